@@ -1,0 +1,69 @@
+// Builds everything into dist/. `--node` leaves out the dashboard; `--types` adds the SDK's declarations.
+import { execFileSync } from 'node:child_process';
+import { existsSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { ensureDependencies, markBuilt, ROOT } from './bootstrap.js';
+
+const ENTRY_POINTS = {
+  cli: 'src/cli/main.ts',
+  sdk: 'src/core/index.ts',
+  'sdk-node': 'src/core/node/index.ts',
+  daemon: 'src/server/daemon.ts',
+  worker: 'src/server/worker/main.ts',
+};
+
+/**
+ * Packages stay outside the bundle, except ink-table. It is CommonJS and `require`s ink, an ES module with
+ * top-level await, which Node refuses; so it is inlined and its `require`s become imports.
+ * @type {import('esbuild').Plugin}
+ */
+const packagesPlugin = {
+  name: 'packages',
+  setup(build) {
+    build.onResolve({ filter: /^[^./]/ }, ({ path, kind, namespace }) => {
+      if (kind === 'entry-point' || path === 'ink-table' || path === 'object-hash') return undefined;
+      if (kind === 'require-call' && namespace === 'file') return { path, namespace: 'required' };
+      return { path, external: true };
+    });
+    build.onLoad({ filter: /.*/, namespace: 'required' }, ({ path }) => ({
+      contents: `export * from '${path}';` + (path === 'react' ? "export { default } from 'react';" : ''),
+    }));
+  },
+};
+
+async function buildNode() {
+  const { build } = await import('esbuild');
+  rmSync(join(ROOT, 'dist/chunks'), { recursive: true, force: true });
+  await build({
+    absWorkingDir: ROOT,
+    entryPoints: Object.fromEntries(Object.entries(ENTRY_POINTS).filter(([, path]) => existsSync(path))),
+    outdir: 'dist',
+    chunkNames: 'chunks/[name]-[hash]',
+    bundle: true,
+    splitting: true,
+    format: 'esm',
+    platform: 'node',
+    target: 'node20',
+    plugins: [packagesPlugin],
+    logLevel: 'warning',
+  });
+}
+
+async function buildDashboard() {
+  const { build } = await import('vite');
+  await build({ configFile: join(ROOT, 'vite.config.ts'), logLevel: 'warn' });
+}
+
+ensureDependencies();
+await buildNode();
+if (!process.argv.includes('--node')) {
+  await buildDashboard();
+  markBuilt();
+}
+if (process.argv.includes('--types')) {
+  const tsc = join(ROOT, 'node_modules/typescript/bin/tsc');
+  execFileSync(process.execPath, [tsc, '-p', 'src/core/tsconfig.types.json'], {
+    cwd: ROOT,
+    stdio: 'inherit',
+  });
+}

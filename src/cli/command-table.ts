@@ -1,0 +1,19 @@
+import type { DefineCommand } from './context.js';
+
+type Load = () => Promise<{ define: DefineCommand }>;
+
+/**
+ * Every command, in the order of `--help`. A noun holds its verbs. Only the command that is named gets
+ * loaded. Its texts are in `locales/<language>/commands/<name>.json`, with `summary` and `example` among them.
+ */
+export const COMMANDS: Record<string, Load | Record<string, Load>> = {
+  // The main job
+
+  // Samples on a server
+
+  // Files, with no server
+
+  // Reference data
+
+  // The installation
+};

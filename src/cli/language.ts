@@ -1,0 +1,15 @@
+import { isLanguage, type Language } from '../core/i18n/translate.js';
+
+function flagValue(args: string[]): string | undefined {
+  const joined = args.find((arg) => arg.startsWith('--lang='));
+  return (
+    joined?.slice('--lang='.length) ??
+    (args.includes('--lang') ? args[args.indexOf('--lang') + 1] : undefined)
+  );
+}
+
+/** Help is translated too, so the language is needed before the arguments are parsed. */
+export function chooseLanguage(args: string[], env = process.env): Language {
+  const chosen = [flagValue(args), env.VARYA_LANG].find(isLanguage);
+  return chosen ?? (/^ru([_.]|$)/i.test(env.LC_ALL || env.LC_MESSAGES || env.LANG || '') ? 'ru' : 'en');
+}

@@ -1,0 +1,51 @@
+import type { ColumnValues } from './columns.js';
+
+/** One allele, left-aligned and trimmed. `pos` and `end` are 1-based, as in VCF. */
+export interface Allele {
+  chrom: string;
+  pos: number;
+  ref: string;
+  alt: string;
+  /** Only for symbolic alleles. */
+  end?: number | null;
+}
+
+/** What one caller saw. Null is unknown, never zero. */
+export interface CallerEvidence {
+  caller: string;
+  qual: number | null;
+  read_depth: number | null;
+  allele_depth: number | null;
+  ab: number | null;
+}
+
+/** An allele as called in one sample. */
+export type Call = ColumnValues<'call'> & Allele & { evidence: CallerEvidence[] };
+
+/** What an allele does to one transcript. */
+export type TranscriptEffect = Pick<
+  ColumnValues<'annotation'>,
+  'gene' | 'transcript' | 'exon' | 'cdna' | 'protein' | 'func' | 'impact' | 'local'
+>;
+
+/** The main transcript's effect and the sources' values; `transcripts` has every effect, the main one first. */
+export type Annotation = ColumnValues<'annotation'> & { transcripts: TranscriptEffect[] };
+
+export type AnnotatedCall = Call & Annotation;
+
+const REFSEQ_CHROMOSOME = /^NC_0000(\d\d)\.\d+$/;
+
+/** One spelling for a human chromosome: `chr17`, `17` and `NC_000017.11` give `17`; `chrM` gives `MT`. */
+export function canonicalContig(name: string): string {
+  const refseq = Number(REFSEQ_CHROMOSOME.exec(name)?.[1]);
+  if (refseq >= 1 && refseq <= 24) return ['X', 'Y'][refseq - 23] ?? String(refseq);
+  const bare = name.replace(/^chr/i, '');
+  if (/^(MT?|NC_012920(\.\d+)?)$/i.test(bare)) return 'MT';
+  return /^[xy]$/.test(bare) ? bare.toUpperCase() : bare;
+}
+
+/** A variant's identity within its assembly, such as `17-43124027-ACT-A`. What people decide is kept under it. */
+export function variantKey({ chrom, pos, ref, alt, end }: Allele): string {
+  const key = `${canonicalContig(chrom)}-${pos}-${ref}-${alt}`;
+  return alt.startsWith('<') && end != null ? `${key}-${end}` : key;
+}
