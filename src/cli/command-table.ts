@@ -16,4 +16,5 @@ export const COMMANDS: Record<string, Load | Record<string, Load>> = {
   // Reference data
 
   // The installation
+  setup: () => import('./commands/setup.js'),
 };
