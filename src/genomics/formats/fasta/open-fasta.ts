@@ -1,0 +1,81 @@
+import { createHash, randomUUID } from 'node:crypto';
+import { existsSync, rmSync } from 'node:fs';
+import { mkdir, readFile, realpath, rename, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { InputError } from '../../../core/errors.js';
+import { fileStamp } from '../../../core/node/checksum.js';
+import {
+  compressionOf,
+  indexBlocks,
+  openBlockBytes,
+  openPlainBytes,
+  type ByteSource,
+} from './byte-source.js';
+import { formatFai, parseFai, scanFasta, type FastaEntry } from './fasta-index.js';
+import { writeTidyCopy } from './tidy-copy.js';
+
+export interface IndexedFasta {
+  bytes: ByteSource;
+  entries: FastaEntry[];
+}
+
+function openBytes(path: string): ByteSource | undefined {
+  const compression = compressionOf(path);
+  if (compression === 'none') return openPlainBytes(path);
+  const blocks = compression === 'bgzip' ? indexBlocks(path) : undefined;
+  return blocks && openBlockBytes(path, blocks);
+}
+
+async function publish(path: string, write: (draft: string) => Promise<void>): Promise<void> {
+  await mkdir(dirname(path), { recursive: true });
+  const draft = `${path}.${randomUUID()}`;
+  try {
+    await write(draft);
+    await rename(draft, path);
+  } finally {
+    await rm(draft, { force: true });
+  }
+}
+
+async function openIndexed(path: string, file: string, keptFai?: string): Promise<IndexedFasta | undefined> {
+  const bytes = openBytes(path);
+  if (!bytes) return undefined;
+  let entries: FastaEntry[] | undefined;
+  try {
+    for (const fai of keptFai ? [keptFai, `${path}.fai`] : [`${path}.fai`])
+      entries ??= parseFai(await readFile(fai, 'utf8').catch(() => ''), bytes);
+    if (!entries) {
+      const scanned = (entries = await scanFasta(bytes, file));
+      if (scanned && keptFai) await publish(keptFai, (draft) => writeFile(draft, formatFai(scanned)));
+    }
+    return entries && { bytes, entries };
+  } finally {
+    if (!entries) bytes.close();
+  }
+}
+
+async function keptName(path: string, home: string): Promise<string> {
+  const identity = `${await realpath(path)}\n${await fileStamp(path)}`;
+  return join(home, 'cache/fasta', createHash('sha256').update(identity).digest('hex'));
+}
+
+/** Opens any FASTA for reading by position. What must be built for that goes to `home`, or is thrown away. */
+export async function openFasta(path: string, home?: string): Promise<IndexedFasta> {
+  const kept = home && (await keptName(path, home));
+  const keptFai = kept && `${kept}.fai`;
+  const copy = kept ? `${kept}.fa` : join(tmpdir(), `varya-${randomUUID()}.fa`);
+  if (!existsSync(copy)) {
+    const direct = await openIndexed(path, path, keptFai);
+    if (direct) return direct;
+    await publish(copy, (draft) => writeTidyCopy(path, draft));
+  }
+  try {
+    const copied = await openIndexed(copy, path, keptFai);
+    if (!copied) throw new InputError('genome:fasta.notFasta', { file: path });
+    return copied;
+  } finally {
+    // The open descriptor keeps a removed file readable.
+    if (!kept) rmSync(copy, { force: true });
+  }
+}

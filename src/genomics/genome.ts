@@ -1,0 +1,120 @@
+import { InputError } from '../core/errors.js';
+import { canonicalContig } from '../core/variants/variant.js';
+import { byteOf, type FastaEntry } from './formats/fasta/fasta-index.js';
+import { openFasta } from './formats/fasta/open-fasta.js';
+
+export interface Contig {
+  name: string;
+  length: number;
+}
+
+/** A reference sequence. Positions are 0-based and half-open. */
+export interface Genome {
+  /** In the FASTA's order and spelling. */
+  readonly contigs: Contig[];
+  /** The contig under any of its spellings: `17`, `chr17`, `NC_000017.11`. */
+  contig(name: string): Contig | undefined;
+  /** Upper case. A range that runs off the contig is cut to it; an unknown contig is an error. */
+  bases(contig: string, start: number, end: number): string;
+  close(): void;
+}
+
+export interface GenomeOptions {
+  /** Where to keep the index of a FASTA that has none. Without it, such a file is read through on every opening. */
+  home?: string;
+}
+
+const PAGE_BASES = 1 << 14;
+/** 8 MB of sequence, enough for the longest gene. */
+const CACHED_PAGES = 512;
+
+function contigFinder<Found extends Contig>(contigs: Found[]): (name: string) => Found | undefined {
+  const byCanonicalName = new Map(contigs.toReversed().map((each) => [canonicalContig(each.name), each]));
+  const bySpelling = new Map(contigs.map((each) => [each.name, each]));
+  return (name) => {
+    let found = bySpelling.get(name);
+    if (!found && (found = byCanonicalName.get(canonicalContig(name)))) bySpelling.set(name, found);
+    return found;
+  };
+}
+
+function checkContigs(entries: FastaEntry[], file: string): void {
+  if (!entries.some(({ length }) => length > 0)) throw new InputError('genome:fasta.notFasta', { file });
+  const names = new Set<string>();
+  for (const { name } of entries) {
+    if (names.has(name)) throw new InputError('genome:fasta.repeatedContig', { file, contig: name });
+    names.add(name);
+  }
+}
+
+/**
+ * Opens a plain, bgzipped or gzipped FASTA, with or without a `.fai`, and writes nothing beside it.
+ * It does not use @gmod/indexedfasta, which is asynchronous and needs the index files: shifting an indel
+ * asks for bases one at a time, millions of times in a genome.
+ */
+export async function openGenome(path: string, { home }: GenomeOptions = {}): Promise<Genome> {
+  const { bytes, entries } = await openFasta(path, home);
+  try {
+    checkContigs(entries, path);
+  } catch (error) {
+    bytes.close();
+    throw error;
+  }
+  const contigs = entries.map(({ name, length }) => ({ name, length }));
+  const findEntry = contigFinder(entries);
+  const pages = new Map<number, string>();
+  let isOpen = true;
+
+  function read(entry: FastaEntry, start: number, end: number): string {
+    const text = bytes.read(byteOf(entry, start), byteOf(entry, end - 1) + 1).toString('latin1');
+    return text.replace(/[\r\n]/g, '').toUpperCase();
+  }
+
+  function page(entry: FastaEntry, pageStart: number): string {
+    // A contig's bases take at least as many bytes, so this number belongs to one page of one contig.
+    const key = entry.offset + pageStart;
+    let text = pages.get(key);
+    if (text === undefined) {
+      if (pages.size >= CACHED_PAGES) pages.delete(pages.keys().next().value!);
+      pages.set(key, (text = read(entry, pageStart, Math.min(entry.length, pageStart + PAGE_BASES))));
+    }
+    return text;
+  }
+
+  return {
+    contigs,
+    contig: contigFinder(contigs),
+    bases(contig, from, to) {
+      const entry = findEntry(contig);
+      if (!entry) throw new InputError('genome:unknownContig', { contig, file: path });
+      const start = Math.max(0, from);
+      const end = Math.min(entry.length, to);
+      if (start >= end) return '';
+      if (end - start > PAGE_BASES) return read(entry, start, end);
+      const pageStart = start - (start % PAGE_BASES);
+      const text = page(entry, pageStart).slice(start - pageStart, end - pageStart);
+      const rest = end - pageStart - PAGE_BASES;
+      return rest > 0 ? text + page(entry, pageStart + PAGE_BASES).slice(0, rest) : text;
+    },
+    close() {
+      if (isOpen) bytes.close();
+      isOpen = false;
+    },
+  };
+}
+
+/** A genome held in memory, from contig names to their sequences. */
+export function genomeOf(sequences: Record<string, string>): Genome {
+  const contigs = Object.entries(sequences).map(([name, { length }]) => ({ name, length }));
+  const contig = contigFinder(contigs);
+  return {
+    contigs,
+    contig,
+    bases(name, start, end) {
+      const found = contig(name);
+      if (!found) throw new InputError('genome:unknownContig', { contig: name, file: 'FASTA' });
+      return sequences[found.name]!.slice(Math.max(0, start), Math.max(0, end)).toUpperCase();
+    },
+    close() {},
+  };
+}
