@@ -1,0 +1,68 @@
+import type { Track } from '../analysis/kinds.js';
+
+/** What a FASTQ file's name says about it. */
+export interface FastqName {
+  /** Empty for a bare name such as `R1.fastq.gz`. */
+  sample: string;
+  lane: number | null;
+  /** Null for a read that no track stands for, such as `R3`. */
+  track: Track | null;
+  /** The name without its track: equal for the files that were sequenced together. */
+  readSet: string;
+  /** The sample sheet's row number or index. Two libraries under one name may be two people. */
+  library: string | null;
+  /** The name holds a flow cell's id, so it means the same sample in any folder. */
+  hasFlowCell: boolean;
+}
+
+const EXTENSION = /\.(fastq|fq)(\.gz)?$/i;
+const PROCESSING_SUFFIX = /[._](clean|raw|trimmed)$/i;
+
+/** Each is anchored on the right, since a sample's own name may hold `R1`, `_1` or `L001`. */
+const CONVENTIONS = [
+  // bcl2fastq and BCL Convert
+  /^(?<sample>.+)_(?<library>S\d+)(?:_L(?<lane>\d{3}))?_(?<track>[RI]\d)_\d{3}$/d,
+  // CASAVA
+  /^(?<sample>.+)_(?<library>[ACGTN]{6,}(?:-[ACGTN]{6,})?|NoIndex)_L(?<lane>\d{3})_(?<track>[RI]\d)_\d{3}$/d,
+  // MGI
+  /^(?<flowCell>[A-Z]{1,2}\d{8,}[A-Z]?)_L(?<lane>\d\d)_(?:read|(?<barcode>.+))_(?<track>[12])$/d,
+  // Novogene
+  /^(?<sample>.+)_[A-Z]{3,5}\d{6,}-[\w-]+_(?<flowCell>[A-Z\d]{9})_L(?<lane>\d)_(?<track>[12])$/d,
+  // Free form, with R1 or read1
+  /^(?:(?<sample>.+?)(?:[._-]L(?<lane>\d{1,3}))?[._-])?(?<track>[RI][1-4]|read[12])(?:[._-]\d{3})?$/di,
+  // SRA, ENA and others that number the mates
+  /^(?<sample>.+?)(?:_L(?<lane>\d{1,3}))?[._-](?<track>[12])$/d,
+];
+
+export function isFastqName(fileName: string): boolean {
+  return EXTENSION.test(fileName);
+}
+
+/** The upload takes only compressed reads. */
+export function isUploadableName(fileName: string): boolean {
+  return isFastqName(fileName) && /\.gz$/i.test(fileName);
+}
+
+function toTrack(text: string): Track | null {
+  const track = `${/^i/i.test(text) ? 'I' : 'R'}${text.at(-1)}`;
+  return /^[RI][12]$/.test(track) ? (track as Track) : null;
+}
+
+export function parseFastqName(fileName: string): FastqName {
+  const stem = fileName.normalize('NFC').replace(EXTENSION, '').replace(PROCESSING_SUFFIX, '');
+  for (const convention of CONVENTIONS) {
+    const match = convention.exec(stem);
+    const trackSpan = match?.indices?.groups?.track;
+    if (!match?.groups || !trackSpan) continue;
+    const { sample, lane, track = '', library, flowCell, barcode } = match.groups;
+    return {
+      sample: sample ?? [flowCell, barcode].filter(Boolean).join('_'),
+      lane: lane ? Number(lane) : null,
+      track: toTrack(track),
+      readSet: `${stem.slice(0, trackSpan[0])}*${stem.slice(trackSpan[1])}`,
+      library: library ?? null,
+      hasFlowCell: flowCell !== undefined,
+    };
+  }
+  return { sample: stem, lane: null, track: 'R1', readSet: stem, library: null, hasFlowCell: false };
+}

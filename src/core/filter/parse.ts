@@ -1,0 +1,123 @@
+import { COLUMNS, type Column } from '../variants/columns.js';
+import { nearest } from './nearest.js';
+import { Scanner } from './scanner.js';
+import { FILTER_LIMITS, OPERATORS, type Filter, type FilterValue, type Operator } from './tree.js';
+
+const ALIASES = new Map([
+  ['clinvar', 'clinvar_CLNSIG'],
+  ['consequence', 'func'],
+]);
+
+const OPERATOR = new RegExp(['==', ...OPERATORS].join('|'), 'y');
+const QUOTED = /"(?:[^"]|"")*"|'(?:[^']|'')*'/y;
+const BARE_WORD = /[^\s(),;"']+/y;
+/** A decimal comma has a digit straight after it, which tells it from the comma between a list's values. */
+const DECIMAL = /-?(?:\d+(?:[.,]\d+)?|\.\d+)(?:e[+-]?\d+)?(?![^\s(),;])/iy;
+const INTEGER = /-?\d+(?![^\s(),;])/y;
+
+class Parser {
+  private readonly scanner: Scanner;
+
+  constructor(
+    text: string,
+    private readonly columns: Record<string, Column>,
+  ) {
+    this.scanner = new Scanner(text);
+  }
+
+  whole(): Filter | null {
+    if (this.scanner.isAtEnd) return null;
+    const filter = this.series('or', 0);
+    return this.scanner.isAtEnd ? filter : this.scanner.fail('core:filter.expectedJoin');
+  }
+
+  private series(kind: 'and' | 'or', depth: number): Filter {
+    const next = () => (kind === 'or' ? this.series('and', depth) : this.unary(depth));
+    const first = next();
+    const clauses = [first];
+    while (this.scanner.takeKeyword(kind)) clauses.push(next());
+    return clauses.length === 1 ? first : { kind, clauses };
+  }
+
+  private unary(depth: number): Filter {
+    const { scanner } = this;
+    if (depth > FILTER_LIMITS.depth) scanner.fail('core:filter.tooDeep', { limit: FILTER_LIMITS.depth });
+    if (scanner.takeKeyword('not')) return { kind: 'not', clause: this.unary(depth + 1) };
+    if (scanner.takeKeyword('has')) return { kind: 'has', column: this.column().key };
+    if (!scanner.take(/\(/y)) return this.clause();
+    const inner = this.series('or', depth + 1);
+    return scanner.take(/\)/y) ? inner : scanner.fail('core:filter.expectedBracket');
+  }
+
+  private column(): Column & { key: string } {
+    const { offset } = this.scanner;
+    const word = this.scanner.take(/\w+/y) ?? this.scanner.fail('core:filter.expectedColumn');
+    const keys = Object.keys(this.columns);
+    const wanted = (ALIASES.get(word.toLowerCase()) ?? word).toLowerCase();
+    const key = keys.find((candidate) => candidate.toLowerCase() === wanted);
+    const column = key === undefined ? undefined : this.columns[key];
+    if (key !== undefined && column) return { ...column, key };
+    const suggestion = nearest(word, [...keys, ...ALIASES.keys()]);
+    return suggestion
+      ? this.scanner.fail('core:filter.misspeltColumn', { word, suggestion }, offset)
+      : this.scanner.fail('core:filter.unknownColumn', { word }, offset);
+  }
+
+  private clause(): Filter {
+    const { scanner } = this;
+    const column = this.column();
+    if (scanner.take(/not\s+in(?!\w)/iy)) return { kind: 'not', clause: this.list(column) };
+    if (scanner.takeKeyword('in')) return this.list(column);
+
+    const { offset } = scanner;
+    const symbol = scanner.take(OPERATOR) ?? scanner.fail('core:filter.expectedOperator');
+    const operator = (symbol === '==' ? '=' : symbol) as Operator;
+    const isNumber = column.type === 'integer' || column.type === 'decimal';
+    const isMisused =
+      operator === '~' ? isNumber || column.scale : /[<>]/.test(operator) && !isNumber && !column.scale;
+    if (isMisused) scanner.fail('core:filter.wrongOperator', { operator, column: column.key }, offset);
+    return { kind: 'compare', column: column.key, operator, value: this.value(column) };
+  }
+
+  private list(column: Column & { key: string }): Filter {
+    const { scanner } = this;
+    if (!scanner.take(/\(/y)) scanner.fail('core:filter.expectedList');
+    const values = [this.value(column)];
+    while (scanner.take(/[,;]/y)) values.push(this.value(column));
+    if (!scanner.take(/\)/y)) scanner.fail('core:filter.expectedBracket');
+    return { kind: 'in', column: column.key, values };
+  }
+
+  private value({ type, scale, key }: Column & { key: string }): FilterValue {
+    const { scanner } = this;
+    const { offset } = scanner;
+    if (type === 'integer' || type === 'decimal') {
+      const number = Number(scanner.take(type === 'integer' ? INTEGER : DECIMAL)?.replace(',', '.'));
+      if (type === 'integer' ? Number.isSafeInteger(number) : Number.isFinite(number)) return number;
+      const problem = type === 'integer' ? 'core:filter.expectedInteger' : 'core:filter.expectedNumber';
+      return scanner.fail(problem, { column: key }, offset);
+    }
+    const quoted = scanner.take(QUOTED);
+    const quote = quoted?.charAt(0) ?? '';
+    const text =
+      quoted?.slice(1, -1).replaceAll(quote + quote, quote) ??
+      scanner.take(BARE_WORD) ??
+      scanner.fail('core:filter.expectedValue');
+    if (key === 'gene' && text.includes(':')) scanner.fail('core:filter.colonInGene', {}, offset);
+    if (!scale) return text;
+    const step = scale.find((candidate) => candidate.toLowerCase() === text.toLowerCase());
+    return step ?? scanner.fail('core:filter.notOnScale', { column: key, values: scale.join(', ') }, offset);
+  }
+}
+
+/** Null for an empty filter, which keeps every row. Throws a `FilterError` that points at a mistake. */
+export function parseFilter(text: string, columns: Record<string, Column> = COLUMNS): Filter | null {
+  if (text.length > FILTER_LIMITS.characters) {
+    new Scanner('').fail(
+      'core:filter.tooLong',
+      { limit: FILTER_LIMITS.characters },
+      FILTER_LIMITS.characters,
+    );
+  }
+  return new Parser(text, columns).whole();
+}

@@ -1,0 +1,28 @@
+import { KEYWORDS, type Filter, type FilterValue } from './tree.js';
+
+function printValue(value: FilterValue): string {
+  if (typeof value === 'number') return String(value);
+  const isPlain = /^[\w.]+$/.test(value) && !KEYWORDS.some((keyword) => keyword === value.toLowerCase());
+  return isPlain ? value : `"${value.replaceAll('"', '""')}"`;
+}
+
+function printOperand(filter: Filter): string {
+  return 'clauses' in filter ? `(${printFilter(filter)})` : printFilter(filter);
+}
+
+/** The text that parses back to the same tree. */
+export function printFilter(filter: Filter): string {
+  switch (filter.kind) {
+    case 'and':
+    case 'or':
+      return filter.clauses.map(printOperand).join(` ${filter.kind} `);
+    case 'not':
+      return `not ${printOperand(filter.clause)}`;
+    case 'compare':
+      return `${filter.column} ${filter.operator} ${printValue(filter.value)}`;
+    case 'in':
+      return `${filter.column} in (${filter.values.map(printValue).join(', ')})`;
+    case 'has':
+      return `has ${filter.column}`;
+  }
+}
