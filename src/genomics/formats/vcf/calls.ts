@@ -1,0 +1,153 @@
+import { InputError } from '../../../core/errors.js';
+import type { Zygosity } from '../../../core/variants/columns.js';
+import { canonicalContig, type Call } from '../../../core/variants/variant.js';
+import type { FileSource } from '../../decoding/bytes.js';
+import { detectCaller, metaValues, type VcfHeader } from './header.js';
+import { openVcf } from './reader.js';
+import {
+  infoValue,
+  isVariantAllele,
+  numberOrNull,
+  sampleFields,
+  type SampleFields,
+  type VcfRecord,
+} from './record.js';
+import { readSupport } from './support.js';
+import { ownFields } from './write-calls.js';
+
+export interface CallOptions {
+  /** The sample's name in the file. Without it: the only sample, or the tumour of a pair. */
+  column?: string | null;
+}
+
+/** From this allele fraction a mitochondrial variant is homoplasmic, as in gnomAD. */
+export const HOMOPLASMY_FRACTION = 0.95;
+
+/** The sample that is meant when none is named; undefined if a person has to choose. */
+export function defaultSample(header: VcfHeader): string | undefined {
+  const { samples } = header;
+  if (samples.length === 1) return samples[0];
+  const tumours = samples.filter(
+    (name) => metaValues(header, 'tumor_sample').includes(name) || /^tumou?r$/i.test(name),
+  );
+  return tumours.length === 1 ? tumours[0] : undefined;
+}
+
+/** The sample's place among the file's samples; null if it has none. */
+export function chooseColumn(header: VcfHeader, file: string, column?: string | null): number | null {
+  if (header.samples.length === 0 && column == null) return null;
+  const name = column ?? defaultSample(header);
+  const samples = header.samples.slice(0, 20).join(', ');
+  if (name === undefined) throw new InputError('vcf:chooseSample', { file, samples });
+  if (!header.samples.includes(name)) throw new InputError('vcf:noSuchSample', { file, name, samples });
+  return header.samples.indexOf(name);
+}
+
+/** Each copy's allele number, where 0 is the reference; null for a copy that was not called. */
+export function parseGenotype(text: string): (number | null)[] {
+  return text
+    .replace(/^[/|]/, '')
+    .split(/[/|]/)
+    .map((copy) => (copy === '.' ? null : /^\d+$/.test(copy) ? Number(copy) : NaN));
+}
+
+function zygosity(genotype: (number | null)[], allele: number): Zygosity | null {
+  if (genotype.some((copy) => copy !== null && copy !== allele)) return 'het';
+  if (genotype.includes(null)) return null;
+  return genotype.length === 1 ? 'hemi' : 'hom';
+}
+
+function plasmy(fraction: number | null, called: Zygosity | null): Zygosity | null {
+  if (fraction !== null) return fraction >= HOMOPLASMY_FRACTION ? 'homoplasmic' : 'heteroplasmic';
+  return called && (called === 'het' ? 'heteroplasmic' : 'homoplasmic');
+}
+
+/** `<contig>:<phase set>:<copy>`. GATK keeps its read-backed phase apart, in PGT and PID. */
+function phaseOf({ chrom }: VcfRecord, field: SampleFields, allele: number): string | null {
+  const genotype = field('GT');
+  if (genotype?.includes('|'))
+    return `${chrom}:${field('PS') ?? 0}:${parseGenotype(genotype).indexOf(allele) + 1}`;
+  const [physical, set] = [field('PGT'), field('PID')];
+  const copy = physical ? parseGenotype(physical).indexOf(allele) + 1 : 0;
+  return set && copy > 0 ? `${chrom}:${parseInt(set, 10)}:${copy}` : null;
+}
+
+function symbolicEnd(record: VcfRecord, altIndex: number): number | null {
+  const alt = record.alts[altIndex] ?? '';
+  if (!alt.startsWith('<')) return null;
+  const length = alt.startsWith('<INS') ? 0 : numberOrNull(infoValue(record, 'SVLEN')?.split(',')[altIndex]);
+  return numberOrNull(infoValue(record, 'END')) ?? (length === null ? null : record.pos + Math.abs(length));
+}
+
+/** The site's filters and the sample's own, as terms. */
+function filterOf(record: VcfRecord, field: SampleFields | null): string | null {
+  const own = field?.('FT');
+  if (own === undefined) return record.filter?.replaceAll(';', '&') ?? null;
+  const names = new Set(`${record.filter ?? 'PASS'};${own}`.split(';'));
+  names.delete('PASS');
+  return [...names].join('&') || 'PASS';
+}
+
+/**
+ * Gives the function that turns a record into one sample's calls: one for each ALT that the sample carries, or
+ * for every ALT where there is no genotype. Alleles stay as the file spells them.
+ */
+export function callReader(
+  header: VcfHeader,
+  file: string,
+  options: CallOptions = {},
+): (record: VcfRecord) => Call[] {
+  const column = chooseColumn(header, file, options.column);
+  const caller = detectCaller(header);
+
+  return (record) => {
+    const { chrom, pos, ref, alts, line } = record;
+    const field = column === null ? null : sampleFields(record, column);
+    const written = field && record.format?.includes('GT') ? (field('GT') ?? '.') : undefined;
+    const genotype = written === undefined ? undefined : parseGenotype(written);
+    if (genotype?.some((copy) => copy !== null && !(copy <= alts.length)))
+      throw new InputError('vcf:badField', { file, line, field: 'GT', value: written?.slice(0, 40) ?? '' });
+
+    const calls: Call[] = [];
+    alts.forEach((alt, altIndex) => {
+      const allele = altIndex + 1;
+      if (!isVariantAllele(alt) || alt === ref || (genotype && !genotype.includes(allele))) return;
+      const support = readSupport(record, field, altIndex);
+      // Mutect2 writes 0/1 whatever the allele fraction.
+      const called = genotype && caller !== 'mutect2' ? zygosity(genotype, allele) : null;
+      const qual = record.qual ?? numberOrNull(field?.('SQ')?.split(',')[altIndex]);
+      const call: Call = {
+        chrom,
+        pos,
+        ref,
+        alt,
+        end: symbolicEnd(record, altIndex),
+        ...support,
+        hz: canonicalContig(chrom) === 'MT' ? plasmy(support.ab, called) : called,
+        filter: filterOf(record, field),
+        flags: null,
+        qual,
+        callers: caller,
+        phase: field && called === 'het' ? phaseOf(record, field, allele) : null,
+        evidence: caller ? [{ caller, qual, ...support }] : [],
+      };
+      calls.push(caller === 'varya' ? Object.assign(call, ownFields(record, field, altIndex)) : call);
+    });
+    return calls;
+  };
+}
+
+/** One sample's calls from any caller's VCF, or from Varya's own, in the file's order. No batch is empty. */
+export async function* readCalls(source: FileSource, options: CallOptions = {}): AsyncIterable<Call[]> {
+  const vcf = await openVcf(source);
+  try {
+    const callsOf = callReader(vcf.header, source.name, options);
+    for await (const records of vcf.records) {
+      const calls: Call[] = [];
+      for (const record of records) calls.push(...callsOf(record));
+      if (calls.length > 0) yield calls;
+    }
+  } finally {
+    await vcf.close();
+  }
+}

@@ -1,0 +1,150 @@
+import { InputError } from '../../../core/errors.js';
+import { plainText } from '../../../core/format/plain-text.js';
+import type { FileSource } from '../../decoding/bytes.js';
+import { readLines, type LineBatch } from '../../decoding/lines.js';
+import { parseDecimal, parseWholeNumber } from '../../decoding/numbers.js';
+import { splitCells } from '../../decoding/rows.js';
+import { parseHeader, type VcfHeader } from './header.js';
+import type { VcfRecord } from './record.js';
+
+export interface Vcf {
+  header: VcfHeader;
+  /** Can be iterated once. Leaving the loop closes the file. */
+  records: AsyncIterable<VcfRecord[]>;
+  /** For a caller that does not read the records. */
+  close(): Promise<void>;
+}
+
+export const FIXED_COLUMNS = ['CHROM', 'POS', 'ID', 'REF', 'ALT', 'QUAL', 'FILTER', 'INFO'];
+export const MAX_HEADER_LINES = 500_000;
+const MAX_HEADER_CHARACTERS = 64 << 20;
+/** A title and a few empty lines may stand above the header. */
+const MAX_TITLE_LINES = 20;
+
+const BASES = /^[ACGTNRYSWKMBDHV]+$/;
+const OTHER_ALLELE = /^(\*|<[^<>\s]+>|[A-Za-z]*([[\]])[^[\]\s]+:\d+\2[A-Za-z.]*|\.[A-Za-z]+|[A-Za-z]+\.)$/;
+/** VarScan's `A/T`. Its counts do not say which allele they mean, so it is kept whole, as no sequence. */
+const UNDECIDED_ALLELE = /^[ACGT]+(\/[ACGT]+)+$/;
+
+/** A spreadsheet quotes each cell that holds a comma or a quote. */
+function unquote(cell: string): string {
+  return cell.startsWith('"') && cell.endsWith('"') ? cell.slice(1, -1).replaceAll('""', '"') : cell;
+}
+
+function tidyCells(text: string, separator: string): string[] {
+  const cells = splitCells(text.trim(), separator);
+  return cells.map((cell) => unquote(cell.trim()));
+}
+
+function recordParser(file: string, columnCount: number, separator: string) {
+  const bad = (line: number, field: string, value: string) =>
+    new InputError('vcf:badField', { file, line, field, value: plainText(value.slice(0, 40)) });
+
+  const parseAlt = (text: string, line: number) => {
+    if (BASES.test(text) || OTHER_ALLELE.test(text) || UNDECIDED_ALLELE.test(text) || text === '.')
+      return text;
+    if (BASES.test(text.toUpperCase())) return text.toUpperCase();
+    throw bad(line, 'ALT', text);
+  };
+
+  return (text: string, line: number): VcfRecord | undefined => {
+    let cells = text.split('\t');
+    if (cells.length !== columnCount || !cells[0] || text.includes('"') || text.includes(' '))
+      cells = tidyCells(text, text.includes('\t') ? separator : ' ');
+    const [chrom = '', posText = '', id = '', refText = '', alt = '', qualText = '', filter, info] = cells;
+    if (chrom === '' && cells.length === 1) return undefined;
+    if (chrom.startsWith('#')) {
+      // Two files joined together may hold different people.
+      if (/^#CHROM$/i.test(chrom)) throw new InputError('vcf:secondHeader', { file, line });
+      return undefined;
+    }
+    if (cells.length !== columnCount)
+      throw new InputError('vcf:columnCount', { file, line, found: cells.length, expected: columnCount });
+
+    const pos = parseWholeNumber(posText);
+    if (pos === undefined) throw bad(line, 'POS', posText);
+    const ref = refText.toUpperCase();
+    if (!BASES.test(ref)) throw bad(line, 'REF', refText);
+    const qual = qualText === '.' ? null : parseDecimal(qualText);
+    if (qual === undefined && !/^([-+]?(nan|inf(inity)?))?$/i.test(qualText))
+      throw bad(line, 'QUAL', qualText);
+    return {
+      line,
+      chrom,
+      pos,
+      id: id === '.' || id === '' ? null : id,
+      ref,
+      alts: alt === '.' ? [] : alt.split(',').map((allele) => parseAlt(allele, line)),
+      qual: qual ?? null,
+      filter: filter === '.' || !filter ? null : filter,
+      info: info || '.',
+      format: cells[8] ?? null,
+      samples: cells.slice(9),
+    };
+  };
+}
+
+function parseColumns(text: string, file: string, line: number) {
+  const separator = text.includes('\t') ? '\t' : ' ';
+  const columns = tidyCells(text.replace(/^(\s*"?)#\s*/, '$1'), separator);
+  const expected = columns.length > FIXED_COLUMNS.length ? [...FIXED_COLUMNS, 'FORMAT'] : FIXED_COLUMNS;
+  if (expected.some((name, index) => columns[index]?.toUpperCase() !== name))
+    throw new InputError('vcf:badColumns', { file, line, columns: expected.join(' ') });
+  const samples = columns.slice(expected.length);
+  if (new Set(samples).size < samples.length) throw new InputError('vcf:repeatedSample', { file, line });
+  return { separator, samples, count: columns.length };
+}
+
+async function readHeader(batches: AsyncIterator<LineBatch>, file: string) {
+  const meta: string[] = [];
+  let [titleLines, characters] = [0, 0];
+  for (let next = await batches.next(); !next.done; next = await batches.next()) {
+    const { lines, firstLine } = next.value;
+    for (const [index, written] of lines.entries()) {
+      const line = firstLine + index;
+      characters += written.length;
+      if (line > MAX_HEADER_LINES || characters > MAX_HEADER_CHARACTERS)
+        throw new InputError('vcf:longHeader', { file });
+      if (/^\s*"?#?\s?CHROM\b/i.test(written)) {
+        const columns = parseColumns(written, file, line);
+        const rest = { lines: lines.slice(index + 1), firstLine: line + 1 };
+        return { header: parseHeader(meta, columns.samples), columns, rest };
+      }
+      const text = unquote(written.trim());
+      if (text.startsWith('##')) meta.push(text);
+      else if (text !== '' && !text.startsWith('#') && ++titleLines > MAX_TITLE_LINES)
+        throw new InputError('vcf:noHeader', { file });
+    }
+  }
+  throw new InputError('vcf:noHeader', { file });
+}
+
+/** Opens a VCF or gVCF, plain or compressed, and reads its header. Records are checked as they are read. */
+export async function openVcf(source: FileSource): Promise<Vcf> {
+  const batches = readLines(source)[Symbol.asyncIterator]();
+  const close = async () => void (await batches.return?.());
+  const { header, columns, rest } = await readHeader(batches, source.name).catch(async (error: unknown) => {
+    await close();
+    throw error;
+  });
+  const parse = recordParser(source.name, columns.count, columns.separator);
+
+  function parseBatch({ lines, firstLine }: LineBatch): VcfRecord[] {
+    const parsed: VcfRecord[] = [];
+    lines.forEach((text, index) => {
+      const record = parse(text, firstLine + index);
+      if (record) parsed.push(record);
+    });
+    return parsed;
+  }
+
+  async function* records() {
+    try {
+      yield parseBatch(rest);
+      for await (const batch of { [Symbol.asyncIterator]: () => batches }) yield parseBatch(batch);
+    } finally {
+      await close();
+    }
+  }
+  return { header, records: records(), close };
+}
