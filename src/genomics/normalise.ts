@@ -8,14 +8,14 @@ export function isSequenceAllele({ ref, alt }: Pick<Allele, 'ref' | 'alt'>): boo
   return BASES.test(alt) && /^[A-Z]*$/i.test(ref);
 }
 
-/** Whether REF is what the genome has there. An N on either side, or an ambiguity code in the genome, matches any base. */
+/** Whether REF is what the genome has there. An N in REF, or an ambiguity code in the genome, matches any base. */
 export function matchesGenome({ chrom, pos, ref }: Allele, genome: Genome): boolean {
   if (!genome.contig(chrom) || pos < 1) return false;
   const actual = genome.bases(chrom, pos - 1, pos - 1 + ref.length);
   if (actual === ref) return true;
   if (actual.length !== ref.length) return false;
   return [...ref.toUpperCase()].every(
-    (base, at) => base === actual[at] || base === 'N' || !'ACGT'.includes(actual[at]!),
+    (base, at) => base === actual[at] || base === 'N' || !'ACGTN'.includes(actual[at]!),
   );
 }
 

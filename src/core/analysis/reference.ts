@@ -1,14 +1,53 @@
 import { z } from 'zod';
 
-export const SOURCE_KINDS = ['genes', 'clinvar', 'gnomad_genomes', 'dbsnp', 'omim', 'hgmd', 'sift'] as const;
+/** Sources that are looked up by place, through a tabix index. */
+export const INDEXED_KINDS = [
+  'clinvar',
+  'gnomad_genomes',
+  'gnomad_exomes',
+  'dbsnp',
+  'dbnsfp',
+  'revel',
+  'cadd',
+  'alphamissense',
+  'spliceai',
+  'domains',
+  'hgmd',
+  'custom',
+] as const;
+export type IndexedKind = (typeof INDEXED_KINDS)[number];
+
+/** Sources that are looked up by gene. `civic` takes CIViC's evidence and variant summaries together. */
+export const TABLE_KINDS = ['hgnc', 'constraint', 'hpo', 'omim', 'civic'] as const;
+export type TableKind = (typeof TABLE_KINDS)[number];
+
+export const SOURCE_KINDS = ['genes', ...INDEXED_KINDS, ...TABLE_KINDS] as const;
 export type SourceKind = (typeof SOURCE_KINDS)[number];
 
-/** One file of annotation data. */
+export const isIndexedKind = (kind: string): kind is IndexedKind =>
+  INDEXED_KINDS.includes(kind as IndexedKind);
+
+/** A column that a site adds from a file of its own. */
+export const extraColumnSchema = z.object({
+  name: z.string().regex(/^[a-z][a-z0-9_]{0,39}$/),
+  type: z.enum(['text', 'terms', 'integer', 'decimal']),
+  /** An INFO key or `ID` in a VCF; a heading or a 1-based number in a table or BED. */
+  field: z.string().min(1),
+});
+export type ExtraColumn = z.output<typeof extraColumnSchema>;
+
+/** One file of annotation data. A kind may have several, such as one for each chromosome. */
 export const sourceSchema = z.object({
   kind: z.enum(SOURCE_KINDS),
   path: z.string(),
   /** The publisher's release where the file states one, else the start of its checksum. */
   version: z.string(),
+  /** The file's tabix or CSI index. */
+  index: z.string().optional(),
+  /** A BED of the places for which the file was installed. Elsewhere the source is not loaded. */
+  regions: z.string().optional(),
+  /** Only for the kind `custom`. */
+  columns: z.array(extraColumnSchema).optional(),
 });
 export type Source = z.output<typeof sourceSchema>;
 
@@ -18,6 +57,25 @@ export const referenceSchema = z.object({
   /** `GRCh38`, or `custom-<checksum>`: any other FASTA is an assembly of its own. */
   assembly: z.string(),
   fasta: z.object({ path: z.string(), sha256: z.string() }),
+  /** The prefix of a ready bwa index of the FASTA, which saves building one. */
+  bwaIndex: z.string().optional(),
   sources: z.array(sourceSchema),
 });
 export type Reference = z.output<typeof referenceSchema>;
+
+export function extraColumns({ sources }: Pick<Reference, 'sources'>): ExtraColumn[] {
+  const byName = new Map(
+    sources.flatMap(({ columns = [] }) => columns).map((column) => [column.name, column]),
+  );
+  return [...byName.values()];
+}
+
+/** The release of each source, for a result's record. A site's own files go by their columns' names. */
+export function sourceVersions({ sources }: Pick<Reference, 'sources'>): Record<string, string> {
+  const versions = new Map<string, Set<string>>();
+  for (const { kind, version, columns } of sources) {
+    const name = columns?.map((column) => column.name).join('+') ?? kind;
+    versions.set(name, (versions.get(name) ?? new Set()).add(version));
+  }
+  return Object.fromEntries([...versions].map(([name, releases]) => [name, [...releases].join(', ')]));
+}

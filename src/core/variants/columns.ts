@@ -41,6 +41,17 @@ export const COLUMNS = {
   func: { type: 'terms', origin: 'annotation', source: 'genes', shown: true },
   impact: { type: 'text', origin: 'annotation', source: 'genes', scale: IMPACTS, shown: true },
   local: { type: 'text', origin: 'annotation', source: 'genes' },
+  intron: { type: 'text', origin: 'annotation', source: 'genes' },
+  hgnc_id: { type: 'text', origin: 'annotation', source: 'genes' },
+  /** Every gene that the variant lies in; the main one first. */
+  genes: { type: 'terms', origin: 'annotation', source: 'genes' },
+  /** Over all transcripts, and with a phased neighbour in the codon. */
+  worst_impact: { type: 'text', origin: 'annotation', source: 'genes', scale: IMPACTS },
+  hgvs_g: { type: 'text', origin: 'annotation' },
+  /** This change and its phased neighbours in one codon, named as one. */
+  combined_cdna: { type: 'text', origin: 'annotation', source: 'genes' },
+  combined_protein: { type: 'text', origin: 'annotation', source: 'genes' },
+  combined_func: { type: 'terms', origin: 'annotation', source: 'genes' },
   read_depth: { type: 'integer', origin: 'call', shown: true },
   allele_depth: { type: 'integer', origin: 'call', shown: true },
   ab: { type: 'decimal', origin: 'call', shown: true },
@@ -53,6 +64,14 @@ export const COLUMNS = {
   /** Calls that share a value lie on one haplotype. */
   phase: { type: 'text', origin: 'call' },
   clinvar_CLNSIG: { type: 'terms', origin: 'annotation', source: 'clinvar', shown: true },
+  clinvar_stars: { type: 'integer', origin: 'annotation', source: 'clinvar' },
+  clinvar_CLNREVSTAT: { type: 'text', origin: 'annotation', source: 'clinvar' },
+  clinvar_CLNDN: { type: 'terms', origin: 'annotation', source: 'clinvar' },
+  clinvar_CLNSIGCONF: { type: 'terms', origin: 'annotation', source: 'clinvar' },
+  clinvar_ONC: { type: 'terms', origin: 'annotation', source: 'clinvar' },
+  clinvar_SCI: { type: 'terms', origin: 'annotation', source: 'clinvar' },
+  clinvar_id: { type: 'text', origin: 'annotation', source: 'clinvar' },
+  /** The highest frequency in a genetic ancestry group; the overall one where gnomAD gives no such maximum. */
   gnomad_g_max: {
     type: 'decimal',
     origin: 'annotation',
@@ -60,7 +79,46 @@ export const COLUMNS = {
     absentIsZero: true,
     shown: true,
   },
-  dbsnp: { type: 'terms', origin: 'annotation', source: 'dbsnp' },
+  gnomad_g_af: { type: 'decimal', origin: 'annotation', source: 'gnomad_genomes', absentIsZero: true },
+  gnomad_g_hom: { type: 'integer', origin: 'annotation', source: 'gnomad_genomes', absentIsZero: true },
+  gnomad_g_filter: { type: 'terms', origin: 'annotation', source: 'gnomad_genomes' },
+  gnomad_e_max: { type: 'decimal', origin: 'annotation', source: 'gnomad_exomes', absentIsZero: true },
+  gnomad_e_af: { type: 'decimal', origin: 'annotation', source: 'gnomad_exomes', absentIsZero: true },
+  gnomad_e_hom: { type: 'integer', origin: 'annotation', source: 'gnomad_exomes', absentIsZero: true },
+  gnomad_e_filter: { type: 'terms', origin: 'annotation', source: 'gnomad_exomes' },
+  /** Without dbSNP, the rs numbers that ClinVar and gnomAD give. */
+  dbsnp: { type: 'terms', origin: 'annotation', source: 'dbsnp', shown: true },
+  /** The gene's diseases. Without OMIM, the MIM numbers that HPO gives. */
+  omim: { type: 'terms', origin: 'annotation', source: 'omim', shown: true },
+  /** The modes of those diseases: AD, AR, XLD, XLR, XL, YL, MT. */
+  inheritance: { type: 'terms', origin: 'annotation', source: 'hpo' },
+  /** The OMIM and Orphanet ids of the gene's diseases. */
+  hpo_diseases: { type: 'terms', origin: 'annotation', source: 'hpo' },
+  hgmd_effect: { type: 'text', origin: 'annotation', source: 'hgmd', shown: true },
+  hgmd_acc: { type: 'terms', origin: 'annotation', source: 'hgmd' },
+  hgmd_phenotype: { type: 'terms', origin: 'annotation', source: 'hgmd' },
+  domain: { type: 'terms', origin: 'annotation', source: 'domains' },
+  /** D (damaging) or T (tolerated). */
+  sift_pred: { type: 'text', origin: 'annotation', source: 'dbnsfp' },
+  sift_score: { type: 'decimal', origin: 'annotation', source: 'dbnsfp' },
+  /** D (probably damaging), P (possibly damaging) or B (benign), by the HumVar model. */
+  polyphen_pred: { type: 'text', origin: 'annotation', source: 'dbnsfp' },
+  polyphen_score: { type: 'decimal', origin: 'annotation', source: 'dbnsfp' },
+  revel: { type: 'decimal', origin: 'annotation', source: 'revel' },
+  /** Phred-scaled. */
+  cadd: { type: 'decimal', origin: 'annotation', source: 'cadd' },
+  alphamissense: { type: 'decimal', origin: 'annotation', source: 'alphamissense' },
+  /** The highest of the four delta scores. */
+  spliceai: { type: 'decimal', origin: 'annotation', source: 'spliceai' },
+  pli: { type: 'decimal', origin: 'annotation', source: 'constraint' },
+  loeuf: { type: 'decimal', origin: 'annotation', source: 'constraint' },
+  missense_z: { type: 'decimal', origin: 'annotation', source: 'constraint' },
+  /** The best level, A to E, of the evidence that supports a claim. */
+  civic_level: { type: 'text', origin: 'annotation', source: 'civic' },
+  /** Each is `level: type, significance, disease (therapies)`. */
+  civic: { type: 'terms', origin: 'annotation', source: 'civic' },
+  /** Reasons to doubt the annotation: see `ANNOTATION_WARNINGS`. */
+  warnings: { type: 'terms', origin: 'annotation' },
   /** The sources that were not installed, or not for this place. Their columns are unknown here, not absent. */
   not_loaded: { type: 'terms', origin: 'annotation' },
 } as const satisfies Record<string, Column>;

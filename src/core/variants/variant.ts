@@ -25,11 +25,26 @@ export type Call = ColumnValues<'call'> & Allele & { evidence: CallerEvidence[] 
 /** What an allele does to one transcript. */
 export type TranscriptEffect = Pick<
   ColumnValues<'annotation'>,
-  'gene' | 'transcript' | 'exon' | 'cdna' | 'protein' | 'func' | 'impact' | 'local'
+  'gene' | 'transcript' | 'exon' | 'intron' | 'cdna' | 'protein' | 'func' | 'impact' | 'local' | 'warnings'
 >;
 
 /** The main transcript's effect and the sources' values; `transcripts` has every effect, the main one first. */
-export type Annotation = ColumnValues<'annotation'> & { transcripts: TranscriptEffect[] };
+export type Annotation = ColumnValues<'annotation'> & {
+  transcripts: TranscriptEffect[];
+  /** The values of the reference's `extraColumns`; null if it has none. */
+  extra: Record<string, string | number | null> | null;
+};
+
+/** The values of the `warnings` column. Each is explained by the text `annotation:warning.<name>`. */
+export const ANNOTATION_WARNINGS = [
+  'ref_mismatch',
+  'unknown_contig',
+  'transcript_differs',
+  'incomplete_cds',
+  'gnomad_discordant',
+  'hgmd_reference_allele',
+] as const;
+export type AnnotationWarning = (typeof ANNOTATION_WARNINGS)[number];
 
 export type AnnotatedCall = Call & Annotation;
 

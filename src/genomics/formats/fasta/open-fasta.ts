@@ -1,10 +1,10 @@
-import { createHash, randomUUID } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import { existsSync, rmSync } from 'node:fs';
-import { mkdir, readFile, realpath, rename, rm, writeFile } from 'node:fs/promises';
+import { readFile, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { InputError } from '../../../core/errors.js';
-import { fileStamp } from '../../../core/node/checksum.js';
+import { publishFile, stampName } from '../../digest-cache.js';
 import {
   compressionOf,
   indexBlocks,
@@ -27,17 +27,6 @@ function openBytes(path: string): ByteSource | undefined {
   return blocks && openBlockBytes(path, blocks);
 }
 
-async function publish(path: string, write: (draft: string) => Promise<void>): Promise<void> {
-  await mkdir(dirname(path), { recursive: true });
-  const draft = `${path}.${randomUUID()}`;
-  try {
-    await write(draft);
-    await rename(draft, path);
-  } finally {
-    await rm(draft, { force: true });
-  }
-}
-
 async function openIndexed(path: string, file: string, keptFai?: string): Promise<IndexedFasta | undefined> {
   const bytes = openBytes(path);
   if (!bytes) return undefined;
@@ -47,7 +36,7 @@ async function openIndexed(path: string, file: string, keptFai?: string): Promis
       entries ??= parseFai(await readFile(fai, 'utf8').catch(() => ''), bytes);
     if (!entries) {
       const scanned = (entries = await scanFasta(bytes, file));
-      if (scanned && keptFai) await publish(keptFai, (draft) => writeFile(draft, formatFai(scanned)));
+      if (scanned && keptFai) await publishFile(keptFai, (draft) => writeFile(draft, formatFai(scanned)));
     }
     return entries && { bytes, entries };
   } finally {
@@ -55,20 +44,15 @@ async function openIndexed(path: string, file: string, keptFai?: string): Promis
   }
 }
 
-async function keptName(path: string, home: string): Promise<string> {
-  const identity = `${await realpath(path)}\n${await fileStamp(path)}`;
-  return join(home, 'cache/fasta', createHash('sha256').update(identity).digest('hex'));
-}
-
 /** Opens any FASTA for reading by position. What must be built for that goes to `home`, or is thrown away. */
 export async function openFasta(path: string, home?: string): Promise<IndexedFasta> {
-  const kept = home && (await keptName(path, home));
+  const kept = home && join(home, 'cache/fasta', await stampName([path]));
   const keptFai = kept && `${kept}.fai`;
   const copy = kept ? `${kept}.fa` : join(tmpdir(), `varya-${randomUUID()}.fa`);
   if (!existsSync(copy)) {
     const direct = await openIndexed(path, path, keptFai);
     if (direct) return direct;
-    await publish(copy, (draft) => writeTidyCopy(path, draft));
+    await publishFile(copy, (draft) => writeTidyCopy(path, draft));
   }
   try {
     const copied = await openIndexed(copy, path, keptFai);
