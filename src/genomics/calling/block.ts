@@ -1,0 +1,178 @@
+import { canonicalContig, type Call, type CallerEvidence } from '../../core/variants/variant.js';
+import { HOMOPLASMY_FRACTION } from '../formats/vcf/calls.js';
+import type { Genome } from '../genome.js';
+import { firstAbove } from '../intervals.js';
+import { normalise } from '../normalise.js';
+import { doubtsAbout, type Circumstances } from './doubts.js';
+import { byPosition } from './edits.js';
+import { HaplotypePool } from './haplotypes.js';
+import type { Noise } from './noise.js';
+import { phaseFindings } from './phase.js';
+import { Pileup } from './pileup.js';
+import type { SortedReads } from './reads.js';
+import { ambiguousSpan } from './repeats.js';
+import { ReferenceSlice, type Span } from './sequence.js';
+import { settle, type Claim, type Finding } from './settle.js';
+import { spell } from './spelling.js';
+import { depthOf, fractionOf } from './support.js';
+import { groupIntoWindows, proposeFromReads, type Model, type Proposal, type Window } from './windows.js';
+
+/** Regions of one contig that lie close together, in order and apart. */
+export interface BlockPlan {
+  chrom: string;
+  regions: Span[];
+  /** Where the contig's region before these ends. A call that touches that one belongs to its block. */
+  previousEnd: number;
+}
+
+export type CallingSettings = Pick<Circumstances, 'model' | 'isTumour' | 'minDepth'>;
+
+/** A call before the sample's sex is taken into account. */
+export interface DraftCall {
+  call: Call;
+  heterozygousQuality: number;
+}
+
+/** Reads this far outside the regions may still show a change inside them. */
+export const CONTEXT_BASES = 200;
+const REFERENCE_MARGIN = 700;
+/** The name on a call that no outside caller made. */
+export const OWN_CALLER = 'varya';
+const MAX_QUALITY = 99_999;
+
+const rounded = (value: number, digits: number) => Number(value.toFixed(digits));
+
+/** The reads over a block, from the first look at them to its calls. */
+export class Block {
+  readonly pileup: Pileup;
+  private readonly reference: ReferenceSlice;
+  private readonly proposals: Proposal[];
+  private readonly claims = new Map<Proposal, Claim>();
+  private readonly regionEnds: number[];
+  private readonly model: Model;
+
+  constructor(
+    readonly plan: BlockPlan,
+    private readonly genome: Genome,
+    private readonly reads: SortedReads,
+    private readonly settings: CallingSettings,
+  ) {
+    const { chrom, regions } = plan;
+    const [start, end] = [regions[0]!.start, regions.at(-1)!.end];
+    const from = Math.max(0, start - REFERENCE_MARGIN);
+    this.model = settings.model;
+    this.regionEnds = regions.map((region) => region.end);
+    this.reference = new ReferenceSlice(from, genome.bases(chrom, from, end + REFERENCE_MARGIN));
+    this.pileup = new Pileup(
+      this.reference,
+      reads.touching({ start: start - CONTEXT_BASES, end: end + CONTEXT_BASES }),
+    );
+    this.proposals = proposeFromReads(this.pileup, reads, this.model, (span) =>
+      this.isNear(span, CONTEXT_BASES / 2),
+    );
+  }
+
+  /** Where the reads show any sign of a change. */
+  windows(): Window[] {
+    return groupIntoWindows(this.proposals, this.reference);
+  }
+
+  /** Takes an outside caller's call, if it lies here. */
+  addClaim(call: Call, evidence: CallerEvidence): void {
+    const span = { start: call.pos - 1, end: call.pos - 1 + call.ref.length };
+    if (
+      !this.isNear(span, CONTEXT_BASES / 2) ||
+      span.start < this.reference.start ||
+      span.end > this.reference.end
+    )
+      return;
+    const wide = { start: Math.max(this.reference.start, span.start - CONTEXT_BASES), end: span.end };
+    const sequence = this.reference.text(wide.start, span.start) + call.alt.toUpperCase();
+    const edits = spell(this.reference, wide, sequence);
+    if (edits.length === 0) return;
+    const filters = call.filter === null || call.filter === 'PASS' ? [] : call.filter.split('&');
+    this.proposals.push(edits);
+    this.claims.set(edits, { edits, evidence, filters, isHomozygous: call.hz === 'hom' });
+  }
+
+  /** In order of position. */
+  calls(noise: Noise): DraftCall[] {
+    const { reference, model } = this;
+    const circumstances = { ...this.settings, reference, noise };
+    const findings = this.windows().flatMap((window) => {
+      const claims = window.proposals.flatMap((proposal) => this.claims.get(proposal) ?? []);
+      return settle(new HaplotypePool(window, reference, this.reads, noise), claims, model);
+    });
+    const drafts = new Map<Finding, DraftCall>();
+    for (const finding of findings.sort((a, b) => byPosition(a.edit, b.edit))) {
+      const call = this.callOf(finding, circumstances);
+      // An indel in a repeat is in a region if any of its spellings is.
+      const reach = {
+        start: call.pos - 1,
+        end: Math.max(
+          call.pos,
+          ambiguousSpan(finding.edit, reference).end + (call.ref.length === call.alt.length ? 0 : 1),
+        ),
+      };
+      if (this.isNear(reach, 0) && reach.start >= this.plan.previousEnd)
+        drafts.set(finding, { call, heterozygousQuality: finding.heterozygousQuality });
+    }
+    const linkable = [...drafts.keys()].filter(
+      ({ isConfirmed, isHomozygous }) => isConfirmed && !isHomozygous,
+    );
+    for (const [finding, { first, copy }] of phaseFindings(linkable, model === 'diploid'))
+      drafts.get(finding)!.call.phase = `${this.plan.chrom}:${drafts.get(first)!.call.pos}:${copy}`;
+    return distinct([...drafts.values()]).sort((a, b) => a.call.pos - b.call.pos);
+  }
+
+  private isNear({ start, end }: Span, bases: number): boolean {
+    const region = this.plan.regions[firstAbove(this.regionEnds, start - bases)];
+    return region !== undefined && region.start < end + bases;
+  }
+
+  private zygosity({ isHomozygous, support }: Finding): Call['hz'] {
+    if (canonicalContig(this.plan.chrom) === 'MT')
+      return fractionOf(support) >= HOMOPLASMY_FRACTION ? 'homoplasmic' : 'heteroplasmic';
+    // A tumour's fraction says little about copies.
+    return this.model === 'mixture' ? null : isHomozygous ? 'hom' : 'het';
+  }
+
+  private callOf(finding: Finding, circumstances: Circumstances): Call {
+    const { edit, support, claims } = finding;
+    const { filters, flags } = doubtsAbout(finding, circumstances);
+    const ref = this.reference.text(edit.start, edit.end);
+    const measures = {
+      qual: rounded(Math.max(0, Math.min(MAX_QUALITY, finding.quality)), 1),
+      read_depth: depthOf(support),
+      allele_depth: support.carriers.length,
+      ab: depthOf(support) > 0 ? rounded(fractionOf(support), 4) : null,
+    };
+    const evidence =
+      claims.length > 0 ? claims.map((claim) => claim.evidence) : [{ caller: OWN_CALLER, ...measures }];
+    return {
+      ...normalise({ chrom: this.plan.chrom, pos: edit.start + 1, ref, alt: edit.bases }, this.genome),
+      end: null,
+      ...measures,
+      hz: this.zygosity(finding),
+      filter: filters.join('&') || 'PASS',
+      flags: flags.join('&') || null,
+      callers: evidence.map(({ caller }) => caller).join('&'),
+      phase: null,
+      evidence,
+    };
+  }
+}
+
+/** Edits that differ only in which side of a neighbour they lie on are one allele once each stands alone. */
+function distinct(drafts: DraftCall[]): DraftCall[] {
+  const byAllele = new Map<string, DraftCall>();
+  for (const draft of drafts.toSorted((a, b) => b.call.qual! - a.call.qual!)) {
+    const key = `${draft.call.pos} ${draft.call.ref} ${draft.call.alt}`;
+    const kept = byAllele.get(key)?.call;
+    if (!kept) byAllele.set(key, draft);
+    else if (kept.hz === 'het' && draft.call.filter === 'PASS' && kept.phase !== draft.call.phase)
+      Object.assign(kept, { hz: 'hom', phase: null });
+  }
+  const kept = new Set(byAllele.values());
+  return drafts.filter((draft) => kept.has(draft));
+}

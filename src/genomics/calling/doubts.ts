@@ -1,0 +1,191 @@
+import { isSnv, lengthChange } from './edits.js';
+import { librarySlippagePhred, type Noise } from './noise.js';
+import type { Read } from './reads.js';
+import { repeatOf } from './repeats.js';
+import type { ReferenceSlice } from './sequence.js';
+import type { Finding } from './settle.js';
+import { binomialAtMost, fisherExact, fromPhred, median } from './statistics.js';
+import { depthOf, fractionOf, type Witnesses } from './support.js';
+import type { Model } from './windows.js';
+
+/** What a finding is judged in the light of. */
+export interface Circumstances {
+  model: Model;
+  /** A tumour's nuclear DNA, where fixation damage and inherited variants matter. */
+  isTumour: boolean;
+  /** The panel's. */
+  minDepth: number;
+  reference: ReferenceSlice;
+  noise: Noise;
+}
+
+interface Rule {
+  meaning: string;
+  applies(finding: Finding, circumstances: Circumstances): boolean;
+}
+
+/** At most one chance in ten that the change is absent. */
+export const MIN_QUALITY = 10;
+/** Under this, damage and PCR errors that are peculiar to a place are as common as mutations. */
+export const MIN_FRACTION = 0.01;
+const MIN_MAPPING_QUALITY = 20;
+/** Chance alone then fails about one true call in a thousand for each test. */
+const SIGNIFICANCE = 0.001;
+/** An inherited allele is on half of the molecules; bias in capture and alignment may bring it down to this. */
+const LOWEST_INHERITED_FRACTION = 0.4;
+const LOW_FRACTION = 0.25;
+/** Damage strikes molecules one at a time, so it seldom reaches this fraction. */
+const DAMAGE_FRACTION = 0.1;
+const READ_END_BASES = 10;
+const EXTRA_DIFFERENCES = 4;
+/** Repeats of one length differ this much in how they slip. */
+const SLIPPAGE_SPREAD = 4;
+
+function split(witnesses: Witnesses, test: (read: Read) => boolean): [number, number] {
+  const reads = witnesses.flat();
+  const passing = reads.filter(test).length;
+  return [passing, reads.length - passing];
+}
+
+/** Whether the carriers keep to one class of reads when the others do not. */
+function isOneSided(carriers: [number, number], others: [number, number], significance: number): boolean {
+  const rare = carriers[0] < carriers[1] ? 0 : 1;
+  const share = (counts: [number, number]) => counts[rare] / (counts[0] + counts[1]);
+  return share(carriers) < 0.2 * share(others) && fisherExact(carriers, others) < significance;
+}
+
+const medianOf = (witnesses: Witnesses, value: (read: Read) => number) => median(witnesses.flat().map(value));
+
+const moleculeStrands = (witnesses: Witnesses) =>
+  split(
+    witnesses.map((mates) => mates.slice(0, 1)),
+    (read) => read.isFromTopStrand,
+  );
+
+function looksLikeDeamination({ edit, support }: Finding, { reference, isTumour }: Circumstances): boolean {
+  const change = reference.at(edit.start) + edit.bases;
+  return (
+    isTumour && isSnv(edit) && (change === 'CT' || change === 'GA') && fractionOf(support) < DAMAGE_FRACTION
+  );
+}
+
+/** Reasons for which a call does not pass. It is reported all the same, with these names in FILTER. */
+export const FILTERS = {
+  low_quality: {
+    meaning: `The reads leave more than one chance in ten that the change is absent (QUAL under ${MIN_QUALITY})`,
+    applies: ({ quality }) => quality < MIN_QUALITY,
+  },
+  low_fraction: {
+    meaning:
+      'Too few of the molecules carry it: under 1%, or in a germline analysis clearly fewer than one copy of two gives',
+    applies: ({ support }, { model }) =>
+      model === 'mixture'
+        ? fractionOf(support) < MIN_FRACTION
+        : fractionOf(support) < LOW_FRACTION &&
+          binomialAtMost(support.carriers.length, depthOf(support), LOWEST_INHERITED_FRACTION) <
+            10 * SIGNIFICANCE,
+  },
+  strand_bias: {
+    meaning: 'It is read almost only in one direction, though the place is read in both',
+    applies: ({ support: { carriers, others } }) =>
+      isOneSided(
+        split(carriers, (read) => read.isReverse),
+        split(others, (read) => read.isReverse),
+        SIGNIFICANCE,
+      ),
+  },
+  read_position: {
+    meaning: `It is seen almost only within ${READ_END_BASES} bases of the ends of reads`,
+    applies({ edit, support: { carriers, others } }) {
+      const isAtEnd = (read: Read) =>
+        Math.min(edit.start - (read.start - read.leftClip), read.end + read.rightClip - edit.end) <
+        READ_END_BASES;
+      if (lengthChange(edit) !== 0) return false;
+      const atEnds = split(carriers, isAtEnd);
+      return atEnds[0] > atEnds[1] && isOneSided(atEnds, split(others, isAtEnd), 10 * SIGNIFICANCE);
+    },
+  },
+  mapping_quality: {
+    meaning: `Most of its reads fit another place about as well (mapping quality under ${MIN_MAPPING_QUALITY})`,
+    applies: ({ support }) => medianOf(support.carriers, (read) => read.mappingQuality) < MIN_MAPPING_QUALITY,
+  },
+  foreign_reads: {
+    meaning:
+      'It is on a minority of reads that differ from the reference in many other places, as a pseudogene would',
+    applies: ({ edit, support }) =>
+      isSnv(edit) &&
+      fractionOf(support) < LOWEST_INHERITED_FRACTION &&
+      medianOf(support.carriers, (read) => read.differences) >
+        medianOf(support.others, (read) => read.differences) + EXTRA_DIFFERENCES,
+  },
+  slippage: {
+    meaning: "It changes the length of a repeat in no more molecules than this library's slippage could",
+    applies({ edit, support }, { model, reference, noise }) {
+      const repeat = model === 'mixture' && repeatOf(edit, reference);
+      if (!repeat) return false;
+      const rate = fromPhred(librarySlippagePhred(noise, repeat.unit, repeat.length));
+      return fractionOf(support) < Math.min(LOWEST_INHERITED_FRACTION, SLIPPAGE_SPREAD * rate);
+    },
+  },
+  ffpe: {
+    meaning: 'A C>T change at a low fraction on one strand of the original DNA only, as formalin causes',
+    applies: (finding, circumstances) =>
+      looksLikeDeamination(finding, circumstances) &&
+      isOneSided(
+        moleculeStrands(finding.support.carriers),
+        moleculeStrands(finding.support.others),
+        10 * SIGNIFICANCE,
+      ),
+  },
+} satisfies Record<string, Rule>;
+
+/** Reasons for a closer look that do not stop a call from passing. */
+export const FLAGS = {
+  low_depth: {
+    meaning: "Fewer molecules cover it than the panel's minimum depth",
+    applies: ({ support }, { minDepth }) => depthOf(support) < minDepth,
+  },
+  uncertain_zygosity: {
+    meaning: 'The reads do not settle whether one copy has it or both',
+    applies: ({ isHomozygous, heterozygousQuality }, { model }) =>
+      model === 'diploid' &&
+      (isHomozygous ? 1 - fromPhred(heterozygousQuality) : fromPhred(heterozygousQuality)) > 0.05,
+  },
+  probable_germline: {
+    meaning: 'Its fraction is what an inherited variant would have',
+    applies: ({ support }, { isTumour }) =>
+      isTumour &&
+      fractionOf(support) >= LOW_FRACTION &&
+      binomialAtMost(support.carriers.length, depthOf(support), LOWEST_INHERITED_FRACTION) > 0.05,
+  },
+  possible_ffpe: {
+    meaning: 'A C>T change at a low fraction that was not seen twice on each strand of the original DNA',
+    applies: (finding, circumstances) =>
+      looksLikeDeamination(finding, circumstances) &&
+      Math.min(...moleculeStrands(finding.support.carriers)) < 2,
+  },
+} satisfies Record<string, Rule>;
+
+const REFUTED = 'refuted';
+const CALLER_FILTERED = 'caller_filtered';
+
+export const FILTER_MEANINGS: Record<string, string> = {
+  ...Object.fromEntries(Object.entries(FILTERS).map(([name, { meaning }]) => [name, meaning])),
+  [REFUTED]: 'A caller reported it, but once realigned the reads are better explained without it',
+  [CALLER_FILTERED]: 'Every caller that reported it also failed it by its own filters',
+};
+
+export function doubtsAbout(
+  finding: Finding,
+  circumstances: Circumstances,
+): { filters: string[]; flags: string[] } {
+  if (!finding.isConfirmed) return { filters: [REFUTED], flags: [] };
+  const applying = (rules: Record<string, Rule>) =>
+    Object.keys(rules).filter((name) => rules[name]!.applies(finding, circumstances));
+  const { claims } = finding;
+  const isCallerFiltered = claims.length > 0 && claims.every(({ filters }) => filters.length > 0);
+  return {
+    filters: [...applying(FILTERS), ...(isCallerFiltered ? [CALLER_FILTERED] : [])],
+    flags: applying(FLAGS),
+  };
+}

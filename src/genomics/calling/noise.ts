@@ -1,0 +1,79 @@
+import { editOf } from './edits.js';
+import type { Pileup } from './pileup.js';
+import { PLAIN_GAP_PHRED, slippagePhred } from './repeats.js';
+import { BASE_RANKS } from './sequence.js';
+import { fromPhred, toPhred } from './statistics.js';
+
+/** The errors that base qualities do not know of, because they were made before sequencing. */
+export interface Noise {
+  /** By `4 × the true base's rank + the read base's rank`: how often a confident base is wrong in that way. */
+  substitutionRates: number[];
+  /** The library's slippage, as a multiple of a typical PCR library's. */
+  slippageFactor: number;
+}
+
+/** Where there is little to measure, the estimates stay near these, as if so much had been seen. */
+const [USUAL_SUBSTITUTION_RATE, USUAL_RATE_BASES] = [1e-4, 30_000];
+const USUAL_SLIPS = 3;
+/** No base is trusted beyond this, however clean the library. */
+const MIN_SUBSTITUTION_RATE = 5e-5;
+const [MIN_SLIPPAGE_FACTOR, MAX_SLIPPAGE_FACTOR] = [0.03, 4];
+/** Shorter runs slip too seldom to measure; in longer ones slippage cannot be told from a variant. */
+const MEASURED_RUNS = /A{7,}|C{7,}|G{7,}|T{7,}/g;
+const MAX_MEASURED_RUN = 14;
+const VARIANT_RUN_SHARE = 0.25;
+/** One deep place must not outweigh the others. */
+const MAX_RUN_WEIGHT = 100;
+
+function substitutionRates(pileups: readonly Pileup[]): number[] {
+  const bases = new Float64Array(4);
+  const errors = new Float64Array(16);
+  for (const pileup of pileups) {
+    const { codes, start } = pileup.reference;
+    for (let at = 0; at < codes.length; at++) {
+      const rank = BASE_RANKS[codes[at]!]!;
+      if (rank >= 0) bases[rank]! += pileup.depth(start + at);
+    }
+    for (const [key, { reads, confidentReads }] of pileup.mismatches) {
+      const mayBeVariant = reads > 2 && reads > 0.01 * pileup.depth(start + (key >> 2));
+      if (!mayBeVariant) errors[4 * BASE_RANKS[codes[key >> 2]!]! + (key & 3)]! += confidentReads;
+    }
+  }
+  return Array.from(errors, (count, kind) => {
+    const rate =
+      (count + USUAL_SUBSTITUTION_RATE * USUAL_RATE_BASES) / (bases[kind >> 2]! + USUAL_RATE_BASES);
+    return Math.max(MIN_SUBSTITUTION_RATE, rate);
+  });
+}
+
+function slippageFactor(pileups: readonly Pileup[]): number {
+  let [seen, expected] = [USUAL_SLIPS, USUAL_SLIPS];
+  for (const pileup of pileups) {
+    const { reference, gaps } = pileup;
+    for (const { 0: run, index } of reference.text(reference.start, reference.end).matchAll(MEASURED_RUNS)) {
+      const start = reference.start + index;
+      const depth = pileup.depth(start);
+      const slips = [editOf(start, start + 1, ''), editOf(start, start, run[0]!)];
+      const share = slips.reduce((sum, { key }) => sum + (gaps.get(key)?.reads ?? 0), 0) / depth;
+      if (run.length > MAX_MEASURED_RUN || !(share < VARIANT_RUN_SHARE)) continue;
+      const weight = Math.min(depth, MAX_RUN_WEIGHT);
+      seen += weight * share;
+      expected += weight * slips.length * fromPhred(slippagePhred(1, run.length));
+    }
+  }
+  return Math.min(MAX_SLIPPAGE_FACTOR, Math.max(MIN_SLIPPAGE_FACTOR, seen / expected));
+}
+
+/** Measures a library's noise at the places where the reads show no variant. */
+export function measureNoise(pileups: readonly Pileup[]): Noise {
+  return { substitutionRates: substitutionRates(pileups), slippageFactor: slippageFactor(pileups) };
+}
+
+/** Never more than one read in five: past that, no length of a repeat could be told from its neighbour. */
+const MIN_SLIPPAGE_PHRED = 7;
+
+/** How seldom a read of this library has one unit more (or less) of a repeat. */
+export function librarySlippagePhred({ slippageFactor }: Noise, unit: number, length: number): number {
+  const phred = slippagePhred(unit, length) + toPhred(slippageFactor);
+  return Math.max(MIN_SLIPPAGE_PHRED, Math.min(PLAIN_GAP_PHRED, phred));
+}

@@ -1,0 +1,136 @@
+import { librarySlippagePhred, type Noise } from './noise.js';
+import type { Read } from './reads.js';
+import { MAX_REPEAT_UNIT, PLAIN_GAP_PHRED } from './repeats.js';
+import { BASE_RANKS, encodeBases } from './sequence.js';
+import { fromPhred, toPhred } from './statistics.js';
+
+/** A read that costs this much does not come from the haplotype, and how much more is of no interest. */
+export const MISFIT_PHRED = 160;
+/** Each further base of a gap or, in a repeat, each further unit. */
+const GAP_EXTENSION_PHRED = 9;
+/** How far a read may drift from where its alignment puts it. Longer gaps are haplotypes of their own. */
+const BAND = 6;
+const QUALITIES = 256;
+
+/** A haplotype's sequence with the cost, at each base, of a gap in a read. */
+export interface Template {
+  codes: Uint8Array;
+  gapOpen: Uint8Array;
+  gapExtend: Uint8Array;
+  cheapestGap: number;
+}
+
+const mismatchTables = new WeakMap<Noise, Uint8Array>();
+
+/** By `(16 × quality + true base) × 16 + read base`: how much less likely that base is than the true one. */
+function mismatchTable(noise: Noise): Uint8Array {
+  let table = mismatchTables.get(noise);
+  if (table) return table;
+  mismatchTables.set(noise, (table = new Uint8Array(QUALITIES << 8)));
+  for (let quality = 0; quality < QUALITIES; quality++) {
+    const error = Math.min(0.75, fromPhred(quality));
+    for (const truth of [1, 2, 4, 8]) {
+      for (const base of [1, 2, 4, 8].filter((other) => other !== truth)) {
+        const rate = noise.substitutionRates[4 * BASE_RANKS[truth]! + BASE_RANKS[base]!]!;
+        table[(quality << 8) | (truth << 4) | base] = Math.round(
+          toPhred(Math.max(error / 3, rate) / (1 - error)),
+        );
+      }
+    }
+  }
+  return table;
+}
+
+export function templateOf(sequence: string, noise: Noise): Template {
+  const codes = encodeBases(sequence);
+  const gapOpen = new Uint8Array(codes.length).fill(PLAIN_GAP_PHRED);
+  const gapExtend = new Uint8Array(codes.length).fill(GAP_EXTENSION_PHRED);
+  let cheapestGap = PLAIN_GAP_PHRED;
+  for (let unit = 1; unit <= MAX_REPEAT_UNIT; unit++) {
+    for (let start = 0, end = unit; end <= codes.length; end++) {
+      if (end < codes.length && codes[end] === codes[end - unit]) continue;
+      if (end - start >= 3 * unit) {
+        // Priced so that a gap of one whole unit costs what one slip does.
+        const extend = Math.ceil(GAP_EXTENSION_PHRED / unit);
+        const open = Math.max(
+          1,
+          Math.round(librarySlippagePhred(noise, unit, end - start)) - extend * (unit - 1),
+        );
+        cheapestGap = Math.min(cheapestGap, open);
+        for (let at = start; at < end; at++) {
+          if (open + extend * (unit - 1) >= gapOpen[at]!) continue;
+          gapOpen[at] = open;
+          gapExtend[at] = extend;
+        }
+      }
+      start = end - unit + 1;
+    }
+  }
+  return { codes, gapOpen, gapExtend, cheapestGap };
+}
+
+/** Scores reads against haplotypes: the likeliest path through a pair hidden Markov model, in phred units. */
+export class Realigner {
+  private readonly mismatch: Uint8Array;
+  private paired = new Int32Array(256);
+  private inserted = new Int32Array(256);
+
+  constructor(noise: Noise) {
+    this.mismatch = mismatchTable(noise);
+  }
+
+  /**
+   * `diagonals` ascend, and say where on the template the read's first base may lie. Bases that hang over the
+   * template's ends are free: what they show belongs to another window.
+   */
+  cost(read: Read, template: Template, diagonals: readonly number[]): number {
+    let best = MISFIT_PHRED;
+    for (const diagonal of diagonals) best = this.withoutGaps(read, template, diagonal, best);
+    for (let first = 0, last = 0; last < diagonals.length && best > template.cheapestGap; last++) {
+      if ((diagonals[last + 1] ?? Infinity) - diagonals[last]! <= 2 * BAND) continue;
+      best = this.withGaps(read, template, diagonals[first]! - BAND, diagonals[last]! + BAND, best);
+      first = last + 1;
+    }
+    return best;
+  }
+
+  private withoutGaps(read: Read, { codes }: Template, diagonal: number, limit: number): number {
+    const to = Math.min(read.length, codes.length - diagonal);
+    let cost = 0;
+    for (let at = Math.max(0, -diagonal); at < to && cost < limit; at++)
+      cost += this.mismatch[(read.quality(at) << 8) | (codes[at + diagonal]! << 4) | read.base(at)]!;
+    return Math.min(cost, limit);
+  }
+
+  /** One row for each base of the read, one cell for each diagonal from `low` to `high`. */
+  private withGaps(read: Read, template: Template, low: number, high: number, limit: number): number {
+    const { codes, gapOpen, gapExtend } = template;
+    const width = high - low + 1;
+    if (this.paired.length <= width)
+      [this.paired, this.inserted] = [new Int32Array(2 * width), new Int32Array(2 * width)];
+    const { paired, inserted, mismatch } = this;
+    paired.fill(0, 0, width);
+    inserted.fill(MISFIT_PHRED, 0, width + 1);
+    paired[width] = MISFIT_PHRED;
+    const to = Math.min(read.length, codes.length - low);
+    let cheapest = 0;
+    for (let at = Math.max(0, -high); at < to && cheapest < limit; at++) {
+      const row = (read.quality(at) << 8) | read.base(at);
+      let deleted = MISFIT_PHRED;
+      cheapest = MISFIT_PHRED;
+      for (let cell = 0, place = at + low; cell < width; cell++, place++) {
+        let cost = paired[cell]!;
+        if (place >= 0 && place < codes.length) {
+          const [open, extend] = [gapOpen[place]!, gapExtend[place]!];
+          const insertion = Math.min(paired[cell + 1]! + open, inserted[cell + 1]! + extend);
+          cost = Math.min(cost + mismatch[row | (codes[place]! << 4)]!, insertion, deleted);
+          inserted[cell] = insertion;
+          paired[cell] = cost;
+          deleted = Math.min(cost + open, deleted + extend);
+        }
+        if (cost < cheapest) cheapest = cost;
+      }
+    }
+    return Math.min(cheapest, limit);
+  }
+}

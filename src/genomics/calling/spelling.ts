@@ -1,0 +1,90 @@
+import { editOf, shiftLeft, trimmedEdit, type Edit } from './edits.js';
+import type { ReferenceSlice, Span } from './sequence.js';
+
+/** Roughly how much rarer each kind of difference makes a human haplotype, in phred units. */
+const [SUBSTITUTION, GAP_OPEN, GAP_BASE] = [60, 76, 15];
+/** Two unrelated sequences this long are one replacement; aligning them would cost much and mean nothing. */
+const MAX_CELLS = 400_000;
+const [PAIRED, INSERTED, DELETED] = [0, 1, 2];
+const NEVER = 1 << 28;
+
+/** Gotoh's global alignment. For each of the three states and each cell: the state that it came from. */
+function tracebackTable(ref: string, alt: string): { from: Uint8Array; lastState: number } {
+  const width = alt.length + 1;
+  const from = new Uint8Array(3 * width * (ref.length + 1));
+  let previous = new Int32Array(3 * width);
+  let current = new Int32Array(3 * width);
+  const enter = (
+    cell: number,
+    state: number,
+    row: Int32Array,
+    column: number,
+    open: number,
+    step: number,
+  ) => {
+    let best = NEVER;
+    for (let source = PAIRED; source <= DELETED; source++) {
+      const cost = row[3 * column + source]! + (source === state ? 0 : open);
+      if (cost >= best) continue;
+      best = cost;
+      from[3 * cell + state] = source;
+    }
+    return best + step;
+  };
+  for (let i = 0; i <= ref.length; i++) {
+    current.fill(NEVER);
+    if (i === 0) current[PAIRED] = 0;
+    for (let j = 0; j < width; j++) {
+      const cell = i * width + j;
+      if (i > 0 && j > 0)
+        current[3 * j] = enter(
+          cell,
+          PAIRED,
+          previous,
+          j - 1,
+          0,
+          ref[i - 1] === alt[j - 1] ? 0 : SUBSTITUTION,
+        );
+      if (j > 0) current[3 * j + INSERTED] = enter(cell, INSERTED, current, j - 1, GAP_OPEN, GAP_BASE);
+      if (i > 0) current[3 * j + DELETED] = enter(cell, DELETED, previous, j, GAP_OPEN, GAP_BASE);
+    }
+    [previous, current] = [current, previous];
+  }
+  const last = [...previous.subarray(-3)];
+  return { from, lastState: last.indexOf(Math.min(...last)) };
+}
+
+function align(offset: number, ref: string, alt: string): Edit[] {
+  const { from, lastState } = tracebackTable(ref, alt);
+  const edits: Edit[] = [];
+  let [i, j, state] = [ref.length, alt.length, lastState];
+  let [gapEndI, gapEndJ] = [i, j];
+  while (i > 0 || j > 0) {
+    const source = from[3 * (i * (alt.length + 1) + j) + state]!;
+    if (state !== INSERTED) i--;
+    if (state !== DELETED) j--;
+    const isDifference = state === PAIRED ? ref[i] !== alt[j] : source !== state;
+    if (isDifference) edits.push(editOf(offset + i, offset + gapEndI, alt.slice(j, gapEndJ)));
+    if (state === PAIRED || source !== state) [gapEndI, gapEndJ] = [i, j];
+    state = source;
+  }
+  return edits.reverse();
+}
+
+/**
+ * The one spelling of a haplotype: the likeliest SNVs, insertions and deletions that turn the span into
+ * `sequence`, each as far left as it goes. However a caller or an aligner wrote it, it comes out the same.
+ */
+export function spell(reference: ReferenceSlice, span: Span, sequence: string): Edit[] {
+  const whole = trimmedEdit(reference, span, sequence);
+  const replaced = reference.text(whole.start, whole.end);
+  if (replaced === whole.bases) return [];
+  const cells = replaced.length * whole.bases.length;
+  const edits = cells <= 1 || cells > MAX_CELLS ? [whole] : align(whole.start, replaced, whole.bases);
+  let limit = span.start;
+  return edits.map((edit) => {
+    const shifted = shiftLeft(edit, reference, limit);
+    limit = shifted.end;
+    return shifted;
+  });
+}

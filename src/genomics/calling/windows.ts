@@ -1,0 +1,136 @@
+import { assemble } from './assembly.js';
+import { byPosition, isSnv, lengthChange, type Edit } from './edits.js';
+import { snvOf, type Pileup } from './pileup.js';
+import type { SortedReads } from './reads.js';
+import { ambiguousSpan } from './repeats.js';
+import { overlaps, type ReferenceSlice, type Span } from './sequence.js';
+import { toPhred } from './statistics.js';
+
+/** `diploid` expects whole copies; `mixture` any fractions, as in a tumour or among mitochondria. */
+export type Model = 'diploid' | 'mixture';
+
+/** What is worth weighing: single edits, and runs of them that were seen together. */
+export type Proposal = readonly Edit[];
+
+/** A stretch whose edits are judged together, because reads cannot be placed over one without the others. */
+export interface Window extends Span {
+  proposals: Proposal[];
+}
+
+/** Bases of plain reference on each side of a window, by which a read is held in place. */
+export const FLANK = 20;
+const MAX_WINDOW = 250;
+
+/** Well under what could be called, so that nothing is lost before it is weighed. */
+const MIN_SHARE: Record<Model, number> = { diploid: 0.07, mixture: 0.005 };
+const MIN_READS = 2;
+const MIN_SNV_PHRED = 25;
+/** An aligner shows a gap this long in only some of the reads that have it. */
+const LONG_GAP = 5;
+const BREAK_SCATTER = 12;
+const ASSEMBLY_REACH = 300;
+const MAX_ASSEMBLED_READS = 2000;
+const MAX_ASSEMBLED_EDITS = 12;
+
+const minReadsAt = (depth: number, model: Model) => Math.max(MIN_READS, Math.ceil(MIN_SHARE[model] * depth));
+
+function editsInPileup(pileup: Pileup, model: Model): Edit[] {
+  const edits: Edit[] = [];
+  for (const [key, { reads, qualitySum }] of pileup.mismatches) {
+    if (reads < MIN_READS) continue;
+    const position = pileup.reference.start + (key >> 2);
+    const depth = pileup.depth(position);
+    // Roughly the odds of these reads coming from a real allele at their own fraction, against error.
+    const phred = qualitySum - reads * toPhred(reads / depth);
+    if (reads >= minReadsAt(depth, model) && phred >= MIN_SNV_PHRED)
+      edits.push(snvOf(position, 1 << (key & 3)));
+  }
+  for (const { edit, reads } of pileup.gaps.values())
+    if (reads >= minReadsAt(pileup.depth(edit.start), model)) edits.push(edit);
+  return edits;
+}
+
+/** Where enough reads are clipped, or have long gaps, within a few bases of each other. */
+function breakPlaces(pileup: Pileup, model: Model): Span[] {
+  const longGaps = [...pileup.gaps.values()].filter(({ edit }) => Math.abs(lengthChange(edit)) >= LONG_GAP);
+  const signs = [
+    ...Array.from(pileup.breaks, ([position, reads]) => ({ start: position, end: position + 1, reads })),
+    ...longGaps.map(({ edit, reads }) => ({ ...ambiguousSpan(edit, pileup.reference), reads: 2 * reads })),
+  ];
+  return cluster(signs, BREAK_SCATTER)
+    .filter(({ start, members }) => {
+      const reads = members.reduce((sum, member) => sum + member.reads, 0);
+      return reads >= minReadsAt(pileup.depth(start), model);
+    })
+    .map(({ start, end }) => ({ start, end }));
+}
+
+/** Groups spans that lie less than `gap` apart. A long chain is cut at its first clear space. */
+function cluster<Member extends Span>(
+  spans: readonly Member[],
+  gap: number,
+): (Span & { members: Member[] })[] {
+  const clusters: (Span & { members: Member[] })[] = [];
+  for (const span of spans.toSorted((a, b) => a.start - b.start || a.end - b.end)) {
+    const last = clusters.at(-1);
+    if (last && span.start < last.end + (last.end - last.start > MAX_WINDOW ? 1 : gap)) {
+      last.end = Math.max(last.end, span.end);
+      last.members.push(span);
+    } else clusters.push({ start: span.start, end: span.end, members: [span] });
+  }
+  return clusters;
+}
+
+export function groupIntoWindows(proposals: readonly Proposal[], reference: ReferenceSlice): Window[] {
+  const spans = proposals.map((proposal) => {
+    const parts = proposal.map((edit) => ambiguousSpan(edit, reference));
+    const [start, end] = [
+      Math.min(...parts.map((part) => part.start)),
+      Math.max(...parts.map((part) => part.end)),
+    ];
+    return { start, end: Math.max(end, start + 1), proposal };
+  });
+  return cluster(spans, FLANK).map(({ start, end, members }) => ({
+    start,
+    end,
+    proposals: members.map(({ proposal }) => proposal),
+  }));
+}
+
+/** An aligner's gaps and runs of mismatches may be its best try at something else. A lone SNV is not. */
+const isTangled = (edits: readonly Edit[]) => edits.length > 2 || !edits.every(isSnv);
+
+function assembleAt(place: Span, pileup: Pileup, reads: SortedReads, model: Model): Proposal[] {
+  const { reference } = pileup;
+  const near = reference.around(place, FLANK);
+  const all = reads.touching(near);
+  const step = Math.ceil(all.length / MAX_ASSEMBLED_READS);
+  const chosen = all.filter((_, index) => index % step === 0);
+  // Half the usual share: a word must be read whole and without error to count.
+  const minReads = minReadsAt(pileup.depth(place.start) / step / 2, model);
+  return assemble(reference, reference.around(place, ASSEMBLY_REACH), chosen, minReads).filter(
+    (edits) =>
+      isTangled(edits) &&
+      edits.length <= MAX_ASSEMBLED_EDITS &&
+      edits.some((edit) => overlaps(reference.around(ambiguousSpan(edit, reference), 1), near)),
+  );
+}
+
+/** Everything that the reads suggest where `isWanted` says, from their alignments and from assembling them. */
+export function proposeFromReads(
+  pileup: Pileup,
+  reads: SortedReads,
+  model: Model,
+  isWanted: (span: Span) => boolean,
+): Proposal[] {
+  const seen = editsInPileup(pileup, model)
+    .sort(byPosition)
+    .map((edit) => [edit]);
+  const windows = groupIntoWindows(seen, pileup.reference).filter(isWanted);
+  const tangles = windows.filter(({ proposals }) => isTangled(proposals.flat()));
+  const places = cluster([...tangles, ...breakPlaces(pileup, model).filter(isWanted)], FLANK);
+  return [
+    ...windows.flatMap(({ proposals }) => proposals),
+    ...places.flatMap((place) => assembleAt(place, pileup, reads, model)),
+  ];
+}

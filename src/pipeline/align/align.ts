@@ -1,0 +1,112 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { VaryaError } from '../../core/errors.js';
+import { plainText } from '../../core/format/plain-text.js';
+import type { Contig } from '../../genomics/genome.js';
+import { RESULT_FILES, type AnalysisJob, type JobContext } from '../job.js';
+import { PROFILE_SETTINGS } from '../profiles.js';
+import { runPipe, streamPipe } from '../programs/run.js';
+import { prepareAlignerIndex } from '../references/indexes.js';
+import { alignerCommand, fastpCommand, finishingCommands } from './commands.js';
+import { laneFastq, type Lane } from './lanes.js';
+
+/** What only the making of reads.bam can tell about it. */
+export interface AlignmentFacts {
+  /** Reads in the FASTQ files, before any was dropped. */
+  inputReads: number | null;
+  duplicatesMarked: boolean;
+}
+
+const [AT_SIGN, LINE_FEED] = [0x40, 0x0a];
+
+/** A sample's name as one field of a SAM header. */
+export const samSampleName = (name: string): string => plainText(name).trim() || 'sample';
+
+function samHeader(contigs: Contig[], lanes: Lane[], sample: string): string {
+  const name = samSampleName(sample);
+  return [
+    '@HD\tVN:1.6\tSO:unsorted\tGO:query',
+    ...contigs.map((contig) => `@SQ\tSN:${contig.name}\tLN:${contig.length}`),
+    // One library: copies of a molecule are duplicates on whichever lane they were read.
+    ...lanes.map(
+      ({ readGroup }) => `@RG\tID:${readGroup}\tSM:${name}\tLB:${name}\tPU:${readGroup}\tPL:ILLUMINA`,
+    ),
+    '',
+  ].join('\n');
+}
+
+async function* withoutHeader(sam: AsyncIterable<Buffer>): AsyncIterable<Buffer> {
+  let isInHeader = true;
+  let isInLine = false;
+  for await (const chunk of sam) {
+    let at = 0;
+    while (isInHeader && at < chunk.length) {
+      isInHeader = isInLine || chunk[at] === AT_SIGN;
+      if (!isInHeader) break;
+      const lineEnd = chunk.indexOf(LINE_FEED, at);
+      isInLine = lineEnd < 0;
+      at = isInLine ? chunk.length : lineEnd + 1;
+    }
+    if (at < chunk.length) yield chunk.subarray(at);
+  }
+}
+
+/** How many reads fastp passed on. It has been known to stop early and still report success. */
+async function readsKept(lane: Lane, report: string): Promise<number> {
+  // The report opens with the totals before and after filtering.
+  const text = await readFile(report, 'utf8');
+  const [seen, kept] = [...text.matchAll(/"total_reads":\s*(\d+)/g)].map(([, count]) => Number(count));
+  if (seen !== lane.reads || kept === undefined)
+    throw new VaryaError('pipeline:readsLost', {
+      file: lane.files.R1.name,
+      given: lane.reads,
+      seen: seen ?? 0,
+    });
+  return kept;
+}
+
+/** Trims and aligns the lanes in turn, streaming them into one sorted reads.bam. */
+export async function alignLanes(
+  job: AnalysisJob,
+  lanes: Lane[],
+  { contigs, primers }: { contigs: Contig[]; primers: string | null },
+  context: JobContext,
+): Promise<AlignmentFacts> {
+  const { threads, panel } = job;
+  const { umi } = panel.preprocessing;
+  const { aligner } = PROFILE_SETTINGS[job.profile];
+  const index = await prepareAlignerIndex(aligner, job.reference, context);
+  context.onStage('align');
+
+  async function* sam(): AsyncIterable<Buffer | string> {
+    yield samHeader(contigs, lanes, job.sample.name);
+    for (const lane of lanes) {
+      const input = laneFastq(lane, umi);
+      if (lane.survey.isEmpty) {
+        // Reading it through finds a mate's file that is not empty.
+        await input[Symbol.asyncIterator]().next();
+        continue;
+      }
+      context.log(`Aligning ${lane.files.R1.name} with ${aligner} as read group ${lane.readGroup}.`);
+      const report = `fastp-${lane.readGroup}.json`;
+      const pipe = [
+        fastpCommand(lane, panel.preprocessing, report),
+        alignerCommand(lane, { aligner, index, threads, hasUmi: Boolean(umi) }),
+      ];
+      yield* withoutHeader(streamPipe(pipe, { ...context, cwd: context.scratchFolder, input }));
+      context.log(
+        `${await readsKept(lane, join(context.scratchFolder, report))} of ${lane.reads} reads were kept after trimming.`,
+      );
+    }
+  }
+
+  // All reads of an amplicon share their ends, so only a UMI can tell a duplicate.
+  const duplicates = umi ? 'umi' : job.method === 'ampl' ? null : 'stream';
+  const bam = join(context.resultFolder, RESULT_FILES.reads);
+  await runPipe(finishingCommands({ ...context, primers, duplicates, threads, bam }), {
+    ...context,
+    input: sam(),
+  });
+  const inputReads = lanes.reduce((sum, { reads }) => sum + reads, 0);
+  return { inputReads, duplicatesMarked: duplicates !== null };
+}

@@ -1,0 +1,111 @@
+import { createHash } from 'node:crypto';
+import { TRACKS, type Track } from '../../core/analysis/kinds.js';
+import type { Umi } from '../../core/analysis/preprocessing.js';
+import { InputError } from '../../core/errors.js';
+import type { FastqRecord } from '../../genomics/formats/fastq/records.js';
+import { surveyFastq, type FastqSurvey } from '../../genomics/formats/fastq/survey.js';
+import { readInStep, readInterleaved } from '../../genomics/formats/fastq/tracks.js';
+import type { AnalysisJob, ReadSet } from '../job.js';
+
+/** A read set whose files have been looked at. */
+export interface Lane {
+  files: ReadSet;
+  survey: FastqSurvey;
+  isPaired: boolean;
+  readGroup: string;
+  /** Counted as they are read; both mates count. */
+  reads: number;
+}
+
+const tracksOf = (files: ReadSet): Track[] => TRACKS.filter((track) => files[track]);
+
+function checkTracks({ panel }: AnalysisJob, { files, isPaired }: Lane): void {
+  const file = files.R1.name;
+  const indexFiles = [files.I1, files.I2].filter(Boolean).length;
+  if (indexFiles < panel.indexFiles)
+    throw new InputError('pipeline:tooFewIndexFiles', { file, needed: panel.indexFiles, given: indexFiles });
+  const location = panel.preprocessing.umi?.location;
+  const track = location === 'both' ? 'R2' : location;
+  if (track && !(track === 'R2' ? isPaired : files[track]))
+    throw new InputError('pipeline:noUmiTrack', { file, track });
+}
+
+/** Finds what can be found without reading the files through, before any heavy work. */
+export async function openLanes(job: AnalysisJob, readSets: ReadSet[]): Promise<Lane[]> {
+  if (readSets.length === 0) throw new InputError('pipeline:noReads');
+  const namesByContent = new Map<string, string>();
+  const lanes: Lane[] = [];
+  for (const [index, files] of readSets.entries()) {
+    const surveys: FastqSurvey[] = [];
+    for (const file of tracksOf(files).map((track) => files[track]!)) {
+      const survey = await surveyFastq(file);
+      surveys.push(survey);
+      // An empty file is what a clean no-template control gives.
+      if (survey.isEmpty && job.sample.isNoTemplateControl) continue;
+      if (survey.isEmpty) throw new InputError('fastq:empty', { file: file.name });
+      const twin = namesByContent.get(file.sha256);
+      if (twin !== undefined) throw new InputError('fastq:sameContent', { file: twin, otherFile: file.name });
+      namesByContent.set(file.sha256, file.name);
+    }
+    const survey = { ...surveys[0]!, isInterleaved: surveys.length === 1 && surveys[0]!.isInterleaved };
+    // Two samples on one lane must not share a read group, or their files cannot be called together.
+    const digest = createHash('sha256')
+      .update(`${job.sample.name}\n${files.R1.sha256}\n${index}`)
+      .digest('hex');
+    const readGroup = `${digest.slice(0, 8)}.${files.lane ?? index + 1}`;
+    lanes.push({ files, survey, isPaired: Boolean(files.R2) || survey.isInterleaved, readGroup, reads: 0 });
+    if (!survey.isEmpty) checkTracks(job, lanes.at(-1)!);
+  }
+  return lanes;
+}
+
+/** Takes the UMI out of the reads that carry it, and returns it as a SAM tag for the aligner to pass on. */
+function takeUmi({ location, length, skip }: Umi, recordOf: (track: Track) => FastqRecord): string {
+  const fromRead = (track: Track) => {
+    const record = recordOf(track);
+    const umi = record.bases.slice(0, length);
+    record.bases = record.bases.slice(length + skip);
+    record.qualities = record.qualities.slice(length + skip);
+    return umi;
+  };
+  if (location === 'both') return ` RX:Z:${fromRead('R1')}-${fromRead('R2')}`;
+  const isIndex = location === 'I1' || location === 'I2';
+  return ` RX:Z:${(isIndex ? recordOf(location).bases.slice(skip, skip + length) : fromRead(location)) || 'N'}`;
+}
+
+function checkIndexLength(umi: Umi, lane: Lane, first: FastqRecord): void {
+  if ((umi.location === 'I1' || umi.location === 'I2') && first.bases.length < umi.skip + umi.length) {
+    const file = lane.files[umi.location]!.name;
+    throw new InputError('pipeline:shortUmi', {
+      file,
+      needed: umi.skip + umi.length,
+      given: first.bases.length,
+    });
+  }
+}
+
+/**
+ * The lane as one checked FASTQ stream, mates in turn. fastp is fed this and never the files: given mates that
+ * do not match, it may hang, or drop reads and report success.
+ */
+export async function* laneFastq(lane: Lane, umi: Umi | null | undefined): AsyncIterable<Buffer> {
+  const { files, survey, isPaired } = lane;
+  const tracks: Track[] = survey.isInterleaved ? ['R1', 'R2'] : tracksOf(files);
+  const batches = survey.isInterleaved
+    ? readInterleaved(files.R1)
+    : readInStep(tracks.map((track) => files[track]!));
+  const format = (title: string, { bases, qualities }: FastqRecord) =>
+    `@${title}\n${bases || 'N'}\n+\n${qualities || (survey.isPhred64 ? 'B' : '#')}\n`;
+  for await (const batch of batches) {
+    let text = '';
+    batch[0]!.forEach((first, at) => {
+      const recordOf = (track: Track) => batch[tracks.indexOf(track)]![at]!;
+      if (umi && umi.location !== 'both' && lane.reads === 0)
+        checkIndexLength(umi, lane, recordOf(umi.location));
+      const title = umi ? first.name + takeUmi(umi, recordOf) : first.name;
+      text += isPaired ? format(title, first) + format(title, batch[1]![at]!) : format(title, first);
+      lane.reads += isPaired ? 2 : 1;
+    });
+    yield Buffer.from(text, 'latin1');
+  }
+}

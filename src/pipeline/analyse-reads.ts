@@ -1,0 +1,41 @@
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { sexToCallBy } from '../genomics/calling/ploidy.js';
+import { formatBed } from '../genomics/formats/bed.js';
+import type { Genome } from '../genomics/genome.js';
+import type { Interval } from '../genomics/intervals.js';
+import { adoptAlignment } from './align/adopt.js';
+import { alignLanes, type AlignmentFacts } from './align/align.js';
+import { openLanes } from './align/lanes.js';
+import { callVariants } from './call/call.js';
+import { chooseCallers } from './callers/registry.js';
+import type { AnalysisJob, JobContext } from './job.js';
+import { placePanel } from './panel.js';
+import { prepareFasta } from './references/indexes.js';
+
+export type ReadFacts = AlignmentFacts & { fasta: string; called: Interval[] };
+
+/** From FASTQ, BAM or CRAM to reads.bam and calls.vcf.gz. Whatever can be checked cheaply is checked first. */
+export async function analyseReads(
+  job: AnalysisJob,
+  genome: Genome,
+  context: JobContext,
+): Promise<ReadFacts> {
+  const { input } = job;
+  const callers = chooseCallers(job);
+  const regions = await placePanel(job, genome, context);
+  const lanes = input.kind === 'fastq' ? await openLanes(job, input.readSets) : [];
+  const fasta = await prepareFasta(job.reference, context);
+  const primers = regions.primers && join(context.scratchFolder, 'primers.bed');
+  if (primers) await writeFile(primers, formatBed(regions.primers ?? []));
+
+  const alignment =
+    input.kind === 'fastq'
+      ? await alignLanes(job, lanes, { contigs: genome.contigs, primers }, context)
+      : await adoptAlignment(job, input.file, { fasta, genome, targets: regions.targets, primers }, context);
+
+  context.onStage('call');
+  const chooseSex = async () => sexToCallBy(job.sample.sex, 'unknown');
+  const called = await callVariants(job, { ...regions, fasta, genome }, { callers, chooseSex }, context);
+  return { ...alignment, fasta, called };
+}

@@ -1,0 +1,49 @@
+import { CONTEXT_BASES, type BlockPlan } from '../../genomics/calling/block.js';
+import { groupByContig, type Interval } from '../../genomics/intervals.js';
+
+/** The blocks of one contig whose reads are held in memory together. */
+export type Shard = BlockPlan[];
+
+/** About 25 MB of reads, and enough to measure a library's noise. */
+const READS_PER_SHARD = 60_000;
+/** The least keeps a shard several reads wide; the most bounds its reference and depth arrays. */
+const [MIN_SHARD_BASES, MAX_SHARD_BASES] = [1_000, 1_000_000];
+/** Regions closer than this share reads, and their calls may be phased together. */
+const BLOCK_GAP = 5 * CONTEXT_BASES;
+
+/**
+ * Cuts the regions into shards of about equal numbers of reads. The cuts depend on the reads alone, never on the
+ * number of threads, so neither do the calls.
+ */
+export function planShards(
+  regions: readonly Interval[],
+  readsByContig: ReadonlyMap<string, number>,
+): Shard[] {
+  const shards: Shard[] = [];
+  for (const [chrom, spans] of groupByContig(regions)) {
+    const reads = readsByContig.get(chrom) ?? 0;
+    if (reads === 0) continue;
+    const bases = spans.reduce((sum, { start, end }) => sum + end - start, 0);
+    const even = Math.ceil(bases / Math.ceil(reads / READS_PER_SHARD));
+    const shardBases = Math.min(MAX_SHARD_BASES, Math.max(MIN_SHARD_BASES, even));
+    let [room, previousEnd] = [0, 0];
+    for (const span of spans) {
+      for (let start = span.start; start < span.end; start = previousEnd) {
+        if (room <= 0) {
+          shards.push([]);
+          room = shardBases;
+        }
+        // A short region is never cut: a change is best judged with all of its surroundings in one place.
+        const end =
+          span.end - start < room + MIN_SHARD_BASES ? span.end : start + Math.max(room, MIN_SHARD_BASES);
+        const shard = shards.at(-1)!;
+        if (shard.length === 0 || start - previousEnd > BLOCK_GAP)
+          shard.push({ chrom, regions: [], previousEnd });
+        shard.at(-1)!.regions.push({ start, end });
+        room -= end - start;
+        previousEnd = end;
+      }
+    }
+  }
+  return shards;
+}

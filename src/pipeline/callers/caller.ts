@@ -1,0 +1,35 @@
+import type { MutationType } from '../../core/analysis/kinds.js';
+import type { Model } from '../../genomics/calling/windows.js';
+import type { RunOptions } from '../programs/run.js';
+
+/** What a caller is asked to do: one part of one contig. Paths are absolute. */
+export interface CallerTask {
+  fasta: string;
+  /** All of the sample's reads, indexed. */
+  bam: string;
+  /** The places to call. */
+  bed: string;
+  /** Exists, and is this task's alone. */
+  folder: string;
+  model: Model;
+  isAmplicon: boolean;
+  /** For a caller of `sites`: the reads that touch them, as a BAM to be given on stdin. */
+  siteReads: Buffer;
+}
+
+export interface Caller {
+  /** Each must be found before an analysis starts. */
+  programs: string[];
+  types: MutationType[];
+  /**
+   * A pileup caller is run on the `sites` where any two reads differ from the reference alike, for it could call
+   * nothing elsewhere. One that assembles looks for such places itself, and is given whole `regions`.
+   */
+  scope: 'sites' | 'regions';
+  /** Returns the path of its VCF. */
+  run(task: CallerTask, options: RunOptions): Promise<string>;
+  /** False when its genotypes mean nothing under the model, so that every ALT it lists is a call. */
+  hasGenotypes?(model: Model): boolean;
+  /** It also lists alleles that it has all but ruled out, with a QUAL under this. */
+  minQuality?: number;
+}

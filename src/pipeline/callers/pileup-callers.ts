@@ -1,0 +1,49 @@
+import { join } from 'node:path';
+import { MIN_FRACTION } from '../../genomics/calling/doubts.js';
+import { runPipe, runProgram } from '../programs/run.js';
+import type { Caller } from './caller.js';
+
+/** bcftools keeps only 250 reads at a place unless it is given a limit that is never reached. */
+const NO_DEPTH_LIMIT = '10000000';
+const POOLED = [
+  ...['--pooled-continuous', '--min-alternate-fraction', String(MIN_FRACTION)],
+  ...['--min-alternate-count', '3', '--min-alternate-qsum', '90', '--min-mapping-quality', '20'],
+];
+
+export const freebayes: Caller = {
+  programs: ['freebayes'],
+  types: ['germ', 'somat'],
+  scope: 'sites',
+  hasGenotypes: (model) => model === 'diploid',
+  minQuality: 1,
+  async run({ fasta, bed, folder, model, siteReads }, options) {
+    const outputFile = join(folder, 'freebayes.vcf');
+    // Its work grows with the square of the alleles at a place, which deep reads of a repeat have dozens of.
+    const args = ['--fasta-reference', fasta, '--targets', bed, '--use-best-n-alleles', '6', '--stdin'];
+    await runProgram(['freebayes', ...args, ...(model === 'mixture' ? POOLED : [])], {
+      ...options,
+      input: [siteReads],
+      outputFile,
+    });
+    return outputFile;
+  },
+};
+
+export const bcftools: Caller = {
+  programs: ['bcftools'],
+  types: ['germ', 'somat'],
+  scope: 'sites',
+  async run({ fasta, bed, folder, siteReads }, options) {
+    const outputFile = join(folder, 'bcftools.vcf');
+    const depth = ['--max-depth', NO_DEPTH_LIMIT, '--max-idepth', NO_DEPTH_LIMIT];
+    const reads = ['--count-orphans', '--ignore-RG', '--annotate', 'FORMAT/AD,FORMAT/DP'];
+    await runPipe(
+      [
+        ['bcftools', 'mpileup', '-Ou', '--fasta-ref', fasta, '--targets-file', bed, ...depth, ...reads, '-'],
+        ['bcftools', 'call', '--multiallelic-caller', '--variants-only'],
+      ],
+      { ...options, input: [siteReads], outputFile },
+    );
+    return outputFile;
+  },
+};

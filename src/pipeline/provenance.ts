@@ -1,0 +1,78 @@
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { VERSION } from '../core/node/package.js';
+import { RESULT_FILES, type AnalysisJob, type InputFile, type JobContext } from './job.js';
+import { programVersion } from './programs/catalogue.js';
+import type { Command, RunOptions } from './programs/run.js';
+
+/** A job's context that notes every program run with it. */
+export type RecordingContext = JobContext & Required<Pick<RunOptions, 'onCommand'>>;
+
+/** All of `provenance.json`: what it takes to repeat an analysis. */
+export interface Provenance {
+  varya: string;
+  started: string;
+  finished: string;
+  sample: AnalysisJob['sample'];
+  settings: Pick<AnalysisJob, 'type' | 'method' | 'profile' | 'threads'>;
+  panel: Omit<AnalysisJob['panel'], 'targets' | 'primers' | 'hotspots'>;
+  reference: AnalysisJob['reference'];
+  inputs: { role: string; lane?: number | null; name: string; sha256: string }[];
+  /** Each program that ran, with its version. */
+  programs: Record<string, string | null>;
+  /** Each pipe that ran, as its programs' argument lists. */
+  commands: (readonly Command[])[];
+}
+
+function listInputs({ input, panel }: AnalysisJob): Provenance['inputs'] {
+  const list = (files: Record<string, InputFile | null | undefined>, lane?: number | null) =>
+    Object.entries(files).flatMap(([role, file]) =>
+      file ? [{ role, lane, name: file.name, sha256: file.sha256 }] : [],
+    );
+  const data =
+    input.kind === 'fastq'
+      ? input.readSets.flatMap(({ lane, ...tracks }) => list(tracks, lane))
+      : list({ [input.kind]: input.file });
+  return [...data, ...list({ targets: panel.targets, primers: panel.primers, hotspots: panel.hotspots })];
+}
+
+export function recordProvenance(
+  job: AnalysisJob,
+  outer: JobContext,
+): { context: RecordingContext; writeProvenance(): Promise<void> } {
+  const started = new Date().toISOString();
+  const commands: Provenance['commands'] = [];
+  const context: RecordingContext = {
+    ...outer,
+    log: (line) => outer.log(line),
+    onStage: (stage) => outer.onStage(stage),
+    onCommand: (pipe) => void commands.push(pipe),
+  };
+
+  async function writeProvenance(): Promise<void> {
+    const { sample, type, method, profile, threads, reference } = job;
+    const { targets, primers, hotspots, ...panel } = job.panel;
+    const programs: Provenance['programs'] = {};
+    // A path is a script that another program has just written, and has no version of its own.
+    const names = new Set(commands.flat().map(([program]) => program));
+    for (const name of [...names].filter((each) => !each.includes('/')))
+      programs[name] = await programVersion(name, outer.signal);
+    const provenance: Provenance = {
+      varya: VERSION,
+      started,
+      finished: new Date().toISOString(),
+      sample,
+      settings: { type, method, profile, threads },
+      panel,
+      reference,
+      inputs: listInputs(job),
+      programs,
+      commands,
+    };
+    await writeFile(
+      join(outer.resultFolder, RESULT_FILES.provenance),
+      `${JSON.stringify(provenance, null, 2)}\n`,
+    );
+  }
+  return { context, writeProvenance };
+}
