@@ -15,12 +15,13 @@ export const qcThresholdsSchema = z
   .partial();
 export type QcThresholds = z.output<typeof qcThresholdsSchema>;
 
+/** From best to worst. */
 export const QC_VERDICTS = ['pass', 'warn', 'fail'] as const;
 export type QcVerdict = (typeof QC_VERDICTS)[number];
 
 const measured = z.number().nullable();
 
-/** The figures of `qc.json` that a list of samples shows. Null is unknown, never zero. */
+/** The figures of `qc.json` that a list of samples shows. Shares are percentages. Null is unknown, never zero. */
 export const qcSummarySchema = z.object({
   total_reads: measured,
   pf_reads_aligned: measured,
@@ -41,6 +42,95 @@ export const qcSummarySchema = z.object({
 });
 export type QcSummary = z.output<typeof qcSummarySchema>;
 
+export const QC_CHECKS = [
+  ...qcThresholdsSchema.keyof().options,
+  'percent_at_min_depth',
+  'contamination_value',
+  'sex',
+  'genes_found',
+  'control_empty',
+] as const;
+
+/** One reason for the verdict. `describeCheck` puts it in words. */
+export const qcCheckSchema = z.object({
+  name: z.enum(QC_CHECKS),
+  verdict: z.enum(QC_VERDICTS),
+  value: measured,
+  limit: measured,
+  /** Whether the limit is the least or the most that is allowed. */
+  bound: z.enum(['min', 'max']).nullable(),
+});
+export type QcCheck = z.output<typeof qcCheckSchema>;
+
+export const contaminationSchema = z.object({
+  /** The 95% interval of `contamination_value`. */
+  interval: z.tuple([z.number(), z.number()]).nullable(),
+  /** The homozygous SNVs that the estimate rests on. */
+  sites: z.number(),
+  /** Why the value is unknown; its text is `qc:contamination.<reason>`. */
+  reason: z.enum(['no_reads', 'few_sites', 'low_depth', 'tumour_imbalance']).nullable(),
+});
+
+export const sexEvidenceSchema = z.object({
+  declared: z.enum(SEXES),
+  /** SNVs on X outside the pseudoautosomal regions. */
+  x_het: z.number(),
+  x_hom: z.number(),
+  /** Depth over that of the autosomes; null if the panel has no targets to tell. */
+  x_depth_ratio: measured,
+  y_depth_ratio: measured,
+});
+
+export const vcfStatsSchema = z.object({
+  total_records: z.number(),
+  pass_records: z.number(),
+  callers: z.record(z.string(), z.number()),
+  snp: z.number(),
+  snp_ts_tv: measured,
+  indel: z.number(),
+  /** Substitutions of several bases, and structural variants. */
+  other: z.number(),
+});
+export type VcfStats = z.output<typeof vcfStatsSchema>;
+
+export const readProfileSchema = z.object({
+  percent_q30: measured,
+  percent_gc: measured,
+  median_insert_size: measured,
+  /** Mean base quality; index 0 is the first cycle. */
+  cycle_quality: z.object({ R1: z.array(z.number()), R2: z.array(z.number()) }),
+  /** Percent of reads; the index is the read's GC percentage. */
+  gc_histogram: z.array(z.number()),
+  /** Proper pairs; the index is the insert size in bases. */
+  insert_size_histogram: z.array(z.number()),
+});
+export type ReadProfile = z.output<typeof readProfileSchema>;
+
+export const coverageSummarySchema = z.object({
+  min_depth: z.number(),
+  genes: z.number(),
+  /** Requested genes that the gene model lacks, so that nothing is known of their coverage. */
+  missing_genes: z.array(z.string()),
+  /** The genes' coding exons and splice sites, together with the targets. */
+  required_bases: z.number(),
+  gaps: z.number(),
+  gap_bases: z.number(),
+  /** Null without ClinVar. */
+  pathogenic_in_gaps: measured,
+});
+export type CoverageSummary = z.output<typeof coverageSummarySchema>;
+
 /** All of `qc.json`. */
-export const qcSchema = qcSummarySchema.extend({});
+export const qcSchema = qcSummarySchema.extend({
+  percent_no_covered_nucleotides: measured,
+  percent_round_uniformity_cov: measured,
+  percent_at_min_depth: measured,
+  median_dp: measured,
+  checks: z.array(qcCheckSchema),
+  contamination: contaminationSchema,
+  sex: sexEvidenceSchema,
+  vcf_stats: vcfStatsSchema,
+  reads: readProfileSchema.nullable(),
+  coverage: coverageSummarySchema.nullable(),
+});
 export type Qc = z.output<typeof qcSchema>;

@@ -1,5 +1,3 @@
-import { canonicalContig } from '../../core/variants/variant.js';
-import type { Genome } from '../genome.js';
 import type { Random } from './random.js';
 
 /** Contig name → its bases. */
@@ -29,18 +27,6 @@ export function syntheticSequences(random: Random, lengths: Record<string, numbe
     return sequence.slice(0, length);
   };
   return Object.fromEntries(Object.entries(lengths).map(([name, length]) => [name, contig(length)]));
-}
-
-export function genomeOf(sequences: Sequences): Genome {
-  const contigs = Object.entries(sequences).map(([name, { length }]) => ({ name, length }));
-  const contig = (spelling: string) =>
-    contigs.find(({ name }) => canonicalContig(name) === canonicalContig(spelling));
-  return {
-    contigs,
-    contig,
-    bases: (name, start, end) => sequences[contig(name)!.name]!.slice(Math.max(0, start), Math.max(0, end)),
-    close() {},
-  };
 }
 
 export function formatFasta(sequences: Sequences): string {

@@ -1,0 +1,156 @@
+import type { CoverageRow, GapReason, GeneRegion } from '../../core/analysis/coverage.js';
+import type { BedRegion } from '../formats/bed.js';
+import {
+  countBases,
+  intersectIntervals,
+  IntervalIndex,
+  subtractIntervals,
+  type Interval,
+} from '../intervals.js';
+import type { PlannedTranscript } from './coverage-plan.js';
+import { RegionTally, ShortfallTally, type Shortfall, type Tally } from './depth-tallies.js';
+import { rounded } from './figures.js';
+
+export type Gap = Omit<CoverageRow<'gaps'>, 'pathogenic' | 'pathogenic_count'>;
+type GapLabel = Pick<Gap, 'gene' | 'transcript' | 'exon'>;
+
+export interface CoverageOptions {
+  targets: readonly BedRegion[];
+  /** Where variants were looked for: the targets with their padding. */
+  called: readonly Interval[];
+  transcripts: readonly PlannedTranscript[];
+  minDepth: number;
+}
+
+/** Targets larger than this are a genome's, whose gaps between genes are too many to list and of no use. */
+const MAX_LISTED_TERRITORY = 200_000_000;
+
+function reasonOf({ start, end, ambiguousBases }: Shortfall): GapReason {
+  return ambiguousBases > (end - start) / 2 ? 'ambiguous' : 'low_depth';
+}
+
+/** Depth by target, gene and exon, and the gaps. Its tallies are fed first; then its tables can be read. */
+export class Coverage {
+  readonly tallies: Tally[] = [];
+  readonly required: Interval[] = [];
+  private readonly byTarget: RegionTally[];
+  private readonly byTranscript: {
+    span: RegionTally;
+    exons: { mRNA: RegionTally; CDS: RegionTally | null }[];
+  }[];
+  private readonly gapFinders: { tally: ShortfallTally; label: GapLabel; isCalled: boolean }[] = [];
+  private readonly called: IntervalIndex;
+  private readonly transcripts: IntervalIndex<PlannedTranscript>;
+
+  constructor(private readonly options: CoverageOptions) {
+    const { targets, called, transcripts, minDepth } = options;
+    const tally = (interval: Interval) => {
+      const made = new RegionTally(interval, minDepth);
+      this.tallies.push(made);
+      return made;
+    };
+    this.called = new IntervalIndex(called);
+    this.transcripts = new IntervalIndex(transcripts);
+    this.byTarget = targets.map(tally);
+    this.byTranscript = transcripts.map((transcript) => ({
+      span: tally(transcript),
+      exons: transcript.exons.map(({ whole, coding }) => ({
+        mRNA: tally(whole),
+        CDS: coding && tally(coding),
+      })),
+    }));
+
+    // A gene's second transcript adds only the bases that its first one lacks.
+    const takenByGene = new Map<string, Interval[]>();
+    for (const { gene, id, exons } of transcripts) {
+      const taken = takenByGene.get(gene) ?? [];
+      for (const { number, required } of exons)
+        for (const part of required ? subtractIntervals([required], taken) : [])
+          this.require(part, { gene, transcript: id, exon: number });
+      takenByGene.set(gene, [...taken, ...exons.flatMap(({ required }) => required ?? [])]);
+    }
+    if (countBases(targets) <= MAX_LISTED_TERRITORY)
+      for (const part of subtractIntervals(targets, this.required))
+        this.require(part, { gene: this.genesAt(part), transcript: null, exon: null });
+  }
+
+  private genesAt({ chrom, start, end }: Interval): string | null {
+    return (
+      [...new Set(this.transcripts.overlapping(chrom, start, end).map(({ gene }) => gene))].join('&') || null
+    );
+  }
+
+  private require(interval: Interval, label: GapLabel): void {
+    this.required.push(interval);
+    const called = this.called.overlapping(interval.chrom, interval.start, interval.end);
+    for (const isCalled of [true, false])
+      for (const part of (isCalled ? intersectIntervals : subtractIntervals)([interval], called)) {
+        // Where nothing was called, no depth is enough.
+        const tally = new ShortfallTally(part, isCalled ? this.options.minDepth : Infinity);
+        this.tallies.push(tally);
+        this.gapFinders.push({ tally, label, isCalled });
+      }
+  }
+
+  targetRows(): CoverageRow<'targets'>[] {
+    return this.options.targets.map((target, index) => {
+      const { chrom, start, end, name } = target;
+      return {
+        chrom,
+        start,
+        end,
+        name,
+        gene: this.genesAt(target),
+        ...RegionTally.figures([this.byTarget[index]!]),
+      };
+    });
+  }
+
+  geneRows(): CoverageRow<'genes'>[] {
+    return this.options.transcripts.flatMap(({ chrom, gene, id, strand }, index) => {
+      const { span, exons } = this.byTranscript[index]!;
+      const extents: [GeneRegion, RegionTally[]][] = [
+        ['gene', [span]],
+        ['mRNA', exons.map(({ mRNA }) => mRNA)],
+        ['CDS', exons.flatMap(({ CDS }) => CDS ?? [])],
+      ];
+      return extents
+        .filter(([, parts]) => parts.length > 0)
+        .map(([region, parts]) => {
+          const place = { chrom, start: parts[0]!.start, end: parts.at(-1)!.end };
+          return { ...place, gene, transcript: id, strand, region, ...RegionTally.figures(parts) };
+        });
+    });
+  }
+
+  *exonRows(): Iterable<CoverageRow<'exons'>> {
+    for (const [index, { gene, id, exons }] of this.options.transcripts.entries())
+      for (const [at, { number }] of exons.entries())
+        for (const region of ['mRNA', 'CDS'] as const) {
+          const tally = this.byTranscript[index]!.exons[at]![region];
+          if (!tally) continue;
+          const { chrom, start, end } = tally;
+          yield {
+            chrom,
+            start,
+            end,
+            gene,
+            transcript: id,
+            exon: number,
+            region,
+            ...RegionTally.figures([tally]),
+          };
+        }
+  }
+
+  /** In no order. A base that two genes need is a gap of each. */
+  gaps(): Gap[] {
+    return this.gapFinders.flatMap(({ tally, label, isCalled }) =>
+      tally.shortfalls().map((run): Gap => {
+        const { chrom, start, end, depthSum, lowest } = run;
+        const figures = { bases: end - start, mean_dp: rounded(depthSum / (end - start)), min_dp: lowest };
+        return { chrom, start, end, ...label, reason: isCalled ? reasonOf(run) : 'not_targeted', ...figures };
+      }),
+    );
+  }
+}

@@ -1,0 +1,94 @@
+import {
+  QC_VERDICTS,
+  type Qc,
+  type QcCheck,
+  type QcThresholds,
+  type QcVerdict,
+} from '../../core/analysis/qc.js';
+
+export type Measurements = Omit<Qc, 'verdict' | 'checks'>;
+
+export interface Expectations {
+  thresholds: QcThresholds;
+  isNoTemplateControl: boolean;
+}
+
+const BOUNDS: Record<keyof QcThresholds, 'min' | 'max'> = {
+  total_reads: 'min',
+  mean_dp: 'min',
+  percent_duplication: 'max',
+  enrichment_efficiency: 'min',
+  on_target_reads: 'min',
+  percent_no_covered_nucleotides: 'max',
+  percent_round_uniformity_cov: 'min',
+};
+
+/** What is judged whatever the panel says, so that a panel without thresholds cannot pass an empty sample. */
+const STANDING_LIMITS = [
+  { name: 'percent_at_min_depth', bound: 'min', warn: 90, fail: 50 },
+  { name: 'contamination_value', bound: 'max', warn: 2, fail: 5 },
+] as const;
+
+const misses = (value: number, bound: 'min' | 'max', limit: number) =>
+  bound === 'min' ? value < limit : value > limit;
+
+const yesOrNo = (name: QcCheck['name'], verdict: QcVerdict): QcCheck => ({
+  name,
+  verdict,
+  value: null,
+  limit: null,
+  bound: null,
+});
+
+function thresholdChecks(qc: Measurements, thresholds: QcThresholds): QcCheck[] {
+  return (Object.keys(BOUNDS) as (keyof QcThresholds)[]).flatMap((name): QcCheck[] => {
+    const [value, limit, bound] = [qc[name], thresholds[name], BOUNDS[name]];
+    if (limit === undefined) return [];
+    return [
+      {
+        name,
+        value,
+        limit,
+        bound,
+        verdict: value === null ? 'warn' : misses(value, bound, limit) ? 'fail' : 'pass',
+      },
+    ];
+  });
+}
+
+function standingChecks(qc: Measurements): QcCheck[] {
+  const checks = STANDING_LIMITS.flatMap(({ name, bound, warn, fail }): QcCheck[] => {
+    const value = qc[name];
+    if (value === null) return [];
+    if (misses(value, bound, fail)) return [{ name, value, bound, limit: fail, verdict: 'fail' }];
+    return [{ name, value, bound, limit: warn, verdict: misses(value, bound, warn) ? 'warn' : 'pass' }];
+  });
+  if (qc.coverage?.missing_genes.length) checks.push(yesOrNo('genes_found', 'warn'));
+  return checks;
+}
+
+function sexChecks({ sex: { declared }, inferred_sex: inferred }: Measurements): QcCheck[] {
+  if (declared === 'unknown' || inferred === 'unknown') return [];
+  return [yesOrNo('sex', declared === inferred ? 'pass' : 'warn')];
+}
+
+/** A few stray reads, as from index hopping, are normal. Enough of them to call a variant are not. */
+function controlCheck(qc: Measurements): QcCheck {
+  const isEmpty = qc.vcf_stats.pass_records === 0 && (qc.mean_dp ?? 0) < 1 && !qc.percent_at_min_depth;
+  return yesOrNo('control_empty', isEmpty ? 'pass' : 'fail');
+}
+
+/** The worst of the checks. Without reads, only a finding against the sample gives a verdict. */
+export function judgeQuality(qc: Measurements, expected: Expectations): Pick<Qc, 'verdict' | 'checks'> {
+  const hasReads = qc.total_reads !== null;
+  const checks = expected.isNoTemplateControl
+    ? [controlCheck(qc)]
+    : [
+        ...(hasReads ? thresholdChecks(qc, expected.thresholds) : []),
+        ...standingChecks(qc),
+        ...sexChecks(qc),
+      ];
+  const worst =
+    QC_VERDICTS.findLast((verdict) => checks.some((check) => check.verdict === verdict)) ?? 'pass';
+  return { verdict: hasReads || worst !== 'pass' ? worst : null, checks };
+}

@@ -1,0 +1,85 @@
+import { InputError } from '../../core/errors.js';
+import type { Message } from '../../core/i18n/translate.js';
+import { canonicalContig, type Call } from '../../core/variants/variant.js';
+import type { FileSource } from '../../genomics/decoding/bytes.js';
+import { buildOfContigs, chromosomeLength } from '../../genomics/formats/build.js';
+import { callReader, type CallOptions } from '../../genomics/formats/vcf/calls.js';
+import { detectBuild, type VcfHeader } from '../../genomics/formats/vcf/header.js';
+import { openVcf } from '../../genomics/formats/vcf/reader.js';
+import type { Genome } from '../../genomics/genome.js';
+import { matchesGenome, normalise } from '../../genomics/normalise.js';
+
+export interface PlaceOptions extends CallOptions {
+  warn(message: Message): void;
+}
+
+/** In another build three REF bases in four are wrong; in the right one, next to none. */
+const MAX_MISMATCH_SHARE = 0.1;
+/** Enough calls to judge by, without reading a whole genome's first. */
+const EARLY_CHECK_CALLS = 1000;
+
+function refuseOtherBuild(header: VcfHeader, genome: Genome, file: string): void {
+  const [stated, build] = [detectBuild(header), buildOfContigs(genome.contigs)];
+  if (stated && build && stated !== build) throw new InputError('vcf:otherBuild', { file, stated, build });
+}
+
+const isChromosome = (name: string) =>
+  chromosomeLength('GRCh38', name) !== undefined || canonicalContig(name) === 'MT';
+
+/**
+ * A sample's calls from anybody's VCF, normalised and with the genome's contig names. Normalising can move a call
+ * past its neighbours. A file of another build is refused, by its header or else by its REF bases.
+ */
+export async function* placeCalls(
+  source: FileSource,
+  genome: Genome,
+  options: PlaceOptions,
+): AsyncIterable<Call[]> {
+  const file = source.name;
+  const vcf = await openVcf(source);
+  const unplaced = { contigs: new Set<string>(), calls: 0, line: 0 };
+  const mismatched = { calls: 0, line: 0 };
+  let total = 0;
+  const checkBases = () => {
+    if (mismatched.calls > MAX_MISMATCH_SHARE * total)
+      throw new InputError('vcf:otherReference', { file, ...mismatched, total });
+  };
+
+  function place(call: Call, line: number): Call | undefined {
+    const contig = genome.contig(call.chrom);
+    if (!contig) {
+      // Decoys and alternate contigs differ between a build's editions; a missing chromosome is a wrong reference.
+      if (isChromosome(call.chrom))
+        throw new InputError('vcf:unknownContig', { file, line, contig: call.chrom });
+      unplaced.contigs.add(call.chrom);
+      unplaced.calls++;
+      unplaced.line ||= line;
+      return undefined;
+    }
+    call.chrom = contig.name;
+    if (call.pos > contig.length) throw new InputError('vcf:pastEnd', { file, line, contig: contig.name });
+    total++;
+    if (matchesGenome(call, genome)) return normalise(call, genome);
+    mismatched.calls++;
+    mismatched.line ||= line;
+    return { ...call, flags: call.flags ? `${call.flags}&ref_mismatch` : 'ref_mismatch' };
+  }
+
+  try {
+    refuseOtherBuild(vcf.header, genome, file);
+    const callsOf = callReader(vcf.header, file, options);
+    for await (const records of vcf.records) {
+      yield records.flatMap((record) => callsOf(record).flatMap((call) => place(call, record.line) ?? []));
+      if (total >= EARLY_CHECK_CALLS) checkBases();
+    }
+  } finally {
+    await vcf.close();
+  }
+  checkBases();
+  const [contig] = unplaced.contigs;
+  if (contig !== undefined && unplaced.calls > total)
+    throw new InputError('vcf:unknownContig', { file, line: unplaced.line, contig });
+  if (contig !== undefined)
+    options.warn({ key: 'vcf:unplaced', params: { file, calls: unplaced.calls, contig } });
+  if (mismatched.calls > 0) options.warn({ key: 'vcf:mismatched', params: { file, ...mismatched } });
+}

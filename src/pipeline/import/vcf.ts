@@ -1,0 +1,86 @@
+import { createReadStream, createWriteStream } from 'node:fs';
+import { join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { translate, type Message } from '../../core/i18n/translate.js';
+import type { Call } from '../../core/variants/variant.js';
+import { infoValue } from '../../genomics/formats/vcf/record.js';
+import { callsHeader, formatCall } from '../../genomics/formats/vcf/write-calls.js';
+import { openGenome } from '../../genomics/genome.js';
+import { RESULT_FILES, type AnalysisJob, type JobContext } from '../job.js';
+import { runProgram, streamLines } from '../programs/run.js';
+import { placeCalls } from './place-calls.js';
+
+const SORT_MEMORY = '256M';
+
+/** Gives the calls' lines, and notes each FILTER name, since the header has to declare them all. */
+async function* formatAll(batches: AsyncIterable<Call[]>, filters: Set<string>): AsyncIterable<string> {
+  for await (const calls of batches) {
+    for (const call of calls) {
+      call.filter &&= call.filter.replace(/[^\w.&+-]/g, '_').replace(/^&+|&+$|&+(?=&)/g, '') || null;
+      for (const name of call.filter?.split('&') ?? []) filters.add(name);
+    }
+    yield calls.map((call) => formatCall(call)).join('');
+  }
+}
+
+/** Two spellings of one allele are one call once normalised. A passing one is kept rather than a filtered one. */
+async function* withoutRepeats(sorted: AsyncIterable<string[]>): AsyncIterable<string> {
+  const atPlace = new Map<string, string>();
+  let place = '';
+  for await (const lines of sorted) {
+    const finished: string[] = [];
+    for (const line of lines) {
+      if (line.startsWith('#')) {
+        finished.push(`${line}\n`);
+        continue;
+      }
+      const [chrom, pos, , ref, alt, , filter, info = ''] = line.split('\t', 8);
+      if (`${chrom}:${pos}` !== place) {
+        finished.push(...atPlace.values());
+        atPlace.clear();
+        place = `${chrom}:${pos}`;
+      }
+      const allele = `${ref}>${alt}:${infoValue({ info }, 'END')}`;
+      if (filter === 'PASS' || !atPlace.has(allele)) atPlace.set(allele, `${line}\n`);
+    }
+    yield finished.join('');
+  }
+  yield [...atPlace.values()].join('');
+}
+
+/** Writes the result folder's calls and their index from the VCF that a job names. */
+export async function importVcf(job: AnalysisJob, context: JobContext): Promise<void> {
+  const { input } = job;
+  if (input.kind !== 'vcf') throw new TypeError('The job does not import a VCF');
+  const { scratchFolder, signal } = context;
+  const unsorted = join(scratchFolder, 'imported.txt');
+  const filters = new Set<string>();
+  const warn = (message: Message) => context.log(translate('en', message));
+  const genome = await openGenome(job.reference.fasta.path, context);
+  try {
+    const calls = placeCalls(input.file, genome, { column: input.column, warn });
+    await pipeline(formatAll(calls, filters), createWriteStream(unsorted), { signal });
+  } finally {
+    genome.close();
+  }
+
+  filters.delete('PASS');
+  async function* withHeader() {
+    const meanings = Object.fromEntries([...filters].map((name) => [name, 'As in the imported file']));
+    yield callsHeader({ sample: job.sample.name, contigs: genome.contigs, filters: meanings });
+    yield* createReadStream(unsorted) as AsyncIterable<Buffer>;
+  }
+  const output = join(context.resultFolder, RESULT_FILES.calls);
+  const sorted = streamLines(
+    [['bcftools', 'sort', '-m', SORT_MEMORY, '-T', join(scratchFolder, 'sort'), '-']],
+    {
+      ...context,
+      input: withHeader(),
+    },
+  );
+  await runProgram(['bcftools', 'view', '--no-version', '-Oz', '-o', output], {
+    ...context,
+    input: withoutRepeats(sorted),
+  });
+  await runProgram(['bcftools', 'index', '-t', output], context);
+}

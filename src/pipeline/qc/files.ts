@@ -1,0 +1,39 @@
+import type { Qc } from '../../core/analysis/qc.js';
+import { translate } from '../../core/i18n/translate.js';
+
+/** In every result folder, beside `qc.json`. MultiQC finds its file by the ending `_mqc.json`. */
+export const QC_FILES = { multiqc: 'qc_mqc.json', fingerprint: 'fingerprint.json' } as const;
+
+const MULTIQC_FIELDS = [
+  'total_reads',
+  'pf_reads_aligned',
+  'percent_duplication',
+  'on_target_reads',
+  'enrichment_efficiency',
+  'contamination_value',
+  'mean_dp',
+  'dp15',
+  'dp30',
+  'dp100',
+  'uniformity_cov',
+  'no_covered_nucleotides',
+  'target_territory',
+  'inferred_sex',
+  'verdict',
+] as const;
+
+/** The summary as MultiQC's custom content. Files with one `id` become the rows of one table. */
+export function multiqcContent(sample: string, qc: Qc): object {
+  const known = MULTIQC_FIELDS.filter((field) => qc[field] !== null);
+  return {
+    id: 'varya_qc',
+    section_name: 'Varya',
+    description: 'Quality of each sample against its panel.',
+    plot_type: 'table',
+    pconfig: { id: 'varya_qc_table', title: 'Varya: sample quality' },
+    headers: Object.fromEntries(
+      MULTIQC_FIELDS.map((field) => [field, { title: translate('en', { key: `qc:field.${field}` }) }]),
+    ),
+    data: { [sample]: Object.fromEntries(known.map((field) => [field, qc[field]])) },
+  };
+}

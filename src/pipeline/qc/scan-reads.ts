@@ -1,0 +1,37 @@
+import { readBytes } from '../../genomics/decoding/bytes.js';
+import { scanBam } from '../../genomics/formats/bam.js';
+import { IntervalIndex } from '../../genomics/intervals.js';
+import type { AlleleCounter } from '../../genomics/quality/allele-counts.js';
+import { DepthCounter } from '../../genomics/quality/depth.js';
+import type { Tally } from '../../genomics/quality/depth-tallies.js';
+import type { ReadStats } from '../../genomics/quality/read-stats.js';
+
+export interface ReadObservers {
+  stats: ReadStats;
+  alleles: AlleleCounter;
+  tallies: Tally[];
+}
+
+/** The one pass over a sorted BAM that every measurement of the reads shares. */
+export async function scanReads(
+  bam: string,
+  { stats, alleles, tallies }: ReadObservers,
+  signal: AbortSignal,
+): Promise<void> {
+  const index = new IntervalIndex(tallies);
+  const depth = new DepthCounter(
+    (block) => index.overlapping(block.chrom, block.start, block.end).forEach((tally) => tally.add(block)),
+    (read, chrom, from) => alleles.add(read, chrom, from),
+  );
+  async function* untilAborted() {
+    for await (const chunk of readBytes({ path: bam, name: bam })) {
+      signal.throwIfAborted();
+      yield chunk;
+    }
+  }
+  await scanBam(untilAborted(), (read, chrom) => {
+    stats.add(read, chrom);
+    depth.add(read, chrom);
+  });
+  depth.finish();
+}
