@@ -1,5 +1,6 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { Call } from '../core/variants/variant.js';
 import { sexToCallBy } from '../genomics/calling/ploidy.js';
 import { formatBed } from '../genomics/formats/bed.js';
 import type { Genome } from '../genomics/genome.js';
@@ -9,8 +10,9 @@ import { alignLanes, type AlignmentFacts } from './align/align.js';
 import { openLanes } from './align/lanes.js';
 import { callVariants } from './call/call.js';
 import { chooseCallers } from './callers/registry.js';
-import type { AnalysisJob, JobContext } from './job.js';
+import { RESULT_FILES, type AnalysisJob, type JobContext } from './job.js';
 import { placePanel } from './panel.js';
+import { inferSex } from './qc/sex.js';
 import { prepareFasta } from './references/indexes.js';
 
 export type ReadFacts = AlignmentFacts & { fasta: string; called: Interval[] };
@@ -35,7 +37,18 @@ export async function analyseReads(
       : await adoptAlignment(job, input.file, { fasta, genome, targets: regions.targets, primers }, context);
 
   context.onStage('call');
-  const chooseSex = async () => sexToCallBy(job.sample.sex, 'unknown');
+  const chooseSex = async (calls: Call[]) => {
+    const bam = join(context.resultFolder, RESULT_FILES.reads);
+    const inferred = await inferSex(
+      { bam, calls, targets: regions.targets, genome, type: job.type },
+      context,
+    );
+    const sex = sexToCallBy(job.sample.sex, inferred.sex);
+    context.log(
+      `Sex: declared ${job.sample.sex}, inferred ${inferred.sex}; X and Y are called as for ${sex}.`,
+    );
+    return sex;
+  };
   const called = await callVariants(job, { ...regions, fasta, genome }, { callers, chooseSex }, context);
   return { ...alignment, fasta, called };
 }

@@ -2,6 +2,7 @@ import { InputError } from '../core/errors.js';
 import { translate } from '../core/i18n/translate.js';
 import { placeOnGenome, readBed, readPrimers, type BedRegion } from '../genomics/formats/bed.js';
 import type { Genome } from '../genomics/genome.js';
+import { loadTargets } from './import/targets.js';
 import type { AnalysisJob, InputFile, JobContext } from './job.js';
 
 /** A panel's regions, spelt and ordered as the reference is. */
@@ -16,10 +17,11 @@ export interface PanelRegions {
 export type PlacedPanel = PanelRegions & { fasta: string; genome: Genome };
 
 export async function placePanel(
-  { panel, method }: AnalysisJob,
+  job: AnalysisJob,
   genome: Genome,
   context: JobContext,
 ): Promise<PanelRegions> {
+  const { panel, method } = job;
   const place = async (file: InputFile, read = readBed) => {
     const { regions, warnings } = placeOnGenome(await read(file), genome);
     for (const warning of warnings) context.log(translate('en', warning));
@@ -28,7 +30,7 @@ export async function placePanel(
   if (!panel.targets) throw new InputError('pipeline:noTargets');
   if (method === 'ampl' && !panel.primers) throw new InputError('pipeline:noPrimers');
   return {
-    targets: await place(panel.targets),
+    targets: await loadTargets(job, genome, context),
     primers: method === 'ampl' && panel.primers ? await place(panel.primers, readPrimers) : null,
     hotspots: panel.hotspots ? await place(panel.hotspots) : [],
   };

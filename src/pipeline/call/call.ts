@@ -3,8 +3,12 @@ import type { Sex } from '../../core/analysis/kinds.js';
 import type { Call } from '../../core/variants/variant.js';
 import type { DraftCall } from '../../genomics/calling/block.js';
 import { FILTER_MEANINGS } from '../../genomics/calling/doubts.js';
-import { applyPloidy, isSexChromosome, PLOIDY_FILTER } from '../../genomics/calling/ploidy.js';
-import { buildOfContigs } from '../../genomics/formats/build.js';
+import {
+  applyPloidy,
+  isSexChromosome,
+  PLOIDY_FILTER,
+  sexSpecificIndex,
+} from '../../genomics/calling/ploidy.js';
 import { callsHeader, formatCall } from '../../genomics/formats/vcf/write-calls.js';
 import { groupByContig, padIntervals, type Interval } from '../../genomics/intervals.js';
 import type { CallerName } from '../callers/registry.js';
@@ -67,10 +71,10 @@ export async function callVariants(
     for (const task of tasks.slice(next)) yield held.get(task)!;
   }
 
-  const build = buildOfContigs(genome.contigs);
+  const sexSpecific = sexSpecificIndex(genome);
   const counts = { all: 0, passed: 0 };
   const format = ({ call, heterozygousQuality }: DraftCall) => {
-    const final = applyPloidy(call, heterozygousQuality, sex, build);
+    const final = applyPloidy(call, heterozygousQuality, sex, sexSpecific);
     counts.all++;
     if (final.filter === 'PASS') counts.passed++;
     return formatCall(final);
