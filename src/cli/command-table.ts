@@ -12,6 +12,7 @@ export const COMMANDS: Record<string, Load | Record<string, Load>> = {
   // Samples on a server
 
   // Files, with no server
+  annotate: () => import('./commands/annotate.js'),
 
   // Reference data
 

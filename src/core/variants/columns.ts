@@ -92,6 +92,8 @@ export const COLUMNS = {
   omim: { type: 'terms', origin: 'annotation', source: 'omim', shown: true },
   /** The modes of those diseases: AD, AR, XLD, XLR, XL, YL, MT. */
   inheritance: { type: 'terms', origin: 'annotation', source: 'hpo' },
+  /** The ids of the gene's phenotype terms. */
+  hpo: { type: 'terms', origin: 'annotation', source: 'hpo' },
   /** The OMIM and Orphanet ids of the gene's diseases. */
   hpo_diseases: { type: 'terms', origin: 'annotation', source: 'hpo' },
   hgmd_effect: { type: 'text', origin: 'annotation', source: 'hgmd', shown: true },

@@ -162,6 +162,7 @@ function buildGenes(chrom: string, contig: ContigFeatures): Gene[] {
         hgncId: stated?.hgncId ?? own?.hgncId ?? null,
         ncbiId: stated?.ncbiId ?? own?.ncbiId ?? null,
         ensemblId: stated?.ensemblId ?? own?.ensemblId ?? null,
+        previousSymbols: [],
         synonyms: stated?.synonyms ?? [],
         transcripts: [],
       };

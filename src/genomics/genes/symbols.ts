@@ -10,25 +10,23 @@ export interface NamedGene {
   aliases: string[];
 }
 
-/** Gives each gene its current symbol and its missing ids. Returns the symbols that each once had. */
-function applyNames(genes: Gene[], names: NamedGene[]): Map<Gene, string[]> {
+/** Gives each gene its current symbol and its missing ids. */
+function applyNames(genes: Gene[], names: NamedGene[]): void {
   const byId = new Map<string | null, NamedGene>();
   for (const named of names) for (const old of named.previous) byId.set(old, named);
   for (const named of names)
     for (const id of [named.symbol, named.hgncId, named.ncbiId, named.ensemblId]) if (id) byId.set(id, named);
-  const previous = new Map<Gene, string[]>();
   for (const gene of genes) {
     const named =
       byId.get(gene.hgncId) ?? byId.get(gene.ncbiId) ?? byId.get(gene.ensemblId) ?? byId.get(gene.symbol);
     if (!named) continue;
-    previous.set(gene, [gene.symbol, ...named.previous]);
+    gene.previousSymbols = [gene.symbol, ...named.previous];
     gene.symbol = named.symbol;
     gene.hgncId = named.hgncId;
     gene.ncbiId ??= named.ncbiId;
     gene.ensemblId ??= named.ensemblId;
     gene.synonyms = [...new Set([...gene.synonyms, ...named.aliases])];
   }
-  return previous;
 }
 
 function indexBy(genes: Gene[], namesOf: (gene: Gene) => (string | null)[]): Map<string, Gene[]> {
@@ -53,13 +51,13 @@ const mitochondrialName = ({ chrom, symbol }: Gene) =>
  * wins over a previous symbol, and that over an alias.
  */
 export function symbolSearch(genes: Gene[], names: NamedGene[]): (name: string) => Gene[] {
-  const previous = applyNames(genes, names);
+  applyNames(genes, names);
   const currentSymbols = new Set(names.map(({ symbol }) => symbol.toUpperCase()));
   let indexes: Map<string, Gene[]>[] | undefined;
   return (name) => {
     indexes ??= [
       indexBy(genes, (gene) => [gene.symbol, gene.hgncId, gene.ensemblId, mitochondrialName(gene)]),
-      indexBy(genes, (gene) => previous.get(gene) ?? []),
+      indexBy(genes, (gene) => gene.previousSymbols),
       indexBy(genes, (gene) => gene.synonyms),
     ];
     const key = name.trim().toUpperCase();

@@ -54,6 +54,7 @@ export interface Transcript extends Interval {
 
 /** A gene on one contig: one of the pseudoautosomal regions has an entry on X and another on Y. */
 export interface Gene extends Interval, GeneIds {
+  previousSymbols: string[];
   synonyms: string[];
   /** The main one first. */
   transcripts: Transcript[];

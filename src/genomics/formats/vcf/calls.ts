@@ -72,7 +72,7 @@ function phaseOf({ chrom }: VcfRecord, field: SampleFields, allele: number): str
   return set && copy > 0 ? `${chrom}:${parseInt(set, 10)}:${copy}` : null;
 }
 
-function symbolicEnd(record: VcfRecord, altIndex: number): number | null {
+export function symbolicEnd(record: VcfRecord, altIndex: number): number | null {
   const alt = record.alts[altIndex] ?? '';
   if (!alt.startsWith('<')) return null;
   const length = alt.startsWith('<INS') ? 0 : numberOrNull(infoValue(record, 'SVLEN')?.split(',')[altIndex]);

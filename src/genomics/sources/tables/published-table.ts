@@ -7,7 +7,7 @@ export interface TableLayout<Field extends string> {
   /** The publisher's name for the file, for a message. */
   title: string;
   headings: Headings<Field>;
-  required: NoInfer<Field>[];
+  required: readonly NoInfer<Field>[];
 }
 
 /** Licence texts and remarks stand above the header. */

@@ -1,0 +1,208 @@
+import {
+  extraColumns,
+  INDEXED_KINDS,
+  SOURCE_KINDS,
+  type Reference,
+  type SourceKind,
+} from '../../core/analysis/reference.js';
+import { COLUMN_KEYS, COLUMNS, type Column } from '../../core/variants/columns.js';
+import {
+  canonicalContig,
+  type Allele,
+  type Annotation,
+  type AnnotationWarning,
+} from '../../core/variants/variant.js';
+import type { Effect } from '../consequences/effect.js';
+import { Predictor } from '../consequences/predictor.js';
+import { worseImpact } from '../consequences/terms.js';
+import { loadGenes, type GeneModel } from '../genes/gene-model.js';
+import { openGenome, type Genome } from '../genome.js';
+import { matchesGenome, normalise } from '../normalise.js';
+import { openGeneSources } from '../sources/gene-sources.js';
+import { areDiscordant } from '../sources/gnomad.js';
+import { IndexedSource } from '../sources/indexed-source.js';
+import { warn, withTerms, type Annotated } from '../sources/reader.js';
+
+export type { Annotated };
+
+export interface AnnotatorOptions {
+  /** Where parsed sources are kept between runs. */
+  home?: string;
+  /** Transcripts to put first, in place of MANE Select. */
+  transcripts?: readonly string[];
+}
+
+const columnOf = (key: (typeof COLUMN_KEYS)[number]): Column => COLUMNS[key];
+
+/** The kinds that `not_loaded` can name: those that some column comes from. */
+const COLUMN_SOURCES = SOURCE_KINDS.filter((kind) =>
+  COLUMN_KEYS.some((key) => columnOf(key).source === kind),
+);
+
+// The call's columns have their places too, and JSON gives the object a fixed shape: V8 copies such a one
+// many times faster than one that was built key by key.
+const EMPTY_ROW = JSON.parse(
+  JSON.stringify({
+    ...Object.fromEntries(
+      COLUMN_KEYS.filter((key) => /call|annotation/.test(columnOf(key).origin)).map((key) => [key, null]),
+    ),
+    evidence: null,
+    transcripts: null,
+    extra: null,
+  }),
+) as Annotation;
+
+function fillEffects(row: Annotation, effects: Effect[]): void {
+  const main = effects[0]!;
+  const { columns } = main;
+  row.gene = columns.gene;
+  row.transcript = columns.transcript;
+  row.exon = columns.exon;
+  row.intron = columns.intron;
+  row.cdna = columns.cdna;
+  row.protein = columns.protein;
+  row.func = columns.func;
+  row.impact = columns.impact;
+  row.local = columns.local;
+  row.warnings = columns.warnings;
+  row.hgnc_id = main.placed.transcript.gene.hgncId;
+  row.worst_impact = effects.reduce(
+    (worst, effect) => worseImpact(worst, effect.columns.impact),
+    columns.impact,
+  );
+  row.genes =
+    effects.length === 1
+      ? columns.gene
+      : withTerms(
+          columns.gene,
+          effects.map((effect) => (effect.isInside ? effect.columns.gene : null)),
+        );
+}
+
+/** Fills every annotation column for alleles on one reference. */
+export class Annotator {
+  private readonly predictor: Predictor;
+  private readonly contigs = new Map<string, string | null>();
+  private readonly notLoaded = new Map<string, string | null>();
+  private readonly emptyExtra: Annotation['extra'];
+  private readonly sources: IndexedSource[] = [];
+  private fillGene: (target: Annotated) => void = () => {};
+
+  private constructor(
+    readonly reference: Reference,
+    readonly genome: Genome,
+    readonly genes: GeneModel,
+    { transcripts }: AnnotatorOptions,
+  ) {
+    this.predictor = new Predictor(genome, genes, { assembly: reference.assembly, transcripts });
+    const extra = extraColumns(reference).map(({ name }) => [name, null] as const);
+    this.emptyExtra = extra.length > 0 ? Object.fromEntries(extra) : null;
+  }
+
+  static async open(reference: Reference, options: AnnotatorOptions = {}): Promise<Annotator> {
+    const { home } = options;
+    const genes = await loadGenes(reference, { home });
+    const annotator = new Annotator(
+      reference,
+      await openGenome(reference.fasta.path, { home }),
+      genes,
+      options,
+    );
+    try {
+      annotator.fillGene = await openGeneSources(reference.sources, home);
+      for (const kind of INDEXED_KINDS)
+        for (const source of reference.sources)
+          if (source.kind === kind) annotator.sources.push(await IndexedSource.open(kind, source));
+      return annotator;
+    } catch (error) {
+      await annotator.close();
+      throw error;
+    }
+  }
+
+  /** One result for each allele, in order. Alleles need be neither normalised nor sorted, though sorted ones are quicker. */
+  async annotate(alleles: Allele[]): Promise<Annotated[]> {
+    const targets = alleles.map((allele) => this.predict(allele));
+    if (this.sources.length > 0) await this.readSources(targets.filter(({ reach }) => reach));
+    return targets;
+  }
+
+  private predict(given: Allele): Annotated {
+    const row: Annotation = { ...EMPTY_ROW };
+    row.transcripts = [];
+    row.extra = this.emptyExtra && { ...this.emptyExtra };
+    let contig = this.contigs.get(given.chrom);
+    if (contig === undefined)
+      this.contigs.set(
+        given.chrom,
+        (contig = this.genome.contig(given.chrom) ? canonicalContig(given.chrom) : null),
+      );
+    if (contig === null || !matchesGenome(given, this.genome))
+      return this.unplaced(given, row, contig === null ? 'unknown_contig' : 'ref_mismatch');
+
+    const allele = normalise(given, this.genome);
+    const { effects, hgvsG, reach } = this.predictor.predict(allele);
+    const target: Annotated = { allele, contig, reach, effects, row, counts: null };
+    row.hgvs_g = hgvsG;
+    row.not_loaded = this.notLoadedFor(target);
+    if (effects.length > 0) {
+      fillEffects(row, effects);
+      row.transcripts = effects.map(({ columns }) => columns);
+      this.fillGene(target);
+    } else if (this.genes.genes.length > 0) {
+      row.func = 'intergenic_variant';
+      row.local = 'intergenic';
+      row.impact = row.worst_impact = 'MODIFIER';
+    }
+    return target;
+  }
+
+  /** Nothing is known of an allele that does not fit the genome, so no filter may drop it as absent or harmless. */
+  private unplaced(allele: Allele, row: Annotation, warning: AnnotationWarning): Annotated {
+    warn(row, warning);
+    row.not_loaded = COLUMN_SOURCES.join('&');
+    return { allele, contig: allele.chrom, reach: null, effects: [], row, counts: null };
+  }
+
+  private notLoadedFor(target: Annotated): string | null {
+    let pattern = '';
+    for (const source of this.sources) pattern += source.covers(target) ? '1' : '0';
+    let text = this.notLoaded.get(pattern);
+    if (text === undefined) {
+      const tables = this.genes.genes.length > 0 ? this.reference.sources.map(({ kind }) => kind) : [];
+      const loaded = new Set<SourceKind>([
+        ...tables.filter((kind) => !INDEXED_KINDS.some((indexed) => indexed === kind)),
+        ...this.sources.flatMap(({ kinds }, index) => (pattern[index] === '1' ? kinds : [])),
+      ]);
+      this.notLoaded.set(
+        pattern,
+        (text = COLUMN_SOURCES.filter((kind) => !loaded.has(kind)).join('&') || null),
+      );
+    }
+    return text;
+  }
+
+  private async readSources(targets: Annotated[]): Promise<void> {
+    const byContig = new Map<string, Annotated[]>();
+    for (const target of targets) {
+      if (!byContig.has(target.contig)) byContig.set(target.contig, []);
+      byContig.get(target.contig)!.push(target);
+    }
+    for (const group of byContig.values()) {
+      group.sort((a, b) => a.allele.pos - b.allele.pos);
+      for (const source of this.sources) await source.annotate(group, this.genome);
+    }
+    for (const { counts, row } of targets)
+      if (
+        counts?.gnomad_genomes &&
+        counts.gnomad_exomes &&
+        areDiscordant(counts.gnomad_genomes, counts.gnomad_exomes)
+      )
+        warn(row, 'gnomad_discordant');
+  }
+
+  async close(): Promise<void> {
+    this.genome.close();
+    await Promise.all(this.sources.map((source) => source.close()));
+  }
+}

@@ -1,0 +1,88 @@
+import { extraColumns, TABLE_KINDS, type Reference } from '../../core/analysis/reference.js';
+import { plainText } from '../../core/format/plain-text.js';
+import { COLUMN_KEYS, COLUMNS, type Column, type ColumnKey } from '../../core/variants/columns.js';
+import type { AnnotatedRecord } from './annotate-vcf.js';
+import type { TranscriptChoice } from './vcf-output.js';
+
+export type Cell = string | number | null | undefined;
+export type TableRow = Record<string, Cell>;
+
+const SITE_KEYS = ['chrom', 'pos', 'ref', 'alt', 'end'];
+/** Made by Varya from bases and numbers, so they need no guarding. */
+const PLAIN_KEYS =
+  /^(ref|exon|intron|cdna|protein|func|impact|local|worst_impact|not_loaded|warnings|hz|hpo)$/;
+/** What a terminal would obey, or a spreadsheet run as a formula or take for a quotation. */
+const NEEDS_GUARD = /^[=+\-@"].|\p{Cc}/u;
+
+const nullsFor = (isCleared: (key: ColumnKey) => boolean) =>
+  Object.fromEntries(COLUMN_KEYS.filter(isCleared).map((key) => [key, null]));
+const NO_COMBINED = nullsFor((key) => key.startsWith('combined_'));
+const NO_GENE_FACTS = nullsFor(
+  (key) => key in NO_COMBINED || [...TABLE_KINDS, 'domains'].includes((COLUMNS[key] as Column).source ?? ''),
+);
+
+function guarded(text: string): string {
+  if (!NEEDS_GUARD.test(text)) return text;
+  return (/^[=+\-@"]/.test(text) ? "'" : '') + plainText(text);
+}
+
+/** A row for each allele, or for each allele and transcript. Alleles are shown normalised. */
+export class TableOutput {
+  readonly keys: string[];
+  private readonly isPlain: boolean[];
+
+  constructor(
+    reference: Reference,
+    private readonly transcripts: TranscriptChoice,
+    hasSample: boolean,
+  ) {
+    const stored = COLUMN_KEYS.filter((key) => {
+      const { origin } = COLUMNS[key];
+      return origin === 'annotation' || (origin === 'call' && (hasSample || SITE_KEYS.includes(key)));
+    });
+    this.keys = ['id', ...stored, ...extraColumns(reference).map(({ name }) => name)];
+    this.isPlain = this.keys.map((key) => PLAIN_KEYS.test(key));
+  }
+
+  /** Calls `take` for each row. The object is reused, and is good only until `take` returns. */
+  eachRow({ record, alleles }: AnnotatedRecord, take: (row: TableRow, id: string | null) => void): void {
+    for (const { call, annotated } of alleles) {
+      const { transcripts, extra } = annotated.row;
+      const row = Object.assign(annotated.row, call, annotated.allele, extra) as unknown as TableRow;
+      take(row, record.id);
+      if (this.transcripts === 'main') continue;
+      const ownWarnings = transcripts[0]?.warnings;
+      const shared = annotated.row.warnings?.split('&').filter((warning) => warning !== ownWarnings) ?? [];
+      for (const { columns, placed } of annotated.effects.slice(1)) {
+        const { gene } = placed.transcript;
+        // What was worked out for the main transcript, or looked up for its gene, is not said of the others.
+        const cleared = gene === annotated.effects[0]!.placed.transcript.gene ? NO_COMBINED : NO_GENE_FACTS;
+        const warnings = [columns.warnings ?? [], shared].flat().join('&') || null;
+        take(Object.assign(row, cleared, columns, { warnings, hgnc_id: gene.hgncId }), record.id);
+      }
+    }
+  }
+
+  header(): string {
+    return `${this.keys.join('\t')}\n`;
+  }
+
+  tsvLine(row: TableRow, id: string | null): string {
+    const { keys, isPlain } = this;
+    let line = id === null ? '' : guarded(id);
+    let written = 0;
+    for (let at = 1; at < keys.length; at++) {
+      const value = row[keys[at]!];
+      if (value == null) continue;
+      line += '\t'.repeat(at - written) + (isPlain[at] || typeof value === 'number' ? value : guarded(value));
+      written = at;
+    }
+    return `${line}${'\t'.repeat(keys.length - 1 - written)}\n`;
+  }
+
+  jsonLine(row: TableRow, id: string | null): string {
+    return JSON.stringify(
+      Object.fromEntries(this.keys.map((key) => [key, key === 'id' ? id : (row[key] ?? null)])),
+    );
+  }
+}

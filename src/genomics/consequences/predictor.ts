@@ -1,0 +1,122 @@
+import { canonicalContig, type Allele } from '../../core/variants/variant.js';
+import type { GeneModel } from '../genes/gene-model.js';
+import { PlacedTranscript } from '../genes/placed-transcript.js';
+import { isNamedIn, withoutVersion, type Span, type Transcript } from '../genes/transcript.js';
+import type { Genome } from '../genome.js';
+import { editOf, onOtherStrand, shiftedToThreePrime, type Edit } from '../hgvs/edit.js';
+import { grch38Accession, nameEdit } from '../hgvs/nucleotide.js';
+import { isSequenceAllele } from '../normalise.js';
+import { effectOn, type Effect } from './effect.js';
+import { structuralEffectOn, structuralSpan } from './structural.js';
+import { severityOf } from './terms.js';
+
+/** How far from a transcript a variant still counts as upstream or downstream of it, as in VEP and snpEff. */
+export const FLANK_BASES = 5000;
+/** Sorted input needs few; a thousand keep their sequences within a few megabytes. */
+const CACHED_TRANSCRIPTS = 1000;
+
+export interface Prediction {
+  /** The main one first. */
+  effects: Effect[];
+  hgvsG: string | null;
+  /** Every place on the genome where the allele could be written, 0-based with `end` excluded. */
+  reach: Span;
+}
+
+export interface PredictorOptions {
+  assembly: string;
+  /** Transcripts to put first, in any version. */
+  transcripts?: readonly string[];
+}
+
+const positionOnGenome = (position: number) => String(position + 1);
+
+/** Works out what normalised alleles do to the transcripts around them. */
+export class Predictor {
+  private readonly placed = new Map<Transcript, PlacedTranscript>();
+  private readonly prefixes = new Map<string, string>();
+  private readonly preferred: Set<string>;
+
+  constructor(
+    private readonly genome: Genome,
+    private readonly genes: GeneModel,
+    private readonly options: PredictorOptions,
+  ) {
+    this.preferred = new Set(options.transcripts?.map(withoutVersion));
+  }
+
+  predict(allele: Allele): Prediction {
+    const { chrom } = allele;
+    if (!isSequenceAllele(allele)) {
+      const reach = structuralSpan(allele);
+      return {
+        effects: this.effectsIn(chrom, reach, (placed) => structuralEffectOn(placed, allele)),
+        hgvsG: null,
+        reach,
+      };
+    }
+    const read = (start: number, end: number) => this.genome.bases(chrom, start, end);
+    const leftmost = editOf(allele);
+    const forward = shiftedToThreePrime(leftmost, read);
+    let reverse: Edit | undefined;
+    const reach = { start: leftmost.start, end: forward.end };
+    const effects = this.effectsIn(chrom, reach, (placed) =>
+      effectOn(placed, placed.transcript.strand === 1 ? forward : (reverse ??= onOtherStrand(leftmost))),
+    );
+    return { effects, hgvsG: this.genomicPrefix(chrom) + nameEdit(forward, read, positionOnGenome), reach };
+  }
+
+  private genomicPrefix(chrom: string): string {
+    let prefix = this.prefixes.get(chrom);
+    if (prefix === undefined) {
+      const accession = this.options.assembly === 'GRCh38' ? grch38Accession(chrom) : undefined;
+      prefix = `${accession ?? chrom}:${canonicalContig(chrom) === 'MT' ? 'm' : 'g'}.`;
+      this.prefixes.set(chrom, prefix);
+    }
+    return prefix;
+  }
+
+  private place(transcript: Transcript): PlacedTranscript {
+    let placed = this.placed.get(transcript);
+    if (!placed) {
+      if (this.placed.size >= CACHED_TRANSCRIPTS) this.placed.clear();
+      this.placed.set(transcript, (placed = new PlacedTranscript(transcript, this.genome)));
+    }
+    return placed;
+  }
+
+  /** Each gene's effects stand together, its chosen or main transcript first. */
+  private effectsIn(chrom: string, reach: Span, effectOf: (placed: PlacedTranscript) => Effect): Effect[] {
+    const [start, end] = [reach.start - FLANK_BASES, reach.end + FLANK_BASES];
+    const groups: Effect[][] = [];
+    for (const gene of this.genes.genesAt(chrom, start, end)) {
+      const effects: Effect[] = [];
+      for (const transcript of gene.transcripts)
+        if (transcript.start < end && transcript.end > start) effects.push(effectOf(this.place(transcript)));
+      if (this.preferred.size > 0)
+        effects.sort((a, b) => Number(this.isChosen(b)) - Number(this.isChosen(a)));
+      if (effects.length > 0) groups.push(effects);
+    }
+    if (groups.length <= 1) return groups[0] ?? [];
+    return groups.sort((a, b) => this.compareGenes(a[0]!, b[0]!, reach)).flat();
+  }
+
+  private isChosen({ placed }: Effect): boolean {
+    return isNamedIn(placed.transcript, this.preferred);
+  }
+
+  /** A gene that holds the variant, then the panel's, then one that codes, then the worse hit, then the nearer. */
+  private compareGenes(a: Effect, b: Effect, reach: Span): number {
+    // The intron of a coding gene must not hide a change in a small RNA that lies in it.
+    const isCoding = ({ placed, columns }: Effect) =>
+      placed.cds !== null || (columns.exon !== null && !/^lnc/.test(placed.transcript.biotype));
+    const distance = ({ placed: { transcript } }: Effect) =>
+      Math.max(0, transcript.start - reach.end, reach.start - transcript.end);
+    return (
+      Number(b.isInside) - Number(a.isInside) ||
+      Number(this.isChosen(b)) - Number(this.isChosen(a)) ||
+      Number(isCoding(b)) - Number(isCoding(a)) ||
+      (a.isInside ? severityOf(a.term) - severityOf(b.term) : distance(a) - distance(b))
+    );
+  }
+}

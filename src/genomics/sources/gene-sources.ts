@@ -1,0 +1,59 @@
+import type { Source, TableKind } from '../../core/analysis/reference.js';
+import type { Annotation } from '../../core/variants/variant.js';
+import type { FileSource } from '../decoding/lines.js';
+import { cachedDigest } from '../digest-cache.js';
+import type { Gene } from '../genes/transcript.js';
+import { withTerms, type Annotated } from './reader.js';
+import { civicNames, readCivic } from './tables/civic.js';
+import { readConstraint } from './tables/constraint.js';
+import { readHpo, readOmim } from './tables/diseases.js';
+import { factsFinder, type GeneFacts } from './tables/gene-facts.js';
+
+/** Reads the sources that speak of genes, and gives the function that fills their columns for the main gene. */
+export async function openGeneSources(
+  sources: Pick<Source, 'kind' | 'path'>[],
+  home?: string,
+): Promise<(target: Annotated) => void> {
+  async function load<Facts>(kind: TableKind, read: (files: FileSource[]) => Promise<GeneFacts<Facts>[]>) {
+    const paths = sources.filter((source) => source.kind === kind).map(({ path }) => path);
+    const files = paths.map((path) => ({ path, name: path }));
+    return paths.length > 0
+      ? factsFinder(await cachedDigest({ home, name: kind, paths }, () => read(files)))
+      : undefined;
+  }
+  const eachOf =
+    <Entry>(read: (file: FileSource) => Promise<Entry[]>) =>
+    async (files: FileSource[]) =>
+      (await Promise.all(files.map(read))).flat();
+
+  const constraint = await load('constraint', eachOf(readConstraint));
+  const hpo = await load('hpo', readHpo);
+  const omim = await load('omim', eachOf(readOmim));
+  const civic = await load('civic', readCivic);
+  if (!constraint && !hpo && !omim && !civic) return () => {};
+
+  const known = new Map<Gene, Partial<Annotation>>();
+  function columnsOf(gene: Gene): Partial<Annotation> {
+    const [open, licensed] = [hpo?.(gene), omim?.(gene)];
+    const modes = [open, licensed].flatMap((diseases) => diseases?.inheritance?.split('&') ?? []);
+    return {
+      ...constraint?.(gene),
+      ...open,
+      omim: (omim ? licensed : open)?.omim ?? null,
+      inheritance: withTerms(null, modes),
+    };
+  }
+
+  return ({ row, effects: [main] }) => {
+    if (!main) return;
+    const { gene } = main.placed.transcript;
+    if (!known.has(gene)) known.set(gene, columnsOf(gene));
+    Object.assign(row, known.get(gene));
+    const evidence = civic?.(gene);
+    if (!evidence) return;
+    const names = civicNames(main);
+    const found = evidence.filter((item) => item.names.some((name) => names.includes(name)));
+    row.civic = withTerms(null, found.map(({ summary }) => summary).sort());
+    row.civic_level = found.map(({ level }) => level).sort()[0] ?? null;
+  };
+}

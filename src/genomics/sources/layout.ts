@@ -1,0 +1,110 @@
+import type { IndexedKind } from '../../core/analysis/reference.js';
+import { InputError } from '../../core/errors.js';
+import { matchHeadings } from '../decoding/headers.js';
+import { readLines, type FileSource } from '../decoding/lines.js';
+import { buildNamedIn, type Build } from '../formats/build.js';
+import { VCF_LAYOUT, type TabixLayout } from '../formats/tabix/tabix-writer.js';
+import { detectBuild, parseHeader } from '../formats/vcf/header.js';
+import { detached } from '../genes/describe-feature.js';
+
+/** How a source's lines are laid out, as its first lines show. Columns are numbered from 1. */
+export interface SourceLayout extends TabixLayout {
+  /** 0 in a BED, which is matched by place and not by allele. */
+  ref: number;
+  alt: number;
+  separator: string;
+  /** The lines above the data. */
+  header: string[];
+  headings: string[];
+  /** The first lines of data. */
+  sample: string[];
+  build: Build | null;
+}
+
+const SITE_HEADINGS = {
+  chrom: ['chrom', 'chr', 'chromosome'],
+  // REVEL has a position for each build.
+  start: ['grch38_pos', 'hg38_pos', 'pos', 'position'],
+  ref: ['ref', 'reference'],
+  alt: ['alt', 'alternate'],
+};
+const MAX_HEADER_LINES = 20_000;
+const SAMPLE_LINES = 50;
+
+const isRemark = (line: string) => /^(#|track\b|browser\b|\s*$)/.test(line);
+
+export function splitLine(line: string, separator: string): string[] {
+  return separator === ' ' ? line.trim().split(/\s+/) : line.split(separator);
+}
+
+async function firstLines(source: FileSource): Promise<string[]> {
+  const lines: string[] = [];
+  let dataLines = 0;
+  for await (const batch of readLines(source)) {
+    for (const line of batch.lines) {
+      lines.push(detached(line));
+      if ((!isRemark(line) && ++dataLines > SAMPLE_LINES) || lines.length > MAX_HEADER_LINES) return lines;
+    }
+  }
+  return lines;
+}
+
+export async function readLayout(source: FileSource, kind: IndexedKind): Promise<SourceLayout> {
+  const lines = await firstLines(source);
+  const separatorOf = (line = '') => ['\t', ';', ','].find((each) => line.includes(each)) ?? ' ';
+  const parted = (headerLines: number) => ({
+    header: lines.slice(0, headerLines),
+    sample: lines.slice(headerLines).filter((line) => !isRemark(line)),
+  });
+
+  for (const [index, line] of lines.entries()) {
+    const separator = separatorOf(line);
+    const headings = splitLine(line, separator).map((cell) => cell.trim());
+    const { chrom, start, ref, alt } = line.startsWith('##') ? {} : matchHeadings(headings, SITE_HEADINGS);
+    if (chrom === undefined || start === undefined || ref === undefined || alt === undefined) continue;
+    const { header, sample } = parted(index + 1);
+    const common = { ref: ref + 1, alt: alt + 1, separator, header, headings, sample };
+    if (headings[7]?.toUpperCase() === 'INFO')
+      return { ...VCF_LAYOUT, ...common, build: detectBuild(parseHeader(header, [])) };
+    // CADD names its build in a remark, and AlphaMissense in a column.
+    const build = buildNamedIn([...header.slice(0, -1), sample[0]].join('\n'));
+    return { format: 'table', chrom: chrom + 1, start: start + 1, end: start + 1, ...common, build };
+  }
+
+  const firstRegion = lines.findIndex((line) => !isRemark(line) && /^\S+\s+\d+\s+\d+(\s|$)/.test(line));
+  if (firstRegion < 0) throw new InputError('annotation:source.unknownLayout', { file: source.name, kind });
+  const { header, sample } = parted(firstRegion);
+  const separator = sample[0]!.includes('\t') ? '\t' : ' ';
+  const headings = splitLine(header.at(-1) ?? '', separator);
+  const build = buildNamedIn(header.join('\n'));
+  return {
+    format: 'bed',
+    chrom: 1,
+    start: 2,
+    end: 3,
+    ref: 0,
+    alt: 0,
+    separator,
+    header,
+    headings,
+    sample,
+    build,
+  };
+}
+
+const VERSION_LINES = [
+  /^##dbSNP_BUILD_ID=(\d+)/,
+  /^##source=HGMD\w*?_(\d{4}\.\d)/,
+  /^## ?CADD (GRCh\d+-v[\d.]+)/,
+  /^##INFO=<ID=SpliceAI,.*SpliceAIv([\d.]+\d)/,
+  /^##fileDate=(\S+)/,
+];
+
+/** The release that a file's header, or else its name, states. */
+export function statedVersion(header: string[], fileName: string): string | undefined {
+  for (const pattern of VERSION_LINES) {
+    const version = header.map((line) => pattern.exec(line)?.[1]).find(Boolean);
+    if (version) return version;
+  }
+  return /(?:[._-]v|dbNSFP|gnomad\.\w+\.r)(\d+(?:\.\d+)+[ac]?)/i.exec(fileName)?.[1];
+}

@@ -1,0 +1,88 @@
+import { existsSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { isIndexedKind, type IndexedKind, type Source } from '../../core/analysis/reference.js';
+import { InputError } from '../../core/errors.js';
+import { rememberedSha256 } from '../../core/node/checksum.js';
+import { readLines } from '../../genomics/decoding/lines.js';
+import { cachedDigest, stampName } from '../../genomics/digest-cache.js';
+import { buildNamedIn, type Build } from '../../genomics/formats/build.js';
+import { indexFits } from '../../genomics/formats/tabix/indexed-file.js';
+import { fillOf } from '../../genomics/sources/indexed-source.js';
+import { readLayout, statedVersion } from '../../genomics/sources/layout.js';
+import { buildOnce } from '../build-once.js';
+import { writeIndexedCopy } from './index-source.js';
+
+/** A source as a person or a download gave it. What it leaves out is found from the file. */
+export type GivenSource = Omit<Source, 'version' | 'index'> & { version?: string };
+
+interface Inspection {
+  version: string;
+  build: Build | null;
+  /** The file's own index, if it has one that fits. */
+  index: string | null;
+}
+
+const CHECKSUM_DIGITS = 12;
+
+async function ownIndex(path: string): Promise<string | null> {
+  for (const index of [`${path}.tbi`, `${path}.csi`])
+    if (existsSync(index) && (await indexFits(path, index))) return index;
+  return null;
+}
+
+async function inspectIndexed(kind: IndexedKind, source: GivenSource, home: string): Promise<Inspection> {
+  const { path } = source;
+  const layout = await readLayout({ path, name: path }, kind);
+  fillOf(kind, layout, source);
+  const index = await ownIndex(path);
+  // The index's checksum changes with the data, and spares reading hundreds of gigabytes.
+  const version =
+    statedVersion(layout.header, basename(path)) ??
+    (await rememberedSha256(index ?? path, home)).slice(0, CHECKSUM_DIGITS);
+  return { version, build: layout.build, index };
+}
+
+async function inspectOther({ kind, path }: GivenSource, home: string): Promise<Inspection> {
+  let remarks: string[] = [];
+  for await (const { lines } of readLines({ path, name: path })) {
+    remarks = lines.filter((line) => line.startsWith('#'));
+    break;
+  }
+  const release = remarks
+    .map((line) => /^#!annotation-source (.+)|^# Generated: (\S+)/.exec(line)?.slice(1).join(''))
+    .find(Boolean);
+  const version =
+    statedVersion([], basename(path)) ??
+    release ??
+    (await rememberedSha256(path, home)).slice(0, CHECKSUM_DIGITS);
+  const buildLines = remarks.filter((line) => /^#[#!](genome-build|description)/.test(line));
+  return { version, build: kind === 'genes' ? buildNamedIn(buildLines.join('\n')) : null, index: null };
+}
+
+/**
+ * Checks that a file is what it is given as and is of the genome's build, finds its version, and indexes a copy
+ * in the home if it has no index of its own. All of it is remembered until the file changes.
+ */
+export async function prepareSource(
+  source: GivenSource,
+  { home, build, signal }: { home: string; build: Build | null; signal?: AbortSignal },
+): Promise<Source> {
+  const { kind, path } = source;
+  const paths = [path, ...[`${path}.tbi`, `${path}.csi`].filter((index) => existsSync(index))];
+  const found = await cachedDigest({ home, name: `inspected/${kind}`, paths }, () =>
+    isIndexedKind(kind) ? inspectIndexed(kind, source, home) : inspectOther(source, home),
+  );
+  if (build && found.build && found.build !== build)
+    throw new InputError('references:source.otherBuild', { file: path, stated: found.build, build });
+  const prepared = { ...source, version: source.version ?? found.version };
+  if (!isIndexedKind(kind)) return prepared;
+  if (found.index) return { ...prepared, index: found.index };
+
+  const file = { path, name: path };
+  const folder = await buildOnce(
+    join(home, 'cache/indexed', await stampName([path])),
+    async (draft) => writeIndexedCopy(file, await readLayout(file, kind), join(draft, 'data.gz'), signal),
+    signal,
+  );
+  return { ...prepared, path: join(folder, 'data.gz'), index: join(folder, 'data.gz.tbi') };
+}

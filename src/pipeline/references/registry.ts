@@ -1,0 +1,99 @@
+import { existsSync } from 'node:fs';
+import { basename, resolve } from 'node:path';
+import type { Reference, Source } from '../../core/analysis/reference.js';
+import { InputError, toFailure } from '../../core/errors.js';
+import { rememberedSha256 } from '../../core/node/checksum.js';
+import { cachedDigest } from '../../genomics/digest-cache.js';
+import { BUILDS, chromosomeLength, type Build } from '../../genomics/formats/build.js';
+import { openGenome } from '../../genomics/genome.js';
+import { prepareSource, type GivenSource } from './prepare-source.js';
+import { findRegistered, GENOME_PART, readParts, registeredNames, type Part } from './store.js';
+
+export interface ReferenceChoice {
+  /** A registered name or the path of a FASTA. */
+  reference?: string;
+  /** Paths, each in place of the reference's own source. */
+  genes?: string;
+  clinvar?: string;
+}
+
+export const DEFAULT_REFERENCE = 'GRCh38';
+const CHECKSUM_DIGITS = 12;
+
+/** A FASTA is of a human build if it has some of its chromosomes, each at its full length. */
+async function buildOfFasta(path: string, home: string): Promise<Build | null> {
+  const genome = await openGenome(path, { home });
+  genome.close();
+  const isOf = (build: Build) => {
+    const chromosomes = genome.contigs.filter(({ name }) => chromosomeLength(build, name) !== undefined);
+    return (
+      chromosomes.length > 0 &&
+      chromosomes.every(({ name, length }) => length === chromosomeLength(build, name))
+    );
+  };
+  return BUILDS.find(isOf) ?? null;
+}
+
+/** Makes a usable reference of a genome and its sources. It reads a file only if that has changed since last time. */
+export async function assembleReference(
+  home: string,
+  name: string,
+  { fasta, bwaIndex }: NonNullable<Part['genome']>,
+  given: GivenSource[],
+  signal?: AbortSignal,
+): Promise<Reference> {
+  const build = await cachedDigest({ home, name: 'build', paths: [fasta] }, () => buildOfFasta(fasta, home));
+  const sources: Source[] = [];
+  for (const source of given) sources.push(await prepareSource(source, { home, build, signal }));
+  const sha256 = await rememberedSha256(fasta, home);
+  const assembly = build === 'GRCh38' ? build : `custom-${sha256.slice(0, CHECKSUM_DIGITS)}`;
+  return { name, assembly, fasta: { path: fasta, sha256 }, ...(bwaIndex && { bwaIndex }), sources };
+}
+
+async function defaultName(home: string): Promise<string> {
+  const names = await registeredNames(home);
+  const name = names.length === 1 ? names[0] : await findRegistered(home, DEFAULT_REFERENCE);
+  if (name) return name;
+  throw names.length === 0
+    ? new InputError('references:none')
+    : new InputError('references:choose', { names: names.join(', ') });
+}
+
+/** The reference that a command means: by default the only one registered, or else GRCh38. */
+export async function resolveReference(
+  home: string,
+  choice: ReferenceChoice = {},
+  signal?: AbortSignal,
+): Promise<Reference> {
+  const overrides = (['genes', 'clinvar'] as const).flatMap((kind) => {
+    const path = choice[kind];
+    return path === undefined ? [] : [{ kind, path: resolve(path) }];
+  });
+  const wanted = choice.reference ?? (await defaultName(home));
+  const name = await findRegistered(home, wanted);
+  if (name === undefined) {
+    if (existsSync(wanted))
+      return assembleReference(home, basename(wanted), { fasta: resolve(wanted) }, overrides, signal);
+    if (/[/\\]|\.(fa|fasta|fna|b?gz)$/i.test(wanted))
+      throw new InputError('core:file.missing', { path: wanted });
+    throw new InputError('references:unknown', { name: wanted });
+  }
+  const parts = await readParts(home, name);
+  const kept = [...parts.values()]
+    .flatMap(({ sources }) => sources)
+    .filter(({ kind }) => !overrides.some((override) => override.kind === kind));
+  return assembleReference(home, name, parts.get(GENOME_PART)!.genome!, [...kept, ...overrides], signal);
+}
+
+/** The registered references that can be used. One whose files have gone is left out; `varya reference list` says why. */
+export async function listReferences(home: string): Promise<Reference[]> {
+  const references: Reference[] = [];
+  for (const reference of await registeredNames(home)) {
+    try {
+      references.push(await resolveReference(home, { reference }));
+    } catch (error) {
+      if (toFailure(error).kind !== 'input') throw error;
+    }
+  }
+  return references;
+}
