@@ -22,9 +22,14 @@ function isRunning(pid: number): boolean {
 }
 
 async function isAbandoned(draft: string): Promise<boolean> {
-  const touchedMs = await stat(draft).then(
+  // The owner file carries the heartbeat: unpacking an archive sets the folder's own time back.
+  const touchedMs = await stat(join(draft, OWNER_FILE)).then(
     ({ mtimeMs }) => mtimeMs,
-    () => 0,
+    () =>
+      stat(draft).then(
+        ({ ctimeMs }) => ctimeMs,
+        () => 0,
+      ),
   );
   const [host, pid] = (await readFile(join(draft, OWNER_FILE), 'utf8').catch(() => '')).split('\n');
   return Date.now() - touchedMs > SILENCE_LIMIT_MS || (host === hostname() && !isRunning(Number(pid)));
@@ -57,7 +62,7 @@ export async function buildOnce(
   const draft = `${folder}.draft-${Date.now()}-${randomUUID()}`;
   await mkdir(draft, { recursive: true });
   const heartbeat = setInterval(() => {
-    utimes(draft, new Date(), new Date()).catch(() => undefined);
+    utimes(join(draft, OWNER_FILE), new Date(), new Date()).catch(() => undefined);
   }, HEARTBEAT_MS).unref();
   try {
     await writeFile(join(draft, OWNER_FILE), `${hostname()}\n${process.pid}`);

@@ -1,4 +1,4 @@
-import type { Edit } from './edits.js';
+import { trimmedEdit, type Edit } from './edits.js';
 import type { Read } from './reads.js';
 import { BASE_RANKS, type ReferenceSlice, type Span } from './sequence.js';
 import { spell } from './spelling.js';
@@ -112,6 +112,7 @@ export function assemble(
   span: Span,
   reads: readonly Read[],
   minReads: number,
+  isWanted: (whole: Edit) => boolean,
 ): Edit[][] {
   const codes = reference.codes.subarray(span.start - reference.start, span.end - reference.start);
   const referenceRanks = Int8Array.from(codes, (code) => BASE_RANKS[code]!);
@@ -130,7 +131,7 @@ export function assemble(
     });
     for (const ranks of sequences) graph.add(ranks, 1);
 
-    // A repeated word is no landmark, so a path may also leave through one along the reference's own next base.
+    // A repeated word is no landmark: paths run through it, and start and end only at unique ones.
     for (const slot of referenceSlots) {
       const place = graph.places[slot]!;
       for (let rank = 0; rank < 4 && place >= 0; rank++) {
@@ -139,8 +140,10 @@ export function assemble(
         for (const { bases, end } of pathsBack(graph, edge, minReads)) {
           const from = span.start + Math.min(place, end) - wordLength;
           const sequence = reference.text(from, span.start + place) + bases;
-          const edits = spell(reference, { start: from, end: span.start + end }, sequence);
-          if (edits.length > 0) found.set(edits.map(({ key }) => key).join(), edits);
+          const replaced = { start: from, end: span.start + end };
+          const whole = trimmedEdit(reference, replaced, sequence);
+          if (!found.has(whole.key) && isWanted(whole))
+            found.set(whole.key, spell(reference, replaced, sequence));
         }
       }
     }

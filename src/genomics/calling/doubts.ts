@@ -1,4 +1,5 @@
 import { isSnv, lengthChange } from './edits.js';
+import { WELL_MAPPED } from './haplotypes.js';
 import { librarySlippagePhred, type Noise } from './noise.js';
 import type { Read } from './reads.js';
 import { repeatOf } from './repeats.js';
@@ -28,7 +29,7 @@ interface Rule {
 export const MIN_QUALITY = 10;
 /** Under this, damage and PCR errors that are peculiar to a place are as common as mutations. */
 export const MIN_FRACTION = 0.01;
-const MIN_MAPPING_QUALITY = 20;
+const MIN_WELL_MAPPED = 4;
 /** Chance alone then fails about one true call in a thousand for each test. */
 const SIGNIFICANCE = 0.001;
 /** An inherited allele is on half of the molecules; bias in capture and alignment may bring it down to this. */
@@ -106,8 +107,11 @@ export const FILTERS = {
     },
   },
   mapping_quality: {
-    meaning: `Most of its reads fit another place about as well (mapping quality under ${MIN_MAPPING_QUALITY})`,
-    applies: ({ support }) => medianOf(support.carriers, (read) => read.mappingQuality) < MIN_MAPPING_QUALITY,
+    meaning: `Nearly all of its reads fit another place about as well (mapping quality under ${WELL_MAPPED})`,
+    applies({ support }) {
+      const [sure, unsure] = split(support.carriers, (read) => read.mappingQuality >= WELL_MAPPED);
+      return sure < unsure && sure < Math.max(MIN_WELL_MAPPED, unsure / 4);
+    },
   },
   foreign_reads: {
     meaning:

@@ -3,8 +3,8 @@ import type { Noise } from './noise.js';
 import { snvOf, visitDifferences } from './pileup.js';
 import { groupIntoMutations } from './priors.js';
 import { DELETION, INSERTION, MATCH, SOFT_CLIP, type Read, type SortedReads } from './reads.js';
-import { Realigner, templateOf, type Template } from './realign.js';
-import { overlaps, type ReferenceSlice, type Span } from './sequence.js';
+import { BAND, MISFIT_PHRED, Realigner, templateOf, type ReadPart, type Template } from './realign.js';
+import type { ReferenceSlice, Span } from './sequence.js';
 import { spell } from './spelling.js';
 import { fromPhred } from './statistics.js';
 import { FLANK, type Window } from './windows.js';
@@ -20,27 +20,48 @@ export interface Haplotype {
   costs: Uint8Array;
 }
 
+/** The most that one molecule can say, since it may be a chimera or misplaced whatever its mapping quality. */
+const MAX_FRAGMENT_PHRED = 45;
 /**
- * The most that one molecule can say, since it may be misplaced or a chimera. A read that maps as well
- * elsewhere still says a little, so that its variant is reported, and flagged, rather than missed.
+ * Under this mapping quality a read's place rests on about one base. One variant in either copy of a repeat then
+ * misplaces every such read at once, so they are not independent, and each keeps only a part of its say.
  */
-const [MIN_FRAGMENT_PHRED, MAX_FRAGMENT_PHRED] = [10, 45];
+export const WELL_MAPPED = 30;
+const AMBIGUOUS_SHARE = 0.2;
+/** Where there are hardly any others they get more, so that their variant is reported, and flagged, not missed. */
+const [ONLY_AMBIGUOUS_PHRED, ENOUGH_WELL_MAPPED] = [10, 8];
 const MAX_READ_HAPLOTYPES = 12;
 const CHANCES = Float64Array.from({ length: MAX_FRAGMENT_PHRED + 1 }, (_, phred) => fromPhred(phred));
 
-/** For each aligned block that reaches the span: the reference position of the read's first base. */
-function diagonalsOf(read: Read, span: Span): number[] {
-  const diagonals: number[] = [];
+interface PlacedRead extends ReadPart {
+  /** For each aligned block that reaches the span: the reference position of the read's first base. */
+  diagonals: number[];
+}
+
+/**
+ * The part of a read that lies over the span; what it shows beyond belongs to another window. A clipped end is
+ * laid down straight, and taken further by `inserted` bases, since it may hold an insertion.
+ */
+function placeRead(read: Read, span: Span, inserted: number): PlacedRead {
+  const placed: PlacedRead = { read, from: read.length, to: 0, diagonals: [] };
   let [position, offset] = [read.start, 0];
   for (let index = 0; index < read.operations; index++) {
     const [operation, length] = [read.operation(index), read.operationLength(index)];
     const start = position === read.start ? position - read.leftClip : position;
     const end = position + length + (position + length === read.end ? read.rightClip : 0);
-    if (operation === MATCH && overlaps({ start, end }, span)) diagonals.push(position - offset);
+    if (operation === MATCH && start < span.end && end > span.start) {
+      const diagonal = position - offset;
+      placed.diagonals.push(diagonal);
+      placed.from = Math.min(placed.from, Math.max(start, span.start) - diagonal);
+      placed.to = Math.min(end, span.end) - diagonal;
+    }
     if (operation === MATCH || operation === DELETION) position += length;
     if (operation === MATCH || operation === INSERTION || operation === SOFT_CLIP) offset += length;
   }
-  return diagonals.length > 0 ? diagonals : [read.start - read.leftClip];
+  if (placed.diagonals.length === 0) return placed;
+  if (placed.from < read.leftClip) placed.from = Math.max(0, placed.from - inserted);
+  if (placed.to > read.length - read.rightClip) placed.to = Math.min(read.length, placed.to + inserted);
+  return placed;
 }
 
 /** The haplotypes that have been tried for a window, each scored once against its reads. */
@@ -53,7 +74,10 @@ export class HaplotypePool {
   readonly edits = new Map<string, Edit>();
   readonly span: Span;
   private readonly bySequence = new Map<string, Haplotype>();
-  private readonly diagonals: number[][];
+  private readonly placed: PlacedRead[];
+  private readonly longestInsertion: number;
+  /** The most that each read can say, in phred units. */
+  private readonly limits: number[];
   private readonly realigner: Realigner;
   private readonly bestCosts: Uint8Array;
 
@@ -65,9 +89,19 @@ export class HaplotypePool {
   ) {
     this.span = reference.around(window, FLANK);
     this.reads = reads.touching(window);
-    this.diagonals = this.reads.map((read) => diagonalsOf(read, this.span));
+    this.longestInsertion = window.proposals
+      .flat()
+      .reduce((most, edit) => Math.max(most, lengthChange(edit)), 0);
+    this.placed = this.reads.map((read) => placeRead(read, this.span, this.longestInsertion));
+    const wellMapped = this.reads.filter((read) => read.mappingQuality >= WELL_MAPPED).length;
+    const least = wellMapped >= ENOUGH_WELL_MAPPED ? 1 : ONLY_AMBIGUOUS_PHRED;
+    this.limits = this.reads.map(({ mappingQuality }) =>
+      mappingQuality >= WELL_MAPPED
+        ? Math.min(MAX_FRAGMENT_PHRED, mappingQuality)
+        : Math.max(least, Math.round(AMBIGUOUS_SHARE * mappingQuality)),
+    );
     this.realigner = new Realigner(noise);
-    this.bestCosts = new Uint8Array(this.reads.length).fill(255);
+    this.bestCosts = new Uint8Array(this.reads.length).fill(MISFIT_PHRED);
     const mates = new Map<number, number[]>();
     this.reads.forEach(
       ({ fragment }, index) => mates.get(fragment)?.push(index) ?? mates.set(fragment, [index]),
@@ -76,6 +110,17 @@ export class HaplotypePool {
 
     for (const edit of window.proposals.flat()) this.edits.set(edit.key, edit);
     const seeds = [[], ...window.proposals, ...(this.edits.size > 1 ? this.commonestInReads() : [])];
+    // Knowing about how well each read can fit spares most of the work on the haplotypes that it does not.
+    for (const edits of seeds) {
+      this.layOut(edits, (read, index, template, diagonals) => {
+        this.bestCosts[index] = this.realigner.straightCost(
+          read,
+          template,
+          diagonals,
+          this.bestCosts[index]!,
+        );
+      });
+    }
     for (const edits of seeds) for (const edit of this.get(edits).edits) this.edits.set(edit.key, edit);
   }
 
@@ -100,23 +145,33 @@ export class HaplotypePool {
    * that overlap repeat whatever happened to their molecule, so only the firmer of the two counts.
    */
   likelihoods({ costs }: Haplotype): Float64Array {
-    const { fragments, reads, bestCosts } = this;
+    const { fragments, limits, bestCosts } = this;
     const likelihoods = new Float64Array(fragments.length);
     for (let at = 0; at < fragments.length; at++) {
       let phred = 0;
-      for (const index of fragments[at]!) {
-        const limit = Math.min(
-          MAX_FRAGMENT_PHRED,
-          Math.max(MIN_FRAGMENT_PHRED, reads[index]!.mappingQuality),
-        );
-        phred = Math.max(phred, Math.min(limit, costs[index]! - bestCosts[index]!));
-      }
+      for (const index of fragments[at]!)
+        phred = Math.max(phred, Math.min(limits[index]!, costs[index]! - bestCosts[index]!));
       likelihoods[at] = CHANCES[phred]!;
     }
     return likelihoods;
   }
 
   private score(edits: readonly Edit[]): Uint8Array {
+    const { bestCosts } = this;
+    const costs = new Uint8Array(this.reads.length);
+    this.layOut(edits, (read, index, template, diagonals) => {
+      const limit = Math.min(MISFIT_PHRED, bestCosts[index]! + MAX_FRAGMENT_PHRED);
+      costs[index] = this.realigner.cost(read, template, diagonals, limit);
+      bestCosts[index] = Math.min(bestCosts[index]!, costs[index]);
+    });
+    return costs;
+  }
+
+  /** Visits each read with the haplotype as that read would show it, and the places where the read may lie. */
+  private layOut(
+    edits: readonly Edit[],
+    visit: (read: ReadPart, index: number, template: Template, diagonals: number[]) => void,
+  ): void {
     const layouts = new Map<string, { template: Template; shifts: number[] }>();
     const layoutOf = (insert: Span | null) => {
       // Under a primer a read shows the primer, which is the reference whatever the sample has.
@@ -126,25 +181,27 @@ export class HaplotypePool {
       const key = shown.length === edits.length ? 'all' : shown.map((edit) => edit.key).join();
       let layout = layouts.get(key);
       if (!layout) {
-        let shift = -this.span.start;
+        // Long enough that no read runs off it, wherever the gaps move the read.
+        const slack = shown.reduce(
+          (sum, edit) => sum + Math.abs(lengthChange(edit)),
+          this.longestInsertion + BAND,
+        );
+        const span = this.reference.around(this.span, slack);
+        let shift = -span.start;
         const shifts = [...new Set([shift, ...shown.map((edit) => (shift += lengthChange(edit)))])];
-        const template = templateOf(applyEdits(this.reference, this.span, shown), this.noise);
+        const template = templateOf(applyEdits(this.reference, span, shown), this.noise);
         layouts.set(key, (layout = { template, shifts: shifts.sort((a, b) => a - b) }));
       }
       return layout;
     };
-    const costs = new Uint8Array(this.reads.length);
-    this.reads.forEach((read, index) => {
-      const { template, shifts } = layoutOf(read.insert);
+    this.placed.forEach((placed, index) => {
+      const { template, shifts } = layoutOf(placed.read.insert);
       // The aligner may have held the read by its part before any of the gaps, or after it.
       const diagonals: number[] = [];
-      for (const diagonal of this.diagonals[index]!)
-        for (const shift of shifts) diagonals.push(diagonal + shift);
+      for (const diagonal of placed.diagonals) for (const shift of shifts) diagonals.push(diagonal + shift);
       if (diagonals.length > shifts.length) diagonals.sort((a, b) => a - b);
-      costs[index] = this.realigner.cost(read, template, diagonals);
-      this.bestCosts[index] = Math.min(this.bestCosts[index]!, costs[index]);
+      visit(placed, index, template, diagonals);
     });
-    return costs;
   }
 
   /** The combinations of proposed edits that the aligner shows in two reads or more. */

@@ -1,6 +1,6 @@
 import { librarySlippagePhred, type Noise } from './noise.js';
 import type { Read } from './reads.js';
-import { MAX_REPEAT_UNIT, PLAIN_GAP_PHRED } from './repeats.js';
+import { PLAIN_GAP_PHRED, visitRepeats } from './repeats.js';
 import { BASE_RANKS, encodeBases } from './sequence.js';
 import { fromPhred, toPhred } from './statistics.js';
 
@@ -9,7 +9,7 @@ export const MISFIT_PHRED = 160;
 /** Each further base of a gap or, in a repeat, each further unit. */
 const GAP_EXTENSION_PHRED = 9;
 /** How far a read may drift from where its alignment puts it. Longer gaps are haplotypes of their own. */
-const BAND = 6;
+export const BAND = 6;
 const QUALITIES = 256;
 
 /** A haplotype's sequence with the cost, at each base, of a gap in a read. */
@@ -18,6 +18,13 @@ export interface Template {
   gapOpen: Uint8Array;
   gapExtend: Uint8Array;
   cheapestGap: number;
+}
+
+/** The bases of a read that are scored: the same ones against every haplotype of a window. */
+export interface ReadPart {
+  read: Read;
+  from: number;
+  to: number;
 }
 
 const mismatchTables = new WeakMap<Noise, Uint8Array>();
@@ -46,26 +53,18 @@ export function templateOf(sequence: string, noise: Noise): Template {
   const gapOpen = new Uint8Array(codes.length).fill(PLAIN_GAP_PHRED);
   const gapExtend = new Uint8Array(codes.length).fill(GAP_EXTENSION_PHRED);
   let cheapestGap = PLAIN_GAP_PHRED;
-  for (let unit = 1; unit <= MAX_REPEAT_UNIT; unit++) {
-    for (let start = 0, end = unit; end <= codes.length; end++) {
-      if (end < codes.length && codes[end] === codes[end - unit]) continue;
-      if (end - start >= 3 * unit) {
-        // Priced so that a gap of one whole unit costs what one slip does.
-        const extend = Math.ceil(GAP_EXTENSION_PHRED / unit);
-        const open = Math.max(
-          1,
-          Math.round(librarySlippagePhred(noise, unit, end - start)) - extend * (unit - 1),
-        );
-        cheapestGap = Math.min(cheapestGap, open);
-        for (let at = start; at < end; at++) {
-          if (open + extend * (unit - 1) >= gapOpen[at]!) continue;
-          gapOpen[at] = open;
-          gapExtend[at] = extend;
-        }
-      }
-      start = end - unit + 1;
+  visitRepeats(codes, (start, end, unit) => {
+    // Priced so that a gap of one whole unit costs what one slip does.
+    const slip = Math.round(librarySlippagePhred(noise, unit, end - start));
+    const extend = Math.ceil(GAP_EXTENSION_PHRED / unit);
+    const open = Math.max(1, slip - extend * (unit - 1));
+    for (let at = start; at < end && slip < PLAIN_GAP_PHRED; at++) {
+      if (slip >= gapOpen[at]!) continue;
+      cheapestGap = Math.min(cheapestGap, open);
+      gapOpen[at] = open;
+      gapExtend[at] = extend;
     }
-  }
+  });
   return { codes, gapOpen, gapExtend, cheapestGap };
 }
 
@@ -79,13 +78,15 @@ export class Realigner {
     this.mismatch = mismatchTable(noise);
   }
 
-  /**
-   * `diagonals` ascend, and say where on the template the read's first base may lie. Bases that hang over the
-   * template's ends are free: what they show belongs to another window.
-   */
-  cost(read: Read, template: Template, diagonals: readonly number[]): number {
-    let best = MISFIT_PHRED;
-    for (const diagonal of diagonals) best = this.withoutGaps(read, template, diagonal, best);
+  /** Quick, and never less than `cost`. `diagonals` say where on the template the read's first base may lie. */
+  straightCost(read: ReadPart, template: Template, diagonals: readonly number[], limit: number): number {
+    for (const diagonal of diagonals) limit = this.withoutGaps(read, template, diagonal, limit);
+    return limit;
+  }
+
+  /** The cost, or `limit` if that is less. `diagonals` must ascend. */
+  cost(read: ReadPart, template: Template, diagonals: readonly number[], limit: number): number {
+    let best = this.straightCost(read, template, diagonals, limit);
     for (let first = 0, last = 0; last < diagonals.length && best > template.cheapestGap; last++) {
       if ((diagonals[last + 1] ?? Infinity) - diagonals[last]! <= 2 * BAND) continue;
       best = this.withGaps(read, template, diagonals[first]! - BAND, diagonals[last]! + BAND, best);
@@ -94,16 +95,27 @@ export class Realigner {
     return best;
   }
 
-  private withoutGaps(read: Read, { codes }: Template, diagonal: number, limit: number): number {
-    const to = Math.min(read.length, codes.length - diagonal);
+  private withoutGaps(
+    { read, from, to: end }: ReadPart,
+    { codes }: Template,
+    diagonal: number,
+    limit: number,
+  ): number {
+    const to = Math.min(end, codes.length - diagonal);
     let cost = 0;
-    for (let at = Math.max(0, -diagonal); at < to && cost < limit; at++)
+    for (let at = Math.max(from, -diagonal); at < to && cost < limit; at++)
       cost += this.mismatch[(read.quality(at) << 8) | (codes[at + diagonal]! << 4) | read.base(at)]!;
     return Math.min(cost, limit);
   }
 
-  /** One row for each base of the read, one cell for each diagonal from `low` to `high`. */
-  private withGaps(read: Read, template: Template, low: number, high: number, limit: number): number {
+  /** One row for each base of the read, one cell for each diagonal from `low` to `high` that is still under the limit. */
+  private withGaps(
+    { read, from, to: end }: ReadPart,
+    template: Template,
+    low: number,
+    high: number,
+    limit: number,
+  ): number {
     const { codes, gapOpen, gapExtend } = template;
     const width = high - low + 1;
     if (this.paired.length <= width)
@@ -112,23 +124,34 @@ export class Realigner {
     paired.fill(0, 0, width);
     inserted.fill(MISFIT_PHRED, 0, width + 1);
     paired[width] = MISFIT_PHRED;
-    const to = Math.min(read.length, codes.length - low);
-    let cheapest = 0;
-    for (let at = Math.max(0, -high); at < to && cheapest < limit; at++) {
+    const to = Math.min(end, codes.length - low);
+    let [cheapest, firstLive, lastLive] = [0, 0, width - 1];
+    for (let at = Math.max(from, -high); at < to && cheapest < limit; at++) {
       const row = (read.quality(at) << 8) | read.base(at);
+      const start = Math.max(0, firstLive - 1);
+      const last = lastLive;
       let deleted = MISFIT_PHRED;
       cheapest = MISFIT_PHRED;
-      for (let cell = 0, place = at + low; cell < width; cell++, place++) {
+      firstLive = width;
+      for (
+        let cell = start, place = at + low + start;
+        cell < width && (cell <= last || deleted < limit);
+        cell++, place++
+      ) {
         let cost = paired[cell]!;
         if (place >= 0 && place < codes.length) {
-          const [open, extend] = [gapOpen[place]!, gapExtend[place]!];
+          const open = gapOpen[place]!;
+          const extend = gapExtend[place]!;
           const insertion = Math.min(paired[cell + 1]! + open, inserted[cell + 1]! + extend);
-          cost = Math.min(cost + mismatch[row | (codes[place]! << 4)]!, insertion, deleted);
+          cost = Math.min(Math.min(cost + mismatch[row | (codes[place]! << 4)]!, insertion), deleted);
           inserted[cell] = insertion;
           paired[cell] = cost;
           deleted = Math.min(cost + open, deleted + extend);
         }
+        if (cost >= limit) continue;
         if (cost < cheapest) cheapest = cost;
+        if (cell < firstLive) firstLive = cell;
+        lastLive = cell;
       }
     }
     return Math.min(cheapest, limit);

@@ -1,7 +1,7 @@
 import { lengthChange, type Edit } from './edits.js';
 import type { ReferenceSlice, Span } from './sequence.js';
 
-export const MAX_REPEAT_UNIT = 6;
+const MAX_REPEAT_UNIT = 6;
 
 /**
  * How seldom a PCR library gains (or loses) one unit of a repeat, in phred units, by the number of units.
@@ -16,6 +16,20 @@ export const PLAIN_GAP_PHRED = SLIPPAGE_BY_UNITS[0]!;
 export function slippagePhred(unit: number, length: number): number {
   const units = Math.floor(length / unit) + (unit > 1 ? 1 : 0);
   return SLIPPAGE_BY_UNITS[units] ?? SLIPPAGE_BY_UNITS.at(-1)!;
+}
+
+/** Visits each run of three or more units of up to six bases. */
+export function visitRepeats(
+  codes: Uint8Array,
+  visit: (start: number, end: number, unit: number) => void,
+): void {
+  for (let unit = 1; unit <= MAX_REPEAT_UNIT; unit++) {
+    for (let start = 0, end = unit; end <= codes.length; end++) {
+      if (end < codes.length && codes[end] === codes[end - unit]) continue;
+      if (end - start >= 3 * unit) visit(start, end, unit);
+      start = end - unit + 1;
+    }
+  }
 }
 
 function shortestUnit(bases: string): number {

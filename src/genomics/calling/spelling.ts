@@ -1,15 +1,38 @@
 import { editOf, shiftLeft, trimmedEdit, type Edit } from './edits.js';
+import { PLAIN_GAP_PHRED, slippagePhred, visitRepeats } from './repeats.js';
 import type { ReferenceSlice, Span } from './sequence.js';
 
 /** Roughly how much rarer each kind of difference makes a human haplotype, in phred units. */
 const [SUBSTITUTION, GAP_OPEN, GAP_BASE] = [60, 76, 15];
+/** A gap is likelier in a repeat, by as much as the repeat slips, but two never beat one substitution. */
+const REPEAT_GAP_OPEN = 40;
+/** How far to look for the rest of a repeat. */
+const CONTEXT = 40;
 /** Two unrelated sequences this long are one replacement; aligning them would cost much and mean nothing. */
 const MAX_CELLS = 400_000;
 const [PAIRED, INSERTED, DELETED] = [0, 1, 2];
 const NEVER = 1 << 28;
 
+/** For each place from the span's start to its end, both included. */
+function gapOpenCosts(reference: ReferenceSlice, span: Span): Uint8Array {
+  const wide = reference.around(span, CONTEXT);
+  const costs = new Uint8Array(wide.end - wide.start + 1).fill(GAP_OPEN);
+  visitRepeats(
+    reference.codes.subarray(wide.start - reference.start, wide.end - reference.start),
+    (start, end, unit) => {
+      const cost = Math.max(REPEAT_GAP_OPEN, GAP_OPEN - (PLAIN_GAP_PHRED - slippagePhred(unit, end - start)));
+      for (let at = start; at <= end; at++) costs[at] = Math.min(costs[at]!, cost);
+    },
+  );
+  return costs.subarray(span.start - wide.start);
+}
+
 /** Gotoh's global alignment. For each of the three states and each cell: the state that it came from. */
-function tracebackTable(ref: string, alt: string): { from: Uint8Array; lastState: number } {
+function tracebackTable(
+  ref: string,
+  alt: string,
+  gapOpen: Uint8Array,
+): { from: Uint8Array; lastState: number } {
   const width = alt.length + 1;
   const from = new Uint8Array(3 * width * (ref.length + 1));
   let previous = new Int32Array(3 * width);
@@ -45,8 +68,8 @@ function tracebackTable(ref: string, alt: string): { from: Uint8Array; lastState
           0,
           ref[i - 1] === alt[j - 1] ? 0 : SUBSTITUTION,
         );
-      if (j > 0) current[3 * j + INSERTED] = enter(cell, INSERTED, current, j - 1, GAP_OPEN, GAP_BASE);
-      if (i > 0) current[3 * j + DELETED] = enter(cell, DELETED, previous, j, GAP_OPEN, GAP_BASE);
+      if (j > 0) current[3 * j + INSERTED] = enter(cell, INSERTED, current, j - 1, gapOpen[i]!, GAP_BASE);
+      if (i > 0) current[3 * j + DELETED] = enter(cell, DELETED, previous, j, gapOpen[i - 1]!, GAP_BASE);
     }
     [previous, current] = [current, previous];
   }
@@ -54,8 +77,9 @@ function tracebackTable(ref: string, alt: string): { from: Uint8Array; lastState
   return { from, lastState: last.indexOf(Math.min(...last)) };
 }
 
-function align(offset: number, ref: string, alt: string): Edit[] {
-  const { from, lastState } = tracebackTable(ref, alt);
+function align(reference: ReferenceSlice, whole: Edit): Edit[] {
+  const [offset, ref, alt] = [whole.start, reference.text(whole.start, whole.end), whole.bases];
+  const { from, lastState } = tracebackTable(ref, alt, gapOpenCosts(reference, whole));
   const edits: Edit[] = [];
   let [i, j, state] = [ref.length, alt.length, lastState];
   let [gapEndI, gapEndJ] = [i, j];
@@ -80,7 +104,7 @@ export function spell(reference: ReferenceSlice, span: Span, sequence: string): 
   const replaced = reference.text(whole.start, whole.end);
   if (replaced === whole.bases) return [];
   const cells = replaced.length * whole.bases.length;
-  const edits = cells <= 1 || cells > MAX_CELLS ? [whole] : align(whole.start, replaced, whole.bases);
+  const edits = cells <= 1 || cells > MAX_CELLS ? [whole] : align(reference, whole);
   let limit = span.start;
   return edits.map((edit) => {
     const shifted = shiftLeft(edit, reference, limit);

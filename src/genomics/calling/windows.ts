@@ -108,11 +108,9 @@ function assembleAt(place: Span, pileup: Pileup, reads: SortedReads, model: Mode
   const chosen = all.filter((_, index) => index % step === 0);
   // Half the usual share: a word must be read whole and without error to count.
   const minReads = minReadsAt(pileup.depth(place.start) / step / 2, model);
-  return assemble(reference, reference.around(place, ASSEMBLY_REACH), chosen, minReads).filter(
-    (edits) =>
-      isTangled(edits) &&
-      edits.length <= MAX_ASSEMBLED_EDITS &&
-      edits.some((edit) => overlaps(reference.around(ambiguousSpan(edit, reference), 1), near)),
+  const isNear = (edit: Edit) => overlaps(reference.around(ambiguousSpan(edit, reference), 1), near);
+  return assemble(reference, reference.around(place, ASSEMBLY_REACH), chosen, minReads, isNear).filter(
+    (edits) => isTangled(edits) && edits.length <= MAX_ASSEMBLED_EDITS && edits.some(isNear),
   );
 }
 
