@@ -13,6 +13,7 @@ export const COMMANDS: Record<string, Load | Record<string, Load>> = {
 
   // Files, with no server
   annotate: () => import('./commands/annotate.js'),
+  inspect: () => import('./commands/inspect.js'),
 
   // Reference data
 

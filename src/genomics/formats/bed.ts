@@ -60,7 +60,10 @@ function headerLayout(cells: string[]): Layout | undefined {
 /** A title is skipped; a first region with a slip of the pen must not pass for one. */
 function resemblesRegion(cells: string[], layout: Layout): boolean {
   const isChromosome = /^(chr(\d+|[XYM]|MT)\b|(\d+|[XY]|MT)$)/i.test(cells[layout.chrom] ?? '');
-  return isChromosome || (isNumber(cells[layout.start]) && cells.length > 2);
+  return (
+    isChromosome ||
+    (cells.length > 2 && [layout.start, layout.end].every((at) => /^\W?\d/.test(cells[at] ?? '')))
+  );
 }
 
 function toRegion({ cells, line }: Row, layout: Layout): BedRegion | undefined {

@@ -15,7 +15,7 @@ export interface DepthBlock {
   ambiguous: Uint32Array;
 }
 
-const UNCOUNTED = FLAG.unmapped | FLAG.secondary | FLAG.failedFilter | FLAG.duplicate;
+const UNCOUNTED = FLAG.unmapped | FLAG.secondary | FLAG.supplementary | FLAG.failedFilter | FLAG.duplicate;
 const BLOCK_BASES = 1 << 15;
 
 /** Tells where a read stops repeating its mate, so that a molecule counts once where its two reads overlap. */
@@ -50,7 +50,7 @@ class MateOverlaps {
 
 /**
  * Turns reads in coordinate order into depth, holding only the bases that later reads can still reach. It counts
- * as `samtools depth -J -s -q 20 -Q 20` does: a deleted base is covered, since the read shows what is there.
+ * as `samtools depth -J -s -q 20 -Q 20 -G SUPPLEMENTARY` does: a deleted base is covered, since the read shows what is there.
  * Bases that are in no block have no reads.
  */
 export class DepthCounter {

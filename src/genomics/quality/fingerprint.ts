@@ -20,6 +20,8 @@ export interface ContigGenotypes {
 /** A sample's autosomal SNV genotypes, as plain data. It needs no list of common sites, so it works on any panel. */
 export interface Fingerprint {
   assembly: string;
+  /** False if only its own SNVs are known, so that the alleles which it lacks cannot be counted. */
+  tellsKin: boolean;
   /** By canonical name. */
   contigs: Record<string, ContigGenotypes>;
 }
@@ -92,5 +94,5 @@ export function makeFingerprint(
     const edges = stretches.flatMap(({ start, end }) => [start, end]);
     return [canonicalContig(chrom), { known: edges, het: positions('het'), hom: positions('hom') }];
   });
-  return { assembly, contigs: Object.fromEntries(contigs) };
+  return { assembly, tellsKin: covered !== null, contigs: Object.fromEntries(contigs) };
 }

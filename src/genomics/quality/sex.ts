@@ -25,6 +25,9 @@ function looksHeterozygous({ ab, hz }: Call): boolean | undefined {
   return ab >= 0.25 && ab <= 0.75 ? true : undefined;
 }
 
+/** A call that only the declared sex speaks against is evidence on that very point. */
+const isSound = (call: Call) => isPassing(call) || call.filter === 'ploidy_conflict';
+
 /** `xCalls` lie on X outside the pseudoautosomal regions. Evidence that is thin or at odds gives `unknown`. */
 export function judgeSex(
   xCalls: readonly Call[],
@@ -32,7 +35,7 @@ export function judgeSex(
   type: MutationType,
 ): SexEvidence & { sex: Sex } {
   const snvs = xCalls.filter(
-    (call) => isSnv(call) && isPassing(call) && (call.read_depth ?? Infinity) >= MIN_SITE_DEPTH,
+    (call) => isSnv(call) && isSound(call) && (call.read_depth ?? Infinity) >= MIN_SITE_DEPTH,
   );
   const het = snvs.filter((call) => looksHeterozygous(call) === true).length;
   const homozygous = snvs.filter((call) => looksHeterozygous(call) === false);

@@ -6,6 +6,7 @@ import { countBases, type Interval } from '../../genomics/intervals.js';
 import type { Coverage } from '../../genomics/quality/coverage.js';
 import { isOnY, type CoveragePlan } from '../../genomics/quality/coverage-plan.js';
 import type { AnalysisJob, JobContext } from '../job.js';
+import { pathogenicIn } from './pathogenic.js';
 import { writeCoverageTable } from './tables.js';
 
 export interface MeasuredCoverage {
@@ -29,11 +30,15 @@ export async function writeCoverage(
     .gaps()
     .filter(isExpected)
     .sort((a, b) => ranks.get(a.chrom)! - ranks.get(b.chrom)! || a.start - b.start);
-  const gaps = found.map((gap): CoverageRow<'gaps'> => ({
-    ...gap,
-    pathogenic_count: null,
-    pathogenic: null,
-  }));
+  const pathogenic = await pathogenicIn(found, job.reference);
+  const gaps = found.map((gap, index): CoverageRow<'gaps'> => {
+    const known = pathogenic?.[index];
+    return {
+      ...gap,
+      pathogenic_count: known?.size ?? null,
+      pathogenic: [...(known ?? [])].join('&') || null,
+    };
+  });
 
   await writeCoverageTable(resultFolder, 'targets', coverage.targetRows());
   await writeCoverageTable(resultFolder, 'genes', coverage.geneRows());
@@ -46,6 +51,6 @@ export async function writeCoverage(
     required_bases: countBases(coverage.required.filter(isExpected)),
     gaps: gaps.length,
     gap_bases: countBases(gaps),
-    pathogenic_in_gaps: null,
+    pathogenic_in_gaps: pathogenic && new Set(pathogenic.flatMap((known) => [...known])).size,
   };
 }

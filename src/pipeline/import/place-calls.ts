@@ -7,11 +7,13 @@ import { callReader, type CallOptions } from '../../genomics/formats/vcf/calls.j
 import { detectBuild, type VcfHeader } from '../../genomics/formats/vcf/header.js';
 import { openVcf } from '../../genomics/formats/vcf/reader.js';
 import type { Genome } from '../../genomics/genome.js';
-import { matchesGenome, normalise } from '../../genomics/normalise.js';
+import { matchesGenome } from '../../genomics/normalise.js';
 
 export interface PlaceOptions extends CallOptions {
   warn(message: Message): void;
 }
+
+export const REF_MISMATCH = 'ref_mismatch';
 
 /** In another build three REF bases in four are wrong; in the right one, next to none. */
 const MAX_MISMATCH_SHARE = 0.1;
@@ -27,8 +29,8 @@ const isChromosome = (name: string) =>
   chromosomeLength('GRCh38', name) !== undefined || canonicalContig(name) === 'MT';
 
 /**
- * A sample's calls from anybody's VCF, normalised and with the genome's contig names. Normalising can move a call
- * past its neighbours. A file of another build is refused, by its header or else by its REF bases.
+ * A sample's calls from anybody's VCF, with the genome's contig names and otherwise as the file spells them.
+ * A file of another build is refused, by its header or else by its REF bases.
  */
 export async function* placeCalls(
   source: FileSource,
@@ -59,10 +61,10 @@ export async function* placeCalls(
     call.chrom = contig.name;
     if (call.pos > contig.length) throw new InputError('vcf:pastEnd', { file, line, contig: contig.name });
     total++;
-    if (matchesGenome(call, genome)) return normalise(call, genome);
+    if (matchesGenome(call, genome)) return call;
     mismatched.calls++;
     mismatched.line ||= line;
-    return { ...call, flags: call.flags ? `${call.flags}&ref_mismatch` : 'ref_mismatch' };
+    return { ...call, flags: call.flags ? `${call.flags}&${REF_MISMATCH}` : REF_MISMATCH };
   }
 
   try {

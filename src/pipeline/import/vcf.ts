@@ -5,21 +5,28 @@ import { translate, type Message } from '../../core/i18n/translate.js';
 import type { Call } from '../../core/variants/variant.js';
 import { infoValue } from '../../genomics/formats/vcf/record.js';
 import { callsHeader, formatCall } from '../../genomics/formats/vcf/write-calls.js';
-import { openGenome } from '../../genomics/genome.js';
+import { openGenome, type Genome } from '../../genomics/genome.js';
+import { normalise } from '../../genomics/normalise.js';
 import { RESULT_FILES, type AnalysisJob, type JobContext } from '../job.js';
 import { runProgram, streamLines } from '../programs/run.js';
-import { placeCalls } from './place-calls.js';
+import { placeCalls, REF_MISMATCH } from './place-calls.js';
 
 const SORT_MEMORY = '256M';
 
-/** Gives the calls' lines, and notes each FILTER name, since the header has to declare them all. */
-async function* formatAll(batches: AsyncIterable<Call[]>, filters: Set<string>): AsyncIterable<string> {
+/** Gives the normalised calls' lines, and notes each FILTER name, since the header has to declare them all. */
+async function* formatAll(
+  batches: AsyncIterable<Call[]>,
+  genome: Genome,
+  filters: Set<string>,
+): AsyncIterable<string> {
   for await (const calls of batches) {
     for (const call of calls) {
       call.filter &&= call.filter.replace(/[^\w.&+-]/g, '_').replace(/^&+|&+$|&+(?=&)/g, '') || null;
       for (const name of call.filter?.split('&') ?? []) filters.add(name);
     }
-    yield calls.map((call) => formatCall(call)).join('');
+    yield calls
+      .map((call) => formatCall(call.flags?.includes(REF_MISMATCH) ? call : normalise(call, genome)))
+      .join('');
   }
 }
 
@@ -59,7 +66,7 @@ export async function importVcf(job: AnalysisJob, context: JobContext): Promise<
   const genome = await openGenome(job.reference.fasta.path, context);
   try {
     const calls = placeCalls(input.file, genome, { column: input.column, warn });
-    await pipeline(formatAll(calls, filters), createWriteStream(unsorted), { signal });
+    await pipeline(formatAll(calls, genome, filters), createWriteStream(unsorted), { signal });
   } finally {
     genome.close();
   }

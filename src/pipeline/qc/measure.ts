@@ -23,6 +23,7 @@ import { judgeQuality, type Measurements } from '../../genomics/quality/verdict.
 import { writeCoverage } from '../coverage/write.js';
 import { RESULT_FILES, type AnalysisJob, type JobContext } from '../job.js';
 import { multiqcContent, QC_FILES } from './files.js';
+import { withFrequencies } from './frequencies.js';
 import { scanReads } from './scan-reads.js';
 import { inferSex } from './sex.js';
 import { surveyCalls, type CallSurvey } from './survey-calls.js';
@@ -103,7 +104,8 @@ async function measureReads(
   );
 
   const counts = stats.counts();
-  const { percent, ...contamination } = estimateContamination(alleles.sites, job.type);
+  const sites = await withFrequencies(alleles.sites, job.reference, context.home);
+  const { percent, ...contamination } = estimateContamination(sites, job.type);
   return {
     figures: {
       ...counts,

@@ -1,5 +1,5 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { formatBed } from '../../../src/genomics/formats/bed.js';
 import { callsHeader, formatCall } from '../../../src/genomics/formats/vcf/write-calls.js';
 import { genomeOf } from '../../../src/genomics/genome.js';
@@ -7,44 +7,12 @@ import { formatFasta } from '../../../src/genomics/synthetic/genome.js';
 import { simulateReads, writeFastq } from '../../../src/genomics/synthetic/reads.js';
 import { runPipe, runProgram } from '../../../src/pipeline/programs/run.js';
 import { scratch } from '../../support/files.js';
+import { contextIn, jobOf } from '../../support/jobs.js';
 
-export const inputFile = (path) => ({ path, name: basename(path), sha256: '' });
+export const jobContext = () => contextIn(scratch());
 
-export function jobContext() {
-  const home = scratch();
-  const [resultFolder, scratchFolder] = [join(home, 'result'), join(home, 'scratch')];
-  for (const folder of [resultFolder, scratchFolder]) mkdirSync(folder);
-  const lines = [];
-  const log = (line) => lines.push(line);
-  return {
-    home,
-    resultFolder,
-    scratchFolder,
-    signal: new AbortController().signal,
-    log,
-    lines,
-    onStage() {},
-  };
-}
-
-export function jobOn(fasta, { bed = null, sources = [], panel = {}, sample = {}, ...rest } = {}) {
-  return {
-    sample: { name: 'S', sex: 'unknown', isNoTemplateControl: false, ...sample },
-    input: { kind: 'fastq', readSets: [] },
-    type: 'germ',
-    method: 'zond',
-    panel: {
-      targets: bed && inputFile(bed),
-      genes: [],
-      transcripts: [],
-      minDepth: 20,
-      qcThresholds: {},
-      ...panel,
-    },
-    reference: { name: 'test', assembly: 'custom-test', fasta: { path: fasta, sha256: '' }, sources },
-    ...rest,
-  };
-}
+/** A job for the steps that come after alignment. */
+export const jobOn = (fasta, recipe) => jobOf({ fasta, reads: [], ...recipe });
 
 /** Writes a genome and its targets to files. */
 export async function genomeFiles(sequences, targets) {

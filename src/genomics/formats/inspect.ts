@@ -1,0 +1,108 @@
+import { basename } from 'node:path';
+import type { Track } from '../../core/analysis/kinds.js';
+import { InputError } from '../../core/errors.js';
+import { isFastqName, parseFastqName } from '../../core/fastq/names.js';
+import type { Message } from '../../core/i18n/translate.js';
+import { readBytes, type FileSource } from '../decoding/bytes.js';
+import { readLines } from '../decoding/lines.js';
+import { countBases } from '../intervals.js';
+import { readBed } from './bed.js';
+import type { Build } from './build.js';
+import { surveyFastq } from './fastq/survey.js';
+import { detectBuild, detectCaller } from './vcf/header.js';
+import { openVcf } from './vcf/reader.js';
+import { isVariantAllele } from './vcf/record.js';
+
+/** How Varya understands a file. */
+export type Inspection = { warnings: Message[] } & (
+  | { kind: 'fastq'; sample: string; lane: number | null; track: Track | null }
+  | { kind: 'bed'; regions: number; bases: number; build: Build | null }
+  | {
+      kind: 'vcf';
+      build: Build | null;
+      caller: string | null;
+      samples: string[];
+      records: number;
+      alleles: number;
+    }
+  | { kind: 'bam' | 'cram' }
+);
+export type FileKind = Inspection['kind'];
+
+interface Kind {
+  /** By the first lines, which are none in a binary file. */
+  hasContent(lines: string[]): boolean;
+  hasName(name: string): boolean;
+  inspect(source: FileSource): Promise<Inspection>;
+}
+
+const FIRST_LINES = 50;
+
+async function inspectFastq(source: FileSource): Promise<Inspection> {
+  const { sample, lane, track } = parseFastqName(basename(source.name));
+  const { isEmpty } = await surveyFastq(source);
+  const warnings: Message[] = isEmpty
+    ? [{ key: 'commands/inspect:noReads', params: { file: source.name } }]
+    : [];
+  return { kind: 'fastq', sample, lane, track, warnings };
+}
+
+async function inspectBed(source: FileSource): Promise<Inspection> {
+  const { regions, build, warnings } = await readBed(source);
+  return { kind: 'bed', regions: regions.length, bases: countBases(regions), build, warnings };
+}
+
+async function inspectVcf(source: FileSource): Promise<Inspection> {
+  const { header, records: batches } = await openVcf(source);
+  let [records, alleles] = [0, 0];
+  for await (const batch of batches) {
+    records += batch.length;
+    for (const { alts } of batch) alleles += alts.filter(isVariantAllele).length;
+  }
+  const [build, caller] = [detectBuild(header), detectCaller(header)];
+  return { kind: 'vcf', build, caller, samples: header.samples, records, alleles, warnings: [] };
+}
+
+/** The first whose content fits is taken; failing that, the first whose name does. */
+const KINDS: Kind[] = [
+  {
+    hasContent: (lines) => lines.some((line) => /^\s*"?(##fileformat=VCF|#CHROM\W+POS\W+ID\b)/i.test(line)),
+    hasName: (name) => /\.g?vcf(\.b?gz)?$/i.test(name),
+    inspect: inspectVcf,
+  },
+  {
+    hasContent: ([title = '', , plus = '']) => title.startsWith('@') && plus.startsWith('+'),
+    hasName: isFastqName,
+    inspect: inspectFastq,
+  },
+  {
+    hasContent: () => false,
+    hasName: (name) => /\.(bed|interval_list)(\.(gz|txt|csv|tsv|xlsx))?$/i.test(name),
+    inspect: inspectBed,
+  },
+];
+
+async function firstOf<Item>(items: AsyncIterable<Item>): Promise<Item | undefined> {
+  for await (const item of items) return item;
+  return undefined;
+}
+
+/** Tells a file's kind by its content, and else by its name, and reads it as Varya would. */
+export async function inspectFile(source: FileSource): Promise<Inspection> {
+  const signature = (await firstOf(readBytes(source)))?.toString('latin1', 0, 4);
+  if (signature === 'BAM\x01' || signature === 'CRAM')
+    return { kind: signature === 'CRAM' ? 'cram' : 'bam', warnings: [] };
+  const batch = await firstOf(readLines(source)).catch(() => undefined);
+  const lines = (batch?.lines ?? []).filter((line) => line.trim() !== '').slice(0, FIRST_LINES);
+  const kind =
+    KINDS.find(({ hasContent }) => hasContent(lines)) ?? KINDS.find(({ hasName }) => hasName(source.name));
+  if (kind) return kind.inspect(source);
+  // Regions come in tables of any name, and only reading one tells.
+  return inspectBed(source).catch((cause: unknown) => {
+    const isOtherKind =
+      cause instanceof InputError && /^(bed:(empty|badRow)|decoding:notText)$/.test(cause.key);
+    throw isOtherKind
+      ? new InputError('commands/inspect:unknownKind', { file: source.name }, { cause })
+      : cause;
+  });
+}

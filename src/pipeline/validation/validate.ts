@@ -1,0 +1,128 @@
+import type { MutationType } from '../../core/analysis/kinds.js';
+import type { Comparison } from '../../core/analysis/validation.js';
+import { InputError } from '../../core/errors.js';
+import type { Message } from '../../core/i18n/translate.js';
+import { compareContig, type Compared } from '../../genomics/comparison/compare.js';
+import { Score } from '../../genomics/comparison/score.js';
+import type { FileSource } from '../../genomics/decoding/bytes.js';
+import { placeOnGenome, readBed } from '../../genomics/formats/bed.js';
+import { buildOfContigs } from '../../genomics/formats/build.js';
+import { openGenome, type Genome } from '../../genomics/genome.js';
+import { intersectIntervals, IntervalIndex, padIntervals, type Interval } from '../../genomics/intervals.js';
+import { isSequenceAllele } from '../../genomics/normalise.js';
+import { placeCalls } from '../import/place-calls.js';
+
+/** `column` names the sample in a file that has several. */
+export type VcfSource = FileSource & { column?: string | null };
+
+export interface ValidationInput {
+  calls: VcfSource;
+  truth: VcfSource;
+  /** BED files: the truth's confident regions, the panel's targets. Only bases in all of them are compared. */
+  regions: FileSource[];
+  fasta: string;
+  /** Germline calls must have the right genotype too. */
+  type: MutationType;
+}
+
+export interface ValidationContext {
+  home: string;
+  signal: AbortSignal;
+  warn(message: Message): void;
+}
+
+/** A variant this far outside the regions can still be another spelling of one inside. */
+const SPELLING_REACH = 500;
+
+async function comparedRegions(files: FileSource[], genome: Genome): Promise<Interval[]> {
+  let regions: Interval[] = genome.contigs.map(({ name, length }) => ({
+    chrom: name,
+    start: 0,
+    end: length,
+  }));
+  const build = buildOfContigs(genome.contigs);
+  for (const file of files) {
+    const bed = await readBed(file);
+    if (build && bed.build && bed.build !== build)
+      throw new InputError('bed:otherBuild', {
+        file: file.name,
+        build,
+        other: bed.build,
+        sign: { key: 'bed:sign.header' },
+      });
+    regions = intersectIntervals(regions, placeOnGenome(bed, genome).regions);
+  }
+  if (regions.length === 0)
+    throw new InputError('validation:noSharedBases', { files: files.map(({ name }) => name).join(', ') });
+  return regions;
+}
+
+type Packed = [
+  pos: number,
+  ref: string,
+  alt: string,
+  hz: string | null,
+  filter: string | null,
+  depth: number | null,
+  ab: number | null,
+];
+
+/** A file's variants near the regions, by contig. They are held as JSON text, in which a genome's take some 200 MB. */
+async function loadSide(
+  source: VcfSource,
+  genome: Genome,
+  near: IntervalIndex,
+  { signal, warn }: ValidationContext,
+) {
+  const contigs = new Map<string, Buffer[]>();
+  let skipped = 0;
+  for await (const calls of placeCalls(source, genome, { column: source.column, warn })) {
+    signal.throwIfAborted();
+    const batch = new Map<string, Packed[]>();
+    for (const call of calls) {
+      const { chrom, pos, ref, alt, hz, filter, read_depth, ab } = call;
+      if (!near.overlaps(chrom, pos - 1, pos - 1 + ref.length)) continue;
+      if (!batch.has(chrom)) batch.set(chrom, []);
+      if (isSequenceAllele(call)) batch.get(chrom)!.push([pos, ref, alt, hz, filter, read_depth, ab]);
+      else skipped++;
+    }
+    for (const [chrom, packed] of batch) {
+      if (!contigs.has(chrom)) contigs.set(chrom, []);
+      contigs.get(chrom)!.push(Buffer.from(JSON.stringify(packed)));
+    }
+  }
+  const on = (chrom: string): Compared[] =>
+    (contigs.get(chrom) ?? [])
+      .flatMap((text) => JSON.parse(text.toString()) as Packed[])
+      .map(([pos, ref, alt, hz, filter, read_depth, ab]) => ({
+        chrom,
+        pos,
+        ref,
+        alt,
+        hz,
+        filter,
+        read_depth,
+        ab,
+      }));
+  return { on, skipped };
+}
+
+/** Scores a sample's passing calls against a truth set, by haplotype. */
+export async function validateCalls(input: ValidationInput, context: ValidationContext): Promise<Comparison> {
+  const genome = await openGenome(input.fasta, context);
+  try {
+    const regions = await comparedRegions(input.regions, genome);
+    const near = new IntervalIndex(padIntervals(regions, SPELLING_REACH));
+    const truth = await loadSide(input.truth, genome, near, context);
+    const calls = await loadSide(input.calls, genome, near, context);
+    const score = new Score(regions);
+    for (const chrom of new Set(regions.map((region) => region.chrom))) {
+      context.signal.throwIfAborted();
+      const sides = { truth: truth.on(chrom), calls: calls.on(chrom) };
+      for (const outcome of compareContig(genome, chrom, sides, input.type === 'germ')) score.add(outcome);
+    }
+    return { ...score.result(), skipped: truth.skipped + calls.skipped };
+  } finally {
+    genome.close();
+  }
+}
