@@ -1,10 +1,12 @@
-import { trimmedEdit, type Edit } from './edits.js';
+import { lengthChange, trimmedEdit, type Edit } from './edits.js';
 import type { Read } from './reads.js';
 import { BASE_RANKS, type ReferenceSlice, type Span } from './sequence.js';
 import { spell } from './spelling.js';
 
 /** A short word bridges thin coverage; only one longer than a repeat can measure it. */
-const WORD_LENGTHS = [21, 45, 75];
+const WORD_LENGTHS = [75, 45, 21];
+/** Short words can wander from repeat to repeat and splice an insertion that no read has. */
+const [TRUSTED_WORD_LENGTH, MAX_UNTRUSTED_INSERTION] = [45, 30];
 const MIN_BASE_QUALITY = 7;
 const MAX_PATH_BASES = 400;
 /** Limits on the search from one branching point, which a tangle of repeats could make endless. */
@@ -142,6 +144,7 @@ export function assemble(
           const sequence = reference.text(from, span.start + place) + bases;
           const replaced = { start: from, end: span.start + end };
           const whole = trimmedEdit(reference, replaced, sequence);
+          if (wordLength < TRUSTED_WORD_LENGTH && lengthChange(whole) > MAX_UNTRUSTED_INSERTION) continue;
           if (!found.has(whole.key) && isWanted(whole))
             found.set(whole.key, spell(reference, replaced, sequence));
         }

@@ -38,7 +38,10 @@ const LOW_FRACTION = 0.25;
 /** Damage strikes molecules one at a time, so it seldom reaches this fraction. */
 const DAMAGE_FRACTION = 0.1;
 const READ_END_BASES = 10;
-const EXTRA_DIFFERENCES = 4;
+/** A larger edit would itself be counted as several differences. */
+const [EXTRA_DIFFERENCES, SMALL_EDIT_BASES] = [4, 3];
+/** So many of the bases read just before it, out of so many, are a run. */
+const [RUN_BASES, RUN_LOOKBACK] = [9, 12];
 /** Repeats of one length differ this much in how they slip. */
 const SLIPPAGE_SPREAD = 4;
 
@@ -117,10 +120,27 @@ export const FILTERS = {
     meaning:
       'It is on a minority of reads that differ from the reference in many other places, as a pseudogene would',
     applies: ({ edit, support }) =>
-      isSnv(edit) &&
+      edit.end - edit.start + edit.bases.length <= SMALL_EDIT_BASES &&
       fractionOf(support) < LOWEST_INHERITED_FRACTION &&
-      medianOf(support.carriers, (read) => read.differences) >
+      medianOf(support.carriers, (read) => read.differences) >=
         medianOf(support.others, (read) => read.differences) + EXTRA_DIFFERENCES,
+  },
+  after_homopolymer: {
+    meaning:
+      'It only prolongs a long run of one base, in the reads that have just come through that run and lost step',
+    applies({ edit, support: { carriers, others } }, { reference }) {
+      if (!isSnv(edit)) return false;
+      const before = [
+        reference.text(edit.start - RUN_LOOKBACK, edit.start),
+        reference.text(edit.end, edit.end + RUN_LOOKBACK),
+      ];
+      const [isRunLeft, isRunRight] = before.map((bases) => bases.split(edit.bases).length > RUN_BASES);
+      const isInStep = (read: Read) => !(read.isReverse ? isRunRight : isRunLeft);
+      const [[forIt], [againstIt]] = [split(carriers, isInStep), split(others, isInStep)];
+      return (
+        (isRunLeft || isRunRight) === true && againstIt >= 3 && forIt < Math.max(1, 0.1 * carriers.length)
+      );
+    },
   },
   slippage: {
     meaning: "It changes the length of a repeat in no more molecules than this library's slippage could",

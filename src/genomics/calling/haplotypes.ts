@@ -156,6 +156,11 @@ export class HaplotypePool {
     return likelihoods;
   }
 
+  /** How much worse a read fits the haplotype than the one that suits it best so far, in phred units. */
+  penalty({ costs }: Haplotype, read: number): number {
+    return Math.min(MAX_FRAGMENT_PHRED, costs[read]! - this.bestCosts[read]!);
+  }
+
   private score(edits: readonly Edit[]): Uint8Array {
     const { bestCosts } = this;
     const costs = new Uint8Array(this.reads.length);

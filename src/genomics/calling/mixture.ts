@@ -5,9 +5,9 @@ import { sumPhreds, toPhred } from './statistics.js';
 
 /**
  * What a change at a fraction of its own costs beyond an inherited one: it is rarer, and the fraction is one
- * more number fitted to the same reads. With an SNV's prior, the odds start at about 1 in 100,000.
+ * more number fitted to the same reads. With an SNV's prior, the odds start at 1 in 20,000.
  */
-export const SUBCLONAL_PHRED = 17;
+export const SUBCLONAL_PHRED = 10;
 /** A haplotype that falls short by less than this is still reported, with its low quality. */
 const DOUBT_PHRED = 10;
 /** The cost of a haplotype that only combines known edits anew. */

@@ -2,8 +2,8 @@ import { editOf, shiftLeft, type Edit } from './edits.js';
 import { DELETION, INSERTION, MATCH, SOFT_CLIP, type Read } from './reads.js';
 import { BASE_LETTERS, BASE_RANKS, type ReferenceSlice } from './sequence.js';
 
-/** A mismatch of lower quality is wrong at least one time in ten, and suggests nothing. */
-const MIN_BASE_QUALITY = 11;
+/** A mismatch of this quality or lower suggests nothing. */
+export const POOR_QUALITY = 15;
 export const CONFIDENT_QUALITY = 25;
 /** A clipped end that differs from the reference by this many good bases may hide an indel. */
 const MIN_CLIP_MISMATCHES = 3;
@@ -31,7 +31,7 @@ export function visitDifferences(
         const base = (data[basesAt + (at >> 1)]! >> (at & 1 ? 0 : 4)) & 15;
         if ((base & codes[at + shift]!) !== 0 || BASE_RANKS[base]! < 0) continue;
         const quality = data[qualitiesAt + at]!;
-        if (quality >= MIN_BASE_QUALITY) onMismatch(origin + at + shift, base, quality);
+        if (quality > POOR_QUALITY) onMismatch(origin + at + shift, base, quality);
       }
     } else if (operation === INSERTION && isInside && position < read.end) {
       const bases = read.text(offset, offset + length);

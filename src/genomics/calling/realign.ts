@@ -1,4 +1,5 @@
 import { librarySlippagePhred, type Noise } from './noise.js';
+import { CONFIDENT_QUALITY, POOR_QUALITY } from './pileup.js';
 import type { Read } from './reads.js';
 import { PLAIN_GAP_PHRED, visitRepeats } from './repeats.js';
 import { BASE_RANKS, encodeBases } from './sequence.js';
@@ -11,6 +12,11 @@ const GAP_EXTENSION_PHRED = 9;
 /** How far a read may drift from where its alignment puts it. Longer gaps are haplotypes of their own. */
 export const BAND = 6;
 const QUALITIES = 256;
+/**
+ * Where a sequencer struggles it errs the same way in read after read, and gives those bases low qualities. So a
+ * poor base counts for almost nothing, and a fair one as if all of its errors gave this one letter.
+ */
+const POOR_MISMATCH_PHRED = 3;
 
 /** A haplotype's sequence with the cost, at each base, of a gap in a read. */
 export interface Template {
@@ -35,13 +41,13 @@ function mismatchTable(noise: Noise): Uint8Array {
   if (table) return table;
   mismatchTables.set(noise, (table = new Uint8Array(QUALITIES << 8)));
   for (let quality = 0; quality < QUALITIES; quality++) {
-    const error = Math.min(0.75, fromPhred(quality));
+    const error = fromPhred(quality);
     for (const truth of [1, 2, 4, 8]) {
       for (const base of [1, 2, 4, 8].filter((other) => other !== truth)) {
         const rate = noise.substitutionRates[4 * BASE_RANKS[truth]! + BASE_RANKS[base]!]!;
-        table[(quality << 8) | (truth << 4) | base] = Math.round(
-          toPhred(Math.max(error / 3, rate) / (1 - error)),
-        );
+        const chance = Math.max(rate, quality < CONFIDENT_QUALITY ? error : error / 3);
+        const phred = quality > POOR_QUALITY ? toPhred(chance) : Math.min(quality, POOR_MISMATCH_PHRED);
+        table[(quality << 8) | (truth << 4) | base] = Math.round(phred);
       }
     }
   }

@@ -25,7 +25,7 @@ export function supportFor(
   );
   const lacking = haplotypes.map((haplotype) => pool.get(withoutEdits(haplotype.edits, edits)));
   const leastCost = (set: Haplotype[], index: number) =>
-    set.reduce((least, { costs }) => Math.min(least, costs[index]!), Infinity);
+    set.reduce((least, haplotype) => Math.min(least, pool.penalty(haplotype, index)), Infinity);
   const support: Support = { carriers: [], others: [] };
   for (const mates of pool.fragments) {
     const [carrying, other]: [Read[], Read[]] = [[], []];
