@@ -5,6 +5,7 @@ import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { useLocaleFiles } from '../../src/core/node/locale-files.js';
 import { realAmplicons, simulatedAmplicons } from './amplicons.js';
+import { contamination } from './contamination.js';
 import { realGermline, simulatedGermline } from './germline.js';
 import { lowFractions, realMixture } from './somatic.js';
 import { Workspace, type Row } from './workspace.js';
@@ -16,6 +17,7 @@ const PARTS: Record<string, (workspace: Workspace) => Promise<Row[]>> = {
   fractions: lowFractions,
   amplicons: simulatedAmplicons,
   'real-amplicons': realAmplicons,
+  contamination,
 };
 
 useLocaleFiles();

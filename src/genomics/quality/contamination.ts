@@ -25,8 +25,8 @@ const SHARES = Array.from({ length: 181 }, (_, step) =>
 
 /** Of the sites where most reads are alternative. The odd ones, such as collapsed repeats, can show any fraction. */
 const SITE_KINDS = { homozygous: 0.55, heterozygous: 0.44, odd: 0.01 };
-/** Heterozygous fractions scatter round a half as Beta(25, 25) does, with a deviation of 0.07. */
-const HETEROZYGOUS_SHAPE = 25;
+/** How far the true fraction of a heterozygous site strays from a half, through capture and mapping. */
+const HETEROZYGOUS_DEVIATION = 0.06;
 /** Bases of quality 20 or more turn into one given other base at least this often. */
 const LEAST_ERROR_RATE = 0.0002;
 
@@ -50,12 +50,23 @@ function logSumExp(logs: number[]): number {
   return largest + Math.log(logs.reduce((sum, each) => sum + Math.exp(each - largest), 0));
 }
 
+/** Stirling's series, good to eight digits from 7 up. */
+function logGamma(x: number): number {
+  if (x < 7) return logGamma(x + 1) - Math.log(x);
+  return (x - 0.5) * Math.log(x) - x + 0.5 * Math.log(2 * Math.PI) + 1 / (12 * x) - 1 / (360 * x ** 3);
+}
+
+const logBeta = (a: number, b: number) => logGamma(a) + logGamma(b) - logGamma(a + b);
+
 /** The log probability of this sequence of reads, if their fraction is drawn from Beta(shape, shape). */
 function logBetaSequence({ refReads, altReads }: SiteCounts, shape: number): number {
-  let sum = 0;
-  for (let read = 0; read < refReads; read++) sum += Math.log((shape + read) / (2 * shape + read));
-  for (let read = 0; read < altReads; read++) sum += Math.log((shape + read) / (2 * shape + refReads + read));
-  return sum;
+  return logBeta(shape + refReads, shape + altReads) - logBeta(shape, shape);
+}
+
+/** A contaminant that is homozygous, as at about half of the sites, moves the fraction by half of its share. */
+function heterozygousShape(share: number): number {
+  const variance = HETEROZYGOUS_DEVIATION ** 2 + share ** 2 / 8;
+  return (1 / (4 * variance) - 1) / 2;
 }
 
 /** The chances of 0, 1 and 2 reference alleles in the contaminant. */
@@ -84,19 +95,18 @@ function logLikelihoods(sites: SiteCounts[]): number[] {
 
   const sums = SHARES.map(() => SHARING.map(({ prior }) => Math.log(prior)));
   for (const site of sites) {
-    const notHomozygous = logSumExp([
-      Math.log(SITE_KINDS.heterozygous) + logBetaSequence(site, HETEROZYGOUS_SHAPE),
-      Math.log(SITE_KINDS.odd) + logBetaSequence(site, 1),
-    ]);
+    const odd = Math.log(SITE_KINDS.odd) + logBetaSequence(site, 1);
     const genotypes = SHARING.map(({ referenceFrequency }) => contaminantGenotypes(site, referenceFrequency));
     logFractions.forEach((byCopies, step) => {
+      const heterozygous = logBetaSequence(site, heterozygousShape(SHARES[step]!));
+      const notHomozygous = logSumExp([Math.log(SITE_KINDS.heterozygous) + heterozygous, odd]);
       // As odds against its not being homozygous, which keeps the numbers in range at any depth.
       const [none, one, two] = byCopies.map(([ref, alt]) =>
         Math.exp(site.refReads * ref + site.altReads * alt - notHomozygous),
       );
       genotypes.forEach((chance, sharing) => {
         const odds = SITE_KINDS.homozygous * (chance[0]! * none! + chance[1]! * one! + chance[2]! * two!);
-        sums[step]![sharing]! += Math.log1p(odds);
+        sums[step]![sharing]! += notHomozygous + Math.log1p(odds);
       });
     });
   }

@@ -1,0 +1,91 @@
+// Prints the tables of docs/quality.md: QC beside Picard's, and its CPU time beside samtools'. Usage: npm run bench:qc
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { execa } from 'execa';
+import { useLocaleFiles } from '../../src/core/node/locale-files.js';
+import { formatBed } from '../../src/genomics/formats/bed.js';
+import { RESULT_FILES } from '../../src/pipeline/job.js';
+import { measureQuality } from '../../src/pipeline/qc/measure.js';
+import { contextIn, jobOf } from '../../tests/support/jobs.js';
+import { readCase, TEST_DATA, Workspace } from '../accuracy/workspace.js';
+import { compareWithPicard } from './picard.js';
+
+const RUNS = 5;
+
+/** Of this process and of the children that it has waited for. Linux counts the children's in hundredths. */
+function cpuSeconds(): number {
+  const [userTicks, systemTicks] = readFileSync('/proc/self/stat', 'utf8')
+    .split(') ')[1]!
+    .split(' ')
+    .slice(13, 15)
+    .map(Number);
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1e6 + (userTicks! + systemTicks!) / 100;
+}
+
+async function agreement(workspace: Workspace): Promise<void> {
+  const folder = readCase('na12878_chr20_10m');
+  // The case's one long target leaves nothing off target, so it is cut into exon-sized ones.
+  const targets = Array.from({ length: 60 }, (_, index) => ({
+    chrom: 'chr20',
+    start: 3000 + 1500 * index,
+    end: 3200 + 1503 * index,
+  }));
+  const bed = join(workspace.folder('picard'), 'targets.bed');
+  writeFileSync(bed, formatBed(targets));
+  const { vcf, qc } = await workspace.analyse(folder, { bed });
+  console.log('| Field | Varya | Picard | Agree |\n| --- | --- | --- | --- |');
+  for (const { field, varya, picard, tolerance } of await compareWithPicard(
+    qc,
+    join(dirname(vcf), RESULT_FILES.reads),
+    bed,
+    dirname(bed),
+  )) {
+    const agrees = Math.abs(varya - picard) <= tolerance;
+    console.log(`| \`${field}\` | ${+varya.toFixed(2)} | ${+picard.toFixed(2)} | ${agrees ? 'yes' : 'no'} |`);
+    if (!agrees) process.exitCode = 1;
+  }
+}
+
+async function speed(workspace: Workspace): Promise<void> {
+  const [folder, reads] = [readCase('hg002_simulated'), workspace.folder('reads')];
+  await execa(join(TEST_DATA, 'tools/simulate'), [folder, reads]);
+  const { vcf, qc } = await workspace.analyse(reads, { profile: 'fast' });
+  const [fasta, bed, bam] = [
+    join(reads, 'ref.fa'),
+    join(reads, 'targets.bed'),
+    join(dirname(vcf), RESULT_FILES.reads),
+  ];
+  const job = await jobOf({ fasta, bed, reads: [] });
+  const context = { ...contextIn(workspace.folder('home')), resultFolder: dirname(vcf) };
+  const samtools = (...options: string[]) => execa('samtools', [...options, bam], { stdout: 'ignore' });
+  const works: Record<string, () => Promise<unknown>> = {
+    "All of Varya's QC and coverage": () =>
+      measureQuality(job, context, { fasta, inputReads: null, duplicatesMarked: true }),
+    '`samtools stats` and `samtools depth`': () =>
+      Promise.all([samtools('stats'), samtools('depth', '-J', '-s', '-q20', '-Q20', '-b', bed)]),
+  };
+  const seconds = Object.keys(works).map((): number[] => []);
+  for (let run = 0; run < RUNS; run++)
+    for (const [index, work] of Object.values(works).entries()) {
+      const before = cpuSeconds();
+      await work();
+      seconds[index]!.push(cpuSeconds() - before);
+    }
+  console.log(`\n| ${qc.total_reads} reads | CPU seconds: median (range) of ${RUNS} |\n| --- | --- |`);
+  Object.keys(works).forEach((name, index) => {
+    const sorted = seconds[index]!.sort((a, b) => a - b).map((each) => each.toFixed(2));
+    console.log(`| ${name} | ${sorted[RUNS >> 1]} (${sorted[0]} to ${sorted.at(-1)}) |`);
+  });
+}
+
+useLocaleFiles();
+const root = mkdtempSync(join(tmpdir(), 'varya-qc-'));
+try {
+  const workspace = new Workspace(root, 1);
+  await agreement(workspace);
+  await speed(workspace);
+} finally {
+  rmSync(root, { recursive: true });
+}
