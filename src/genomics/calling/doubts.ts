@@ -2,6 +2,7 @@ import { isSnv, lengthChange } from './edits.js';
 import { WELL_MAPPED } from './haplotypes.js';
 import { librarySlippagePhred, type Noise } from './noise.js';
 import type { Read } from './reads.js';
+import { EXTENSION_PHRED } from './realign.js';
 import { repeatOf } from './repeats.js';
 import type { ReferenceSlice } from './sequence.js';
 import type { Finding } from './settle.js';
@@ -147,8 +148,11 @@ export const FILTERS = {
     applies({ edit, support }, { model, reference, noise }) {
       const repeat = model === 'mixture' && repeatOf(edit, reference);
       if (!repeat) return false;
-      const rate = fromPhred(librarySlippagePhred(noise, repeat.unit, repeat.length));
-      return fractionOf(support) < Math.min(LOWEST_INHERITED_FRACTION, SLIPPAGE_SPREAD * rate);
+      const furtherUnits = Math.abs(lengthChange(edit)) / repeat.unit - 1;
+      const phred = librarySlippagePhred(noise, repeat.unit, repeat.length) + EXTENSION_PHRED * furtherUnits;
+      const rate = Math.min(LOW_FRACTION, SLIPPAGE_SPREAD * fromPhred(phred));
+      const chance = 1 - binomialAtMost(support.carriers.length - 1, depthOf(support), rate);
+      return chance > SIGNIFICANCE && fractionOf(support) < LOWEST_INHERITED_FRACTION;
     },
   },
   ffpe: {

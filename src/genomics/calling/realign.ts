@@ -7,8 +7,8 @@ import { fromPhred, toPhred } from './statistics.js';
 
 /** A read that costs this much does not come from the haplotype, and how much more is of no interest. */
 export const MISFIT_PHRED = 160;
-/** Each further base of a gap or, in a repeat, each further unit. */
-const GAP_EXTENSION_PHRED = 9;
+/** Each further base of a gap, and a slip's second unit. */
+export const EXTENSION_PHRED = 9;
 /** How far a read may drift from where its alignment puts it. Longer gaps are haplotypes of their own. */
 export const BAND = 6;
 const QUALITIES = 256;
@@ -18,11 +18,12 @@ const QUALITIES = 256;
  */
 const POOR_MISMATCH_PHRED = 3;
 
-/** A haplotype's sequence with the cost, at each base, of a gap in a read. */
+/** A haplotype's sequence, and the repeats in it where a read may slip. */
 export interface Template {
   codes: Uint8Array;
-  gapOpen: Uint8Array;
-  gapExtend: Uint8Array;
+  /** For each base, its repeat's place in `repeats`; 0 outside any. */
+  repeatAt: Uint16Array;
+  repeats: { unit: number; phred: number }[];
   cheapestGap: number;
 }
 
@@ -56,29 +57,28 @@ function mismatchTable(noise: Noise): Uint8Array {
 
 export function templateOf(sequence: string, noise: Noise): Template {
   const codes = encodeBases(sequence);
-  const gapOpen = new Uint8Array(codes.length).fill(PLAIN_GAP_PHRED);
-  const gapExtend = new Uint8Array(codes.length).fill(GAP_EXTENSION_PHRED);
+  const repeatAt = new Uint16Array(codes.length);
+  const repeats = [{ unit: 0, phred: PLAIN_GAP_PHRED }];
   let cheapestGap = PLAIN_GAP_PHRED;
   visitRepeats(codes, (start, end, unit) => {
-    // Priced so that a gap of one whole unit costs what one slip does.
-    const slip = Math.round(librarySlippagePhred(noise, unit, end - start));
-    const extend = Math.ceil(GAP_EXTENSION_PHRED / unit);
-    const open = Math.max(1, slip - extend * (unit - 1));
-    for (let at = start; at < end && slip < PLAIN_GAP_PHRED; at++) {
-      if (slip >= gapOpen[at]!) continue;
-      cheapestGap = Math.min(cheapestGap, open);
-      gapOpen[at] = open;
-      gapExtend[at] = extend;
-    }
+    const phred = Math.round(librarySlippagePhred(noise, unit, end - start));
+    if (phred >= PLAIN_GAP_PHRED) return;
+    repeats.push({ unit, phred });
+    cheapestGap = Math.min(cheapestGap, phred);
+    for (let at = start; at < end; at++)
+      if (phred < repeats[repeatAt[at]!]!.phred) repeatAt[at] = repeats.length - 1;
   });
-  return { codes, gapOpen, gapExtend, cheapestGap };
+  return { codes, repeatAt, repeats, cheapestGap };
 }
+
+/** Cells beyond both edges of the band, which a slip may look at. */
+const MARGIN = 12;
+/** Two rows of the table, and the row of paths that end in an inserted base. They grow as needed. */
+let rows = [0, 1, 2].map(() => new Int32Array(256));
 
 /** Scores reads against haplotypes: the likeliest path through a pair hidden Markov model, in phred units. */
 export class Realigner {
   private readonly mismatch: Uint8Array;
-  private paired = new Int32Array(256);
-  private inserted = new Int32Array(256);
 
   constructor(noise: Noise) {
     this.mismatch = mismatchTable(noise);
@@ -114,51 +114,70 @@ export class Realigner {
     return Math.min(cost, limit);
   }
 
-  /** One row for each base of the read, one cell for each diagonal from `low` to `high` that is still under the limit. */
+  /**
+   * One row for each base of the read, one cell for each diagonal from `low` to `high` that is still under the
+   * limit. A slip is a jump by whole units inside a repeat: cheap gaps of other sizes could hide an SNV there.
+   */
   private withGaps(
-    { read, from, to: end }: ReadPart,
+    { read, from, to }: ReadPart,
     template: Template,
     low: number,
     high: number,
     limit: number,
   ): number {
-    const { codes, gapOpen, gapExtend } = template;
-    const width = high - low + 1;
-    if (this.paired.length <= width)
-      [this.paired, this.inserted] = [new Int32Array(2 * width), new Int32Array(2 * width)];
-    const { paired, inserted, mismatch } = this;
-    paired.fill(0, 0, width);
-    inserted.fill(MISFIT_PHRED, 0, width + 1);
-    paired[width] = MISFIT_PHRED;
-    const to = Math.min(end, codes.length - low);
-    let [cheapest, firstLive, lastLive] = [0, 0, width - 1];
-    for (let at = Math.max(from, -high); at < to && cheapest < limit; at++) {
+    const { codes, repeatAt, repeats } = template;
+    const { mismatch } = this;
+    const lastCell = MARGIN + high - low;
+    const size = lastCell + MARGIN + 1;
+    if (rows[0]!.length < size) rows = rows.map(() => new Int32Array(2 * size));
+    let before = rows[0]!.fill(MISFIT_PHRED, 0, size).fill(0, MARGIN, lastCell + 1);
+    let now = rows[1]!.fill(MISFIT_PHRED, 0, size);
+    const inserted = rows[2]!.fill(MISFIT_PHRED, 0, size);
+    let [cheapest, firstLive, lastLive] = [0, MARGIN, lastCell];
+    for (let at = from; at < to && cheapest < limit; at++) {
       const row = (read.quality(at) << 8) | read.base(at);
-      const start = Math.max(0, firstLive - 1);
-      const last = lastLive;
+      // Away from the cheapest paths' diagonals, only a gap could come under the limit.
+      const reach = cheapest + template.cheapestGap < limit ? MARGIN : 1;
+      const first = Math.max(MARGIN, firstLive - reach);
+      const last = Math.min(lastCell, lastLive + reach);
       let deleted = MISFIT_PHRED;
       cheapest = MISFIT_PHRED;
-      firstLive = width;
-      for (
-        let cell = start, place = at + low + start;
-        cell < width && (cell <= last || deleted < limit);
-        cell++, place++
-      ) {
-        let cost = paired[cell]!;
+      firstLive = size;
+      for (let cell = MARGIN; cell <= lastCell; cell++) {
+        const place = at + low + cell - MARGIN;
+        if (cell < first || (cell > last && deleted >= limit)) {
+          now[cell] = MISFIT_PHRED;
+          continue;
+        }
+        let cost = before[cell]!;
         if (place >= 0 && place < codes.length) {
-          const open = gapOpen[place]!;
-          const extend = gapExtend[place]!;
-          const insertion = Math.min(paired[cell + 1]! + open, inserted[cell + 1]! + extend);
+          const repeat = repeatAt[place]!;
+          if (repeat > 0) {
+            const { unit, phred } = repeats[repeat]!;
+            for (let jump = unit, price = phred; jump <= 2 * unit; jump += unit, price += EXTENSION_PHRED) {
+              if (place >= jump && repeatAt[place - jump] === repeat)
+                cost = Math.min(cost, before[cell - jump]! + price);
+              if (place + jump < codes.length && repeatAt[place + jump] === repeat)
+                cost = Math.min(cost, before[cell + jump]! + price);
+            }
+          }
+          const insertion = Math.min(
+            before[cell + 1]! + PLAIN_GAP_PHRED,
+            inserted[cell + 1]! + EXTENSION_PHRED,
+          );
           cost = Math.min(Math.min(cost + mismatch[row | (codes[place]! << 4)]!, insertion), deleted);
           inserted[cell] = insertion;
-          paired[cell] = cost;
-          deleted = Math.min(cost + open, deleted + extend);
+          deleted = Math.min(cost + PLAIN_GAP_PHRED, deleted + EXTENSION_PHRED);
         }
+        now[cell] = cost;
         if (cost >= limit) continue;
         if (cost < cheapest) cheapest = cost;
         if (cell < firstLive) firstLive = cell;
         lastLive = cell;
       }
+      const spare = before;
+      before = now;
+      now = spare;
     }
     return Math.min(cheapest, limit);
   }

@@ -97,8 +97,11 @@ export function groupIntoWindows(proposals: readonly Proposal[], reference: Refe
   }));
 }
 
-/** An aligner's gaps and runs of mismatches may be its best try at something else. A lone SNV is not. */
-const isTangled = (edits: readonly Edit[]) => edits.length > 2 || !edits.every(isSnv);
+/** An aligner's gaps and runs of mismatches may be its best try at something else. A lone short one is not. */
+function isTangled(edits: readonly Edit[]): boolean {
+  const places = new Set(edits.map(({ start }) => start)).size;
+  return places > (edits.every(isSnv) ? 2 : 1);
+}
 
 function assembleAt(place: Span, pileup: Pileup, reads: SortedReads, model: Model): Proposal[] {
   const { reference } = pileup;
@@ -110,7 +113,8 @@ function assembleAt(place: Span, pileup: Pileup, reads: SortedReads, model: Mode
   const minReads = minReadsAt(pileup.depth(place.start) / step / 2, model);
   const isNear = (edit: Edit) => overlaps(reference.around(ambiguousSpan(edit, reference), 1), near);
   return assemble(reference, reference.around(place, ASSEMBLY_REACH), chosen, minReads, isNear).filter(
-    (edits) => isTangled(edits) && edits.length <= MAX_ASSEMBLED_EDITS && edits.some(isNear),
+    (edits) =>
+      (isTangled(edits) || !edits.every(isSnv)) && edits.length <= MAX_ASSEMBLED_EDITS && edits.some(isNear),
   );
 }
 
