@@ -4,7 +4,7 @@ import { CONTIG, humanSlice, writeCase } from './simulated-case.js';
 import type { Row, Workspace } from './workspace.js';
 
 const SHARES = [0, 0.03, 0.1];
-const [TARGET_BASES, MARGIN, DEPTH] = [300_000, 1000, 60];
+const [TARGET_BASES, MARGIN, DEPTH] = [500_000, 1000, 100];
 /** With the simulator's frequencies this gives a person about 1.3 variants in a kilobase, as in life. */
 const SITE_SPACING = 270;
 
