@@ -14,8 +14,16 @@ export const COMMANDS: Record<string, Load | Record<string, Load>> = {
   // Files, with no server
   annotate: () => import('./commands/annotate.js'),
   inspect: () => import('./commands/inspect.js'),
+  resolve: () => import('./commands/resolve.js'),
 
   // Reference data
+  reference: {
+    list: () => import('./commands/reference/list.js'),
+    fetch: () => import('./commands/reference/fetch.js'),
+    add: () => import('./commands/reference/add.js'),
+    update: () => import('./commands/reference/update.js'),
+    remove: () => import('./commands/reference/remove.js'),
+  },
 
   // The installation
   setup: () => import('./commands/setup.js'),

@@ -1,9 +1,10 @@
 import { execFileSync } from 'node:child_process';
-import { readdirSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { BgzfWriter } from '../../src/genomics/formats/tabix/bgzf-writer.js';
 import { openGenome } from '../../src/genomics/genome.js';
 import { scratch, scratchFile } from '../support/files.js';
 
@@ -13,7 +14,13 @@ const [long] = fc.sample(
 );
 const wrap = (bases: string, width: number) => bases.match(new RegExp(`.{1,${width}}`, 'g'))!.join('\n');
 const fasta = `>chr17 a description\n${wrap(long, 70)}\n>chrM\nGATCACAGGT\n`;
-const bgzip = (text: string) => execFileSync('bgzip', ['-c'], { input: text });
+const bgzipped = await (async () => {
+  const path = scratchFile('genome.fa.gz', '');
+  const writer = await BgzfWriter.create(path);
+  await writer.write(fasta);
+  await writer.finish();
+  return readFileSync(path);
+})();
 
 describe('openGenome', () => {
   it.each([
@@ -26,7 +33,7 @@ describe('openGenome', () => {
       () => `\uFEFF>chr17\n${long.slice(0, 7)} \n\n${wrap(long.slice(7), 50)}\n>chrM\nGATCACAGGT`,
     ],
     ['gzip', () => gzipSync(fasta)],
-    ['bgzip', () => bgzip(fasta)],
+    ['bgzip', () => bgzipped],
   ])('reads a FASTA that is %s, and writes nothing beside it', async (_, content) => {
     const path = scratchFile('genome.fa', content());
     const home = scratch();
@@ -61,7 +68,7 @@ describe('openGenome', () => {
     ['', 'genome:fasta.notFasta'],
     ['chr1\t1\t2\n', 'genome:fasta.notFasta'],
     ['>a\nAC\n>a\nGT\n', 'genome:fasta.repeatedContig'],
-    [bgzip(fasta).subarray(0, 9000), 'genome:fasta.damaged'],
+    [bgzipped.subarray(0, 9000), 'genome:fasta.damaged'],
   ])('refuses bad input %#', async (content, key) => {
     await expect(openGenome(scratchFile('bad.fa', content))).rejects.toMatchObject({ key, kind: 'input' });
   });

@@ -50,7 +50,7 @@ export async function assembleReference(
   return { name, assembly, fasta: { path: fasta, sha256 }, ...(bwaIndex && { bwaIndex }), sources };
 }
 
-async function defaultName(home: string): Promise<string> {
+export async function defaultName(home: string): Promise<string> {
   const names = await registeredNames(home);
   const name = names.length === 1 ? names[0] : await findRegistered(home, DEFAULT_REFERENCE);
   if (name) return name;

@@ -12,7 +12,7 @@ export interface Download {
   folder: string;
   /** The address that stood in for the publishers', if one did. */
   mirror?: string;
-  /** The BED that a large source was cut to; `all` if it was taken whole. Absent for the exons. */
+  /** The BED that a large source was cut to, or `exons` or `all` in place of one. */
   regions?: string;
 }
 

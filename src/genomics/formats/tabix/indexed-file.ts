@@ -103,12 +103,13 @@ export async function indexFits(path: string, index: string): Promise<boolean> {
   try {
     const { refIdToName, maxRefLength } = await parsed.getMetadata();
     const runs = await parsed.blocksForRange(refIdToName.at(-1) ?? '', 0, maxRefLength);
-    const lastBlock = runs.reduce((furthest, { maxv }) => Math.max(furthest, maxv.blockPosition), 0);
-    const tail = await readAt(file, lastBlock, 2 * LARGEST_BLOCK_BYTES);
-    if (tail.length === 0) return lastBlock === (await file.stat()).size;
-    const isBlock = tail.subarray(0, 4).equals(BGZF_END.subarray(0, 4));
-    const rest = tail.subarray(tail.readUInt16LE(16) + 1);
-    return isBlock && (tail.equals(BGZF_END) || rest.equals(BGZF_END));
+    const ends = runs.map(({ maxv }) => maxv);
+    const { blockPosition, dataPosition } = ends.sort((a, b) => a.compareTo(b)).at(-1)!;
+    const tail = await readAt(file, blockPosition, 2 * LARGEST_BLOCK_BYTES);
+    if (dataPosition === 0) return tail.equals(BGZF_END) || blockPosition === (await file.stat()).size;
+    // A block ends with the size of its text.
+    const blockBytes = tail.readUInt16LE(16) + 1;
+    return tail.readUInt32LE(blockBytes - 4) === dataPosition && tail.subarray(blockBytes).equals(BGZF_END);
   } catch {
     return false;
   } finally {

@@ -1,0 +1,143 @@
+import type { SourceKind } from '../../../core/analysis/reference.js';
+import { GNOMAD_FIELDS } from '../../../genomics/sources/gnomad.js';
+
+export interface PublishedFile {
+  url: string;
+  /** A list of MD5 sums that has this file's, where the publisher keeps one. */
+  checksums?: string;
+  /** The sum to expect if that list cannot be had. */
+  md5?: string;
+  /** What it is for, where a part's files differ. */
+  role?: 'index' | 'bwa' | 'mitochondrion';
+  /** The canonical contig, for a source with a file for each. */
+  contig?: string;
+}
+
+/** What `fetch` can install. Its name is the name of its kind of source. */
+export interface PublishedPart {
+  name: SourceKind | 'genome';
+  files: PublishedFile[];
+  /** Where the files do not state it. */
+  version?: string;
+  /** Bytes on disk for each byte downloaded, indexes and copies included. An estimate. */
+  diskFactor: number;
+  /** For a source too large to take whole. */
+  cut?: { infoFields: RegExp; isExome?: true };
+  /** Fetched only when asked for by name. */
+  isOptional?: true;
+}
+
+const NCBI = 'https://ftp.ncbi.nlm.nih.gov';
+const GOOGLE = 'https://storage.googleapis.com';
+const GNOMAD = `${GOOGLE}/gcp-public-data--gnomad/release`;
+const ANALYSIS_SETS = `${NCBI}/genomes/all/GCA/000/001/405/GCA_000001405.15_GRCh38/seqs_for_alignment_pipelines.ucsc_ids`;
+const GENOME = `${ANALYSIS_SETS}/GCA_000001405.15_GRCh38_no_alt_analysis_set.fna`;
+const REFSEQ = `${NCBI}/genomes/all/annotation_releases/9606/110/GCF_000001405.40_GRCh38.p14`;
+const CLINVAR = `${NCBI}/pub/clinvar/vcf_GRCh38/clinvar.vcf.gz`;
+const CIVIC = 'https://civicdb.org/downloads/nightly';
+const UNIPROT =
+  'https://ftp.uniprot.org/pub/databases/uniprot/current_release/knowledgebase/genome_annotation_tracks';
+const CHROMOSOMES = [...Array.from({ length: 22 }, (_, index) => String(index + 1)), 'X', 'Y'];
+
+function gnomadFiles(set: 'genomes' | 'exomes'): PublishedFile[] {
+  return CHROMOSOMES.map((contig) => ({
+    contig,
+    url: `${GNOMAD}/4.1/vcf/${set}/gnomad.${set}.v4.1.sites.chr${contig}.vcf.bgz`,
+  }));
+}
+
+/** In the order of installing: the cut sources need the genome and the genes. */
+export const GRCH38_PARTS: PublishedPart[] = [
+  {
+    name: 'genome',
+    files: [
+      {
+        url: `${GENOME}.gz`,
+        checksums: `${ANALYSIS_SETS}/md5checksums.txt`,
+        md5: 'a08035b6a6e31780e96a34008ff21bd6',
+      },
+      { url: `${GENOME}.bwa_index.tar.gz`, checksums: `${ANALYSIS_SETS}/md5checksums.txt`, role: 'bwa' },
+    ],
+    diskFactor: 4,
+  },
+  {
+    name: 'genes',
+    files: [
+      { url: `${NCBI}/refseq/MANE/MANE_human/release_1.4/MANE.GRCh38.v1.4.refseq_genomic.gff.gz` },
+      {
+        url: `${REFSEQ}/GCF_000001405.40_GRCh38.p14_genomic.gff.gz`,
+        checksums: `${REFSEQ}/md5checksums.txt`,
+        role: 'mitochondrion',
+      },
+    ],
+    version: 'MANE 1.4',
+    diskFactor: 1.2,
+  },
+  {
+    name: 'hgnc',
+    files: [{ url: `${GOOGLE}/public-download-files/hgnc/tsv/tsv/hgnc_complete_set.txt` }],
+    diskFactor: 1.5,
+  },
+  {
+    name: 'clinvar',
+    files: [
+      { url: CLINVAR, checksums: `${CLINVAR}.md5` },
+      { url: `${CLINVAR}.tbi`, role: 'index' },
+    ],
+    diskFactor: 1.3,
+  },
+  {
+    name: 'hpo',
+    files: [
+      {
+        url: 'https://github.com/obophenotype/human-phenotype-ontology/releases/latest/download/genes_to_phenotype.txt',
+      },
+    ],
+    diskFactor: 1.3,
+  },
+  {
+    name: 'constraint',
+    files: [{ url: `${GNOMAD}/4.1/constraint/gnomad.v4.1.constraint_metrics.tsv` }],
+    diskFactor: 1.1,
+  },
+  {
+    name: 'civic',
+    files: ['AcceptedClinicalEvidence', 'Variant'].map((name) => ({
+      url: `${CIVIC}/nightly-${name}Summaries.tsv`,
+    })),
+    diskFactor: 1.3,
+  },
+  {
+    name: 'domains',
+    files: [{ url: `${UNIPROT}/UP000005640_9606_beds/UP000005640_9606_domain.bed` }],
+    diskFactor: 1.3,
+  },
+  {
+    name: 'alphamissense',
+    files: [{ url: `${GOOGLE}/dm_alphamissense/AlphaMissense_hg38.tsv.gz` }],
+    version: '2023',
+    diskFactor: 2.3,
+  },
+  {
+    name: 'gnomad_exomes',
+    files: gnomadFiles('exomes'),
+    diskFactor: 0.02,
+    cut: { infoFields: GNOMAD_FIELDS, isExome: true },
+  },
+  {
+    name: 'gnomad_genomes',
+    files: [
+      ...gnomadFiles('genomes'),
+      { contig: 'MT', url: `${GNOMAD}/3.1/vcf/genomes/gnomad.genomes.v3.1.sites.chrM.vcf.bgz` },
+    ],
+    diskFactor: 0.03,
+    cut: { infoFields: GNOMAD_FIELDS },
+  },
+  {
+    name: 'dbsnp',
+    files: [{ url: `${NCBI}/snp/archive/b157/VCF/GCF_000001405.40.gz` }],
+    diskFactor: 0.8,
+    cut: { infoFields: /^RS$/ },
+    isOptional: true,
+  },
+];

@@ -1,0 +1,152 @@
+import { readFileSync } from 'node:fs';
+import { gunzipSync } from 'node:zlib';
+import { describe, expect, it } from 'vitest';
+import { sourceVersions } from '../../../src/core/analysis/reference.js';
+import { installPlan } from '../../../src/pipeline/references/fetch/install.js';
+import { planFetch } from '../../../src/pipeline/references/fetch/plan.js';
+import { listReferences, resolveReference } from '../../../src/pipeline/references/registry.js';
+import { annotateKeys } from '../../support/annotation.js';
+import { varya } from '../../support/cli.js';
+import { scratch, scratchFile } from '../../support/files.js';
+import { clinvarRelease, FAR, startPublishers } from './publishers.js';
+
+const FAR_KEY = `chr1-${FAR.pos}-${FAR.ref}-${FAR.alt}`;
+
+async function fetchParts(home: string, { mirror }, request = {}) {
+  const network = { mirror, retryDelayMs: 1 };
+  return installPlan(
+    home,
+    await planFetch(home, { name: 'GRCh38', withoutBwaIndex: true, ...request }, network),
+    network,
+  );
+}
+const flipped = (body: Buffer) =>
+  Buffer.from(body).fill(body[body.length >> 1] ^ 1, body.length >> 1, (body.length >> 1) + 1);
+
+describe('fetch', { timeout: 60_000 }, () => {
+  it('says what it takes before it downloads, and then installs all that review needs', async () => {
+    const [home, publishers] = [scratch(), await startPublishers()];
+    const fetch = (...args: string[]) =>
+      varya(['reference', 'fetch', 'GRCh38', '--mirror', publishers.mirror, ...args], { home });
+    const unconfirmed = await fetch();
+    expect(unconfirmed.stderr).toMatch(/To download: .* Disk: .* Memory: .*--yes/s);
+    expect(unconfirmed.exitCode).toBe(2);
+    expect(publishers.requests.filter(({ bytes }) => bytes > 1)).toEqual([]);
+
+    const done = await fetch('--yes', '--json');
+    expect(JSON.parse(done.stdout).failed).toEqual([]);
+    const reference = await resolveReference(home);
+    expect(reference.bwaIndex).toContain('genome.fna');
+    expect(sourceVersions(reference)).toMatchObject({
+      genes: 'MANE 1.4',
+      clinvar: '2025-01-01',
+      hpo: '2025-03-02',
+      gnomad_exomes: '4.1',
+    });
+    const [missense, mitochondrial, far] = await annotateKeys(
+      reference,
+      'chr1-20-C-T',
+      'chrM-6-G-A',
+      FAR_KEY,
+    );
+    expect(missense).toMatchObject({
+      gene: 'ALPHA2',
+      clinvar_CLNSIG: 'Benign',
+      gnomad_g_max: 0.02,
+      gnomad_e_af: 0.01,
+      dbsnp: 'rs9',
+      inheritance: 'AD',
+      pli: 1,
+      civic_level: 'A',
+      domain: 'Kinase',
+      alphamissense: 0.9,
+    });
+    expect(missense.transcripts).toHaveLength(2);
+    expect(mitochondrial).toMatchObject({ protein: 'p.Trp2=', gnomad_g_hom: 5 });
+    expect(far).toMatchObject({ gnomad_g_max: null, not_loaded: expect.stringContaining('gnomad_genomes') });
+  });
+
+  it('takes a large source for a BED by ranges, with only the fields that it reads', async () => {
+    const [home, publishers] = [scratch(), await startPublishers()];
+    const regions = scratchFile('panel.bed', '1\t147000\t150010\n');
+    await fetchParts(home, publishers, { only: ['gnomad_genomes'], regions });
+    const sent = publishers.requests
+      .filter(({ path }) => path.endsWith('.bgz'))
+      .reduce((sum, { bytes }) => sum + bytes, 0);
+    expect(sent).toBeLessThan(
+      publishers.files.find(([pattern]) => pattern.test('chr1.vcf.bgz'))[1].length / 2,
+    );
+
+    const reference = await resolveReference(home);
+    const records = gunzipSync(readFileSync(reference.sources[0].path))
+      .toString()
+      .match(/^chr1.*/gm);
+    expect(records.map((line) => Number(line.split('\t')[1]))).toEqual(
+      Array.from({ length: 33 }, (_, index) => 146_901 + index * 100),
+    );
+    expect(records[0]).toMatch(/\tAF=0.5$/);
+    expect(await annotateKeys(reference, FAR_KEY, 'chr1-20-C-T')).toMatchObject([
+      { gnomad_g_max: 0.5 },
+      { not_loaded: expect.stringContaining('gnomad_genomes') },
+    ]);
+  });
+
+  it('goes on after dropped connections and in a later run, without fetching a byte twice', async () => {
+    const [home, publishers] = [scratch(), await startPublishers()];
+    const ofGenome = () =>
+      publishers.requests.filter(({ path, bytes }) => path.endsWith('fna.gz') && bytes > 1);
+    publishers.fault = () => (ofGenome().length < 8 ? { cutTo: 3000 } : { status: 503 });
+    await expect(fetchParts(home, publishers, { only: ['genome'] })).rejects.toMatchObject({
+      key: 'references:fetch.unreachable',
+    });
+    expect(await listReferences(home)).toEqual([]);
+
+    publishers.fault = () => undefined;
+    expect((await fetchParts(home, publishers, { only: ['genome'] })).installed).toEqual(['genome']);
+    expect(ofGenome().at(-1).range).toBe('bytes=24000-');
+    expect(ofGenome().reduce((sum, { bytes }) => sum + bytes, 0)).toBe(publishers.files[0][1].length);
+  });
+
+  it('never uses a damaged download, and installs the rest', async () => {
+    const [home, publishers] = [scratch(), await startPublishers()];
+    publishers.fault = (path, body) =>
+      /clinvar.vcf.gz$|hgnc_complete|bgz$/.test(path) ? { body: flipped(body) } : undefined;
+    const request = {
+      only: ['genes', 'hgnc', 'clinvar', 'gnomad_exomes', 'domains'],
+      regions: scratchFile('panel.bed', '1\t100000\t110000\n'),
+    };
+    const { installed, failed } = await fetchParts(home, publishers, request);
+    expect(installed).toEqual(['genome', 'genes', 'domains']);
+    expect(failed.map(({ part, failure }) => `${part} ${failure.key}`)).toEqual([
+      'hgnc references:fetch.checksum',
+      'clinvar references:fetch.checksum',
+      'gnomad_exomes references:fetch.damaged',
+    ]);
+    expect(Object.keys(sourceVersions(await resolveReference(home)))).toEqual(['domains', 'genes']);
+
+    publishers.fault = () => undefined;
+    expect((await fetchParts(home, publishers, request)).installed).toEqual([
+      'hgnc',
+      'clinvar',
+      'gnomad_exomes',
+    ]);
+  });
+
+  it('updates only what has a new release, and keeps the old one if that fails', async () => {
+    const [home, publishers] = [scratch(), await startPublishers()];
+    const update = () => fetchParts(home, publishers, { isUpdate: true });
+    const significance = async () =>
+      (await annotateKeys(await resolveReference(home), 'chr1-20-C-T'))[0].clinvar_CLNSIG;
+    await fetchParts(home, publishers, { only: ['clinvar', 'hpo'] });
+    expect((await update()).installed).toEqual([]);
+
+    const [data, index] = clinvarRelease('2025-02-02', 'Pathogenic');
+    publishers.files.unshift([/clinvar.vcf.gz$/, data], [/clinvar.vcf.gz.tbi$/, index]);
+    publishers.fault = () => ({ status: 404 });
+    expect((await update()).failed).toHaveLength(1);
+    expect(await significance()).toBe('Benign');
+    publishers.fault = () => undefined;
+    expect((await update()).installed).toEqual(['clinvar']);
+    expect(await significance()).toBe('Pathogenic');
+  });
+});
