@@ -13,6 +13,8 @@ export function describeCheck(check: QcCheck, qc: Qc, language: Language): Messa
   }
   if (name === 'genes_found')
     return { key: 'qc:check.genesMissing', params: { genes: qc.coverage?.missing_genes.join(', ') ?? '' } };
+  if (name === 'run_control')
+    return { key: verdict === 'pass' ? 'qc:check.runClean' : 'qc:check.runFlagged' };
   if (name === 'control_empty')
     return { key: verdict === 'pass' ? 'qc:check.controlEmpty' : 'qc:check.controlHasDna' };
 

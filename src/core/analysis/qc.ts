@@ -37,6 +37,8 @@ export const qcSummarySchema = z.object({
   no_covered_nucleotides: measured,
   target_territory: measured,
   inferred_sex: z.enum(SEXES),
+  /** Whether the sample is as empty as a no-template control must be. It is judged for every sample. */
+  is_empty: z.boolean(),
   /** Null when there were no reads to judge, as after importing a VCF. */
   verdict: z.enum(QC_VERDICTS).nullable(),
 });
@@ -49,6 +51,7 @@ export const QC_CHECKS = [
   'sex',
   'genes_found',
   'control_empty',
+  'run_control',
 ] as const;
 
 /** One reason for the verdict. `describeCheck` puts it in words. */

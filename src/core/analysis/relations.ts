@@ -26,3 +26,7 @@ export const samplePairSchema = z.object({
   ibs0: z.number(),
 });
 export type SamplePair = z.output<typeof samplePairSchema>;
+
+/** Gravest first. `mismatch`: one patient's samples differ. `duplicate`: samples not said to be one person's are alike. */
+export const FINDING_KINDS = ['swapped', 'mismatch', 'sex', 'duplicate', 'related'] as const;
+export type FindingKind = (typeof FINDING_KINDS)[number];

@@ -5,7 +5,7 @@ import type { Fingerprint } from './fingerprint.js';
 import { LOCUS_BASES } from './sex.js';
 
 /** A sample's genotypes as one bit for each SNV that any of the compared samples has. */
-interface GenotypeBits {
+interface GenotypeBits extends Omit<Fingerprint, 'contigs'> {
   known: Uint32Array;
   het: Uint32Array;
   hom: Uint32Array;
@@ -30,14 +30,7 @@ const SECOND_DEGREE = 0.177;
 /** Opposite homozygotes per heterozygous site: none in parent and child, about 0.04 in siblings. */
 const PARENT_IBS0 = 0.012;
 
-function collectSites(fingerprints: readonly Fingerprint[]): Sites {
-  const seen = new Map<string, Set<number>>();
-  for (const { contigs } of fingerprints)
-    for (const [chrom, { het, hom }] of Object.entries(contigs)) {
-      const positions = seen.get(chrom) ?? new Set();
-      for (const position of [...het, ...hom]) positions.add(position);
-      seen.set(chrom, positions);
-    }
+function numberSites(seen: Map<string, Set<number>>): Sites {
   const sites: Sites = { contigs: new Map(), loci: [] };
   let locus = 0;
   for (const [chrom, unordered] of seen) {
@@ -52,9 +45,9 @@ function collectSites(fingerprints: readonly Fingerprint[]): Sites {
   return sites;
 }
 
-function toBits({ contigs }: Fingerprint, sites: Sites): GenotypeBits {
+function toBits({ contigs, ...traits }: Fingerprint, sites: Sites): GenotypeBits {
   const words = () => new Uint32Array(Math.ceil(sites.loci.length / 32));
-  const bits = { known: words(), het: words(), hom: words() };
+  const bits = { ...traits, known: words(), het: words(), hom: words() };
   for (const [chrom, { known, het, hom }] of Object.entries(contigs)) {
     const { positions, first } = sites.contigs.get(chrom)!;
     const mark = (into: Uint32Array, start: number, end: number) => {
@@ -112,18 +105,30 @@ function relationOf(counts: ReturnType<typeof countPair>, relatedness: number | 
   return relatedness >= SECOND_DEGREE ? 'second_degree' : 'unrelated';
 }
 
-/** Gives the function that compares two of the fingerprints, by their places in the list. */
-export function fingerprintComparer(
-  fingerprints: readonly Fingerprint[],
-): (first: number, second: number) => SamplePair {
-  const sites = collectSites(fingerprints);
-  const bits = fingerprints.map((fingerprint) => toBits(fingerprint, sites));
-  const traits = fingerprints.map(({ assembly, tellsKin }) => ({ assembly, tellsKin }));
+/**
+ * Gives the function that compares two of the samples. Each fingerprint is loaded twice and never kept, so that a
+ * thousand exomes fit in memory.
+ */
+export async function fingerprintComparer<Sample>(
+  samples: readonly Sample[],
+  load: (sample: Sample) => Fingerprint | Promise<Fingerprint>,
+): Promise<(first: Sample, second: Sample) => SamplePair> {
+  const seen = new Map<string, Set<number>>();
+  for (const sample of samples)
+    for (const [chrom, { het, hom }] of Object.entries((await load(sample)).contigs)) {
+      const positions = seen.get(chrom) ?? new Set();
+      for (const position of [...het, ...hom]) positions.add(position);
+      seen.set(chrom, positions);
+    }
+  const sites = numberSites(seen);
+  const genotypes = new Map<Sample, GenotypeBits>();
+  for (const sample of samples) genotypes.set(sample, toBits(await load(sample), sites));
+
   return (first, second) => {
-    const [a, b] = [traits[first]!, traits[second]!];
+    const [a, b] = [genotypes.get(first)!, genotypes.get(second)!];
     if (a.assembly !== b.assembly)
       return { relation: 'unknown', sites: 0, concordance: null, relatedness: null, ibs0: 0 };
-    const counts = countPair(bits[first]!, bits[second]!, sites.loci);
+    const counts = countPair(a, b, sites.loci);
     const canTellKin = a.tellsKin && b.tellsKin;
     // KING's estimator, which needs no allele frequencies.
     const relatedness =

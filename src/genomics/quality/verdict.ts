@@ -6,7 +6,7 @@ import {
   type QcVerdict,
 } from '../../core/analysis/qc.js';
 
-export type Measurements = Omit<Qc, 'verdict' | 'checks'>;
+export type Measurements = Omit<Qc, 'verdict' | 'checks' | 'is_empty'>;
 
 export interface Expectations {
   thresholds: QcThresholds;
@@ -73,16 +73,18 @@ function sexChecks({ sex: { declared }, inferred_sex: inferred }: Measurements):
 }
 
 /** A few stray reads, as from index hopping, are normal. Enough of them to call a variant are not. */
-function controlCheck(qc: Measurements): QcCheck {
-  const isEmpty = qc.vcf_stats.pass_records === 0 && (qc.mean_dp ?? 0) < 1 && !qc.percent_at_min_depth;
-  return yesOrNo('control_empty', isEmpty ? 'pass' : 'fail');
+function isEmpty(qc: Measurements): boolean {
+  return qc.vcf_stats.pass_records === 0 && (qc.mean_dp ?? 0) < 1 && !qc.percent_at_min_depth;
 }
 
 /** The worst of the checks. Without reads, only a finding against the sample gives a verdict. */
-export function judgeQuality(qc: Measurements, expected: Expectations): Pick<Qc, 'verdict' | 'checks'> {
+export function judgeQuality(
+  qc: Measurements,
+  expected: Expectations,
+): Pick<Qc, 'verdict' | 'checks' | 'is_empty'> {
   const hasReads = qc.total_reads !== null;
   const checks = expected.isNoTemplateControl
-    ? [controlCheck(qc)]
+    ? [yesOrNo('control_empty', isEmpty(qc) ? 'pass' : 'fail')]
     : [
         ...(hasReads ? thresholdChecks(qc, expected.thresholds) : []),
         ...standingChecks(qc),
@@ -90,5 +92,5 @@ export function judgeQuality(qc: Measurements, expected: Expectations): Pick<Qc,
       ];
   const worst =
     QC_VERDICTS.findLast((verdict) => checks.some((check) => check.verdict === verdict)) ?? 'pass';
-  return { verdict: hasReads || worst !== 'pass' ? worst : null, checks };
+  return { verdict: hasReads || worst !== 'pass' ? worst : null, checks, is_empty: isEmpty(qc) };
 }

@@ -1,6 +1,7 @@
 import { createWriteStream } from 'node:fs';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import type { z } from 'zod';
 import { COVERAGE_ROWS, type CoverageRow, type CoverageTable } from '../../core/analysis/coverage.js';
 import { plainText } from '../../core/format/plain-text.js';
 import { readLines } from '../../genomics/decoding/lines.js';
@@ -18,7 +19,11 @@ const ROWS_PER_WRITE = 2000;
 /** A spreadsheet would run a cell that begins so as a formula. */
 const FORMULA = /^[=+\-@'"]./;
 
-const columnsOf = (table: CoverageTable) => Object.keys(COVERAGE_ROWS[table].shape);
+/** In the file's order. */
+export function coverageColumns(table: CoverageTable): { name: string; isText: boolean }[] {
+  const fields = Object.entries<z.ZodType>(COVERAGE_ROWS[table].shape);
+  return fields.map(([name, schema]) => ({ name, isText: !schema.safeParse(0).success }));
+}
 
 function formatCell(value: string | number | null): string {
   if (typeof value !== 'string') return String(value ?? '');
@@ -30,7 +35,7 @@ export async function writeCoverageTable<Table extends CoverageTable>(
   table: Table,
   rows: Iterable<CoverageRow<Table>>,
 ): Promise<void> {
-  const columns = columnsOf(table);
+  const columns = coverageColumns(table).map(({ name }) => name);
   function* text() {
     let lines = [columns.join('\t')];
     for (const row of rows as Iterable<Record<string, string | number | null>>) {
@@ -49,16 +54,10 @@ export async function writeCoverageTable<Table extends CoverageTable>(
 export async function* readCoverageTable<Table extends CoverageTable>(
   path: string,
 ): AsyncIterable<CoverageRow<Table>[]> {
-  const textColumns = new Set([
-    'chrom',
-    'name',
-    'gene',
-    'transcript',
-    'strand',
-    'region',
-    'reason',
-    'pathogenic',
-  ]);
+  const tables = Object.keys(COVERAGE_ROWS) as CoverageTable[];
+  const textColumns = new Set(
+    tables.flatMap(coverageColumns).flatMap(({ name, isText }) => (isText ? name : [])),
+  );
   let columns: string[] | undefined;
   const toRow = (line: string) => {
     const row: Record<string, string | number | null> = {};

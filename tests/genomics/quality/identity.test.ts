@@ -20,7 +20,7 @@ describe('fingerprints', () => {
       variants.map((each) => callOf(each)),
       covered,
     );
-  const relation = (...prints) => fingerprintComparer(prints)(0, 1).relation;
+  const relation = async (a, b) => (await fingerprintComparer([a, b], (print) => print))(a, b).relation;
   const family = (sites) => {
     const [father, mother, stranger] = [1, 2, 3].map(() => randomPerson(random, sites));
     const [child, sibling] = [1, 2].map(() => childOf(random, sites, father, mother));
@@ -35,24 +35,24 @@ describe('fingerprints', () => {
     ['child', 'sibling', 'siblings'],
     ['grandchild', 'father', 'second_degree'],
     ['father', 'mother', 'unrelated'],
-  ])('of a large panel tell %s and %s as %s', (a, b, expected) =>
-    expect(relation(printOf(large[a]), printOf(large[b]))).toBe(expected),
+  ])('of a large panel tell %s and %s as %s', async (a, b, expected) =>
+    expect(await relation(printOf(large[a]), printOf(large[b]))).toBe(expected),
   );
 
-  it('of one gene claim no more than they can', () => {
-    expect(relation(printOf(small.child), printOf(small.child))).toBe('possibly_same');
-    expect(relation(printOf(small.child), printOf(small.mother))).toBe('different');
-    expect(relation(printOf({ variants: [] }), printOf({ variants: [] }))).toBe('unknown');
+  it('of one gene claim no more than they can', async () => {
+    expect(await relation(printOf(small.child), printOf(small.child))).toBe('possibly_same');
+    expect(await relation(printOf(small.child), printOf(small.mother))).toBe('different');
+    expect(await relation(printOf({ variants: [] }), printOf({ variants: [] }))).toBe('unknown');
   });
 
-  it('do not take an unread base for the reference', () => {
+  it('do not take an unread base for the reference', async () => {
     const half = { variants: large.child.variants.filter(({ pos }) => pos < 6e7) };
-    expect(relation(printOf(large.child), printOf(half, [{ chrom: 'chr1', start: 0, end: 6e7 - 1 }]))).toBe(
-      'same',
-    );
-    expect(relation(printOf(large.father, null), printOf(large.mother))).toBe('different');
-    expect(relation(printOf(large.child, null), printOf(large.child))).toBe('same');
-    expect(relation(printOf(large.child), printOf(large.child, everywhere, 'GRCh37'))).toBe('unknown');
+    expect(
+      await relation(printOf(large.child), printOf(half, [{ chrom: 'chr1', start: 0, end: 6e7 - 1 }])),
+    ).toBe('same');
+    expect(await relation(printOf(large.father, null), printOf(large.mother))).toBe('different');
+    expect(await relation(printOf(large.child, null), printOf(large.child))).toBe('same');
+    expect(await relation(printOf(large.child), printOf(large.child, everywhere, 'GRCh37'))).toBe('unknown');
   });
 
   it("take a genome's windows from among an exome's", () => {
