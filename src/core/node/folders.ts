@@ -12,3 +12,9 @@ export function cacheFolder(): string {
   const cacheRoot = process.env.XDG_CACHE_HOME || join(homedir(), '.cache');
   return resolve(process.env.VARYA_CACHE || join(cacheRoot, 'varya'));
 }
+
+/** Holds `config.json`: a person's language, server and sessions. */
+export function settingsFolder(): string {
+  const configRoot = process.env.XDG_CONFIG_HOME || join(homedir(), '.config');
+  return resolve(process.env.VARYA_CONFIG_DIR || join(configRoot, 'varya'));
+}

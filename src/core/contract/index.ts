@@ -1,0 +1,38 @@
+import { accounts, users } from './accounts.js';
+import type { Endpoint, EndpointGroup } from './endpoint.js';
+import { files, uploads } from './files.js';
+import { jobs } from './jobs.js';
+import { panels } from './panels.js';
+import { projects } from './projects.js';
+import { references } from './references.js';
+import { reports } from './reports.js';
+import { analyses, samples } from './samples.js';
+import { local, setups, system } from './system.js';
+import { variants } from './variants.js';
+
+/** The whole API. `contract.projects.list` is `client.api.projects.list` in the SDK. */
+export const contract = {
+  accounts,
+  analyses,
+  files,
+  jobs,
+  local,
+  panels,
+  projects,
+  references,
+  reports,
+  samples,
+  setups,
+  system,
+  uploads,
+  users,
+  variants,
+} as const satisfies Record<string, EndpointGroup>;
+
+export type Contract = typeof contract;
+
+export function allEndpoints(): { group: string; name: string; endpoint: Endpoint }[] {
+  return Object.entries<EndpointGroup>(contract).flatMap(([group, endpoints]) =>
+    Object.entries(endpoints).map(([name, endpoint]) => ({ group, name, endpoint })),
+  );
+}

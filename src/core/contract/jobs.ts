@@ -1,0 +1,49 @@
+import { z } from 'zod';
+import { STAGES } from '../analysis/kinds.js';
+import { byId, id, ids, moment } from './common.js';
+import { EVERYONE, type EndpointGroup } from './endpoint.js';
+
+/** `awaiting_running`: waits for cores. `await_vm_running`: handed to the executor and not yet started. */
+export const ACTIVE_TASK_STATUSES = ['created', 'awaiting_running', 'await_vm_running', 'running'] as const;
+export const TASK_STATUSES = [...ACTIVE_TASK_STATUSES, 'error', 'done'] as const;
+export type TaskStatus = (typeof TASK_STATUSES)[number];
+
+export const taskSchema = z.object({
+  id,
+  kind: z.string(),
+  sample_id: id.nullable(),
+  status: z.enum(TASK_STATUSES),
+  stage: z.enum(STAGES).nullable(),
+  attempt: z.int(),
+  created: moment,
+  started: moment.nullable(),
+  finished: moment.nullable(),
+  /** Why it ended in `error`. `input` means that a file or setting must be mended first. */
+  error: z.object({ kind: z.enum(['input', 'failed', 'cancelled']), detail: z.string() }).nullable(),
+});
+export type Task = z.output<typeof taskSchema>;
+
+export function hasEnded({ status }: { status: TaskStatus }): boolean {
+  return status === 'done' || status === 'error';
+}
+
+export const jobs = {
+  watch: {
+    method: 'POST',
+    path: 'jobs/watch/',
+    summary: 'The state of tasks. With `seen`, the reply waits until it differs from that revision',
+    access: EVERYONE,
+    repeatable: true,
+    input: z.object({ ids, seen: z.string().max(100).optional() }),
+    output: z.object({ revision: z.string(), results: z.array(taskSchema) }),
+  },
+  cancel: {
+    method: 'POST',
+    path: 'jobs/jobs/{id}/cancel/',
+    summary: 'Stop a task',
+    access: EVERYONE,
+    repeatable: true,
+    input: byId,
+    output: taskSchema,
+  },
+} as const satisfies EndpointGroup;

@@ -1,0 +1,30 @@
+const MB = 1024 ** 2;
+
+/** Checked by the clients before they send, and by the server. */
+export const LIMITS = {
+  bedBytes: 31 * MB,
+  reportTemplateBytes: 10 * MB,
+  importBytes: 10 * MB,
+  jsonBodyBytes: 4 * MB,
+  uploadBytes: 2 * 1024 ** 4,
+  pageSize: 1000,
+  batchItems: 1000,
+  nameLength: 200,
+  textLength: 20_000,
+  passwordMinLength: 8,
+  passwordMaxLength: 256,
+} as const;
+
+export const TIMING = {
+  requestTimeoutMs: 60_000,
+  taskPollMs: 8000,
+  copyPollMs: 3000,
+  retries: 5,
+  retryDelayMs: 5000,
+  speedWindowMs: 10_000,
+  errorToastMs: 5000,
+  successToastMs: 3000,
+} as const;
+
+export const UPLOAD_WORKERS = 3;
+export const ERROR_TEXT_LENGTH = 100;

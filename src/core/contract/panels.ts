@@ -1,0 +1,89 @@
+import { z } from 'zod';
+import { ANALYSIS_METHODS, MUTATION_TYPES, PROFILES } from '../analysis/kinds.js';
+import { preprocessingSchema } from '../analysis/preprocessing.js';
+import { qcThresholdsSchema } from '../analysis/qc.js';
+import { byId, id, listQuery, moment, name, pageOf } from './common.js';
+import { EVERYONE, STAFF, type EndpointGroup } from './endpoint.js';
+import { attachmentSchema } from './files.js';
+
+/** How a panel is analysed. An analysis keeps a copy, so a later edit never changes a result. */
+export const panelSettingsSchema = z.object({
+  mutation_types: z.array(z.enum(MUTATION_TYPES)).min(1, 'core:validation.mutationType').default(['germ']),
+  analysis_method: z.enum(ANALYSIS_METHODS).default('zond'),
+  /** The pipeline profile. */
+  image_id: z.enum(PROFILES).default('standard'),
+  /** Index read files in each read set. */
+  files_count: z.int().min(0).max(2).default(0),
+  preprocessing: preprocessingSchema.prefault({}),
+  callers: z.array(name).max(10).default([]),
+  gene_list: z.array(name).max(30_000).default([]),
+  transcripts: z.array(name).max(30_000).default([]),
+  min_depth: z.int().min(1).max(100_000).default(20),
+  ...qcThresholdsSchema.shape,
+});
+export type PanelSettings = z.output<typeof panelSettingsSchema>;
+
+/** Each is the id of an attachment. */
+const panelFiles = {
+  BEDFile: id,
+  primers_BEDFile: id.nullable().default(null),
+  hotspots_BEDFile: id.nullable().default(null),
+};
+
+export const panelSchema = panelSettingsSchema.extend({
+  id,
+  name: z.string(),
+  slug: z.string(),
+  BEDFile: attachmentSchema,
+  primers_BEDFile: attachmentSchema.nullable(),
+  hotspots_BEDFile: attachmentSchema.nullable(),
+  regions: z.int(),
+  bases: z.int(),
+  limited_access: z.boolean(),
+  /** Who may use a limited panel. Only staff are told. */
+  users: z.array(id),
+  created: moment,
+});
+export type Panel = z.output<typeof panelSchema>;
+
+export const panels = {
+  list: {
+    method: 'GET',
+    path: 'panels/panels/',
+    summary: 'The panels that the caller may use',
+    access: EVERYONE,
+    input: listQuery(['id', 'name', 'created']),
+    output: pageOf(panelSchema),
+  },
+  get: {
+    method: 'GET',
+    path: 'panels/panels/{id}/',
+    summary: 'One panel',
+    access: EVERYONE,
+    input: byId,
+    output: panelSchema,
+  },
+  create: {
+    method: 'POST',
+    path: 'panels/panels/',
+    summary: 'Create a panel',
+    access: STAFF,
+    input: panelSettingsSchema.extend({
+      name,
+      slug: name.regex(/^[\w-]+$/, 'core:validation.slug'),
+      ...panelFiles,
+      limited_access: z.boolean().default(false),
+      users: z.array(id).max(10_000).default([]),
+    }),
+    output: panelSchema,
+  },
+  fromBed: {
+    method: 'POST',
+    path: 'panels/from-bed/',
+    summary: "Find or make the caller's private panel for a BED file and these settings",
+    access: EVERYONE,
+    repeatable: true,
+    input: panelSettingsSchema.extend(panelFiles),
+    output: panelSchema,
+  },
+} as const satisfies EndpointGroup;

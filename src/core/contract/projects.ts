@@ -1,0 +1,65 @@
+import { z } from 'zod';
+import { email } from './accounts.js';
+import { byId, id, listQuery, moment, name, pageOf } from './common.js';
+import { EVERYONE, type EndpointGroup } from './endpoint.js';
+import { referenceChoiceSchema } from './references.js';
+
+export const projectSchema = z.object({
+  id,
+  name: z.string(),
+  samples_count: z.int(),
+  date: moment,
+  /** Null in a project that only holds imported calls. */
+  panel: z.object({ id, name: z.string() }).nullable(),
+  /** The assembly: `GRCh38`, or `custom-<checksum>`. */
+  genome_version: z.string(),
+  owner: z.object({ id, email: z.string() }),
+  shared_with: z.array(z.string()),
+});
+export type Project = z.output<typeof projectSchema>;
+
+export const projects = {
+  list: {
+    method: 'GET',
+    path: 'projects/projects/',
+    summary: 'The projects that the caller may see',
+    access: EVERYONE,
+    input: listQuery(['id', 'name', 'date', 'samples_count']).extend({
+      panel: z.array(id).optional(),
+      /** The whole name, unlike `search`. */
+      name: name.optional(),
+    }),
+    output: pageOf(projectSchema),
+  },
+  get: {
+    method: 'GET',
+    path: 'projects/projects/{id}/',
+    summary: 'One project',
+    access: EVERYONE,
+    notFound: 'core:notFound.project',
+    input: byId,
+    output: projectSchema,
+  },
+  create: {
+    method: 'POST',
+    path: 'projects/projects/',
+    summary: 'Create a project',
+    access: EVERYONE,
+    input: z.object({
+      name,
+      panel: id.nullable().default(null),
+      reference: referenceChoiceSchema.default({}),
+    }),
+    output: projectSchema,
+  },
+  share: {
+    method: 'PUT',
+    path: 'projects/projects/{id}/shares/',
+    summary: 'Set who else may work in a project',
+    access: EVERYONE,
+    repeatable: true,
+    notFound: 'core:notFound.project',
+    input: byId.extend({ emails: z.array(email).max(200) }),
+    output: projectSchema,
+  },
+} as const satisfies EndpointGroup;

@@ -1,0 +1,166 @@
+import { z } from 'zod';
+import { ANALYSIS_METHODS, MUTATION_TYPES, PROFILES, SEXES } from '../analysis/kinds.js';
+import { qcSchema, qcSummarySchema } from '../analysis/qc.js';
+import { byId, id, ids, listQuery, moment, name, pageOf, shortText } from './common.js';
+import { EVERYONE, type EndpointGroup } from './endpoint.js';
+import { taskSchema } from './jobs.js';
+import { LIMITS } from './limits.js';
+import { referenceChoiceSchema, sourceVersionSchema } from './references.js';
+
+export const CLOSING_STATUSES = ['open', 'positive', 'negative', 'vus', 'error'] as const;
+export type ClosingStatus = (typeof CLOSING_STATUSES)[number];
+
+/** File ids by track, for the files that were sequenced together. */
+export const readSetSchema = z.object({
+  lane: z.int().min(0).max(999).nullable().default(null),
+  R1: id,
+  R2: id.nullable().default(null),
+  I1: id.nullable().default(null),
+  I2: id.nullable().default(null),
+});
+export type ReadSetIds = z.output<typeof readSetSchema>;
+
+/** The analysis and annotation run that a sample now shows. */
+export const resultSchema = z.object({
+  /** Names this result on any server, and stands in its `provenance.json`. */
+  uuid: z.string(),
+  analysis_id: id,
+  assembly: z.string(),
+  panel_name: z.string(),
+  profile: z.enum(PROFILES),
+  sources: z.array(sourceVersionSchema),
+  /** What `results/{name}` can fetch. */
+  files: z.array(z.string()),
+  /** The sample's sex, type, method or files have been changed since. */
+  stale: z.boolean(),
+  finished: moment,
+});
+
+export const sampleSchema = z.object({
+  id,
+  project_id: id,
+  name: z.string(),
+  type_vc: z.enum(MUTATION_TYPES),
+  type_hs: z.enum(ANALYSIS_METHODS),
+  gender: z.enum(SEXES),
+  /** The sequencing run. */
+  run: z.string().nullable(),
+  /** A no-template control. */
+  is_control: z.boolean(),
+  file_ids: z.array(id),
+  read_sets: z.array(readSetSchema),
+  variants_count: z.int().nullable(),
+  status: z.enum(CLOSING_STATUSES),
+  /** The latest one. If it failed, `result` is still that of the one before. */
+  task: taskSchema.nullable(),
+  result: resultSchema.nullable(),
+  qc: qcSummarySchema.nullable(),
+  created: moment,
+});
+export type Sample = z.output<typeof sampleSchema>;
+
+export const sampleName = z.string().min(1, 'core:validation.sampleName').max(LIMITS.nameLength);
+
+const editable = z
+  .object({
+    name: sampleName,
+    type_vc: z.enum(MUTATION_TYPES),
+    type_hs: z.enum(ANALYSIS_METHODS),
+    gender: z.enum(SEXES),
+    run: shortText.nullable(),
+    is_control: z.boolean(),
+    /** Files by track. Or give `file_ids`, and they are placed by their names. */
+    read_sets: z.array(readSetSchema).max(256),
+    file_ids: z.array(id).max(1024),
+    /** In place of the project's. */
+    panel: id.nullable(),
+    reference: referenceChoiceSchema.nullable(),
+  })
+  .partial();
+
+export const ONE_SAMPLE = { access: EVERYONE, notFound: 'core:notFound.sample' } as const;
+
+export const samples = {
+  list: {
+    method: 'GET',
+    path: 'samples/samples/',
+    summary: 'The samples that the caller may see',
+    access: EVERYONE,
+    input: listQuery(['id', 'name', 'created', 'variants_count', 'status', 'type_vc']).extend({
+      project_id: id.optional(),
+      ids: ids.optional(),
+      /** The whole name, unlike `search`. */
+      name: name.optional(),
+    }),
+    output: pageOf(sampleSchema),
+  },
+  get: {
+    ...ONE_SAMPLE,
+    method: 'GET',
+    path: 'samples/samples/{id}/',
+    summary: 'One sample',
+    input: byId,
+    output: sampleSchema,
+  },
+  create: {
+    method: 'POST',
+    path: 'samples/samples/',
+    summary: "Create a sample. Its type and method default to the panel's",
+    access: EVERYONE,
+    input: editable.extend({ project_id: z.int('core:validation.project').pipe(id), name: sampleName }),
+    output: sampleSchema,
+  },
+  update: {
+    ...ONE_SAMPLE,
+    method: 'PATCH',
+    path: 'samples/samples/{id}/',
+    summary: 'Edit a sample',
+    repeatable: true,
+    input: editable.extend({ id }),
+    output: sampleSchema,
+  },
+} as const satisfies EndpointGroup;
+
+export const analyses = {
+  start: {
+    ...ONE_SAMPLE,
+    method: 'POST',
+    path: 'samples/samples/{id}/analyze/',
+    summary: 'Analyse a sample, unless the same analysis is under way or finished',
+    repeatable: true,
+    input: byId.extend({
+      profile: z.enum(PROFILES).optional(),
+      threads: z.int().min(1).max(1024).optional(),
+      /** Analyse again even if nothing has changed. */
+      force: z.boolean().default(false),
+      /** A second request with the same key gets the first one's task. */
+      idempotency_key: z.string().min(8).max(100),
+    }),
+    output: z.object({ task: taskSchema, is_new: z.boolean() }),
+  },
+  qc: {
+    ...ONE_SAMPLE,
+    method: 'GET',
+    path: 'samples/samples/{id}/qc/',
+    summary: "A sample's quality control in full",
+    input: byId,
+    output: qcSchema,
+  },
+  log: {
+    method: 'GET',
+    path: 'samples/samples/{id}/log/',
+    summary: "The log of a sample's latest task from a byte offset, also while it runs",
+    access: EVERYONE,
+    notFound: 'core:notFound.log',
+    input: byId.extend({ offset: z.int().min(0).default(0) }),
+    output: z.object({ text: z.string(), next_offset: z.int(), task: taskSchema }),
+  },
+  file: {
+    method: 'GET',
+    path: 'samples/samples/{id}/results/{name}/',
+    summary: "One file of a sample's result. It honours the Range header",
+    access: EVERYONE,
+    input: byId.extend({ name }),
+    output: 'file',
+  },
+} as const satisfies EndpointGroup;

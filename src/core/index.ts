@@ -1,0 +1,41 @@
+// The SDK: `import { ... } from 'varya'`. It runs in Node and in a browser.
+export * from './analysis/kinds.js';
+export type { Qc, QcSummary } from './analysis/qc.js';
+export type { Session, User } from './contract/accounts.js';
+export type { Page } from './contract/common.js';
+export { ROLES, type Endpoint, type InputOf, type Role } from './contract/endpoint.js';
+export type { Attachment, StoredFile } from './contract/files.js';
+export { contract, type Contract } from './contract/index.js';
+export { hasEnded, TASK_STATUSES, type Task, type TaskStatus } from './contract/jobs.js';
+export { LIMITS, TIMING } from './contract/limits.js';
+export type { Panel } from './contract/panels.js';
+export type { Project } from './contract/projects.js';
+export type { Sample } from './contract/samples.js';
+export { InputError, VaryaError } from './errors.js';
+export { groupFastqs, type Grouping } from './fastq/group.js';
+export { parseFastqName } from './fastq/names.js';
+export { parseFilter } from './filter/parse.js';
+export { printFilter } from './filter/print.js';
+export { FilterError } from './filter/scanner.js';
+export type { Filter } from './filter/tree.js';
+export { LANGUAGES, type Language } from './i18n/translate.js';
+export { VaryaClient, type Api, type CallOptions, type ClientOptions, type Download, type OutputOf } from './sdk/client.js';
+export type { Clock } from './sdk/clock.js';
+export {
+  ApiError,
+  CancelledError,
+  describeError,
+  NetworkError,
+  NotAuthorisedError,
+  NotFoundError,
+  ServerError,
+  TimeoutError,
+} from './sdk/errors.js';
+export { allPages, getVariant } from './sdk/lookups.js';
+export { pollTaskProgress, waitForTask, watchTasks } from './sdk/polling.js';
+export { memorySessionStore, type SessionState, type SessionStore } from './sdk/session.js';
+export { fetchTransport, toBlob, toText, type Transport } from './sdk/transport.js';
+export { browserFileSource, type UploadSource } from './sdk/upload/source.js';
+export { Uploader, UploadError, type UploadProgress, type UploadStage } from './sdk/upload/uploader.js';
+export { COLUMNS, type Column, type ColumnKey } from './variants/columns.js';
+export { variantKey, type VariantRow } from './variants/variant.js';

@@ -1,0 +1,65 @@
+import { createHash, randomUUID } from 'node:crypto';
+import { createReadStream, createWriteStream } from 'node:fs';
+import { realpath, rename, rm, stat } from 'node:fs/promises';
+import { hostname } from 'node:os';
+import { basename } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { InputError } from '../errors.js';
+import type { Download } from '../sdk/client.js';
+import type { Bytes } from '../sdk/transport.js';
+import type { UploadSource } from '../sdk/upload/source.js';
+import { fileStamp } from './checksum.js';
+
+const READ_BYTES = 1 << 20;
+
+function range(path: string, start: number, end: number): Bytes & { stream(): AsyncIterable<Uint8Array> } {
+  return {
+    size: end - start,
+    async *stream() {
+      if (end > start) yield* createReadStream(path, { start, end: end - 1, highWaterMark: READ_BYTES });
+    },
+  };
+}
+
+async function sizeOf(path: string): Promise<number> {
+  const stats = await stat(path);
+  if (stats.isDirectory()) throw new InputError('core:file.isFolder', { path });
+  return stats.size;
+}
+
+/** A whole file as the body of a call. */
+export async function fileBytes(path: string): Promise<Bytes> {
+  return range(path, 0, await sizeOf(path));
+}
+
+/** A file for the `Uploader`. Each part is read twice, to hash and to send, so that none is held in memory. */
+export async function fileSource(path: string): Promise<UploadSource> {
+  const stamp = await fileStamp(path);
+  const identity = [hostname(), await realpath(path), basename(path), stamp].join('\n');
+  return {
+    name: basename(path),
+    size: await sizeOf(path),
+    fingerprint: () => Promise.resolve(createHash('sha256').update(identity).digest('hex')),
+    async part(start, end) {
+      const bytes = range(path, start, end);
+      const hash = createHash('sha256');
+      for await (const chunk of bytes.stream()) hash.update(chunk);
+      // A sequencer may still be writing it; parts of two states would join into a file that never existed.
+      if ((await fileStamp(path)) !== stamp) throw new InputError('core:file.changed', { path });
+      return { bytes, sha256: hash.digest('base64') };
+    },
+  };
+}
+
+/** The file appears only when it is whole. */
+export async function saveDownload(download: Pick<Download, 'body'>, path: string): Promise<void> {
+  const partial = `${path}.${randomUUID().slice(0, 8)}.partial`;
+  try {
+    await pipeline(download.body, createWriteStream(partial));
+    await rename(partial, path);
+  } catch (error) {
+    await rm(partial, { force: true });
+    if ((error as { path?: string }).path === partial) Object.assign(error as object, { path });
+    throw error;
+  }
+}
