@@ -12,8 +12,8 @@ export const referenceChoiceSchema = z.object({
 });
 export type ReferenceChoice = z.output<typeof referenceChoiceSchema>;
 
-export const sourceVersionSchema = z.object({ kind: z.string(), version: z.string() });
-export type SourceVersion = z.output<typeof sourceVersionSchema>;
+/** Source → release. */
+export const sourceVersionsSchema = z.record(z.string(), z.string());
 
 export const references = {
   list: {
@@ -22,6 +22,6 @@ export const references = {
     summary: 'The registered references and the versions of their sources',
     access: EVERYONE,
     input: nothing,
-    output: pageOf(z.object({ name: z.string(), assembly: z.string(), sources: z.array(sourceVersionSchema) })),
+    output: pageOf(z.object({ name: z.string(), assembly: z.string(), sources: sourceVersionsSchema })),
   },
 } as const satisfies EndpointGroup;

@@ -5,7 +5,7 @@ import { byId, id, ids, listQuery, moment, name, pageOf, shortText } from './com
 import { EVERYONE, type EndpointGroup } from './endpoint.js';
 import { taskSchema } from './jobs.js';
 import { LIMITS } from './limits.js';
-import { referenceChoiceSchema, sourceVersionSchema } from './references.js';
+import { referenceChoiceSchema, sourceVersionsSchema } from './references.js';
 
 export const CLOSING_STATUSES = ['open', 'positive', 'negative', 'vus', 'error'] as const;
 export type ClosingStatus = (typeof CLOSING_STATUSES)[number];
@@ -28,7 +28,7 @@ export const resultSchema = z.object({
   assembly: z.string(),
   panel_name: z.string(),
   profile: z.enum(PROFILES),
-  sources: z.array(sourceVersionSchema),
+  sources: sourceVersionsSchema,
   /** What `results/{name}` can fetch. */
   files: z.array(z.string()),
   /** The sample's sex, type, method or files have been changed since. */

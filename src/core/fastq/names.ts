@@ -66,3 +66,8 @@ export function parseFastqName(fileName: string): FastqName {
   }
   return { sample: stem, lane: null, track: 'R1', readSet: stem, library: null, hasFlowCell: false };
 }
+
+/** Calls or alignments, which come by import and not by the plain upload. */
+export function isImportableName(fileName: string): boolean {
+  return /\.(vcf|vcf\.b?gz|bam|cram)$/i.test(fileName);
+}

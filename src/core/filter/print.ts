@@ -1,7 +1,7 @@
 import { KEYWORDS, type Filter, type FilterValue } from './tree.js';
 
 function printValue(value: FilterValue): string {
-  if (typeof value === 'number') return String(value);
+  if (typeof value !== 'string') return String(value);
   const isPlain = /^[\w.]+$/.test(value) && !KEYWORDS.some((keyword) => keyword === value.toLowerCase());
   return isPlain ? value : `"${value.replaceAll('"', '""')}"`;
 }

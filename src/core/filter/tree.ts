@@ -2,7 +2,7 @@
 export const OPERATORS = ['<=', '>=', '!=', '=', '<', '>', '~'] as const;
 export type Operator = (typeof OPERATORS)[number];
 
-export type FilterValue = string | number;
+export type FilterValue = string | number | boolean;
 
 /** A parsed filter. Columns are the registry's keys, and each value already has its column's type. */
 export type Filter =

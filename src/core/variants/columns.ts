@@ -8,7 +8,7 @@ export const ZYGOSITIES = ['het', 'hom', 'hemi', 'heteroplasmic', 'homoplasmic']
 export type Zygosity = (typeof ZYGOSITIES)[number];
 
 /** `terms` is text that holds several values, joined by `&` (ClinVar's own `/` and `|` also part them). */
-export type ColumnType = 'text' | 'terms' | 'integer' | 'decimal';
+export type ColumnType = 'text' | 'terms' | 'integer' | 'decimal' | 'flag';
 
 export interface Column {
   type: ColumnType;
@@ -18,6 +18,10 @@ export interface Column {
   source?: SourceKind;
   /** A frequency: a variant that is absent from the source counts as rare. */
   absentIsZero?: true;
+  /** With no source: null means that there is none, which is known. */
+  optional?: true;
+  /** The column that a filter on this one reads. */
+  filteredBy?: string;
   /** The values of an ordered scale, lowest first. */
   scale?: readonly string[];
   /** In a table until a person chooses otherwise. */
@@ -32,8 +36,8 @@ export const COLUMNS = {
   ref: { type: 'text', origin: 'call', shown: true },
   alt: { type: 'text', origin: 'call', shown: true },
   /** The last base of a symbolic allele such as `<DEL>`; null for all others. */
-  end: { type: 'integer', origin: 'call' },
-  gene: { type: 'text', origin: 'annotation', source: 'genes', shown: true },
+  end: { type: 'integer', origin: 'call', optional: true },
+  gene: { type: 'text', origin: 'annotation', source: 'genes', filteredBy: 'genes', shown: true },
   transcript: { type: 'text', origin: 'annotation', source: 'genes' },
   exon: { type: 'text', origin: 'annotation', source: 'genes', shown: true },
   cdna: { type: 'text', origin: 'annotation', source: 'genes', shown: true },
@@ -58,11 +62,11 @@ export const COLUMNS = {
   /** Zygosity. Tables show it together with `filter`. */
   hz: { type: 'text', origin: 'call', shown: true },
   filter: { type: 'terms', origin: 'call' },
-  flags: { type: 'terms', origin: 'call' },
+  flags: { type: 'terms', origin: 'call', optional: true },
   qual: { type: 'decimal', origin: 'call' },
   callers: { type: 'terms', origin: 'call' },
   /** Calls that share a value lie on one haplotype. */
-  phase: { type: 'text', origin: 'call' },
+  phase: { type: 'text', origin: 'call', optional: true },
   clinvar_CLNSIG: { type: 'terms', origin: 'annotation', source: 'clinvar', shown: true },
   clinvar_stars: { type: 'integer', origin: 'annotation', source: 'clinvar' },
   clinvar_CLNREVSTAT: { type: 'text', origin: 'annotation', source: 'clinvar' },
@@ -120,9 +124,13 @@ export const COLUMNS = {
   /** Each is `level: type, significance, disease (therapies)`. */
   civic: { type: 'terms', origin: 'annotation', source: 'civic' },
   /** Reasons to doubt the annotation: see `ANNOTATION_WARNINGS`. */
-  warnings: { type: 'terms', origin: 'annotation' },
+  warnings: { type: 'terms', origin: 'annotation', optional: true },
   /** The sources that were not installed, or not for this place. Their columns are unknown here, not absent. */
-  not_loaded: { type: 'terms', origin: 'annotation' },
+  not_loaded: { type: 'terms', origin: 'annotation', optional: true },
+  in_report: { type: 'flag', origin: 'decision' },
+  comment: { type: 'text', origin: 'decision', optional: true },
+  /** The share of the project's analysed samples that carry the variant. */
+  project_freq: { type: 'decimal', origin: 'cohort' },
 } as const satisfies Record<string, Column>;
 
 export type ColumnKey = keyof typeof COLUMNS;
@@ -130,7 +138,9 @@ export const COLUMN_KEYS = Object.keys(COLUMNS) as ColumnKey[];
 
 type ValueOf<Key extends ColumnKey> = (typeof COLUMNS)[Key]['type'] extends 'integer' | 'decimal'
   ? number
-  : string;
+  : (typeof COLUMNS)[Key]['type'] extends 'flag'
+    ? boolean
+    : string;
 
 type KeysFrom<Origin> = {
   [Key in ColumnKey]: (typeof COLUMNS)[Key]['origin'] extends Origin ? Key : never;

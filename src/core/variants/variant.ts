@@ -48,6 +48,10 @@ export type AnnotationWarning = (typeof ANNOTATION_WARNINGS)[number];
 
 export type AnnotatedCall = Call & Annotation;
 
+/** A variant as the API gives it. `id` is its key; a site's own columns come beside the registry's. */
+export type VariantRow = ColumnValues<'call' | 'annotation' | 'decision' | 'cohort'> &
+  Allele & { id: string; transcripts?: TranscriptEffect[]; evidence?: CallerEvidence[] };
+
 const REFSEQ_CHROMOSOME = /^NC_0000(\d\d)\.\d+$/;
 
 /** One spelling for a human chromosome: `chr17`, `17` and `NC_000017.11` give `17`; `chrM` gives `MT`. */

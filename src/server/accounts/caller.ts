@@ -1,0 +1,53 @@
+import type { Access, Role } from '../../core/contract/endpoint.js';
+import { HttpError } from '../http/errors.js';
+import { now, type Services } from '../services.js';
+import { firstAdmin } from './first-admin.js';
+import { hashToken } from './tokens.js';
+import type { UserRow } from './users.js';
+
+/** For whom a request acts, and who really sent it. */
+export interface Caller {
+  id: number;
+  role: Role;
+  organizationId: number | null;
+  /** The staff member who is logged in as this user. */
+  actingUserId: number | null;
+  /** Null for the home's owner, who has no token of the database's. */
+  tokenId: number | null;
+  isHomeOwner: boolean;
+}
+
+const asCaller = ({ id, role, organization_id }: UserRow) => ({ id, role, organizationId: organization_id });
+
+async function identify(services: Services, token: string): Promise<Caller | null> {
+  const hash = hashToken(token);
+  if (hash === hashToken(services.presence.ownerToken)) {
+    const admin = await firstAdmin(services.db);
+    return admin ? { ...asCaller(admin), actingUserId: null, tokenId: null, isHomeOwner: true } : null;
+  }
+  const row = await services.db
+    .selectFrom('tokens')
+    .innerJoin('users', 'users.id', 'tokens.user_id')
+    .selectAll('users')
+    .select(['tokens.id as tokenId', 'tokens.acting_user_id'])
+    .where('tokens.hash', '=', hash)
+    .where('users.is_active', '=', 1)
+    .where((eb) => eb.or([eb('tokens.expires', 'is', null), eb('tokens.expires', '>', now(services))]))
+    .executeTakeFirst();
+  return row ? { ...asCaller(row), actingUserId: row.acting_user_id, tokenId: row.tokenId, isHomeOwner: false } : null;
+}
+
+/** Applies an endpoint's access rule. Null where the rule asks for no login. */
+export async function authorise(services: Services, access: Access, header: string | undefined): Promise<Caller | null> {
+  if (access === 'public' || access === 'signed') return null;
+  const token = /^Bearer +(\S+)$/i.exec(header ?? '')?.[1];
+  const caller = token ? await identify(services, token) : null;
+  if (!caller) throw new HttpError(401, 'core:error.notAuthorised');
+  const isAllowed = access === 'homeOwner' ? caller.isHomeOwner : access.includes(caller.role);
+  if (!isAllowed) throw new HttpError(403, 'server:account.forbidden');
+  return caller;
+}
+
+export function isStaff({ role }: Caller): boolean {
+  return role === 'admin' || role === 'support';
+}

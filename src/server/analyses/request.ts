@@ -1,0 +1,104 @@
+import type { Profile } from '../../core/analysis/kinds.js';
+import { qcThresholdsSchema } from '../../core/analysis/qc.js';
+import type { Reference } from '../../core/analysis/reference.js';
+import { InputError } from '../../core/errors.js';
+import { filesOfReadSets } from '../../core/fastq/group.js';
+import { fileStamp } from '../../core/node/checksum.js';
+import { VERSION } from '../../core/node/package.js';
+import { resolveReference } from '../../pipeline/references/registry.js';
+import { fromJson } from '../database/values.js';
+import { digestOf } from '../digest.js';
+import { attachmentAsInput } from '../files/attachments.js';
+import { fileAsInput } from '../files/files.js';
+import type { Context } from '../http/handler.js';
+import { attachmentsOf, findPanel, settingsOf } from '../panels/panels.js';
+import { requireProject, type ProjectRow } from '../projects/access.js';
+import type { SampleRow } from '../samples/access.js';
+import { loadReadSets, requireFiles } from '../samples/read-sets.js';
+import { sampleDigest } from '../samples/views.js';
+import type { AnalysisPayload } from '../worker/analysis.js';
+
+type Job = AnalysisPayload['job'];
+
+/** The sample's reference with the sources that it has now. */
+export async function currentReference({ config }: Context, project: ProjectRow, sample: SampleRow): Promise<Reference> {
+  const reference = await resolveReference(config.home, fromJson(sample.reference ?? project.reference));
+  if (reference.assembly !== project.assembly) {
+    const assemblies = { project: project.name, expected: project.assembly, given: reference.assembly };
+    throw new InputError('server:reference.otherAssembly', assemblies);
+  }
+  return reference;
+}
+
+async function panelOf(context: Context, project: ProjectRow, sample: SampleRow) {
+  const panelId = sample.panel_id ?? project.panel_id;
+  if (panelId === null) throw new InputError('server:panel.none', { project: project.name });
+  const panel = await findPanel(context, panelId);
+  if (!panel) throw new InputError('server:panel.unavailable', { project: project.name });
+  const settings = settingsOf(panel);
+  if (!settings.mutation_types.includes(sample.type_vc)) {
+    throw new InputError('server:panel.otherType', { panel: panel.name, type: { key: `core:type.${sample.type_vc}` } });
+  }
+  if (sample.type_hs === 'ampl' && panel.primers_id === null) throw new InputError('server:panel.primersRequired');
+
+  const attachments = await attachmentsOf(context, [panel]);
+  const inputOf = (id: number | null) => {
+    const attachment = attachments.get(id);
+    return attachment ? attachmentAsInput(attachment) : null;
+  };
+  const jobPanel: Job['panel'] = {
+    name: panel.name,
+    targets: inputOf(panel.bed_id),
+    primers: inputOf(panel.primers_id),
+    hotspots: inputOf(panel.hotspots_id),
+    genes: settings.gene_list,
+    transcripts: settings.transcripts,
+    callers: settings.callers,
+    indexFiles: settings.files_count,
+    minDepth: settings.min_depth,
+    preprocessing: settings.preprocessing,
+    qcThresholds: qcThresholdsSchema.parse(settings),
+  };
+  return { settings, jobPanel };
+}
+
+async function inputOf(context: Context, sample: SampleRow): Promise<{ input: Job['input']; digest: string }> {
+  const readSets = (await loadReadSets(context.db, [sample.id])).get(sample.id) ?? [];
+  if (readSets.length === 0) throw new InputError('server:sample.noFiles', { name: sample.name });
+  const files = await requireFiles(context, 'file_ids', filesOfReadSets(readSets));
+  const track = (id: number | null) => files.filter((file) => file.id === id).map(fileAsInput)[0];
+  const sets = readSets.flatMap((set) => {
+    const R1 = track(set.R1);
+    return R1 ? { lane: set.lane, R1, R2: track(set.R2), I1: track(set.I1), I2: track(set.I2) } : [];
+  });
+  return { input: { kind: 'fastq', readSets: sets }, digest: sampleDigest(sample, readSets) };
+}
+
+/** Everything that an analysis of the sample would use now, and a digest that is equal when the result would be. */
+export async function analysisRequest(
+  context: Context,
+  sample: SampleRow,
+  options: { profile?: Profile; threads?: number },
+): Promise<{ payload: AnalysisPayload; digest: string }> {
+  const project = await requireProject(context, sample.project_id);
+  const { input, digest } = await inputOf(context, sample);
+  const { settings, jobPanel } = await panelOf(context, project, sample);
+  const reference = await currentReference(context, project, sample);
+  const cores = context.config.VARYA_CORES;
+  const job: Job = {
+    sample: { name: sample.name, sex: sample.gender, isNoTemplateControl: sample.is_control === 1 },
+    input,
+    type: sample.type_vc,
+    method: sample.type_hs,
+    profile: options.profile ?? settings.image_id,
+    panel: jobPanel,
+    reference,
+    threads: Math.min(options.threads ?? cores, cores),
+  };
+  const sourceStamps = await Promise.all(reference.sources.map(({ path }) => fileStamp(path).catch(() => null)));
+  return {
+    payload: { job, sampleDigest: digest, panelSettings: settings },
+    // The files count by their ids, in the sample's digest: an upload's checksum is unknown before its first analysis.
+    digest: digestOf([VERSION, digest, { ...job, input: null, threads: null }, sourceStamps]),
+  };
+}

@@ -1,0 +1,46 @@
+import type { Qc } from '../../core/analysis/qc.js';
+import type { analyses } from '../../core/contract/samples.js';
+import { RESULT_FILES } from '../../pipeline/job.js';
+import { notFound } from '../http/errors.js';
+import type { Handlers } from '../http/handler.js';
+import { readJobLog } from '../jobs/log.js';
+import { selectTasks, taskView } from '../jobs/views.js';
+import { requireSample } from '../samples/access.js';
+import { readResultJson, requireResult, resultFileKey } from './results.js';
+import { startAnalysis } from './start.js';
+
+const TYPES: Record<string, string | undefined> = {
+  json: 'application/json',
+  tsv: 'text/tab-separated-values; charset=utf-8',
+  gz: 'application/gzip',
+};
+
+export const analysisRoutes: Handlers<typeof analyses> = {
+  async start(context, input) {
+    const { job, isNew } = await startAnalysis(context, input);
+    return { task: taskView(job, context.language), is_new: isNew };
+  },
+
+  qc: async (context, { id }) => readResultJson<Qc>(context, await requireResult(context, id), RESULT_FILES.qc),
+
+  async log(context, { id, offset }) {
+    const sample = await requireSample(context, id);
+    const job = await selectTasks(context.db).where('id', '=', sample.latest_job_id ?? 0).executeTakeFirst();
+    const lines = job && (await readJobLog(context, job, offset));
+    if (!job || !lines) throw notFound('core:notFound.log', id);
+    return { text: lines.toString(), next_offset: offset + lines.length, task: taskView(job, context.language) };
+  },
+
+  async file(context, { id, name }) {
+    const result = await requireResult(context, id);
+    const key = resultFileKey(result, name);
+    const size = await context.storage.size(key);
+    if (size === null) throw notFound('server:sample.noSuchFile', name);
+    return {
+      type: TYPES[name.split('.').at(-1) ?? ''] ?? 'application/octet-stream',
+      name: `${result.sample.name}.${name}`,
+      size,
+      open: (range) => context.storage.read(key, range),
+    };
+  },
+};

@@ -1,0 +1,7 @@
+import type { Migration } from '../migrate.js';
+import { migration as analyses } from './0001-analyses.js';
+
+/** In order. One that has been released is never edited; a change is a new one. */
+export const MIGRATIONS: Record<string, Migration> = {
+  '0001-analyses': analyses,
+};

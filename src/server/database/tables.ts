@@ -1,0 +1,21 @@
+import type { AccountTables } from '../accounts/tables.js';
+import type { AnalysisTables } from '../analyses/tables.js';
+import type { FileTables } from '../files/tables.js';
+import type { JobTables } from '../jobs/tables.js';
+import type { PanelTables } from '../panels/tables.js';
+import type { ProjectTables } from '../projects/tables.js';
+import type { SampleTables } from '../samples/tables.js';
+import type { VariantTables } from '../variants/tables.js';
+
+/** Each feature describes its own tables; the migrations create them. */
+export interface Tables
+  extends AccountTables,
+    AnalysisTables,
+    FileTables,
+    JobTables,
+    PanelTables,
+    ProjectTables,
+    SampleTables,
+    VariantTables {
+  settings: { name: string; value: string };
+}

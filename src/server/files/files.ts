@@ -1,0 +1,68 @@
+import { randomUUID } from 'node:crypto';
+import type { Insertable, Selectable } from 'kysely';
+import type { StoredFile } from '../../core/contract/files.js';
+import { isUniqueViolation } from '../database/open.js';
+import { idsOf } from '../database/paging.js';
+import { fold } from '../database/values.js';
+import type { Context } from '../http/handler.js';
+import { visibleSamples } from '../samples/access.js';
+import { now } from '../services.js';
+import type { StoredInput } from '../worker/stage.js';
+import type { FileTables } from './tables.js';
+
+export type FileRow = Selectable<FileTables['files']>;
+type NewFile = Omit<Insertable<FileTables['files']>, 'owner_id' | 'folded' | 'created' | 'touched'>;
+
+/** A key holds nothing that a person typed. */
+export const newFileKey = (): string => `files/${randomUUID()}`;
+
+export function findByFingerprint({ db, caller }: Context, fingerprint: string): Promise<FileRow | undefined> {
+  return db
+    .selectFrom('files')
+    .selectAll()
+    .where('owner_id', '=', caller.id)
+    .where('fingerprint', '=', fingerprint)
+    .where('status', 'in', ['uploading', 'uploaded'])
+    .executeTakeFirst();
+}
+
+/** If another request has just registered the same fingerprint, that file is returned. */
+export async function insertFile(context: Context, file: NewFile): Promise<FileRow> {
+  const created = now(context);
+  try {
+    return await context.db
+      .insertInto('files')
+      .values({ ...file, owner_id: context.caller.id, folded: fold(file.name), created, touched: created })
+      .returningAll()
+      .executeTakeFirstOrThrow();
+  } catch (error) {
+    const twin = isUniqueViolation(error) && file.fingerprint && (await findByFingerprint(context, file.fingerprint));
+    if (twin) return twin;
+    throw error;
+  }
+}
+
+export async function fileViews(context: Context, rows: FileRow[]): Promise<StoredFile[]> {
+  const uses = await visibleSamples(context)
+    .innerJoin('sample_files', 'sample_files.sample_id', 'samples.id')
+    .select(['samples.id', 'samples.name', 'samples.project_id', 'sample_files.file_id'])
+    .where('sample_files.file_id', 'in', idsOf(rows, (row) => row.id))
+    .orderBy('samples.id')
+    .execute();
+  return rows.map((row) => ({
+    id: row.id,
+    original_file_name: row.name,
+    object_key: row.storage_key,
+    client_size: row.size,
+    status: row.status,
+    sha256: row.sha256,
+    is_link: row.link_path !== null,
+    upload_session: row.upload_session,
+    samples: uses.filter((use) => use.file_id === row.id).map(({ file_id: _file, ...sample }) => sample),
+    created: row.created,
+  }));
+}
+
+export function fileAsInput({ name, sha256, storage_key, link_path }: FileRow): StoredInput {
+  return { name, sha256, key: storage_key, link: link_path };
+}

@@ -1,0 +1,95 @@
+import { API_PREFIX } from '../../core/contract/endpoint.js';
+import { PART_CHECKSUM_HEADER, type uploads } from '../../core/contract/files.js';
+import { isImportableName, isUploadableName } from '../../core/fastq/names.js';
+import { only } from '../database/paging.js';
+import { digestOf } from '../digest.js';
+import { fieldError, notFound } from '../http/errors.js';
+import type { Context, Handlers } from '../http/handler.js';
+import { now } from '../services.js';
+import type { Upload } from '../storage/storage.js';
+import { fileViews, findByFingerprint, insertFile, newFileKey, type FileRow } from './files.js';
+
+/** S3's limit, kept for a folder too so that clients meet one behaviour. */
+const MAX_PARTS = 10_000;
+const PART_URL_LIFETIME_MS = 6 * 3_600_000;
+
+export function asUpload({ upload_id, storage_key, size, chunk_size }: FileRow): Upload {
+  return { id: upload_id ?? '', key: storage_key, size, chunkSize: chunk_size ?? size };
+}
+
+async function requireUpload({ db, caller }: Context, uploadId: string): Promise<FileRow> {
+  const file = await db
+    .selectFrom('files')
+    .selectAll()
+    .where('upload_id', '=', uploadId)
+    .where('owner_id', '=', caller.id)
+    .where('status', 'in', ['uploading', 'uploaded'])
+    .executeTakeFirst();
+  if (!file) throw notFound('server:upload.notFound', uploadId);
+  return file;
+}
+
+export const uploadRoutes: Handlers<typeof uploads> = {
+  async start(context, { object_key, size, purpose, upload_session, ...input }) {
+    const { storage, config } = context;
+    const name = object_key.split(/[/\\]/).at(-1) ?? '';
+    if (!(purpose === 'reads' ? isUploadableName(name) : isImportableName(name))) {
+      throw fieldError('object_key', purpose === 'reads' ? 'core:upload.notFastq' : 'core:upload.notImportable', { file: name });
+    }
+    const fingerprint = input.fingerprint && digestOf(['upload', input.fingerprint, name, size]);
+    let file = fingerprint && (await findByFingerprint(context, fingerprint));
+    if (!file) {
+      const key = newFileKey();
+      const chunkSize = Math.min(Math.max(config.VARYA_PART_BYTES, Math.ceil(size / MAX_PARTS)), size);
+      const upload = { id: await storage.beginUpload(key), key, size, chunkSize };
+      file = await insertFile(context, {
+        name,
+        purpose,
+        size,
+        status: 'uploading',
+        storage_key: key,
+        fingerprint: fingerprint || null,
+        upload_id: upload.id,
+        chunk_size: chunkSize,
+        upload_session,
+      });
+      if (file.upload_id !== upload.id) await storage.abortUpload(upload);
+    }
+    const upload = asUpload(file);
+    const parts = file.status === 'uploading' ? await storage.heldParts(upload) : [];
+    return { file: only(await fileViews(context, [file])), UploadId: upload.id, Key: upload.key, parts };
+  },
+
+  async urls(context, { upload_id, size }) {
+    const file = await requireUpload(context, upload_id);
+    if (size !== file.size) throw fieldError('size', 'server:upload.otherSize', { bytes: file.size });
+    await context.db.updateTable('files').set({ touched: now(context) }).where('id', '=', file.id).execute();
+    const upload = asUpload(file);
+    const ownUrl = (part: number) =>
+      context.origin + context.signer.sign(`${API_PREFIX}files/s3/parts/${upload.id}/${part}/`, PART_URL_LIFETIME_MS);
+    return { urls: await context.storage.partUrls(upload, ownUrl), chunk_size: upload.chunkSize };
+  },
+
+  async putPart({ db, storage }, { upload_id, part }, exchange) {
+    const file = await db
+      .selectFrom('files')
+      .selectAll()
+      .where('upload_id', '=', upload_id)
+      .where('status', '=', 'uploading')
+      .executeTakeFirst();
+    if (!file) throw notFound('server:upload.notFound', upload_id);
+    const checksum = exchange.headers[PART_CHECKSUM_HEADER]?.toString();
+    const received = await storage.receivePart(asUpload(file), part, exchange.body, checksum);
+    exchange.setHeader('etag', received.ETag);
+    return received;
+  },
+
+  async complete(context, { upload_id, parts }) {
+    const file = await requireUpload(context, upload_id);
+    if (file.status === 'uploading') {
+      await context.storage.completeUpload(asUpload(file), parts);
+      await context.db.updateTable('files').set({ status: 'uploaded' }).where('id', '=', file.id).where('status', '=', 'uploading').execute();
+    }
+    return { file: only(await fileViews(context, [{ ...file, status: 'uploaded' }])) };
+  },
+};

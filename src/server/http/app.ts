@@ -1,0 +1,94 @@
+import Fastify, { type FastifyInstance, type FastifyRequest } from 'fastify';
+import { API_PREFIX, type Endpoint } from '../../core/contract/endpoint.js';
+import { allEndpoints } from '../../core/contract/index.js';
+import { LIMITS } from '../../core/contract/limits.js';
+import { DEFAULT_LANGUAGE, isLanguage, type Language } from '../../core/i18n/translate.js';
+import { authorise, type Caller } from '../accounts/caller.js';
+import { ROUTES } from '../routes.js';
+import type { Services } from '../services.js';
+import { errorReply } from './errors.js';
+import type { Exchange, FileReply } from './handler.js';
+import { readInput } from './input.js';
+import { sendFile } from './send-file.js';
+
+type AnyHandler = (context: object, input: object, exchange: Exchange) => unknown;
+
+/** A filter with a long gene list travels in the query. */
+const MAX_HEADER_BYTES = 512 * 1024;
+
+export function languageOf(request: FastifyRequest): Language {
+  const asked = (request.headers['accept-language'] ?? '').split(',').map((tag) => tag.trim().slice(0, 2).toLowerCase());
+  return asked.find(isLanguage) ?? DEFAULT_LANGUAGE;
+}
+
+export function createApp(logFile: string | undefined): FastifyInstance {
+  const app = Fastify({
+    logger: logFile ? { file: logFile } : { stream: process.stderr, level: 'warn' },
+    // URLs hold signatures and the names that people search for.
+    disableRequestLogging: true,
+    bodyLimit: LIMITS.jsonBodyBytes,
+    forceCloseConnections: true,
+    http: { maxHeaderSize: MAX_HEADER_BYTES },
+    routerOptions: { ignoreTrailingSlash: true, maxParamLength: 2048 },
+  });
+  app.setErrorHandler((error, request, reply) => {
+    const { status, body } = errorReply(error, languageOf(request));
+    if (status >= 500) request.log.error({ err: error, route: request.routeOptions.url }, 'Request failed');
+    reply.removeHeader('content-length').removeHeader('content-disposition');
+    // Otherwise Node would go on reading a refused body, however large.
+    if (status === 413) reply.header('connection', 'close');
+    return reply.status(status).type('application/json').send(body);
+  });
+  app.addHook('onRequest', (_request, reply, done) => {
+    reply.header('x-content-type-options', 'nosniff').header('referrer-policy', 'no-referrer');
+    done();
+  });
+  return app;
+}
+
+function addRoute(app: FastifyInstance, services: Services, endpoint: Endpoint, handler: AnyHandler): void {
+  const callers = new WeakMap<FastifyRequest, Caller | null>();
+  app.route({
+    method: endpoint.method,
+    url: API_PREFIX + endpoint.path.replace(/{(\w+)}/g, ':$1'),
+    // Before the body is read, so that a stranger cannot make the server parse one.
+    async onRequest(request) {
+      if (endpoint.access === 'signed') services.signer.verify(request.url);
+      callers.set(request, await authorise(services, endpoint.access, request.headers.authorization));
+    },
+    async handler(request, reply) {
+      const closed = new AbortController();
+      reply.raw.once('close', () => closed.abort());
+      const origin = services.config.VARYA_PUBLIC_URL?.replace(/\/$/, '') ?? `${request.protocol}://${request.host}`;
+      const context = { ...services, caller: callers.get(request), language: languageOf(request), origin };
+      const output = await handler(context, readInput(endpoint, request), {
+        headers: request.headers,
+        ip: request.ip,
+        body: request.raw,
+        closed: closed.signal,
+        setHeader: (name, value) => void reply.header(name, value),
+      });
+      reply.header('cache-control', 'no-store');
+      return endpoint.output === 'file' ? sendFile(reply, output as FileReply) : output;
+    },
+  });
+}
+
+/** Serves every endpoint of the contract. */
+export function addApi(app: FastifyInstance, services: Services): void {
+  const handlers = ROUTES as unknown as Record<string, Record<string, AnyHandler>>;
+  const addAll = (scope: FastifyInstance, sendsFile: boolean) => {
+    for (const { group, name, endpoint } of allEndpoints()) {
+      const handler = handlers[group]?.[name];
+      if (handler && Boolean(endpoint.sendsFile) === sendsFile) addRoute(scope, services, endpoint, handler);
+    }
+  };
+  addAll(app, false);
+  app.register((scope, _options, done) => {
+    // A file's body stays a stream, whatever type the client gave it.
+    scope.removeAllContentTypeParsers();
+    scope.addContentTypeParser('*', (_request, _body, parsed) => parsed(null));
+    addAll(scope, true);
+    done();
+  });
+}

@@ -1,0 +1,41 @@
+import { join } from 'node:path';
+import fastifyStatic from '@fastify/static';
+import type { FastifyInstance } from 'fastify';
+import { API_PREFIX } from '../../core/contract/endpoint.js';
+import { PACKAGE_ROOT } from '../../core/node/package.js';
+import { HttpError } from './errors.js';
+
+/** No request may leave for another host. MUI writes its styles inline. */
+const CONTENT_POLICY = [
+  "default-src 'self'",
+  "style-src 'self' 'unsafe-inline'",
+  "img-src 'self' data: blob:",
+  "connect-src 'self' blob: data:",
+  "frame-src 'self' blob:",
+  "object-src 'none'",
+  "base-uri 'none'",
+  "form-action 'self'",
+  "frame-ancestors 'none'",
+].join('; ');
+
+/** Serves the built dashboard. Its router uses history mode, so every path that is not a file or the API is the page. */
+export async function addDashboard(app: FastifyInstance): Promise<void> {
+  const root = join(PACKAGE_ROOT, 'dist/web');
+  // The names of the assets change with their content.
+  await app.register(fastifyStatic, {
+    root: join(root, 'assets'),
+    prefix: '/assets/',
+    maxAge: '1y',
+    immutable: true,
+    preCompressed: true,
+    suppressWarning: true,
+  });
+  app.setNotFoundHandler((request, reply) => {
+    const isPage = ['GET', 'HEAD'].includes(request.method) && !request.url.startsWith(API_PREFIX) && !request.url.startsWith('/assets/');
+    if (!isPage) throw new HttpError(404, 'server:request.noRoute');
+    return reply
+      .header('content-security-policy', CONTENT_POLICY)
+      .header('cache-control', 'no-cache')
+      .sendFile('index.html', root, { cacheControl: false });
+  });
+}

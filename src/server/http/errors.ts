@@ -1,0 +1,54 @@
+import type { FieldProblems } from '../../core/contract/validation.js';
+import { errorCode, toFailure, VaryaError } from '../../core/errors.js';
+import { translate, type Language, type MessageKey, type MessageParams } from '../../core/i18n/translate.js';
+
+/** A refusal with its own status. An `InputError` is a 400, and any other `VaryaError` a 409. */
+export class HttpError extends VaryaError {
+  constructor(
+    readonly status: number,
+    key: MessageKey,
+    params?: MessageParams,
+  ) {
+    super(key, params);
+  }
+}
+
+/** Also the answer for an object that exists but is someone else's: 403 would log the client out. */
+export function notFound(key: MessageKey, id: string | number): HttpError {
+  return new HttpError(404, key, { id });
+}
+
+export class FieldErrors extends Error {
+  constructor(readonly problems: FieldProblems) {
+    super(`Invalid fields: ${Object.keys(problems).join(', ')}`);
+  }
+}
+
+export function fieldError(field: string, key: MessageKey, params?: MessageParams): FieldErrors {
+  return new FieldErrors({ [field]: [{ key, params }] });
+}
+
+/** The status and body for any error. A 500 means that nothing foresaw it. */
+export function errorReply(error: unknown, language: Language): { status: number; body: object } {
+  if (error instanceof FieldErrors) {
+    const fields = Object.entries(error.problems).map(([field, messages]) => [
+      field,
+      messages.map((message) => translate(language, message)),
+    ]);
+    return { status: 400, body: Object.fromEntries(fields) as object };
+  }
+  const reply = (status: number, key: MessageKey, params?: MessageParams) => ({
+    status,
+    body: { detail: translate(language, { key, params }), code: key },
+  });
+  if (error instanceof HttpError) return reply(error.status, error.key, error.params);
+
+  // Fastify's own refusals: a body that is too large, of another type, or not JSON.
+  const { statusCode = 500 } = error as { statusCode?: number };
+  if (statusCode === 413) return reply(413, 'server:request.tooLarge');
+  if (statusCode < 500 || errorCode(error) === 'ECONNRESET') return reply(Math.min(statusCode, 400), 'server:request.unreadable');
+
+  const { kind, key, params } = toFailure(error);
+  if (error instanceof VaryaError || key === 'core:file.diskFull') return reply(kind === 'input' ? 400 : 409, key, params);
+  return reply(500, 'server:request.failed');
+}

@@ -1,0 +1,56 @@
+import { spawn } from 'node:child_process';
+import { closeSync, openSync } from 'node:fs';
+import { join } from 'node:path';
+import { PACKAGE_ROOT } from '../../core/node/package.js';
+import { JOB_FILES } from '../worker/protocol.js';
+import type { Execution, Executor } from './executor.js';
+
+/** How long a cancelled worker has to tidy up. */
+const CANCEL_GRACE_MS = 3000;
+
+function signalGroup(pid: number | undefined, signal: NodeJS.Signals): void {
+  try {
+    if (pid) process.kill(-pid, signal);
+  } catch {
+    // All of them have ended already.
+  }
+}
+
+/** Runs each job as a process group on this machine. */
+export class LocalExecutor implements Executor {
+  constructor(private readonly cores: number) {}
+
+  admits(job: { threads: number }, running: { threads: number }[]): boolean {
+    const busy = running.reduce((sum, { threads }) => sum + threads, 0);
+    return busy === 0 || busy + job.threads <= this.cores;
+  }
+
+  start(jobFolder: string): Execution {
+    const log = openSync(join(jobFolder, JOB_FILES.log), 'a');
+    // The worker watches its stdin, and ends its group when the server's end of the pipe closes.
+    const worker = spawn(process.execPath, [join(PACKAGE_ROOT, 'dist/worker.js'), jobFolder, '--tied-to-stdin'], {
+      cwd: jobFolder,
+      detached: true,
+      stdio: ['pipe', log, log],
+    });
+    closeSync(log);
+    let deadline: NodeJS.Timeout | undefined;
+    const ended = new Promise<string>((resolve) => {
+      worker.once('error', (error) => resolve(error.message));
+      worker.once('exit', (code, signal) => resolve(signal ?? `exit status ${code}`));
+    });
+    let hasEnded = false;
+    return {
+      ended: ended.finally(() => {
+        hasEnded = true;
+        clearTimeout(deadline);
+        signalGroup(worker.pid, 'SIGKILL');
+      }),
+      cancel() {
+        if (hasEnded || deadline) return;
+        signalGroup(worker.pid, 'SIGTERM');
+        deadline = setTimeout(() => signalGroup(worker.pid, 'SIGKILL'), CANCEL_GRACE_MS);
+      },
+    };
+  }
+}

@@ -1,0 +1,29 @@
+import { open } from 'node:fs/promises';
+import { join } from 'node:path';
+import { buffer } from 'node:stream/consumers';
+import type { Config } from '../config.js';
+import type { Services } from '../services.js';
+import { JOB_FILES } from '../worker/protocol.js';
+import type { JobRow } from './kinds.js';
+
+type Attempt = Pick<JobRow, 'uuid' | 'attempt'>;
+
+const PAGE_BYTES = 1 << 20;
+
+export const attemptFolder = ({ home }: Config, job: Attempt): string => join(home, 'jobs', `${job.uuid}-${job.attempt}`);
+export const attemptPrefix = (job: Attempt): string => `results/${job.uuid}/${job.attempt}`;
+/** Apart from the results, which a failed attempt does not keep. */
+export const logKey = (job: Attempt): string => `logs/${job.uuid}/${job.attempt}.txt`;
+
+/** Whole lines of the latest attempt's log, from its folder while it runs and from storage after. */
+export async function readJobLog({ config, storage }: Services, job: Attempt, offset: number): Promise<Buffer | null> {
+  const range = { start: offset, end: offset + PAGE_BYTES - 1 };
+  const live = await open(join(attemptFolder(config, job), JOB_FILES.log)).catch(() => null);
+  const storedBytes = live ? null : await storage.size(logKey(job));
+  if (!live && storedBytes === null) return null;
+  if (storedBytes !== null && offset >= storedBytes) return Buffer.alloc(0);
+
+  const bytes = await buffer(live?.createReadStream(range) ?? (await storage.read(logKey(job), range)));
+  const linesEnd = bytes.lastIndexOf('\n') + 1;
+  return linesEnd === 0 && bytes.length === PAGE_BYTES ? bytes : bytes.subarray(0, linesEnd);
+}

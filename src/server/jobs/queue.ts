@@ -1,0 +1,139 @@
+// The moves of a job between its states. Each is one conditional update, so several servers can share the table.
+import { randomUUID } from 'node:crypto';
+import type { UpdateQueryBuilder, UpdateResult } from 'kysely';
+import type { Stage } from '../../core/analysis/kinds.js';
+import { ACTIVE_TASK_STATUSES } from '../../core/contract/jobs.js';
+import type { Failure } from '../../core/errors.js';
+import type { Database } from '../database/open.js';
+import type { Tables } from '../database/tables.js';
+import { fromJson, toJson } from '../database/values.js';
+import type { Context } from '../http/handler.js';
+import { now, type Services } from '../services.js';
+import type { JobKindName, PayloadOfKind } from '../worker/tasks.js';
+import { JOB_KINDS, type JobKind, type JobRow } from './kinds.js';
+import { CANCELLED } from './views.js';
+
+export const LEASE_MS = 30_000;
+export const WAITING = ['created', 'awaiting_running'] as const;
+export const LEASED = ['await_vm_running', 'running'] as const;
+
+/** A job that keeps killing its worker or its server must not be tried for ever. */
+const MAX_ATTEMPTS = 3;
+
+const NO_LEASE = { lease_owner: null, lease_until: null };
+
+/** A job as it was when one attempt at it was seen. */
+type Attempt = Pick<JobRow, 'id' | 'attempt' | 'status'>;
+
+interface NewJob<Name extends JobKindName> {
+  kind: Name;
+  payload: PayloadOfKind<Name>;
+  threads: number;
+  /** The job becomes this sample's task. */
+  sampleId?: number;
+  digest?: string;
+  idempotencyKey?: string;
+}
+
+/** Call `jobs.wake()` once the transaction that holds this has ended. */
+export async function enqueue<Name extends JobKindName>(context: Context, job: NewJob<Name>): Promise<JobRow> {
+  const { db, caller } = context;
+  const row = await db
+    .insertInto('jobs')
+    .values({
+      uuid: randomUUID(),
+      kind: job.kind,
+      sample_id: job.sampleId,
+      user_id: caller.id,
+      acting_user_id: caller.actingUserId,
+      idempotency_key: job.idempotencyKey,
+      digest: job.digest,
+      payload: toJson<unknown>(job.payload),
+      threads: job.threads,
+      status: 'created',
+      attempt: 0,
+      cancel_requested: 0,
+      created: now(context),
+    })
+    .returningAll()
+    .executeTakeFirstOrThrow();
+  if (job.sampleId) await db.updateTable('samples').set({ latest_job_id: row.id }).where('id', '=', job.sampleId).execute();
+  return row;
+}
+
+/** Matches only while nobody has moved the job on since that attempt was seen. */
+function whileCurrent(db: Database, job: Attempt): UpdateQueryBuilder<Tables, 'jobs', 'jobs', UpdateResult> {
+  const isWaiting = WAITING.some((status) => status === job.status);
+  return db
+    .updateTable('jobs')
+    .where('id', '=', job.id)
+    .where('attempt', '=', job.attempt)
+    .where('status', 'in', isWaiting ? WAITING : LEASED);
+}
+
+export function claim(services: Services, job: Attempt, owner: string): Promise<JobRow | undefined> {
+  return whileCurrent(services.db, job)
+    .set({ status: 'await_vm_running', attempt: job.attempt + 1, lease_owner: owner, lease_until: now(services, LEASE_MS) })
+    .returningAll()
+    .executeTakeFirst();
+}
+
+/** Extends the lease and records how far the attempt is. Undefined means that the lease is lost. */
+export function renew(
+  services: Services,
+  job: Attempt,
+  progress?: { stage: Stage | null; started: string },
+): Promise<Pick<JobRow, 'cancel_requested'> | undefined> {
+  return whileCurrent(services.db, job)
+    .set({ lease_until: now(services, LEASE_MS), ...(progress && { ...progress, status: 'running' }) })
+    .returning('cancel_requested')
+    .executeTakeFirst();
+}
+
+/** Marks the job done and publishes its output, both or neither. False if the lease was lost. */
+export function succeed(services: Services, job: JobRow, output: unknown): Promise<boolean> {
+  const finished = now(services);
+  return services.db.transaction().execute(async (db) => {
+    const done = await whileCurrent(db, job)
+      .set({ ...NO_LEASE, status: 'done', stage: null, finished })
+      .returning('id')
+      .executeTakeFirst();
+    const kind = JOB_KINDS[job.kind] as JobKind<unknown, unknown>;
+    if (done) await kind.publish(db, { job, payload: fromJson(job.payload), output, finished });
+    return done !== undefined;
+  });
+}
+
+/** False if the job has moved on since. */
+export async function fail(services: Services, job: Attempt, failure: Failure): Promise<boolean> {
+  const failed = await whileCurrent(services.db, job)
+    .set({ ...NO_LEASE, status: 'error', failure: toJson(failure), finished: now(services) })
+    .returning('id')
+    .executeTakeFirst();
+  return failed !== undefined;
+}
+
+/** Puts back a job whose attempt was cut short. A stop of the server is not held against it. False if it has moved on. */
+export async function requeue(services: Services, job: Attempt, { isItsFault }: { isItsFault: boolean }): Promise<boolean> {
+  if (isItsFault && job.attempt >= MAX_ATTEMPTS) {
+    return fail(services, job, { kind: 'failed', key: 'server:job.keptDying', params: { attempts: job.attempt } });
+  }
+  const waiting = await whileCurrent(services.db, job)
+    .set({ ...NO_LEASE, status: 'awaiting_running', stage: null })
+    .where('cancel_requested', '=', 0)
+    .returning('id')
+    .executeTakeFirst();
+  return waiting !== undefined || fail(services, job, CANCELLED);
+}
+
+/** A waiting job ends here. A running one is marked, and its server stops it. */
+export async function requestCancel(services: Services, id: number): Promise<void> {
+  const job = await services.db
+    .updateTable('jobs')
+    .set({ cancel_requested: 1 })
+    .where('id', '=', id)
+    .where('status', 'in', ACTIVE_TASK_STATUSES)
+    .returning(['id', 'attempt', 'status'])
+    .executeTakeFirst();
+  if (job && WAITING.some((status) => status === job.status)) await fail(services, job, CANCELLED);
+}

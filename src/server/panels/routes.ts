@@ -1,0 +1,38 @@
+import type { panels } from '../../core/contract/panels.js';
+import { contains, fetchPage, only } from '../database/paging.js';
+import { digestOf } from '../digest.js';
+import { requireAttachment } from '../files/attachments.js';
+import { notFound } from '../http/errors.js';
+import type { Handlers } from '../http/handler.js';
+import { findPanel, panelViews, usablePanels } from './panels.js';
+import { insertPanel } from './save.js';
+
+export const panelRoutes: Handlers<typeof panels> = {
+  async list(context, input) {
+    let query = usablePanels(context);
+    if (input.search) query = query.where(contains('folded', input.search));
+    const { count, rows } = await fetchPage(query, input, { id: 'id', name: 'folded', created: 'created' });
+    return { count, results: await panelViews(context, rows) };
+  },
+
+  async get(context, { id }) {
+    const panel = await findPanel(context, id);
+    if (!panel) throw notFound('server:panel.notFound', id);
+    return only(await panelViews(context, [panel]));
+  },
+
+  create: async (context, input) => only(await panelViews(context, [await insertPanel(context, input)])),
+
+  async fromBed(context, input) {
+    const { name } = await requireAttachment(context, 'BEDFile', input.BEDFile, 'bed');
+    // Attachments are one person's and go by content, so this finds the same BED and settings again.
+    const slug = `bed-${digestOf(input).slice(0, 12)}`;
+    const find = () => usablePanels(context).where('slug', '=', slug).executeTakeFirst();
+    const panel =
+      (await find()) ??
+      (await insertPanel(context, { ...input, name, slug, limited_access: true, users: [context.caller.id] }).catch(
+        async (error: unknown) => (await find()) ?? Promise.reject(error),
+      ));
+    return only(await panelViews(context, [panel]));
+  },
+};

@@ -1,0 +1,24 @@
+import { isAbsolute } from 'node:path';
+import type { Reference } from '../../core/analysis/reference.js';
+import type { ReferenceChoice } from '../../core/contract/references.js';
+import { listReferences, resolveReference } from '../../pipeline/references/registry.js';
+import { fieldError } from '../http/errors.js';
+import type { Context } from '../http/handler.js';
+
+/**
+ * Resolves what a request asks for, and returns it as it is to be kept: with the default made explicit, so that
+ * registering another reference later changes nothing. Only the home's owner may name the server's files.
+ */
+export async function acceptReference(
+  { caller, config }: Context,
+  choice: ReferenceChoice,
+): Promise<{ choice: ReferenceChoice; reference: Reference }> {
+  const names = (await listReferences(config.home)).map(({ name }) => name);
+  const isNamed = choice.reference === undefined || names.includes(choice.reference);
+  const paths = [isNamed ? undefined : choice.reference, choice.genes, choice.clinvar].flatMap((path) => path ?? []);
+  if (paths.length > 0 && !(caller.isHomeOwner && paths.every((path) => isAbsolute(path)))) {
+    throw fieldError('reference', 'server:reference.registeredOnly', { given: paths.join(', '), names: names.join(', ') || '—' });
+  }
+  const reference = await resolveReference(config.home, choice);
+  return { choice: { ...choice, reference: choice.reference ?? reference.name }, reference };
+}

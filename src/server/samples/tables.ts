@@ -1,0 +1,29 @@
+import type { Generated } from 'kysely';
+import type { AnalysisMethod, MutationType, Sex, Track } from '../../core/analysis/kinds.js';
+import type { ReferenceChoice } from '../../core/contract/references.js';
+import type { ClosingStatus } from '../../core/contract/samples.js';
+import type { Bit, Json } from '../database/values.js';
+
+export interface SampleTables {
+  samples: {
+    id: Generated<number>;
+    project_id: number;
+    name: string;
+    folded: string;
+    type_vc: MutationType;
+    type_hs: AnalysisMethod;
+    gender: Sex;
+    run: string | null;
+    is_control: Bit;
+    /** This and `reference` are null where the project's apply. */
+    panel_id: number | null;
+    reference: Json<ReferenceChoice> | null;
+    status: ClosingStatus;
+    latest_job_id: number | null;
+    /** The result that the sample shows. Setting it is what publishes one. */
+    annotation_run_id: number | null;
+    created: string;
+    deleted: string | null;
+  };
+  sample_files: { sample_id: number; file_id: number; read_set: number; lane: number | null; track: Track };
+}

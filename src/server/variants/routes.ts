@@ -1,0 +1,44 @@
+import type { variants } from '../../core/contract/variants.js';
+import { translate } from '../../core/i18n/translate.js';
+import { requireResult } from '../analyses/results.js';
+import { notFound } from '../http/errors.js';
+import type { Handlers } from '../http/handler.js';
+import { saveDecision } from './decisions.js';
+import { downloadVariants } from './download.js';
+import { queryVariants } from './query.js';
+import { Selection } from './selection.js';
+
+export const variantRoutes: Handlers<typeof variants> = {
+  async list(context, input, { closed }) {
+    const result = await requireResult(context, input.sample_id);
+    if (input.project_id && input.project_id !== result.sample.project_id) throw notFound('core:notFound.sample', input.sample_id);
+    const selection = new Selection(result, input);
+    const { count, rows } = await queryVariants(context, result, selection, {
+      offset: (input.page - 1) * input.page_size,
+      limit: input.page_size,
+      ids: input.id === undefined ? undefined : [input.id],
+      withTranscripts: input.with_transcripts,
+      withCohort: input.calc_project_freq,
+      signal: closed,
+    });
+    return {
+      count,
+      total: result.run.variants_count,
+      results: rows,
+      project_freq: rows[0]?.project_freq ?? null,
+      warnings: selection.warnings().map((warning) => translate(context.language, warning)),
+    };
+  },
+
+  async download(context, input, { closed }) {
+    const result = await requireResult(context, input.sample_id);
+    const selection = new Selection(result, input);
+    return {
+      type: input.format === 'tsv' ? 'text/tab-separated-values; charset=utf-8' : 'application/json',
+      name: `${result.sample.name}.variants.${input.format}`,
+      open: () => downloadVariants(context, result, selection, { ...input, signal: closed }),
+    };
+  },
+
+  decide: async (context, { id, ...decision }) => saveDecision(context, await requireResult(context, id), decision),
+};

@@ -1,0 +1,15 @@
+import type { Bit } from '../database/values.js';
+
+export interface VariantTables {
+  /** What people decide about a sample's variant. It is kept by the variant's identity, apart from any analysis. */
+  decisions: {
+    sample_id: number;
+    assembly: string;
+    key_hash: string;
+    variant_key: string;
+    in_report: Bit;
+    comment: string;
+    user_id: number;
+    updated: string;
+  };
+}
