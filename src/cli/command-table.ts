@@ -8,8 +8,16 @@ type Load = () => Promise<{ define: DefineCommand }>;
  */
 export const COMMANDS: Record<string, Load | Record<string, Load>> = {
   // The main job
+  run: () => import('./commands/run.js'),
+  serve: () => import('./commands/serve.js'),
 
   // Samples on a server
+  login: () => import('./commands/login.js'),
+  logout: () => import('./commands/logout.js'),
+  upload: () => import('./commands/upload.js'),
+  analyze: () => import('./commands/analyze.js'),
+  export: () => import('./commands/export.js'),
+  variants: { list: () => import('./commands/variants/list.js') },
 
   // Files, with no server
   annotate: () => import('./commands/annotate.js'),

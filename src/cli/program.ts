@@ -13,9 +13,10 @@ import { translateCommander } from './translate-commander.js';
 /** How long a command may take to tidy up after Ctrl-C before the process ends regardless. */
 const INTERRUPT_GRACE_MS = 15_000;
 
+/** A hang-up is left to end the command alone, so that a dropped SSH connection cancels no analysis. */
 function interruptSignal(): AbortSignal {
   const controller = new AbortController();
-  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
+  for (const name of ['SIGINT', 'SIGTERM'] as const) {
     process.on(name, () => {
       controller.abort();
       setTimeout(() => process.exit(EXIT.interrupted), INTERRUPT_GRACE_MS).unref();

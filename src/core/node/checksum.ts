@@ -5,9 +5,9 @@ import { join } from 'node:path';
 
 const READ_BYTES = 1 << 20;
 
-export async function sha256OfFile(path: string): Promise<string> {
+export async function sha256OfFile(path: string, signal?: AbortSignal): Promise<string> {
   const hash = createHash('sha256');
-  for await (const chunk of createReadStream(path, { highWaterMark: READ_BYTES }))
+  for await (const chunk of createReadStream(path, { highWaterMark: READ_BYTES, signal }))
     hash.update(chunk as Buffer);
   return hash.digest('hex');
 }
@@ -19,14 +19,14 @@ export async function fileStamp(path: string): Promise<string> {
 }
 
 /** A file's SHA-256, remembered in the home so that a 3 Gb genome is read once and not on every run. */
-export async function rememberedSha256(path: string, home: string): Promise<string> {
+export async function rememberedSha256(path: string, home: string, signal?: AbortSignal): Promise<string> {
   const identity = `${await realpath(path)}\n${await fileStamp(path)}`;
   const folder = join(home, 'checksums');
   const record = join(folder, createHash('sha256').update(identity).digest('hex'));
   const known = await readFile(record, 'utf8').catch(() => '');
   if (known.length === 64) return known;
 
-  const sha256 = await sha256OfFile(path);
+  const sha256 = await sha256OfFile(path, signal);
   await mkdir(folder, { recursive: true, mode: 0o700 });
   const draft = `${record}.${randomUUID()}`;
   await writeFile(draft, sha256);

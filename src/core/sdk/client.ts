@@ -41,7 +41,7 @@ export interface Download {
 export type OutputOf<E extends Endpoint> = E['output'] extends z.ZodType ? z.output<E['output']> : Download;
 
 type Method<E extends Endpoint> =
-  object extends InputOf<E>
+  Record<string, never> extends InputOf<E>
     ? (input?: InputOf<E>, options?: CallOptions) => Promise<OutputOf<E>>
     : (input: InputOf<E>, options?: CallOptions) => Promise<OutputOf<E>>;
 
@@ -84,7 +84,11 @@ export class VaryaClient implements Link {
     return this.session.current?.accessToken ?? this.fixedToken;
   }
 
-  async call<E extends Endpoint>(endpoint: E, input: InputOf<E>, options: CallOptions = {}): Promise<OutputOf<E>> {
+  async call<E extends Endpoint>(
+    endpoint: E,
+    input: InputOf<E>,
+    options: CallOptions = {},
+  ): Promise<OutputOf<E>> {
     const attempt = () => this.send(endpoint, input, options) as Promise<OutputOf<E>>;
     const mayRetry = options.retry && (endpoint.method === 'GET' || endpoint.repeatable);
     return mayRetry ? withRetries(attempt, { clock: this.clock, signal: options.signal }) : attempt();
@@ -116,7 +120,11 @@ export class VaryaClient implements Link {
     return session;
   }
 
-  private async send(endpoint: Endpoint, input: object, { signal, file, headers }: CallOptions): Promise<unknown> {
+  private async send(
+    endpoint: Endpoint,
+    input: object,
+    { signal, file, headers }: CallOptions,
+  ): Promise<unknown> {
     const { path, json } = encodeRequest(endpoint, input);
     const { token } = this;
     const body = json ?? file;
@@ -150,12 +158,16 @@ export class VaryaClient implements Link {
       { status, body: text, isJson: type?.includes('json') ?? false },
       {
         isAuthAttempt: endpoint.isAuthAttempt,
-        notFound: endpoint.notFound && { key: endpoint.notFound, params: { id: (input as MessageParams).id ?? '' } },
+        notFound: endpoint.notFound && {
+          key: endpoint.notFound,
+          params: { id: (input as MessageParams).id ?? '' },
+        },
       },
     );
     // A late refusal of an earlier token must not end the session that has replaced it.
     const endsSession = error instanceof NotAuthorisedError && !endpoint.isAuthAttempt;
-    if (endsSession && token !== undefined && token === this.session.current?.accessToken) this.session.end('expired');
+    if (endsSession && token !== undefined && token === this.session.current?.accessToken)
+      this.session.end('expired');
     throw error;
   }
 }

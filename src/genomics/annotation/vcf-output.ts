@@ -22,6 +22,7 @@ const ANN_DEFINITION =
 /** The prefix keeps Varya's fields apart from those that the input has. */
 const INFO_PREFIX = 'VARYA_';
 const INFO_TYPES: Record<ColumnType, string> = {
+  flag: 'String',
   text: 'String',
   terms: 'String',
   integer: 'Integer',

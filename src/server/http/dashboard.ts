@@ -28,10 +28,12 @@ export async function addDashboard(app: FastifyInstance): Promise<void> {
     maxAge: '1y',
     immutable: true,
     preCompressed: true,
-    suppressWarning: true,
   });
   app.setNotFoundHandler((request, reply) => {
-    const isPage = ['GET', 'HEAD'].includes(request.method) && !request.url.startsWith(API_PREFIX) && !request.url.startsWith('/assets/');
+    const isPage =
+      ['GET', 'HEAD'].includes(request.method) &&
+      !request.url.startsWith(API_PREFIX) &&
+      !request.url.startsWith('/assets/');
     if (!isPage) throw new HttpError(404, 'server:request.noRoute');
     return reply
       .header('content-security-policy', CONTENT_POLICY)

@@ -4,7 +4,7 @@ import { digestOf } from '../digest.js';
 import { requireAttachment } from '../files/attachments.js';
 import { notFound } from '../http/errors.js';
 import type { Handlers } from '../http/handler.js';
-import { findPanel, panelViews, usablePanels } from './panels.js';
+import { findPanel, panelViews, usablePanels, type PanelRow } from './panels.js';
 import { insertPanel } from './save.js';
 
 export const panelRoutes: Handlers<typeof panels> = {
@@ -30,9 +30,13 @@ export const panelRoutes: Handlers<typeof panels> = {
     const find = () => usablePanels(context).where('slug', '=', slug).executeTakeFirst();
     const panel =
       (await find()) ??
-      (await insertPanel(context, { ...input, name, slug, limited_access: true, users: [context.caller.id] }).catch(
-        async (error: unknown) => (await find()) ?? Promise.reject(error),
-      ));
+      (await insertPanel(context, {
+        ...input,
+        name,
+        slug,
+        limited_access: true,
+        users: [context.caller.id],
+      }).catch(async (error: unknown) => (await find()) ?? Promise.reject<PanelRow>(error)));
     return only(await panelViews(context, [panel]));
   },
 };

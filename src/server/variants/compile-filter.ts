@@ -10,7 +10,8 @@ type Leaf = Extract<Filter, { column: string }>;
 
 /** Text compares without case, and with `_` for a space, as ClinVar writes it. */
 const foldText = (sql: string): string => `replace(lower(${sql}), ' ', '_')`;
-const foldTerms = (sql: string): string => `replace(replace(replace(${foldText(sql)}, ',_', '&'), '/', '&'), '|', '&')`;
+const foldTerms = (sql: string): string =>
+  `replace(replace(replace(${foldText(sql)}, ',_', '&'), '/', '&'), '|', '&')`;
 
 /** A column's value as it compares and sorts: a step of a scale is its rank. */
 export function rankOf(sql: string, { scale }: Column): string {
@@ -24,9 +25,11 @@ class Compiler {
   ) {}
 
   compile(filter: Filter): string {
-    if ('clauses' in filter) return `(${filter.clauses.map((clause) => this.compile(clause)).join(` ${filter.kind} `)})`;
+    if ('clauses' in filter)
+      return `(${filter.clauses.map((clause) => this.compile(clause)).join(` ${filter.kind} `)})`;
     if (filter.kind === 'not') return `(not ${this.compile(filter.clause)})`;
-    if (filter.kind === 'compare' && filter.operator === '!=') return `(not ${this.leaf({ ...filter, operator: '=' })})`;
+    if (filter.kind === 'compare' && filter.operator === '!=')
+      return `(not ${this.leaf({ ...filter, operator: '=' })})`;
     return this.leaf(filter);
   }
 
@@ -59,9 +62,12 @@ class Compiler {
   private comparison(sql: string, column: Column, operator: Operator, value: FilterValue): string {
     const given = this.parameters.add(value);
     if (operator === '~') return `contains(${foldText(sql)}, ${foldText(given)})`;
-    if (column.type === 'terms') return `contains('&' || ${foldTerms(sql)} || '&', '&' || ${foldTerms(given)} || '&')`;
+    if (column.type === 'terms')
+      return `contains('&' || ${foldTerms(sql)} || '&', '&' || ${foldTerms(given)} || '&')`;
     if (column.type === 'text' && !column.scale) return `${foldText(sql)} = ${foldText(given)}`;
-    return `${rankOf(sql, column)} ${operator} ${rankOf(given, column)}`;
+    // A change whose impact could not be worked out may be of any severity.
+    const known = column.scale?.includes('UNKNOWN') && operator !== '=' ? `nullif(${sql}, 'UNKNOWN')` : sql;
+    return `${rankOf(known, column)} ${operator} ${rankOf(given, column)}`;
   }
 
   /** As a set, since a gene list can have thousands of names. */
@@ -80,6 +86,10 @@ class Compiler {
 }
 
 /** The condition that keeps a row of the view `variants`. */
-export function compileFilter(filter: Filter | null, columns: Record<string, Column>, parameters: Parameters): string {
+export function compileFilter(
+  filter: Filter | null,
+  columns: Record<string, Column>,
+  parameters: Parameters,
+): string {
   return filter ? `${new Compiler(columns, parameters).compile(filter)} is not false` : 'true';
 }

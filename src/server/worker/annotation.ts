@@ -28,16 +28,23 @@ interface AnnotationInput {
 }
 
 /** One annotation run: the annotated VCF, the Parquet, and the analysis's provenance with this run added to it. */
-export async function annotateToStorage(workplace: Workplace, input: AnnotationInput): Promise<AnnotationOutput> {
+export async function annotateToStorage(
+  workplace: Workplace,
+  input: AnnotationInput,
+): Promise<AnnotationOutput> {
   const { calls, reference, transcripts } = input;
   workplace.onStage('annotate');
   const resultFolder = await workplace.folder('annotation');
   const scratchFolder = await workplace.folder('annotation-work');
   const batches = annotateCalls(
     { calls, reference, transcripts, outVcf: join(resultFolder, ANNOTATED_VCF) },
-    { ...workplace, resultFolder, scratchFolder },
+    workplace,
   );
-  const facts = await writeParquet(batches, { path: join(resultFolder, PARQUET_FILE), scratchFolder, extra: extraColumns(reference) });
+  const facts = await writeParquet(batches, {
+    path: join(resultFolder, PARQUET_FILE),
+    scratchFolder,
+    extra: extraColumns(reference),
+  });
 
   const uuid = randomUUID();
   const sources = sourceVersions(reference);
@@ -46,5 +53,11 @@ export async function annotateToStorage(workplace: Workplace, input: AnnotationI
     annotation: { uuid, varya: VERSION, sources, variants: facts.variantsCount },
   };
   await writeFile(join(resultFolder, RESULT_FILES.provenance), `${JSON.stringify(provenance, null, 2)}\n`);
-  return { ...facts, ...(await storeFolder(workplace, 'annotation', resultFolder)), uuid, sources, schemaVersion: SCHEMA_VERSION };
+  return {
+    ...facts,
+    ...(await storeFolder(workplace, 'annotation', resultFolder)),
+    uuid,
+    sources,
+    schemaVersion: SCHEMA_VERSION,
+  };
 }

@@ -1,0 +1,105 @@
+import { randomUUID } from 'node:crypto';
+import { Option, type Command } from 'commander';
+import { PROFILES, STAGES, type Profile } from '../../core/analysis/kinds.js';
+import { hasEnded, type Task } from '../../core/contract/jobs.js';
+import { translate, type Translate } from '../../core/i18n/translate.js';
+import { watchTasks } from '../../core/sdk/polling.js';
+import { wholeNumber } from '../arguments.js';
+import type { Connected } from '../connect.js';
+import type { Context } from '../context.js';
+import type { Progress } from '../output/progress.js';
+import { tryStep, type BatchItem } from './item.js';
+
+export interface AnalysisOptions {
+  profile?: Profile;
+  threads?: number;
+  force?: boolean;
+}
+
+export function addAnalysisOptions(command: Command, t: Translate): Command {
+  return command
+    .addOption(new Option('--profile <profile>', t('cli:analysis.profile')).choices(PROFILES))
+    .option('--threads <n>', t('cli:analysis.threads'), wholeNumber(t, 1, 1024))
+    .option('--force', t('cli:analysis.force'));
+}
+
+/** Installs the outside programs if this machine, which will analyse, lacks them. */
+export async function setUpPrograms({ say, language, signal }: Context): Promise<void> {
+  const { ensurePrograms } = await import('../../pipeline/programs/setup.js');
+  await ensurePrograms({ signal, say: (message) => say(translate(language, message)) });
+}
+
+export function startAnalysis(
+  connected: Connected,
+  item: BatchItem,
+  { profile, threads, force }: AnalysisOptions,
+): Promise<void> {
+  return tryStep(item, async () => {
+    if (!item.sample || connected.signal.aborted) return;
+    const request = { id: item.sample.id, profile, threads, force, idempotency_key: randomUUID() };
+    // Not cut short by Ctrl-C: a task that has started must be known, so that it can be cancelled.
+    const { task, is_new } = await connected.api.analyses.start(request, { retry: true });
+    Object.assign(item, { task, isReused: !is_new });
+  });
+}
+
+function showTask({ t }: Connected, progress: Progress, item: BatchItem, task: Task): void {
+  if (task.status !== 'running') return progress.remove(item);
+  const stage = task.stage ?? STAGES[0];
+  progress.update(item.name, {
+    item,
+    fraction: STAGES.indexOf(stage) / STAGES.length,
+    state: t(`core:stage.${stage}`),
+  });
+}
+
+/** Follows the items' tasks to their ends, and calls `onDone` for each as soon as it has succeeded. */
+export async function awaitAnalyses(
+  connected: Connected,
+  progress: Progress,
+  items: BatchItem[],
+  onDone?: (item: BatchItem) => Promise<void>,
+): Promise<void> {
+  const { api, client, signal, t } = connected;
+  const byTask = new Map(items.flatMap((item) => (item.task ? [[item.task.id, item]] : [])));
+  let ended = 0;
+  for await (const task of watchTasks(client, [...byTask.keys()], signal)) {
+    const item = byTask.get(task.id);
+    if (!item) continue;
+    const wasFinished = item.isReused && item.task?.status === 'done';
+    item.task = task;
+    showTask(connected, progress, item, task);
+    if (!hasEnded(task)) continue;
+
+    if (task.error) {
+      const kind = task.error.kind === 'input' ? 'input' : 'failed';
+      item.failure = { kind, key: 'core:error.verbatim', params: { text: task.error.detail } };
+    }
+    await tryStep(item, async () => {
+      item.sample = await api.samples.get({ id: task.sample_id ?? 0 }, { signal, retry: true });
+      await onDone?.(item);
+    });
+    const outcome = item.failure ? 'failed' : wasFinished ? 'skipped' : 'done';
+    progress.say(`[${++ended}/${byTask.size}] ${item.name}: ${t(`cli:batch.outcome.${outcome}`)}`);
+  }
+}
+
+/** If Ctrl-C ends the work, the tasks that this command started are stopped first. Others' are left running. */
+export async function cancellingOnInterrupt(
+  connected: Connected,
+  items: BatchItem[],
+  work: () => Promise<void>,
+): Promise<void> {
+  try {
+    await work();
+  } finally {
+    const own = items.flatMap(({ task, isReused }) => (task && !isReused && !hasEnded(task) ? task.id : []));
+    if (connected.signal.aborted && own.length > 0) {
+      connected.say(connected.t('cli:batch.cancelling'));
+      // The last first, or each waiting task would start as the one before it stops.
+      for (const id of own.toReversed()) await connected.api.jobs.cancel({ id });
+      for await (const _task of watchTasks(connected.client, own));
+    }
+  }
+  connected.signal.throwIfAborted();
+}

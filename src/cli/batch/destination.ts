@@ -1,0 +1,163 @@
+// The panel, reference and project that a batch goes to.
+import { createHash } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { stat } from 'node:fs/promises';
+import { basename, resolve } from 'node:path';
+import { Option, type Command } from 'commander';
+import {
+  ANALYSIS_METHODS,
+  MUTATION_TYPES,
+  SEXES,
+  type AnalysisMethod,
+  type MutationType,
+  type Sex,
+} from '../../core/analysis/kinds.js';
+import { LIMITS } from '../../core/contract/limits.js';
+import type { Panel } from '../../core/contract/panels.js';
+import type { Project } from '../../core/contract/projects.js';
+import type { ReferenceChoice } from '../../core/contract/references.js';
+import { InputError } from '../../core/errors.js';
+import type { Translate } from '../../core/i18n/translate.js';
+import { fileBytes } from '../../core/node/files.js';
+import { commaList, wholeNumber } from '../arguments.js';
+import type { Connected } from '../connect.js';
+import { findProject, requirePanel } from '../find.js';
+
+export interface DestinationOptions extends ReferenceChoice {
+  project?: string;
+  panel?: string;
+  bed?: string;
+  primers?: string;
+  hotspots?: string;
+  callers?: string[];
+  minDepth?: number;
+  type?: MutationType;
+  method?: AnalysisMethod;
+  sample?: string;
+  sex?: Sex;
+  replace?: boolean;
+}
+
+export interface Destination {
+  project: Project;
+  /** What the flags say of each sample. The rest is the project's, or stays as it was. */
+  fields: {
+    panel?: number;
+    reference?: ReferenceChoice;
+    type_vc?: MutationType;
+    type_hs?: AnalysisMethod;
+    gender?: Sex;
+  };
+  replace: boolean;
+}
+
+export function addDestinationOptions(command: Command, t: Translate): Command {
+  const option = (flags: string, name: string) => new Option(flags, t(`cli:destination.${name}`));
+  return command
+    .addOption(option('--bed <file>', 'bed'))
+    .addOption(
+      option('--panel <name>', 'panel').conflicts(['bed', 'primers', 'hotspots', 'callers', 'minDepth']),
+    )
+    .addOption(option('--project <name>', 'project'))
+    .addOption(option('--reference <name|fasta>', 'reference'))
+    .addOption(option('--genes <gff3>', 'genes'))
+    .addOption(option('--clinvar <vcf>', 'clinvar'))
+    .addOption(option('--type <type>', 'type').choices(MUTATION_TYPES))
+    .addOption(option('--method <method>', 'method').choices(ANALYSIS_METHODS))
+    .addOption(option('--primers <bed>', 'primers'))
+    .addOption(option('--hotspots <bed>', 'hotspots'))
+    .addOption(option('--callers <names>', 'callers').argParser(commaList))
+    .addOption(option('--min-depth <n>', 'minDepth').argParser(wholeNumber(t, 1, 100_000)))
+    .addOption(option('--sample <name>', 'sample'))
+    .addOption(option('--sex <sex>', 'sex').choices(SEXES))
+    .addOption(option('--replace', 'replace'));
+}
+
+async function attachBed({ api, signal }: Connected, path: string): Promise<number> {
+  const file = await fileBytes(path);
+  const name = basename(path);
+  if (file.size > LIMITS.bedBytes)
+    throw new InputError('core:file.tooLarge', { file: path, megabytes: LIMITS.bedBytes / 1024 ** 2 });
+  return (await api.files.attach({ name, kind: 'bed' }, { file, signal, retry: true })).id;
+}
+
+async function choosePanel(connected: Connected, options: DestinationOptions): Promise<Panel | undefined> {
+  const { bed, primers, hotspots, callers, minDepth } = options;
+  if (options.panel) return requirePanel(connected, options.panel);
+  if (!bed) {
+    if (primers ?? hotspots ?? callers ?? minDepth) throw new InputError('cli:batch.needsBed');
+    return undefined;
+  }
+  const method = options.method ?? (primers ? 'ampl' : 'zond');
+  if ((method === 'ampl') !== Boolean(primers))
+    throw new InputError(primers ? 'cli:batch.primersUnused' : 'cli:batch.needsPrimers');
+  return connected.api.panels.fromBed({
+    BEDFile: await attachBed(connected, bed),
+    primers_BEDFile: primers ? await attachBed(connected, primers) : null,
+    hotspots_BEDFile: hotspots ? await attachBed(connected, hotspots) : null,
+    mutation_types: options.type === 'somat' ? ['somat', 'germ'] : ['germ', 'somat'],
+    analysis_method: method,
+    callers,
+    min_depth: minDepth,
+  });
+}
+
+/** The server has another working folder, so a file goes by its absolute path. */
+async function chooseReference({ isHomeOwner }: Connected, { reference, genes, clinvar }: ReferenceChoice) {
+  if (!(reference ?? genes ?? clinvar)) return undefined;
+  const pathOf = async (path: string | undefined) => {
+    if (path === undefined || !isHomeOwner) return path;
+    if ((await stat(path)).isDirectory()) throw new InputError('core:file.isFolder', { path });
+    return resolve(path);
+  };
+  const isFile =
+    reference !== undefined &&
+    (/\/|\.(fa|fasta|fna|gz)$/i.test(reference) ||
+      (existsSync(reference) && !(await stat(reference)).isDirectory()));
+  return {
+    reference: isFile ? await pathOf(reference) : reference,
+    genes: await pathOf(genes),
+    clinvar: await pathOf(clinvar),
+  };
+}
+
+/**
+ * With no `--project`, a run has the project of its output folder, panel and reference. The same command then
+ * finds its samples again, and another run's sample of the same name is kept apart.
+ */
+function projectNameFor(out: string, panel: Panel, reference: ReferenceChoice | undefined): string {
+  const mark = createHash('sha256')
+    .update(JSON.stringify([resolve(out), panel.id, reference?.reference]))
+    .digest('hex');
+  return `${basename(resolve(out)).slice(0, 100)}-${mark.slice(0, 6)}`;
+}
+
+export async function prepareDestination(
+  connected: Connected,
+  options: DestinationOptions & { out?: string },
+): Promise<Destination> {
+  const reference = await chooseReference(connected, options);
+  const panel = await choosePanel(connected, options);
+  const name =
+    options.project ?? (panel && options.out ? projectNameFor(options.out, panel, reference) : undefined);
+  if (name === undefined) throw new InputError('cli:batch.needsPanel');
+
+  const create = () => {
+    if (!panel) throw new InputError('cli:batch.newProjectNeedsPanel', { name });
+    return connected.api.projects.create({ name, panel: panel.id, reference }).catch(
+      // Another command may have made it just now.
+      async (error: unknown) => (await findProject(connected, name)) ?? Promise.reject<Project>(error),
+    );
+  };
+  return {
+    project: (await findProject(connected, name)) ?? (await create()),
+    fields: {
+      panel: panel?.id,
+      reference,
+      type_vc: options.type ?? (options.bed ? 'germ' : undefined),
+      type_hs: options.method ?? panel?.analysis_method,
+      gender: options.sex,
+    },
+    replace: options.replace ?? false,
+  };
+}

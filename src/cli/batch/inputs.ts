@@ -1,0 +1,65 @@
+import { readdir, realpath, stat } from 'node:fs/promises';
+import { basename, dirname, join, resolve } from 'node:path';
+import { InputError } from '../../core/errors.js';
+import { groupFastqs, type GroupedSample, type NamedFile } from '../../core/fastq/group.js';
+import { isFastqName } from '../../core/fastq/names.js';
+import type { Context } from '../context.js';
+import type { BatchItem } from './item.js';
+
+export interface LocalFile extends NamedFile {
+  path: string;
+}
+
+export type PlannedItem = BatchItem & { readSets: GroupedSample<LocalFile>['readSets'] };
+
+const localFile = (path: string): LocalFile => ({ path, name: basename(path), folder: dirname(path) });
+
+/** Hidden names are left out: macOS leaves a `._` twin beside each file that it copies. */
+async function fastqsUnder(folder: string, visited: Set<string>): Promise<string[]> {
+  const real = await realpath(folder);
+  if (visited.has(real)) return [];
+  visited.add(real);
+  const found: string[] = [];
+  for (const entry of await readdir(folder, { withFileTypes: true })) {
+    const path = join(folder, entry.name);
+    if (entry.name.startsWith('.')) continue;
+    const isFolder = entry.isSymbolicLink()
+      ? (await stat(path).catch(() => null))?.isDirectory()
+      : entry.isDirectory();
+    if (isFolder) found.push(...(await fastqsUnder(path, visited)));
+    else if (isFastqName(entry.name)) found.push(path);
+  }
+  return found;
+}
+
+/** The files that are named, and the FASTQ files in the folders that are. */
+export async function listFastqs(paths: string[]): Promise<LocalFile[]> {
+  const files = new Set<string>();
+  for (const given of paths) {
+    const path = resolve(given);
+    if ((await stat(given)).isDirectory()) {
+      const found = await fastqsUnder(path, new Set());
+      if (found.length === 0) throw new InputError('cli:batch.emptyFolder', { path: given });
+      for (const file of found) files.add(file);
+    } else {
+      if (!isFastqName(path)) throw new InputError('cli:batch.notFastq', { path: given });
+      files.add(path);
+    }
+  }
+  return [...files].map(localFile);
+}
+
+/** A sample whose files cannot be placed is an item that has already failed. */
+export function planSamples({ say, t }: Context, files: LocalFile[], sampleName?: string): PlannedItem[] {
+  const { samples, refused, undetermined } = groupFastqs(files, sampleName);
+  if (undetermined.length > 0) say(t('cli:batch.undetermined', { count: undetermined.length }));
+  if (samples.length + refused.length === 0) throw new InputError('cli:batch.noSamples');
+  return [
+    ...samples,
+    ...refused.map(({ name, reason }) => ({
+      name,
+      readSets: [],
+      failure: { ...reason, kind: 'input' as const },
+    })),
+  ];
+}

@@ -1,0 +1,98 @@
+import { randomUUID } from 'node:crypto';
+import { mkdir, readdir, readFile, rename, rm } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import type { Sample } from '../../core/contract/samples.js';
+import { InputError } from '../../core/errors.js';
+import { saveDownload } from '../../core/node/files.js';
+import type { Download } from '../../core/sdk/client.js';
+import { toText } from '../../core/sdk/transport.js';
+import type { Connected } from '../connect.js';
+
+const PROVENANCE = 'provenance.json';
+const WANTED = /^(variants\.vcf\.gz.*|qc.*\.json|coverage.*\.tsv|hotspots\.tsv|provenance\.json)$/;
+const READS = /^reads\.bam/;
+const SAMPLE_INPUT = /^([RI][12]|vcf|alignment)$/;
+
+interface Provenance {
+  inputs?: { role: string; sha256: string }[];
+  annotation?: { uuid: string };
+}
+
+export interface FolderOptions {
+  out: string;
+  /** Also the aligned reads. */
+  bam?: boolean;
+  /** Write over a result that came from other reads. */
+  replace?: boolean;
+  /** Leave a folder that already holds this very result. */
+  keepCurrent?: boolean;
+}
+
+/** A sample's name can be anything; its folder's name is one plain segment of a path. */
+export function folderName(sampleName: string): string {
+  const safe = sampleName.replace(/[\p{Cc}/\\]/gu, '_').replace(/^[.-]/, '_');
+  return [...safe].slice(0, 100).join('');
+}
+
+async function provenanceIn(folder: string): Promise<Provenance | null> {
+  try {
+    return JSON.parse(await readFile(join(folder, PROVENANCE), 'utf8')) as Provenance;
+  } catch {
+    return null;
+  }
+}
+
+const checksumsOf = ({ inputs = [] }: Provenance) =>
+  inputs.filter(({ role }) => SAMPLE_INPUT.test(role)).map(({ sha256 }) => sha256);
+
+/** Writes `<out>/<sample>/` and returns its path. It never holds a result that is partial, or a mix of two. */
+export async function writeResultFolder(
+  { api, signal }: Connected,
+  sample: Sample,
+  options: FolderOptions,
+): Promise<string> {
+  if (!sample.result) throw new InputError('server:sample.notAnalysed', { name: sample.name });
+  const { id } = sample;
+  const folder = resolve(options.out, folderName(sample.name));
+  const call = { signal, retry: true };
+  const stored = sample.result.files.filter((name) => WANTED.test(name) || (options.bam && READS.test(name)));
+  const downloads: Record<string, () => Promise<Download>> = {
+    'variants.tsv': () => api.variants.download({ sample_id: id }, call),
+    'report.pdf': () => api.reports.download({ id }, call),
+    ...Object.fromEntries(stored.map((name) => [name, () => api.analyses.file({ id, name }, call)])),
+  };
+
+  const present = await readdir(folder).catch((): string[] => []);
+  const earlier = await provenanceIn(folder);
+  const isCurrent = earlier?.annotation?.uuid === sample.result.uuid;
+  if (isCurrent && options.keepCurrent && Object.keys(downloads).every((name) => present.includes(name)))
+    return folder;
+  if (earlier && !isCurrent && !options.replace) {
+    const own = JSON.parse(
+      await toText((await api.analyses.file({ id, name: PROVENANCE }, call)).body),
+    ) as Provenance;
+    if (!checksumsOf(own).some((sha256) => checksumsOf(earlier).includes(sha256)))
+      throw new InputError('cli:batch.folderTaken', { folder });
+  }
+
+  const draft = resolve(options.out, `.partial-${randomUUID()}`);
+  await mkdir(draft, { recursive: true });
+  try {
+    const outcomes = await Promise.allSettled(
+      Object.entries(downloads).map(async ([name, open]) => saveDownload(await open(), join(draft, name))),
+    );
+    for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
+    await rename(draft, folder).catch(async () => {
+      // The folder exists, and may hold a person's own files. The provenance, which marks a whole result, goes out first and in last.
+      const outdated = present.filter(
+        (name) => WANTED.test(name) || name in downloads || (!isCurrent && READS.test(name)),
+      );
+      for (const name of [PROVENANCE, ...outdated]) await rm(join(folder, name), { force: true });
+      const names = Object.keys(downloads).filter((name) => name !== PROVENANCE);
+      for (const name of [...names, PROVENANCE]) await rename(join(draft, name), join(folder, name));
+    });
+    return folder;
+  } finally {
+    await rm(draft, { recursive: true, force: true });
+  }
+}

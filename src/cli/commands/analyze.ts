@@ -1,0 +1,36 @@
+import {
+  addAnalysisOptions,
+  awaitAnalyses,
+  cancellingOnInterrupt,
+  setUpPrograms,
+  startAnalysis,
+  type AnalysisOptions,
+} from '../batch/analyses.js';
+import type { BatchItem } from '../batch/item.js';
+import { reportBatch } from '../batch/summary.js';
+import { withServer } from '../connect.js';
+import type { DefineCommand } from '../context.js';
+import { requireSamples } from '../find.js';
+import { withProgress } from '../output/progress.js';
+
+export const define: DefineCommand = (command, context) => {
+  const { t } = context;
+  command
+    .argument('[sample...]', t('cli:samples.names'))
+    .option('--project <name>', t('cli:samples.project'))
+    .option('--wait', t('commands/analyze:wait'));
+  addAnalysisOptions(command, t).action(
+    (names: string[], options: AnalysisOptions & { project?: string; wait?: boolean }) =>
+      withServer(context, async (connected) => {
+        const samples = await requireSamples(connected, names, options.project);
+        const items = samples.map((sample): BatchItem => ({ name: sample.name, sample }));
+        if (connected.isHomeOwner) await setUpPrograms(connected);
+        await cancellingOnInterrupt(connected, items, async () => {
+          for (const item of items) await startAnalysis(connected, item, options);
+          if (options.wait)
+            await withProgress(connected, (progress) => awaitAnalyses(connected, progress, items));
+        });
+        reportBatch(connected, items);
+      }),
+  );
+};

@@ -1,0 +1,33 @@
+import { columnLabel, columnOf, formatCell } from '../../core/format/variant-cell.js';
+import type { Language } from '../../core/i18n/translate.js';
+import type { VariantRow } from '../../core/variants/variant.js';
+import { alignedLines } from './table.js';
+
+/** What fits a terminal. */
+export const BRIEF_COLUMNS = [
+  'chrom',
+  'pos',
+  'ref',
+  'alt',
+  'gene',
+  'cdna',
+  'protein',
+  'func',
+  'hz',
+  'clinvar_CLNSIG',
+];
+
+const WIDEST_CELL = 32;
+
+export function variantLines(rows: VariantRow[], keys: string[], language: Language): string[] {
+  const cut = (text: string) => (text.length > WIDEST_CELL ? `${text.slice(0, WIDEST_CELL - 1)}…` : text);
+  return alignedLines(
+    rows,
+    keys.map((key) => ({
+      key,
+      label: columnLabel(key, language),
+      value: (row) => cut(formatCell(row, key, language)),
+      isNumeric: /integer|decimal/.test(columnOf(key)?.type ?? ''),
+    })),
+  );
+}

@@ -1,0 +1,56 @@
+import { translator, type Language } from '../i18n/translate.js';
+import { COLUMNS, ZYGOSITIES, type Column } from '../variants/columns.js';
+import type { VariantRow } from '../variants/variant.js';
+import { EMPTY_VALUE, formatDecimal, formatNumber } from './values.js';
+
+/** Stands where a source was not loaded, so that unknown never looks like absent. */
+export const UNKNOWN_VALUE = '?';
+
+/** Their terms are words joined by underscores, as Sequence Ontology and ClinVar write them. */
+const WORDS = /^(func|combined_func|clinvar_)/;
+
+export const columnOf = (key: string): Column | undefined =>
+  (COLUMNS as Record<string, Column | undefined>)[key];
+
+export function isNotLoaded(row: Pick<VariantRow, 'not_loaded'>, key: string): boolean {
+  const column = columnOf(key);
+  const source = column ? column.source : 'custom';
+  return source !== undefined && (row.not_loaded?.split('&').includes(source) ?? false);
+}
+
+/** A column's heading. A site's own column goes by its name. */
+export function columnLabel(key: string, language: Language): string {
+  return columnOf(key) ? translator(language)(`columns:${key}`) : key;
+}
+
+/** One cell of a variant table, as a person reads it in any client or in a report. */
+export function formatCell(row: VariantRow, key: string, language: Language): string {
+  const t = translator(language);
+  const value = (row as unknown as Record<string, unknown>)[key] as
+    string | number | boolean | null | undefined;
+  if (key === 'hz') {
+    const zygosity = ZYGOSITIES.find((known) => known === value);
+    const name = zygosity ? t(`core:zygosity.${zygosity}`) : EMPTY_VALUE;
+    return row.filter && row.filter !== 'PASS' ? `${name} (${row.filter.replaceAll('&', ', ')})` : name;
+  }
+  if (value == null) return isNotLoaded(row, key) ? UNKNOWN_VALUE : EMPTY_VALUE;
+  if (typeof value === 'boolean') return t(value ? 'core:yes' : 'core:no');
+  if (typeof value === 'number') {
+    if (key === 'pos' || key === 'end') return String(value);
+    return columnOf(key)?.type === 'integer' ? formatNumber(value, language) : formatDecimal(value, language);
+  }
+  const text = columnOf(key)?.type === 'terms' ? value.replaceAll('&', ', ') : value;
+  return WORDS.test(key) ? text.replaceAll('_variant', '').replaceAll('_', ' ') : text;
+}
+
+/** `chr17:43124027 ACT>A`, with long alleles cut short. */
+export function formatAllele({
+  chrom,
+  pos,
+  ref,
+  alt,
+}: Pick<VariantRow, 'chrom' | 'pos' | 'ref' | 'alt'>): string {
+  const short = (bases: string) =>
+    bases.length > 12 && !bases.startsWith('<') ? `${bases.slice(0, 6)}…(${bases.length})` : bases;
+  return `${chrom}:${pos} ${short(ref)}>${short(alt)}`;
+}

@@ -1,0 +1,99 @@
+// The pieces that a PDF report is made of. They know nothing of what it says.
+import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
+import pdfmake from 'pdfmake';
+import type {
+  Content,
+  CustomTableLayout,
+  Size,
+  TableCell,
+  TDocumentDefinitions,
+} from 'pdfmake/interfaces.js';
+
+export const COLOURS = {
+  ink: '#1c2430',
+  muted: '#5b6675',
+  rule: '#d5dae1',
+  accent: '#17586b',
+  alert: '#a4262c',
+  tint: '#eef3f5',
+};
+
+const FONT_FOLDER = join(
+  dirname(createRequire(import.meta.url).resolve('pdfmake/package.json')),
+  'fonts/Roboto',
+);
+
+const RULED: CustomTableLayout = {
+  hLineWidth: (index) => (index === 0 ? 0 : 0.5),
+  vLineWidth: () => 0,
+  hLineColor: () => COLOURS.rule,
+  fillColor: (row) => (row === 0 ? COLOURS.tint : null),
+  paddingTop: () => 3,
+  paddingBottom: () => 3,
+};
+
+export function heading(text: string): Content {
+  return { text, fontSize: 11.5, bold: true, color: COLOURS.accent, margin: [0, 14, 0, 5], headlineLevel: 1 };
+}
+
+export function paragraph(text: string, color = COLOURS.ink): Content {
+  return { text, color, margin: [0, 2, 0, 3] };
+}
+
+export function note(text: string): Content {
+  return { text, fontSize: 8, color: COLOURS.muted, margin: [0, 3, 0, 3] };
+}
+
+export function banner(text: string, color: string): Content {
+  const cell = { text, bold: true, color, margin: [4, 4, 4, 4] } satisfies TableCell;
+  const layout = {
+    hLineColor: () => color,
+    vLineColor: () => color,
+    hLineWidth: () => 0.8,
+    vLineWidth: () => 0.8,
+  };
+  return { table: { widths: ['*'], body: [[cell]] }, layout, margin: [0, 8, 0, 8] };
+}
+
+export function table(headings: string[], widths: Size[], rows: TableCell[][]): Content {
+  const header = headings.map((text) => ({ text, bold: true, color: COLOURS.muted }));
+  return {
+    table: { headerRows: 1, dontBreakRows: true, widths, body: [header, ...rows] },
+    layout: RULED,
+    fontSize: 8,
+  };
+}
+
+/** Names and values, two pairs to a line. */
+export function facts(pairs: [string, string][]): Content {
+  const cells = pairs.map(([name, value]): TableCell[] => [{ text: name, color: COLOURS.muted }, value]);
+  const half = Math.ceil(cells.length / 2);
+  const body = cells.slice(0, half).map((left, index) => [...left, ...(cells[half + index] ?? ['', ''])]);
+  return { table: { widths: [128, 108, 128, 108], body }, layout: 'noBorders' };
+}
+
+/** Roboto, which comes with pdfmake, has Cyrillic. A document may load nothing else. */
+export function renderDocument(definition: TDocumentDefinitions): Promise<Buffer> {
+  const font = (style: string) => join(FONT_FOLDER, `Roboto-${style}.ttf`);
+  pdfmake.setFonts({
+    Roboto: {
+      normal: font('Regular'),
+      bold: font('Medium'),
+      italics: font('Italic'),
+      bolditalics: font('MediumItalic'),
+    },
+  });
+  pdfmake.setUrlAccessPolicy(() => false);
+  pdfmake.setLocalAccessPolicy((path) => path.startsWith(FONT_FOLDER));
+  return pdfmake
+    .createPdf({
+      pageSize: 'A4',
+      pageMargins: [46, 44, 46, 52],
+      defaultStyle: { fontSize: 9, color: COLOURS.ink, lineHeight: 1.1 },
+      // A heading never ends a page.
+      pageBreakBefore: (node) => node.headlineLevel === 1 && node.startPosition.verticalRatio > 0.88,
+      ...definition,
+    })
+    .getBuffer();
+}
