@@ -24,9 +24,10 @@ export interface GenomeOptions {
   home?: string;
 }
 
-const PAGE_BASES = 1 << 14;
-/** 8 MB of sequence, enough for the longest gene. */
-const CACHED_PAGES = 512;
+const PAGE_BYTES = 1 << 16;
+/** 8 MB of the file, enough for the longest gene. */
+const CACHED_PAGES = 128;
+const LOWER_CASE_BIT = 0x20;
 
 function contigFinder<Found extends Contig>(contigs: Found[]): (name: string) => Found | undefined {
   const byCanonicalName = new Map(contigs.toReversed().map((each) => [canonicalContig(each.name), each]));
@@ -62,23 +63,30 @@ export async function openGenome(path: string, { home }: GenomeOptions = {}): Pr
   }
   const contigs = entries.map(({ name, length }) => ({ name, length }));
   const findEntry = contigFinder(entries);
-  const pages = new Map<number, string>();
+  const pages = new Map<number, Buffer>();
   let isOpen = true;
 
-  function read(entry: FastaEntry, start: number, end: number): string {
-    const text = bytes.read(byteOf(entry, start), byteOf(entry, end - 1) + 1).toString('latin1');
-    return text.replace(/[\r\n]/g, '').toUpperCase();
+  // Pages stay as the file has them: most of their bases are never asked for.
+  function page(number: number): Buffer {
+    let found = pages.get(number);
+    if (!found) {
+      if (pages.size >= CACHED_PAGES) pages.delete(pages.keys().next().value!);
+      pages.set(number, (found = bytes.read(number * PAGE_BYTES, (number + 1) * PAGE_BYTES)));
+    }
+    return found;
   }
 
-  function page(entry: FastaEntry, pageStart: number): string {
-    // A contig's bases take at least as many bytes, so this number belongs to one page of one contig.
-    const key = entry.offset + pageStart;
-    let text = pages.get(key);
-    if (text === undefined) {
-      if (pages.size >= CACHED_PAGES) pages.delete(pages.keys().next().value!);
-      pages.set(key, (text = read(entry, pageStart, Math.min(entry.length, pageStart + PAGE_BASES))));
-    }
-    return text;
+  function read(entry: FastaEntry, start: number, end: number): string {
+    const first = byteOf(entry, start);
+    const number = Math.floor(first / PAGE_BYTES);
+    const at = first - number * PAGE_BYTES;
+    if (end - start === 1) return String.fromCharCode(page(number)[at]! & ~LOWER_CASE_BIT);
+    const length = byteOf(entry, end - 1) + 1 - first;
+    const text =
+      at + length <= PAGE_BYTES
+        ? page(number).toString('latin1', at, at + length)
+        : bytes.read(first, first + length).toString('latin1');
+    return (length === end - start ? text : text.replace(/[\r\n]/g, '')).toUpperCase();
   }
 
   return {
@@ -89,12 +97,7 @@ export async function openGenome(path: string, { home }: GenomeOptions = {}): Pr
       if (!entry) throw new InputError('genome:unknownContig', { contig, file: path });
       const start = Math.max(0, from);
       const end = Math.min(entry.length, to);
-      if (start >= end) return '';
-      if (end - start > PAGE_BASES) return read(entry, start, end);
-      const pageStart = start - (start % PAGE_BASES);
-      const text = page(entry, pageStart).slice(start - pageStart, end - pageStart);
-      const rest = end - pageStart - PAGE_BASES;
-      return rest > 0 ? text + page(entry, pageStart + PAGE_BASES).slice(0, rest) : text;
+      return start < end ? read(entry, start, end) : '';
     },
     close() {
       if (isOpen) bytes.close();

@@ -29,7 +29,8 @@ function guarded(text: string): string {
 /** A row for each allele, or for each allele and transcript. Alleles are shown normalised. */
 export class TableOutput {
   readonly keys: string[];
-  private readonly isPlain: boolean[];
+  private readonly columns: Map<string, { at: number; isPlain: boolean }>;
+  private readonly emptyCells: string[];
 
   constructor(
     reference: Reference,
@@ -41,7 +42,8 @@ export class TableOutput {
       return origin === 'annotation' || (origin === 'call' && (hasSample || SITE_KEYS.includes(key)));
     });
     this.keys = ['id', ...stored, ...extraColumns(reference).map(({ name }) => name)];
-    this.isPlain = this.keys.map((key) => PLAIN_KEYS.test(key));
+    this.columns = new Map(this.keys.map((key, at) => [key, { at, isPlain: PLAIN_KEYS.test(key) }]));
+    this.emptyCells = this.keys.map(() => '');
   }
 
   /** Calls `take` for each row. The object is reused, and is good only until `take` returns. */
@@ -68,16 +70,15 @@ export class TableOutput {
   }
 
   tsvLine(row: TableRow, id: string | null): string {
-    const { keys, isPlain } = this;
-    let line = id === null ? '' : guarded(id);
-    let written = 0;
-    for (let at = 1; at < keys.length; at++) {
-      const value = row[keys[at]!];
-      if (value == null) continue;
-      line += '\t'.repeat(at - written) + (isPlain[at] || typeof value === 'number' ? value : guarded(value));
-      written = at;
+    const cells = this.emptyCells.slice();
+    if (id !== null) cells[0] = guarded(id);
+    for (const key in row) {
+      const value = row[key];
+      const column = value == null ? undefined : this.columns.get(key);
+      if (column)
+        cells[column.at] = column.isPlain || typeof value === 'number' ? String(value) : guarded(value!);
     }
-    return `${line}${'\t'.repeat(keys.length - 1 - written)}\n`;
+    return `${cells.join('\t')}\n`;
   }
 
   jsonLine(row: TableRow, id: string | null): string {

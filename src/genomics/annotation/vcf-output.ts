@@ -29,12 +29,15 @@ const INFO_TYPES: Record<ColumnType, string> = {
   decimal: 'Float',
 };
 
+type InfoKey = keyof Annotation & keyof typeof COLUMNS;
+
 /** Left to ANN, or too long to repeat on every line. */
 const NOT_IN_INFO =
   /^(gene|genes|transcript|exon|intron|cdna|protein|func|impact|local|hgnc_id|hgvs_g|worst_impact|hpo)$/;
 const INFO_KEYS = COLUMN_KEYS.filter(
   (key) => COLUMNS[key].origin === 'annotation' && !NOT_IN_INFO.test(key) && key !== 'not_loaded',
-) as (keyof Annotation & keyof typeof COLUMNS)[];
+) as InfoKey[];
+const IS_IN_INFO = new Set<string>(INFO_KEYS);
 
 const OWN_FIELD = new RegExp(`(^|;)(ANN|${INFO_PREFIX}\\w+)(=[^;]*)?(?=;|$)`, 'g');
 const OWN_HEADER_LINE = new RegExp(`^##(varya\\w+=|INFO=<ID=(ANN|${INFO_PREFIX}\\w+),)`);
@@ -110,8 +113,17 @@ export class VcfOutput {
   line({ record, alleles }: AnnotatedRecord): string {
     const earlier = record.info === '.' ? '' : record.info;
     let info = /ANN|VARYA_/.test(earlier) ? earlier.replace(OWN_FIELD, '').replace(/^;/, '') : earlier;
-    const entries = alleles.flatMap((allele) => this.entries(record.alts[allele.altIndex]!, allele));
-    if (entries.length > 0) info += `${info && ';'}ANN=${entries.join(',')}`;
+    let entries = '';
+    const filled = new Set<InfoKey>();
+    for (const allele of alleles) {
+      for (const entry of this.entries(record.alts[allele.altIndex]!, allele))
+        entries += entries ? `,${entry}` : entry;
+      const { row } = allele.annotated;
+      // Nearly all columns are null, and V8 walks an object's own keys far faster than it looks them up.
+      for (const key in row)
+        if (row[key as InfoKey] !== null && IS_IN_INFO.has(key)) filled.add(key as InfoKey);
+    }
+    if (entries) info += `${info && ';'}ANN=${entries}`;
 
     const addField = (name: string, valueOf: (row: Annotation) => string | number | null | undefined) => {
       const values = record.alts.map(() => '.');
@@ -119,13 +131,7 @@ export class VcfOutput {
         values[altIndex] = escape(String(valueOf(annotated.row) ?? '.'));
       info += `${info && ';'}${INFO_PREFIX}${name}=${values.join(',')}`;
     };
-    for (const key of INFO_KEYS) {
-      for (const { annotated } of alleles) {
-        if (annotated.row[key] === null) continue;
-        addField(key, (row) => row[key]);
-        break;
-      }
-    }
+    for (const key of filled) addField(key, (row) => row[key]);
     for (const { name } of this.extra)
       if (alleles.some(({ annotated }) => annotated.row.extra?.[name] !== null))
         addField(name, (row) => row.extra?.[name]);

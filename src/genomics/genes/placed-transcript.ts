@@ -129,7 +129,7 @@ export class PlacedTranscript {
     if (hasSelenocysteine)
       protein = protein.replace(/\*(?!$)/g, (stop, index: number) => (codonAt(index) === 'TGA' ? 'U' : stop));
     // The stop may be completed by the poly(A) tail, or left out of the CDS as in some GTF files.
-    if (!protein.endsWith(STOP) && code.residues.get(codonAt(protein.length)) === STOP) protein += STOP;
+    if (!protein.endsWith(STOP) && translateCodons(codonAt(protein.length), code) === STOP) protein += STOP;
     const hasStop = protein.endsWith(STOP);
     const hasStart =
       phase === 0 && (code.starts.includes(codonAt(0)) || (cds.start > 0 && RARE_STARTS.test(codonAt(0))));

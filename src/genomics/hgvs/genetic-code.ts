@@ -2,18 +2,18 @@ export const STOP = '*';
 export const UNKNOWN_RESIDUE = 'X';
 
 export interface GeneticCode {
-  residues: ReadonlyMap<string, string>;
+  /** The residues of the 64 codons in NCBI's order: TTT, TTC, TTA, TTG, TCT and so on. */
+  residues: string;
   starts: readonly string[];
 }
 
-/** `residues` lists the 64 codons in NCBI's order: TTT, TTC, TTA, TTG, TCT and so on. */
-function codeOf(residues: string, starts: string[]): GeneticCode {
-  const bases = [...'TCAG'];
-  const codons = bases.flatMap((first) =>
-    bases.flatMap((second) => bases.map((third) => first + second + third)),
-  );
-  return { residues: new Map(codons.map((codon, index) => [codon, residues[index]!])), starts };
-}
+const codeOf = (residues: string, starts: string[]): GeneticCode => ({ residues, starts });
+
+/** By character code. Anything but a base takes its codon past the end of the table. */
+const BASE_RANKS = Uint8Array.from({ length: 256 }, (_, code) => {
+  const rank = 'TCAG'.indexOf(String.fromCharCode(code));
+  return rank < 0 ? 64 : rank;
+});
 
 /** NCBI's table 1. */
 export const STANDARD_CODE = codeOf('FFLLSSSSYY**CC*WLLLLPPPPHHQQRRRRIIIMTTTTNNKKSSRRVVVVAAAADDEEGGGG', [
@@ -35,13 +35,15 @@ export function translateCodons(
   { residues }: GeneticCode,
   { untilStop = false } = {},
 ): string {
-  const letters: string[] = [];
-  for (let at = 0; at + 3 <= bases.length; at += 3) {
-    const residue = residues.get(bases.slice(at, at + 3)) ?? UNKNOWN_RESIDUE;
-    letters.push(residue);
+  const rank = (at: number) => BASE_RANKS[bases.charCodeAt(at)]!;
+  const letters = Buffer.allocUnsafe(Math.floor(bases.length / 3));
+  let count = 0;
+  for (let at = 0; count < letters.length; at += 3) {
+    const residue = residues[rank(at) * 16 + rank(at + 1) * 4 + rank(at + 2)] ?? UNKNOWN_RESIDUE;
+    letters[count++] = residue.charCodeAt(0);
     if (untilStop && residue === STOP) break;
   }
-  return letters.join('');
+  return letters.toString('latin1', 0, count);
 }
 
 const NAMES =

@@ -9,7 +9,7 @@ import { matchesGenome, normalise } from '../normalise.js';
 import { reverseComplement } from '../sequence.js';
 import { FLANK_BASES } from '../consequences/predictor.js';
 import { onOtherStrand, type Edit, type ReadBases } from './edit.js';
-import { threeLetters } from './genetic-code.js';
+import { threeLetters, translateCodons } from './genetic-code.js';
 import { grch38Accession } from './nucleotide.js';
 import type { NamedChange, Query } from './parse.js';
 
@@ -123,7 +123,7 @@ function proteinEdits(placed: PlacedTranscript, query: Extract<Query, { kind: 'p
   const edits = [...codon].flatMap((deleted, at) => {
     const start = placed.positionAt(offset + at);
     const makes = (base: string) =>
-      code.residues.get(codon.slice(0, at) + base + codon.slice(at + 1)) === query.to;
+      translateCodons(codon.slice(0, at) + base + codon.slice(at + 1), code) === query.to;
     return [...'ACGT']
       .filter((base) => base !== deleted && makes(base))
       .map((inserted) => ({ start, end: start + 1, deleted, inserted }));

@@ -105,11 +105,14 @@ export async function indexFits(path: string, index: string): Promise<boolean> {
     const runs = await parsed.blocksForRange(refIdToName.at(-1) ?? '', 0, maxRefLength);
     const ends = runs.map(({ maxv }) => maxv);
     const { blockPosition, dataPosition } = ends.sort((a, b) => a.compareTo(b)).at(-1)!;
-    const tail = await readAt(file, blockPosition, 2 * LARGEST_BLOCK_BYTES);
-    if (dataPosition === 0) return tail.equals(BGZF_END) || blockPosition === (await file.stat()).size;
-    // A block ends with the size of its text.
-    const blockBytes = tail.readUInt16LE(16) + 1;
-    return tail.readUInt32LE(blockBytes - 4) === dataPosition && tail.subarray(blockBytes).equals(BGZF_END);
+    const { size } = await file.stat();
+    const dataEnd = size - BGZF_END.length;
+    if (!(await readAt(file, dataEnd, BGZF_END.length)).equals(BGZF_END)) return false;
+    if (dataPosition === 0) return blockPosition === dataEnd || blockPosition === size;
+    // A block starts with its own size and ends with that of its text.
+    const block = await readAt(file, blockPosition, LARGEST_BLOCK_BYTES);
+    const blockBytes = block.readUInt16LE(16) + 1;
+    return blockPosition + blockBytes === dataEnd && block.readUInt32LE(blockBytes - 4) === dataPosition;
   } catch {
     return false;
   } finally {
