@@ -15,6 +15,7 @@ export const COMMANDS: Record<string, Load | Record<string, Load>> = {
   login: () => import('./commands/login.js'),
   logout: () => import('./commands/logout.js'),
   upload: () => import('./commands/upload.js'),
+  import: () => import('./commands/import.js'),
   analyze: () => import('./commands/analyze.js'),
   export: () => import('./commands/export.js'),
   variants: { list: () => import('./commands/variants/list.js') },

@@ -2,15 +2,18 @@
 export * from './analysis/kinds.js';
 export type { Qc, QcSummary } from './analysis/qc.js';
 export type { Session, User } from './contract/accounts.js';
+export type { CoverageRow } from './analysis/coverage.js';
 export type { Page } from './contract/common.js';
 export { ROLES, type Endpoint, type InputOf, type Role } from './contract/endpoint.js';
 export type { Attachment, StoredFile } from './contract/files.js';
+export type { IdentityFinding } from './contract/identity.js';
 export { contract, type Contract } from './contract/index.js';
 export { hasEnded, TASK_STATUSES, type Task, type TaskStatus } from './contract/jobs.js';
 export { LIMITS, TIMING } from './contract/limits.js';
 export type { Panel } from './contract/panels.js';
 export type { Project } from './contract/projects.js';
 export type { Sample } from './contract/samples.js';
+export type { Validation } from './contract/validations.js';
 export { InputError, VaryaError } from './errors.js';
 export { groupFastqs, type Grouping } from './fastq/group.js';
 export { parseFastqName } from './fastq/names.js';
@@ -19,7 +22,14 @@ export { printFilter } from './filter/print.js';
 export { FilterError } from './filter/scanner.js';
 export type { Filter } from './filter/tree.js';
 export { LANGUAGES, type Language } from './i18n/translate.js';
-export { VaryaClient, type Api, type CallOptions, type ClientOptions, type Download, type OutputOf } from './sdk/client.js';
+export {
+  VaryaClient,
+  type Api,
+  type CallOptions,
+  type ClientOptions,
+  type Download,
+  type OutputOf,
+} from './sdk/client.js';
 export type { Clock } from './sdk/clock.js';
 export {
   ApiError,

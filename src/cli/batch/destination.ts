@@ -17,11 +17,14 @@ import type { Panel } from '../../core/contract/panels.js';
 import type { Project } from '../../core/contract/projects.js';
 import type { ReferenceChoice } from '../../core/contract/references.js';
 import { InputError } from '../../core/errors.js';
+import { filesOfReadSets } from '../../core/fastq/group.js';
+import { isAlignmentName } from '../../core/fastq/names.js';
 import type { Translate } from '../../core/i18n/translate.js';
 import { fileBytes } from '../../core/node/files.js';
 import { commaList, wholeNumber } from '../arguments.js';
 import type { Connected } from '../connect.js';
 import { findProject, requirePanel } from '../find.js';
+import type { PlannedItem } from './inputs.js';
 
 export interface DestinationOptions extends ReferenceChoice {
   project?: string;
@@ -35,6 +38,9 @@ export interface DestinationOptions extends ReferenceChoice {
   method?: AnalysisMethod;
   sample?: string;
   sex?: Sex;
+  patient?: string;
+  run?: string;
+  control?: string[];
   replace?: boolean;
 }
 
@@ -47,7 +53,11 @@ export interface Destination {
     type_vc?: MutationType;
     type_hs?: AnalysisMethod;
     gender?: Sex;
+    patient_id?: string;
+    run?: string;
   };
+  /** The names of the no-template controls, if the flags say. */
+  controls?: string[];
   replace: boolean;
 }
 
@@ -70,6 +80,9 @@ export function addDestinationOptions(command: Command, t: Translate): Command {
     .addOption(option('--min-depth <n>', 'minDepth').argParser(wholeNumber(t, 1, 100_000)))
     .addOption(option('--sample <name>', 'sample'))
     .addOption(option('--sex <sex>', 'sex').choices(SEXES))
+    .addOption(option('--patient <id>', 'patient'))
+    .addOption(option('--run <name>', 'run'))
+    .addOption(option('--control <samples>', 'control').argParser(commaList))
     .addOption(option('--replace', 'replace'));
 }
 
@@ -125,26 +138,44 @@ async function chooseReference({ isHomeOwner }: Connected, { reference, genes, c
  * With no `--project`, a run has the project of its output folder, panel and reference. The same command then
  * finds its samples again, and another run's sample of the same name is kept apart.
  */
-function projectNameFor(out: string, panel: Panel, reference: ReferenceChoice | undefined): string {
+function projectNameFor(
+  out: string,
+  panel: Panel | undefined,
+  reference: ReferenceChoice | undefined,
+): string {
   const mark = createHash('sha256')
-    .update(JSON.stringify([resolve(out), panel.id, reference?.reference]))
+    .update(JSON.stringify([resolve(out), panel?.id, reference?.reference]))
     .digest('hex');
   return `${basename(resolve(out)).slice(0, 100)}-${mark.slice(0, 6)}`;
+}
+
+function runNameFor(items: PlannedItem[]): string {
+  const paths = items
+    .flatMap(({ readSets, imported }) => imported?.file ?? filesOfReadSets(readSets))
+    .map(({ path }) => path);
+  return `batch-${createHash('sha256').update(paths.sort().join('\n')).digest('hex').slice(0, 8)}`;
 }
 
 export async function prepareDestination(
   connected: Connected,
   options: DestinationOptions & { out?: string },
+  items: PlannedItem[],
 ): Promise<Destination> {
+  const stranger = options.control?.find((name) => !items.some((item) => item.name === name));
+  if (stranger) throw new InputError('cli:batch.noSuchControl', { name: stranger });
   const reference = await chooseReference(connected, options);
   const panel = await choosePanel(connected, options);
+  const isAllVcf = items.every(
+    ({ imported, failure }) => failure ?? (imported && !isAlignmentName(imported.file.name)),
+  );
+  const canCreate = panel !== undefined || isAllVcf;
   const name =
-    options.project ?? (panel && options.out ? projectNameFor(options.out, panel, reference) : undefined);
+    options.project ?? (canCreate && options.out ? projectNameFor(options.out, panel, reference) : undefined);
   if (name === undefined) throw new InputError('cli:batch.needsPanel');
 
   const create = () => {
-    if (!panel) throw new InputError('cli:batch.newProjectNeedsPanel', { name });
-    return connected.api.projects.create({ name, panel: panel.id, reference }).catch(
+    if (!canCreate) throw new InputError('cli:batch.newProjectNeedsPanel', { name });
+    return connected.api.projects.create({ name, panel: panel?.id, reference }).catch(
       // Another command may have made it just now.
       async (error: unknown) => (await findProject(connected, name)) ?? Promise.reject<Project>(error),
     );
@@ -157,7 +188,11 @@ export async function prepareDestination(
       type_vc: options.type ?? (options.bed ? 'germ' : undefined),
       type_hs: options.method ?? panel?.analysis_method,
       gender: options.sex,
+      patient_id: options.patient,
+      // A control speaks for its run, so a batch with one is a run even if it is not named.
+      run: options.run ?? (options.control && runNameFor(items)),
     },
+    controls: options.control,
     replace: options.replace ?? false,
   };
 }

@@ -10,12 +10,20 @@ export interface LocalFile extends NamedFile {
   path: string;
 }
 
-export type PlannedItem = BatchItem & { readSets: GroupedSample<LocalFile>['readSets'] };
+export type PlannedItem = BatchItem & {
+  readSets: GroupedSample<LocalFile>['readSets'];
+  /** A VCF, BAM or CRAM, in place of read sets. */
+  imported?: { file: LocalFile; column: string | null };
+};
 
-const localFile = (path: string): LocalFile => ({ path, name: basename(path), folder: dirname(path) });
+export const localFile = (path: string): LocalFile => ({ path, name: basename(path), folder: dirname(path) });
 
 /** Hidden names are left out: macOS leaves a `._` twin beside each file that it copies. */
-async function fastqsUnder(folder: string, visited: Set<string>): Promise<string[]> {
+export async function filesUnder(
+  folder: string,
+  isWanted: (name: string) => boolean,
+  visited = new Set<string>(),
+): Promise<string[]> {
   const real = await realpath(folder);
   if (visited.has(real)) return [];
   visited.add(real);
@@ -26,8 +34,8 @@ async function fastqsUnder(folder: string, visited: Set<string>): Promise<string
     const isFolder = entry.isSymbolicLink()
       ? (await stat(path).catch(() => null))?.isDirectory()
       : entry.isDirectory();
-    if (isFolder) found.push(...(await fastqsUnder(path, visited)));
-    else if (isFastqName(entry.name)) found.push(path);
+    if (isFolder) found.push(...(await filesUnder(path, isWanted, visited)));
+    else if (isWanted(entry.name)) found.push(path);
   }
   return found;
 }
@@ -38,7 +46,7 @@ export async function listFastqs(paths: string[]): Promise<LocalFile[]> {
   for (const given of paths) {
     const path = resolve(given);
     if ((await stat(given)).isDirectory()) {
-      const found = await fastqsUnder(path, new Set());
+      const found = await filesUnder(path, isFastqName);
       if (found.length === 0) throw new InputError('cli:batch.emptyFolder', { path: given });
       for (const file of found) files.add(file);
     } else {

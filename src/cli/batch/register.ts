@@ -26,18 +26,23 @@ async function sendReadSets({ readSets }: PlannedItem, send: SendFile): Promise<
 /** Creates the sample, or brings the project's sample of that name up to date. */
 export async function registerSample(
   { api, signal }: Connected,
-  { project, fields, replace }: Destination,
+  { project, fields, controls, replace }: Destination,
   item: PlannedItem,
   send: SendFile,
 ): Promise<Sample> {
   const { name } = item;
+  const imported = item.imported && {
+    file_id: (await send(item.imported.file, 'import')).id,
+    column: item.imported.column,
+  };
   const read_sets = await sendReadSets(item, send);
+  const given = { ...fields, read_sets, imported, is_control: controls?.includes(name) };
   const find = async () =>
     (await api.samples.list({ project_id: project.id, name }, { signal, retry: true })).results[0];
   let existing = await find();
   if (!existing) {
     try {
-      return await api.samples.create({ ...fields, project_id: project.id, name, read_sets }, { signal });
+      return await api.samples.create({ ...given, project_id: project.id, name }, { signal });
     } catch (error) {
       // Another command may have made it just now.
       existing = await find();
@@ -46,9 +51,11 @@ export async function registerSample(
   }
   // More lanes, or a mended file, are the same person. Other reads altogether under a name in use may not be.
   const isInUse = existing.result !== null || existing.task?.status !== 'error';
-  const sharesFiles = filesOfReadSets(read_sets).some((id) => existing.file_ids.includes(id));
+  const sharesFiles = imported
+    ? imported.file_id === existing.imported?.file_id && imported.column === existing.imported.column
+    : filesOfReadSets(read_sets).some((id) => existing.file_ids.includes(id));
   if (isInUse && existing.file_ids.length > 0 && !sharesFiles && !replace) {
     throw new InputError('cli:batch.otherReads', { name, project: project.name });
   }
-  return api.samples.update({ ...fields, id: existing.id, read_sets }, { signal, retry: true });
+  return api.samples.update({ ...given, id: existing.id }, { signal, retry: true });
 }

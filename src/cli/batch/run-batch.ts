@@ -13,11 +13,11 @@ import {
   type AnalysisOptions,
 } from './analyses.js';
 import { prepareDestination, type Destination, type DestinationOptions } from './destination.js';
-import type { PlannedItem } from './inputs.js';
+import type { LocalFile, PlannedItem } from './inputs.js';
 import { tryStep } from './item.js';
 import { registerSample } from './register.js';
 import { writeResultFolder, type FolderOptions } from './result-folder.js';
-import { linkFiles, uploadFiles } from './send-files.js';
+import { linkFiles, uploadFiles, type SendFile } from './send-files.js';
 
 export type RunOptions = DestinationOptions & AnalysisOptions & FolderOptions;
 
@@ -39,8 +39,14 @@ export async function sendSamples(
   { items, destination, mayLink }: { items: PlannedItem[]; destination: Destination; mayLink: boolean },
   then?: (item: PlannedItem) => Promise<void>,
 ): Promise<void> {
-  const files = items.flatMap(({ readSets }) => filesOfReadSets(readSets));
+  const files = [
+    ...new Set(items.flatMap(({ readSets, imported }) => imported?.file ?? filesOfReadSets(readSets))),
+  ];
   const send = mayLink ? linkFiles(connected, progress) : await uploadFiles(connected, progress, files);
+  // The samples of one VCF share its upload.
+  const sent = new Map<LocalFile, ReturnType<SendFile>>();
+  const sendOnce: SendFile = (file, purpose) =>
+    sent.get(file) ?? sent.set(file, send(file, purpose)).get(file)!;
   const turns = pLimit(SAMPLES_AT_ONCE);
   const errors: unknown[] = [];
   // Every sample that has begun is seen through, so that after Ctrl-C no task starts unnoticed.
@@ -49,7 +55,7 @@ export async function sendSamples(
     try {
       await tryStep(
         item,
-        async () => void (item.sample = await registerSample(connected, destination, item, send)),
+        async () => void (item.sample = await registerSample(connected, destination, item, sendOnce)),
       );
       await then?.(item);
     } catch (error) {
@@ -65,17 +71,21 @@ export async function runBatch(
   items: PlannedItem[],
   options: RunOptions,
 ): Promise<Destination> {
-  const destination = await prepareDestination(connected, options);
+  const destination = await prepareDestination(connected, options, items);
   await requireWritable(options.out);
   if (connected.isHomeOwner) await setUpPrograms(connected);
   await cancellingOnInterrupt(connected, items, () =>
     withProgress(connected, async (progress) => {
-      const batch = { items, destination, mayLink: connected.isHomeOwner };
-      await sendSamples(connected, progress, batch, (item) => startAnalysis(connected, item, options));
-      await awaitAnalyses(connected, progress, items, async (item) => {
-        if (item.sample)
-          item.folder = await writeResultFolder(connected, item.sample, { ...options, keepCurrent: true });
-      });
+      // Controls go first, so that the other samples' reports can say whether their run was clean.
+      const isControl = ({ name }: PlannedItem) => destination.controls?.includes(name);
+      for (const group of [items.filter(isControl), items.filter((item) => !isControl(item))]) {
+        const batch = { items: group, destination, mayLink: connected.isHomeOwner };
+        await sendSamples(connected, progress, batch, (item) => startAnalysis(connected, item, options));
+        await awaitAnalyses(connected, progress, group, async (item) => {
+          if (item.sample)
+            item.folder = await writeResultFolder(connected, item.sample, { ...options, keepCurrent: true });
+        });
+      }
     }),
   );
   return destination;

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { addAnalysisOptions } from '../batch/analyses.js';
 import { addDestinationOptions } from '../batch/destination.js';
-import { listFastqs, planSamples } from '../batch/inputs.js';
+import { planInputs } from '../batch/imports.js';
 import { runBatch, type RunOptions } from '../batch/run-batch.js';
 import { reportBatch } from '../batch/summary.js';
 import { withServer } from '../connect.js';
@@ -10,13 +10,13 @@ import type { DefineCommand } from '../context.js';
 export const define: DefineCommand = (command, context) => {
   const { t } = context;
   command
-    .argument('<fastq...>', t('commands/run:fastq'))
+    .argument('<files...>', t('commands/run:files'))
     .requiredOption('--out <dir>', t('commands/run:out'));
   addDestinationOptions(command, t);
   addAnalysisOptions(command, t)
     .option('--bam', t('commands/export:bam'))
     .action(async (paths: string[], options: RunOptions) => {
-      const items = planSamples(context, await listFastqs(paths), options.sample);
+      const items = await planInputs(context, paths, options.sample);
       if (items.every(({ failure }) => failure)) return reportBatch(context, items);
       const { project } = await withServer(context, (connected) => runBatch(connected, items, options));
       reportBatch(context, items);

@@ -29,7 +29,7 @@ async function uploadAsSamples(
   options: UploadOptions,
 ): Promise<void> {
   const items = planSamples(connected, files, options.sample);
-  const destination = await prepareDestination(connected, options);
+  const destination = await prepareDestination(connected, options, items);
   const isAnalysed = options.analyze || options.wait;
   if (isAnalysed && connected.isHomeOwner) await setUpPrograms(connected);
   await cancellingOnInterrupt(connected, options.wait ? items : [], () =>

@@ -1,6 +1,8 @@
 import { accounts, users } from './accounts.js';
 import type { Endpoint, EndpointGroup } from './endpoint.js';
+import { coverage } from './coverage.js';
 import { files, uploads } from './files.js';
+import { identity } from './identity.js';
 import { jobs } from './jobs.js';
 import { panels } from './panels.js';
 import { projects } from './projects.js';
@@ -8,13 +10,16 @@ import { references } from './references.js';
 import { reports } from './reports.js';
 import { analyses, samples } from './samples.js';
 import { local, setups, system } from './system.js';
+import { validations } from './validations.js';
 import { variants } from './variants.js';
 
 /** The whole API. `contract.projects.list` is `client.api.projects.list` in the SDK. */
 export const contract = {
   accounts,
   analyses,
+  coverage,
   files,
+  identity,
   jobs,
   local,
   panels,
@@ -26,6 +31,7 @@ export const contract = {
   system,
   uploads,
   users,
+  validations,
   variants,
 } as const satisfies Record<string, EndpointGroup>;
 

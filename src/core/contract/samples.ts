@@ -20,6 +20,9 @@ export const readSetSchema = z.object({
 });
 export type ReadSetIds = z.output<typeof readSetSchema>;
 
+/** A VCF, BAM or CRAM that stands in place of FASTQ files. `column` names the sample in a VCF that has several. */
+export const importedSchema = z.object({ file_id: id, column: shortText.nullable().default(null) });
+
 /** The analysis and annotation run that a sample now shows. */
 export const resultSchema = z.object({
   /** Names this result on any server, and stands in its `provenance.json`. */
@@ -47,6 +50,11 @@ export const sampleSchema = z.object({
   run: z.string().nullable(),
   /** A no-template control. */
   is_control: z.boolean(),
+  /** Whether the no-template controls of its run were empty; null without one. `fail` makes `qc.verdict` warn. */
+  run_control: z.enum(['pass', 'fail']).nullable(),
+  /** Samples that share it are one person's, and are checked against each other. */
+  patient_id: z.string().nullable(),
+  imported: importedSchema.nullable(),
   file_ids: z.array(id),
   read_sets: z.array(readSetSchema),
   variants_count: z.int().nullable(),
@@ -69,6 +77,9 @@ const editable = z
     gender: z.enum(SEXES),
     run: shortText.nullable(),
     is_control: z.boolean(),
+    patient_id: shortText.nullable(),
+    /** Setting it removes the sample's FASTQ files, and setting those removes it. */
+    imported: importedSchema,
     /** Files by track. Or give `file_ids`, and they are placed by their names. */
     read_sets: z.array(readSetSchema).max(256),
     file_ids: z.array(id).max(1024),

@@ -16,6 +16,7 @@ export interface FastqName {
 }
 
 const EXTENSION = /\.(fastq|fq)(\.gz)?$/i;
+const IMPORT_EXTENSION = /\.((g\.?)?vcf(\.b?gz)?|bam|cram)$/i;
 const PROCESSING_SUFFIX = /[._](clean|raw|trimmed)$/i;
 
 /** Each is anchored on the right, since a sample's own name may hold `R1`, `_1` or `L001`. */
@@ -69,5 +70,14 @@ export function parseFastqName(fileName: string): FastqName {
 
 /** Calls or alignments, which come by import and not by the plain upload. */
 export function isImportableName(fileName: string): boolean {
-  return /\.(vcf|vcf\.b?gz|bam|cram)$/i.test(fileName);
+  return IMPORT_EXTENSION.test(fileName);
+}
+
+export function isAlignmentName(fileName: string): boolean {
+  return /\.(bam|cram)$/i.test(fileName);
+}
+
+/** `S1.g.vcf.gz` gives `S1`. */
+export function importStem(fileName: string): string {
+  return fileName.normalize('NFC').replace(IMPORT_EXTENSION, '');
 }

@@ -48,7 +48,7 @@ const STRANDS = new Map<string | undefined, Strand>([
 ]);
 
 const isNumber = (cell = '') => parseWholeNumber(cell) !== undefined;
-const isRemark = (cell = '') => /^(#|@[A-Z]{2}\b|(track|browser)(\s|$))/i.test(cell);
+const isRemark = (cell = '') => /^(#|@[A-Z]{2}\b|(track|browser)(\s|$)|(total|итого|всего):?$)/i.test(cell);
 
 function headerLayout(cells: string[]): Layout | undefined {
   const { chrom, start, end, ...others } = matchHeadings(cells, HEADINGS);

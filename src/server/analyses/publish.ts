@@ -53,6 +53,10 @@ export const analysisJob: JobKind<AnalysisPayload, AnalysisOutput> = {
     for (const [key, sha256] of Object.entries(output.checksums)) {
       await db.updateTable('files').set({ sha256 }).where('storage_key', '=', key).execute();
     }
-    await publishAnnotation(db, { sampleId, analysisId: analysis.id, jobId: job.id, finished }, output.annotation);
+    await publishAnnotation(
+      db,
+      { sampleId, analysisId: analysis.id, jobId: job.id, finished },
+      output.annotation,
+    );
   },
 };

@@ -1,6 +1,7 @@
 import type { Profile } from '../../core/analysis/kinds.js';
 import { qcThresholdsSchema } from '../../core/analysis/qc.js';
 import type { Reference } from '../../core/analysis/reference.js';
+import { panelSettingsSchema, type PanelSettings } from '../../core/contract/panels.js';
 import { InputError } from '../../core/errors.js';
 import { filesOfReadSets } from '../../core/fastq/group.js';
 import { fileStamp } from '../../core/node/checksum.js';
@@ -14,6 +15,7 @@ import type { Context } from '../http/handler.js';
 import { attachmentsOf, findPanel, settingsOf } from '../panels/panels.js';
 import { requireProject, type ProjectRow } from '../projects/access.js';
 import type { SampleRow } from '../samples/access.js';
+import { importedInput } from '../samples/imported.js';
 import { loadReadSets, requireFiles } from '../samples/read-sets.js';
 import { sampleDigest } from '../samples/views.js';
 import type { AnalysisPayload } from '../worker/analysis.js';
@@ -21,7 +23,11 @@ import type { AnalysisPayload } from '../worker/analysis.js';
 type Job = AnalysisPayload['job'];
 
 /** The sample's reference with the sources that it has now. */
-export async function currentReference({ config }: Context, project: ProjectRow, sample: SampleRow): Promise<Reference> {
+export async function currentReference(
+  { config }: Context,
+  project: ProjectRow,
+  sample: SampleRow,
+): Promise<Reference> {
   const reference = await resolveReference(config.home, fromJson(sample.reference ?? project.reference));
   if (reference.assembly !== project.assembly) {
     const assemblies = { project: project.name, expected: project.assembly, given: reference.assembly };
@@ -30,16 +36,40 @@ export async function currentReference({ config }: Context, project: ProjectRow,
   return reference;
 }
 
-async function panelOf(context: Context, project: ProjectRow, sample: SampleRow) {
+function jobSettings(settings: PanelSettings) {
+  return {
+    genes: settings.gene_list,
+    transcripts: settings.transcripts,
+    callers: settings.callers,
+    indexFiles: settings.files_count,
+    minDepth: settings.min_depth,
+    preprocessing: settings.preprocessing,
+    qcThresholds: qcThresholdsSchema.parse(settings),
+  };
+}
+
+/** Calls that are imported from a VCF need no panel. */
+async function panelOf(context: Context, project: ProjectRow, sample: SampleRow, input: Job['input']) {
   const panelId = sample.panel_id ?? project.panel_id;
+  if (panelId === null && input.kind === 'vcf') {
+    const settings = panelSettingsSchema.parse({});
+    return {
+      settings,
+      jobPanel: { name: '', targets: null, primers: null, hotspots: null, ...jobSettings(settings) },
+    };
+  }
   if (panelId === null) throw new InputError('server:panel.none', { project: project.name });
   const panel = await findPanel(context, panelId);
   if (!panel) throw new InputError('server:panel.unavailable', { project: project.name });
   const settings = settingsOf(panel);
   if (!settings.mutation_types.includes(sample.type_vc)) {
-    throw new InputError('server:panel.otherType', { panel: panel.name, type: { key: `core:type.${sample.type_vc}` } });
+    throw new InputError('server:panel.otherType', {
+      panel: panel.name,
+      type: { key: `core:type.${sample.type_vc}` },
+    });
   }
-  if (sample.type_hs === 'ampl' && panel.primers_id === null) throw new InputError('server:panel.primersRequired');
+  if (sample.type_hs === 'ampl' && panel.primers_id === null)
+    throw new InputError('server:panel.primersRequired');
 
   const attachments = await attachmentsOf(context, [panel]);
   const inputOf = (id: number | null) => {
@@ -51,18 +81,17 @@ async function panelOf(context: Context, project: ProjectRow, sample: SampleRow)
     targets: inputOf(panel.bed_id),
     primers: inputOf(panel.primers_id),
     hotspots: inputOf(panel.hotspots_id),
-    genes: settings.gene_list,
-    transcripts: settings.transcripts,
-    callers: settings.callers,
-    indexFiles: settings.files_count,
-    minDepth: settings.min_depth,
-    preprocessing: settings.preprocessing,
-    qcThresholds: qcThresholdsSchema.parse(settings),
+    ...jobSettings(settings),
   };
   return { settings, jobPanel };
 }
 
-async function inputOf(context: Context, sample: SampleRow): Promise<{ input: Job['input']; digest: string }> {
+async function inputOf(
+  context: Context,
+  sample: SampleRow,
+): Promise<{ input: Job['input']; digest: string }> {
+  const imported = await importedInput(context, sample);
+  if (imported) return { input: imported, digest: sampleDigest(sample, []) };
   const readSets = (await loadReadSets(context.db, [sample.id])).get(sample.id) ?? [];
   if (readSets.length === 0) throw new InputError('server:sample.noFiles', { name: sample.name });
   const files = await requireFiles(context, 'file_ids', filesOfReadSets(readSets));
@@ -82,7 +111,7 @@ export async function analysisRequest(
 ): Promise<{ payload: AnalysisPayload; digest: string }> {
   const project = await requireProject(context, sample.project_id);
   const { input, digest } = await inputOf(context, sample);
-  const { settings, jobPanel } = await panelOf(context, project, sample);
+  const { settings, jobPanel } = await panelOf(context, project, sample, input);
   const reference = await currentReference(context, project, sample);
   const cores = context.config.VARYA_CORES;
   const job: Job = {
@@ -95,7 +124,9 @@ export async function analysisRequest(
     reference,
     threads: Math.min(options.threads ?? cores, cores),
   };
-  const sourceStamps = await Promise.all(reference.sources.map(({ path }) => fileStamp(path).catch(() => null)));
+  const sourceStamps = await Promise.all(
+    reference.sources.map(({ path }) => fileStamp(path).catch(() => null)),
+  );
   return {
     payload: { job, sampleDigest: digest, panelSettings: settings },
     // The files count by their ids, in the sample's digest: an upload's checksum is unknown before its first analysis.

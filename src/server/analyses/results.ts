@@ -20,7 +20,15 @@ export type AnalysedSample = Result & { sample: SampleRow };
 /** By the annotation run's id. */
 export async function loadResults(db: Database, runIds: number[]): Promise<Map<number, Result>> {
   const runs = await db.selectFrom('annotation_runs').selectAll().where('id', 'in', runIds).execute();
-  const analyses = await db.selectFrom('analyses').selectAll().where('id', 'in', idsOf(runs, (run) => run.analysis_id)).execute();
+  const analyses = await db
+    .selectFrom('analyses')
+    .selectAll()
+    .where(
+      'id',
+      'in',
+      idsOf(runs, (run) => run.analysis_id),
+    )
+    .execute();
   const analysesById = new Map(analyses.map((analysis) => [analysis.id, analysis]));
   return new Map(
     runs.flatMap((run) => {
@@ -49,6 +57,10 @@ export function resultFileKey({ analysis, run }: Result, name: string): string {
   return `${holder.storage_prefix}/${name}`;
 }
 
-export async function readResultJson<Content>({ storage }: Services, result: Result, name: string): Promise<Content> {
+export async function readResultJson<Content>(
+  { storage }: Services,
+  result: Result,
+  name: string,
+): Promise<Content> {
   return JSON.parse(await text(await storage.read(resultFileKey(result, name)))) as Content;
 }

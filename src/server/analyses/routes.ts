@@ -1,12 +1,11 @@
-import type { Qc } from '../../core/analysis/qc.js';
 import type { analyses } from '../../core/contract/samples.js';
-import { RESULT_FILES } from '../../pipeline/job.js';
 import { notFound } from '../http/errors.js';
 import type { Handlers } from '../http/handler.js';
 import { readJobLog } from '../jobs/log.js';
 import { selectTasks, taskView } from '../jobs/views.js';
 import { requireSample } from '../samples/access.js';
-import { readResultJson, requireResult, resultFileKey } from './results.js';
+import { readQuality } from './quality.js';
+import { requireResult, resultFileKey } from './results.js';
 import { startAnalysis } from './start.js';
 
 const TYPES: Record<string, string | undefined> = {
@@ -21,14 +20,20 @@ export const analysisRoutes: Handlers<typeof analyses> = {
     return { task: taskView(job, context.language), is_new: isNew };
   },
 
-  qc: async (context, { id }) => readResultJson<Qc>(context, await requireResult(context, id), RESULT_FILES.qc),
+  qc: async (context, { id }) => readQuality(context, await requireResult(context, id)),
 
   async log(context, { id, offset }) {
     const sample = await requireSample(context, id);
-    const job = await selectTasks(context.db).where('id', '=', sample.latest_job_id ?? 0).executeTakeFirst();
+    const job = await selectTasks(context.db)
+      .where('id', '=', sample.latest_job_id ?? 0)
+      .executeTakeFirst();
     const lines = job && (await readJobLog(context, job, offset));
     if (!job || !lines) throw notFound('core:notFound.log', id);
-    return { text: lines.toString(), next_offset: offset + lines.length, task: taskView(job, context.language) };
+    return {
+      text: lines.toString(),
+      next_offset: offset + lines.length,
+      task: taskView(job, context.language),
+    };
   },
 
   async file(context, { id, name }) {

@@ -10,7 +10,10 @@ import { lockSample, requireSample, type SampleRow } from '../samples/access.js'
 import { analysisRequest } from './request.js';
 
 export function activeJobOf({ db }: Context, sampleId: number): Promise<TaskRow | undefined> {
-  return selectTasks(db).where('sample_id', '=', sampleId).where('status', 'in', ACTIVE_TASK_STATUSES).executeTakeFirst();
+  return selectTasks(db)
+    .where('sample_id', '=', sampleId)
+    .where('status', 'in', ACTIVE_TASK_STATUSES)
+    .executeTakeFirst();
 }
 
 function finishedJobOf({ db }: Context, sample: SampleRow): Promise<TaskRow | undefined> {
@@ -22,8 +25,15 @@ function finishedJobOf({ db }: Context, sample: SampleRow): Promise<TaskRow | un
   return selectTasks(db).where('id', 'in', current).executeTakeFirst();
 }
 
-async function jobWithKey({ db, caller }: Context, sampleId: number, key: string): Promise<TaskRow | undefined> {
-  const job = await selectTasks(db).where('user_id', '=', caller.id).where('idempotency_key', '=', key).executeTakeFirst();
+async function jobWithKey(
+  { db, caller }: Context,
+  sampleId: number,
+  key: string,
+): Promise<TaskRow | undefined> {
+  const job = await selectTasks(db)
+    .where('user_id', '=', caller.id)
+    .where('idempotency_key', '=', key)
+    .executeTakeFirst();
   if (job && job.sample_id !== sampleId) throw new InputError('server:job.keyReused');
   return job;
 }
@@ -41,7 +51,8 @@ export async function startAnalysis(
     if (repeated) return { job: repeated, isNew: false };
 
     const active = await activeJobOf(context, id);
-    if (active && active.digest !== digest) throw new HttpError(409, 'server:sample.busy', { name: sample.name });
+    if (active && active.digest !== digest)
+      throw new HttpError(409, 'server:sample.busy', { name: sample.name });
     const same = active ?? (force ? undefined : await finishedJobOf(context, sample));
     if (same?.digest === digest) return { job: same, isNew: false };
 

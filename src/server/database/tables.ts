@@ -5,17 +5,20 @@ import type { JobTables } from '../jobs/tables.js';
 import type { PanelTables } from '../panels/tables.js';
 import type { ProjectTables } from '../projects/tables.js';
 import type { SampleTables } from '../samples/tables.js';
+import type { ValidationTables } from '../validations/tables.js';
 import type { VariantTables } from '../variants/tables.js';
 
 /** Each feature describes its own tables; the migrations create them. */
 export interface Tables
-  extends AccountTables,
+  extends
+    AccountTables,
     AnalysisTables,
     FileTables,
     JobTables,
     PanelTables,
     ProjectTables,
     SampleTables,
+    ValidationTables,
     VariantTables {
   settings: { name: string; value: string };
 }

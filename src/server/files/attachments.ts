@@ -25,7 +25,10 @@ export function attachmentAsInput(attachment: AttachmentRow): StoredInput {
 }
 
 /** In the form that the file readers take. */
-export async function attachmentFile({ storage }: Services, attachment: AttachmentRow): Promise<{ path: string; name: string }> {
+export async function attachmentFile(
+  { storage }: Services,
+  attachment: AttachmentRow,
+): Promise<{ path: string; name: string }> {
   return { path: await storage.localPath(attachmentKey(attachment)), name: attachment.name };
 }
 
@@ -36,7 +39,8 @@ export async function receiveAttachment(
   { body, headers }: Exchange,
 ): Promise<AttachmentRow> {
   const limit = ATTACHMENT_LIMITS[kind];
-  const tooLarge = () => new HttpError(413, 'core:file.tooLarge', { file: name, megabytes: limit / 1024 ** 2 });
+  const tooLarge = () =>
+    new HttpError(413, 'core:file.tooLarge', { file: name, megabytes: limit / 1024 ** 2 });
   if (Number(headers['content-length']) > limit) throw tooLarge();
 
   const folder = join(context.config.home, 'tmp');
@@ -59,7 +63,9 @@ export async function receiveAttachment(
     return await context.db
       .insertInto('attachments')
       .values({ owner_id: context.caller.id, kind, name, size, sha256, created: now(context) })
-      .onConflict((conflict) => conflict.columns(['owner_id', 'kind', 'sha256', 'name']).doUpdateSet({ size }))
+      .onConflict((conflict) =>
+        conflict.columns(['owner_id', 'kind', 'sha256', 'name']).doUpdateSet({ size }),
+      )
       .returningAll()
       .executeTakeFirstOrThrow();
   } finally {

@@ -5,7 +5,7 @@ import { isUniqueViolation } from '../database/open.js';
 import { idsOf } from '../database/paging.js';
 import { fold } from '../database/values.js';
 import type { Context } from '../http/handler.js';
-import { visibleSamples } from '../samples/access.js';
+import { fileUses } from '../samples/access.js';
 import { now } from '../services.js';
 import type { StoredInput } from '../worker/stage.js';
 import type { FileTables } from './tables.js';
@@ -16,7 +16,10 @@ type NewFile = Omit<Insertable<FileTables['files']>, 'owner_id' | 'folded' | 'cr
 /** A key holds nothing that a person typed. */
 export const newFileKey = (): string => `files/${randomUUID()}`;
 
-export function findByFingerprint({ db, caller }: Context, fingerprint: string): Promise<FileRow | undefined> {
+export function findByFingerprint(
+  { db, caller }: Context,
+  fingerprint: string,
+): Promise<FileRow | undefined> {
   return db
     .selectFrom('files')
     .selectAll()
@@ -36,18 +39,23 @@ export async function insertFile(context: Context, file: NewFile): Promise<FileR
       .returningAll()
       .executeTakeFirstOrThrow();
   } catch (error) {
-    const twin = isUniqueViolation(error) && file.fingerprint && (await findByFingerprint(context, file.fingerprint));
+    const twin =
+      isUniqueViolation(error) && file.fingerprint && (await findByFingerprint(context, file.fingerprint));
     if (twin) return twin;
     throw error;
   }
 }
 
 export async function fileViews(context: Context, rows: FileRow[]): Promise<StoredFile[]> {
-  const uses = await visibleSamples(context)
-    .innerJoin('sample_files', 'sample_files.sample_id', 'samples.id')
-    .select(['samples.id', 'samples.name', 'samples.project_id', 'sample_files.file_id'])
-    .where('sample_files.file_id', 'in', idsOf(rows, (row) => row.id))
-    .orderBy('samples.id')
+  const uses = await context.db
+    .selectFrom(fileUses(context))
+    .selectAll()
+    .where(
+      'file_id',
+      'in',
+      idsOf(rows, (row) => row.id),
+    )
+    .orderBy('id')
     .execute();
   return rows.map((row) => ({
     id: row.id,

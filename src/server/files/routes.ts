@@ -20,7 +20,12 @@ export const fileRoutes: Handlers<typeof files> = {
       .where('status', 'in', input.status ?? ['uploading', 'uploaded', 'error']);
     if (input.search) query = query.where(contains('folded', input.search));
     if (input.upload_session) query = query.where('upload_session', '=', input.upload_session);
-    const sortBy = { id: 'id', original_file_name: 'folded', client_size: 'size', created: 'created' } as const;
+    const sortBy = {
+      id: 'id',
+      original_file_name: 'folded',
+      client_size: 'size',
+      created: 'created',
+    } as const;
     const { count, rows } = await fetchPage(query, input, sortBy);
     return { count, results: await fileViews(context, rows) };
   },
@@ -28,7 +33,8 @@ export const fileRoutes: Handlers<typeof files> = {
   async link(context, { path, sha256 }) {
     const stats = isAbsolute(path) ? await stat(path).catch(() => null) : null;
     if (!stats?.isFile()) throw fieldError('path', 'core:file.missing', { path });
-    if ((await rememberedSha256(path, context.config.home)) !== sha256) throw new InputError('core:file.changed', { path });
+    if ((await rememberedSha256(path, context.config.home)) !== sha256)
+      throw new InputError('core:file.changed', { path });
 
     const name = basename(path);
     const fingerprint = digestOf(['link', path, sha256]);
@@ -47,5 +53,6 @@ export const fileRoutes: Handlers<typeof files> = {
     return only(await fileViews(context, [file]));
   },
 
-  attach: async (context, input, exchange) => attachmentView(await receiveAttachment(context, input, exchange)),
+  attach: async (context, input, exchange) =>
+    attachmentView(await receiveAttachment(context, input, exchange)),
 };

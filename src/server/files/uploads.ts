@@ -34,7 +34,11 @@ export const uploadRoutes: Handlers<typeof uploads> = {
     const { storage, config } = context;
     const name = object_key.split(/[/\\]/).at(-1) ?? '';
     if (!(purpose === 'reads' ? isUploadableName(name) : isImportableName(name))) {
-      throw fieldError('object_key', purpose === 'reads' ? 'core:upload.notFastq' : 'core:upload.notImportable', { file: name });
+      throw fieldError(
+        'object_key',
+        purpose === 'reads' ? 'core:upload.notFastq' : 'core:upload.notImportable',
+        { file: name },
+      );
     }
     const fingerprint = input.fingerprint && digestOf(['upload', input.fingerprint, name, size]);
     let file = fingerprint && (await findByFingerprint(context, fingerprint));
@@ -63,10 +67,15 @@ export const uploadRoutes: Handlers<typeof uploads> = {
   async urls(context, { upload_id, size }) {
     const file = await requireUpload(context, upload_id);
     if (size !== file.size) throw fieldError('size', 'server:upload.otherSize', { bytes: file.size });
-    await context.db.updateTable('files').set({ touched: now(context) }).where('id', '=', file.id).execute();
+    await context.db
+      .updateTable('files')
+      .set({ touched: now(context) })
+      .where('id', '=', file.id)
+      .execute();
     const upload = asUpload(file);
     const ownUrl = (part: number) =>
-      context.origin + context.signer.sign(`${API_PREFIX}files/s3/parts/${upload.id}/${part}/`, PART_URL_LIFETIME_MS);
+      context.origin +
+      context.signer.sign(`${API_PREFIX}files/s3/parts/${upload.id}/${part}/`, PART_URL_LIFETIME_MS);
     return { urls: await context.storage.partUrls(upload, ownUrl), chunk_size: upload.chunkSize };
   },
 
@@ -88,7 +97,12 @@ export const uploadRoutes: Handlers<typeof uploads> = {
     const file = await requireUpload(context, upload_id);
     if (file.status === 'uploading') {
       await context.storage.completeUpload(asUpload(file), parts);
-      await context.db.updateTable('files').set({ status: 'uploaded' }).where('id', '=', file.id).where('status', '=', 'uploading').execute();
+      await context.db
+        .updateTable('files')
+        .set({ status: 'uploaded' })
+        .where('id', '=', file.id)
+        .where('status', '=', 'uploading')
+        .execute();
     }
     return { file: only(await fileViews(context, [{ ...file, status: 'uploaded' }])) };
   },

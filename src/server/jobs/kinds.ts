@@ -1,6 +1,7 @@
 import type { Selectable } from 'kysely';
 import { analysisJob } from '../analyses/publish.js';
 import type { Database } from '../database/open.js';
+import { validationJob } from '../validations/publish.js';
 import type { JobKindName, OutputOfKind, PayloadOfKind } from '../worker/tasks.js';
 import type { JobTables } from './tables.js';
 
@@ -9,9 +10,13 @@ export type JobRow = Selectable<JobTables['jobs']>;
 /** The server's side of a kind of job; the worker's is in `worker/tasks.ts`. */
 export interface JobKind<Payload, Output> {
   /** Runs in the transaction that marks the job done, and so exactly once. */
-  publish(db: Database, done: { job: JobRow; payload: Payload; output: Output; finished: string }): Promise<void>;
+  publish(
+    db: Database,
+    done: { job: JobRow; payload: Payload; output: Output; finished: string },
+  ): Promise<void>;
 }
 
 export const JOB_KINDS: { [Name in JobKindName]: JobKind<PayloadOfKind<Name>, OutputOfKind<Name>> } = {
   analysis: analysisJob,
+  validation: validationJob,
 };

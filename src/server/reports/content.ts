@@ -4,6 +4,7 @@ import type { VariantRow } from '../../core/variants/variant.js';
 import { COVERAGE_FILES, readCoverageTable } from '../../pipeline/coverage/tables.js';
 import { RESULT_FILES } from '../../pipeline/job.js';
 import type { Provenance } from '../../pipeline/provenance.js';
+import { readQuality } from '../analyses/quality.js';
 import { readResultJson, resultFileKey, resultFileNames, type AnalysedSample } from '../analyses/results.js';
 import { fromJson } from '../database/values.js';
 import type { Context } from '../http/handler.js';
@@ -130,7 +131,7 @@ export async function gatherReport(context: Context, result: AnalysedSample): Pr
       .filter((key) => !included.some(({ id }) => id === key)),
     candidates: await findCandidates(context, result),
     significances: await countSignificances(context, result),
-    qc: await readResultJson<Qc>(context, result, RESULT_FILES.qc),
+    qc: await readQuality(context, result),
     gaps: await worstGaps(context, result),
     provenance: await readResultJson<Provenance>(context, result, RESULT_FILES.provenance),
     sources: fromJson(run.sources),

@@ -1,10 +1,12 @@
-import type { Selectable, SelectQueryBuilder } from 'kysely';
+import type { AliasedSelectQueryBuilder, Selectable, SelectQueryBuilder } from 'kysely';
 import type { Tables } from '../database/tables.js';
 import { notFound } from '../http/errors.js';
 import { visibleProjects, type Scope } from '../projects/access.js';
 import type { SampleTables } from './tables.js';
 
 export type SampleRow = Selectable<SampleTables['samples']>;
+
+type FileUse = Pick<SampleRow, 'id' | 'name' | 'project_id'> & { file_id: number | null };
 
 export function visibleSamples(scope: Scope): SelectQueryBuilder<Tables, 'samples', object> {
   return scope.db
@@ -21,6 +23,19 @@ export async function requireSample(scope: Scope, id: number): Promise<SampleRow
 
 /** In a transaction: makes others who would change the sample or start its jobs wait until this one ends. */
 export async function lockSample(scope: Scope, id: number): Promise<SampleRow> {
-  await scope.db.updateTable('samples').set((eb) => ({ status: eb.ref('status') })).where('id', '=', id).execute();
+  await scope.db
+    .updateTable('samples')
+    .set((eb) => ({ status: eb.ref('status') }))
+    .where('id', '=', id)
+    .execute();
   return requireSample(scope, id);
+}
+
+/** Each file of each visible sample, whether a FASTQ or imported. */
+export function fileUses(scope: Scope): AliasedSelectQueryBuilder<FileUse, 'uses'> {
+  return visibleSamples(scope)
+    .leftJoin('sample_files', 'sample_files.sample_id', 'samples.id')
+    .select(['samples.id', 'samples.name', 'samples.project_id'])
+    .select((eb) => eb.fn.coalesce('sample_files.file_id', 'samples.import_file_id').as('file_id'))
+    .as('uses');
 }

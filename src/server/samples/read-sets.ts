@@ -6,15 +6,19 @@ import { idsOf } from '../database/paging.js';
 import type { FileRow } from '../files/files.js';
 import { FieldErrors, fieldError } from '../http/errors.js';
 import type { Scope } from '../projects/access.js';
-import { visibleSamples } from './access.js';
+import { fileUses } from './access.js';
 
 /** The caller's own files, and those of samples that they may see. Each must be whole and still there. */
 export async function requireFiles(scope: Scope, field: string, ids: number[]): Promise<FileRow[]> {
-  const inSamples = visibleSamples(scope).innerJoin('sample_files', 'sample_files.sample_id', 'samples.id').select('file_id');
+  const inSamples = scope.db.selectFrom(fileUses(scope)).select('file_id');
   const rows = await scope.db
     .selectFrom('files')
     .selectAll()
-    .where('id', 'in', idsOf(ids, (id) => id))
+    .where(
+      'id',
+      'in',
+      idsOf(ids, (id) => id),
+    )
     .where((eb) => eb.or([eb('owner_id', '=', scope.caller.id), eb('id', 'in', inSamples)]))
     .execute();
   return ids.map((id, index) => {
@@ -47,7 +51,10 @@ export async function readSetsFrom(
   }
   if (!file_ids) return undefined;
   const files = await requireReads(scope, 'file_ids', file_ids);
-  const { samples, refused } = groupFastqs(files.map(({ id, name }) => ({ id, name, folder: '' })), 'one sample');
+  const { samples, refused } = groupFastqs(
+    files.map(({ id, name }) => ({ id, name, folder: '' })),
+    'one sample',
+  );
   if (refused[0]) throw new FieldErrors({ file_ids: [refused[0].reason] });
   return (samples[0]?.readSets ?? []).map(({ lane, R1, R2, I1, I2 }) =>
     readSetSchema.parse({ lane, R1: R1.id, R2: R2?.id, I1: I1?.id, I2: I2?.id }),
@@ -67,7 +74,11 @@ export async function saveReadSets(db: Database, sampleId: number, readSets: Rea
 
 /** By sample id. */
 export async function loadReadSets(db: Database, sampleIds: number[]): Promise<Map<number, ReadSetIds[]>> {
-  const rows = await db.selectFrom('sample_files').selectAll().where('sample_id', 'in', [0, ...sampleIds]).execute();
+  const rows = await db
+    .selectFrom('sample_files')
+    .selectAll()
+    .where('sample_id', 'in', [0, ...sampleIds])
+    .execute();
   const bySample = new Map<number, ReadSetIds[]>();
   for (const { sample_id, read_set, lane, track, file_id } of rows) {
     const sets = bySample.get(sample_id) ?? [];

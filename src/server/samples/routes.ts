@@ -19,7 +19,8 @@ const SORT_BY = {
 export const sampleRoutes: Handlers<typeof samples> = {
   async list(context, input) {
     let query = visibleSamples(context).selectAll();
-    if (input.project_id) query = query.where('project_id', '=', (await requireProject(context, input.project_id)).id);
+    if (input.project_id)
+      query = query.where('project_id', '=', (await requireProject(context, input.project_id)).id);
     if (input.ids) query = query.where('id', 'in', input.ids);
     if (input.name) query = query.where('name', '=', input.name);
     if (input.search) query = query.where(contains('folded', input.search));
@@ -28,5 +29,6 @@ export const sampleRoutes: Handlers<typeof samples> = {
   },
   get: async (context, { id }) => only(await sampleViews(context, [await requireSample(context, id)])),
   create: async (context, input) => only(await sampleViews(context, [await insertSample(context, input)])),
-  update: async (context, { id, ...edits }) => only(await sampleViews(context, [await updateSample(context, id, edits)])),
+  update: async (context, { id, ...edits }) =>
+    only(await sampleViews(context, [await updateSample(context, id, edits)])),
 };

@@ -10,6 +10,7 @@ import { requireProject, type ProjectRow } from '../projects/access.js';
 import { acceptReference } from '../references/choice.js';
 import { now } from '../services.js';
 import { requireSample, type SampleRow } from './access.js';
+import { importChanges } from './imported.js';
 import { readSetsFrom, saveReadSets } from './read-sets.js';
 import type { SampleTables } from './tables.js';
 
@@ -19,16 +20,23 @@ type Changes = Updateable<SampleTables['samples']>;
 /** The columns that the edits set. One that they leave out is left out. */
 async function changesFrom(context: Context, project: ProjectRow, edits: Edits): Promise<Changes> {
   const { name, type_vc, type_hs, gender, run, is_control, panel, reference } = edits;
-  if (panel && !(await findPanel(context, panel))) throw fieldError('panel', 'server:panel.notFound', { id: panel });
+  if (panel && !(await findPanel(context, panel)))
+    throw fieldError('panel', 'server:panel.notFound', { id: panel });
   const accepted = reference && (await acceptReference(context, reference));
   if (accepted && accepted.reference.assembly !== project.assembly) {
-    const assemblies = { project: project.name, expected: project.assembly, given: accepted.reference.assembly };
+    const assemblies = {
+      project: project.name,
+      expected: project.assembly,
+      given: accepted.reference.assembly,
+    };
     throw fieldError('reference', 'server:reference.otherAssembly', assemblies);
   }
   const changes: Changes = {
     ...{ name, type_vc, type_hs, gender },
     folded: name && fold(name),
     run: run === '' ? null : run,
+    patient_id: edits.patient_id === '' ? null : edits.patient_id,
+    ...(await importChanges(context, edits)),
     is_control: is_control === undefined ? undefined : toBit(is_control),
     panel_id: panel,
     reference: accepted && toJson(accepted.choice),
@@ -38,11 +46,16 @@ async function changesFrom(context: Context, project: ProjectRow, edits: Edits):
 
 function explainClash(name: string | undefined): (error: unknown) => never {
   return (error) => {
-    throw isUniqueViolation(error) ? fieldError('name', 'server:sample.nameTaken', { name: name ?? '' }) : error;
+    throw isUniqueViolation(error)
+      ? fieldError('name', 'server:sample.nameTaken', { name: name ?? '' })
+      : error;
   };
 }
 
-export async function insertSample(context: Context, input: ParsedInputOf<typeof samples.create>): Promise<SampleRow> {
+export async function insertSample(
+  context: Context,
+  input: ParsedInputOf<typeof samples.create>,
+): Promise<SampleRow> {
   const project = await requireProject(context, input.project_id);
   const changes = await changesFrom(context, project, input);
   const readSets = await readSetsFrom(context, input);
@@ -76,11 +89,12 @@ export async function insertSample(context: Context, input: ParsedInputOf<typeof
 export async function updateSample(context: Context, id: number, edits: Edits): Promise<SampleRow> {
   const sample = await requireSample(context, id);
   const changes = await changesFrom(context, await requireProject(context, sample.project_id), edits);
-  const readSets = await readSetsFrom(context, edits);
+  const readSets = edits.imported ? [] : await readSetsFrom(context, edits);
   await context.db
     .transaction()
     .execute(async (db) => {
-      if (Object.keys(changes).length > 0) await db.updateTable('samples').set(changes).where('id', '=', id).execute();
+      if (Object.keys(changes).length > 0)
+        await db.updateTable('samples').set(changes).where('id', '=', id).execute();
       if (readSets) await saveReadSets(db, id, readSets);
     })
     .catch(explainClash(edits.name));

@@ -15,6 +15,10 @@ export interface SampleTables {
     gender: Sex;
     run: string | null;
     is_control: Bit;
+    patient_id: string | null;
+    /** A VCF, BAM or CRAM. A sample that has one has no `sample_files`. */
+    import_file_id: number | null;
+    import_column: string | null;
     /** This and `reference` are null where the project's apply. */
     panel_id: number | null;
     reference: Json<ReferenceChoice> | null;

@@ -7,30 +7,53 @@ import { digestOf } from '../digest.js';
 import type { Context } from '../http/handler.js';
 import { selectTasks, taskView } from '../jobs/views.js';
 import type { SampleRow } from './access.js';
+import { runControls, verdictInRun } from './controls.js';
 import { loadReadSets } from './read-sets.js';
 
 /** What of a sample decides its result. When this changes, the result is stale. */
-export function sampleDigest({ type_vc, type_hs, gender, is_control }: SampleRow, readSets: ReadSetIds[]): string {
-  return digestOf([type_vc, type_hs, gender, is_control, readSets]);
+export function sampleDigest(
+  { type_vc, type_hs, gender, is_control, import_file_id, import_column }: SampleRow,
+  readSets: ReadSetIds[],
+): string {
+  return digestOf([type_vc, type_hs, gender, is_control, readSets, import_file_id, import_column]);
 }
 
 export async function sampleViews({ db, language }: Context, rows: SampleRow[]): Promise<Sample[]> {
-  const readSets = await loadReadSets(db, rows.map((row) => row.id));
-  const results = await loadResults(db, idsOf(rows, (row) => row.annotation_run_id));
-  const jobs = await selectTasks(db).where('id', 'in', idsOf(rows, (row) => row.latest_job_id)).execute();
+  const readSets = await loadReadSets(
+    db,
+    rows.map((row) => row.id),
+  );
+  const results = await loadResults(
+    db,
+    idsOf(rows, (row) => row.annotation_run_id),
+  );
+  const jobs = await selectTasks(db)
+    .where(
+      'id',
+      'in',
+      idsOf(rows, (row) => row.latest_job_id),
+    )
+    .execute();
   const tasks = new Map(jobs.map((job) => [job.id, taskView(job, language)]));
+  const controls = await runControls(db, rows);
 
   return rows.map((row) => {
     const { id, project_id, name, type_vc, type_hs, gender, run, status, created } = row;
     const read_sets = readSets.get(id) ?? [];
     const result = results.get(row.annotation_run_id ?? 0);
+    const qc = result && fromJson(result.analysis.qc_summary);
+    const imported =
+      row.import_file_id === null ? null : { file_id: row.import_file_id, column: row.import_column };
     return {
       ...{ id, project_id, name, type_vc, type_hs, gender, run, status, created, read_sets },
       is_control: row.is_control === 1,
-      file_ids: filesOfReadSets(read_sets),
+      run_control: controls.get(id) ?? null,
+      patient_id: row.patient_id,
+      imported,
+      file_ids: imported ? [imported.file_id] : filesOfReadSets(read_sets),
       variants_count: result?.run.variants_count ?? null,
       task: tasks.get(row.latest_job_id ?? 0) ?? null,
-      qc: result ? fromJson(result.analysis.qc_summary) : null,
+      qc: qc ? { ...qc, verdict: verdictInRun(qc, controls.get(id)) } : null,
       result: result
         ? {
             uuid: result.run.uuid,

@@ -1,0 +1,78 @@
+import type { CoverageRow, CoverageTable } from '../../core/analysis/coverage.js';
+import type { Page } from '../../core/contract/common.js';
+import type { coverage } from '../../core/contract/coverage.js';
+import { COVERAGE_FILES, coverageColumns } from '../../pipeline/coverage/tables.js';
+import { requireResult, resultFileKey, resultFileNames } from '../analyses/results.js';
+import { HttpError } from '../http/errors.js';
+import type { Context, Exchange, Handlers } from '../http/handler.js';
+import { quoteName, quotePath, quoteText } from '../variants/duckdb.js';
+import { Parameters } from '../variants/engine.js';
+
+interface Query {
+  id: number;
+  page: number;
+  page_size: number;
+  ordering?: string;
+  search?: string;
+  gene?: string;
+  region?: string;
+  reason?: string;
+  incomplete?: boolean;
+}
+
+/** The table as SQL, without the apostrophe that keeps a name from being a spreadsheet's formula. */
+function readTable(table: CoverageTable, path: string): string {
+  const columns = coverageColumns(table);
+  const types = columns.map(({ name, isText }) => `${quoteText(name)}: '${isText ? 'VARCHAR' : 'DOUBLE'}'`);
+  const values = columns.map(({ name, isText }) =>
+    isText ? `regexp_replace(${quoteName(name)}, '^''(.)', '\\1') as ${quoteName(name)}` : quoteName(name),
+  );
+  const options = `delim = '\t', quote = '', escape = '', header = true, auto_detect = false, columns = {${types.join()}}`;
+  return `(select row_number() over () as place, ${values.join()} from read_csv(${quotePath(path)}, ${options}))`;
+}
+
+function conditions(table: CoverageTable, query: Query, parameters: Parameters): string {
+  const { search, gene, region, reason, incomplete } = query;
+  const names = table === 'targets' ? `concat(gene, ' ', name)` : 'gene';
+  const all = [
+    search && `contains(lower(${names}), lower(${parameters.add(search)}))`,
+    gene && `list_contains(string_split(lower(gene), '&'), lower(${parameters.add(gene)}))`,
+    region && `region = ${parameters.add(region)}`,
+    reason && `reason = ${parameters.add(reason)}`,
+    incomplete && 'percent_at_min_depth < 100',
+  ];
+  return all.filter(Boolean).join(' and ') || 'true';
+}
+
+function pageOfTable<Table extends CoverageTable>(table: Table) {
+  return async (context: Context, query: Query, { closed }: Exchange): Promise<Page<CoverageRow<Table>>> => {
+    const { id, page, page_size, ordering = 'place' } = query;
+    const result = await requireResult(context, id);
+    // An empty list of gaps would read as full coverage.
+    if (!resultFileNames(result).includes(COVERAGE_FILES[table]))
+      throw new HttpError(409, 'qc:noCoverage', { name: result.sample.name });
+    const path = await context.storage.localPath(resultFileKey(result, COVERAGE_FILES[table]));
+    const parameters = new Parameters();
+    const matching = `from ${readTable(table, path)} where ${conditions(table, query, parameters)}`;
+    const order = `${quoteName(ordering.replace(/^-/, ''))} ${ordering.startsWith('-') ? 'desc' : 'asc'} nulls last, place`;
+    const slice = `order by ${order} limit ${page_size} offset ${(page - 1) * page_size}`;
+    return context.variants.use(async (bench) => {
+      const [counted] = await bench.rows<{ count: number }>(
+        `select count(*) as count ${matching}`,
+        parameters,
+      );
+      const results = await bench.rows<CoverageRow<Table>>(
+        `select * exclude (place) ${matching} ${slice}`,
+        parameters,
+      );
+      return { count: counted?.count ?? 0, results };
+    }, closed);
+  };
+}
+
+export const coverageRoutes: Handlers<typeof coverage> = {
+  genes: pageOfTable('genes'),
+  exons: pageOfTable('exons'),
+  targets: pageOfTable('targets'),
+  gaps: pageOfTable('gaps'),
+};
