@@ -10,6 +10,7 @@ export const COMMANDS: Record<string, Load | Record<string, Load>> = {
   // The main job
   run: () => import('./commands/run.js'),
   serve: () => import('./commands/serve.js'),
+  tui: () => import('./commands/tui.js'),
 
   // Samples on a server
   login: () => import('./commands/login.js'),

@@ -1,0 +1,35 @@
+import { useSyncExternalStore } from 'react';
+import type { Session } from '../../core/contract/accounts.js';
+import { VaryaClient } from '../../core/sdk/client.js';
+import { LOGGED_OUT, type SessionState, type SessionStore } from '../../core/sdk/session.js';
+
+const SESSION_KEY = 'varya.session';
+
+function readSession(): SessionState {
+  try {
+    return { ...LOGGED_OUT, ...(JSON.parse(localStorage.getItem(SESSION_KEY) ?? '{}') as Partial<SessionState>) };
+  } catch {
+    return LOGGED_OUT;
+  }
+}
+
+let state = readSession();
+const sessionStore: SessionStore = {
+  load: () => state,
+  save(next) {
+    state = next;
+    localStorage.setItem(SESSION_KEY, JSON.stringify(next));
+  },
+};
+
+// Another tab has logged in or out. Nothing that this one shows may stay.
+window.addEventListener('storage', ({ key }) => key === SESSION_KEY && location.reload());
+
+export const client = new VaryaClient({ server: location.origin, sessionStore });
+export const { api } = client;
+
+const subscribe = (listener: () => void) => client.session.onChange(listener);
+
+export function useSession(): Session | null {
+  return useSyncExternalStore(subscribe, () => client.session.current);
+}

@@ -1,0 +1,45 @@
+import { useMemo } from 'react';
+import { useTranslation } from 'react-i18next';
+import { DEFAULT_LANGUAGE, i18n, isLanguage, translator, type Language, type Translate } from '../../core/i18n/translate.js';
+import { client } from './client.js';
+import { toast } from './toast.js';
+
+const LANGUAGE_KEY = 'varya.language';
+
+/** The namespaces that the dashboard shows. A language's texts are fetched when it is first chosen. */
+const LOCALE_FILES = import.meta.glob<object>('../../../locales/*/{web,columns,qc}.json', { import: 'default' });
+
+export function savedLanguage(): Language {
+  const saved = localStorage.getItem(LANGUAGE_KEY);
+  return isLanguage(saved) ? saved : DEFAULT_LANGUAGE;
+}
+
+async function loadTexts(language: Language): Promise<void> {
+  await Promise.all(
+    Object.entries(LOCALE_FILES).map(async ([path, load]) => {
+      const [, folder, namespace = ''] = /(\w+)\/(\w+)\.json$/.exec(path) ?? [];
+      if (folder === language) i18n.addResourceBundle(language, namespace, await load());
+    }),
+  );
+}
+
+export async function setLanguage(language: Language): Promise<void> {
+  try {
+    await loadTexts(language);
+  } catch {
+    return toast.error(translator(client.language)('core:error.locale'));
+  }
+  localStorage.setItem(LANGUAGE_KEY, language);
+  client.language = language;
+  document.documentElement.lang = language;
+  await i18n.changeLanguage(language);
+}
+
+/** Renders the component again when the language changes. */
+export function useLanguage(): { language: Language; t: Translate } {
+  const chosen = useTranslation().i18n.language;
+  return useMemo(() => {
+    const language = isLanguage(chosen) ? chosen : DEFAULT_LANGUAGE;
+    return { language, t: translator(language) };
+  }, [chosen]);
+}
