@@ -1,7 +1,11 @@
 // Gets Chromium for the browser tests in the way that `varya setup` gets its programs: without root.
 import { errorText } from '../src/core/errors.js';
 import { useLocaleFiles } from '../src/core/node/locale-files.js';
-import { canInstallDebianPackages, installDebianPackages, writeLauncher } from '../src/pipeline/programs/debian.js';
+import {
+  canInstallDebianPackages,
+  installDebianPackages,
+  writeLauncher,
+} from '../src/pipeline/programs/debian.js';
 import { findBrowser } from './find-browser.js';
 
 useLocaleFiles();
@@ -14,7 +18,9 @@ if (!findBrowser() && canInstallDebianPackages()) {
   }
 }
 if (!findBrowser()) {
-  console.log('No Chromium was found, so the browser tests are skipped. VARYA_TEST_BROWSER names its program.');
+  console.log(
+    'No Chromium was found, so the browser tests are skipped. VARYA_TEST_BROWSER names its program.',
+  );
   // There, a skipped test must not pass for a passed one.
   if (process.env.CI) process.exit(1);
 }

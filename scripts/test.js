@@ -16,6 +16,8 @@ runNode('--import', 'tsx', 'scripts/ensure-browser.ts');
 
 const testData = resolve(process.env.VARYA_TEST_DATA ?? join(ROOT, '../shared'));
 if (!existsSync(join(testData, 'data'))) {
-  console.log(`No test data in ${testData}, so the tests on real data are skipped. VARYA_TEST_DATA names its folder.`);
+  console.log(
+    `No test data in ${testData}, so the tests on real data are skipped. VARYA_TEST_DATA names its folder.`,
+  );
 }
 runNode('node_modules/vitest/vitest.mjs', 'run', ...process.argv.slice(2));

@@ -27,7 +27,9 @@ export function App({ client, onLanguageChange }: Props): ReactNode {
     client,
     language,
     t,
-    breadcrumbs: places.map((place) => ('project' in place ? place.project.name : 'sample' in place ? place.sample.name : t('tui:projects'))),
+    breadcrumbs: places.map((place) =>
+      'project' in place ? place.project.name : 'sample' in place ? place.sample.name : t('tui:projects'),
+    ),
     open: (place) => setPlaces([...places, place]),
     back: () => setPlaces(places.slice(0, Math.max(places.length - 1, 1))),
     quit: () => exit(),

@@ -6,7 +6,8 @@ import type { Language, Translate } from '../core/i18n/translate.js';
 import type { VaryaClient } from '../core/sdk/client.js';
 
 /** Where the person is. Going in pushes one, and going back pops it. */
-export type Place = { screen: 'projects' } | { screen: 'samples'; project: Project } | { screen: 'variants'; sample: Sample };
+export type Place =
+  { screen: 'projects' } | { screen: 'samples'; project: Project } | { screen: 'variants'; sample: Sample };
 
 /** What every screen is given. */
 export interface Environment {

@@ -33,5 +33,7 @@ export function keyNames(input: string, key: Key): string[] {
   const special = Object.entries(SPECIAL_KEYS).find(([name]) => key[name as keyof Key]);
   if (special) return [special[1]];
   if (key.ctrl || key.meta) return [];
-  return [...input].map((letter) => ({ ' ': 'Space', '\r': 'Enter' })[letter] ?? LATIN[RUSSIAN.indexOf(letter)] ?? letter);
+  return [...input].map(
+    (letter) => ({ ' ': 'Space', '\r': 'Enter' })[letter] ?? LATIN[RUSSIAN.indexOf(letter)] ?? letter,
+  );
 }

@@ -6,7 +6,10 @@ import { isTransient } from '../core/sdk/exchange.js';
 /** Taller than a screen, so that at most two blocks are ever in view. */
 const BLOCK_ROWS = 250;
 
-export type FetchPage<Row> = (page: { page: number; page_size: number }, signal: AbortSignal) => Promise<Page<Row>>;
+export type FetchPage<Row> = (
+  page: { page: number; page_size: number },
+  signal: AbortSignal,
+) => Promise<Page<Row>>;
 
 interface Loaded<Row> {
   source: string;
@@ -37,7 +40,9 @@ export function useRows<Row>(
   const [failed, setFailed] = useState<{ source: string; error: unknown }>();
   const [reloads, setReloads] = useState(0);
   const reload = () => setReloads((count) => count + 1);
-  const fetchBlock = useEffectEvent((block: number, signal: AbortSignal) => fetchPage({ page: block + 1, page_size: BLOCK_ROWS }, signal));
+  const fetchBlock = useEffectEvent((block: number, signal: AbortSignal) =>
+    fetchPage({ page: block + 1, page_size: BLOCK_ROWS }, signal),
+  );
 
   useEffect(() => {
     if (!isActive) return undefined;
@@ -46,7 +51,12 @@ export function useRows<Row>(
     Promise.all([...new Set([firstBlock, lastBlock])].map((block) => fetchBlock(block, stop.signal))).then(
       (pages) => {
         if (stop.signal.aborted) return;
-        setLoaded({ source, count: pages[0]?.count ?? 0, firstIndex: firstBlock * BLOCK_ROWS, rows: pages.flatMap((page) => page.results) });
+        setLoaded({
+          source,
+          count: pages[0]?.count ?? 0,
+          firstIndex: firstBlock * BLOCK_ROWS,
+          rows: pages.flatMap((page) => page.results),
+        });
         setFailed(undefined);
         if (refreshMs) timer = setTimeout(reload, refreshMs);
       },

@@ -12,7 +12,11 @@ export const define: DefineCommand = (command, context) => {
       // React's development build is several times slower, and Ink draws only its last frame if it believes it is in CI.
       Object.assign(process.env, { NODE_ENV: 'production', CI: 'false' });
       const { runTui } = await import('../../tui/start.js');
-      await runTui({ client, signal, onLanguageChange: (language) => openSettings().set('language', language) });
+      await runTui({
+        client,
+        signal,
+        onLanguageChange: (language) => openSettings().set('language', language),
+      });
     });
   });
 };

@@ -13,7 +13,13 @@ export interface GridColumn<Row> {
 }
 
 type Part = ComponentType<PropsWithChildren>;
-type TableProps = { data: Record<string, string>[]; padding: number; header: Part; cell: Part; skeleton: Part };
+type TableProps = {
+  data: Record<string, string>[];
+  padding: number;
+  header: Part;
+  cell: Part;
+  skeleton: Part;
+};
 
 /** ink-table is CommonJS, so its default export may arrive wrapped once more. */
 const Table = ((inkTable as { default?: unknown }).default ?? inkTable) as ComponentType<TableProps>;
@@ -71,7 +77,9 @@ export function Grid<Row>({ columns, rows, selected, width }: Props<Row>): React
   });
   const data = rows.map((_, index) => {
     const end = `${index === selected ? SELECTED : ''}\n`;
-    const cells = shown.map(({ heading, cells }, position) => [`${heading}\n${position}`, `${cells[index]}${end}`] as const);
+    const cells = shown.map(
+      ({ heading, cells }, position) => [`${heading}\n${position}`, `${cells[index]}${end}`] as const,
+    );
     return { ' \n': `${index === selected ? '›' : ' '}${end}`, ...Object.fromEntries(cells) };
   });
   return <Table data={data} padding={0} header={Header} cell={Cell} skeleton={NoRules} />;

@@ -43,7 +43,16 @@ function Help({ bindings }: { bindings: Binding[] }): ReactNode {
 }
 
 /** A list of any length with a cursor, a query on `/` and help on `?`. */
-export function ListScreen<Row>({ isActive, columns, queryLabel, fetchPage, refreshMs, empty, notice, bindings: ownBindings }: Props<Row>): ReactNode {
+export function ListScreen<Row>({
+  isActive,
+  columns,
+  queryLabel,
+  fetchPage,
+  refreshMs,
+  empty,
+  notice,
+  bindings: ownBindings,
+}: Props<Row>): ReactNode {
   const { t, language, breadcrumbs, back, quit, toggleLanguage } = useEnvironment();
   const size = useTerminalSize();
   const height = Math.max(size.rows - FRAME_ROWS, 1);
@@ -54,7 +63,13 @@ export function ListScreen<Row>({ isActive, columns, queryLabel, fetchPage, refr
   const [changeError, setChangeError] = useState<unknown>();
   const keepInView = (index: number, from: number) => Math.min(Math.max(from, index - height + 1), index);
   const top = keepInView(cursor, lastTop);
-  const rows = useRows<Row>((...page) => fetchPage(query, ...page), { source: `${language} ${query}`, first: top, last: top + height, isActive, refreshMs });
+  const rows = useRows<Row>((...page) => fetchPage(query, ...page), {
+    source: `${language} ${query}`,
+    first: top,
+    last: top + height,
+    isActive,
+    refreshMs,
+  });
   const { count = 0 } = rows;
 
   const move = (by: number) => () =>
@@ -62,7 +77,8 @@ export function ListScreen<Row>({ isActive, columns, queryLabel, fetchPage, refr
       const next = Math.max(Math.min(from.cursor + by, count - 1), 0);
       return { cursor: next, top: keepInView(next, from.top) };
     });
-  const pan = (by: number) => () => setFirstColumn((from) => Math.max(Math.min(from + by, columns.length - 2), 0));
+  const pan = (by: number) => () =>
+    setFirstColumn((from) => Math.max(Math.min(from + by, columns.length - 2), 0));
   const apply = (text: string) => {
     setQuery(text);
     setPosition({ cursor: 0, top: 0 });
@@ -96,8 +112,11 @@ export function ListScreen<Row>({ isActive, columns, queryLabel, fetchPage, refr
   if (!isActive) return null;
 
   const error = changeError ?? rows.error;
-  const visible = Array.from({ length: Math.max(Math.min(height, count - top), 0) }, (_, index) => rows.at(top + index));
-  const nothing = rows.count === undefined ? !error && t('tui:loading') : query ? t('tui:nothingFound') : empty;
+  const visible = Array.from({ length: Math.max(Math.min(height, count - top), 0) }, (_, index) =>
+    rows.at(top + index),
+  );
+  const nothing =
+    rows.count === undefined ? !error && t('tui:loading') : query ? t('tui:nothingFound') : empty;
   return (
     <Box flexDirection="column" width={size.columns}>
       <Box justifyContent="space-between" gap={2}>
@@ -112,19 +131,33 @@ export function ListScreen<Row>({ isActive, columns, queryLabel, fetchPage, refr
         {mode === 'help' ? (
           <Help bindings={bindings} />
         ) : visible.length > 0 ? (
-          <Grid columns={columns.filter((_, index) => index === 0 || index > firstColumn)} rows={visible} selected={cursor - top} width={size.columns} />
+          <Grid
+            columns={columns.filter((_, index) => index === 0 || index > firstColumn)}
+            rows={visible}
+            selected={cursor - top}
+            width={size.columns}
+          />
         ) : (
           <Text>{nothing}</Text>
         )}
       </Box>
       <Box height={2} overflow="hidden">
-        <Text color={error ? 'red' : 'yellow'}>{plainText((error ? describeError(error, language) : notice?.(rows.at(cursor))) ?? '')}</Text>
+        <Text color={error ? 'red' : 'yellow'}>
+          {plainText((error ? describeError(error, language) : notice?.(rows.at(cursor))) ?? '')}
+        </Text>
       </Box>
       {mode === 'query' ? (
-        <LineInput prompt={`${queryLabel}:`} initial={query} onSubmit={apply} onCancel={() => setMode('list')} />
+        <LineInput
+          prompt={`${queryLabel}:`}
+          initial={query}
+          onSubmit={apply}
+          onCancel={() => setMode('list')}
+        />
       ) : (
         <Text dimColor wrap="truncate">
-          {bindings.flatMap(({ keys, label, isHinted }) => (isHinted ? `${keys[0]} ${t(label)}` : [])).join('  ')}
+          {bindings
+            .flatMap(({ keys, label, isHinted }) => (isHinted ? `${keys[0]} ${t(label)}` : []))
+            .join('  ')}
         </Text>
       )}
     </Box>

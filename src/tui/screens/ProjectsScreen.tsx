@@ -14,14 +14,23 @@ export function ProjectsScreen({ isActive }: { isActive: boolean }): ReactNode {
       fetchPage={(search, page, signal) => client.api.projects.list({ ...page, search }, { signal })}
       columns={[
         { label: t('core:field.name'), text: (project) => project.name, maxWidth: 32 },
-        { label: t('core:field.samples'), text: (project) => formatNumber(project.samples_count, language), isNumeric: true },
+        {
+          label: t('core:field.samples'),
+          text: (project) => formatNumber(project.samples_count, language),
+          isNumeric: true,
+        },
         { label: t('core:field.created'), text: (project) => formatDate(project.date) },
         { label: t('core:field.panel'), text: (project) => project.panel?.name ?? EMPTY_VALUE, maxWidth: 24 },
         { label: t('core:field.genome'), text: (project) => project.genome_version },
         { label: t('core:field.owner'), text: (project) => project.owner.email },
       ]}
       bindings={({ row: project }) => [
-        { keys: ['Enter'], label: 'tui:keys.open', isHinted: true, run: () => project && open({ screen: 'samples', project }) },
+        {
+          keys: ['Enter'],
+          label: 'tui:keys.open',
+          isHinted: true,
+          run: () => project && open({ screen: 'samples', project }),
+        },
       ]}
     />
   );

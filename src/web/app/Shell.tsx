@@ -30,7 +30,13 @@ export function Shell(): ReactNode {
           <Typography sx={{ fontWeight: 700, fontSize: '1.1rem', mr: 2 }}>Varya</Typography>
           <Box component="nav" sx={{ flexGrow: 1 }}>
             {MENU.map(({ path, label }) => (
-              <Button key={path} component={NavLink} to={path} color="inherit" sx={{ '&.active': { bgcolor: '#ffffff26' } }}>
+              <Button
+                key={path}
+                component={NavLink}
+                to={path}
+                color="inherit"
+                sx={{ '&.active': { bgcolor: '#ffffff26' } }}
+              >
                 {t(label)}
               </Button>
             ))}
@@ -43,11 +49,19 @@ export function Shell(): ReactNode {
           </Button>
         </Toolbar>
       </AppBar>
-      <Box component="main" sx={{ flex: 1, minHeight: 0, p: 2, display: 'flex', flexDirection: 'column', gap: 1.5 }}>
+      <Box
+        component="main"
+        sx={{ flex: 1, minHeight: 0, p: 2, display: 'flex', flexDirection: 'column', gap: 1.5 }}
+      >
         <Outlet />
       </Box>
       {leaving === 'asked' && (
-        <ConfirmDialog question={t('web:logout.question')} action={t('web:logout.action')} onConfirm={logOut} onCancel={() => setLeaving(null)} />
+        <ConfirmDialog
+          question={t('web:logout.question')}
+          action={t('web:logout.action')}
+          onConfirm={logOut}
+          onCancel={() => setLeaving(null)}
+        />
       )}
     </Box>
   );

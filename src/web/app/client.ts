@@ -7,7 +7,10 @@ const SESSION_KEY = 'varya.session';
 
 function readSession(): SessionState {
   try {
-    return { ...LOGGED_OUT, ...(JSON.parse(localStorage.getItem(SESSION_KEY) ?? '{}') as Partial<SessionState>) };
+    return {
+      ...LOGGED_OUT,
+      ...(JSON.parse(localStorage.getItem(SESSION_KEY) ?? '{}') as Partial<SessionState>),
+    };
   } catch {
     return LOGGED_OUT;
   }

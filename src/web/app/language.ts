@@ -1,13 +1,22 @@
 import { useMemo } from 'react';
 import { useTranslation } from 'react-i18next';
-import { DEFAULT_LANGUAGE, i18n, isLanguage, translator, type Language, type Translate } from '../../core/i18n/translate.js';
+import {
+  DEFAULT_LANGUAGE,
+  i18n,
+  isLanguage,
+  translator,
+  type Language,
+  type Translate,
+} from '../../core/i18n/translate.js';
 import { client } from './client.js';
 import { toast } from './toast.js';
 
 const LANGUAGE_KEY = 'varya.language';
 
 /** The namespaces that the dashboard shows. A language's texts are fetched when it is first chosen. */
-const LOCALE_FILES = import.meta.glob<object>('../../../locales/*/{web,columns,qc}.json', { import: 'default' });
+const LOCALE_FILES = import.meta.glob<object>('../../../locales/*/{web,columns,qc}.json', {
+  import: 'default',
+});
 
 export function savedLanguage(): Language {
   const saved = localStorage.getItem(LANGUAGE_KEY);

@@ -6,7 +6,9 @@ import { showError } from './toast.js';
 export const SHOWN_IN_PLACE = { isShownInPlace: true };
 
 export const queryClient = new QueryClient({
-  queryCache: new QueryCache({ onError: (error, query) => void (query.meta?.isShownInPlace || showError(error)) }),
+  queryCache: new QueryCache({
+    onError: (error, query) => void (query.meta?.isShownInPlace || showError(error)),
+  }),
   mutationCache: new MutationCache({
     onError: (error, _input, _state, mutation) => void (mutation.meta?.isShownInPlace || showError(error)),
   }),

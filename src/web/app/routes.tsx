@@ -31,8 +31,14 @@ export const router = createBrowserRouter([
       {
         element: <Shell />,
         children: [
-          screen('/projects', async () => (await import('../screens/projects/ProjectsScreen.js')).ProjectsScreen),
-          screen('/projects/:projectId/samples', async () => (await import('../screens/samples/SamplesScreen.js')).SamplesScreen),
+          screen(
+            '/projects',
+            async () => (await import('../screens/projects/ProjectsScreen.js')).ProjectsScreen,
+          ),
+          screen(
+            '/projects/:projectId/samples',
+            async () => (await import('../screens/samples/SamplesScreen.js')).SamplesScreen,
+          ),
           screen(
             '/projects/:projectId/samples/:sampleId/variants',
             async () => (await import('../screens/variants/VariantsScreen.js')).VariantsScreen,

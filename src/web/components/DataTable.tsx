@@ -24,17 +24,34 @@ interface Props<Row extends object> {
 const GRID_TEXTS = { ru: ruRU, en: enUS };
 
 function Notice({ children }: { children: ReactNode }): ReactNode {
-  return <Box sx={{ height: '100%', display: 'grid', placeContent: 'center', justifyItems: 'center', gap: 1, p: 2 }}>{children}</Box>;
+  return (
+    <Box
+      sx={{ height: '100%', display: 'grid', placeContent: 'center', justifyItems: 'center', gap: 1, p: 2 }}
+    >
+      {children}
+    </Box>
+  );
 }
 
 /** The table of every list. The server pages and sorts; a failed load shows no rows, so none can pass for current. */
-export function DataTable<Row extends { id: number | string }>({ label, columns, query, list, empty, hidden, onHiddenChange }: Props<Row>): ReactNode {
+export function DataTable<Row extends { id: number | string }>({
+  label,
+  columns,
+  query,
+  list,
+  empty,
+  hidden,
+  onHiddenChange,
+}: Props<Row>): ReactNode {
   const { t, language } = useLanguage();
   const { ordering, page, page_size: pageSize } = list;
   const { error, refetch } = query;
   const data = error ? undefined : query.data;
   const sortModel = useMemo(
-    () => (ordering ? [{ field: ordering.replace(/^-/, ''), sort: ordering.startsWith('-') ? 'desc' : 'asc' } as const] : []),
+    () =>
+      ordering
+        ? [{ field: ordering.replace(/^-/, ''), sort: ordering.startsWith('-') ? 'desc' : 'asc' } as const]
+        : [],
     [ordering],
   );
   const paginationModel = useMemo(() => ({ page: page - 1, pageSize }), [page, pageSize]);
@@ -42,7 +59,9 @@ export function DataTable<Row extends { id: number | string }>({ label, columns,
     () => ({
       noRowsOverlay: () => (
         <Notice>
-          <Typography sx={{ color: error ? 'error.main' : 'text.secondary' }}>{error ? describeError(error, language) : empty}</Typography>
+          <Typography sx={{ color: error ? 'error.main' : 'text.secondary' }}>
+            {error ? describeError(error, language) : empty}
+          </Typography>
           {error && <Button onClick={() => void refetch()}>{t('web:retry')}</Button>}
         </Notice>
       ),
@@ -62,10 +81,17 @@ export function DataTable<Row extends { id: number | string }>({ label, columns,
         paginationMode="server"
         paginationModel={paginationModel}
         pageSizeOptions={PAGE_SIZES}
-        onPaginationModelChange={(next) => list.set({ page: next.page > 0 ? next.page + 1 : undefined, ...(next.pageSize !== pageSize && { page_size: next.pageSize }) })}
+        onPaginationModelChange={(next) =>
+          list.set({
+            page: next.page > 0 ? next.page + 1 : undefined,
+            ...(next.pageSize !== pageSize && { page_size: next.pageSize }),
+          })
+        }
         sortingMode="server"
         sortModel={sortModel}
-        onSortModelChange={([sort]) => list.set({ ordering: sort && `${sort.sort === 'desc' ? '-' : ''}${sort.field}` })}
+        onSortModelChange={([sort]) =>
+          list.set({ ordering: sort && `${sort.sort === 'desc' ? '-' : ''}${sort.field}` })
+        }
         columnVisibilityModel={hidden}
         onColumnVisibilityModelChange={onHiddenChange}
         disableColumnMenu={!hidden}

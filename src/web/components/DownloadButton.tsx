@@ -14,5 +14,12 @@ async function save({ body, name = '', type }: Download): Promise<void> {
 
 export function DownloadButton({ open, ...button }: ButtonProps & { open(): Promise<Download> }): ReactNode {
   const download = useMutation({ mutationFn: async () => save(await open()) });
-  return <Button startIcon={<DownloadIcon />} loading={download.isPending} onClick={() => download.mutate()} {...button} />;
+  return (
+    <Button
+      startIcon={<DownloadIcon />}
+      loading={download.isPending}
+      onClick={() => download.mutate()}
+      {...button}
+    />
+  );
 }

@@ -7,9 +7,17 @@ import type { Sample } from '../../core/contract/samples.js';
 import { NotFoundError } from '../../core/sdk/errors.js';
 import { api } from '../app/client.js';
 
-function useOrLeave<Item>(kind: string, id: number, get: (input: { id: number }, options: { signal: AbortSignal }) => Promise<Item>, parent: string) {
+function useOrLeave<Item>(
+  kind: string,
+  id: number,
+  get: (input: { id: number }, options: { signal: AbortSignal }) => Promise<Item>,
+  parent: string,
+) {
   const navigate = useNavigate();
-  const { data, error } = useQuery({ queryKey: [kind, id], queryFn: ({ signal }) => get({ id }, { signal }) });
+  const { data, error } = useQuery({
+    queryKey: [kind, id],
+    queryFn: ({ signal }) => get({ id }, { signal }),
+  });
   useEffect(() => {
     if (error instanceof NotFoundError) void navigate(parent, { replace: true });
   }, [error, navigate, parent]);
@@ -24,5 +32,8 @@ export function useRouteProject(): { projectId: number; project: Project | undef
 export function useRouteSample(): { sampleId: number; sample: Sample | undefined } {
   const { projectId, sampleId } = useParams();
   const id = Number(sampleId);
-  return { sampleId: id, sample: useOrLeave('sample', id, api.samples.get, `/projects/${projectId}/samples`) };
+  return {
+    sampleId: id,
+    sample: useOrLeave('sample', id, api.samples.get, `/projects/${projectId}/samples`),
+  };
 }

@@ -26,17 +26,32 @@ export function LoginScreen(): ReactNode {
 
   const submit = (event: SubmitEvent<HTMLFormElement>) => {
     event.preventDefault();
-    const result = validate(accounts.login.input, trimStrings(Object.fromEntries(new FormData(event.currentTarget))));
+    const result = validate(
+      accounts.login.input,
+      trimStrings(Object.fromEntries(new FormData(event.currentTarget))),
+    );
     setProblems(result.problems ?? {});
     if (!result.problems) login.mutate(result.value);
   };
   const field = (name: 'email' | 'password') => {
     const [problem] = problems[name] ?? [];
-    return { name, type: name, label: t(`web:login.${name}`), error: Boolean(problem), helperText: problem && translate(language, problem) };
+    return {
+      name,
+      type: name,
+      label: t(`web:login.${name}`),
+      error: Boolean(problem),
+      helperText: problem && translate(language, problem),
+    };
   };
   return (
     <Box component="main" sx={{ minHeight: '100vh', display: 'grid', placeItems: 'center', p: 2 }}>
-      <Paper component="form" variant="outlined" noValidate onSubmit={submit} sx={{ width: 380, p: 4, display: 'grid', gap: 2 }}>
+      <Paper
+        component="form"
+        variant="outlined"
+        noValidate
+        onSubmit={submit}
+        sx={{ width: 380, p: 4, display: 'grid', gap: 2 }}
+      >
         <Box sx={{ display: 'flex', justifyContent: 'space-between', alignItems: 'center' }}>
           <Typography variant="h1" sx={{ fontSize: '1.7rem', color: 'primary.main' }}>
             Varya

@@ -36,10 +36,27 @@ export function ProjectsScreen(): ReactNode {
         ),
       },
       { field: 'samples_count', headerName: t('core:field.samples'), type: 'number', width: 120 },
-      { field: 'panel', headerName: t('core:field.panel'), flex: 1, sortable: false, valueGetter: (_, row) => row.panel?.name ?? EMPTY_VALUE },
+      {
+        field: 'panel',
+        headerName: t('core:field.panel'),
+        flex: 1,
+        sortable: false,
+        valueGetter: (_, row) => row.panel?.name ?? EMPTY_VALUE,
+      },
       { field: 'genome_version', headerName: t('core:field.genome'), flex: 1, sortable: false },
-      { field: 'owner', headerName: t('core:field.owner'), flex: 1, sortable: false, valueGetter: (_, row) => row.owner.email },
-      { field: 'date', headerName: t('core:field.created'), width: 120, valueGetter: (_, row) => formatDate(row.date) },
+      {
+        field: 'owner',
+        headerName: t('core:field.owner'),
+        flex: 1,
+        sortable: false,
+        valueGetter: (_, row) => row.owner.email,
+      },
+      {
+        field: 'date',
+        headerName: t('core:field.created'),
+        width: 120,
+        valueGetter: (_, row) => formatDate(row.date),
+      },
     ],
     [t],
   );
@@ -48,7 +65,11 @@ export function ProjectsScreen(): ReactNode {
       <PageHeader title={t('web:projects.title')}>
         <QueryField list={list} name="search" label={t('web:search')} />
       </PageHeader>
-      <DataTable label={t('web:projects.title')} {...{ columns, query, list }} empty={t(input.search ? 'web:nothingFound' : 'web:projects.empty')} />
+      <DataTable
+        label={t('web:projects.title')}
+        {...{ columns, query, list }}
+        empty={t(input.search ? 'web:nothingFound' : 'web:projects.empty')}
+      />
     </>
   );
 }

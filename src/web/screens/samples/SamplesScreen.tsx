@@ -19,7 +19,11 @@ import { useRouteProject } from '../../components/route-objects.js';
 import { TaskChip, VerdictChip } from './StatusChips.js';
 
 function sampleColumns(t: Translate, language: Language): TableColumn<Sample>[] {
-  const figure = (field: 'mean_dp' | 'dp30' | 'percent_duplication', format: typeof formatPercent, width: number): TableColumn<Sample> => ({
+  const figure = (
+    field: 'mean_dp' | 'dp30' | 'percent_duplication',
+    format: typeof formatPercent,
+    width: number,
+  ): TableColumn<Sample> => ({
     ...{ field, width, sortable: false, align: 'right', headerAlign: 'right' },
     headerName: t(`core:qc.${field}`),
     valueGetter: (_, row) => format(row.qc?.[field], language),
@@ -40,14 +44,42 @@ function sampleColumns(t: Translate, language: Language): TableColumn<Sample>[] 
           row.name
         ),
     },
-    { field: 'type_vc', headerName: t('core:field.type'), width: 125, valueGetter: (_, row) => t(`core:type.${row.type_vc}`) },
-    { field: 'task', headerName: t('core:field.task'), width: 160, sortable: false, renderCell: ({ row }) => <TaskChip task={row.task} /> },
-    { field: 'variants_count', headerName: t('core:field.variants'), type: 'number', width: 115, valueFormatter: (_, row) => formatNumber(row.variants_count, language) },
+    {
+      field: 'type_vc',
+      headerName: t('core:field.type'),
+      width: 125,
+      valueGetter: (_, row) => t(`core:type.${row.type_vc}`),
+    },
+    {
+      field: 'task',
+      headerName: t('core:field.task'),
+      width: 160,
+      sortable: false,
+      renderCell: ({ row }) => <TaskChip task={row.task} />,
+    },
+    {
+      field: 'variants_count',
+      headerName: t('core:field.variants'),
+      type: 'number',
+      width: 115,
+      valueFormatter: (_, row) => formatNumber(row.variants_count, language),
+    },
     figure('mean_dp', formatNumber, 140),
     figure('dp30', formatPercent, 85),
     figure('percent_duplication', formatPercent, 105),
-    { field: 'verdict', headerName: t('core:qc.verdict'), width: 115, sortable: false, renderCell: ({ row }) => <VerdictChip verdict={row.qc?.verdict} /> },
-    { field: 'created', headerName: t('core:field.created'), width: 105, valueGetter: (_, row) => formatDate(row.created) },
+    {
+      field: 'verdict',
+      headerName: t('core:qc.verdict'),
+      width: 115,
+      sortable: false,
+      renderCell: ({ row }) => <VerdictChip verdict={row.qc?.verdict} />,
+    },
+    {
+      field: 'created',
+      headerName: t('core:field.created'),
+      width: 105,
+      valueGetter: (_, row) => formatDate(row.created),
+    },
     {
       field: 'report',
       headerName: t('web:report'),
@@ -68,22 +100,32 @@ export function SamplesScreen(): ReactNode {
   const { projectId, project } = useRouteProject();
   const list = useListState();
   const { page, page_size, ordering } = list;
-  const input = { project_id: projectId, page, page_size, ordering, search: list.text('search') } as InputOf<typeof samples.list>;
+  const input = { project_id: projectId, page, page_size, ordering, search: list.text('search') } as InputOf<
+    typeof samples.list
+  >;
   const query = useQuery({
     // A task's error comes in the request's language.
     queryKey: ['samples', input, language],
     queryFn: ({ signal }) => api.samples.list(input, { signal }),
     enabled: project !== undefined,
     placeholderData: keepPreviousData,
-    refetchInterval: ({ state }) => state.data?.results.some(({ task }) => task && !hasEnded(task)) && TIMING.taskPollMs,
+    refetchInterval: ({ state }) =>
+      state.data?.results.some(({ task }) => task && !hasEnded(task)) && TIMING.taskPollMs,
   });
   const columns = useMemo(() => sampleColumns(t, language), [t, language]);
   return (
     <>
-      <PageHeader title={project?.name ?? t('core:field.samples')} parents={[{ label: t('web:projects.title'), to: '/projects' }]}>
+      <PageHeader
+        title={project?.name ?? t('core:field.samples')}
+        parents={[{ label: t('web:projects.title'), to: '/projects' }]}
+      >
         <QueryField list={list} name="search" label={t('web:search')} />
       </PageHeader>
-      <DataTable label={t('core:field.samples')} {...{ columns, query, list }} empty={t(input.search ? 'web:nothingFound' : 'web:samples.empty')} />
+      <DataTable
+        label={t('core:field.samples')}
+        {...{ columns, query, list }}
+        empty={t(input.search ? 'web:nothingFound' : 'web:samples.empty')}
+      />
     </>
   );
 }

@@ -5,7 +5,11 @@ import type { Task } from '../../../core/contract/jobs.js';
 import { EMPTY_VALUE, formatDateTime, formatDuration } from '../../../core/format/values.js';
 import { useLanguage } from '../../app/language.js';
 
-const TASK_COLOURS: Partial<Record<Task['status'], ChipProps['color']>> = { running: 'primary', done: 'success', error: 'error' };
+const TASK_COLOURS: Partial<Record<Task['status'], ChipProps['color']>> = {
+  running: 'primary',
+  done: 'success',
+  error: 'error',
+};
 const VERDICT_COLOURS = { pass: 'success', warn: 'warning', fail: 'error' } as const;
 
 export function TaskChip({ task }: { task: Task | null }): ReactNode {
@@ -13,10 +17,22 @@ export function TaskChip({ task }: { task: Task | null }): ReactNode {
   if (!task) return <Chip label={t('core:task.none')} />;
   const { started, finished, attempt, status, stage, error } = task;
   const seconds = started && finished ? (Date.parse(finished) - Date.parse(started)) / 1000 : null;
-  const times = { attempt, started: formatDateTime(started), duration: formatDuration(seconds), finished: formatDateTime(finished) };
+  const times = {
+    attempt,
+    started: formatDateTime(started),
+    duration: formatDuration(seconds),
+    finished: formatDateTime(finished),
+  };
   return (
-    <Tooltip describeChild title={[error?.detail, t('web:samples.task', times)].filter(Boolean).join('\n')} slotProps={{ tooltip: { sx: { whiteSpace: 'pre-line' } } }}>
-      <Chip color={TASK_COLOURS[status]} label={status === 'running' && stage ? t(`core:stage.${stage}`) : t(`core:task.${status}`)} />
+    <Tooltip
+      describeChild
+      title={[error?.detail, t('web:samples.task', times)].filter(Boolean).join('\n')}
+      slotProps={{ tooltip: { sx: { whiteSpace: 'pre-line' } } }}
+    >
+      <Chip
+        color={TASK_COLOURS[status]}
+        label={status === 'running' && stage ? t(`core:stage.${stage}`) : t(`core:task.${status}`)}
+      />
     </Tooltip>
   );
 }

@@ -22,7 +22,13 @@ export function VariantsScreen(): ReactNode {
   const list = useListState();
   const [visibility, setVisibility] = useColumnVisibility();
   const selection = { sample_id: sampleId, filter: list.text('filter'), ordering: list.ordering?.split(',') };
-  const input = { ...selection, project_id: projectId, page: list.page, page_size: list.page_size, calc_project_freq: visibility.project_freq };
+  const input = {
+    ...selection,
+    project_id: projectId,
+    page: list.page,
+    page_size: list.page_size,
+    calc_project_freq: visibility.project_freq,
+  };
   const query = useQuery({
     queryKey: ['variants', input, language],
     queryFn: ({ signal }) => api.variants.list(input, { signal }),
@@ -33,10 +39,14 @@ export function VariantsScreen(): ReactNode {
 
   const queries = useQueryClient();
   const { mutate: decide } = useMutation({
-    mutationFn: (decision: { variant_id: string; in_report: boolean }) => api.variants.decide({ id: sampleId, ...decision }),
+    mutationFn: (decision: { variant_id: string; in_report: boolean }) =>
+      api.variants.decide({ id: sampleId, ...decision }),
     onSuccess: () => queries.invalidateQueries({ queryKey: ['variants'] }),
   });
-  const columns = useMemo(() => variantColumns(language, (row, in_report) => decide({ variant_id: row.id, in_report })), [language, decide]);
+  const columns = useMemo(
+    () => variantColumns(language, (row, in_report) => decide({ variant_id: row.id, in_report })),
+    [language, decide],
+  );
 
   const parents = [
     { label: t('web:projects.title'), to: '/projects' },
@@ -49,11 +59,16 @@ export function VariantsScreen(): ReactNode {
       <PageHeader title={sample?.name ?? t('core:field.variants')} parents={parents}>
         {found && (
           <Typography role="status" sx={{ color: 'text.secondary', mr: 1 }}>
-            {t('web:variants.count', { shown: formatNumber(found.count, language), all: formatNumber(found.total, language) })}
+            {t('web:variants.count', {
+              shown: formatNumber(found.count, language),
+              all: formatNumber(found.total, language),
+            })}
           </Typography>
         )}
         <DownloadButton open={() => api.variants.download(selection)}>TSV</DownloadButton>
-        <DownloadButton open={() => api.analyses.file({ id: sampleId, name: 'variants.vcf.gz' })}>VCF</DownloadButton>
+        <DownloadButton open={() => api.analyses.file({ id: sampleId, name: 'variants.vcf.gz' })}>
+          VCF
+        </DownloadButton>
         <DownloadButton variant="contained" open={() => api.reports.download({ id: sampleId })}>
           {t('web:report')}
         </DownloadButton>
@@ -64,7 +79,10 @@ export function VariantsScreen(): ReactNode {
         label={t('web:variants.filter')}
         placeholder={FILTER_EXAMPLE}
         error={query.isError && selection.filter !== ''}
-        slotProps={{ inputLabel: { shrink: true }, htmlInput: { spellCheck: false, sx: { fontFamily: 'ui-monospace, monospace' } } }}
+        slotProps={{
+          inputLabel: { shrink: true },
+          htmlInput: { spellCheck: false, sx: { fontFamily: 'ui-monospace, monospace' } },
+        }}
         sx={{ bgcolor: 'background.paper' }}
       />
       {warnings.map((warning) => (

@@ -15,16 +15,31 @@ const WIDTHS: Partial<Record<ColumnKey, number>> = {
 };
 
 /** What a reviewer reads first stands first; the rest keep the registry's order. */
-const LEADING: ColumnKey[] = ['gene', 'cdna', 'protein', 'func', 'impact', 'clinvar_CLNSIG', 'gnomad_g_max', 'hz', 'ab', 'read_depth'];
+const LEADING: ColumnKey[] = [
+  'gene',
+  'cdna',
+  'protein',
+  'func',
+  'impact',
+  'clinvar_CLNSIG',
+  'gnomad_g_max',
+  'hz',
+  'ab',
+  'read_depth',
+];
 
 function colourOf(row: VariantRow, key: ColumnKey): string | undefined {
   if (row[key] === null) return 'text.secondary';
   if (key === 'impact') return { HIGH: 'error.main', MODERATE: 'warning.main' }[row.impact ?? ''];
-  if (key === 'clinvar_CLNSIG') return /^(likely_)?pathogenic/i.test(row.clinvar_CLNSIG ?? '') ? 'error.main' : undefined;
+  if (key === 'clinvar_CLNSIG')
+    return /^(likely_)?pathogenic/i.test(row.clinvar_CLNSIG ?? '') ? 'error.main' : undefined;
   return key === 'hz' && row.filter && row.filter !== 'PASS' ? 'warning.main' : undefined;
 }
 
-export function variantColumns(language: Language, onInclude: (row: VariantRow, isIncluded: boolean) => void): TableColumn<VariantRow>[] {
+export function variantColumns(
+  language: Language,
+  onInclude: (row: VariantRow, isIncluded: boolean) => void,
+): TableColumn<VariantRow>[] {
   const t = translator(language);
   const keys = [...new Set([...LEADING, ...COLUMN_KEYS])].filter((key) => key !== 'in_report');
   const columns = keys.map((key): TableColumn<VariantRow> => {
@@ -66,9 +81,15 @@ export function variantColumns(language: Language, onInclude: (row: VariantRow, 
 type Visibility = Record<string, boolean>;
 
 function savedVisibility(): Visibility {
-  const defaults = Object.fromEntries(Object.entries<Column>(COLUMNS).map(([key, { shown }]) => [key, shown === true]));
+  const defaults = Object.fromEntries(
+    Object.entries<Column>(COLUMNS).map(([key, { shown }]) => [key, shown === true]),
+  );
   try {
-    return { ...defaults, ...(JSON.parse(localStorage.getItem(LAYOUT_KEY) ?? '{}') as Visibility), in_report: true };
+    return {
+      ...defaults,
+      ...(JSON.parse(localStorage.getItem(LAYOUT_KEY) ?? '{}') as Visibility),
+      in_report: true,
+    };
   } catch {
     return { ...defaults, in_report: true };
   }
