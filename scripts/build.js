@@ -9,6 +9,7 @@ const ENTRY_POINTS = {
   sdk: 'src/core/index.ts',
   'sdk-node': 'src/core/node/index.ts',
   daemon: 'src/server/daemon.ts',
+  'shard-thread': 'src/pipeline/call/shard-thread.ts',
   worker: 'src/server/worker/main.ts',
 };
 

@@ -4,18 +4,17 @@ import type { Call } from '../core/variants/variant.js';
 import { sexToCallBy } from '../genomics/calling/ploidy.js';
 import { formatBed } from '../genomics/formats/bed.js';
 import type { Genome } from '../genomics/genome.js';
-import type { Interval } from '../genomics/intervals.js';
 import { adoptAlignment } from './align/adopt.js';
 import { alignLanes, type AlignmentFacts } from './align/align.js';
 import { openLanes } from './align/lanes.js';
-import { callVariants } from './call/call.js';
+import { callVariants, type CallingFacts } from './call/call.js';
 import { chooseCallers } from './callers/registry.js';
 import { RESULT_FILES, type AnalysisJob, type JobContext } from './job.js';
 import { placePanel } from './panel.js';
 import { inferSex } from './qc/sex.js';
 import { prepareFasta } from './references/indexes.js';
 
-export type ReadFacts = AlignmentFacts & { fasta: string; called: Interval[] };
+export type ReadFacts = AlignmentFacts & CallingFacts & { fasta: string };
 
 /** From FASTQ, BAM or CRAM to reads.bam and calls.vcf.gz. Whatever can be checked cheaply is checked first. */
 export async function analyseReads(
@@ -49,6 +48,6 @@ export async function analyseReads(
     );
     return sex;
   };
-  const called = await callVariants(job, { ...regions, fasta, genome }, { callers, chooseSex }, context);
-  return { ...alignment, fasta, called };
+  const calling = await callVariants(job, { ...regions, fasta, genome }, { callers, chooseSex }, context);
+  return { ...alignment, ...calling, fasta };
 }

@@ -10,6 +10,7 @@ export interface PanelRegions {
   targets: BedRegion[];
   /** Null unless the method is `ampl`. */
   primers: BedRegion[] | null;
+  /** None unless the analysis is somatic. */
   hotspots: BedRegion[];
 }
 
@@ -32,6 +33,6 @@ export async function placePanel(
   return {
     targets: await loadTargets(job, genome, context),
     primers: method === 'ampl' && panel.primers ? await place(panel.primers, readPrimers) : null,
-    hotspots: panel.hotspots ? await place(panel.hotspots) : [],
+    hotspots: job.type === 'somat' && panel.hotspots ? await place(panel.hotspots) : [],
   };
 }

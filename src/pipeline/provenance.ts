@@ -20,7 +20,7 @@ export interface Provenance {
   inputs: { role: string; lane?: number | null; name: string; sha256: string }[];
   /** Each program that ran, with its version. */
   programs: Record<string, string | null>;
-  /** Each pipe that ran, as its programs' argument lists. */
+  /** Each pipe that ran, as its programs' argument lists. One that ran on every part of the targets stands once. */
   commands: (readonly Command[])[];
 }
 
@@ -41,17 +41,18 @@ export function recordProvenance(
   outer: JobContext,
 ): { context: RecordingContext; writeProvenance(): Promise<void> } {
   const started = new Date().toISOString();
-  const commands: Provenance['commands'] = [];
+  const pipes = new Map<string, readonly Command[]>();
   const context: RecordingContext = {
     ...outer,
     log: (line) => outer.log(line),
     onStage: (stage) => outer.onStage(stage),
-    onCommand: (pipe) => void commands.push(pipe),
+    onCommand: (pipe) => void pipes.set(JSON.stringify(pipe), pipe),
   };
 
   async function writeProvenance(): Promise<void> {
     const { sample, type, method, profile, threads, reference } = job;
     const { targets, primers, hotspots, ...panel } = job.panel;
+    const commands = [...pipes.values()];
     const programs: Provenance['programs'] = {};
     // A path is a script that another program has just written, and has no version of its own.
     const names = new Set(commands.flat().map(([program]) => program));

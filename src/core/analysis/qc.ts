@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { hotspotSchema } from './hotspots.js';
 import { SEXES } from './kinds.js';
 
 /** A panel's limits. One that is left out is not judged. */
@@ -135,5 +136,7 @@ export const qcSchema = qcSummarySchema.extend({
   vcf_stats: vcfStatsSchema,
   reads: readProfileSchema.nullable(),
   coverage: coverageSummarySchema.nullable(),
+  /** Only in a somatic analysis of reads. */
+  hotspots: z.array(hotspotSchema).nullish(),
 });
 export type Qc = z.output<typeof qcSchema>;

@@ -138,7 +138,8 @@ export class Block {
   }
 
   private callOf(finding: Finding, circumstances: Circumstances): Call {
-    const { edit, support, claims } = finding;
+    const { edit, support } = finding;
+    const claims = finding.claims.toSorted((a, b) => (a.evidence.caller < b.evidence.caller ? -1 : 1));
     const { filters, flags } = doubtsAbout(finding, circumstances);
     const ref = this.reference.text(edit.start, edit.end);
     const measures = {

@@ -47,9 +47,9 @@ const [RUN_BASES, RUN_LOOKBACK] = [9, 12];
 const SLIPPAGE_SPREAD = 4;
 
 function split(witnesses: Witnesses, test: (read: Read) => boolean): [number, number] {
-  const reads = witnesses.flat();
-  const passing = reads.filter(test).length;
-  return [passing, reads.length - passing];
+  const counts: [number, number] = [0, 0];
+  for (const mates of witnesses) for (const read of mates) counts[test(read) ? 0 : 1]++;
+  return counts;
 }
 
 /** Whether the carriers keep to one class of reads when the others do not. */

@@ -3,7 +3,15 @@ import type { Noise } from './noise.js';
 import { snvOf, visitDifferences } from './pileup.js';
 import { groupIntoMutations } from './priors.js';
 import { DELETION, INSERTION, MATCH, SOFT_CLIP, type Read, type SortedReads } from './reads.js';
-import { BAND, MISFIT_PHRED, Realigner, templateOf, type ReadPart, type Template } from './realign.js';
+import {
+  BAND,
+  MISFIT_PHRED,
+  partOf,
+  Realigner,
+  templateOf,
+  type ReadPart,
+  type Template,
+} from './realign.js';
 import type { ReferenceSlice, Span } from './sequence.js';
 import { spell } from './spelling.js';
 import { fromPhred } from './statistics.js';
@@ -33,7 +41,9 @@ const [ONLY_AMBIGUOUS_PHRED, ENOUGH_WELL_MAPPED] = [10, 8];
 const MAX_READ_HAPLOTYPES = 12;
 const CHANCES = Float64Array.from({ length: MAX_FRAGMENT_PHRED + 1 }, (_, phred) => fromPhred(phred));
 
-interface PlacedRead extends ReadPart {
+interface PlacedRead {
+  part: ReadPart;
+  insert: Span | null;
   /** For each aligned block that reaches the span: the reference position of the read's first base. */
   diagonals: number[];
 }
@@ -43,7 +53,8 @@ interface PlacedRead extends ReadPart {
  * laid down straight, and taken further by `inserted` bases, since it may hold an insertion.
  */
 function placeRead(read: Read, span: Span, inserted: number): PlacedRead {
-  const placed: PlacedRead = { read, from: read.length, to: 0, diagonals: [] };
+  const diagonals: number[] = [];
+  let [from, to] = [read.length, 0];
   let [position, offset] = [read.start, 0];
   for (let index = 0; index < read.operations; index++) {
     const [operation, length] = [read.operation(index), read.operationLength(index)];
@@ -51,17 +62,16 @@ function placeRead(read: Read, span: Span, inserted: number): PlacedRead {
     const end = position + length + (position + length === read.end ? read.rightClip : 0);
     if (operation === MATCH && start < span.end && end > span.start) {
       const diagonal = position - offset;
-      placed.diagonals.push(diagonal);
-      placed.from = Math.min(placed.from, Math.max(start, span.start) - diagonal);
-      placed.to = Math.min(end, span.end) - diagonal;
+      diagonals.push(diagonal);
+      from = Math.min(from, Math.max(start, span.start) - diagonal);
+      to = Math.min(end, span.end) - diagonal;
     }
     if (operation === MATCH || operation === DELETION) position += length;
     if (operation === MATCH || operation === INSERTION || operation === SOFT_CLIP) offset += length;
   }
-  if (placed.diagonals.length === 0) return placed;
-  if (placed.from < read.leftClip) placed.from = Math.max(0, placed.from - inserted);
-  if (placed.to > read.length - read.rightClip) placed.to = Math.min(read.length, placed.to + inserted);
-  return placed;
+  if (from < read.leftClip) from = Math.max(0, from - inserted);
+  if (to > read.length - read.rightClip) to = Math.min(read.length, to + inserted);
+  return { part: partOf(read, from, to), insert: read.insert, diagonals };
 }
 
 /** The haplotypes that have been tried for a window, each scored once against its reads. */
@@ -199,13 +209,14 @@ export class HaplotypePool {
       }
       return layout;
     };
-    this.placed.forEach((placed, index) => {
-      const { template, shifts } = layoutOf(placed.read.insert);
+    const whole = layoutOf(null);
+    this.placed.forEach(({ part, insert, diagonals: aligned }, index) => {
+      const { template, shifts } = insert ? layoutOf(insert) : whole;
       // The aligner may have held the read by its part before any of the gaps, or after it.
       const diagonals: number[] = [];
-      for (const diagonal of placed.diagonals) for (const shift of shifts) diagonals.push(diagonal + shift);
-      if (diagonals.length > shifts.length) diagonals.sort((a, b) => a - b);
-      visit(placed, index, template, diagonals);
+      for (const diagonal of aligned) for (const shift of shifts) diagonals.push(diagonal + shift);
+      if (aligned.length > 1) diagonals.sort((a, b) => a - b);
+      visit(part, index, template, diagonals);
     });
   }
 

@@ -5,7 +5,7 @@ import type { ReferenceSlice } from './sequence.js';
 // How unexpected a change is in a person's genome, in phred units.
 
 /** One base in a thousand differs, to one of three others. */
-const SNV_PHRED = 33;
+export const SNV_PHRED = 33;
 /** Indels are about eight times rarer than SNVs, and a long one is rarer than a short one. */
 const [INDEL_PHRED, INDEL_BASE_PHRED, MAX_LENGTH_PHRED] = [42, 1, 12];
 /** What slips in PCR also slips in the germ line: long repeats differ in many people. */

@@ -1,3 +1,4 @@
+import { FLAG } from '../formats/bam.js';
 import { firstAbove } from '../intervals.js';
 import { BASE_LETTERS, type Span } from './sequence.js';
 
@@ -5,7 +6,6 @@ import { BASE_LETTERS, type Span } from './sequence.js';
 export const [MATCH, INSERTION, DELETION, SOFT_CLIP, NO_BASES] = [0, 1, 2, 4, 5];
 const OPERATIONS = [MATCH, INSERTION, DELETION, DELETION, SOFT_CLIP, NO_BASES, NO_BASES, MATCH, MATCH];
 
-const FLAG = { paired: 0x1, reverse: 0x10, secondOfPair: 0x80 };
 const FIXED_FIELD_BYTES = 36;
 /** BAM's mark for a read stored without qualities, and the quality that such a read is then given. */
 const [NO_QUALITY, ASSUMED_QUALITY] = [0xff, 20];
@@ -86,7 +86,7 @@ export class Read implements Span {
 
   /** Which strand of the original molecule was copied (F1R2 or F2R1). Damage shows on only one of them. */
   get isFromTopStrand(): boolean {
-    return this.isReverse === ((this.flag & FLAG.paired) !== 0 && (this.flag & FLAG.secondOfPair) !== 0);
+    return this.isReverse === ((this.flag & FLAG.paired) !== 0 && (this.flag & FLAG.second) !== 0);
   }
 
   /** A hash of the name, which mates share. */
@@ -95,17 +95,6 @@ export class Read implements Span {
     for (let at = this.offset + FIXED_FIELD_BYTES; at < this.cigarAt; at++)
       hash = Math.imul(hash ^ this.data[at]!, 0x01000193);
     return hash >> 1;
-  }
-
-  /** Copies the record without its tags, and returns the offset after it. */
-  copyTo(target: Buffer, at: number): number {
-    this.data.copy(target, at, this.offset, this.offset + this.untaggedBytes);
-    target.writeInt32LE(this.untaggedBytes - 4, at);
-    return at + this.untaggedBytes;
-  }
-
-  get untaggedBytes(): number {
-    return this.qualitiesAt + this.length - this.offset;
   }
 }
 
@@ -131,35 +120,15 @@ export class SortedReads {
   }
 }
 
-export interface DecodedBam {
-  reads: SortedReads;
-  /** A BAM, not compressed, of some of the reads, with no read groups or tags. */
-  encode(reads: Read[]): Buffer;
-}
-
 /** Takes a sorted BAM of one contig, already unpacked. */
-export function decodeBam(data: Buffer): DecodedBam {
+export function decodeBam(data: Buffer): SortedReads {
   const contigsAt = 8 + data.readInt32LE(4);
   let offset = contigsAt + 4;
   for (let left = data.readInt32LE(contigsAt); left > 0; left--) offset += 8 + data.readInt32LE(offset);
-  const lines = data.toString('latin1', 8, contigsAt).split('\n');
-  const text = Buffer.from(`${lines.filter((line) => /^@(HD|SQ)/.test(line)).join('\n')}\n`, 'latin1');
-  const header = Buffer.concat([data.subarray(0, 8), text, data.subarray(contigsAt, offset)]);
-  header.writeInt32LE(text.length, 4);
-
   const reads: Read[] = [];
   for (; offset < data.length; offset += 4 + data.readInt32LE(offset)) {
     const read = new Read(data, offset);
     if (read.length > 0 && read.end > read.start) reads.push(read);
   }
-  return {
-    reads: new SortedReads(reads),
-    encode(chosen) {
-      const bam = Buffer.allocUnsafe(
-        chosen.reduce((bytes, read) => bytes + read.untaggedBytes, header.length),
-      );
-      chosen.reduce((at, read) => read.copyTo(bam, at), header.copy(bam));
-      return bam;
-    },
-  };
+  return new SortedReads(reads);
 }

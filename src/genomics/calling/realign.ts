@@ -25,13 +25,22 @@ export interface Template {
   repeatAt: Uint16Array;
   repeats: { unit: number; phred: number }[];
   cheapestGap: number;
+  /** In bases; at least 1. */
+  longestSlip: number;
 }
 
 /** The bases of a read that are scored: the same ones against every haplotype of a window. */
 export interface ReadPart {
-  read: Read;
+  /** The place in the read of the first of them. */
   from: number;
-  to: number;
+  /** For each: `256 × quality + base`. */
+  calls: number[];
+}
+
+export function partOf(read: Read, from: number, to: number): ReadPart {
+  const calls: number[] = [];
+  for (let at = from; at < to; at++) calls.push((read.quality(at) << 8) | read.base(at));
+  return { from, calls };
 }
 
 const mismatchTables = new WeakMap<Noise, Uint8Array>();
@@ -68,7 +77,8 @@ export function templateOf(sequence: string, noise: Noise): Template {
     for (let at = start; at < end; at++)
       if (phred < repeats[repeatAt[at]!]!.phred) repeatAt[at] = repeats.length - 1;
   });
-  return { codes, repeatAt, repeats, cheapestGap };
+  const longestSlip = Math.max(1, ...repeats.map(({ unit }) => 2 * unit));
+  return { codes, repeatAt, repeats, cheapestGap, longestSlip };
 }
 
 /** Cells beyond both edges of the band, which a slip may look at. */
@@ -102,15 +112,17 @@ export class Realigner {
   }
 
   private withoutGaps(
-    { read, from, to: end }: ReadPart,
+    { from, calls }: ReadPart,
     { codes }: Template,
     diagonal: number,
     limit: number,
   ): number {
-    const to = Math.min(end, codes.length - diagonal);
+    const { mismatch } = this;
+    const offset = from + diagonal;
+    const to = Math.min(calls.length, codes.length - offset);
     let cost = 0;
-    for (let at = Math.max(from, -diagonal); at < to && cost < limit; at++)
-      cost += this.mismatch[(read.quality(at) << 8) | (codes[at + diagonal]! << 4) | read.base(at)]!;
+    for (let at = Math.max(0, -offset); at < to && cost < limit; at++)
+      cost += mismatch[calls[at]! | (codes[at + offset]! << 4)]!;
     return Math.min(cost, limit);
   }
 
@@ -119,7 +131,7 @@ export class Realigner {
    * limit. A slip is a jump by whole units inside a repeat: cheap gaps of other sizes could hide an SNV there.
    */
   private withGaps(
-    { read, from, to }: ReadPart,
+    { from, calls }: ReadPart,
     template: Template,
     low: number,
     high: number,
@@ -133,18 +145,21 @@ export class Realigner {
     let before = rows[0]!.fill(MISFIT_PHRED, 0, size).fill(0, MARGIN, lastCell + 1);
     let now = rows[1]!.fill(MISFIT_PHRED, 0, size);
     const inserted = rows[2]!.fill(MISFIT_PHRED, 0, size);
-    let [cheapest, firstLive, lastLive] = [0, MARGIN, lastCell];
-    for (let at = from; at < to && cheapest < limit; at++) {
-      const row = (read.quality(at) << 8) | read.base(at);
-      // Away from the cheapest paths' diagonals, only a gap could come under the limit.
-      const reach = cheapest + template.cheapestGap < limit ? MARGIN : 1;
+    let cheapest = 0;
+    let firstLive = MARGIN;
+    let lastLive = lastCell;
+    for (let at = 0; at < calls.length && cheapest < limit; at++) {
+      const row = calls[at]!;
+      const offset = from + at + low - MARGIN;
+      // Once no slip is affordable, a path can move by one diagonal at most.
+      const reach = cheapest + template.cheapestGap < limit ? template.longestSlip : 1;
       const first = Math.max(MARGIN, firstLive - reach);
       const last = Math.min(lastCell, lastLive + reach);
       let deleted = MISFIT_PHRED;
       cheapest = MISFIT_PHRED;
       firstLive = size;
       for (let cell = MARGIN; cell <= lastCell; cell++) {
-        const place = at + low + cell - MARGIN;
+        const place = offset + cell;
         if (cell < first || (cell > last && deleted >= limit)) {
           now[cell] = MISFIT_PHRED;
           continue;

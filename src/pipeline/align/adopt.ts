@@ -126,7 +126,6 @@ export async function adoptAlignment(
     file,
     runProgram(['samtools', 'view', '-1', '-T', fasta, ...unmark, '-o', decoded, path], options),
   );
-  const hasReadGroups = header.some((line) => line.startsWith('@RG'));
   await writeFile(join(scratchFolder, headerFile), respelt(await headerOf(decoded), genome, job.sample.name));
   await runProgram(['samtools', 'reheader', '--no-PG', headerFile, decoded], {
     ...options,
@@ -143,9 +142,16 @@ export async function adoptAlignment(
     '-r',
     `SM:${samSampleName(job.sample.name).replaceAll('\\', '\\\\')}`,
   ];
-  const source: Command = hasReadGroups
-    ? ['samtools', 'view', '-u', renamed]
-    : ['samtools', 'addreplacerg', '-u', ...readGroup, renamed];
+  const source: Command = [
+    'samtools',
+    'addreplacerg',
+    '-u',
+    '-w',
+    '-m',
+    'orphan_only',
+    ...readGroup,
+    renamed,
+  ];
   const collate: Command[] =
     primers || duplicates ? [['samtools', 'collate', '-u', '-O', '-', 'collate']] : [];
   const bam = join(context.resultFolder, RESULT_FILES.reads);

@@ -4,16 +4,18 @@ import { promisify } from 'node:util';
 import { gunzip } from 'node:zlib';
 import { canonicalContig } from '../../core/variants/variant.js';
 import { Block, CONTEXT_BASES, type DraftCall } from '../../genomics/calling/block.js';
+import { sensitivityAt, type Sensitivity } from '../../genomics/calling/detection.js';
 import { measureNoise } from '../../genomics/calling/noise.js';
 import { markInserts } from '../../genomics/calling/primers.js';
-import { decodeBam, type DecodedBam } from '../../genomics/calling/reads.js';
+import { decodeBam, type SortedReads } from '../../genomics/calling/reads.js';
 import type { Span } from '../../genomics/calling/sequence.js';
 import { formatBed, type BedRegion } from '../../genomics/formats/bed.js';
 import type { Genome } from '../../genomics/genome.js';
 import { padIntervals } from '../../genomics/intervals.js';
 import { readCallerOutput } from '../callers/read-output.js';
 import { CALLERS, type CallerName } from '../callers/registry.js';
-import { streamPipe, type RunOptions } from '../programs/run.js';
+import { runProgram, streamPipe, type Command, type RunOptions } from '../programs/run.js';
+import type { HotspotPart } from './hotspots.js';
 import type { Shard } from './shards.js';
 
 /** One shard's work, as plain data. */
@@ -28,63 +30,80 @@ export interface ShardTask {
   minDepth: number;
   /** Those of the shard's contig; null unless the reads are amplicons. */
   primers: BedRegion[] | null;
+  hotspots: HotspotPart[];
 }
 
+export interface ShardResult {
+  drafts: DraftCall[];
+  sensitivities: (Sensitivity & { hotspot: number })[];
+}
+
+/** In the task's folder. Relative names make every shard's commands the same, so provenance lists them once. */
+const FILES = { context: 'context.bed', regions: 'regions.bed', sites: 'sites.bed', siteReads: 'sites.bam' };
 /** Unmapped, secondary, failed, duplicate and supplementary records. */
 const UNUSED_READS = '0xF04';
-/** A caller anchors an indel on the base before it. */
-const SITE_PADDING = 2;
+/** A caller anchors an indel on the base before it, and may join close changes into one record. */
+const SITE_PADDING = 4;
 
-async function loadReads(bam: string, bed: string, options: RunOptions): Promise<DecodedBam> {
+const viewCommand = (bam: string, bed: string, ...output: string[]): Command => {
+  return ['samtools', 'view', '-u', '--no-PG', '-F', UNUSED_READS, '-M', '-L', bed, ...output, bam];
+};
+
+async function loadReads(bam: string, options: RunOptions): Promise<SortedReads> {
   const chunks: Buffer[] = [];
-  const view = ['samtools', 'view', '-u', '--no-PG', '-F', UNUSED_READS, '-M', '-L', bed, bam] as const;
-  for await (const chunk of streamPipe([view], options)) chunks.push(chunk);
+  for await (const chunk of streamPipe([viewCommand(bam, FILES.context)], options)) chunks.push(chunk);
   const stored = Buffer.concat(chunks.splice(0));
   return decodeBam(await promisify(gunzip)(stored, { chunkSize: stored.length + 1024 }));
 }
 
 /** Looks at a shard's reads, has the callers call them, and settles everything that either suggested. */
-export async function callShard(task: ShardTask, genome: Genome, options: RunOptions): Promise<DraftCall[]> {
+export async function callShard(task: ShardTask, genome: Genome, outer: RunOptions): Promise<ShardResult> {
   const { shard, fasta, bam, folder, isSomatic, minDepth, primers } = task;
   const { chrom } = shard[0]!;
+  const options = { ...outer, cwd: folder };
   const isMitochondrial = canonicalContig(chrom) === 'MT';
   const model = isSomatic || isMitochondrial ? 'mixture' : 'diploid';
-  const writeBed = async (name: string, spans: Span[], padding: number) => {
+  const writeBed = (name: string, spans: Span[], padding: number) => {
     const intervals = spans.map(({ start, end }) => ({ chrom, start, end }));
-    await writeFile(
+    return writeFile(
       join(folder, name),
       formatBed(padIntervals(intervals, padding, () => genome.contig(chrom)?.length)),
     );
-    return join(folder, name);
   };
 
   await mkdir(folder, { recursive: true });
   const regions = shard.flatMap((block) => block.regions);
-  const { reads, encode } = await loadReads(
-    bam,
-    await writeBed('context.bed', regions, 2 * CONTEXT_BASES),
-    options,
-  );
+  await writeBed(FILES.context, regions, 2 * CONTEXT_BASES);
+  const reads = await loadReads(bam, options);
   if (primers) markInserts(reads.all, chrom, primers);
   const settings = { model, minDepth, isTumour: isSomatic && !isMitochondrial } as const;
   const blocks = shard.map((plan) => new Block(plan, genome, reads, settings));
 
   const sites = blocks.flatMap((block) => block.windows());
-  const atSites = new Set(sites.flatMap((site) => reads.touching(site)));
-  const siteReads = encode(reads.all.filter((read) => atSites.has(read)));
-  for (const name of task.callers) {
+  const callers = task.callers.filter((name) => CALLERS[name].scope === 'regions' || sites.length > 0);
+  await writeBed(FILES.regions, regions, SITE_PADDING);
+  await writeBed(FILES.sites, sites, SITE_PADDING);
+  // Seeking from site to site is far quicker in a file that has no other reads and no compression.
+  if (callers.some((name) => CALLERS[name].scope === 'sites')) {
+    const output = `${FILES.siteReads}##idx##${FILES.siteReads}.bai`;
+    await runProgram(viewCommand(bam, FILES.sites, '--write-index', '-o', output), options);
+  }
+  for (const name of callers) {
     const caller = CALLERS[name];
-    if (caller.scope === 'sites' && sites.length === 0) continue;
-    const bed = await writeBed(`${name}.bed`, caller.scope === 'sites' ? sites : regions, SITE_PADDING);
-    const vcf = await caller.run(
-      { fasta, bam, bed, folder, model, siteReads, isAmplicon: primers !== null },
-      options,
-    );
-    for (const { call, evidence } of await readCallerOutput(name, vcf, model))
+    const input =
+      caller.scope === 'sites' ? { bam: FILES.siteReads, bed: FILES.sites } : { bam, bed: FILES.regions };
+    const vcf = await caller.run({ ...input, fasta, folder, model, isAmplicon: primers !== null }, options);
+    for (const { call, evidence } of await readCallerOutput(name, join(folder, vcf), model))
       if (call.chrom === chrom) for (const block of blocks) block.addClaim(call, evidence);
   }
   await rm(folder, { recursive: true });
 
   const noise = measureNoise(blocks.map(({ pileup }) => pileup));
-  return blocks.flatMap((block) => block.calls(noise));
+  return {
+    drafts: blocks.flatMap((block) => block.calls(noise)),
+    sensitivities: task.hotspots.map((part) => ({
+      hotspot: part.hotspot,
+      ...sensitivityAt(part, reads, noise),
+    })),
+  };
 }

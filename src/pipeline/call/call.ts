@@ -1,7 +1,8 @@
+import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { Hotspot } from '../../core/analysis/hotspots.js';
 import type { Sex } from '../../core/analysis/kinds.js';
 import type { Call } from '../../core/variants/variant.js';
-import type { DraftCall } from '../../genomics/calling/block.js';
 import { FILTER_MEANINGS } from '../../genomics/calling/doubts.js';
 import {
   applyPloidy,
@@ -9,23 +10,18 @@ import {
   PLOIDY_FILTER,
   sexSpecificIndex,
 } from '../../genomics/calling/ploidy.js';
+import { formatBed } from '../../genomics/formats/bed.js';
 import { callsHeader, formatCall } from '../../genomics/formats/vcf/write-calls.js';
-import { groupByContig, padIntervals, type Interval } from '../../genomics/intervals.js';
-import type { CallerName } from '../callers/registry.js';
+import type { Genome } from '../../genomics/genome.js';
+import { countBases, groupByContig, padIntervals, type Interval } from '../../genomics/intervals.js';
+import { CALLERS, type CallerName } from '../callers/registry.js';
 import { RESULT_FILES, type AnalysisJob, type JobContext } from '../job.js';
 import type { PlacedPanel } from '../panel.js';
 import { runProgram } from '../programs/run.js';
-import type { ShardTask } from './call-shard.js';
+import type { ShardResult, ShardTask } from './call-shard.js';
+import { HotspotTally } from './hotspots.js';
 import { callShards } from './shard-pool.js';
 import { planShards } from './shards.js';
-
-/** Captured fragments reach well past their probes, into the splice regions. Past an amplicon lie only primers. */
-const TARGET_PADDING = { zond: 50, ampl: 0 };
-
-async function readsByContig(bam: string, context: JobContext): Promise<Map<string, number>> {
-  const rows = (await runProgram(['samtools', 'idxstats', bam], context)).trimEnd().split('\n');
-  return new Map(rows.map((row) => row.split('\t')).map(([chrom = '', , mapped]) => [chrom, Number(mapped)]));
-}
 
 export interface CallingPlan {
   callers: CallerName[];
@@ -33,63 +29,118 @@ export interface CallingPlan {
   chooseSex(calls: Call[]): Promise<Sex>;
 }
 
-/** Calls the padded targets of reads.bam and writes calls.vcf.gz with its index. Returns the regions called. */
+export interface CallingFacts {
+  /** Where variants were looked for. */
+  called: Interval[];
+  /** Null unless the analysis is somatic. */
+  hotspots: Hotspot[] | null;
+}
+
+/** Captured fragments reach well past their probes, into the splice regions. Past an amplicon lie only primers. */
+const TARGET_PADDING = { zond: 50, ampl: 0 };
+/** About 25 MB of reads, and enough to measure a library's noise. A caller that takes seconds to start gets more. */
+const READS_PER_SHARD = { sites: 60_000, regions: 1_000_000 };
+
+/** About how many reads lie in the regions of each contig. */
+async function countReads(bam: string, regions: Interval[], genome: Genome, context: JobContext) {
+  const rows = (await runProgram(['samtools', 'idxstats', bam], context)).trimEnd().split('\n');
+  const counts = rows
+    .map((row) => row.split('\t'))
+    .map(([chrom = '', , mapped]) => [chrom, Number(mapped)] as const);
+  const total = counts.reduce((sum, [, reads]) => sum + reads, 0);
+  const genomeBases = genome.contigs.reduce((sum, { length }) => sum + length, 0);
+  if (total < READS_PER_SHARD.sites || 2 * countBases(regions) > genomeBases) return new Map(counts);
+  // Most reads may lie elsewhere, as when a few genes are called in a whole genome.
+  const bed = join(context.scratchFolder, 'called.bed');
+  await writeFile(bed, formatBed(regions));
+  const inside = Number(await runProgram(['samtools', 'view', '-c', '-M', '-L', bed, bam], context));
+  return new Map(counts.map(([chrom, reads]) => [chrom, Math.ceil((reads * inside) / total)]));
+}
+
+/** The regions in the genome's order, which a VCF must keep. */
+function regionsToCall(job: AnalysisJob, { genome, targets, hotspots }: PlacedPanel): Interval[] {
+  const wanted = groupByContig([...targets, ...hotspots]);
+  const ordered = genome.contigs.flatMap(({ name }) => wanted.get(name) ?? []);
+  return padIntervals(ordered, TARGET_PADDING[job.method], (chrom) => genome.contig(chrom)?.length);
+}
+
+/** Every task's result in order, where those of some are at hand and the others are still to be had. */
+async function* inOrder(
+  tasks: ShardTask[],
+  held: Map<ShardTask, ShardResult>,
+  others: AsyncIterable<ShardResult>,
+) {
+  let next = 0;
+  for await (const result of others) {
+    while (held.has(tasks[next]!)) yield held.get(tasks[next++]!)!;
+    yield result;
+    next++;
+  }
+  for (const task of tasks.slice(next)) yield held.get(task)!;
+}
+
+/** Calls the padded targets of reads.bam, and writes calls.vcf.gz with its index. */
 export async function callVariants(
   job: AnalysisJob,
-  { fasta, genome, targets, primers }: PlacedPanel,
+  panel: PlacedPanel,
   { callers, chooseSex }: CallingPlan,
   context: JobContext,
-): Promise<Interval[]> {
+): Promise<CallingFacts> {
+  const { fasta, genome } = panel;
   const bam = join(context.resultFolder, RESULT_FILES.reads);
-  const regions = padIntervals(targets, TARGET_PADDING[job.method], (chrom) => genome.contig(chrom)?.length);
-  const primersByContig = primers && groupByContig(primers);
-  const tasks = planShards(regions, await readsByContig(bam, context)).map((shard, index): ShardTask => ({
-    shard,
-    fasta,
-    bam,
-    folder: join(context.scratchFolder, `shard-${index + 1}`),
-    callers,
-    isSomatic: job.type === 'somat',
-    minDepth: job.panel.minDepth,
-    primers: primersByContig && (primersByContig.get(shard[0]!.chrom) ?? []),
-  }));
+  const called = regionsToCall(job, panel);
+  const primers = panel.primers && groupByContig(panel.primers);
+  const tally = new HotspotTally(panel.hotspots);
+  const readsPerShard = Math.max(...callers.map((name) => READS_PER_SHARD[CALLERS[name].scope]), 1);
+  const tasks = planShards(called, await countReads(bam, called, genome, context), readsPerShard).map(
+    (shard, index): ShardTask => ({
+      shard,
+      fasta,
+      bam,
+      folder: join(context.scratchFolder, `shard-${index + 1}`),
+      callers,
+      isSomatic: job.type === 'somat',
+      minDepth: job.panel.minDepth,
+      primers: primers && (primers.get(shard[0]!.chrom) ?? []),
+      hotspots: tally.partsIn(shard),
+    }),
+  );
   context.log(`Calling with ${callers.join(', ')}; parts: ${tasks.length}.`);
 
   // The sex chromosomes go first and wait in memory, since their calls are evidence of the sex.
-  const callAll = (some: ShardTask[]) => callShards(some, genome, job.threads, context);
+  const callAll = (some: ShardTask[]) => callShards(some, { genome, cores: job.threads }, context);
   const sexTasks = tasks.filter(({ shard }) => isSexChromosome(shard[0]!.chrom));
-  const held = new Map<ShardTask, DraftCall[]>();
-  for await (const drafts of callAll(sexTasks)) held.set(sexTasks[held.size]!, drafts);
-  const sex = held.size > 0 ? await chooseSex([...held.values()].flat().map(({ call }) => call)) : 'unknown';
-  async function* inOrder(): AsyncIterable<DraftCall[]> {
-    let next = 0;
-    for await (const drafts of callAll(tasks.filter((task) => !held.has(task)))) {
-      while (held.has(tasks[next]!)) yield held.get(tasks[next++]!)!;
-      yield drafts;
-      next++;
-    }
-    for (const task of tasks.slice(next)) yield held.get(task)!;
-  }
+  const held = new Map<ShardTask, ShardResult>();
+  for await (const result of callAll(sexTasks)) held.set(sexTasks[held.size]!, result);
+  const sexCalls = [...held.values()].flatMap(({ drafts }) => drafts.map(({ call }) => call));
+  const sex = held.size > 0 ? await chooseSex(sexCalls) : 'unknown';
 
   const sexSpecific = sexSpecificIndex(genome);
   const counts = { all: 0, passed: 0 };
-  const format = ({ call, heterozygousQuality }: DraftCall) => {
-    const final = applyPloidy(call, heterozygousQuality, sex, sexSpecific);
-    counts.all++;
-    if (final.filter === 'PASS') counts.passed++;
-    return formatCall(final);
-  };
   async function* vcf(): AsyncIterable<string> {
     const filters = { ...FILTER_MEANINGS, ...PLOIDY_FILTER };
     yield callsHeader({ sample: job.sample.name, contigs: genome.contigs, filters });
-    for await (const drafts of inOrder()) yield drafts.map(format).join('');
+    for await (const { drafts, sensitivities } of inOrder(
+      tasks,
+      held,
+      callAll(tasks.filter((task) => !held.has(task))),
+    )) {
+      const calls = drafts.map(({ call, heterozygousQuality }) =>
+        applyPloidy(call, heterozygousQuality, sex, sexSpecific),
+      );
+      for (const sensitivity of sensitivities) tally.addSensitivity(sensitivity);
+      for (const call of calls) tally.addCall(call);
+      counts.all += calls.length;
+      counts.passed += calls.filter(({ filter }) => filter === 'PASS').length;
+      yield calls.map((call) => formatCall(call)).join('');
+    }
   }
-  const calls = join(context.resultFolder, RESULT_FILES.calls);
-  await runProgram(['bcftools', 'view', '--no-version', '-Oz', '-o', calls, '-'], {
+  const output = join(context.resultFolder, RESULT_FILES.calls);
+  await runProgram(['bcftools', 'view', '--no-version', '-Oz', '-o', output, '-'], {
     ...context,
     input: vcf(),
   });
-  await runProgram(['bcftools', 'index', '--tbi', calls], context);
+  await runProgram(['bcftools', 'index', '--tbi', output], context);
   context.log(`Variants: ${counts.all}, of which ${counts.passed} pass.`);
-  return regions;
+  return { called, hotspots: job.type === 'somat' ? tally.hotspots : null };
 }

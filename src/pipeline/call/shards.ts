@@ -4,8 +4,6 @@ import { groupByContig, type Interval } from '../../genomics/intervals.js';
 /** The blocks of one contig whose reads are held in memory together. */
 export type Shard = BlockPlan[];
 
-/** About 25 MB of reads, and enough to measure a library's noise. */
-const READS_PER_SHARD = 60_000;
 /** The least keeps a shard several reads wide; the most bounds its reference and depth arrays. */
 const [MIN_SHARD_BASES, MAX_SHARD_BASES] = [1_000, 1_000_000];
 /** Regions closer than this share reads, and their calls may be phased together. */
@@ -18,13 +16,14 @@ const BLOCK_GAP = 5 * CONTEXT_BASES;
 export function planShards(
   regions: readonly Interval[],
   readsByContig: ReadonlyMap<string, number>,
+  readsPerShard: number,
 ): Shard[] {
   const shards: Shard[] = [];
   for (const [chrom, spans] of groupByContig(regions)) {
     const reads = readsByContig.get(chrom) ?? 0;
     if (reads === 0) continue;
     const bases = spans.reduce((sum, { start, end }) => sum + end - start, 0);
-    const even = Math.ceil(bases / Math.ceil(reads / READS_PER_SHARD));
+    const even = Math.ceil(bases / Math.ceil(reads / readsPerShard));
     const shardBases = Math.min(MAX_SHARD_BASES, Math.max(MIN_SHARD_BASES, even));
     let [room, previousEnd] = [0, 0];
     for (const span of spans) {

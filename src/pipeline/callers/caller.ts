@@ -2,10 +2,10 @@ import type { MutationType } from '../../core/analysis/kinds.js';
 import type { Model } from '../../genomics/calling/windows.js';
 import type { RunOptions } from '../programs/run.js';
 
-/** What a caller is asked to do: one part of one contig. Paths are absolute. */
+/** What a caller is asked to do: one part of one contig. Its programs start in `folder`. */
 export interface CallerTask {
   fasta: string;
-  /** All of the sample's reads, indexed. */
+  /** Indexed. */
   bam: string;
   /** The places to call. */
   bed: string;
@@ -13,8 +13,6 @@ export interface CallerTask {
   folder: string;
   model: Model;
   isAmplicon: boolean;
-  /** For a caller of `sites`: the reads that touch them, as a BAM to be given on stdin. */
-  siteReads: Buffer;
 }
 
 export interface Caller {
@@ -26,7 +24,7 @@ export interface Caller {
    * nothing elsewhere. One that assembles looks for such places itself, and is given whole `regions`.
    */
   scope: 'sites' | 'regions';
-  /** Returns the path of its VCF. */
+  /** Returns the path of its VCF within the folder. */
   run(task: CallerTask, options: RunOptions): Promise<string>;
   /** False when its genotypes mean nothing under the model, so that every ALT it lists is a call. */
   hasGenotypes?(model: Model): boolean;

@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { MIN_FRACTION } from '../../genomics/calling/doubts.js';
 import { runPipe, runProgram } from '../programs/run.js';
 import type { Caller } from './caller.js';
@@ -16,16 +15,12 @@ export const freebayes: Caller = {
   scope: 'sites',
   hasGenotypes: (model) => model === 'diploid',
   minQuality: 1,
-  async run({ fasta, bed, folder, model, siteReads }, options) {
-    const outputFile = join(folder, 'freebayes.vcf');
+  async run({ fasta, bam, bed, model }, options) {
+    const vcf = 'freebayes.vcf';
     // Its work grows with the square of the alleles at a place, which deep reads of a repeat have dozens of.
-    const args = ['--fasta-reference', fasta, '--targets', bed, '--use-best-n-alleles', '6', '--stdin'];
-    await runProgram(['freebayes', ...args, ...(model === 'mixture' ? POOLED : [])], {
-      ...options,
-      input: [siteReads],
-      outputFile,
-    });
-    return outputFile;
+    const args = ['--fasta-reference', fasta, '--targets', bed, '--use-best-n-alleles', '6', '--vcf', vcf];
+    await runProgram(['freebayes', ...args, ...(model === 'mixture' ? POOLED : []), bam], options);
+    return vcf;
   },
 };
 
@@ -33,17 +28,17 @@ export const bcftools: Caller = {
   programs: ['bcftools'],
   types: ['germ', 'somat'],
   scope: 'sites',
-  async run({ fasta, bed, folder, siteReads }, options) {
-    const outputFile = join(folder, 'bcftools.vcf');
+  async run({ fasta, bam, bed }, options) {
+    const vcf = 'bcftools.vcf';
     const depth = ['--max-depth', NO_DEPTH_LIMIT, '--max-idepth', NO_DEPTH_LIMIT];
     const reads = ['--count-orphans', '--ignore-RG', '--annotate', 'FORMAT/AD,FORMAT/DP'];
     await runPipe(
       [
-        ['bcftools', 'mpileup', '-Ou', '--fasta-ref', fasta, '--targets-file', bed, ...depth, ...reads, '-'],
-        ['bcftools', 'call', '--multiallelic-caller', '--variants-only'],
+        ['bcftools', 'mpileup', '-Ou', '--fasta-ref', fasta, '--targets-file', bed, ...depth, ...reads, bam],
+        ['bcftools', 'call', '--multiallelic-caller', '--variants-only', '--output', vcf],
       ],
-      { ...options, input: [siteReads], outputFile },
+      options,
     );
-    return outputFile;
+    return vcf;
   },
 };

@@ -12,38 +12,23 @@ const gatk = (tool: string, ...args: string[]): Command => [
   ...args,
 ];
 
-function gatkInputs({ fasta, bam, bed, folder }: CallerTask): string[] {
-  // It would keep only 50 of the reads that start at one base, and all of an amplicon's do.
-  const everyRead = ['--max-reads-per-alignment-start', '0'];
+function gatkInputs({ fasta, bam, bed, isAmplicon }: CallerTask): string[] {
   return [
-    '-R',
-    fasta,
-    '-I',
-    bam,
-    '-L',
-    bed,
-    '--tmp-dir',
-    folder,
-    '--native-pair-hmm-threads',
-    '1',
-    ...everyRead,
+    ...['-R', fasta, '-I', bam, '-L', bed, '--native-pair-hmm-threads', '1'],
+    // It would keep only 50 of the reads that start at one base, and all of an amplicon's do.
+    ...['--max-reads-per-alignment-start', '0'],
+    // It would take the clipped primers back into its assembly.
+    ...(isAmplicon ? ['--dont-use-soft-clipped-bases', 'true'] : []),
   ];
 }
-
-/** GATK would otherwise take the clipped primers back into its assembly. */
-const primerOptions = ({ isAmplicon }: CallerTask) =>
-  isAmplicon ? ['--dont-use-soft-clipped-bases', 'true'] : [];
 
 export const haplotypeCaller: Caller = {
   programs: ['gatk'],
   types: ['germ'],
   scope: 'regions',
   async run(task, options) {
-    const vcf = join(task.folder, 'haplotype-caller.vcf.gz');
-    await runProgram(
-      gatk('HaplotypeCaller', ...gatkInputs(task), ...primerOptions(task), '-O', vcf),
-      options,
-    );
+    const vcf = 'haplotype-caller.vcf.gz';
+    await runProgram(gatk('HaplotypeCaller', ...gatkInputs(task), '-O', vcf), options);
     return vcf;
   },
 };
@@ -53,11 +38,8 @@ export const mutect2: Caller = {
   types: ['somat'],
   scope: 'regions',
   async run(task, options) {
-    const [raw, filtered] = [
-      join(task.folder, 'mutect2.vcf.gz'),
-      join(task.folder, 'mutect2.filtered.vcf.gz'),
-    ];
-    await runProgram(gatk('Mutect2', ...gatkInputs(task), ...primerOptions(task), '-O', raw), options);
+    const [raw, filtered] = ['mutect2.vcf.gz', 'mutect2.filtered.vcf.gz'];
+    await runProgram(gatk('Mutect2', ...gatkInputs(task), '-O', raw), options);
     await runProgram(gatk('FilterMutectCalls', '-R', task.fasta, '-V', raw, '-O', filtered), options);
     return filtered;
   },
@@ -71,12 +53,12 @@ export const strelka: Caller = {
   types: ['germ'],
   scope: 'regions',
   async run({ fasta, bam, bed, folder }, options) {
-    const [regions, runFolder] = [join(folder, 'regions.bed.gz'), join(folder, 'strelka')];
-    await runProgram(['bgzip', '--stdout', bed], { ...options, outputFile: regions });
+    const regions = `${bed}.gz`;
+    await runProgram(['bgzip', '--stdout', bed], { ...options, outputFile: join(folder, regions) });
     await runProgram(['tabix', '--preset', 'bed', regions], options);
     const inputs = ['--bam', bam, '--referenceFasta', fasta, '--callRegions', regions];
-    await runProgram([STRELKA_CONFIGURE, ...inputs, '--exome', '--runDir', runFolder], options);
-    await runProgram([join(runFolder, 'runWorkflow.py'), '-m', 'local', '-j', '1'], options);
-    return join(runFolder, 'results/variants/variants.vcf.gz');
+    await runProgram([STRELKA_CONFIGURE, ...inputs, '--exome', '--runDir', 'strelka'], options);
+    await runProgram([join(folder, 'strelka/runWorkflow.py'), '-m', 'local', '-j', '1'], options);
+    return 'strelka/results/variants/variants.vcf.gz';
   },
 };

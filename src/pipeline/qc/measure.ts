@@ -37,6 +37,7 @@ export interface AnalysisFacts {
   duplicatesMarked: boolean;
   /** Where variants were looked for. The default is the targets. */
   called?: readonly Interval[];
+  hotspots?: Qc['hotspots'];
 }
 
 interface Subject {
@@ -168,7 +169,11 @@ export async function measureQuality(
     isNoTemplateControl: job.sample.isNoTemplateControl,
   };
   // Parsing puts the fields in the schema's order.
-  const qc = qcSchema.parse({ ...measurements, ...judgeQuality(measurements, expected) });
+  const qc = qcSchema.parse({
+    ...measurements,
+    ...judgeQuality(measurements, expected),
+    hotspots: facts.hotspots,
+  });
   for (const check of qc.checks)
     if (check.verdict !== 'pass')
       context.log(`QC ${check.verdict}: ${translate('en', describeCheck(check, qc, 'en'))}`);

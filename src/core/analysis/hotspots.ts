@@ -1,0 +1,17 @@
+import { z } from 'zod';
+
+/** What a somatic analysis could see at one of the panel's hotspots. `start` and `end` are 1-based and included. */
+export const hotspotSchema = z.object({
+  name: z.string().nullable(),
+  chrom: z.string(),
+  start: z.number(),
+  end: z.number(),
+  /** Usable molecules at its worst base. */
+  depth: z.number(),
+  /** The least allele fraction at which an SNV passes 19 times in 20. Null if no fraction would. */
+  detection_limit: z.number().nullable(),
+  /** The keys of the calls that touch it, by whether they pass. */
+  passed: z.array(z.string()),
+  filtered: z.array(z.string()),
+});
+export type Hotspot = z.output<typeof hotspotSchema>;
