@@ -19,6 +19,9 @@ export const COMMANDS: Record<string, Load | Record<string, Load>> = {
   import: () => import('./commands/import.js'),
   analyze: () => import('./commands/analyze.js'),
   export: () => import('./commands/export.js'),
+  coverage: () => import('./commands/coverage.js'),
+  identity: () => import('./commands/identity.js'),
+  validate: () => import('./commands/validate.js'),
   variants: { list: () => import('./commands/variants/list.js') },
 
   // Files, with no server

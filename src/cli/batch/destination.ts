@@ -86,7 +86,7 @@ export function addDestinationOptions(command: Command, t: Translate): Command {
     .addOption(option('--replace', 'replace'));
 }
 
-async function attachBed({ api, signal }: Connected, path: string): Promise<number> {
+export async function attachBed({ api, signal }: Connected, path: string): Promise<number> {
   const file = await fileBytes(path);
   const name = basename(path);
   if (file.size > LIMITS.bedBytes)

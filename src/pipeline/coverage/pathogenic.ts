@@ -7,6 +7,8 @@ import { IntervalIndex, mergeIntervals, type Interval } from '../../genomics/int
 /** An index reads 16 kb at a time, so gaps this close are looked up together. */
 const JOINED_GAP_BASES = 1 << 14;
 const SHOWN_BASES = 12;
+/** A longer change is structural: it is not called at any depth, so no gap is to blame for missing it. */
+const MAX_ALLELE_BASES = 50;
 
 /** By whole terms, since `Conflicting_classifications_of_pathogenicity` is not one of them. */
 const isPathogenic = (significance = '') =>
@@ -33,6 +35,7 @@ export async function pathogenicIn(
         await file.read(canonicalContig(chrom), span, (line, { start, end }) => {
           if (!index.overlaps(chrom, start, end)) return;
           const [, pos, id, ref = '', alt = '', , , info = ''] = line.split('\t');
+          if (Math.max(ref.length, alt.length) > MAX_ALLELE_BASES + 1) return;
           if (!isPathogenic(infoValue({ info }, 'CLNSIG'))) return;
           const anchor = ref.length > 1 && ref[0] === alt[0] ? 1 : 0;
           const name = `${pos}:${shortened(ref)}>${shortened(alt)}:${id}`;

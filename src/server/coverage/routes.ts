@@ -2,11 +2,11 @@ import type { CoverageRow, CoverageTable } from '../../core/analysis/coverage.js
 import type { Page } from '../../core/contract/common.js';
 import type { coverage } from '../../core/contract/coverage.js';
 import { COVERAGE_FILES, coverageColumns } from '../../pipeline/coverage/tables.js';
-import { requireResult, resultFileKey, resultFileNames } from '../analyses/results.js';
-import { HttpError } from '../http/errors.js';
+import { requireResult, resultFileKey, resultFileNames, type AnalysedSample } from '../analyses/results.js';
+import { fieldError, HttpError } from '../http/errors.js';
 import type { Context, Exchange, Handlers } from '../http/handler.js';
 import { quoteName, quotePath, quoteText } from '../variants/duckdb.js';
-import { Parameters } from '../variants/engine.js';
+import { Parameters, type Workbench } from '../variants/engine.js';
 
 interface Query {
   id: number;
@@ -44,6 +44,20 @@ function conditions(table: CoverageTable, query: Query, parameters: Parameters):
   return all.filter(Boolean).join(' and ') || 'true';
 }
 
+/** No gaps in a gene that was never looked at must not read as a fully covered gene. */
+async function requireGene(
+  context: Context,
+  result: AnalysedSample,
+  bench: Workbench,
+  gene: string,
+): Promise<void> {
+  const path = await context.storage.localPath(resultFileKey(result, COVERAGE_FILES.genes));
+  const parameters = new Parameters();
+  const query = `select gene from ${readTable('genes', path)} where lower(gene) = lower(${parameters.add(gene)})`;
+  if ((await bench.rows(query, parameters)).length === 0)
+    throw fieldError('gene', 'qc:geneNotCovered', { gene, name: result.sample.name });
+}
+
 function pageOfTable<Table extends CoverageTable>(table: Table) {
   return async (context: Context, query: Query, { closed }: Exchange): Promise<Page<CoverageRow<Table>>> => {
     const { id, page, page_size, ordering = 'place' } = query;
@@ -65,6 +79,7 @@ function pageOfTable<Table extends CoverageTable>(table: Table) {
         `select * exclude (place) ${matching} ${slice}`,
         parameters,
       );
+      if (results.length === 0 && query.gene) await requireGene(context, result, bench, query.gene);
       return { count: counted?.count ?? 0, results };
     }, closed);
   };

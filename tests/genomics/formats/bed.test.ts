@@ -12,6 +12,7 @@ describe('readBed', () => {
       'browser and track lines, and a score',
       'browser position chr1:1-2\ntrack name="x y"\nchr1\t1000\t1200\tA\t900\nchr2\t5\t50\tB\t0\n',
     ],
+    ['a row of totals', `${CLEAN}Total\t1005\t1250\n`],
     ['spaces', 'chr1  1000 1200   A\n chr2 5 50 B\n'],
     ['one row typed with spaces', 'chr1\t1000\t1200\tA\nchr2 5 50 B\n'],
     ['quoted commas with grouped digits', '"chr1","1,000","1,200","A"\n"chr2","5","50","B"\n'],
