@@ -1,0 +1,32 @@
+import { describe, expect, it } from 'vitest';
+import { applyPloidy, sexSpecificIndex, sexToCallBy } from '../../../src/genomics/calling/ploidy.js';
+
+const grch38 = sexSpecificIndex({
+  contigs: [
+    { name: 'chrX', length: 156_040_895 },
+    { name: 'chrY', length: 57_227_415 },
+  ],
+});
+const [LAST_OF_PAR1, FIRST_AFTER] = [2_781_479, 2_781_480];
+
+describe('ploidy', () => {
+  it.each([
+    ['male', 'chrX', LAST_OF_PAR1, 'hom', 0, { hz: 'hom', filter: 'PASS' }],
+    ['male', 'chrX', FIRST_AFTER, 'hom', 0, { hz: 'hemi', filter: 'PASS' }],
+    ['male', 'chrX', FIRST_AFTER, 'het', 10, { hz: 'hemi', filter: 'PASS' }],
+    ['male', 'chrX', FIRST_AFTER, 'het', 99, { hz: 'het', filter: 'ploidy_conflict' }],
+    ['female', 'chrX', FIRST_AFTER, 'het', 99, { hz: 'het', filter: 'PASS', flags: null }],
+    ['female', 'chrY', FIRST_AFTER, 'hom', 0, { filter: 'ploidy_conflict' }],
+    ['unknown', 'chrX', FIRST_AFTER, 'hom', 0, { hz: 'hom', filter: 'PASS', flags: 'unknown_ploidy' }],
+    ['unknown', 'chr1', FIRST_AFTER, 'hom', 0, { flags: null }],
+  ])('%s, %s:%i %s with a second allele at %i', (sex, chrom, pos, hz, quality, expected) => {
+    expect(applyPloidy({ chrom, pos, hz, filter: 'PASS', flags: null }, quality, sex, grch38)).toMatchObject(
+      expected,
+    );
+  });
+
+  it('follows the declared sex unless the reads contradict it', () => {
+    expect([sexToCallBy('male', 'unknown'), sexToCallBy('male', 'male')]).toEqual(['male', 'male']);
+    expect([sexToCallBy('male', 'female'), sexToCallBy('unknown', 'male')]).toEqual(['unknown', 'unknown']);
+  });
+});
