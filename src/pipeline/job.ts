@@ -81,5 +81,7 @@ export const RESULT_FILES = {
   callsIndex: 'calls.vcf.gz.tbi',
   qc: 'qc.json',
   coverage: 'coverage.tsv',
+  /** Only for a somatic analysis whose panel has hotspots. */
+  hotspots: 'hotspots.tsv',
   provenance: 'provenance.json',
 } as const;

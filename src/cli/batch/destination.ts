@@ -12,6 +12,7 @@ import {
   type MutationType,
   type Sex,
 } from '../../core/analysis/kinds.js';
+import type { Umi } from '../../core/analysis/preprocessing.js';
 import { LIMITS } from '../../core/contract/limits.js';
 import type { Panel } from '../../core/contract/panels.js';
 import type { Project } from '../../core/contract/projects.js';
@@ -24,6 +25,7 @@ import { fileBytes } from '../../core/node/files.js';
 import { commaList, wholeNumber } from '../arguments.js';
 import type { Connected } from '../connect.js';
 import { findProject, requirePanel } from '../find.js';
+import { umiLayout } from '../umi-layout.js';
 import type { PlannedItem } from './inputs.js';
 
 export interface DestinationOptions extends ReferenceChoice {
@@ -34,6 +36,9 @@ export interface DestinationOptions extends ReferenceChoice {
   hotspots?: string;
   callers?: string[];
   minDepth?: number;
+  umi?: Umi;
+  /** False after `--no-trim`. */
+  trim?: boolean;
   type?: MutationType;
   method?: AnalysisMethod;
   sample?: string;
@@ -66,7 +71,15 @@ export function addDestinationOptions(command: Command, t: Translate): Command {
   return command
     .addOption(option('--bed <file>', 'bed'))
     .addOption(
-      option('--panel <name>', 'panel').conflicts(['bed', 'primers', 'hotspots', 'callers', 'minDepth']),
+      option('--panel <name>', 'panel').conflicts([
+        'bed',
+        'primers',
+        'hotspots',
+        'callers',
+        'minDepth',
+        'umi',
+        'trim',
+      ]),
     )
     .addOption(option('--project <name>', 'project'))
     .addOption(option('--reference <name|fasta>', 'reference'))
@@ -78,6 +91,8 @@ export function addDestinationOptions(command: Command, t: Translate): Command {
     .addOption(option('--hotspots <bed>', 'hotspots'))
     .addOption(option('--callers <names>', 'callers').argParser(commaList))
     .addOption(option('--min-depth <n>', 'minDepth').argParser(wholeNumber(t, 1, 100_000)))
+    .addOption(option('--umi <place:length[:skip]>', 'umi').argParser(umiLayout(t)))
+    .addOption(option('--no-trim', 'noTrim'))
     .addOption(option('--sample <name>', 'sample'))
     .addOption(option('--sex <sex>', 'sex').choices(SEXES))
     .addOption(option('--patient <id>', 'patient'))
@@ -95,10 +110,11 @@ export async function attachBed({ api, signal }: Connected, path: string): Promi
 }
 
 async function choosePanel(connected: Connected, options: DestinationOptions): Promise<Panel | undefined> {
-  const { bed, primers, hotspots, callers, minDepth } = options;
+  const { bed, primers, hotspots, callers, minDepth, umi, trim } = options;
   if (options.panel) return requirePanel(connected, options.panel);
   if (!bed) {
-    if (primers ?? hotspots ?? callers ?? minDepth) throw new InputError('cli:batch.needsBed');
+    if (primers ?? hotspots ?? callers ?? minDepth ?? umi ?? trim === false)
+      throw new InputError('cli:batch.needsBed');
     return undefined;
   }
   const method = options.method ?? (primers ? 'ampl' : 'zond');
@@ -112,6 +128,7 @@ async function choosePanel(connected: Connected, options: DestinationOptions): P
     analysis_method: method,
     callers,
     min_depth: minDepth,
+    preprocessing: { trim, umi },
   });
 }
 

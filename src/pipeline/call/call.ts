@@ -19,7 +19,7 @@ import { RESULT_FILES, type AnalysisJob, type JobContext } from '../job.js';
 import type { PlacedPanel } from '../panel.js';
 import { runProgram } from '../programs/run.js';
 import type { ShardResult, ShardTask } from './call-shard.js';
-import { HotspotTally } from './hotspots.js';
+import { formatHotspots, HotspotTally } from './hotspots.js';
 import { callShards } from './shard-pool.js';
 import { planShards } from './shards.js';
 
@@ -141,6 +141,8 @@ export async function callVariants(
     input: vcf(),
   });
   await runProgram(['bcftools', 'index', '--tbi', output], context);
+  if (tally.hotspots.length > 0)
+    await writeFile(join(context.resultFolder, RESULT_FILES.hotspots), formatHotspots(tally.hotspots));
   context.log(`Variants: ${counts.all}, of which ${counts.passed} pass.`);
   return { called, hotspots: job.type === 'somat' ? tally.hotspots : null };
 }

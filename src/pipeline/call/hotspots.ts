@@ -1,8 +1,9 @@
-import type { Hotspot } from '../../core/analysis/hotspots.js';
+import { hotspotSchema, type Hotspot } from '../../core/analysis/hotspots.js';
 import { variantKey, type Call } from '../../core/variants/variant.js';
 import type { Sensitivity } from '../../genomics/calling/detection.js';
 import type { BedRegion } from '../../genomics/formats/bed.js';
 import { IntervalIndex, type Interval } from '../../genomics/intervals.js';
+import { formatCell } from '../coverage/tables.js';
 import type { Shard } from './shards.js';
 
 /** The part of a hotspot that lies in one shard. `hotspot` is its place in the panel's list. */
@@ -61,4 +62,12 @@ export class HotspotTally {
     for (const { hotspot } of this.index.overlapping(call.chrom, start, end))
       this.hotspots[hotspot]![call.filter === 'PASS' ? 'passed' : 'filtered'].push(variantKey(call));
   }
+}
+
+export function formatHotspots(hotspots: readonly Hotspot[]): string {
+  const columns = hotspotSchema.keyof().options;
+  const cell = (value: Hotspot[keyof Hotspot]) => formatCell(Array.isArray(value) ? value.join(',') : value);
+  return [columns, ...hotspots.map((hotspot) => columns.map((column) => cell(hotspot[column])))]
+    .map((cells) => `${cells.join('\t')}\n`)
+    .join('');
 }

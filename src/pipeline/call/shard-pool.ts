@@ -37,16 +37,12 @@ async function callInThread(thread: Worker, task: ShardTask, options: RunOptions
 /** Calls shards side by side and yields their results in order. When one fails, the others are stopped. */
 export async function* callShards(
   tasks: readonly ShardTask[],
-  {
-    genome,
-    cores,
-    threadScript = THREAD_SCRIPT,
-  }: { genome: Genome; cores: number; threadScript?: string | null },
+  { genome, cores }: { genome: Genome; cores: number },
   options: RunOptions,
 ): AsyncIterable<ShardResult> {
   const failure = new AbortController();
   const signal = options.signal ? AbortSignal.any([options.signal, failure.signal]) : failure.signal;
-  const script = Math.min(cores, tasks.length) > CORES_WITHOUT_THREADS ? threadScript : null;
+  const script = Math.min(cores, tasks.length) > CORES_WITHOUT_THREADS ? THREAD_SCRIPT : null;
   const width = script || cores === 1 ? cores : cores + 1;
   setMaxListeners(width + 1, signal);
   const limit = pLimit(width);

@@ -25,7 +25,7 @@ export function coverageColumns(table: CoverageTable): { name: string; isText: b
   return fields.map(([name, schema]) => ({ name, isText: !schema.safeParse(0).success }));
 }
 
-function formatCell(value: string | number | null): string {
+export function formatCell(value: string | number | null): string {
   if (typeof value !== 'string') return String(value ?? '');
   return (FORMULA.test(value) ? "'" : '') + plainText(value);
 }

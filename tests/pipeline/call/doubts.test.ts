@@ -1,5 +1,10 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
+import { FILTER_MEANINGS, FLAGS } from '../../../src/genomics/calling/doubts.js';
+import { PLOIDY_FILTER } from '../../../src/genomics/calling/ploidy.js';
 import { Random } from '../../../src/genomics/synthetic/random.js';
+import { ROOT } from '../../support/files.js';
 import { inputFile } from '../../support/jobs.js';
 import { laboratory } from '../laboratory.js';
 
@@ -135,4 +140,10 @@ describe.each([
   it.each(Object.entries(expected))('%s', (name, outcome) => {
     expect(calls.find(({ pos }) => pos === positions[name]) ?? { filter: 'absent' }).toMatchObject(outcome);
   });
+});
+
+it('has a text for people for every filter and flag', () => {
+  const { filter, flag } = JSON.parse(readFileSync(join(ROOT, 'locales/en/calls.json'), 'utf8'));
+  expect(Object.keys(filter).sort()).toEqual(Object.keys({ ...FILTER_MEANINGS, ...PLOIDY_FILTER }).sort());
+  expect(Object.keys(flag)).toEqual([...Object.keys(FLAGS), 'unknown_ploidy']);
 });
