@@ -18,6 +18,7 @@ export const COMMANDS: Record<string, Load | Record<string, Load>> = {
   upload: () => import('./commands/upload.js'),
   import: () => import('./commands/import.js'),
   analyze: () => import('./commands/analyze.js'),
+  reannotate: () => import('./commands/reannotate.js'),
   export: () => import('./commands/export.js'),
   coverage: () => import('./commands/coverage.js'),
   identity: () => import('./commands/identity.js'),

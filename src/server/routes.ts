@@ -1,6 +1,7 @@
 import type { Contract } from '../core/contract/index.js';
 import { accountRoutes, userRoutes } from './accounts/routes.js';
 import { analysisRoutes } from './analyses/routes.js';
+import { annotationRoutes } from './annotation/routes.js';
 import { coverageRoutes } from './coverage/routes.js';
 import { fileRoutes } from './files/routes.js';
 import { uploadRoutes } from './files/uploads.js';
@@ -20,6 +21,7 @@ import { variantRoutes } from './variants/routes.js';
 export const ROUTES: { [Group in keyof Contract]: Handlers<Contract[Group]> } = {
   accounts: accountRoutes,
   analyses: analysisRoutes,
+  annotation: annotationRoutes,
   coverage: coverageRoutes,
   files: fileRoutes,
   identity: identityRoutes,

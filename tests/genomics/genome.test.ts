@@ -26,6 +26,7 @@ describe('openGenome', () => {
   it.each([
     ['plain', () => fasta],
     ['CRLF', () => fasta.replaceAll('\n', '\r\n')],
+    ['CR', () => fasta.replaceAll('\n', '\r')],
     ['no last line end', () => fasta.trimEnd()],
     ['one line a contig', () => `>chr17\n${long}\n>chrM\nGATCACAGGT\n\n`],
     [

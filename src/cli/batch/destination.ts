@@ -133,7 +133,10 @@ async function choosePanel(connected: Connected, options: DestinationOptions): P
 }
 
 /** The server has another working folder, so a file goes by its absolute path. */
-async function chooseReference({ isHomeOwner }: Connected, { reference, genes, clinvar }: ReferenceChoice) {
+export async function chooseReference(
+  { isHomeOwner }: Connected,
+  { reference, genes, clinvar }: ReferenceChoice,
+): Promise<ReferenceChoice | undefined> {
   if (!(reference ?? genes ?? clinvar)) return undefined;
   const pathOf = async (path: string | undefined) => {
     if (path === undefined || !isHomeOwner) return path;

@@ -1,4 +1,5 @@
 import { accounts, users } from './accounts.js';
+import { annotation } from './annotation.js';
 import type { Endpoint, EndpointGroup } from './endpoint.js';
 import { coverage } from './coverage.js';
 import { files, uploads } from './files.js';
@@ -17,6 +18,7 @@ import { variants } from './variants.js';
 export const contract = {
   accounts,
   analyses,
+  annotation,
   coverage,
   files,
   identity,

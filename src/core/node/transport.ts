@@ -10,7 +10,7 @@ let direct: Dispatcher | undefined;
 let proxied: Dispatcher | undefined;
 
 /** Honours HTTPS_PROXY and NO_PROXY, but never sends this machine's own traffic to a proxy. */
-function dispatcherFor(url: string): Dispatcher {
+export function dispatcherFor(url: string): Dispatcher {
   if (LOOPBACK.test(new URL(url).hostname)) return (direct ??= new Agent(NO_TIMEOUTS));
   return (proxied ??= new EnvHttpProxyAgent(NO_TIMEOUTS));
 }

@@ -52,6 +52,9 @@ export type AnnotatedCall = Call & Annotation;
 export type VariantRow = ColumnValues<'call' | 'annotation' | 'decision' | 'cohort'> &
   Allele & { id: string; transcripts?: TranscriptEffect[]; evidence?: CallerEvidence[] };
 
+/** The longest HGVS name, or other spelling of a variant, that is read. */
+export const MAX_VARIANT_NAME_LENGTH = 10_000;
+
 const REFSEQ_CHROMOSOME = /^NC_0000(\d\d)\.\d+$/;
 
 /** One spelling for a human chromosome: `chr17`, `17` and `NC_000017.11` give `17`; `chrM` gives `MT`. */

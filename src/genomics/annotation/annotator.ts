@@ -160,7 +160,7 @@ export class Annotator {
   /** Nothing is known of an allele that does not fit the genome, so no filter may drop it as absent or harmless. */
   private unplaced(allele: Allele, row: Annotation, warning: AnnotationWarning): Annotated {
     warn(row, warning);
-    row.not_loaded = COLUMN_SOURCES.join('&');
+    row.not_loaded = [...COLUMN_SOURCES, ...(this.emptyExtra ? ['custom'] : [])].join('&');
     return { allele, contig: allele.chrom, reach: null, effects: [], row, counts: null };
   }
 
@@ -174,10 +174,13 @@ export class Annotator {
         ...tables.filter((kind) => !INDEXED_KINDS.some((indexed) => indexed === kind)),
         ...this.sources.flatMap(({ kinds }, index) => (pattern[index] === '1' ? kinds : [])),
       ]);
-      this.notLoaded.set(
-        pattern,
-        (text = COLUMN_SOURCES.filter((kind) => !loaded.has(kind)).join('&') || null),
+      const lacking = COLUMN_SOURCES.filter((kind) => !loaded.has(kind));
+      // All of a site's own files share one name, so it stands if any of their columns is unknown here.
+      const covered = new Set(
+        this.sources.flatMap(({ columns }, index) => (pattern[index] === '1' ? columns : [])),
       );
+      if (Object.keys(this.emptyExtra ?? {}).some((name) => !covered.has(name))) lacking.push('custom');
+      this.notLoaded.set(pattern, (text = lacking.join('&') || null));
     }
     return text;
   }

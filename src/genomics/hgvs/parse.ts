@@ -1,4 +1,4 @@
-import type { Allele } from '../../core/variants/variant.js';
+import { MAX_VARIANT_NAME_LENGTH, type Allele } from '../../core/variants/variant.js';
 import { oneLetter } from './genetic-code.js';
 
 /** What an HGVS name says happens between its two positions. */
@@ -18,8 +18,6 @@ export type Query =
   | { kind: 'allele'; allele: Allele }
   | { kind: 'genomic' | 'c' | 'n'; names: string[]; change: NamedChange }
   | { kind: 'protein'; names: string[]; from: string; residue: number; to: string };
-
-export const MAX_QUERY_LENGTH = 20_000;
 
 const POSITION = String.raw`[-*]?\d+(?:[-+]\d+)?`;
 const CHANGE = new RegExp(`^(${POSITION})(?:_(${POSITION}))?(.+)$`);
@@ -60,7 +58,7 @@ const namesIn = (text: string) => text.split(/[():, ]+/).filter(Boolean);
 
 /** Reads a variant as people write it. Undefined if it is in no known form. */
 export function parseQuery(written: string): Query | undefined {
-  if (written.length > MAX_QUERY_LENGTH) return undefined;
+  if (written.length > MAX_VARIANT_NAME_LENGTH) return undefined;
   const text = tidy(written);
   const rs = /^rs ?(\d{1,10})$/i.exec(text);
   if (rs) return { kind: 'rsid', number: Number(rs[1]) };

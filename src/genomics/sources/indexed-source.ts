@@ -70,6 +70,8 @@ export class IndexedSource {
     private readonly isExhaustive: boolean,
     /** The kinds that count as loaded wherever this file `covers`. */
     readonly kinds: SourceKind[],
+    /** The names of the site's own columns that it fills. */
+    readonly columns: string[],
   ) {}
 
   static async open(kind: IndexedKind, source: Source): Promise<IndexedSource> {
@@ -87,6 +89,7 @@ export class IndexedSource {
       installed,
       isExhaustive,
       kinds,
+      source.columns?.map(({ name }) => name) ?? [],
     );
   }
 

@@ -1,3 +1,4 @@
+import { parse } from 'csv-parse/sync';
 import type { IndexedKind } from '../../core/analysis/reference.js';
 import { InputError } from '../../core/errors.js';
 import { matchHeadings } from '../decoding/headers.js';
@@ -33,8 +34,18 @@ const SAMPLE_LINES = 50;
 
 const isRemark = (line: string) => /^(#|track\b|browser\b|\s*$)/.test(line);
 
+/** Takes off the quotes that a spreadsheet puts around cells. */
 export function splitLine(line: string, separator: string): string[] {
-  return separator === ' ' ? line.trim().split(/\s+/) : line.split(separator);
+  if (separator === ' ') return line.trim().split(/\s+/);
+  const cells = line.split(separator);
+  if (!line.startsWith('"') && !line.includes(`${separator}"`)) return cells;
+  try {
+    const [unquoted] = parse(line, { delimiter: separator, relax_quotes: true });
+    return unquoted!.map((cell) => cell.replaceAll('\t', ' '));
+  } catch {
+    // A quote that is never closed is part of the text.
+    return cells;
+  }
 }
 
 async function firstLines(source: FileSource): Promise<string[]> {

@@ -39,6 +39,8 @@ const RESERVED_COLUMNS = new Set(
     ...COLUMN_KEYS,
     'id',
     'key',
+    'ordinal',
+    'contig',
     'evidence',
     'transcripts',
     'extra',

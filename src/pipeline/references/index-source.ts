@@ -21,7 +21,7 @@ export function placeLine(line: string, layout: SourceLayout): PlacedLine | unde
     chrom: cells[layout.chrom - 1]!,
     start,
     end,
-    text: layout.separator === '\t' ? line : cells.join('\t'),
+    text: cells.join('\t'),
   };
 }
 

@@ -42,6 +42,8 @@ export async function assembleReference(
   given: GivenSource[],
   signal?: AbortSignal,
 ): Promise<Reference> {
+  const missing = [fasta, ...given.map(({ path }) => path)].find((path) => !existsSync(path));
+  if (missing) throw new InputError('core:file.missing', { path: missing });
   const build = await cachedDigest({ home, name: 'build', paths: [fasta] }, () => buildOfFasta(fasta, home));
   const sources: Source[] = [];
   for (const source of given) sources.push(await prepareSource(source, { home, build, signal }));

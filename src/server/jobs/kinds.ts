@@ -1,5 +1,6 @@
 import type { Selectable } from 'kysely';
 import { analysisJob } from '../analyses/publish.js';
+import { reannotationJob } from '../annotation/publish.js';
 import type { Database } from '../database/open.js';
 import { validationJob } from '../validations/publish.js';
 import type { JobKindName, OutputOfKind, PayloadOfKind } from '../worker/tasks.js';
@@ -18,5 +19,6 @@ export interface JobKind<Payload, Output> {
 
 export const JOB_KINDS: { [Name in JobKindName]: JobKind<PayloadOfKind<Name>, OutputOfKind<Name>> } = {
   analysis: analysisJob,
+  reannotation: reannotationJob,
   validation: validationJob,
 };

@@ -17,6 +17,7 @@ export interface Workplace {
 /** The worker's side of each kind of job; the server's is in `jobs/kinds.ts`. */
 export const TASKS = {
   analysis: () => import('./analysis.js'),
+  reannotation: () => import('./reannotation.js'),
   validation: () => import('./validation.js'),
 };
 

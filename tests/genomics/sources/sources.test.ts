@@ -46,6 +46,7 @@ describe('matching', () => {
     expect(lacks('gnomad_genomes')).toEqual([false, true, true, true]);
     expect(lacks('clinvar')).toEqual([true, true, true, true]);
     expect(lacks('genes')).toEqual([false, false, false, true]);
+    expect(lacks('custom')).toEqual([false, false, false, false]);
     expect(rows.map((row) => row.func)).toEqual([
       'missense_variant',
       'synonymous_variant',
@@ -234,6 +235,16 @@ describe('other sources', () => {
     expect(row.not_loaded.split('&')).not.toContain(kind);
   });
 
+  it("says where a site's own column is not loaded", async () => {
+    const [columns, regions] = [
+      [{ name: 'place', type: 'terms', field: '4' }],
+      scratchFile('regions.bed', 'chr1\t10\t40\n'),
+    ];
+    const reference = await tinyReference([{ kind: 'custom', text: 'chr1\t0\t5\thot\n', columns, regions }]);
+    const rows = await annotateKeys(reference, MISSENSE, 'chr1-70-G-A');
+    expect(rows.map((row) => row.not_loaded.includes('custom'))).toEqual([false, true]);
+  });
+
   it("adds a site's own columns from a VCF, a table and a BED", async () => {
     const header = ['##INFO=<ID=N,Number=A,Type=Integer,Description="">'];
     const reference = await tinyReference([
@@ -244,7 +255,7 @@ describe('other sources', () => {
       },
       {
         kind: 'custom',
-        text: 'Our scores\nChr;Position;Ref;Alt;Score\r\nchr1;20;C;T;0,25\r\n',
+        text: 'Our scores\nChr;Position;Ref;Alt;Note;Score\r\n"chr1";"20";C;T;"a; b";0,25\r\n',
         columns: [{ name: 'score', type: 'decimal', field: 'score' }],
       },
       {

@@ -42,7 +42,10 @@ describe('the registry', () => {
     ).toEqual({ clinvar: '2026' });
 
     rmSync(path);
-    await expect(resolveReference(home)).rejects.toMatchObject({ code: 'ENOENT' });
+    await expect(resolveReference(home)).rejects.toMatchObject({
+      key: 'core:file.missing',
+      params: { path },
+    });
     expect(await listReferences(home)).toEqual([]);
     expect(await describeReferences(home)).toMatchObject([{ problem: { key: 'core:file.missing' } }]);
   });

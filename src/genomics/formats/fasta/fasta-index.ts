@@ -72,6 +72,7 @@ export async function scanFasta(bytes: ByteSource, file: string): Promise<FastaE
     const bases = lineBytes - (lastByte === CARRIAGE_RETURN ? 2 : 1);
     if (isHeader) {
       const header = bytes.read(lineStart, Math.min(end, lineStart + LONGEST_HEADER_BYTES)).toString();
+      if (/\r./.test(header)) return false;
       const name = contigName(header);
       if (!name) throw new InputError('genome:fasta.unnamed', { file });
       entries.push((entry = { name, length: 0, offset: end + 1, lineBases: 0, lineBytes: 0 }));

@@ -3,8 +3,9 @@ import { createReadStream, existsSync } from 'node:fs';
 import { open, rename, rm, stat } from 'node:fs/promises';
 import { basename } from 'node:path';
 import pRetry from 'p-retry';
-import { Agent, EnvHttpProxyAgent, request, type Dispatcher } from 'undici';
+import { request, type Dispatcher } from 'undici';
 import { errorText, toFailure, VaryaError } from '../../../core/errors.js';
+import { dispatcherFor } from '../../../core/node/transport.js';
 import type { PublishedFile } from './catalogue.js';
 
 export interface Network {
@@ -30,9 +31,6 @@ const RETRIES = 5;
 const SILENCE_LIMIT_MS = 60_000;
 const MAX_REDIRECTS = 5;
 const MAX_CHECKSUM_LIST_BYTES = 1 << 20;
-
-const [direct, proxied] = [new Agent(), new EnvHttpProxyAgent()];
-const dispatcherFor = (url: string) => (/^(localhost|127\.)/.test(new URL(url).hostname) ? direct : proxied);
 
 const header = ({ headers }: Response, name: string) => [headers[name] ?? []].flat().join(',') || null;
 const stampOf = (response: Response) => header(response, 'etag') ?? header(response, 'last-modified');

@@ -1,0 +1,10 @@
+import { publishAnnotation } from '../analyses/publish.js';
+import type { JobKind } from '../jobs/kinds.js';
+import type { AnnotationOutput } from '../worker/annotation.js';
+import type { ReannotationPayload } from '../worker/reannotation.js';
+
+/** Decisions need no moving: they are kept under the sample and the variant's key, not under the run. */
+export const reannotationJob: JobKind<ReannotationPayload, AnnotationOutput> = {
+  publish: (db, { job, payload: { analysisId }, output, finished }) =>
+    publishAnnotation(db, { sampleId: job.sample_id ?? 0, analysisId, jobId: job.id, finished }, output),
+};
