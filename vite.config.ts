@@ -4,6 +4,7 @@ import { defineConfig } from 'vite';
 export default defineConfig({
   root: `${import.meta.dirname}/src/web`,
   plugins: [react()],
+  resolve: { alias: [{ find: /^zod$/, replacement: `${import.meta.dirname}/src/web/app/zod.ts` }] },
   build: {
     outDir: '../../dist/web',
     emptyOutDir: true,

@@ -1,6 +1,8 @@
 import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
+  // ink-table cannot be loaded as it is: see scripts/build.js.
+  resolve: { alias: { 'ink-table': `${import.meta.dirname}/dist/ink-table.js` } },
   test: {
     include: ['tests/**/*.test.{ts,tsx}'],
     setupFiles: ['tests/support/setup.ts'],

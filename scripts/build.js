@@ -1,6 +1,6 @@
 // Builds everything into dist/. `--node` leaves out the dashboard; `--types` adds the SDK's declarations.
 import { execFileSync } from 'node:child_process';
-import { existsSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { ensureDependencies, markBuilt, ROOT } from './bootstrap.js';
 
@@ -11,6 +11,8 @@ const ENTRY_POINTS = {
   daemon: 'src/server/daemon.ts',
   'shard-thread': 'src/pipeline/call/shard-thread.ts',
   worker: 'src/server/worker/main.ts',
+  // For the tests, which run the terminal UI from its source.
+  'ink-table': 'node_modules/ink-table/dist/index.js',
 };
 
 /**
@@ -37,7 +39,7 @@ async function buildNode() {
   rmSync(join(ROOT, 'dist/chunks'), { recursive: true, force: true });
   await build({
     absWorkingDir: ROOT,
-    entryPoints: Object.fromEntries(Object.entries(ENTRY_POINTS).filter(([, path]) => existsSync(path))),
+    entryPoints: ENTRY_POINTS,
     outdir: 'dist',
     chunkNames: 'chunks/[name]-[hash]',
     bundle: true,

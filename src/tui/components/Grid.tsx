@@ -39,8 +39,8 @@ function fit(text: string, width: number, isNumeric = false): string {
   return isNumeric ? space + fitted : fitted + space;
 }
 
-/** Our own text ends at the line end; what follows is ink-table's padding, which counts characters and not cells. */
-const ownText = (children: ReactNode) => String(children).split('\n')[0] ?? '';
+/** Drops ink-table's padding, which counts characters and not cells: one space before our text, and all after its line end. */
+const ownText = (children: ReactNode) => String(children).slice(1).split('\n')[0] ?? '';
 
 function Header({ children }: PropsWithChildren): ReactNode {
   return <Text bold>{ownText(children)}</Text>;
@@ -82,5 +82,5 @@ export function Grid<Row>({ columns, rows, selected, width }: Props<Row>): React
     );
     return { ' \n': `${index === selected ? '›' : ' '}${end}`, ...Object.fromEntries(cells) };
   });
-  return <Table data={data} padding={0} header={Header} cell={Cell} skeleton={NoRules} />;
+  return <Table data={data} padding={1} header={Header} cell={Cell} skeleton={NoRules} />;
 }

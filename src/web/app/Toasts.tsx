@@ -7,7 +7,7 @@ export function Toasts(): ReactNode {
   const { t } = useLanguage();
   const toasts = useSyncExternalStore(toast.subscribe, toast.current);
   return (
-    <Stack spacing={1} sx={{ position: 'fixed', top: 60, right: 16, zIndex: 'snackbar', maxWidth: 460 }}>
+    <Stack spacing={1} sx={{ position: 'fixed', bottom: 72, left: 24, zIndex: 'snackbar', maxWidth: 460 }}>
       {toasts.map((item) => (
         <Alert
           key={item.text}

@@ -1,5 +1,10 @@
 import { Box, Button, Typography } from '@mui/material';
-import { DataGrid, type GridColDef, type GridColumnVisibilityModel } from '@mui/x-data-grid';
+import {
+  DataGrid,
+  type GridColDef,
+  type GridColumnVisibilityModel,
+  type GridLocaleText,
+} from '@mui/x-data-grid';
 import { enUS, ruRU } from '@mui/x-data-grid/locales';
 import type { UseQueryResult } from '@tanstack/react-query';
 import { useMemo, type ReactNode } from 'react';
@@ -55,6 +60,14 @@ export function DataTable<Row extends { id: number | string }>({
     [ordering],
   );
   const paginationModel = useMemo(() => ({ page: page - 1, pageSize }), [page, pageSize]);
+  const localeText = useMemo(
+    (): Partial<GridLocaleText> => ({
+      ...GRID_TEXTS[language].components.MuiDataGrid.defaultProps.localeText,
+      paginationDisplayedRows: ({ from, to, count }) =>
+        count < 0 ? '' : t('web:rows', { from, to, all: count }),
+    }),
+    [language, t],
+  );
   const slots = useMemo(
     () => ({
       noRowsOverlay: () => (
@@ -97,7 +110,7 @@ export function DataTable<Row extends { id: number | string }>({
         disableColumnMenu={!hidden}
         disableColumnFilter
         disableRowSelectionOnClick
-        localeText={GRID_TEXTS[language].components.MuiDataGrid.defaultProps.localeText}
+        localeText={localeText}
         slots={slots}
       />
     </Box>

@@ -1,0 +1,98 @@
+import { join } from 'node:path';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { parseFilter } from '../../../src/core/filter/parse.js';
+import { COLUMNS } from '../../../src/core/variants/columns.js';
+import { compileFilter } from '../../../src/server/variants/compile-filter.js';
+import { readParquet } from '../../../src/server/variants/duckdb.js';
+import { Parameters, VariantEngine } from '../../../src/server/variants/engine.js';
+import { writeParquet } from '../../../src/server/variants/parquet.js';
+import { scratch } from '../../support/files.js';
+
+/** Each row is named for what is special about it. */
+const ROWS = {
+  common: {
+    gnomad_g_max: 0.3,
+    clinvar_CLNSIG: 'Benign',
+    impact: 'LOW',
+    read_depth: 40,
+    gene: 'A',
+    genes: 'A',
+  },
+  absent: { impact: 'HIGH', read_depth: 40, gene: 'B', genes: 'B&C', flags: 'low_depth' },
+  notLoaded: {
+    not_loaded: 'clinvar&gnomad_genomes',
+    impact: 'MODERATE',
+    read_depth: 5,
+    gene: 'D',
+    genes: 'D',
+  },
+  zero: {
+    gnomad_g_max: 0,
+    clinvar_CLNSIG: 'Pathogenic/Likely_pathogenic|risk_factor',
+    impact: 'UNKNOWN',
+    gene: 'E',
+    genes: 'E',
+  },
+  conflict: {
+    chrom: 'chrM',
+    gnomad_g_max: 0.001,
+    clinvar_CLNSIG: 'Conflicting_classifications_of_pathogenicity',
+    impact: 'MODIFIER',
+    read_depth: 9,
+  },
+};
+
+let engine, path;
+beforeAll(async () => {
+  // DuckDB would read these as a pattern and as a partition.
+  const scratchFolder = scratch();
+  path = join(scratchFolder, "it's [a]=b*.parquet");
+  const calls = Object.values(ROWS).map((row, index) => ({
+    chrom: 'chr1',
+    pos: index + 1,
+    ref: 'A',
+    alt: 'C',
+    ...row,
+  }));
+  await writeParquet([calls], { path, scratchFolder, extra: [] });
+  engine = new VariantEngine({ home: scratchFolder, VARYA_QUERY_MEMORY_MB: 256, VARYA_CORES: 1 });
+});
+afterAll(() => engine.close());
+
+async function passing(text) {
+  const parameters = new Parameters();
+  const where = compileFilter(parseFilter(text), COLUMNS, parameters);
+  const rows = await engine.use((bench) =>
+    bench.rows(`select ordinal from ${readParquet([path])} where ${where} order by ordinal`, parameters),
+  );
+  return rows.map(({ ordinal }) => Object.keys(ROWS)[ordinal]).join(' ');
+}
+
+describe('a filter', () => {
+  it.each([
+    ['gnomad_g_max < 0,01', 'absent notLoaded zero conflict'],
+    ['gnomad_g_max > 0.01', 'common notLoaded'],
+    ['not gnomad_g_max < 0.01', 'common notLoaded'],
+    ['gnomad_g_max = 0', 'notLoaded zero'],
+    ['clinvar = benign', 'common notLoaded'],
+    ['not clinvar = benign', 'absent notLoaded zero conflict'],
+    ['clinvar != benign', 'absent notLoaded zero conflict'],
+    ['clinvar = benign or read_depth > 100', 'common notLoaded zero'],
+    ['clinvar = benign and read_depth > 10', 'common'],
+    ['not has clinvar', 'absent notLoaded'],
+    ['clinvar = pathogenic', 'notLoaded zero'],
+    ['clinvar = "likely pathogenic"', 'notLoaded zero'],
+    ['clinvar in (risk_factor, Benign)', 'common notLoaded zero'],
+    ['clinvar ~ conflicting', 'notLoaded conflict'],
+    ['impact >= moderate', 'absent notLoaded zero'],
+    ['read_depth >= 10', 'common absent zero'],
+    ['flags = low_depth', 'absent'],
+    ['gene = c', 'absent'],
+    ['gene in (a, C)', 'common absent'],
+    ['chrom = MT or chrom in (2, chr3)', 'conflict'],
+    ['pos in (1, 3)', 'common notLoaded'],
+    [`gene = "'; drop table variants; --"`, ''],
+  ])('%s keeps: %s', async (text, expected) => {
+    expect(await passing(text)).toBe(expected);
+  });
+});
