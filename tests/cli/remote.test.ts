@@ -58,10 +58,9 @@ describe('commands against a server elsewhere', () => {
     const [first, second] = [await upload(), await upload()];
     expect(JSON.parse(first.stdout)).toMatchObject([{ sample: name, status: 'none' }]);
     expect(second.stdout).toBe(first.stdout);
-    expect(await server.services.db.selectFrom('files').select('link_path').execute()).toEqual([
-      { link_path: null },
-      { link_path: null },
-    ]);
+    expect(await server.services.db.selectFrom('files').select('link_path').execute()).toEqual(
+      fastq.map(() => ({ link_path: null })),
+    );
 
     const analysed = await remote(['analyze', '--project', 'Cardio', '--wait', '--json']);
     expect(JSON.parse(analysed.stdout)).toMatchObject([{ status: 'done', variants_count: planted.length }]);

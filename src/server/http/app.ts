@@ -1,4 +1,4 @@
-import Fastify, { type FastifyInstance, type FastifyRequest } from 'fastify';
+import Fastify, { LogController, type FastifyInstance, type FastifyRequest } from 'fastify';
 import { API_PREFIX, type Endpoint } from '../../core/contract/endpoint.js';
 import { allEndpoints } from '../../core/contract/index.js';
 import { LIMITS } from '../../core/contract/limits.js';
@@ -17,7 +17,9 @@ type AnyHandler = (context: object, input: object, exchange: Exchange) => unknow
 const MAX_HEADER_BYTES = 512 * 1024;
 
 export function languageOf(request: FastifyRequest): Language {
-  const asked = (request.headers['accept-language'] ?? '').split(',').map((tag) => tag.trim().slice(0, 2).toLowerCase());
+  const asked = (request.headers['accept-language'] ?? '')
+    .split(',')
+    .map((tag) => tag.trim().slice(0, 2).toLowerCase());
   return asked.find(isLanguage) ?? DEFAULT_LANGUAGE;
 }
 
@@ -25,7 +27,7 @@ export function createApp(logFile: string | undefined): FastifyInstance {
   const app = Fastify({
     logger: logFile ? { file: logFile } : { stream: process.stderr, level: 'warn' },
     // URLs hold signatures and the names that people search for.
-    disableRequestLogging: true,
+    logController: new LogController({ disableRequestLogging: true }),
     bodyLimit: LIMITS.jsonBodyBytes,
     forceCloseConnections: true,
     http: { maxHeaderSize: MAX_HEADER_BYTES },
@@ -33,7 +35,9 @@ export function createApp(logFile: string | undefined): FastifyInstance {
   });
   app.setErrorHandler((error, request, reply) => {
     const { status, body } = errorReply(error, languageOf(request));
-    if (status >= 500) request.log.error({ err: error, route: request.routeOptions.url }, 'Request failed');
+    // A client that has gone interrupts its own query, which is no fault of the server's.
+    if (status >= 500 && !reply.raw.destroyed)
+      request.log.error({ err: error, route: request.routeOptions.url }, 'Request failed');
     reply.removeHeader('content-length').removeHeader('content-disposition');
     // Otherwise Node would go on reading a refused body, however large.
     if (status === 413) reply.header('connection', 'close');
@@ -59,7 +63,8 @@ function addRoute(app: FastifyInstance, services: Services, endpoint: Endpoint, 
     async handler(request, reply) {
       const closed = new AbortController();
       reply.raw.once('close', () => closed.abort());
-      const origin = services.config.VARYA_PUBLIC_URL?.replace(/\/$/, '') ?? `${request.protocol}://${request.host}`;
+      const origin =
+        services.config.VARYA_PUBLIC_URL?.replace(/\/$/, '') ?? `${request.protocol}://${request.host}`;
       const context = { ...services, caller: callers.get(request), language: languageOf(request), origin };
       const output = await handler(context, readInput(endpoint, request), {
         headers: request.headers,
