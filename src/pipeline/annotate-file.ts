@@ -139,7 +139,7 @@ export async function annotateFile(
         summary.records += records.length;
         for (const { alleles } of records) summary.alleles += alleles.length;
       }
-      summary.warnings = check.finish();
+      summary.warnings = [...annotator.warnings, ...check.finish()];
       yield (held ?? printer.opening()) + printer.closing;
     }
     await deliver(texts(), request.output);

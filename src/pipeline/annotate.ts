@@ -68,7 +68,7 @@ export async function* annotateCalls(
       const rows = carriedRows(records);
       if (rows.length > 0) yield rows;
     }
-    for (const message of check.finish()) context.log(translate('en', message));
+    for (const message of [...annotator.warnings, ...check.finish()]) context.log(translate('en', message));
     await writer.finish();
     isDone = true;
   } finally {

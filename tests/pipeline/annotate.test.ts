@@ -4,8 +4,9 @@ import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { Annotator } from '../../src/genomics/annotation/annotator.js';
 import { annotateCalls } from '../../src/pipeline/annotate.js';
+import { resolveReference } from '../../src/pipeline/references/registry.js';
 import { resolveVariant } from '../../src/pipeline/resolve-variant.js';
-import { tinyReference, vcf } from '../support/annotation.js';
+import { annotateKeys, CHR1, FASTA, GFF, tinyReference, vcf } from '../support/annotation.js';
 import { scratch, scratchFile } from '../support/files.js';
 
 const clinvar = {
@@ -41,7 +42,7 @@ describe('annotateCalls', () => {
         clinvar_CLNSIG: 'Pathogenic',
         transcripts: [{ protein: 'p.Ala2Val' }, { cdna: 'n.10C>T' }],
       },
-      { chrom: 'chr2', hz: 'hom', local: 'intergenic' },
+      { chrom: 'chr2', hz: 'hom', local: null },
     ]);
     const text = execFileSync('bcftools', [
       'query',
@@ -95,6 +96,34 @@ describe('annotateCalls', () => {
     expect(rows).toHaveLength(2502);
     for (const row of [rows[0], rows.at(-1)])
       expect(row).toMatchObject({ combined_cdna: 'c.[19G>C;20A>C]', combined_protein: 'p.Glu7Pro' });
+  });
+
+  it('calls a place intergenic only on a contig that has genes', async () => {
+    const fasta = scratchFile('long.fa', `>chr1\n${CHR1}${'A'.repeat(6000)}\n`);
+    const reference = await resolveReference(scratch(), {
+      reference: fasta,
+      genes: scratchFile('genes', GFF),
+    });
+    expect(await annotateKeys(reference, 'chr1-5090-A-C', 'chr1-5091-A-C')).toMatchObject([
+      { gene: 'ALPHA', local: 'downstream' },
+      { gene: null, local: 'intergenic', impact: 'MODIFIER' },
+    ]);
+  });
+
+  it('notices a gene model that is not of the genome', async () => {
+    const open = async (genes: string) =>
+      Annotator.open(
+        await resolveReference(scratch(), {
+          reference: scratchFile('tiny.fa', FASTA),
+          genes: scratchFile('genes', genes),
+        }),
+      );
+    await expect(open(GFF.replaceAll('chr1', 'scaffold'))).rejects.toMatchObject({
+      key: 'annotation:genes.otherContigs',
+    });
+    expect((await open(GFF.replace('CDS\t16', 'CDS\t18'))).warnings).toMatchObject([
+      { key: 'annotation:genes.otherGenome' },
+    ]);
   });
 
   it('leaves no VCF when it fails', async () => {

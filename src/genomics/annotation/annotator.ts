@@ -1,10 +1,12 @@
 import {
   extraColumns,
   INDEXED_KINDS,
+  isIndexedKind,
   SOURCE_KINDS,
   type Reference,
   type SourceKind,
 } from '../../core/analysis/reference.js';
+import type { Message } from '../../core/i18n/translate.js';
 import { COLUMN_KEYS, COLUMNS, type Column } from '../../core/variants/columns.js';
 import {
   canonicalContig,
@@ -15,6 +17,7 @@ import {
 import type { Effect } from '../consequences/effect.js';
 import { Predictor } from '../consequences/predictor.js';
 import { worseImpact } from '../consequences/terms.js';
+import { checkModel } from '../genes/check-model.js';
 import { loadGenes, type GeneModel } from '../genes/gene-model.js';
 import { openGenome, type Genome } from '../genome.js';
 import { matchesGenome, normalise } from '../normalise.js';
@@ -81,6 +84,8 @@ function fillEffects(row: Annotation, effects: Effect[]): void {
 
 /** Fills every annotation column for alleles on one reference. */
 export class Annotator {
+  /** Doubts about the reference itself, for whoever runs it. */
+  readonly warnings: Message[] = [];
   private readonly predictor: Predictor;
   private readonly contigs = new Map<string, string | null>();
   private readonly notLoaded = new Map<string, string | null>();
@@ -109,6 +114,7 @@ export class Annotator {
       options,
     );
     try {
+      annotator.warnings.push(...checkModel(genes, annotator.genome));
       annotator.fillGene = await openGeneSources(reference.sources, home);
       for (const kind of INDEXED_KINDS)
         for (const source of reference.sources)
@@ -149,7 +155,7 @@ export class Annotator {
       fillEffects(row, effects);
       row.transcripts = effects.map(({ columns }) => columns);
       this.fillGene(target);
-    } else if (this.genes.genes.length > 0) {
+    } else if (this.genes.contigs.has(contig)) {
       row.func = 'intergenic_variant';
       row.local = 'intergenic';
       row.impact = row.worst_impact = 'MODIFIER';
@@ -160,29 +166,35 @@ export class Annotator {
   /** Nothing is known of an allele that does not fit the genome, so no filter may drop it as absent or harmless. */
   private unplaced(allele: Allele, row: Annotation, warning: AnnotationWarning): Annotated {
     warn(row, warning);
-    row.not_loaded = [...COLUMN_SOURCES, ...(this.emptyExtra ? ['custom'] : [])].join('&');
+    row.not_loaded = this.lackingKinds(false, []).join('&');
     return { allele, contig: allele.chrom, reach: null, effects: [], row, counts: null };
   }
 
   private notLoadedFor(target: Annotated): string | null {
-    let pattern = '';
+    const hasGenes = this.genes.contigs.has(target.contig);
+    let pattern = hasGenes ? '1' : '0';
     for (const source of this.sources) pattern += source.covers(target) ? '1' : '0';
     let text = this.notLoaded.get(pattern);
     if (text === undefined) {
-      const tables = this.genes.genes.length > 0 ? this.reference.sources.map(({ kind }) => kind) : [];
-      const loaded = new Set<SourceKind>([
-        ...tables.filter((kind) => !INDEXED_KINDS.some((indexed) => indexed === kind)),
-        ...this.sources.flatMap(({ kinds }, index) => (pattern[index] === '1' ? kinds : [])),
-      ]);
-      const lacking = COLUMN_SOURCES.filter((kind) => !loaded.has(kind));
-      // All of a site's own files share one name, so it stands if any of their columns is unknown here.
-      const covered = new Set(
-        this.sources.flatMap(({ columns }, index) => (pattern[index] === '1' ? columns : [])),
-      );
-      if (Object.keys(this.emptyExtra ?? {}).some((name) => !covered.has(name))) lacking.push('custom');
-      this.notLoaded.set(pattern, (text = lacking.join('&') || null));
+      const covering = this.sources.filter((source) => source.covers(target));
+      this.notLoaded.set(pattern, (text = this.lackingKinds(hasGenes, covering).join('&') || null));
     }
     return text;
+  }
+
+  private lackingKinds(hasGenes: boolean, covering: IndexedSource[]): SourceKind[] {
+    const byGene = this.reference.sources
+      .map(({ kind }) => kind)
+      .filter((kind) => hasGenes && !isIndexedKind(kind));
+    const loaded = new Set([...byGene, ...covering.flatMap(({ kinds }) => kinds)]);
+    // A domain is looked up by place, but counts only in a transcript.
+    if (!hasGenes) loaded.delete('domains');
+    const lacking = COLUMN_SOURCES.filter((kind) => !loaded.has(kind));
+    // All of a site's own files share one name, so it stands if any of their columns is unknown here.
+    const covered = new Set(covering.flatMap(({ columns }) => columns));
+    return Object.keys(this.emptyExtra ?? {}).every((name) => covered.has(name))
+      ? lacking
+      : [...lacking, 'custom'];
   }
 
   private async readSources(targets: Annotated[]): Promise<void> {

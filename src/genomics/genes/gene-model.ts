@@ -9,6 +9,8 @@ import { withoutVersion, type Gene, type Span, type Transcript } from './transcr
 
 /** Genes by place and by name. Places are 0-based with `end` excluded, on a contig in any spelling. */
 export class GeneModel {
+  /** The canonical contigs that have a gene. Of any other, such as the mitochondrion in MANE, the model says nothing. */
+  readonly contigs: ReadonlySet<string>;
   private readonly places: IntervalIndex<Gene>;
   private readonly search: (name: string) => Gene[];
   private readonly spellings = new Map<string, string>();
@@ -18,6 +20,7 @@ export class GeneModel {
     readonly genes: Gene[],
     names: NamedGene[] = [],
   ) {
+    this.contigs = new Set(genes.map(({ chrom }) => chrom));
     this.places = new IntervalIndex(genes);
     this.search = symbolSearch(genes, names);
   }

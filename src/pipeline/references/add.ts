@@ -6,7 +6,7 @@ import { InputError } from '../../core/errors.js';
 import { rememberedSha256 } from '../../core/node/checksum.js';
 import { COLUMN_KEYS } from '../../core/variants/columns.js';
 import { Annotator } from '../../genomics/annotation/annotator.js';
-import { publishFile } from '../../genomics/digest-cache.js';
+import { publishFile, stampName } from '../../genomics/digest-cache.js';
 import { formatBed, readBed } from '../../genomics/formats/bed.js';
 import { openGenome, type Contig } from '../../genomics/genome.js';
 import { mergeIntervals } from '../../genomics/intervals.js';
@@ -144,6 +144,13 @@ export async function addReference(
   return resolveReference(home, { reference: name }, signal);
 }
 
+/** Removes the indexes that were built in the home from a file. */
+async function forgetFile(home: string, path: string): Promise<void> {
+  const stamp = await stampName([path]);
+  for (const kind of ['indexed', 'rs'])
+    await rm(join(home, 'cache', kind, stamp), { recursive: true, force: true });
+}
+
 /** Removes what was downloaded for a part, except the folders in `kept`. A person's own files are never touched. */
 export async function clearDownloads(
   home: string,
@@ -152,9 +159,12 @@ export async function clearDownloads(
   kept: (string | undefined)[] = [],
 ): Promise<void> {
   const data = join(referenceFolder(home, name), 'data');
-  for (const folder of existsSync(data) ? await readdir(data) : [])
-    if (folder.startsWith(`${part}.`) && !kept.includes(join(data, folder)))
-      await rm(join(data, folder), { recursive: true, force: true });
+  for (const entry of existsSync(data) ? await readdir(data) : []) {
+    const folder = join(data, entry);
+    if (!entry.startsWith(`${part}.`) || kept.includes(folder)) continue;
+    for (const file of await readdir(folder)) await forgetFile(home, join(folder, file));
+    await rm(folder, { recursive: true, force: true });
+  }
 }
 
 /** Removes some parts of a reference, or with none named, all of it. Returns its registered name. */
@@ -173,7 +183,7 @@ export async function removeReference(
       part: missing,
       parts: installed.join(', ') || '—',
     });
-  for (const part of partNames.length > 0 ? new Set(partNames) : [GENOME_PART]) {
+  for (const part of partNames.length > 0 ? new Set(partNames) : [GENOME_PART, ...installed]) {
     await deletePart(home, name, part);
     await clearDownloads(home, name, part);
   }

@@ -45,14 +45,9 @@ describe('matching', () => {
     const lacks = (kind: string) => rows.map((row) => row.not_loaded.split('&').includes(kind));
     expect(lacks('gnomad_genomes')).toEqual([false, true, true, true]);
     expect(lacks('clinvar')).toEqual([true, true, true, true]);
-    expect(lacks('genes')).toEqual([false, false, false, true]);
+    expect(lacks('genes')).toEqual([false, false, true, true]);
     expect(lacks('custom')).toEqual([false, false, false, false]);
-    expect(rows.map((row) => row.func)).toEqual([
-      'missense_variant',
-      'synonymous_variant',
-      'intergenic_variant',
-      null,
-    ]);
+    expect(rows.map((row) => row.func)).toEqual(['missense_variant', 'synonymous_variant', null, null]);
   });
 
   it.each([

@@ -64,8 +64,8 @@ function parseFeature(text: string): Feature | undefined {
 }
 
 /**
- * Streams a GFF3 or GTF file. Attributes are parsed only when asked for: RefSeq has four million lines, most
- * of them exons, of which only the parent matters.
+ * Streams a GFF3 or GTF file. @gmod/gff reads no GTF and parses every attribute, where most of RefSeq's
+ * millions of lines are exons of which only the parent matters.
  */
 export async function readFeatures(source: FileSource, take: (feature: Feature) => void): Promise<void> {
   let titleLinesLeft = MAX_TITLE_LINES;
