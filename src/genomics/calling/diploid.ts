@@ -13,12 +13,12 @@ const MAX_ROUNDS = 6;
 /** Over a genome, a variant is homozygous about half as often as it is heterozygous. */
 const HOMOZYGOUS_PHRED = 3;
 
-/** Each molecule comes from either haplotype with equal chance. */
-function pairPhred(first: Float64Array, second: Float64Array): number {
+/** Each molecule comes from either haplotype. `readYield` is the two haplotypes' together. */
+function pairPhred(first: Float64Array, second: Float64Array, readYield: number): number {
   let [phred, product] = [0, 1];
   for (let at = 0; at < first.length; at++) {
-    product *= (first[at]! + second[at]!) / 2;
-    if (product > 1e-250) continue;
+    product *= (first[at]! + second[at]!) / readYield;
+    if (product > 1e-250 && product < 1e250) continue;
     phred += toPhred(product);
     product = 1;
   }
@@ -32,7 +32,8 @@ function weighGenotypes(pool: HaplotypePool): Genotype[] {
     haplotypes.slice(0, i + 1).map((second, j): Genotype => {
       const zygosity = i === j && first.edits.length > 0 ? HOMOZYGOUS_PHRED : 0;
       const prior = noveltyPhred(first, []) + noveltyPhred(second, [first]) + zygosity;
-      return { pair: [first, second], phred: prior + pairPhred(likelihoods[i]!, likelihoods[j]!) };
+      const readYield = pool.readYield(first) + pool.readYield(second);
+      return { pair: [first, second], phred: prior + pairPhred(likelihoods[i]!, likelihoods[j]!, readYield) };
     }),
   );
 }

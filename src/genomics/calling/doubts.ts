@@ -39,6 +39,8 @@ const LOW_FRACTION = 0.25;
 /** Damage strikes molecules one at a time, so it seldom reaches this fraction. */
 const DAMAGE_FRACTION = 0.1;
 const READ_END_BASES = 10;
+/** Few reads span an insertion this long, so its zygosity rests on depth. */
+const UNSPANNED_INSERTION = 100;
 /** A larger edit would itself be counted as several differences. */
 const [EXTRA_DIFFERENCES, SMALL_EDIT_BASES] = [4, 3];
 /** So many of the bases read just before it, out of so many, are a run. */
@@ -175,9 +177,12 @@ export const FLAGS = {
   },
   uncertain_zygosity: {
     meaning: 'The reads do not settle whether one copy has it or both',
-    applies: ({ isHomozygous, heterozygousQuality }, { model }) =>
-      model === 'diploid' &&
-      (isHomozygous ? 1 - fromPhred(heterozygousQuality) : fromPhred(heterozygousQuality)) > 0.05,
+    applies({ edit, isHomozygous, heterozygousQuality }, { model }) {
+      const chanceOfError = isHomozygous
+        ? 1 - fromPhred(heterozygousQuality)
+        : fromPhred(heterozygousQuality);
+      return model === 'diploid' && (chanceOfError > 0.05 || lengthChange(edit) >= UNSPANNED_INSERTION);
+    },
   },
   probable_germline: {
     meaning: 'Its fraction is what an inherited variant would have',

@@ -86,6 +86,7 @@ export class HaplotypePool {
   private readonly bySequence = new Map<string, Haplotype>();
   private readonly placed: PlacedRead[];
   private readonly longestInsertion: number;
+  private readonly longestRead: number;
   /** The most that each read can say, in phred units. */
   private readonly limits: number[];
   private readonly realigner: Realigner;
@@ -102,6 +103,7 @@ export class HaplotypePool {
     this.longestInsertion = window.proposals
       .flat()
       .reduce((most, edit) => Math.max(most, lengthChange(edit)), 0);
+    this.longestRead = this.reads.reduce((most, { length }) => Math.max(most, length), 0);
     this.placed = this.reads.map((read) => placeRead(read, this.span, this.longestInsertion));
     const wellMapped = this.reads.filter((read) => read.mappingQuality >= WELL_MAPPED).length;
     const least = wellMapped >= ENOUGH_WELL_MAPPED ? 1 : ONLY_AMBIGUOUS_PHRED;
@@ -164,6 +166,19 @@ export class HaplotypePool {
       likelihoods[at] = CHANCES[phred]!;
     }
     return likelihoods;
+  }
+
+  /**
+   * How many reads a copy of the haplotype sheds over the window, relative to the reference. One with a long
+   * deletion has fewer places for a read to start; every molecule of an amplicon gives the same.
+   */
+  readYield({ sequence }: Haplotype): number {
+    const [read] = this.reads;
+    if (!read || read.insert) return 1;
+    const starts = this.window.end - this.window.start + this.longestRead;
+    return (
+      Math.max(this.longestRead / 2, starts + sequence.length - (this.span.end - this.span.start)) / starts
+    );
   }
 
   /** How much worse a read fits the haplotype than the one that suits it best so far, in phred units. */

@@ -50,9 +50,9 @@ const [MISMATCH_PENALTY, GIVE_UP_DROP] = [4, 9];
 const MAX_REACH = 150;
 
 /** How far the sequence goes on repeating itself at a distance, allowing for a few differences. */
-function reach(isRepeated: (steps: number) => boolean): number {
+function reach(isRepeated: (steps: number) => boolean, gapBases: number): number {
   let [score, best, bestSteps] = [0, 0, 0];
-  for (let steps = 0; steps < MAX_REACH && score > best - GIVE_UP_DROP; steps++) {
+  for (let steps = 0; steps < gapBases + MAX_REACH && score > best - GIVE_UP_DROP; steps++) {
     score += isRepeated(steps) ? 1 : -MISMATCH_PENALTY;
     if (score > best) [best, bestSteps] = [score, steps + 1];
   }
@@ -65,7 +65,7 @@ export function ambiguousSpan(edit: Edit, reference: ReferenceSlice): Span {
   if (lengthChange(edit) === 0) return { start, end };
   const rightwards = (steps: number) => bases[steps] ?? reference.at(end + steps - bases.length);
   const leftwards = (steps: number) => bases.at(-1 - steps) ?? reference.at(start - 1 - steps + bases.length);
-  const right = reach((steps) => rightwards(steps) === reference.at(start + steps));
-  const left = reach((steps) => leftwards(steps) === reference.at(end - 1 - steps));
+  const right = reach((steps) => rightwards(steps) === reference.at(start + steps), bases.length);
+  const left = reach((steps) => leftwards(steps) === reference.at(end - 1 - steps), bases.length);
   return reference.around({ start: start - left, end: end + right }, 0);
 }
