@@ -119,9 +119,15 @@ export async function annotateFile(
     const unknown = preferred.find((id) => annotator.genes.transcriptsNamed(id).length === 0);
     if (unknown) throw new InputError('annotation:resolve.unknownTranscript', { id: unknown });
     const column = request.sample ?? defaultSample(vcf.header);
-    const callsOf = column === undefined ? undefined : callReader(vcf.header, input.name, { column });
+    const sample =
+      column === undefined
+        ? undefined
+        : {
+            callsOf: callReader(vcf.header, input.name, { column }),
+            isForPhaseOnly: request.format === 'vcf',
+          };
     const check = new ReferenceCheck(annotator.genome, input.name, detectBuild(vcf.header));
-    const printer = printerFor(request, vcf.header, annotator, callsOf !== undefined);
+    const printer = printerFor(request, vcf.header, annotator, sample !== undefined);
     const summary: AnnotationSummary = {
       records: 0,
       alleles: 0,
@@ -132,7 +138,7 @@ export async function annotateFile(
     async function* texts() {
       // A short file is held back until it is known to be good, so that a pipe gets all of it or nothing.
       let held: string | undefined;
-      for await (const records of annotateRecords(vcf.records, callsOf, annotator, check)) {
+      for await (const records of annotateRecords(vcf.records, sample, annotator, check)) {
         signal.throwIfAborted();
         if (held !== undefined) yield held;
         held = (held === undefined ? printer.opening(records[0]?.record.chrom) : '') + printer.print(records);

@@ -59,7 +59,7 @@ export async function* annotateCalls(
     writer = await TabixWriter.create(outVcf, VCF_LAYOUT, output.header(vcf.header, annotator.genome));
     for await (const records of annotateRecords(
       vcf.records,
-      callReader(vcf.header, name),
+      { callsOf: callReader(vcf.header, name) },
       annotator,
       check,
     )) {

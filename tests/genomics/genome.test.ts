@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, readdirSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
@@ -56,6 +56,14 @@ describe('openGenome', () => {
       genome.close();
     }
     expect(readdirSync(dirname(path))).toEqual(['genome.fa']);
+  });
+
+  it('reads past the fourth gigabyte of a file', async () => {
+    const path = scratchFile('huge.fa', '>a\n');
+    truncateSync(path, 5e9);
+    appendFileSync(path, '\n>b\nACGT\n');
+    writeFileSync(`${path}.fai`, `a\t${5e9 - 3}\t3\t${5e9 - 3}\t${5e9 - 2}\nb\t4\t${5e9 + 4}\t4\t5\n`);
+    expect((await openGenome(path)).bases('b', 1, 4)).toBe('CGT');
   });
 
   it('does not trust an index left from an earlier version of the file', async () => {

@@ -15,6 +15,13 @@ export interface AnnotatedAllele {
   annotated: Annotated;
 }
 
+/** The sample whose calls go with the alleles. */
+export interface SampleCalls {
+  callsOf(record: VcfRecord): Call[];
+  /** Calls are then read only in coding sequence, where two of them may share a codon. */
+  isForPhaseOnly?: boolean;
+}
+
 export interface AnnotatedRecord {
   record: VcfRecord;
   alleles: AnnotatedAllele[];
@@ -63,7 +70,7 @@ function combineCodons(records: AnnotatedRecord[]): number {
 
 async function annotateBatch(
   records: VcfRecord[],
-  callsOf: ((record: VcfRecord) => Call[]) | undefined,
+  sample: SampleCalls | undefined,
   annotator: Annotator,
   check: ReferenceCheck,
 ): Promise<AnnotatedRecord[]> {
@@ -80,20 +87,22 @@ async function annotateBatch(
   check.add(results);
   let next = 0;
   return records.map((record) => {
-    const calls = callsOf?.(record);
     const own: AnnotatedAllele[] = [];
     record.alts.forEach((alt, altIndex) => {
-      if (isAnnotated(record, alt))
-        own.push({ altIndex, call: calls?.find((call) => call.alt === alt), annotated: results[next++]! });
+      if (isAnnotated(record, alt)) own.push({ altIndex, call: undefined, annotated: results[next++]! });
     });
+    if (sample && (!sample.isForPhaseOnly || own.some(({ annotated }) => annotated.effects[0]?.mrnaEdit))) {
+      const calls = sample.callsOf(record);
+      for (const allele of own) allele.call = calls.find(({ alt }) => alt === record.alts[allele.altIndex]);
+    }
     return { record, alleles: own };
   });
 }
 
-/** Annotates every ALT of every record, in the file's order. `callsOf` gives one sample's calls in a record. */
+/** Annotates every ALT of every record, in the file's order. */
 export async function* annotateRecords(
   batches: AsyncIterable<VcfRecord[]>,
-  callsOf: ((record: VcfRecord) => Call[]) | undefined,
+  sample: SampleCalls | undefined,
   annotator: Annotator,
   check: ReferenceCheck,
 ): AsyncIterable<AnnotatedRecord[]> {
@@ -101,9 +110,9 @@ export async function* annotateRecords(
   for await (const records of batches) {
     for (let at = 0; at < records.length; at += BATCH_RECORDS) {
       const ready = waiting.concat(
-        await annotateBatch(records.slice(at, at + BATCH_RECORDS), callsOf, annotator, check),
+        await annotateBatch(records.slice(at, at + BATCH_RECORDS), sample, annotator, check),
       );
-      waiting = callsOf ? ready.splice(combineCodons(ready)) : [];
+      waiting = sample ? ready.splice(combineCodons(ready)) : [];
       if (ready.length > 0) yield ready;
     }
   }

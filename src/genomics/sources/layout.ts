@@ -78,7 +78,8 @@ export async function readLayout(source: FileSource, kind: IndexedKind): Promise
     if (headings[7]?.toUpperCase() === 'INFO')
       return { ...VCF_LAYOUT, ...common, build: detectBuild(parseHeader(header, [])) };
     // CADD names its build in a remark, and AlphaMissense in a column.
-    const build = buildNamedIn([...header.slice(0, -1), sample[0]].join('\n'));
+    const named = splitLine(sample[0] ?? '', separator)[headings.indexOf('genome')];
+    const build = buildNamedIn([...header.slice(0, -1), named].join('\n'));
     return { format: 'table', chrom: chrom + 1, start: start + 1, end: start + 1, ...common, build };
   }
 
