@@ -1,5 +1,5 @@
-// Prints the tables of docs/quality.md: QC beside Picard's, and its CPU time beside samtools'. Usage: npm run bench:qc
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+// QC beside Picard's, and the CPU time of QC and of VCF work. Usage: npm run bench:qc -- [agreement|speed|vcf]...
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { execa } from 'execa';
@@ -10,19 +10,8 @@ import { measureQuality } from '../../src/pipeline/qc/measure.js';
 import { contextIn, jobOf } from '../../tests/support/jobs.js';
 import { readCase, TEST_DATA, Workspace } from '../accuracy/workspace.js';
 import { compareWithPicard } from './picard.js';
-
-const RUNS = 5;
-
-/** Of this process and of the children that it has waited for. Linux counts the children's in hundredths. */
-function cpuSeconds(): number {
-  const [userTicks, systemTicks] = readFileSync('/proc/self/stat', 'utf8')
-    .split(') ')[1]!
-    .split(' ')
-    .slice(13, 15)
-    .map(Number);
-  const { user, system } = process.cpuUsage();
-  return (user + system) / 1e6 + (userTicks! + systemTicks!) / 100;
-}
+import { printCpuTimes, type Works } from './timing.js';
+import { vcfWorks } from './vcf-scale.js';
 
 async function agreement(workspace: Workspace): Promise<void> {
   const folder = readCase('na12878_chr20_10m');
@@ -60,32 +49,31 @@ async function speed(workspace: Workspace): Promise<void> {
   const job = await jobOf({ fasta, bed, reads: [] });
   const context = { ...contextIn(workspace.folder('home')), resultFolder: dirname(vcf) };
   const samtools = (...options: string[]) => execa('samtools', [...options, bam], { stdout: 'ignore' });
-  const works: Record<string, () => Promise<unknown>> = {
+  const works: Works = {
     "All of Varya's QC and coverage": () =>
       measureQuality(job, context, { fasta, inputReads: null, duplicatesMarked: true }),
     '`samtools stats` and `samtools depth`': () =>
       Promise.all([samtools('stats'), samtools('depth', '-J', '-s', '-q20', '-Q20', '-b', bed)]),
   };
-  const seconds = Object.keys(works).map((): number[] => []);
-  for (let run = 0; run < RUNS; run++)
-    for (const [index, work] of Object.values(works).entries()) {
-      const before = cpuSeconds();
-      await work();
-      seconds[index]!.push(cpuSeconds() - before);
-    }
-  console.log(`\n| ${qc.total_reads} reads | CPU seconds: median (range) of ${RUNS} |\n| --- | --- |`);
-  Object.keys(works).forEach((name, index) => {
-    const sorted = seconds[index]!.sort((a, b) => a - b).map((each) => each.toFixed(2));
-    console.log(`| ${name} | ${sorted[RUNS >> 1]} (${sorted[0]} to ${sorted.at(-1)}) |`);
-  });
+  await printCpuTimes(`${qc.total_reads} reads`, works, 5);
+}
+
+async function vcf(workspace: Workspace): Promise<void> {
+  for (const records of [100_000, 1_000_000])
+    await printCpuTimes(
+      `${records} VCF records`,
+      await vcfWorks(workspace.folder(`vcf-${records}`), records),
+      3,
+    );
 }
 
 useLocaleFiles();
 const root = mkdtempSync(join(tmpdir(), 'varya-qc-'));
 try {
   const workspace = new Workspace(root, 1);
-  await agreement(workspace);
-  await speed(workspace);
+  const chosen = process.argv.slice(2);
+  for (const [name, part] of Object.entries({ agreement, speed, vcf }))
+    if (chosen.length === 0 || chosen.includes(name)) await part(workspace);
 } finally {
   rmSync(root, { recursive: true });
 }
