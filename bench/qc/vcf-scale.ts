@@ -33,7 +33,8 @@ export async function vcfWorks(folder: string, records: number): Promise<Works> 
     ),
     '#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\tFORMAT\tS\n',
   ];
-  writeFileSync(path, gzipSync(header.join('\n')));
+  const truth = { path: join(folder, 'truth.vcf.gz'), name: 'truth' };
+  for (const each of [path, truth.path]) writeFileSync(each, gzipSync(header.join('\n')));
   for (const chrom of names) {
     const alleles = scatterAlleles(random, genomeOf(sequences), [{ chrom, start: 0, end: one!.length }], {
       spacing: SPACING,
@@ -44,7 +45,8 @@ export async function vcfWorks(folder: string, records: number): Promise<Works> 
       const sample = `${others > 0 ? 0 : 1}/1:${others},${reads}:${others + reads}:99`;
       return `${chrom}\t${pos}\t.\t${ref}\t${alt}\t${random.integer(30, 999)}\tPASS\t.\tGT:AD:DP:GQ\t${sample}\n`;
     });
-    appendFileSync(path, gzipSync(lines.join('')));
+    for (const each of [path, truth.path])
+      appendFileSync(each, gzipSync(lines.filter(() => random.chance(0.998)).join('')));
   }
 
   const file = await inputFile(path);
@@ -56,9 +58,9 @@ export async function vcfWorks(folder: string, records: number): Promise<Works> 
     },
     '`bcftools query`': () => bcftools('query', '-f', '%CHROM %POS %REF %ALT[ %GT %AD %DP]\n'),
     'Importing: checking, normalising, sorting and indexing': () => importVcf(job, contextIn(folder)),
-    'Validating against itself': () =>
+    'Validating, with 0.2% of each side missing from the other': () =>
       validateCalls(
-        { calls: file, truth: file, regions: [], fasta, type: 'germ' },
+        { calls: file, truth, regions: [], fasta, type: 'germ' },
         { ...contextIn(folder), warn() {} },
       ),
   };

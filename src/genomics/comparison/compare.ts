@@ -3,13 +3,14 @@ import { variantKey, type Allele, type Call } from '../../core/variants/variant.
 import type { Genome } from '../genome.js';
 import { normalise } from '../normalise.js';
 import { isPassing } from '../quality/call-stats.js';
-import { matchHaplotypes, type Edit } from './haplotypes.js';
+import { byPlace, haveSameCopies, matchHaplotypes, type Edit } from './haplotypes.js';
 
 /** A small variant in plain bases, spelt in any way. */
 export type Compared = Allele & Pick<Call, 'hz' | 'filter' | 'read_depth' | 'ab'>;
 
 /** A variant, normalised, and what became of it. */
-export interface Outcome extends Compared {
+export interface Outcome {
+  variant: Compared;
   side: 'truth' | 'calls';
   /** Null if it was matched. */
   reason: Discordance['reason'] | null;
@@ -58,9 +59,9 @@ export function compareContig(
     const entries = variants
       .flatMap(splitSubstitution)
       .map((variant) => toEntry(variant, genome, byGenotype));
-    return [
-      ...new Map(entries.map((entry) => [`${entry.start} ${entry.end} ${entry.bases}`, entry])).values(),
-    ];
+    return entries
+      .sort(byPlace)
+      .filter((entry, index) => index === 0 || byPlace(entries[index - 1]!, entry) !== 0);
   };
   const reference = (start: number, end: number) => genome.bases(chrom, start, end);
 
@@ -74,8 +75,7 @@ export function compareContig(
     );
     for (const entry of truth) {
       const twin = matched.has(entry) ? undefined : spare.get(variantKey(entry.variant));
-      if (twin && (twin.copies ?? entry.copies) === (entry.copies ?? twin.copies))
-        matched.add(entry).add(twin);
+      if (twin && haveSameCopies(twin, entry)) matched.add(entry).add(twin);
     }
     return [truth.filter((entry) => !matched.has(entry)), calls.filter((call) => !matched.has(call))];
   }
@@ -95,6 +95,8 @@ export function compareContig(
   blame(match(missed, entriesOf(sides.calls.filter((call) => !isPassing(call))))[0], 'absent');
 
   const outcomes = (entries: Entry[], side: Outcome['side']) =>
-    entries.map((entry): Outcome => ({ ...entry.variant, side, reason: reasons.get(entry) ?? null }));
-  return [...outcomes(truth, 'truth'), ...outcomes(calls, 'calls')].sort((a, b) => a.pos - b.pos);
+    entries.map((entry): Outcome => ({ variant: entry.variant, side, reason: reasons.get(entry) ?? null }));
+  return [...outcomes(truth, 'truth'), ...outcomes(calls, 'calls')].sort(
+    (a, b) => a.variant.pos - b.variant.pos,
+  );
 }

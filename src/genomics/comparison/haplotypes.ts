@@ -1,3 +1,5 @@
+import { firstAbove } from '../intervals.js';
+
 /**
  * Matches two lists of variants by the sequence that they make, after Cleary et al. 2015 (vcfeval). The variants are
  * taken from left to right. Each is left out or put on one or both haplotypes of its side, and a choice lives on
@@ -40,6 +42,16 @@ const MAX_CHOICES = 2000;
 const STEP_BASES = 64;
 
 const PLACEMENTS = { 1: [[0], [1]], 2: [[0, 1]], any: [[0], [1], [0, 1]] };
+
+/** Other spellings of a change lie within its repeat, and longer repeats than this are beyond short reads. */
+export const SPELLING_REACH = 500;
+
+/** Zero for the same change in the same spelling. */
+export const byPlace = (a: Edit, b: Edit): number =>
+  a.start - b.start || a.end - b.end || Number(a.bases > b.bases) - Number(a.bases < b.bases);
+
+export const haveSameCopies = (a: Edit, b: Edit): boolean =>
+  a.copies === null || b.copies === null || a.copies === b.copies;
 
 const isLevel = ({ reached, ahead }: Strand) =>
   reached[0] === reached[1] && ahead[0] === '' && ahead[1] === '';
@@ -107,8 +119,7 @@ function bestOfEachState(choices: Choice[]): Choice[] {
   return kept.sort((a, b) => priority(b) - priority(a)).slice(0, MAX_CHOICES);
 }
 
-/** The largest set of edits, from both lists, with which the two sides spell the same pair of haplotypes. */
-export function matchHaplotypes(
+function search(
   truth: readonly Edit[],
   calls: readonly Edit[],
   reference: ReferenceBases,
@@ -116,7 +127,7 @@ export function matchHaplotypes(
 ): Set<Edit> {
   const ordered = [truth, calls]
     .flatMap((edits, side) => edits.map((edit) => ({ edit, side })))
-    .sort((a, b) => a.edit.start - b.edit.start || a.edit.end - b.edit.end);
+    .sort((a, b) => byPlace(a.edit, b.edit));
   const blank: Strand = { reached: [0, 0], ahead: ['', ''] };
   let choices: Choice[] = [{ strands: [blank, blank], taken: null, count: 0 }];
   for (const { edit, side } of ordered) {
@@ -129,4 +140,34 @@ export function matchHaplotypes(
   const matched = new Set<Edit>();
   for (let taken = winner?.taken; taken; taken = taken.before) matched.add(taken.edit);
   return matched;
+}
+
+/**
+ * The largest set of edits, from both lists, with which the two sides spell the same pair of haplotypes. Each list
+ * must be sorted by `byPlace`. Nearly all edits have a twin on the other side, and only the rest, with the twins
+ * near them, need the search.
+ */
+export function matchHaplotypes(
+  truth: readonly Edit[],
+  calls: readonly Edit[],
+  reference: ReferenceBases,
+  contigLength: number,
+): Set<Edit> {
+  const twinned = new Set<Edit>();
+  let next = 0;
+  for (const edit of truth) {
+    while (next < calls.length && byPlace(calls[next]!, edit) < 0) next++;
+    const call = calls[next];
+    if (call && byPlace(call, edit) === 0 && haveSameCopies(call, edit)) twinned.add(edit).add(call);
+  }
+  const lone = Float64Array.from(
+    [...truth, ...calls].filter((edit) => !twinned.has(edit)),
+    ({ start }) => start,
+  ).sort();
+  const isNearLone = ({ start }: Edit) =>
+    (lone[firstAbove(lone, start - SPELLING_REACH)] ?? Infinity) < start + SPELLING_REACH;
+  const [nearTruth, nearCalls] = [truth.filter(isNearLone), calls.filter(isNearLone)];
+  for (const edit of [...nearTruth, ...nearCalls]) twinned.delete(edit);
+  for (const edit of search(nearTruth, nearCalls, reference, contigLength)) twinned.add(edit);
+  return twinned;
 }

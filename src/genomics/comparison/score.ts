@@ -27,7 +27,8 @@ export class Score {
     this.index = new IntervalIndex(mergeIntervals(regions));
   }
 
-  add({ side, reason, chrom, pos, ref, alt, hz, read_depth, ab }: Outcome): void {
+  add({ side, reason, variant }: Outcome): void {
+    const { chrom, pos, ref, alt, hz, read_depth, ab } = variant;
     const [region] = this.index.overlapping(chrom, pos - 1, pos);
     if (!region || region.end < pos - 1 + ref.length) return;
     const type = ref.length === alt.length ? 'snv' : 'indel';

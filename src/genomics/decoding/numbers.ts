@@ -1,3 +1,4 @@
+const DECIMAL = /^[-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[-+]?\d+)?$/i;
 const GROUPED = /^[1-9]\d{0,2}([\s,.'’])\d{3}(\1\d{3})*$/;
 /** R writes 100000 as `1e+05`. A spreadsheet's `1.23E+08` has lost digits, and is not accepted. */
 const ROUND_POWER = /^\de\+\d\d$/;
@@ -18,7 +19,6 @@ export function parseWholeNumber(text: string): number | undefined {
 
 /** A measurement, with a decimal point or a decimal comma. Undefined for anything else. */
 export function parseDecimal(text: string): number | undefined {
-  return /^[-+]?(\d+([.,]\d*)?|[.,]\d+)(e[-+]?\d+)?$/i.test(text)
-    ? Number(text.replace(',', '.'))
-    : undefined;
+  if (!DECIMAL.test(text)) return undefined;
+  return Number(text.includes(',') ? text.replace(',', '.') : text);
 }

@@ -3,6 +3,7 @@ import type { Comparison } from '../../core/analysis/validation.js';
 import { InputError } from '../../core/errors.js';
 import type { Message } from '../../core/i18n/translate.js';
 import { compareContig, type Compared } from '../../genomics/comparison/compare.js';
+import { SPELLING_REACH } from '../../genomics/comparison/haplotypes.js';
 import { Score } from '../../genomics/comparison/score.js';
 import type { FileSource } from '../../genomics/decoding/bytes.js';
 import { placeOnGenome, readBed } from '../../genomics/formats/bed.js';
@@ -30,9 +31,6 @@ export interface ValidationContext {
   signal: AbortSignal;
   warn(message: Message): void;
 }
-
-/** A variant this far outside the regions can still be another spelling of one inside. */
-const SPELLING_REACH = 500;
 
 async function comparedRegions(files: FileSource[], genome: Genome): Promise<Interval[]> {
   let regions: Interval[] = genome.contigs.map(({ name, length }) => ({

@@ -13,7 +13,9 @@ const variant = (text) => {
 const compare = (truth, calls, byGenotype = true) =>
   compareContig(genome, 'chr1', { truth: truth.map(variant), calls: calls.map(variant) }, byGenotype);
 const errors = (...args) =>
-  compare(...args).flatMap(({ side, pos, reason }) => (reason ? `${side} ${pos} ${reason}` : []));
+  compare(...args).flatMap(({ side, variant: { pos }, reason }) =>
+    reason ? `${side} ${pos} ${reason}` : [],
+  );
 
 describe('compareContig', () => {
   it.each([

@@ -51,6 +51,10 @@ export function parseGenotype(text: string): (number | null)[] {
     .map((copy) => (copy === '.' ? null : /^\d+$/.test(copy) ? Number(copy) : NaN));
 }
 
+const USUAL_GENOTYPES = new Map(
+  ['0/0', '0/1', '1/1', './.', '0|1', '1|0', '1|1'].map((text) => [text, parseGenotype(text)]),
+);
+
 function zygosity(genotype: (number | null)[], allele: number): Zygosity | null {
   if (genotype.some((copy) => copy !== null && copy !== allele)) return 'het';
   if (genotype.includes(null)) return null;
@@ -82,7 +86,8 @@ export function symbolicEnd(record: VcfRecord, altIndex: number): number | null 
 /** The site's filters and the sample's own, as terms. */
 function filterOf(record: VcfRecord, field: SampleFields | null): string | null {
   const own = field?.('FT');
-  if (own === undefined) return record.filter?.replaceAll(';', '&') ?? null;
+  if (own === undefined)
+    return record.filter?.includes(';') ? record.filter.replaceAll(';', '&') : record.filter;
   const names = new Set(`${record.filter ?? 'PASS'};${own}`.split(';'));
   names.delete('PASS');
   return [...names].join('&') || 'PASS';
@@ -100,11 +105,15 @@ export function callReader(
   const column = chooseColumn(header, file, options.column);
   const caller = detectCaller(header);
 
+  let contig = { name: '', isMitochondrial: false };
+
   return (record) => {
     const { chrom, pos, ref, alts, line } = record;
+    if (chrom !== contig.name) contig = { name: chrom, isMitochondrial: canonicalContig(chrom) === 'MT' };
     const field = column === null ? null : sampleFields(record, column);
     const written = field && record.format?.includes('GT') ? (field('GT') ?? '.') : undefined;
-    const genotype = written === undefined ? undefined : parseGenotype(written);
+    const genotype =
+      written === undefined ? undefined : (USUAL_GENOTYPES.get(written) ?? parseGenotype(written));
     if (genotype?.some((copy) => copy !== null && !(copy <= alts.length)))
       throw new InputError('vcf:badField', { file, line, field: 'GT', value: written?.slice(0, 40) ?? '' });
 
@@ -112,7 +121,7 @@ export function callReader(
     alts.forEach((alt, altIndex) => {
       const allele = altIndex + 1;
       if (!isVariantAllele(alt) || alt === ref || (genotype && !genotype.includes(allele))) return;
-      const support = readSupport(record, field, altIndex);
+      const { read_depth, allele_depth, ab } = readSupport(record, field, altIndex);
       // Mutect2 writes 0/1 whatever the allele fraction.
       const called = genotype && caller !== 'mutect2' ? zygosity(genotype, allele) : null;
       const qual = record.qual ?? numberOrNull(field?.('SQ')?.split(',')[altIndex]);
@@ -122,14 +131,16 @@ export function callReader(
         ref,
         alt,
         end: symbolicEnd(record, altIndex),
-        ...support,
-        hz: canonicalContig(chrom) === 'MT' ? plasmy(support.ab, called) : called,
+        read_depth,
+        allele_depth,
+        ab,
+        hz: contig.isMitochondrial ? plasmy(ab, called) : called,
         filter: filterOf(record, field),
         flags: null,
         qual,
         callers: caller,
         phase: field && called === 'het' ? phaseOf(record, field, allele) : null,
-        evidence: caller ? [{ caller, qual, ...support }] : [],
+        evidence: caller ? [{ caller, qual, read_depth, allele_depth, ab }] : [],
       };
       calls.push(caller === 'varya' ? Object.assign(call, ownFields(record, field, altIndex)) : call);
     });

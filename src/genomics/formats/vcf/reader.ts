@@ -5,7 +5,7 @@ import { readLines, type LineBatch } from '../../decoding/lines.js';
 import { parseDecimal, parseWholeNumber } from '../../decoding/numbers.js';
 import { splitCells } from '../../decoding/rows.js';
 import { parseHeader, type VcfHeader } from './header.js';
-import type { VcfRecord } from './record.js';
+import { splitAt, type VcfRecord } from './record.js';
 
 export interface Vcf {
   header: VcfHeader;
@@ -48,7 +48,7 @@ function recordParser(file: string, columnCount: number, separator: string) {
   };
 
   return (text: string, line: number): VcfRecord | undefined => {
-    let cells = text.split('\t');
+    let cells = splitAt(text, '\t');
     if (cells.length !== columnCount || !cells[0] || text.includes('"') || text.includes(' '))
       cells = tidyCells(text, text.includes('\t') ? separator : ' ');
     const [chrom = '', posText = '', id = '', refText = '', alt = '', qualText = '', filter, info] = cells;
@@ -74,7 +74,7 @@ function recordParser(file: string, columnCount: number, separator: string) {
       pos,
       id: id === '.' || id === '' ? null : id,
       ref,
-      alts: alt === '.' ? [] : alt.split(',').map((allele) => parseAlt(allele, line)),
+      alts: alt === '.' ? [] : splitAt(alt, ',').map((allele) => parseAlt(allele, line)),
       qual: qual ?? null,
       filter: filter === '.' || !filter ? null : filter,
       info: info || '.',

@@ -39,13 +39,25 @@ export function infoValue({ info }: Pick<VcfRecord, 'info'>, key: string): strin
 /** A sample's FORMAT field by its key; undefined if absent or `.`. */
 export type SampleFields = (key: string) => string | undefined;
 
+/** As `split`, which on short strings takes several times as long, since it leaves compiled code. */
+export function splitAt(text: string, separator: string): string[] {
+  const parts: string[] = [];
+  let from = 0;
+  for (let at = text.indexOf(separator); at >= 0; at = text.indexOf(separator, from)) {
+    parts.push(text.slice(from, at));
+    from = at + 1;
+  }
+  parts.push(text.slice(from));
+  return parts;
+}
+
 let lastFormat = { text: '', keys: [] as string[] };
 
 export function sampleFields({ format, samples }: VcfRecord, column: number): SampleFields {
   // Neighbouring records nearly always share their FORMAT.
   if (format !== null && format !== lastFormat.text) lastFormat = { text: format, keys: format.split(':') };
   const { keys } = lastFormat;
-  const values = samples[column]?.split(':') ?? [];
+  const values = splitAt(samples[column] ?? '', ':');
   return (key) => {
     const at = keys.indexOf(key);
     const value = at < 0 ? undefined : values[at];

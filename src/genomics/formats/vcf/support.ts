@@ -1,5 +1,5 @@
 import type { CallerEvidence } from '../../../core/variants/variant.js';
-import { infoValue, numberOrNull, type SampleFields, type VcfRecord } from './record.js';
+import { infoValue, numberOrNull, splitAt, type SampleFields, type VcfRecord } from './record.js';
 
 /** The reads behind one allele. Null is unknown, never zero. */
 export type ReadSupport = Pick<CallerEvidence, 'read_depth' | 'allele_depth' | 'ab'>;
@@ -16,7 +16,7 @@ function count(text: string | undefined): number | null {
   return value !== null && value >= 0 ? Math.round(value) : null;
 }
 
-const counts = (text: string | undefined) => text?.split(',').map(count) ?? [];
+const counts = (text: string | undefined) => (text === undefined ? [] : splitAt(text, ',').map(count));
 
 function sum(values: (number | null | undefined)[]): number | null {
   let total = 0;

@@ -6,6 +6,7 @@ import {
   encodeValue,
   infoValue,
   numberOrNull,
+  splitAt,
   type SampleFields,
   type VcfRecord,
 } from './record.js';
@@ -62,7 +63,7 @@ function formatEvidence({ caller, qual, read_depth, allele_depth, ab }: CallerEv
 }
 
 function parseEvidence(text: string): CallerEvidence {
-  const [caller = '', qual, depth, alleleDepth, balance] = text.split('|');
+  const [caller = '', qual, depth, alleleDepth, balance] = splitAt(text, '|');
   return {
     caller: decodeValue(caller),
     qual: numberOrNull(qual),
