@@ -1,7 +1,10 @@
+import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { Predictor } from '../../../src/genomics/consequences/predictor.js';
 import { loadGenes } from '../../../src/genomics/genes/gene-model.js';
 import { mainTranscript } from '../../../src/genomics/genes/transcript.js';
-import { GFF, tabbed } from '../../support/annotation.js';
+import { genomeOf } from '../../../src/genomics/genome.js';
+import { CHR1, GFF, tabbed } from '../../support/annotation.js';
 import { hasSharedData, scratch, scratchFile, sharedData } from '../../support/files.js';
 
 const load = (text: string, hgnc?: string) =>
@@ -100,10 +103,31 @@ describe('loadGenes', () => {
 
   it.each([
     [`${GFF}chr1\ttest\texon\t5\n`, { key: 'annotation:genes.badLine', params: { line: 9 } }],
+    [GFF.replace('11\t34', '11.5\t34'), { key: 'annotation:genes.badLine', params: { line: 3 } }],
     [GFF.replace('11\t34', '34\t11'), { key: 'annotation:genes.badLine', params: { line: 3 } }],
     ['##gff-version 3\n', { key: 'annotation:genes.empty' }],
   ])('refuses bad input %#', async (text, failure) => {
     await expect(load(text)).rejects.toMatchObject(failure);
+  });
+
+  it('reads a damaged file to a model that can be used, or refuses it clearly', async () => {
+    const cells = GFF.split(/([\t\n;=])/);
+    const damage = fc.tuple(
+      fc.nat(cells.length - 1),
+      fc.constantFrom('', '.', '-', '1', '20', '1.5', '500', 't1', 'g1', 'CDS', 'exon', '%', '\n'),
+    );
+    const genome = genomeOf({ chr1: CHR1 });
+    await fc.assert(
+      fc.asyncProperty(fc.array(damage, { minLength: 1, maxLength: 4 }), async (changes) => {
+        const text = changes.reduce((parts, [at, value]) => parts.with(at, value), cells).join('');
+        const model = await load(text).catch((error) => void expect(error.kind).toBe('input'));
+        const predictor = model && new Predictor(genome, model, { assembly: 'custom' });
+        for (const { columns } of predictor?.predict({ chrom: 'chr1', pos: 21, ref: 'TA', alt: 'T' })
+          .effects ?? [])
+          expect(`${columns.cdna} ${columns.protein} ${columns.func}`).not.toMatch(/undefined|NaN|\d\.\d/);
+      }),
+      { numRuns: 500 },
+    );
   });
 
   it.runIf(hasSharedData)("reads the publishers' own lines", async () => {

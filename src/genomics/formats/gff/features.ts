@@ -50,14 +50,15 @@ function parseFeature(text: string): Feature | undefined {
     cells = /^(\S+) +(\S+) +(\S+) +(\d+) +(\d+) +(\S+) +(\S) +(\S) +(.*)/.exec(text)?.slice(1) ?? [];
   const [chrom, , type, first, last, , strand, phase, attributes] = cells;
   const [start, end] = [Number(first) - 1, Number(last)];
-  if (!chrom || !type || attributes === undefined || !(start >= 0 && end >= start)) return undefined;
+  const isPlaced = Number.isInteger(start) && Number.isInteger(end) && start >= 0 && end > start;
+  if (!chrom || !type || attributes === undefined || !isPlaced) return undefined;
   return {
     chrom,
     type,
     start,
     end,
     strand: strand === '-' ? -1 : 1,
-    phase: Number(phase) || 0,
+    phase: phase === '1' || phase === '2' ? Number(phase) : 0,
     attributes,
     isGtf: GTF_ATTRIBUTES.test(attributes),
   };
