@@ -1,12 +1,6 @@
 import type { CoverageRow, GapReason, GeneRegion } from '../../core/analysis/coverage.js';
 import type { BedRegion } from '../formats/bed.js';
-import {
-  countBases,
-  intersectIntervals,
-  IntervalIndex,
-  subtractIntervals,
-  type Interval,
-} from '../intervals.js';
+import { countBases, mergeIntervals, IntervalIndex, subtractIntervals, type Interval } from '../intervals.js';
 import type { PlannedTranscript } from './coverage-plan.js';
 import { RegionTally, ShortfallTally, type Shortfall, type Tally } from './depth-tallies.js';
 import { rounded } from './figures.js';
@@ -49,7 +43,7 @@ export class Coverage {
       this.tallies.push(made);
       return made;
     };
-    this.called = new IntervalIndex(called);
+    this.called = new IntervalIndex(mergeIntervals(called));
     this.transcripts = new IntervalIndex(transcripts);
     this.byTarget = targets.map(tally);
     this.byTranscript = transcripts.map((transcript) => ({
@@ -64,9 +58,11 @@ export class Coverage {
     const takenByGene = new Map<string, Interval[]>();
     for (const { gene, id, exons } of transcripts) {
       const taken = takenByGene.get(gene) ?? [];
-      for (const { number, required } of exons)
-        for (const part of required ? subtractIntervals([required], taken) : [])
+      for (const { number, required } of exons) {
+        const parts = required ? [required] : [];
+        for (const part of taken.length > 0 ? subtractIntervals(parts, taken) : parts)
           this.require(part, { gene, transcript: id, exon: number });
+      }
       takenByGene.set(gene, [...taken, ...exons.flatMap(({ required }) => required ?? [])]);
     }
     if (countBases(targets) <= MAX_LISTED_TERRITORY)
@@ -82,14 +78,24 @@ export class Coverage {
 
   private require(interval: Interval, label: GapLabel): void {
     this.required.push(interval);
-    const called = this.called.overlapping(interval.chrom, interval.start, interval.end);
-    for (const isCalled of [true, false])
-      for (const part of (isCalled ? intersectIntervals : subtractIntervals)([interval], called)) {
-        // Where nothing was called, no depth is enough.
-        const tally = new ShortfallTally(part, isCalled ? this.options.minDepth : Infinity);
-        this.tallies.push(tally);
-        this.gapFinders.push({ tally, label, isCalled });
-      }
+    const { chrom, start, end } = interval;
+    const watch = (from: number, to: number, isCalled: boolean) => {
+      if (from >= to) return;
+      // Where nothing was called, no depth is enough.
+      const tally = new ShortfallTally(
+        { chrom, start: from, end: to },
+        isCalled ? this.options.minDepth : Infinity,
+      );
+      this.tallies.push(tally);
+      this.gapFinders.push({ tally, label, isCalled });
+    };
+    let reached = start;
+    for (const called of this.called.overlapping(chrom, start, end)) {
+      watch(reached, called.start, false);
+      reached = Math.min(end, called.end);
+      watch(Math.max(start, called.start), reached, true);
+    }
+    watch(reached, end, false);
   }
 
   targetRows(): CoverageRow<'targets'>[] {
