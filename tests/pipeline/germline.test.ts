@@ -36,6 +36,14 @@ const planted = {
   run: het(allele('chr1', 3544, 1, '')),
   duplication: het(allele('chr1', 4500, 0, sequences.chr1.slice(4499 - 60, 4499))),
   homDeletion: { ...allele('chr1', 5500, 40, ''), fraction: 1 },
+  delins: het(
+    allele(
+      'chr1',
+      6500,
+      5,
+      [...'ACGT'].find((base) => ![6499, 6503].some((at) => sequences.chr1[at] === base)),
+    ),
+  ),
   inPadding: het(snv('chr2', 380)),
   onX: { ...snv('chrX', 900), fraction: 1 },
   heteroplasmic: { ...snv('chrM', 600), fraction: 0.2 },

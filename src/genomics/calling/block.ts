@@ -42,6 +42,9 @@ const MAX_QUALITY = 99_999;
 
 const rounded = (value: number, digits: number) => Number(value.toFixed(digits));
 
+const byCaller = (a: CallerEvidence, b: CallerEvidence) => (a.caller < b.caller ? -1 : 1);
+const callersOf = (evidence: CallerEvidence[]) => evidence.map(({ caller }) => caller).join('&');
+
 /** The reads over a block, from the first look at them to its calls. */
 export class Block {
   readonly pileup: Pileup;
@@ -101,7 +104,7 @@ export class Block {
     const circumstances = { ...this.settings, reference, noise };
     const findings = this.windows().flatMap((window) => {
       const claims = window.proposals.flatMap((proposal) => this.claims.get(proposal) ?? []);
-      return settle(new HaplotypePool(window, reference, this.reads, noise), claims, model);
+      return settle(new HaplotypePool(window, reference, this.reads, noise), claims, this.settings);
     });
     const drafts = new Map<Finding, DraftCall>();
     for (const finding of findings.sort((a, b) => byPosition(a.edit, b.edit))) {
@@ -138,8 +141,7 @@ export class Block {
   }
 
   private callOf(finding: Finding, circumstances: Circumstances): Call {
-    const { edit, support } = finding;
-    const claims = finding.claims.toSorted((a, b) => (a.evidence.caller < b.evidence.caller ? -1 : 1));
+    const { edit, support, claims } = finding;
     const { filters, flags } = doubtsAbout(finding, circumstances);
     const ref = this.reference.text(edit.start, edit.end);
     const measures = {
@@ -149,7 +151,9 @@ export class Block {
       ab: depthOf(support) > 0 ? rounded(fractionOf(support), 4) : null,
     };
     const evidence =
-      claims.length > 0 ? claims.map((claim) => claim.evidence) : [{ caller: OWN_CALLER, ...measures }];
+      claims.length > 0
+        ? claims.map((claim) => claim.evidence).sort(byCaller)
+        : [{ caller: OWN_CALLER, ...measures }];
     return {
       ...normalise({ chrom: this.plan.chrom, pos: edit.start + 1, ref, alt: edit.bases }, this.genome),
       end: null,
@@ -157,7 +161,7 @@ export class Block {
       hz: this.zygosity(finding),
       filter: filters.join('&') || 'PASS',
       flags: flags.join('&') || null,
-      callers: evidence.map(({ caller }) => caller).join('&'),
+      callers: callersOf(evidence),
       phase: null,
       evidence,
     };
@@ -170,8 +174,15 @@ function distinct(drafts: DraftCall[]): DraftCall[] {
   for (const draft of drafts.toSorted((a, b) => b.call.qual! - a.call.qual!)) {
     const key = `${draft.call.pos} ${draft.call.ref} ${draft.call.alt}`;
     const kept = byAllele.get(key)?.call;
-    if (!kept) byAllele.set(key, draft);
-    else if (kept.hz === 'het' && draft.call.filter === 'PASS' && kept.phase !== draft.call.phase)
+    if (!kept) {
+      byAllele.set(key, draft);
+      continue;
+    }
+    const outside = [...draft.call.evidence, ...kept.evidence].filter(({ caller }) => caller !== OWN_CALLER);
+    if (outside.length > 0)
+      kept.evidence = [...new Map(outside.map((each) => [each.caller, each])).values()].sort(byCaller);
+    kept.callers = callersOf(kept.evidence);
+    if (kept.hz === 'het' && draft.call.filter === 'PASS' && kept.phase !== draft.call.phase)
       Object.assign(kept, { hz: 'hom', phase: null });
   }
   const kept = new Set(byAllele.values());

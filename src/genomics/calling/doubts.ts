@@ -122,9 +122,10 @@ export const FILTERS = {
   foreign_reads: {
     meaning:
       'It is on a minority of reads that differ from the reference in many other places, as a pseudogene would',
-    applies: ({ edit, support }) =>
+    applies: ({ edit, support }, { model }) =>
       edit.end - edit.start + edit.bases.length <= SMALL_EDIT_BASES &&
       fractionOf(support) < LOWEST_INHERITED_FRACTION &&
+      (model === 'mixture' || binomialAtMost(support.carriers.length, depthOf(support), 0.5) < 0.05) &&
       medianOf(support.carriers, (read) => read.differences) >=
         medianOf(support.others, (read) => read.differences) + EXTRA_DIFFERENCES,
   },

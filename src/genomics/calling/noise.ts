@@ -8,8 +8,8 @@ import { fromPhred, toPhred } from './statistics.js';
 export interface Noise {
   /** By `4 × the true base's rank + the read base's rank`: how often a confident base is wrong in that way. */
   substitutionRates: number[];
-  /** The library's slippage, as a multiple of a typical PCR library's. */
-  slippageFactor: number;
+  /** The library's slippage in short repeats and in long ones, as multiples of a typical PCR library's. */
+  slippageFactors: [short: number, long: number];
 }
 
 /** Where there is little to measure, the estimates stay near these, as if so much had been seen. */
@@ -17,10 +17,12 @@ const [USUAL_SUBSTITUTION_RATE, USUAL_RATE_BASES] = [1e-4, 30_000];
 const USUAL_SLIPS = 3;
 /** No base is trusted beyond this, however clean the library. */
 const MIN_SUBSTITUTION_RATE = 5e-5;
-const [MIN_SLIPPAGE_FACTOR, MAX_SLIPPAGE_FACTOR] = [0.03, 4];
+const [MIN_SLIPPAGE_FACTOR, MAX_SLIPPAGE_FACTOR] = [0.03, 8];
 /** Shorter runs slip too seldom to measure; in longer ones slippage cannot be told from a variant. */
 const MEASURED_RUNS = /A{7,}|C{7,}|G{7,}|T{7,}/g;
-const MAX_MEASURED_RUN = 14;
+const MAX_MEASURED_RUN = 16;
+/** Polymerases differ in how fast slippage grows with length, so runs from this length are measured apart. */
+const LONG_RUN = 10;
 const VARIANT_RUN_SHARE = 0.25;
 /** One deep place must not outweigh the others. */
 const MAX_RUN_WEIGHT = 100;
@@ -46,8 +48,11 @@ function substitutionRates(pileups: readonly Pileup[]): number[] {
   });
 }
 
-function slippageFactor(pileups: readonly Pileup[]): number {
-  let [seen, expected] = [USUAL_SLIPS, USUAL_SLIPS];
+function slippageFactors(pileups: readonly Pileup[]): Noise['slippageFactors'] {
+  const [short, long] = [
+    { seen: 0, expected: 0 },
+    { seen: 0, expected: 0 },
+  ];
   for (const pileup of pileups) {
     const { reference, gaps } = pileup;
     for (const { 0: run, index } of reference.text(reference.start, reference.end).matchAll(MEASURED_RUNS)) {
@@ -57,23 +62,30 @@ function slippageFactor(pileups: readonly Pileup[]): number {
       const share = slips.reduce((sum, { key }) => sum + (gaps.get(key)?.reads ?? 0), 0) / depth;
       if (run.length > MAX_MEASURED_RUN || !(share < VARIANT_RUN_SHARE)) continue;
       const weight = Math.min(depth, MAX_RUN_WEIGHT);
-      seen += weight * share;
-      expected += weight * slips.length * fromPhred(slippagePhred(1, run.length));
+      const tally = run.length < LONG_RUN ? short : long;
+      tally.seen += weight * share;
+      tally.expected += weight * slips.length * fromPhred(slippagePhred(1, run.length));
     }
   }
-  return Math.min(MAX_SLIPPAGE_FACTOR, Math.max(MIN_SLIPPAGE_FACTOR, seen / expected));
+  // Each class falls back on the two together, and those on the typical library.
+  const overall = (short.seen + long.seen + USUAL_SLIPS) / (short.expected + long.expected + USUAL_SLIPS);
+  const factorOf = ({ seen, expected }: typeof short) => {
+    const factor = (seen + USUAL_SLIPS * overall) / (expected + USUAL_SLIPS);
+    return Math.min(MAX_SLIPPAGE_FACTOR, Math.max(MIN_SLIPPAGE_FACTOR, factor));
+  };
+  return [factorOf(short), factorOf(long)];
 }
 
 /** Measures a library's noise at the places where the reads show no variant. */
 export function measureNoise(pileups: readonly Pileup[]): Noise {
-  return { substitutionRates: substitutionRates(pileups), slippageFactor: slippageFactor(pileups) };
+  return { substitutionRates: substitutionRates(pileups), slippageFactors: slippageFactors(pileups) };
 }
 
-/** Never more than one read in five: past that, no length of a repeat could be told from its neighbour. */
-const MIN_SLIPPAGE_PHRED = 7;
+/** Slippage levels off in the longest repeats, whatever the library. */
+const MIN_SLIPPAGE_PHRED = 10;
 
 /** How seldom a read of this library has one unit more (or less) of a repeat. */
-export function librarySlippagePhred({ slippageFactor }: Noise, unit: number, length: number): number {
-  const phred = slippagePhred(unit, length) + toPhred(slippageFactor);
+export function librarySlippagePhred({ slippageFactors }: Noise, unit: number, length: number): number {
+  const phred = slippagePhred(unit, length) + toPhred(slippageFactors[length / unit < LONG_RUN ? 0 : 1]);
   return Math.max(MIN_SLIPPAGE_PHRED, Math.min(PLAIN_GAP_PHRED, phred));
 }

@@ -96,6 +96,28 @@ export class Read implements Span {
       hash = Math.imul(hash ^ this.data[at]!, 0x01000193);
     return hash >> 1;
   }
+
+  get untaggedBytes(): number {
+    return this.qualitiesAt + this.length - this.offset;
+  }
+
+  /** Copies the record, without its tags, onto a contig that is a piece of its own. Returns the offset after it. */
+  copyMoved(target: Buffer, at: number, contig: number, piece: Span): number {
+    const { data, offset, untaggedBytes } = this;
+    data.copy(target, at, offset, offset + untaggedBytes);
+    target.writeInt32LE(untaggedBytes - 4, at);
+    target.writeInt32LE(contig, at + 4);
+    target.writeInt32LE(this.start - piece.start, at + 8);
+    // A caller needs the mate's place only to find the bases that the two share.
+    const mateStart = data.readInt32LE(offset + 28);
+    const isMateHere =
+      data.readInt32LE(offset + 24) === data.readInt32LE(offset + 4) &&
+      mateStart >= piece.start &&
+      mateStart < piece.end;
+    target.writeInt32LE(contig, at + 24);
+    target.writeInt32LE((isMateHere ? mateStart : piece.end - 1) - piece.start, at + 28);
+    return at + untaggedBytes;
+  }
 }
 
 /** The reads of one contig, in order of position. */

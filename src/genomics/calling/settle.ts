@@ -1,6 +1,6 @@
 import type { CallerEvidence } from '../../core/variants/variant.js';
 import { explainAsDiploid } from './diploid.js';
-import { applyEdits, byPosition, conflict, joinEdits, lengthChange, type Edit } from './edits.js';
+import { applyEdits, byPosition, conflict, isSnv, joinEdits, lengthChange, type Edit } from './edits.js';
 import { carries, type Explanation } from './explanation.js';
 import type { HaplotypePool } from './haplotypes.js';
 import { explainAsMixture } from './mixture.js';
@@ -33,10 +33,14 @@ export interface Finding {
 const MAX_RESPELT_EDITS = 8;
 
 /**
- * The sample's mutations, each as its edits. Edits are joined only if the same haplotypes carry them. Inherited
- * SNVs stay apart even then, with their phase, because databases list them one by one.
+ * Databases list inherited changes one by one, so those stay apart, with their phase, unless they are plainly a
+ * replacement: a gap that touches another edit, or lies among several.
  */
-function mutationsOf({ haplotypes }: Explanation, pool: HaplotypePool, model: Model): Edit[][] {
+const isInheritedAsOne = (group: Edit[]) =>
+  !group.every(isSnv) && (group.length > 2 || group[0]!.end === group[1]?.start);
+
+/** The sample's mutations, each as its edits. Edits are joined only if the same haplotypes carry them. */
+function mutationsOf({ haplotypes }: Explanation, pool: HaplotypePool, isTumour: boolean): Edit[][] {
   const carriersOf = (edit: Edit) => haplotypes.map((haplotype) => carries(haplotype, [edit])).join();
   const mutations: Edit[][] = [];
   const seen = new Set<string>();
@@ -49,7 +53,7 @@ function mutationsOf({ haplotypes }: Explanation, pool: HaplotypePool, model: Mo
       else runs.push([edit]);
     });
     for (const { edits: group } of runs.flatMap((run) => groupIntoMutations(run, pool.reference))) {
-      const staysApart = model === 'diploid' && group.length <= 2;
+      const staysApart = !isTumour && !isInheritedAsOne(group);
       mutations.push(...(staysApart ? group.map((edit) => [edit]) : [group]));
     }
   }
@@ -91,7 +95,11 @@ function credit(claims: Claim[], { haplotypes }: Explanation, pool: HaplotypePoo
 }
 
 /** Decides a window from its reads, and sets the callers' claims in it against the outcome. None is dropped. */
-export function settle(pool: HaplotypePool, claims: readonly Claim[], model: Model): Finding[] {
+export function settle(
+  pool: HaplotypePool,
+  claims: readonly Claim[],
+  { model, isTumour }: { model: Model; isTumour: boolean },
+): Finding[] {
   const explanation = model === 'diploid' ? explainAsDiploid(pool) : explainAsMixture(pool);
   const { haplotypes } = explanation;
   const respelt = new Set<string>();
@@ -107,7 +115,7 @@ export function settle(pool: HaplotypePool, claims: readonly Claim[], model: Mod
 
   const findings: Finding[] = [];
   const reported = new Set<string>();
-  for (const edits of mutationsOf(explanation, pool, model)) {
+  for (const edits of mutationsOf(explanation, pool, isTumour)) {
     // A caller that found only a part of a replacement did not call it.
     const makers = credits.filter((credited) => edits.every(({ key }) => credited.has(key)));
     for (const credited of makers)

@@ -5,6 +5,7 @@ import { gunzip } from 'node:zlib';
 import { canonicalContig } from '../../core/variants/variant.js';
 import { Block, CONTEXT_BASES, type DraftCall } from '../../genomics/calling/block.js';
 import { sensitivityAt, type Sensitivity } from '../../genomics/calling/detection.js';
+import { excerptOf, type Excerpt } from '../../genomics/calling/excerpt.js';
 import { measureNoise } from '../../genomics/calling/noise.js';
 import { markInserts } from '../../genomics/calling/primers.js';
 import { decodeBam, type SortedReads } from '../../genomics/calling/reads.js';
@@ -39,21 +40,42 @@ export interface ShardResult {
 }
 
 /** In the task's folder. Relative names make every shard's commands the same, so provenance lists them once. */
-const FILES = { context: 'context.bed', regions: 'regions.bed', sites: 'sites.bed', siteReads: 'sites.bam' };
+const FILES = { context: 'context.bed', regions: 'regions.bed' };
+const SITE_FILES = { fasta: 'sites.fa', bed: 'sites.bed', bam: 'sites.bam' };
 /** Unmapped, secondary, failed, duplicate and supplementary records. */
 const UNUSED_READS = '0xF04';
 /** A caller anchors an indel on the base before it, and may join close changes into one record. */
 const SITE_PADDING = 4;
 
-const viewCommand = (bam: string, bed: string, ...output: string[]): Command => {
-  return ['samtools', 'view', '-u', '--no-PG', '-F', UNUSED_READS, '-M', '-L', bed, ...output, bam];
-};
-
 async function loadReads(bam: string, options: RunOptions): Promise<SortedReads> {
   const chunks: Buffer[] = [];
-  for await (const chunk of streamPipe([viewCommand(bam, FILES.context)], options)) chunks.push(chunk);
+  const view: Command = [
+    'samtools',
+    'view',
+    '-u',
+    '--no-PG',
+    '-F',
+    UNUSED_READS,
+    '-M',
+    '-L',
+    FILES.context,
+    bam,
+  ];
+  for await (const chunk of streamPipe([view], options)) chunks.push(chunk);
   const stored = Buffer.concat(chunks.splice(0));
   return decodeBam(await promisify(gunzip)(stored, { chunkSize: stored.length + 1024 }));
+}
+
+async function writeExcerpt(excerpt: Excerpt, folder: string, options: RunOptions): Promise<void> {
+  const { fasta, bed, bam } = SITE_FILES;
+  await writeFile(join(folder, fasta), excerpt.fasta);
+  await writeFile(join(folder, `${fasta}.fai`), excerpt.fai);
+  await writeFile(join(folder, bed), excerpt.bed);
+  const output = `${bam}##idx##${bam}.bai`;
+  await runProgram(['samtools', 'view', '-u', '--no-PG', '--write-index', '-o', output, '-'], {
+    ...options,
+    input: [excerpt.bam],
+  });
 }
 
 /** Looks at a shard's reads, has the callers call them, and settles everything that either suggested. */
@@ -63,38 +85,40 @@ export async function callShard(task: ShardTask, genome: Genome, outer: RunOptio
   const options = { ...outer, cwd: folder };
   const isMitochondrial = canonicalContig(chrom) === 'MT';
   const model = isSomatic || isMitochondrial ? 'mixture' : 'diploid';
-  const writeBed = (name: string, spans: Span[], padding: number) => {
-    const intervals = spans.map(({ start, end }) => ({ chrom, start, end }));
-    return writeFile(
-      join(folder, name),
-      formatBed(padIntervals(intervals, padding, () => genome.contig(chrom)?.length)),
+  const padded = (spans: Span[], padding: number) =>
+    padIntervals(
+      spans.map(({ start, end }) => ({ chrom, start, end })),
+      padding,
+      () => genome.contig(chrom)?.length,
     );
-  };
 
   await mkdir(folder, { recursive: true });
   const regions = shard.flatMap((block) => block.regions);
-  await writeBed(FILES.context, regions, 2 * CONTEXT_BASES);
+  await writeFile(join(folder, FILES.context), formatBed(padded(regions, 2 * CONTEXT_BASES)));
+  await writeFile(join(folder, FILES.regions), formatBed(padded(regions, SITE_PADDING)));
   const reads = await loadReads(bam, options);
   if (primers) markInserts(reads.all, chrom, primers);
   const settings = { model, minDepth, isTumour: isSomatic && !isMitochondrial } as const;
   const blocks = shard.map((plan) => new Block(plan, genome, reads, settings));
 
-  const sites = blocks.flatMap((block) => block.windows());
-  const callers = task.callers.filter((name) => CALLERS[name].scope === 'regions' || sites.length > 0);
-  await writeBed(FILES.regions, regions, SITE_PADDING);
-  await writeBed(FILES.sites, sites, SITE_PADDING);
-  // Seeking from site to site is far quicker in a file that has no other reads and no compression.
-  if (callers.some((name) => CALLERS[name].scope === 'sites')) {
-    const output = `${FILES.siteReads}##idx##${FILES.siteReads}.bai`;
-    await runProgram(viewCommand(bam, FILES.sites, '--write-index', '-o', output), options);
-  }
-  for (const name of callers) {
+  const sites = padded(
+    blocks.flatMap((block) => block.windows()),
+    SITE_PADDING,
+  );
+  const excerpt = task.callers.some((name) => CALLERS[name].scope === 'sites')
+    ? excerptOf(sites, reads, genome)
+    : null;
+  if (excerpt) await writeExcerpt(excerpt, folder, options);
+  for (const name of task.callers) {
     const caller = CALLERS[name];
-    const input =
-      caller.scope === 'sites' ? { bam: FILES.siteReads, bed: FILES.sites } : { bam, bed: FILES.regions };
-    const vcf = await caller.run({ ...input, fasta, folder, model, isAmplicon: primers !== null }, options);
-    for (const { call, evidence } of await readCallerOutput(name, join(folder, vcf), model))
+    const isOnSites = caller.scope === 'sites';
+    if (isOnSites && !excerpt) continue;
+    const input = isOnSites ? SITE_FILES : { fasta, bam, bed: FILES.regions };
+    const vcf = await caller.run({ ...input, folder, model, isAmplicon: primers !== null }, options);
+    for (const { call: written, evidence } of await readCallerOutput(name, join(folder, vcf), model)) {
+      const call = isOnSites ? excerpt!.restore(written) : written;
       if (call.chrom === chrom) for (const block of blocks) block.addClaim(call, evidence);
+    }
   }
   await rm(folder, { recursive: true });
 
