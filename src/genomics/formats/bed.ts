@@ -169,7 +169,7 @@ export function placeOnGenome(bed: Bed, genome: ContigSet): Bed {
     }
     if (end > contig.length)
       throw new InputError('bed:pastEnd', { file, line, end, contig: contig.name, length: contig.length });
-    return { ...region, chrom: contig.name };
+    return contig.name === region.chrom ? region : { ...region, chrom: contig.name };
   });
   const ranks = new Map(genome.contigs.map(({ name }, rank) => [name, rank]));
   const rank = ({ chrom }: Interval) => ranks.get(chrom) ?? 0;

@@ -1,4 +1,4 @@
-import type { CoverageRow, GapReason, GeneRegion } from '../../core/analysis/coverage.js';
+import { GENE_REGIONS, type CoverageRow, type GapReason } from '../../core/analysis/coverage.js';
 import type { BedRegion } from '../formats/bed.js';
 import { countBases, mergeIntervals, IntervalIndex, subtractIntervals, type Interval } from '../intervals.js';
 import type { PlannedTranscript } from './coverage-plan.js';
@@ -98,10 +98,10 @@ export class Coverage {
     watch(reached, end, false);
   }
 
-  targetRows(): CoverageRow<'targets'>[] {
-    return this.options.targets.map((target, index) => {
+  *targetRows(): Iterable<CoverageRow<'targets'>> {
+    for (const [index, target] of this.options.targets.entries()) {
       const { chrom, start, end, name } = target;
-      return {
+      yield {
         chrom,
         start,
         end,
@@ -109,24 +109,24 @@ export class Coverage {
         gene: this.genesAt(target),
         ...RegionTally.figures([this.byTarget[index]!]),
       };
-    });
+    }
   }
 
-  geneRows(): CoverageRow<'genes'>[] {
-    return this.options.transcripts.flatMap(({ chrom, gene, id, strand }, index) => {
+  *geneRows(): Iterable<CoverageRow<'genes'>> {
+    for (const [index, { chrom, gene, id, strand }] of this.options.transcripts.entries()) {
       const { span, exons } = this.byTranscript[index]!;
-      const extents: [GeneRegion, RegionTally[]][] = [
-        ['gene', [span]],
-        ['mRNA', exons.map(({ mRNA }) => mRNA)],
-        ['CDS', exons.flatMap(({ CDS }) => CDS ?? [])],
-      ];
-      return extents
-        .filter(([, parts]) => parts.length > 0)
-        .map(([region, parts]) => {
-          const place = { chrom, start: parts[0]!.start, end: parts.at(-1)!.end };
-          return { ...place, gene, transcript: id, strand, region, ...RegionTally.figures(parts) };
-        });
-    });
+      const extents = {
+        gene: [span],
+        mRNA: exons.map(({ mRNA }) => mRNA),
+        CDS: exons.flatMap(({ CDS }) => CDS ?? []),
+      };
+      for (const region of GENE_REGIONS) {
+        const parts = extents[region];
+        if (parts.length === 0) continue;
+        const [start, end] = [parts[0]!.start, parts.at(-1)!.end];
+        yield { chrom, start, end, gene, transcript: id, strand, region, ...RegionTally.figures(parts) };
+      }
+    }
   }
 
   *exonRows(): Iterable<CoverageRow<'exons'>> {

@@ -31,7 +31,9 @@ export class TargetDepth {
   constructor(targets: readonly Interval[]) {
     this.territory = countBases(targets);
     this.tallies = mergeIntervals(targets).map((target) => ({
-      ...target,
+      chrom: target.chrom,
+      start: target.start,
+      end: target.end,
       add: ({ start, end, depth }) =>
         this.count(depth, Math.max(target.start, start) - start, Math.min(target.end, end) - start),
     }));

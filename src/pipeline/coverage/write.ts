@@ -33,11 +33,10 @@ export async function writeCoverage(
   const pathogenic = await pathogenicIn(found, job.reference);
   const gaps = found.map((gap, index): CoverageRow<'gaps'> => {
     const known = pathogenic?.[index];
-    return {
-      ...gap,
+    return Object.assign(gap, {
       pathogenic_count: known?.size ?? null,
       pathogenic: [...(known ?? [])].join('&') || null,
-    };
+    });
   });
 
   await writeCoverageTable(resultFolder, 'targets', coverage.targetRows());

@@ -23,9 +23,9 @@ const MULTIQC_FIELDS = [
 ] as const;
 
 /** The summary as MultiQC's custom content. Files with one `id` become the rows of one table. */
-export function multiqcContent(sample: string, qc: Qc): object {
+export function formatMultiqc(sample: string, qc: Qc): string {
   const known = MULTIQC_FIELDS.filter((field) => qc[field] !== null);
-  return {
+  const content = {
     id: 'varya_qc',
     section_name: 'Varya',
     description: 'Quality of each sample against its panel.',
@@ -36,4 +36,10 @@ export function multiqcContent(sample: string, qc: Qc): object {
     ),
     data: { [sample]: Object.fromEntries(known.map((field) => [field, qc[field]])) },
   };
+  return `${JSON.stringify(content, null, 2)}\n`;
+}
+
+/** Indented, but with each list of numbers on one line. */
+export function formatQc(qc: Qc): string {
+  return `${JSON.stringify(qc, null, 2).replace(/\[\n[\s\d.,]+\]/g, (list) => list.replace(/\s+/g, ''))}\n`;
 }

@@ -22,7 +22,7 @@ import { TargetDepth } from '../../genomics/quality/target-depth.js';
 import { judgeQuality, type Measurements } from '../../genomics/quality/verdict.js';
 import { writeCoverage } from '../coverage/write.js';
 import { RESULT_FILES, type AnalysisJob, type JobContext } from '../job.js';
-import { multiqcContent, QC_FILES } from './files.js';
+import { formatMultiqc, formatQc, QC_FILES } from './files.js';
 import { withFrequencies } from './frequencies.js';
 import { scanReads } from './scan-reads.js';
 import { inferSex } from './sex.js';
@@ -178,14 +178,9 @@ export async function measureQuality(
     if (check.verdict !== 'pass')
       context.log(`QC ${check.verdict}: ${translate('en', describeCheck(check, qc, 'en'))}`);
 
-  const write = (name: string, text: string) => writeFile(join(context.resultFolder, name), `${text}\n`);
+  const write = (name: string, text: string) => writeFile(join(context.resultFolder, name), text);
   await write(RESULT_FILES.qc, formatQc(qc));
-  await write(QC_FILES.multiqc, JSON.stringify(multiqcContent(job.sample.name, qc), null, 2));
+  await write(QC_FILES.multiqc, formatMultiqc(job.sample.name, qc));
   await write(QC_FILES.fingerprint, JSON.stringify(fingerprint));
   return qc;
-}
-
-/** Indented, but with each list of numbers on one line. */
-export function formatQc(qc: Qc): string {
-  return JSON.stringify(qc, null, 2).replace(/\[\n[\s\d.,]+\]/g, (list) => list.replace(/\s+/g, ''));
 }

@@ -1,5 +1,6 @@
 import type { Qc } from '../../core/analysis/qc.js';
 import { RESULT_FILES } from '../../pipeline/job.js';
+import { formatMultiqc, formatQc, QC_FILES } from '../../pipeline/qc/files.js';
 import type { Context } from '../http/handler.js';
 import { runControls, verdictInRun } from '../samples/controls.js';
 import { readResultJson, type AnalysedSample } from './results.js';
@@ -15,4 +16,15 @@ export async function readQuality(context: Context, result: AnalysedSample): Pro
     verdict: verdictInRun(qc, control),
     checks: [...qc.checks, { name: 'run_control', verdict, value: null, limit: null, bound: null }],
   };
+}
+
+/** The text of a QC file as `readQuality` would have it; undefined for any other file. */
+export async function qualityFileText(
+  context: Context,
+  result: AnalysedSample,
+  name: string,
+): Promise<string | undefined> {
+  if (name !== RESULT_FILES.qc && name !== QC_FILES.multiqc) return undefined;
+  const qc = await readQuality(context, result);
+  return name === RESULT_FILES.qc ? formatQc(qc) : formatMultiqc(result.sample.name, qc);
 }

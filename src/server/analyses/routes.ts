@@ -1,10 +1,11 @@
+import { Readable } from 'node:stream';
 import type { analyses } from '../../core/contract/samples.js';
 import { notFound } from '../http/errors.js';
 import type { Handlers } from '../http/handler.js';
 import { readJobLog } from '../jobs/log.js';
 import { selectTasks, taskView } from '../jobs/views.js';
 import { requireSample } from '../samples/access.js';
-import { readQuality } from './quality.js';
+import { qualityFileText, readQuality } from './quality.js';
 import { requireResult, resultFileKey } from './results.js';
 import { startAnalysis } from './start.js';
 
@@ -39,13 +40,18 @@ export const analysisRoutes: Handlers<typeof analyses> = {
   async file(context, { id, name }) {
     const result = await requireResult(context, id);
     const key = resultFileKey(result, name);
-    const size = await context.storage.size(key);
+    const text = await qualityFileText(context, result, name);
+    const bytes = text === undefined ? undefined : Buffer.from(text);
+    const size = bytes?.length ?? (await context.storage.size(key));
     if (size === null) throw notFound('server:sample.noSuchFile', name);
     return {
       type: TYPES[name.split('.').at(-1) ?? ''] ?? 'application/octet-stream',
       name: `${result.sample.name}.${name}`,
       size,
-      open: (range) => context.storage.read(key, range),
+      open: (range) =>
+        bytes
+          ? Readable.from([bytes.subarray(range?.start, range && range.end + 1)])
+          : context.storage.read(key, range),
     };
   },
 };

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { beforeAll, describe, expect, it } from 'vitest';
-import { Uploader } from '../../../src/core/index.js';
+import { toText, Uploader } from '../../../src/core/index.js';
 import { fileSource } from '../../../src/core/node/files.js';
 import { waitForTask } from '../../../src/core/sdk/polling.js';
 import { scratchFile } from '../../support/files.js';
@@ -105,6 +105,8 @@ describe('a no-template control', () => {
       name: 'run_control',
       verdict: 'warn',
     });
+    const file = await toText((await api.analyses.file({ id, name: 'qc.json' })).body);
+    expect(JSON.parse(file)).toEqual(await api.analyses.qc({ id }));
     expect((await api.samples.update({ id, run: 'R8' })).run_control).toBeNull();
   });
 });
