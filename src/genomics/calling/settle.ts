@@ -36,8 +36,11 @@ const MAX_RESPELT_EDITS = 8;
  * Databases list inherited changes one by one, so those stay apart, with their phase, unless they are plainly a
  * replacement: a gap that touches another edit, or lies among several.
  */
-const isInheritedAsOne = (group: Edit[]) =>
-  !group.every(isSnv) && (group.length > 2 || group[0]!.end === group[1]?.start);
+function isInheritedAsOne(group: Edit[], { reference }: HaplotypePool): boolean {
+  // Left-aligning may have moved the gap away, so touching is judged by whether the whole keeps any base.
+  const newBases = group.reduce((sum, { bases }) => sum + bases.length, 0);
+  return !group.every(isSnv) && (group.length > 2 || joinEdits(reference, group).bases.length <= newBases);
+}
 
 /** The sample's mutations, each as its edits. Edits are joined only if the same haplotypes carry them. */
 function mutationsOf({ haplotypes }: Explanation, pool: HaplotypePool, isTumour: boolean): Edit[][] {
@@ -53,7 +56,7 @@ function mutationsOf({ haplotypes }: Explanation, pool: HaplotypePool, isTumour:
       else runs.push([edit]);
     });
     for (const { edits: group } of runs.flatMap((run) => groupIntoMutations(run, pool.reference))) {
-      const staysApart = !isTumour && !isInheritedAsOne(group);
+      const staysApart = !isTumour && !isInheritedAsOne(group, pool);
       mutations.push(...(staysApart ? group.map((edit) => [edit]) : [group]));
     }
   }
