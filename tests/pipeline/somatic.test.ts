@@ -4,6 +4,7 @@ import { formatBed } from '../../src/genomics/formats/bed.js';
 import { insertOf, primersOf } from '../../src/genomics/synthetic/library.js';
 import { Random } from '../../src/genomics/synthetic/random.js';
 import { simulateReads } from '../../src/genomics/synthetic/reads.js';
+import { runProgram } from '../../src/pipeline/programs/run.js';
 import { inputFile } from '../support/jobs.js';
 import { laboratory, spelt } from './laboratory.js';
 
@@ -146,6 +147,23 @@ describe('UMIs', () => {
     const { qc, callOf } = await lab.analyse({ type: 'somat', reads: [files], primers, panel, profile });
     expect(qc.percent_duplication).toBeCloseTo(66.7, 0);
     expect(callOf(planted.twoBases)).toMatchObject({ filter: 'PASS', read_depth: expect.closeTo(148, -1) });
+  });
+
+  it('are taken from the RX tags of a BAM, and one without them is refused', async () => {
+    const panel = { preprocessing: { trim: true, umi: { location: 'R1', length, skip: 2 } } };
+    const bam = (await lab.analyse({ reads: [inRead], primers, panel, profile: 'fast' })).result('reads.bam');
+    const analyseWithout = async (tag: string) => {
+      const path = lab.file('unmarked.bam', '');
+      await runProgram(['samtools', 'view', '--remove-flags', '1024', '-x', tag, '-o', path, bam]);
+      return lab.analyse({
+        reads: { kind: 'alignment', file: await inputFile(path) },
+        primers,
+        panel,
+        profile: 'fast',
+      });
+    };
+    expect((await analyseWithout('ms')).qc.percent_duplication).toBeCloseTo(66.7, 0);
+    await expect(analyseWithout('RX')).rejects.toMatchObject({ key: 'pipeline:alignment.noUmi' });
   });
 
   it.each([

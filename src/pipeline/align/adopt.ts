@@ -133,8 +133,11 @@ export async function adoptAlignment(
   });
   await rm(join(scratchFolder, decoded));
 
-  const isMarked =
-    Number(await runProgram(['samtools', 'view', '-c', '-f', DUPLICATE_FLAG, renamed], options)) > 0;
+  const hasAny = async (...filter: string[]) =>
+    Number(await runProgram(['samtools', 'view', '-c', ...filter, renamed], options)) > 0;
+  const isMarked = await hasAny('-f', DUPLICATE_FLAG);
+  if (hasUmi && !isMarked && !(await hasAny('-d', 'RX')))
+    throw new InputError('pipeline:alignment.noUmi', { file: file.name });
   const duplicates = isMarked ? null : hasUmi ? 'umi' : job.method === 'ampl' ? null : 'position';
   const readGroup = [
     '-r',
