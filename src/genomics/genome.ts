@@ -70,8 +70,10 @@ export async function openGenome(path: string, { home }: GenomeOptions = {}): Pr
   function page(number: number): Buffer {
     let found = pages.get(number);
     if (!found) {
-      if (pages.size >= CACHED_PAGES) pages.delete(pages.keys().next().value!);
-      pages.set(number, (found = bytes.read(number * PAGE_BYTES, (number + 1) * PAGE_BYTES)));
+      // The oldest page's memory is used again: gigabytes of new buffers would keep the garbage collector busy.
+      const [oldest, spare] = pages.size >= CACHED_PAGES ? pages.entries().next().value! : [];
+      if (oldest !== undefined) pages.delete(oldest);
+      pages.set(number, (found = bytes.read(number * PAGE_BYTES, (number + 1) * PAGE_BYTES, spare)));
     }
     return found;
   }

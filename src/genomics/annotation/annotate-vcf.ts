@@ -27,8 +27,6 @@ export interface AnnotatedRecord {
   alleles: AnnotatedAllele[];
 }
 
-/** Few enough that a batch's rows die young, which makes the whole a third quicker than with a thousand. */
-const BATCH_RECORDS = 128;
 const ON_EVERY_HAPLOTYPE = new Set(['hom', 'hemi', 'homoplasmic']);
 
 function hitOf({ call, annotated: { effects } }: AnnotatedAllele, line: number): CodonHit | undefined {
@@ -108,13 +106,9 @@ export async function* annotateRecords(
 ): AsyncIterable<AnnotatedRecord[]> {
   let waiting: AnnotatedRecord[] = [];
   for await (const records of batches) {
-    for (let at = 0; at < records.length; at += BATCH_RECORDS) {
-      const ready = waiting.concat(
-        await annotateBatch(records.slice(at, at + BATCH_RECORDS), sample, annotator, check),
-      );
-      waiting = sample ? ready.splice(combineCodons(ready)) : [];
-      if (ready.length > 0) yield ready;
-    }
+    const ready = waiting.concat(await annotateBatch(records, sample, annotator, check));
+    waiting = sample ? ready.splice(combineCodons(ready)) : [];
+    if (ready.length > 0) yield ready;
   }
   if (waiting.length > 0) yield waiting;
 }

@@ -4,8 +4,8 @@ import { inflateRawSync } from 'node:zlib';
 /** Synchronous random access to a file's uncompressed bytes. */
 export interface ByteSource {
   readonly size: number;
-  /** Bytes from `start` up to `end`, fewer at the end of the file. */
-  read(start: number, end: number): Buffer;
+  /** Bytes from `start` up to `end`, fewer at the end of the file. `spare` may be written over to hold them. */
+  read(start: number, end: number, spare?: Buffer): Buffer;
   close(): void;
 }
 
@@ -20,8 +20,8 @@ export interface BlockIndex {
 const BLOCK_HEADER_BYTES = 18;
 const BLOCK_FOOTER_BYTES = 8;
 
-function readAt(descriptor: number, start: number, length: number): Buffer {
-  const buffer = Buffer.allocUnsafe(Math.max(0, length));
+function readAt(descriptor: number, start: number, length: number, spare?: Buffer): Buffer {
+  const buffer = spare?.length === length ? spare : Buffer.allocUnsafe(Math.max(0, length));
   return buffer.subarray(0, readSync(descriptor, buffer, 0, buffer.length, start));
 }
 
@@ -72,7 +72,7 @@ export function openPlainBytes(path: string): ByteSource {
   const descriptor = openSync(path, 'r');
   return {
     size: fstatSync(descriptor).size,
-    read: (start, end) => readAt(descriptor, start, end - start),
+    read: (start, end, spare) => readAt(descriptor, start, end - start, spare),
     close: () => closeSync(descriptor),
   };
 }

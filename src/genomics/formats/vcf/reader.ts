@@ -21,6 +21,9 @@ const MAX_HEADER_CHARACTERS = 64 << 20;
 /** A title and a few empty lines may stand above the header. */
 const MAX_TITLE_LINES = 20;
 
+/** Few enough that a batch, and what is made from it, dies young and costs the garbage collector nothing. */
+const BATCH_RECORDS = 128;
+
 const BASES = /^[ACGTNRYSWKMBDHV]+$/;
 const OTHER_ALLELE = /^(\*|<[^<>\s]+>|[A-Za-z]*([[\]])[^[\]\s]+:\d+\2[A-Za-z.]*|\.[A-Za-z]+|[A-Za-z]+\.)$/;
 /** VarScan's `A/T`. Its counts do not say which allele they mean, so it is kept whole, as no sequence. */
@@ -129,19 +132,21 @@ export async function openVcf(source: FileSource): Promise<Vcf> {
   });
   const parse = recordParser(source.name, columns.count, columns.separator);
 
-  function parseBatch({ lines, firstLine }: LineBatch): VcfRecord[] {
-    const parsed: VcfRecord[] = [];
-    lines.forEach((text, index) => {
-      const record = parse(text, firstLine + index);
-      if (record) parsed.push(record);
-    });
-    return parsed;
+  function* parseBatch({ lines, firstLine }: LineBatch): Iterable<VcfRecord[]> {
+    for (let from = 0; from < lines.length; from += BATCH_RECORDS) {
+      const parsed: VcfRecord[] = [];
+      lines.slice(from, from + BATCH_RECORDS).forEach((text, index) => {
+        const record = parse(text, firstLine + from + index);
+        if (record) parsed.push(record);
+      });
+      yield parsed;
+    }
   }
 
   async function* records() {
     try {
-      yield parseBatch(rest);
-      for await (const batch of { [Symbol.asyncIterator]: () => batches }) yield parseBatch(batch);
+      yield* parseBatch(rest);
+      for await (const batch of { [Symbol.asyncIterator]: () => batches }) yield* parseBatch(batch);
     } finally {
       await close();
     }
