@@ -1,16 +1,34 @@
-import type { accounts, users } from '../../core/contract/accounts.js';
+import type { accounts } from '../../core/contract/accounts.js';
 import { InputError } from '../../core/errors.js';
+import { recordEvent } from '../audit/trail.js';
 import { fieldError, HttpError } from '../http/errors.js';
-import type { Handlers } from '../http/handler.js';
-import { isPassword } from './passwords.js';
-import { openSession } from './tokens.js';
-import { insertUser, requireUser, userView } from './users.js';
+import type { Context, Handlers } from '../http/handler.js';
+import { requireInPerson } from './caller.js';
+import { sendAlreadyRegistered, sendLink } from './letters.js';
+import { hashPassword, isPassword } from './passwords.js';
+import { openSession, revokeTokens } from './tokens.js';
+import { findByEmail, requireUser, updateUser, userView, type UserRow } from './users.js';
+
+/** A session that was left open is not enough to take an account over. */
+async function requireOwnPassword(context: Context, password: string): Promise<UserRow> {
+  requireInPerson(context.caller);
+  const user = await requireUser(context, context.caller.id);
+  context.throttle.admit(['password', user.email]);
+  if (!(await isPassword(password, user.password_hash))) throw fieldError('current_password', 'server:account.wrongPassword');
+  context.throttle.forgive(['password', user.email]);
+  return user;
+}
 
 export const accountRoutes: Handlers<typeof accounts> = {
-  async login(context, { email, password }) {
-    const user = await context.db.selectFrom('users').selectAll().where('email', '=', email).executeTakeFirst();
+  async login(context, { email, password }, { ip }) {
+    context.throttle.admit(['address', ip], ['password', email]);
+    const user = await findByEmail(context.db, email);
     const isCorrect = await isPassword(password, user?.password_hash);
+    const isAdmitted = isCorrect && user?.is_active && user.email_confirmed;
+    await recordEvent(context, { action: isAdmitted ? 'login' : 'login_failed', operation: 'accounts.login', userId: user?.id, details: { ip } });
     if (!user?.is_active || !isCorrect) throw new HttpError(401, 'server:account.loginFailed');
+    context.throttle.forgive(['address', ip], ['password', email]);
+    if (!user.email_confirmed) throw new HttpError(403, 'server:account.unconfirmed');
     return openSession(context, user);
   },
 
@@ -29,12 +47,26 @@ export const accountRoutes: Handlers<typeof accounts> = {
     return openSession(context, user, caller.id);
   },
 
-  me: async (context) => userView(await requireUser(context, context.caller.id)),
-};
+  me: async (context) => userView(context.db, await requireUser(context, context.caller.id)),
 
-export const userRoutes: Handlers<typeof users> = {
-  async create(context, input) {
-    if (input.role === 'admin' && context.caller.role !== 'admin') throw fieldError('role', 'server:account.adminsOnly');
-    return userView(await insertUser(context, input));
+  updateMe: async (context, changes) => userView(context.db, await updateUser(context.db, await requireUser(context, context.caller.id), changes)),
+
+  async changeEmail(context, { email, current_password }) {
+    const user = await requireOwnPassword(context, current_password);
+    if (email === user.email) throw fieldError('email', 'server:account.sameEmail');
+    context.throttle.admit(['letter', email]);
+    if (await findByEmail(context.db, email)) sendAlreadyRegistered(context, email);
+    else await sendLink(context, 'confirm', user.id, email);
+    await revokeTokens(context.db, user.id, 'sessions');
+    return {};
+  },
+
+  async changePassword(context, { current_password, password }) {
+    const { db, caller } = context;
+    const user = await requireOwnPassword(context, current_password);
+    await updateUser(db, user, { password_hash: await hashPassword(password) });
+    await db.deleteFrom('mailed_tokens').where('user_id', '=', user.id).execute();
+    await revokeTokens(db, user.id, 'sessions', caller.tokenId);
+    return {};
   },
 };

@@ -1,0 +1,29 @@
+import { z } from 'zod';
+import { longText, shortText } from './common.js';
+
+const text = shortText.nullable();
+
+/** What a referral says of a sample and its patient. Null is not known. */
+export const patientSchema = z.object({
+  internal_id: text,
+  admission_date: z.iso.date().nullable(),
+  /** The referring clinic, and its own number for the sample. */
+  lpu: text,
+  lpu_sample: text,
+  doctor: text,
+  full_name: text,
+  year_of_birth: z.int().min(1900).max(2200).nullable(),
+  diagnosis: longText.nullable(),
+  age_of_manifestation: text,
+  nationality: text,
+  country_of_residence: text,
+  region_of_residence: text,
+  city_of_residence: text,
+  material: text,
+  /** The `status` column of an import. A sample's own `status` says whether it is closed. */
+  clinical_status: text,
+  extra_info: longText.nullable(),
+});
+export type Patient = z.output<typeof patientSchema>;
+
+export const PATIENT_FIELDS = patientSchema.keyof().options;

@@ -1,0 +1,98 @@
+// A laboratory's table of samples with their patient and referral fields.
+import type { Sex } from '../../core/analysis/kinds.js';
+import { LIMITS } from '../../core/contract/limits.js';
+import { patientSchema, type Patient } from '../../core/contract/patient.js';
+import { phenotypeNames, sampleName } from '../../core/contract/samples.js';
+import { validate } from '../../core/contract/validation.js';
+import { InputError } from '../../core/errors.js';
+import type { Message, MessageKey } from '../../core/i18n/translate.js';
+import type { FileSource } from '../decoding/bytes.js';
+import { readDate, type DateOrder } from '../decoding/dates.js';
+import { parseWholeNumber } from '../decoding/numbers.js';
+import { readTable, type TableRow } from '../decoding/table.js';
+
+export const SAMPLE_HEADINGS = {
+  name: ['sample', 'sample name', 'name', 'sample id', 'образец', 'имя образца', 'название образца', 'название', 'номер образца'],
+  internal_id: ['internal id', 'внутренний id', 'внутренний номер', 'внутренний идентификатор'],
+  admission_date: ['admission date', 'date received', 'received', 'дата поступления', 'дата приёма', 'дата получения'],
+  lpu: ['lpu', 'clinic', 'hospital', 'лпу', 'учреждение', 'клиника'],
+  doctor: ['doctor', 'physician', 'врач', 'направивший врач', 'лечащий врач'],
+  lpu_sample: ['lpu sample', 'clinic sample', 'образец лпу', 'номер образца в лпу', 'номер в лпу'],
+  full_name: ['full name', 'patient', 'patient name', 'фио', 'фио пациента', 'пациент'],
+  year_of_birth: ['year of birth', 'birth year', 'date of birth', 'год рождения', 'дата рождения'],
+  gender: ['gender', 'sex', 'пол'],
+  phenotypes: ['phenotypes', 'phenotype', 'фенотипы', 'фенотип'],
+  diagnosis: ['diagnosis', 'диагноз'],
+  age_of_manifestation: ['age of manifestation', 'age of onset', 'возраст манифестации', 'возраст дебюта'],
+  nationality: ['nationality', 'ethnicity', 'национальность'],
+  country_of_residence: ['country of residence', 'country', 'страна проживания', 'страна'],
+  region_of_residence: ['region of residence', 'region', 'регион проживания', 'регион'],
+  city_of_residence: ['city of residence', 'city', 'город проживания', 'город'],
+  material: ['material', 'материал', 'биоматериал'],
+  clinical_status: ['clinical status', 'status', 'клинический статус', 'статус'],
+  extra_info: ['extra info', 'notes', 'comment', 'дополнительная информация', 'примечание', 'комментарий'],
+} as const;
+type Field = keyof typeof SAMPLE_HEADINGS;
+
+export interface SampleTableRow {
+  line: number;
+  name: string;
+  /** Only the cells that are filled and right. */
+  values: Partial<Patient & { gender: Sex; phenotypes: string[] }>;
+  problems: Message[];
+}
+
+const SEX_WORDS: Record<Sex, RegExp> = {
+  male: /^(m|male|man|м|муж\.?|мужской|мужчина)$/i,
+  female: /^(f|female|woman|ж|жен\.?|женский|женщина)$/i,
+  unknown: /^(u|unknown|n\/?a|\?|-|—|неизвестен|неизвестно|н\/д)$/i,
+};
+
+const rowSchema = patientSchema.partial().extend({ name: sampleName, phenotypes: phenotypeNames.optional() });
+
+/** A file in which one date can only be read one way has all its dates that way. */
+function orderShownBy(dates: string[]): DateOrder | undefined {
+  const orders = (['day_first', 'month_first'] as const).filter((order) => dates.every((text) => readDate(text).length === 0 || readDate(text, order).length > 0));
+  return orders.length === 1 ? orders[0] : undefined;
+}
+
+function toRow({ line, values: cells }: TableRow<Field>, dateOrder: DateOrder | undefined): SampleTableRow {
+  const { name = '', admission_date, year_of_birth, gender, phenotypes, ...texts } = cells;
+  const problems: Message[] = [];
+  const wrong = (column: string, problem: Message) => void problems.push({ key: 'sample-table:cell', params: { line, column, problem } });
+  const unreadable = (column: Field, key: MessageKey) => wrong(column, { key, params: { text: cells[column]?.slice(0, 40) ?? '' } });
+  const values: SampleTableRow['values'] = { ...texts };
+
+  if (admission_date) {
+    const dates = readDate(admission_date, dateOrder);
+    if (dates.length === 1) values.admission_date = dates[0];
+    else unreadable('admission_date', dates.length > 1 ? 'sample-table:ambiguousDate' : 'sample-table:notDate');
+  }
+  if (year_of_birth) {
+    // A whole date of birth gives its year, unless that has two digits and so no century.
+    const number = parseWholeNumber(year_of_birth);
+    const fromDate = /\d{4}/.test(year_of_birth) ? readDate(year_of_birth)[0]?.slice(0, 4) : undefined;
+    const year = number !== undefined && number < 10_000 ? number : Number(fromDate);
+    if (year >= 1900 && year <= new Date().getFullYear()) values.year_of_birth = year;
+    else unreadable('year_of_birth', 'sample-table:notYear');
+  }
+  if (gender) {
+    values.gender = (Object.keys(SEX_WORDS) as Sex[]).find((sex) => SEX_WORDS[sex].test(gender));
+    if (!values.gender) unreadable('gender', 'sample-table:notSex');
+  }
+  if (phenotypes) values.phenotypes = phenotypes.split(/[;|\n]/.test(phenotypes) ? /[;|\n]/ : ',').map((each) => each.trim()).filter(Boolean);
+
+  for (const [column, messages] of Object.entries(validate(rowSchema, { ...values, name }).problems ?? {})) {
+    for (const message of messages) wrong(column, message);
+  }
+  return { line, name, values, problems };
+}
+
+/** A cell that cannot be read is a problem of its row, so that one preview shows them all. */
+export async function readSampleTable(source: FileSource, { dateOrder }: { dateOrder?: DateOrder } = {}): Promise<{ rows: SampleTableRow[]; ignored: string[] }> {
+  const { rows, ignored } = await readTable<Field>(source, { headings: SAMPLE_HEADINGS, required: ['name'] });
+  if (rows.length === 0) throw new InputError('sample-table:empty', { file: source.name });
+  if (rows.length > LIMITS.importRows) throw new InputError('sample-table:tooManyRows', { file: source.name, limit: LIMITS.importRows });
+  const order = dateOrder ?? orderShownBy(rows.flatMap(({ values }) => values.admission_date ?? []));
+  return { rows: rows.map((row) => toRow(row, order)), ignored };
+}

@@ -1,0 +1,85 @@
+import { Readable } from 'node:stream';
+import type { Selectable } from 'kysely';
+import type { audit, AuditEvent } from '../../core/contract/audit.js';
+import { VERSION } from '../../core/node/package.js';
+import { RESULT_FILES } from '../../pipeline/job.js';
+import { loadResults, readResultJson } from '../analyses/results.js';
+import { contains, fetchPage, only, within } from '../database/paging.js';
+import { fromJson } from '../database/values.js';
+import type { Context, Handlers } from '../http/handler.js';
+import { requireSample, type SampleRow } from '../samples/access.js';
+import { sampleViews } from '../samples/views.js';
+import { now } from '../services.js';
+import type { AuditTables } from './tables.js';
+
+function eventView(row: Selectable<AuditTables['audit_events']>): AuditEvent {
+  const { id, created, action, operation, project_id, sample_id } = row;
+  const person = (personId: number | null, email: string | null) => (personId === null ? null : { id: personId, email: email ?? '' });
+  return {
+    ...{ id, created, action, operation, project_id, sample_id },
+    user: person(row.user_id, row.user_email),
+    acting_user: person(row.acting_user_id, row.acting_user_email),
+    is_local: row.is_local === 1,
+    details: fromJson(row.details),
+  };
+}
+
+/** Every result that the sample has had. A provenance holds the inputs' checksums and all versions and arguments. */
+async function resultsOf(context: Context, sample: SampleRow): Promise<object[]> {
+  const runs = await context.db
+    .selectFrom('annotation_runs')
+    .innerJoin('analyses', 'analyses.id', 'annotation_runs.analysis_id')
+    .select('annotation_runs.id')
+    .where('analyses.sample_id', '=', sample.id)
+    .execute();
+  const results = [...(await loadResults(context.db, [0, ...runs.map(({ id }) => id)])).values()].sort((a, b) => a.run.id - b.run.id);
+  return Promise.all(
+    results.map(async (result) => ({
+      uuid: result.run.uuid,
+      created: result.run.created,
+      is_current: result.run.id === sample.annotation_run_id,
+      panel: { name: result.analysis.panel_name, ...fromJson(result.analysis.panel_settings) },
+      provenance: await readResultJson<object>(context, result, RESULT_FILES.provenance),
+    })),
+  );
+}
+
+async function caseFile(context: Context, sample: SampleRow): Promise<object> {
+  const { db } = context;
+  const decisions = await db
+    .selectFrom('decisions')
+    .innerJoin('users', 'users.id', 'decisions.user_id')
+    .select(['assembly', 'variant_key', 'in_report', 'comment', 'updated', 'users.email as user'])
+    .where('sample_id', '=', sample.id)
+    .orderBy('updated')
+    .execute();
+  const events = await db.selectFrom('audit_events').selectAll().where('sample_id', '=', sample.id).orderBy('id').execute();
+  return {
+    varya: VERSION,
+    exported: now(context),
+    sample: only(await sampleViews(context, [sample])),
+    results: await resultsOf(context, sample),
+    decisions: decisions.map((decision) => ({ ...decision, in_report: decision.in_report === 1 })),
+    trail: events.map(eventView),
+  };
+}
+
+export const auditRoutes: Handlers<typeof audit> = {
+  async list(context, input) {
+    const { user_id, project_id, sample_id, action, search } = input;
+    let query = context.db.selectFrom('audit_events').selectAll().where(within('created', input, context));
+    if (user_id) query = query.where((eb) => eb.or({ user_id, acting_user_id: user_id }));
+    if (project_id) query = query.where('project_id', '=', project_id);
+    if (sample_id) query = query.where('sample_id', '=', sample_id);
+    if (action) query = query.where('action', 'in', action);
+    if (search) query = query.where(contains('user_email', search));
+    const { count, rows } = await fetchPage(query, input, { id: 'id' });
+    return { count, results: rows.map(eventView) };
+  },
+
+  async case(context, { id }) {
+    const sample = await requireSample(context, id);
+    const text = `${JSON.stringify(await caseFile(context, sample), null, 2)}\n`;
+    return { type: 'application/json', name: `${sample.name}.case.json`, open: () => Readable.from([text]) };
+  },
+};

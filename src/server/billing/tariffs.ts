@@ -1,0 +1,40 @@
+import type { Tariff, tariffs } from '../../core/contract/billing.js';
+import { isUniqueViolation } from '../database/open.js';
+import { fieldError, notFound } from '../http/errors.js';
+import type { Handlers } from '../http/handler.js';
+import { tariffsBySize } from './account.js';
+import { GB, toKopecks, toRoubles } from './money.js';
+import type { TariffRow } from './pricing.js';
+
+function tariffView({ id, name, max_bytes, price_kopecks, excess_kopecks_per_gb }: TariffRow): Tariff {
+  const max_size = Number((max_bytes / GB).toFixed(8));
+  return { id, name, max_size, price: toRoubles(price_kopecks), excess_size_price: toRoubles(excess_kopecks_per_gb) };
+}
+
+function toRow({ name, max_size, price, excess_size_price }: Omit<Tariff, 'id'>): Omit<TariffRow, 'id'> {
+  return { name, max_bytes: Math.round(max_size * GB), price_kopecks: toKopecks(price), excess_kopecks_per_gb: toKopecks(excess_size_price) };
+}
+
+function explainClash(error: unknown): never {
+  throw isUniqueViolation(error) ? fieldError('max_size', 'server:billing.sameBound') : error;
+}
+
+export const tariffRoutes: Handlers<typeof tariffs> = {
+  async list({ db }) {
+    const results = (await tariffsBySize(db)).map(tariffView);
+    return { count: results.length, results };
+  },
+
+  create: async ({ db }, tariff) => tariffView(await db.insertInto('tariffs').values(toRow(tariff)).returningAll().executeTakeFirstOrThrow().catch(explainClash)),
+
+  async update({ db }, { id, ...tariff }) {
+    const row = await db.updateTable('tariffs').set(toRow(tariff)).where('id', '=', id).returningAll().executeTakeFirst().catch(explainClash);
+    if (!row) throw notFound('server:billing.tariffNotFound', id);
+    return tariffView(row);
+  },
+
+  async remove({ db }, { id }) {
+    if (!(await db.deleteFrom('tariffs').where('id', '=', id).returning('id').executeTakeFirst())) throw notFound('server:billing.tariffNotFound', id);
+    return {};
+  },
+};

@@ -1,0 +1,56 @@
+import { renameSync, writeFileSync } from 'node:fs';
+import { mkdir, readFile, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { toFailure, VaryaError } from '../../core/errors.js';
+import { openStorage } from '../storage/open.js';
+import { JOB_FILES, type JobFile, type JobOutcome, type JobProgress } from './protocol.js';
+import type { Workplace } from './tasks.js';
+
+interface Performer {
+  signal: AbortSignal;
+  writeLog(text: string): void;
+  run(job: JobFile, workplace: Workplace): Promise<unknown>;
+}
+
+/** Does one attempt at the job in a folder, and reports through that folder's files. */
+export async function perform(jobFolder: string, { signal, writeLog, run }: Performer): Promise<void> {
+  const scratch = join(jobFolder, JOB_FILES.scratch);
+  const progress: JobProgress = { stage: null, stepsDone: 0 };
+  const report = (name: string, content: JobProgress | JobOutcome) => {
+    const draft = join(jobFolder, `${name}.new`);
+    writeFileSync(draft, JSON.stringify(content));
+    renameSync(draft, join(jobFolder, name));
+  };
+  const log = (line: string) => {
+    try {
+      writeLog(`${new Date().toISOString()} ${line}\n`);
+    } catch {
+      // On a full disk, the step that fails says so better than a log line can.
+    }
+  };
+
+  let outcome: JobOutcome;
+  try {
+    report(JOB_FILES.progress, progress);
+    const job = JSON.parse(await readFile(join(jobFolder, JOB_FILES.job), 'utf8')) as JobFile;
+    const { home, prefix, externalPolicy } = job;
+    const output = await run(job, {
+      ...{ home, prefix, externalPolicy, signal, log },
+      storage: openStorage(job.storage),
+      onStage: (stage) => report(JOB_FILES.progress, Object.assign(progress, { stage })),
+      onSteps: (stepsDone) => report(JOB_FILES.progress, Object.assign(progress, { stepsDone })),
+      async folder(name) {
+        await mkdir(join(scratch, name), { recursive: true });
+        return join(scratch, name);
+      },
+    });
+    outcome = { output: output ?? null };
+  } catch (error) {
+    if (!(error instanceof VaryaError) && error instanceof Error && !signal.aborted) log(error.stack ?? '');
+    outcome = { failure: toFailure(error) };
+  }
+  // First, so that there is room for the outcome on a disk that the job has filled.
+  await rm(scratch, { recursive: true, force: true, maxRetries: 3 });
+  // A worker that was told to stop by anyone but its server leaves no outcome, and is tried again.
+  if (!signal.aborted || 'output' in outcome) report(JOB_FILES.outcome, outcome);
+}
