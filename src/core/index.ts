@@ -3,7 +3,12 @@ export * from './analysis/kinds.js';
 export type { Qc, QcSummary } from './analysis/qc.js';
 export type { Session, User } from './contract/accounts.js';
 export type { CoverageRow } from './analysis/coverage.js';
-export type { Page } from './contract/common.js';
+export type { AuditEvent } from './contract/audit.js';
+export type { Operation, Product, Quote, Tariff } from './contract/billing.js';
+export type { Export } from './contract/exports.js';
+export type { ImportRow } from './contract/sample-import.js';
+export type { ExternalStorage, StorageEntry } from './contract/storages.js';
+export type { BulkOutcome, Page } from './contract/common.js';
 export { ROLES, type Endpoint, type InputOf, type Role } from './contract/endpoint.js';
 export type { Attachment, StoredFile } from './contract/files.js';
 export type { IdentityFinding } from './contract/identity.js';
@@ -42,7 +47,7 @@ export {
   TimeoutError,
 } from './sdk/errors.js';
 export { allPages, getVariant } from './sdk/lookups.js';
-export { pollTaskProgress, waitForTask, watchTasks } from './sdk/polling.js';
+export { pollTaskProgress, waitForCopies, waitForTask, watchTasks } from './sdk/polling.js';
 export { memorySessionStore, type SessionState, type SessionStore } from './sdk/session.js';
 export { fetchTransport, toBlob, toText, type Transport } from './sdk/transport.js';
 export { browserFileSource, type UploadSource } from './sdk/upload/source.js';

@@ -1,8 +1,16 @@
 import type { Contract } from '../core/contract/index.js';
-import { accountRoutes, userRoutes } from './accounts/routes.js';
+import { userRoutes } from './accounts/administration.js';
+import { apiTokenRoutes } from './accounts/api-tokens.js';
+import { organizationRoutes } from './accounts/organizations.js';
+import { registrationRoutes } from './accounts/registration.js';
+import { accountRoutes } from './accounts/routes.js';
 import { analysisRoutes } from './analyses/routes.js';
 import { annotationRoutes } from './annotation/routes.js';
+import { auditRoutes } from './audit/routes.js';
+import { billingRoutes } from './billing/routes.js';
+import { tariffRoutes } from './billing/tariffs.js';
 import { coverageRoutes } from './coverage/routes.js';
+import { exportRoutes } from './exports/routes.js';
 import { fileRoutes } from './files/routes.js';
 import { uploadRoutes } from './files/uploads.js';
 import type { Handlers } from './http/handler.js';
@@ -12,8 +20,11 @@ import { panelRoutes } from './panels/routes.js';
 import { projectRoutes } from './projects/routes.js';
 import { referenceRoutes } from './references/routes.js';
 import { reportRoutes } from './reports/routes.js';
+import { sampleImportRoutes } from './samples/import-routes.js';
 import { sampleRoutes } from './samples/routes.js';
+import { storageRoutes } from './storages/routes.js';
 import { localRoutes, setupRoutes, systemRoutes } from './system/routes.js';
+import { trashRoutes } from './trash/routes.js';
 import { validationRoutes } from './validations/routes.js';
 import { variantRoutes } from './variants/routes.js';
 
@@ -22,18 +33,28 @@ export const ROUTES: { [Group in keyof Contract]: Handlers<Contract[Group]> } = 
   accounts: accountRoutes,
   analyses: analysisRoutes,
   annotation: annotationRoutes,
+  apiTokens: apiTokenRoutes,
+  audit: auditRoutes,
+  billing: billingRoutes,
   coverage: coverageRoutes,
+  exports: exportRoutes,
   files: fileRoutes,
   identity: identityRoutes,
   jobs: jobRoutes,
   local: localRoutes,
+  organizations: organizationRoutes,
   panels: panelRoutes,
   projects: projectRoutes,
   references: referenceRoutes,
+  registration: registrationRoutes,
   reports: reportRoutes,
+  sampleImport: sampleImportRoutes,
   samples: sampleRoutes,
   setups: setupRoutes,
+  storages: storageRoutes,
   system: systemRoutes,
+  tariffs: tariffRoutes,
+  trash: trashRoutes,
   uploads: uploadRoutes,
   users: userRoutes,
   validations: validationRoutes,

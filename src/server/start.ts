@@ -5,15 +5,18 @@ import { useLocaleFiles } from '../core/node/locale-files.js';
 import { serverRecordPath, type ServerRecord } from '../core/node/server-record.js';
 import { systemClock, type Clock } from '../core/sdk/clock.js';
 import { ensureFirstAdmin } from './accounts/first-admin.js';
+import { Throttle } from './accounts/throttle.js';
 import { readConfig } from './config.js';
 import { openDatabase } from './database/open.js';
 import { lockHome } from './home/lock.js';
 import { Presence } from './home/presence.js';
+import { startHousekeeping } from './housekeeping.js';
 import { addApi, createApp } from './http/app.js';
 import { addDashboard } from './http/dashboard.js';
 import { openSigner } from './http/signed-urls.js';
 import { LocalExecutor } from './jobs/local-executor.js';
 import { JobRunner } from './jobs/runner.js';
+import { Mailer } from './mail/mailer.js';
 import type { Services } from './services.js';
 import { openStorage, storageSettings } from './storage/open.js';
 import { VariantEngine } from './variants/engine.js';
@@ -79,17 +82,25 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     const variants = new VariantEngine(config);
     undo.push(() => variants.close());
     const storage = openStorage(storageSettings(config));
-    const jobs = new JobRunner(() => services, new LocalExecutor(config.VARYA_CORES));
+    const jobs = new JobRunner(() => services, new LocalExecutor(config));
     const presence = new Presence(() => services, isOnDemand);
-    const services: Services = { config, clock, log: app.log, db, storage, signer, variants, jobs, presence };
+    const mail = new Mailer(config, app.log);
+    undo.push(() => mail.drain());
+    const services: Services = {
+      ...{ config, clock, db, storage, signer, variants, jobs, presence, mail },
+      log: app.log,
+      throttle: new Throttle(clock),
+      ownUrl: () => url,
+    };
 
     addApi(app, services);
     await addDashboard(app);
     undo.push(() => app.close());
-    const url = await listen(app, options.ports ?? []);
+    const url: string = await listen(app, options.ports ?? []);
 
     undo.push(() => jobs.stop());
     await jobs.start();
+    undo.push(startHousekeeping(services));
     undo.push(() => presence.stop());
     presence.start();
     await publishRecord(home, { url, pid: process.pid, token: presence.ownerToken, isOnDemand });

@@ -3,6 +3,7 @@ import { mkdir, readdir, readFile, rename, rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import type { Sample } from '../../core/contract/samples.js';
 import { InputError } from '../../core/errors.js';
+import { safeFileName } from '../../core/format/file-name.js';
 import { saveDownload } from '../../core/node/files.js';
 import type { Download } from '../../core/sdk/client.js';
 import { toText } from '../../core/sdk/transport.js';
@@ -28,12 +29,6 @@ export interface FolderOptions {
   keepCurrent?: boolean;
 }
 
-/** A sample's name can be anything; its folder's name is one plain segment of a path. */
-export function folderName(sampleName: string): string {
-  const safe = sampleName.replace(/[\p{Cc}/\\]/gu, '_').replace(/^[.-]/, '_');
-  return [...safe].slice(0, 100).join('');
-}
-
 async function provenanceIn(folder: string): Promise<Provenance | null> {
   try {
     return JSON.parse(await readFile(join(folder, PROVENANCE), 'utf8')) as Provenance;
@@ -53,7 +48,7 @@ export async function writeResultFolder(
 ): Promise<string> {
   if (!sample.result) throw new InputError('server:sample.notAnalysed', { name: sample.name });
   const { id } = sample;
-  const folder = resolve(options.out, folderName(sample.name));
+  const folder = resolve(options.out, safeFileName(sample.name));
   const call = { signal, retry: true };
   const stored = sample.result.files.filter((name) => WANTED.test(name) || (options.bam && READS.test(name)));
   const downloads: Record<string, () => Promise<Download>> = {

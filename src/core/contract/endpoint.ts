@@ -32,6 +32,10 @@ export interface Endpoint {
   repeatable?: true;
   /** A 401 or 403 answers the attempt; it does not mean that the session has ended. */
   isAuthAttempt?: true;
+  /** It is left out of the audit trail: a POST that only asks, or a step of an upload. */
+  isUnaudited?: true;
+  /** Its action in the audit trail, where the method does not tell. */
+  auditAs?: 'exported' | 'opened';
   /** What a 404 means. The text may name fields of `input`. */
   notFound?: MessageKey;
 }

@@ -1,5 +1,17 @@
 import { z } from 'zod';
-import { id, listQuery, moment, pageOf, shortText } from './common.js';
+import {
+  bulkSchema,
+  byId,
+  byIds,
+  id,
+  listQuery,
+  moment,
+  nothing,
+  pageOf,
+  pageQuery,
+  periodQuery,
+  shortText,
+} from './common.js';
 import { EVERYONE, type EndpointGroup } from './endpoint.js';
 import { LIMITS } from './limits.js';
 
@@ -57,10 +69,57 @@ export const files = {
     summary: "The caller's sequencing files",
     access: EVERYONE,
     input: listQuery(['id', 'original_file_name', 'client_size', 'created']).extend({
+      ...periodQuery.shape,
       upload_session: shortText.optional(),
       status: z.array(z.enum(FILE_STATUSES)).optional(),
     }),
     output: pageOf(fileSchema),
+  },
+  sessions: {
+    method: 'GET',
+    path: 'files/upload-sessions/',
+    summary: "The caller's files by the session that sent them, newest first",
+    access: EVERYONE,
+    input: pageQuery,
+    output: pageOf(
+      z.object({
+        upload_session: z.string(),
+        files: z.int(),
+        unfinished: z.int(),
+        size: z.int(),
+        created: moment,
+      }),
+    ),
+  },
+  checkSpace: {
+    method: 'POST',
+    path: 'files/check-space/',
+    summary: 'Refuse a batch, before it begins, if the server has no room for its uploads and its analyses',
+    access: EVERYONE,
+    repeatable: true,
+    isUnaudited: true,
+    input: z.object({
+      upload_bytes: z.int().min(0).default(0),
+      /** The size of each sample that is to be analysed. */
+      sample_sizes: z.array(z.int().min(0)).max(100_000).default([]),
+    }),
+    output: z.object({ needed_bytes: z.number(), free_bytes: z.number() }),
+  },
+  remove: {
+    method: 'DELETE',
+    path: 'files/files/{id}/',
+    summary: 'Delete a file, or give up its upload, unless a task needs it. Results that came from it stay',
+    access: EVERYONE,
+    input: byId,
+    output: nothing,
+  },
+  removeMany: {
+    method: 'POST',
+    path: 'files/files/bulk-delete/',
+    summary: 'Delete files',
+    access: EVERYONE,
+    input: byIds,
+    output: bulkSchema,
   },
   link: {
     method: 'POST',
@@ -117,6 +176,7 @@ export const uploads = {
     summary: 'Signed, expiring URLs to PUT the parts to, in order',
     access: EVERYONE,
     repeatable: true,
+    isUnaudited: true,
     input: z.object({ ...upload, size }),
     output: z.object({ urls: z.array(z.string()), chunk_size: z.int() }),
   },

@@ -1,7 +1,10 @@
-import { accounts, users } from './accounts.js';
+import { accounts, registration, apiTokens } from './accounts.js';
 import { annotation } from './annotation.js';
+import { audit } from './audit.js';
+import { billing, tariffs } from './billing.js';
 import type { Endpoint, EndpointGroup } from './endpoint.js';
 import { coverage } from './coverage.js';
+import { exportJobs } from './exports.js';
 import { files, uploads } from './files.js';
 import { identity } from './identity.js';
 import { jobs } from './jobs.js';
@@ -9,8 +12,12 @@ import { panels } from './panels.js';
 import { projects } from './projects.js';
 import { references } from './references.js';
 import { reports } from './reports.js';
+import { sampleImport } from './sample-import.js';
 import { analyses, samples } from './samples.js';
+import { storages } from './storages.js';
 import { local, setups, system } from './system.js';
+import { trash } from './trash.js';
+import { users, organizations } from './users.js';
 import { validations } from './validations.js';
 import { variants } from './variants.js';
 
@@ -19,18 +26,28 @@ export const contract = {
   accounts,
   analyses,
   annotation,
+  apiTokens,
+  audit,
+  billing,
   coverage,
+  exports: exportJobs,
   files,
   identity,
   jobs,
   local,
+  organizations,
   panels,
   projects,
   references,
+  registration,
   reports,
+  sampleImport,
   samples,
   setups,
+  storages,
   system,
+  tariffs,
+  trash,
   uploads,
   users,
   validations,

@@ -34,6 +34,7 @@ export const jobs = {
     summary: 'The state of tasks. With `seen`, the reply waits until it differs from that revision',
     access: EVERYONE,
     repeatable: true,
+    isUnaudited: true,
     input: z.object({ ids, seen: z.string().max(100).optional() }),
     output: z.object({ revision: z.string(), results: z.array(taskSchema) }),
   },

@@ -5,6 +5,7 @@ export const LIMITS = {
   bedBytes: 31 * MB,
   reportTemplateBytes: 10 * MB,
   importBytes: 10 * MB,
+  importRows: 20_000,
   jsonBodyBytes: 4 * MB,
   uploadBytes: 2 * 1024 ** 4,
   pageSize: 1000,

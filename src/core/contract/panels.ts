@@ -2,9 +2,20 @@ import { z } from 'zod';
 import { ANALYSIS_METHODS, MUTATION_TYPES, PROFILES } from '../analysis/kinds.js';
 import { preprocessingSchema } from '../analysis/preprocessing.js';
 import { qcThresholdsSchema } from '../analysis/qc.js';
-import { byId, id, listQuery, moment, name, pageOf } from './common.js';
+import { byId, id, listQuery, moment, name, nothing, pageOf, percent } from './common.js';
 import { EVERYONE, STAFF, type EndpointGroup } from './endpoint.js';
 import { attachmentSchema } from './files.js';
+
+export const RESOURCE_KEYS = ['threads', 'memory_mb'] as const;
+
+const resources = z
+  .array(
+    z.object({ key: z.enum(RESOURCE_KEYS), value: z.coerce.number<number | string>().int().min(1).max(1e8) }),
+  )
+  .refine(
+    (pairs) => new Set(pairs.map(({ key }) => key)).size === pairs.length,
+    'core:validation.repeatedKey',
+  );
 
 /** How a panel is analysed. An analysis keeps a copy, so a later edit never changes a result. */
 export const panelSettingsSchema = z.object({
@@ -12,6 +23,8 @@ export const panelSettingsSchema = z.object({
   analysis_method: z.enum(ANALYSIS_METHODS).default('zond'),
   /** The pipeline profile. */
   image_id: z.enum(PROFILES).default('standard'),
+  /** What each analysis takes: its cores, and the memory that must be free of other jobs. */
+  extra_vm_metadata_keys: resources.default([]),
   /** Index read files in each read set. */
   files_count: z.int().min(0).max(2).default(0),
   preprocessing: preprocessingSchema.prefault({}),
@@ -39,12 +52,23 @@ export const panelSchema = panelSettingsSchema.extend({
   hotspots_BEDFile: attachmentSchema.nullable(),
   regions: z.int(),
   bases: z.int(),
+  /** In percent. */
+  discount: z.number(),
   limited_access: z.boolean(),
   /** Who may use a limited panel. Only staff are told. */
   users: z.array(id),
   created: moment,
 });
 export type Panel = z.output<typeof panelSchema>;
+
+const wholePanel = panelSettingsSchema.extend({
+  name,
+  slug: name.regex(/^[\w-]+$/, 'core:validation.slug'),
+  ...panelFiles,
+  discount: percent.default(0),
+  limited_access: z.boolean().default(false),
+  users: z.array(id).max(10_000).default([]),
+});
 
 export const panels = {
   list: {
@@ -68,14 +92,25 @@ export const panels = {
     path: 'panels/panels/',
     summary: 'Create a panel',
     access: STAFF,
-    input: panelSettingsSchema.extend({
-      name,
-      slug: name.regex(/^[\w-]+$/, 'core:validation.slug'),
-      ...panelFiles,
-      limited_access: z.boolean().default(false),
-      users: z.array(id).max(10_000).default([]),
-    }),
+    input: wholePanel,
     output: panelSchema,
+  },
+  update: {
+    method: 'PUT',
+    path: 'panels/panels/{id}/',
+    summary: 'Replace a panel. Analyses keep the one that they ran with',
+    access: STAFF,
+    repeatable: true,
+    input: wholePanel.extend({ id }),
+    output: panelSchema,
+  },
+  remove: {
+    method: 'DELETE',
+    path: 'panels/panels/{id}/',
+    summary: 'Delete a panel. Results stay, and its projects need another before their next analysis',
+    access: STAFF,
+    input: byId,
+    output: nothing,
   },
   fromBed: {
     method: 'POST',

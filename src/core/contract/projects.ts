@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { email } from './accounts.js';
-import { byId, id, listQuery, moment, name, pageOf } from './common.js';
+import { byId, id, listQuery, moment, name, pageOf, periodQuery } from './common.js';
 import { EVERYONE, type EndpointGroup } from './endpoint.js';
 import { referenceChoiceSchema } from './references.js';
 
@@ -25,6 +25,7 @@ export const projects = {
     summary: 'The projects that the caller may see',
     access: EVERYONE,
     input: listQuery(['id', 'name', 'date', 'samples_count']).extend({
+      ...periodQuery.shape,
       panel: z.array(id).optional(),
       /** The whole name, unlike `search`. */
       name: name.optional(),
@@ -52,10 +53,20 @@ export const projects = {
     }),
     output: projectSchema,
   },
+  update: {
+    method: 'PATCH',
+    path: 'projects/projects/{id}/',
+    summary: 'Edit a project. Its genome cannot change',
+    access: EVERYONE,
+    repeatable: true,
+    notFound: 'core:notFound.project',
+    input: byId.extend({ name: name.optional(), panel: id.nullable().optional() }),
+    output: projectSchema,
+  },
   share: {
     method: 'PUT',
     path: 'projects/projects/{id}/shares/',
-    summary: 'Set who else may work in a project',
+    summary: 'Set who else may work in a project. An address that has no account yet gets access once it has',
     access: EVERYONE,
     repeatable: true,
     notFound: 'core:notFound.project',

@@ -1,10 +1,24 @@
 import { z } from 'zod';
 import { ANALYSIS_METHODS, MUTATION_TYPES, PROFILES, SEXES } from '../analysis/kinds.js';
 import { qcSchema, qcSummarySchema } from '../analysis/qc.js';
-import { byId, id, ids, listQuery, moment, name, pageOf, shortText } from './common.js';
+import {
+  bulkSchema,
+  byId,
+  id,
+  ids,
+  listQuery,
+  moment,
+  name,
+  nothing,
+  pageOf,
+  periodQuery,
+  roubles,
+  shortText,
+} from './common.js';
 import { EVERYONE, type EndpointGroup } from './endpoint.js';
-import { taskSchema } from './jobs.js';
+import { TASK_STATUSES, taskSchema } from './jobs.js';
 import { LIMITS } from './limits.js';
+import { patientSchema } from './patient.js';
 import { referenceChoiceSchema, sourceVersionsSchema } from './references.js';
 
 export const CLOSING_STATUSES = ['open', 'positive', 'negative', 'vus', 'error'] as const;
@@ -40,6 +54,8 @@ export const resultSchema = z.object({
 });
 
 export const sampleSchema = z.object({
+  ...patientSchema.shape,
+  phenotypes: z.array(z.string()),
   id,
   project_id: id,
   name: z.string(),
@@ -69,8 +85,13 @@ export type Sample = z.output<typeof sampleSchema>;
 
 export const sampleName = z.string().min(1, 'core:validation.sampleName').max(LIMITS.nameLength);
 
+export const phenotypeNames = z.array(name).max(200);
+
 const editable = z
   .object({
+    ...patientSchema.shape,
+    /** By name. A new one is added to the laboratory's list. */
+    phenotypes: phenotypeNames,
     name: sampleName,
     type_vc: z.enum(MUTATION_TYPES),
     type_hs: z.enum(ANALYSIS_METHODS),
@@ -98,6 +119,14 @@ export const samples = {
     summary: 'The samples that the caller may see',
     access: EVERYONE,
     input: listQuery(['id', 'name', 'created', 'variants_count', 'status', 'type_vc']).extend({
+      ...periodQuery.shape,
+      panel: z.array(id).optional(),
+      /** Names. A sample needs any one of them. */
+      phenotypes: phenotypeNames.optional(),
+      status: z.array(z.enum(CLOSING_STATUSES)).optional(),
+      task_status: z.array(z.enum(TASK_STATUSES)).optional(),
+      type_vc: z.enum(MUTATION_TYPES).optional(),
+      run: shortText.optional(),
       project_id: id.optional(),
       ids: ids.optional(),
       /** The whole name, unlike `search`. */
@@ -132,6 +161,19 @@ export const samples = {
   },
 } as const satisfies EndpointGroup;
 
+const analysisOptions = z.object({
+  profile: z.enum(PROFILES).optional(),
+  threads: z.int().min(1).max(1024).optional(),
+  /** Analyse again even if nothing has changed. */
+  force: z.boolean().default(false),
+  /** The quote that the person has agreed to. A higher price is refused. */
+  max_price: roubles.optional(),
+  /** A second request with the same key gets the first one's task, and is not charged. */
+  idempotency_key: z.string().min(8).max(100),
+});
+
+const started = z.object({ task: taskSchema, is_new: z.boolean() });
+
 export const analyses = {
   start: {
     ...ONE_SAMPLE,
@@ -139,15 +181,27 @@ export const analyses = {
     path: 'samples/samples/{id}/analyze/',
     summary: 'Analyse a sample, unless the same analysis is under way or finished',
     repeatable: true,
-    input: byId.extend({
-      profile: z.enum(PROFILES).optional(),
-      threads: z.int().min(1).max(1024).optional(),
-      /** Analyse again even if nothing has changed. */
-      force: z.boolean().default(false),
-      /** A second request with the same key gets the first one's task. */
-      idempotency_key: z.string().min(8).max(100),
+    input: analysisOptions.extend({ id }),
+    output: started,
+  },
+  startMany: {
+    method: 'POST',
+    path: 'samples/samples/bulk-analyze/',
+    summary: 'Analyse samples, answering for each. `max_price` is for all of them together',
+    access: EVERYONE,
+    repeatable: true,
+    input: analysisOptions.extend({ ids }),
+    output: bulkSchema.extend({
+      results: z.array(bulkSchema.shape.results.element.extend(started.partial().shape)),
     }),
-    output: z.object({ task: taskSchema, is_new: z.boolean() }),
+  },
+  removeReads: {
+    ...ONE_SAMPLE,
+    method: 'DELETE',
+    path: 'samples/samples/{id}/reads/',
+    summary: "Free the room of a sample's aligned reads. Its variants, QC and reports stay",
+    input: byId,
+    output: nothing,
   },
   qc: {
     ...ONE_SAMPLE,

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { nothing } from './common.js';
-import { EVERYONE, type EndpointGroup } from './endpoint.js';
+import { ADMINS, EVERYONE, type EndpointGroup } from './endpoint.js';
 
 export const system = {
   health: {
@@ -21,7 +21,55 @@ export const system = {
   },
 } as const satisfies EndpointGroup;
 
+export const siteSettingsSchema = z.object({
+  registration_open: z.boolean(),
+  /** Whether the owner of the server's home can work with no login. */
+  local_access: z.boolean(),
+});
+export type SiteSettings = z.output<typeof siteSettingsSchema>;
+
 export const setups = {
+  settings: {
+    method: 'GET',
+    path: 'setups/settings/',
+    summary: "The site's switches, limits and choices",
+    access: EVERYONE,
+    input: nothing,
+    output: siteSettingsSchema.extend({
+      version: z.string(),
+      /** There is no tariff. */
+      is_free: z.boolean(),
+      limits: z.record(z.string(), z.number()),
+      profiles: z.array(z.string()),
+      /** What a panel's `extra_vm_metadata_keys` may set. */
+      resource_keys: z.array(z.string()),
+    }),
+  },
+  updateSettings: {
+    method: 'PATCH',
+    path: 'setups/settings/',
+    summary: "Change the site's switches",
+    access: ADMINS,
+    repeatable: true,
+    input: siteSettingsSchema.partial(),
+    output: siteSettingsSchema,
+  },
+  beforeLogin: {
+    method: 'GET',
+    path: 'setups/public/',
+    summary: 'What the login page needs to know',
+    access: 'public',
+    input: nothing,
+    output: siteSettingsSchema.pick({ registration_open: true }),
+  },
+  hints: {
+    method: 'GET',
+    path: 'setups/hints-dict/',
+    summary: "What each column, QC figure and setting means, by its name and in the caller's language",
+    access: EVERYONE,
+    input: nothing,
+    output: z.record(z.string(), z.string()),
+  },
   progress: {
     method: 'GET',
     path: 'setups/progress/',
@@ -39,6 +87,7 @@ export const local = {
     path: 'local/hold/',
     summary: 'Keep a server that was started on demand running for as long as this reply stays open',
     access: 'homeOwner',
+    isUnaudited: true,
     input: z.object({ client: z.uuid() }),
     output: 'file',
   },
@@ -47,6 +96,7 @@ export const local = {
     path: 'local/release/',
     summary: 'End a hold, and learn whether the server now stops',
     access: 'homeOwner',
+    isUnaudited: true,
     input: z.object({ client: z.uuid() }),
     output: z.object({ stopping: z.boolean() }),
   },

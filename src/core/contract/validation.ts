@@ -9,18 +9,24 @@ export const WHOLE_INPUT = 'non_field_errors';
 
 function explain(issue: z.core.$ZodIssue): Message {
   // A schema that has its own wording gives the message's key in place of a text.
-  if (/^[a-z]+:[\w.]+$/.test(issue.message)) return { key: issue.message as MessageKey };
+  if (/^[a-z-]+:[\w.]+$/.test(issue.message)) return { key: issue.message as MessageKey };
   if (issue.input == null || issue.input === '') return { key: 'core:validation.required' };
   switch (issue.code) {
     case 'too_small': {
       const limit = Number(issue.minimum);
       if (issue.origin === 'string') return { key: 'core:validation.minLength', params: { limit } };
-      return { key: issue.origin === 'array' ? 'core:validation.minItems' : 'core:validation.min', params: { limit } };
+      return {
+        key: issue.origin === 'array' ? 'core:validation.minItems' : 'core:validation.min',
+        params: { limit },
+      };
     }
     case 'too_big': {
       const limit = Number(issue.maximum);
       if (issue.origin === 'string') return { key: 'core:validation.maxLength', params: { limit } };
-      return { key: issue.origin === 'array' ? 'core:validation.maxItems' : 'core:validation.max', params: { limit } };
+      return {
+        key: issue.origin === 'array' ? 'core:validation.maxItems' : 'core:validation.max',
+        params: { limit },
+      };
     }
     case 'invalid_value':
       return { key: 'core:validation.oneOf', params: { values: issue.values.join(', ') } };
@@ -43,7 +49,8 @@ export function validate<Schema extends z.ZodType>(
   const result = schema.safeParse(input, { reportInput: true });
   if (result.success) return { value: result.data };
   const problems: FieldProblems = {};
-  for (const issue of result.error.issues) (problems[issue.path.join('.') || WHOLE_INPUT] ??= []).push(explain(issue));
+  for (const issue of result.error.issues)
+    (problems[issue.path.join('.') || WHOLE_INPUT] ??= []).push(explain(issue));
   return { problems };
 }
 

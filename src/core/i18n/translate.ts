@@ -41,12 +41,19 @@ export function isLanguage(value: unknown): value is Language {
   return LANGUAGES.includes(value as Language);
 }
 
+function ensureLoaded(language: Language, namespace: string): void {
+  const bundle = !i18n.hasResourceBundle(language, namespace) && messageSource?.(language, namespace);
+  if (bundle) i18n.addResourceBundle(language, namespace, bundle);
+}
+
+/** All of a namespace whose texts are not nested. */
+export function textsOf(language: Language, namespace: string): Record<string, string> {
+  ensureLoaded(language, namespace);
+  return i18n.getResourceBundle(language, namespace) as Record<string, string>;
+}
+
 export function translate(language: Language, { key, params = {} }: Message): string {
-  const namespace = key.slice(0, key.indexOf(':'));
-  if (!i18n.hasResourceBundle(language, namespace)) {
-    const bundle = messageSource?.(language, namespace);
-    if (bundle) i18n.addResourceBundle(language, namespace, bundle);
-  }
+  ensureLoaded(language, key.slice(0, key.indexOf(':')));
   const replace = Object.fromEntries(
     Object.entries(params).map(([name, value]) => [
       name,

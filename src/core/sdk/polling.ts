@@ -1,6 +1,8 @@
+import type { StoredFile } from '../contract/files.js';
 import { hasEnded, type Task } from '../contract/jobs.js';
 import { LIMITS, TIMING } from '../contract/limits.js';
-import type { VaryaClient } from './client.js';
+import { VaryaError } from '../errors.js';
+import type { Api, VaryaClient } from './client.js';
 import { sleep } from './clock.js';
 import { CancelledError, NotAuthorisedError } from './errors.js';
 
@@ -28,7 +30,11 @@ export async function pollTaskProgress(client: VaryaClient, watch: ProgressWatch
  * Yields a task each time that it changes, until all have ended. The server holds each request until there is
  * news, so the end of a task is seen at once and not at the next poll.
  */
-export async function* watchTasks(client: VaryaClient, taskIds: number[], signal?: AbortSignal): AsyncGenerator<Task> {
+export async function* watchTasks(
+  client: VaryaClient,
+  taskIds: number[],
+  signal?: AbortSignal,
+): AsyncGenerator<Task> {
   const lastSeen = new Map(taskIds.map((id) => [id, '']));
   let seen: string | undefined;
   while (lastSeen.size > 0) {
@@ -49,4 +55,26 @@ export async function waitForTask(client: VaryaClient, task: Task, signal?: Abor
   let latest = task;
   if (!hasEnded(task)) for await (latest of watchTasks(client, [task.id], signal));
   return latest;
+}
+
+export type CopyProgress = Awaited<ReturnType<Api['storages']['progress']>>[number];
+
+/** Asks every 3 s how far copies from an external storage are, until all are uploaded. One that fails rejects it. */
+export async function waitForCopies(
+  client: VaryaClient,
+  objectKeys: string[],
+  { signal, onProgress }: { signal?: AbortSignal; onProgress?(copies: CopyProgress[]): void } = {},
+): Promise<StoredFile[]> {
+  for (;;) {
+    const copies = await client.api.storages.progress({ object_keys: objectKeys }, { signal, retry: true });
+    onProgress?.(copies);
+    const failed = copies.find(({ file }) => file.status === 'error' || file.status === 'deleted');
+    if (failed)
+      throw new VaryaError('core:upload.copyFailed', {
+        file: failed.file.original_file_name,
+        reason: failed.detail ?? '',
+      });
+    if (copies.every(({ file }) => file.status === 'uploaded')) return copies.map(({ file }) => file);
+    await sleep(client.clock, TIMING.copyPollMs, signal);
+  }
 }

@@ -1,9 +1,14 @@
-import type { Access, Role } from '../../core/contract/endpoint.js';
+import type { Endpoint, Role } from '../../core/contract/endpoint.js';
+import { InputError } from '../../core/errors.js';
+import type { Language } from '../../core/i18n/translate.js';
+import { Reach } from '../audit/trail.js';
 import { HttpError } from '../http/errors.js';
+import type { Context } from '../http/handler.js';
 import { now, type Services } from '../services.js';
+import { readSiteSettings } from '../system/site-settings.js';
 import { firstAdmin } from './first-admin.js';
 import { hashToken } from './tokens.js';
-import type { UserRow } from './users.js';
+import { requireUser, type UserRow } from './users.js';
 
 /** For whom a request acts, and who really sent it. */
 export interface Caller {
@@ -34,15 +39,29 @@ async function identify(services: Services, token: string): Promise<Caller | nul
     .where('users.is_active', '=', 1)
     .where((eb) => eb.or([eb('tokens.expires', 'is', null), eb('tokens.expires', '>', now(services))]))
     .executeTakeFirst();
-  return row ? { ...asCaller(row), actingUserId: row.acting_user_id, tokenId: row.tokenId, isHomeOwner: false } : null;
+  return row
+    ? { ...asCaller(row), actingUserId: row.acting_user_id, tokenId: row.tokenId, isHomeOwner: false }
+    : null;
 }
 
 /** Applies an endpoint's access rule. Null where the rule asks for no login. */
-export async function authorise(services: Services, access: Access, header: string | undefined): Promise<Caller | null> {
+export async function authorise(
+  services: Services,
+  { access, path }: Endpoint,
+  header: string | undefined,
+): Promise<Caller | null> {
   if (access === 'public' || access === 'signed') return null;
   const token = /^Bearer +(\S+)$/i.exec(header ?? '')?.[1];
   const caller = token ? await identify(services, token) : null;
   if (!caller) throw new HttpError(401, 'core:error.notAuthorised');
+  // With the local access off, the home's owner can still start the server and keep it running.
+  if (
+    caller.isHomeOwner &&
+    !path.startsWith('local/') &&
+    !(await readSiteSettings(services.db)).local_access
+  ) {
+    throw new HttpError(401, 'core:error.notAuthorised');
+  }
   const isAllowed = access === 'homeOwner' ? caller.isHomeOwner : access.includes(caller.role);
   if (!isAllowed) throw new HttpError(403, 'server:account.forbidden');
   return caller;
@@ -50,4 +69,20 @@ export async function authorise(services: Services, access: Access, header: stri
 
 export function isStaff({ role }: Caller): boolean {
   return role === 'admin' || role === 'support';
+}
+
+/** For what would outlast a log-in-as session, or stand as the person's own word. */
+export function requireInPerson({ actingUserId }: Caller): void {
+  if (actingUserId !== null) throw new InputError('server:account.inPersonOnly');
+}
+
+/** For a job that goes on in a person's name after their request has ended. */
+export async function contextOf(services: Services, userId: number, language: Language): Promise<Context> {
+  const caller = {
+    ...asCaller(await requireUser(services, userId)),
+    actingUserId: null,
+    tokenId: null,
+    isHomeOwner: false,
+  };
+  return { ...services, caller, reach: new Reach(), language, origin: services.ownUrl() };
 }

@@ -1,6 +1,8 @@
+import { InputError } from '../../core/errors.js';
 import type { Database } from '../database/open.js';
 import type { Context } from '../http/handler.js';
 import type { Services } from '../services.js';
+import { readSiteSettings } from '../system/site-settings.js';
 import { generatePassword, hashPassword } from './passwords.js';
 import { insertUser, requireUser, type UserRow } from './users.js';
 
@@ -33,15 +35,28 @@ export async function ensureFirstAdmin(services: Pick<Services, 'db' | 'config' 
     );
   } else if (admin.password_hash === null && password) {
     const password_hash = await hashPassword(password);
-    await db.updateTable('users').set({ email, folded: email, password_hash }).where('id', '=', admin.id).execute();
+    await db
+      .updateTable('users')
+      .set({ email, folded: email, password_hash })
+      .where('id', '=', admin.id)
+      .execute();
   }
 }
 
-export async function issueAdminPassword(context: Context, renew: boolean): Promise<{ email: string; password: string | null }> {
+export async function issueAdminPassword(
+  context: Context,
+  renew: boolean,
+): Promise<{ email: string; password: string | null }> {
   const { id, email, password_hash } = await requireUser(context, context.caller.id);
   if (password_hash !== null && !renew) return { email, password: null };
+  if (!(await readSiteSettings(context.db)).local_access)
+    throw new InputError('server:account.localAccessOff');
   const password = generatePassword();
-  await context.db.updateTable('users').set({ password_hash: await hashPassword(password) }).where('id', '=', id).execute();
+  await context.db
+    .updateTable('users')
+    .set({ password_hash: await hashPassword(password) })
+    .where('id', '=', id)
+    .execute();
   await context.db.deleteFrom('tokens').where('user_id', '=', id).execute();
   return { email, password };
 }

@@ -1,6 +1,7 @@
 import type { Generated } from 'kysely';
 import type { Role } from '../../core/contract/endpoint.js';
 import type { Bit } from '../database/values.js';
+import type { Purpose } from './letters.js';
 
 export interface AccountTables {
   organizations: { id: Generated<number>; name: string; folded: string; created: string };
@@ -16,15 +17,22 @@ export interface AccountTables {
     folded: string;
     organization_id: number | null;
     is_active: Bit;
+    email_confirmed: Generated<Bit>;
+    /** In percent. */
+    discount: Generated<number>;
     created: string;
   };
   tokens: {
     id: Generated<number>;
     hash: string;
+    /** An API token has one; a session has none. */
+    name: string | null;
     user_id: number;
     /** The staff member behind a log-in-as session. */
     acting_user_id: number | null;
     created: string;
     expires: string | null;
   };
+  /** `email` is the address that the letter went to, which a confirmation makes the account's. */
+  mailed_tokens: { hash: string; purpose: Purpose; user_id: number; email: string; expires: string };
 }

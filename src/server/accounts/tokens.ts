@@ -1,5 +1,6 @@
 import { createHash, randomBytes } from 'node:crypto';
 import type { Session } from '../../core/contract/accounts.js';
+import type { Database } from '../database/open.js';
 import { now, type Services } from '../services.js';
 import type { UserRow } from './users.js';
 
@@ -16,7 +17,11 @@ export function newToken(): string {
   return randomBytes(32).toString('base64url');
 }
 
-export async function openSession(services: Services, user: UserRow, actingUserId: number | null = null): Promise<Session> {
+export async function openSession(
+  services: Services,
+  user: UserRow,
+  actingUserId: number | null = null,
+): Promise<Session> {
   const accessToken = newToken();
   await services.db
     .insertInto('tokens')
@@ -29,4 +34,19 @@ export async function openSession(services: Services, user: UserRow, actingUserI
     })
     .execute();
   return { accessToken, userId: user.id, role: user.role, email: user.email, user_uuid: user.uuid };
+}
+
+/** Also ends the sessions that the user has opened in other people's names. */
+export async function revokeTokens(
+  db: Database,
+  userId: number,
+  which: 'sessions' | 'all',
+  exceptTokenId: number | null = null,
+): Promise<void> {
+  await db
+    .deleteFrom('tokens')
+    .where((eb) => eb.or({ user_id: userId, acting_user_id: userId }))
+    .where('id', '!=', exceptTokenId ?? 0)
+    .$if(which === 'sessions', (query) => query.where('name', 'is', null))
+    .execute();
 }

@@ -7,6 +7,7 @@ import { filesOfReadSets } from '../../core/fastq/group.js';
 import { fileStamp } from '../../core/node/checksum.js';
 import { VERSION } from '../../core/node/package.js';
 import { resolveReference } from '../../pipeline/references/registry.js';
+import type { Processing } from '../billing/pricing.js';
 import { fromJson } from '../database/values.js';
 import { digestOf } from '../digest.js';
 import { attachmentAsInput } from '../files/attachments.js';
@@ -55,6 +56,7 @@ async function panelOf(context: Context, project: ProjectRow, sample: SampleRow,
     const settings = panelSettingsSchema.parse({});
     return {
       settings,
+      discount: 0,
       jobPanel: { name: '', targets: null, primers: null, hotspots: null, ...jobSettings(settings) },
     };
   }
@@ -83,15 +85,16 @@ async function panelOf(context: Context, project: ProjectRow, sample: SampleRow,
     hotspots: inputOf(panel.hotspots_id),
     ...jobSettings(settings),
   };
-  return { settings, jobPanel };
+  return { settings, jobPanel, discount: panel.discount };
 }
 
 async function inputOf(
   context: Context,
   sample: SampleRow,
-): Promise<{ input: Job['input']; digest: string }> {
+): Promise<{ input: Job['input']; digest: string; fileIds: number[] }> {
   const imported = await importedInput(context, sample);
-  if (imported) return { input: imported, digest: sampleDigest(sample, []) };
+  if (imported)
+    return { input: imported, digest: sampleDigest(sample, []), fileIds: [sample.import_file_id ?? 0] };
   const readSets = (await loadReadSets(context.db, [sample.id])).get(sample.id) ?? [];
   if (readSets.length === 0) throw new InputError('server:sample.noFiles', { name: sample.name });
   const files = await requireFiles(context, 'file_ids', filesOfReadSets(readSets));
@@ -100,7 +103,19 @@ async function inputOf(
     const R1 = track(set.R1);
     return R1 ? { lane: set.lane, R1, R2: track(set.R2), I1: track(set.I1), I2: track(set.I2) } : [];
   });
-  return { input: { kind: 'fastq', readSets: sets }, digest: sampleDigest(sample, readSets) };
+  return {
+    input: { kind: 'fastq', readSets: sets },
+    digest: sampleDigest(sample, readSets),
+    fileIds: filesOfReadSets(readSets),
+  };
+}
+
+interface AnalysisRequest {
+  payload: AnalysisPayload;
+  digest: string;
+  fileIds: number[];
+  processing: Processing;
+  memoryMb: number;
 }
 
 /** Everything that an analysis of the sample would use now, and a digest that is equal when the result would be. */
@@ -108,12 +123,14 @@ export async function analysisRequest(
   context: Context,
   sample: SampleRow,
   options: { profile?: Profile; threads?: number },
-): Promise<{ payload: AnalysisPayload; digest: string }> {
+): Promise<AnalysisRequest> {
   const project = await requireProject(context, sample.project_id);
-  const { input, digest } = await inputOf(context, sample);
-  const { settings, jobPanel } = await panelOf(context, project, sample, input);
+  const { input, digest, fileIds } = await inputOf(context, sample);
+  const { settings, jobPanel, discount } = await panelOf(context, project, sample, input);
   const reference = await currentReference(context, project, sample);
   const cores = context.config.VARYA_CORES;
+  const resource = (name: string) => settings.extra_vm_metadata_keys.find(({ key }) => key === name)?.value;
+  const files = await context.db.selectFrom('files').select('size').where('id', 'in', fileIds).execute();
   const job: Job = {
     sample: { name: sample.name, sex: sample.gender, isNoTemplateControl: sample.is_control === 1 },
     input,
@@ -122,12 +139,15 @@ export async function analysisRequest(
     profile: options.profile ?? settings.image_id,
     panel: jobPanel,
     reference,
-    threads: Math.min(options.threads ?? cores, cores),
+    threads: Math.min(options.threads ?? resource('threads') ?? cores, cores),
   };
   const sourceStamps = await Promise.all(
     reference.sources.map(({ path }) => fileStamp(path).catch(() => null)),
   );
   return {
+    fileIds,
+    processing: { bytes: files.reduce((sum, { size }) => sum + size, 0), panelDiscount: discount },
+    memoryMb: resource('memory_mb') ?? 0,
     payload: { job, sampleDigest: digest, panelSettings: settings },
     // The files count by their ids, in the sample's digest: an upload's checksum is unknown before its first analysis.
     digest: digestOf([VERSION, digest, { ...job, input: null, threads: null }, sourceStamps]),

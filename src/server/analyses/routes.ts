@@ -1,5 +1,8 @@
 import { Readable } from 'node:stream';
 import type { analyses } from '../../core/contract/samples.js';
+import { toKopecks, toRoubles } from '../billing/money.js';
+import { removeAlignments } from '../files/remove.js';
+import { forEachItem } from '../http/bulk.js';
 import { notFound } from '../http/errors.js';
 import type { Handlers } from '../http/handler.js';
 import { readJobLog } from '../jobs/log.js';
@@ -19,6 +22,26 @@ export const analysisRoutes: Handlers<typeof analyses> = {
   async start(context, input) {
     const { job, isNew } = await startAnalysis(context, input);
     return { task: taskView(job, context.language), is_new: isNew };
+  },
+
+  startMany(context, { ids, max_price, idempotency_key, ...options }) {
+    let leftKopecks = max_price === undefined ? Infinity : toKopecks(max_price);
+    return forEachItem(context, ids, 'core:bulk.notStarted', async (id) => {
+      const request = {
+        ...options,
+        id,
+        max_price: toRoubles(leftKopecks),
+        idempotency_key: `${idempotency_key}/${id}`,
+      };
+      const { job, isNew, chargedKopecks } = await startAnalysis(context, request);
+      leftKopecks -= chargedKopecks;
+      return { task: taskView(job, context.language), is_new: isNew };
+    });
+  },
+
+  async removeReads(context, { id }) {
+    await removeAlignments(context, (await requireResult(context, id)).sample.id);
+    return {};
   },
 
   qc: async (context, { id }) => readQuality(context, await requireResult(context, id)),

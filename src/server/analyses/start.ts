@@ -2,6 +2,9 @@ import type { ParsedInputOf } from '../../core/contract/endpoint.js';
 import { ACTIVE_TASK_STATUSES } from '../../core/contract/jobs.js';
 import type { analyses } from '../../core/contract/samples.js';
 import { InputError } from '../../core/errors.js';
+import { charge } from '../billing/account.js';
+import { holdFiles } from '../files/remove.js';
+import { analysisBytes, requireSpace } from '../files/space.js';
 import { HttpError } from '../http/errors.js';
 import type { Context } from '../http/handler.js';
 import { enqueue } from '../jobs/queue.js';
@@ -38,33 +41,51 @@ async function jobWithKey(
   return job;
 }
 
-/** Queues an analysis, or finds the one that already answers the request. */
+/** The job that is under way or finished with this very request. Another that is under way must end first. */
+export async function jobThatAnswers(
+  context: Context,
+  sample: SampleRow,
+  digest: string,
+  force: boolean,
+): Promise<TaskRow | undefined> {
+  const active = await activeJobOf(context, sample.id);
+  if (active && active.digest !== digest)
+    throw new HttpError(409, 'server:sample.busy', { name: sample.name });
+  const job = active ?? (force ? undefined : await finishedJobOf(context, sample));
+  return job?.digest === digest ? job : undefined;
+}
+
+/** Queues an analysis and charges for it, both or neither; or finds the one that already answers the request. */
 export async function startAnalysis(
   outer: Context,
-  { id, force, idempotency_key, ...options }: ParsedInputOf<typeof analyses.start>,
-): Promise<{ job: TaskRow; isNew: boolean }> {
-  const { payload, digest } = await analysisRequest(outer, await requireSample(outer, id), options);
+  { id, force, idempotency_key, max_price, ...options }: ParsedInputOf<typeof analyses.start>,
+): Promise<{ job: TaskRow; isNew: boolean; chargedKopecks: number }> {
+  const { payload, digest, fileIds, processing, memoryMb } = await analysisRequest(
+    outer,
+    await requireSample(outer, id),
+    options,
+  );
   const started = await outer.db.transaction().execute(async (db) => {
     const context = { ...outer, db };
     const sample = await lockSample(context, id);
-    const repeated = await jobWithKey(context, id, idempotency_key);
-    if (repeated) return { job: repeated, isNew: false };
+    const same =
+      (await jobWithKey(context, id, idempotency_key)) ??
+      (await jobThatAnswers(context, sample, digest, force));
+    if (same) return { job: same, isNew: false, chargedKopecks: 0 };
 
-    const active = await activeJobOf(context, id);
-    if (active && active.digest !== digest)
-      throw new HttpError(409, 'server:sample.busy', { name: sample.name });
-    const same = active ?? (force ? undefined : await finishedJobOf(context, sample));
-    if (same?.digest === digest) return { job: same, isNew: false };
-
+    await requireSpace(context, analysisBytes([processing.bytes]));
+    await holdFiles(db, fileIds);
+    const { threads } = payload.job;
     const job = await enqueue(context, {
       kind: 'analysis',
       payload,
-      threads: payload.job.threads,
+      threads,
+      memoryMb,
       sampleId: id,
       digest,
       idempotencyKey: idempotency_key,
     });
-    return { job, isNew: true };
+    return { job, isNew: true, chargedKopecks: await charge(context, job.id, processing, max_price) };
   });
   outer.jobs.wake();
   return started;

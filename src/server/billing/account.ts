@@ -19,7 +19,8 @@ export interface Payment extends Price {
   dueKopecks: number;
 }
 
-export const tariffsBySize = (db: Database): Promise<TariffRow[]> => db.selectFrom('tariffs').selectAll().orderBy('max_bytes').execute();
+export const tariffsBySize = (db: Database): Promise<TariffRow[]> =>
+  db.selectFrom('tariffs').selectAll().orderBy('max_bytes').execute();
 
 /** What a user can pay with now. A quote and a charge both go through `pay`, so they cannot differ. */
 export class Account {
@@ -33,7 +34,11 @@ export class Account {
 
   static async open(books: Books, userId: number): Promise<Account> {
     const { db } = books;
-    const user = await db.selectFrom('users').select(['discount', BALANCE_KOPECKS.as('kopecks')]).where('id', '=', userId).executeTakeFirstOrThrow();
+    const user = await db
+      .selectFrom('users')
+      .select(['discount', BALANCE_KOPECKS.as('kopecks')])
+      .where('id', '=', userId)
+      .executeTakeFirstOrThrow();
     const products = await db
       .selectFrom('products')
       .select(['id', 'total', PRODUCT_USAGE.as('usage')])
@@ -48,7 +53,11 @@ export class Account {
 
   /** In a transaction: nobody else can move this user's money until it ends. */
   static async lock(books: Books, userId: number): Promise<Account> {
-    await books.db.updateTable('users').set((eb) => ({ discount: eb.ref('discount') })).where('id', '=', userId).execute();
+    await books.db
+      .updateTable('users')
+      .set((eb) => ({ discount: eb.ref('discount') }))
+      .where('id', '=', userId)
+      .execute();
     return Account.open(books, userId);
   }
 
@@ -65,7 +74,10 @@ export class Account {
   }
 }
 
-export function addEntry(books: Books, entry: Omit<Insertable<BillingTables['ledger']>, 'folded' | 'created'>): Promise<LedgerRow> {
+export function addEntry(
+  books: Books,
+  entry: Omit<Insertable<BillingTables['ledger']>, 'folded' | 'created'>,
+): Promise<LedgerRow> {
   return books.db
     .insertInto('ledger')
     .values({ ...entry, folded: fold(entry.comment), created: now(books) })
@@ -73,24 +85,51 @@ export function addEntry(books: Books, entry: Omit<Insertable<BillingTables['led
     .executeTakeFirstOrThrow();
 }
 
-/** In the transaction that queues the job. `maxPrice` is what the person has agreed to, in roubles. */
-export async function charge(context: Context, jobId: number, processing: Processing, maxPrice: number | undefined): Promise<void> {
+/** In the transaction that queues the job. `maxPrice` is what the person has agreed to, in roubles. Returns the kopecks taken. */
+export async function charge(
+  context: Context,
+  jobId: number,
+  processing: Processing,
+  maxPrice: number | undefined,
+): Promise<number> {
   const { caller, language } = context;
   const account = await Account.lock(context, caller.id);
   const { kopecks, dueKopecks, productId } = account.pay(processing);
-  if (kopecks === 0) return;
-  const [cost, balance] = [dueKopecks, account.balanceKopecks].map((sum) => formatRoubles(toRoubles(sum), language)) as [string, string];
-  if (maxPrice !== undefined && dueKopecks > toKopecks(maxPrice)) throw new HttpError(409, 'server:billing.priceChanged', { cost });
-  if (dueKopecks > account.balanceKopecks) throw new HttpError(402, 'core:billing.notEnough', { cost, balance });
+  if (kopecks === 0) return 0;
+  const [cost, balance] = [dueKopecks, account.balanceKopecks].map((sum) =>
+    formatRoubles(toRoubles(sum), language),
+  ) as [string, string];
+  if (maxPrice !== undefined && dueKopecks > toKopecks(maxPrice))
+    throw new HttpError(409, 'server:billing.priceChanged', { cost });
+  if (dueKopecks > account.balanceKopecks)
+    throw new HttpError(402, 'core:billing.notEnough', { cost, balance });
   // No sample's name: support reads the ledger.
   const entry = { user_id: caller.id, job_id: jobId, product_id: productId, comment: '' };
-  await addEntry(context, { ...entry, kind: 'charge', kopecks: 0 - dueKopecks, units: productId === null ? 0 : -1 });
+  await addEntry(context, {
+    ...entry,
+    kind: 'charge',
+    kopecks: 0 - dueKopecks,
+    units: productId === null ? 0 : -1,
+  });
+  return dueKopecks;
 }
 
 /** In the transaction that marks the job as failed, which happens once. */
 export async function refund(books: Books, jobId: number): Promise<void> {
-  const charged = await books.db.selectFrom('ledger').selectAll().where((eb) => eb.and({ job_id: jobId, kind: 'charge' })).executeTakeFirst();
+  const charged = await books.db
+    .selectFrom('ledger')
+    .selectAll()
+    .where((eb) => eb.and({ job_id: jobId, kind: 'charge' }))
+    .executeTakeFirst();
   if (!charged) return;
   const { user_id, job_id, product_id, comment } = charged;
-  await addEntry(books, { user_id, job_id, product_id, comment, kind: 'refund', kopecks: 0 - charged.kopecks, units: 0 - charged.units });
+  await addEntry(books, {
+    user_id,
+    job_id,
+    product_id,
+    comment,
+    kind: 'refund',
+    kopecks: 0 - charged.kopecks,
+    units: 0 - charged.units,
+  });
 }

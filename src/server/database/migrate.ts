@@ -4,7 +4,10 @@ import { MIGRATIONS } from './migrations/index.js';
 
 export type Engine = 'sqlite' | 'postgres';
 
-/** Statements in the SQL that both engines share. `ID` stands for a generated integer key that is never reused. */
+/**
+ * Statements in the SQL that both engines share. `ID` stands for a generated integer key that is never reused, and
+ * the statement `APPEND ONLY table` for the triggers that refuse any change to that table's rows.
+ */
 export type Migration = string;
 
 const GENERATED_KEY: Record<Engine, string> = {
@@ -15,9 +18,26 @@ const GENERATED_KEY: Record<Engine, string> = {
 /** Any number will do, as long as every server uses the same. */
 const POSTGRES_LOCK = 8272;
 
+function appendOnly(table: string, engine: Engine): string[] {
+  const refusal = `'${table} is append-only'`;
+  if (engine === 'sqlite') {
+    return ['update', 'delete'].map(
+      (event) =>
+        `create trigger ${table}_no_${event} before ${event} on ${table} begin select raise(abort, ${refusal}); end`,
+    );
+  }
+  return [
+    `create function ${table}_refuse() returns trigger language plpgsql as $$ begin raise exception ${refusal}; end $$`,
+    `create trigger ${table}_append_only before update or delete or truncate on ${table} execute function ${table}_refuse()`,
+  ];
+}
+
 function statementsOf(migration: Migration, engine: Engine): string[] {
   const text = migration.replace(/--.*/g, '').replaceAll(/\bID\b/g, GENERATED_KEY[engine]);
-  return text.split(';').filter((statement) => statement.trim());
+  return text.split(';').flatMap((statement) => {
+    const table = /^\s*APPEND ONLY (\w+)/.exec(statement)?.[1];
+    return table ? appendOnly(table, engine) : statement.trim() || [];
+  });
 }
 
 /** Applies the migrations that are missing, all in one transaction. A database from a newer Varya is refused. */

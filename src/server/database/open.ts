@@ -41,7 +41,9 @@ function embeddedDialect(home: string): Dialect {
       };
     },
   };
-  return Object.assign(new SqliteDialect({ database }), { createDriver: () => new ImmediateDriver({ database }) });
+  return Object.assign(new SqliteDialect({ database }), {
+    createDriver: () => new ImmediateDriver({ database }),
+  });
 }
 
 async function postgresDialect(connectionString: string): Promise<Dialect> {
@@ -68,4 +70,9 @@ export async function openDatabase({ home, VARYA_DATABASE_URL: url }: Config): P
 
 export function isUniqueViolation(error: unknown): boolean {
   return /^(23505|SQLITE_CONSTRAINT_(UNIQUE|PRIMARYKEY))$/.test(errorCode(error) ?? '');
+}
+
+/** Joins the transaction that is under way, or else makes one. */
+export function atomically<Result>(db: Database, work: (db: Database) => Promise<Result>): Promise<Result> {
+  return db.isTransaction ? work(db) : db.transaction().execute(work);
 }

@@ -1,4 +1,14 @@
-import { sql, type Expression, type ReferenceExpression, type SelectQueryBuilder, type SqlBool } from 'kysely';
+import {
+  sql,
+  type Expression,
+  type ReferenceExpression,
+  type SelectQueryBuilder,
+  type SqlBool,
+} from 'kysely';
+import type { z } from 'zod';
+import type { periodQuery } from '../../core/contract/common.js';
+import { periodRange } from '../../core/periods.js';
+import { DAY_MS, type Services } from '../services.js';
 import { fold } from './values.js';
 
 interface ListInput<Field extends string> {
@@ -11,6 +21,27 @@ interface ListInput<Field extends string> {
 export function contains(foldedColumn: string, text: string): Expression<SqlBool> {
   const pattern = `%${fold(text).replace(/[\\%_]/g, '\\$&')}%`;
   return sql<SqlBool>`${sql.ref(foldedColumn)} like ${pattern} escape '\\'`;
+}
+
+/** True where a column of moments lies in the period that a list asks for. */
+export function within(
+  column: string,
+  asked: z.output<typeof periodQuery>,
+  { clock }: Pick<Services, 'clock'>,
+): Expression<SqlBool> {
+  const { period, date_from, date_to, utc_offset } = asked;
+  const preset = period && periodRange(period, clock.now(), utc_offset);
+  const startOf = (date: string) => Date.parse(date) - utc_offset * 60_000;
+  const startMs = Math.max(preset?.startMs ?? 0, date_from ? startOf(date_from) : 0);
+  const endMs = Math.min(
+    preset?.endMs ?? Infinity,
+    date_to ? startOf(date_to) + DAY_MS : Infinity,
+    Date.UTC(9999, 0),
+  );
+  const [start, end] = [startMs, Math.max(endMs, 0)].map((ms) =>
+    new Date(Math.min(ms, Date.UTC(9999, 0))).toISOString(),
+  );
+  return sql<SqlBool>`(${sql.ref(column)} >= ${start} and ${sql.ref(column)} < ${end})`;
 }
 
 /** Counts a query and fetches one page of it. `sortBy` maps the API's field names to SQL; ties go newest first. */

@@ -1,10 +1,14 @@
 import type { AccountTables } from '../accounts/tables.js';
 import type { AnalysisTables } from '../analyses/tables.js';
+import type { AuditTables } from '../audit/tables.js';
+import type { BillingTables } from '../billing/tables.js';
+import type { ExportTables } from '../exports/tables.js';
 import type { FileTables } from '../files/tables.js';
 import type { JobTables } from '../jobs/tables.js';
 import type { PanelTables } from '../panels/tables.js';
 import type { ProjectTables } from '../projects/tables.js';
 import type { SampleTables } from '../samples/tables.js';
+import type { StorageTables } from '../storages/tables.js';
 import type { ValidationTables } from '../validations/tables.js';
 import type { VariantTables } from '../variants/tables.js';
 
@@ -13,6 +17,10 @@ export interface Tables
   extends
     AccountTables,
     AnalysisTables,
+    StorageTables,
+    ExportTables,
+    BillingTables,
+    AuditTables,
     FileTables,
     JobTables,
     PanelTables,

@@ -14,3 +14,8 @@ export const toBit = (value: boolean): Bit => (value ? 1 : 0);
 export function fold(text: string): string {
   return text.normalize('NFC').toLowerCase().replaceAll('ё', 'е');
 }
+
+/** For a partial update: the fields that it sets. */
+export function definedOnly<Fields extends object>(fields: Fields): Fields {
+  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as Fields;
+}

@@ -1,9 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import type { Insertable, Selectable } from 'kysely';
 import type { StoredFile } from '../../core/contract/files.js';
-import { isUniqueViolation } from '../database/open.js';
 import { idsOf } from '../database/paging.js';
-import { fold } from '../database/values.js';
+import { fold, fromJson } from '../database/values.js';
 import type { Context } from '../http/handler.js';
 import { fileUses } from '../samples/access.js';
 import { now } from '../services.js';
@@ -32,18 +31,15 @@ export function findByFingerprint(
 /** If another request has just registered the same fingerprint, that file is returned. */
 export async function insertFile(context: Context, file: NewFile): Promise<FileRow> {
   const created = now(context);
-  try {
-    return await context.db
-      .insertInto('files')
-      .values({ ...file, owner_id: context.caller.id, folded: fold(file.name), created, touched: created })
-      .returningAll()
-      .executeTakeFirstOrThrow();
-  } catch (error) {
-    const twin =
-      isUniqueViolation(error) && file.fingerprint && (await findByFingerprint(context, file.fingerprint));
-    if (twin) return twin;
-    throw error;
-  }
+  const inserted = await context.db
+    .insertInto('files')
+    .values({ ...file, owner_id: context.caller.id, folded: fold(file.name), created, touched: created })
+    .onConflict((conflict) => conflict.doNothing())
+    .returningAll()
+    .executeTakeFirst();
+  const row = inserted ?? (await findByFingerprint(context, file.fingerprint ?? ''));
+  if (!row) throw new Error('A file clashed with one that is gone');
+  return row;
 }
 
 export async function fileViews(context: Context, rows: FileRow[]): Promise<StoredFile[]> {
@@ -64,13 +60,13 @@ export async function fileViews(context: Context, rows: FileRow[]): Promise<Stor
     client_size: row.size,
     status: row.status,
     sha256: row.sha256,
-    is_link: row.link_path !== null,
+    is_link: row.link_path !== null || row.external_storage_id !== null,
     upload_session: row.upload_session,
     samples: uses.filter((use) => use.file_id === row.id).map(({ file_id: _file, ...sample }) => sample),
     created: row.created,
   }));
 }
 
-export function fileAsInput({ name, sha256, storage_key, link_path }: FileRow): StoredInput {
-  return { name, sha256, key: storage_key, link: link_path };
+export function fileAsInput({ name, sha256, storage_key, link_path, external }: FileRow): StoredInput {
+  return { name, sha256, key: storage_key, link: link_path, external: external && fromJson(external) };
 }

@@ -1,5 +1,7 @@
 import type { Generated } from 'kysely';
 import type { AttachmentKind, FilePurpose, FileStatus } from '../../core/contract/files.js';
+import type { Json } from '../database/values.js';
+import type { ExternalFile } from '../storages/source.js';
 
 export interface FileTables {
   files: {
@@ -13,6 +15,11 @@ export interface FileTables {
     /** A link has one too, as its name in the API, but nothing is stored under it. */
     storage_key: string;
     link_path: string | null;
+    /** Set for a link to an external storage. */
+    external: Json<ExternalFile> | null;
+    external_storage_id: number | null;
+    /** The job that copies it from one. */
+    copy_job_id: number | null;
     sha256: string | null;
     /** Finds the same file when it is offered again. */
     fingerprint: string | null;

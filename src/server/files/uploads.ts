@@ -8,6 +8,7 @@ import type { Context, Handlers } from '../http/handler.js';
 import { now } from '../services.js';
 import type { Upload } from '../storage/storage.js';
 import { fileViews, findByFingerprint, insertFile, newFileKey, type FileRow } from './files.js';
+import { requireSpace } from './space.js';
 
 /** S3's limit, kept for a folder too so that clients meet one behaviour. */
 const MAX_PARTS = 10_000;
@@ -43,6 +44,7 @@ export const uploadRoutes: Handlers<typeof uploads> = {
     const fingerprint = input.fingerprint && digestOf(['upload', input.fingerprint, name, size]);
     let file = fingerprint && (await findByFingerprint(context, fingerprint));
     if (!file) {
+      await requireSpace(context, size);
       const key = newFileKey();
       const chunkSize = Math.min(Math.max(config.VARYA_PART_BYTES, Math.ceil(size / MAX_PARTS)), size);
       const upload = { id: await storage.beginUpload(key), key, size, chunkSize };

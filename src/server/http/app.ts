@@ -4,6 +4,7 @@ import { allEndpoints } from '../../core/contract/index.js';
 import { LIMITS } from '../../core/contract/limits.js';
 import { DEFAULT_LANGUAGE, isLanguage, type Language } from '../../core/i18n/translate.js';
 import { authorise, type Caller } from '../accounts/caller.js';
+import { auditCall, Reach } from '../audit/trail.js';
 import { ROUTES } from '../routes.js';
 import type { Services } from '../services.js';
 import { errorReply } from './errors.js';
@@ -50,29 +51,41 @@ export function createApp(logFile: string | undefined): FastifyInstance {
   return app;
 }
 
-function addRoute(app: FastifyInstance, services: Services, endpoint: Endpoint, handler: AnyHandler): void {
+function addRoute(
+  app: FastifyInstance,
+  services: Services,
+  operation: string,
+  endpoint: Endpoint,
+  handler: AnyHandler,
+): void {
   const callers = new WeakMap<FastifyRequest, Caller | null>();
   app.route({
     method: endpoint.method,
     url: API_PREFIX + endpoint.path.replace(/{(\w+)}/g, ':$1'),
+    // A mail scanner's HEAD must not use up the link in a letter.
+    exposeHeadRoute: endpoint.output === 'file' || endpoint.path === 'health/',
     // Before the body is read, so that a stranger cannot make the server parse one.
     async onRequest(request) {
       if (endpoint.access === 'signed') services.signer.verify(request.url);
-      callers.set(request, await authorise(services, endpoint.access, request.headers.authorization));
+      callers.set(request, await authorise(services, endpoint, request.headers.authorization));
     },
     async handler(request, reply) {
       const closed = new AbortController();
       reply.raw.once('close', () => closed.abort());
       const origin =
         services.config.VARYA_PUBLIC_URL?.replace(/\/$/, '') ?? `${request.protocol}://${request.host}`;
-      const context = { ...services, caller: callers.get(request), language: languageOf(request), origin };
-      const output = await handler(context, readInput(endpoint, request), {
+      const caller = callers.get(request);
+      const context = { ...services, caller, reach: new Reach(), language: languageOf(request), origin };
+      const input = readInput(endpoint, request);
+      const output = await handler(context, input, {
         headers: request.headers,
         ip: request.ip,
         body: request.raw,
         closed: closed.signal,
         setHeader: (name, value) => void reply.header(name, value),
       });
+      if (caller)
+        await auditCall({ ...context, caller }, operation, endpoint, input, 'range' in request.headers);
       reply.header('cache-control', 'no-store');
       return endpoint.output === 'file' ? sendFile(reply, output as FileReply) : output;
     },
@@ -85,7 +98,8 @@ export function addApi(app: FastifyInstance, services: Services): void {
   const addAll = (scope: FastifyInstance, sendsFile: boolean) => {
     for (const { group, name, endpoint } of allEndpoints()) {
       const handler = handlers[group]?.[name];
-      if (handler && Boolean(endpoint.sendsFile) === sendsFile) addRoute(scope, services, endpoint, handler);
+      if (handler && Boolean(endpoint.sendsFile) === sendsFile)
+        addRoute(scope, services, `${group}.${name}`, endpoint, handler);
     }
   };
   addAll(app, false);

@@ -46,9 +46,21 @@ export function errorReply(error: unknown, language: Language): { status: number
   // Fastify's own refusals: a body that is too large, of another type, or not JSON.
   const { statusCode = 500 } = error as { statusCode?: number };
   if (statusCode === 413) return reply(413, 'server:request.tooLarge');
-  if (statusCode < 500 || errorCode(error) === 'ECONNRESET') return reply(Math.min(statusCode, 400), 'server:request.unreadable');
+  if (statusCode < 500 || errorCode(error) === 'ECONNRESET')
+    return reply(Math.min(statusCode, 400), 'server:request.unreadable');
 
   const { kind, key, params } = toFailure(error);
-  if (error instanceof VaryaError || key === 'core:file.diskFull') return reply(kind === 'input' ? 400 : 409, key, params);
+  if (error instanceof VaryaError || key === 'core:file.diskFull')
+    return reply(kind === 'input' ? 400 : 409, key, params);
   return reply(500, 'server:request.failed');
+}
+
+/** Why one item of many was refused. A fault that nothing foresaw is thrown on. */
+export function refusalText(error: unknown, language: Language): string {
+  if (error instanceof VaryaError) return translate(language, error);
+  if (!(error instanceof FieldErrors)) throw error;
+  return Object.values(error.problems)
+    .flat()
+    .map((message) => translate(language, message))
+    .join(' ');
 }

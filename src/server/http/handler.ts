@@ -4,11 +4,13 @@ import type { z } from 'zod';
 import type { Endpoint, EndpointGroup, ParsedInputOf } from '../../core/contract/endpoint.js';
 import type { Language } from '../../core/i18n/translate.js';
 import type { Caller } from '../accounts/caller.js';
+import type { Reach } from '../audit/trail.js';
 import type { Services } from '../services.js';
 
 /** The services, and who is asking. Rules and queries take this, so that none can forget the caller. */
 export interface Context extends Services {
   caller: Caller;
+  reach: Reach;
   language: Language;
   /** Where this server is reached, for URLs in a reply. */
   origin: string;

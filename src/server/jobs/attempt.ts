@@ -3,11 +3,13 @@ import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { toFailure } from '../../core/errors.js';
 import { translate } from '../../core/i18n/translate.js';
+import { externalPolicy } from '../config.js';
 import { fromJson } from '../database/values.js';
 import { now, type Services } from '../services.js';
 import { storageSettings } from '../storage/open.js';
 import { JOB_FILES, type JobFile, type JobOutcome, type JobProgress } from '../worker/protocol.js';
 import type { Execution, Executor } from './executor.js';
+import { isServerTask, startInServer } from './in-server.js';
 import type { JobRow } from './kinds.js';
 import { attemptFolder, attemptPrefix, logKey } from './log.js';
 import { fail, LEASE_MS, renew, requeue, succeed } from './queue.js';
@@ -17,7 +19,11 @@ const PROGRESS_POLL_MS = 200;
 const RENEW_MS = LEASE_MS / 6;
 
 /** Keeps what an attempt logged, and removes its folder and, unless they are published, its results. */
-export async function clearAttempt(services: Services, job: Pick<JobRow, 'uuid' | 'attempt'>, isPublished: boolean): Promise<void> {
+export async function clearAttempt(
+  services: Services,
+  job: Pick<JobRow, 'uuid' | 'attempt'>,
+  isPublished: boolean,
+): Promise<void> {
   const folder = attemptFolder(services.config, job);
   if (!isPublished) await services.storage.remove(attemptPrefix(job));
   await services.storage.moveIn(logKey(job), join(folder, JOB_FILES.log)).catch(() => undefined);
@@ -47,7 +53,9 @@ export class Attempt {
     const { services, job } = this;
     try {
       await this.writeJobFile();
-      this.execution = executor.start(this.folder);
+      this.execution = isServerTask(job.kind)
+        ? startInServer(services, job.kind, this.folder)
+        : executor.start(this.folder);
       if (this.stoppedBy) this.execution.cancel();
       await this.settle(await this.watch(this.execution));
     } catch (error) {
@@ -72,6 +80,7 @@ export class Attempt {
       payload: fromJson(job.payload),
       home: services.config.home,
       storage: storageSettings(services.config),
+      externalPolicy: externalPolicy(services.config),
       prefix: attemptPrefix(job),
     };
     await mkdir(this.folder, { recursive: true, mode: 0o700 });
@@ -90,14 +99,20 @@ export class Attempt {
     const { services, job } = this;
     const over = new AbortController();
     void ended.then(() => over.abort());
-    let recorded: (JobProgress & { started: string }) | undefined;
+    let recorded: Parameters<typeof renew>[2];
     let renewedMs = Date.now();
     while (!over.signal.aborted) {
       await delay(PROGRESS_POLL_MS, undefined, { signal: over.signal }).catch(() => undefined);
       const progress = await this.read<JobProgress>(JOB_FILES.progress);
-      const isNews = progress !== undefined && progress.stage !== recorded?.stage;
+      const isNews =
+        progress !== undefined &&
+        (progress.stage !== recorded?.stage || progress.stepsDone !== recorded.steps_done);
       if (!isNews && Date.now() - renewedMs < RENEW_MS) continue;
-      const latest = progress && { stage: progress.stage, started: recorded?.started ?? now(services) };
+      const latest = progress && {
+        stage: progress.stage,
+        steps_done: progress.stepsDone,
+        started: recorded?.started ?? now(services),
+      };
       try {
         const lease = await renew(services, job, latest);
         [recorded, renewedMs] = [latest, Date.now()];

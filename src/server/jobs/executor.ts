@@ -5,9 +5,14 @@ export interface Execution {
   cancel(): void;
 }
 
+export interface Demand {
+  threads: number;
+  memory_mb: number;
+}
+
 /** Only starts, watches and cancels. What a job does and how it went are in the files of its folder. */
 export interface Executor {
   /** Whether a job of this size may start beside those that this server runs. */
-  admits(job: { threads: number }, running: { threads: number }[]): boolean;
+  admits(job: Demand, running: Demand[]): boolean;
   start(jobFolder: string): Execution;
 }

@@ -2,6 +2,8 @@ import type { Selectable } from 'kysely';
 import { analysisJob } from '../analyses/publish.js';
 import { reannotationJob } from '../annotation/publish.js';
 import type { Database } from '../database/open.js';
+import { exportJob } from '../exports/publish.js';
+import { copyJob } from '../storages/publish.js';
 import { validationJob } from '../validations/publish.js';
 import type { JobKindName, OutputOfKind, PayloadOfKind } from '../worker/tasks.js';
 import type { JobTables } from './tables.js';
@@ -15,10 +17,14 @@ export interface JobKind<Payload, Output> {
     db: Database,
     done: { job: JobRow; payload: Payload; output: Output; finished: string },
   ): Promise<void>;
+  /** Runs in the transaction that marks the job as failed. */
+  abandon?(db: Database, jobId: number): Promise<void>;
 }
 
 export const JOB_KINDS: { [Name in JobKindName]: JobKind<PayloadOfKind<Name>, OutputOfKind<Name>> } = {
   analysis: analysisJob,
+  copy: copyJob,
+  export: exportJob,
   reannotation: reannotationJob,
   validation: validationJob,
 };

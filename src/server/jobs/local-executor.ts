@@ -2,8 +2,9 @@ import { spawn } from 'node:child_process';
 import { closeSync, openSync } from 'node:fs';
 import { join } from 'node:path';
 import { PACKAGE_ROOT } from '../../core/node/package.js';
+import type { Config } from '../config.js';
 import { JOB_FILES } from '../worker/protocol.js';
-import type { Execution, Executor } from './executor.js';
+import type { Demand, Execution, Executor } from './executor.js';
 
 /** How long a cancelled worker has to tidy up. */
 const CANCEL_GRACE_MS = 3000;
@@ -18,21 +19,29 @@ function signalGroup(pid: number | undefined, signal: NodeJS.Signals): void {
 
 /** Runs each job as a process group on this machine. */
 export class LocalExecutor implements Executor {
-  constructor(private readonly cores: number) {}
+  constructor(private readonly config: Config) {}
 
-  admits(job: { threads: number }, running: { threads: number }[]): boolean {
-    const busy = running.reduce((sum, { threads }) => sum + threads, 0);
-    return busy === 0 || busy + job.threads <= this.cores;
+  /** A job that is larger than the machine runs alone. */
+  admits(job: Demand, running: Demand[]): boolean {
+    const total = (key: keyof Demand) => [job, ...running].reduce((sum, demand) => sum + demand[key], 0);
+    return (
+      running.length === 0 ||
+      (total('threads') <= this.config.VARYA_CORES && total('memory_mb') <= this.config.VARYA_MEMORY_MB)
+    );
   }
 
   start(jobFolder: string): Execution {
     const log = openSync(join(jobFolder, JOB_FILES.log), 'a');
     // The worker watches its stdin, and ends its group when the server's end of the pipe closes.
-    const worker = spawn(process.execPath, [join(PACKAGE_ROOT, 'dist/worker.js'), jobFolder, '--tied-to-stdin'], {
-      cwd: jobFolder,
-      detached: true,
-      stdio: ['pipe', log, log],
-    });
+    const worker = spawn(
+      process.execPath,
+      [join(PACKAGE_ROOT, 'dist/worker.js'), jobFolder, '--tied-to-stdin'],
+      {
+        cwd: jobFolder,
+        detached: true,
+        stdio: ['pipe', log, log],
+      },
+    );
     closeSync(log);
     let deadline: NodeJS.Timeout | undefined;
     const ended = new Promise<string>((resolve) => {

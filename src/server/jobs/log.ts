@@ -10,13 +10,19 @@ type Attempt = Pick<JobRow, 'uuid' | 'attempt'>;
 
 const PAGE_BYTES = 1 << 20;
 
-export const attemptFolder = ({ home }: Config, job: Attempt): string => join(home, 'jobs', `${job.uuid}-${job.attempt}`);
+export const attemptFolder = ({ home }: Config, job: Attempt): string =>
+  join(home, 'jobs', `${job.uuid}-${job.attempt}`);
 export const attemptPrefix = (job: Attempt): string => `results/${job.uuid}/${job.attempt}`;
 /** Apart from the results, which a failed attempt does not keep. */
-export const logKey = (job: Attempt): string => `logs/${job.uuid}/${job.attempt}.txt`;
+export const jobLogsPrefix = (job: Pick<JobRow, 'uuid'>): string => `logs/${job.uuid}`;
+export const logKey = (job: Attempt): string => `${jobLogsPrefix(job)}/${job.attempt}.txt`;
 
 /** Whole lines of the latest attempt's log, from its folder while it runs and from storage after. */
-export async function readJobLog({ config, storage }: Services, job: Attempt, offset: number): Promise<Buffer | null> {
+export async function readJobLog(
+  { config, storage }: Services,
+  job: Attempt,
+  offset: number,
+): Promise<Buffer | null> {
   const range = { start: offset, end: offset + PAGE_BYTES - 1 };
   const live = await open(join(attemptFolder(config, job), JOB_FILES.log)).catch(() => null);
   const storedBytes = live ? null : await storage.size(logKey(job));

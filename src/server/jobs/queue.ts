@@ -4,6 +4,7 @@ import type { UpdateQueryBuilder, UpdateResult } from 'kysely';
 import type { Stage } from '../../core/analysis/kinds.js';
 import { ACTIVE_TASK_STATUSES } from '../../core/contract/jobs.js';
 import type { Failure } from '../../core/errors.js';
+import { refund } from '../billing/account.js';
 import type { Database } from '../database/open.js';
 import type { Tables } from '../database/tables.js';
 import { fromJson, toJson } from '../database/values.js';
@@ -29,6 +30,7 @@ interface NewJob<Name extends JobKindName> {
   kind: Name;
   payload: PayloadOfKind<Name>;
   threads: number;
+  memoryMb?: number;
   /** The job becomes this sample's task. */
   sampleId?: number;
   digest?: string;
@@ -36,7 +38,10 @@ interface NewJob<Name extends JobKindName> {
 }
 
 /** Call `jobs.wake()` once the transaction that holds this has ended. */
-export async function enqueue<Name extends JobKindName>(context: Context, job: NewJob<Name>): Promise<JobRow> {
+export async function enqueue<Name extends JobKindName>(
+  context: Context,
+  job: NewJob<Name>,
+): Promise<JobRow> {
   const { db, caller } = context;
   const row = await db
     .insertInto('jobs')
@@ -50,6 +55,7 @@ export async function enqueue<Name extends JobKindName>(context: Context, job: N
       digest: job.digest,
       payload: toJson<unknown>(job.payload),
       threads: job.threads,
+      memory_mb: job.memoryMb ?? 0,
       status: 'created',
       attempt: 0,
       cancel_requested: 0,
@@ -57,7 +63,8 @@ export async function enqueue<Name extends JobKindName>(context: Context, job: N
     })
     .returningAll()
     .executeTakeFirstOrThrow();
-  if (job.sampleId) await db.updateTable('samples').set({ latest_job_id: row.id }).where('id', '=', job.sampleId).execute();
+  if (job.sampleId)
+    await db.updateTable('samples').set({ latest_job_id: row.id }).where('id', '=', job.sampleId).execute();
   return row;
 }
 
@@ -73,7 +80,12 @@ function whileCurrent(db: Database, job: Attempt): UpdateQueryBuilder<Tables, 'j
 
 export function claim(services: Services, job: Attempt, owner: string): Promise<JobRow | undefined> {
   return whileCurrent(services.db, job)
-    .set({ status: 'await_vm_running', attempt: job.attempt + 1, lease_owner: owner, lease_until: now(services, LEASE_MS) })
+    .set({
+      status: 'await_vm_running',
+      attempt: job.attempt + 1,
+      lease_owner: owner,
+      lease_until: now(services, LEASE_MS),
+    })
     .returningAll()
     .executeTakeFirst();
 }
@@ -82,7 +94,7 @@ export function claim(services: Services, job: Attempt, owner: string): Promise<
 export function renew(
   services: Services,
   job: Attempt,
-  progress?: { stage: Stage | null; started: string },
+  progress?: { stage: Stage | null; steps_done: number; started: string },
 ): Promise<Pick<JobRow, 'cancel_requested'> | undefined> {
   return whileCurrent(services.db, job)
     .set({ lease_until: now(services, LEASE_MS), ...(progress && { ...progress, status: 'running' }) })
@@ -104,19 +116,32 @@ export function succeed(services: Services, job: JobRow, output: unknown): Promi
   });
 }
 
-/** False if the job has moved on since. */
-export async function fail(services: Services, job: Attempt, failure: Failure): Promise<boolean> {
-  const failed = await whileCurrent(services.db, job)
-    .set({ ...NO_LEASE, status: 'error', failure: toJson(failure), finished: now(services) })
-    .returning('id')
-    .executeTakeFirst();
-  return failed !== undefined;
+/** Marks the job as failed and refunds it, both or neither. False if it has moved on since. */
+export function fail(services: Services, job: Attempt, failure: Failure): Promise<boolean> {
+  return services.db.transaction().execute(async (db) => {
+    const failed = await whileCurrent(db, job)
+      .set({ ...NO_LEASE, status: 'error', failure: toJson(failure), finished: now(services) })
+      .returning('kind')
+      .executeTakeFirst();
+    if (!failed) return false;
+    await refund({ ...services, db }, job.id);
+    await JOB_KINDS[failed.kind].abandon?.(db, job.id);
+    return true;
+  });
 }
 
 /** Puts back a job whose attempt was cut short. A stop of the server is not held against it. False if it has moved on. */
-export async function requeue(services: Services, job: Attempt, { isItsFault }: { isItsFault: boolean }): Promise<boolean> {
+export async function requeue(
+  services: Services,
+  job: Attempt,
+  { isItsFault }: { isItsFault: boolean },
+): Promise<boolean> {
   if (isItsFault && job.attempt >= MAX_ATTEMPTS) {
-    return fail(services, job, { kind: 'failed', key: 'server:job.keptDying', params: { attempts: job.attempt } });
+    return fail(services, job, {
+      kind: 'failed',
+      key: 'server:job.keptDying',
+      params: { attempts: job.attempt },
+    });
   }
   const waiting = await whileCurrent(services.db, job)
     .set({ ...NO_LEASE, status: 'awaiting_running', stage: null })

@@ -3,7 +3,7 @@ import { only } from '../database/paging.js';
 import { digestOf } from '../digest.js';
 import { notFound } from '../http/errors.js';
 import type { Context, Handlers } from '../http/handler.js';
-import { visibleSamples } from '../samples/access.js';
+import { requireSample, visibleSamples } from '../samples/access.js';
 import { selectTasks, taskView, type TaskRow } from './views.js';
 
 /** Under the SDK's 60 s, and under the idle limit of common proxies. */
@@ -37,7 +37,9 @@ export const jobRoutes: Handlers<typeof jobs> = {
           setTimeout(resolve, RECHECK_MS).unref();
         });
         const tasks = await requireTasks(context, ids);
-        const revision = digestOf(tasks.map(({ id, status, stage, attempt }) => [id, status, stage, attempt]));
+        const revision = digestOf(
+          tasks.map(({ id, status, stage, attempt }) => [id, status, stage, attempt]),
+        );
         if (revision !== seen || tasks.every(hasEnded) || Date.now() > deadline) {
           return { revision, results: tasks.map((task) => taskView(task, context.language)) };
         }
@@ -50,7 +52,8 @@ export const jobRoutes: Handlers<typeof jobs> = {
   },
 
   async cancel(context, { id }) {
-    await requireTasks(context, [id]);
+    const { sample_id } = only(await requireTasks(context, [id]));
+    if (sample_id) await requireSample(context, sample_id);
     await context.jobs.cancel(id);
     return taskView(only(await requireTasks(context, [id])), context.language);
   },

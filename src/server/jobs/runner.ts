@@ -2,6 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { now, type Services } from '../services.js';
 import { Attempt, clearAttempt } from './attempt.js';
 import type { Executor } from './executor.js';
+import { isServerTask, SERVER_TASKS_AT_ONCE } from './in-server.js';
+import type { JobRow } from './kinds.js';
 import { claim, LEASED, requestCancel, requeue, WAITING } from './queue.js';
 
 /** Finds jobs that other servers have queued or dropped. This server's own are seen at once, through `wake`. */
@@ -47,7 +49,9 @@ export class JobRunner {
         this.isSweepQueued = false;
         return this.timer && this.sweep();
       })
-      .catch((error: unknown) => this.services().log.error({ err: error }, 'Could not look at the job queue'));
+      .catch((error: unknown) =>
+        this.services().log.error({ err: error }, 'Could not look at the job queue'),
+      );
   }
 
   async cancel(jobId: number): Promise<void> {
@@ -69,28 +73,43 @@ export class JobRunner {
   private async sweep(): Promise<void> {
     const services = this.services();
     await this.takeBackAbandoned({ evenUnexpired: false });
-    const waiting = await services.db
-      .selectFrom('jobs')
-      .select(['id', 'attempt', 'status', 'threads'])
-      .where('status', 'in', WAITING)
-      .orderBy('id')
-      .limit(QUEUE_LOOKAHEAD)
-      .execute();
-    for (const candidate of waiting) {
-      // In order, so that small jobs cannot keep a large one waiting for ever.
-      if (!this.executor.admits(candidate, [...this.running.keys()].map(({ job }) => job))) break;
-      const job = await claim(services, candidate, this.id);
-      if (job) this.launch(new Attempt(services, job, () => this.announce()));
+    for (const isInServer of [true, false]) {
+      const waiting = await services.db
+        .selectFrom('jobs')
+        .select(['id', 'attempt', 'status', 'threads', 'memory_mb'])
+        .where('status', 'in', WAITING)
+        .where('threads', isInServer ? '=' : '>', 0)
+        .orderBy('id')
+        .limit(QUEUE_LOOKAHEAD)
+        .execute();
+      for (const candidate of waiting) {
+        const running = this.runningJobs().filter(({ kind }) => isServerTask(kind) === isInServer);
+        // In order, so that small jobs cannot keep a large one waiting for ever.
+        if (isInServer ? running.length >= SERVER_TASKS_AT_ONCE : !this.executor.admits(candidate, running))
+          break;
+        const job = await claim(services, candidate, this.id);
+        if (job) this.launch(new Attempt(services, job, () => this.announce()));
+      }
+      if (waiting.some(({ status }) => status === 'created')) {
+        await services.db
+          .updateTable('jobs')
+          .set({ status: 'awaiting_running' })
+          .where('status', '=', 'created')
+          .execute();
+      }
     }
-    if (waiting.some(({ status }) => status === 'created')) {
-      await services.db.updateTable('jobs').set({ status: 'awaiting_running' }).where('status', '=', 'created').execute();
-    }
+  }
+
+  private runningJobs(): JobRow[] {
+    return [...this.running.keys()].map(({ job }) => job);
   }
 
   private launch(attempt: Attempt): void {
     const done = attempt
       .run(this.executor)
-      .catch((error: unknown) => this.services().log.error({ err: error, job: attempt.job.id }, 'Could not end a job'))
+      .catch((error: unknown) =>
+        this.services().log.error({ err: error, job: attempt.job.id }, 'Could not end a job'),
+      )
       .finally(() => {
         this.running.delete(attempt);
         this.announce();
@@ -102,11 +121,16 @@ export class JobRunner {
 
   private async takeBackAbandoned({ evenUnexpired }: { evenUnexpired: boolean }): Promise<void> {
     const services = this.services();
-    const leased = services.db.selectFrom('jobs').select(['id', 'uuid', 'attempt', 'status']).where('status', 'in', LEASED);
-    const abandoned = await (evenUnexpired ? leased : leased.where('lease_until', '<', now(services))).execute();
+    const leased = services.db
+      .selectFrom('jobs')
+      .select(['id', 'uuid', 'attempt', 'status'])
+      .where('status', 'in', LEASED);
+    const abandoned = await (
+      evenUnexpired ? leased : leased.where('lease_until', '<', now(services))
+    ).execute();
     for (const job of abandoned) {
       // After a laptop's sleep, the expired lease is this server's own, and its worker is alive.
-      if ([...this.running.keys()].some((attempt) => attempt.job.id === job.id)) continue;
+      if (this.runningJobs().some(({ id }) => id === job.id)) continue;
       if (await requeue(services, job, { isItsFault: true })) await clearAttempt(services, job, false);
       this.announce();
     }

@@ -20,6 +20,10 @@ export interface JobTables {
     payload: Json<unknown>;
     /** The cores that it takes. */
     threads: number;
+    /** 0 where the panel states none. */
+    memory_mb: number;
+    /** How far a job that counts its work is. */
+    steps_done: Generated<number>;
     status: TaskStatus;
     stage: Stage | null;
     attempt: number;

@@ -5,6 +5,7 @@ import { idsOf } from '../database/paging.js';
 import type { Tables } from '../database/tables.js';
 import { fromJson } from '../database/values.js';
 import { attachmentView, type AttachmentRow } from '../files/attachments.js';
+import { fieldError } from '../http/errors.js';
 import type { Context } from '../http/handler.js';
 import type { PanelTables } from './tables.js';
 
@@ -22,14 +23,30 @@ export function findPanel(context: Context, id: number): Promise<PanelRow | unde
   return usablePanels(context).where('id', '=', id).executeTakeFirst();
 }
 
+/** For the `panel` field of an input. */
+export async function requirePanelChoice(context: Context, id: number | null | undefined): Promise<void> {
+  if (id && !(await findPanel(context, id))) throw fieldError('panel', 'server:panel.notFound', { id });
+}
+
 /** Parsed again, so that a panel from an earlier version gets the defaults of later settings. */
 export function settingsOf(panel: Pick<PanelRow, 'settings'>): PanelSettings {
   return panelSettingsSchema.parse(fromJson(panel.settings));
 }
 
-export async function attachmentsOf({ db }: Context, panels: PanelRow[]): Promise<Map<number | null, AttachmentRow>> {
+export async function attachmentsOf(
+  { db }: Context,
+  panels: PanelRow[],
+): Promise<Map<number | null, AttachmentRow>> {
   const ids = panels.flatMap((panel) => [panel.bed_id, panel.primers_id, panel.hotspots_id]);
-  const rows = await db.selectFrom('attachments').selectAll().where('id', 'in', idsOf(ids, (id) => id)).execute();
+  const rows = await db
+    .selectFrom('attachments')
+    .selectAll()
+    .where(
+      'id',
+      'in',
+      idsOf(ids, (id) => id),
+    )
+    .execute();
   return new Map(rows.map((row) => [row.id, row]));
 }
 
@@ -47,9 +64,9 @@ export async function panelViews(context: Context, rows: PanelRow[]): Promise<Pa
   return rows.flatMap((row) => {
     const BEDFile = viewOf(row.bed_id);
     if (!BEDFile) return [];
-    const { id, name, slug, regions, bases, created } = row;
+    const { id, name, slug, regions, bases, discount, created } = row;
     return {
-      ...{ id, name, slug, regions, bases, created },
+      ...{ id, name, slug, regions, bases, discount, created },
       ...settingsOf(row),
       BEDFile,
       primers_BEDFile: viewOf(row.primers_id),

@@ -3,9 +3,16 @@ import { contains, fetchPage, only } from '../database/paging.js';
 import { digestOf } from '../digest.js';
 import { requireAttachment } from '../files/attachments.js';
 import { notFound } from '../http/errors.js';
-import type { Handlers } from '../http/handler.js';
+import type { Context, Handlers } from '../http/handler.js';
+import { now } from '../services.js';
 import { findPanel, panelViews, usablePanels, type PanelRow } from './panels.js';
-import { insertPanel } from './save.js';
+import { savePanel } from './save.js';
+
+async function requirePanel(context: Context, id: number): Promise<PanelRow> {
+  const panel = await findPanel(context, id);
+  if (!panel) throw notFound('server:panel.notFound', id);
+  return panel;
+}
 
 export const panelRoutes: Handlers<typeof panels> = {
   async list(context, input) {
@@ -15,13 +22,23 @@ export const panelRoutes: Handlers<typeof panels> = {
     return { count, results: await panelViews(context, rows) };
   },
 
-  async get(context, { id }) {
-    const panel = await findPanel(context, id);
-    if (!panel) throw notFound('server:panel.notFound', id);
-    return only(await panelViews(context, [panel]));
+  get: async (context, { id }) => only(await panelViews(context, [await requirePanel(context, id)])),
+
+  update: async (context, input) =>
+    only(await panelViews(context, [await savePanel(context, input, await requirePanel(context, input.id))])),
+
+  async remove(context, { id }) {
+    const { slug } = await requirePanel(context, id);
+    // No slug can hold a `#`, so the old one is free again.
+    await context.db
+      .updateTable('panels')
+      .set({ deleted: now(context), slug: `${slug}#${id}` })
+      .where('id', '=', id)
+      .execute();
+    return {};
   },
 
-  create: async (context, input) => only(await panelViews(context, [await insertPanel(context, input)])),
+  create: async (context, input) => only(await panelViews(context, [await savePanel(context, input)])),
 
   async fromBed(context, input) {
     const { name } = await requireAttachment(context, 'BEDFile', input.BEDFile, 'bed');
@@ -30,10 +47,11 @@ export const panelRoutes: Handlers<typeof panels> = {
     const find = () => usablePanels(context).where('slug', '=', slug).executeTakeFirst();
     const panel =
       (await find()) ??
-      (await insertPanel(context, {
+      (await savePanel(context, {
         ...input,
         name,
         slug,
+        discount: 0,
         limited_access: true,
         users: [context.caller.id],
       }).catch(async (error: unknown) => (await find()) ?? Promise.reject<PanelRow>(error)));

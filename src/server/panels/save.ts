@@ -1,43 +1,43 @@
-import { panelSettingsSchema, type PanelSettings } from '../../core/contract/panels.js';
+import type { ParsedInputOf } from '../../core/contract/endpoint.js';
+import { panelSettingsSchema, type panels } from '../../core/contract/panels.js';
 import { readBed, type Bed } from '../../genomics/formats/bed.js';
 import { countBases, mergeIntervals } from '../../genomics/intervals.js';
+import { requireUserIds } from '../accounts/users.js';
 import { isUniqueViolation } from '../database/open.js';
-import { idsOf } from '../database/paging.js';
 import { fold, toBit, toJson } from '../database/values.js';
 import { attachmentFile, requireAttachment } from '../files/attachments.js';
 import { fieldError } from '../http/errors.js';
 import type { Context } from '../http/handler.js';
 import { now } from '../services.js';
-import type { PanelRow } from './panels.js';
+import { attachmentsOf, type PanelRow } from './panels.js';
 
-export interface PanelInput extends PanelSettings {
-  name: string;
-  slug: string;
-  BEDFile: number;
-  primers_BEDFile: number | null;
-  hotspots_BEDFile: number | null;
-  limited_access: boolean;
-  users: number[];
-}
-
-async function readPanelBed(context: Context, field: string, id: number): Promise<Bed> {
-  const attachment = await requireAttachment(context, field, id, 'bed');
-  return readBed(await attachmentFile(context, attachment));
-}
+type PanelInput = ParsedInputOf<typeof panels.create>;
 
 /** Reads every BED now, so that a faulty one is refused here and not in each sample's analysis. */
-async function measureTargets(context: Context, input: PanelInput): Promise<{ regions: number; bases: number }> {
-  if (input.analysis_method === 'ampl' && input.primers_BEDFile === null) throw fieldError('primers_BEDFile', 'server:panel.primersRequired');
+async function measureTargets(
+  context: Context,
+  input: PanelInput,
+  earlier?: PanelRow,
+): Promise<{ regions: number; bases: number }> {
+  if (input.analysis_method === 'ampl' && input.primers_BEDFile === null)
+    throw fieldError('primers_BEDFile', 'server:panel.primersRequired');
+  // The files that the panel already has may be a colleague's.
+  const kept = await attachmentsOf(context, earlier ? [earlier] : []);
+  const read = async (field: string, id: number): Promise<Bed> =>
+    readBed(
+      await attachmentFile(context, kept.get(id) ?? (await requireAttachment(context, field, id, 'bed'))),
+    );
   for (const field of ['primers_BEDFile', 'hotspots_BEDFile'] as const) {
-    if (input[field] !== null) await readPanelBed(context, field, input[field]);
+    if (input[field] !== null) await read(field, input[field]);
   }
-  const { regions } = await readPanelBed(context, 'BEDFile', input.BEDFile);
+  const { regions } = await read('BEDFile', input.BEDFile);
   return { regions: regions.length, bases: countBases(mergeIntervals(regions)) };
 }
 
-export async function insertPanel(context: Context, input: PanelInput): Promise<PanelRow> {
+/** Creates a panel, or replaces the `earlier` one. */
+export async function savePanel(context: Context, input: PanelInput, earlier?: PanelRow): Promise<PanelRow> {
   const values = {
-    ...(await measureTargets(context, input)),
+    ...(await measureTargets(context, input, earlier)),
     slug: input.slug,
     name: input.name,
     folded: fold(`${input.name} ${input.slug}`),
@@ -45,18 +45,23 @@ export async function insertPanel(context: Context, input: PanelInput): Promise<
     bed_id: input.BEDFile,
     primers_id: input.primers_BEDFile,
     hotspots_id: input.hotspots_BEDFile,
+    discount: input.discount,
     limited_access: toBit(input.limited_access),
-    created: now(context),
   };
-  const users = await context.db.selectFrom('users').select('id').where('id', 'in', idsOf(input.users, (id) => id)).execute();
-  const stranger = input.users.find((id) => !users.some((user) => user.id === id));
-  if (stranger) throw fieldError('users', 'server:account.notFound', { id: stranger });
-
+  const userIds = await requireUserIds(context.db, input.users);
   return context.db
     .transaction()
     .execute(async (db) => {
-      const panel = await db.insertInto('panels').values(values).returningAll().executeTakeFirstOrThrow();
-      const listed = users.map(({ id }) => ({ panel_id: panel.id, user_id: id }));
+      const panel = await (
+        earlier
+          ? db.updateTable('panels').set(values).where('id', '=', earlier.id).returningAll()
+          : db
+              .insertInto('panels')
+              .values({ ...values, created: now(context) })
+              .returningAll()
+      ).executeTakeFirstOrThrow();
+      await db.deleteFrom('panel_users').where('panel_id', '=', panel.id).execute();
+      const listed = userIds.map((user_id) => ({ panel_id: panel.id, user_id }));
       if (listed.length > 0) await db.insertInto('panel_users').values(listed).execute();
       return panel;
     })

@@ -14,6 +14,8 @@ export interface PanelTables {
     hotspots_id: number | null;
     regions: number;
     bases: number;
+    /** In percent. */
+    discount: Generated<number>;
     limited_access: Bit;
     created: string;
     deleted: string | null;

@@ -1,11 +1,12 @@
 import type { Selectable, SelectQueryBuilder } from 'kysely';
+import { InputError } from '../../core/errors.js';
 import type { Tables } from '../database/tables.js';
 import { notFound } from '../http/errors.js';
 import type { Context } from '../http/handler.js';
 import type { ProjectTables } from './tables.js';
 
 export type ProjectRow = Selectable<ProjectTables['projects']>;
-export type Scope = Pick<Context, 'db' | 'caller'>;
+export type Scope = Pick<Context, 'db' | 'caller' | 'reach'>;
 type Projects = SelectQueryBuilder<Tables, 'projects', object>;
 
 /**
@@ -16,7 +17,10 @@ export function accessibleProjects({ db, caller }: Scope): Projects {
   const projects = db.selectFrom('projects');
   if (caller.role === 'admin') return projects;
   const shared = db.selectFrom('project_shares').select('project_id').where('user_id', '=', caller.id);
-  const colleagues = db.selectFrom('users').select('id').where('organization_id', '=', caller.organizationId ?? 0);
+  const colleagues = db
+    .selectFrom('users')
+    .select('id')
+    .where('organization_id', '=', caller.organizationId ?? 0);
   return projects.where((eb) =>
     eb.or([
       eb('projects.owner_id', '=', caller.id),
@@ -34,5 +38,11 @@ export function visibleProjects(scope: Scope): Projects {
 export async function requireProject(scope: Scope, id: number): Promise<ProjectRow> {
   const project = await visibleProjects(scope).selectAll().where('projects.id', '=', id).executeTakeFirst();
   if (!project) throw notFound('core:notFound.project', id);
+  scope.reach.projects.add(id);
   return project;
+}
+
+export function requireOwner({ caller }: Scope, project: ProjectRow): void {
+  if (project.owner_id !== caller.id && caller.role !== 'admin')
+    throw new InputError('server:project.ownerOnly');
 }

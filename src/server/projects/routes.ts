@@ -1,19 +1,26 @@
 import type { projects } from '../../core/contract/projects.js';
-import { InputError } from '../../core/errors.js';
 import { isUniqueViolation } from '../database/open.js';
-import { contains, fetchPage, only } from '../database/paging.js';
+import { contains, fetchPage, only, within } from '../database/paging.js';
 import { fold, toJson } from '../database/values.js';
 import { fieldError } from '../http/errors.js';
 import type { Handlers } from '../http/handler.js';
-import { findPanel } from '../panels/panels.js';
+import { requirePanelChoice } from '../panels/panels.js';
 import { acceptReference } from '../references/choice.js';
 import { now } from '../services.js';
-import { requireProject, visibleProjects } from './access.js';
+import { requireOwner, requireProject, visibleProjects } from './access.js';
 import { projectViews, SAMPLES_COUNT } from './views.js';
+
+function explainClash(name: string): (error: unknown) => never {
+  return (error) => {
+    throw isUniqueViolation(error) ? fieldError('name', 'server:project.nameTaken', { name }) : error;
+  };
+}
 
 export const projectRoutes: Handlers<typeof projects> = {
   async list(context, input) {
-    let query = visibleProjects(context).selectAll();
+    let query = visibleProjects(context)
+      .selectAll()
+      .where(within('created', input, context));
     if (input.search) query = query.where(contains('folded', input.search));
     if (input.name) query = query.where('name', '=', input.name);
     if (input.panel) query = query.where('panel_id', 'in', input.panel);
@@ -25,7 +32,7 @@ export const projectRoutes: Handlers<typeof projects> = {
   get: async (context, { id }) => only(await projectViews(context, [await requireProject(context, id)])),
 
   async create(context, { name, panel, ...input }) {
-    if (panel !== null && !(await findPanel(context, panel))) throw fieldError('panel', 'server:panel.notFound', { id: panel });
+    await requirePanelChoice(context, panel);
     const { choice, reference } = await acceptReference(context, input.reference);
     const project = await context.db
       .insertInto('projects')
@@ -40,21 +47,55 @@ export const projectRoutes: Handlers<typeof projects> = {
       })
       .returningAll()
       .executeTakeFirstOrThrow()
-      .catch((error: unknown) => {
-        throw isUniqueViolation(error) ? fieldError('name', 'server:project.nameTaken', { name }) : error;
-      });
+      .catch(explainClash(name));
+    context.reach.projects.add(project.id);
     return only(await projectViews(context, [project]));
   },
 
-  async share(context, { id, emails }) {
-    const { caller } = context;
+  async update(context, { id, name, panel }) {
     const project = await requireProject(context, id);
-    if (project.owner_id !== caller.id && caller.role !== 'admin') throw new InputError('server:project.ownerOnly');
-    const users = await context.db.selectFrom('users').select('id').where('email', 'in', ['', ...emails]).execute();
+    if (panel !== project.panel_id) await requirePanelChoice(context, panel);
+    const changes = {
+      name: name ?? project.name,
+      folded: fold(name ?? project.name),
+      panel_id: panel === undefined ? project.panel_id : panel,
+    };
+    await context.db
+      .updateTable('projects')
+      .set(changes)
+      .where('id', '=', id)
+      .execute()
+      .catch(explainClash(changes.name));
+    return only(await projectViews(context, [{ ...project, ...changes }]));
+  },
+
+  async share(context, { id, emails }) {
+    const project = await requireProject(context, id);
+    requireOwner(context, project);
+    const users = await context.db
+      .selectFrom('users')
+      .select(['id', 'email'])
+      .where('email', 'in', ['', ...emails])
+      .where('email_confirmed', '=', 1)
+      .execute();
+    const shares = emails.map((email) => ({
+      project_id: id,
+      email,
+      user_id: users.find((user) => user.email === email)?.id,
+    }));
     await context.db.transaction().execute(async (db) => {
-      await db.deleteFrom('project_shares').where('project_id', '=', id).execute();
-      const shares = users.map((user) => ({ project_id: id, user_id: user.id }));
-      if (shares.length > 0) await db.insertInto('project_shares').values(shares).execute();
+      await db
+        .deleteFrom('project_shares')
+        .where('project_id', '=', id)
+        .where('email', 'not in', ['', ...emails])
+        .execute();
+      // A share that stays keeps its person, even if they have changed their address since.
+      if (shares.length > 0)
+        await db
+          .insertInto('project_shares')
+          .values(shares)
+          .onConflict((conflict) => conflict.doNothing())
+          .execute();
     });
     return only(await projectViews(context, [project]));
   },

@@ -13,7 +13,10 @@ export interface ProjectTables {
     /** Every analysis in the project is on it, so its variants can be compared. */
     assembly: string;
     created: string;
+    /** When it went to the trash. */
     deleted: string | null;
+    purged: string | null;
   };
-  project_shares: { project_id: number; user_id: number };
+  /** By the address as it was given, so that the list does not tell which addresses have accounts. */
+  project_shares: { project_id: number; email: string; user_id: number | null };
 }

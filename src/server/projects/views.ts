@@ -19,7 +19,6 @@ export async function projectViews({ db }: Context, rows: ProjectRow[]): Promise
     .execute();
   const shares = await db
     .selectFrom('project_shares')
-    .innerJoin('users', 'users.id', 'project_shares.user_id')
     .select(['project_id', 'email'])
     .where('project_id', 'in', ids)
     .orderBy('email')

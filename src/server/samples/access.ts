@@ -18,6 +18,7 @@ export function visibleSamples(scope: Scope): SelectQueryBuilder<Tables, 'sample
 export async function requireSample(scope: Scope, id: number): Promise<SampleRow> {
   const sample = await visibleSamples(scope).selectAll().where('samples.id', '=', id).executeTakeFirst();
   if (!sample) throw notFound('core:notFound.sample', id);
+  scope.reach.samples.set(id, sample.project_id);
   return sample;
 }
 

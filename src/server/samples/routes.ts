@@ -1,6 +1,7 @@
 import { sql } from 'kysely';
 import type { samples } from '../../core/contract/samples.js';
-import { contains, fetchPage, only } from '../database/paging.js';
+import { contains, fetchPage, only, within } from '../database/paging.js';
+import { fold } from '../database/values.js';
 import type { Handlers } from '../http/handler.js';
 import { requireProject } from '../projects/access.js';
 import { requireSample, visibleSamples } from './access.js';
@@ -16,14 +17,39 @@ const SORT_BY = {
   variants_count: sql`(select variants_count from annotation_runs where annotation_runs.id = samples.annotation_run_id)`,
 } as const;
 
+const PANEL_ID = sql<number>`coalesce(panel_id, (select panel_id from projects where projects.id = samples.project_id))`;
+
 export const sampleRoutes: Handlers<typeof samples> = {
   async list(context, input) {
-    let query = visibleSamples(context).selectAll();
+    const { db } = context;
+    const { search, panel, phenotypes, task_status } = input;
+    let query = visibleSamples(context)
+      .selectAll()
+      .where(within('created', input, context));
     if (input.project_id)
       query = query.where('project_id', '=', (await requireProject(context, input.project_id)).id);
     if (input.ids) query = query.where('id', 'in', input.ids);
     if (input.name) query = query.where('name', '=', input.name);
-    if (input.search) query = query.where(contains('folded', input.search));
+    if (input.status) query = query.where('status', 'in', input.status);
+    if (input.type_vc) query = query.where('type_vc', '=', input.type_vc);
+    if (input.run) query = query.where('run', '=', input.run);
+    if (search)
+      query = query.where((eb) => eb.or([contains('folded', search), contains('patient_folded', search)]));
+    if (panel) query = query.where(PANEL_ID, 'in', panel);
+    if (task_status)
+      query = query.where(
+        'latest_job_id',
+        'in',
+        db.selectFrom('jobs').select('id').where('status', 'in', task_status),
+      );
+    if (phenotypes) {
+      const named = db.selectFrom('phenotypes').select('id').where('folded', 'in', phenotypes.map(fold));
+      query = query.where(
+        'id',
+        'in',
+        db.selectFrom('sample_phenotypes').select('sample_id').where('phenotype_id', 'in', named),
+      );
+    }
     const { count, rows } = await fetchPage(query, input, SORT_BY);
     return { count, results: await sampleViews(context, rows) };
   },

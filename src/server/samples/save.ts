@@ -1,16 +1,18 @@
 import type { Updateable } from 'kysely';
 import type { ParsedInputOf } from '../../core/contract/endpoint.js';
 import type { samples } from '../../core/contract/samples.js';
-import { isUniqueViolation } from '../database/open.js';
-import { fold, toBit, toJson } from '../database/values.js';
+import { atomically, isUniqueViolation } from '../database/open.js';
+import { definedOnly, fold, toBit, toJson } from '../database/values.js';
 import { fieldError } from '../http/errors.js';
 import type { Context } from '../http/handler.js';
-import { findPanel, settingsOf } from '../panels/panels.js';
+import { findPanel, requirePanelChoice, settingsOf } from '../panels/panels.js';
 import { requireProject, type ProjectRow } from '../projects/access.js';
 import { acceptReference } from '../references/choice.js';
 import { now } from '../services.js';
-import { requireSample, type SampleRow } from './access.js';
+import { lockSample, requireSample, type SampleRow } from './access.js';
 import { importChanges } from './imported.js';
+import { patientColumns } from './patient.js';
+import { savePhenotypes } from './phenotypes.js';
 import { readSetsFrom, saveReadSets } from './read-sets.js';
 import type { SampleTables } from './tables.js';
 
@@ -20,8 +22,7 @@ type Changes = Updateable<SampleTables['samples']>;
 /** The columns that the edits set. One that they leave out is left out. */
 async function changesFrom(context: Context, project: ProjectRow, edits: Edits): Promise<Changes> {
   const { name, type_vc, type_hs, gender, run, is_control, panel, reference } = edits;
-  if (panel && !(await findPanel(context, panel)))
-    throw fieldError('panel', 'server:panel.notFound', { id: panel });
+  await requirePanelChoice(context, panel);
   const accepted = reference && (await acceptReference(context, reference));
   if (accepted && accepted.reference.assembly !== project.assembly) {
     const assemblies = {
@@ -41,7 +42,7 @@ async function changesFrom(context: Context, project: ProjectRow, edits: Edits):
     panel_id: panel,
     reference: accepted && toJson(accepted.choice),
   };
-  return Object.fromEntries(Object.entries(changes).filter(([, value]) => value !== undefined));
+  return definedOnly(changes);
 }
 
 function explainClash(name: string | undefined): (error: unknown) => never {
@@ -61,42 +62,44 @@ export async function insertSample(
   const readSets = await readSetsFrom(context, input);
   const panel = await findPanel(context, input.panel ?? project.panel_id ?? 0);
   const settings = panel && settingsOf(panel);
-  return context.db
-    .transaction()
-    .execute(async (db) => {
-      const sample = await db
-        .insertInto('samples')
-        .values({
-          project_id: project.id,
-          name: input.name,
-          folded: fold(input.name),
-          type_vc: settings?.mutation_types[0] ?? 'germ',
-          type_hs: settings?.analysis_method ?? 'zond',
-          gender: 'unknown',
-          is_control: 0,
-          status: 'open',
-          created: now(context),
-          ...changes,
-        })
-        .returningAll()
-        .executeTakeFirstOrThrow();
-      await saveReadSets(db, sample.id, readSets ?? []);
-      return sample;
-    })
-    .catch(explainClash(input.name));
+  return atomically(context.db, async (db) => {
+    const sample = await db
+      .insertInto('samples')
+      .values({
+        project_id: project.id,
+        name: input.name,
+        folded: fold(input.name),
+        type_vc: settings?.mutation_types[0] ?? 'germ',
+        type_hs: settings?.analysis_method ?? 'zond',
+        gender: 'unknown',
+        is_control: 0,
+        status: 'open',
+        created: now(context),
+        ...changes,
+        ...patientColumns(undefined, input),
+      })
+      .returningAll()
+      .executeTakeFirstOrThrow();
+    await saveReadSets(db, sample.id, readSets ?? []);
+    await savePhenotypes({ ...context, db }, sample.id, input.phenotypes ?? []);
+    context.reach.samples.set(sample.id, project.id);
+    return sample;
+  }).catch(explainClash(input.name));
 }
 
 export async function updateSample(context: Context, id: number, edits: Edits): Promise<SampleRow> {
   const sample = await requireSample(context, id);
   const changes = await changesFrom(context, await requireProject(context, sample.project_id), edits);
   const readSets = edits.imported ? [] : await readSetsFrom(context, edits);
-  await context.db
-    .transaction()
-    .execute(async (db) => {
-      if (Object.keys(changes).length > 0)
-        await db.updateTable('samples').set(changes).where('id', '=', id).execute();
-      if (readSets) await saveReadSets(db, id, readSets);
-    })
-    .catch(explainClash(edits.name));
+  await atomically(context.db, async (db) => {
+    const patient = patientColumns(await lockSample({ ...context, db }, id), edits);
+    await db
+      .updateTable('samples')
+      .set({ ...changes, ...patient })
+      .where('id', '=', id)
+      .execute();
+    if (edits.phenotypes) await savePhenotypes({ ...context, db }, id, edits.phenotypes);
+    if (readSets) await saveReadSets(db, id, readSets);
+  }).catch(explainClash(edits.name));
   return requireSample(context, id);
 }

@@ -1,5 +1,6 @@
 import type { Generated } from 'kysely';
 import type { AnalysisMethod, MutationType, Sex, Track } from '../../core/analysis/kinds.js';
+import type { Patient } from '../../core/contract/patient.js';
 import type { ReferenceChoice } from '../../core/contract/references.js';
 import type { ClosingStatus } from '../../core/contract/samples.js';
 import type { Bit, Json } from '../database/values.js';
@@ -27,7 +28,13 @@ export interface SampleTables {
     /** The result that the sample shows. Setting it is what publishes one. */
     annotation_run_id: number | null;
     created: string;
+    /** When it went to the trash. */
     deleted: string | null;
+    purged: string | null;
+    patient: Generated<Json<Partial<Patient>>>;
+    patient_folded: Generated<string>;
   };
+  phenotypes: { id: Generated<number>; name: string; folded: string; created: string };
+  sample_phenotypes: { sample_id: number; phenotype_id: number };
   sample_files: { sample_id: number; file_id: number; read_set: number; lane: number | null; track: Track };
 }

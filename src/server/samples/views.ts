@@ -8,6 +8,8 @@ import type { Context } from '../http/handler.js';
 import { selectTasks, taskView } from '../jobs/views.js';
 import type { SampleRow } from './access.js';
 import { runControls, verdictInRun } from './controls.js';
+import { patientOf } from './patient.js';
+import { loadPhenotypes } from './phenotypes.js';
 import { loadReadSets } from './read-sets.js';
 
 /** What of a sample decides its result. When this changes, the result is stale. */
@@ -35,6 +37,10 @@ export async function sampleViews({ db, language }: Context, rows: SampleRow[]):
     )
     .execute();
   const tasks = new Map(jobs.map((job) => [job.id, taskView(job, language)]));
+  const phenotypes = await loadPhenotypes(
+    db,
+    idsOf(rows, (row) => row.id),
+  );
   const controls = await runControls(db, rows);
 
   return rows.map((row) => {
@@ -46,6 +52,8 @@ export async function sampleViews({ db, language }: Context, rows: SampleRow[]):
       row.import_file_id === null ? null : { file_id: row.import_file_id, column: row.import_column };
     return {
       ...{ id, project_id, name, type_vc, type_hs, gender, run, status, created, read_sets },
+      ...patientOf(row),
+      phenotypes: phenotypes.get(id) ?? [],
       is_control: row.is_control === 1,
       run_control: controls.get(id) ?? null,
       patient_id: row.patient_id,

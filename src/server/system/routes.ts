@@ -1,9 +1,16 @@
+import { PROFILES } from '../../core/analysis/kinds.js';
 import { ACTIVE_TASK_STATUSES } from '../../core/contract/jobs.js';
+import { LIMITS } from '../../core/contract/limits.js';
+import { RESOURCE_KEYS } from '../../core/contract/panels.js';
 import type { local, setups, system } from '../../core/contract/system.js';
+import { textsOf } from '../../core/i18n/translate.js';
 import { VERSION } from '../../core/node/package.js';
 import { issueAdminPassword } from '../accounts/first-admin.js';
+import { tariffsBySize } from '../billing/account.js';
+import { fieldError } from '../http/errors.js';
 import type { Handlers } from '../http/handler.js';
 import { openApiDocument } from './openapi.js';
+import { readSiteSettings, saveSiteSettings } from './site-settings.js';
 
 let document: Record<string, unknown> | undefined;
 
@@ -13,6 +20,23 @@ export const systemRoutes: Handlers<typeof system> = {
 };
 
 export const setupRoutes: Handlers<typeof setups> = {
+  settings: async ({ db }) => ({
+    ...(await readSiteSettings(db)),
+    version: VERSION,
+    is_free: (await tariffsBySize(db)).length === 0,
+    limits: LIMITS,
+    profiles: [...PROFILES],
+    resource_keys: [...RESOURCE_KEYS],
+  }),
+  async updateSettings({ db, caller }, changes) {
+    // Whoever closes that door must have shown that they have a key to the other.
+    if (changes.local_access === false && caller.isHomeOwner)
+      throw fieldError('local_access', 'server:account.logInFirst');
+    await saveSiteSettings(db, changes);
+    return readSiteSettings(db);
+  },
+  beforeLogin: async ({ db }) => ({ registration_open: (await readSiteSettings(db)).registration_open }),
+  hints: ({ language }) => textsOf(language, 'hints'),
   progress: ({ db, caller }) =>
     db
       .selectFrom('jobs')
@@ -23,7 +47,12 @@ export const setupRoutes: Handlers<typeof setups> = {
 };
 
 export const localRoutes: Handlers<typeof local> = {
-  hold: ({ presence }, { client }, { closed }) => ({ type: 'text/plain', open: () => presence.hold(client, closed) }),
-  release: async ({ presence }, { client }, { closed }) => ({ stopping: await presence.release(client, closed) }),
+  hold: ({ presence }, { client }, { closed }) => ({
+    type: 'text/plain',
+    open: () => presence.hold(client, closed),
+  }),
+  release: async ({ presence }, { client }, { closed }) => ({
+    stopping: await presence.release(client, closed),
+  }),
   adminPassword: (context, { renew }) => issueAdminPassword(context, renew),
 };

@@ -13,15 +13,20 @@ import { purgeProject, purgeSample } from './purge.js';
 
 /** What the caller could see before it was deleted. A deleted project's samples come and go with it. */
 function trashed(context: Context, kind: TrashKind) {
-  const items =
-    kind === 'projects'
-      ? accessibleProjects(context).select(['id', 'name', 'folded', 'deleted', 'purged', 'id as project_id'])
-      : context.db
-          .selectFrom('samples')
-          .select(['id', 'name', 'folded', 'deleted', 'purged', 'project_id'])
-          .where('project_id', 'in', visibleProjects(context).select('projects.id'));
+  const projects = accessibleProjects(context).select([
+    'id',
+    'name',
+    'folded',
+    'deleted',
+    'purged',
+    'id as project_id',
+  ]);
+  const samples = context.db
+    .selectFrom('samples')
+    .select(['id', 'name', 'folded', 'deleted', 'purged', 'project_id'])
+    .where('project_id', 'in', visibleProjects(context).select('projects.id'));
   return context.db
-    .selectFrom(items.as('items'))
+    .selectFrom(kind === 'projects' ? projects.as('items') : samples.as('items'))
     .select(['id', 'name', 'project_id', 'deleted'])
     .where('deleted', '>', now(context, -TRASH_DAYS * DAY_MS))
     .where('purged', 'is', null)
@@ -40,28 +45,58 @@ async function moveToTrash(context: Context, kind: TrashKind, id: number): Promi
   const { db } = context;
   if (kind === 'projects') requireOwner(context, await requireProject(context, id));
   else await requireSample(context, id);
-  await db.updateTable(kind).set({ deleted: now(context) }).where('id', '=', id).execute();
-  const samples = db.selectFrom('samples').select('id').where(kind === 'projects' ? 'project_id' : 'id', '=', id);
-  const jobs = await db.selectFrom('jobs').select('id').where('sample_id', 'in', samples).where('status', 'in', ACTIVE_TASK_STATUSES).orderBy('id', 'desc').execute();
+  await db
+    .updateTable(kind)
+    .set({ deleted: now(context) })
+    .where('id', '=', id)
+    .execute();
+  const samples = db
+    .selectFrom('samples')
+    .select('id')
+    .where(kind === 'projects' ? 'project_id' : 'id', '=', id);
+  const jobs = await db
+    .selectFrom('jobs')
+    .select('id')
+    .where('sample_id', 'in', samples)
+    .where('status', 'in', ACTIVE_TASK_STATUSES)
+    .orderBy('id', 'desc')
+    .execute();
   for (const job of jobs) await context.jobs.cancel(job.id);
 }
 
 export const trashRoutes: Handlers<typeof trash> = {
   deleteProject: (context, { id }) => moveToTrash(context, 'projects', id).then(() => ({})),
   deleteSample: (context, { id }) => moveToTrash(context, 'samples', id).then(() => ({})),
-  deleteProjects: (context, { ids }) => forEachItem(context, ids, 'core:bulk.notDeleted', (id) => moveToTrash(context, 'projects', id)),
-  deleteSamples: (context, { ids }) => forEachItem(context, ids, 'core:bulk.notDeleted', (id) => moveToTrash(context, 'samples', id)),
+  deleteProjects: (context, { ids }) =>
+    forEachItem(context, ids, 'core:bulk.notDeleted', (id) => moveToTrash(context, 'projects', id)),
+  deleteSamples: (context, { ids }) =>
+    forEachItem(context, ids, 'core:bulk.notDeleted', (id) => moveToTrash(context, 'samples', id)),
 
   async list(context, { kind, search, ...page }) {
     const query = search ? trashed(context, kind).where(contains('folded', search)) : trashed(context, kind);
-    const { count, rows } = await fetchPage(query, { ordering: '-deleted', ...page }, { id: 'id', name: 'folded', deleted: 'deleted' });
-    return { count, results: rows.map((row) => ({ ...row, purge_at: new Date(Date.parse(row.deleted) + TRASH_DAYS * DAY_MS).toISOString() })) };
+    const { count, rows } = await fetchPage(
+      query,
+      { ordering: '-deleted', ...page },
+      { id: 'id', name: 'folded', deleted: 'deleted' },
+    );
+    return {
+      count,
+      results: rows.map((row) => ({
+        ...row,
+        purge_at: new Date(Date.parse(row.deleted) + TRASH_DAYS * DAY_MS).toISOString(),
+      })),
+    };
   },
 
   restore: (context, { kind, ids }) =>
     forEachItem(context, ids, 'core:bulk.notRestored', async (id) => {
       const { name, deleted } = await requireTrashed(context, kind, id);
-      const restoring = context.db.updateTable(kind).set({ deleted: null }).where('id', '=', id).where('deleted', '=', deleted).execute();
+      const restoring = context.db
+        .updateTable(kind)
+        .set({ deleted: null })
+        .where('id', '=', id)
+        .where('deleted', '=', deleted)
+        .execute();
       await restoring.catch((error: unknown) => {
         throw isUniqueViolation(error) ? new InputError('server:trash.nameTaken', { name }) : error;
       });
@@ -70,7 +105,10 @@ export const trashRoutes: Handlers<typeof trash> = {
   purge: (context, { kind, ids }) =>
     forEachItem(context, ids, 'core:bulk.notDeleted', async (id) => {
       const { project_id } = await requireTrashed(context, kind, id);
-      requireOwner(context, await accessibleProjects(context).selectAll().where('id', '=', project_id).executeTakeFirstOrThrow());
+      requireOwner(
+        context,
+        await accessibleProjects(context).selectAll().where('id', '=', project_id).executeTakeFirstOrThrow(),
+      );
       await (kind === 'projects' ? purgeProject : purgeSample)(context, id);
     }),
 };

@@ -8,11 +8,12 @@ import { Parameters } from './engine.js';
 import type { Selection } from './selection.js';
 import { variantView } from './variant-view.js';
 
-export type TableFormat = 'tsv' | 'json';
+export type TableFormat = 'tsv' | 'json' | 'ndjson';
 
 const COPY_OPTIONS: Record<TableFormat, string> = {
   tsv: "format csv, delimiter '\t', quote '', escape '', header true",
   json: 'format json, array true',
+  ndjson: 'format json',
 };
 
 /** Text stays one cell of text: it holds no tab or line end, and does not begin as a spreadsheet's formula does. */
@@ -21,6 +22,11 @@ function tsvCell(key: string, { type }: Column): string {
   if (type !== 'text' && type !== 'terms') return name;
   const guard = `case when length(${name}) > 1 and ${name}[1] in ('=', '+', '-', '@', '"') then '''' else '' end`;
   return `${guard} || regexp_replace(${name}, '[[:cntrl:]]', ' ', 'g') as ${name}`;
+}
+
+/** All but those that would have to read other samples. */
+export function defaultColumns({ columns }: Selection): string[] {
+  return Object.keys(columns).filter((key) => columns[key]?.origin !== 'cohort');
 }
 
 /**
@@ -33,7 +39,7 @@ export async function downloadVariants(
   selection: Selection,
   { format, columns, signal }: { format: TableFormat; columns?: string[]; signal?: AbortSignal },
 ): Promise<Readable> {
-  const keys = columns ?? Object.keys(selection.columns).filter((key) => selection.columns[key]?.origin !== 'cohort');
+  const keys = columns ?? defaultColumns(selection);
   const selected = keys.map((key) => {
     const column = selection.column('columns', key);
     return format === 'tsv' ? tsvCell(key, column) : quoteName(key);
@@ -45,7 +51,10 @@ export async function downloadVariants(
       await createView(bench);
       const parameters = new Parameters();
       const rows = `select * from variants where ${selection.where(parameters)} order by ${selection.orderBy}`;
-      await bench.run(`copy (select ${selected.join(', ')} from (${rows})) to ${quoteText(path)} (${COPY_OPTIONS[format]})`, parameters);
+      await bench.run(
+        `copy (select ${selected.join(', ')} from (${rows})) to ${quoteText(path)} (${COPY_OPTIONS[format]})`,
+        parameters,
+      );
     }, signal);
     return (await open(path)).createReadStream({ highWaterMark: 1 << 20 });
   } finally {

@@ -2,6 +2,7 @@
 import type { Stage } from '../../core/analysis/kinds.js';
 import type { Failure } from '../../core/errors.js';
 import type { StorageSettings } from '../storage/open.js';
+import type { ExternalPolicy } from '../storages/source.js';
 import type { JobKindName } from './tasks.js';
 
 export const JOB_FILES = {
@@ -17,12 +18,14 @@ export interface JobFile {
   payload: unknown;
   home: string;
   storage: StorageSettings;
+  externalPolicy: ExternalPolicy;
   /** The attempt writes to storage only under this. */
   prefix: string;
 }
 
 export interface JobProgress {
   stage: Stage | null;
+  stepsDone: number;
 }
 
 /** Written last. A worker that leaves none was killed. */

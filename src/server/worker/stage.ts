@@ -3,6 +3,8 @@ import { join } from 'node:path';
 import { InputError } from '../../core/errors.js';
 import { rememberedSha256 } from '../../core/node/checksum.js';
 import type { InputFile } from '../../pipeline/job.js';
+import { reachFile } from '../storages/fetch-file.js';
+import type { ExternalFile } from '../storages/source.js';
 import type { Workplace } from './tasks.js';
 
 /** An input as a job file names it: by storage key, or by `link` if it stays where it lies. */
@@ -10,6 +12,8 @@ export interface StoredInput {
   name: string;
   key: string;
   link: string | null;
+  /** Set for a file that stays in an external storage. */
+  external?: ExternalFile | null;
   /** Null for an upload that no job has read yet. */
   sha256: string | null;
 }
@@ -23,11 +27,20 @@ export type Stored<Value> = Value extends InputFile
 
 const isStoredInput = (value: object): value is StoredInput => 'key' in value && 'link' in value;
 
-async function stageFile({ storage, home }: Workplace, input: StoredInput): Promise<InputFile> {
-  const path = input.link ?? (await storage.localPath(input.key));
-  // Storage never changes a file, but the owner of a linked one can.
-  const sha256 = (input.link ? null : input.sha256) ?? (await rememberedSha256(path, home));
-  if (input.sha256 !== null && sha256 !== input.sha256) throw new InputError('server:file.linkChanged', { path });
+async function locate(
+  workplace: Workplace,
+  { key, link, external, sha256 }: StoredInput,
+): Promise<{ path: string; sha256?: string | null }> {
+  if (external) return reachFile(workplace, external);
+  // Storage never changes a file, but the owner of a linked one can, so its checksum is taken again.
+  return link ? { path: link } : { path: await workplace.storage.localPath(key), sha256 };
+}
+
+async function stageFile(workplace: Workplace, input: StoredInput): Promise<InputFile> {
+  const { path, ...known } = await locate(workplace, input);
+  const sha256 = known.sha256 ?? (await rememberedSha256(path, workplace.home, workplace.signal));
+  if (input.sha256 !== null && sha256 !== input.sha256)
+    throw new InputError('server:file.linkChanged', { path });
   return { path, name: input.name, sha256 };
 }
 
@@ -45,14 +58,20 @@ export async function stageInputs<Value>(
       if (value.sha256 === null) checksums[value.key] = file.sha256;
       return file;
     }
-    const entries = await Promise.all(Object.entries(value).map(async ([key, item]) => [key, await visit(item)] as const));
+    const entries = await Promise.all(
+      Object.entries(value).map(async ([key, item]) => [key, await visit(item)] as const),
+    );
     return Object.fromEntries(entries);
   };
   return { staged: (await visit(stored)) as Value, checksums };
 }
 
 /** Moves a folder's files into storage, under the attempt's prefix and `part`. */
-export async function storeFolder(workplace: Workplace, part: string, folder: string): Promise<{ prefix: string; files: string[] }> {
+export async function storeFolder(
+  workplace: Workplace,
+  part: string,
+  folder: string,
+): Promise<{ prefix: string; files: string[] }> {
   const prefix = `${workplace.prefix}/${part}`;
   const files = await readdir(folder);
   await Promise.all(files.map((name) => workplace.storage.moveIn(`${prefix}/${name}`, join(folder, name))));

@@ -1,10 +1,13 @@
 import type { Stage } from '../../core/analysis/kinds.js';
+import type { SERVER_TASKS } from '../jobs/in-server.js';
 import type { Storage } from '../storage/storage.js';
+import type { ExternalPolicy } from '../storages/source.js';
 
 /** What a worker gives the task that it runs. */
 export interface Workplace {
   home: string;
   storage: Storage;
+  externalPolicy: ExternalPolicy;
   /** The task's results go under this, in storage. */
   prefix: string;
   signal: AbortSignal;
@@ -12,16 +15,18 @@ export interface Workplace {
   folder(name: string): Promise<string>;
   log(line: string): void;
   onStage(stage: Stage): void;
+  onSteps(done: number): void;
 }
 
 /** The worker's side of each kind of job; the server's is in `jobs/kinds.ts`. */
-export const TASKS = {
+export const WORKER_TASKS = {
   analysis: () => import('./analysis.js'),
   reannotation: () => import('./reannotation.js'),
   validation: () => import('./validation.js'),
 };
 
-export type JobKindName = keyof typeof TASKS;
-type TaskOf<Name extends JobKindName> = Awaited<ReturnType<(typeof TASKS)[Name]>>['run'];
+type Tasks = typeof WORKER_TASKS & typeof SERVER_TASKS;
+export type JobKindName = keyof Tasks;
+type TaskOf<Name extends JobKindName> = Awaited<ReturnType<Tasks[Name]>>['run'];
 export type PayloadOfKind<Name extends JobKindName> = Parameters<TaskOf<Name>>[0];
 export type OutputOfKind<Name extends JobKindName> = Awaited<ReturnType<TaskOf<Name>>>;

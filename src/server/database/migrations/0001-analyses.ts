@@ -75,8 +75,9 @@ create unique index projects_name on projects (owner_id, name) where deleted is 
 
 create table project_shares (
   project_id integer not null references projects (id) on delete cascade,
-  user_id integer not null references users (id) on delete cascade,
-  primary key (project_id, user_id)
+  email text not null,
+  user_id integer references users (id) on delete cascade,
+  primary key (project_id, email)
 );
 create index project_shares_user on project_shares (user_id);
 
