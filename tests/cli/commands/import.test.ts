@@ -42,7 +42,7 @@ function jointVcf(people) {
 }
 
 describe('calls that start from a VCF', async () => {
-  const { home } = await testServer();
+  const { home, url, services } = await testServer();
   const run = (...args) => varya(args, { home });
 
   it('are imported sample by sample, past a bad file, and checked against each other', async () => {
@@ -78,7 +78,13 @@ describe('calls that start from a VCF', async () => {
       findings: [],
     });
 
-    const clash = await run('import', vcfFile('Boris', first), '--project', 'P');
+    // With a token the file is uploaded, and not linked.
+    const env = { VARYA_SERVER: url, VARYA_TOKEN: services.presence.ownerToken };
+    const clash = await varya(['import', jointVcf({ Boris: first, Again: second }), '--project', 'P'], {
+      home,
+      env,
+    });
+    expect(clash.stderr.match(/joint.vcf: uploaded/g)).toHaveLength(1);
     expect([clash.exitCode, clash.stderr.includes('--replace')]).toEqual([2, true]);
   });
 

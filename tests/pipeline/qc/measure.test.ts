@@ -52,14 +52,15 @@ async function expectSamtoolsAgreement(qc, context, bam, bed) {
   const mean = (some) => some.reduce((sum, { depth }) => sum + depth, 0) / some.length;
   const share = (test) => (100 * bases.filter(({ depth }) => test(depth)).length) / bases.length;
   expect(qc.target_territory).toBe(bases.length);
-  expect(qc.mean_dp).toBeCloseTo(mean(bases), 2);
+  const meanDepth = mean(bases);
+  expect(qc.mean_dp).toBeCloseTo(meanDepth, 2);
   for (const limit of [15, 30, 100])
     expect(qc[`dp${limit}`]).toBeCloseTo(
       share((depth) => depth >= limit),
       1,
     );
   expect(qc.uniformity_cov).toBeCloseTo(
-    share((depth) => depth > 0.2 * mean(bases)),
+    share((depth) => depth > 0.2 * meanDepth),
     1,
   );
   expect(qc.no_covered_nucleotides).toBe(bases.filter(({ depth }) => depth === 0).length);
