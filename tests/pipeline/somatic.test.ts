@@ -107,6 +107,22 @@ describe('a somatic analysis of amplicons', () => {
   });
 });
 
+it('raises the detection limit in damaged DNA, and does not take the damage for variants', async () => {
+  const damage = (bases: string) => bases.replace(/C/g, (base) => (random.chance(0.03) ? 'T' : base));
+  const pairs = simulate([amplicons[1], amplicons[5]], 600, 4).map(({ R1 }) => ({
+    R1: { ...R1, bases: damage(R1.bases) },
+  }));
+  const { passed, qc } = await lab.analyse({
+    type: 'somat',
+    profile: 'fast',
+    reads: [{ R1: lab.fastq('damaged', pairs).R1 }],
+    primers: lab.file('primers.bed', formatBed(primersOf(amplicons))),
+    panel: { hotspots: await inputFile(lab.file('hotspot.bed', 'chr7\t4099\t4100\n')) },
+  });
+  expect(spelt(passed)).toEqual(spelt([planted.insertion, planted.twoBases]));
+  expect(qc.hotspots[0].detection_limit).toBeGreaterThan(0.04);
+});
+
 describe('UMIs', () => {
   const [molecules, length] = [simulate([amplicons[5]], 150, 3), 10];
   const umis = molecules.map(() => random.bases(length));

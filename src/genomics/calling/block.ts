@@ -15,7 +15,7 @@ import { ReferenceSlice, type Span } from './sequence.js';
 import { settle, type Claim, type Finding } from './settle.js';
 import { spell } from './spelling.js';
 import { depthOf, fractionOf } from './support.js';
-import { groupIntoWindows, proposeFromReads, type Model, type Proposal, type Window } from './windows.js';
+import { groupIntoWindows, proposeFromReads, type Model, type Proposal } from './windows.js';
 
 /** Regions of one contig that lie close together, in order and apart. */
 export interface BlockPlan {
@@ -49,7 +49,7 @@ const callersOf = (evidence: CallerEvidence[]) => evidence.map(({ caller }) => c
 export class Block {
   readonly pileup: Pileup;
   private readonly reference: ReferenceSlice;
-  private readonly proposals: Proposal[];
+  private proposals: Proposal[] = [];
   private readonly claims = new Map<Proposal, Claim>();
   private readonly regionEnds: number[];
   private readonly model: Model;
@@ -70,13 +70,12 @@ export class Block {
       this.reference,
       reads.touching({ start: start - CONTEXT_BASES, end: end + CONTEXT_BASES }),
     );
-    this.proposals = proposeFromReads(this.pileup, reads, this.model, (span) =>
-      this.isNear(span, CONTEXT_BASES / 2),
-    );
   }
 
-  /** Where the reads show any sign of a change. */
-  windows(): Window[] {
+  /** Looks for candidates in the reads, and returns the places that show any sign of a change. */
+  findSites(noise: Noise): Span[] {
+    const isWanted = (span: Span) => this.isNear(span, CONTEXT_BASES / 2);
+    this.proposals = proposeFromReads(this.pileup, this.reads, { model: this.model, noise }, isWanted);
     return groupIntoWindows(this.proposals, this.reference);
   }
 
@@ -102,7 +101,7 @@ export class Block {
   calls(noise: Noise): DraftCall[] {
     const { reference, model } = this;
     const circumstances = { ...this.settings, reference, noise };
-    const findings = this.windows().flatMap((window) => {
+    const findings = groupIntoWindows(this.proposals, reference).flatMap((window) => {
       const claims = window.proposals.flatMap((proposal) => this.claims.get(proposal) ?? []);
       return settle(new HaplotypePool(window, reference, this.reads, noise), claims, this.settings);
     });

@@ -1,4 +1,4 @@
-import { applyEdits, byPosition, lengthChange, shiftLeft, type Edit } from './edits.js';
+import { applyEdits, byPosition, isSnv, lengthChange, shiftLeft, type Edit } from './edits.js';
 import type { Noise } from './noise.js';
 import { snvOf, visitDifferences } from './pileup.js';
 import { groupIntoMutations } from './priors.js';
@@ -39,6 +39,7 @@ const AMBIGUOUS_SHARE = 0.2;
 /** Where there are hardly any others they get more, so that their variant is reported, and flagged, not missed. */
 const [ONLY_AMBIGUOUS_PHRED, ENOUGH_WELL_MAPPED] = [10, 8];
 const MAX_READ_HAPLOTYPES = 12;
+const RARE_SLIP_PHRED = 30;
 const CHANCES = Float64Array.from({ length: MAX_FRAGMENT_PHRED + 1 }, (_, phred) => fromPhred(phred));
 
 interface PlacedRead {
@@ -87,6 +88,7 @@ export class HaplotypePool {
   private readonly placed: PlacedRead[];
   private readonly longestInsertion: number;
   private readonly longestRead: number;
+  private readonly hasOnlySnvs: boolean;
   /** The most that each read can say, in phred units. */
   private readonly limits: number[];
   private readonly realigner: Realigner;
@@ -104,6 +106,7 @@ export class HaplotypePool {
       .flat()
       .reduce((most, edit) => Math.max(most, lengthChange(edit)), 0);
     this.longestRead = this.reads.reduce((most, { length }) => Math.max(most, length), 0);
+    this.hasOnlySnvs = window.proposals.flat().every(isSnv);
     this.placed = this.reads.map((read) => placeRead(read, this.span, this.longestInsertion));
     const wellMapped = this.reads.filter((read) => read.mappingQuality >= WELL_MAPPED).length;
     const least = wellMapped >= ENOUGH_WELL_MAPPED ? 1 : ONLY_AMBIGUOUS_PHRED;
@@ -191,7 +194,10 @@ export class HaplotypePool {
     const costs = new Uint8Array(this.reads.length);
     this.layOut(edits, (read, index, template, diagonals) => {
       const limit = Math.min(MISFIT_PHRED, bestCosts[index]! + MAX_FRAGMENT_PHRED);
-      costs[index] = this.realigner.cost(read, template, diagonals, limit);
+      // Among SNVs alone, and away from long repeats, a read that the aligner laid straight has no use for a gap.
+      const isStraight =
+        this.hasOnlySnvs && this.reads[index]!.operations === 1 && template.cheapestGap >= RARE_SLIP_PHRED;
+      costs[index] = this.realigner[isStraight ? 'straightCost' : 'cost'](read, template, diagonals, limit);
       bestCosts[index] = Math.min(bestCosts[index]!, costs[index]);
     });
     return costs;

@@ -13,12 +13,16 @@ const DOUBT_PHRED = 10;
 /** The cost of a haplotype that only combines known edits anew. */
 const RECOMBINATION_PHRED = 30;
 const MAX_COMPONENTS = 12;
+/** Only so many of the haplotypes that look most promising at a quick fit get a full one. */
+const [SHORTLIST, QUICK_ITERATIONS] = [5, 5];
 const [MAX_ITERATIONS, SETTLED_CHANGE] = [40, 1e-4];
 
 interface Fit {
   /** Of the reads under the best fractions; lower is better. */
   phred: number;
   fractions: number[];
+  /** Each molecule's likelihood under them. */
+  mixed: Float64Array;
 }
 
 /** Expectation-maximisation of the haplotypes' fractions. */
@@ -48,7 +52,22 @@ function fitFractions(likelihoods: readonly Float64Array[]): Fit {
     fractions = updated;
     mix();
   }
-  return { phred: mixed.reduce((sum, chance) => sum + toPhred(chance), 0), fractions };
+  return { phred: mixed.reduce((sum, chance) => sum + toPhred(chance), 0), fractions, mixed };
+}
+
+/** About how much better the reads are explained once a haplotype joins a mixture whose proportions stay fixed. */
+function quickGain(added: Float64Array, mixed: Float64Array): number {
+  let fraction = 0.1;
+  for (let iteration = 0; iteration < QUICK_ITERATIONS; iteration++) {
+    let sum = 0;
+    for (let at = 0; at < added.length; at++)
+      sum += added[at]! / (fraction * added[at]! + (1 - fraction) * mixed[at]!);
+    fraction *= sum / added.length;
+  }
+  return added.reduce(
+    (gain, chance, at) => gain - toPhred(1 - fraction + (fraction * chance) / mixed[at]!),
+    0,
+  );
 }
 
 /** Weighs sets of haplotypes. It must be made anew when the pool has grown, as likelihoods are relative. */
@@ -64,14 +83,28 @@ function scales(pool: HaplotypePool) {
         (noveltyPhred(haplotype, set.slice(0, index), SUBCLONAL_PHRED - allowance) || RECOMBINATION_PHRED)
       );
     }, 0);
-  return { fit, phred: (set: readonly Haplotype[], allowance = 0) => fit(set).phred + prior(set, allowance) };
+  return {
+    likelihoods,
+    fit,
+    prior,
+    phred: (set: readonly Haplotype[], allowance = 0) => fit(set).phred + prior(set, allowance),
+  };
 }
 
 /** The best set that is one haplotype larger or smaller, or null if none is better. The reference always stays. */
 function improve(pool: HaplotypePool, set: Haplotype[]): Haplotype[] | null {
-  const { phred } = scales(pool);
+  const { likelihoods, fit, prior, phred } = scales(pool);
+  const { mixed } = fit(set);
   const smaller = set.slice(1).map((dropped) => set.filter((haplotype) => haplotype !== dropped));
-  const larger = pool.haplotypes.filter((added) => !set.includes(added)).map((added) => [...set, added]);
+  const larger = pool.haplotypes
+    .filter((added) => !set.includes(added) && mixed.length > 0)
+    .map((added) => ({
+      added,
+      promise: quickGain(likelihoods.get(added)!, mixed) - prior([...set, added], DOUBT_PHRED),
+    }))
+    .sort((a, b) => b.promise - a.promise)
+    .slice(0, SHORTLIST)
+    .map(({ added }) => [...set, added]);
   let best: { set: Haplotype[] | null; phred: number } = { set: null, phred: phred(set, DOUBT_PHRED) };
   for (const other of set.length < MAX_COMPONENTS ? [...smaller, ...larger] : smaller) {
     const otherPhred = phred(other, DOUBT_PHRED);

@@ -13,8 +13,10 @@ export interface Noise {
 }
 
 /** Where there is little to measure, the estimates stay near these, as if so much had been seen. */
-const [USUAL_SUBSTITUTION_RATE, USUAL_RATE_BASES] = [1e-4, 30_000];
+const [USUAL_SUBSTITUTION_RATE, USUAL_RATE_BASES] = [1e-4, 3000];
 const USUAL_SLIPS = 3;
+/** What exceeds a clean library's rate is damage, which some places suffer more than the mean. */
+const [CLEAN_RATE, DAMAGE_ALLOWANCE] = [3e-4, 0.5];
 /** No base is trusted beyond this, however clean the library. */
 const MIN_SUBSTITUTION_RATE = 5e-5;
 const [MIN_SLIPPAGE_FACTOR, MAX_SLIPPAGE_FACTOR] = [0.03, 8];
@@ -27,7 +29,12 @@ const VARIANT_RUN_SHARE = 0.25;
 /** One deep place must not outweigh the others. */
 const MAX_RUN_WEIGHT = 100;
 
-function substitutionRates(pileups: readonly Pileup[]): number[] {
+/** A place with more of one base than this may hold a variant. The first is for a rough look, the last its floor. */
+const [ROUGH_VARIANT_SHARE, MIN_VARIANT_SHARE] = [0.08, 0.01];
+const VARIANT_EXCESS = 3;
+
+/** `variantShares` are indexed as the rates are. */
+function substitutionRates(pileups: readonly Pileup[], variantShares: number[]): number[] {
   const bases = new Float64Array(4);
   const errors = new Float64Array(16);
   for (const pileup of pileups) {
@@ -37,14 +44,15 @@ function substitutionRates(pileups: readonly Pileup[]): number[] {
       if (rank >= 0) bases[rank]! += pileup.depth(start + at);
     }
     for (const [key, { reads, confidentReads }] of pileup.mismatches) {
-      const mayBeVariant = reads > 2 && reads > 0.01 * pileup.depth(start + (key >> 2));
-      if (!mayBeVariant) errors[4 * BASE_RANKS[codes[key >> 2]!]! + (key & 3)]! += confidentReads;
+      const kind = 4 * BASE_RANKS[codes[key >> 2]!]! + (key & 3);
+      const mayBeVariant = reads > 2 && reads > variantShares[kind]! * pileup.depth(start + (key >> 2));
+      if (!mayBeVariant) errors[kind]! += confidentReads;
     }
   }
   return Array.from(errors, (count, kind) => {
     const rate =
       (count + USUAL_SUBSTITUTION_RATE * USUAL_RATE_BASES) / (bases[kind >> 2]! + USUAL_RATE_BASES);
-    return Math.max(MIN_SUBSTITUTION_RATE, rate);
+    return Math.max(MIN_SUBSTITUTION_RATE, rate + DAMAGE_ALLOWANCE * Math.max(0, rate - CLEAN_RATE));
   });
 }
 
@@ -78,7 +86,13 @@ function slippageFactors(pileups: readonly Pileup[]): Noise['slippageFactors'] {
 
 /** Measures a library's noise at the places where the reads show no variant. */
 export function measureNoise(pileups: readonly Pileup[]): Noise {
-  return { substitutionRates: substitutionRates(pileups), slippageFactors: slippageFactors(pileups) };
+  // In badly fixed tissue, damage alone puts a percent or two of T at every C.
+  const rough = substitutionRates(pileups, Array<number>(16).fill(ROUGH_VARIANT_SHARE));
+  const variantShares = rough.map((rate) => Math.max(MIN_VARIANT_SHARE, VARIANT_EXCESS * rate));
+  return {
+    substitutionRates: substitutionRates(pileups, variantShares),
+    slippageFactors: slippageFactors(pileups),
+  };
 }
 
 /** Slippage levels off in the longest repeats, whatever the library. */

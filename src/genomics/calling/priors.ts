@@ -27,6 +27,12 @@ function editPhred(edit: Edit, reference: ReferenceSlice): number {
   return Math.min(plain, slip + Math.min(MAX_LENGTH_PHRED, size / repeat.unit));
 }
 
+/** A replacement pays for each of its new bases, so in a comparison an insertion that copies nothing must too. */
+function newBasesPhred({ start, end, bases }: Edit, reference: ReferenceSlice): number {
+  const isNew = start === end && reference.text(start, start + bases.length) !== bases;
+  return isNew ? (NEW_BASE_PHRED - INDEL_BASE_PHRED) * bases.length : 0;
+}
+
 /** Edits that are one mutation. */
 export interface Mutation {
   edits: Edit[];
@@ -47,8 +53,9 @@ export function groupIntoMutations(edits: readonly Edit[], reference: ReferenceS
           ? editPhred(group[0]!, reference)
           : REPLACEMENT_PHRED + NEW_BASE_PHRED * joinEdits(reference, group).bases.length;
       const before = best[from]!;
-      if (before.phred + phred < (best[to]?.phred ?? Infinity))
-        best[to] = { phred: before.phred + phred, mutations: [...before.mutations, { edits: group, phred }] };
+      const total = before.phred + phred + (group.length === 1 ? newBasesPhred(group[0]!, reference) : 0);
+      if (total < (best[to]?.phred ?? Infinity))
+        best[to] = { phred: total, mutations: [...before.mutations, { edits: group, phred }] };
     }
   }
   return best.at(-1)!.mutations;

@@ -1,9 +1,10 @@
 import { assemble } from './assembly.js';
 import { byPosition, isSnv, lengthChange, type Edit } from './edits.js';
+import type { Noise } from './noise.js';
 import { snvOf, type Pileup } from './pileup.js';
 import type { SortedReads } from './reads.js';
 import { ambiguousSpan } from './repeats.js';
-import { overlaps, type ReferenceSlice, type Span } from './sequence.js';
+import { BASE_RANKS, overlaps, type ReferenceSlice, type Span } from './sequence.js';
 import { toPhred } from './statistics.js';
 
 /** `diploid` expects whole copies; `mixture` any fractions, as in a tumour or among mitochondria. */
@@ -24,7 +25,8 @@ const MAX_WINDOW = 250;
 /** Well under what could be called, so that nothing is lost before it is weighed. */
 const MIN_SHARE: Record<Model, number> = { diploid: 0.07, mixture: 0.005 };
 const MIN_READS = 2;
-const MIN_SNV_PHRED = 25;
+const MIN_SNV_PHRED = 15;
+const PHRED_PER_NAT = 10 / Math.LN10;
 /** An aligner shows a gap this long in only some of the reads that have it. */
 const LONG_GAP = 5;
 const BREAK_SCATTER = 12;
@@ -34,14 +36,17 @@ const MAX_ASSEMBLED_EDITS = 12;
 
 const minReadsAt = (depth: number, model: Model) => Math.max(MIN_READS, Math.ceil(MIN_SHARE[model] * depth));
 
-function editsInPileup(pileup: Pileup, model: Model): Edit[] {
+function editsInPileup(pileup: Pileup, model: Model, noise: Noise): Edit[] {
   const edits: Edit[] = [];
   for (const [key, { reads, qualitySum }] of pileup.mismatches) {
     if (reads < MIN_READS) continue;
     const position = pileup.reference.start + (key >> 2);
     const depth = pileup.depth(position);
+    const kind = 4 * BASE_RANKS[pileup.reference.codes[key >> 2]!]! + (key & 3);
+    const errorPhred = Math.min(qualitySum / reads, toPhred(noise.substitutionRates[kind]!));
     // Roughly the odds of these reads coming from a real allele at their own fraction, against error.
-    const phred = qualitySum - reads * toPhred(reads / depth);
+    const excess = reads - depth * noise.substitutionRates[kind]!;
+    const phred = excess > 0 ? reads * (errorPhred - toPhred(reads / depth)) - PHRED_PER_NAT * excess : 0;
     if (reads >= minReadsAt(depth, model) && phred >= MIN_SNV_PHRED)
       edits.push(snvOf(position, 1 << (key & 3)));
   }
@@ -122,10 +127,10 @@ function assembleAt(place: Span, pileup: Pileup, reads: SortedReads, model: Mode
 export function proposeFromReads(
   pileup: Pileup,
   reads: SortedReads,
-  model: Model,
+  { model, noise }: { model: Model; noise: Noise },
   isWanted: (span: Span) => boolean,
 ): Proposal[] {
-  const seen = editsInPileup(pileup, model)
+  const seen = editsInPileup(pileup, model, noise)
     .sort(byPosition)
     .map((edit) => [edit]);
   const windows = groupIntoWindows(seen, pileup.reference).filter(isWanted);

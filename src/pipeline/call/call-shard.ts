@@ -101,8 +101,9 @@ export async function callShard(task: ShardTask, genome: Genome, outer: RunOptio
   const settings = { model, minDepth, isTumour: isSomatic && !isMitochondrial } as const;
   const blocks = shard.map((plan) => new Block(plan, genome, reads, settings));
 
+  const noise = measureNoise(blocks.map(({ pileup }) => pileup));
   const sites = padded(
-    blocks.flatMap((block) => block.windows()),
+    blocks.flatMap((block) => block.findSites(noise)),
     SITE_PADDING,
   );
   const excerpt = task.callers.some((name) => CALLERS[name].scope === 'sites')
@@ -122,7 +123,6 @@ export async function callShard(task: ShardTask, genome: Genome, outer: RunOptio
   }
   await rm(folder, { recursive: true });
 
-  const noise = measureNoise(blocks.map(({ pileup }) => pileup));
   return {
     drafts: blocks.flatMap((block) => block.calls(noise)),
     sensitivities: task.hotspots.map((part) => ({
