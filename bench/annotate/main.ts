@@ -1,5 +1,6 @@
 // Times `varya annotate` beside snpEff and bcftools csq on a generated gene model of human size.
-// Usage: npm run bench:annotate -- [--runs N] [--folder DIR]. It needs snpEff, bcftools, samtools and GNU time.
+// Usage: npm run bench:annotate -- [--runs N] [--sets panel,million,genome] [--folder DIR]
+// It needs snpEff, bcftools, samtools and GNU time.
 import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { join, resolve } from 'node:path';
@@ -17,7 +18,11 @@ interface Usage {
 type SetName = keyof typeof CALL_SETS;
 
 const { values } = parseArgs({
-  options: { runs: { type: 'string', default: '3' }, folder: { type: 'string' } },
+  options: {
+    runs: { type: 'string', default: '3' },
+    sets: { type: 'string', default: 'panel,million,genome' },
+    folder: { type: 'string' },
+  },
 });
 const folder = resolve(values.folder ?? join(cacheFolder(), 'bench/annotate'));
 const inFolder = (name: string) => join(folder, name);
@@ -104,7 +109,8 @@ console.log(
   '| Variants | Program | Wall, s (range) | CPU, s | Variants/s | Memory, MB |\n| --- | --- | --- | --- | --- | --- |',
 );
 const results = new Map<string, Usage[]>();
-for (const [set, programs] of CASES) {
+const cases = CASES.filter(([set]) => values.sets.split(',').includes(set));
+for (const [set, programs] of cases) {
   // The largest set is there for its memory, which one run shows.
   for (let run = 0; run < (set === 'genome' ? 1 : Number(values.runs)); run++) {
     for (const program of programs) {
@@ -135,13 +141,15 @@ const ratio = (set: SetName, field: keyof Usage) =>
   median(results.get(`${set} snpEff`)!, field) / median(results.get(`${set} varya`)!, field);
 const speed = (set: SetName) =>
   `${ratio(set, 'wall').toFixed(1)}× by wall time, ${ratio(set, 'cpu').toFixed(1)}× by CPU`;
-const memory = Math.max(
-  ...CASES[2]![1].map((program) => median(results.get(`genome ${program}`)!, 'megabytes')),
-);
-const targets: [string, boolean][] = [
-  [`A million variants at 3× snpEff's speed: ${speed('million')}`, ratio('million', 'wall') >= 3],
-  [`A panel at 4× snpEff's speed: ${speed('panel')}`, ratio('panel', 'wall') > 4],
-  [`Five million variants in 1 GB: ${Math.round(memory)} MB`, memory < 1024],
-];
+function target([set, programs]: (typeof CASES)[number]): [text: string, isMet: boolean] {
+  if (set === 'million')
+    return [`A million variants at 3× snpEff's speed: ${speed(set)}`, ratio(set, 'wall') >= 3];
+  if (set === 'panel') return [`A panel at 4× snpEff's speed: ${speed(set)}`, ratio(set, 'wall') > 4];
+  const memory = Math.max(
+    ...programs.map((program) => median(results.get(`${set} ${program}`)!, 'megabytes')),
+  );
+  return [`Five million variants in 1 GB: ${Math.round(memory)} MB`, memory < 1024];
+}
+const targets = cases.map(target);
 console.log(`\n${targets.map(([text, isMet]) => `${isMet ? 'met' : 'MISSED'}: ${text}`).join('\n')}`);
 process.exitCode = targets.every(([, isMet]) => isMet) ? 0 : 1;
