@@ -10,7 +10,10 @@ import { ADMIN, testServer } from '../support/server.js';
 let server;
 beforeAll(
   async () =>
-    void (server = await testServer({ home: join(scratch(), 'new home'), env: { VARYA_PART_BYTES: '100' } })),
+    void (server = await testServer({
+      home: join(scratch(), 'new home'),
+      env: { VARYA_PART_BYTES: '100', VARYA_ADMIN_PASSWORD: ADMIN.password },
+    })),
 );
 
 const call = (path, { method = 'GET', body = undefined, headers = {} } = {}) =>

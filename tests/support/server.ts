@@ -3,11 +3,16 @@ import { basename, join } from 'node:path';
 import pg from 'pg';
 import { afterAll } from 'vitest';
 import { rememberedSha256 } from '../../src/core/node/checksum.js';
-import { createClient, fileBytes } from '../../src/core/node/index.js';
+import { createClient, fileBytes, fileSource } from '../../src/core/node/index.js';
 import { waitForTask } from '../../src/core/sdk/polling.js';
+import { Uploader } from '../../src/core/sdk/upload/uploader.js';
 import { generateDemo } from '../../src/pipeline/demo/generate.js';
+import { addReference } from '../../src/pipeline/references/add.js';
+import { hashPassword } from '../../src/server/accounts/passwords.js';
+import { openSession } from '../../src/server/accounts/tokens.js';
+import { insertUser } from '../../src/server/accounts/users.js';
 import { startServer } from '../../src/server/start.js';
-import { scratch } from './files.js';
+import { scratch, scratchFile } from './files.js';
 
 export const ADMIN = { email: 'admin@example.org', password: 'admin password' };
 export const PASSWORD = 'a long password';
@@ -23,6 +28,7 @@ export async function databaseSettings() {
   return { VARYA_DATABASE_URL: Object.assign(new URL(url), { pathname: name }).href };
 }
 
+let passwordHash;
 const running = new Set<{ close(): Promise<void> }>();
 afterAll(() => Promise.all([...running].map((server) => server.close())));
 
@@ -30,7 +36,6 @@ afterAll(() => Promise.all([...running].map((server) => server.close())));
 export async function testServer({ env = {}, home = scratch(), clock = undefined } = {}) {
   const settings = {
     VARYA_ADMIN_EMAIL: ADMIN.email,
-    VARYA_ADMIN_PASSWORD: ADMIN.password,
     ...('VARYA_DATABASE_URL' in env ? {} : await databaseSettings()),
     ...env,
   };
@@ -47,13 +52,14 @@ export async function testServer({ env = {}, home = scratch(), clock = undefined
     client,
     /** The home's owner, who acts as the first administrator. */
     owner,
-    /** A new account with this role, logged in. */
-    async user(role = 'user', fields = {}) {
+    /** A new account with this role and PASSWORD, logged in. Hashing is slow on purpose, so it is done once. */
+    async user(role = 'user', columns = {}) {
       const email = `${role}-${randomUUID().slice(0, 8)}@example.org`;
-      await owner.api.users.create({ email, password: PASSWORD, role, ...fields });
+      const password_hash = await (passwordHash ??= hashPassword(PASSWORD));
+      const row = await insertUser(server.services, { email, role, password_hash, ...columns });
       const user = client();
-      await user.login(email, PASSWORD);
-      return user;
+      user.session.begin(await openSession(server.services, row));
+      return Object.assign(user, { id: row.id, email });
     },
   };
 }
@@ -99,4 +105,42 @@ export async function startAnalysis(client, sample, options = {}) {
 export async function analyse(client, sample, options = {}) {
   await waitForTask(client, await startAnalysis(client, sample, options));
   return client.api.samples.get({ id: sample.id });
+}
+
+/** Registers the demo's genome by name, as people other than the home's owner need, and returns an open panel for it. */
+export async function registerDemo(server, panel = {}) {
+  const { fasta, genes, clinvar, bed } = await demo();
+  const sources = [
+    { kind: 'genes', path: genes },
+    { kind: 'clinvar', path: clinvar },
+  ];
+  await addReference(server.home, 'synthetic', { fasta, sources });
+  return server.owner.api.panels.create({
+    name: 'Synthetic',
+    slug: 'synthetic',
+    BEDFile: await attach(server.owner, bed),
+    ...panel,
+  });
+}
+
+export async function upload(client, path, purpose = undefined) {
+  return (await new Uploader(client).upload(await fileSource(path), { purpose })).id;
+}
+
+/** A demo sample's planted variants as a VCF. Importing it gives a real result in a fraction of an alignment's time. */
+export async function plantedVcf(index = 0) {
+  const rows = (await demo()).samples[index].planted.map(
+    ({ chrom, pos, ref, alt, hz }) =>
+      `${chrom}\t${pos}\t.\t${ref}\t${alt}\t99\tPASS\t.\tGT:AD:DP\t${hz === 'het' ? '0/1:20,20' : '1/1:0,40'}:40\n`,
+  );
+  return scratchFile(
+    'planted.vcf',
+    `##fileformat=VCFv4.2\n#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\tFORMAT\tS\n${rows.join('')}`,
+  );
+}
+
+/** A sample of the client's own from `plantedVcf`, not yet analysed. */
+export async function importedSample(client, project, name, index = 0) {
+  const file_id = await upload(client, await plantedVcf(index), 'import');
+  return client.api.samples.create({ project_id: project.id, name, imported: { file_id } });
 }

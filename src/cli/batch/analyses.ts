@@ -2,9 +2,12 @@ import { randomUUID } from 'node:crypto';
 import { Option, type Command } from 'commander';
 import { PROFILES, STAGES, type Profile } from '../../core/analysis/kinds.js';
 import { hasEnded, type Task } from '../../core/contract/jobs.js';
+import { VaryaError } from '../../core/errors.js';
+import { formatRoubles } from '../../core/format/values.js';
 import { translate, type Translate } from '../../core/i18n/translate.js';
 import { watchTasks } from '../../core/sdk/polling.js';
 import { wholeNumber } from '../arguments.js';
+import { confirm } from '../confirm.js';
 import type { Connected } from '../connect.js';
 import type { Context } from '../context.js';
 import type { Progress } from '../output/progress.js';
@@ -36,11 +39,56 @@ export function startAnalysis(
 ): Promise<void> {
   return tryStep(item, async () => {
     if (!item.sample || connected.signal.aborted) return;
-    const request = { id: item.sample.id, profile, threads, force, idempotency_key: randomUUID() };
+    const request = {
+      id: item.sample.id,
+      profile,
+      threads,
+      force,
+      max_price: item.agreedPrice ?? 0,
+      idempotency_key: randomUUID(),
+    };
     // Not cut short by Ctrl-C: a task that has started must be known, so that it can be cancelled.
     const { task, is_new } = await connected.api.analyses.start(request, { retry: true });
     Object.assign(item, { task, isReused: !is_new });
   });
+}
+
+/** Says what the batch costs and asks, unless it is free. Nothing is started that the balance cannot finish. */
+async function agreePrice(
+  connected: Connected,
+  progress: Progress,
+  items: BatchItem[],
+  { force, profile }: AnalysisOptions,
+): Promise<void> {
+  const { api, t, language, signal } = connected;
+  const bySample = new Map(
+    items.flatMap((item) => (item.sample && !item.failure ? [[item.sample.id, item]] : [])),
+  );
+  if (bySample.size === 0 || (await api.setups.settings({}, { signal })).is_free) return;
+  const quote = await api.billing.quote({ sample_ids: [...bySample.keys()], force, profile }, { signal });
+  const packages = quote.items.filter(({ uses_package }) => uses_package).length;
+  if (quote.total === 0 && packages === 0) return;
+
+  const money = {
+    cost: formatRoubles(quote.total, language),
+    balance: formatRoubles(quote.balance, language),
+  };
+  if (!quote.is_enough) throw new VaryaError('core:billing.notEnough', money);
+  progress.stop();
+  connected.say(t('cli:batch.price', { ...money, packages }));
+  if (!(await confirm(connected, t('cli:batch.pay')))) throw new VaryaError('core:error.cancelled');
+  for (const { sample_id, price } of quote.items)
+    Object.assign(bySample.get(sample_id ?? 0) ?? {}, { agreedPrice: price });
+}
+
+export async function startAnalyses(
+  connected: Connected,
+  progress: Progress,
+  items: BatchItem[],
+  options: AnalysisOptions,
+): Promise<void> {
+  await agreePrice(connected, progress, items, options);
+  for (const item of items) await startAnalysis(connected, item, options);
 }
 
 function showTask({ t }: Connected, progress: Progress, item: BatchItem, task: Task): void {

@@ -10,6 +10,8 @@ export interface BatchItem {
   task?: Task;
   /** The task had been asked for before this command. */
   isReused?: boolean;
+  /** In roubles. With none, the analysis must be free. */
+  agreedPrice?: number;
   /** Where its results were written. */
   folder?: string;
   failure?: Failure;

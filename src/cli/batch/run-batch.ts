@@ -1,14 +1,16 @@
 import { constants } from 'node:fs';
-import { access, mkdir } from 'node:fs/promises';
+import { access, mkdir, stat } from 'node:fs/promises';
 import pLimit from 'p-limit';
 import { errorCode, InputError } from '../../core/errors.js';
 import { filesOfReadSets } from '../../core/fastq/group.js';
+import { allPages } from '../../core/sdk/lookups.js';
 import type { Connected } from '../connect.js';
 import { withProgress, type Progress } from '../output/progress.js';
 import {
   awaitAnalyses,
   cancellingOnInterrupt,
   setUpPrograms,
+  startAnalyses,
   startAnalysis,
   type AnalysisOptions,
 } from './analyses.js';
@@ -21,6 +23,13 @@ import { linkFiles, uploadFiles, type SendFile } from './send-files.js';
 
 export type RunOptions = DestinationOptions & AnalysisOptions & FolderOptions;
 
+interface Batch {
+  items: PlannedItem[];
+  destination: Destination;
+  /** The server can read the files where they lie. */
+  mayLink: boolean;
+}
+
 /** Enough to keep the three upload workers busy across the end of a sample. */
 const SAMPLES_AT_ONCE = 2;
 
@@ -32,16 +41,49 @@ export async function requireWritable(folder: string): Promise<void> {
   await access(folder, constants.W_OK);
 }
 
-/** Sends each sample's files and creates it. `then` runs for a sample as soon as that is done. */
+const filesOf = ({ readSets, imported }: PlannedItem): LocalFile[] =>
+  imported ? [imported.file] : filesOfReadSets(readSets);
+
+/** Only samples that the project lacks count: a second run must not be refused for room that the first has used. */
+async function checkSpace(
+  { api, signal }: Connected,
+  { items, destination, mayLink }: Batch,
+  isAnalysed: boolean,
+): Promise<void> {
+  const existing = await allPages((page) =>
+    api.samples.list({ ...page, project_id: destination.project.id }, { signal }),
+  );
+  const fresh = items.filter((item) => !existing.some(({ name }) => name === item.name));
+  const bytesOf = async (files: LocalFile[]) => {
+    const sizes = await Promise.all(
+      [...new Set(files)].map(({ path }) =>
+        stat(path).then(
+          ({ size }) => size,
+          () => 0,
+        ),
+      ),
+    );
+    return sizes.reduce((sum, size) => sum + size, 0);
+  };
+  await api.files.checkSpace({
+    upload_bytes: mayLink ? 0 : await bytesOf(fresh.flatMap(filesOf)),
+    sample_sizes: isAnalysed ? await Promise.all(fresh.map((item) => bytesOf(filesOf(item)))) : [],
+  });
+}
+
+/** Sends each sample's files and creates it; with `analysis`, also starts it. */
 export async function sendSamples(
   connected: Connected,
   progress: Progress,
-  { items, destination, mayLink }: { items: PlannedItem[]; destination: Destination; mayLink: boolean },
-  then?: (item: PlannedItem) => Promise<void>,
+  batch: Batch,
+  analysis?: AnalysisOptions,
 ): Promise<void> {
-  const files = [
-    ...new Set(items.flatMap(({ readSets, imported }) => imported?.file ?? filesOfReadSets(readSets))),
-  ];
+  const { items, destination, mayLink } = batch;
+  if (items.length === 0) return;
+  await checkSpace(connected, batch, analysis !== undefined);
+  // What is free starts as soon as its files are there. A price is agreed once, for the whole batch.
+  const startsAtOnce = analysis && (await connected.api.setups.settings()).is_free;
+  const files = [...new Set(items.flatMap(filesOf))];
   const send = mayLink ? linkFiles(connected, progress) : await uploadFiles(connected, progress, files);
   // The samples of one VCF share its upload.
   const sent = new Map<LocalFile, ReturnType<SendFile>>();
@@ -57,12 +99,13 @@ export async function sendSamples(
         item,
         async () => void (item.sample = await registerSample(connected, destination, item, sendOnce)),
       );
-      await then?.(item);
+      if (startsAtOnce) await startAnalysis(connected, item, analysis);
     } catch (error) {
       errors.push(error);
     }
   });
   if (errors.length > 0) throw errors[0];
+  if (analysis && !startsAtOnce) await startAnalyses(connected, progress, items, analysis);
 }
 
 /** The main job: from reads to a result folder for each sample. What became of each is left on its item. */
@@ -80,7 +123,7 @@ export async function runBatch(
       const isControl = ({ name }: PlannedItem) => destination.controls?.includes(name);
       for (const group of [items.filter(isControl), items.filter((item) => !isControl(item))]) {
         const batch = { items: group, destination, mayLink: connected.isHomeOwner };
-        await sendSamples(connected, progress, batch, (item) => startAnalysis(connected, item, options));
+        await sendSamples(connected, progress, batch, options);
         await awaitAnalyses(connected, progress, group, async (item) => {
           if (item.sample)
             item.folder = await writeResultFolder(connected, item.sample, { ...options, keepCurrent: true });

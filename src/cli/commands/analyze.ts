@@ -3,7 +3,7 @@ import {
   awaitAnalyses,
   cancellingOnInterrupt,
   setUpPrograms,
-  startAnalysis,
+  startAnalyses,
   type AnalysisOptions,
 } from '../batch/analyses.js';
 import type { BatchItem } from '../batch/item.js';
@@ -25,11 +25,12 @@ export const define: DefineCommand = (command, context) => {
         const samples = await requireSamples(connected, names, options.project);
         const items = samples.map((sample): BatchItem => ({ name: sample.name, sample }));
         if (connected.isHomeOwner) await setUpPrograms(connected);
-        await cancellingOnInterrupt(connected, items, async () => {
-          for (const item of items) await startAnalysis(connected, item, options);
-          if (options.wait)
-            await withProgress(connected, (progress) => awaitAnalyses(connected, progress, items));
-        });
+        await cancellingOnInterrupt(connected, items, () =>
+          withProgress(connected, async (progress) => {
+            await startAnalyses(connected, progress, items, options);
+            if (options.wait) await awaitAnalyses(connected, progress, items);
+          }),
+        );
         reportBatch(connected, items);
       }),
   );

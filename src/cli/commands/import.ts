@@ -4,7 +4,6 @@ import {
   awaitAnalyses,
   cancellingOnInterrupt,
   setUpPrograms,
-  startAnalysis,
   type AnalysisOptions,
 } from '../batch/analyses.js';
 import { addDestinationOptions, prepareDestination, type DestinationOptions } from '../batch/destination.js';
@@ -28,7 +27,7 @@ async function importItems(
   await cancellingOnInterrupt(connected, options.wait ? items : [], () =>
     withProgress(connected, async (progress) => {
       const batch = { items, destination, mayLink: connected.isHomeOwner };
-      await sendSamples(connected, progress, batch, (item) => startAnalysis(connected, item, options));
+      await sendSamples(connected, progress, batch, options);
       if (options.wait) await awaitAnalyses(connected, progress, items);
     }),
   );

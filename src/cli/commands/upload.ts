@@ -7,7 +7,6 @@ import {
   awaitAnalyses,
   cancellingOnInterrupt,
   setUpPrograms,
-  startAnalysis,
   type AnalysisOptions,
 } from '../batch/analyses.js';
 import { addDestinationOptions, prepareDestination, type DestinationOptions } from '../batch/destination.js';
@@ -34,12 +33,11 @@ async function uploadAsSamples(
   if (isAnalysed && connected.isHomeOwner) await setUpPrograms(connected);
   await cancellingOnInterrupt(connected, options.wait ? items : [], () =>
     withProgress(connected, async (progress) => {
-      const start = (item: BatchItem) => startAnalysis(connected, item, options);
       await sendSamples(
         connected,
         progress,
         { items, destination, mayLink: false },
-        isAnalysed ? start : undefined,
+        isAnalysed ? options : undefined,
       );
       if (options.wait) await awaitAnalyses(connected, progress, items);
     }),

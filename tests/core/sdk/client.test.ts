@@ -15,7 +15,7 @@ import { droppedConnection, reply, tappedTransport } from '../../support/network
 import { ADMIN, testServer } from '../../support/server.js';
 
 let server;
-beforeAll(async () => void (server = await testServer()));
+beforeAll(async () => void (server = await testServer({ env: { VARYA_ADMIN_PASSWORD: ADMIN.password } })));
 
 const owner = (options) => server.client({ token: server.owner.token, ...options });
 const failureOf = (promise) =>

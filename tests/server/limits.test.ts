@@ -1,0 +1,89 @@
+import { once } from 'node:events';
+import { request } from 'node:http';
+import { beforeAll, describe, expect, it } from 'vitest';
+import { scratchFile } from '../support/files.js';
+import { attach, registerDemo, testServer } from '../support/server.js';
+
+const MB = 1024 ** 2;
+let server;
+beforeAll(async () => void (server = await testServer()));
+
+/** Sends a body that never ends. Only a server that refuses while it streams can answer. */
+async function sendEndlessly(path, headers) {
+  const sending = request(`${server.url}/api/${path}`, {
+    method: 'POST',
+    headers: { authorization: `Bearer ${server.owner.token}`, ...headers },
+  });
+  const answered = once(sending, 'response').then(
+    ([response]) => response.statusCode,
+    (error) => error.code,
+  );
+  sending.on('error', () => undefined).flushHeaders();
+  let [sentMb, outcome] = [0, undefined];
+  void answered.then((status) => (outcome = status));
+  while (outcome === undefined && sentMb < 200 && !headers['content-length']) {
+    sentMb += 1;
+    await Promise.race([
+      new Promise((resolve) => sending.write(Buffer.alloc(MB, ' '), () => setImmediate(resolve))),
+      answered,
+    ]);
+  }
+  await answered;
+  sending.destroy();
+  return { outcome, sentMb };
+}
+
+describe('a body past its limit', () => {
+  it.each([
+    ['files/attachments/?kind=bed&name=a.bed', 31],
+    ['files/attachments/?kind=template&name=a.docx', 10],
+    ['files/attachments/?kind=table&name=a.csv', 10],
+    ['projects/projects/', 4],
+  ])('is refused at %s before it is read', async (path, limitMb) => {
+    const type = { 'content-type': 'application/json' };
+    expect(await sendEndlessly(path, { ...type, 'content-length': limitMb * MB + 1 })).toEqual({
+      outcome: 413,
+      sentMb: 0,
+    });
+    const { outcome, sentMb } = await sendEndlessly(path, type);
+    // The server hangs up after its answer, which a client that is still writing may notice first.
+    expect([413, 'EPIPE', 'ECONNRESET']).toContain(outcome);
+    expect(sentMb).toBeGreaterThanOrEqual(limitMb);
+    expect(sentMb).toBeLessThan(limitMb + 30);
+  });
+});
+
+describe('the rules of a panel', () => {
+  it('are answered by field, in the language of the caller', async () => {
+    const { BEDFile } = await registerDemo(server);
+    const { panels } = server.client({ token: server.owner.token, language: 'ru' }).api;
+    const fieldsOf = (fields) =>
+      panels.create({ name: 'P', slug: 'p', BEDFile: BEDFile.id, ...fields }).catch((error) => error.fields);
+    expect(await fieldsOf({ BEDFile: undefined, mutation_types: [] })).toEqual({
+      BEDFile: ['Обязательное поле.'],
+      mutation_types: ['Выберите хотя бы один тип мутаций.'],
+    });
+    expect(await fieldsOf({ analysis_method: 'ampl' })).toHaveProperty('primers_BEDFile');
+    expect(await fieldsOf({ slug: 'synthetic' })).toHaveProperty('slug');
+    const threads = { key: 'threads', value: 2 };
+    expect(await fieldsOf({ extra_vm_metadata_keys: [threads, threads] })).toEqual({
+      extra_vm_metadata_keys: ['Ключ повторяется.'],
+    });
+    const faulty = await attach(server.owner, scratchFile('faulty.bed', 'chr1\t1\t9\nchr1\t20\t10\n'));
+    await expect(server.owner.api.panels.create({ name: 'P', slug: 'p', BEDFile: faulty })).rejects.toThrow(
+      /faulty\.bed, line 2/,
+    );
+  });
+});
+
+describe('free space', () => {
+  it('is checked before a batch and before an upload', async () => {
+    const { api } = (await testServer({ env: { VARYA_RESERVED_MB: String(10 ** 12) } })).owner;
+    await expect(api.files.checkSpace({ upload_bytes: MB, sample_sizes: [MB, 2 * MB] })).rejects.toThrow(
+      'about 6.00 MB is needed',
+    );
+    await expect(api.uploads.start({ object_key: 'a_R1.fq.gz', size: 1 })).rejects.toThrow(
+      'too little free space',
+    );
+  });
+});

@@ -1,0 +1,47 @@
+import type { AddressInfo } from 'node:net';
+import { text } from 'node:stream/consumers';
+import { SMTPServer } from 'smtp-server';
+import { afterAll, vi } from 'vitest';
+
+/** The text of a letter with one part, as SMTP carries it. */
+export function letterText(raw) {
+  const [head, body] = [raw.slice(0, raw.indexOf('\r\n\r\n')), raw.slice(raw.indexOf('\r\n\r\n') + 4)];
+  if (/encoding: base64/i.test(head)) return Buffer.from(body, 'base64').toString();
+  return body
+    .replace(/=\r\n/g, '')
+    .replace(/=([\dA-F]{2})/g, (_, hex) => String.fromCharCode(parseInt(hex, 16)));
+}
+
+const servers = [];
+afterAll(() => Promise.all(servers.map((server) => new Promise((resolve) => server.close(resolve)))));
+
+/** A real SMTP server on loopback. */
+export async function smtpServer() {
+  const letters = [];
+  const server = new SMTPServer({
+    authOptional: true,
+    disabledCommands: ['STARTTLS'],
+    disableReverseLookup: true,
+    onData(stream, { envelope }, done) {
+      void text(stream).then((raw) =>
+        done(null, void letters.push({ to: envelope.rcptTo[0].address, text: letterText(raw) })),
+      );
+    },
+  });
+  servers.push(server);
+  await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
+  return {
+    url: `smtp://127.0.0.1:${(server.server.address() as AddressInfo).port}`,
+    letters,
+    /** Takes the oldest unread letter to an address. */
+    async next(to) {
+      const letter = await vi.waitUntil(() => letters.find((each) => each.to === to), { timeout: 20_000 });
+      letters.splice(letters.indexOf(letter), 1);
+      return {
+        text: letter.text,
+        link: /http\S+token=\S+/.exec(letter.text)?.[0],
+        token: /token=(\S+)/.exec(letter.text)?.[1],
+      };
+    },
+  };
+}
