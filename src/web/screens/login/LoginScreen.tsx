@@ -1,57 +1,62 @@
-import { Alert, Box, Button, Paper, TextField, Typography } from '@mui/material';
-import { useMutation } from '@tanstack/react-query';
-import { useState, type ReactNode, type SubmitEvent } from 'react';
-import { Navigate, useLocation } from 'react-router-dom';
-import { accounts } from '../../../core/contract/accounts.js';
-import { trimStrings, validate, type FieldProblems } from '../../../core/contract/validation.js';
-import { translate } from '../../../core/i18n/translate.js';
-import { describeError } from '../../../core/sdk/errors.js';
-import { client, useSession } from '../../app/client.js';
+import { Alert, Box, Button, Paper, Typography } from '@mui/material';
+import { useQuery } from '@tanstack/react-query';
+import { useEffect, useRef, useState, type ReactNode } from 'react';
+import { Navigate, useLocation, useSearchParams } from 'react-router-dom';
+import { api, useSession } from '../../app/client.js';
 import { useLanguage } from '../../app/language.js';
-import { SHOWN_IN_PLACE } from '../../app/queries.js';
+import { showError, toast } from '../../app/toast.js';
 import { LanguageToggle } from '../../components/LanguageToggle.js';
 import { usePageTitle } from '../../components/PageHeader.js';
+import { ForgottenPasswordForm, LoginForm, NewPasswordForm, RegistrationForm } from './account-forms.js';
+
+const FORMS = { login: LoginForm, register: RegistrationForm, forgotten: ForgottenPasswordForm };
+
+/** Follows the link of a confirmation letter, once. */
+function useEmailConfirmation(
+  token: string | null,
+  isLoggedIn: boolean,
+  onConfirmed: (notice: string) => void,
+): void {
+  const { t } = useLanguage();
+  const isUsed = useRef(false);
+  useEffect(() => {
+    if (!token || isUsed.current) return;
+    isUsed.current = true;
+    if (isLoggedIn) return toast.error(t('web:login.alreadyAuthenticated'));
+    api.registration
+      .confirmEmail({ email_confirmation_token: token })
+      .then(({ email }) => onConfirmed(t('web:login.confirmed', { email })), showError);
+  }, [token, isLoggedIn, onConfirmed, t]);
+}
 
 export function LoginScreen(): ReactNode {
-  const { t, language } = useLanguage();
+  const { t } = useLanguage();
   const session = useSession();
   const cameFrom = (useLocation().state as { from?: string } | null)?.from;
-  const [problems, setProblems] = useState<FieldProblems>({});
-  const login = useMutation({
-    mutationFn: ({ email, password }: { email: string; password: string }) => client.login(email, password),
-    meta: SHOWN_IN_PLACE,
+  const [parameters, setParameters] = useSearchParams();
+  const [{ form, notice }, setView] = useState<{ form: keyof typeof FORMS; notice?: string }>({
+    form: 'login',
   });
+  const { data: site } = useQuery({
+    queryKey: ['beforeLogin'],
+    queryFn: ({ signal }) => api.setups.beforeLogin({}, { signal }),
+    enabled: !session,
+  });
+  const show = (next: keyof typeof FORMS, text?: string) => {
+    // A token must not stay in the address bar.
+    if (parameters.size > 0) setParameters({}, { replace: true });
+    setView({ form: next, notice: text });
+  };
+  const onDone = (text: string) => show('login', text);
+  useEmailConfirmation(parameters.get('email_confirmation_token'), session !== null, onDone);
   usePageTitle(t('web:login.title'));
-  if (session) return <Navigate to={cameFrom ?? '/projects'} replace />;
 
-  const submit = (event: SubmitEvent<HTMLFormElement>) => {
-    event.preventDefault();
-    const result = validate(
-      accounts.login.input,
-      trimStrings(Object.fromEntries(new FormData(event.currentTarget))),
-    );
-    setProblems(result.problems ?? {});
-    if (!result.problems) login.mutate(result.value);
-  };
-  const field = (name: 'email' | 'password') => {
-    const [problem] = problems[name] ?? [];
-    return {
-      name,
-      type: name,
-      label: t(`web:login.${name}`),
-      error: Boolean(problem),
-      helperText: problem && translate(language, problem),
-    };
-  };
+  const resetToken = parameters.get('password_reset_token');
+  if (session && !resetToken) return <Navigate to={cameFrom ?? '/projects'} replace />;
+  const CurrentForm = FORMS[form];
   return (
     <Box component="main" sx={{ minHeight: '100vh', display: 'grid', placeItems: 'center', p: 2 }}>
-      <Paper
-        component="form"
-        variant="outlined"
-        noValidate
-        onSubmit={submit}
-        sx={{ width: 380, p: 4, display: 'grid', gap: 2 }}
-      >
+      <Paper variant="outlined" sx={{ width: 400, p: 4, display: 'grid', gap: 2 }}>
         <Box sx={{ display: 'flex', justifyContent: 'space-between', alignItems: 'center' }}>
           <Typography variant="h1" sx={{ fontSize: '1.7rem', color: 'primary.main' }}>
             Varya
@@ -59,12 +64,24 @@ export function LoginScreen(): ReactNode {
           <LanguageToggle />
         </Box>
         <Typography sx={{ color: 'text.secondary' }}>{t('web:login.tagline')}</Typography>
-        {login.error && <Alert severity="error">{describeError(login.error, language)}</Alert>}
-        <TextField {...field('email')} autoComplete="username" autoFocus />
-        <TextField {...field('password')} autoComplete="current-password" />
-        <Button type="submit" variant="contained" size="large" loading={login.isPending}>
-          {t('web:login.action')}
-        </Button>
+        {notice && <Alert severity="success">{notice}</Alert>}
+        {resetToken ? (
+          <NewPasswordForm token={resetToken} onDone={onDone} />
+        ) : (
+          <CurrentForm key={notice} onDone={onDone} />
+        )}
+        <Box sx={{ display: 'flex', justifyContent: 'space-between' }}>
+          {form === 'login' && !resetToken ? (
+            <>
+              <Button onClick={() => show('forgotten')}>{t('web:login.forgotten')}</Button>
+              {site?.registration_open && (
+                <Button onClick={() => show('register')}>{t('web:login.noAccount')}</Button>
+              )}
+            </>
+          ) : (
+            <Button onClick={() => show('login')}>{t('web:login.back')}</Button>
+          )}
+        </Box>
       </Paper>
     </Box>
   );
