@@ -104,7 +104,7 @@ function victimFields({ path, input }) {
     upload_id: objects.upload.UploadId,
     object_keys: [objects.upload.Key],
     ...(path.startsWith('samples/import') && { file: objects.table }),
-    ...(path.startsWith('validation') && { sample: objects.sample }),
+    ...(path.startsWith('validation') && { sample: objects.sample, image_id_germ: 'standard' }),
   };
   return Object.fromEntries(Object.entries(candidates).filter(([name]) => name in input.shape));
 }
