@@ -1,5 +1,6 @@
 import { buffer } from 'node:stream/consumers';
 import { beforeAll, describe, expect, it } from 'vitest';
+import { inspectFile } from '../../src/genomics/formats/inspect.js';
 import { writeTable } from '../../src/server/exports/table-writers.js';
 import { scratchFile } from '../support/files.js';
 import { attach, registerDemo, testServer } from '../support/server.js';
@@ -131,6 +132,11 @@ describe('a sample import', () => {
         ...Object.fromEntries(texts.map((field) => [field, field])),
       },
     ]);
+  });
+
+  it('is told from other tables by inspect', async () => {
+    const inspection = await inspectFile({ path: scratchFile('a.csv', ACROSS), name: 'a.csv' });
+    expect(inspection).toMatchObject({ kind: 'samples', rows: 5, warnings: { length: 2 } });
   });
 
   it('needs a project from a user who is not an expert', async () => {

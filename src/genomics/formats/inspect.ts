@@ -9,6 +9,7 @@ import { countBases } from '../intervals.js';
 import { readBed } from './bed.js';
 import type { Build } from './build.js';
 import { surveyFastq } from './fastq/survey.js';
+import { readSampleTable } from './sample-table.js';
 import { detectBuild, detectCaller } from './vcf/header.js';
 import { openVcf } from './vcf/reader.js';
 import { isVariantAllele } from './vcf/record.js';
@@ -25,6 +26,7 @@ export type Inspection = { warnings: Message[] } & (
       records: number;
       alleles: number;
     }
+  | { kind: 'samples'; rows: number }
   | { kind: 'bam' | 'cram' }
 );
 export type FileKind = Inspection['kind'];
@@ -63,6 +65,13 @@ async function inspectVcf(source: FileSource): Promise<Inspection> {
   return { kind: 'vcf', build, caller, samples: header.samples, records, alleles, warnings: [] };
 }
 
+/** Undefined for a table that says nothing of patients: many kinds of table have a column of names. */
+async function inspectSamples(source: FileSource): Promise<Inspection | undefined> {
+  const { rows } = await readSampleTable(source).catch(() => ({ rows: [] }));
+  if (!rows.some(({ values }) => Object.keys(values).length > 0)) return undefined;
+  return { kind: 'samples', rows: rows.length, warnings: rows.flatMap(({ problems }) => problems) };
+}
+
 /** The first whose content fits is taken; failing that, the first whose name does. */
 const KINDS: Kind[] = [
   {
@@ -98,7 +107,9 @@ export async function inspectFile(source: FileSource): Promise<Inspection> {
     KINDS.find(({ hasContent }) => hasContent(lines)) ?? KINDS.find(({ hasName }) => hasName(source.name));
   if (kind) return kind.inspect(source);
   // Regions come in tables of any name, and only reading one tells.
-  return inspectBed(source).catch((cause: unknown) => {
+  return inspectBed(source).catch(async (cause: unknown) => {
+    const samples = await inspectSamples(source);
+    if (samples) return samples;
     const isOtherKind =
       cause instanceof InputError && /^(bed:(empty|badRow)|decoding:notText)$/.test(cause.key);
     throw isOtherKind
