@@ -1,4 +1,13 @@
-export const PERIODS = ['this_day', 'last_day', 'this_week', 'last_week', 'this_month', 'last_month', 'this_year', 'last_year'] as const;
+export const PERIODS = [
+  'this_day',
+  'last_day',
+  'this_week',
+  'last_week',
+  'this_month',
+  'last_month',
+  'this_year',
+  'last_year',
+] as const;
 export type Period = (typeof PERIODS)[number];
 
 /** The first day of the unit that lies `shift` units from a day's own. A week begins on Monday. */
@@ -11,10 +20,17 @@ function startOf(unit: string, day: Date, shift: number): number {
 }
 
 /** A preset's moments, from `startMs` up to but not including `endMs`, for a person at this offset from UTC. */
-export function periodRange(period: Period, nowMs: number, utcOffsetMinutes: number): { startMs: number; endMs: number } {
+export function periodRange(
+  period: Period,
+  nowMs: number,
+  utcOffsetMinutes: number,
+): { startMs: number; endMs: number } {
   const offsetMs = utcOffsetMinutes * 60_000;
   const [which, unit = ''] = period.split('_');
   const shift = which === 'last' ? -1 : 0;
   const today = new Date(nowMs + offsetMs);
-  return { startMs: startOf(unit, today, shift) - offsetMs, endMs: startOf(unit, today, shift + 1) - offsetMs };
+  return {
+    startMs: startOf(unit, today, shift) - offsetMs,
+    endMs: startOf(unit, today, shift + 1) - offsetMs,
+  };
 }

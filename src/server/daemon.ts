@@ -18,6 +18,8 @@ try {
   await Promise.race([server.idle, once(process, 'SIGTERM'), once(process, 'SIGINT')]);
   await server.close();
 } catch (error) {
-  await report(error instanceof HomeLockedError ? { state: 'locked' } : { state: 'failed', failure: toFailure(error) });
+  await report(
+    error instanceof HomeLockedError ? { state: 'locked' } : { state: 'failed', failure: toFailure(error) },
+  );
 }
 process.exit(0);

@@ -16,35 +16,61 @@ export async function keepHouse(services: Services): Promise<void> {
   const { db, config, log } = services;
   const daysAgo = (days: number) => now(services, -days * DAY_MS);
   const forEach = async <Item>(items: Promise<Item[]>, work: (item: Item) => Promise<unknown>) => {
-    for (const item of await items) await work(item).catch((error: unknown) => log.error({ err: error }, 'Housekeeping failed for an item'));
+    for (const item of await items)
+      await work(item).catch((error: unknown) =>
+        log.error({ err: error }, 'Housekeeping failed for an item'),
+      );
   };
 
-  const uploads = db.selectFrom('files').selectAll().where('status', '=', 'uploading').where('upload_id', 'is not', null);
-  await forEach(uploads.where('touched', '<', daysAgo(ABANDONED_UPLOAD_DAYS)).execute(), (file) => removeFile(services, file, 'error'));
-  await forEach(db.selectFrom('exports').selectAll().where('created', '<', daysAgo(EXPORT_DAYS)).execute(), (row) => removeExport(services, row));
+  const uploads = db
+    .selectFrom('files')
+    .selectAll()
+    .where('status', '=', 'uploading')
+    .where('upload_id', 'is not', null);
+  await forEach(uploads.where('touched', '<', daysAgo(ABANDONED_UPLOAD_DAYS)).execute(), (file) =>
+    removeFile(services, file, 'error'),
+  );
+  await forEach(
+    db.selectFrom('exports').selectAll().where('created', '<', daysAgo(EXPORT_DAYS)).execute(),
+    (row) => removeExport(services, row),
+  );
 
-  for (const [table, purge] of [['samples', purgeSample], ['projects', purgeProject]] as const) {
-    const expired = db.selectFrom(table).select('id').where('deleted', '<=', daysAgo(TRASH_DAYS)).where('purged', 'is', null);
+  for (const [table, purge] of [
+    ['samples', purgeSample],
+    ['projects', purgeProject],
+  ] as const) {
+    const expired = db
+      .selectFrom(table)
+      .select('id')
+      .where('deleted', '<=', daysAgo(TRASH_DAYS))
+      .where('purged', 'is', null);
     await forEach(expired.execute(), async ({ id }) => {
       await purge(services, id);
-      const subject = table === 'samples' ? { project_id: null, sample_id: id } : { project_id: id, sample_id: null };
+      const subject =
+        table === 'samples' ? { project_id: null, sample_id: id } : { project_id: id, sample_id: null };
       await recordEvent(services, { action: 'deleted', operation: 'trash.expire', subjects: [subject] });
     });
   }
 
-  for (const table of ['tokens', 'mailed_tokens'] as const) await db.deleteFrom(table).where('expires', '<', now(services)).execute();
+  for (const table of ['tokens', 'mailed_tokens'] as const)
+    await db.deleteFrom(table).where('expires', '<', now(services)).execute();
   const temporary = join(config.home, 'tmp');
-  await forEach(readdir(temporary).catch(() => []), async (name) => {
-    const path = join(temporary, name);
-    if (Date.now() - (await stat(path)).mtimeMs > DAY_MS) await rm(path, { recursive: true, force: true });
-  });
+  await forEach(
+    readdir(temporary).catch(() => []),
+    async (name) => {
+      const path = join(temporary, name);
+      if (Date.now() - (await stat(path)).mtimeMs > DAY_MS) await rm(path, { recursive: true, force: true });
+    },
+  );
 }
 
 /** Now and then every hour. Returns the function that stops it, once a round that is under way has ended. */
 export function startHousekeeping(services: Services): () => Promise<void> {
   let rounds = Promise.resolve();
   const queueRound = () => {
-    rounds = rounds.then(() => keepHouse(services)).catch((error: unknown) => services.log.error({ err: error }, 'Housekeeping failed'));
+    rounds = rounds
+      .then(() => keepHouse(services))
+      .catch((error: unknown) => services.log.error({ err: error }, 'Housekeeping failed'));
   };
   queueRound();
   const timer = setInterval(queueRound, EVERY_MS);

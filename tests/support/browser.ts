@@ -6,7 +6,8 @@ const executablePath = findBrowser();
 /** For `describe.runIf(hasBrowser)`. `npm test` says so when there is none. */
 export const hasBrowser = executablePath !== undefined;
 
-export const launchBrowser = () => chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
+export const launchBrowser = () =>
+  chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
 
 /** A page with its own storage. `faults` gathers script errors, policy violations and requests to other hosts. */
 export async function openPage(browser, origin, viewport = { width: 1366, height: 768 }) {
@@ -18,7 +19,14 @@ export async function openPage(browser, origin, viewport = { width: 1366, height
     if (message.type() === 'error' && !/status of 4\d\d/.test(message.text())) faults.push(message.text());
   });
   page.on('request', (request) => {
-    if (!request.url().replace(/^blob:/, '').startsWith(origin) && !request.url().startsWith('data:')) faults.push(request.url());
+    if (
+      !request
+        .url()
+        .replace(/^blob:/, '')
+        .startsWith(origin) &&
+      !request.url().startsWith('data:')
+    )
+      faults.push(request.url());
   });
   return { page, faults };
 }

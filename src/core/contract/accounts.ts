@@ -10,10 +10,13 @@ const mailedToken = z.string().min(1).max(200);
 
 /** Adds a new password, and its repetition where a form has one. */
 function withNewPassword<Shape extends z.ZodRawShape>(shape: Shape) {
-  return z.object({ ...shape, password, password_confirm: z.string().optional() }).refine(
-    (input: { password?: unknown; password_confirm?: unknown }) => (input.password_confirm ?? input.password) === input.password,
-    { path: ['password_confirm'], message: 'core:validation.passwordsDiffer' },
-  );
+  return z
+    .object({ ...shape, password, password_confirm: z.string().optional() })
+    .refine(
+      (input: { password?: unknown; password_confirm?: unknown }) =>
+        (input.password_confirm ?? input.password) === input.password,
+      { path: ['password_confirm'], message: 'core:validation.passwordsDiffer' },
+    );
 }
 
 export const sessionSchema = z.object({
@@ -74,7 +77,14 @@ export const accounts = {
     input: byId,
     output: sessionSchema,
   },
-  me: { method: 'GET', path: 'users/me/', summary: 'The account that is logged in', access: EVERYONE, input: nothing, output: userSchema },
+  me: {
+    method: 'GET',
+    path: 'users/me/',
+    summary: 'The account that is logged in',
+    access: EVERYONE,
+    input: nothing,
+    output: userSchema,
+  },
   updateMe: {
     method: 'PATCH',
     path: 'users/me/',

@@ -1,6 +1,18 @@
 import { z } from 'zod';
 import { PROFILES } from '../analysis/kinds.js';
-import { byId, id, ids, listQuery, longText, moment, name, nothing, pageOf, roubles, shortText } from './common.js';
+import {
+  byId,
+  id,
+  ids,
+  listQuery,
+  longText,
+  moment,
+  name,
+  nothing,
+  pageOf,
+  roubles,
+  shortText,
+} from './common.js';
 import { EVERYONE, STAFF, type EndpointGroup } from './endpoint.js';
 import { LIMITS } from './limits.js';
 
@@ -27,7 +39,14 @@ export const tariffs = {
     input: nothing,
     output: pageOf(tariffSchema),
   },
-  create: { method: 'POST', path: 'billing/plan-rates/', summary: 'Create a tariff', access: STAFF, input: tariffFields, output: tariffSchema },
+  create: {
+    method: 'POST',
+    path: 'billing/plan-rates/',
+    summary: 'Create a tariff',
+    access: STAFF,
+    input: tariffFields,
+    output: tariffSchema,
+  },
   update: {
     method: 'PUT',
     path: 'billing/plan-rates/{id}/',
@@ -37,7 +56,14 @@ export const tariffs = {
     input: tariffSchema,
     output: tariffSchema,
   },
-  remove: { method: 'DELETE', path: 'billing/plan-rates/{id}/', summary: 'Delete a tariff', access: STAFF, input: byId, output: nothing },
+  remove: {
+    method: 'DELETE',
+    path: 'billing/plan-rates/{id}/',
+    summary: 'Delete a tariff',
+    access: STAFF,
+    input: byId,
+    output: nothing,
+  },
 } as const satisfies EndpointGroup;
 
 export const OPERATION_KINDS = ['top_up', 'charge', 'refund'] as const;
@@ -102,7 +128,9 @@ export const billing = {
     summary: "The caller's money and prepaid processings",
     access: EVERYONE,
     input: nothing,
-    output: z.object({ balance: z.object({ amount: z.number(), sample_processing_package: z.object({ available: z.int() }) }) }),
+    output: z.object({
+      balance: z.object({ amount: z.number(), sample_processing_package: z.object({ available: z.int() }) }),
+    }),
   },
   products: {
     method: 'GET',
@@ -123,7 +151,8 @@ export const billing = {
   quote: {
     method: 'POST',
     path: 'billing/quote/',
-    summary: 'What analysing these samples would cost now; or, before an upload, samples of these sizes in a project',
+    summary:
+      'What analysing these samples would cost now; or, before an upload, samples of these sizes in a project',
     access: EVERYONE,
     repeatable: true,
     isUnaudited: true,
@@ -132,7 +161,15 @@ export const billing = {
       force: z.boolean().default(false),
       profile: z.enum(PROFILES).optional(),
       project_id: id.optional(),
-      sizes: z.array(z.int().min(0).max(100 * LIMITS.uploadBytes)).max(LIMITS.batchItems).default([]),
+      sizes: z
+        .array(
+          z
+            .int()
+            .min(0)
+            .max(100 * LIMITS.uploadBytes),
+        )
+        .max(LIMITS.batchItems)
+        .default([]),
     }),
     output: quoteSchema,
   },

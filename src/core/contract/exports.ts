@@ -34,7 +34,14 @@ export const exportJobs = {
     input: listQuery(['id', 'name', 'created']),
     output: pageOf(exportSchema),
   },
-  get: { method: 'GET', path: 'files/exports/{id}/', summary: 'One export', access: EVERYONE, input: byId, output: exportSchema },
+  get: {
+    method: 'GET',
+    path: 'files/exports/{id}/',
+    summary: 'One export',
+    access: EVERYONE,
+    input: byId,
+    output: exportSchema,
+  },
   create: {
     method: 'POST',
     path: 'files/exports/',
@@ -53,7 +60,14 @@ export const exportJobs = {
     }),
     output: exportSchema,
   },
-  remove: { method: 'DELETE', path: 'files/exports/{id}/', summary: 'Delete an export', access: EVERYONE, input: byId, output: nothing },
+  remove: {
+    method: 'DELETE',
+    path: 'files/exports/{id}/',
+    summary: 'Delete an export',
+    access: EVERYONE,
+    input: byId,
+    output: nothing,
+  },
   download: {
     method: 'GET',
     path: 'files/exports/{id}/download/',

@@ -44,7 +44,10 @@ const request = z.object({
   project_id: id.optional(),
   /** Where to create the samples that no project has. */
   create_in: id.optional(),
-  choices: z.array(z.object({ line, project_id: id })).max(LIMITS.importRows).default([]),
+  choices: z
+    .array(z.object({ line, project_id: id }))
+    .max(LIMITS.importRows)
+    .default([]),
   skip_lines: z.array(line).max(LIMITS.importRows).default([]),
   /** How to read a date such as 01/02/2026. */
   date_order: z.enum(['day_first', 'month_first']).optional(),

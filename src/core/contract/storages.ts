@@ -7,7 +7,11 @@ import { LIMITS } from './limits.js';
 const path = z.string().max(4096);
 const base_path = path.default('');
 
-const yandexSchema = z.object({ type: z.literal('YANDEX_PUBLIC'), base_path, public_key: z.string().min(1).max(2000) });
+const yandexSchema = z.object({
+  type: z.literal('YANDEX_PUBLIC'),
+  base_path,
+  public_key: z.string().min(1).max(2000),
+});
 
 /** Where a storage is. Nothing outside its `base_path` can be reached through it. */
 export const storageAddressSchema = z.discriminatedUnion('type', [
@@ -16,7 +20,10 @@ export const storageAddressSchema = z.discriminatedUnion('type', [
     type: z.literal('S3'),
     base_path,
     endpoint: z.url({ protocol: /^https?$/ }),
-    region: z.string().regex(/^[\w-]{1,40}$/).default('us-east-1'),
+    region: z
+      .string()
+      .regex(/^[\w-]{1,40}$/)
+      .default('us-east-1'),
     bucket: z.string().regex(/^[a-z\d][a-z\d.-]{1,62}$/),
     access_key_id: name,
     secret_access_key: name,
@@ -38,11 +45,20 @@ export const storageSchema = z.object({
 });
 export type ExternalStorage = z.output<typeof storageSchema>;
 
-export const storageEntrySchema = z.object({ name: z.string(), path: z.string(), is_folder: z.boolean(), size: z.int().nullable() });
+export const storageEntrySchema = z.object({
+  name: z.string(),
+  path: z.string(),
+  is_folder: z.boolean(),
+  size: z.int().nullable(),
+});
 export type StorageEntry = z.output<typeof storageEntrySchema>;
 
 /** A `size` that differs from the file's own is refused: the file has changed since it was listed. */
-const wanted = z.object({ path: path.min(1), size: z.int().min(0).optional(), upload_session: shortText.optional() });
+const wanted = z.object({
+  path: path.min(1),
+  size: z.int().min(0).optional(),
+  upload_session: shortText.optional(),
+});
 const taken = z.object({ file: fileSchema, object_key: z.string() });
 const byStorage = z.object({ storageId: id });
 const users = z.array(id).max(10_000);
@@ -120,7 +136,8 @@ export const storages = {
   copyFromLink: {
     method: 'POST',
     path: 'files/ext_storages/copy-file/',
-    summary: 'Begin to copy a file from a public link. `file` is its path, alone or with its size and session',
+    summary:
+      'Begin to copy a file from a public link. `file` is its path, alone or with its size and session',
     access: EVERYONE,
     repeatable: true,
     input: z.object({ file: z.union([wanted.shape.path, wanted]), storage: yandexSchema }),
@@ -134,6 +151,13 @@ export const storages = {
     repeatable: true,
     isUnaudited: true,
     input: z.object({ object_keys: z.array(shortText).min(1).max(LIMITS.batchItems) }),
-    output: z.array(z.object({ file: fileSchema, downloaded_chunks: z.int(), total_chunks: z.int(), detail: z.string().nullable() })),
+    output: z.array(
+      z.object({
+        file: fileSchema,
+        downloaded_chunks: z.int(),
+        total_chunks: z.int(),
+        detail: z.string().nullable(),
+      }),
+    ),
   },
 } as const satisfies EndpointGroup;

@@ -28,8 +28,18 @@ export const trash = {
     input: byId,
     output: nothing,
   },
-  deleteProjects: { ...BULK, path: 'projects/projects/bulk-delete/', summary: 'Move projects to the trash', input: byIds },
-  deleteSamples: { ...BULK, path: 'samples/samples/bulk-delete/', summary: 'Move samples to the trash', input: byIds },
+  deleteProjects: {
+    ...BULK,
+    path: 'projects/projects/bulk-delete/',
+    summary: 'Move projects to the trash',
+    input: byIds,
+  },
+  deleteSamples: {
+    ...BULK,
+    path: 'samples/samples/bulk-delete/',
+    summary: 'Move samples to the trash',
+    input: byIds,
+  },
   list: {
     method: 'GET',
     path: 'trash/{kind}/',
@@ -38,7 +48,12 @@ export const trash = {
     input: listQuery(['id', 'name', 'deleted']).extend({ kind }),
     output: pageOf(z.object({ id, name: z.string(), project_id: id, deleted: moment, purge_at: moment })),
   },
-  restore: { ...BULK, path: 'trash/{kind}/restore/', summary: 'Take items out of the trash', input: byIds.extend({ kind }) },
+  restore: {
+    ...BULK,
+    path: 'trash/{kind}/restore/',
+    summary: 'Take items out of the trash',
+    input: byIds.extend({ kind }),
+  },
   purge: {
     ...BULK,
     path: 'trash/{kind}/purge/',

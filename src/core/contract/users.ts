@@ -28,7 +28,14 @@ export const users = {
     }),
     output: pageOf(userSchema),
   },
-  get: { method: 'GET', path: 'users/users/{id}/', summary: 'One account', access: STAFF, input: byId, output: userSchema },
+  get: {
+    method: 'GET',
+    path: 'users/users/{id}/',
+    summary: 'One account',
+    access: STAFF,
+    input: byId,
+    output: userSchema,
+  },
   create: {
     method: 'POST',
     path: 'users/users/',

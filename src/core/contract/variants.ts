@@ -6,7 +6,13 @@ import { byId, id, longText, name, pageQuery } from './common.js';
 import { EVERYONE, type EndpointGroup } from './endpoint.js';
 import { ONE_SAMPLE } from './samples.js';
 
-const VALUE_SCHEMAS = { text: z.string(), terms: z.string(), integer: z.int(), decimal: z.number(), flag: z.boolean() };
+const VALUE_SCHEMAS = {
+  text: z.string(),
+  terms: z.string(),
+  integer: z.int(),
+  decimal: z.number(),
+  flag: z.boolean(),
+};
 const details = z.array(z.record(z.string(), z.unknown()));
 
 /** Loose, since a site can configure columns of its own. */
@@ -70,7 +76,11 @@ export const variants = {
     path: 'samples/samples/{id}/decisions/',
     summary: 'Put a variant in the report or take it out, or comment on it',
     repeatable: true,
-    input: byId.extend({ variant_id: variantId, in_report: z.boolean().optional(), comment: longText.optional() }),
+    input: byId.extend({
+      variant_id: variantId,
+      in_report: z.boolean().optional(),
+      comment: longText.optional(),
+    }),
     output: z.object({ variant_id: z.string(), in_report: z.boolean(), comment: z.string() }),
   },
 } as const satisfies EndpointGroup;

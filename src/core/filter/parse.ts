@@ -74,7 +74,9 @@ class Parser {
     const operator = (symbol === '==' ? '=' : symbol) as Operator;
     const isNumber = column.type === 'integer' || column.type === 'decimal';
     const isMisused =
-      operator === '~' ? isNumber || column.scale || column.type === 'flag' : /[<>]/.test(operator) && !isNumber && !column.scale;
+      operator === '~'
+        ? isNumber || column.scale || column.type === 'flag'
+        : /[<>]/.test(operator) && !isNumber && !column.scale;
     if (isMisused) scanner.fail('core:filter.wrongOperator', { operator, column: column.key }, offset);
     return { kind: 'compare', column: column.key, operator, value: this.value(column) };
   }
@@ -99,7 +101,9 @@ class Parser {
     }
     if (type === 'flag') {
       if (scanner.takeKeyword('(?:true|yes)')) return true;
-      return scanner.takeKeyword('(?:false|no)') ? false : scanner.fail('core:filter.notOnScale', { column: key, values: 'true, false' });
+      return scanner.takeKeyword('(?:false|no)')
+        ? false
+        : scanner.fail('core:filter.notOnScale', { column: key, values: 'true, false' });
     }
     const quoted = scanner.take(QUOTED);
     const quote = quoted?.charAt(0) ?? '';

@@ -39,7 +39,12 @@ async function waitForExit(pid: number): Promise<void> {
 
 async function attach(record: ServerRecord, language?: Language): Promise<LocalConnection | null> {
   if (!isAlive(record.pid)) return null;
-  const client = new VaryaClient({ server: record.url, token: record.token, language, transport: nodeTransport });
+  const client = new VaryaClient({
+    server: record.url,
+    token: record.token,
+    language,
+    transport: nodeTransport,
+  });
   const holder = { client: randomUUID() };
   const hold = new AbortController();
   try {
@@ -67,7 +72,9 @@ async function startDaemon(home: string): Promise<DaemonReport> {
     cwd: '/',
     stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
   });
-  const [report] = (await Promise.race([once(daemon, 'message'), once(daemon, 'disconnect')])) as [DaemonReport?];
+  const [report] = (await Promise.race([once(daemon, 'message'), once(daemon, 'disconnect')])) as [
+    DaemonReport?,
+  ];
   if (daemon.connected) daemon.disconnect();
   daemon.unref();
   if (report) return report;
@@ -80,7 +87,7 @@ export async function connectLocal(
   { language, signal }: { language?: Language; signal?: AbortSignal } = {},
 ): Promise<LocalConnection> {
   const deadline = Date.now() + ATTACH_TIMEOUT_MS;
-  for (let isJustStarted = false; Date.now() < deadline; ) {
+  for (let isJustStarted = false; Date.now() < deadline;) {
     const record = await readServerRecord(home);
     const connection = record && (await attach(record, language));
     if (connection && !signal?.aborted) return connection;

@@ -78,10 +78,19 @@ function readBody(body: string, isJson: boolean): ReplyFacts & { message: Messag
   if (typeof parsed !== 'object' || parsed === null) return { message: verbatim(shorten(String(parsed))) };
 
   const { detail, code, ...rest } = parsed as Record<string, unknown>;
-  if (typeof detail === 'string') return { message: verbatim(detail), code: typeof code === 'string' ? code : undefined };
-  const fields = Object.entries(rest).map(([field, texts]): [string, string[]] => [field, [texts].flat().map(String)]);
-  const lines = fields.map(([field, texts]) => `${field === WHOLE_INPUT ? '' : `${field}: `}${texts.join(' ')}`);
-  return { message: lines.length > 0 ? verbatim(lines.join('\n')) : unreadable, fields: Object.fromEntries(fields) };
+  if (typeof detail === 'string')
+    return { message: verbatim(detail), code: typeof code === 'string' ? code : undefined };
+  const fields = Object.entries(rest).map(([field, texts]): [string, string[]] => [
+    field,
+    [texts].flat().map(String),
+  ]);
+  const lines = fields.map(
+    ([field, texts]) => `${field === WHOLE_INPUT ? '' : `${field}: `}${texts.join(' ')}`,
+  );
+  return {
+    message: lines.length > 0 ? verbatim(lines.join('\n')) : unreadable,
+    fields: Object.fromEntries(fields),
+  };
 }
 
 /** The typed error for a reply, worded as the error catalogue says. */
@@ -93,7 +102,11 @@ export function errorFromReply(
   if (status >= 500) return new ServerError(status, { key: 'core:error.server', params: { status } });
   const { message, ...facts } = readBody(reply.body, reply.isJson);
   if (status === 401 || status === 403) {
-    return new NotAuthorisedError(status, isAuthAttempt ? message : { key: 'core:error.notAuthorised' }, facts);
+    return new NotAuthorisedError(
+      status,
+      isAuthAttempt ? message : { key: 'core:error.notAuthorised' },
+      facts,
+    );
   }
   if (status === 404) return new NotFoundError(status, notFound ?? message, facts);
   return new ApiError(status, message, facts);

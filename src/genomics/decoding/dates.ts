@@ -4,13 +4,27 @@ const DAY_MS = 86_400_000;
 /** Day 0 of a spreadsheet's dates, allowing for the 29 February 1900 that it wrongly counts. */
 const SPREADSHEET_EPOCH_MS = Date.UTC(1899, 11, 30);
 
-const MONTHS = ['jan|янв', 'feb|фев', 'mar|мар', 'apr|апр', 'may|ма[йя]', 'jun|июн', 'jul|июл', 'aug|авг', 'sep|сен', 'oct|окт', 'nov|ноя', 'dec|дек'];
+const MONTHS = [
+  'jan|янв',
+  'feb|фев',
+  'mar|мар',
+  'apr|апр',
+  'may|ма[йя]',
+  'jun|июн',
+  'jul|июл',
+  'aug|авг',
+  'sep|сен',
+  'oct|окт',
+  'nov|ноя',
+  'dec|дек',
+];
 const TIME_OF_DAY = /[T ,]+\d\d?:\d\d(:\d\d(\.\d+)?)?\s*([ap]m|z|[+-]\d\d:?\d\d)?$/i;
 
 function isoDate(yearText: string, month: number, day: number): string | undefined {
   const twoDigits = Number(yearText) + (Number(yearText) < 70 ? 2000 : 1900);
   const date = new Date(Date.UTC(yearText.length === 2 ? twoDigits : Number(yearText), month - 1, day));
-  const isReal = date.getUTCMonth() === month - 1 && date.getUTCDate() === day && date.getUTCFullYear() >= 1900;
+  const isReal =
+    date.getUTCMonth() === month - 1 && date.getUTCDate() === day && date.getUTCFullYear() >= 1900;
   return isReal ? date.toISOString().slice(0, 10) : undefined;
 }
 
@@ -18,7 +32,9 @@ function withMonthName(text: string): string | undefined {
   const name = /\p{L}{3,}/u.exec(text)?.[0] ?? '';
   const month = MONTHS.findIndex((start) => new RegExp(`^(${start})`, 'i').test(name)) + 1;
   const [day, year = '', ...others] = text.match(/\d+/g) ?? [];
-  return month > 0 && /^(\d\d){1,2}$/.test(year) && others.length === 0 ? isoDate(year, month, Number(day)) : undefined;
+  return month > 0 && /^(\d\d){1,2}$/.test(year) && others.length === 0
+    ? isoDate(year, month, Number(day))
+    : undefined;
 }
 
 /**
@@ -26,14 +42,22 @@ function withMonthName(text: string): string | undefined {
  * With dots the day comes first, as it does wherever dates are written so.
  */
 export function readDate(given: string, order?: DateOrder): string[] {
-  const text = given.trim().replace(TIME_OF_DAY, '').replace(/\s*г(ода)?\.?$/, '');
-  if (/^\d{5}([.,]\d+)?$/.test(text)) return [new Date(SPREADSHEET_EPOCH_MS + parseInt(text, 10) * DAY_MS).toISOString().slice(0, 10)];
-  const [, year, month, day] = /^(\d{4})[-./](\d\d?)[-./](\d\d?)$/.exec(text) ?? /^(\d{4})(\d\d)(\d\d)$/.exec(text) ?? [];
+  const text = given
+    .trim()
+    .replace(TIME_OF_DAY, '')
+    .replace(/\s*г(ода)?\.?$/, '');
+  if (/^\d{5}([.,]\d+)?$/.test(text))
+    return [new Date(SPREADSHEET_EPOCH_MS + parseInt(text, 10) * DAY_MS).toISOString().slice(0, 10)];
+  const [, year, month, day] =
+    /^(\d{4})[-./](\d\d?)[-./](\d\d?)$/.exec(text) ?? /^(\d{4})(\d\d)(\d\d)$/.exec(text) ?? [];
   if (year) return [isoDate(year, Number(month), Number(day))].flatMap((date) => date ?? []);
 
   const [, first, separator, second, lastYear] = /^(\d\d?)([-./])(\d\d?)\2(\d\d|\d{4})$/.exec(text) ?? [];
   if (!lastYear) return [withMonthName(text)].flatMap((date) => date ?? []);
-  const readings = { day_first: isoDate(lastYear, Number(second), Number(first)), month_first: isoDate(lastYear, Number(first), Number(second)) };
+  const readings = {
+    day_first: isoDate(lastYear, Number(second), Number(first)),
+    month_first: isoDate(lastYear, Number(first), Number(second)),
+  };
   const meant = separator === '.' ? 'day_first' : order;
   return [...new Set(meant ? [readings[meant]] : Object.values(readings))].flatMap((date) => date ?? []);
 }

@@ -12,9 +12,26 @@ import { parseWholeNumber } from '../decoding/numbers.js';
 import { readTable, type TableRow } from '../decoding/table.js';
 
 export const SAMPLE_HEADINGS = {
-  name: ['sample', 'sample name', 'name', 'sample id', 'образец', 'имя образца', 'название образца', 'название', 'номер образца'],
+  name: [
+    'sample',
+    'sample name',
+    'name',
+    'sample id',
+    'образец',
+    'имя образца',
+    'название образца',
+    'название',
+    'номер образца',
+  ],
   internal_id: ['internal id', 'внутренний id', 'внутренний номер', 'внутренний идентификатор'],
-  admission_date: ['admission date', 'date received', 'received', 'дата поступления', 'дата приёма', 'дата получения'],
+  admission_date: [
+    'admission date',
+    'date received',
+    'received',
+    'дата поступления',
+    'дата приёма',
+    'дата получения',
+  ],
   lpu: ['lpu', 'clinic', 'hospital', 'лпу', 'учреждение', 'клиника'],
   doctor: ['doctor', 'physician', 'врач', 'направивший врач', 'лечащий врач'],
   lpu_sample: ['lpu sample', 'clinic sample', 'образец лпу', 'номер образца в лпу', 'номер в лпу'],
@@ -52,21 +69,26 @@ const rowSchema = patientSchema.partial().extend({ name: sampleName, phenotypes:
 
 /** A file in which one date can only be read one way has all its dates that way. */
 function orderShownBy(dates: string[]): DateOrder | undefined {
-  const orders = (['day_first', 'month_first'] as const).filter((order) => dates.every((text) => readDate(text).length === 0 || readDate(text, order).length > 0));
+  const orders = (['day_first', 'month_first'] as const).filter((order) =>
+    dates.every((text) => readDate(text).length === 0 || readDate(text, order).length > 0),
+  );
   return orders.length === 1 ? orders[0] : undefined;
 }
 
 function toRow({ line, values: cells }: TableRow<Field>, dateOrder: DateOrder | undefined): SampleTableRow {
   const { name = '', admission_date, year_of_birth, gender, phenotypes, ...texts } = cells;
   const problems: Message[] = [];
-  const wrong = (column: string, problem: Message) => void problems.push({ key: 'sample-table:cell', params: { line, column, problem } });
-  const unreadable = (column: Field, key: MessageKey) => wrong(column, { key, params: { text: cells[column]?.slice(0, 40) ?? '' } });
+  const wrong = (column: string, problem: Message) =>
+    void problems.push({ key: 'sample-table:cell', params: { line, column, problem } });
+  const unreadable = (column: Field, key: MessageKey) =>
+    wrong(column, { key, params: { text: cells[column]?.slice(0, 40) ?? '' } });
   const values: SampleTableRow['values'] = { ...texts };
 
   if (admission_date) {
     const dates = readDate(admission_date, dateOrder);
     if (dates.length === 1) values.admission_date = dates[0];
-    else unreadable('admission_date', dates.length > 1 ? 'sample-table:ambiguousDate' : 'sample-table:notDate');
+    else
+      unreadable('admission_date', dates.length > 1 ? 'sample-table:ambiguousDate' : 'sample-table:notDate');
   }
   if (year_of_birth) {
     // A whole date of birth gives its year, unless that has two digits and so no century.
@@ -80,7 +102,11 @@ function toRow({ line, values: cells }: TableRow<Field>, dateOrder: DateOrder | 
     values.gender = (Object.keys(SEX_WORDS) as Sex[]).find((sex) => SEX_WORDS[sex].test(gender));
     if (!values.gender) unreadable('gender', 'sample-table:notSex');
   }
-  if (phenotypes) values.phenotypes = phenotypes.split(/[;|\n]/.test(phenotypes) ? /[;|\n]/ : ',').map((each) => each.trim()).filter(Boolean);
+  if (phenotypes)
+    values.phenotypes = phenotypes
+      .split(/[;|\n]/.test(phenotypes) ? /[;|\n]/ : ',')
+      .map((each) => each.trim())
+      .filter(Boolean);
 
   for (const [column, messages] of Object.entries(validate(rowSchema, { ...values, name }).problems ?? {})) {
     for (const message of messages) wrong(column, message);
@@ -89,10 +115,14 @@ function toRow({ line, values: cells }: TableRow<Field>, dateOrder: DateOrder | 
 }
 
 /** A cell that cannot be read is a problem of its row, so that one preview shows them all. */
-export async function readSampleTable(source: FileSource, { dateOrder }: { dateOrder?: DateOrder } = {}): Promise<{ rows: SampleTableRow[]; ignored: string[] }> {
+export async function readSampleTable(
+  source: FileSource,
+  { dateOrder }: { dateOrder?: DateOrder } = {},
+): Promise<{ rows: SampleTableRow[]; ignored: string[] }> {
   const { rows, ignored } = await readTable<Field>(source, { headings: SAMPLE_HEADINGS, required: ['name'] });
   if (rows.length === 0) throw new InputError('sample-table:empty', { file: source.name });
-  if (rows.length > LIMITS.importRows) throw new InputError('sample-table:tooManyRows', { file: source.name, limit: LIMITS.importRows });
+  if (rows.length > LIMITS.importRows)
+    throw new InputError('sample-table:tooManyRows', { file: source.name, limit: LIMITS.importRows });
   const order = dateOrder ?? orderShownBy(rows.flatMap(({ values }) => values.admission_date ?? []));
   return { rows: rows.map((row) => toRow(row, order)), ignored };
 }

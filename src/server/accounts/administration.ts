@@ -8,7 +8,15 @@ import { fieldError } from '../http/errors.js';
 import type { Context, Handlers } from '../http/handler.js';
 import { firstAdmin } from './first-admin.js';
 import { revokeTokens } from './tokens.js';
-import { FILES_BYTES, insertUser, requireUser, updateUser, userView, userViews, type UserChanges } from './users.js';
+import {
+  FILES_BYTES,
+  insertUser,
+  requireUser,
+  updateUser,
+  userView,
+  userViews,
+  type UserChanges,
+} from './users.js';
 
 const SORT_BY = {
   ...({ id: 'id', email: 'email', role: 'role', last_name: 'last_name', created: 'created' } as const),
@@ -16,10 +24,17 @@ const SORT_BY = {
   total_files_size: FILES_BYTES,
 };
 
-async function changesFrom({ db, caller }: Context, edits: Omit<ParsedInputOf<typeof users.update>, 'id'>): Promise<UserChanges> {
+async function changesFrom(
+  { db, caller }: Context,
+  edits: Omit<ParsedInputOf<typeof users.update>, 'id'>,
+): Promise<UserChanges> {
   const { organization, is_active, email_confirmed, ...plain } = edits;
-  if (edits.role === 'admin' && caller.role !== 'admin') throw fieldError('role', 'server:account.adminsOnly');
-  if (organization && !(await db.selectFrom('organizations').select('id').where('id', '=', organization).executeTakeFirst())) {
+  if (edits.role === 'admin' && caller.role !== 'admin')
+    throw fieldError('role', 'server:account.adminsOnly');
+  if (
+    organization &&
+    !(await db.selectFrom('organizations').select('id').where('id', '=', organization).executeTakeFirst())
+  ) {
     throw fieldError('organization', 'server:organization.notFound', { id: organization });
   }
   return definedOnly({
@@ -44,7 +59,10 @@ export const userRoutes: Handlers<typeof users> = {
   get: async (context, { id }) => userView(context.db, await requireUser(context, id)),
 
   create: async (context, { email, password, ...edits }) =>
-    userView(context.db, await insertUser(context, { ...(await changesFrom(context, edits)), email, password })),
+    userView(
+      context.db,
+      await insertUser(context, { ...(await changesFrom(context, edits)), email, password }),
+    ),
 
   async update(context, { id, ...edits }) {
     const { caller } = context;
@@ -56,7 +74,8 @@ export const userRoutes: Handlers<typeof users> = {
       const isNewRole = changes.role !== undefined && changes.role !== user.role;
       if (user.role === 'admin' && caller.role !== 'admin') throw new InputError('server:account.adminsOnly');
       // As an expert, support would see patients without log-in-as.
-      if (isNewRole && caller.role !== 'admin' && [caller.id, caller.actingUserId].includes(id)) throw fieldError('role', 'server:account.ownRole');
+      if (isNewRole && caller.role !== 'admin' && [caller.id, caller.actingUserId].includes(id))
+        throw fieldError('role', 'server:account.ownRole');
       const updated = await updateUser(db, user, changes);
       if (!(await firstAdmin(db))) throw new InputError('server:account.lastAdmin');
       // A session names its role, and a log-in-as session rests on the roles of both people.

@@ -21,7 +21,11 @@ export const apiTokenRoutes: Handlers<typeof apiTokens> = {
   async create(context, { name, lifetime_days }) {
     requireInPerson(context.caller);
     const token = newToken();
-    const shown = { name, created: now(context), expires: lifetime_days ? now(context, lifetime_days * DAY_MS) : null };
+    const shown = {
+      name,
+      created: now(context),
+      expires: lifetime_days ? now(context, lifetime_days * DAY_MS) : null,
+    };
     const { id } = await context.db
       .insertInto('tokens')
       .values({ ...shown, hash: hashToken(token), user_id: context.caller.id })

@@ -15,27 +15,47 @@ const PURPOSES = {
 export type Purpose = keyof typeof PURPOSES;
 
 /** Never the request's Host header: whoever asks for a letter could point its link at a site of their own. */
-const siteUrl = ({ config, ownUrl }: AnonymousContext) => (config.VARYA_PUBLIC_URL ?? ownUrl()).replace(/\/$/, '');
+const siteUrl = ({ config, ownUrl }: AnonymousContext) =>
+  (config.VARYA_PUBLIC_URL ?? ownUrl()).replace(/\/$/, '');
 
 /** The link of an earlier letter of the same purpose stops working. */
-export async function sendLink(context: AnonymousContext, purpose: Purpose, userId: number, email: string): Promise<void> {
+export async function sendLink(
+  context: AnonymousContext,
+  purpose: Purpose,
+  userId: number,
+  email: string,
+): Promise<void> {
   const { db, mail } = context;
   const { parameter, hours } = PURPOSES[purpose];
   const token = newToken();
   await db.deleteFrom('mailed_tokens').where('user_id', '=', userId).where('purpose', '=', purpose).execute();
   await db
     .insertInto('mailed_tokens')
-    .values({ hash: hashToken(token), purpose, user_id: userId, email, expires: now(context, hours * 3_600_000) })
+    .values({
+      hash: hashToken(token),
+      purpose,
+      user_id: userId,
+      email,
+      expires: now(context, hours * 3_600_000),
+    })
     .execute();
   const t = translator(context.language);
   const link = `${siteUrl(context)}/?${parameter}=${token}`;
-  mail.send({ to: email, subject: t(`mail:${purpose}.subject`), text: t(`mail:${purpose}.text`, { link, hours }) });
+  mail.send({
+    to: email,
+    subject: t(`mail:${purpose}.subject`),
+    text: t(`mail:${purpose}.text`, { link, hours }),
+  });
 }
 
 /** Only the address's owner learns that it is registered. */
 export function sendAlreadyRegistered(context: AnonymousContext, email: string): void {
   const t = translator(context.language);
-  context.mail.send({ to: email, subject: t('mail:exists.subject'), text: t('mail:exists.text', { link: siteUrl(context) }) });
+  context.mail.send({
+    to: email,
+    subject: t('mail:exists.subject'),
+    text: t('mail:exists.text', { link: siteUrl(context) }),
+  });
 }
 
 /** Uses a token up, and does what it allows, both or neither. */

@@ -9,7 +9,8 @@ import { now } from '../services.js';
 
 const USERS_COUNT = sql<number>`(select count(*) from users where users.organization_id = organizations.id)`;
 
-const selectOrganizations = (db: Database) => db.selectFrom('organizations').select(['id', 'name', 'created', USERS_COUNT.as('users_count')]);
+const selectOrganizations = (db: Database) =>
+  db.selectFrom('organizations').select(['id', 'name', 'created', USERS_COUNT.as('users_count')]);
 
 async function requireOrganization(db: Database, id: number): Promise<Organization> {
   const organization = await selectOrganizations(db).where('id', '=', id).executeTakeFirst();
@@ -23,7 +24,9 @@ function explainClash(error: unknown): never {
 
 export const organizationRoutes: Handlers<typeof organizations> = {
   async list({ db }, input) {
-    const query = input.search ? selectOrganizations(db).where(contains('folded', input.search)) : selectOrganizations(db);
+    const query = input.search
+      ? selectOrganizations(db).where(contains('folded', input.search))
+      : selectOrganizations(db);
     const { count, rows } = await fetchPage(query, input, { id: 'id', name: 'folded', created: 'created' });
     return { count, results: rows };
   },
@@ -39,7 +42,12 @@ export const organizationRoutes: Handlers<typeof organizations> = {
   },
 
   async update({ db }, { id, name }) {
-    await db.updateTable('organizations').set({ name, folded: fold(name) }).where('id', '=', id).execute().catch(explainClash);
+    await db
+      .updateTable('organizations')
+      .set({ name, folded: fold(name) })
+      .where('id', '=', id)
+      .execute()
+      .catch(explainClash);
     return requireOrganization(db, id);
   },
 

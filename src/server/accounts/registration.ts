@@ -11,16 +11,20 @@ import { findByEmail, insertUser, updateUser } from './users.js';
 export const registrationRoutes: Handlers<typeof registration> = {
   async register(context, { email, password, first_name, last_name }, { ip }) {
     const { db } = context;
-    if (!(await readSiteSettings(db)).registration_open) throw new InputError('server:account.registrationClosed');
+    if (!(await readSiteSettings(db)).registration_open)
+      throw new InputError('server:account.registrationClosed');
     context.throttle.admit(['address', ip], ['letter', email]);
     // Hashed in every case, so that the time of the reply tells nothing either.
     const fields = { first_name, last_name, password_hash: await hashPassword(password) };
     const existing = await findByEmail(db, email);
     // Someone who never confirmed the address has no claim on it, unless staff have already done something for the account.
-    const isClaimed = existing && (existing.email_confirmed || !existing.is_active || existing.role !== 'user');
+    const isClaimed =
+      existing && (existing.email_confirmed || !existing.is_active || existing.role !== 'user');
     if (isClaimed) sendAlreadyRegistered(context, email);
     else {
-      const user = existing ? await updateUser(db, existing, fields) : await insertUser(context, { ...fields, email, email_confirmed: 0 });
+      const user = existing
+        ? await updateUser(db, existing, fields)
+        : await insertUser(context, { ...fields, email, email_confirmed: 0 });
       await sendLink(context, 'confirm', user.id, email);
     }
     return {};
@@ -30,7 +34,10 @@ export const registrationRoutes: Handlers<typeof registration> = {
     redeem(context, 'confirm', email_confirmation_token, async (db, user, email) => {
       await updateUser(db, user, { email, email_confirmed: 1 });
       if (email !== user.email) await revokeTokens(db, user.id, 'sessions');
-      await recordEvent({ ...context, db }, { action: 'changed', operation: 'registration.confirmEmail', userId: user.id, details: { email } });
+      await recordEvent(
+        { ...context, db },
+        { action: 'changed', operation: 'registration.confirmEmail', userId: user.id, details: { email } },
+      );
       return { email };
     }),
 
@@ -54,7 +61,10 @@ export const registrationRoutes: Handlers<typeof registration> = {
     return redeem(context, 'reset', password_reset_token, async (db, user) => {
       await updateUser(db, user, { password_hash, email_confirmed: 1 });
       await revokeTokens(db, user.id, 'all');
-      await recordEvent({ ...context, db }, { action: 'changed', operation: 'registration.resetPassword', userId: user.id });
+      await recordEvent(
+        { ...context, db },
+        { action: 'changed', operation: 'registration.resetPassword', userId: user.id },
+      );
       return {};
     });
   },

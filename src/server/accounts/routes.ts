@@ -14,7 +14,8 @@ async function requireOwnPassword(context: Context, password: string): Promise<U
   requireInPerson(context.caller);
   const user = await requireUser(context, context.caller.id);
   context.throttle.admit(['password', user.email]);
-  if (!(await isPassword(password, user.password_hash))) throw fieldError('current_password', 'server:account.wrongPassword');
+  if (!(await isPassword(password, user.password_hash)))
+    throw fieldError('current_password', 'server:account.wrongPassword');
   context.throttle.forgive(['password', user.email]);
   return user;
 }
@@ -25,7 +26,12 @@ export const accountRoutes: Handlers<typeof accounts> = {
     const user = await findByEmail(context.db, email);
     const isCorrect = await isPassword(password, user?.password_hash);
     const isAdmitted = isCorrect && user?.is_active && user.email_confirmed;
-    await recordEvent(context, { action: isAdmitted ? 'login' : 'login_failed', operation: 'accounts.login', userId: user?.id, details: { ip } });
+    await recordEvent(context, {
+      action: isAdmitted ? 'login' : 'login_failed',
+      operation: 'accounts.login',
+      userId: user?.id,
+      details: { ip },
+    });
     if (!user?.is_active || !isCorrect) throw new HttpError(401, 'server:account.loginFailed');
     context.throttle.forgive(['address', ip], ['password', email]);
     if (!user.email_confirmed) throw new HttpError(403, 'server:account.unconfirmed');
@@ -49,7 +55,11 @@ export const accountRoutes: Handlers<typeof accounts> = {
 
   me: async (context) => userView(context.db, await requireUser(context, context.caller.id)),
 
-  updateMe: async (context, changes) => userView(context.db, await updateUser(context.db, await requireUser(context, context.caller.id), changes)),
+  updateMe: async (context, changes) =>
+    userView(
+      context.db,
+      await updateUser(context.db, await requireUser(context, context.caller.id), changes),
+    ),
 
   async changeEmail(context, { email, current_password }) {
     const user = await requireOwnPassword(context, current_password);

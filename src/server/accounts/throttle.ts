@@ -25,7 +25,9 @@ export class Throttle {
       const count = this.counts.get(subject.join()) ?? { tries: 0, untilMs: nowMs + WINDOW_MS };
       this.counts.set(subject.join(), count);
       if (count.tries >= TRIES[subject[0]]) {
-        throw new HttpError(429, 'server:account.tooManyTries', { count: Math.ceil((count.untilMs - nowMs) / 60_000) });
+        throw new HttpError(429, 'server:account.tooManyTries', {
+          count: Math.ceil((count.untilMs - nowMs) / 60_000),
+        });
       }
       count.tries += 1;
     }

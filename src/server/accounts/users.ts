@@ -29,7 +29,12 @@ function explainClash(error: unknown): never {
 /** A project can be shared with an address before anyone has proved to own it. Whoever does so first gets the share. */
 async function claimShares(db: Database, user: UserRow): Promise<UserRow> {
   if (!user.email_confirmed) return user;
-  await db.updateTable('project_shares').set({ user_id: user.id }).where('email', '=', user.email).where('user_id', 'is', null).execute();
+  await db
+    .updateTable('project_shares')
+    .set({ user_id: user.id })
+    .where('email', '=', user.email)
+    .where('user_id', 'is', null)
+    .execute();
   return user;
 }
 
@@ -38,7 +43,14 @@ export async function insertUser(
   { password, ...given }: UserChanges & { email: string; password?: string },
 ): Promise<UserRow> {
   const password_hash = password === undefined ? null : await hashPassword(password);
-  const user = { role: 'user', first_name: '', last_name: '', is_active: 1, password_hash, ...given } as const;
+  const user = {
+    role: 'user',
+    first_name: '',
+    last_name: '',
+    is_active: 1,
+    password_hash,
+    ...given,
+  } as const;
   const row = await services.db
     .insertInto('users')
     .values({ ...user, uuid: randomUUID(), folded: foldedOf(user), created: now(services) })
@@ -71,7 +83,11 @@ export async function requireUser({ db }: Pick<Services, 'db'>, id: number): Pro
 
 /** For a `users` field of an input. */
 export async function requireUserIds(db: Database, ids: number[]): Promise<number[]> {
-  const rows = await db.selectFrom('users').select('id').where('id', 'in', [0, ...ids]).execute();
+  const rows = await db
+    .selectFrom('users')
+    .select('id')
+    .where('id', 'in', [0, ...ids])
+    .execute();
   const known = new Set(rows.map(({ id }) => id));
   const stranger = ids.find((id) => !known.has(id));
   if (stranger) throw fieldError('users', 'server:account.notFound', { id: stranger });
@@ -82,8 +98,17 @@ export async function userViews(db: Database, rows: UserRow[]): Promise<User[]> 
   const facts = await db
     .selectFrom('users')
     .leftJoin('organizations', 'organizations.id', 'users.organization_id')
-    .select(['users.id', 'organizations.name as organization', BALANCE_KOPECKS.as('kopecks'), FILES_BYTES.as('bytes')])
-    .where('users.id', 'in', idsOf(rows, (row) => row.id))
+    .select([
+      'users.id',
+      'organizations.name as organization',
+      BALANCE_KOPECKS.as('kopecks'),
+      FILES_BYTES.as('bytes'),
+    ])
+    .where(
+      'users.id',
+      'in',
+      idsOf(rows, (row) => row.id),
+    )
     .execute();
   const factsById = new Map(facts.map((fact) => [fact.id, fact]));
   return rows.map(({ id, uuid, email, role, first_name, last_name, discount, created, ...row }) => {
@@ -92,7 +117,8 @@ export async function userViews(db: Database, rows: UserRow[]): Promise<User[]> 
       ...{ id, uuid, email, role, first_name, last_name, discount, created },
       email_confirmed: row.email_confirmed === 1,
       is_active: row.is_active === 1,
-      organization: row.organization_id === null ? null : { id: row.organization_id, name: organization ?? '' },
+      organization:
+        row.organization_id === null ? null : { id: row.organization_id, name: organization ?? '' },
       balance: toRoubles(kopecks),
       total_files_size: bytes,
     };

@@ -14,7 +14,8 @@ import type { AuditTables } from './tables.js';
 
 function eventView(row: Selectable<AuditTables['audit_events']>): AuditEvent {
   const { id, created, action, operation, project_id, sample_id } = row;
-  const person = (personId: number | null, email: string | null) => (personId === null ? null : { id: personId, email: email ?? '' });
+  const person = (personId: number | null, email: string | null) =>
+    personId === null ? null : { id: personId, email: email ?? '' };
   return {
     ...{ id, created, action, operation, project_id, sample_id },
     user: person(row.user_id, row.user_email),
@@ -32,7 +33,9 @@ async function resultsOf(context: Context, sample: SampleRow): Promise<object[]>
     .select('annotation_runs.id')
     .where('analyses.sample_id', '=', sample.id)
     .execute();
-  const results = [...(await loadResults(context.db, [0, ...runs.map(({ id }) => id)])).values()].sort((a, b) => a.run.id - b.run.id);
+  const results = [...(await loadResults(context.db, [0, ...runs.map(({ id }) => id)])).values()].sort(
+    (a, b) => a.run.id - b.run.id,
+  );
   return Promise.all(
     results.map(async (result) => ({
       uuid: result.run.uuid,
@@ -53,7 +56,12 @@ async function caseFile(context: Context, sample: SampleRow): Promise<object> {
     .where('sample_id', '=', sample.id)
     .orderBy('updated')
     .execute();
-  const events = await db.selectFrom('audit_events').selectAll().where('sample_id', '=', sample.id).orderBy('id').execute();
+  const events = await db
+    .selectFrom('audit_events')
+    .selectAll()
+    .where('sample_id', '=', sample.id)
+    .orderBy('id')
+    .execute();
   return {
     varya: VERSION,
     exported: now(context),
@@ -67,7 +75,10 @@ async function caseFile(context: Context, sample: SampleRow): Promise<object> {
 export const auditRoutes: Handlers<typeof audit> = {
   async list(context, input) {
     const { user_id, project_id, sample_id, action, search } = input;
-    let query = context.db.selectFrom('audit_events').selectAll().where(within('created', input, context));
+    let query = context.db
+      .selectFrom('audit_events')
+      .selectAll()
+      .where(within('created', input, context));
     if (user_id) query = query.where((eb) => eb.or({ user_id, acting_user_id: user_id }));
     if (project_id) query = query.where('project_id', '=', project_id);
     if (sample_id) query = query.where('sample_id', '=', sample_id);

@@ -22,7 +22,9 @@ export class Reach {
     const covered = new Set(this.samples.values());
     return [
       ...[...this.samples].map(([sample_id, project_id]) => ({ project_id, sample_id })),
-      ...[...this.projects].filter((id) => !covered.has(id)).map((project_id) => ({ project_id, sample_id: null })),
+      ...[...this.projects]
+        .filter((id) => !covered.has(id))
+        .map((project_id) => ({ project_id, sample_id: null })),
     ];
   }
 }
@@ -49,7 +51,11 @@ function withoutSecrets(details: object): Record<string, unknown> {
 export async function recordEvent(services: Pick<Services, 'db' | 'clock'>, event: Event): Promise<void> {
   const { db } = services;
   const { userId = null, actingUserId = null } = event;
-  const people = await db.selectFrom('users').select(['id', 'email']).where('id', 'in', [userId ?? 0, actingUserId ?? 0]).execute();
+  const people = await db
+    .selectFrom('users')
+    .select(['id', 'email'])
+    .where('id', 'in', [userId ?? 0, actingUserId ?? 0])
+    .execute();
   const emailOf = (id: number | null) => people.find((user) => user.id === id)?.email ?? null;
   const common = {
     created: now(services),
@@ -85,12 +91,22 @@ async function notYetSeen(context: Context, operation: string): Promise<ReturnTy
     .where((eb) => eb.and({ user_id: caller.id, action: 'opened', operation }))
     .where('created', '>', now(context, -SAME_VISIT_MS))
     .execute();
-  const seen = new Set(recent.map((event) => [event.project_id, event.sample_id, event.acting_user_id].join()));
-  return subjects.filter(({ project_id, sample_id }) => !seen.has([project_id, sample_id, caller.actingUserId].join()));
+  const seen = new Set(
+    recent.map((event) => [event.project_id, event.sample_id, event.acting_user_id].join()),
+  );
+  return subjects.filter(
+    ({ project_id, sample_id }) => !seen.has([project_id, sample_id, caller.actingUserId].join()),
+  );
 }
 
 /** Runs after a call has succeeded and before its reply goes. Reading counts only where it reaches patient data. */
-export async function auditCall(context: Context, operation: string, endpoint: Endpoint, input: object, isRange: boolean): Promise<void> {
+export async function auditCall(
+  context: Context,
+  operation: string,
+  endpoint: Endpoint,
+  input: object,
+  isRange: boolean,
+): Promise<void> {
   if (endpoint.isUnaudited) return;
   const { caller } = context;
   const action = actionOf(endpoint, isRange);

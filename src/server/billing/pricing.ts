@@ -21,11 +21,18 @@ export interface Price {
 function basePrice(bySize: TariffRow[], bytes: number): number {
   const tariff = bySize.find(({ max_bytes }) => bytes <= max_bytes) ?? bySize.at(-1);
   if (!tariff) return 0;
-  return tariff.price_kopecks + Math.round((Math.max(bytes - tariff.max_bytes, 0) / GB) * tariff.excess_kopecks_per_gb);
+  return (
+    tariff.price_kopecks +
+    Math.round((Math.max(bytes - tariff.max_bytes, 0) / GB) * tariff.excess_kopecks_per_gb)
+  );
 }
 
 /** The two discounts apply one after the other: 10% and 20% make 28%. The result is rounded once, to a kopeck. */
-export function priceOf(tariffsBySize: TariffRow[], userDiscount: number, { bytes, panelDiscount }: Processing): Price {
+export function priceOf(
+  tariffsBySize: TariffRow[],
+  userDiscount: number,
+  { bytes, panelDiscount }: Processing,
+): Price {
   const baseKopecks = basePrice(tariffsBySize, bytes);
   // In hundredths of a percent, and as big integers, so that no rounding of a double can move a kopeck.
   const keptOf = (discount: number) => BigInt(10_000 - Math.round(discount * 100));

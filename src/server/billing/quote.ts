@@ -29,7 +29,9 @@ export async function quote(context: Context, input: ParsedInputOf<typeof billin
       const sample = await requireSample(context, id);
       const { digest, processing } = await analysisRequest(context, sample, input);
       const isAnswered = await jobThatAnswers(context, sample, digest, input.force);
-      items.push(isAnswered ? { ...FREE, sample_id: id, size: processing.bytes } : priced(account, id, processing));
+      items.push(
+        isAnswered ? { ...FREE, sample_id: id, size: processing.bytes } : priced(account, id, processing),
+      );
     } catch (error) {
       items.push({ ...FREE, sample_id: id, size: 0, detail: refusalText(error, context.language) });
     }
@@ -41,5 +43,10 @@ export async function quote(context: Context, input: ParsedInputOf<typeof billin
     items.push(...input.sizes.map((bytes) => priced(account, null, { bytes, panelDiscount })));
   }
   const totalKopecks = items.reduce((sum, { price }) => sum + toKopecks(price), 0);
-  return { items, total: toRoubles(totalKopecks), balance: toRoubles(account.balanceKopecks), is_enough: totalKopecks <= account.balanceKopecks };
+  return {
+    items,
+    total: toRoubles(totalKopecks),
+    balance: toRoubles(account.balanceKopecks),
+    is_enough: totalKopecks <= account.balanceKopecks,
+  };
 }

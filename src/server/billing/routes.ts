@@ -14,24 +14,56 @@ import { Account, addEntry, type LedgerRow } from './account.js';
 import { PRODUCT_USAGE, toKopecks, toRoubles } from './money.js';
 import { quote } from './quote.js';
 
-function operationView({ id, created, kind, kopecks, units, comment, job_id }: LedgerRow, language: Language): Operation {
+function operationView(
+  { id, created, kind, kopecks, units, comment, job_id }: LedgerRow,
+  language: Language,
+): Operation {
   const standard = translator(language)(`server:billing.operation.${kind}`, { task: job_id ?? '' });
-  return { id, created, kind, amount: toRoubles(kopecks), units, comment: comment || standard, task_id: job_id };
+  return {
+    id,
+    created,
+    kind,
+    amount: toRoubles(kopecks),
+    units,
+    comment: comment || standard,
+    task_id: job_id,
+  };
 }
 
-async function listOperations(context: Context, userId: number, input: ParsedInputOf<typeof billing.operations>) {
+async function listOperations(
+  context: Context,
+  userId: number,
+  input: ParsedInputOf<typeof billing.operations>,
+) {
   let query = context.db.selectFrom('ledger').selectAll().where('user_id', '=', userId);
   if (input.search) query = query.where(contains('folded', input.search));
   const { count, rows } = await fetchPage(query, input, { id: 'id', created: 'created', amount: 'kopecks' });
   const { balanceKopecks } = await Account.open(context, userId);
-  return { count, results: rows.map((row) => operationView(row, context.language)), balance: toRoubles(balanceKopecks) };
+  return {
+    count,
+    results: rows.map((row) => operationView(row, context.language)),
+    balance: toRoubles(balanceKopecks),
+  };
 }
 
-async function listProducts(context: Context, userId: number, input: ParsedInputOf<typeof billing.products> & { key?: string }): Promise<Page<Product>> {
-  let query = context.db.selectFrom('products').selectAll().select(PRODUCT_USAGE.as('usage')).where('user_id', '=', userId);
+async function listProducts(
+  context: Context,
+  userId: number,
+  input: ParsedInputOf<typeof billing.products> & { key?: string },
+): Promise<Page<Product>> {
+  let query = context.db
+    .selectFrom('products')
+    .selectAll()
+    .select(PRODUCT_USAGE.as('usage'))
+    .where('user_id', '=', userId);
   if (input.search) query = query.where(contains('folded', input.search));
   if (input.key) query = query.where('idempotency_key', '=', input.key);
-  const { count, rows } = await fetchPage(query, input, { id: 'id', title: 'folded', createdAt: 'created', expireAt: 'expires' });
+  const { count, rows } = await fetchPage(query, input, {
+    id: 'id',
+    title: 'folded',
+    createdAt: 'created',
+    expireAt: 'expires',
+  });
   const results = rows.map(({ id, title, description, created, expires, total, usage }) => ({
     ...{ id, title, description, total, usage },
     createdAt: created,
@@ -44,13 +76,20 @@ async function listProducts(context: Context, userId: number, input: ParsedInput
 export const billingRoutes: Handlers<typeof billing> = {
   async summary(context) {
     const account = await Account.open(context, context.caller.id);
-    return { balance: { amount: toRoubles(account.balanceKopecks), sample_processing_package: { available: account.prepaidProcessings } } };
+    return {
+      balance: {
+        amount: toRoubles(account.balanceKopecks),
+        sample_processing_package: { available: account.prepaidProcessings },
+      },
+    };
   },
   quote,
   products: (context, input) => listProducts(context, context.caller.id, input),
   operations: (context, input) => listOperations(context, context.caller.id, input),
-  userProducts: async (context, input) => listProducts(context, (await requireUser(context, input.id)).id, input),
-  userOperations: async (context, input) => listOperations(context, (await requireUser(context, input.id)).id, input),
+  userProducts: async (context, input) =>
+    listProducts(context, (await requireUser(context, input.id)).id, input),
+  userOperations: async (context, input) =>
+    listOperations(context, (await requireUser(context, input.id)).id, input),
 
   async topUp(context, { id: user_id, amount, comment, idempotency_key }) {
     await requireUser(context, user_id);
@@ -58,11 +97,20 @@ export const billingRoutes: Handlers<typeof billing> = {
     return context.db.transaction().execute(async (db) => {
       const books = { ...context, db };
       const { balanceKopecks } = await Account.lock(books, user_id);
-      const earlier = await db.selectFrom('ledger').selectAll().where((eb) => eb.and({ user_id, idempotency_key })).executeTakeFirst();
+      const earlier = await db
+        .selectFrom('ledger')
+        .selectAll()
+        .where((eb) => eb.and({ user_id, idempotency_key }))
+        .executeTakeFirst();
       if (earlier && earlier.kopecks !== kopecks) throw new InputError('server:job.keyReused');
       const afterKopecks = balanceKopecks + (earlier ? 0 : kopecks);
-      if (afterKopecks < 0) throw fieldError('amount', 'server:billing.belowZero', { balance: formatRoubles(toRoubles(balanceKopecks), context.language) });
-      const entry = earlier ?? (await addEntry(books, { user_id, kind: 'top_up', kopecks, units: 0, comment, idempotency_key }));
+      if (afterKopecks < 0)
+        throw fieldError('amount', 'server:billing.belowZero', {
+          balance: formatRoubles(toRoubles(balanceKopecks), context.language),
+        });
+      const entry =
+        earlier ??
+        (await addEntry(books, { user_id, kind: 'top_up', kopecks, units: 0, comment, idempotency_key }));
       return { ...operationView(entry, context.language), balance: toRoubles(afterKopecks) };
     });
   },
@@ -76,6 +124,8 @@ export const billingRoutes: Handlers<typeof billing> = {
       .values({ ...product, user_id: id, folded: fold(product.title), expires, created: now(context) })
       .onConflict((conflict) => conflict.columns(['user_id', 'idempotency_key']).doNothing())
       .execute();
-    return only((await listProducts(context, id, { page: 1, page_size: 1, key: product.idempotency_key })).results);
+    return only(
+      (await listProducts(context, id, { page: 1, page_size: 1, key: product.idempotency_key })).results,
+    );
   },
 };

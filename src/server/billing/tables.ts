@@ -2,7 +2,13 @@ import type { Generated } from 'kysely';
 import type { OperationKind } from '../../core/contract/billing.js';
 
 export interface BillingTables {
-  tariffs: { id: Generated<number>; name: string; max_bytes: number; price_kopecks: number; excess_kopecks_per_gb: number };
+  tariffs: {
+    id: Generated<number>;
+    name: string;
+    max_bytes: number;
+    price_kopecks: number;
+    excess_kopecks_per_gb: number;
+  };
   /** A prepaid package. What is left of it is its total with the ledger's units. */
   products: {
     id: Generated<number>;

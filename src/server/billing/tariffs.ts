@@ -8,11 +8,22 @@ import type { TariffRow } from './pricing.js';
 
 function tariffView({ id, name, max_bytes, price_kopecks, excess_kopecks_per_gb }: TariffRow): Tariff {
   const max_size = Number((max_bytes / GB).toFixed(8));
-  return { id, name, max_size, price: toRoubles(price_kopecks), excess_size_price: toRoubles(excess_kopecks_per_gb) };
+  return {
+    id,
+    name,
+    max_size,
+    price: toRoubles(price_kopecks),
+    excess_size_price: toRoubles(excess_kopecks_per_gb),
+  };
 }
 
 function toRow({ name, max_size, price, excess_size_price }: Omit<Tariff, 'id'>): Omit<TariffRow, 'id'> {
-  return { name, max_bytes: Math.round(max_size * GB), price_kopecks: toKopecks(price), excess_kopecks_per_gb: toKopecks(excess_size_price) };
+  return {
+    name,
+    max_bytes: Math.round(max_size * GB),
+    price_kopecks: toKopecks(price),
+    excess_kopecks_per_gb: toKopecks(excess_size_price),
+  };
 }
 
 function explainClash(error: unknown): never {
@@ -25,16 +36,31 @@ export const tariffRoutes: Handlers<typeof tariffs> = {
     return { count: results.length, results };
   },
 
-  create: async ({ db }, tariff) => tariffView(await db.insertInto('tariffs').values(toRow(tariff)).returningAll().executeTakeFirstOrThrow().catch(explainClash)),
+  create: async ({ db }, tariff) =>
+    tariffView(
+      await db
+        .insertInto('tariffs')
+        .values(toRow(tariff))
+        .returningAll()
+        .executeTakeFirstOrThrow()
+        .catch(explainClash),
+    ),
 
   async update({ db }, { id, ...tariff }) {
-    const row = await db.updateTable('tariffs').set(toRow(tariff)).where('id', '=', id).returningAll().executeTakeFirst().catch(explainClash);
+    const row = await db
+      .updateTable('tariffs')
+      .set(toRow(tariff))
+      .where('id', '=', id)
+      .returningAll()
+      .executeTakeFirst()
+      .catch(explainClash);
     if (!row) throw notFound('server:billing.tariffNotFound', id);
     return tariffView(row);
   },
 
   async remove({ db }, { id }) {
-    if (!(await db.deleteFrom('tariffs').where('id', '=', id).returning('id').executeTakeFirst())) throw notFound('server:billing.tariffNotFound', id);
+    if (!(await db.deleteFrom('tariffs').where('id', '=', id).returning('id').executeTakeFirst()))
+      throw notFound('server:billing.tariffNotFound', id);
     return {};
   },
 };

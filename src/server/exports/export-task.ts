@@ -41,7 +41,18 @@ export interface ExportOutput {
   extension?: string;
 }
 
-const SAMPLE_FIELDS = ['id', 'name', 'type_vc', 'type_hs', 'status', 'created', 'variants_count', 'run', 'gender', ...PATIENT_FIELDS] as const;
+const SAMPLE_FIELDS = [
+  'id',
+  'name',
+  'type_vc',
+  'type_hs',
+  'status',
+  'created',
+  'variants_count',
+  'run',
+  'gender',
+  ...PATIENT_FIELDS,
+] as const;
 const QC_FIELDS = qcSummarySchema.keyof().options;
 const ROWS_PER_BATCH = 500;
 
@@ -51,11 +62,24 @@ async function* sampleRows(context: Context, ids: number[]): AsyncGenerator<Cell
     const sample = only(await sampleViews(context, [await requireSample(context, id)]));
     const project = await requireProject(context, sample.project_id);
     const qc = QC_FIELDS.map((field) => sample.qc?.[field]);
-    yield [[project.name, ...SAMPLE_FIELDS.map((field) => sample[field]), sample.phenotypes.join('; '), sample.task?.status, ...qc]];
+    yield [
+      [
+        project.name,
+        ...SAMPLE_FIELDS.map((field) => sample[field]),
+        sample.phenotypes.join('; '),
+        sample.task?.status,
+        ...qc,
+      ],
+    ];
   }
 }
 
-async function* variantRows(context: Context, ids: number[], { filter, columns: chosen }: ExportPayload, signal: AbortSignal): AsyncGenerator<Cell[][]> {
+async function* variantRows(
+  context: Context,
+  ids: number[],
+  { filter, columns: chosen }: ExportPayload,
+  signal: AbortSignal,
+): AsyncGenerator<Cell[][]> {
   const selections = [];
   for (const id of ids) {
     const result = await requireResult(context, id);
@@ -65,12 +89,20 @@ async function* variantRows(context: Context, ids: number[], { filter, columns: 
   const header = chosen ?? [...new Set(selections.flatMap(({ selection }) => defaultColumns(selection)))];
   yield [['sample_id', 'sample', ...header]];
   for (const { result, selection } of selections) {
-    const input = await downloadVariants(context, result, selection, { format: 'ndjson', columns: chosen, signal });
+    const input = await downloadVariants(context, result, selection, {
+      format: 'ndjson',
+      columns: chosen,
+      signal,
+    });
     let batch: Cell[][] = [];
     try {
       for await (const line of createInterface({ input })) {
         const row = JSON.parse(line) as Record<string, Cell>;
-        if (batch.push([result.sample.id, result.sample.name, ...header.map((key) => row[key])]) < ROWS_PER_BATCH) continue;
+        if (
+          batch.push([result.sample.id, result.sample.name, ...header.map((key) => row[key])]) <
+          ROWS_PER_BATCH
+        )
+          continue;
         yield batch;
         batch = [];
       }
@@ -91,7 +123,8 @@ async function partOf(context: Context, id: number, payload: ExportPayload, sign
     const report = await reportFile(context, id);
     return { extension: report.name?.split('.').at(-1) ?? 'pdf', open: async () => report.open() };
   }
-  const rows = () => (payload.content === 'samples' ? sampleRows(context, [id]) : variantRows(context, [id], payload, signal));
+  const rows = () =>
+    payload.content === 'samples' ? sampleRows(context, [id]) : variantRows(context, [id], payload, signal);
   return { extension: 'tsv', open: () => writeTable(rows(), 'tsv') };
 }
 
@@ -103,7 +136,12 @@ async function contentOf(context: Context, payload: ExportPayload, signal: Abort
     return { extension, bytes: await open() };
   }
   if (format !== 'zip') {
-    return { bytes: writeTable(payload.content === 'samples' ? sampleRows(context, ids) : variantRows(context, ids, payload, signal), format) };
+    return {
+      bytes: writeTable(
+        payload.content === 'samples' ? sampleRows(context, ids) : variantRows(context, ids, payload, signal),
+        format,
+      ),
+    };
   }
   const stems = samples.map(({ name }) => safeFileName(name));
   const entries = [];
@@ -119,9 +157,17 @@ async function contentOf(context: Context, payload: ExportPayload, signal: Abort
 }
 
 /** It runs with the rights that its author has by then. */
-export async function run(payload: ExportPayload, workplace: Workplace, services: Services): Promise<ExportOutput> {
+export async function run(
+  payload: ExportPayload,
+  workplace: Workplace,
+  services: Services,
+): Promise<ExportOutput> {
   const { signal } = workplace;
-  const { bytes, extension } = await contentOf(await contextOf(services, payload.userId, payload.language), payload, signal);
+  const { bytes, extension } = await contentOf(
+    await contextOf(services, payload.userId, payload.language),
+    payload,
+    signal,
+  );
   const path = join(await workplace.folder('export'), 'file');
   await pipeline(bytes, createWriteStream(path), { signal });
   const { size } = await stat(path);

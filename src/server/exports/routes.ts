@@ -24,38 +24,63 @@ const URL_LIFETIME_MS = 3_600_000;
 const MAX_SAMPLES = 5000;
 
 async function exportViews({ db, language, origin, signer }: Context, rows: ExportRow[]): Promise<Export[]> {
-  const jobs = await selectTasks(db).where('id', 'in', idsOf(rows, (row) => row.job_id)).execute();
+  const jobs = await selectTasks(db)
+    .where(
+      'id',
+      'in',
+      idsOf(rows, (row) => row.job_id),
+    )
+    .execute();
   return rows.map(({ id, name, content, created, size, storage_key, job_id }) => {
     const task = taskView(only(jobs.filter((job) => job.id === job_id)), language);
     // The row was read first, and its job may have ended since.
     const isPending = task.status === 'running' || (task.status === 'done' && !storage_key);
     const status = isPending ? 'running' : hasEnded(task) ? (task.status as 'done' | 'error') : 'created';
-    const url = storage_key && origin + signer.sign(`${API_PREFIX}files/exports/${id}/download/`, URL_LIFETIME_MS);
+    const url =
+      storage_key && origin + signer.sign(`${API_PREFIX}files/exports/${id}/download/`, URL_LIFETIME_MS);
     return { id, name, content, created, size, status, url, task };
   });
 }
 
 async function requireExport({ db, caller }: Context, id: number): Promise<ExportRow> {
-  const row = await db.selectFrom('exports').selectAll().where((eb) => eb.and({ id, user_id: caller.id })).executeTakeFirst();
+  const row = await db
+    .selectFrom('exports')
+    .selectAll()
+    .where((eb) => eb.and({ id, user_id: caller.id }))
+    .executeTakeFirst();
   if (!row) throw notFound('server:export.notFound', id);
   return row;
 }
 
 export async function removeExport({ db, storage, jobs }: Services, row: ExportRow): Promise<void> {
   await jobs.cancel(row.job_id);
-  const removed = await db.deleteFrom('exports').where('id', '=', row.id).returning('storage_key').executeTakeFirst();
+  const removed = await db
+    .deleteFrom('exports')
+    .where('id', '=', row.id)
+    .returning('storage_key')
+    .executeTakeFirst();
   if (removed?.storage_key) await storage.remove(removed.storage_key);
 }
 
 /** A sample that is named and has no result is an error: leaving it out would read as "nothing found". */
-async function chosenSamples(context: Context, { content, sample_ids = [], project_ids = [], filter, columns }: Request) {
+async function chosenSamples(
+  context: Context,
+  { content, sample_ids = [], project_ids = [], filter, columns }: Request,
+) {
   const ids = new Set(sample_ids);
   for (const projectId of project_ids) {
-    const all = visibleSamples(context).select('id').where('project_id', '=', (await requireProject(context, projectId)).id).orderBy('id');
-    for (const { id } of await (content === 'samples' ? all : all.where('annotation_run_id', 'is not', null)).execute()) ids.add(id);
+    const all = visibleSamples(context)
+      .select('id')
+      .where('project_id', '=', (await requireProject(context, projectId)).id)
+      .orderBy('id');
+    for (const { id } of await (
+      content === 'samples' ? all : all.where('annotation_run_id', 'is not', null)
+    ).execute())
+      ids.add(id);
   }
   if (ids.size === 0) throw fieldError('sample_ids', 'server:export.nothing');
-  if (ids.size > MAX_SAMPLES) throw fieldError('sample_ids', 'core:validation.maxItems', { limit: MAX_SAMPLES });
+  if (ids.size > MAX_SAMPLES)
+    throw fieldError('sample_ids', 'core:validation.maxItems', { limit: MAX_SAMPLES });
   const samples = [];
   for (const id of ids) {
     const result = content === 'samples' ? undefined : await requireResult(context, id);
@@ -80,8 +105,10 @@ export const exportRoutes: Handlers<typeof exportJobs> = {
     const { caller, language } = context;
     const { content, filter, columns } = request;
     const isTable = content === 'samples' || content === 'variants';
-    if (!isTable && (request.format ?? 'zip') !== 'zip') throw fieldError('format', 'core:validation.oneOf', { values: 'zip' });
-    if (content !== 'variants' && (filter || columns)) throw fieldError(filter ? 'filter' : 'columns', 'server:export.variantsOnly');
+    if (!isTable && (request.format ?? 'zip') !== 'zip')
+      throw fieldError('format', 'core:validation.oneOf', { values: 'zip' });
+    if (content !== 'variants' && (filter || columns))
+      throw fieldError(filter ? 'filter' : 'columns', 'server:export.variantsOnly');
     const samples = await chosenSamples(context, request);
     const format = request.format ?? (isTable ? 'tsv' : samples.length > 1 ? 'zip' : null);
     const subject = samples.length === 1 ? safeFileName(only(samples).name) : `${samples.length}-samples`;
@@ -90,7 +117,14 @@ export const exportRoutes: Handlers<typeof exportJobs> = {
     const row = await context.db.transaction().execute(async (db) => {
       const payload = { userId: caller.id, language, content, format, samples, filter, columns };
       const job = await enqueue({ ...context, db }, { kind: 'export', payload, threads: 0 });
-      const values = { user_id: caller.id, job_id: job.id, name, folded: fold(name), content, created: now(context) };
+      const values = {
+        user_id: caller.id,
+        job_id: job.id,
+        name,
+        folded: fold(name),
+        content,
+        created: now(context),
+      };
       return db.insertInto('exports').values(values).returningAll().executeTakeFirstOrThrow();
     });
     context.jobs.wake();
@@ -101,10 +135,25 @@ export const exportRoutes: Handlers<typeof exportJobs> = {
 
   async download(context, { id }, { ip }) {
     const active = context.db.selectFrom('users').select('id').where('is_active', '=', 1);
-    const row = await context.db.selectFrom('exports').selectAll().where('id', '=', id).where('user_id', 'in', active).executeTakeFirst();
+    const row = await context.db
+      .selectFrom('exports')
+      .selectAll()
+      .where('id', '=', id)
+      .where('user_id', 'in', active)
+      .executeTakeFirst();
     const key = row?.storage_key;
     if (!key) throw notFound('server:export.notFound', id);
-    await recordEvent(context, { action: 'exported', operation: 'exports.download', userId: row.user_id, details: { id, ip } });
-    return { type: 'application/octet-stream', name: row.name, size: row.size ?? undefined, open: (range) => context.storage.read(key, range) };
+    await recordEvent(context, {
+      action: 'exported',
+      operation: 'exports.download',
+      userId: row.user_id,
+      details: { id, ip },
+    });
+    return {
+      type: 'application/octet-stream',
+      name: row.name,
+      size: row.size ?? undefined,
+      open: (range) => context.storage.read(key, range),
+    };
   },
 };

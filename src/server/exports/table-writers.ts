@@ -29,20 +29,28 @@ function csvCell(cell: Cell): string {
 async function* delimited(rows: TableRows, format: 'tsv' | 'csv'): AsyncGenerator<string> {
   // Without the mark, Excel reads a CSV as Windows-1251.
   if (format === 'csv') yield '\uFEFF';
-  const line = format === 'csv' ? (row: Cell[]) => `${row.map(csvCell).join(',')}\r\n` : (row: Cell[]) => `${row.map(tsvCell).join('\t')}\n`;
+  const line =
+    format === 'csv'
+      ? (row: Cell[]) => `${row.map(csvCell).join(',')}\r\n`
+      : (row: Cell[]) => `${row.map(tsvCell).join('\t')}\n`;
   for await (const batch of rows) yield batch.map(line).join('');
 }
 
 function columnLetters(index: number): string {
-  return (index >= 26 ? columnLetters(Math.floor(index / 26) - 1) : '') + String.fromCharCode(65 + (index % 26));
+  return (
+    (index >= 26 ? columnLetters(Math.floor(index / 26) - 1) : '') + String.fromCharCode(65 + (index % 26))
+  );
 }
 
 /** An inline string is never a formula, and never turned into a date or a number. */
 function xlsxCell(cell: Cell, place: string): string {
   if (cell == null) return '';
-  if (typeof cell !== 'string') return `<c r="${place}"${typeof cell === 'boolean' ? ' t="b"' : ''}><v>${Number(cell)}</v></c>`;
+  if (typeof cell !== 'string')
+    return `<c r="${place}"${typeof cell === 'boolean' ? ' t="b"' : ''}><v>${Number(cell)}</v></c>`;
   const fitted = cell.length > XLSX_CELL_LENGTH ? `${cell.slice(0, XLSX_CELL_LENGTH - 1)}…` : cell;
-  const text = fitted.replace(/(?![\t\n])[\p{Cc}\uFFFE\uFFFF]/gu, '').replace(/[&<>]/g, (mark) => `&#${mark.charCodeAt(0)};`);
+  const text = fitted
+    .replace(/(?![\t\n])[\p{Cc}\uFFFE\uFFFF]/gu, '')
+    .replace(/[&<>]/g, (mark) => `&#${mark.charCodeAt(0)};`);
   return `<c r="${place}" t="inlineStr"><is><t xml:space="preserve">${text}</t></is></c>`;
 }
 
@@ -51,12 +59,15 @@ const SCHEMAS = 'http://schemas.openxmlformats.org';
 const SPREADSHEET_TYPE = 'application/vnd.openxmlformats-officedocument.spreadsheetml';
 
 async function* sheet(rows: TableRows): AsyncGenerator<string> {
-  const frozenHeader = '<sheetViews><sheetView workbookViewId="0"><pane ySplit="1" topLeftCell="A2" state="frozen"/></sheetView></sheetViews>';
+  const frozenHeader =
+    '<sheetViews><sheetView workbookViewId="0"><pane ySplit="1" topLeftCell="A2" state="frozen"/></sheetView></sheetViews>';
   yield `${XML}<worksheet xmlns="${SCHEMAS}/spreadsheetml/2006/main">${frozenHeader}<sheetData>`;
   let count = 0;
-  const rowXml = (row: Cell[]) => `<row r="${++count}">${row.map((cell, index) => xlsxCell(cell, columnLetters(index) + count)).join('')}</row>`;
+  const rowXml = (row: Cell[]) =>
+    `<row r="${++count}">${row.map((cell, index) => xlsxCell(cell, columnLetters(index) + count)).join('')}</row>`;
   for await (const batch of rows) {
-    if (count + batch.length > XLSX_ROWS) throw new InputError('server:export.tooManyRows', { limit: XLSX_ROWS - 1 });
+    if (count + batch.length > XLSX_ROWS)
+      throw new InputError('server:export.tooManyRows', { limit: XLSX_ROWS - 1 });
     yield batch.map(rowXml).join('');
   }
   yield '</sheetData></worksheet>';

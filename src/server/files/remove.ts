@@ -20,16 +20,26 @@ export async function isNeededByJob(db: Database, key: string): Promise<boolean>
 
 /** In the transaction that queues a job: its files cannot be deleted before that ends, and must still be there. */
 export async function holdFiles(db: Database, ids: number[]): Promise<void> {
-  const held = await db.updateTable('files').set((eb) => ({ status: eb.ref('status') })).where('id', 'in', [0, ...ids]).returning(['name', 'status']).execute();
+  const held = await db
+    .updateTable('files')
+    .set((eb) => ({ status: eb.ref('status') }))
+    .where('id', 'in', [0, ...ids])
+    .returning(['name', 'status'])
+    .execute();
   const gone = held.find(({ status }) => status !== 'uploaded');
   if (gone) throw new HttpError(409, 'server:file.deleted', { file: gone.name });
 }
 
 /** Frees a file's bytes. Its row stays, so that samples still say what they came from. A linked file is only forgotten. */
-export async function removeFile({ db, storage }: Services, file: FileRow, status: 'deleted' | 'error' = 'deleted'): Promise<void> {
+export async function removeFile(
+  { db, storage }: Services,
+  file: FileRow,
+  status: 'deleted' | 'error' = 'deleted',
+): Promise<void> {
   await db.transaction().execute(async (trx) => {
     await trx.updateTable('files').set({ status, external: null }).where('id', '=', file.id).execute();
-    if (await isNeededByJob(trx, file.storage_key)) throw new HttpError(409, 'server:file.inUse', { file: file.name });
+    if (await isNeededByJob(trx, file.storage_key))
+      throw new HttpError(409, 'server:file.inUse', { file: file.name });
   });
   if (file.upload_id && file.status === 'uploading') await storage.abortUpload(asUpload(file));
   await storage.remove(file.storage_key);
@@ -38,9 +48,17 @@ export async function removeFile({ db, storage }: Services, file: FileRow, statu
 /** Frees the aligned reads of all a sample's analyses. Calls, QC and coverage stay. */
 export async function removeAlignments({ db, storage }: Services, sampleId: number): Promise<void> {
   const isReads = (name: string) => name.startsWith(RESULT_FILES.reads);
-  for (const analysis of await db.selectFrom('analyses').select(['id', 'files', 'storage_prefix']).where('sample_id', '=', sampleId).execute()) {
+  for (const analysis of await db
+    .selectFrom('analyses')
+    .select(['id', 'files', 'storage_prefix'])
+    .where('sample_id', '=', sampleId)
+    .execute()) {
     const names = fromJson(analysis.files);
-    await db.updateTable('analyses').set({ files: toJson(names.filter((name) => !isReads(name))) }).where('id', '=', analysis.id).execute();
+    await db
+      .updateTable('analyses')
+      .set({ files: toJson(names.filter((name) => !isReads(name))) })
+      .where('id', '=', analysis.id)
+      .execute();
     for (const name of names.filter(isReads)) await storage.remove(`${analysis.storage_prefix}/${name}`);
   }
 }

@@ -74,12 +74,14 @@ export class Presence {
   private checkSoon(): void {
     this.claimStop().then(
       (mayStop) => mayStop && this.becomeIdle(),
-      (error: unknown) => this.services().log.error({ err: error }, 'Could not tell whether the server is idle'),
+      (error: unknown) =>
+        this.services().log.error({ err: error }, 'Could not tell whether the server is idle'),
     );
   }
 
   private async claimStop(): Promise<boolean> {
-    const isWanted = () => !this.isOnDemand || this.isStopping || this.isAwaitingFirstClient || this.holds.size > 0;
+    const isWanted = () =>
+      !this.isOnDemand || this.isStopping || this.isAwaitingFirstClient || this.holds.size > 0;
     if (isWanted()) return false;
     const job = await this.services()
       .db.selectFrom('jobs')

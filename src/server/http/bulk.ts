@@ -19,6 +19,7 @@ export async function forEachItem<Extra extends object | void>(
     }
   }
   const failed = results.filter(({ ok }) => !ok).length;
-  const detail = failed > 0 ? translate(language, { key: someFailed, params: { failed, all: results.length } }) : null;
+  const detail =
+    failed > 0 ? translate(language, { key: someFailed, params: { failed, all: results.length } }) : null;
   return { results, failed, detail } as BulkOutcome & { results: Partial<Extra>[] };
 }

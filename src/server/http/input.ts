@@ -12,8 +12,10 @@ function fromText(schema: z.core.$ZodType, text: string): unknown {
   if (schema instanceof z.ZodOptional || schema instanceof z.ZodDefault || schema instanceof z.ZodNullable) {
     return fromText(schema.unwrap(), text);
   }
-  if (schema instanceof z.ZodArray) return text.split(',').map((item) => fromText(schema.element, item.trim()));
-  if (schema instanceof z.ZodNumber) return /^-?\d+([.,]\d+)?$/.test(text) ? Number(text.replace(',', '.')) : text;
+  if (schema instanceof z.ZodArray)
+    return text.split(',').map((item) => fromText(schema.element, item.trim()));
+  if (schema instanceof z.ZodNumber)
+    return /^-?\d+([.,]\d+)?$/.test(text) ? Number(text.replace(',', '.')) : text;
   if (schema instanceof z.ZodBoolean) return Object.hasOwn(BOOLEANS, text) ? BOOLEANS[text] : text;
   return text;
 }
@@ -31,12 +33,17 @@ function typedFields({ input }: Endpoint, texts: Record<string, string | string[
 function isStorable(value: unknown, depth = 0): boolean {
   if (typeof value === 'string') return !value.includes('\0') && !/\p{Surrogate}/u.test(value);
   if (typeof value !== 'object' || value === null) return true;
-  return depth < MAX_BODY_DEPTH && Object.entries(value).every((entry) => entry.every((item) => isStorable(item, depth + 1)));
+  return (
+    depth < MAX_BODY_DEPTH &&
+    Object.entries(value).every((entry) => entry.every((item) => isStorable(item, depth + 1)))
+  );
 }
 
 /** The request's input, trimmed and checked against the contract. */
 export function readInput(endpoint: Endpoint, request: FastifyRequest): Record<string, unknown> {
-  const rest = hasJsonBody(endpoint) ? (request.body ?? {}) : typedFields(endpoint, request.query as Record<string, string>);
+  const rest = hasJsonBody(endpoint)
+    ? (request.body ?? {})
+    : typedFields(endpoint, request.query as Record<string, string>);
   const input = { ...rest, ...typedFields(endpoint, request.params as Record<string, string>) };
   const isObject = typeof rest === 'object' && Object.getPrototypeOf(rest) === Object.prototype;
   if (!isObject || !isStorable(input)) throw new HttpError(400, 'server:request.unreadable');

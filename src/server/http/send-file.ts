@@ -4,12 +4,18 @@ import type { FileReply } from './handler.js';
 
 function disposition(name: string): string {
   const ascii = name.replace(/[^\w.-]/g, '_');
-  const encoded = encodeURIComponent(name).replace(/['()*]/g, (mark) => `%${mark.charCodeAt(0).toString(16)}`);
+  const encoded = encodeURIComponent(name).replace(
+    /['()*]/g,
+    (mark) => `%${mark.charCodeAt(0).toString(16)}`,
+  );
   return `attachment; filename="${ascii}"; filename*=UTF-8''${encoded}`;
 }
 
 /** One range, as genome browsers ask. Any other header is ignored, which HTTP allows. */
-function requestedRange(header: string | undefined, size: number): { start: number; end: number } | undefined {
+function requestedRange(
+  header: string | undefined,
+  size: number,
+): { start: number; end: number } | undefined {
   const [, from, to] = /^bytes=(\d*)-(\d*)$/.exec(header ?? '') ?? [];
   if (!from && !to) return undefined;
   const start = from ? Number(from) : Math.max(size - Number(to), 0);
@@ -25,7 +31,9 @@ export async function sendFile(reply: FastifyReply, file: FileReply): Promise<Fa
   reply.type(file.type);
   if (file.name) reply.header('content-disposition', disposition(file.name));
   if (size !== undefined) {
-    reply.header('accept-ranges', 'bytes').header('content-length', range ? range.end - range.start + 1 : size);
+    reply
+      .header('accept-ranges', 'bytes')
+      .header('content-length', range ? range.end - range.start + 1 : size);
   }
   if (range) reply.status(206).header('content-range', `bytes ${range.start}-${range.end}/${size}`);
   return reply.send(stream);

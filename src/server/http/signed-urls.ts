@@ -25,7 +25,8 @@ export class UrlSigner {
     const given = Buffer.from(parameters.get('signature') ?? '');
     const expected = Buffer.from(this.signature(path, expires));
     const isGenuine = given.length === expected.length && timingSafeEqual(given, expected);
-    if (!isGenuine || !(Number(expires) > this.clock.now())) throw new HttpError(403, 'server:request.badSignature');
+    if (!isGenuine || !(Number(expires) > this.clock.now()))
+      throw new HttpError(403, 'server:request.badSignature');
   }
 
   private signature(path: string, expires: string): string {
@@ -40,6 +41,10 @@ export async function openSigner(db: Database, clock: Clock): Promise<UrlSigner>
     .values({ name: SECRET_SETTING, value: randomBytes(32).toString('base64url') })
     .onConflict((conflict) => conflict.doNothing())
     .execute();
-  const { value } = await db.selectFrom('settings').select('value').where('name', '=', SECRET_SETTING).executeTakeFirstOrThrow();
+  const { value } = await db
+    .selectFrom('settings')
+    .select('value')
+    .where('name', '=', SECRET_SETTING)
+    .executeTakeFirstOrThrow();
   return new UrlSigner(value, clock);
 }

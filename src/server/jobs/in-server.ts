@@ -9,8 +9,8 @@ import type { Execution } from './executor.js';
 
 /** Jobs that mostly wait for a disk or a network, and need the database. They take no cores, and no executor. */
 export const SERVER_TASKS = {
-  copy: () => import('../storages/copy-task.js'),
-  export: () => import('../exports/export-task.js'),
+  copy: (): Promise<typeof import('../storages/copy-task.js')> => import('../storages/copy-task.js'),
+  export: (): Promise<typeof import('../exports/export-task.js')> => import('../exports/export-task.js'),
 };
 
 export const SERVER_TASKS_AT_ONCE = 2;
@@ -18,13 +18,21 @@ export const SERVER_TASKS_AT_ONCE = 2;
 export const isServerTask = (kind: string): kind is keyof typeof SERVER_TASKS => kind in SERVER_TASKS;
 
 /** Runs a job in this process, by the same files as a worker would. */
-export function startInServer(services: Services, kind: keyof typeof SERVER_TASKS, jobFolder: string): Execution {
+export function startInServer(
+  services: Services,
+  kind: keyof typeof SERVER_TASKS,
+  jobFolder: string,
+): Execution {
   const stop = new AbortController();
   const performed = perform(jobFolder, {
     signal: stop.signal,
     writeLog: (text) => appendFileSync(join(jobFolder, JOB_FILES.log), text),
     async run({ payload }, workplace) {
-      const run = (await SERVER_TASKS[kind]()).run as (payload: unknown, workplace: Workplace, services: Services) => Promise<unknown>;
+      const run = (await SERVER_TASKS[kind]()).run as (
+        payload: unknown,
+        workplace: Workplace,
+        services: Services,
+      ) => Promise<unknown>;
       return run(payload, workplace, services);
     },
   });

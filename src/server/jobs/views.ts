@@ -10,7 +10,18 @@ import type { JobRow } from './kinds.js';
 export const CANCELLED: Failure = { kind: 'failed', key: 'server:job.cancelled' };
 
 const TASK_COLUMNS = [
-  ...(['id', 'uuid', 'kind', 'sample_id', 'user_id', 'digest', 'status', 'stage', 'attempt', 'failure'] as const),
+  ...([
+    'id',
+    'uuid',
+    'kind',
+    'sample_id',
+    'user_id',
+    'digest',
+    'status',
+    'stage',
+    'attempt',
+    'failure',
+  ] as const),
   ...(['created', 'started', 'finished'] as const),
 ];
 
@@ -28,7 +39,10 @@ export function taskView(job: TaskRow, language: Language): Task {
   return {
     ...{ id, kind, sample_id, status, stage, attempt, created, started, finished },
     error: failure
-      ? { kind: failure.key === CANCELLED.key ? 'cancelled' : failureKind, detail: translate(language, failure) }
+      ? {
+          kind: failure.key === CANCELLED.key ? 'cancelled' : failureKind,
+          detail: translate(language, failure),
+        }
       : null,
   };
 }

@@ -37,7 +37,11 @@ export class Mailer {
     if (url) return void (await createTransport(url).sendMail(letter));
 
     const { message } = await createTransport({ streamTransport: true, buffer: true }).sendMail(letter);
-    const path = join(home, 'outbox', `${new Date().toISOString().replaceAll(':', '')}-${randomUUID().slice(0, 8)}.eml`);
+    const path = join(
+      home,
+      'outbox',
+      `${new Date().toISOString().replaceAll(':', '')}-${randomUUID().slice(0, 8)}.eml`,
+    );
     await mkdir(join(home, 'outbox'), { recursive: true, mode: 0o700 });
     await writeFile(`${path}.new`, message, { mode: 0o600 });
     await rename(`${path}.new`, path);

@@ -15,9 +15,14 @@ export async function acceptReference(
 ): Promise<{ choice: ReferenceChoice; reference: Reference }> {
   const names = (await listReferences(config.home)).map(({ name }) => name);
   const isNamed = choice.reference === undefined || names.includes(choice.reference);
-  const paths = [isNamed ? undefined : choice.reference, choice.genes, choice.clinvar].flatMap((path) => path ?? []);
+  const paths = [isNamed ? undefined : choice.reference, choice.genes, choice.clinvar].flatMap(
+    (path) => path ?? [],
+  );
   if (paths.length > 0 && !(caller.isHomeOwner && paths.every((path) => isAbsolute(path)))) {
-    throw fieldError('reference', 'server:reference.registeredOnly', { given: paths.join(', '), names: names.join(', ') || '—' });
+    throw fieldError('reference', 'server:reference.registeredOnly', {
+      given: paths.join(', '),
+      names: names.join(', ') || '—',
+    });
   }
   const reference = await resolveReference(config.home, choice);
   return { choice: { ...choice, reference: choice.reference ?? reference.name }, reference };

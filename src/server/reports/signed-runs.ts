@@ -2,6 +2,11 @@ import type { Database } from '../database/open.js';
 
 /** The annotation runs behind a sample's signed reports. A purge keeps them. */
 export async function signedRunIds(db: Database, sampleId: number): Promise<number[]> {
-  const rows = await db.selectFrom('samples').select('annotation_run_id').where('id', '=', sampleId).where('status', '!=', 'open').execute();
+  const rows = await db
+    .selectFrom('samples')
+    .select('annotation_run_id')
+    .where('id', '=', sampleId)
+    .where('status', '!=', 'open')
+    .execute();
   return rows.flatMap((row) => row.annotation_run_id ?? []);
 }

@@ -17,13 +17,23 @@ type Match = { id: number; name: string; project_id: number; projectName: string
 const NAMES_PER_QUERY = 1000;
 
 /** Names match whatever their case, as a person would match them. */
-async function existingSamples(context: Context, rows: SampleTableRow[], projectId: number | undefined): Promise<Map<string, Match[]>> {
+async function existingSamples(
+  context: Context,
+  rows: SampleTableRow[],
+  projectId: number | undefined,
+): Promise<Map<string, Match[]>> {
   const names = [...new Set(rows.map(({ name }) => fold(name)))];
   const matches = new Map<string, Match[]>();
   for (let start = 0; start < names.length; start += NAMES_PER_QUERY) {
     const found = await visibleSamples(context)
       .innerJoin('projects', 'projects.id', 'samples.project_id')
-      .select(['samples.id', 'samples.name', 'samples.folded', 'samples.project_id', 'projects.name as projectName'])
+      .select([
+        'samples.id',
+        'samples.name',
+        'samples.folded',
+        'samples.project_id',
+        'projects.name as projectName',
+      ])
       .where('samples.folded', 'in', names.slice(start, start + NAMES_PER_QUERY))
       .$if(projectId !== undefined, (query) => query.where('samples.project_id', '=', projectId ?? 0))
       .orderBy('samples.id')
@@ -33,21 +43,40 @@ async function existingSamples(context: Context, rows: SampleTableRow[], project
   return matches;
 }
 
-function placeRow({ name }: SampleTableRow, alike: Match[], chosen: number | undefined, { project_id, create_in }: Request) {
+function placeRow(
+  { name }: SampleTableRow,
+  alike: Match[],
+  chosen: number | undefined,
+  { project_id, create_in }: Request,
+) {
   const inChosen = alike.filter((match) => chosen === undefined || match.project_id === chosen);
   // Within one project, names may differ by case alone. The exact one is meant.
-  const candidates = inChosen.filter((match) => match.name === name || !inChosen.some((other) => other.project_id === match.project_id && other.name === name));
+  const candidates = inChosen.filter(
+    (match) =>
+      match.name === name ||
+      !inChosen.some((other) => other.project_id === match.project_id && other.name === name),
+  );
   const [match] = candidates;
   if (candidates.length > 1) return { status: 'select_project', sample_id: null, project_id: null } as const;
-  if (match) return { status: 'ready_for_import', sample_id: match.id, project_id: match.project_id } as const;
+  if (match)
+    return { status: 'ready_for_import', sample_id: match.id, project_id: match.project_id } as const;
   if (project_id) return { status: 'be_created', sample_id: null, project_id } as const;
   const target = chosen ?? create_in ?? null;
-  return { status: target ? 'be_created__sample_not_found' : 'not_available_projects', sample_id: null, project_id: target } as const;
+  return {
+    status: target ? 'be_created__sample_not_found' : 'not_available_projects',
+    sample_id: null,
+    project_id: target,
+  } as const;
 }
 
 async function readRequest(context: Context, request: Request) {
-  if (!request.project_id && !['admin', 'expert'].includes(context.caller.role)) throw fieldError('project_id', 'core:validation.project');
-  for (const id of new Set([request.project_id, request.create_in, ...request.choices.map(({ project_id }) => project_id)])) {
+  if (!request.project_id && !['admin', 'expert'].includes(context.caller.role))
+    throw fieldError('project_id', 'core:validation.project');
+  for (const id of new Set([
+    request.project_id,
+    request.create_in,
+    ...request.choices.map(({ project_id }) => project_id),
+  ])) {
     if (id) await requireProject(context, id);
   }
   const file = await attachmentFile(context, await requireAttachment(context, 'file', request.file, 'table'));
@@ -56,12 +85,19 @@ async function readRequest(context: Context, request: Request) {
 
 async function planRows(context: Context, request: Request, table: SampleTableRow[]): Promise<ImportRow[]> {
   const existing = await existingSamples(context, table, request.project_id);
-  const choices = new Map(request.project_id ? [] : request.choices.map(({ line, project_id }) => [line, project_id]));
+  const choices = new Map(
+    request.project_id ? [] : request.choices.map(({ line, project_id }) => [line, project_id]),
+  );
   const skipped = new Set(request.skip_lines);
   const placed = table.map((row) => {
     const alike = existing.get(fold(row.name)) ?? [];
     const place = placeRow(row, alike, choices.get(row.line), request);
-    return { row, alike, place, identity: skipped.has(row.line) || !row.name ? `#${row.line}` : `${place.project_id} ${fold(row.name)}` };
+    return {
+      row,
+      alike,
+      place,
+      identity: skipped.has(row.line) || !row.name ? `#${row.line}` : `${place.project_id} ${fold(row.name)}`,
+    };
   });
   const counts = new Map<string, number>();
   for (const { identity } of placed) counts.set(identity, (counts.get(identity) ?? 0) + 1);
@@ -75,7 +111,8 @@ async function planRows(context: Context, request: Request, table: SampleTableRo
   }));
 }
 
-const isBlocking = (row: ImportRow) => !row.is_skipped && (row.is_duplicate || row.project_id === null || row.errors.length > 0);
+const isBlocking = (row: ImportRow) =>
+  !row.is_skipped && (row.is_duplicate || row.project_id === null || row.errors.length > 0);
 
 export const sampleImportRoutes: Handlers<typeof sampleImport> = {
   async preview(context, request) {
@@ -90,7 +127,11 @@ export const sampleImportRoutes: Handlers<typeof sampleImport> = {
       const context = { ...outer, db };
       const rows = await planRows(context, request, table.rows);
       const blocking = rows.filter(isBlocking).map(({ line }) => line);
-      if (blocking.length > 0) throw new InputError('server:import.blocked', { count: blocking.length, lines: blocking.slice(0, 20).join(', ') });
+      if (blocking.length > 0)
+        throw new InputError('server:import.blocked', {
+          count: blocking.length,
+          lines: blocking.slice(0, 20).join(', '),
+        });
       const done = { created: 0, updated: 0 };
       for (const [index, { is_skipped, sample_id, project_id, name }] of rows.entries()) {
         if (is_skipped) continue;

@@ -11,9 +11,18 @@ export function patientOf(sample: Pick<SampleRow, 'patient'> | undefined): Patie
 }
 
 /** The columns after an edit. A field that it leaves out stays, and null or an empty text clears one. */
-export function patientColumns(sample: Pick<SampleRow, 'patient'> | undefined, edits: Partial<Patient>): Pick<SampleRow, 'patient' | 'patient_folded'> {
+export function patientColumns(
+  sample: Pick<SampleRow, 'patient'> | undefined,
+  edits: Partial<Patient>,
+): Pick<SampleRow, 'patient' | 'patient_folded'> {
   const before = patientOf(sample);
-  const entries = PATIENT_FIELDS.map((field) => [field, edits[field] === undefined ? before[field] : edits[field]]);
+  const entries = PATIENT_FIELDS.map((field) => [
+    field,
+    edits[field] === undefined ? before[field] : edits[field],
+  ]);
   const patient = Object.fromEntries(entries.filter(([, value]) => value)) as Partial<Patient>;
-  return { patient: toJson(patient), patient_folded: fold(SEARCHED.flatMap((field) => patient[field] ?? []).join('\n')) };
+  return {
+    patient: toJson(patient),
+    patient_folded: fold(SEARCHED.flatMap((field) => patient[field] ?? []).join('\n')),
+  };
 }

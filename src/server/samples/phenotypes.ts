@@ -3,14 +3,29 @@ import { fold } from '../database/values.js';
 import { now, type Services } from '../services.js';
 
 /** Sets a sample's phenotypes by name. A name that the laboratory has not used before is added to its list. */
-export async function savePhenotypes(services: Pick<Services, 'db' | 'clock'>, sampleId: number, names: string[]): Promise<void> {
+export async function savePhenotypes(
+  services: Pick<Services, 'db' | 'clock'>,
+  sampleId: number,
+  names: string[],
+): Promise<void> {
   const { db } = services;
   await db.deleteFrom('sample_phenotypes').where('sample_id', '=', sampleId).execute();
   if (names.length === 0) return;
   const rows = names.map((name) => ({ name, folded: fold(name), created: now(services) }));
-  await db.insertInto('phenotypes').values(rows).onConflict((conflict) => conflict.doNothing()).execute();
-  const phenotypes = await db.selectFrom('phenotypes').select('id').where('folded', 'in', names.map(fold)).execute();
-  await db.insertInto('sample_phenotypes').values(phenotypes.map(({ id }) => ({ sample_id: sampleId, phenotype_id: id }))).execute();
+  await db
+    .insertInto('phenotypes')
+    .values(rows)
+    .onConflict((conflict) => conflict.doNothing())
+    .execute();
+  const phenotypes = await db
+    .selectFrom('phenotypes')
+    .select('id')
+    .where('folded', 'in', names.map(fold))
+    .execute();
+  await db
+    .insertInto('sample_phenotypes')
+    .values(phenotypes.map(({ id }) => ({ sample_id: sampleId, phenotype_id: id })))
+    .execute();
 }
 
 /** Names, by sample id. */

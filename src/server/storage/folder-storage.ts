@@ -68,7 +68,12 @@ export class FolderStorage implements Storage {
     return Promise.resolve(Array.from({ length: partCount(upload) }, (_, index) => ownUrl(index + 1)));
   }
 
-  receivePart(upload: Upload, part: number, body: Readable, sha256: string | undefined): Promise<UploadedPart> {
+  receivePart(
+    upload: Upload,
+    part: number,
+    body: Readable,
+    sha256: string | undefined,
+  ): Promise<UploadedPart> {
     return this.uploads.receive(upload, part, body, sha256);
   }
 
@@ -78,7 +83,8 @@ export class FolderStorage implements Storage {
 
   completeUpload(upload: Upload, parts: UploadedPart[]): Promise<void> {
     return this.uploads.exclusively(upload, async () => {
-      if ((await this.size(upload.key)) === null) await this.moveIn(upload.key, await this.uploads.verify(upload, parts));
+      if ((await this.size(upload.key)) === null)
+        await this.moveIn(upload.key, await this.uploads.verify(upload, parts));
       await this.uploads.discard(upload);
     });
   }
@@ -88,7 +94,8 @@ export class FolderStorage implements Storage {
   }
 
   private pathOf(key: string): string {
-    if (key.split('/').some((segment) => /^\.{0,2}$/.test(segment))) throw new Error(`Not a storage key: ${key}`);
+    if (key.split('/').some((segment) => /^\.{0,2}$/.test(segment)))
+      throw new Error(`Not a storage key: ${key}`);
     return join(this.root, key);
   }
 }

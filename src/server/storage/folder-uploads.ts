@@ -41,7 +41,8 @@ export class FolderUploads {
       const record = join(this.root, upload.id, 'parts', String(part));
       await rm(record, { force: true });
       const digest = await this.write(upload, part, addAbortSignal(superseded, body));
-      if (sha256 !== undefined && sha256 !== digest.toString('base64')) throw new InputError('server:upload.checksum', { part });
+      if (sha256 !== undefined && sha256 !== digest.toString('base64'))
+        throw new InputError('server:upload.checksum', { part });
       await writeFile(record, digest.toString('hex'));
       return { PartNumber: part, ETag: `"${digest.toString('hex')}"` };
     });
@@ -53,17 +54,23 @@ export class FolderUploads {
     for (const name of await readdir(folder).catch(() => [])) {
       const hex = await readFile(join(folder, name), 'utf8').catch(() => '');
       if (hex.length !== SHA256_HEX_LENGTH) continue;
-      parts.push({ PartNumber: Number(name), ETag: `"${hex}"`, ChecksumSHA256: Buffer.from(hex, 'hex').toString('base64') });
+      parts.push({
+        PartNumber: Number(name),
+        ETag: `"${hex}"`,
+        ChecksumSHA256: Buffer.from(hex, 'hex').toString('base64'),
+      });
     }
     return parts.sort((a, b) => a.PartNumber - b.PartNumber);
   }
 
   /** Checks that every part is there and is the one that the client names. Returns the whole file's path. */
   async verify(upload: Upload, parts: UploadedPart[]): Promise<string> {
-    const bare = (list: UploadedPart[]) => new Map(list.map(({ PartNumber, ETag }) => [PartNumber, ETag.replaceAll('"', '')]));
+    const bare = (list: UploadedPart[]) =>
+      new Map(list.map(({ PartNumber, ETag }) => [PartNumber, ETag.replaceAll('"', '')]));
     const [held, named] = [bare(await this.held(upload)), bare(parts)];
     for (let part = 1; part <= partCount(upload); part++) {
-      if (!held.has(part) || held.get(part) !== named.get(part)) throw new InputError('server:upload.partMissing', { part });
+      if (!held.has(part) || held.get(part) !== named.get(part))
+        throw new InputError('server:upload.partMissing', { part });
     }
     return join(this.root, upload.id, 'data');
   }
@@ -78,7 +85,11 @@ export class FolderUploads {
   }
 
   /** Waits for earlier work on the same bytes. A part that is still arriving is cut off: its sender has given up. */
-  private takeTurn<Result>(upload: Upload, part: number | null, work: (superseded: AbortSignal) => Promise<Result>) {
+  private takeTurn<Result>(
+    upload: Upload,
+    part: number | null,
+    work: (superseded: AbortSignal) => Promise<Result>,
+  ) {
     const rivals = [...this.turns].filter(
       (turn) => turn.uploadId === upload.id && (part === null || turn.part === null || turn.part === part),
     );
@@ -103,8 +114,9 @@ export class FolderUploads {
     const writePending = async () => {
       const bytes = Buffer.concat(pending);
       pending = [];
-      for (let offset = 0; offset < bytes.length; ) {
-        offset += (await file.write(bytes, offset, bytes.length - offset, start + written + offset)).bytesWritten;
+      for (let offset = 0; offset < bytes.length;) {
+        offset += (await file.write(bytes, offset, bytes.length - offset, start + written + offset))
+          .bytesWritten;
       }
       written += bytes.length;
     };

@@ -30,7 +30,12 @@ export interface Storage {
   beginUpload(key: string): Promise<string>;
   /** `ownUrl` signs a URL on this server, for a storage that takes its parts there. */
   partUrls(upload: Upload, ownUrl: (part: number) => string): Promise<string[]>;
-  receivePart(upload: Upload, part: number, body: Readable, sha256: string | undefined): Promise<UploadedPart>;
+  receivePart(
+    upload: Upload,
+    part: number,
+    body: Readable,
+    sha256: string | undefined,
+  ): Promise<UploadedPart>;
   heldParts(upload: Upload): Promise<HeldPart[]>;
   /** Safe to repeat after it has succeeded. */
   completeUpload(upload: Upload, parts: UploadedPart[]): Promise<void>;

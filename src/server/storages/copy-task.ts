@@ -9,7 +9,11 @@ export interface CopyPayload {
   from: ExternalFile;
 }
 
-export async function run({ key, from }: CopyPayload, workplace: Workplace, { clock }: Services): Promise<{ sha256: string }> {
+export async function run(
+  { key, from }: CopyPayload,
+  workplace: Workplace,
+  { clock }: Services,
+): Promise<{ sha256: string }> {
   const { path, sha256 } = await fetchFile(workplace, from, clock);
   await workplace.storage.moveIn(key, path);
   return { sha256 };

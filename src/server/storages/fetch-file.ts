@@ -16,7 +16,11 @@ async function requireUnchanged(source: Source, { path, size, version }: Externa
 }
 
 /** Copies an external file to scratch. A connection that drops is taken up where it broke off. */
-export async function fetchFile(workplace: Workplace, file: ExternalFile, clock: Clock = systemClock): Promise<{ path: string; sha256: string }> {
+export async function fetchFile(
+  workplace: Workplace,
+  file: ExternalFile,
+  clock: Clock = systemClock,
+): Promise<{ path: string; sha256: string }> {
   const { signal } = workplace;
   const source = await openSource(file.address, workplace.externalPolicy, signal);
   const path = join(await workplace.folder('external'), randomUUID());
@@ -34,26 +38,34 @@ export async function fetchFile(workplace: Workplace, file: ExternalFile, clock:
       hash.update(chunk);
       const chunksBefore = Math.floor(received / COPY_CHUNK_BYTES);
       received += chunk.length;
-      if (Math.floor(received / COPY_CHUNK_BYTES) > chunksBefore) workplace.onSteps(Math.floor(received / COPY_CHUNK_BYTES));
+      if (Math.floor(received / COPY_CHUNK_BYTES) > chunksBefore)
+        workplace.onSteps(Math.floor(received / COPY_CHUNK_BYTES));
     }
     if (received < file.size) throw new Error(`${received} of ${file.size} bytes came`);
     await requireUnchanged(source, file);
   };
-  const isLocalFault = (error: unknown) => error instanceof InputError || ['ENOSPC', 'EDQUOT'].includes(errorCode(error) ?? '');
+  const isLocalFault = (error: unknown) =>
+    error instanceof InputError || ['ENOSPC', 'EDQUOT'].includes(errorCode(error) ?? '');
   try {
     await withRetries(resume, { clock, signal, isWorthRetrying: (error) => !isLocalFault(error) });
   } catch (error) {
-    throw isLocalFault(error) ? error : new VaryaError('storages:copyFailed', { path: file.path, reason: errorText(error) });
+    throw isLocalFault(error)
+      ? error
+      : new VaryaError('storages:copyFailed', { path: file.path, reason: errorText(error) });
   } finally {
     await target.close();
   }
   const sha256 = hash.digest('hex');
-  if (file.sha256 && file.sha256.toLowerCase() !== sha256) throw new VaryaError('storages:damaged', { path: file.path });
+  if (file.sha256 && file.sha256.toLowerCase() !== sha256)
+    throw new VaryaError('storages:damaged', { path: file.path });
   return { path, sha256 };
 }
 
 /** A path at which a job can read a file that was saved as a link. */
-export async function reachFile(workplace: Workplace, file: ExternalFile): Promise<{ path: string; sha256?: string }> {
+export async function reachFile(
+  workplace: Workplace,
+  file: ExternalFile,
+): Promise<{ path: string; sha256?: string }> {
   const source = await openSource(file.address, workplace.externalPolicy, workplace.signal);
   if (!source.localPath) return fetchFile(workplace, file);
   await requireUnchanged(source, file);

@@ -9,10 +9,14 @@ const isWithin = (folder: string, path: string) => !/^\.\.($|\/)/.test(relative(
 const realOrNull = (path: string) => realpath(path).catch(() => null);
 
 /** A folder of the server's. Every path is judged by where it really leads, so a symlink cannot leave it. */
-export async function folderSource({ base_path }: { base_path: string }, policy: ExternalPolicy): Promise<Source> {
+export async function folderSource(
+  { base_path }: { base_path: string },
+  policy: ExternalPolicy,
+): Promise<Source> {
   const root = isAbsolute(base_path) ? await realOrNull(base_path) : null;
   const allowed = await Promise.all(policy.folders.map(realOrNull));
-  if (!root || !allowed.some((folder) => folder && isWithin(folder, root))) throw new InputError('storages:folderNotAllowed', { path: base_path });
+  if (!root || !allowed.some((folder) => folder && isWithin(folder, root)))
+    throw new InputError('storages:folderNotAllowed', { path: base_path });
 
   // What lies outside gets the same answer as what is missing, so that nothing is learnt of it.
   const localPath = async (path: string) => {
@@ -29,9 +33,17 @@ export async function folderSource({ base_path }: { base_path: string }, policy:
       if (names.length > MAX_ENTRIES) throw new InputError('storages:tooManyEntries', { limit: MAX_ENTRIES });
       const entries: StorageEntry[] = [];
       for (const name of names) {
-        const stats = await localPath(cleanPath(path, name)).then((real) => stat(real), () => null);
+        const stats = await localPath(cleanPath(path, name)).then(
+          (real) => stat(real),
+          () => null,
+        );
         if (!stats?.isFile() && !stats?.isDirectory()) continue;
-        entries.push({ name, path: cleanPath(path, name), is_folder: stats.isDirectory(), size: stats.isFile() ? stats.size : null });
+        entries.push({
+          name,
+          path: cleanPath(path, name),
+          is_folder: stats.isDirectory(),
+          size: stats.isFile() ? stats.size : null,
+        });
       }
       return entries;
     },
@@ -40,6 +52,7 @@ export async function folderSource({ base_path }: { base_path: string }, policy:
       if (!stats.isFile()) throw new InputError('core:file.isFolder', { path });
       return { size: stats.size, version: String(stats.mtimeMs) };
     },
-    read: async (path, offset) => createReadStream(await localPath(path), { start: offset, highWaterMark: 1 << 20 }),
+    read: async (path, offset) =>
+      createReadStream(await localPath(path), { start: offset, highWaterMark: 1 << 20 }),
   };
 }

@@ -1,6 +1,11 @@
 import type { Selectable } from 'kysely';
 import type { Page } from '../../core/contract/common.js';
-import type { ExternalStorage, StorageAddress, StorageEntry, storages } from '../../core/contract/storages.js';
+import type {
+  ExternalStorage,
+  StorageAddress,
+  StorageEntry,
+  storages,
+} from '../../core/contract/storages.js';
 import { InputError } from '../../core/errors.js';
 import { requireUserIds } from '../accounts/users.js';
 import { externalPolicy } from '../config.js';
@@ -20,8 +25,14 @@ import { takeFile } from './take-file.js';
 type StorageRow = Selectable<StorageTables['external_storages']>;
 
 function usableStorages({ db, caller }: Context) {
-  const listed = db.selectFrom('external_storage_users').select('storage_id').where('user_id', '=', caller.id);
-  return db.selectFrom('external_storages').selectAll().where((eb) => eb.or([eb('owner_id', '=', caller.id), eb('id', 'in', listed)]));
+  const listed = db
+    .selectFrom('external_storage_users')
+    .select('storage_id')
+    .where('user_id', '=', caller.id);
+  return db
+    .selectFrom('external_storages')
+    .selectAll()
+    .where((eb) => eb.or([eb('owner_id', '=', caller.id), eb('id', 'in', listed)]));
 }
 
 async function requireStorage(context: Context, id: number, { mustOwn = false } = {}) {
@@ -33,13 +44,22 @@ async function requireStorage(context: Context, id: number, { mustOwn = false } 
 
 function locationOf(address: StorageAddress): string {
   if (address.type === 'FOLDER') return address.base_path;
-  const root = address.type === 'S3' ? `${new URL(address.endpoint).host}/${address.bucket}` : address.public_key;
+  const root =
+    address.type === 'S3' ? `${new URL(address.endpoint).host}/${address.bucket}` : address.public_key;
   return [root, cleanPath(address.base_path)].filter(Boolean).join('/');
 }
 
 async function storageViews({ db, caller }: Context, rows: StorageRow[]): Promise<ExternalStorage[]> {
   const own = rows.filter((row) => row.owner_id === caller.id);
-  const listed = await db.selectFrom('external_storage_users').selectAll().where('storage_id', 'in', idsOf(own, (row) => row.id)).execute();
+  const listed = await db
+    .selectFrom('external_storage_users')
+    .selectAll()
+    .where(
+      'storage_id',
+      'in',
+      idsOf(own, (row) => row.id),
+    )
+    .execute();
   return rows.map(({ id, name, created, owner_id, address }) => ({
     ...{ id, name, created },
     type: fromJson(address).type,
@@ -56,9 +76,17 @@ async function saveUsers({ caller }: Context, db: Database, storageId: number, i
   if (rows.length > 0) await db.insertInto('external_storage_users').values(rows).execute();
 }
 
-async function browse({ config }: Context, address: StorageAddress, path: string, signal: AbortSignal): Promise<Page<StorageEntry>> {
+async function browse(
+  { config }: Context,
+  address: StorageAddress,
+  path: string,
+  signal: AbortSignal,
+): Promise<Page<StorageEntry>> {
   const entries = await (await openSource(address, externalPolicy(config), signal)).list(cleanPath(path));
-  entries.sort((a, b) => Number(b.is_folder) - Number(a.is_folder) || a.name.localeCompare(b.name, 'en', { numeric: true }));
+  entries.sort(
+    (a, b) =>
+      Number(b.is_folder) - Number(a.is_folder) || a.name.localeCompare(b.name, 'en', { numeric: true }),
+  );
   return { count: entries.length, results: entries };
 }
 
@@ -69,12 +97,17 @@ export const storageRoutes: Handlers<typeof storages> = {
   },
 
   async create(context, { name, storage, users }, { closed }) {
-    if (storage.type === 'FOLDER' && context.caller.role !== 'admin') throw fieldError('storage', 'storages:adminsOnly');
+    if (storage.type === 'FOLDER' && context.caller.role !== 'admin')
+      throw fieldError('storage', 'storages:adminsOnly');
     // A wrong key or place is said now, and not at the first copy.
     await browse(context, storage, '', closed);
     const row = await context.db.transaction().execute(async (db) => {
       const values = { owner_id: context.caller.id, name, address: toJson(storage), created: now(context) };
-      const saved = await db.insertInto('external_storages').values(values).returningAll().executeTakeFirstOrThrow();
+      const saved = await db
+        .insertInto('external_storages')
+        .values(values)
+        .returningAll()
+        .executeTakeFirstOrThrow();
       await saveUsers(context, db, saved.id, users);
       return saved;
     });
@@ -93,13 +126,18 @@ export const storageRoutes: Handlers<typeof storages> = {
   async remove(context, { storageId }) {
     await requireStorage(context, storageId, { mustOwn: true });
     await context.db.transaction().execute(async (db) => {
-      await db.updateTable('files').set({ status: 'deleted', external: null }).where('external_storage_id', '=', storageId).execute();
+      await db
+        .updateTable('files')
+        .set({ status: 'deleted', external: null })
+        .where('external_storage_id', '=', storageId)
+        .execute();
       await db.deleteFrom('external_storages').where('id', '=', storageId).execute();
     });
     return {};
   },
 
-  browse: async (context, { storageId, path }, { closed }) => browse(context, (await requireStorage(context, storageId)).address, path, closed),
+  browse: async (context, { storageId, path }, { closed }) =>
+    browse(context, (await requireStorage(context, storageId)).address, path, closed),
   browseLink: (context, { storage, path }, { closed }) => browse(context, storage, path, closed),
 
   copyFile: async (context, { storageId, ...wanted }, { closed }) =>
@@ -107,12 +145,27 @@ export const storageRoutes: Handlers<typeof storages> = {
   saveAsLink: async (context, { storageId, ...wanted }, { closed }) =>
     takeFile(context, await requireStorage(context, storageId), wanted, { how: 'link', signal: closed }),
   copyFromLink: (context, { file, storage }, { closed }) =>
-    takeFile(context, { id: null, address: storage }, typeof file === 'string' ? { path: file } : file, { how: 'copy', signal: closed }),
+    takeFile(context, { id: null, address: storage }, typeof file === 'string' ? { path: file } : file, {
+      how: 'copy',
+      signal: closed,
+    }),
 
   async progress(context, { object_keys }) {
     const { db, caller, language } = context;
-    const rows = await db.selectFrom('files').selectAll().where('owner_id', '=', caller.id).where('storage_key', 'in', object_keys).execute();
-    const jobs = await selectTasks(db).select('steps_done').where('id', 'in', idsOf(rows, (row) => row.copy_job_id)).execute();
+    const rows = await db
+      .selectFrom('files')
+      .selectAll()
+      .where('owner_id', '=', caller.id)
+      .where('storage_key', 'in', object_keys)
+      .execute();
+    const jobs = await selectTasks(db)
+      .select('steps_done')
+      .where(
+        'id',
+        'in',
+        idsOf(rows, (row) => row.copy_job_id),
+      )
+      .execute();
     const files = await fileViews(context, rows);
     return object_keys.map((key) => {
       const file = files.find(({ object_key }) => object_key === key);
@@ -120,7 +173,12 @@ export const storageRoutes: Handlers<typeof storages> = {
       const job = jobs.find(({ id }) => id === rows.find((row) => row.id === file.id)?.copy_job_id);
       const total_chunks = Math.ceil(file.client_size / COPY_CHUNK_BYTES);
       const downloaded_chunks = file.status === 'uploaded' ? total_chunks : (job?.steps_done ?? 0);
-      return { file, downloaded_chunks, total_chunks, detail: (job && taskView(job, language).error?.detail) ?? null };
+      return {
+        file,
+        downloaded_chunks,
+        total_chunks,
+        detail: (job && taskView(job, language).error?.detail) ?? null,
+      };
     });
   },
 };

@@ -1,4 +1,10 @@
-import { GetObjectCommand, HeadObjectCommand, paginateListObjectsV2, S3Client, S3ServiceException } from '@aws-sdk/client-s3';
+import {
+  GetObjectCommand,
+  HeadObjectCommand,
+  paginateListObjectsV2,
+  S3Client,
+  S3ServiceException,
+} from '@aws-sdk/client-s3';
 import type { StorageAddress, StorageEntry } from '../../core/contract/storages.js';
 import { errorText, InputError, VaryaError } from '../../core/errors.js';
 import { cleanPath, MAX_ENTRIES, requireAllowedHost, type ExternalPolicy, type Source } from './source.js';
@@ -6,7 +12,11 @@ import { cleanPath, MAX_ENTRIES, requireAllowedHost, type ExternalPolicy, type S
 // The package is pinned to a release that supports Node 20, so its notice about later ones does not apply.
 process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= 'true';
 
-export function s3Source(address: Extract<StorageAddress, { type: 'S3' }>, policy: ExternalPolicy, abortSignal: AbortSignal): Source {
+export function s3Source(
+  address: Extract<StorageAddress, { type: 'S3' }>,
+  policy: ExternalPolicy,
+  abortSignal: AbortSignal,
+): Source {
   const { host } = requireAllowedHost(policy, address.endpoint);
   const client = new S3Client({
     endpoint: address.endpoint,
@@ -15,7 +25,12 @@ export function s3Source(address: Extract<StorageAddress, { type: 'S3' }>, polic
     // Otherwise the bucket's name would become part of the host, which was not the one that is allowed.
     forcePathStyle: true,
     responseChecksumValidation: 'WHEN_REQUIRED',
-    requestHandler: { connectionTimeout: 10_000, socketTimeout: 50_000, httpAgent: { keepAlive: false }, httpsAgent: { keepAlive: false } },
+    requestHandler: {
+      connectionTimeout: 10_000,
+      socketTimeout: 50_000,
+      httpAgent: { keepAlive: false },
+      httpsAgent: { keepAlive: false },
+    },
   });
   const object = (path: string) => ({ Bucket: address.bucket, Key: cleanPath(address.base_path, path) });
 
@@ -37,12 +52,18 @@ export function s3Source(address: Extract<StorageAddress, { type: 'S3' }>, polic
     const entries: StorageEntry[] = [];
     const add = (key = '', size: number | null) => {
       const name = key.slice(Prefix.length).replace(/\/$/, '');
-      if (!/^\.{0,2}$/.test(name)) entries.push({ name, path: cleanPath(path, name), is_folder: size === null, size });
+      if (!/^\.{0,2}$/.test(name))
+        entries.push({ name, path: cleanPath(path, name), is_folder: size === null, size });
     };
-    for await (const page of paginateListObjectsV2({ client }, { Bucket, Prefix, Delimiter: '/' }, { abortSignal })) {
+    for await (const page of paginateListObjectsV2(
+      { client },
+      { Bucket, Prefix, Delimiter: '/' },
+      { abortSignal },
+    )) {
       for (const folder of page.CommonPrefixes ?? []) add(folder.Prefix, null);
       for (const file of page.Contents ?? []) add(file.Key, file.Size ?? 0);
-      if (entries.length > MAX_ENTRIES) throw new InputError('storages:tooManyEntries', { limit: MAX_ENTRIES });
+      if (entries.length > MAX_ENTRIES)
+        throw new InputError('storages:tooManyEntries', { limit: MAX_ENTRIES });
     }
     return entries;
   }
@@ -50,13 +71,20 @@ export function s3Source(address: Extract<StorageAddress, { type: 'S3' }>, polic
   return {
     list: (path) => explained(path, list(path)),
     async stat(path) {
-      const { ContentLength = 0, ETag = '' } = await explained(path, client.send(new HeadObjectCommand(object(path)), { abortSignal }));
+      const { ContentLength = 0, ETag = '' } = await explained(
+        path,
+        client.send(new HeadObjectCommand(object(path)), { abortSignal }),
+      );
       return { size: ContentLength, version: ETag };
     },
     async read(path, offset) {
-      const command = new GetObjectCommand({ ...object(path), Range: offset > 0 ? `bytes=${offset}-` : undefined });
+      const command = new GetObjectCommand({
+        ...object(path),
+        Range: offset > 0 ? `bytes=${offset}-` : undefined,
+      });
       const { Body, ContentRange } = await explained(path, client.send(command, { abortSignal }));
-      if (offset > 0 && !ContentRange?.startsWith(`bytes ${offset}-`)) throw new InputError('storages:noResume', { host });
+      if (offset > 0 && !ContentRange?.startsWith(`bytes ${offset}-`))
+        throw new InputError('storages:noResume', { host });
       return Body as AsyncIterable<Uint8Array>;
     },
   };

@@ -37,7 +37,9 @@ export const MAX_ENTRIES = 20_000;
 
 /** Segments joined by `/`, with none that could lead upwards. */
 export function cleanPath(...paths: string[]): string {
-  const segments = paths.flatMap((path) => path.split('/')).filter((segment) => segment !== '' && segment !== '.');
+  const segments = paths
+    .flatMap((path) => path.split('/'))
+    .filter((segment) => segment !== '' && segment !== '.');
   if (segments.includes('..')) throw new InputError('storages:outside', { path: paths.at(-1) ?? '' });
   return segments.join('/');
 }
@@ -45,12 +47,18 @@ export function cleanPath(...paths: string[]): string {
 /** Checked before every connection, and at every hop of a redirect. */
 export function requireAllowedHost({ hosts }: ExternalPolicy, address: string): URL {
   const url = new URL(address);
-  const matches = (allowed: string) => (allowed.startsWith('*.') ? url.host.endsWith(allowed.slice(1)) : url.host === allowed);
-  if (!/^https?:$/.test(url.protocol) || !hosts.some(matches)) throw new InputError('storages:hostNotAllowed', { host: url.host });
+  const matches = (allowed: string) =>
+    allowed.startsWith('*.') ? url.host.endsWith(allowed.slice(1)) : url.host === allowed;
+  if (!/^https?:$/.test(url.protocol) || !hosts.some(matches))
+    throw new InputError('storages:hostNotAllowed', { host: url.host });
   return url;
 }
 
-export async function openSource(address: StorageAddress, policy: ExternalPolicy, signal: AbortSignal): Promise<Source> {
+export async function openSource(
+  address: StorageAddress,
+  policy: ExternalPolicy,
+  signal: AbortSignal,
+): Promise<Source> {
   if (address.type === 'FOLDER') return (await import('./folder-source.js')).folderSource(address, policy);
   if (address.type === 'S3') return (await import('./s3-source.js')).s3Source(address, policy, signal);
   return (await import('./yandex-source.js')).yandexSource(address, policy, signal);

@@ -27,7 +27,8 @@ export async function takeFile(
 ): Promise<{ file: StoredFile; object_key: string }> {
   const path = cleanPath(wanted.path);
   const name = path.split('/').at(-1) ?? '';
-  if (!isUploadableName(name) && !isImportableName(name)) throw fieldError('path', 'core:upload.notFastq', { file: name });
+  if (!isUploadableName(name) && !isImportableName(name))
+    throw fieldError('path', 'core:upload.notFastq', { file: name });
   const source = await openSource(storage.address, externalPolicy(context.config), signal);
   const from: ExternalFile = { ...(await source.stat(path)), address: storage.address, path };
   if (from.size === 0) throw fieldError('path', 'core:upload.empty', { file: name });
@@ -35,9 +36,22 @@ export async function takeFile(
 
   const fingerprint = digestOf([how, storage.id, from]);
   const key = newFileKey();
-  const common = { name, purpose: isUploadableName(name) ? 'reads' : 'import', size: from.size, storage_key: key, fingerprint, upload_session } as const;
+  const common = {
+    name,
+    purpose: isUploadableName(name) ? 'reads' : 'import',
+    size: from.size,
+    storage_key: key,
+    fingerprint,
+    upload_session,
+  } as const;
   let file = await findByFingerprint(context, fingerprint);
-  if (how === 'link') file ??= await insertFile(context, { ...common, status: 'uploaded', external: toJson(from), external_storage_id: storage.id });
+  if (how === 'link')
+    file ??= await insertFile(context, {
+      ...common,
+      status: 'uploaded',
+      external: toJson(from),
+      external_storage_id: storage.id,
+    });
   if (!file) {
     await requireSpace(context, from.size);
     file = await context.db.transaction().execute(async (db) => {

@@ -17,20 +17,41 @@ const itemSchema = z.object({
   md5: z.string().optional(),
   sha256: z.string().optional(),
 });
-const resourceSchema = itemSchema.extend({ _embedded: z.object({ items: z.array(itemSchema), total: z.int() }).optional() });
+const resourceSchema = itemSchema.extend({
+  _embedded: z.object({ items: z.array(itemSchema), total: z.int() }).optional(),
+});
 
-export function yandexSource(address: Extract<StorageAddress, { type: 'YANDEX_PUBLIC' }>, policy: ExternalPolicy, signal: AbortSignal): Source {
-  async function get(target: string, path: string, headers: Record<string, string> = {}, redirects = 0): Promise<Dispatcher.ResponseData> {
+export function yandexSource(
+  address: Extract<StorageAddress, { type: 'YANDEX_PUBLIC' }>,
+  policy: ExternalPolicy,
+  signal: AbortSignal,
+): Source {
+  async function get(
+    target: string,
+    path: string,
+    headers: Record<string, string> = {},
+    redirects = 0,
+  ): Promise<Dispatcher.ResponseData> {
     const url = requireAllowedHost(policy, target);
     const { host } = url;
-    const options = { headers, signal, dispatcher: dispatcherFor(target), headersTimeout: SILENCE_MS, bodyTimeout: SILENCE_MS };
+    const options = {
+      headers,
+      signal,
+      dispatcher: dispatcherFor(target),
+      headersTimeout: SILENCE_MS,
+      bodyTimeout: SILENCE_MS,
+    };
     const response = await request(url, options).catch((error: unknown) => {
       throw new VaryaError('storages:unreachable', { host, reason: errorText(error) });
     });
-    const { statusCode: status, headers: { location } } = response;
+    const {
+      statusCode: status,
+      headers: { location },
+    } = response;
     if (status < 300) return response;
     await response.body.dump();
-    if (status < 400 && location && redirects < MAX_REDIRECTS) return get(new URL(String(location), url).href, path, headers, redirects + 1);
+    if (status < 400 && location && redirects < MAX_REDIRECTS)
+      return get(new URL(String(location), url).href, path, headers, redirects + 1);
     if (status === 404) throw new InputError('storages:missing', { path: path || address.public_key });
     if (status === 403) throw new InputError('storages:yandex.password');
     // A quota: trying again soon is no use, so it counts as a refusal and not as a fault of the line.
@@ -38,9 +59,18 @@ export function yandexSource(address: Extract<StorageAddress, { type: 'YANDEX_PU
     throw new VaryaError('storages:unreachable', { host, reason: `HTTP ${status}` });
   }
 
-  async function ask<Schema extends z.ZodType>(call: string, path: string, schema: Schema, paging = {}): Promise<z.output<Schema>> {
+  async function ask<Schema extends z.ZodType>(
+    call: string,
+    path: string,
+    schema: Schema,
+    paging = {},
+  ): Promise<z.output<Schema>> {
     const inside = cleanPath(address.base_path, path);
-    const query = new URLSearchParams({ public_key: address.public_key, ...(inside && { path: `/${inside}` }), ...paging });
+    const query = new URLSearchParams({
+      public_key: address.public_key,
+      ...(inside && { path: `/${inside}` }),
+      ...paging,
+    });
     const { body } = await get(`${policy.yandexApiUrl}${call}?${query.toString()}`, path);
     const answer = schema.safeParse(await body.json().catch(() => null));
     if (!answer.success) throw new VaryaError('storages:yandex.unreadable');
@@ -57,9 +87,18 @@ export function yandexSource(address: Extract<StorageAddress, { type: 'YANDEX_PU
   return {
     async list(path) {
       const entries: StorageEntry[] = [];
-      const entryOf = ({ name, type, size = 0 }: z.output<typeof itemSchema>) => ({ name, path: cleanPath(path, name), is_folder: type === 'dir', size: type === 'dir' ? null : size });
+      const entryOf = ({ name, type, size = 0 }: z.output<typeof itemSchema>) => ({
+        name,
+        path: cleanPath(path, name),
+        is_folder: type === 'dir',
+        size: type === 'dir' ? null : size,
+      });
       for (;;) {
-        const resource = await ask('', path, resourceSchema, { sort: 'name', limit: String(PAGE_ITEMS), offset: String(entries.length) });
+        const resource = await ask('', path, resourceSchema, {
+          sort: 'name',
+          limit: String(PAGE_ITEMS),
+          offset: String(entries.length),
+        });
         if (!resource._embedded) return path ? [] : [entryOf(resource)];
         const { items, total } = resource._embedded;
         if (total > MAX_ENTRIES) throw new InputError('storages:tooManyEntries', { limit: MAX_ENTRIES });

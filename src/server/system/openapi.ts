@@ -49,19 +49,30 @@ export function openApiDocument(): Record<string, unknown> {
       'x-access': access,
       ...describeInput(endpoint),
       responses: {
-        200: { description: 'Done', content: output === 'file' ? BYTES : asJson(jsonSchema(output, 'output')) },
+        200: {
+          description: 'Done',
+          content: output === 'file' ? BYTES : asJson(jsonSchema(output, 'output')),
+        },
         default: { $ref: '#/components/responses/Error' },
       },
     };
   }
-  const error = z.union([z.object({ detail: z.string(), code: z.string() }), z.record(z.string(), z.array(z.string()))]);
+  const error = z.union([
+    z.object({ detail: z.string(), code: z.string() }),
+    z.record(z.string(), z.array(z.string())),
+  ]);
   return {
     openapi: '3.1.0',
     info: { title: 'Varya', version: VERSION },
     paths,
     components: {
       securitySchemes: { bearer: { type: 'http', scheme: 'bearer' } },
-      responses: { Error: { description: 'A reason, or messages by field', content: asJson(jsonSchema(error, 'output')) } },
+      responses: {
+        Error: {
+          description: 'A reason, or messages by field',
+          content: asJson(jsonSchema(error, 'output')),
+        },
+      },
     },
   };
 }

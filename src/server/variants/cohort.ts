@@ -14,7 +14,9 @@ export async function cohortJoin(context: Context, { sample }: AnalysedSample): 
     .where('samples.is_control', '=', 0)
     .execute();
   if (runs.length === 0) return { columns: {}, clause: '' };
-  const paths = await Promise.all(runs.map((run) => context.storage.localPath(`${run.storage_prefix}/${PARQUET_FILE}`)));
+  const paths = await Promise.all(
+    runs.map((run) => context.storage.localPath(`${run.storage_prefix}/${PARQUET_FILE}`)),
+  );
   return {
     columns: { project_freq: `coalesce(cohort.carriers, 0) / ${runs.length}` },
     clause: `left join (select id, count(*) as carriers from ${readParquet(paths)} group by id) cohort on cohort.id = stored.id`,

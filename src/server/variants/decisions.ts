@@ -20,8 +20,16 @@ export async function saveDecision(
   { variant_id, in_report, comment }: Pick<Decision, 'variant_id'> & Partial<Decision>,
 ): Promise<Decision> {
   const { db, caller } = context;
-  const identity = { sample_id: result.sample.id, assembly: result.analysis.assembly, key_hash: digestOf(variant_id) };
-  const earlier = await db.selectFrom('decisions').select('key_hash').where((eb) => eb.and(identity)).executeTakeFirst();
+  const identity = {
+    sample_id: result.sample.id,
+    assembly: result.analysis.assembly,
+    key_hash: digestOf(variant_id),
+  };
+  const earlier = await db
+    .selectFrom('decisions')
+    .select('key_hash')
+    .where((eb) => eb.and(identity))
+    .executeTakeFirst();
   const lookup = { ids: [variant_id], offset: 0, limit: 1 };
   if (!earlier && (await queryVariants(context, result, new Selection(result, {}), lookup)).count === 0) {
     throw fieldError('variant_id', 'core:notFound.variant', { id: variant_id });

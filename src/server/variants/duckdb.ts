@@ -20,7 +20,11 @@ export function readParquet(paths: string[]): string {
 }
 
 /** An in-memory DuckDB that downloads nothing, and spills to `spillFolder` past its memory. */
-export async function openDuckDb(options: { memoryMb: number; spillFolder: string; threads: number }): Promise<DuckDBInstance> {
+export async function openDuckDb(options: {
+  memoryMb: number;
+  spillFolder: string;
+  threads: number;
+}): Promise<DuckDBInstance> {
   const { DuckDBInstance } = await import('@duckdb/node-api');
   return DuckDBInstance.create(':memory:', {
     autoinstall_known_extensions: 'false',

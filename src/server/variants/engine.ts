@@ -31,13 +31,18 @@ export class Workbench {
 
   /** Through JSON, which gives numbers for big integers and parsed values for JSON columns. */
   async rows<Row>(sql: string, parameters?: Parameters): Promise<Row[]> {
-    const reader = await this.connection.runAndReadAll(`select to_json(found) from (${sql}) found`, parameters?.values);
+    const reader = await this.connection.runAndReadAll(
+      `select to_json(found) from (${sql}) found`,
+      parameters?.values,
+    );
     return reader.getRows().map(([json]) => JSON.parse(json as string) as Row);
   }
 
   /** Brings facts that live in SQL to where they can be joined before filtering, sorting and paging. */
   async addTable(name: string, columns: Record<string, ColumnType>, rows: object[]): Promise<void> {
-    const shape = [Object.fromEntries(Object.entries(columns).map(([column, type]) => [column, SQL_TYPES[type]]))];
+    const shape = [
+      Object.fromEntries(Object.entries(columns).map(([column, type]) => [column, SQL_TYPES[type]])),
+    ];
     await this.connection.run(
       `create temp table ${quoteName(name)} as select unnest(from_json($1, '${JSON.stringify(shape)}'), recursive := true)`,
       [JSON.stringify(rows)],

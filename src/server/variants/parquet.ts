@@ -24,7 +24,9 @@ export interface ParquetFacts {
 }
 
 function storedColumns(extra: ExtraColumn[]): Record<string, ColumnType> {
-  const stored = Object.entries<Column>(COLUMNS).filter(([, { origin }]) => origin === 'call' || origin === 'annotation');
+  const stored = Object.entries<Column>(COLUMNS).filter(
+    ([, { origin }]) => origin === 'call' || origin === 'annotation',
+  );
   return Object.fromEntries([
     ...stored.map(([key, { type }]) => [key, type] as const),
     ...extra.map(({ name, type }) => [name, type] as const),
@@ -40,19 +42,31 @@ export async function writeParquet(
   let variantsCount = 0;
   const toLine = (call: AnnotatedCall) => {
     if (call.not_loaded) notLoaded.add(call.not_loaded);
-    const row: Record<string, unknown> = { ordinal: variantsCount++, id: variantKey(call), contig: canonicalContig(call.chrom) };
+    const row: Record<string, unknown> = {
+      ordinal: variantsCount++,
+      id: variantKey(call),
+      contig: canonicalContig(call.chrom),
+    };
     // Most values of most rows are null, and a key that is left out reads as one.
-    for (const [key, value] of Object.entries({ ...call.extra, ...call })) if (value !== null && key !== 'extra') row[key] = value;
+    for (const [key, value] of Object.entries({ ...call.extra, ...call }))
+      if (value !== null && key !== 'extra') row[key] = value;
     return `${JSON.stringify(row)}\n`;
   };
   async function* lines() {
     for await (const batch of batches) yield batch.map(toLine).join('');
   }
   const rowsPath = join(scratchFolder, 'rows.ndjson');
-  const opening = openDuckDb({ memoryMb: WRITER_MEMORY_MB, threads: 1, spillFolder: join(scratchFolder, 'spill') });
+  const opening = openDuckDb({
+    memoryMb: WRITER_MEMORY_MB,
+    threads: 1,
+    spillFolder: join(scratchFolder, 'spill'),
+  });
   const [duckDb] = await Promise.all([opening, pipeline(lines(), createWriteStream(rowsPath))]);
 
-  const types = { ...FRAME, ...Object.fromEntries(Object.entries(columns).map(([key, type]) => [key, SQL_TYPES[type]])) };
+  const types = {
+    ...FRAME,
+    ...Object.fromEntries(Object.entries(columns).map(([key, type]) => [key, SQL_TYPES[type]])),
+  };
   const shape = Object.entries(types).map(([key, type]) => `${quoteText(key)}: '${type}'`);
   const connection = await duckDb.connect();
   try {
@@ -63,5 +77,9 @@ export async function writeParquet(
     connection.closeSync();
     duckDb.closeSync();
   }
-  return { columns, variantsCount, notLoaded: [...new Set([...notLoaded].flatMap((kinds) => kinds.split('&')))].sort() };
+  return {
+    columns,
+    variantsCount,
+    notLoaded: [...new Set([...notLoaded].flatMap((kinds) => kinds.split('&')))].sort(),
+  };
 }

@@ -11,7 +11,8 @@ import { Selection } from './selection.js';
 export const variantRoutes: Handlers<typeof variants> = {
   async list(context, input, { closed }) {
     const result = await requireResult(context, input.sample_id);
-    if (input.project_id && input.project_id !== result.sample.project_id) throw notFound('core:notFound.sample', input.sample_id);
+    if (input.project_id && input.project_id !== result.sample.project_id)
+      throw notFound('core:notFound.sample', input.sample_id);
     const selection = new Selection(result, input);
     const { count, rows } = await queryVariants(context, result, selection, {
       offset: (input.page - 1) * input.page_size,
@@ -40,5 +41,6 @@ export const variantRoutes: Handlers<typeof variants> = {
     };
   },
 
-  decide: async (context, { id, ...decision }) => saveDecision(context, await requireResult(context, id), decision),
+  decide: async (context, { id, ...decision }) =>
+    saveDecision(context, await requireResult(context, id), decision),
 };

@@ -28,7 +28,8 @@ export class Selection {
       const key = term.replace(/^-/, '');
       const column = this.column('ordering', key);
       // By name, chr10 would come before chr2.
-      const value = key === 'chrom' ? 'min(ordinal) over (partition by chrom)' : rankOf(quoteName(key), column);
+      const value =
+        key === 'chrom' ? 'min(ordinal) over (partition by chrom)' : rankOf(quoteName(key), column);
       return { key, sql: `${value} ${term.startsWith('-') ? 'desc' : 'asc'} nulls last` };
     });
     this.needs = [...(this.filter ? columnsOf(this.filter) : []), ...sorts.map(({ key }) => key)];
@@ -51,7 +52,9 @@ export class Selection {
     const notLoaded = fromJson(this.result.run.not_loaded);
     return (this.filter ? columnsOf(this.filter) : []).flatMap((column) => {
       const source = this.columns[column]?.source;
-      return source && notLoaded.includes(source) ? { key: 'server:variants.notLoaded', params: { column, source } } : [];
+      return source && notLoaded.includes(source)
+        ? { key: 'server:variants.notLoaded', params: { column, source } }
+        : [];
     });
   }
 }

@@ -18,7 +18,10 @@ export interface Join {
 /** The registry's columns, and those that the site had configured when the sample was annotated. */
 export function columnsOfResult({ run }: AnalysedSample): Record<string, Column> {
   const own = Object.entries(fromJson(run.columns)).filter(([key]) => !Object.hasOwn(COLUMNS, key));
-  return { ...COLUMNS, ...Object.fromEntries(own.map(([key, type]) => [key, { type, origin: 'annotation', source: 'custom' }])) };
+  return {
+    ...COLUMNS,
+    ...Object.fromEntries(own.map(([key, type]) => [key, { type, origin: 'annotation', source: 'custom' }])),
+  };
 }
 
 async function decisionsJoin({ db }: Context, { sample, analysis }: AnalysedSample): Promise<Join> {
@@ -29,9 +32,13 @@ async function decisionsJoin({ db }: Context, { sample, analysis }: AnalysedSamp
     .where('assembly', '=', analysis.assembly)
     .execute();
   return {
-    columns: { in_report: 'coalesce(decisions.in_report = 1, false)', comment: "nullif(decisions.comment, '')" },
+    columns: {
+      in_report: 'coalesce(decisions.in_report = 1, false)',
+      comment: "nullif(decisions.comment, '')",
+    },
     clause: 'left join decisions on decisions.variant_key = stored.id',
-    prepare: (bench) => bench.addTable('decisions', { variant_key: 'text', in_report: 'integer', comment: 'text' }, decisions),
+    prepare: (bench) =>
+      bench.addTable('decisions', { variant_key: 'text', in_report: 'integer', comment: 'text' }, decisions),
   };
 }
 

@@ -27,12 +27,21 @@ export async function run(payload: AnalysisPayload, workplace: Workplace): Promi
   workplace.onStage('prepare');
   const { staged: job, checksums } = await stageInputs<AnalysisJob>(workplace, payload.job);
   const resultFolder = await workplace.folder('analysis');
-  const { qc } = await analyse(job, { ...workplace, resultFolder, scratchFolder: await workplace.folder('work') });
+  const { qc } = await analyse(job, {
+    ...workplace,
+    resultFolder,
+    scratchFolder: await workplace.folder('work'),
+  });
   const annotation = await annotateToStorage(workplace, {
     calls: join(resultFolder, RESULT_FILES.calls),
     provenance: join(resultFolder, RESULT_FILES.provenance),
     reference: job.reference,
     transcripts: job.panel.transcripts,
   });
-  return { ...(await storeFolder(workplace, 'analysis', resultFolder)), qc: qcSummarySchema.parse(qc), checksums, annotation };
+  return {
+    ...(await storeFolder(workplace, 'analysis', resultFolder)),
+    qc: qcSummarySchema.parse(qc),
+    checksums,
+    annotation,
+  };
 }

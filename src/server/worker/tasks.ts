@@ -20,9 +20,9 @@ export interface Workplace {
 
 /** The worker's side of each kind of job; the server's is in `jobs/kinds.ts`. */
 export const WORKER_TASKS = {
-  analysis: () => import('./analysis.js'),
-  reannotation: () => import('./reannotation.js'),
-  validation: () => import('./validation.js'),
+  analysis: (): Promise<typeof import('./analysis.js')> => import('./analysis.js'),
+  reannotation: (): Promise<typeof import('./reannotation.js')> => import('./reannotation.js'),
+  validation: (): Promise<typeof import('./validation.js')> => import('./validation.js'),
 };
 
 type Tasks = typeof WORKER_TASKS & typeof SERVER_TASKS;

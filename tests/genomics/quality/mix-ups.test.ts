@@ -8,13 +8,11 @@ function findings(...described) {
     return { name, patient: patient === '-' ? null : patient, person, run: null, declaredSex, inferredSex };
   });
   const compared = samples.flatMap((sample, index) =>
-    samples
-      .slice(index + 1)
-      .map((other) => ({
-        sample,
-        other,
-        pair: { relation: sample.person === other.person ? 'same' : 'unrelated' },
-      })),
+    samples.slice(index + 1).map((other) => ({
+      sample,
+      other,
+      pair: { relation: sample.person === other.person ? 'same' : 'unrelated' },
+    })),
   );
   return findMixUps(samples, compared).map(({ kind, sample, other }) =>
     `${kind} ${sample.name} ${other?.name ?? ''}`.trim(),

@@ -34,7 +34,11 @@ export class PartSender {
   }
 
   /** `index` counts from 0. Returns the part's ETag. */
-  async send(index: number, part: { bytes: Bytes; sha256: string }, onSent: (bytes: number) => void): Promise<string> {
+  async send(
+    index: number,
+    part: { bytes: Bytes; sha256: string },
+    onSent: (bytes: number) => void,
+  ): Promise<string> {
     const { client, signal } = this;
     for (let signings = 1; ; signings++) {
       const { signing } = this;
@@ -42,7 +46,8 @@ export class PartSender {
       const etag = await withRetries(() => this.put(url, part, onSent), {
         clock: client.clock,
         signal,
-        isWorthRetrying: (error) => isTransient(error) || (error instanceof ApiError && error.code === DAMAGED_IN_TRANSIT),
+        isWorthRetrying: (error) =>
+          isTransient(error) || (error instanceof ApiError && error.code === DAMAGED_IN_TRANSIT),
       });
       if (etag !== null) return etag;
       if (signings === MAX_SIGNINGS_PER_PART) throw new VaryaError('core:upload.refusedSignature');

@@ -21,7 +21,10 @@ export class SpeedMeter {
   get bytesPerSecond(): number {
     if (this.startedMs === undefined) return 0;
     this.forgetOld();
-    const spanMs = Math.min(Math.max(this.clock.now() - this.startedMs, SHORTEST_SPAN_MS), TIMING.speedWindowMs);
+    const spanMs = Math.min(
+      Math.max(this.clock.now() - this.startedMs, SHORTEST_SPAN_MS),
+      TIMING.speedWindowMs,
+    );
     return (this.samples.reduce((sum, { bytes }) => sum + bytes, 0) * 1000) / spanMs;
   }
 

@@ -69,21 +69,33 @@ export class Uploader {
     }
     if (source.size === 0) throw new InputError('core:upload.empty', { file: source.name });
     const fingerprint = await source.fingerprint();
-    if (this.fingerprints.has(fingerprint)) throw new InputError('core:upload.alreadyListed', { file: source.name });
+    if (this.fingerprints.has(fingerprint))
+      throw new InputError('core:upload.alreadyListed', { file: source.name });
 
-    const tracker = new ProgressTracker(source.size, [this.speed, new SpeedMeter(this.client.clock)], options);
+    const tracker = new ProgressTracker(
+      source.size,
+      [this.speed, new SpeedMeter(this.client.clock)],
+      options,
+    );
     this.fingerprints.add(fingerprint);
     try {
       tracker.enter('waiting');
       return await this.openFiles(() => this.transfer(source, fingerprint, tracker, options));
     } catch (error) {
-      throw options.signal?.aborted ? new CancelledError() : new UploadError(tracker.stage, source.name, error);
+      throw options.signal?.aborted
+        ? new CancelledError()
+        : new UploadError(tracker.stage, source.name, error);
     } finally {
       this.fingerprints.delete(fingerprint);
     }
   }
 
-  private async transfer(source: UploadSource, fingerprint: string, tracker: ProgressTracker, options: UploadOptions) {
+  private async transfer(
+    source: UploadSource,
+    fingerprint: string,
+    tracker: ProgressTracker,
+    options: UploadOptions,
+  ) {
     const { api } = this.client;
     const { size } = source;
     const failed = new AbortController();
@@ -91,7 +103,13 @@ export class Uploader {
 
     tracker.enter('preparing');
     const started = await api.uploads.start(
-      { object_key: source.name, size, upload_session: this.uploadSession, fingerprint, purpose: options.purpose },
+      {
+        object_key: source.name,
+        size,
+        upload_session: this.uploadSession,
+        fingerprint,
+        purpose: options.purpose,
+      },
       { signal, retry: true },
     );
     if (started.file.status === 'uploaded') {
@@ -111,7 +129,9 @@ export class Uploader {
       const part = await source.part(index * chunkSize, Math.min((index + 1) * chunkSize, size));
       const earlier = held.get(index + 1);
       const isHeld = earlier?.ChecksumSHA256 === part.sha256;
-      const ETag = isHeld ? earlier.ETag : await sender.send(index, part, (bytes) => tracker.sent(index, bytes));
+      const ETag = isHeld
+        ? earlier.ETag
+        : await sender.send(index, part, (bytes) => tracker.sent(index, bytes));
       tracker.sent(index, part.bytes.size, { isTraffic: !isHeld });
       return { PartNumber: index + 1, ETag };
     };
@@ -156,6 +176,11 @@ class ProgressTracker {
 
   private report(): void {
     const { stage, sentBytes, totalBytes } = this;
-    this.options.onProgress?.({ stage, sentBytes, totalBytes, bytesPerSecond: this.meters[1].bytesPerSecond });
+    this.options.onProgress?.({
+      stage,
+      sentBytes,
+      totalBytes,
+      bytesPerSecond: this.meters[1].bytesPerSecond,
+    });
   }
 }
