@@ -1,4 +1,4 @@
-// Builds everything into dist/. `--node` leaves out the dashboard; `--types` adds the SDK's declarations.
+// Builds everything into dist/. `--no-types` leaves out the SDK's declarations, and `--node` the dashboard too.
 import { execFileSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
@@ -63,7 +63,7 @@ if (!process.argv.includes('--node')) {
   await buildDashboard();
   markBuilt();
 }
-if (process.argv.includes('--types')) {
+if (!process.argv.includes('--node') && !process.argv.includes('--no-types')) {
   const tsc = join(ROOT, 'node_modules/typescript/bin/tsc');
   execFileSync(process.execPath, [tsc, '-p', 'src/core/tsconfig.types.json'], {
     cwd: ROOT,

@@ -54,7 +54,7 @@ describe.runIf(hasSharedData)('varya run on real reads', () => {
         /\tBRCA1\t.*\tp\.Pro871Leu\t.*\tBenign\t/,
       );
       const { stdout } = await execa('pdftotext', ['-layout', join(results, 'report.pdf'), '-']);
-      expect(stdout).toMatch(/BRCA1 .*p\.Pro871Leu.* Benign/);
+      expect(stdout).toMatch(/BRCA1 .*c\.2612C>T.* Benign/);
       expect(stdout).toContain('Draft.');
     },
   );
