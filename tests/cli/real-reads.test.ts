@@ -53,8 +53,8 @@ describe.runIf(hasSharedData)('varya run on real reads', () => {
       expect(readFileSync(join(results, 'variants.tsv'), 'utf8')).toMatch(
         /\tBRCA1\t.*\tp\.Pro871Leu\t.*\tBenign\t/,
       );
-      const { stdout } = await execa('pdftotext', ['-layout', join(results, 'report.pdf'), '-']);
-      expect(stdout).toMatch(/BRCA1 .*c\.2612C>T.* Benign/);
+      const { stdout } = await execa('pdftotext', ['-raw', join(results, 'report.pdf'), '-']);
+      expect(stdout).toMatch(/BRCA1[^]{0,80}p\.Pro871Leu[^]{0,120}Benign/);
       expect(stdout).toContain('Draft.');
     },
   );
