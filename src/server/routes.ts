@@ -20,6 +20,7 @@ import { panelRoutes } from './panels/routes.js';
 import { projectRoutes } from './projects/routes.js';
 import { referenceRoutes } from './references/routes.js';
 import { reportRoutes } from './reports/routes.js';
+import { reportTemplateRoutes } from './reports/templates.js';
 import { sampleImportRoutes } from './samples/import-routes.js';
 import { sampleRoutes } from './samples/routes.js';
 import { storageRoutes } from './storages/routes.js';
@@ -48,6 +49,7 @@ export const ROUTES: { [Group in keyof Contract]: Handlers<Contract[Group]> } = 
   references: referenceRoutes,
   registration: registrationRoutes,
   reports: reportRoutes,
+  reportTemplates: reportTemplateRoutes,
   sampleImport: sampleImportRoutes,
   samples: sampleRoutes,
   setups: setupRoutes,

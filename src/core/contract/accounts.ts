@@ -28,6 +28,9 @@ export const sessionSchema = z.object({
 });
 export type Session = z.output<typeof sessionSchema>;
 
+/** The Word templates of a user's reports. Null is the default for the type. */
+export const templateChoices = { report_template_germ: id.nullable(), report_template_somat: id.nullable() };
+
 export const userSchema = z.object({
   id,
   uuid: z.string(),
@@ -41,6 +44,7 @@ export const userSchema = z.object({
   organization: z.object({ id, name: z.string() }).nullable(),
   /** In percent. */
   discount: z.number(),
+  ...templateChoices,
   is_active: z.boolean(),
   /** The bytes of their sequencing files that the server stores. */
   total_files_size: z.int(),
@@ -91,7 +95,7 @@ export const accounts = {
     summary: "Edit one's own account",
     access: EVERYONE,
     repeatable: true,
-    input: z.object({ first_name: shortText, last_name: shortText }).partial(),
+    input: z.object({ first_name: shortText, last_name: shortText, ...templateChoices }).partial(),
     output: userSchema,
   },
   changeEmail: {

@@ -11,7 +11,7 @@ import { jobs } from './jobs.js';
 import { panels } from './panels.js';
 import { projects } from './projects.js';
 import { references } from './references.js';
-import { reports } from './reports.js';
+import { reports, reportTemplates } from './reports.js';
 import { sampleImport } from './sample-import.js';
 import { analyses, samples } from './samples.js';
 import { storages } from './storages.js';
@@ -41,6 +41,7 @@ export const contract = {
   references,
   registration,
   reports,
+  reportTemplates,
   sampleImport,
   samples,
   setups,

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { ANALYSIS_METHODS, MUTATION_TYPES, PROFILES } from '../analysis/kinds.js';
 import { preprocessingSchema } from '../analysis/preprocessing.js';
 import { qcThresholdsSchema } from '../analysis/qc.js';
-import { byId, id, listQuery, moment, name, nothing, pageOf, percent } from './common.js';
+import { byId, id, listQuery, moment, name, nothing, pageOf, percent, shortText } from './common.js';
 import { EVERYONE, STAFF, type EndpointGroup } from './endpoint.js';
 import { attachmentSchema } from './files.js';
 
@@ -31,6 +31,13 @@ export const panelSettingsSchema = z.object({
   callers: z.array(name).max(10).default([]),
   gene_list: z.array(name).max(30_000).default([]),
   transcripts: z.array(name).max(30_000).default([]),
+  /** The report's title, and the name of the test under it. */
+  report_name: shortText.default(''),
+  research_type: shortText.default(''),
+  /** Whether the report prints the conclusions on its findings. */
+  variants_clinical_interpretation: z.boolean().default(true),
+  /** Two people must sign the report. */
+  second_reviewer: z.boolean().default(false),
   min_depth: z.int().min(1).max(100_000).default(20),
   ...qcThresholdsSchema.shape,
 });

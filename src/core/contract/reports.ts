@@ -1,14 +1,293 @@
-import { byId } from './common.js';
-import type { EndpointGroup } from './endpoint.js';
-import { ONE_SAMPLE } from './samples.js';
+import { z } from 'zod';
+import { MUTATION_TYPES } from '../analysis/kinds.js';
+import { LANGUAGES } from '../i18n/translate.js';
+import { MAX_VARIANT_NAME_LENGTH } from '../variants/variant.js';
+import { ZYGOSITIES } from '../variants/columns.js';
+import { byId, id, listQuery, longText, moment, name, nothing, pageOf, shortText } from './common.js';
+import { EVERYONE, STAFF, type EndpointGroup } from './endpoint.js';
+import { attachmentSchema } from './files.js';
+import { CLOSING_STATUSES, ONE_SAMPLE } from './samples.js';
+
+const PATHOGEN_CLASSES = [
+  'NOCLASS',
+  'CLASS1_BENIGN',
+  'CLASS2_LIKELYBENING',
+  'CLASS3_VUS',
+  'CLASS4_LIKELYPATHOGINIC',
+  'CLASS5_PATHOGENIC',
+] as const;
+
+export const REPORT_FORMATS = ['pdf', 'docx'] as const;
+export type ReportFormat = (typeof REPORT_FORMATS)[number];
+
+export const CONFIRMATIONS = ['not_done', 'pending', 'confirmed', 'not_confirmed'] as const;
+
+/** The `code` of the refusals that a client answers by asking the person and calling `close` again. */
+export const CLOSING_QUESTIONS = {
+  /** Repeat with `anyway`. */
+  nothingIncluded: 'report:closing.nothingIncluded',
+  /** Repeat with `qc_reason`. */
+  qcFailed: 'report:closing.qcFailed',
+} as const;
+
+const outcome = z.enum(CLOSING_STATUSES).exclude(['open']);
+export type Outcome = z.output<typeof outcome>;
+
+const reason = longText.trim().min(1);
+
+/** The name and address are as they were at that moment. */
+const signatureSchema = z.object({
+  user_id: id,
+  name: z.string(),
+  email: z.string(),
+  signed: moment,
+  qc_reason: z.string().nullable(),
+});
+export type Signature = z.output<typeof signatureSchema>;
+
+export const signedReportSchema = z.object({
+  /** As printed: the sample's id and the version. */
+  number: z.string(),
+  version: id,
+  status: outcome,
+  /** Of the result that it rests on. Null for a failed test that never gave one. */
+  result_uuid: z.string().nullable(),
+  /** The number of the version that this one amends, and why. */
+  replaces: z.string().nullable(),
+  amendment_reason: z.string().nullable(),
+  signatures: z.array(signatureSchema),
+  files: z.array(
+    z.object({
+      language: z.enum(LANGUAGES),
+      format: z.enum(REPORT_FORMATS),
+      size: z.int(),
+      sha256: z.string(),
+    }),
+  ),
+  created: moment,
+});
+export type SignedReport = z.output<typeof signedReportSchema>;
+
+/** What a reviewer says of any finding. */
+export const remarksSchema = z.object({
+  confirmation: z.enum(CONFIRMATIONS).default('not_done'),
+  confirmation_method: shortText.default(''),
+  /** Unrelated to the referral. It is printed only with the patient's consent. */
+  is_secondary: z.boolean().default(false),
+});
+export type Remarks = z.output<typeof remarksSchema>;
+
+export const otherFindingSchema = remarksSchema.extend({
+  /** Such as MLPA or Sanger sequencing. */
+  method: name,
+  gene: name,
+  transcript: shortText.default(''),
+  change: name,
+  zygosity: z.enum(ZYGOSITIES).nullable().default(null),
+  pathogen_class: z.enum(PATHOGEN_CLASSES).default('NOCLASS'),
+  conclusion: longText.default(''),
+});
+export type OtherFinding = z.output<typeof otherFindingSchema>;
+
+const variant_id = z.string().min(1).max(MAX_VARIANT_NAME_LENGTH);
+
+export const reviewSchema = z.object({
+  status: z.enum(CLOSING_STATUSES),
+  conclusion: z.string(),
+  /** Where the patient's consent to secondary findings is recorded. Null is no consent. */
+  secondary_consent: z.string().nullable(),
+  /** Why the sample was last reopened, until it is closed again. */
+  amendment_reason: z.string().nullable(),
+  needs_second_reviewer: z.boolean(),
+  /** A signature that waits for a second. Any change to what the report says voids it. */
+  first_signature: signatureSchema.extend({ status: outcome }).nullable(),
+  variants: z.array(remarksSchema.extend({ variant_id })),
+  findings: z.array(otherFindingSchema.extend({ id })),
+});
+export type Review = z.output<typeof reviewSchema>;
+
+const REVIEW = { ...ONE_SAMPLE, output: reviewSchema } as const;
 
 export const reports = {
   download: {
     ...ONE_SAMPLE,
     method: 'GET',
     path: 'samples/samples/{id}/report/',
-    summary: "A sample's report, in the language of Accept-Language",
+    summary:
+      "A signed version of a sample's report; without `version`, the last if the sample is closed, else a draft",
+    input: byId.extend({
+      format: z.enum(REPORT_FORMATS).default('pdf'),
+      version: id.optional(),
+      /** In place of Accept-Language. */
+      language: z.enum(LANGUAGES).optional(),
+    }),
+    output: 'file',
+  },
+  versions: {
+    ...ONE_SAMPLE,
+    method: 'GET',
+    path: 'samples/samples/{id}/report/versions/',
+    summary: "A sample's signed reports, oldest first. They outlive its deletion",
+    input: byId,
+    output: pageOf(signedReportSchema),
+  },
+  review: {
+    ...REVIEW,
+    method: 'GET',
+    path: 'samples/samples/{id}/report/review/',
+    summary: "What reviewers have added to a sample's report",
+    input: byId,
+  },
+  edit: {
+    ...REVIEW,
+    method: 'PATCH',
+    path: 'samples/samples/{id}/report/review/',
+    summary: "Write a report's conclusion, or record the consent to secondary findings",
+    repeatable: true,
+    input: byId.extend({ conclusion: longText.optional(), secondary_consent: reason.nullable().optional() }),
+  },
+  remark: {
+    ...REVIEW,
+    method: 'PATCH',
+    path: 'samples/samples/{id}/report/variants/',
+    summary: "Set a variant's confirmation status, or mark it as a secondary finding",
+    repeatable: true,
+    input: byId.extend({
+      variant_id,
+      confirmation: z.enum(CONFIRMATIONS).optional(),
+      confirmation_method: shortText.optional(),
+      is_secondary: z.boolean().optional(),
+    }),
+  },
+  addFinding: {
+    ...REVIEW,
+    method: 'POST',
+    path: 'samples/samples/{id}/report/findings/',
+    summary: 'Add a finding that another method made',
+    input: otherFindingSchema.extend({ id }),
+  },
+  updateFinding: {
+    ...REVIEW,
+    method: 'PUT',
+    path: 'samples/samples/{id}/report/findings/{finding_id}/',
+    summary: 'Replace a finding that another method made',
+    repeatable: true,
+    input: otherFindingSchema.extend({ id, finding_id: id }),
+  },
+  removeFinding: {
+    ...REVIEW,
+    method: 'DELETE',
+    path: 'samples/samples/{id}/report/findings/{finding_id}/',
+    summary: 'Remove a finding that another method made',
+    input: byId.extend({ finding_id: id }),
+  },
+  close: {
+    ...ONE_SAMPLE,
+    method: 'POST',
+    path: 'samples/samples/{id}/close/',
+    summary: 'Sign the report and close the sample. Where the panel asks for two reviewers, each calls this',
+    input: byId.extend({
+      status: outcome,
+      /** Close as positive although the report has no finding. */
+      anyway: z.boolean().default(false),
+      /** Why the result can be issued although its QC failed. */
+      qc_reason: reason.optional(),
+    }),
+    /** `report` is null while a second reviewer is awaited. */
+    output: reviewSchema.extend({ report: signedReportSchema.nullable() }),
+  },
+  reopen: {
+    ...REVIEW,
+    method: 'POST',
+    path: 'samples/samples/{id}/reopen/',
+    summary: 'Reopen a sample. Its next report is an amendment, and prints this reason',
+    input: byId.extend({ reason }),
+  },
+} as const satisfies EndpointGroup;
+
+export const reportTemplateSchema = z.object({
+  id,
+  name: z.string(),
+  type_vc: z.enum(MUTATION_TYPES),
+  file: attachmentSchema,
+  /** One template of each type at most. */
+  default: z.boolean(),
+  created: moment,
+});
+export type ReportTemplate = z.output<typeof reportTemplateSchema>;
+
+const templateFields = z.object({
+  name,
+  type_vc: z.enum(MUTATION_TYPES),
+  /** The id of an attachment of the kind `template`. */
+  file: id,
+  default: z.boolean().optional(),
+});
+
+export const reportTemplates = {
+  list: {
+    method: 'GET',
+    path: 'reports/templates/',
+    summary: "The laboratory's Word templates",
+    access: EVERYONE,
+    input: listQuery(['id', 'name', 'type_vc', 'created']).extend({
+      type_vc: z.enum(MUTATION_TYPES).optional(),
+    }),
+    output: pageOf(reportTemplateSchema),
+  },
+  starter: {
+    method: 'GET',
+    path: 'reports/templates/starter/',
+    summary: "The built-in template, to start one's own from",
+    access: EVERYONE,
+    input: nothing,
+    output: 'file',
+  },
+  fields: {
+    method: 'GET',
+    path: 'reports/templates/fields/',
+    summary: 'The fields that a template can name. One that has `columns` is a list',
+    access: EVERYONE,
+    input: nothing,
+    output: pageOf(
+      z.object({
+        name: z.string(),
+        label: z.string(),
+        columns: z.array(z.object({ name: z.string(), label: z.string() })),
+      }),
+    ),
+  },
+  download: {
+    method: 'GET',
+    path: 'reports/templates/{id}/file/',
+    summary: "A template's file",
+    access: EVERYONE,
     input: byId,
     output: 'file',
+  },
+  create: {
+    method: 'POST',
+    path: 'reports/templates/',
+    summary: 'Add a template, after checking its file',
+    access: STAFF,
+    input: templateFields,
+    output: reportTemplateSchema,
+  },
+  update: {
+    method: 'PATCH',
+    path: 'reports/templates/{id}/',
+    summary: 'Edit a template. Signed reports stay as they are',
+    access: STAFF,
+    repeatable: true,
+    input: templateFields.partial().extend({ id }),
+    output: reportTemplateSchema,
+  },
+  remove: {
+    method: 'DELETE',
+    path: 'reports/templates/{id}/',
+    summary: 'Delete a template. Those who chose it get the default',
+    access: STAFF,
+    input: byId,
+    output: nothing,
   },
 } as const satisfies EndpointGroup;

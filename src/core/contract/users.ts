@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { email, password, userSchema } from './accounts.js';
+import { email, password, templateChoices, userSchema } from './accounts.js';
 import { byId, id, listQuery, moment, name, nothing, pageOf, percent, shortText } from './common.js';
 import { ROLES, STAFF, type EndpointGroup } from './endpoint.js';
 
@@ -10,6 +10,7 @@ const profile = z
     last_name: shortText,
     organization: id.nullable(),
     discount: percent,
+    ...templateChoices,
     is_active: z.boolean(),
     email_confirmed: z.boolean(),
   })

@@ -6,6 +6,7 @@ import { contains, fetchPage } from '../database/paging.js';
 import { definedOnly, toBit } from '../database/values.js';
 import { fieldError } from '../http/errors.js';
 import type { Context, Handlers } from '../http/handler.js';
+import { requireTemplateChoices } from '../reports/templates.js';
 import { firstAdmin } from './first-admin.js';
 import { revokeTokens } from './tokens.js';
 import {
@@ -37,6 +38,7 @@ async function changesFrom(
   ) {
     throw fieldError('organization', 'server:organization.notFound', { id: organization });
   }
+  await requireTemplateChoices(db, edits);
   return definedOnly({
     ...plain,
     organization_id: organization,

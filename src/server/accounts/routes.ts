@@ -3,6 +3,7 @@ import { InputError } from '../../core/errors.js';
 import { recordEvent } from '../audit/trail.js';
 import { fieldError, HttpError } from '../http/errors.js';
 import type { Context, Handlers } from '../http/handler.js';
+import { requireTemplateChoices } from '../reports/templates.js';
 import { requireInPerson } from './caller.js';
 import { sendAlreadyRegistered, sendLink } from './letters.js';
 import { hashPassword, isPassword } from './passwords.js';
@@ -55,11 +56,13 @@ export const accountRoutes: Handlers<typeof accounts> = {
 
   me: async (context) => userView(context.db, await requireUser(context, context.caller.id)),
 
-  updateMe: async (context, changes) =>
-    userView(
+  async updateMe(context, changes) {
+    await requireTemplateChoices(context.db, changes);
+    return userView(
       context.db,
       await updateUser(context.db, await requireUser(context, context.caller.id), changes),
-    ),
+    );
+  },
 
   async changeEmail(context, { email, current_password }) {
     const user = await requireOwnPassword(context, current_password);

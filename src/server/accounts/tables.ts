@@ -20,6 +20,8 @@ export interface AccountTables {
     email_confirmed: Generated<Bit>;
     /** In percent. */
     discount: Generated<number>;
+    report_template_germ: number | null;
+    report_template_somat: number | null;
     created: string;
   };
   tokens: {

@@ -117,6 +117,8 @@ export async function userViews(db: Database, rows: UserRow[]): Promise<User[]> 
       ...{ id, uuid, email, role, first_name, last_name, discount, created },
       email_confirmed: row.email_confirmed === 1,
       is_active: row.is_active === 1,
+      report_template_germ: row.report_template_germ,
+      report_template_somat: row.report_template_somat,
       organization:
         row.organization_id === null ? null : { id: row.organization_id, name: organization ?? '' },
       balance: toRoubles(kopecks),

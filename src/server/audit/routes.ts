@@ -7,6 +7,8 @@ import { loadResults, readResultJson } from '../analyses/results.js';
 import { contains, fetchPage, only, within } from '../database/paging.js';
 import { fromJson } from '../database/values.js';
 import type { Context, Handlers } from '../http/handler.js';
+import { reviewOf } from '../reports/closing.js';
+import { signedReports } from '../reports/versions.js';
 import { requireSample, type SampleRow } from '../samples/access.js';
 import { sampleViews } from '../samples/views.js';
 import { now } from '../services.js';
@@ -68,6 +70,8 @@ async function caseFile(context: Context, sample: SampleRow): Promise<object> {
     sample: only(await sampleViews(context, [sample])),
     results: await resultsOf(context, sample),
     decisions: decisions.map((decision) => ({ ...decision, in_report: decision.in_report === 1 })),
+    review: await reviewOf(context, sample.id),
+    signed_reports: await signedReports(db, sample.id),
     trail: events.map(eventView),
   };
 }

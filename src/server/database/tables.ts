@@ -7,6 +7,7 @@ import type { FileTables } from '../files/tables.js';
 import type { JobTables } from '../jobs/tables.js';
 import type { PanelTables } from '../panels/tables.js';
 import type { ProjectTables } from '../projects/tables.js';
+import type { ReportTables } from '../reports/tables.js';
 import type { SampleTables } from '../samples/tables.js';
 import type { StorageTables } from '../storages/tables.js';
 import type { ValidationTables } from '../validations/tables.js';
@@ -25,6 +26,7 @@ export interface Tables
     JobTables,
     PanelTables,
     ProjectTables,
+    ReportTables,
     SampleTables,
     ValidationTables,
     VariantTables {

@@ -66,11 +66,12 @@ export function table(headings: string[], widths: Size[], rows: TableCell[][]): 
 }
 
 /** Names and values, two pairs to a line. */
-export function facts(pairs: [string, string][]): Content {
+export function facts(pairs: [string, string][], nameWidth = 96): Content {
   const cells = pairs.map(([name, value]): TableCell[] => [{ text: name, color: COLOURS.muted }, value]);
   const half = Math.ceil(cells.length / 2);
   const body = cells.slice(0, half).map((left, index) => [...left, ...(cells[half + index] ?? ['', ''])]);
-  return { table: { widths: [128, 108, 128, 108], body }, layout: 'noBorders' };
+  const widths = [nameWidth, 238 - nameWidth];
+  return { table: { widths: [...widths, ...widths], body }, layout: 'noBorders', margin: [0, 0, 0, 4] };
 }
 
 /** Roboto, which comes with pdfmake, has Cyrillic. A document may load nothing else. */

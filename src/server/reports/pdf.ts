@@ -1,182 +1,217 @@
-import type { Content, TableCell } from 'pdfmake/interfaces.js';
-import { describeCheck } from '../../core/analysis/describe-qc.js';
-import { EMPTY_VALUE, formatDate, formatNumber } from '../../core/format/values.js';
-import { columnLabel, formatAllele, formatCell } from '../../core/format/variant-cell.js';
-import { translate, translator, type Language, type Translate } from '../../core/i18n/translate.js';
-import type { VariantRow } from '../../core/variants/variant.js';
+import type { Content, Size, TableCell } from 'pdfmake/interfaces.js';
+import { EMPTY_VALUE, formatNumber } from '../../core/format/values.js';
+import { translator, type Language, type Translate } from '../../core/i18n/translate.js';
+import { fromJson } from '../database/values.js';
 import type { ReportContent } from './content.js';
+import { MAX_GENES_NAMED, type DraftLists } from './draft-lists.js';
+import { LIST_FIELDS, type ReportText, type RowOf } from './fields.js';
 import { banner, COLOURS, facts, heading, note, paragraph, renderDocument, table } from './pdf-parts.js';
+import { wordCall } from './word-findings.js';
+import { wordReport } from './wording.js';
 
 interface Page {
   report: ReportContent;
+  text: ReportText;
+  lists: DraftLists | null;
   language: Language;
   t: Translate;
 }
+type FindingText = RowOf<'findings'>;
 
-const COUNTS = ['total_reads', 'pf_reads_aligned', 'target_territory', 'no_covered_nucleotides'] as const;
-const MEASURES = [
-  ...(['on_target_reads', 'percent_duplication', 'mean_dp', 'dp15', 'dp30', 'dp100'] as const),
-  ...(['uniformity_cov', 'contamination_value'] as const),
-];
-const GENES_NAMED = 8;
+const FOOTER_NAME_LENGTH = 150;
 
-function identification({ report, t, language }: Page): Content[] {
-  const { sample, provenance } = report;
+const title = ({ t }: Page, field: string) => heading(t(`report:field.${field}`));
+const pairs = (rows: RowOf<'details'>[]) => rows.map(({ label, value }): [string, string] => [label, value]);
+const labelled = (label: string, value: string, color = COLOURS.ink): Content =>
+  value ? { text: [{ text: `${label}: `, color: COLOURS.muted }, value], color, margin: [0, 1, 0, 2] } : [];
+
+function identification({ text, t }: Page): Content[] {
   return [
-    { text: t('report:title'), fontSize: 18, bold: true, color: COLOURS.accent },
-    banner(t('report:draftNotice'), COLOURS.alert),
-    facts([
-      [t('core:field.sample'), sample.name],
-      [t('core:field.project'), report.projectName],
-      [t('core:field.panel'), report.panelName],
-      [t('core:field.sex'), t(`qc:sex.${provenance.sample.sex}`)],
-      [t('core:field.genome'), report.assembly],
-      [
-        t('report:analysis'),
-        `${t(`core:type.${provenance.settings.type}`)}, ${t(`core:method.${provenance.settings.method}`)}`,
-      ],
-      [t('report:variantsCalled'), formatNumber(report.variantsCount, language)],
-      [t('report:analysed'), formatDate(report.analysed)],
-      [t('report:issued'), formatDate(report.issued)],
-    ]),
+    { text: text.title, fontSize: 18, bold: true, color: COLOURS.accent },
+    {
+      text: [text.research_type, t('report:numbered', { number: text.number })].filter(Boolean).join(' · '),
+      color: COLOURS.muted,
+      margin: [0, 2, 0, 6],
+    },
+    text.notices.length > 0 ? banner(text.notices.join('\n'), COLOURS.alert) : [],
+    facts(pairs(text.details)),
+    ...text.referral.map(({ label, value }) => labelled(label, value)),
   ];
 }
 
-function variantTable({ language, t }: Page, rows: VariantRow[]): Content {
-  const cell = (row: VariantRow, key: string) => formatCell(row, key, language);
-  const lines = (main: string, ...rest: (string | null)[]): TableCell => [
-    main,
+function conclusion(page: Page): Content[] {
+  const { text } = page;
+  return [
+    title(page, 'conclusion'),
+    banner(text.outcome, COLOURS.accent),
+    text.conclusion ? paragraph(text.conclusion) : [],
+  ];
+}
+
+function variantTable({ t }: Page, rows: FindingText[], verdict: 'classification' | 'clinvar'): Content {
+  const lines = (main: string, ...rest: string[]): TableCell => [
+    { text: main || EMPTY_VALUE, bold: verdict === 'classification' },
     ...rest.flatMap((text) => (text ? { text, color: COLOURS.muted } : [])),
   ];
-  const label = (key: string) => columnLabel(key, language);
   return table(
-    [label('gene'), t('report:change'), label('func'), label('hz'), label('clinvar_CLNSIG')],
-    [70, 165, 82, 66, 80],
+    [t('report:field.gene'), t('report:change'), t('report:field.genotype'), t(`report:field.${verdict}`)],
+    [86, 175, 104, 106],
     rows.map((row) => [
-      lines(cell(row, 'gene'), row.transcript),
+      lines(row.gene, row.transcript),
       lines(
-        [row.cdna, row.protein].filter(Boolean).join('  ') || EMPTY_VALUE,
-        formatAllele(row),
-        row.comment,
+        [row.cdna, row.protein].filter(Boolean).join('  '),
+        row.position,
+        row.effect,
+        verdict === 'clinvar' ? row.comment : '',
       ),
-      cell(row, 'func'),
-      lines(
-        cell(row, 'hz'),
-        t('report:reads', { alt: cell(row, 'allele_depth'), all: cell(row, 'read_depth') }),
-      ),
-      cell(row, 'clinvar_CLNSIG'),
+      [
+        lines(row.genotype, row.reads),
+        row.warnings ? { text: row.warnings, color: COLOURS.alert } : [],
+      ] as TableCell,
+      lines(row[verdict]),
     ]),
   );
 }
 
-function findings(page: Page): Content[] {
-  const { t, report } = page;
-  const { included, noLongerCalled, candidates, sources } = report;
-  const lacking = ['genes', 'clinvar'].filter((source) => !(source in sources));
+function describeFindings(page: Page, rows: FindingText[]): Content[] {
+  if (rows.length === 0) return [];
+  const facts = ['method', 'confirmation', 'clinvar', 'inheritance', 'comment'] as const;
   return [
-    heading(t('report:included.heading')),
-    included.length > 0 ? variantTable(page, included) : paragraph(t('report:included.none')),
-    ...noLongerCalled.map((key) => paragraph(t('report:included.noLongerCalled', { key }), COLOURS.alert)),
+    variantTable(page, rows, 'classification'),
+    ...rows.flatMap((row): Content[] => [
+      {
+        text: [row.gene, row.cdna || row.position].join(' ').trim(),
+        bold: true,
+        margin: [0, 8, 0, 2],
+        headlineLevel: 1,
+      },
+      ...[row.conclusion, row.long_conclusion, row.description]
+        .filter(Boolean)
+        .map((text) => paragraph(text)),
+      ...facts.map((name) => labelled(page.t(`report:field.${name}`), row[name])),
+    ]),
+  ];
+}
+
+function findings(page: Page): Content[] {
+  const { text } = page;
+  return [
+    title(page, 'findings'),
+    text.no_findings ? paragraph(text.no_findings) : describeFindings(page, text.findings),
+    text.secondary_findings.length > 0 ? title(page, 'secondary_findings') : [],
+    describeFindings(page, text.secondary_findings),
+    note(text.secondary_notice),
+  ];
+}
+
+function listTable({ text, t }: Page, list: 'hotspots' | 'gaps', widths: Size[]): Content {
+  const columns: readonly string[] = LIST_FIELDS[list];
+  const rows: Record<string, string>[] = text[list];
+  if (rows.length === 0) return [];
+  return table(
+    columns.map((column) => t(`report:field.${column}`)),
+    widths,
+    rows.map((row) => columns.map((column) => row[column] ?? '')),
+  );
+}
+
+function hotspots(page: Page): Content[] {
+  return page.text.hotspots.length > 0
+    ? [title(page, 'hotspots'), listTable(page, 'hotspots', [95, 115, 45, 65, '*'])]
+    : [];
+}
+
+function variantsForReview(page: Page): Content[] {
+  const { t, lists, report, language } = page;
+  if (!lists || !report.measured) return [];
+  const { rows, count } = lists.candidates;
+  const sources = fromJson(report.measured.run.sources);
+  const lacking = ['genes', 'clinvar'].filter((source) => !(source in sources));
+  const worded = rows.map((row) => wordCall(row, report.sample.type_vc === 'somat', language));
+  return [
     heading(t('report:candidates.heading')),
-    note(t('report:candidates.rule')),
+    note(t('report:candidates.rule', { all: formatNumber(report.measured.run.variants_count, language) })),
     ...lacking.map((source) => paragraph(t(`report:candidates.without.${source}`), COLOURS.alert)),
-    candidates.count > 0
-      ? variantTable(page, candidates.rows)
-      : lacking.length < 2
-        ? paragraph(t('report:candidates.none'))
-        : [],
-    candidates.count > candidates.rows.length
+    rows.length > 0 ? variantTable(page, worded, 'clinvar') : [],
+    count === 0 && lacking.length < 2 ? paragraph(t('report:candidates.none')) : [],
+    count > rows.length
       ? paragraph(
-          t('report:excerpt', { shown: candidates.rows.length, all: candidates.count, file: 'variants.tsv' }),
+          t('report:excerpt', { shown: rows.length, all: count, file: 'variants.tsv' }),
           COLOURS.alert,
         )
       : [],
   ];
 }
 
-function clinVarSummary({ report: { significances }, t, language }: Page): Content[] {
-  if (!significances?.length) return [];
-  const rows = significances.map(({ significance, count, genes }) => [
+function clinVarSummary({ lists, t, language }: Page): Content[] {
+  if (!lists?.significances?.length) return [];
+  const rows = lists.significances.map(({ significance, count, genes }) => [
     significance?.replaceAll('_', ' ') ?? t('report:clinvar.absent'),
     formatNumber(count, language),
-    genes.slice(0, GENES_NAMED).join(', ') + (genes.length > GENES_NAMED ? ', …' : ''),
+    genes.slice(0, MAX_GENES_NAMED).join(', ') + (genes.length > MAX_GENES_NAMED ? ', …' : ''),
   ]);
   const headings = [t('report:clinvar.significance'), t('core:field.variants'), t('report:clinvar.genes')];
   return [heading(t('report:clinvar.heading')), table(headings, [200, 55, '*'], rows)];
 }
 
-function quality({ report: { qc }, t, language }: Page): Content[] {
-  if (qc.verdict === null) return [heading(t('report:qc.heading')), paragraph(t('report:qc.noReads'))];
-  const figure = (name: (typeof COUNTS | typeof MEASURES)[number], decimals: number): [string, string] => [
-    t(`qc:field.${name}`),
-    formatNumber(qc[name], language, decimals),
-  ];
+function quality(page: Page): Content[] {
+  const { text } = page;
   return [
-    heading(`${t('report:qc.heading')}: ${t(`qc:verdict.${qc.verdict}`)}`),
-    ...qc.checks
-      .filter(({ verdict }) => verdict !== 'pass')
-      .map((check) => paragraph(translate(language, describeCheck(check, qc, language)), COLOURS.alert)),
-    facts([...COUNTS.map((name) => figure(name, 0)), ...MEASURES.map((name) => figure(name, 1))]),
-    qc.contamination.reason ? note(t(`qc:contamination.${qc.contamination.reason}`)) : [],
+    title(page, 'qc_verdict'),
+    paragraph(text.qc_verdict),
+    ...text.qc_warnings.map((warning) => paragraph(warning.text, COLOURS.alert)),
+    text.qc_figures.length > 0 ? facts(pairs(text.qc_figures), 165) : [],
+    text.gaps_summary ? [title(page, 'gaps'), paragraph(text.gaps_summary)] : [],
+    listTable(page, 'gaps', [120, 56, 30, 48, 42, '*', 66]),
   ];
 }
 
-function coverageGaps({ report: { gaps, qc }, t, language }: Page): Content[] {
-  if (!gaps || !qc.coverage) return [];
-  const number = (value: number | null) => formatNumber(value, language);
-  const { min_depth: depth, gap_bases, required_bases } = qc.coverage;
-  const title = heading(t('report:gaps.heading'));
-  if (gaps.count === 0) return [title, paragraph(t('report:gaps.none', { depth }))];
-  const headings = ['place', 'gene', 'exon', 'bases', 'depth', 'reason', 'pathogenic'].map((name) =>
-    t(`report:gaps.${name}`),
-  );
-  const rows = gaps.rows.map((gap) => [
-    `${gap.chrom}:${gap.start + 1}-${gap.end}`,
-    gap.gene ?? EMPTY_VALUE,
-    ...[gap.exon, gap.bases, gap.min_dp].map(number),
-    t(`qc:gap.${gap.reason}`),
-    number(gap.pathogenic_count),
-  ]);
+function methodAndLimits(page: Page): Content[] {
+  const { methods, limits } = page.text;
   return [
-    title,
-    paragraph(t('report:gaps.summary', { bases: number(gap_bases), all: number(required_bases), depth })),
-    table(headings, [120, 56, 30, 48, 42, '*', 66], rows),
-    gaps.count > rows.length
-      ? note(t('report:excerpt', { shown: rows.length, all: gaps.count, file: 'coverage-gaps.tsv' }))
-      : [],
+    methods.length > 0 ? title(page, 'methods') : [],
+    ...methods.map(({ text }) => paragraph(text)),
+    title(page, 'limits'),
+    { ul: limits.map(({ text }) => text) },
   ];
 }
 
-function methodAndLimits({ report: { provenance, sources }, t }: Page): Content[] {
-  const versions = (record: Record<string, string | null>) =>
-    Object.entries(record)
-      .map((entry) => entry.filter(Boolean).join(' '))
-      .join('; ') || EMPTY_VALUE;
-  return [
-    heading(t('report:method.heading')),
-    paragraph(
-      t('report:method.programs', {
-        programs: versions({ Varya: provenance.varya, ...provenance.programs }),
-      }),
-    ),
-    paragraph(t('report:method.sources', { sources: versions(sources) })),
-    heading(t('report:limits.heading')),
-    { ul: ['scope', 'copyNumber', 'negative', 'device'].map((name) => t(`report:limits.${name}`)) },
-  ];
+function signatures(page: Page): Content[] {
+  const rows = page.text.signatures.map(({ role, signer, signed }) => labelled(role, `${signer}, ${signed}`));
+  return rows.length > 0 ? [title(page, 'signatures'), ...rows] : [];
 }
 
-export function renderPdf(report: ReportContent, language: Language): Promise<Buffer> {
+const SECTIONS = [
+  identification,
+  conclusion,
+  findings,
+  hotspots,
+  variantsForReview,
+  clinVarSummary,
+  quality,
+  methodAndLimits,
+  signatures,
+];
+
+export function renderPdf(
+  report: ReportContent,
+  language: Language,
+  lists: DraftLists | null,
+): Promise<Buffer> {
   const t = translator(language);
-  const sections = [identification, findings, clinVarSummary, quality, coverageGaps, methodAndLimits];
+  const text = wordReport(report, language);
+  const number = [
+    t('report:numbered', { number: text.number }),
+    ...(report.signing ? [] : [t('report:draft')]),
+  ];
   return renderDocument({
-    info: { title: `${t('report:title')}: ${report.sample.name}`, creator: 'Varya' },
+    info: { title: `${text.title}: ${text.sample}`, creator: 'Varya' },
     language,
-    watermark: { text: t('report:draft'), color: COLOURS.alert, opacity: 0.05, bold: true },
-    content: sections.map((section) => section({ report, language, t })),
+    content: SECTIONS.map((section) => section({ report, text, lists, language, t })),
     footer: (page, pages) => ({
       columns: [
-        `${report.sample.name} · ${t('report:draft')}`,
-        { text: t('report:page', { page, pages }), alignment: 'right', width: 100 },
+        text.patient.slice(0, FOOTER_NAME_LENGTH),
+        { text: [...number, t('report:page', { page, pages })].join(' · '), alignment: 'right', width: 210 },
       ],
       fontSize: 8,
       color: COLOURS.muted,

@@ -3,10 +3,9 @@ import type { Database } from '../database/open.js';
 /** The annotation runs behind a sample's signed reports. A purge keeps them. */
 export async function signedRunIds(db: Database, sampleId: number): Promise<number[]> {
   const rows = await db
-    .selectFrom('samples')
+    .selectFrom('signed_reports')
     .select('annotation_run_id')
-    .where('id', '=', sampleId)
-    .where('status', '!=', 'open')
+    .where('sample_id', '=', sampleId)
     .execute();
   return rows.flatMap((row) => row.annotation_run_id ?? []);
 }

@@ -97,7 +97,13 @@ export async function purgeSample(services: Services, sampleId: number): Promise
       .set({ payload: toJson<unknown>(null) })
       .where('sample_id', '=', sampleId)
       .execute();
-    for (const table of ['decisions', 'sample_phenotypes'] as const)
+    for (const table of [
+      'decisions',
+      'sample_phenotypes',
+      'reviews',
+      'variant_remarks',
+      'other_findings',
+    ] as const)
       await db.deleteFrom(table).where('sample_id', '=', sampleId).execute();
     await db
       .updateTable('samples')

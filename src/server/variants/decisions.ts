@@ -3,6 +3,7 @@ import { toBit } from '../database/values.js';
 import { digestOf } from '../digest.js';
 import { fieldError } from '../http/errors.js';
 import type { Context } from '../http/handler.js';
+import { editOpen } from '../reports/open-sample.js';
 import { now } from '../services.js';
 import { queryVariants } from './query.js';
 import { Selection } from './selection.js';
@@ -40,11 +41,13 @@ export async function saveDecision(
     user_id: caller.id,
     updated: now(context),
   };
-  const saved = await db
-    .insertInto('decisions')
-    .values({ ...identity, variant_key: variant_id, in_report: 0, comment: '', ...changes })
-    .onConflict((conflict) => conflict.columns(['sample_id', 'assembly', 'key_hash']).doUpdateSet(changes))
-    .returningAll()
-    .executeTakeFirstOrThrow();
+  const saved = await editOpen(context, result.sample.id, (trx) =>
+    trx
+      .insertInto('decisions')
+      .values({ ...identity, variant_key: variant_id, in_report: 0, comment: '', ...changes })
+      .onConflict((conflict) => conflict.columns(['sample_id', 'assembly', 'key_hash']).doUpdateSet(changes))
+      .returningAll()
+      .executeTakeFirstOrThrow(),
+  );
   return { variant_id, in_report: saved.in_report === 1, comment: saved.comment };
 }

@@ -2,10 +2,12 @@ import type { Migration } from '../migrate.js';
 import { migration as analyses } from './0001-analyses.js';
 import { migration as importsAndValidations } from './0002-imports-and-validations.js';
 import { migration as laboratory } from './0003-laboratory.js';
+import { migration as reports } from './0004-reports.js';
 
 /** In order. One that has been released is never edited; a change is a new one. */
 export const MIGRATIONS: Record<string, Migration> = {
   '0001-analyses': analyses,
   '0002-imports-and-validations': importsAndValidations,
   '0003-laboratory': laboratory,
+  '0004-reports': reports,
 };

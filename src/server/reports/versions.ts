@@ -1,0 +1,84 @@
+// Signed reports: files that are written once and afterwards only read.
+import { createHash, randomUUID } from 'node:crypto';
+import { mkdir, rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { buffer } from 'node:stream/consumers';
+import type { ReportFormat, SignedReport } from '../../core/contract/reports.js';
+import { VaryaError } from '../../core/errors.js';
+import type { Language } from '../../core/i18n/translate.js';
+import type { Database } from '../database/open.js';
+import { fromJson } from '../database/values.js';
+import { notFound } from '../http/errors.js';
+import type { Services } from '../services.js';
+
+type SignedFile = SignedReport['files'][number];
+interface Rendition {
+  language: Language;
+  format: ReportFormat;
+}
+
+export const reportNumber = (sampleId: number, version: number): string => `${sampleId}-${version}`;
+
+const keyOf = (prefix: string, { language, format }: Rendition) => `${prefix}/${language}.${format}`;
+const checksumOf = (bytes: Buffer) => createHash('sha256').update(bytes).digest('hex');
+
+export async function storeSigned(
+  { config, storage }: Services,
+  prefix: string,
+  rendition: Rendition,
+  bytes: Buffer,
+): Promise<SignedFile> {
+  const folder = join(config.home, 'tmp');
+  const path = join(folder, randomUUID());
+  await mkdir(folder, { recursive: true });
+  try {
+    await writeFile(path, bytes, { flush: true });
+    await storage.moveIn(keyOf(prefix, rendition), path);
+  } finally {
+    await rm(path, { force: true });
+  }
+  return { ...rendition, size: bytes.length, sha256: checksumOf(bytes) };
+}
+
+/** Oldest first. */
+export async function signedReports(db: Database, sampleId: number): Promise<SignedReport[]> {
+  const rows = await db
+    .selectFrom('signed_reports')
+    .leftJoin('annotation_runs', 'annotation_runs.id', 'signed_reports.annotation_run_id')
+    .selectAll('signed_reports')
+    .select('annotation_runs.uuid as result_uuid')
+    .where('sample_id', '=', sampleId)
+    .orderBy('version')
+    .execute();
+  return rows.map(({ version, status, result_uuid, amendment_reason, signatures, files, created }) => ({
+    ...{ version, status, result_uuid, amendment_reason, created },
+    number: reportNumber(sampleId, version),
+    replaces: version > 1 ? reportNumber(sampleId, version - 1) : null,
+    signatures: fromJson(signatures),
+    files: fromJson(files),
+  }));
+}
+
+/** The last version, unless one is named. A file that is no longer what was signed is not handed out. */
+export async function findSigned(
+  { db, storage }: Services,
+  sampleId: number,
+  wanted: Rendition & { version?: number },
+): Promise<{ number: string; read(): Promise<Buffer> }> {
+  let query = db.selectFrom('signed_reports').selectAll().where('sample_id', '=', sampleId);
+  if (wanted.version) query = query.where('version', '=', wanted.version);
+  const report = await query.orderBy('version', 'desc').executeTakeFirst();
+  if (!report) throw notFound('report:version.notFound', reportNumber(sampleId, wanted.version ?? 1));
+  const number = reportNumber(sampleId, report.version);
+  const signed = fromJson(report.files).find(
+    ({ language, format }) => language === wanted.language && format === wanted.format,
+  );
+  return {
+    number,
+    async read() {
+      const bytes = await buffer(await storage.read(keyOf(report.storage_prefix, wanted)));
+      if (checksumOf(bytes) !== signed?.sha256) throw new VaryaError('report:version.damaged', { number });
+      return bytes;
+    },
+  };
+}

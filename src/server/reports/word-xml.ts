@@ -1,0 +1,101 @@
+// The few pieces of WordprocessingML that Varya writes itself. Widths are in twentieths of a point, sizes in halves.
+import { strToU8, zipSync } from 'fflate';
+
+const MAIN = 'http://schemas.openxmlformats.org/wordprocessingml/2006/main';
+const RELATION = 'http://schemas.openxmlformats.org/officeDocument/2006/relationships';
+const PACKAGE = 'http://schemas.openxmlformats.org/package/2006';
+const WORD_TYPE = 'application/vnd.openxmlformats-officedocument.wordprocessingml';
+export const DOCX_TYPE = `${WORD_TYPE}.document`;
+
+const ALERT = '<w:b/><w:color w:val="A4262C"/>';
+const STYLES = {
+  Normal: [
+    '<w:spacing w:after="60"/>',
+    '<w:rFonts w:ascii="Arial" w:hAnsi="Arial" w:cs="Arial"/><w:sz w:val="18"/>',
+  ],
+  Title: ['', '<w:b/><w:color w:val="17586B"/><w:sz w:val="36"/>'],
+  Heading1: [
+    '<w:keepNext/><w:spacing w:before="240" w:after="80"/>',
+    '<w:b/><w:color w:val="17586B"/><w:sz w:val="23"/>',
+  ],
+  Emphatic: ['<w:keepNext/><w:spacing w:before="80"/>', '<w:b/>'],
+  Muted: ['', '<w:color w:val="5B6675"/>'],
+  Warning: ['', '<w:color w:val="A4262C"/>'],
+};
+export type Style = keyof typeof STYLES;
+
+/** XML cannot hold them, and Word refuses a file that has one. */
+export const withoutControlCharacters = (text: string): string =>
+  text.replace(/[^\P{Cc}\t\n]|[\uFFFE\uFFFF]/gu, '');
+
+function run(text: string, properties = ''): string {
+  const escaped = withoutControlCharacters(text)
+    .replaceAll('&', '&amp;')
+    .replaceAll('<', '&lt;')
+    .replaceAll('>', '&gt;');
+  return `<w:r><w:rPr>${properties}</w:rPr><w:t xml:space="preserve">${escaped.replaceAll('\n', ' ')}</w:t></w:r>`;
+}
+
+export const paragraph = (text: string, style: Style = 'Normal'): string =>
+  `<w:p><w:pPr><w:pStyle w:val="${style}"/></w:pPr>${run(text)}</w:p>`;
+
+/** It names no style, since it also goes into a laboratory's own template. */
+export const noticeParagraph = (text: string): string => `<w:p>${run(text, ALERT)}</w:p>`;
+
+/** Each cell is one or more paragraphs. */
+export function table(widths: number[], rows: string[][]): string {
+  const rule = (side: string) => `<w:${side} w:val="single" w:sz="4" w:color="D5DAE1"/>`;
+  const cells = (row: string[]) =>
+    widths.map(
+      (width, index) =>
+        `<w:tc><w:tcPr><w:tcW w:w="${width}" w:type="dxa"/></w:tcPr>${row[index] ?? '<w:p/>'}</w:tc>`,
+    );
+  return [
+    `<w:tbl><w:tblPr><w:tblBorders>${rule('bottom')}${rule('insideH')}</w:tblBorders><w:tblLayout w:type="fixed"/></w:tblPr>`,
+    `<w:tblGrid>${widths.map((width) => `<w:gridCol w:w="${width}"/>`).join('')}</w:tblGrid>`,
+    ...rows.map((row) => `<w:tr><w:trPr><w:cantSplit/></w:trPr>${cells(row).join('')}</w:tr>`),
+    '</w:tbl>',
+  ].join('');
+}
+
+/** An A4 document. In the footer, `PAGE` and `NUMPAGES` become Word's page fields. */
+export function wordDocument(body: string, footer: string): Buffer {
+  const part = (tag: string, content: string) =>
+    `<w:${tag} xmlns:w="${MAIN}" xmlns:r="${RELATION}">${content}</w:${tag}>`;
+  const relations = (targets: Record<string, string>) =>
+    `<Relationships xmlns="${PACKAGE}/relationships">${Object.entries(targets)
+      .map(([type, target]) => `<Relationship Id="${type}" Type="${RELATION}/${type}" Target="${target}"/>`)
+      .join('')}</Relationships>`;
+  const types = Object.entries({ document: 'document.main', styles: 'styles', footer1: 'footer' }).map(
+    ([name, type]) => `<Override PartName="/word/${name}.xml" ContentType="${WORD_TYPE}.${type}+xml"/>`,
+  );
+  const styles = Object.entries(STYLES).map(
+    ([name, [layout, font]]) =>
+      `<w:style w:type="paragraph" w:styleId="${name}"${name === 'Normal' ? ' w:default="1"' : ''}><w:name w:val="${name}"/>` +
+      `${name === 'Normal' ? '' : '<w:basedOn w:val="Normal"/>'}<w:pPr>${layout}</w:pPr><w:rPr>${font}</w:rPr></w:style>`,
+  );
+  const footerRuns = footer
+    .split(/\b(PAGE|NUMPAGES)\b/)
+    .map((text, index) =>
+      index % 2 ? `<w:fldSimple w:instr="${text}">${run('1')}</w:fldSimple>` : run(text),
+    );
+  const page =
+    '<w:sectPr><w:footerReference w:type="default" r:id="footer"/><w:pgSz w:w="11906" w:h="16838"/>' +
+    '<w:pgMar w:top="900" w:right="950" w:bottom="1100" w:left="950" w:header="500" w:footer="500" w:gutter="0"/></w:sectPr>';
+  const files = {
+    '[Content_Types].xml':
+      `<Types xmlns="${PACKAGE}/content-types"><Default Extension="xml" ContentType="application/xml"/>` +
+      `<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>${types.join('')}</Types>`,
+    '_rels/.rels': relations({ officeDocument: 'word/document.xml' }),
+    'word/_rels/document.xml.rels': relations({ styles: 'styles.xml', footer: 'footer1.xml' }),
+    'word/document.xml': part('document', `<w:body>${body}${page}</w:body>`),
+    'word/styles.xml': part('styles', styles.join('')),
+    'word/footer1.xml': part('ftr', `<w:p>${footerRuns.join('')}</w:p>`),
+  };
+  const declaration = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>';
+  return Buffer.from(
+    zipSync(
+      Object.fromEntries(Object.entries(files).map(([name, xml]) => [name, strToU8(declaration + xml)])),
+    ),
+  );
+}
