@@ -30,7 +30,15 @@ function embeddedDialect(home: string): Dialect {
   // FULL, because what the server has acknowledged must survive a power cut.
   sqlite.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON');
   const database: SqliteDatabase = {
-    close: () => sqlite.close(),
+    close() {
+      try {
+        // So that the one file is the whole database while no server runs.
+        sqlite.exec('PRAGMA wal_checkpoint(TRUNCATE)');
+      } catch {
+        // On a full disk the changes stay in the log beside it, where the next start finds them.
+      }
+      sqlite.close();
+    },
     prepare(sql) {
       const statement = sqlite.prepare(sql);
       return {

@@ -1,7 +1,7 @@
 import { renameSync, writeFileSync } from 'node:fs';
-import { mkdir, readFile, rm } from 'node:fs/promises';
+import { mkdir, readFile, rm, statfs } from 'node:fs/promises';
 import { join } from 'node:path';
-import { toFailure, VaryaError } from '../../core/errors.js';
+import { errorText, toFailure, VaryaError, type Failure } from '../../core/errors.js';
 import { openStorage } from '../storage/open.js';
 import { JOB_FILES, type JobFile, type JobOutcome, type JobProgress } from './protocol.js';
 import type { Workplace } from './tasks.js';
@@ -10,6 +10,17 @@ interface Performer {
   signal: AbortSignal;
   writeLog(text: string): void;
   run(job: JobFile, workplace: Workplace): Promise<unknown>;
+}
+
+const FULL_DISK_BYTES = 1 << 20;
+
+/** Programs name a full disk in many ways, some of them wrong. So the disk itself is asked. */
+async function explainFailure(error: unknown, folder: string, log: (line: string) => void): Promise<Failure> {
+  const failure = toFailure(error);
+  const disk = await statfs(folder).catch(() => null);
+  if (failure.kind === 'input' || !disk || disk.bavail * disk.bsize >= FULL_DISK_BYTES) return failure;
+  log(errorText(error));
+  return { kind: 'failed', key: 'core:file.diskFull' };
 }
 
 /** Does one attempt at the job in a folder, and reports through that folder's files. */
@@ -47,7 +58,7 @@ export async function perform(jobFolder: string, { signal, writeLog, run }: Perf
     outcome = { output: output ?? null };
   } catch (error) {
     if (!(error instanceof VaryaError) && error instanceof Error && !signal.aborted) log(error.stack ?? '');
-    outcome = { failure: toFailure(error) };
+    outcome = { failure: await explainFailure(error, jobFolder, log) };
   }
   // First, so that there is room for the outcome on a disk that the job has filled.
   await rm(scratch, { recursive: true, force: true, maxRetries: 3 });
