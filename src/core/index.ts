@@ -17,6 +17,12 @@ export { hasEnded, TASK_STATUSES, type Task, type TaskStatus } from './contract/
 export { LIMITS, TIMING } from './contract/limits.js';
 export type { Panel } from './contract/panels.js';
 export type { Project } from './contract/projects.js';
+export {
+  CLOSING_QUESTIONS,
+  type ReportTemplate,
+  type Review,
+  type SignedReport,
+} from './contract/reports.js';
 export type { Sample } from './contract/samples.js';
 export type { Validation } from './contract/validations.js';
 export { InputError, VaryaError } from './errors.js';

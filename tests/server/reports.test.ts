@@ -30,7 +30,8 @@ const variantOf = async ({ api }, sample_id, filter) =>
 
 beforeAll(async () => {
   server = await testServer();
-  author = await server.user('user', { first_name: 'Test', last_name: 'Author' });
+  const { id: organization_id } = await server.owner.api.organizations.create({ name: 'Test Laboratory' });
+  author = await server.user('user', { first_name: 'Test', last_name: 'Author', organization_id });
   [colleague, support] = [await server.user(), await server.user('support')];
   panel = await registerDemo(server, {
     report_name: 'Synthetic panel report',
@@ -76,6 +77,7 @@ describe('one case, from draft to purge', () => {
       confirmation_method: 'Sanger',
     });
     await isAsked();
+    expect(await wordReport(author, id)).toContain('Not confirmed by another method');
     await api.reports.remark({ id, variant_id: stop.id, confirmation: 'confirmed' });
   });
 
@@ -139,6 +141,7 @@ describe('one case, from draft to purge', () => {
       const order = [
         'Synthetic panel report',
         'Targeted sequencing',
+        'Test Laboratory',
         'Long QT',
         'Positive result.',
         'explains the referral',

@@ -56,6 +56,8 @@ export interface Measured extends AnalysedSample {
 export interface ReportContent {
   sample: SampleRow;
   projectName: string;
+  /** The organization of the project's owner. */
+  laboratory: string;
   panel: PanelSettings;
   notes: Notes;
   /** Null for a sample that has no result. */
@@ -136,9 +138,17 @@ export async function gatherReport(context: Context, sample: SampleRow): Promise
   const notes = await loadNotes(context.db, sample.id, result?.analysis.assembly);
   const called = result ? await calledFindings(context, result, notes) : [];
   const calledKeys = new Set(called.map(({ row }) => row.id));
+  const project = await requireProject(context, sample.project_id);
+  const organization = await context.db
+    .selectFrom('organizations')
+    .innerJoin('users', 'users.organization_id', 'organizations.id')
+    .select('organizations.name')
+    .where('users.id', '=', project.owner_id)
+    .executeTakeFirst();
   return {
     sample,
-    projectName: (await requireProject(context, sample.project_id)).name,
+    projectName: project.name,
+    laboratory: organization?.name ?? '',
     panel: await reportSettings(context, sample, result),
     notes,
     measured: result && {

@@ -11,6 +11,8 @@ const MEGABYTE = 1024 ** 2;
 const MAX_UNPACKED_BYTES = 40 * MEGABYTE;
 /** The XML is parsed for every report, unlike the pictures and fonts. */
 const MAX_XML_BYTES = 4 * MEGABYTE;
+/** Ends loops nested without reason. The library's own million is too few for a panel with thousands of hotspots. */
+const MAX_STEPS = 5_000_000;
 const MAIN_PART = /^word\/document\d*\.xml$/;
 
 const DELIMITERS: [string, string] = ['{{', '}}'];
@@ -38,6 +40,7 @@ async function fill(template: Uint8Array, data: object, file: string): Promise<U
       // With the default, `||` in a patient's text would begin raw XML.
       literalXmlDelimiter: randomUUID(),
       processLineBreaksAsNewText: true,
+      maximumWalkingDepth: MAX_STEPS,
       runJs: ({ sandbox }) => {
         const code = sandbox.__code__ ?? '';
         const result = lookUp(sandbox, code);

@@ -14,7 +14,16 @@ export const DETAILS = [
     'doctor',
     'lpu_sample',
   ] as const),
-  ...(['project', 'panel', 'analysis', 'genome', 'admission_date', 'analysed', 'issued'] as const),
+  ...([
+    'laboratory',
+    'project',
+    'panel',
+    'analysis',
+    'genome',
+    'admission_date',
+    'analysed',
+    'issued',
+  ] as const),
 ];
 /** The clinical question. */
 export const REFERRAL = [
@@ -49,7 +58,16 @@ const FINDING_COLUMNS = [
     'allele_fraction',
     'reads',
   ] as const),
-  ...(['classification', 'clinvar', 'inheritance', 'method', 'confirmation', 'warnings', 'comment'] as const),
+  ...([
+    'classification',
+    'clinvar',
+    'diseases',
+    'inheritance',
+    'method',
+    'confirmation',
+    'warnings',
+    'comment',
+  ] as const),
   ...(['conclusion', 'long_conclusion', 'description'] as const),
 ];
 

@@ -71,7 +71,12 @@ export function facts(pairs: [string, string][], nameWidth = 96): Content {
   const half = Math.ceil(cells.length / 2);
   const body = cells.slice(0, half).map((left, index) => [...left, ...(cells[half + index] ?? ['', ''])]);
   const widths = [nameWidth, 238 - nameWidth];
-  return { table: { widths: [...widths, ...widths], body }, layout: 'noBorders', margin: [0, 0, 0, 4] };
+  return {
+    table: { widths: [...widths, ...widths], body },
+    layout: 'noBorders',
+    unbreakable: true,
+    margin: [0, 0, 0, 4],
+  };
 }
 
 /** Roboto, which comes with pdfmake, has Cyrillic. A document may load nothing else. */

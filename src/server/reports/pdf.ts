@@ -75,7 +75,7 @@ function variantTable({ t }: Page, rows: FindingText[], verdict: 'classification
 
 function describeFindings(page: Page, rows: FindingText[]): Content[] {
   if (rows.length === 0) return [];
-  const facts = ['method', 'confirmation', 'clinvar', 'inheritance', 'comment'] as const;
+  const facts = ['method', 'confirmation', 'clinvar', 'diseases', 'inheritance', 'comment'] as const;
   return [
     variantTable(page, rows, 'classification'),
     ...rows.flatMap((row): Content[] => [

@@ -39,6 +39,7 @@ export function starterTemplate(language: Language): Buffer {
     'genotype',
     'reads',
     'clinvar',
+    'diseases',
     'inheritance',
     'method',
     'confirmation',
@@ -47,7 +48,7 @@ export function starterTemplate(language: Language): Buffer {
   const findings = (list: ListField) =>
     each(
       list,
-      paragraph('{{$row.gene}} {{$row.cdna}} {{$row.protein}}: {{$row.classification}}', 'Emphatic'),
+      paragraph('{{$row.gene}} {{$row.cdna}} {{$row.protein}} — {{$row.classification}}', 'Emphatic'),
       ...['conclusion', 'long_conclusion', 'description'].map((column) => optional(`$row.${column}`)),
       optional('$row.warnings', 'Warning'),
       ...facts.map((column) =>

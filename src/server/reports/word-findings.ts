@@ -57,6 +57,7 @@ export function wordCall(row: VariantRow, isSomatic: boolean, language: Language
         ? ''
         : t('report:reads', { alt: cell('allele_depth'), all: cell('read_depth') }),
     clinvar: cell('clinvar_CLNSIG'),
+    diseases: isSomatic ? '' : cell('omim'),
     inheritance: isSomatic ? '' : cell('inheritance'),
     method: t('report:sequencing'),
     warnings: doubtsOf(row, language),
@@ -104,11 +105,15 @@ export function wordFinding(
   { sample, panel }: ReportContent,
   language: Language,
 ): FindingText {
-  return {
-    ...('row' in finding
+  const text =
+    'row' in finding
       ? wordCalled(finding, sample.type_vc === 'somat', language)
-      : wordOther(finding, language)),
+      : wordOther(finding, language);
+  const refuted = finding.confirmation === 'not_confirmed' ? translator(language)('report:refuted') : '';
+  return {
+    ...text,
     confirmation: confirmationText(finding, language),
+    warnings: [refuted, text.warnings].filter(Boolean).join('. '),
     ...(!panel.variants_clinical_interpretation && { conclusion: '', long_conclusion: '', description: '' }),
   };
 }

@@ -30,7 +30,10 @@ function noticesOf(report: ReportContent, t: Translate): string[] {
   return [...(signing ? [] : draft), ...(notes.version > 1 ? [t('report:amendment', amendment)] : [])];
 }
 
-function detailsOf({ sample, projectName, notes, measured, issued }: ReportContent, t: Translate) {
+function detailsOf(
+  { sample, projectName, laboratory, notes, measured, issued }: ReportContent,
+  t: Translate,
+) {
   const patient = patientOf(sample);
   const known = Object.fromEntries(PATIENT_FIELDS.map((field) => [field, String(patient[field] ?? '')]));
   const { type = sample.type_vc, method = sample.type_hs } = measured?.provenance.settings ?? {};
@@ -38,6 +41,7 @@ function detailsOf({ sample, projectName, notes, measured, issued }: ReportConte
     ...(known as Record<(typeof PATIENT_FIELDS)[number], string>),
     admission_date: patient.admission_date ? formatDate(patient.admission_date) : '',
     sample: sample.name,
+    laboratory,
     project: projectName,
     sex: t(`qc:sex.${sample.gender}`),
     phenotypes: notes.phenotypes.join('; '),
