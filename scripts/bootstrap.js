@@ -42,7 +42,10 @@ export function ensureBuilt() {
   ensureDependencies();
   if (existsSync(BUILD_STAMP) && readFileSync(BUILD_STAMP, 'utf8') === sourcesDigest()) return;
   console.error('Building...');
-  execFileSync(process.execPath, [join(ROOT, 'scripts/build.js'), '--no-types'], { cwd: ROOT, stdio: [0, 2, 2] });
+  execFileSync(process.execPath, [join(ROOT, 'scripts/build.js'), '--no-types'], {
+    cwd: ROOT,
+    stdio: [0, 2, 2],
+  });
 }
 
 export function markBuilt() {
