@@ -16,6 +16,8 @@ import { uploadRoutes } from './files/uploads.js';
 import type { Handlers } from './http/handler.js';
 import { identityRoutes } from './identity/routes.js';
 import { jobRoutes } from './jobs/routes.js';
+import { mutationDatabaseRoutes } from './mutations/databases.js';
+import { mutationRoutes } from './mutations/routes.js';
 import { panelRoutes } from './panels/routes.js';
 import { projectRoutes } from './projects/routes.js';
 import { referenceRoutes } from './references/routes.js';
@@ -43,6 +45,8 @@ export const ROUTES: { [Group in keyof Contract]: Handlers<Contract[Group]> } = 
   identity: identityRoutes,
   jobs: jobRoutes,
   local: localRoutes,
+  mutationDatabases: mutationDatabaseRoutes,
+  mutations: mutationRoutes,
   organizations: organizationRoutes,
   panels: panelRoutes,
   projects: projectRoutes,

@@ -70,6 +70,7 @@ beforeAll(async () => {
     export: exported.id,
     upload,
     variant: (await victim.api.variants.list({ sample_id: sample.id })).results[0].id,
+    database: (await victim.api.mutationDatabases.create({ name: MARK })).id,
     token: (await victim.api.apiTokens.create({ name: MARK })).id,
     table: await attach(victim, scratchFile('t.csv', `name\n${MARK} row\n`), 'table'),
     storage: (
@@ -86,6 +87,7 @@ beforeAll(async () => {
 function victimFields({ path, input }) {
   const byPath = {
     'projects/projects': objects.project,
+    'projects/categories': objects.database,
     'samples/samples': objects.sample,
     'trash/': objects.trashed,
     'jobs/': objects.task,
@@ -181,6 +183,7 @@ describe('roles', () => {
 describe("another person's data", () => {
   const stateOf = async ({ api }) => [
     await api.projects.list(),
+    await api.mutationDatabases.list(),
     await api.samples.list(),
     await api.trash.list({ kind: 'samples' }),
     await api.files.list(),

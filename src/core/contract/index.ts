@@ -8,6 +8,7 @@ import { exportJobs } from './exports.js';
 import { files, uploads } from './files.js';
 import { identity } from './identity.js';
 import { jobs } from './jobs.js';
+import { mutationDatabases, mutations } from './mutations.js';
 import { panels } from './panels.js';
 import { projects } from './projects.js';
 import { references } from './references.js';
@@ -35,6 +36,8 @@ export const contract = {
   identity,
   jobs,
   local,
+  mutationDatabases,
+  mutations,
   organizations,
   panels,
   projects,

@@ -11,12 +11,18 @@ export const projectSchema = z.object({
   date: moment,
   /** Null in a project that only holds imported calls. */
   panel: z.object({ id, name: z.string() }).nullable(),
+  /** The mutation databases that give its variants their classes. */
+  categories: z.array(z.object({ id, name: z.string(), public: z.literal([0, 1]) })),
+  /** Automatic interpretation runs where both this and the panel's `ai` are on. */
+  ai: z.boolean(),
   /** The assembly: `GRCh38`, or `custom-<checksum>`. */
   genome_version: z.string(),
   owner: z.object({ id, email: z.string() }),
   shared_with: z.array(z.string()),
 });
 export type Project = z.output<typeof projectSchema>;
+
+const categories = z.array(id).max(100);
 
 export const projects = {
   list: {
@@ -49,6 +55,8 @@ export const projects = {
     input: z.object({
       name,
       panel: id.nullable().default(null),
+      categories: categories.default([]),
+      ai: z.boolean().default(true),
       reference: referenceChoiceSchema.default({}),
     }),
     output: projectSchema,
@@ -60,7 +68,12 @@ export const projects = {
     access: EVERYONE,
     repeatable: true,
     notFound: 'core:notFound.project',
-    input: byId.extend({ name: name.optional(), panel: id.nullable().optional() }),
+    input: byId.extend({
+      name: name.optional(),
+      panel: id.nullable().optional(),
+      categories: categories.optional(),
+      ai: z.boolean().optional(),
+    }),
     output: projectSchema,
   },
   share: {

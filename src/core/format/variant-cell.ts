@@ -1,4 +1,5 @@
 import { translator, type Language } from '../i18n/translate.js';
+import { RELEVANCE_NUMERALS } from '../variants/classes.js';
 import { COLUMNS, ZYGOSITIES, type Column } from '../variants/columns.js';
 import type { VariantRow } from '../variants/variant.js';
 import { EMPTY_VALUE, formatDecimal, formatNumber } from './values.js';
@@ -34,6 +35,13 @@ export function formatCell(row: VariantRow, key: string, language: Language): st
     return row.filter && row.filter !== 'PASS' ? `${name} (${row.filter.replaceAll('&', ', ')})` : name;
   }
   if (value == null) return isNotLoaded(row, key) ? UNKNOWN_VALUE : EMPTY_VALUE;
+  if (key === 'xMD_relevance') return RELEVANCE_NUMERALS[Number(value) - 1] ?? EMPTY_VALUE;
+  if (key === 'xMD' || key === 'xMD_conflict') {
+    const names = String(value)
+      .split('&')
+      .map((name) => (name.includes('CLASS') ? t(`mutations:class.${name}`) : name));
+    return names.join(', ') + (key === 'xMD' && row.xMD_conflict ? ` (${t('mutations:disputed')})` : '');
+  }
   if (typeof value === 'boolean') return t(value ? 'core:yes' : 'core:no');
   if (typeof value === 'number') {
     if (key === 'pos' || key === 'end') return String(value);

@@ -1,4 +1,5 @@
 import type { SourceKind } from '../analysis/reference.js';
+import { PATHOGEN_CLASSES } from './classes.js';
 
 /** From least to most severe, which is how they compare and sort. */
 export const IMPACTS = ['UNKNOWN', 'MODIFIER', 'LOW', 'MODERATE', 'HIGH'] as const;
@@ -127,6 +128,13 @@ export const COLUMNS = {
   warnings: { type: 'terms', origin: 'annotation', optional: true },
   /** The sources that were not installed, or not for this place. Their columns are unknown here, not absent. */
   not_loaded: { type: 'terms', origin: 'annotation', optional: true },
+  /** The most severe class that the project's mutation databases give. */
+  xMD: { type: 'text', origin: 'decision', scale: PATHOGEN_CLASSES, optional: true, shown: true },
+  /** Their strongest clinical relevance class, from 1 (the strongest) to 4. */
+  xMD_relevance: { type: 'integer', origin: 'decision', optional: true },
+  /** Every class that they give, where they disagree. */
+  xMD_conflict: { type: 'terms', origin: 'decision', optional: true },
+  technical_artifact: { type: 'flag', origin: 'decision' },
   in_report: { type: 'flag', origin: 'decision' },
   comment: { type: 'text', origin: 'decision', optional: true },
   /** The share of the project's analysed samples that carry the variant. */

@@ -5,10 +5,12 @@ import { isFastqName, parseFastqName } from '../../core/fastq/names.js';
 import type { Message } from '../../core/i18n/translate.js';
 import { readBytes, type FileSource } from '../decoding/bytes.js';
 import { readLines } from '../decoding/lines.js';
+import { parseQuery } from '../hgvs/parse.js';
 import { countBases } from '../intervals.js';
 import { readBed } from './bed.js';
 import type { Build } from './build.js';
 import { surveyFastq } from './fastq/survey.js';
+import { readMutationTable } from './mutation-table.js';
 import { readSampleTable } from './sample-table.js';
 import { detectBuild, detectCaller } from './vcf/header.js';
 import { openVcf } from './vcf/reader.js';
@@ -26,7 +28,7 @@ export type Inspection = { warnings: Message[] } & (
       records: number;
       alleles: number;
     }
-  | { kind: 'samples'; rows: number }
+  | { kind: 'samples' | 'mutations'; rows: number }
   | { kind: 'bam' | 'cram' }
 );
 export type FileKind = Inspection['kind'];
@@ -72,6 +74,12 @@ async function inspectSamples(source: FileSource): Promise<Inspection | undefine
   return { kind: 'samples', rows: rows.length, warnings: rows.flatMap(({ problems }) => problems) };
 }
 
+async function inspectMutations(source: FileSource): Promise<Inspection | undefined> {
+  const { rows } = await readMutationTable(source).catch(() => ({ rows: [] }));
+  if (!rows.some(({ name }) => parseQuery(name))) return undefined;
+  return { kind: 'mutations', rows: rows.length, warnings: rows.flatMap(({ problems }) => problems) };
+}
+
 /** The first whose content fits is taken; failing that, the first whose name does. */
 const KINDS: Kind[] = [
   {
@@ -106,6 +114,8 @@ export async function inspectFile(source: FileSource): Promise<Inspection> {
   const kind =
     KINDS.find(({ hasContent }) => hasContent(lines)) ?? KINDS.find(({ hasName }) => hasName(source.name));
   if (kind) return kind.inspect(source);
+  const mutations = await inspectMutations(source);
+  if (mutations) return mutations;
   // Regions come in tables of any name, and only reading one tells.
   return inspectBed(source).catch(async (cause: unknown) => {
     const samples = await inspectSamples(source);

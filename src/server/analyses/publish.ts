@@ -41,6 +41,7 @@ export const analysisJob: JobKind<AnalysisPayload, AnalysisOutput> = {
         sample_digest: payload.sampleDigest,
         assembly: payload.job.reference.assembly,
         profile: payload.job.profile,
+        panel_id: payload.panelId,
         panel_name: payload.job.panel.name,
         panel_settings: toJson(payload.panelSettings),
         storage_prefix: output.prefix,

@@ -148,7 +148,12 @@ export async function analysisRequest(
     fileIds,
     processing: { bytes: files.reduce((sum, { size }) => sum + size, 0), panelDiscount: discount },
     memoryMb: resource('memory_mb') ?? 0,
-    payload: { job, sampleDigest: digest, panelSettings: settings },
+    payload: {
+      job,
+      sampleDigest: digest,
+      panelSettings: settings,
+      panelId: sample.panel_id ?? project.panel_id,
+    },
     // The files count by their ids, in the sample's digest: an upload's checksum is unknown before its first analysis.
     digest: digestOf([VERSION, digest, { ...job, input: null, threads: null }, sourceStamps]),
   };

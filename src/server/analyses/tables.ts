@@ -15,6 +15,7 @@ export interface AnalysisTables {
     sample_digest: string;
     assembly: string;
     profile: Profile;
+    panel_id: number | null;
     panel_name: string;
     panel_settings: Json<PanelSettings>;
     storage_prefix: string;

@@ -5,6 +5,7 @@ import type { BillingTables } from '../billing/tables.js';
 import type { ExportTables } from '../exports/tables.js';
 import type { FileTables } from '../files/tables.js';
 import type { JobTables } from '../jobs/tables.js';
+import type { MutationTables } from '../mutations/tables.js';
 import type { PanelTables } from '../panels/tables.js';
 import type { ProjectTables } from '../projects/tables.js';
 import type { ReportTables } from '../reports/tables.js';
@@ -24,6 +25,7 @@ export interface Tables
     AuditTables,
     FileTables,
     JobTables,
+    MutationTables,
     PanelTables,
     ProjectTables,
     ReportTables,

@@ -1,9 +1,10 @@
 import type { projects } from '../../core/contract/projects.js';
 import { isUniqueViolation } from '../database/open.js';
 import { contains, fetchPage, only, within } from '../database/paging.js';
-import { fold, toJson } from '../database/values.js';
+import { fold, toBit, toJson } from '../database/values.js';
 import { fieldError } from '../http/errors.js';
 import type { Handlers } from '../http/handler.js';
+import { setProjectDatabases } from '../mutations/project-databases.js';
 import { requirePanelChoice } from '../panels/panels.js';
 import { acceptReference } from '../references/choice.js';
 import { now } from '../services.js';
@@ -34,38 +35,47 @@ export const projectRoutes: Handlers<typeof projects> = {
   async create(context, { name, panel, ...input }) {
     await requirePanelChoice(context, panel);
     const { choice, reference } = await acceptReference(context, input.reference);
-    const project = await context.db
-      .insertInto('projects')
-      .values({
-        owner_id: context.caller.id,
-        name,
-        folded: fold(name),
-        panel_id: panel,
-        reference: toJson(choice),
-        assembly: reference.assembly,
-        created: now(context),
-      })
-      .returningAll()
-      .executeTakeFirstOrThrow()
-      .catch(explainClash(name));
+    const project = await context.db.transaction().execute(async (db) => {
+      const row = await db
+        .insertInto('projects')
+        .values({
+          owner_id: context.caller.id,
+          name,
+          folded: fold(name),
+          panel_id: panel,
+          ai: toBit(input.ai),
+          reference: toJson(choice),
+          assembly: reference.assembly,
+          created: now(context),
+        })
+        .returningAll()
+        .executeTakeFirstOrThrow()
+        .catch(explainClash(name));
+      await setProjectDatabases({ ...context, db }, row, input.categories);
+      return row;
+    });
     context.reach.projects.add(project.id);
     return only(await projectViews(context, [project]));
   },
 
-  async update(context, { id, name, panel }) {
+  async update(context, { id, name, panel, categories, ai }) {
     const project = await requireProject(context, id);
     if (panel !== project.panel_id) await requirePanelChoice(context, panel);
     const changes = {
       name: name ?? project.name,
       folded: fold(name ?? project.name),
       panel_id: panel === undefined ? project.panel_id : panel,
+      ai: ai === undefined ? project.ai : toBit(ai),
     };
-    await context.db
-      .updateTable('projects')
-      .set(changes)
-      .where('id', '=', id)
-      .execute()
-      .catch(explainClash(changes.name));
+    await context.db.transaction().execute(async (db) => {
+      await db
+        .updateTable('projects')
+        .set(changes)
+        .where('id', '=', id)
+        .execute()
+        .catch(explainClash(changes.name));
+      if (categories) await setProjectDatabases({ ...context, db }, project, categories);
+    });
     return only(await projectViews(context, [{ ...project, ...changes }]));
   },
 

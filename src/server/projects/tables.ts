@@ -1,6 +1,6 @@
 import type { Generated } from 'kysely';
 import type { ReferenceChoice } from '../../core/contract/references.js';
-import type { Json } from '../database/values.js';
+import type { Bit, Json } from '../database/values.js';
 
 export interface ProjectTables {
   projects: {
@@ -9,6 +9,7 @@ export interface ProjectTables {
     name: string;
     folded: string;
     panel_id: number | null;
+    ai: Bit;
     reference: Json<ReferenceChoice>;
     /** Every analysis in the project is on it, so its variants can be compared. */
     assembly: string;

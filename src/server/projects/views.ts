@@ -2,6 +2,7 @@ import { sql } from 'kysely';
 import type { Project } from '../../core/contract/projects.js';
 import { idsOf } from '../database/paging.js';
 import type { Context } from '../http/handler.js';
+import { databasesOfProjects } from '../mutations/project-databases.js';
 import type { ProjectRow } from './access.js';
 
 export const SAMPLES_COUNT = sql<number>`(
@@ -23,6 +24,7 @@ export async function projectViews({ db }: Context, rows: ProjectRow[]): Promise
     .where('project_id', 'in', ids)
     .orderBy('email')
     .execute();
+  const databases = await databasesOfProjects(db, ids);
   const factsById = new Map(facts.map((fact) => [fact.id, fact]));
   return rows.map((row) => {
     const { email = '', panelName, samples_count = 0 } = factsById.get(row.id) ?? {};
@@ -32,6 +34,8 @@ export async function projectViews({ db }: Context, rows: ProjectRow[]): Promise
       samples_count,
       date: row.created,
       panel: row.panel_id === null ? null : { id: row.panel_id, name: panelName ?? '' },
+      categories: databases.flatMap(({ project_id, ...database }) => (project_id === row.id ? database : [])),
+      ai: row.ai === 1,
       genome_version: row.assembly,
       owner: { id: row.owner_id, email },
       shared_with: shares.filter((share) => share.project_id === row.id).map((share) => share.email),

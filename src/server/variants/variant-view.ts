@@ -2,6 +2,7 @@ import { COLUMNS, type Column } from '../../core/variants/columns.js';
 import { resultFileKey, type AnalysedSample } from '../analyses/results.js';
 import { fromJson } from '../database/values.js';
 import type { Context } from '../http/handler.js';
+import { classesJoin } from '../mutations/classes.js';
 import { cohortJoin } from './cohort.js';
 import { quoteName, readParquet, SQL_TYPES } from './duckdb.js';
 import type { Workbench } from './engine.js';
@@ -53,7 +54,7 @@ export async function variantView(
 ): Promise<(bench: Workbench) => Promise<void>> {
   const columns = columnsOfResult(result);
   const path = await context.storage.localPath(resultFileKey(result, PARQUET_FILE));
-  const joins = [await decisionsJoin(context, result)];
+  const joins = [await decisionsJoin(context, result), await classesJoin(context.db, result)];
   if (wanted.some((key) => columns[key]?.origin === 'cohort')) joins.push(await cohortJoin(context, result));
 
   const stored = fromJson(result.run.columns);

@@ -12,6 +12,7 @@ export interface AnalysisPayload {
   /** These two are the server's own, kept for when it publishes the result. */
   sampleDigest: string;
   panelSettings: PanelSettings;
+  panelId?: number | null;
 }
 
 export interface AnalysisOutput {

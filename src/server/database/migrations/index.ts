@@ -3,6 +3,7 @@ import { migration as analyses } from './0001-analyses.js';
 import { migration as importsAndValidations } from './0002-imports-and-validations.js';
 import { migration as laboratory } from './0003-laboratory.js';
 import { migration as reports } from './0004-reports.js';
+import { migration as knowledge } from './0005-knowledge.js';
 
 /** In order. One that has been released is never edited; a change is a new one. */
 export const MIGRATIONS: Record<string, Migration> = {
@@ -10,4 +11,5 @@ export const MIGRATIONS: Record<string, Migration> = {
   '0002-imports-and-validations': importsAndValidations,
   '0003-laboratory': laboratory,
   '0004-reports': reports,
+  '0005-knowledge': knowledge,
 };

@@ -1,0 +1,114 @@
+import { sql } from 'kysely';
+import type { MutationDatabase, mutationDatabases } from '../../core/contract/mutations.js';
+import { isUniqueViolation } from '../database/open.js';
+import { contains, fetchPage } from '../database/paging.js';
+import { fold, toJson } from '../database/values.js';
+import { fieldError, HttpError } from '../http/errors.js';
+import type { Context, Handlers } from '../http/handler.js';
+import { acceptReference } from '../references/choice.js';
+import { now } from '../services.js';
+import { canEdit, requireEditable, visibleDatabases, requireDatabase, type DatabaseRow } from './access.js';
+
+const MUTATIONS_COUNT = sql<number>`(select count(*) from mutations where database_id = mutation_databases.id)`;
+
+const counted = (context: Context) =>
+  visibleDatabases(context).selectAll().select(MUTATIONS_COUNT.as('mutations_count'));
+
+function toView(context: Context, row: DatabaseRow & { mutations_count: number }): MutationDatabase {
+  const { id, name, mutations_count, created } = row;
+  return {
+    ...{ id, name, mutations_count, created },
+    public: row.is_public,
+    genome_version: row.assembly,
+    can_edit: canEdit(context, row),
+  };
+}
+
+async function viewOf(context: Context, { id }: { id: number }): Promise<MutationDatabase> {
+  return toView(context, await counted(context).where('id', '=', id).executeTakeFirstOrThrow());
+}
+
+function explainClash(name: string): (error: unknown) => never {
+  return (error) => {
+    throw isUniqueViolation(error) ? fieldError('name', 'mutations:database.nameTaken', { name }) : error;
+  };
+}
+
+/** A project must not lose its classes unnoticed, so this needs the caller's agreement. */
+async function detachProjects(
+  { db }: Context,
+  database: DatabaseRow,
+  { isAgreed, exceptOwner = 0 }: { isAgreed: boolean; exceptOwner?: number },
+): Promise<void> {
+  const projects = db.selectFrom('projects').select('id').where('owner_id', '!=', exceptOwner);
+  const { length: count } = await db
+    .deleteFrom('project_databases')
+    .where('database_id', '=', database.id)
+    .where('project_id', 'in', projects)
+    .returning('project_id')
+    .execute();
+  if (count > 0 && !isAgreed)
+    throw new HttpError(409, 'mutations:database.inUse', { name: database.name, projects: count });
+}
+
+export const mutationDatabaseRoutes: Handlers<typeof mutationDatabases> = {
+  async list(context, input) {
+    let query = counted(context);
+    if (input.search) query = query.where(contains('folded', input.search));
+    if (input.public !== undefined) query = query.where('is_public', '=', input.public ? 1 : 0);
+    const sortBy = { id: 'id', name: 'folded', mutations_count: MUTATIONS_COUNT } as const;
+    const { count, rows } = await fetchPage(query, input, sortBy);
+    return { count, results: rows.map((row) => toView(context, row)) };
+  },
+
+  get: async (context, { id }) => viewOf(context, await requireDatabase(context, id)),
+
+  async create(context, { name, ...input }) {
+    const { choice, reference } = await acceptReference(context, input.reference);
+    const database = await context.db
+      .insertInto('mutation_databases')
+      .values({
+        owner_id: context.caller.id,
+        name,
+        folded: fold(name),
+        is_public: input.public,
+        reference: toJson(choice),
+        assembly: reference.assembly,
+        created: now(context),
+      })
+      .returning('id')
+      .executeTakeFirstOrThrow()
+      .catch(explainClash(name));
+    return viewOf(context, database);
+  },
+
+  async update(context, input) {
+    const database = await requireEditable(context, input.id);
+    const { name = database.name, public: is_public = database.is_public } = input;
+    await context.db
+      .transaction()
+      .execute(async (db) => {
+        if (is_public < database.is_public)
+          await detachProjects({ ...context, db }, database, {
+            isAgreed: input.detach,
+            exceptOwner: database.owner_id,
+          });
+        await db
+          .updateTable('mutation_databases')
+          .set({ name, folded: fold(name), is_public })
+          .where('id', '=', database.id)
+          .execute();
+      })
+      .catch(explainClash(name));
+    return viewOf(context, database);
+  },
+
+  async remove(context, { id, detach }) {
+    const database = await requireEditable(context, id);
+    await context.db.transaction().execute(async (db) => {
+      await detachProjects({ ...context, db }, database, { isAgreed: detach });
+      await db.deleteFrom('mutation_databases').where('id', '=', id).execute();
+    });
+    return {};
+  },
+};
