@@ -15,6 +15,7 @@ import { fileRoutes } from './files/routes.js';
 import { uploadRoutes } from './files/uploads.js';
 import type { Handlers } from './http/handler.js';
 import { identityRoutes } from './identity/routes.js';
+import { interpretationRoutes } from './interpretation/routes.js';
 import { jobRoutes } from './jobs/routes.js';
 import { mutationDatabaseRoutes } from './mutations/databases.js';
 import { mutationRoutes } from './mutations/routes.js';
@@ -43,6 +44,7 @@ export const ROUTES: { [Group in keyof Contract]: Handlers<Contract[Group]> } = 
   exports: exportRoutes,
   files: fileRoutes,
   identity: identityRoutes,
+  interpretation: interpretationRoutes,
   jobs: jobRoutes,
   local: localRoutes,
   mutationDatabases: mutationDatabaseRoutes,

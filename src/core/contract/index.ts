@@ -7,6 +7,7 @@ import { coverage } from './coverage.js';
 import { exportJobs } from './exports.js';
 import { files, uploads } from './files.js';
 import { identity } from './identity.js';
+import { interpretation } from './interpretation.js';
 import { jobs } from './jobs.js';
 import { mutationDatabases, mutations } from './mutations.js';
 import { panels } from './panels.js';
@@ -34,6 +35,7 @@ export const contract = {
   exports: exportJobs,
   files,
   identity,
+  interpretation,
   jobs,
   local,
   mutationDatabases,

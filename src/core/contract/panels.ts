@@ -5,6 +5,7 @@ import { qcThresholdsSchema } from '../analysis/qc.js';
 import { byId, id, listQuery, moment, name, nothing, pageOf, percent, shortText } from './common.js';
 import { EVERYONE, STAFF, type EndpointGroup } from './endpoint.js';
 import { attachmentSchema } from './files.js';
+import { interpretationSettingsSchema } from './interpretation.js';
 
 export const RESOURCE_KEYS = ['threads', 'memory_mb'] as const;
 
@@ -40,6 +41,7 @@ export const panelSettingsSchema = z.object({
   second_reviewer: z.boolean().default(false),
   min_depth: z.int().min(1).max(100_000).default(20),
   ...qcThresholdsSchema.shape,
+  ...interpretationSettingsSchema.shape,
 });
 export type PanelSettings = z.output<typeof panelSettingsSchema>;
 

@@ -35,6 +35,11 @@ export function formatCell(row: VariantRow, key: string, language: Language): st
     return row.filter && row.filter !== 'PASS' ? `${name} (${row.filter.replaceAll('&', ', ')})` : name;
   }
   if (value == null) return isNotLoaded(row, key) ? UNKNOWN_VALUE : EMPTY_VALUE;
+  if (key === 'ai_review')
+    return String(value)
+      .split('&')
+      .map((name) => t(`mutations:review.${name}`))
+      .join(', ');
   if (key === 'xMD_relevance') return RELEVANCE_NUMERALS[Number(value) - 1] ?? EMPTY_VALUE;
   if (key === 'xMD' || key === 'xMD_conflict') {
     const names = String(value)

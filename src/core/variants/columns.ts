@@ -135,6 +135,8 @@ export const COLUMNS = {
   /** Every class that they give, where they disagree. */
   xMD_conflict: { type: 'terms', origin: 'decision', optional: true },
   technical_artifact: { type: 'flag', origin: 'decision' },
+  /** Why automatic interpretation left a call of a reportable class for a person: see `REVIEW_REASONS`. */
+  ai_review: { type: 'terms', origin: 'decision', optional: true },
   in_report: { type: 'flag', origin: 'decision' },
   comment: { type: 'text', origin: 'decision', optional: true },
   /** The share of the project's analysed samples that carry the variant. */

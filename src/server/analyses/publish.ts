@@ -1,5 +1,6 @@
 import type { Database } from '../database/open.js';
 import { toJson } from '../database/values.js';
+import { interpretSample } from '../interpretation/interpret.js';
 import type { JobKind } from '../jobs/kinds.js';
 import type { AnalysisOutput, AnalysisPayload } from '../worker/analysis.js';
 import type { AnnotationOutput } from '../worker/annotation.js';
@@ -31,7 +32,7 @@ export async function publishAnnotation(
 }
 
 export const analysisJob: JobKind<AnalysisPayload, AnalysisOutput> = {
-  async publish(db, { job, payload, output, finished }) {
+  async publish(db, { job, payload, output, finished, services }) {
     const sampleId = job.sample_id ?? 0;
     const analysis = await db
       .insertInto('analyses')
@@ -59,5 +60,6 @@ export const analysisJob: JobKind<AnalysisPayload, AnalysisOutput> = {
       { sampleId, analysisId: analysis.id, jobId: job.id, finished },
       output.annotation,
     );
+    await interpretSample({ ...services, db }, sampleId, job.user_id);
   },
 };

@@ -7,6 +7,7 @@ import { holdFiles } from '../files/remove.js';
 import { analysisBytes, requireSpace } from '../files/space.js';
 import { HttpError } from '../http/errors.js';
 import type { Context } from '../http/handler.js';
+import { interpretSample } from '../interpretation/interpret.js';
 import { enqueue } from '../jobs/queue.js';
 import { selectTasks, type TaskRow } from '../jobs/views.js';
 import { lockSample, requireSample, type SampleRow } from '../samples/access.js';
@@ -71,6 +72,8 @@ export async function startAnalysis(
     const same =
       (await jobWithKey(context, id, idempotency_key)) ??
       (await jobThatAnswers(context, sample, digest, force));
+    // The calls stand, but the report settings or the databases may have changed.
+    if (same?.status === 'done') await interpretSample(context, id, context.caller.id);
     if (same) return { job: same, isNew: false, chargedKopecks: 0 };
 
     await requireSpace(context, analysisBytes([processing.bytes]));

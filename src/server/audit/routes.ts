@@ -54,7 +54,15 @@ async function caseFile(context: Context, sample: SampleRow): Promise<object> {
   const decisions = await db
     .selectFrom('decisions')
     .innerJoin('users', 'users.id', 'decisions.user_id')
-    .select(['assembly', 'variant_key', 'in_report', 'comment', 'updated', 'users.email as user'])
+    .select([
+      'assembly',
+      'variant_key',
+      'in_report',
+      'decided_by',
+      'comment',
+      'updated',
+      'users.email as user',
+    ])
     .where('sample_id', '=', sample.id)
     .orderBy('updated')
     .execute();

@@ -4,6 +4,7 @@ import type { AuditTables } from '../audit/tables.js';
 import type { BillingTables } from '../billing/tables.js';
 import type { ExportTables } from '../exports/tables.js';
 import type { FileTables } from '../files/tables.js';
+import type { InterpretationTables } from '../interpretation/tables.js';
 import type { JobTables } from '../jobs/tables.js';
 import type { MutationTables } from '../mutations/tables.js';
 import type { PanelTables } from '../panels/tables.js';
@@ -24,6 +25,7 @@ export interface Tables
     BillingTables,
     AuditTables,
     FileTables,
+    InterpretationTables,
     JobTables,
     MutationTables,
     PanelTables,

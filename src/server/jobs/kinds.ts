@@ -3,6 +3,7 @@ import { analysisJob } from '../analyses/publish.js';
 import { reannotationJob } from '../annotation/publish.js';
 import type { Database } from '../database/open.js';
 import { exportJob } from '../exports/publish.js';
+import type { Services } from '../services.js';
 import { copyJob } from '../storages/publish.js';
 import { validationJob } from '../validations/publish.js';
 import type { JobKindName, OutputOfKind, PayloadOfKind } from '../worker/tasks.js';
@@ -15,7 +16,7 @@ export interface JobKind<Payload, Output> {
   /** Runs in the transaction that marks the job done, and so exactly once. */
   publish(
     db: Database,
-    done: { job: JobRow; payload: Payload; output: Output; finished: string },
+    done: { job: JobRow; payload: Payload; output: Output; finished: string; services: Omit<Services, 'db'> },
   ): Promise<void>;
   /** Runs in the transaction that marks the job as failed. */
   abandon?(db: Database, jobId: number): Promise<void>;

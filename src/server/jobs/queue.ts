@@ -111,7 +111,7 @@ export function succeed(services: Services, job: JobRow, output: unknown): Promi
       .returning('id')
       .executeTakeFirst();
     const kind = JOB_KINDS[job.kind] as JobKind<unknown, unknown>;
-    if (done) await kind.publish(db, { job, payload: fromJson(job.payload), output, finished });
+    if (done) await kind.publish(db, { job, payload: fromJson(job.payload), output, finished, services });
     return done !== undefined;
   });
 }

@@ -8,6 +8,7 @@ import { fold, toBit, toJson } from '../database/values.js';
 import { attachmentFile, requireAttachment } from '../files/attachments.js';
 import { fieldError } from '../http/errors.js';
 import type { Context } from '../http/handler.js';
+import { checkInterpretationSettings } from '../interpretation/settings.js';
 import { now } from '../services.js';
 import { attachmentsOf, type PanelRow } from './panels.js';
 
@@ -36,6 +37,7 @@ async function measureTargets(
 
 /** Creates a panel, or replaces the `earlier` one. */
 export async function savePanel(context: Context, input: PanelInput, earlier?: PanelRow): Promise<PanelRow> {
+  checkInterpretationSettings(input);
   const values = {
     ...(await measureTargets(context, input, earlier)),
     slug: input.slug,

@@ -99,6 +99,7 @@ export async function purgeSample(services: Services, sampleId: number): Promise
       .execute();
     for (const table of [
       'decisions',
+      'interpretations',
       'sample_phenotypes',
       'reviews',
       'variant_remarks',

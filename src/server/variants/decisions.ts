@@ -36,7 +36,7 @@ export async function saveDecision(
     throw fieldError('variant_id', 'core:notFound.variant', { id: variant_id });
   }
   const changes = {
-    ...(in_report !== undefined && { in_report: toBit(in_report) }),
+    ...(in_report !== undefined && { in_report: toBit(in_report), decided_by: 'person' as const }),
     ...(comment !== undefined && { comment }),
     user_id: caller.id,
     updated: now(context),
@@ -44,7 +44,14 @@ export async function saveDecision(
   const saved = await editOpen(context, result.sample.id, (trx) =>
     trx
       .insertInto('decisions')
-      .values({ ...identity, variant_key: variant_id, in_report: 0, comment: '', ...changes })
+      .values({
+        ...identity,
+        variant_key: variant_id,
+        in_report: 0,
+        decided_by: 'nobody',
+        comment: '',
+        ...changes,
+      })
       .onConflict((conflict) => conflict.columns(['sample_id', 'assembly', 'key_hash']).doUpdateSet(changes))
       .returningAll()
       .executeTakeFirstOrThrow(),

@@ -8,6 +8,8 @@ export interface VariantTables {
     key_hash: string;
     variant_key: string;
     in_report: Bit;
+    /** Who set `in_report`. A comment alone decides nothing. */
+    decided_by: 'person' | 'rules' | 'nobody';
     comment: string;
     user_id: number;
     updated: string;

@@ -2,7 +2,9 @@ import { COLUMNS, type Column } from '../../core/variants/columns.js';
 import { resultFileKey, type AnalysedSample } from '../analyses/results.js';
 import { fromJson } from '../database/values.js';
 import type { Context } from '../http/handler.js';
+import { loadOutcome, outcomeJoin } from '../interpretation/outcome.js';
 import { classesJoin } from '../mutations/classes.js';
+import type { Services } from '../services.js';
 import { cohortJoin } from './cohort.js';
 import { quoteName, readParquet, SQL_TYPES } from './duckdb.js';
 import type { Workbench } from './engine.js';
@@ -25,7 +27,7 @@ export function columnsOfResult({ run }: AnalysedSample): Record<string, Column>
   };
 }
 
-async function decisionsJoin({ db }: Context, { sample, analysis }: AnalysedSample): Promise<Join> {
+async function decisionsJoin({ db }: Services, { sample, analysis }: AnalysedSample): Promise<Join> {
   const decisions = await db
     .selectFrom('decisions')
     .select(['variant_key', 'in_report', 'comment'])
@@ -53,10 +55,20 @@ export async function variantView(
   wanted: string[],
 ): Promise<(bench: Workbench) => Promise<void>> {
   const columns = columnsOfResult(result);
-  const path = await context.storage.localPath(resultFileKey(result, PARQUET_FILE));
-  const joins = [await decisionsJoin(context, result), await classesJoin(context.db, result)];
+  const joins = [outcomeJoin(result, await loadOutcome(context.db, result))];
   if (wanted.some((key) => columns[key]?.origin === 'cohort')) joins.push(await cohortJoin(context, result));
+  return joinedView(context, result, joins);
+}
 
+/** As `variantView`, where nobody is asking: with decisions, classes and the `further` joins alone. */
+export async function joinedView(
+  services: Services,
+  result: AnalysedSample,
+  further: Join[],
+): Promise<(bench: Workbench) => Promise<void>> {
+  const columns = columnsOfResult(result);
+  const path = await services.storage.localPath(resultFileKey(result, PARQUET_FILE));
+  const joins = [await decisionsJoin(services, result), await classesJoin(services.db, result), ...further];
   const stored = fromJson(result.run.columns);
   const joined = Object.assign({}, ...joins.map((join) => join.columns)) as Record<string, string>;
   const selected = Object.entries(columns).map(([key, { type }]) => {

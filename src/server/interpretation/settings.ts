@@ -1,0 +1,24 @@
+import type { InterpretationSettings } from '../../core/contract/interpretation.js';
+import { InputError } from '../../core/errors.js';
+import { parseFilter } from '../../core/filter/parse.js';
+import { columnsOf } from '../../core/filter/tree.js';
+import { fieldError } from '../http/errors.js';
+
+/** These would make the outcome depend on itself, or on the order in which samples finish. */
+const UNSETTLED_COLUMNS = ['in_report', 'comment', 'ai_review', 'project_freq'];
+
+function filteredColumns(text: string): string[] {
+  try {
+    const filter = parseFilter(text);
+    return filter ? columnsOf(filter) : [];
+  } catch (error) {
+    throw error instanceof InputError ? fieldError('report_filter', error.key, error.params) : error;
+  }
+}
+
+export function checkInterpretationSettings(settings: InterpretationSettings): void {
+  const column = filteredColumns(settings.report_filter).find((key) => UNSETTLED_COLUMNS.includes(key));
+  if (column) throw fieldError('report_filter', 'mutations:ai.unsettledColumn', { column });
+  if ((settings.report_high_ab ?? Infinity) <= (settings.report_low_ab ?? 0))
+    throw fieldError('report_high_ab', 'mutations:ai.highNotAboveLow');
+}
