@@ -107,6 +107,29 @@ describe('one case, from draft to purge', () => {
     expect(await wordReport(author, id)).not.toContain(secondary.cdna);
   });
 
+  it("takes the class and conclusions from the project's database, and prints those only if the panel says so", async () => {
+    const database = await api.mutationDatabases.create({ name: 'Known' });
+    await api.projects.update({ id: project.id, categories: [database.id] });
+    const said = {
+      pathogen_class: 'CLASS4_LIKELYPATHOGINIC',
+      germ_conclusion: 'Truncates the protein.',
+      somat_conclusion: 'Of a tumour.',
+    };
+    await api.mutations.add({ id: database.id, variant: stop.id, ...said });
+    const classified = `${stop.protein} — Likely pathogenic\n`;
+    for (const [isOn, next] of [
+      [false, 'Transcript'],
+      [true, 'Truncates the protein.\nTranscript'],
+    ]) {
+      await server.owner.api.panels.update({
+        ...panel,
+        BEDFile: panel.BEDFile.id,
+        variants_clinical_interpretation: isOn,
+      });
+      expect(await wordReport(author, id)).toContain(classified + next);
+    }
+  });
+
   it('is not signed through log-in-as, or on a stale result', async () => {
     await support.loginAs(author.id);
     await refused(support.api.reports.close({ id, status: 'positive' }), 'server:account.inPersonOnly');
@@ -299,10 +322,20 @@ it('signs a tumour that failed QC only after its task and with a reason, and sho
 
   const { id: variant_id, ab } = await variantOf(owner, id, `pos = ${stop.pos}`);
   await owner.api.variants.decide({ id, variant_id, in_report: true });
+  const database = await owner.api.mutationDatabases.create({ name: 'Tumours' });
+  await owner.api.projects.update({ id: tumours.id, categories: [database.id] });
+  await owner.api.mutations.add({
+    id: database.id,
+    variant: variant_id,
+    mutation_type: 'somat',
+    clinical_relevance: 2,
+    somat_conclusion: 'Of a tumour.',
+  });
   await refused(owner.api.reports.close({ id, status: 'positive' }), CLOSING_QUESTIONS.qcFailed);
   await owner.api.reports.close({ id, status: 'positive', qc_reason: 'No more tissue' });
   const text = await wordReport(owner, id);
   expect(text).toContain('Issued although quality control failed. Reason: No more tissue');
+  expect(text).toMatch(/Tier II\nOf a tumour\./);
   expect(text).toContain(`allele fraction ${(ab * 100).toFixed(1)}%`);
   expect(text).toMatch(/\nreported\n(.*\n){3}variant reported above/);
   expect(text).toMatch(/\nunreported\n(.*\n){3}a call, not included/);

@@ -1,21 +1,13 @@
 import { z } from 'zod';
 import { MUTATION_TYPES } from '../analysis/kinds.js';
 import { LANGUAGES } from '../i18n/translate.js';
-import { MAX_VARIANT_NAME_LENGTH } from '../variants/variant.js';
+import { PATHOGEN_CLASSES } from '../variants/classes.js';
 import { ZYGOSITIES } from '../variants/columns.js';
+import { MAX_VARIANT_NAME_LENGTH } from '../variants/variant.js';
 import { byId, id, listQuery, longText, moment, name, nothing, pageOf, shortText } from './common.js';
 import { EVERYONE, STAFF, type EndpointGroup } from './endpoint.js';
 import { attachmentSchema } from './files.js';
 import { CLOSING_STATUSES, ONE_SAMPLE } from './samples.js';
-
-const PATHOGEN_CLASSES = [
-  'NOCLASS',
-  'CLASS1_BENIGN',
-  'CLASS2_LIKELYBENING',
-  'CLASS3_VUS',
-  'CLASS4_LIKELYPATHOGINIC',
-  'CLASS5_PATHOGENIC',
-] as const;
 
 export const REPORT_FORMATS = ['pdf', 'docx'] as const;
 export type ReportFormat = (typeof REPORT_FORMATS)[number];

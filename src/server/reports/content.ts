@@ -22,6 +22,7 @@ import {
 } from '../analyses/results.js';
 import { only } from '../database/paging.js';
 import type { Context } from '../http/handler.js';
+import { conclusionsFor, type Conclusion } from '../mutations/conclusions.js';
 import { settingsOf } from '../panels/panels.js';
 import { requireProject } from '../projects/access.js';
 import type { SampleRow } from '../samples/access.js';
@@ -37,11 +38,7 @@ export interface Excerpt<Row> {
   count: number;
 }
 
-type Conclusions = Record<
-  'pathogen_class' | 'clinical_relevance' | 'conclusion' | 'long_conclusion' | 'description',
-  string | null
->;
-export type CalledFinding = Remarks & { row: VariantRow; known?: Conclusions };
+export type CalledFinding = Remarks & { row: VariantRow; known?: Conclusion };
 export type Finding = CalledFinding | OtherFinding;
 
 /** What the analysis itself says. */
@@ -128,8 +125,17 @@ async function calledFindings(
     offset: 0,
     limit: notes.included.length,
   });
+  const known = await conclusionsFor(
+    context,
+    result,
+    rows.map(({ id }) => id),
+  );
   const remarks = new Map(notes.variants.map((each) => [each.variant_id, each]));
-  return rows.map((row) => ({ ...remarksSchema.parse(remarks.get(row.id) ?? {}), row }));
+  return rows.map((row) => ({
+    ...remarksSchema.parse(remarks.get(row.id) ?? {}),
+    row,
+    known: known.get(row.id),
+  }));
 }
 
 /** A draft's content. Signing sets `signing`. */
