@@ -71,6 +71,14 @@ describe('commands against a server elsewhere', () => {
     );
   });
 
+  it('upload bare files when no project is named', async () => {
+    const [path] = data.samples[2].fastq;
+    expect(JSON.parse((await remote(['upload', path, '--json'])).stdout)).toMatchObject([
+      { status: 'uploaded', client_size: statSync(path).size, samples: [] },
+    ]);
+    expect((await remote(['upload', path, '--analyze'])).stderr).toContain('need --project');
+  });
+
   it('stop working after logout, and work with a token', async () => {
     expect((await remote(['logout'])).exitCode).toBe(0);
     const list = ['variants', 'list', data.samples[0].name, '--server', server.url];

@@ -84,8 +84,8 @@ export const define: DefineCommand = (command, context) => {
     .option('--wait', t('commands/upload:wait'));
   addDestinationOptions(command, t);
   addAnalysisOptions(command, t).action(async (paths: string[], options: UploadOptions) => {
-    if (!options.project && Object.keys(options).length > 0)
-      throw new InputError('commands/upload:needsProject');
+    const hasFlags = Object.keys(options).some((name) => command.getOptionValueSource(name) === 'cli');
+    if (!options.project && hasFlags) throw new InputError('commands/upload:needsProject');
     const files = await listFastqs(paths);
     await withServer(context, (connected) =>
       options.project ? uploadAsSamples(connected, files, options) : uploadOnly(connected, files),
