@@ -18,6 +18,7 @@ import { identityRoutes } from './identity/routes.js';
 import { interpretationRoutes } from './interpretation/routes.js';
 import { jobRoutes } from './jobs/routes.js';
 import { mutationDatabaseRoutes } from './mutations/databases.js';
+import { hgmdRoutes } from './mutations/hgmd.js';
 import { mutationRoutes } from './mutations/routes.js';
 import { panelRoutes } from './panels/routes.js';
 import { projectRoutes } from './projects/routes.js';
@@ -43,6 +44,7 @@ export const ROUTES: { [Group in keyof Contract]: Handlers<Contract[Group]> } = 
   coverage: coverageRoutes,
   exports: exportRoutes,
   files: fileRoutes,
+  hgmd: hgmdRoutes,
   identity: identityRoutes,
   interpretation: interpretationRoutes,
   jobs: jobRoutes,

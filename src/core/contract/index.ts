@@ -9,7 +9,7 @@ import { files, uploads } from './files.js';
 import { identity } from './identity.js';
 import { interpretation } from './interpretation.js';
 import { jobs } from './jobs.js';
-import { mutationDatabases, mutations } from './mutations.js';
+import { hgmd, mutationDatabases, mutations } from './mutations.js';
 import { panels } from './panels.js';
 import { projects } from './projects.js';
 import { references } from './references.js';
@@ -34,6 +34,7 @@ export const contract = {
   coverage,
   exports: exportJobs,
   files,
+  hgmd,
   identity,
   interpretation,
   jobs,

@@ -271,3 +271,30 @@ export const mutations = {
     output: 'file',
   },
 } as const satisfies EndpointGroup;
+
+const hgmdRecordSchema = z.object({
+  acc: z.string(),
+  chrom: z.string(),
+  pos: z.int(),
+  ref: z.string(),
+  alt: z.string(),
+  /** The record's INFO, under HGMD's own keys. */
+  fields: z.record(z.string(), z.string()),
+});
+export type HgmdRecord = z.output<typeof hgmdRecordSchema>;
+
+export const hgmd = {
+  get: {
+    method: 'GET',
+    path: 'variants/hgmd/{acc}/',
+    summary: "A record of the site's copy of HGMD, by its accession",
+    access: EVERYONE,
+    input: z.object({
+      acc: name,
+      /** In this project's reference; else in the registered one that is named, or the default. */
+      project_id: id.optional(),
+      reference: name.optional(),
+    }),
+    output: hgmdRecordSchema,
+  },
+} as const satisfies EndpointGroup;
