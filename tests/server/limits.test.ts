@@ -53,6 +53,16 @@ describe('a body past its limit', () => {
   });
 });
 
+describe('the SDK', () => {
+  it('names the limit of a file without sending it', async () => {
+    const sending = server.owner.api.files.attach(
+      { name: 'big.csv', kind: 'table' },
+      { file: new Blob([Buffer.alloc(10 * MB + 1)]) },
+    );
+    await expect(sending).rejects.toThrow('big.csv is larger than 10 MB.');
+  });
+});
+
 describe('the rules of a panel', () => {
   it('are answered by field, in the language of the caller', async () => {
     const { BEDFile } = await registerDemo(server);

@@ -13,7 +13,6 @@ import {
   type Sex,
 } from '../../core/analysis/kinds.js';
 import type { Umi } from '../../core/analysis/preprocessing.js';
-import { LIMITS } from '../../core/contract/limits.js';
 import type { Panel } from '../../core/contract/panels.js';
 import type { Project } from '../../core/contract/projects.js';
 import type { ReferenceChoice } from '../../core/contract/references.js';
@@ -104,8 +103,6 @@ export function addDestinationOptions(command: Command, t: Translate): Command {
 export async function attachBed({ api, signal }: Connected, path: string): Promise<number> {
   const file = await fileBytes(path);
   const name = basename(path);
-  if (file.size > LIMITS.bedBytes)
-    throw new InputError('core:file.tooLarge', { file: path, megabytes: LIMITS.bedBytes / 1024 ** 2 });
   return (await api.files.attach({ name, kind: 'bed' }, { file, signal, retry: true })).id;
 }
 

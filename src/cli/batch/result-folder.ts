@@ -60,8 +60,9 @@ export async function writeResultFolder(
   const present = await readdir(folder).catch((): string[] => []);
   const earlier = await provenanceIn(folder);
   const isCurrent = earlier?.annotation?.uuid === sample.result.uuid;
-  if (isCurrent && options.keepCurrent && Object.keys(downloads).every((name) => present.includes(name)))
-    return folder;
+  // A draft's folder may be older than the signature.
+  const isKept = isCurrent && options.keepCurrent && sample.status === 'open';
+  if (isKept && Object.keys(downloads).every((name) => present.includes(name))) return folder;
   if (earlier && !isCurrent && !options.replace) {
     const own = JSON.parse(
       await toText((await api.analyses.file({ id, name: PROVENANCE }, call)).body),

@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import type { Session } from '../contract/accounts.js';
 import type { Endpoint, EndpointGroup, InputOf } from '../contract/endpoint.js';
+import { ATTACHMENT_LIMITS } from '../contract/files.js';
 import { contract, type Contract } from '../contract/index.js';
 import { InputError } from '../errors.js';
 import { DEFAULT_LANGUAGE, type Language, type MessageParams } from '../i18n/translate.js';
@@ -50,6 +51,12 @@ export type Api = { [Group in keyof Contract]: Methods<Contract[Group]> };
 
 function mapValues<From, To>(record: Record<string, From>, change: (value: From) => To): Record<string, To> {
   return Object.fromEntries(Object.entries(record).map(([key, value]) => [key, change(value)]));
+}
+
+/** The server hangs up on a body past its limit, which a client that is still sending would take for a broken line. */
+function requireWithinLimit({ name, kind }: InputOf<typeof contract.files.attach>, { size }: Bytes): void {
+  const limit = ATTACHMENT_LIMITS[kind];
+  if (size > limit) throw new InputError('core:file.tooLarge', { file: name, megabytes: limit / 1024 ** 2 });
 }
 
 function attachmentName(disposition: string | undefined): string | undefined {
@@ -125,6 +132,8 @@ export class VaryaClient implements Link {
     input: object,
     { signal, file, headers }: CallOptions,
   ): Promise<unknown> {
+    if (file && endpoint === contract.files.attach)
+      requireWithinLimit(input as InputOf<typeof contract.files.attach>, file);
     const { path, json } = encodeRequest(endpoint, input);
     const { token } = this;
     const body = json ?? file;
