@@ -43,9 +43,10 @@ export function VariantsScreen(): ReactNode {
       api.variants.decide({ id: sampleId, ...decision }),
     onSuccess: () => queries.invalidateQueries({ queryKey: ['variants'] }),
   });
+  const hasGenes = !sample?.result || 'genes' in sample.result.sources;
   const columns = useMemo(
-    () => variantColumns(language, (row, in_report) => decide({ variant_id: row.id, in_report })),
-    [language, decide],
+    () => variantColumns(language, hasGenes, (row, in_report) => decide({ variant_id: row.id, in_report })),
+    [language, hasGenes, decide],
   );
 
   const parents = [

@@ -11,7 +11,7 @@ const LAYOUT_KEY = 'varya.variantColumns';
 /** The others take a width from their heading. */
 const WIDTHS: Partial<Record<ColumnKey, number>> = {
   ...{ chrom: 76, pos: 92, ref: 64, alt: 64, gene: 96, cdna: 140, protein: 160 },
-  ...{ func: 160, impact: 104, hz: 104, clinvar_CLNSIG: 170, transcript: 140 },
+  ...{ func: 160, impact: 104, hz: 104, clinvar_CLNSIG: 170, transcript: 140, gnomad_g_max: 124 },
 };
 
 /** What a reviewer reads first stands first; the rest keep the registry's order. */
@@ -28,6 +28,9 @@ const LEADING: ColumnKey[] = [
   'read_depth',
 ];
 
+/** With no gene model, the place is all that tells one row from another. */
+const LEADING_WITHOUT_GENES: ColumnKey[] = ['chrom', 'pos', 'ref', 'alt', 'hz', 'ab', 'read_depth'];
+
 function colourOf(row: VariantRow, key: ColumnKey): string | undefined {
   if (row[key] === null) return 'text.secondary';
   if (key === 'impact') return { HIGH: 'error.main', MODERATE: 'warning.main' }[row.impact ?? ''];
@@ -38,10 +41,13 @@ function colourOf(row: VariantRow, key: ColumnKey): string | undefined {
 
 export function variantColumns(
   language: Language,
+  hasGenes: boolean,
   onInclude: (row: VariantRow, isIncluded: boolean) => void,
 ): TableColumn<VariantRow>[] {
   const t = translator(language);
-  const keys = [...new Set([...LEADING, ...COLUMN_KEYS])].filter((key) => key !== 'in_report');
+  const keys = [...new Set([...(hasGenes ? LEADING : LEADING_WITHOUT_GENES), ...COLUMN_KEYS])].filter(
+    (key) => key !== 'in_report',
+  );
   const columns = keys.map((key): TableColumn<VariantRow> => {
     const headerName = columnLabel(key, language);
     const align = /integer|decimal/.test(COLUMNS[key].type) ? 'right' : 'left';
