@@ -1,6 +1,8 @@
 import { once } from 'node:events';
-import { open, realpath, stat } from 'node:fs/promises';
+import { createWriteStream } from 'node:fs';
+import { realpath, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
+import { pipeline } from 'node:stream/promises';
 import { sourceVersions, type Reference } from '../core/analysis/reference.js';
 import { InputError } from '../core/errors.js';
 import type { Message } from '../core/i18n/translate.js';
@@ -70,12 +72,15 @@ function printerFor(
     : { opening: () => '[', print, closing: '\n]\n' };
 }
 
+/** Room for many batches, so that annotating goes on while the disk takes the earlier ones. */
+const WRITE_BUFFER_BYTES = 4 << 20;
+
 async function writeTexts(texts: AsyncIterable<string>, path: string, isPacked: boolean): Promise<void> {
-  const file = isPacked ? await BgzfWriter.create(path) : await open(path, 'w');
+  if (!isPacked) return pipeline(texts, createWriteStream(path, { highWaterMark: WRITE_BUFFER_BYTES }));
+  const file = await BgzfWriter.create(path);
   try {
-    for await (const text of texts)
-      await (file instanceof BgzfWriter ? file.write(text) : file.writeFile(text));
-    if (file instanceof BgzfWriter) await file.finish();
+    for await (const text of texts) await file.write(text);
+    await file.finish();
   } finally {
     await file.close();
   }
