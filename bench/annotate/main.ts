@@ -48,11 +48,9 @@ const CASES: [SetName, Program[]][] = [
 ];
 
 async function measure(command: string[]): Promise<Usage> {
-  await execa('time', ['-f', '%e %U %S %M', '-o', 'usage', ...command], {
-    cwd: folder,
-    stdout: { file: inFolder('output') },
-    buffer: { stdout: false },
-  });
+  // The program writes to the file itself: relaying its output through this process would be timed with it.
+  const redirected = ['sh', '-c', 'exec "$@" >output', 'sh', ...command];
+  await execa('time', ['-f', '%e %U %S %M', '-o', 'usage', ...redirected], { cwd: folder });
   const [wall, user, system, kilobytes] = readFileSync(inFolder('usage'), 'utf8').split(' ').map(Number);
   return { wall: wall!, cpu: user! + system!, megabytes: kilobytes! / 1024 };
 }
