@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { execa } from 'execa';
 import { chromium } from 'playwright-core';
-import type { DemoOutcome } from '../src/cli/demo.js';
+import type { DemoOutcome } from '../src/cli/demo/run.js';
 import { findBrowser } from './find-browser.js';
 
 const home = mkdtempSync(join(tmpdir(), 'varya-screenshots-'));

@@ -91,10 +91,11 @@ export async function startAnalyses(
   for (const item of items) await startAnalysis(connected, item, options);
 }
 
-function showTask({ t }: Connected, progress: Progress, item: BatchItem, task: Task): void {
+export function showTask({ t }: Context, progress: Progress, name: string, task: Task): void {
+  const item = `task ${task.id}`;
   if (task.status !== 'running') return progress.remove(item);
   const stage = task.stage ?? STAGES[0];
-  progress.update(item.name, {
+  progress.update(name, {
     item,
     fraction: STAGES.indexOf(stage) / STAGES.length,
     state: t(`core:stage.${stage}`),
@@ -116,7 +117,7 @@ export async function awaitAnalyses(
     if (!item) continue;
     const wasFinished = item.isReused && item.task?.status === 'done';
     item.task = task;
-    showTask(connected, progress, item, task);
+    showTask(connected, progress, item.name, task);
     if (!hasEnded(task)) continue;
 
     if (task.error) {

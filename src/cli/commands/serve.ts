@@ -7,7 +7,7 @@ import { wholeNumber } from '../arguments.js';
 import { setUpPrograms } from '../batch/analyses.js';
 import { withLocalServer } from '../connect.js';
 import type { Context, DefineCommand } from '../context.js';
-import { runDemo } from '../demo.js';
+import { runDemo } from '../demo/run.js';
 
 const DEFAULT_PORT = 8272;
 

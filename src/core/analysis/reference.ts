@@ -27,6 +27,9 @@ export type SourceKind = (typeof SOURCE_KINDS)[number];
 export const isIndexedKind = (kind: string): kind is IndexedKind =>
   INDEXED_KINDS.includes(kind as IndexedKind);
 
+/** The demo registers its genome under this name. A command never takes it unless it is named. */
+export const DEMO_REFERENCE = 'synthetic-demo';
+
 /** A column that a site adds from a file of its own. */
 export const extraColumnSchema = z.object({
   name: z.string().regex(/^[a-z][a-z0-9_]{0,39}$/),

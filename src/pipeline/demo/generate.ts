@@ -4,13 +4,14 @@ import type { Sex } from '../../core/analysis/kinds.js';
 import type { Allele } from '../../core/variants/variant.js';
 import { formatBed } from '../../genomics/formats/bed.js';
 import { genomeOf, type Genome } from '../../genomics/genome.js';
+import type { Interval } from '../../genomics/intervals.js';
 import { codingAllele, consequenceOf } from '../../genomics/synthetic/coding-changes.js';
-import { formatGff3, plantGene } from '../../genomics/synthetic/genes.js';
+import { formatGff3, plantGene, type SyntheticGene } from '../../genomics/synthetic/genes.js';
 import { formatFasta, syntheticSequences } from '../../genomics/synthetic/genome.js';
 import { Random } from '../../genomics/synthetic/random.js';
 import { simulateReads, writeFastq } from '../../genomics/synthetic/reads.js';
 import { buildOnce } from '../build-once.js';
-import { CONTIG_LENGTHS, DEMO_SEED, DEMO_VERSION, GENES, SAMPLES, VARIANTS } from './plan.js';
+import { CONTIG_LENGTHS, DEMO_SEED, DEMO_VERSION, GENES, SAMPLES, VARIANTS, type Site } from './plan.js';
 
 /** A normalised allele and what an analysis should say of it. */
 export interface DemoVariant extends Allele {
@@ -45,7 +46,7 @@ export interface Demo {
   samples: DemoSample[];
 }
 
-type KnownVariant = Omit<DemoVariant, 'hz'> & { copies: number[] };
+export type KnownVariant = Omit<DemoVariant, 'hz'> & { copies: number[]; site: Site };
 
 const DEPTH = 80;
 /** Targets reach this far into the introns. */
@@ -59,7 +60,7 @@ function demoIn(folder: string, variants: KnownVariant[]): Demo {
         join(folder, `${name}_S${index + 1}_L00${before + 1}_${track}_001.fastq.gz`);
       return { lane: before + 1, R1: path('R1'), R2: path('R2') };
     });
-    const planted = variants.flatMap(({ copies, ...variant }): DemoVariant[] =>
+    const planted = variants.flatMap(({ copies, site: _site, ...variant }): DemoVariant[] =>
       copies[index] ? [{ ...variant, hz: copies[index] === 2 ? 'hom' : 'het' }] : [],
     );
     return { name, sex, readSets, fastq: readSets.flatMap(({ R1, R2 }) => [R1, R2]), planted };
@@ -97,8 +98,14 @@ function formatClinvar(genome: Genome, variants: KnownVariant[]): string {
   ].join('\n');
 }
 
-async function writeDemo(folder: string): Promise<void> {
-  const random = new Random(DEMO_SEED);
+/** The genome with its genes, the panel's targets, and every variant that the demo knows. */
+export function demoWorld(random: Random): {
+  sequences: ReturnType<typeof syntheticSequences>;
+  genes: SyntheticGene[];
+  genome: Genome;
+  targets: Interval[];
+  variants: KnownVariant[];
+} {
   const sequences = syntheticSequences(random, CONTIG_LENGTHS);
   const genes = GENES.map((plan) => plantGene(sequences, random, plan));
   const genome = genomeOf(sequences);
@@ -115,11 +122,21 @@ async function writeDemo(folder: string): Promise<void> {
   );
   const variants = VARIANTS.map(({ exon, change, ...known }): KnownVariant => {
     const gene = genes.find(({ symbol }) => symbol === known.gene)!;
-    return { ...codingAllele(genome, gene, exon, change), ...known, func: consequenceOf(change) };
+    return {
+      ...codingAllele(genome, gene, exon, change),
+      ...known,
+      site: `${gene.symbol}/${exon}`,
+      func: consequenceOf(change),
+    };
   });
   byPlace(targets, ({ start }) => start);
   byPlace(variants, ({ pos }) => pos);
+  return { sequences, genes, genome, targets, variants };
+}
 
+async function writeDemo(folder: string): Promise<void> {
+  const random = new Random(DEMO_SEED);
+  const { sequences, genes, genome, targets, variants } = demoWorld(random);
   const demo = demoIn(folder, variants);
   await writeFile(demo.fasta, formatFasta(sequences));
   await writeFile(demo.genes, formatGff3(genes));

@@ -49,3 +49,46 @@ export const VARIANTS: VariantPlan[] = [
   { gene: 'SYNTH5', exon: 2, change: 'missense_variant', significance: null, copies: [0, 1, 2] },
   { gene: 'SYNTH5', exon: 3, change: 'stop_gained', significance: 'Pathogenic/Likely_pathogenic', copies: [0, 0, 0] },
 ];
+
+/** A variant of VARIANTS, as `gene/exon`. */
+export type Site = `${string}/${number}`;
+
+export interface CasePlan {
+  name: string;
+  sex: Sex;
+  depth: number;
+  /** The share of the molecules that carry each variant. */
+  fractions: Record<Site, number>;
+  /** The variants that lie on the second haplotype. */
+  paternal?: Site[];
+}
+
+/** The samples that the demo has beyond SAMPLES, each for something that it shows. */
+// prettier-ignore
+export const CASES = {
+  // Of SYNTH-A and SYNTH-B: compound heterozygous in SYNTH1, with a de novo stop in SYNTH5.
+  child: {
+    name: 'SYNTH-CHILD', sex: 'female', depth: 80,
+    fractions: { 'SYNTH1/2': 0.5, 'SYNTH1/3': 0.5, 'SYNTH1/4': 0.5, 'SYNTH2/2': 0.5, 'SYNTH3/2': 0.5, 'SYNTH3/3': 1, 'SYNTH4/4': 1, 'SYNTH5/3': 0.5 },
+    paternal: ['SYNTH1/4', 'SYNTH2/2'],
+  },
+  tumour: {
+    name: 'SYNTH-TUMOUR', sex: 'male', depth: 200,
+    fractions: { 'SYNTH1/3': 0.5, 'SYNTH1/5': 0.24, 'SYNTH2/2': 0.12, 'SYNTH3/3': 1, 'SYNTH4/2': 0.08 },
+  },
+  shallow: { name: 'SYNTH-LOW', sex: 'male', depth: 14, fractions: { 'SYNTH1/3': 1, 'SYNTH3/3': 1, 'SYNTH5/2': 1 } },
+  unanalysed: { name: 'SYNTH-NEW', sex: 'female', depth: 50, fractions: { 'SYNTH1/5': 0.5, 'SYNTH3/3': 1 } },
+} satisfies Record<string, CasePlan>;
+
+/** The population frequencies in the demo's gnomAD-shaped file. The other variants are absent from it. */
+export const FREQUENCIES: Record<Site, number | undefined> = {
+  'SYNTH1/2': 0.00002,
+  'SYNTH1/3': 0.41,
+  'SYNTH2/2': 0.0003,
+  'SYNTH2/3': 0.0008,
+  'SYNTH3/2': 0.06,
+  'SYNTH3/3': 0.72,
+  'SYNTH4/3': 0.002,
+  'SYNTH4/4': 0.23,
+  'SYNTH5/2': 0.18,
+};

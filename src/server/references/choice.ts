@@ -1,5 +1,5 @@
 import { isAbsolute } from 'node:path';
-import type { Reference } from '../../core/analysis/reference.js';
+import { DEMO_REFERENCE, type Reference } from '../../core/analysis/reference.js';
 import type { ReferenceChoice } from '../../core/contract/references.js';
 import { listReferences, resolveReference } from '../../pipeline/references/registry.js';
 import { fieldError } from '../http/errors.js';
@@ -24,6 +24,8 @@ export async function acceptReference(
       names: names.join(', ') || '—',
     });
   }
-  const reference = await resolveReference(config.home, choice);
+  // Someone who tries the dashboard on the demo has no other genome to mean.
+  const isDemoOnly = !caller.isHomeOwner && names.join() === DEMO_REFERENCE;
+  const reference = await resolveReference(config.home, isDemoOnly ? { reference: DEMO_REFERENCE } : choice);
   return { choice: { ...choice, reference: choice.reference ?? reference.name }, reference };
 }

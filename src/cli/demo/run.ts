@@ -1,0 +1,54 @@
+import { join } from 'node:path';
+import { variantKey } from '../../core/variants/variant.js';
+import { showTask } from '../batch/analyses.js';
+import { writeResultFolder } from '../batch/result-folder.js';
+import type { Connected } from '../connect.js';
+import { withProgress } from '../output/progress.js';
+import { variantLines } from '../output/variant-table.js';
+import { DEMO_EMAILS } from './laboratory.js';
+import { seedDemo, type SeededDemo, type SeededSample } from './seed.js';
+
+const COLUMNS = ['gene', 'cdna', 'protein', 'func', 'hz', 'clinvar_CLNSIG'];
+
+export interface DemoOutcome {
+  login: { email: string; password: string };
+  /** By role. They share the password. */
+  emails: SeededDemo['emails'];
+  reports: string[];
+}
+
+async function describeSample({ api, t, language }: Connected, sample: SeededSample, isInFull: boolean) {
+  const { results: rows } = await api.variants.list({ sample_id: sample.id, ordering: ['-impact'] });
+  const summary = t('commands/serve:demoFound', {
+    name: sample.name,
+    found: sample.planted.filter((variant) => rows.some(({ id }) => id === variantKey(variant))).length,
+    planted: sample.planted.length,
+    called: sample.variants_count ?? 0,
+    verdict: t(`qc:verdict.${sample.qc?.verdict ?? 'warn'}`),
+  });
+  const notable = rows.filter(({ impact }) => impact === 'HIGH' || impact === 'MODERATE');
+  return [summary, ...(isInFull ? variantLines(notable, COLUMNS, language).map((line) => `  ${line}`) : [])];
+}
+
+/** Generates synthetic reads, has the server analyse them, and says what was found. */
+export async function runDemo(connected: Connected, tell: (line: string) => void): Promise<DemoOutcome> {
+  const { t, client, home, signal } = connected;
+  connected.say(t('commands/serve:demoStart'));
+  const { samples, password, emails } = await withProgress(connected, (progress) =>
+    seedDemo(client, home, { signal, onTask: (name, task) => showTask(connected, progress, name, task) }),
+  );
+  const out = join(home, 'demo/results');
+  const reports: string[] = [];
+  tell('');
+  for (const sample of Object.values(samples).filter(({ result }) => result)) {
+    const folder = await writeResultFolder(connected, sample, { out, replace: true, keepCurrent: true });
+    reports.push(join(folder, 'report.pdf'));
+    for (const line of await describeSample(connected, sample, sample === samples.child)) tell(line);
+  }
+  const login = { email: DEMO_EMAILS.user, password };
+  const others = Object.values(emails).filter((email) => email !== login.email);
+  tell(t('commands/serve:demoReport', { report: join(out, samples.child.name, 'report.pdf') }));
+  tell(`\n${t('commands/serve:demoLogin', login)}`);
+  tell(t('commands/serve:demoRoles', { emails: others.join(', ') }));
+  return { login, emails, reports };
+}
