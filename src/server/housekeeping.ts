@@ -2,7 +2,9 @@ import { readdir, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { EXPORT_DAYS } from '../core/contract/exports.js';
 import { TRASH_DAYS } from '../core/contract/trash.js';
+import { refreshAlerts } from './alerts/refresh.js';
 import { recordEvent } from './audit/trail.js';
+import { updateCarrierIndexSoon } from './cohort/index-upkeep.js';
 import { removeExport } from './exports/routes.js';
 import { removeFile } from './files/remove.js';
 import { DAY_MS, now, type Services } from './services.js';
@@ -54,6 +56,10 @@ export async function keepHouse(services: Services): Promise<void> {
 
   for (const table of ['tokens', 'mailed_tokens'] as const)
     await db.deleteFrom(table).where('expires', '<', now(services)).execute();
+  // Both can take long, and stop by themselves when the server does.
+  updateCarrierIndexSoon(services);
+  void services.variants.background.run('alerts', (signal) => refreshAlerts(services, signal));
+
   const temporary = join(config.home, 'tmp');
   await forEach(
     readdir(temporary).catch(() => []),

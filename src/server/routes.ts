@@ -4,15 +4,21 @@ import { apiTokenRoutes } from './accounts/api-tokens.js';
 import { organizationRoutes } from './accounts/organizations.js';
 import { registrationRoutes } from './accounts/registration.js';
 import { accountRoutes } from './accounts/routes.js';
+import { alertRoutes } from './alerts/routes.js';
 import { analysisRoutes } from './analyses/routes.js';
 import { annotationRoutes } from './annotation/routes.js';
 import { auditRoutes } from './audit/routes.js';
 import { billingRoutes } from './billing/routes.js';
 import { tariffRoutes } from './billing/tariffs.js';
+import { classificationRoutes } from './classification/routes.js';
+import { cohortRoutes } from './cohort/routes.js';
+import { searchRoutes } from './cohort/search.js';
 import { coverageRoutes } from './coverage/routes.js';
 import { exportRoutes } from './exports/routes.js';
+import { familyRoutes } from './families/routes.js';
 import { fileRoutes } from './files/routes.js';
 import { uploadRoutes } from './files/uploads.js';
+import { geneListRoutes } from './gene-lists/routes.js';
 import type { Handlers } from './http/handler.js';
 import { identityRoutes } from './identity/routes.js';
 import { interpretationRoutes } from './interpretation/routes.js';
@@ -21,6 +27,8 @@ import { mutationDatabaseRoutes } from './mutations/databases.js';
 import { hgmdRoutes } from './mutations/hgmd.js';
 import { mutationRoutes } from './mutations/routes.js';
 import { panelRoutes } from './panels/routes.js';
+import { phenotypeRoutes } from './phenotypes/routes.js';
+import { presetRoutes } from './presets/routes.js';
 import { projectRoutes } from './projects/routes.js';
 import { referenceRoutes } from './references/routes.js';
 import { reportRoutes } from './reports/routes.js';
@@ -36,14 +44,19 @@ import { variantRoutes } from './variants/routes.js';
 /** An endpoint of the contract with no handler here does not compile. */
 export const ROUTES: { [Group in keyof Contract]: Handlers<Contract[Group]> } = {
   accounts: accountRoutes,
+  alerts: alertRoutes,
   analyses: analysisRoutes,
   annotation: annotationRoutes,
   apiTokens: apiTokenRoutes,
   audit: auditRoutes,
   billing: billingRoutes,
+  classification: classificationRoutes,
+  cohort: cohortRoutes,
   coverage: coverageRoutes,
   exports: exportRoutes,
+  families: familyRoutes,
   files: fileRoutes,
+  geneLists: geneListRoutes,
   hgmd: hgmdRoutes,
   identity: identityRoutes,
   interpretation: interpretationRoutes,
@@ -53,6 +66,8 @@ export const ROUTES: { [Group in keyof Contract]: Handlers<Contract[Group]> } = 
   mutations: mutationRoutes,
   organizations: organizationRoutes,
   panels: panelRoutes,
+  phenotypes: phenotypeRoutes,
+  presets: presetRoutes,
   projects: projectRoutes,
   references: referenceRoutes,
   registration: registrationRoutes,
@@ -60,6 +75,7 @@ export const ROUTES: { [Group in keyof Contract]: Handlers<Contract[Group]> } = 
   reportTemplates: reportTemplateRoutes,
   sampleImport: sampleImportRoutes,
   samples: sampleRoutes,
+  search: searchRoutes,
   setups: setupRoutes,
   storages: storageRoutes,
   system: systemRoutes,

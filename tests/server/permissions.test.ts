@@ -24,6 +24,7 @@ const AREAS = [
     /^(POST|PUT|PATCH|DELETE) (panels\/panels|billing\/plan-rates|reports\/templates)\//,
     ['support', 'admin'],
   ],
+  [/^GET (variants\/search|projects\/projects\/{id}\/cluster)\//, ['expert', 'admin']],
   [/./, ALL],
 ];
 const rolesFor = ({ method, path }) => AREAS.find(([pattern]) => pattern.test(`${method} ${path}`))[1];
@@ -71,6 +72,8 @@ beforeAll(async () => {
     upload,
     variant: (await victim.api.variants.list({ sample_id: sample.id })).results[0].id,
     database: (await victim.api.mutationDatabases.create({ name: MARK })).id,
+    geneList: (await victim.api.geneLists.create({ name: MARK, genes: ['SYNTH1'] })).id,
+    preset: (await victim.api.presets.create({ name: MARK, type_vc: 'germ', filter: 'is omim' })).id,
     token: (await victim.api.apiTokens.create({ name: MARK })).id,
     table: await attach(victim, scratchFile('t.csv', `name\n${MARK} row\n`), 'table'),
     storage: (
@@ -88,6 +91,8 @@ function victimFields({ path, input }) {
   const byPath = {
     'projects/projects': objects.project,
     'projects/categories': objects.database,
+    'projects/gene-lists': objects.geneList,
+    'projects/filter-presets': objects.preset,
     'samples/samples': objects.sample,
     'trash/': objects.trashed,
     'jobs/': objects.task,
@@ -98,6 +103,7 @@ function victimFields({ path, input }) {
   const id = Object.entries(byPath).find(([prefix]) => path.startsWith(prefix))?.[1];
   const candidates = {
     ...(id && { id, ids: [id] }),
+    ...(path.includes('gene-lists') && { genes: ['SYNTH1'] }),
     project_id: objects.project,
     project_ids: [objects.project],
     sample_id: objects.sample,
@@ -115,6 +121,7 @@ function victimFields({ path, input }) {
 function example(schema, name) {
   const known = {
     kind: 'samples',
+    query: 'SYNTH1',
     name: 'qc.json',
     variant_id: objects.variant,
     path: `${MARK}_R1.fq.gz`,
@@ -184,6 +191,8 @@ describe("another person's data", () => {
   const stateOf = async ({ api }) => [
     await api.projects.list(),
     await api.mutationDatabases.list(),
+    await api.geneLists.list(),
+    await api.presets.list(),
     await api.samples.list(),
     await api.trash.list({ kind: 'samples' }),
     await api.files.list(),

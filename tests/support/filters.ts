@@ -12,7 +12,7 @@ const compare = (column, operators, value) =>
 const ORDERED = ['=', '!=', '<', '<=', '>', '>='];
 
 /** Syntax trees over a column of each kind. `text` gives the values that text columns are compared with. */
-export const arbitraryFilter = (text) =>
+export const arbitraryFilter = (text, further = []) =>
   fc.letrec((tie) => ({
     filter: fc.oneof(
       { maxDepth: 3 },
@@ -26,6 +26,11 @@ export const arbitraryFilter = (text) =>
           column: fc.constant('cdna'),
           values: fc.array(text, { minLength: 1 }),
         }),
+        fc.record({
+          kind: fc.constant('is'),
+          criterion: fc.constantFrom('clinvar', 'known_pathogenic', 'omim'),
+        }),
+        ...further,
         fc.record({ kind: fc.constant('has'), column: fc.constantFrom('clinvar_CLNSIG', 'read_depth') }),
       ),
       fc.record({ kind: fc.constant('not'), clause: tie('filter') }),

@@ -17,8 +17,8 @@ export const INDEXED_KINDS = [
 ] as const;
 export type IndexedKind = (typeof INDEXED_KINDS)[number];
 
-/** Sources that are looked up by gene. `civic` takes CIViC's evidence and variant summaries together. */
-export const TABLE_KINDS = ['hgnc', 'constraint', 'hpo', 'omim', 'civic'] as const;
+/** Sources that are looked up by gene. `civic` takes CIViC's evidence and variant summaries together, and `hpo_terms` is the ontology. */
+export const TABLE_KINDS = ['hgnc', 'constraint', 'hpo', 'hpo_terms', 'omim', 'civic'] as const;
 export type TableKind = (typeof TABLE_KINDS)[number];
 
 export const SOURCE_KINDS = ['genes', ...INDEXED_KINDS, ...TABLE_KINDS] as const;

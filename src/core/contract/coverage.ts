@@ -2,10 +2,22 @@ import { z } from 'zod';
 import { COVERAGE_ROWS, GAP_REASONS, GENE_REGIONS } from '../analysis/coverage.js';
 import { id, listQuery, name, pageOf } from './common.js';
 import type { EndpointGroup } from './endpoint.js';
+import { geneListUseSchema } from './gene-lists.js';
 import { ONE_SAMPLE } from './samples.js';
 
 /** Without `ordering`, rows come as in the result's file. `search` looks in the genes' and targets' names. */
-const ofSample = { id, gene: name.optional() };
+const ofSample = {
+  id,
+  gene: name.optional(),
+  /** Only the genes of this list, in its latest version unless one is given. */
+  gene_list: id.optional(),
+  gene_list_version: id.optional(),
+};
+const ofList = {
+  gene_list: geneListUseSchema.optional(),
+  /** The list's genes that the analysis did not look at, which no row can show. */
+  unassessed_genes: z.array(z.string()).optional(),
+};
 const byDepth = listQuery(['gene', 'bases', 'mean_dp', 'min_dp', 'percent_at_min_depth']).extend({
   ...ofSample,
   /** Only rows with a base under the panel's depth. */
@@ -19,7 +31,7 @@ export const coverage = {
     path: 'samples/samples/{id}/coverage/genes/',
     summary: "Depth by gene, over the gene's whole span, its exons or its coding bases",
     input: byDepth.extend({ region: z.enum(GENE_REGIONS).default('CDS') }),
-    output: pageOf(COVERAGE_ROWS.genes),
+    output: pageOf(COVERAGE_ROWS.genes).extend(ofList),
   },
   exons: {
     ...ONE_SAMPLE,
@@ -27,7 +39,7 @@ export const coverage = {
     path: 'samples/samples/{id}/coverage/exons/',
     summary: 'Depth by exon, whole or its coding part',
     input: byDepth.extend({ region: COVERAGE_ROWS.exons.shape.region.default('CDS') }),
-    output: pageOf(COVERAGE_ROWS.exons),
+    output: pageOf(COVERAGE_ROWS.exons).extend(ofList),
   },
   targets: {
     ...ONE_SAMPLE,
@@ -35,7 +47,7 @@ export const coverage = {
     path: 'samples/samples/{id}/coverage/targets/',
     summary: "Depth by row of the panel's BED",
     input: byDepth,
-    output: pageOf(COVERAGE_ROWS.targets),
+    output: pageOf(COVERAGE_ROWS.targets).extend(ofList),
   },
   gaps: {
     ...ONE_SAMPLE,
@@ -46,6 +58,6 @@ export const coverage = {
       ...ofSample,
       reason: z.enum(GAP_REASONS).optional(),
     }),
-    output: pageOf(COVERAGE_ROWS.gaps),
+    output: pageOf(COVERAGE_ROWS.gaps).extend(ofList),
   },
 } as const satisfies EndpointGroup;

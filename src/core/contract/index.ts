@@ -1,16 +1,23 @@
 import { accounts, registration, apiTokens } from './accounts.js';
+import { alerts } from './alerts.js';
 import { annotation } from './annotation.js';
 import { audit } from './audit.js';
 import { billing, tariffs } from './billing.js';
+import { classification } from './classification.js';
+import { cohort, search } from './cohort.js';
 import type { Endpoint, EndpointGroup } from './endpoint.js';
 import { coverage } from './coverage.js';
 import { exportJobs } from './exports.js';
+import { families } from './families.js';
+import { geneLists } from './gene-lists.js';
 import { files, uploads } from './files.js';
 import { identity } from './identity.js';
 import { interpretation } from './interpretation.js';
 import { jobs } from './jobs.js';
 import { hgmd, mutationDatabases, mutations } from './mutations.js';
 import { panels } from './panels.js';
+import { phenotypes } from './phenotypes.js';
+import { presets } from './presets.js';
 import { projects } from './projects.js';
 import { references } from './references.js';
 import { reports, reportTemplates } from './reports.js';
@@ -26,14 +33,19 @@ import { variants } from './variants.js';
 /** The whole API. `contract.projects.list` is `client.api.projects.list` in the SDK. */
 export const contract = {
   accounts,
+  alerts,
   analyses,
   annotation,
   apiTokens,
   audit,
   billing,
+  classification,
+  cohort,
   coverage,
   exports: exportJobs,
+  families,
   files,
+  geneLists,
   hgmd,
   identity,
   interpretation,
@@ -43,6 +55,8 @@ export const contract = {
   mutations,
   organizations,
   panels,
+  phenotypes,
+  presets,
   projects,
   references,
   registration,
@@ -50,6 +64,7 @@ export const contract = {
   reportTemplates,
   sampleImport,
   samples,
+  search,
   setups,
   storages,
   system,

@@ -10,6 +10,8 @@ export const LIMITS = {
   uploadBytes: 2 * 1024 ** 4,
   pageSize: 1000,
   batchItems: 1000,
+  listGenes: 50_000,
+  cohortSamples: 200,
   nameLength: 200,
   textLength: 20_000,
   passwordMinLength: 8,

@@ -5,6 +5,7 @@ import { PATHOGEN_CLASSES } from '../variants/classes.js';
 import { ZYGOSITIES } from '../variants/columns.js';
 import { MAX_VARIANT_NAME_LENGTH } from '../variants/variant.js';
 import { byId, id, listQuery, longText, moment, name, nothing, pageOf, shortText } from './common.js';
+import { geneListUseSchema } from './gene-lists.js';
 import { EVERYONE, STAFF, type EndpointGroup } from './endpoint.js';
 import { attachmentSchema } from './files.js';
 import { CLOSING_STATUSES, ONE_SAMPLE } from './samples.js';
@@ -90,6 +91,8 @@ export const reviewSchema = z.object({
   secondary_consent: z.string().nullable(),
   /** Why the sample was last reopened, until it is closed again. */
   amendment_reason: z.string().nullable(),
+  /** The lists to which the review was limited, in the versions that were used. */
+  gene_lists: z.array(geneListUseSchema),
   needs_second_reviewer: z.boolean(),
   /** A signature that waits for a second. Any change to what the report says voids it. */
   first_signature: signatureSchema.extend({ status: outcome }).nullable(),
@@ -134,9 +137,18 @@ export const reports = {
     ...REVIEW,
     method: 'PATCH',
     path: 'samples/samples/{id}/report/review/',
-    summary: "Write a report's conclusion, or record the consent to secondary findings",
+    summary:
+      "Write a report's conclusion, or record the gene lists used or the consent to secondary findings",
     repeatable: true,
-    input: byId.extend({ conclusion: longText.optional(), secondary_consent: reason.nullable().optional() }),
+    input: byId.extend({
+      conclusion: longText.optional(),
+      secondary_consent: reason.nullable().optional(),
+      /** Each in its latest version, unless one is given. */
+      gene_lists: z
+        .array(z.object({ id, version: id.optional() }))
+        .max(20)
+        .optional(),
+    }),
   },
   remark: {
     ...REVIEW,

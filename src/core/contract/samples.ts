@@ -70,6 +70,13 @@ export const sampleSchema = z.object({
   run_control: z.enum(['pass', 'fail']).nullable(),
   /** Samples that share it are one person's, and are checked against each other. */
   patient_id: z.string().nullable(),
+  /** Samples of the same project. */
+  father_id: id.nullable(),
+  mother_id: id.nullable(),
+  /** Null is not known. */
+  affected: z.boolean().nullable(),
+  /** As CIViC names the disease, for somatic tiers. */
+  tumour_type: z.string().nullable(),
   imported: importedSchema.nullable(),
   file_ids: z.array(id),
   read_sets: z.array(readSetSchema),
@@ -99,6 +106,10 @@ const editable = z
     run: shortText.nullable(),
     is_control: z.boolean(),
     patient_id: shortText.nullable(),
+    father_id: id.nullable(),
+    mother_id: id.nullable(),
+    affected: z.boolean().nullable(),
+    tumour_type: shortText.nullable(),
     /** Setting it removes the sample's FASTQ files, and setting those removes it. */
     imported: importedSchema,
     /** Files by track. Or give `file_ids`, and they are placed by their names. */

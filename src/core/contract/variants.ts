@@ -1,9 +1,11 @@
 import { z } from 'zod';
+import { RESCUES } from '../filter/criteria.js';
 import { FILTER_LIMITS } from '../filter/tree.js';
 import { COLUMNS, type Column } from '../variants/columns.js';
 import type { VariantRow } from '../variants/variant.js';
 import { byId, id, longText, name, pageQuery } from './common.js';
 import { EVERYONE, type EndpointGroup } from './endpoint.js';
+import { geneListUseSchema } from './gene-lists.js';
 import { ONE_SAMPLE } from './samples.js';
 
 const VALUE_SCHEMAS = {
@@ -23,6 +25,7 @@ export const variantRowSchema = z.looseObject({
   ),
   transcripts: details.optional(),
   evidence: details.optional(),
+  kept_as: z.enum(RESCUES).nullable().optional(),
 }) as unknown as z.ZodType<VariantRow>;
 
 /** A variant's `id` is its key, so a link or a decision outlives a reanalysis. */
@@ -34,6 +37,44 @@ export const variantSelection = z.object({
   /** Columns, each with a leading `-` for descending. Ties, and the default, go by place in the genome. */
   ordering: z.array(name).max(5).optional(),
 });
+
+/** One of the clauses that `and` joins at the top of a filter. */
+const clauseCountSchema = z.object({
+  clause: z.string(),
+  /** The variants that fail it, whatever the others say. */
+  removes: z.int(),
+  /** Those that fail it alone, and would come back without it. */
+  removes_alone: z.int(),
+  /** Those that pass it and every clause before it. */
+  left: z.int(),
+});
+export type ClauseCount = z.output<typeof clauseCountSchema>;
+
+export const STATISTIC_GROUPS = [
+  'callers',
+  'impact',
+  'func',
+  'hz',
+  'filter',
+  'clinvar_CLNSIG',
+  'chrom',
+  'ab',
+  'read_depth',
+] as const;
+
+const variantStatisticsSchema = z.object({
+  total: z.int(),
+  snp: z.int(),
+  indel: z.int(),
+  other: z.int(),
+  ts_tv: z.number().nullable(),
+  /** For `ab` and `read_depth`, `value` is the lower edge of a bin. Null is no value. */
+  groups: z.record(
+    z.enum(STATISTIC_GROUPS),
+    z.array(z.object({ value: z.string().nullable(), count: z.int() })),
+  ),
+});
+export type VariantStatistics = z.output<typeof variantStatisticsSchema>;
 
 export const variants = {
   list: {
@@ -48,6 +89,8 @@ export const variants = {
       id: variantId.optional(),
       calc_project_freq: z.boolean().default(false),
       with_transcripts: z.boolean().default(false),
+      /** Fills the columns of the ranking. Filtering or sorting by one of them does too. */
+      with_rank: z.boolean().default(false),
     }),
     output: z.object({
       count: z.int(),
@@ -57,7 +100,25 @@ export const variants = {
       /** That of the first result; each row has its own. */
       project_freq: z.number().nullable(),
       warnings: z.array(z.string()),
+      /** The versions of the lists that the filter named. */
+      gene_lists: z.array(geneListUseSchema),
     }),
+  },
+  explain: {
+    method: 'GET',
+    path: 'samples/variants-ch/explain/',
+    summary: 'How many variants each clause of a filter removes',
+    access: EVERYONE,
+    input: variantSelection.omit({ ordering: true }),
+    output: z.object({ total: z.int(), count: z.int(), clauses: z.array(clauseCountSchema) }),
+  },
+  statistics: {
+    method: 'GET',
+    path: 'samples/variants-ch/statistics/',
+    summary: "Counts of a sample's matching variants, by kind, caller, impact and more",
+    access: EVERYONE,
+    input: variantSelection.omit({ ordering: true }),
+    output: variantStatisticsSchema,
   },
   download: {
     method: 'GET',

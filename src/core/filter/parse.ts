@@ -1,15 +1,18 @@
+import { GENE_REGIONS, type GeneRegion } from '../analysis/coverage.js';
 import { COLUMNS, type Column } from '../variants/columns.js';
+import { CRITERIA } from './criteria.js';
 import { nearest } from './nearest.js';
 import { Scanner } from './scanner.js';
 import { FILTER_LIMITS, OPERATORS, type Filter, type FilterValue, type Operator } from './tree.js';
 
-const ALIASES = new Map([
+export const COLUMN_ALIASES = new Map([
   ['clinvar', 'clinvar_CLNSIG'],
   ['consequence', 'func'],
 ]);
 
 const OPERATOR = new RegExp(['==', ...OPERATORS].join('|'), 'y');
 const QUOTED = /"(?:[^"]|"")*"|'(?:[^']|'')*'/y;
+const BARE_LIST_NAME = /[\p{L}\p{N}_.-]+/uy;
 const BARE_WORD = /[^\s(),;"']+/y;
 /** A decimal comma has a digit straight after it, which tells it from the comma between a list's values. */
 const DECIMAL = /-?(?:\d+(?:[.,]\d+)?|\.\d+)(?:e[+-]?\d+)?(?![^\s(),;])/iy;
@@ -17,6 +20,7 @@ const INTEGER = /-?\d+(?![^\s(),;])/y;
 
 class Parser {
   private readonly scanner: Scanner;
+  private clauseCount = 0;
 
   constructor(
     text: string,
@@ -43,21 +47,61 @@ class Parser {
     const { scanner } = this;
     if (depth > FILTER_LIMITS.depth) scanner.fail('core:filter.tooDeep', { limit: FILTER_LIMITS.depth });
     if (scanner.takeKeyword('not')) return { kind: 'not', clause: this.unary(depth + 1) };
+    if (++this.clauseCount > FILTER_LIMITS.clauses)
+      scanner.fail('core:filter.tooManyClauses', { limit: FILTER_LIMITS.clauses });
+    if (scanner.takeKeyword('is')) return this.criterion();
     if (scanner.takeKeyword('has')) return { kind: 'has', column: this.column().key };
     if (!scanner.take(/\(/y)) return this.clause();
     const inner = this.series('or', depth + 1);
     return scanner.take(/\)/y) ? inner : scanner.fail('core:filter.expectedBracket');
   }
 
+  private criterion(): Filter {
+    const { offset } = this.scanner;
+    const word = this.scanner.take(/\w+/y)?.toLowerCase() ?? '';
+    const criterion = CRITERIA.find((each) => each === (word === 'de_novo' ? 'sporadic' : word));
+    if (criterion) return { kind: 'is', criterion };
+    const suggestion = word && nearest(word, CRITERIA);
+    return suggestion
+      ? this.scanner.fail('core:filter.misspeltCriterion', { word, suggestion }, offset)
+      : this.scanner.fail('core:filter.expectedCriterion', { values: CRITERIA.join(', ') }, offset);
+  }
+
+  private extent({ key }: { key: string }): { within: GeneRegion } | undefined {
+    if (key !== 'gene' || !this.scanner.takeKeyword('within')) return undefined;
+    const within = GENE_REGIONS.find((region) => this.scanner.takeKeyword(region));
+    return { within: within ?? this.scanner.fail('core:filter.expectedExtent') };
+  }
+
+  private quoted(): string | undefined {
+    const quoted = this.scanner.take(QUOTED);
+    const quote = quoted?.charAt(0) ?? '';
+    return quoted?.slice(1, -1).replaceAll(quote + quote, quote);
+  }
+
+  private geneList(): Filter {
+    const { scanner } = this;
+    const name =
+      this.quoted() ?? scanner.take(BARE_LIST_NAME) ?? scanner.fail('core:filter.expectedListName');
+    const version = Number(scanner.take(/:[1-9]\d{0,8}(?!\d)/y)?.slice(1));
+    return {
+      kind: 'list',
+      column: 'gene',
+      name,
+      ...(version > 0 && { version }),
+      ...this.extent({ key: 'gene' }),
+    };
+  }
+
   private column(): Column & { key: string } {
     const { offset } = this.scanner;
     const word = this.scanner.take(/\w+/y) ?? this.scanner.fail('core:filter.expectedColumn');
     const keys = Object.keys(this.columns);
-    const wanted = (ALIASES.get(word.toLowerCase()) ?? word).toLowerCase();
+    const wanted = (COLUMN_ALIASES.get(word.toLowerCase()) ?? word).toLowerCase();
     const key = keys.find((candidate) => candidate.toLowerCase() === wanted);
     const column = key === undefined ? undefined : this.columns[key];
     if (key !== undefined && column) return { ...column, key };
-    const suggestion = nearest(word, [...keys, ...ALIASES.keys()]);
+    const suggestion = nearest(word, [...keys, ...COLUMN_ALIASES.keys()]);
     return suggestion
       ? this.scanner.fail('core:filter.misspeltColumn', { word, suggestion }, offset)
       : this.scanner.fail('core:filter.unknownColumn', { word }, offset);
@@ -78,16 +122,21 @@ class Parser {
         ? isNumber || column.scale || column.type === 'flag'
         : /[<>]/.test(operator) && !isNumber && !column.scale;
     if (isMisused) scanner.fail('core:filter.wrongOperator', { operator, column: column.key }, offset);
-    return { kind: 'compare', column: column.key, operator, value: this.value(column) };
+    const value = this.value(column);
+    const extent = operator === '=' && this.extent(column);
+    return extent
+      ? { kind: 'in', column: column.key, values: [value], ...extent }
+      : { kind: 'compare', column: column.key, operator, value };
   }
 
   private list(column: Column & { key: string }): Filter {
     const { scanner } = this;
+    if (column.key === 'gene' && scanner.take(/@/y)) return this.geneList();
     if (!scanner.take(/\(/y)) scanner.fail('core:filter.expectedList');
     const values = [this.value(column)];
     while (scanner.take(/[,;]/y)) values.push(this.value(column));
     if (!scanner.take(/\)/y)) scanner.fail('core:filter.expectedBracket');
-    return { kind: 'in', column: column.key, values };
+    return { kind: 'in', column: column.key, values, ...this.extent(column) };
   }
 
   private value({ type, scale, key }: Column & { key: string }): FilterValue {
@@ -105,13 +154,10 @@ class Parser {
         ? false
         : scanner.fail('core:filter.notOnScale', { column: key, values: 'true, false' });
     }
-    const quoted = scanner.take(QUOTED);
-    const quote = quoted?.charAt(0) ?? '';
-    const text =
-      quoted?.slice(1, -1).replaceAll(quote + quote, quote) ??
-      scanner.take(BARE_WORD) ??
-      scanner.fail('core:filter.expectedValue');
+    const text = this.quoted() ?? scanner.take(BARE_WORD) ?? scanner.fail('core:filter.expectedValue');
     if (key === 'gene' && text.includes(':')) scanner.fail('core:filter.colonInGene', {}, offset);
+    if (key === 'gene' && text.startsWith('@'))
+      scanner.fail('core:filter.listNeedsIn', { list: text }, offset);
     if (!scale) return text;
     const step = scale.find((candidate) => candidate.toLowerCase() === text.toLowerCase());
     return step ?? scanner.fail('core:filter.notOnScale', { column: key, values: scale.join(', ') }, offset);

@@ -6,6 +6,12 @@ function printValue(value: FilterValue): string {
   return isPlain ? value : `"${value.replaceAll('"', '""')}"`;
 }
 
+export function printListName(name: string): string {
+  return `@${/^[\p{L}\p{N}_.-]+$/u.test(name) ? name : `"${name.replaceAll('"', '""')}"`}`;
+}
+
+const printExtent = ({ within }: { within?: string }) => (within ? ` within ${within}` : '');
+
 function printOperand(filter: Filter): string {
   return 'clauses' in filter ? `(${printFilter(filter)})` : printFilter(filter);
 }
@@ -21,7 +27,11 @@ export function printFilter(filter: Filter): string {
     case 'compare':
       return `${filter.column} ${filter.operator} ${printValue(filter.value)}`;
     case 'in':
-      return `${filter.column} in (${filter.values.map(printValue).join(', ')})`;
+      return `${filter.column} in (${filter.values.map(printValue).join(', ')})${printExtent(filter)}`;
+    case 'list':
+      return `gene in ${printListName(filter.name)}${filter.version ? `:${filter.version}` : ''}${printExtent(filter)}`;
+    case 'is':
+      return `is ${filter.criterion}`;
     case 'has':
       return `has ${filter.column}`;
   }

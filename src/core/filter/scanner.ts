@@ -7,10 +7,10 @@ export class FilterError extends InputError {
 
   constructor(
     readonly position: number,
-    key: MessageKey,
+    readonly problem: MessageKey,
     params: MessageParams = {},
   ) {
-    super('core:filter.at', { position, problem: { key, params } });
+    super('core:filter.at', { position, problem: { key: problem, params } });
   }
 }
 

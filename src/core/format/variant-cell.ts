@@ -1,4 +1,4 @@
-import { translator, type Language } from '../i18n/translate.js';
+import { i18n, translate, translator, type Language } from '../i18n/translate.js';
 import { RELEVANCE_NUMERALS } from '../variants/classes.js';
 import { COLUMNS, ZYGOSITIES, type Column } from '../variants/columns.js';
 import type { VariantRow } from '../variants/variant.js';
@@ -6,9 +6,6 @@ import { EMPTY_VALUE, formatDecimal, formatNumber } from './values.js';
 
 /** Stands where a source was not loaded, so that unknown never looks like absent. */
 export const UNKNOWN_VALUE = '?';
-
-/** Their terms are words joined by underscores, as Sequence Ontology and ClinVar write them. */
-const WORDS = /^(func|combined_func|clinvar_)/;
 
 export const columnOf = (key: string): Column | undefined =>
   (COLUMNS as Record<string, Column | undefined>)[key];
@@ -22,6 +19,19 @@ export function isNotLoaded(row: Pick<VariantRow, 'not_loaded'>, key: string): b
 /** A column's heading. A site's own column goes by its name. */
 export function columnLabel(key: string, language: Language): string {
   return columnOf(key) ? translator(language)(`columns:${key}`) : key;
+}
+
+/** A term that has no text of ours, such as a newer one, stays as its source writes it. */
+function termWords(group: 'clinvar' | 'consequence', term: string, language: Language): string {
+  const key = `terms:${group}.${term.toLowerCase().replace(/\W+/g, '_')}` as const;
+  const text = translate(language, { key });
+  return i18n.exists(key, { lng: language }) ? text : term.replaceAll('_variant', '').replaceAll('_', ' ');
+}
+
+export function clinvarWords(terms: string, language: Language): string {
+  const inWords = (each: string) =>
+    each.replace(/[^/(]+(?=\/|\(|$)/g, (term) => termWords('clinvar', term, language));
+  return terms.split(/[&|]/).map(inWords).join(', ');
 }
 
 /** One cell of a variant table, as a person reads it in any client or in a report. */
@@ -40,7 +50,18 @@ export function formatCell(row: VariantRow, key: string, language: Language): st
       .split('&')
       .map((name) => t(`mutations:review.${name}`))
       .join(', ');
-  if (key === 'xMD_relevance') return RELEVANCE_NUMERALS[Number(value) - 1] ?? EMPTY_VALUE;
+  const words = columnOf(key)?.words;
+  if (words)
+    return String(value)
+      .split('&')
+      .map((code) => t(`review:${words}.${code}`))
+      .join(', ');
+  if (key === 'children')
+    return String(value)
+      .split('&')
+      .map((each) => each.replace(/\w+$/, (code) => t(`review:genotype.${code}`)))
+      .join(', ');
+  if (key === 'xMD_relevance' || key === 'tier') return RELEVANCE_NUMERALS[Number(value) - 1] ?? EMPTY_VALUE;
   if (key === 'xMD' || key === 'xMD_conflict') {
     const names = String(value)
       .split('&')
@@ -52,8 +73,14 @@ export function formatCell(row: VariantRow, key: string, language: Language): st
     if (key === 'pos' || key === 'end') return String(value);
     return columnOf(key)?.type === 'integer' ? formatNumber(value, language) : formatDecimal(value, language);
   }
+  if (key.startsWith('clinvar_CLNSIG')) return clinvarWords(value, language);
+  if (key.endsWith('func') && columnOf(key))
+    return value
+      .split('&')
+      .map((term) => termWords('consequence', term, language))
+      .join(', ');
   const text = columnOf(key)?.type === 'terms' ? value.replaceAll('&', ', ') : value;
-  return WORDS.test(key) ? text.replaceAll('_variant', '').replaceAll('_', ' ') : text;
+  return key.startsWith('clinvar_') ? text.replaceAll('_', ' ') : text;
 }
 
 /** `chr17:43124027 ACT>A`, with long alleles cut short. */

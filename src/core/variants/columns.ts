@@ -13,8 +13,8 @@ export type ColumnType = 'text' | 'terms' | 'integer' | 'decimal' | 'flag';
 
 export interface Column {
   type: ColumnType;
-  /** `call` and `annotation` columns are stored with the result; `decision` and `cohort` ones are joined in. */
-  origin: 'call' | 'annotation' | 'decision' | 'cohort';
+  /** `call` and `annotation` columns are stored with the result; the others are joined in. */
+  origin: 'call' | 'annotation' | 'decision' | 'cohort' | 'family' | 'tier' | 'rank';
   /** Null means absent from this source, unless the row's `not_loaded` names it. With no source, null is unknown. */
   source?: SourceKind;
   /** A frequency: a variant that is absent from the source counts as rare. */
@@ -25,6 +25,8 @@ export interface Column {
   filteredBy?: string;
   /** The values of an ordered scale, lowest first. */
   scale?: readonly string[];
+  /** Its values are codes, which the texts `review:<words>.<code>` put in words. */
+  words?: string;
   /** In a table until a person chooses otherwise. */
   shown?: true;
 }
@@ -139,8 +141,47 @@ export const COLUMNS = {
   ai_review: { type: 'terms', origin: 'decision', optional: true },
   in_report: { type: 'flag', origin: 'decision' },
   comment: { type: 'text', origin: 'decision', optional: true },
-  /** The share of the project's analysed samples that carry the variant. */
+  /** The share of the project's analysed families that carry the variant. A sample with no relatives is one. */
   project_freq: { type: 'decimal', origin: 'cohort' },
+  /** The odds of the allele in the project over its odds in gnomAD; unknown where gnomAD has not seen it. */
+  OR: { type: 'decimal', origin: 'cohort' },
+  /** One of `GENOTYPES`; unknown for a sample that has no such parent. */
+  father: { type: 'text', origin: 'family', words: 'genotype' },
+  mother: { type: 'text', origin: 'family', words: 'genotype' },
+  /** Reads with the allele over all reads, as `12/30`. */
+  father_reads: { type: 'text', origin: 'family', optional: true },
+  mother_reads: { type: 'text', origin: 'family', optional: true },
+  /** Each is `name: genotype`. */
+  children: { type: 'terms', origin: 'family', optional: true },
+  /** The `INHERITANCE_MODELS` that the family's genotypes fit, and those that what is unknown leaves open. */
+  models: { type: 'terms', origin: 'family', optional: true, words: 'model' },
+  possible_models: { type: 'terms', origin: 'family', optional: true, words: 'model' },
+  family_flags: { type: 'terms', origin: 'family', optional: true, words: 'familyFlag' },
+  /** Whether another variant of the gene that passes the filter may lie on the other copy. Only a filter on it fills it. */
+  compound_het: { type: 'text', origin: 'family', source: 'genes', words: 'phase' },
+  /** Suggested for a somatic sample, from 1 (the strongest) to 4. The class that a person gives is `xMD_relevance`. */
+  tier: { type: 'integer', origin: 'tier' },
+  /** The sum of those of `cbp1` to `cbp12` that were assessed. */
+  tier_score: { type: 'integer', origin: 'tier' },
+  cbp1: { type: 'integer', origin: 'tier' },
+  cbp2: { type: 'integer', origin: 'tier' },
+  cbp3: { type: 'integer', origin: 'tier' },
+  cbp4: { type: 'integer', origin: 'tier' },
+  cbp5: { type: 'integer', origin: 'tier' },
+  cbp6: { type: 'integer', origin: 'tier' },
+  cbp7: { type: 'integer', origin: 'tier' },
+  cbp8: { type: 'integer', origin: 'tier' },
+  cbp9: { type: 'integer', origin: 'tier' },
+  cbp10: { type: 'integer', origin: 'tier' },
+  cbp11: { type: 'integer', origin: 'tier' },
+  cbp12: { type: 'integer', origin: 'tier' },
+  /** From 0 to 1: how well the gene's diseases match the sample's phenotypes. */
+  phenotype_score: { type: 'decimal', origin: 'rank' },
+  /** The patient's terms that the gene's diseases have, each with the term that it matched by. */
+  phenotype_matches: { type: 'terms', origin: 'rank', optional: true },
+  /** From 0 to 1: phenotype, rarity, impact and inheritance together. */
+  rank_score: { type: 'decimal', origin: 'rank' },
+  rank_reasons: { type: 'terms', origin: 'rank', optional: true, words: 'reason' },
 } as const satisfies Record<string, Column>;
 
 export type ColumnKey = keyof typeof COLUMNS;

@@ -1,4 +1,5 @@
-import type { ColumnValues } from './columns.js';
+import type { Rescue } from '../filter/criteria.js';
+import type { Column, ColumnValues } from './columns.js';
 
 /** One allele, left-aligned and trimmed. `pos` and `end` are 1-based, as in VCF. */
 export interface Allele {
@@ -49,8 +50,14 @@ export type AnnotationWarning = (typeof ANNOTATION_WARNINGS)[number];
 export type AnnotatedCall = Call & Annotation;
 
 /** A variant as the API gives it. `id` is its key; a site's own columns come beside the registry's. */
-export type VariantRow = ColumnValues<'call' | 'annotation' | 'decision' | 'cohort'> &
-  Allele & { id: string; transcripts?: TranscriptEffect[]; evidence?: CallerEvidence[] };
+export type VariantRow = ColumnValues<Column['origin']> &
+  Allele & {
+    id: string;
+    transcripts?: TranscriptEffect[];
+    evidence?: CallerEvidence[];
+    /** Set where the filter's limits would have dropped the row but for this criterion. */
+    kept_as?: Rescue | null;
+  };
 
 /** The longest HGVS name, or other spelling of a variant, that is read. */
 export const MAX_VARIANT_NAME_LENGTH = 10_000;

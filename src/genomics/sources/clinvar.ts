@@ -8,7 +8,8 @@ const STARS: [status: RegExp, stars: number][] = [
 ];
 
 /** Older releases part terms by a comma, which newer ones keep for the inside of `Pathogenic,_low_penetrance`. */
-const classes = (hit: Hit, key: string) => info(hit, key)?.replace(/,_?(?!_|low_penetrance)/g, '|');
+export const classesOf = (hit: Hit, key: string): string | undefined =>
+  info(hit, key)?.replace(/,_?(?!_|low_penetrance)/g, '|');
 
 function conditions(hit: Hit): string[] {
   const names = ['CLNDN', 'ONCDN', 'SCIDN'].flatMap((key) => info(hit, key)?.split('|') ?? []);
@@ -31,10 +32,10 @@ export const CLINVAR: SourceReader = {
         row.clinvar_CLNREVSTAT = status;
       }
       row.clinvar_stars = higher(row.clinvar_stars, stars);
-      row.clinvar_CLNSIG = withTerms(row.clinvar_CLNSIG, [classes(hit, 'CLNSIG')]);
-      row.clinvar_CLNSIGCONF = withTerms(row.clinvar_CLNSIGCONF, [classes(hit, 'CLNSIGCONF')]);
-      row.clinvar_ONC = withTerms(row.clinvar_ONC, [classes(hit, 'ONC')]);
-      row.clinvar_SCI = withTerms(row.clinvar_SCI, [classes(hit, 'SCI')]);
+      row.clinvar_CLNSIG = withTerms(row.clinvar_CLNSIG, [classesOf(hit, 'CLNSIG')]);
+      row.clinvar_CLNSIGCONF = withTerms(row.clinvar_CLNSIGCONF, [classesOf(hit, 'CLNSIGCONF')]);
+      row.clinvar_ONC = withTerms(row.clinvar_ONC, [classesOf(hit, 'ONC')]);
+      row.clinvar_SCI = withTerms(row.clinvar_SCI, [classesOf(hit, 'SCI')]);
       row.clinvar_CLNDN = withTerms(row.clinvar_CLNDN, conditions(hit));
       row.dbsnp = withTerms(
         row.dbsnp,

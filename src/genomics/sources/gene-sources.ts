@@ -9,17 +9,25 @@ import { readConstraint } from './tables/constraint.js';
 import { readHpo, readOmim } from './tables/diseases.js';
 import { factsFinder, type GeneFacts } from './tables/gene-facts.js';
 
-/** Reads the sources that speak of genes, and gives the function that fills their columns for the main gene. */
-export async function openGeneSources(
-  sources: Pick<Source, 'kind' | 'path'>[],
+type Sources = Pick<Source, 'kind' | 'path'>[];
+
+/** What `read` makes of all the files of one kind; undefined if there are none. */
+export async function loadTable<Digest>(
+  sources: Sources,
+  kind: TableKind,
+  read: (files: FileSource[]) => Promise<Digest>,
   home?: string,
-): Promise<(target: Annotated) => void> {
+): Promise<Digest | undefined> {
+  const paths = sources.filter((source) => source.kind === kind).map(({ path }) => path);
+  const files = paths.map((path) => ({ path, name: path }));
+  return paths.length > 0 ? cachedDigest({ home, name: kind, paths }, () => read(files)) : undefined;
+}
+
+/** Reads the sources that speak of genes, and gives the function that fills their columns for the main gene. */
+export async function openGeneSources(sources: Sources, home?: string): Promise<(target: Annotated) => void> {
   async function load<Facts>(kind: TableKind, read: (files: FileSource[]) => Promise<GeneFacts<Facts>[]>) {
-    const paths = sources.filter((source) => source.kind === kind).map(({ path }) => path);
-    const files = paths.map((path) => ({ path, name: path }));
-    return paths.length > 0
-      ? factsFinder(await cachedDigest({ home, name: kind, paths }, () => read(files)))
-      : undefined;
+    const entries = await loadTable(sources, kind, read, home);
+    return entries && factsFinder(entries);
   }
   const eachOf =
     <Entry>(read: (file: FileSource) => Promise<Entry[]>) =>

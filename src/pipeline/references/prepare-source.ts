@@ -45,11 +45,16 @@ async function inspectIndexed(kind: IndexedKind, source: GivenSource, home: stri
 async function inspectOther({ kind, path }: GivenSource, home: string): Promise<Inspection> {
   let remarks: string[] = [];
   for await (const { lines } of readLines({ path, name: path })) {
-    remarks = lines.filter((line) => line.startsWith('#'));
+    remarks = lines.filter((line) => line.startsWith('#') || line.startsWith('data-version:'));
     break;
   }
   const release = remarks
-    .map((line) => /^#!annotation-source (.+)|^# Generated: (\S+)/.exec(line)?.slice(1).join(''))
+    .map((line) =>
+      /^#!annotation-source (.+)|^# Generated: (\S+)|^data-version: .*?([\d-]+)$/
+        .exec(line)
+        ?.slice(1)
+        .join(''),
+    )
     .find(Boolean);
   const version =
     statedVersion([], basename(path)) ??

@@ -1,3 +1,4 @@
+import { updateCarrierIndexSoon } from '../cohort/index-upkeep.js';
 import type { Database } from '../database/open.js';
 import { toJson } from '../database/values.js';
 import { interpretSample } from '../interpretation/interpret.js';
@@ -62,4 +63,5 @@ export const analysisJob: JobKind<AnalysisPayload, AnalysisOutput> = {
     );
     await interpretSample({ ...services, db }, sampleId, job.user_id);
   },
+  published: updateCarrierIndexSoon,
 };

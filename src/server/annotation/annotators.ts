@@ -1,7 +1,10 @@
 import type { Reference } from '../../core/analysis/reference.js';
 import { Annotator } from '../../genomics/annotation/annotator.js';
 import { stampName } from '../../genomics/digest-cache.js';
+import { resolveReference } from '../../pipeline/references/registry.js';
+import { fromJson } from '../database/values.js';
 import { digestOf } from '../digest.js';
+import type { SampleRow } from '../samples/access.js';
 import type { Services } from '../services.js';
 
 interface Shared {
@@ -39,4 +42,24 @@ export async function withAnnotator<Result>(
         annotator.close().catch(() => undefined);
       }, IDLE_MS).unref();
   }
+}
+
+/** The sample's reference, with the sources that it has now. */
+export async function referenceOf(
+  { db, config }: Pick<Services, 'db' | 'config'>,
+  sample: SampleRow,
+): Promise<Reference> {
+  const project = db.selectFrom('projects').select('reference').where('id', '=', sample.project_id);
+  return resolveReference(
+    config.home,
+    fromJson(sample.reference ?? (await project.executeTakeFirstOrThrow()).reference),
+  );
+}
+
+export async function withSampleAnnotator<Result>(
+  services: Pick<Services, 'db' | 'config'>,
+  sample: SampleRow,
+  use: (annotator: Annotator) => Promise<Result>,
+): Promise<Result> {
+  return withAnnotator(services, await referenceOf(services, sample), use);
 }

@@ -1,4 +1,5 @@
 import { publishAnnotation } from '../analyses/publish.js';
+import { updateCarrierIndexSoon } from '../cohort/index-upkeep.js';
 import { interpretSample } from '../interpretation/interpret.js';
 import type { JobKind } from '../jobs/kinds.js';
 import type { AnnotationOutput } from '../worker/annotation.js';
@@ -11,4 +12,5 @@ export const reannotationJob: JobKind<ReannotationPayload, AnnotationOutput> = {
     await publishAnnotation(db, { sampleId, analysisId, jobId: job.id, finished }, output);
     await interpretSample({ ...services, db }, sampleId, job.user_id);
   },
+  published: updateCarrierIndexSoon,
 };

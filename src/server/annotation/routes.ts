@@ -1,13 +1,11 @@
 import type { annotation } from '../../core/contract/annotation.js';
 import { toFailure } from '../../core/errors.js';
 import { translate } from '../../core/i18n/translate.js';
-import { resolveReference } from '../../pipeline/references/registry.js';
 import { resolveVariant } from '../../pipeline/resolve-variant.js';
-import { fromJson } from '../database/values.js';
 import type { Handlers } from '../http/handler.js';
 import { taskView } from '../jobs/views.js';
 import { requireProject } from '../projects/access.js';
-import { acceptReference } from '../references/choice.js';
+import { askedReference } from '../references/choice.js';
 import { visibleSamples } from '../samples/access.js';
 import { withAnnotator } from './annotators.js';
 import { startReannotation } from './reannotate.js';
@@ -45,12 +43,9 @@ export const annotationRoutes: Handlers<typeof annotation> = {
     return { count: results.length, results };
   },
 
-  async resolve(context, { query, project_id, reference: name }) {
+  async resolve(context, { query, ...asked }) {
     const { home } = context.config;
-    const reference =
-      project_id === undefined
-        ? (await acceptReference(context, { reference: name })).reference
-        : await resolveReference(home, fromJson((await requireProject(context, project_id)).reference));
+    const reference = await askedReference(context, asked);
     const { variants, warnings } = await withAnnotator(context, reference, (annotator) =>
       resolveVariant(query, annotator, home),
     );

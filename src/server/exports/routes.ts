@@ -85,6 +85,7 @@ async function chosenSamples(
   for (const id of ids) {
     const result = content === 'samples' ? undefined : await requireResult(context, id);
     const selection = result && content === 'variants' ? new Selection(result, { filter }) : undefined;
+    await selection?.resolveGenes(context);
     for (const key of columns ?? []) selection?.column('columns', key);
     samples.push({ id, name: (result?.sample ?? (await requireSample(context, id))).name });
   }

@@ -1,7 +1,7 @@
 import type { AnalysedSample } from '../analyses/results.js';
 import type { Database } from '../database/open.js';
 import { fromJson } from '../database/values.js';
-import type { Join } from '../variants/variant-view.js';
+import { NO_JOIN, type Join } from '../variants/variant-view.js';
 import type { Outcome } from './tables.js';
 
 export async function loadOutcome(
@@ -18,7 +18,7 @@ export async function loadOutcome(
 
 /** `ai_review`, and the zygosity that `report_high_ab` gives. In a tumour a high balance is no genotype. */
 export function outcomeJoin({ sample }: AnalysedSample, outcome: Outcome | undefined): Join {
-  if (outcome?.status !== 'done') return { columns: {}, clause: '' };
+  if (outcome?.status !== 'done') return NO_JOIN;
   const highAb = sample.type_vc === 'germ' ? outcome.settings.report_high_ab : undefined;
   const isRaised = `stored.hz = 'het' and stored.ab > ${Number(highAb)}`;
   const flagged = outcome.flagged.map(({ variant_id, reasons }) => ({

@@ -1,16 +1,21 @@
 import type { InterpretationSettings } from '../../core/contract/interpretation.js';
 import { InputError } from '../../core/errors.js';
 import { parseFilter } from '../../core/filter/parse.js';
+import { spellOut } from '../../core/filter/spell-out.js';
 import { columnsOf } from '../../core/filter/tree.js';
+import { COLUMN_KEYS, COLUMNS } from '../../core/variants/columns.js';
 import { fieldError } from '../http/errors.js';
 
 /** These would make the outcome depend on itself, or on the order in which samples finish. */
-const UNSETTLED_COLUMNS = ['in_report', 'comment', 'ai_review', 'project_freq'];
+const UNSETTLED_COLUMNS = [
+  ...['in_report', 'comment', 'ai_review'],
+  ...COLUMN_KEYS.filter((key) => /cohort|family|tier|rank/.test(COLUMNS[key].origin)),
+];
 
 function filteredColumns(text: string): string[] {
   try {
     const filter = parseFilter(text);
-    return filter ? columnsOf(filter) : [];
+    return filter ? columnsOf(spellOut(filter)) : [];
   } catch (error) {
     throw error instanceof InputError ? fieldError('report_filter', error.key, error.params) : error;
   }

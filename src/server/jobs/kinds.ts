@@ -18,6 +18,8 @@ export interface JobKind<Payload, Output> {
     db: Database,
     done: { job: JobRow; payload: Payload; output: Output; finished: string; services: Omit<Services, 'db'> },
   ): Promise<void>;
+  /** Starts what follows, once that transaction has ended. */
+  published?(services: Services): void;
   /** Runs in the transaction that marks the job as failed. */
   abandon?(db: Database, jobId: number): Promise<void>;
 }

@@ -103,17 +103,19 @@ export function renew(
 }
 
 /** Marks the job done and publishes its output, both or neither. False if the lease was lost. */
-export function succeed(services: Services, job: JobRow, output: unknown): Promise<boolean> {
+export async function succeed(services: Services, job: JobRow, output: unknown): Promise<boolean> {
   const finished = now(services);
-  return services.db.transaction().execute(async (db) => {
+  const kind = JOB_KINDS[job.kind] as JobKind<unknown, unknown>;
+  const isDone = await services.db.transaction().execute(async (db) => {
     const done = await whileCurrent(db, job)
       .set({ ...NO_LEASE, status: 'done', stage: null, finished })
       .returning('id')
       .executeTakeFirst();
-    const kind = JOB_KINDS[job.kind] as JobKind<unknown, unknown>;
     if (done) await kind.publish(db, { job, payload: fromJson(job.payload), output, finished, services });
     return done !== undefined;
   });
+  if (isDone) kind.published?.(services);
+  return isDone;
 }
 
 /** Marks the job as failed and refunds it, both or neither. False if it has moved on since. */

@@ -1,5 +1,6 @@
 import type { Selectable, SelectQueryBuilder } from 'kysely';
 import { InputError } from '../../core/errors.js';
+import { mayEdit } from '../accounts/authorship.js';
 import type { Tables } from '../database/tables.js';
 import { notFound } from '../http/errors.js';
 import type { Scope } from '../projects/access.js';
@@ -23,13 +24,9 @@ export async function requireDatabase(scope: Scope, id: number): Promise<Databas
   return database;
 }
 
-export function canEdit({ caller }: Scope, database: DatabaseRow): boolean {
-  return database.owner_id === caller.id || caller.role === 'admin';
-}
-
 export async function requireEditable(scope: Scope, id: number): Promise<DatabaseRow> {
   const database = await requireDatabase(scope, id);
-  if (!canEdit(scope, database))
+  if (!mayEdit(scope, database))
     throw new InputError('mutations:database.ownerOnly', { name: database.name });
   return database;
 }

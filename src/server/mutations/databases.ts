@@ -1,5 +1,6 @@
 import { sql } from 'kysely';
 import type { MutationDatabase, mutationDatabases } from '../../core/contract/mutations.js';
+import { mayEdit } from '../accounts/authorship.js';
 import { isUniqueViolation } from '../database/open.js';
 import { contains, fetchPage } from '../database/paging.js';
 import { fold, toJson } from '../database/values.js';
@@ -7,7 +8,7 @@ import { fieldError, HttpError } from '../http/errors.js';
 import type { Context, Handlers } from '../http/handler.js';
 import { acceptReference } from '../references/choice.js';
 import { now } from '../services.js';
-import { canEdit, requireEditable, visibleDatabases, requireDatabase, type DatabaseRow } from './access.js';
+import { requireEditable, visibleDatabases, requireDatabase, type DatabaseRow } from './access.js';
 
 const MUTATIONS_COUNT = sql<number>`(select count(*) from mutations where database_id = mutation_databases.id)`;
 
@@ -20,7 +21,7 @@ function toView(context: Context, row: DatabaseRow & { mutations_count: number }
     ...{ id, name, mutations_count, created },
     public: row.is_public,
     genome_version: row.assembly,
-    can_edit: canEdit(context, row),
+    can_edit: mayEdit(context, row),
   };
 }
 

@@ -2,12 +2,9 @@ import type { Source } from '../../core/analysis/reference.js';
 import type { hgmd, HgmdRecord } from '../../core/contract/mutations.js';
 import { readLines } from '../../genomics/decoding/lines.js';
 import { decodeValue, infoValue } from '../../genomics/formats/vcf/record.js';
-import { resolveReference } from '../../pipeline/references/registry.js';
-import { fromJson } from '../database/values.js';
 import { HttpError, notFound } from '../http/errors.js';
 import type { Handlers } from '../http/handler.js';
-import { requireProject } from '../projects/access.js';
-import { acceptReference } from '../references/choice.js';
+import { askedReference } from '../references/choice.js';
 
 /** The file is indexed by position only, so it is read through. */
 async function findRecord(
@@ -31,14 +28,8 @@ async function findRecord(
 }
 
 export const hgmdRoutes: Handlers<typeof hgmd> = {
-  async get(context, { acc, project_id, reference: name }, { closed }) {
-    const reference =
-      project_id === undefined
-        ? (await acceptReference(context, { reference: name })).reference
-        : await resolveReference(
-            context.config.home,
-            fromJson((await requireProject(context, project_id)).reference),
-          );
+  async get(context, { acc, ...asked }, { closed }) {
+    const reference = await askedReference(context, asked);
     const sources = reference.sources.filter(({ kind }) => kind === 'hgmd');
     if (sources.length === 0) throw new HttpError(409, 'mutations:hgmdNotLoaded');
     for (const source of sources) {

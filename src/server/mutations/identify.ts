@@ -15,7 +15,7 @@ export interface Identified {
   warnings: Message[];
 }
 
-function identityOf(resolved: ResolvedVariant): MutationIdentity {
+export function identityOf(resolved: Omit<ResolvedVariant, 'transcripts' | 'extra'>): MutationIdentity {
   const { key, chrom, pos, ref, alt, gene, transcript, cdna, protein, dbsnp, local, func } = resolved;
   const [, name, version] = /^(.+)\.(\d+)$/.exec(transcript ?? '') ?? [];
   const versioned = { trans: name ?? transcript, trans_ver: version ? Number(version) : null };

@@ -1,7 +1,9 @@
 import type { Database } from '../database/open.js';
 import type { Bit } from '../database/values.js';
 import { fieldError } from '../http/errors.js';
-import type { ProjectRow, Scope } from '../projects/access.js';
+import type { Context } from '../http/handler.js';
+import type { ProjectRow } from '../projects/access.js';
+import { now } from '../services.js';
 import { visibleDatabases } from './access.js';
 
 export function databasesOfProjects(
@@ -18,7 +20,7 @@ export function databasesOfProjects(
 }
 
 /** In a transaction. A database that the project already has may stay, though it be a colleague's private one. */
-export async function setProjectDatabases(scope: Scope, project: ProjectRow, ids: number[]): Promise<void> {
+export async function setProjectDatabases(scope: Context, project: ProjectRow, ids: number[]): Promise<void> {
   const { db } = scope;
   const kept = (await databasesOfProjects(db, [project.id])).map(({ id }) => id);
   await db
@@ -33,6 +35,9 @@ export async function setProjectDatabases(scope: Scope, project: ProjectRow, ids
       const facts = { name: database.name, expected: database.assembly, given: project.assembly };
       throw fieldError('categories', 'mutations:database.otherBuild', facts);
     }
-    await db.insertInto('project_databases').values({ project_id: project.id, database_id: id }).execute();
+    await db
+      .insertInto('project_databases')
+      .values({ project_id: project.id, database_id: id, attached: now(scope) })
+      .execute();
   }
 }

@@ -47,6 +47,13 @@ export function amended(before: Assessment | null, given: Partial<Assessment>): 
   return { ...(before ?? UNASSESSED), ...definedOnly(given) };
 }
 
+export function isReclassified(before: Assessment, after: Assessment): boolean {
+  return (
+    (before.pathogen_class !== 'NOCLASS' && before.pathogen_class !== after.pathogen_class) ||
+    (before.clinical_relevance !== null && before.clinical_relevance !== after.clinical_relevance)
+  );
+}
+
 export const changesNothing = ({ before, after }: Change): boolean => isDeepStrictEqual(before, after);
 
 /** Runs `work` in a transaction that other writers of the database wait for, so that `before` stays true. */

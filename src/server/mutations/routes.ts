@@ -11,7 +11,7 @@ import { requireDatabase, requireEditable, visibleDatabases, type DatabaseRow } 
 import { exportMutations } from './export.js';
 import { withIdentifier, type Identified } from './identify.js';
 import { commitImport, previewImport } from './import.js';
-import { amended, applyChanges, keyHash, whileLocked, type MutationRow } from './records.js';
+import { amended, applyChanges, isReclassified, keyHash, whileLocked, type MutationRow } from './records.js';
 
 /** The names sort by severity, but for `NOCLASS`. */
 const SEVERITY = sql<string>`nullif(pathogen_class, 'NOCLASS')`;
@@ -71,13 +71,6 @@ async function requirePanels(context: Context, before: Assessment | null, after:
     if (!before?.technical_artifact?.panels.includes(id) && !(await findPanel(context, id)))
       throw fieldError('technical_artifact', 'server:panel.notFound', { id });
   }
-}
-
-function isReclassified(before: Assessment, after: Assessment): boolean {
-  return (
-    (before.pathogen_class !== 'NOCLASS' && before.pathogen_class !== after.pathogen_class) ||
-    (before.clinical_relevance !== null && before.clinical_relevance !== after.clinical_relevance)
-  );
 }
 
 export const mutationRoutes: Handlers<typeof mutations> = {

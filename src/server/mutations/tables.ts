@@ -48,5 +48,5 @@ export interface MutationTables {
     later: Json<Assessment> | null;
     created: string;
   };
-  project_databases: { project_id: number; database_id: number };
+  project_databases: { project_id: number; database_id: number; attached: string | null };
 }

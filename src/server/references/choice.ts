@@ -2,8 +2,10 @@ import { isAbsolute } from 'node:path';
 import { DEMO_REFERENCE, type Reference } from '../../core/analysis/reference.js';
 import type { ReferenceChoice } from '../../core/contract/references.js';
 import { listReferences, resolveReference } from '../../pipeline/references/registry.js';
+import { fromJson } from '../database/values.js';
 import { fieldError } from '../http/errors.js';
 import type { Context } from '../http/handler.js';
+import { requireProject } from '../projects/access.js';
 
 /**
  * Resolves what a request asks for, and returns it as it is to be kept: with the default made explicit, so that
@@ -28,4 +30,16 @@ export async function acceptReference(
   const isDemoOnly = !caller.isHomeOwner && names.join() === DEMO_REFERENCE;
   const reference = await resolveReference(config.home, isDemoOnly ? { reference: DEMO_REFERENCE } : choice);
   return { choice: { ...choice, reference: choice.reference ?? reference.name }, reference };
+}
+
+/** The project's reference; else the registered one that is named, or the default. */
+export async function askedReference(
+  context: Context,
+  { project_id, reference }: { project_id?: number; reference?: string },
+): Promise<Reference> {
+  if (project_id === undefined) return (await acceptReference(context, { reference })).reference;
+  return resolveReference(
+    context.config.home,
+    fromJson((await requireProject(context, project_id)).reference),
+  );
 }

@@ -15,6 +15,7 @@ import { activeJobOf } from '../analyses/start.js';
 import { atomically, type Database } from '../database/open.js';
 import { toJson } from '../database/values.js';
 import { digestOf } from '../digest.js';
+import { useOf } from '../gene-lists/access.js';
 import { HttpError } from '../http/errors.js';
 import type { Context } from '../http/handler.js';
 import { lockSample, requireSample, type SampleRow } from '../samples/access.js';
@@ -47,6 +48,7 @@ export async function reviewOf(context: Context, sampleId: number): Promise<Revi
   const { conclusion, secondary_consent, amendment_reason, variants, findings } = notes;
   return {
     ...{ status: sample.status, conclusion, secondary_consent, amendment_reason, variants, findings },
+    gene_lists: notes.geneLists.map(useOf),
     needs_second_reviewer: (await reportSettings(context, sample, result)).second_reviewer,
     first_signature: notes.firstSignature && standingSignature(await gatherReport(context, sample)),
   };

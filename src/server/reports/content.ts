@@ -20,6 +20,7 @@ import {
   resultFileNames,
   type AnalysedSample,
 } from '../analyses/results.js';
+import { acceptedCriteria, loadDecided } from '../classification/decisions.js';
 import { only } from '../database/paging.js';
 import type { Context } from '../http/handler.js';
 import { conclusionsFor, type Conclusion } from '../mutations/conclusions.js';
@@ -38,7 +39,7 @@ export interface Excerpt<Row> {
   count: number;
 }
 
-export type CalledFinding = Remarks & { row: VariantRow; known?: Conclusion };
+export type CalledFinding = Remarks & { row: VariantRow; known?: Conclusion; criteria: string };
 export type Finding = CalledFinding | OtherFinding;
 
 /** What the analysis itself says. */
@@ -130,11 +131,13 @@ async function calledFindings(
     result,
     rows.map(({ id }) => id),
   );
+  const decided = await loadDecided(context.db, result);
   const remarks = new Map(notes.variants.map((each) => [each.variant_id, each]));
   return rows.map((row) => ({
     ...remarksSchema.parse(remarks.get(row.id) ?? {}),
     row,
     known: known.get(row.id),
+    criteria: acceptedCriteria(decided.get(row.id)),
   }));
 }
 

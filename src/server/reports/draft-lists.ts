@@ -5,7 +5,7 @@ import { fromJson } from '../database/values.js';
 import type { Context } from '../http/handler.js';
 import { queryVariants } from '../variants/query.js';
 import { Selection } from '../variants/selection.js';
-import { variantView } from '../variants/variant-view.js';
+import { VariantView } from '../variants/variant-view.js';
 import type { Excerpt } from './content.js';
 
 export interface DraftLists {
@@ -34,6 +34,7 @@ async function findCandidates(context: Context, result: AnalysedSample): Promise
     queryVariants(context, result, new Selection(result, { filter, ordering: ['-worst_impact'] }), {
       offset: 0,
       limit,
+      isPlain: true,
     });
   for (const filter of filters) {
     const { rows } = await query(`in_report = false and ${filter}`, MAX_CANDIDATES);
@@ -49,9 +50,9 @@ async function countSignificances(
   result: AnalysedSample,
 ): Promise<DraftLists['significances']> {
   if (!('clinvar' in fromJson(result.run.sources))) return null;
-  const createView = await variantView(context, result, []);
+  const view = await VariantView.open(context, result);
   return context.variants.use(async (bench) => {
-    await createView(bench);
+    await view.create(bench);
     return bench.rows(`
       select "clinvar_CLNSIG" as significance, count(*) as count,
         coalesce(list_sort(list_distinct(list(gene)))[1:${MAX_GENES_NAMED + 1}], []) as genes

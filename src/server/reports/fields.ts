@@ -60,6 +60,8 @@ const FINDING_COLUMNS = [
   ] as const),
   ...([
     'classification',
+    'criteria',
+    'origin',
     'clinvar',
     'diseases',
     'inheritance',

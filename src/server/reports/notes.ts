@@ -8,16 +8,16 @@ import { digestOf } from '../digest.js';
 import { fieldError } from '../http/errors.js';
 import type { Context } from '../http/handler.js';
 import { loadPhenotypes } from '../samples/phenotypes.js';
-import { queryVariants } from '../variants/query.js';
-import { Selection } from '../variants/selection.js';
+import { findVariant } from '../variants/query.js';
 import { editOpen } from './open-sample.js';
-import type { FirstSignature, ReportTables } from './tables.js';
+import type { FirstSignature, ReportTables, ReviewedList } from './tables.js';
 
 export interface Notes extends Pick<
   Review,
   'conclusion' | 'secondary_consent' | 'amendment_reason' | 'variants' | 'findings'
 > {
   phenotypes: string[];
+  geneLists: ReviewedList[];
   included: { variant_key: string; comment: string }[];
   firstSignature: FirstSignature | null;
   /** The version that the next signed report will have. */
@@ -51,6 +51,7 @@ export async function loadNotes(db: Database, sample_id: number, assembly = ''):
     conclusion: review?.conclusion ?? '',
     secondary_consent: review?.secondary_consent ?? null,
     amendment_reason: review?.amendment_reason ?? null,
+    geneLists: review ? fromJson(review.gene_lists) : [],
     firstSignature: review?.first_signature ? fromJson(review.first_signature) : null,
     variants: remarks.map((row) => ({ variant_id: row.variant_key, ...fromJson(row.remarks) })),
     findings: findings.map(({ id, finding }) => ({ id, ...fromJson(finding) })),
@@ -85,8 +86,7 @@ export async function saveRemarks(
   variant_key: string,
   changes: Partial<Remarks>,
 ): Promise<void> {
-  const lookup = { ids: [variant_key], offset: 0, limit: 1 };
-  if ((await queryVariants(context, result, new Selection(result, {}), lookup)).count === 0)
+  if (!(await findVariant(context, result, variant_key)))
     throw fieldError('variant_id', 'core:notFound.variant', { id: variant_key });
   const identity = {
     sample_id: result.sample.id,

@@ -1,5 +1,6 @@
 import type { Content, Size, TableCell } from 'pdfmake/interfaces.js';
 import { EMPTY_VALUE, formatNumber } from '../../core/format/values.js';
+import { clinvarWords } from '../../core/format/variant-cell.js';
 import { translator, type Language, type Translate } from '../../core/i18n/translate.js';
 import { fromJson } from '../database/values.js';
 import type { ReportContent } from './content.js';
@@ -75,7 +76,16 @@ function variantTable({ t }: Page, rows: FindingText[], verdict: 'classification
 
 function describeFindings(page: Page, rows: FindingText[]): Content[] {
   if (rows.length === 0) return [];
-  const facts = ['method', 'confirmation', 'clinvar', 'diseases', 'inheritance', 'comment'] as const;
+  const facts = [
+    'criteria',
+    'origin',
+    'method',
+    'confirmation',
+    'clinvar',
+    'diseases',
+    'inheritance',
+    'comment',
+  ] as const;
   return [
     variantTable(page, rows, 'classification'),
     ...rows.flatMap((row): Content[] => [
@@ -146,7 +156,7 @@ function variantsForReview(page: Page): Content[] {
 function clinVarSummary({ lists, t, language }: Page): Content[] {
   if (!lists?.significances?.length) return [];
   const rows = lists.significances.map(({ significance, count, genes }) => [
-    significance?.replaceAll('_', ' ') ?? t('report:clinvar.absent'),
+    significance ? clinvarWords(significance, language) : t('report:clinvar.absent'),
     formatNumber(count, language),
     genes.slice(0, MAX_GENES_NAMED).join(', ') + (genes.length > MAX_GENES_NAMED ? ', …' : ''),
   ]);

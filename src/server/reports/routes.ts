@@ -3,6 +3,7 @@ import type { ParsedInputOf } from '../../core/contract/endpoint.js';
 import type { reports } from '../../core/contract/reports.js';
 import { requireResult } from '../analyses/results.js';
 import { toJson } from '../database/values.js';
+import { requireList, requireVersion, useOf } from '../gene-lists/access.js';
 import { notFound } from '../http/errors.js';
 import type { Context, FileReply, Handlers } from '../http/handler.js';
 import { accessibleProjects } from '../projects/access.js';
@@ -12,6 +13,7 @@ import { gatherReport } from './content.js';
 import { saveRemarks, saveReview } from './notes.js';
 import { editOpen } from './open-sample.js';
 import { renderReport } from './render.js';
+import type { ReviewedList } from './tables.js';
 import { findSigned, signedReports } from './versions.js';
 import { DOCX_TYPE } from './word-xml.js';
 
@@ -66,8 +68,15 @@ export const reportRoutes: Handlers<typeof reports> = {
 
   review: (context, { id }) => reviewOf(context, id),
 
-  async edit(context, { id, ...changes }) {
-    await editOpen(context, id, (db) => saveReview(db, id, changes));
+  async edit(context, { id, gene_lists: used, ...changes }) {
+    const lists: ReviewedList[] = [];
+    for (const each of used ?? []) {
+      const list = await requireVersion(context, await requireList(context, each.id), each.version);
+      lists.push({ ...useOf(list), genes: list.genes.map(({ symbol }) => symbol) });
+    }
+    await editOpen(context, id, (db) =>
+      saveReview(db, id, { ...changes, gene_lists: used && toJson(lists) }),
+    );
     return reviewOf(context, id);
   },
 

@@ -38,6 +38,8 @@ export function starterTemplate(language: Language): Buffer {
     'effect',
     'genotype',
     'reads',
+    'criteria',
+    'origin',
     'clinvar',
     'diseases',
     'inheritance',

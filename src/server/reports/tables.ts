@@ -1,10 +1,14 @@
 import type { Generated } from 'kysely';
 import type { MutationType } from '../../core/analysis/kinds.js';
+import type { GeneListUse } from '../../core/contract/gene-lists.js';
 import type { OtherFinding, Outcome, Remarks, Signature, SignedReport } from '../../core/contract/reports.js';
 import type { Bit, Json } from '../database/values.js';
 
 /** `digest` is of what the report said when it was signed. */
 export type FirstSignature = { signature: Signature; status: Outcome; digest: string };
+
+/** With its genes, which outlive the list. */
+export type ReviewedList = GeneListUse & { genes: string[] };
 
 export interface ReportTables {
   report_templates: {
@@ -21,6 +25,7 @@ export interface ReportTables {
     conclusion: Generated<string>;
     secondary_consent: string | null;
     amendment_reason: string | null;
+    gene_lists: Generated<Json<ReviewedList[]>>;
     first_signature: Json<FirstSignature> | null;
   };
   /** Kept by the variant's identity, as decisions are. */

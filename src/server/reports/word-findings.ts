@@ -64,7 +64,20 @@ export function wordCall(row: VariantRow, isSomatic: boolean, language: Language
   };
 }
 
-function wordCalled({ row, known }: CalledFinding, isSomatic: boolean, language: Language): FindingText {
+/** Only what the parents' genotypes show. */
+function originOf({ father, mother, models }: VariantRow, language: Language): string {
+  const carriers = Object.entries({ father, mother }).filter(([, genotype]) =>
+    /^(het|hom|hemi)$/.test(genotype ?? ''),
+  );
+  const found = models?.includes('sporadic') ? 'de_novo' : carriers.length === 2 ? 'both' : carriers[0]?.[0];
+  return found ? translator(language)(`report:origin.${found}`) : '';
+}
+
+function wordCalled(
+  { row, known, criteria }: CalledFinding,
+  isSomatic: boolean,
+  language: Language,
+): FindingText {
   const t = translator(language);
   const tier = isSomatic && known?.clinical_relevance;
   return {
@@ -72,6 +85,8 @@ function wordCalled({ row, known }: CalledFinding, isSomatic: boolean, language:
     classification: tier
       ? t('report:tier', { tier: t(`mutations:relevance.${tier}`) })
       : t(`mutations:class.${known?.pathogen_class ?? 'NOCLASS'}`),
+    criteria: isSomatic ? '' : criteria,
+    origin: isSomatic ? '' : originOf(row, language),
     conclusion: known?.conclusion ?? '',
     long_conclusion: known?.long_conclusion ?? '',
     description: known?.description ?? '',

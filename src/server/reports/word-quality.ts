@@ -4,6 +4,7 @@ import { translate, translator, type Language } from '../../core/i18n/translate.
 import { fromJson } from '../database/values.js';
 import type { Measured } from './content.js';
 import type { ReportText } from './fields.js';
+import type { ReviewedList } from './tables.js';
 
 const COUNTS = ['total_reads', 'pf_reads_aligned', 'target_territory', 'no_covered_nucleotides'] as const;
 const MEASURES = [
@@ -97,7 +98,11 @@ export function wordHotspots(
   );
 }
 
-export function wordMethods(measured: Measured | null, language: Language): ReportText['methods'] {
+export function wordMethods(
+  measured: Measured | null,
+  lists: ReviewedList[],
+  language: Language,
+): ReportText['methods'] {
   if (!measured) return [];
   const t = translator(language);
   const { varya, programs, panel } = measured.provenance;
@@ -105,12 +110,15 @@ export function wordMethods(measured: Measured | null, language: Language): Repo
     Object.entries(record)
       .map((entry) => entry.filter(Boolean).join(' '))
       .join('; ') || EMPTY_VALUE;
-  const genes =
-    panel.genes.length > MAX_GENES_LISTED
-      ? t('report:method.geneCount', { genes: formatNumber(panel.genes.length, language) })
-      : t('report:method.genes', { genes: panel.genes.join(', ') });
+  const inWords = (genes: string[]) =>
+    genes.length > MAX_GENES_LISTED
+      ? t('report:method.geneCount', { genes: formatNumber(genes.length, language) })
+      : t('report:method.genes', { genes: genes.join(', ') });
   return [
-    ...(panel.genes.length > 0 ? [genes] : []),
+    ...(panel.genes.length > 0 ? [inWords(panel.genes)] : []),
+    ...lists.map(
+      ({ name, version, genes }) => `${t('report:method.geneList', { name, version })} ${inWords(genes)}`,
+    ),
     t('report:method.programs', { programs: versions({ Varya: varya, ...programs }) }),
     t('report:method.sources', { sources: versions(fromJson(measured.run.sources)) }),
   ].map((text) => ({ text }));

@@ -116,7 +116,7 @@ export function wordReport(report: ReportContent, language: Language): ReportTex
       ),
     ],
     ...wordGaps(measured, language),
-    methods: wordMethods(measured, language),
+    methods: wordMethods(measured, report.notes.geneLists, language),
     limits: limits.map((name) => ({ text: t(`report:limits.${name}`) })),
     signatures: signatures.map(({ name, email, signed }, index) => ({
       role: t(index === 0 ? 'report:signedBy' : 'report:secondReviewer'),

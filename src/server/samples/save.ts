@@ -3,6 +3,7 @@ import type { ParsedInputOf } from '../../core/contract/endpoint.js';
 import type { samples } from '../../core/contract/samples.js';
 import { atomically, isUniqueViolation } from '../database/open.js';
 import { definedOnly, fold, toBit, toJson } from '../database/values.js';
+import { checkPedigree } from '../families/pedigree.js';
 import { fieldError } from '../http/errors.js';
 import type { Context } from '../http/handler.js';
 import { findPanel, requirePanelChoice, settingsOf } from '../panels/panels.js';
@@ -37,6 +38,9 @@ async function changesFrom(context: Context, project: ProjectRow, edits: Edits):
     folded: name && fold(name),
     run: run === '' ? null : run,
     patient_id: edits.patient_id === '' ? null : edits.patient_id,
+    ...{ father_id: edits.father_id, mother_id: edits.mother_id },
+    affected: typeof edits.affected === 'boolean' ? toBit(edits.affected) : edits.affected,
+    tumour_type: edits.tumour_type === '' ? null : edits.tumour_type,
     ...(await importChanges(context, edits)),
     is_control: is_control === undefined ? undefined : toBit(is_control),
     panel_id: panel,
@@ -80,6 +84,7 @@ export async function insertSample(
       })
       .returningAll()
       .executeTakeFirstOrThrow();
+    if (input.father_id ?? input.mother_id) await checkPedigree({ db }, project.id, [sample.id]);
     await saveReadSets(db, sample.id, readSets ?? []);
     await savePhenotypes({ ...context, db }, sample.id, input.phenotypes ?? []);
     context.reach.samples.set(sample.id, project.id);
@@ -98,6 +103,8 @@ export async function updateSample(context: Context, id: number, edits: Edits): 
       .set({ ...changes, ...patient })
       .where('id', '=', id)
       .execute();
+    if (edits.father_id ?? edits.mother_id ?? edits.gender)
+      await checkPedigree({ db }, sample.project_id, [id]);
     if (edits.phenotypes) await savePhenotypes({ ...context, db }, id, edits.phenotypes);
     if (readSets) await saveReadSets(db, id, readSets);
   }).catch(explainClash(edits.name));

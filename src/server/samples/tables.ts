@@ -17,6 +17,10 @@ export interface SampleTables {
     run: string | null;
     is_control: Bit;
     patient_id: string | null;
+    father_id: number | null;
+    mother_id: number | null;
+    affected: Bit | null;
+    tumour_type: string | null;
     /** A VCF, BAM or CRAM. A sample that has one has no `sample_files`. */
     import_file_id: number | null;
     import_column: string | null;
@@ -34,7 +38,13 @@ export interface SampleTables {
     patient: Generated<Json<Partial<Patient>>>;
     patient_folded: Generated<string>;
   };
-  phenotypes: { id: Generated<number>; name: string; folded: string; created: string };
+  phenotypes: {
+    id: Generated<number>;
+    name: string;
+    folded: string;
+    terms: Generated<Json<string[]>>;
+    created: string;
+  };
   sample_phenotypes: { sample_id: number; phenotype_id: number };
   sample_files: { sample_id: number; file_id: number; read_set: number; lane: number | null; track: Track };
 }

@@ -4,6 +4,7 @@ import { loadResults, resultFileNames } from '../analyses/results.js';
 import { idsOf } from '../database/paging.js';
 import { fromJson } from '../database/values.js';
 import { digestOf } from '../digest.js';
+import { affectedOf } from '../families/pedigree.js';
 import type { Context } from '../http/handler.js';
 import { selectTasks, taskView } from '../jobs/views.js';
 import type { SampleRow } from './access.js';
@@ -57,6 +58,12 @@ export async function sampleViews({ db, language }: Context, rows: SampleRow[]):
       is_control: row.is_control === 1,
       run_control: controls.get(id) ?? null,
       patient_id: row.patient_id,
+      ...{
+        father_id: row.father_id,
+        mother_id: row.mother_id,
+        affected: affectedOf(row),
+        tumour_type: row.tumour_type,
+      },
       imported,
       file_ids: imported ? [imported.file_id] : filesOfReadSets(read_sets),
       variants_count: result?.run.variants_count ?? null,

@@ -104,11 +104,13 @@ export async function purgeSample(services: Services, sampleId: number): Promise
       'reviews',
       'variant_remarks',
       'other_findings',
+      'criterion_decisions',
+      'alerts',
     ] as const)
       await db.deleteFrom(table).where('sample_id', '=', sampleId).execute();
     await db
       .updateTable('samples')
-      .set({ patient: toJson({}), patient_folded: '', patient_id: null })
+      .set({ patient: toJson({}), patient_folded: '', patient_id: null, affected: null, tumour_type: null })
       .where('id', '=', sampleId)
       .execute();
   }

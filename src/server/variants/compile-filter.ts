@@ -1,12 +1,30 @@
 // A filter has three outcomes. SQL's null is the third, "unknown": it passes through not, and, or as in Kleene's
 // logic, and a row is dropped only when the whole is false.
+import type { GeneRegion } from '../../core/analysis/coverage.js';
+import { isRescue, type Criterion } from '../../core/filter/criteria.js';
+import { meaningOf, type IsInstalled } from '../../core/filter/spell-out.js';
 import type { Filter, FilterValue, Operator } from '../../core/filter/tree.js';
 import type { Column } from '../../core/variants/columns.js';
 import { canonicalContig } from '../../core/variants/variant.js';
 import { quoteName, quoteText } from './duckdb.js';
 import type { Parameters } from './engine.js';
 
-type Leaf = Extract<Filter, { column: string }>;
+type Leaf = Extract<Filter, { kind: 'compare' | 'in' | 'has' }>;
+
+export interface CompileOptions {
+  isInstalled?: IsInstalled;
+  /** Criteria to take as false. */
+  without?: readonly Criterion[];
+}
+
+/** The values of `local` in each extent. A canonical splice site lies in the intron, but nobody means to leave it out. */
+const CODING = ['exon', 'splice_site'];
+const TRANSCRIBED = [...CODING, 'utr5', 'utr3', 'noncoding_exon'];
+const EXTENTS: Record<GeneRegion, string[]> = {
+  CDS: CODING,
+  mRNA: TRANSCRIBED,
+  gene: [...TRANSCRIBED, 'intron'],
+};
 
 /** Text compares without case, and with `_` for a space, as ClinVar writes it. */
 const foldText = (sql: string): string => `replace(lower(${sql}), ' ', '_')`;
@@ -22,15 +40,33 @@ class Compiler {
   constructor(
     private readonly columns: Record<string, Column>,
     private readonly parameters: Parameters,
+    private readonly options: CompileOptions,
   ) {}
 
   compile(filter: Filter): string {
     if ('clauses' in filter)
       return `(${filter.clauses.map((clause) => this.compile(clause)).join(` ${filter.kind} `)})`;
     if (filter.kind === 'not') return `(not ${this.compile(filter.clause)})`;
+    if (filter.kind === 'is') return this.criterion(filter.criterion);
+    if (filter.kind === 'list') throw new Error(`The gene list ${filter.name} was not resolved`);
     if (filter.kind === 'compare' && filter.operator === '!=')
       return `(not ${this.leaf({ ...filter, operator: '=' })})`;
     return this.leaf(filter);
+  }
+
+  private criterion(criterion: Criterion): string {
+    const { isInstalled = () => true, without = [] } = this.options;
+    if (without.includes(criterion)) return 'false';
+    const sql = this.compile(meaningOf(criterion, isInstalled));
+    return isRescue(criterion) ? `coalesce(${sql}, false)` : sql;
+  }
+
+  /** In any transcript of one of the genes. */
+  private extent(genes: FilterValue[], within: GeneRegion): string {
+    const effects = `from_json(transcripts, '[{"gene": "VARCHAR", "local": "VARCHAR"}]')`;
+    const inside = `list_filter(${effects}, lambda effect: effect.local in (${EXTENTS[within].map(quoteText).join(', ')}))`;
+    const wanted = this.parameters.add(JSON.stringify(genes.map((gene) => String(gene).toLowerCase())));
+    return `list_has_any(list_transform(${inside}, lambda effect: lower(effect.gene)), from_json(${wanted}, '["VARCHAR"]'))`;
   }
 
   private leaf(leaf: Leaf): string {
@@ -56,7 +92,10 @@ class Compiler {
     const subject = isContig ? 'contig' : sql;
     const given = (value: FilterValue) => (isContig ? canonicalContig(String(value)) : value);
     if (leaf.kind === 'compare') return this.comparison(subject, column, leaf.operator, given(leaf.value));
-    return this.membership(subject, column, leaf.values.map(given));
+    const isMember = this.membership(subject, column, leaf.values.map(given));
+    return leaf.within
+      ? `case when ${isMember} then ${this.extent(leaf.values, leaf.within)} else false end`
+      : isMember;
   }
 
   private comparison(sql: string, column: Column, operator: Operator, value: FilterValue): string {
@@ -90,6 +129,7 @@ export function compileFilter(
   filter: Filter | null,
   columns: Record<string, Column>,
   parameters: Parameters,
+  options: CompileOptions = {},
 ): string {
-  return filter ? `${new Compiler(columns, parameters).compile(filter)} is not false` : 'true';
+  return filter ? `(${new Compiler(columns, parameters, options).compile(filter)} is not false)` : 'true';
 }

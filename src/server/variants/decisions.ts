@@ -5,8 +5,7 @@ import { fieldError } from '../http/errors.js';
 import type { Context } from '../http/handler.js';
 import { editOpen } from '../reports/open-sample.js';
 import { now } from '../services.js';
-import { queryVariants } from './query.js';
-import { Selection } from './selection.js';
+import { findVariant } from './query.js';
 
 interface Decision {
   variant_id: string;
@@ -31,8 +30,7 @@ export async function saveDecision(
     .select('key_hash')
     .where((eb) => eb.and(identity))
     .executeTakeFirst();
-  const lookup = { ids: [variant_id], offset: 0, limit: 1 };
-  if (!earlier && (await queryVariants(context, result, new Selection(result, {}), lookup)).count === 0) {
+  if (!earlier && !(await findVariant(context, result, variant_id))) {
     throw fieldError('variant_id', 'core:notFound.variant', { id: variant_id });
   }
   const changes = {

@@ -5,8 +5,8 @@ import type { AnalysedSample } from '../analyses/results.js';
 import type { Context } from '../http/handler.js';
 import { quoteName, quoteText } from './duckdb.js';
 import { Parameters } from './engine.js';
+import { openView } from './joins.js';
 import type { Selection } from './selection.js';
-import { variantView } from './variant-view.js';
 
 export type TableFormat = 'tsv' | 'json' | 'ndjson';
 
@@ -24,9 +24,16 @@ function tsvCell(key: string, { type }: Column): string {
   return `${guard} || regexp_replace(${name}, '[[:cntrl:]]', ' ', 'g') as ${name}`;
 }
 
-/** All but those that would have to read other samples. */
-export function defaultColumns({ columns }: Selection): string[] {
-  return Object.keys(columns).filter((key) => columns[key]?.origin !== 'cohort');
+/** All but those that compare the variant with the project or with other variants, unless the selection reads them. */
+export function defaultColumns({ columns, needs }: Selection): string[] {
+  const isNeeded = (origin: string) => needs.some((key) => columns[key]?.origin === origin);
+  return Object.entries(columns)
+    .filter(([key, { origin }]) =>
+      origin === 'cohort' || origin === 'rank'
+        ? isNeeded(origin)
+        : key !== 'compound_het' || needs.includes(key),
+    )
+    .map(([key]) => key);
 }
 
 /**
@@ -44,11 +51,11 @@ export async function downloadVariants(
     const column = selection.column('columns', key);
     return format === 'tsv' ? tsvCell(key, column) : quoteName(key);
   });
-  const createView = await variantView(context, result, [...keys, ...selection.needs]);
+  const { view, forPage } = await openView(context, result, selection, keys);
   const path = await context.variants.temporaryPath();
   try {
     await context.variants.use(async (bench) => {
-      await createView(bench);
+      await view.create(bench, forPage);
       const parameters = new Parameters();
       const rows = `select * from variants where ${selection.where(parameters)} order by ${selection.orderBy}`;
       await bench.run(

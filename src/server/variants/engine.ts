@@ -5,6 +5,7 @@ import type { DuckDBConnection, DuckDBInstance, DuckDBValue } from '@duckdb/node
 import pLimit from 'p-limit';
 import type { ColumnType } from '../../core/variants/columns.js';
 import type { Config } from '../config.js';
+import { Background } from './background.js';
 import { openDuckDb, quoteName, SQL_TYPES } from './duckdb.js';
 
 /** Each query holds one of libuv's four threads, and file access needs the others. */
@@ -52,6 +53,7 @@ export class Workbench {
 
 /** Queries Parquet files where they lie, within bounds of memory and concurrency. */
 export class VariantEngine {
+  readonly background = new Background();
   private instance: Promise<DuckDBInstance> | undefined;
   private readonly turns = pLimit(QUERIES_AT_ONCE);
 
@@ -80,6 +82,7 @@ export class VariantEngine {
   }
 
   async close(): Promise<void> {
+    await this.background.stop();
     (await this.instance)?.closeSync();
   }
 

@@ -1,10 +1,13 @@
+import { RESCUES, type Rescue } from '../../core/filter/criteria.js';
+import { leavesOf } from '../../core/filter/tree.js';
 import type { VariantRow } from '../../core/variants/variant.js';
 import type { AnalysedSample } from '../analyses/results.js';
+import { notFound } from '../http/errors.js';
 import type { Context } from '../http/handler.js';
 import { quoteName } from './duckdb.js';
 import { Parameters } from './engine.js';
-import type { Selection } from './selection.js';
-import { variantView } from './variant-view.js';
+import { openView } from './joins.js';
+import { Selection } from './selection.js';
 
 interface PageRequest {
   offset: number;
@@ -13,7 +16,20 @@ interface PageRequest {
   ids?: string[];
   withTranscripts?: boolean;
   withCohort?: boolean;
+  withRank?: boolean;
+  /** Without relatives' genotypes and tiers, which may take a while to work out. */
+  isPlain?: boolean;
   signal?: AbortSignal;
+}
+
+/** The criterion that let a row past limits which it fails. */
+function keptAs(selection: Selection, parameters: Parameters): string {
+  const named = leavesOf(selection.filter).flatMap((leaf) => (leaf.kind === 'is' ? leaf.criterion : []));
+  const rescues = RESCUES.filter((rescue) => named.includes(rescue));
+  if (rescues.length === 0) return 'null';
+  const holds = (criterion: Rescue) => selection.compile({ kind: 'is', criterion }, parameters);
+  const cases = rescues.map((rescue) => `when ${holds(rescue)} then '${rescue}'`);
+  return `case when ${selection.where(parameters, { without: rescues })} then null ${cases.join(' ')} end`;
 }
 
 /** A page of a sample's variants, and how many match in all. */
@@ -21,17 +37,24 @@ export async function queryVariants(
   context: Context,
   result: AnalysedSample,
   selection: Selection,
-  { offset, limit, ids, withTranscripts, withCohort, signal }: PageRequest,
+  { offset, limit, ids, withTranscripts, withCohort, withRank, isPlain, signal }: PageRequest,
 ): Promise<{ count: number; rows: VariantRow[] }> {
   const keys = Object.keys(selection.columns);
-  const createView = await variantView(context, result, withCohort ? keys : selection.needs);
+  const isShown: Record<string, boolean | undefined> = {
+    cohort: withCohort,
+    rank: withRank,
+    family: !isPlain,
+    tier: !isPlain,
+  };
+  const shown = keys.filter((key) => isShown[selection.columns[key]?.origin ?? '']);
+  const { view, forPage } = await openView(context, result, selection, shown);
   const selected = ['id', ...keys, ...(withTranscripts ? ['transcripts', 'evidence'] : [])].map(quoteName);
   const parameters = new Parameters();
   const byKey = ids ? ` and id in (${[...ids, ''].map((id) => parameters.add(id)).join(', ')})` : '';
   const matching = `from variants where ${selection.where(parameters)}${byKey}`;
 
   return context.variants.use(async (bench) => {
-    await createView(bench);
+    await view.create(bench);
     // Rows are chosen by the few columns that decide, and only the page's are then read whole.
     const page = await bench.rows<{ ordinal: number }>(
       `select ordinal ${matching} order by ${selection.orderBy} limit ${limit} offset ${offset}`,
@@ -43,10 +66,35 @@ export async function queryVariants(
       : await bench.rows<{ count: number }>(`select count(*) as count ${matching}`, parameters);
     if (page.length === 0) return { count, rows: [] };
 
-    const ordinals = page.map(({ ordinal }) => ordinal).join(', ');
+    const ordinals = page.map(({ ordinal }) => ordinal);
+    await view.narrow(bench, ordinals, forPage);
+    const reasons = new Parameters();
     const rows = await bench.rows<VariantRow>(
-      `select ${selected.join(', ')} from variants where ordinal in (${ordinals}) order by list_position([${ordinals}], ordinal)`,
+      `select ${selected.join(', ')}, ${keptAs(selection, reasons)} as kept_as
+      from variants order by list_position([${ordinals.join(', ')}], ordinal)`,
+      reasons,
     );
     return { count, rows };
   }, signal);
+}
+
+export async function findVariant(
+  context: Context,
+  result: AnalysedSample,
+  id: string,
+  { isPlain = true } = {},
+): Promise<VariantRow | undefined> {
+  const lookup = { ids: [id], offset: 0, limit: 1, isPlain };
+  return (await queryVariants(context, result, new Selection(result, {}), lookup)).rows[0];
+}
+
+export async function requireVariant(
+  context: Context,
+  result: AnalysedSample,
+  id: string,
+  options?: { isPlain: boolean },
+): Promise<VariantRow> {
+  const row = await findVariant(context, result, id, options);
+  if (!row) throw notFound('core:notFound.variant', id);
+  return row;
 }

@@ -7,6 +7,7 @@ import { saveDecision } from './decisions.js';
 import { downloadVariants } from './download.js';
 import { queryVariants } from './query.js';
 import { Selection } from './selection.js';
+import { countClauses, variantStatistics } from './statistics.js';
 
 export const variantRoutes: Handlers<typeof variants> = {
   async list(context, input, { closed }) {
@@ -20,6 +21,7 @@ export const variantRoutes: Handlers<typeof variants> = {
       ids: input.id === undefined ? undefined : [input.id],
       withTranscripts: input.with_transcripts,
       withCohort: input.calc_project_freq,
+      withRank: input.with_rank,
       signal: closed,
     });
     return {
@@ -28,12 +30,24 @@ export const variantRoutes: Handlers<typeof variants> = {
       results: rows,
       project_freq: rows[0]?.project_freq ?? null,
       warnings: selection.warnings().map((warning) => translate(context.language, warning)),
+      gene_lists: selection.geneLists,
     };
+  },
+
+  async explain(context, input, { closed }) {
+    const result = await requireResult(context, input.sample_id);
+    return countClauses(context, result, new Selection(result, input), closed);
+  },
+
+  async statistics(context, input, { closed }) {
+    const result = await requireResult(context, input.sample_id);
+    return variantStatistics(context, result, new Selection(result, input), closed);
   },
 
   async download(context, input, { closed }) {
     const result = await requireResult(context, input.sample_id);
     const selection = new Selection(result, input);
+    await selection.resolveGenes(context);
     return {
       type: input.format === 'tsv' ? 'text/tab-separated-values; charset=utf-8' : 'application/json',
       name: `${result.sample.name}.variants.${input.format}`,

@@ -1,11 +1,14 @@
+import type { GeneListUse } from '../../core/contract/gene-lists.js';
 import { parseFilter } from '../../core/filter/parse.js';
-import { columnsOf, type Filter } from '../../core/filter/tree.js';
+import { spellOut, type IsInstalled } from '../../core/filter/spell-out.js';
+import { columnsOf, topClauses, type Filter } from '../../core/filter/tree.js';
 import type { Message } from '../../core/i18n/translate.js';
 import type { Column } from '../../core/variants/columns.js';
 import type { AnalysedSample } from '../analyses/results.js';
 import { fromJson } from '../database/values.js';
+import { resolveGenes, type ListReader } from '../gene-lists/resolve.js';
 import { fieldError } from '../http/errors.js';
-import { compileFilter, rankOf } from './compile-filter.js';
+import { compileFilter, rankOf, type CompileOptions } from './compile-filter.js';
 import { quoteName } from './duckdb.js';
 import type { Parameters } from './engine.js';
 import { columnsOfResult } from './variant-view.js';
@@ -13,17 +16,27 @@ import { columnsOfResult } from './variant-view.js';
 /** Which of a sample's variants are asked for, and in what order. */
 export class Selection {
   readonly columns: Record<string, Column>;
+  /** As it was written. */
   readonly filter: Filter | null;
   /** The columns that choosing and sorting read. */
   readonly needs: string[];
   readonly orderBy: string;
+  /** What the joins have to say of their columns. */
+  readonly notices: Message[] = [];
+  geneLists: GeneListUse[] = [];
+  /** With lists and outdated symbols replaced by genes. */
+  private resolved: Filter | null;
+  private resolving: Promise<void> | undefined;
+  private readonly isInstalled: IsInstalled;
 
   constructor(
     private readonly result: AnalysedSample,
     { filter = '', ordering = [] }: { filter?: string; ordering?: string[] },
   ) {
+    const sources = fromJson(result.run.sources);
+    this.isInstalled = (source) => source in sources;
     this.columns = columnsOfResult(result);
-    this.filter = parseFilter(filter, this.columns);
+    this.resolved = this.filter = parseFilter(filter, this.columns);
     const sorts = ordering.map((term) => {
       const key = term.replace(/^-/, '');
       const column = this.column('ordering', key);
@@ -32,7 +45,7 @@ export class Selection {
         key === 'chrom' ? 'min(ordinal) over (partition by chrom)' : rankOf(quoteName(key), column);
       return { key, sql: `${value} ${term.startsWith('-') ? 'desc' : 'asc'} nulls last` };
     });
-    this.needs = [...(this.filter ? columnsOf(this.filter) : []), ...sorts.map(({ key }) => key)];
+    this.needs = [...this.columnsReadBy(this.filter), ...sorts.map(({ key }) => key)];
     this.orderBy = [...sorts.map(({ sql }) => sql), 'ordinal'].join(', ');
   }
 
@@ -43,18 +56,56 @@ export class Selection {
     return column;
   }
 
-  where(parameters: Parameters): string {
-    return compileFilter(this.filter, this.columns, parameters);
+  columnsReadBy(filter: Filter | null): string[] {
+    return filter ? columnsOf(spellOut(filter, this.isInstalled)) : [];
   }
 
-  /** One for each column that the filter reads from a source that was not loaded, since it then keeps rows unjudged. */
+  /** A filter that names a gene list compiles only after this. */
+  resolveGenes(reader: ListReader): Promise<void> {
+    return (this.resolving ??= resolveGenes(reader, this.result.sample, this.filter).then(
+      ({ filter, lists, warnings }) => {
+        [this.resolved, this.geneLists] = [filter, lists];
+        this.notices.push(...warnings);
+      },
+    ));
+  }
+
+  compile(filter: Filter | null, parameters: Parameters, options?: Pick<CompileOptions, 'without'>): string {
+    return compileFilter(filter, this.columns, parameters, { ...options, isInstalled: this.isInstalled });
+  }
+
+  where(parameters: Parameters, options?: Pick<CompileOptions, 'without'>): string {
+    return this.compile(this.resolved, parameters, options);
+  }
+
+  /** The top-level clauses that read none of these columns. */
+  whereApartFrom(isExcluded: (key: string) => boolean, parameters: Parameters): string {
+    const clauses = topClauses(this.resolved).filter(
+      (clause) => !this.columnsReadBy(clause).some(isExcluded),
+    );
+    return this.compile(clauses.length > 0 ? { kind: 'and', clauses } : null, parameters);
+  }
+
+  /** One condition for each top-level clause. */
+  eachClause(parameters: Parameters): string[] {
+    return topClauses(this.resolved).map((clause) => this.compile(clause, parameters));
+  }
+
+  /** Among them, one for each source that the filter reads and that was not loaded. */
   warnings(): Message[] {
     const notLoaded = fromJson(this.result.run.not_loaded);
-    return (this.filter ? columnsOf(this.filter) : []).flatMap((column) => {
-      const source = this.columns[column]?.source;
-      return source && notLoaded.includes(source)
-        ? { key: 'server:variants.notLoaded', params: { column, source } }
-        : [];
-    });
+    const bySource = new Map(
+      this.columnsReadBy(this.filter)
+        .reverse()
+        .map((column) => [this.columns[column]?.source, column]),
+    );
+    const unjudged = [...bySource]
+      .reverse()
+      .flatMap(([source, column]): Message[] =>
+        source && notLoaded.includes(source)
+          ? [{ key: 'server:variants.notLoaded', params: { column, source } }]
+          : [],
+      );
+    return [...unjudged, ...this.notices];
   }
 }

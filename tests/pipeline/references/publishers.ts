@@ -58,6 +58,7 @@ function contents(): [RegExp, Buffer | string][] {
     [/hgnc_complete/, tabbed('hgnc_id symbol', 'HGNC:1 ALPHA2')],
     [/clinvar.vcf.gz$/, clinvar],
     [/clinvar.vcf.gz.tbi$/, clinvarIndex],
+    [/hp\.obo/, 'data-version: hp/releases/2025-03-03\n[Term]\nid: HP:0000001\nname: All\n'],
     [/genes_to_phenotype/, tabbed('ncbi_gene_id gene_symbol hpo_id', '11 ALPHA HP:0000006')],
     [/constraint/, tabbed('gene gene_id lof.pLI', 'ALPHA 11 1')],
     [/EvidenceSummaries/, tabbed('molecular_profile_id evidence_level evidence_direction', '4 A Supports')],

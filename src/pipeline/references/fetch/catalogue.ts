@@ -34,6 +34,7 @@ const ANALYSIS_SETS = `${NCBI}/genomes/all/GCA/000/001/405/GCA_000001405.15_GRCh
 const GENOME = `${ANALYSIS_SETS}/GCA_000001405.15_GRCh38_no_alt_analysis_set.fna`;
 const REFSEQ = `${NCBI}/genomes/all/annotation_releases/9606/110/GCF_000001405.40_GRCh38.p14`;
 const CLINVAR = `${NCBI}/pub/clinvar/vcf_GRCh38/clinvar.vcf.gz`;
+const HPO = 'https://github.com/obophenotype/human-phenotype-ontology/releases/latest/download';
 const CIVIC = 'https://civicdb.org/downloads/nightly';
 const UNIPROT =
   'https://ftp.uniprot.org/pub/databases/uniprot/current_release/knowledgebase/genome_annotation_tracks';
@@ -88,11 +89,12 @@ export const GRCH38_PARTS: PublishedPart[] = [
   },
   {
     name: 'hpo',
-    files: [
-      {
-        url: 'https://github.com/obophenotype/human-phenotype-ontology/releases/latest/download/genes_to_phenotype.txt',
-      },
-    ],
+    files: [{ url: `${HPO}/genes_to_phenotype.txt` }],
+    diskFactor: 1.3,
+  },
+  {
+    name: 'hpo_terms',
+    files: [{ url: `${HPO}/hp.obo` }],
     diskFactor: 1.3,
   },
   {

@@ -1,0 +1,57 @@
+import { z } from 'zod';
+import { byId, id, listQuery, longText, moment, pageOf } from './common.js';
+import { EVERYONE, type EndpointGroup } from './endpoint.js';
+import { CLOSING_STATUSES } from './samples.js';
+
+/** `vus_resolved` is to benign; one that is resolved the other way has become pathogenic. */
+export const ALERT_KINDS = ['became_pathogenic', 'no_longer_pathogenic', 'vus_resolved'] as const;
+export type AlertKind = (typeof ALERT_KINDS)[number];
+
+export const ALERT_SOURCES = ['clinvar', 'databases'] as const;
+export type AlertSource = (typeof ALERT_SOURCES)[number];
+
+const text = z.string().nullable();
+
+export const alertSchema = z.object({
+  id,
+  kind: z.enum(ALERT_KINDS),
+  source: z.enum(ALERT_SOURCES),
+  project: z.object({ id, name: z.string() }),
+  sample: z.object({ id, name: z.string(), status: z.enum(CLOSING_STATUSES) }),
+  variant_id: z.string(),
+  gene: text,
+  cdna: text,
+  /** The class when the report was signed, and now, in words. Null is none. */
+  earlier: text,
+  later: text,
+  in_report: z.boolean(),
+  created: moment,
+  dismissed: z.object({ user: z.string(), at: moment, note: z.string() }).nullable(),
+});
+export type Alert = z.output<typeof alertSchema>;
+
+export const alerts = {
+  list: {
+    method: 'GET',
+    path: 'samples/alerts/',
+    summary: 'Variants of closed samples whose class has changed since their reports were signed',
+    access: EVERYONE,
+    input: listQuery(['id', 'gene', 'kind']).extend({
+      project_id: id.optional(),
+      kind: z.array(z.enum(ALERT_KINDS)).optional(),
+      with_dismissed: z.boolean().default(false),
+    }),
+    /** While `unchecked` is above 0, that many closed samples have yet to be compared, and the list may grow. */
+    output: pageOf(alertSchema).extend({ unchecked: z.int() }),
+  },
+  dismiss: {
+    method: 'PATCH',
+    path: 'samples/alerts/{id}/',
+    summary: 'Mark an alert as dealt with, or bring it back',
+    access: EVERYONE,
+    notFound: 'review:alert.notFound',
+    repeatable: true,
+    input: byId.extend({ dismissed: z.boolean().default(true), note: longText.default('') }),
+    output: alertSchema,
+  },
+} as const satisfies EndpointGroup;

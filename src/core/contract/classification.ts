@@ -1,0 +1,120 @@
+import { z } from 'zod';
+import { ACMG_CODES, CBP_CODES, CRITERION_STATES, STRENGTHS } from '../variants/criteria.js';
+import { byId, id, longText, moment } from './common.js';
+import type { EndpointGroup } from './endpoint.js';
+import { clinicalRelevance, pathogenClass } from './mutations.js';
+import { ONE_SAMPLE } from './samples.js';
+import { variantId } from './variants.js';
+
+const decided = { comment: z.string(), user: z.string(), updated: moment };
+const verdict = z.object({ state: z.enum(CRITERION_STATES), strength: z.enum(STRENGTHS) });
+
+const acmgLineSchema = z.object({
+  code: z.enum(ACMG_CODES),
+  title: z.string(),
+  suggested: verdict.extend({ evidence: z.string() }),
+  /** Null until a reviewer accepts or changes the suggestion. */
+  decided: verdict.extend(decided).nullable(),
+  /** Of the reviewer's verdict, else of the suggestion. Benign evidence is negative. */
+  points: z.int(),
+});
+export type AcmgLine = z.output<typeof acmgLineSchema>;
+
+const cbpLineSchema = z.object({
+  code: z.enum(CBP_CODES),
+  title: z.string(),
+  min: z.int(),
+  max: z.int(),
+  /** A null `score` is not assessed. */
+  suggested: z.object({ score: z.int().nullable(), evidence: z.string() }),
+  decided: z.object({ score: z.int(), ...decided }).nullable(),
+});
+export type CbpLine = z.output<typeof cbpLineSchema>;
+
+const classEventSchema = z.object({
+  created: moment,
+  user: z.string(),
+  database: z.string(),
+  /** Null where the variant was taken out of the database. */
+  pathogen_class: pathogenClass.nullable(),
+  clinical_relevance: clinicalRelevance.nullable(),
+  reason: z.string(),
+});
+
+export const worksheetSchema = z.object({
+  variant_id: z.string(),
+  /** A germline sample has `acmg`, and a somatic one `amp`. Neither is a class until a person gives it. */
+  acmg: z
+    .object({ criteria: z.array(acmgLineSchema), points: z.int(), suggested_class: pathogenClass })
+    .nullable(),
+  amp: z
+    .object({ criteria: z.array(cbpLineSchema), tier_score: z.int(), suggested_tier: clinicalRelevance })
+    .nullable(),
+  cautions: z.array(z.string()),
+  /** What the project's mutation databases say now. */
+  classified: z
+    .object({
+      pathogen_class: pathogenClass,
+      clinical_relevance: clinicalRelevance.nullable(),
+      conclusion: z.string(),
+      long_conclusion: z.string(),
+      description: z.string(),
+    })
+    .nullable(),
+  /** Newest first. */
+  history: z.array(classEventSchema),
+});
+export type Worksheet = z.output<typeof worksheetSchema>;
+
+const ofVariant = byId.extend({ variant_id: variantId });
+const WORKSHEET = { ...ONE_SAMPLE, output: worksheetSchema } as const;
+
+export const classification = {
+  get: {
+    ...WORKSHEET,
+    method: 'GET',
+    path: 'samples/samples/{id}/worksheet/',
+    summary:
+      "The suggested ACMG or AMP criteria of a sample's variant, with its class and that class's history",
+    input: ofVariant,
+  },
+  decide: {
+    ...WORKSHEET,
+    method: 'PATCH',
+    path: 'samples/samples/{id}/worksheet/',
+    summary:
+      'Accept or change criteria. One that is given with neither `state` nor `score` goes back to the suggestion',
+    repeatable: true,
+    input: ofVariant.extend({
+      criteria: z
+        .array(
+          z.object({
+            code: z.enum([...ACMG_CODES, ...CBP_CODES]),
+            state: z.enum(CRITERION_STATES).optional(),
+            strength: z.enum(STRENGTHS).optional(),
+            score: z.int().optional(),
+            comment: longText.default(''),
+          }),
+        )
+        .max(50),
+    }),
+  },
+  classify: {
+    ...WORKSHEET,
+    method: 'POST',
+    path: 'samples/samples/{id}/classify/',
+    summary:
+      "Give a variant a class in one of the project's mutation databases. Changing a class needs a reason",
+    repeatable: true,
+    input: ofVariant.extend({
+      pathogen_class: pathogenClass.optional(),
+      clinical_relevance: clinicalRelevance.nullable().optional(),
+      conclusion: longText.optional(),
+      long_conclusion: longText.optional(),
+      description: longText.optional(),
+      reason: longText.default(''),
+      /** Without it: one that holds the variant, else the first that the caller may edit, else a new private one. */
+      database: id.optional(),
+    }),
+  },
+} as const satisfies EndpointGroup;

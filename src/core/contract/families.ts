@@ -1,0 +1,52 @@
+import { z } from 'zod';
+import { SEXES } from '../analysis/kinds.js';
+import { samplePairSchema } from '../analysis/relations.js';
+import { byId, id } from './common.js';
+import { EVERYONE, type EndpointGroup } from './endpoint.js';
+import { ONE_SAMPLE } from './samples.js';
+
+export const relativeSchema = z.object({
+  id,
+  name: z.string(),
+  role: z.enum(['father', 'mother', 'child']),
+  gender: z.enum(SEXES),
+  affected: z.boolean().nullable(),
+  is_analysed: z.boolean(),
+  has_reads: z.boolean(),
+  /** How its genotypes compare with the sample's; null until both are analysed. */
+  pair: samplePairSchema.nullable(),
+});
+export type Relative = z.output<typeof relativeSchema>;
+
+const pedRowSchema = z.object({
+  line: z.int(),
+  name: z.string(),
+  /** Null where the project has no sample of that name. */
+  sample_id: id.nullable(),
+  father: z.string().nullable(),
+  mother: z.string().nullable(),
+  gender: z.enum(SEXES),
+  affected: z.boolean().nullable(),
+});
+
+export const families = {
+  get: {
+    ...ONE_SAMPLE,
+    method: 'GET',
+    path: 'samples/samples/{id}/family/',
+    summary: "A sample's parents and children, with warnings where the genotypes contradict the pedigree",
+    input: byId,
+    output: z.object({ relatives: z.array(relativeSchema), warnings: z.array(z.string()) }),
+  },
+  importPed: {
+    method: 'POST',
+    path: 'projects/projects/{id}/pedigree/',
+    summary: "Set the parents, sex and affected status of a project's samples from a PED file, all or none",
+    access: EVERYONE,
+    notFound: 'core:notFound.project',
+    repeatable: true,
+    /** `file` is an attachment of the kind `table`. */
+    input: byId.extend({ file: id, dry_run: z.boolean().default(false) }),
+    output: z.object({ rows: z.array(pedRowSchema), updated: z.int(), warnings: z.array(z.string()) }),
+  },
+} as const satisfies EndpointGroup;

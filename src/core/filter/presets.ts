@@ -1,0 +1,54 @@
+import type { MutationType } from '../analysis/kinds.js';
+
+interface BuiltInPreset {
+  /** Its texts are `review:preset.<slug>.name` and `.description`. */
+  slug: string;
+  type_vc: MutationType;
+  filter: string;
+  ordering: string[];
+}
+
+/** Each limit lets known pathogenic variants through, in the form that the filter panel reads. */
+const limit = (clause: string) => `(${clause} or is known_pathogenic)`;
+const rare = (frequency: number) =>
+  ['gnomad_g_max', 'gnomad_e_max']
+    .map((column) => `(${column} < ${frequency} or is known_pathogenic or is frequency_exception)`)
+    .join(' and ');
+
+/** In any transcript, or near a splice site. */
+const FUNCTIONAL = limit(
+  'worst_impact >= MODERATE or func in (splice_region_variant, splice_donor_5th_base_variant)',
+);
+const PASSING = limit('filter = PASS');
+
+const germ = (slug: string, clauses: string[], ordering = ['-rank_score']): BuiltInPreset => ({
+  ...{ slug, ordering, type_vc: 'germ' },
+  filter: clauses.join(' and '),
+});
+const somat = (slug: string, clauses: string[]): BuiltInPreset => ({
+  ...germ(slug, clauses, ['tier', '-tier_score']),
+  type_vc: 'somat',
+});
+
+export const BUILT_IN_PRESETS: BuiltInPreset[] = [
+  germ('rare', [rare(0.01), PASSING, FUNCTIONAL]),
+  germ('pathogenic', ['is pathogenic']),
+  germ('significant', ['is significant']),
+  germ('loss_of_function', [limit('impact >= HIGH'), rare(0.01)]),
+  germ('dominant', [
+    rare(0.0001),
+    PASSING,
+    '(is autosomal_dominant or is x_dominant or is sporadic)',
+    FUNCTIONAL,
+  ]),
+  germ('recessive', [
+    rare(0.01),
+    PASSING,
+    '(is autosomal_recessive or is x_recessive or is compound_het)',
+    FUNCTIONAL,
+  ]),
+  germ('de_novo', [rare(0.001), PASSING, 'is sporadic']),
+  somat('actionable', ['(tier <= 2 or xMD_relevance <= 2 or is known_pathogenic)']),
+  somat('somatic', [rare(0.001), PASSING, FUNCTIONAL]),
+  somat('possibly_germline', [rare(0.01), 'ab > 0.3', limit('worst_impact >= HIGH')]),
+];

@@ -1,0 +1,27 @@
+/** `sporadic` is de novo. */
+export const INHERITANCE_MODELS = [
+  'autosomal_dominant',
+  'autosomal_recessive',
+  'x_dominant',
+  'x_recessive',
+  'y_linked',
+  'sporadic',
+] as const;
+export type InheritanceModel = (typeof INHERITANCE_MODELS)[number];
+
+/** `unclear`: some reads have the allele, but they fit no genotype. `no_call`: too few reads to say anything. */
+export const GENOTYPES = ['ref', 'het', 'hom', 'hemi', 'unclear', 'no_call'] as const;
+export type Genotype = (typeof GENOTYPES)[number];
+
+/** The values of `family_flags`. */
+export const FAMILY_FLAGS = [
+  'mendelian_error',
+  'deletion_or_disomy',
+  'male_het',
+  'homozygous_parent',
+  'affected_carrier',
+] as const;
+export type FamilyFlag = (typeof FAMILY_FLAGS)[number];
+
+/** The values of `compound_het`. */
+export const COMPOUND_PHASES = ['in_trans', 'phase_unknown'] as const;

@@ -1,0 +1,56 @@
+import type { Message, MessageParams } from '../../core/i18n/translate.js';
+import type { CriterionState, Strength } from '../../core/variants/criteria.js';
+import type { Annotated } from '../annotation/annotator.js';
+import type { Neighbour } from './neighbours.js';
+
+export interface Suggestion {
+  state: CriterionState;
+  /** Without it, the criterion's own. */
+  strength?: Strength;
+  evidence: Message;
+}
+
+/** What the sample and its family add to a variant's annotation. */
+export interface CaseFacts {
+  isHomozygous: boolean;
+  /** Undefined without both parents' genotypes. `proved` means that the parents' own genotypes show them to be the parents. */
+  deNovo?: 'proved' | 'assumed' | 'no';
+  /** The sample's known pathogenic variants in the same gene, and which copy each is on. */
+  partners: { name: string; phase: 'trans' | 'cis' | 'unknown' }[];
+}
+
+export interface Evidence {
+  target: Annotated;
+  /** Undefined where ClinVar is not loaded. */
+  neighbours: Neighbour[] | undefined;
+  /** Undefined for a variant alone, with no sample. */
+  facts?: CaseFacts;
+}
+
+export const because = (reason: string, params?: MessageParams): Message => ({
+  key: `acmg:evidence.${reason}`,
+  params,
+});
+
+export const met = (reason: string, params?: MessageParams, strength?: Strength): Suggestion => ({
+  state: 'met',
+  strength,
+  evidence: because(reason, params),
+});
+export const notMet = (reason: string, params?: MessageParams): Suggestion => ({
+  state: 'not_met',
+  evidence: because(reason, params),
+});
+export const notAssessed = (reason: string, params?: MessageParams): Suggestion => ({
+  state: 'not_assessed',
+  evidence: because(reason, params),
+});
+
+/** The modes of the gene's diseases. Both are false where they are not known. */
+export function modesOf({ row }: Annotated): { isDominant: boolean; isRecessive: boolean } {
+  const modes = row.inheritance?.split('&') ?? [];
+  return {
+    isDominant: modes.some((mode) => /^(AD|XLD)$/.test(mode)),
+    isRecessive: modes.some((mode) => /^(AR|XLR|XL)$/.test(mode)),
+  };
+}

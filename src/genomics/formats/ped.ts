@@ -1,0 +1,127 @@
+import type { Sex } from '../../core/analysis/kinds.js';
+import { LIMITS } from '../../core/contract/limits.js';
+import { InputError } from '../../core/errors.js';
+import { plainText } from '../../core/format/plain-text.js';
+import type { FileSource } from '../decoding/bytes.js';
+import { foldHeading, matchHeadings } from '../decoding/headers.js';
+import { readRows } from '../decoding/rows.js';
+
+export interface PedRow {
+  line: number;
+  name: string;
+  father: string | null;
+  mother: string | null;
+  sex: Sex;
+  affected: boolean | null;
+}
+
+/** In the format's own order, which holds where there is no header. */
+const HEADINGS = {
+  family: ['Family ID', 'family', 'FID', 'семья'],
+  name: ['Individual ID', 'individual', 'IID', 'sample ID', 'sample', 'ID', 'name', 'образец', 'индивид'],
+  father: ['Paternal ID', 'father', 'father ID', 'PAT', 'dad', 'отец'],
+  mother: ['Maternal ID', 'mother', 'mother ID', 'MAT', 'mom', 'мать'],
+  sex: ['Sex', 'gender', 'пол'],
+  affected: [
+    'Phenotype',
+    'affected',
+    'affected status',
+    'affection status',
+    'PHENO',
+    'status',
+    'статус',
+    'фенотип',
+  ],
+} as const;
+type Field = keyof typeof HEADINGS;
+
+const NOTHING = /^(0|-9|-1|\.|-|na|unknown|other|неизвест\p{L}*|)$/iu;
+const SEXES: [RegExp, Sex][] = [
+  [/^(1|m|male|м|муж|мужской)$/, 'male'],
+  [/^(2|f|female|ж|жен|женский)$/, 'female'],
+];
+const STATUSES: [RegExp, boolean][] = [
+  [/^(1|unaffected|healthy|no|здоров\p{L}?|нет)$/u, false],
+  [/^(2|affected|yes|болен|больна|да)$/, true],
+];
+
+function decode<Value>(text: string, codes: [RegExp, Value][]): Value | null | undefined {
+  return NOTHING.test(text) ? null : codes.find(([pattern]) => pattern.test(foldHeading(text)))?.[1];
+}
+
+function isHeader(cells: string[]): boolean {
+  const places = matchHeadings(cells, HEADINGS);
+  return 'name' in places && 'father' in places && 'mother' in places;
+}
+
+const isPedRow = (cells: string[]) => cells.length >= 5 && decode(cells[4]!, SEXES) !== undefined;
+
+function checkLinks(rows: PedRow[], file: string): void {
+  const byName = new Map<string, PedRow>();
+  for (const row of rows) {
+    const earlier = byName.get(row.name);
+    if (earlier)
+      throw new InputError('review:ped.repeated', {
+        file,
+        line: row.line,
+        name: plainText(row.name),
+        earlier: earlier.line,
+      });
+    byName.set(row.name, row);
+  }
+  for (const { line, name, father, mother } of rows) {
+    if (name === father || name === mother || (father !== null && father === mother))
+      throw new InputError('review:ped.samePerson', { file, line });
+    for (const [parent, wrongSex] of [
+      [father, 'female'],
+      [mother, 'male'],
+    ] as const)
+      if (byName.get(parent ?? '')?.sex === wrongSex)
+        throw new InputError('review:ped.parentSex', { file, line, name: plainText(parent ?? '') });
+  }
+}
+
+/** PLINK's six columns: family, individual, father, mother, sex, phenotype. A header may put them in any order. */
+export async function readPed(source: FileSource): Promise<PedRow[]> {
+  const file = source.name;
+  const all = await readRows(source, {
+    maxBytes: LIMITS.importBytes,
+    fits: (cells) => isHeader(cells) || isPedRow(cells),
+  });
+  const headerAt = all.findIndex(({ cells }) => isHeader(cells));
+  const header = all[headerAt]?.cells;
+  const places = header
+    ? matchHeadings(header, HEADINGS)
+    : Object.fromEntries(Object.keys(HEADINGS).map((field, at) => [field, at]));
+  const filled = all
+    .slice(headerAt + 1)
+    .filter(({ cells }) => !cells[0]!.startsWith('#') && !isHeader(cells));
+  // A title is prose. A line of short codes above the first sound row is a row with a mistake, and is not passed over.
+  const first = header
+    ? 0
+    : filled.findIndex(({ cells }) => isPedRow(cells) || cells.slice(2).some((cell) => /^[012]$/.test(cell)));
+  if (first < 0 || filled.length === 0) throw new InputError('review:ped.empty', { file });
+  if (filled.length > LIMITS.importRows)
+    throw new InputError('decoding:tooManyRows', { file, limit: LIMITS.importRows });
+
+  const rows = filled.slice(first).map(({ cells, line }): PedRow => {
+    const cell = (field: Field) => cells[places[field] ?? -1] ?? '';
+    if (!cell('name') || (!header && cells.length < 5))
+      throw new InputError('review:ped.shortRow', { file, line });
+    const [sex, affected] = [decode(cell('sex'), SEXES), decode(cell('affected'), STATUSES)];
+    const bad = (field: Field) => ({ file, line, value: plainText(cell(field).slice(0, 40)) });
+    if (sex === undefined) throw new InputError('review:ped.badSex', bad('sex'));
+    if (affected === undefined) throw new InputError('review:ped.badStatus', bad('affected'));
+    const parent = (field: Field) => (NOTHING.test(cell(field)) ? null : cell(field));
+    return {
+      line,
+      name: cell('name'),
+      father: parent('father'),
+      mother: parent('mother'),
+      sex: sex ?? 'unknown',
+      affected,
+    };
+  });
+  checkLinks(rows, file);
+  return rows;
+}

@@ -1,0 +1,38 @@
+import type { AlertKind } from '../../core/contract/alerts.js';
+import type { ReferenceChoice } from '../../core/contract/references.js';
+import type { ClassGroup } from '../../genomics/classification/clinvar-classes.js';
+import type { Run } from '../cohort/carriers.js';
+import type { Json } from '../database/values.js';
+
+/** A closed sample, with the result that its latest report was signed on. */
+export interface Closed extends Run {
+  sample_id: number;
+  project_id: number;
+  report_id: number;
+  signed: string;
+  reference: Json<ReferenceChoice>;
+  sources: Json<Record<string, string>>;
+}
+
+export interface ClassChange {
+  variant_key: string;
+  gene: string | null;
+  cdna: string | null;
+  kind: AlertKind;
+  earlier: string | null;
+  later: string | null;
+}
+
+/** One source's present state, for some closed samples. */
+export interface Comparison {
+  /** Changes when the source does. */
+  state: unknown;
+  changesOf(sample: Closed, signal: AbortSignal): Promise<ClassChange[]>;
+}
+
+export function alertKindOf(earlier: ClassGroup | null, later: ClassGroup | null): AlertKind | undefined {
+  if (earlier === later) return undefined;
+  if (later === 'pathogenic') return 'became_pathogenic';
+  if (earlier === 'pathogenic') return 'no_longer_pathogenic';
+  return earlier === 'uncertain' && later === 'benign' ? 'vus_resolved' : undefined;
+}

@@ -1,0 +1,76 @@
+// A project's mutation databases now against how their history says that they stood when a report was signed.
+import type { Assessment } from '../../core/contract/mutations.js';
+import type { PathogenClass } from '../../core/variants/classes.js';
+import { GROUP_OF_CLASS } from '../../genomics/classification/clinvar-classes.js';
+import { runFiles } from '../cohort/carriers.js';
+import { fromJson } from '../database/values.js';
+import { mostSevere } from '../mutations/classes.js';
+import type { Services } from '../services.js';
+import { alertKindOf, type ClassChange, type Comparison } from './change.js';
+
+interface Event {
+  database_id: number;
+  cpra: string;
+  /** When the project first saw it: a database brings its past along when it is attached. */
+  since: string;
+  assessment: Assessment | null;
+}
+
+function classesAt(events: Event[], moment?: string): Map<string, PathogenClass> {
+  const held = new Map<string, Map<number, Assessment | null>>();
+  for (const { cpra, database_id, since, assessment } of events)
+    if (moment === undefined || since <= moment)
+      held.set(cpra, (held.get(cpra) ?? new Map<number, Assessment | null>()).set(database_id, assessment));
+  return new Map(
+    [...held].map(([key, all]) => [
+      key,
+      mostSevere([...all.values()].flatMap((each) => each ?? [])).pathogen_class,
+    ]),
+  );
+}
+
+export async function databaseComparison(services: Services, projectId: number): Promise<Comparison> {
+  const history = services.db
+    .selectFrom('mutation_events')
+    .innerJoin('project_databases', 'project_databases.database_id', 'mutation_events.database_id')
+    .where('project_id', '=', projectId);
+  const state = await history
+    .select((eb) => [eb.fn.max('id').as('latest'), eb.fn.countAll().as('events')])
+    .execute();
+  let loading: Promise<Event[]> | undefined;
+  const load = async () =>
+    (
+      await history
+        .select(['mutation_events.database_id', 'cpra', 'created', 'attached', 'later'])
+        .orderBy('id')
+        .execute()
+    ).map(({ created, attached, later, ...event }) => ({
+      ...event,
+      since: attached && attached > created ? attached : created,
+      assessment: later && fromJson(later),
+    }));
+  return {
+    state,
+    async changesOf(sample, signal) {
+      const all = await (loading ??= load());
+      const touched = new Set(all.filter(({ since }) => since > sample.signed).map(({ cpra }) => cpra));
+      const events = all.filter(({ cpra }) => touched.has(cpra));
+      const before = classesAt(events, sample.signed);
+      const changes = [...classesAt(events)].flatMap(([variant_key, later]) => {
+        const earlier = before.get(variant_key) ?? 'NOCLASS';
+        const kind = alertKindOf(GROUP_OF_CLASS[earlier], GROUP_OF_CLASS[later]);
+        return kind ? { variant_key, kind, earlier, later } : [];
+      });
+      if (changes.length === 0) return [];
+      const query = `select distinct changes.*, gene, cdna from ${await runFiles(services, [sample])} join changes on variant_key = id`;
+      return services.variants.use(async (bench) => {
+        await bench.addTable(
+          'changes',
+          { variant_key: 'text', kind: 'text', earlier: 'text', later: 'text' },
+          changes,
+        );
+        return bench.rows<ClassChange>(query);
+      }, signal);
+    },
+  };
+}

@@ -1,0 +1,102 @@
+import type { Alert, alerts } from '../../core/contract/alerts.js';
+import { clinvarWords } from '../../core/format/variant-cell.js';
+import { translator } from '../../core/i18n/translate.js';
+import { authorOf } from '../accounts/authorship.js';
+import { contains, fetchPage } from '../database/paging.js';
+import { fromJson, toJson } from '../database/values.js';
+import { notFound } from '../http/errors.js';
+import type { Context, Handlers } from '../http/handler.js';
+import { requireProject } from '../projects/access.js';
+import { visibleSamples } from '../samples/access.js';
+import { now } from '../services.js';
+import { dueComparisons, refreshAlerts } from './refresh.js';
+
+/** A new ClinVar takes longer than this to compare, and the reply then says that it is not complete. */
+const PATIENCE_MS = 15_000;
+
+function visibleAlerts(context: Context) {
+  return visibleSamples(context)
+    .innerJoin('alerts', 'alerts.sample_id', 'samples.id')
+    .innerJoin('projects', 'projects.id', 'samples.project_id')
+    .leftJoin('decisions', (join) =>
+      join
+        .onRef('decisions.sample_id', '=', 'samples.id')
+        .onRef('decisions.key_hash', '=', 'alerts.key_hash'),
+    )
+    .selectAll('alerts')
+    .select([
+      'samples.name',
+      'samples.status',
+      'samples.project_id',
+      'projects.name as project',
+      'decisions.in_report',
+    ])
+    .where('samples.status', 'in', ['positive', 'negative', 'vus']);
+}
+
+type Row = Awaited<ReturnType<ReturnType<typeof visibleAlerts>['executeTakeFirstOrThrow']>>;
+
+function toView({ language, reach }: Context, row: Row): Alert {
+  const { id, kind, source, gene, cdna, created } = row;
+  const inWords = (name: string | null) => {
+    if (name === null || name === 'NOCLASS') return null;
+    return source === 'clinvar'
+      ? clinvarWords(name, language)
+      : translator(language)(`mutations:class.${name}`);
+  };
+  reach.samples.set(row.sample_id, row.project_id);
+  return {
+    ...{ id, kind, source, gene, cdna, created, variant_id: row.variant_key, in_report: row.in_report === 1 },
+    project: { id: row.project_id, name: row.project },
+    sample: { id: row.sample_id, name: row.name, status: row.status },
+    earlier: inWords(row.earlier),
+    later: inWords(row.later),
+    dismissed: row.dismissed && fromJson(row.dismissed),
+  };
+}
+
+async function uncheckedCount(context: Context, projectId: number | undefined): Promise<number> {
+  const due = await dueComparisons(context);
+  const visible = new Set(
+    due.length > 0 ? (await visibleSamples(context).select('id').execute()).map(({ id }) => id) : [],
+  );
+  const samples = due
+    .map(({ sample }) => sample)
+    .filter((each) => visible.has(each.sample_id) && each.project_id === (projectId ?? each.project_id));
+  return new Set(samples).size;
+}
+
+export const alertRoutes: Handlers<typeof alerts> = {
+  async list(context, input) {
+    const { project_id, search } = input;
+    let query = visibleAlerts(context);
+    if (project_id)
+      query = query.where('samples.project_id', '=', (await requireProject(context, project_id)).id);
+    if (input.kind?.length) query = query.where('alerts.kind', 'in', input.kind);
+    if (!input.with_dismissed) query = query.where('dismissed', 'is', null);
+    if (search)
+      query = query.where((eb) =>
+        eb.or([contains('samples.folded', search), eb(eb.fn('lower', ['gene']), '=', search.toLowerCase())]),
+      );
+    const refresh = () =>
+      context.variants.background.attempt('alerts', PATIENCE_MS, (signal) => refreshAlerts(context, signal));
+    await refresh();
+    // The round that was joined may have begun before the latest change.
+    let unchecked = await uncheckedCount(context, project_id);
+    if (unchecked > 0) unchecked = await refresh().then(() => uncheckedCount(context, project_id));
+    const { count, rows } = await fetchPage(query, input, {
+      id: 'alerts.id',
+      gene: 'gene',
+      kind: 'alerts.kind',
+    });
+    return { count, results: rows.map((row) => toView(context, row)), unchecked };
+  },
+
+  async dismiss(context, { id, dismissed: isDismissed, note }) {
+    const row = await visibleAlerts(context).where('alerts.id', '=', id).executeTakeFirst();
+    if (!row) throw notFound('review:alert.notFound', id);
+    const dismissed = isDismissed ? toJson({ user: await authorOf(context), at: now(context), note }) : null;
+    await context.db.updateTable('alerts').set({ dismissed }).where('id', '=', id).execute();
+    return toView(context, { ...row, dismissed });
+  },
+};

@@ -1,0 +1,58 @@
+import { printFilter } from '../../core/filter/print.js';
+import type { VariantRow } from '../../core/variants/variant.js';
+import type { CaseFacts } from '../../genomics/classification/suggestion.js';
+import { parentOfOrigin } from '../../genomics/inheritance/models.js';
+import type { AnalysedSample } from '../analyses/results.js';
+import { comparePair } from '../families/kinship.js';
+import { loadKin } from '../families/pedigree.js';
+import type { Context } from '../http/handler.js';
+import { queryVariants } from '../variants/query.js';
+import { Selection } from '../variants/selection.js';
+
+const MAX_PARTNERS = 20;
+
+function phaseOf(a: VariantRow, b: VariantRow): 'trans' | 'cis' | 'unknown' {
+  const [first, second] = [a, b].map(({ father, mother }) => parentOfOrigin(father, mother));
+  if (first !== 'unknown' && second !== 'unknown') return first === second ? 'cis' : 'trans';
+  const [setA, setB] = [a, b].map(({ phase }) => phase?.replace(/:\d+$/, ''));
+  if (!setA || setA !== setB || setA.endsWith(':0')) return 'unknown';
+  return a.phase === b.phase ? 'cis' : 'trans';
+}
+
+async function deNovoOf(
+  context: Context,
+  result: AnalysedSample,
+  row: VariantRow,
+): Promise<CaseFacts['deNovo']> {
+  if (!row.models?.includes('sporadic')) {
+    const isOpen = (row.father ?? row.mother) === null || row.possible_models?.includes('sporadic');
+    return isOpen ? undefined : 'no';
+  }
+  const parents = (await loadKin(context, result.sample)).flatMap(
+    (kin) => (kin.role !== 'child' && kin.result) || [],
+  );
+  const pairs = await Promise.all(parents.map((parent) => comparePair(context, result, parent)));
+  return pairs.filter(({ relation }) => relation === 'parent_child').length === 2 ? 'proved' : 'assumed';
+}
+
+export async function caseFactsOf(
+  context: Context,
+  result: AnalysedSample,
+  row: VariantRow,
+): Promise<CaseFacts> {
+  const inGene = printFilter({ kind: 'compare', column: 'gene', operator: '=', value: row.gene ?? '' });
+  const selection = new Selection(result, {
+    filter: `${inGene} and is known_pathogenic and hz = het and filter = PASS`,
+  });
+  const { rows } =
+    row.gene && row.hz === 'het'
+      ? await queryVariants(context, result, selection, { offset: 0, limit: MAX_PARTNERS })
+      : { rows: [] };
+  return {
+    isHomozygous: row.hz === 'hom',
+    deNovo: await deNovoOf(context, result, row),
+    partners: rows
+      .filter(({ id }) => id !== row.id)
+      .map((other) => ({ name: other.cdna ?? other.id, phase: phaseOf(row, other) })),
+  };
+}

@@ -1,0 +1,125 @@
+import type { Worksheet } from '../../core/contract/classification.js';
+import { translate, translator, type Message } from '../../core/i18n/translate.js';
+import { CBP_CODES, CBP_RANGES } from '../../core/variants/criteria.js';
+import type { VariantRow } from '../../core/variants/variant.js';
+import { assessAcmg } from '../../genomics/classification/acmg.js';
+import { assessAmp } from '../../genomics/classification/amp.js';
+import { clinvarGroup, GROUP_OF_CLASS } from '../../genomics/classification/clinvar-classes.js';
+import { neighboursOf } from '../../genomics/classification/neighbours.js';
+import type { AnalysedSample } from '../analyses/results.js';
+import { referenceOf, withSampleAnnotator } from '../annotation/annotators.js';
+import { only } from '../database/paging.js';
+import { fromJson } from '../database/values.js';
+import type { Context } from '../http/handler.js';
+import { conclusionsFor } from '../mutations/conclusions.js';
+import { keyHash } from '../mutations/records.js';
+import { caseFactsOf } from './case-facts.js';
+import { loadDecided, scoresOf, type Decided } from './decisions.js';
+import { tumourOf } from './tiers.js';
+
+type Part = Pick<Worksheet, 'acmg' | 'amp'> & { cautions: Message[] };
+
+const MAX_EVENTS = 100;
+
+/** The variant is annotated anew, so that a suggestion rests on the sources as they are now. */
+async function germlinePart(
+  context: Context,
+  result: AnalysedSample,
+  row: VariantRow,
+  decided?: Decided,
+): Promise<Part> {
+  const { language } = context;
+  const facts = await caseFactsOf(context, result, row);
+  const { target, neighbours } = await withSampleAnnotator(context, result.sample, async (annotator) => {
+    const { chrom, pos, ref, alt, end } = row;
+    const target = only(await annotator.annotate([{ chrom, pos, ref, alt, end }]));
+    // The panel may have chosen another transcript than the usual one.
+    target.effects.sort(
+      (a, b) =>
+        Number(b.columns.transcript === row.transcript) - Number(a.columns.transcript === row.transcript),
+    );
+    Object.assign(target.row, target.effects[0]?.columns);
+    return { target, neighbours: await neighboursOf(annotator, target) };
+  });
+  const { lines, points, pathogenClass, cautions } = assessAcmg({ target, neighbours, facts }, decided?.acmg);
+  const [stated, suggested] = [clinvarGroup(target.row.clinvar_CLNSIG), GROUP_OF_CLASS[pathogenClass]];
+  if (stated && stated !== 'uncertain' && stated !== suggested)
+    cautions.push({
+      key: 'acmg:caution.clinvar',
+      params: { classes: target.row.clinvar_CLNSIG?.replaceAll('_', ' ') ?? '' },
+    });
+  const criteria = lines.map(({ code, points, suggested }) => ({
+    ...{ code, points, title: translate(language, { key: `acmg:title.${code}` }) },
+    suggested: { ...suggested, evidence: translate(language, suggested.evidence) },
+    decided: decided?.acmg[code] ?? null,
+  }));
+  return { acmg: { criteria, points, suggested_class: pathogenClass }, amp: null, cautions };
+}
+
+async function somaticPart(
+  context: Context,
+  { sample }: AnalysedSample,
+  row: VariantRow,
+  decided?: Decided,
+): Promise<Part> {
+  const tumour = await tumourOf(context, sample, await referenceOf(context, sample));
+  const { suggested, tier, tierScore } = assessAmp(row, tumour, scoresOf(decided));
+  const criteria = CBP_CODES.map((code) => ({
+    ...{
+      code,
+      title: translator(context.language)(`acmg:title.${code}`),
+      min: CBP_RANGES[code][0],
+      max: CBP_RANGES[code][1],
+    },
+    suggested: { ...suggested[code], evidence: translate(context.language, suggested[code].evidence) },
+    decided: decided?.amp[code] ?? null,
+  }));
+  const cautions: Message[] = [
+    ...(suggested.cbp1.score === null ? [{ key: 'acmg:caution.noKnowledgeBase' } as const] : []),
+    ...(tumour.type === null ? [{ key: 'acmg:caution.noTumourType' } as const] : []),
+  ];
+  return { acmg: null, amp: { criteria, tier_score: tierScore, suggested_tier: tier }, cautions };
+}
+
+async function historyOf(
+  { db }: Context,
+  { sample }: AnalysedSample,
+  key: string,
+): Promise<Worksheet['history']> {
+  const events = await db
+    .selectFrom('mutation_events')
+    .innerJoin('mutation_databases', 'mutation_databases.id', 'mutation_events.database_id')
+    .innerJoin('project_databases', 'project_databases.database_id', 'mutation_databases.id')
+    .select(['mutation_events.created', 'user_email', 'acting_user_email', 'name', 'later', 'reason'])
+    .where('project_id', '=', sample.project_id)
+    .where('key_hash', '=', keyHash(key))
+    .orderBy('mutation_events.id', 'desc')
+    .limit(MAX_EVENTS)
+    .execute();
+  return events.map(({ created, user_email, acting_user_email, name: database, later, reason }) => {
+    const { pathogen_class = null, clinical_relevance = null } = later ? fromJson(later) : {};
+    const user = acting_user_email ? `${user_email} (${acting_user_email})` : user_email;
+    return { created, user, database, pathogen_class, clinical_relevance, reason };
+  });
+}
+
+export async function worksheetOf(
+  context: Context,
+  result: AnalysedSample,
+  row: VariantRow,
+): Promise<Worksheet> {
+  const decided = (await loadDecided(context.db, result)).get(row.id);
+  const part = await (result.sample.type_vc === 'somat' ? somaticPart : germlinePart)(
+    context,
+    result,
+    row,
+    decided,
+  );
+  return {
+    ...part,
+    variant_id: row.id,
+    cautions: part.cautions.map((caution) => translate(context.language, caution)),
+    classified: (await conclusionsFor(context, result, [row.id])).get(row.id) ?? null,
+    history: await historyOf(context, result, row.id),
+  };
+}

@@ -1,0 +1,217 @@
+import { readdirSync } from 'node:fs';
+import { beforeAll, describe, expect, it } from 'vitest';
+import { callsVcf, keyOf, clinvarVcf, passing, registerClinic, variantsOf } from '../support/clinic.js';
+import { hasSharedData, scratchFile, sharedData } from '../support/files.js';
+import { wordReport } from '../support/reports.js';
+import { analyse, attach, link, testServer, upload } from '../support/server.js';
+import { tabbed } from '../support/annotation.js';
+
+/** Of GRCh38's length, by which its pseudo-autosomal regions are known. */
+const chrX = () =>
+  Buffer.concat([Buffer.from('>chrX\n'), Buffer.alloc(156_040_895 + 2_600_681, `${'A'.repeat(60)}\n`)]);
+
+/** The son, the father and the mother. */
+const TRIO = {
+  '1:20:T': 'het ref het',
+  '1:22:G': 'het ref ref',
+  '1:25:C': 'hom het het',
+  '1:28:A': 'het merged merged',
+  '1:45:G': 'het ref het',
+  '2:20:T': 'het het ref',
+  '2:22:G': 'het het ref',
+  '2:25:C': 'het ref het',
+  '2:70:A': 'ref het ref',
+  'X:20000:G': 'het het ref',
+  'X:5000000:G': 'hom ref ref',
+  'X:5000100:G': 'hemi ref het',
+};
+
+let server, user, project, son, father, mother;
+const importPed = async (text, options = {}) =>
+  user.api.families.importPed({
+    id: project.id,
+    file: await attach(user, scratchFile('family.ped', text), 'table'),
+    ...options,
+  });
+
+beforeAll(async () => {
+  server = await testServer();
+  user = await server.user();
+  const hpo = tabbed('ncbi_gene_id gene_symbol hpo_id', '22 BETA HP:0000007');
+  await registerClinic(server, { clinvar: clinvarVcf({ '2:25:C': 'Pathogenic' }), hpo }, chrX());
+  project = await user.api.projects.create({ name: 'Trio' });
+  const file_id = await upload(user, callsVcf(TRIO, 'son father mother'), 'import');
+  [son, father, mother] = await Promise.all(
+    ['son', 'father', 'mother'].map(async (name) =>
+      analyse(
+        user,
+        await user.api.samples.create({ project_id: project.id, name, imported: { file_id, column: name } }),
+      ),
+    ),
+  );
+});
+
+describe('a pedigree', () => {
+  const PED = 'F son father mother 1 2\nF father 0 0 1 1\nF mother 0 0 2 1\nF aunt 0 0 2 1\n';
+
+  it('leaves every model open before it is set', async () => {
+    expect(await passing(user, son, 'is sporadic and chrom = 2')).toBe('2:20:T 2:22:G 2:25:C');
+    expect(await passing(user, son, 'has models')).toBe('');
+  });
+
+  it('comes from a PED file, which a dry run only checks', async () => {
+    expect(await importPed(PED, { dry_run: true })).toMatchObject({
+      updated: 0,
+      warnings: [expect.stringContaining('"aunt"')],
+    });
+    expect((await user.api.samples.get({ id: son.id })).father_id).toBeNull();
+    expect((await importPed(PED)).updated).toBe(3);
+    expect(await user.api.samples.get({ id: son.id })).toMatchObject({
+      father_id: father.id,
+      mother_id: mother.id,
+      gender: 'male',
+      affected: true,
+    });
+    expect((await user.api.families.get({ id: mother.id })).relatives).toMatchObject([
+      { name: 'son', role: 'child' },
+    ]);
+  });
+
+  it('is refused where it cannot be', async () => {
+    const edit = (sample, fields) => user.api.samples.update({ id: sample.id, ...fields });
+    await expect(edit(father, { father_id: son.id })).rejects.toThrow('their own ancestor');
+    await expect(edit(son, { father_id: mother.id })).rejects.toThrow('wrong sex');
+    await expect(edit(father, { gender: 'female' })).rejects.toThrow('wrong sex');
+    const other = await user.api.projects.create({ name: 'Other' });
+    await expect(
+      user.api.samples.create({ project_id: other.id, name: 'x', mother_id: mother.id }),
+    ).rejects.toThrow('not found in this project');
+    expect((await user.api.samples.get({ id: father.id })).father_id).toBeNull();
+  });
+});
+
+describe('a trio', () => {
+  it("shows each parent's genotype, and tells a stated reference from a merge's 0/0", async () => {
+    const rows = await variantsOf(user, son);
+    expect(rows['1:20:T']).toMatchObject({
+      father: 'ref',
+      father_reads: '0/40',
+      mother: 'het',
+      mother_reads: '20/40',
+    });
+    expect(rows['1:28:A']).toMatchObject({ father: 'no_call', models: null, possible_models: 'sporadic' });
+    expect((await variantsOf(user, father))['2:70:A']).toMatchObject({ children: 'son: ref', father: null });
+  });
+
+  it.each([
+    ['is sporadic', '1:22:G 1:28:A X:5000000:G'],
+    ['models = sporadic', '1:22:G X:5000000:G'],
+    ['is autosomal_recessive', '1:25:C'],
+    ['is x_recessive', 'X:5000100:G'],
+    ['is autosomal_dominant', ''],
+  ])('%s keeps: %s', async (filter, expected) => {
+    expect(await passing(user, son, filter)).toBe(expected);
+  });
+
+  it("takes a father's pseudo-autosomal variant as autosomal", async () => {
+    await user.api.samples.update({ id: father.id, affected: true });
+    expect(await passing(user, son, 'models = autosomal_dominant')).toBe('2:20:T 2:22:G X:20000:G');
+    await user.api.samples.update({ id: father.id, affected: false });
+  });
+
+  it.each([
+    [
+      'one from each parent',
+      'chrom = 2',
+      { '2:20:T': 'in_trans', '2:22:G': 'in_trans', '2:25:C': 'in_trans' },
+    ],
+    ['two from the father', 'chrom = 2 and pos < 25', {}],
+    [
+      'a new one with an inherited one',
+      'chrom = 1 and pos < 25',
+      { '1:20:T': 'phase_unknown', '1:22:G': 'phase_unknown' },
+    ],
+    ['a partner that the filter drops', 'chrom = 1 and pos in (22, 45) and impact >= MODERATE', {}],
+  ])('pairs compound heterozygotes: %s', async (_, filter, expected) => {
+    const rows = Object.entries(await variantsOf(user, son, { filter: `${filter} and is compound_het` }));
+    expect(Object.fromEntries(rows.map(([name, row]) => [name, row.compound_het]))).toEqual(expected);
+  });
+
+  it('counts once in project_freq', async () => {
+    const rows = Object.values(await variantsOf(user, son, { calc_project_freq: true }));
+    expect(new Set(rows.map((row) => row.project_freq))).toEqual(new Set([1]));
+  });
+
+  it('suggests PM6 and PM3, and gives the report the origin', async () => {
+    const metFor = async (name) => {
+      const { acmg } = await user.api.classification.get({ id: son.id, variant_id: keyOf(name) });
+      return acmg.criteria
+        .filter(({ code, points }) => points !== 0 && /^(PS2|PM[36]|BP2)$/.test(code))
+        .map(({ code }) => code);
+    };
+    expect([await metFor('1:22:G'), await metFor('1:28:A'), await metFor('2:20:T')]).toEqual([
+      ['PM6'],
+      [],
+      ['PM3'],
+    ]);
+    await user.api.variants.decide({ id: son.id, variant_id: keyOf('1:22:G'), in_report: true });
+    expect(await wordReport(user, son.id)).toContain("De novo, by the parents' reads");
+  });
+});
+
+describe.runIf(hasSharedData)('the Ashkenazi trio, from its reads', () => {
+  const folder = sharedData('reads', 'trio_ashkenazi_grch38');
+  let api, samples;
+
+  beforeAll(async () => {
+    const { owner } = server;
+    api = owner.api;
+    const panel = await api.panels.create({
+      name: 'ABO',
+      slug: 'abo',
+      BEDFile: await attach(owner, `${folder}/targets.bed`),
+    });
+    const { id } = await api.projects.create({
+      name: 'Ashkenazi',
+      panel: panel.id,
+      reference: { reference: `${folder}/ref.fa` },
+    });
+    samples = [];
+    for (const name of ['HG002', 'HG003', 'HG004']) {
+      const files = readdirSync(folder).filter((file) => file.startsWith(name));
+      const file_ids = await Promise.all(files.map((file) => link(server, `${folder}/${file}`)));
+      samples.push(await api.samples.create({ project_id: id, name, file_ids }));
+    }
+    await api.families.importPed({ id, file: await attach(owner, `${folder}/family.ped`, 'table') });
+    await Promise.all(samples.map((sample) => analyse(owner, sample, { threads: 1 })));
+  });
+
+  const passed = async (sample, filter) =>
+    (
+      await api.variants.list({
+        sample_id: sample.id,
+        filter: `filter = PASS and ${filter}`,
+        page_size: 1000,
+      })
+    ).results;
+
+  it('has no new variant and no Mendelian error, though most reference genotypes come from reads alone', async () => {
+    const rows = await passed(samples[0], 'pos > 0');
+    const inherited = rows.filter(({ father, mother }) =>
+      [father, mother].some((genotype) => /^h/.test(genotype)),
+    );
+    expect(inherited.length).toBeGreaterThan(0.95 * rows.length);
+    expect(rows.filter(({ father, mother }) => father === 'ref' || mother === 'ref').length).toBeGreaterThan(
+      10,
+    );
+    expect(await passed(samples[0], '(models = sporadic or family_flags = mendelian_error)')).toEqual([]);
+    expect((await api.families.get({ id: samples[0].id })).warnings).toEqual([]);
+  });
+
+  it('is doubted once the father and the son are swapped', async () => {
+    const [child, dad, mum] = samples;
+    await api.samples.update({ id: child.id, father_id: null, mother_id: null, gender: 'unknown' });
+    await api.samples.update({ id: dad.id, father_id: child.id, mother_id: mum.id });
+    expect((await api.families.get({ id: dad.id })).warnings.join()).toContain('contradict the pedigree');
+  });
+});
