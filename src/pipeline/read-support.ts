@@ -25,10 +25,13 @@ export async function countSupport(
     .map(({ chrom, start, end }) => `${chrom}\t${start}\t${end}\n`)
     .join('');
   if (input) {
-    const reads = streamPipe([['samtools', 'view', '-u', '--no-PG', '-M', '-L', '-', `${bam}##idx##${index}`]], {
-      input,
-      signal,
-    });
+    const reads = streamPipe(
+      [['samtools', 'view', '-u', '--no-PG', '-M', '-L', '-', `${bam}##idx##${index}`]],
+      {
+        input,
+        signal,
+      },
+    );
     await pipeline(Readable.from(reads), createGunzip({ chunkSize: 1 << 16 }), (unpacked) =>
       scanBam(unpacked, (read, chrom) => counter.add(read, chrom)),
     );

@@ -64,10 +64,18 @@ async function genotypeTable(context: Context, result: AnalysedSample, kin: Kin)
   const { name } = kin.sample;
   if (!kin.result) return { key: 'review:family.notAnalysed', params: { name } };
   try {
-    return (await relativeGenotypes(context, result, kin.result)) ?? { key: 'review:family.reading', params: { name } };
+    return (
+      (await relativeGenotypes(context, result, kin.result)) ?? {
+        key: 'review:family.reading',
+        params: { name },
+      }
+    );
   } catch (error) {
     if (!(error instanceof VaryaError)) throw error;
-    return { key: 'review:family.unreadable', params: { name, reason: { key: error.key, params: error.params } } };
+    return {
+      key: 'review:family.unreadable',
+      params: { name, reason: { key: error.key, params: error.params } },
+    };
   }
 }
 
