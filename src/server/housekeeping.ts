@@ -5,6 +5,7 @@ import { TRASH_DAYS } from '../core/contract/trash.js';
 import { refreshAlerts } from './alerts/refresh.js';
 import { recordEvent } from './audit/trail.js';
 import { updateCarrierIndexSoon } from './cohort/index-upkeep.js';
+import { onOneServer } from './database/open.js';
 import { removeExport } from './exports/routes.js';
 import { removeFile } from './files/remove.js';
 import { DAY_MS, now, type Services } from './services.js';
@@ -54,7 +55,7 @@ export async function keepHouse(services: Services): Promise<void> {
     });
   }
 
-  for (const table of ['tokens', 'mailed_tokens'] as const)
+  for (const table of ['tokens', 'mailed_tokens', 'tries'] as const)
     await db.deleteFrom(table).where('expires', '<', now(services)).execute();
   // Both can take long, and stop by themselves when the server does.
   updateCarrierIndexSoon(services);
@@ -75,7 +76,7 @@ export function startHousekeeping(services: Services): () => Promise<void> {
   let rounds = Promise.resolve();
   const queueRound = () => {
     rounds = rounds
-      .then(() => keepHouse(services))
+      .then(() => onOneServer(services, () => keepHouse(services)))
       .catch((error: unknown) => services.log.error({ err: error }, 'Housekeeping failed'));
   };
   queueRound();

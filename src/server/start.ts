@@ -1,24 +1,28 @@
 import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
-import type { AddressInfo } from 'node:net';
-import { errorCode, InputError } from '../core/errors.js';
+import { translate } from '../core/i18n/translate.js';
 import { useLocaleFiles } from '../core/node/locale-files.js';
 import { serverRecordPath, type ServerRecord } from '../core/node/server-record.js';
 import { systemClock, type Clock } from '../core/sdk/clock.js';
 import { ensureFirstAdmin } from './accounts/first-admin.js';
 import { Throttle } from './accounts/throttle.js';
-import { readConfig } from './config.js';
+import { readConfig, type Environment } from './config.js';
 import { openDatabase } from './database/open.js';
 import { lockHome } from './home/lock.js';
 import { Presence } from './home/presence.js';
+import { configurationWarnings } from './home/warnings.js';
 import { startHousekeeping } from './housekeeping.js';
 import { addApi, createApp } from './http/app.js';
 import { addDashboard } from './http/dashboard.js';
+import { addDrain } from './http/drain.js';
+import { listen, LOOPBACK } from './http/listen.js';
 import { openSigner } from './http/signed-urls.js';
 import { LocalExecutor } from './jobs/local-executor.js';
 import { JobRunner } from './jobs/runner.js';
+import { SlurmExecutor } from './jobs/slurm/slurm-executor.js';
 import { Mailer } from './mail/mailer.js';
 import type { Services } from './services.js';
-import { openStorage, storageSettings } from './storage/open.js';
+import { requireOwnStorage } from './storage/marker.js';
+import { openConfiguredStorage } from './storage/open.js';
 import { VariantEngine } from './variants/engine.js';
 
 export interface ServerOptions {
@@ -29,7 +33,7 @@ export interface ServerOptions {
   isOnDemand?: boolean;
   /** A file for the log, in place of stderr. */
   logFile?: string;
-  env?: Record<string, string | undefined>;
+  env?: Environment;
   clock?: Clock;
 }
 
@@ -39,19 +43,6 @@ export interface RunningServer {
   /** Resolves when a server that was started on demand has nothing left to do. */
   idle: Promise<void>;
   close(): Promise<void>;
-}
-
-const HOST = '127.0.0.1';
-
-async function listen(app: ReturnType<typeof createApp>, [port = 0, ...others]: number[]): Promise<string> {
-  try {
-    await app.listen({ host: HOST, port });
-    return `http://${HOST}:${(app.server.address() as AddressInfo).port}`;
-  } catch (error) {
-    if (!['EADDRINUSE', 'EACCES'].includes(errorCode(error) ?? '')) throw error;
-    if (others.length > 0) return listen(app, others);
-    throw new InputError('server:home.portTaken', { port });
-  }
 }
 
 async function publishRecord(home: string, record: ServerRecord): Promise<void> {
@@ -64,7 +55,10 @@ async function publishRecord(home: string, record: ServerRecord): Promise<void> 
 export async function startServer(options: ServerOptions): Promise<RunningServer> {
   const { home, clock = systemClock, isOnDemand = false } = options;
   useLocaleFiles();
-  const config = readConfig(home, options.env ?? process.env);
+  const config = readConfig(home, options.env);
+  // A server that a command has started for itself is nobody else's to reach.
+  if (isOnDemand)
+    Object.assign(config, { VARYA_HOST: LOOPBACK, VARYA_TLS_CERT: undefined, VARYA_METRICS_PORT: undefined });
   await mkdir(home, { recursive: true, mode: 0o700 });
 
   // Undone in reverse, on a failed start as on a stop.
@@ -73,38 +67,56 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     for (const step of undo.splice(0).reverse()) await step();
   };
   try {
+    const app = createApp(config, options.logFile);
+    for (const warning of await configurationWarnings(config)) app.log.warn({}, translate('en', warning));
     const db = await openDatabase(config);
     undo.push(() => db.destroy());
+    const storage = await openConfiguredStorage(config);
+    undo.push(() => storage.close());
+    await requireOwnStorage({ db, storage, config });
     await ensureFirstAdmin({ db, config, clock });
 
-    const app = createApp(options.logFile);
     const signer = await openSigner(db, clock);
     const variants = new VariantEngine(config);
     undo.push(() => variants.close());
-    const storage = openStorage(storageSettings(config));
-    const jobs = new JobRunner(() => services, new LocalExecutor(config));
+    const executor =
+      config.VARYA_EXECUTOR === 'slurm' ? new SlurmExecutor(config, app.log) : new LocalExecutor(config);
+    const jobs = new JobRunner(() => services, executor);
     const presence = new Presence(() => services, isOnDemand);
     const mail = new Mailer(config, app.log);
     undo.push(() => mail.drain());
     const services: Services = {
       ...{ config, clock, db, storage, signer, variants, jobs, presence, mail },
       log: app.log,
-      throttle: new Throttle(clock),
+      throttle: new Throttle({ db, clock }),
       ownUrl: () => url,
     };
 
+    const drain = addDrain(app);
+    if (config.VARYA_METRICS_PORT) {
+      const { serveMetrics } = await import('./system/metrics.js');
+      undo.push(await serveMetrics(app, services, config.VARYA_METRICS_PORT));
+    }
     addApi(app, services);
-    await addDashboard(app);
+    await addDashboard(app, await storage.uploadOrigin());
     undo.push(() => app.close());
-    const url: string = await listen(app, options.ports ?? []);
+    const listening = await listen(app, config, options.ports ?? []);
+    const url: string = listening.url;
+    undo.push(() => listening.close());
 
     undo.push(() => jobs.stop());
     await jobs.start();
     undo.push(startHousekeeping(services));
-    undo.push(() => presence.stop());
+    undo.push(drain, () => presence.stop());
     presence.start();
-    await publishRecord(home, { url, pid: process.pid, token: presence.ownerToken, isOnDemand });
+    await publishRecord(home, {
+      url: listening.localUrl,
+      pid: process.pid,
+      token: presence.ownerToken,
+      isOnDemand,
+    });
     undo.push(() => rm(serverRecordPath(home), { force: true }));
+    app.log.info({ url }, 'Listening');
     return { url, services, idle: presence.idle, close };
   } catch (error) {
     await close();

@@ -18,7 +18,7 @@ const AREAS = [
   ],
   [/^(PUT files\/s3\/parts|GET files\/exports\/.*download)/, []],
   [/^\w+ (local\/|files\/link)/, []],
-  [/^(GET audit\/|PATCH setups\/settings)/, ['admin']],
+  [/^(GET audit\/|PATCH setups\/settings|POST setups\/storage-check)/, ['admin']],
   [/^\w+ (users\/(users|organizations)|validation)\//, ['support', 'admin']],
   [
     /^(POST|PUT|PATCH|DELETE) (panels\/panels|billing\/plan-rates|reports\/templates)\//,

@@ -13,6 +13,7 @@ const DEFAULT_PORT = 8272;
 
 interface ServeOptions {
   port?: number;
+  host?: string;
   demo?: boolean;
   newAdminPassword?: boolean;
 }
@@ -20,15 +21,20 @@ interface ServeOptions {
 /** Null if the home already has a server, such as one that a running batch started. This command then keeps that one up. */
 async function startOrJoin(
   { home, t, say }: Context,
-  port: number | undefined,
+  { port, host }: ServeOptions,
 ): Promise<RunningServer | null> {
   const { startServer } = await import('../../server/start.js');
   try {
-    return await startServer({ home, ports: port === undefined ? [DEFAULT_PORT, 0] : [port] });
+    return await startServer({
+      home,
+      env: { ...process.env, ...(host && { VARYA_HOST: host }) },
+      ports: port === undefined ? [DEFAULT_PORT, 0] : [port],
+    });
   } catch (error) {
     const running = (error as VaryaError).key === 'server:home.locked' && (await readServerRecord(home));
     if (!running) throw error;
-    if (port && new URL(running.url).port !== String(port))
+    const taken = new URL(running.url);
+    if ((port && taken.port !== String(port)) || (host && taken.hostname !== host))
       throw new InputError('commands/serve:elsewhere', { home, url: running.url });
     say(t('commands/serve:joined', { pid: running.pid }));
     return null;
@@ -39,6 +45,7 @@ export const define: DefineCommand = (command, context) => {
   const { t, signal } = context;
   command
     .option('--port <n>', t('commands/serve:port', { port: DEFAULT_PORT }), wholeNumber(t, 0, 65_535))
+    .option('--host <address>', t('commands/serve:host'))
     .option('--demo', t('commands/serve:demo'))
     .option('--new-admin-password', t('commands/serve:newAdminPassword'))
     .action(async (options: ServeOptions) => {
@@ -47,10 +54,10 @@ export const define: DefineCommand = (command, context) => {
         if (options.demo || signal.aborted) throw error;
         context.say(translate(context.language, toFailure(error)));
       });
-      const server = await startOrJoin(context, options.port);
+      const server = await startOrJoin(context, options);
       try {
         await withLocalServer(context, async (connected) => {
-          const url = connected.client.server;
+          const url = server?.url ?? connected.client.server;
           const tell = context.options.json ? context.say : context.print;
           const demo = options.demo ? await runDemo(connected, tell) : undefined;
           const admin = await connected.api.local.adminPassword({ renew: options.newAdminPassword });

@@ -59,6 +59,16 @@ const partNumber = z.int().min(1).max(10_000);
 const partSchema = z.object({ PartNumber: partNumber, ETag: z.string().max(200) });
 export type UploadedPart = z.output<typeof partSchema>;
 
+/** Checksums are in base64. A folder knows a part's SHA-256, and a bucket its MD5. */
+const heldPartSchema = partSchema.extend({
+  ChecksumSHA256: z.string().optional(),
+  ChecksumMD5: z.string().optional(),
+});
+export type HeldPart = z.output<typeof heldPartSchema>;
+
+const partChecksum = z.enum(['sha256', 'md5']);
+export type PartChecksum = z.output<typeof partChecksum>;
+
 /** A part's SHA-256 in base64. The server refuses a part that arrives with another. */
 export const PART_CHECKSUM_HEADER = 'x-amz-checksum-sha256';
 
@@ -166,8 +176,11 @@ export const uploads = {
       file: fileSchema,
       UploadId: z.string(),
       Key: z.string(),
-      /** The parts that the server already holds, each with its SHA-256 in base64. */
-      parts: z.array(partSchema.extend({ ChecksumSHA256: z.string() })),
+      /** The parts that the server already holds. */
+      parts: z.array(heldPartSchema),
+      chunk_size: z.int(),
+      /** `md5` means that parts go straight to a bucket, which checks one whose URL was signed with its MD5. */
+      part_checksum: partChecksum,
     }),
   },
   urls: {
@@ -177,7 +190,12 @@ export const uploads = {
     access: EVERYONE,
     repeatable: true,
     isUnaudited: true,
-    input: z.object({ ...upload, size }),
+    input: z.object({
+      ...upload,
+      size,
+      /** Sign only this part, to be sent with this `Content-MD5`. */
+      part: z.object({ number: partNumber, md5: z.base64().length(24) }).optional(),
+    }),
     output: z.object({ urls: z.array(z.string()), chunk_size: z.int() }),
   },
   putPart: {

@@ -7,11 +7,19 @@ import { EVERYONE, STAFF, type EndpointGroup } from './endpoint.js';
 import { attachmentSchema } from './files.js';
 import { interpretationSettingsSchema } from './interpretation.js';
 
-export const RESOURCE_KEYS = ['threads', 'memory_mb'] as const;
+const AMOUNT_KEYS = ['threads', 'memory_mb', 'time_minutes'] as const;
+/** The last two count only under Slurm. */
+export const RESOURCE_KEYS = [...AMOUNT_KEYS, 'partition'] as const;
+
+/** One Slurm partition, or several joined by commas. */
+export const partitionName = z.string().regex(/^\w[\w.,-]{0,99}$/, 'core:validation.partition');
 
 const resources = z
   .array(
-    z.object({ key: z.enum(RESOURCE_KEYS), value: z.coerce.number<number | string>().int().min(1).max(1e8) }),
+    z.discriminatedUnion('key', [
+      z.object({ key: z.enum(AMOUNT_KEYS), value: z.coerce.number<number | string>().int().min(1).max(1e8) }),
+      z.object({ key: z.literal('partition'), value: partitionName }),
+    ]),
   )
   .refine(
     (pairs) => new Set(pairs.map(({ key }) => key)).size === pairs.length,

@@ -2,6 +2,13 @@ import { z } from 'zod';
 import { nothing } from './common.js';
 import { ADMINS, EVERYONE, type EndpointGroup } from './endpoint.js';
 
+const storageCheckSchema = z.object({
+  kind: z.enum(['folder', 's3']),
+  /** Why a dashboard could not upload, and what to do; null if it can. */
+  fault: z.string().nullable(),
+});
+export type StorageCheck = z.output<typeof storageCheckSchema>;
+
 export const system = {
   health: {
     method: 'GET',
@@ -10,6 +17,28 @@ export const system = {
     access: 'public',
     input: nothing,
     output: z.object({ status: z.literal('ok'), version: z.string() }),
+  },
+  ready: {
+    method: 'GET',
+    path: 'health/ready/',
+    summary:
+      'Whether the server can work: 503 while its database or storage does not answer, or while it stops',
+    access: 'public',
+    input: nothing,
+    output: z.object({ status: z.literal('ready') }),
+  },
+  checkStorage: {
+    method: 'POST',
+    path: 'setups/storage-check/',
+    summary: "Try an upload's part as a dashboard would, which tests the bucket's CORS rule",
+    access: ADMINS,
+    repeatable: true,
+    isUnaudited: true,
+    input: z.object({
+      /** Where the dashboard is opened. By default, the server's public address. */
+      origin: z.url({ protocol: /^https?$/ }).optional(),
+    }),
+    output: storageCheckSchema,
   },
   openapi: {
     method: 'GET',

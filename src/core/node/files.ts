@@ -42,11 +42,14 @@ export async function fileSource(path: string): Promise<UploadSource> {
     fingerprint: () => Promise.resolve(createHash('sha256').update(identity).digest('hex')),
     async part(start, end) {
       const bytes = range(path, start, end);
-      const hash = createHash('sha256');
-      for await (const chunk of bytes.stream()) hash.update(chunk);
-      // A sequencer may still be writing it; parts of two states would join into a file that never existed.
-      if ((await fileStamp(path)) !== stamp) throw new InputError('core:file.changed', { path });
-      return { bytes, sha256: hash.digest('base64') };
+      const digest = async (algorithm: string) => {
+        const hash = createHash(algorithm);
+        for await (const chunk of bytes.stream()) hash.update(chunk);
+        // A sequencer may still be writing it; parts of two states would join into a file that never existed.
+        if ((await fileStamp(path)) !== stamp) throw new InputError('core:file.changed', { path });
+        return hash.digest('base64');
+      };
+      return { bytes, sha256: await digest('sha256'), md5: () => digest('md5') };
     },
   };
 }

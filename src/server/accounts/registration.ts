@@ -13,7 +13,7 @@ export const registrationRoutes: Handlers<typeof registration> = {
     const { db } = context;
     if (!(await readSiteSettings(db)).registration_open)
       throw new InputError('server:account.registrationClosed');
-    context.throttle.admit(['address', ip], ['letter', email]);
+    await context.throttle.admit(['address', ip], ['letter', email]);
     // Hashed in every case, so that the time of the reply tells nothing either.
     const fields = { first_name, last_name, password_hash: await hashPassword(password) };
     const existing = await findByEmail(db, email);
@@ -42,21 +42,21 @@ export const registrationRoutes: Handlers<typeof registration> = {
     }),
 
   async resendConfirmation(context, { email }, { ip }) {
-    context.throttle.admit(['address', ip], ['letter', email]);
+    await context.throttle.admit(['address', ip], ['letter', email]);
     const user = await findByEmail(context.db, email);
     if (user?.is_active && !user.email_confirmed) await sendLink(context, 'confirm', user.id, email);
     return {};
   },
 
   async requestReset(context, { email }, { ip }) {
-    context.throttle.admit(['address', ip], ['letter', email]);
+    await context.throttle.admit(['address', ip], ['letter', email]);
     const user = await findByEmail(context.db, email);
     if (user?.is_active) await sendLink(context, 'reset', user.id, email);
     return {};
   },
 
   async resetPassword(context, { password_reset_token, password }, { ip }) {
-    context.throttle.admit(['address', ip]);
+    await context.throttle.admit(['address', ip]);
     const password_hash = await hashPassword(password);
     return redeem(context, 'reset', password_reset_token, async (db, user) => {
       await updateUser(db, user, { password_hash, email_confirmed: 1 });

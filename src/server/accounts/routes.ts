@@ -14,16 +14,16 @@ import { findByEmail, requireUser, updateUser, userView, type UserRow } from './
 async function requireOwnPassword(context: Context, password: string): Promise<UserRow> {
   requireInPerson(context.caller);
   const user = await requireUser(context, context.caller.id);
-  context.throttle.admit(['password', user.email]);
+  await context.throttle.admit(['password', user.email]);
   if (!(await isPassword(password, user.password_hash)))
     throw fieldError('current_password', 'server:account.wrongPassword');
-  context.throttle.forgive(['password', user.email]);
+  await context.throttle.forgive(['password', user.email]);
   return user;
 }
 
 export const accountRoutes: Handlers<typeof accounts> = {
   async login(context, { email, password }, { ip }) {
-    context.throttle.admit(['address', ip], ['password', email]);
+    await context.throttle.admit(['address', ip], ['password', email]);
     const user = await findByEmail(context.db, email);
     const isCorrect = await isPassword(password, user?.password_hash);
     const isAdmitted = isCorrect && user?.is_active && user.email_confirmed;
@@ -34,7 +34,7 @@ export const accountRoutes: Handlers<typeof accounts> = {
       details: { ip },
     });
     if (!user?.is_active || !isCorrect) throw new HttpError(401, 'server:account.loginFailed');
-    context.throttle.forgive(['address', ip], ['password', email]);
+    await context.throttle.forgive(['address', ip], ['password', email]);
     if (!user.email_confirmed) throw new HttpError(403, 'server:account.unconfirmed');
     return openSession(context, user);
   },
@@ -67,7 +67,7 @@ export const accountRoutes: Handlers<typeof accounts> = {
   async changeEmail(context, { email, current_password }) {
     const user = await requireOwnPassword(context, current_password);
     if (email === user.email) throw fieldError('email', 'server:account.sameEmail');
-    context.throttle.admit(['letter', email]);
+    await context.throttle.admit(['letter', email]);
     if (await findByEmail(context.db, email)) sendAlreadyRegistered(context, email);
     else await sendLink(context, 'confirm', user.id, email);
     await revokeTokens(context.db, user.id, 'sessions');

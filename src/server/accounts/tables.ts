@@ -4,6 +4,8 @@ import type { Bit } from '../database/values.js';
 import type { Purpose } from './letters.js';
 
 export interface AccountTables {
+  /** What the throttle has counted, by the hash of an address or an account. */
+  tries: { subject: string; tries: number; expires: string };
   organizations: { id: Generated<number>; name: string; folded: string; created: string };
   users: {
     id: Generated<number>;

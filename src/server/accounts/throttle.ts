@@ -1,5 +1,7 @@
-import type { Clock } from '../../core/sdk/clock.js';
+import { sql } from 'kysely';
+import { digestOf } from '../digest.js';
 import { HttpError } from '../http/errors.js';
+import { now, type Services } from '../services.js';
 
 const WINDOW_MS = 15 * 60_000;
 
@@ -7,37 +9,54 @@ const WINDOW_MS = 15 * 60_000;
 const TRIES = { password: 10, letter: 5, address: 200 };
 type Subject = [kind: keyof typeof TRIES, name: string];
 
-/** Limits guessing at passwords and the sending of letters. Each server counts for itself. */
+/** Limits guessing at passwords and the sending of letters. The counts are in the database, so all servers share them. */
 export class Throttle {
-  private readonly counts = new Map<string, { tries: number; untilMs: number }>();
-
-  constructor(private readonly clock: Clock) {}
+  constructor(private readonly services: Pick<Services, 'db' | 'clock'>) {}
 
   /** Counts a try before it is made, so that tries in parallel count too. */
-  admit(...subjects: Subject[]): void {
-    const nowMs = this.clock.now();
-    // Entries are in the order of their expiry.
-    for (const [key, { untilMs }] of this.counts) {
-      if (untilMs > nowMs) break;
-      this.counts.delete(key);
-    }
+  async admit(...subjects: Subject[]): Promise<void> {
+    const { db, clock } = this.services;
+    const expires = now({ clock }, WINDOW_MS);
+    const isOver = sql<boolean>`tries.expires <= ${now({ clock })}`;
     for (const subject of subjects) {
-      const count = this.counts.get(subject.join()) ?? { tries: 0, untilMs: nowMs + WINDOW_MS };
-      this.counts.set(subject.join(), count);
-      if (count.tries >= TRIES[subject[0]]) {
-        throw new HttpError(429, 'server:account.tooManyTries', {
-          count: Math.ceil((count.untilMs - nowMs) / 60_000),
-        });
-      }
-      count.tries += 1;
+      const counted = await db
+        .insertInto('tries')
+        .values({ subject: digestOf(subject), tries: 1, expires })
+        .onConflict((conflict) =>
+          conflict
+            .column('subject')
+            .doUpdateSet({
+              tries: sql`case when ${isOver} then 1 else tries.tries + 1 end`,
+              expires: sql`case when ${isOver} then ${expires} else tries.expires end`,
+            })
+            .where(sql<boolean>`(${isOver} or tries.tries < ${TRIES[subject[0]]})`),
+        )
+        .returning('tries')
+        .executeTakeFirst();
+      if (!counted) throw await this.refusal(subject);
     }
   }
 
   /** Takes back a try that succeeded. */
-  forgive(...subjects: Subject[]): void {
+  async forgive(...subjects: Subject[]): Promise<void> {
     for (const subject of subjects) {
-      const count = this.counts.get(subject.join());
-      if (count) count.tries = Math.max(count.tries - 1, 0);
+      await this.services.db
+        .updateTable('tries')
+        .set((eb) => ({ tries: eb('tries', '-', 1) }))
+        .where('subject', '=', digestOf(subject))
+        .where('tries', '>', 0)
+        .execute();
     }
+  }
+
+  private async refusal(subject: Subject): Promise<HttpError> {
+    const { db, clock } = this.services;
+    const row = await db
+      .selectFrom('tries')
+      .select('expires')
+      .where('subject', '=', digestOf(subject))
+      .executeTakeFirst();
+    const waitMs = row ? Date.parse(row.expires) - clock.now() : 1;
+    return new HttpError(429, 'server:account.tooManyTries', { count: Math.ceil(waitMs / 60_000) });
   }
 }

@@ -13,6 +13,8 @@ import { digestOf } from '../digest.js';
 import { attachmentAsInput } from '../files/attachments.js';
 import { fileAsInput } from '../files/files.js';
 import type { Context } from '../http/handler.js';
+import { threadsFor } from '../jobs/executor.js';
+import type { Resources } from '../jobs/queue.js';
 import { attachmentsOf, findPanel, settingsOf } from '../panels/panels.js';
 import { requireProject, type ProjectRow } from '../projects/access.js';
 import type { SampleRow } from '../samples/access.js';
@@ -115,7 +117,7 @@ interface AnalysisRequest {
   digest: string;
   fileIds: number[];
   processing: Processing;
-  memoryMb: number;
+  resources: Resources;
 }
 
 /** Everything that an analysis of the sample would use now, and a digest that is equal when the result would be. */
@@ -128,8 +130,9 @@ export async function analysisRequest(
   const { input, digest, fileIds } = await inputOf(context, sample);
   const { settings, jobPanel, discount } = await panelOf(context, project, sample, input);
   const reference = await currentReference(context, project, sample);
-  const cores = context.config.VARYA_CORES;
-  const resource = (name: string) => settings.extra_vm_metadata_keys.find(({ key }) => key === name)?.value;
+  const asked = Object.fromEntries(settings.extra_vm_metadata_keys.map(({ key, value }) => [key, value])) as {
+    [Pair in (typeof settings.extra_vm_metadata_keys)[number] as Pair['key']]?: Pair['value'];
+  };
   const files = await context.db.selectFrom('files').select('size').where('id', 'in', fileIds).execute();
   const job: Job = {
     sample: { name: sample.name, sex: sample.gender, isNoTemplateControl: sample.is_control === 1 },
@@ -139,7 +142,7 @@ export async function analysisRequest(
     profile: options.profile ?? settings.image_id,
     panel: jobPanel,
     reference,
-    threads: Math.min(options.threads ?? resource('threads') ?? cores, cores),
+    threads: threadsFor(context.config, options.threads ?? asked.threads),
   };
   const sourceStamps = await Promise.all(
     reference.sources.map(({ path }) => fileStamp(path).catch(() => null)),
@@ -147,7 +150,7 @@ export async function analysisRequest(
   return {
     fileIds,
     processing: { bytes: files.reduce((sum, { size }) => sum + size, 0), panelDiscount: discount },
-    memoryMb: resource('memory_mb') ?? 0,
+    resources: { memoryMb: asked.memory_mb, timeMinutes: asked.time_minutes, partition: asked.partition },
     payload: {
       job,
       sampleDigest: digest,

@@ -61,7 +61,7 @@ export async function startAnalysis(
   outer: Context,
   { id, force, idempotency_key, max_price, ...options }: ParsedInputOf<typeof analyses.start>,
 ): Promise<{ job: TaskRow; isNew: boolean; chargedKopecks: number }> {
-  const { payload, digest, fileIds, processing, memoryMb } = await analysisRequest(
+  const { payload, digest, fileIds, processing, resources } = await analysisRequest(
     outer,
     await requireSample(outer, id),
     options,
@@ -83,7 +83,7 @@ export async function startAnalysis(
       kind: 'analysis',
       payload,
       threads,
-      memoryMb,
+      resources,
       sampleId: id,
       digest,
       idempotencyKey: idempotency_key,

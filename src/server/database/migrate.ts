@@ -1,6 +1,8 @@
-import { sql, type Kysely } from 'kysely';
+import { sql } from 'kysely';
 import { VaryaError } from '../../core/errors.js';
+import { backUpBeforeMigration } from '../backup/before-migration.js';
 import { MIGRATIONS } from './migrations/index.js';
+import { appliedMigrations, type AnyDatabase } from './snapshot.js';
 
 export type Engine = 'sqlite' | 'postgres';
 
@@ -40,19 +42,31 @@ function statementsOf(migration: Migration, engine: Engine): string[] {
   });
 }
 
-/** Applies the migrations that are missing, all in one transaction. A database from a newer Varya is refused. */
-export async function migrate<Tables>(db: Kysely<Tables>, engine: Engine): Promise<void> {
-  await db.transaction().execute(async (trx) => {
-    if (engine === 'postgres') await sql`select pg_advisory_xact_lock(${POSTGRES_LOCK})`.execute(trx);
-    await sql`create table if not exists migrations (name text primary key)`.execute(trx);
-    const { rows } = await sql<{ name: string }>`select name from migrations`.execute(trx);
-    const unknown = rows.find(({ name }) => !(name in MIGRATIONS));
-    if (unknown) throw new VaryaError('server:home.tooNew', { migration: unknown.name });
+/** Data from a newer Varya is refused. */
+export function requireKnown(applied: string[]): void {
+  const migration = applied.find((name) => !Object.hasOwn(MIGRATIONS, name));
+  if (migration) throw new VaryaError('server:home.tooNew', { migration });
+}
 
-    for (const [name, migration] of Object.entries(MIGRATIONS)) {
-      if (rows.some((row) => row.name === name)) continue;
-      for (const statement of statementsOf(migration, engine)) await sql.raw(statement).execute(trx);
-      await sql`insert into migrations (name) values (${name})`.execute(trx);
-    }
-  });
+/** Call it in a transaction. Applies those of the wanted migrations that are missing. */
+export async function applyMigrations(trx: AnyDatabase, engine: Engine, wanted: string[]): Promise<void> {
+  if (engine === 'postgres') await sql`select pg_advisory_xact_lock(${POSTGRES_LOCK})`.execute(trx);
+  await sql`create table if not exists migrations (name text primary key)`.execute(trx);
+  const applied = await appliedMigrations(trx, engine);
+  requireKnown(applied);
+  for (const [name, migration] of Object.entries(MIGRATIONS)) {
+    if (applied.includes(name) || !wanted.includes(name)) continue;
+    for (const statement of statementsOf(migration, engine)) await sql.raw(statement).execute(trx);
+    await sql`insert into migrations (name) values (${name})`.execute(trx);
+  }
+}
+
+/** Brings a database up to date in one transaction, after a backup of it into the home. */
+export async function migrate(db: AnyDatabase, engine: Engine, home: string): Promise<void> {
+  const applied = await appliedMigrations(db, engine);
+  requireKnown(applied);
+  const [next, ...later] = Object.keys(MIGRATIONS).filter((name) => !applied.includes(name));
+  if (!next) return;
+  if (applied.length > 0) await backUpBeforeMigration(db, engine, home, next);
+  await db.transaction().execute((trx) => applyMigrations(trx, engine, [next, ...later]));
 }

@@ -3,6 +3,7 @@ import {
   CompiledQuery,
   Kysely,
   PostgresDialect,
+  sql,
   SqliteDialect,
   SqliteDriver,
   type DatabaseConnection,
@@ -10,9 +11,10 @@ import {
   type SqliteDatabase,
 } from 'kysely';
 import Sqlite from 'libsql';
-import { errorCode } from '../../core/errors.js';
+import { errorCode, errorText, VaryaError } from '../../core/errors.js';
 import type { Config } from '../config.js';
-import { migrate } from './migrate.js';
+import { migrate, type Engine } from './migrate.js';
+import type { AnyDatabase } from './snapshot.js';
 import type { Tables } from './tables.js';
 
 /** The database or a transaction on it. Inside a transaction use only that: the embedded one has one connection. */
@@ -25,22 +27,24 @@ class ImmediateDriver extends SqliteDriver {
   }
 }
 
-function embeddedDialect(home: string): Dialect {
-  const sqlite = new Sqlite(join(home, 'varya.db'), { timeout: 10_000 });
+export const embeddedPath = (home: string): string => join(home, 'varya.db');
+
+function embeddedDialect(home: string, isGuest: boolean): Dialect {
+  const sqlite = new Sqlite(embeddedPath(home), { timeout: 10_000 });
   // FULL, because what the server has acknowledged must survive a power cut.
   sqlite.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON');
   const database: SqliteDatabase = {
     close() {
       try {
         // So that the one file is the whole database while no server runs.
-        sqlite.exec('PRAGMA wal_checkpoint(TRUNCATE)');
+        if (!isGuest) sqlite.exec('PRAGMA wal_checkpoint(TRUNCATE)');
       } catch {
         // On a full disk the changes stay in the log beside it, where the next start finds them.
       }
       sqlite.close();
     },
-    prepare(sql) {
-      const statement = sqlite.prepare(sql);
+    prepare(text) {
+      const statement = sqlite.prepare(text);
       return {
         reader: statement.columns().length > 0,
         all: (parameters) => statement.all(parameters),
@@ -62,14 +66,32 @@ async function postgresDialect(connectionString: string): Promise<Dialect> {
   const pool = new pg.Pool({ connectionString, types, max: 10, connectionTimeoutMillis: 30_000 });
   // A dropped connection is replaced, and a query that was on it fails by itself.
   pool.on('error', () => undefined).on('connect', (client) => client.on('error', () => undefined));
+  try {
+    (await pool.connect()).release();
+  } catch (error) {
+    await pool.end();
+    const { host, pathname } = new URL(connectionString);
+    throw new VaryaError('server:home.noDatabase', {
+      address: host + pathname,
+      reason: errorText(error) || (errorCode(error) ?? ''),
+    });
+  }
   return new PostgresDialect({ pool });
 }
 
-export async function openDatabase({ home, VARYA_DATABASE_URL: url }: Config): Promise<Database> {
-  const db = new Kysely<Tables>({ dialect: url ? await postgresDialect(url) : embeddedDialect(home) });
+export const engineOf = (config: Config): Engine => (config.VARYA_DATABASE_URL ? 'postgres' : 'sqlite');
+
+/** As it is, with no migration. A guest reads beside the server that owns it. */
+export async function connectDatabase(config: Config, { isGuest = false } = {}): Promise<AnyDatabase> {
+  const { home, VARYA_DATABASE_URL: url } = config;
+  return new Kysely({ dialect: url ? await postgresDialect(url) : embeddedDialect(home, isGuest) });
+}
+
+export async function openDatabase(config: Config): Promise<Database> {
+  const db = await connectDatabase(config);
   try {
-    await migrate(db, url ? 'postgres' : 'sqlite');
-    return db;
+    await migrate(db, engineOf(config), config.home);
+    return db as unknown as Database;
   } catch (error) {
     await db.destroy();
     throw error;
@@ -83,4 +105,21 @@ export function isUniqueViolation(error: unknown): boolean {
 /** Joins the transaction that is under way, or else makes one. */
 export function atomically<Result>(db: Database, work: (db: Database) => Promise<Result>): Promise<Result> {
   return db.isTransaction ? work(db) : db.transaction().execute(work);
+}
+
+/** Any number will do, other than the migrations' lock. */
+const CHORES_LOCK = 8273;
+
+/** Does the work unless another server on the same database is doing it. */
+export async function onOneServer(
+  { db, config }: { db: Database; config: Config },
+  work: () => Promise<void>,
+): Promise<void> {
+  if (!config.VARYA_DATABASE_URL) return work();
+  await db.transaction().execute(async (holder) => {
+    const { rows } = await sql<{
+      held: boolean;
+    }>`select pg_try_advisory_xact_lock(${CHORES_LOCK}) as held`.execute(holder);
+    if (rows[0]?.held) await work();
+  });
 }

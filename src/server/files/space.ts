@@ -1,4 +1,3 @@
-import { statfs } from 'node:fs/promises';
 import { formatBytes } from '../../core/format/values.js';
 import { HttpError } from '../http/errors.js';
 import type { AnonymousContext } from '../http/handler.js';
@@ -11,10 +10,10 @@ export function analysisBytes(inputSizes: number[]): number {
   );
 }
 
-/** What may still be written to the home's disk. The rest is kept for the database and the logs. */
-export async function freeBytes({ config }: AnonymousContext): Promise<number> {
-  const { bavail, bsize } = await statfs(config.home);
-  return Math.max(bavail * bsize - config.VARYA_RESERVED_MB * 1024 ** 2, 0);
+/** What may still be stored. The rest of a disk is kept for the database and the logs; a bucket tells no limit. */
+export async function freeBytes({ config, storage }: AnonymousContext): Promise<number> {
+  const free = await storage.freeBytes();
+  return free === null ? Number.MAX_SAFE_INTEGER : Math.max(free - config.VARYA_RESERVED_MB * 1024 ** 2, 0);
 }
 
 export async function requireSpace(context: AnonymousContext, bytes: number): Promise<void> {

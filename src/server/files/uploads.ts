@@ -1,18 +1,21 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { API_PREFIX } from '../../core/contract/endpoint.js';
-import { PART_CHECKSUM_HEADER, type uploads } from '../../core/contract/files.js';
+import { PART_CHECKSUM_HEADER, type HeldPart, type uploads } from '../../core/contract/files.js';
 import { isImportableName, isUploadableName } from '../../core/fastq/names.js';
 import { only } from '../database/paging.js';
 import { digestOf } from '../digest.js';
 import { fieldError, notFound } from '../http/errors.js';
 import type { Context, Handlers } from '../http/handler.js';
 import { now } from '../services.js';
-import type { Upload } from '../storage/storage.js';
+import {
+  chunkSizeFor,
+  PART_URL_LIFETIME_MS,
+  partCount,
+  requirePart,
+  type Upload,
+} from '../storage/storage.js';
 import { fileViews, findByFingerprint, insertFile, newFileKey, type FileRow } from './files.js';
 import { requireSpace } from './space.js';
-
-/** S3's limit, kept for a folder too so that clients meet one behaviour. */
-const MAX_PARTS = 10_000;
-const PART_URL_LIFETIME_MS = 6 * 3_600_000;
 
 export function asUpload({ upload_id, storage_key, size, chunk_size }: FileRow): Upload {
   return { id: upload_id ?? '', key: storage_key, size, chunkSize: chunk_size ?? size };
@@ -28,6 +31,30 @@ async function requireUpload({ db, caller }: Context, uploadId: string): Promise
     .executeTakeFirst();
   if (!file) throw notFound('server:upload.notFound', uploadId);
   return file;
+}
+
+/** An upload as it stands in the storage, which may have joined it unnoticed, or lost it to an expiry or a restore. */
+async function resume(
+  { db, storage, config }: Context,
+  file: FileRow,
+): Promise<{ current: FileRow; parts: HeldPart[] }> {
+  const parts = file.status === 'uploading' ? await storage.heldParts(asUpload(file)) : [];
+  if (file.status !== 'uploading' || parts?.length) return { current: file, parts: parts ?? [] };
+  const isJoined = (await storage.size(file.storage_key)) === file.size;
+  if (parts && !isJoined) return { current: file, parts };
+  const changes = isJoined
+    ? { status: 'uploaded' as const }
+    : {
+        upload_id: await storage.beginUpload(file.storage_key),
+        chunk_size: chunkSizeFor(file.size, config.VARYA_PART_BYTES, storage.smallestPartBytes),
+      };
+  await db
+    .updateTable('files')
+    .set(changes)
+    .where('id', '=', file.id)
+    .where('status', '=', 'uploading')
+    .execute();
+  return { current: { ...file, ...changes }, parts: [] };
 }
 
 export const uploadRoutes: Handlers<typeof uploads> = {
@@ -46,7 +73,7 @@ export const uploadRoutes: Handlers<typeof uploads> = {
     if (!file) {
       await requireSpace(context, size);
       const key = newFileKey();
-      const chunkSize = Math.min(Math.max(config.VARYA_PART_BYTES, Math.ceil(size / MAX_PARTS)), size);
+      const chunkSize = chunkSizeFor(size, config.VARYA_PART_BYTES, storage.smallestPartBytes);
       const upload = { id: await storage.beginUpload(key), key, size, chunkSize };
       file = await insertFile(context, {
         name,
@@ -61,12 +88,19 @@ export const uploadRoutes: Handlers<typeof uploads> = {
       });
       if (file.upload_id !== upload.id) await storage.abortUpload(upload);
     }
-    const upload = asUpload(file);
-    const parts = file.status === 'uploading' ? await storage.heldParts(upload) : [];
-    return { file: only(await fileViews(context, [file])), UploadId: upload.id, Key: upload.key, parts };
+    const { current, parts } = await resume(context, file);
+    const upload = asUpload(current);
+    return {
+      file: only(await fileViews(context, [current])),
+      UploadId: upload.id,
+      Key: upload.key,
+      parts,
+      chunk_size: upload.chunkSize,
+      part_checksum: storage.partChecksum,
+    };
   },
 
-  async urls(context, { upload_id, size }) {
+  async urls(context, { upload_id, size, part }) {
     const file = await requireUpload(context, upload_id);
     if (size !== file.size) throw fieldError('size', 'server:upload.otherSize', { bytes: file.size });
     await context.db
@@ -75,10 +109,18 @@ export const uploadRoutes: Handlers<typeof uploads> = {
       .where('id', '=', file.id)
       .execute();
     const upload = asUpload(file);
-    const ownUrl = (part: number) =>
-      context.origin +
-      context.signer.sign(`${API_PREFIX}files/s3/parts/${upload.id}/${part}/`, PART_URL_LIFETIME_MS);
-    return { urls: await context.storage.partUrls(upload, ownUrl), chunk_size: upload.chunkSize };
+    if (part) requirePart(upload, part.number);
+    const wanted = part
+      ? [part]
+      : Array.from({ length: partCount(upload) }, (_, index) => ({ number: index + 1 }));
+    const urls: string[] = [];
+    for (const each of wanted) {
+      const path = `${API_PREFIX}files/s3/parts/${upload.id}/${each.number}/`;
+      const ownUrl = () => context.origin + context.signer.sign(path, PART_URL_LIFETIME_MS);
+      // Signing 10,000 for a bucket takes seconds, which other requests must not wait for.
+      if (urls.push(await context.storage.partUrl(upload, each, ownUrl)) % 100 === 0) await nextTurn();
+    }
+    return { urls, chunk_size: upload.chunkSize };
   },
 
   async putPart({ db, storage }, { upload_id, part }, exchange) {

@@ -5,17 +5,19 @@ import { LIMITS } from '../../core/contract/limits.js';
 import { DEFAULT_LANGUAGE, isLanguage, type Language } from '../../core/i18n/translate.js';
 import { authorise, type Caller } from '../accounts/caller.js';
 import { auditCall, Reach } from '../audit/trail.js';
+import type { Config } from '../config.js';
 import { ROUTES } from '../routes.js';
 import type { Services } from '../services.js';
 import { errorReply } from './errors.js';
 import type { Exchange, FileReply } from './handler.js';
 import { readInput } from './input.js';
+import { loggerOptions } from './logging.js';
 import { sendFile } from './send-file.js';
 
 type AnyHandler = (context: object, input: object, exchange: Exchange) => unknown;
 
 /** A filter with a long gene list travels in the query. */
-const MAX_HEADER_BYTES = 512 * 1024;
+export const MAX_HEADER_BYTES = 512 * 1024;
 
 export function languageOf(request: FastifyRequest): Language {
   const asked = (request.headers['accept-language'] ?? '')
@@ -24,9 +26,10 @@ export function languageOf(request: FastifyRequest): Language {
   return asked.find(isLanguage) ?? DEFAULT_LANGUAGE;
 }
 
-export function createApp(logFile: string | undefined): FastifyInstance {
+export function createApp(config: Config, logFile: string | undefined): FastifyInstance {
   const app = Fastify({
-    logger: logFile ? { file: logFile } : { stream: process.stderr, level: 'warn' },
+    logger: loggerOptions(config, logFile),
+    trustProxy: config.VARYA_TRUSTED_PROXIES.length > 0 && config.VARYA_TRUSTED_PROXIES,
     // URLs hold signatures and the names that people search for.
     logController: new LogController({ disableRequestLogging: true }),
     bodyLimit: LIMITS.jsonBodyBytes,
@@ -46,6 +49,10 @@ export function createApp(logFile: string | undefined): FastifyInstance {
   });
   app.addHook('onRequest', (_request, reply, done) => {
     reply.header('x-content-type-options', 'nosniff').header('referrer-policy', 'no-referrer');
+    done();
+  });
+  app.addHook('onResponse', ({ log, method, routeOptions }, { statusCode, elapsedTime }, done) => {
+    log.info({ method, route: routeOptions.url, status: statusCode, ms: Math.round(elapsedTime) }, 'Request');
     done();
   });
   return app;

@@ -1,5 +1,5 @@
 import type { FieldProblems } from '../../core/contract/validation.js';
-import { errorCode, toFailure, VaryaError } from '../../core/errors.js';
+import { errorCode, errorText, toFailure, VaryaError } from '../../core/errors.js';
 import { translate, type Language, type MessageKey, type MessageParams } from '../../core/i18n/translate.js';
 
 /** A refusal with its own status. An `InputError` is a 400, and any other `VaryaError` a 409. */
@@ -11,6 +11,30 @@ export class HttpError extends VaryaError {
   ) {
     super(key, params);
   }
+}
+
+/** Something that the server needs is away for now. Clients and jobs try again. */
+export class UnavailableError extends HttpError {
+  constructor(key: MessageKey, params?: MessageParams) {
+    super(503, key, params);
+  }
+}
+
+/** PostgreSQL's classes for a lost connection, a shutdown, a deadlock and too many clients; and a socket's own codes. */
+const DATABASE_AWAY = /^(08\w{3}|57P0[123]|40P01|40001|53300|ECONNREFUSED|EPIPE|ETIMEDOUT|SQLITE_BUSY)$/;
+/** Its driver gives these no code. */
+const CONNECTION_LOST =
+  /^(Connection terminated|Client has encountered a connection error|timeout exceeded when trying to connect)/;
+
+/** Whether the same work may well succeed later, since the storage or the database was only away. */
+export function isPassingFault(error: unknown): boolean {
+  const code = errorCode(error) ?? '';
+  return (
+    error instanceof UnavailableError ||
+    DATABASE_AWAY.test(code) ||
+    code === 'ECONNRESET' ||
+    CONNECTION_LOST.test(errorText(error))
+  );
 }
 
 /** Also the answer for an object that exists but is someone else's: 403 would log the client out. */
@@ -46,8 +70,10 @@ export function errorReply(error: unknown, language: Language): { status: number
   // Fastify's own refusals: a body that is too large, of another type, or not JSON.
   const { statusCode = 500 } = error as { statusCode?: number };
   if (statusCode === 413) return reply(413, 'server:request.tooLarge');
-  if (statusCode < 500 || errorCode(error) === 'ECONNRESET')
-    return reply(Math.min(statusCode, 400), 'server:request.unreadable');
+  // A request that broke off has no `syscall`; a database's connection that did has one.
+  const isAborted = errorCode(error) === 'ECONNRESET' && !(error as { syscall?: string }).syscall;
+  if (statusCode < 500 || isAborted) return reply(Math.min(statusCode, 400), 'server:request.unreadable');
+  if (isPassingFault(error)) return reply(503, 'server:ready.noDatabase');
 
   const { kind, key, params } = toFailure(error);
   if (error instanceof VaryaError || key === 'core:file.diskFull')

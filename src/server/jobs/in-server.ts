@@ -5,7 +5,7 @@ import type { Services } from '../services.js';
 import { perform } from '../worker/perform.js';
 import { JOB_FILES } from '../worker/protocol.js';
 import type { Workplace } from '../worker/tasks.js';
-import type { Execution } from './executor.js';
+import { exited, type Execution } from './executor.js';
 
 /** Jobs that mostly wait for a disk or a network, and need the database. They take no cores, and no executor. */
 export const SERVER_TASKS = {
@@ -36,5 +36,5 @@ export function startInServer(
       return run(payload, workplace, services);
     },
   });
-  return { ended: performed.then(() => 'stopped', errorText), cancel: () => stop.abort() };
+  return { ended: performed.then(() => 'stopped', errorText).then(exited), cancel: () => stop.abort() };
 }

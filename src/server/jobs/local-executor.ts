@@ -4,7 +4,9 @@ import { join } from 'node:path';
 import { PACKAGE_ROOT } from '../../core/node/package.js';
 import type { Config } from '../config.js';
 import { JOB_FILES } from '../worker/protocol.js';
-import type { Demand, Execution, Executor } from './executor.js';
+import { exited, type Demand, type Execution, type Executor } from './executor.js';
+
+export const WORKER_SCRIPT = join(PACKAGE_ROOT, 'dist/worker.js');
 
 /** How long a cancelled worker has to tidy up. */
 const CANCEL_GRACE_MS = 3000;
@@ -23,7 +25,8 @@ export class LocalExecutor implements Executor {
 
   /** A job that is larger than the machine runs alone. */
   admits(job: Demand, running: Demand[]): boolean {
-    const total = (key: keyof Demand) => [job, ...running].reduce((sum, demand) => sum + demand[key], 0);
+    const total = (key: 'threads' | 'memory_mb') =>
+      [job, ...running].reduce((sum, demand) => sum + demand[key], 0);
     return (
       running.length === 0 ||
       (total('threads') <= this.config.VARYA_CORES && total('memory_mb') <= this.config.VARYA_MEMORY_MB)
@@ -33,15 +36,11 @@ export class LocalExecutor implements Executor {
   start(jobFolder: string): Execution {
     const log = openSync(join(jobFolder, JOB_FILES.log), 'a');
     // The worker watches its stdin, and ends its group when the server's end of the pipe closes.
-    const worker = spawn(
-      process.execPath,
-      [join(PACKAGE_ROOT, 'dist/worker.js'), jobFolder, '--tied-to-stdin'],
-      {
-        cwd: jobFolder,
-        detached: true,
-        stdio: ['pipe', log, log],
-      },
-    );
+    const worker = spawn(process.execPath, [WORKER_SCRIPT, jobFolder, '--tied-to-stdin'], {
+      cwd: jobFolder,
+      detached: true,
+      stdio: ['pipe', log, log],
+    });
     closeSync(log);
     let deadline: NodeJS.Timeout | undefined;
     const ended = new Promise<string>((resolve) => {
@@ -50,7 +49,7 @@ export class LocalExecutor implements Executor {
     });
     let hasEnded = false;
     return {
-      ended: ended.finally(() => {
+      ended: ended.then(exited).finally(() => {
         hasEnded = true;
         clearTimeout(deadline);
         signalGroup(worker.pid, 'SIGKILL');

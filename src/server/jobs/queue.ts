@@ -4,6 +4,7 @@ import type { UpdateQueryBuilder, UpdateResult } from 'kysely';
 import type { Stage } from '../../core/analysis/kinds.js';
 import { ACTIVE_TASK_STATUSES } from '../../core/contract/jobs.js';
 import type { Failure } from '../../core/errors.js';
+import type { Message } from '../../core/i18n/translate.js';
 import { refund } from '../billing/account.js';
 import type { Database } from '../database/open.js';
 import type { Tables } from '../database/tables.js';
@@ -14,9 +15,12 @@ import type { JobKindName, PayloadOfKind } from '../worker/tasks.js';
 import { JOB_KINDS, type JobKind, type JobRow } from './kinds.js';
 import { CANCELLED } from './views.js';
 
-export const LEASE_MS = 30_000;
+export const leaseMs = ({ config }: Services): number => config.VARYA_LEASE_SECONDS * 1000;
+
 export const WAITING = ['created', 'awaiting_running'] as const;
 export const LEASED = ['await_vm_running', 'running'] as const;
+export const isLeased = ({ status }: Pick<JobRow, 'status'>): boolean =>
+  LEASED.some((each) => each === status);
 
 /** A job that keeps killing its worker or its server must not be tried for ever. */
 const MAX_ATTEMPTS = 3;
@@ -24,13 +28,20 @@ const MAX_ATTEMPTS = 3;
 const NO_LEASE = { lease_owner: null, lease_until: null };
 
 /** A job as it was when one attempt at it was seen. */
-type Attempt = Pick<JobRow, 'id' | 'attempt' | 'status'>;
+type Attempt = Pick<JobRow, 'id' | 'attempt' | 'status' | 'lease_owner'>;
+
+/** What a panel asks for, beside cores. */
+export interface Resources {
+  memoryMb?: number;
+  timeMinutes?: number;
+  partition?: string;
+}
 
 interface NewJob<Name extends JobKindName> {
   kind: Name;
   payload: PayloadOfKind<Name>;
   threads: number;
-  memoryMb?: number;
+  resources?: Resources;
   /** The job becomes this sample's task. */
   sampleId?: number;
   digest?: string;
@@ -55,7 +66,9 @@ export async function enqueue<Name extends JobKindName>(
       digest: job.digest,
       payload: toJson<unknown>(job.payload),
       threads: job.threads,
-      memory_mb: job.memoryMb ?? 0,
+      memory_mb: job.resources?.memoryMb ?? 0,
+      time_minutes: job.resources?.timeMinutes,
+      partition_name: job.resources?.partition,
       status: 'created',
       attempt: 0,
       cancel_requested: 0,
@@ -68,26 +81,52 @@ export async function enqueue<Name extends JobKindName>(
   return row;
 }
 
-/** Matches only while nobody has moved the job on since that attempt was seen. */
+/** Matches only while nobody has moved the job on, or adopted it, since that attempt was seen. */
 function whileCurrent(db: Database, job: Attempt): UpdateQueryBuilder<Tables, 'jobs', 'jobs', UpdateResult> {
-  const isWaiting = WAITING.some((status) => status === job.status);
   return db
     .updateTable('jobs')
     .where('id', '=', job.id)
     .where('attempt', '=', job.attempt)
-    .where('status', 'in', isWaiting ? WAITING : LEASED);
+    .where('status', 'in', isLeased(job) ? LEASED : WAITING)
+    .$if(isLeased(job), (update) => update.where('lease_owner', '=', job.lease_owner));
 }
 
-export function claim(services: Services, job: Attempt, owner: string): Promise<JobRow | undefined> {
+export function claim(
+  services: Services,
+  job: Attempt,
+  owner: string,
+  executor: JobRow['executor'],
+): Promise<JobRow | undefined> {
   return whileCurrent(services.db, job)
     .set({
       status: 'await_vm_running',
       attempt: job.attempt + 1,
+      executor,
       lease_owner: owner,
-      lease_until: now(services, LEASE_MS),
+      lease_until: now(services, leaseMs(services)),
     })
     .returningAll()
     .executeTakeFirst();
+}
+
+/** Takes over an attempt whose lease has not been renewed since it was seen. */
+export function takeOver(
+  services: Services,
+  job: Attempt & Pick<JobRow, 'lease_until'>,
+  owner: string,
+): Promise<JobRow | undefined> {
+  return whileCurrent(services.db, job)
+    .where('lease_until', '=', job.lease_until)
+    .set({ lease_owner: owner, lease_until: now(services, leaseMs(services)) })
+    .returningAll()
+    .executeTakeFirst();
+}
+
+/** Lets any server adopt the attempt at once. */
+export async function release(services: Services, job: Attempt): Promise<void> {
+  await whileCurrent(services.db, job)
+    .set({ lease_until: new Date(0).toISOString() })
+    .execute();
 }
 
 /** Extends the lease and records how far the attempt is. Undefined means that the lease is lost. */
@@ -97,18 +136,26 @@ export function renew(
   progress?: { stage: Stage | null; steps_done: number; started: string },
 ): Promise<Pick<JobRow, 'cancel_requested'> | undefined> {
   return whileCurrent(services.db, job)
-    .set({ lease_until: now(services, LEASE_MS), ...(progress && { ...progress, status: 'running' }) })
+    .set({
+      lease_until: now(services, leaseMs(services)),
+      ...(progress && { ...progress, status: 'running' }),
+    })
     .returning('cancel_requested')
     .executeTakeFirst();
 }
 
 /** Marks the job done and publishes its output, both or neither. False if the lease was lost. */
-export async function succeed(services: Services, job: JobRow, output: unknown): Promise<boolean> {
+export async function succeed(
+  services: Services,
+  job: JobRow,
+  output: unknown,
+  checksums: Record<string, string> = {},
+): Promise<boolean> {
   const finished = now(services);
   const kind = JOB_KINDS[job.kind] as JobKind<unknown, unknown>;
   const isDone = await services.db.transaction().execute(async (db) => {
     const done = await whileCurrent(db, job)
-      .set({ ...NO_LEASE, status: 'done', stage: null, finished })
+      .set({ ...NO_LEASE, status: 'done', stage: null, finished, checksums: toJson(checksums) })
       .returning('id')
       .executeTakeFirst();
     if (done) await kind.publish(db, { job, payload: fromJson(job.payload), output, finished, services });
@@ -136,17 +183,17 @@ export function fail(services: Services, job: Attempt, failure: Failure): Promis
 export async function requeue(
   services: Services,
   job: Attempt,
-  { isItsFault }: { isItsFault: boolean },
+  { isItsFault, reason }: { isItsFault: boolean; reason: Message },
 ): Promise<boolean> {
   if (isItsFault && job.attempt >= MAX_ATTEMPTS) {
     return fail(services, job, {
       kind: 'failed',
       key: 'server:job.keptDying',
-      params: { attempts: job.attempt },
+      params: { attempts: job.attempt, reason: { key: reason.key, params: reason.params } },
     });
   }
   const waiting = await whileCurrent(services.db, job)
-    .set({ ...NO_LEASE, status: 'awaiting_running', stage: null })
+    .set({ ...NO_LEASE, status: 'awaiting_running', stage: null, interruption: toJson(reason) })
     .where('cancel_requested', '=', 0)
     .returning('id')
     .executeTakeFirst();
@@ -160,7 +207,7 @@ export async function requestCancel(services: Services, id: number): Promise<voi
     .set({ cancel_requested: 1 })
     .where('id', '=', id)
     .where('status', 'in', ACTIVE_TASK_STATUSES)
-    .returning(['id', 'attempt', 'status'])
+    .returning(['id', 'attempt', 'status', 'lease_owner'])
     .executeTakeFirst();
-  if (job && WAITING.some((status) => status === job.status)) await fail(services, job, CANCELLED);
+  if (job && !isLeased(job)) await fail(services, job, CANCELLED);
 }

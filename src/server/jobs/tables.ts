@@ -2,6 +2,8 @@ import type { Generated } from 'kysely';
 import type { Stage } from '../../core/analysis/kinds.js';
 import type { TaskStatus } from '../../core/contract/jobs.js';
 import type { Failure } from '../../core/errors.js';
+import type { Message } from '../../core/i18n/translate.js';
+import type { Config } from '../config.js';
 import type { Bit, Json } from '../database/values.js';
 import type { JobKindName } from '../worker/tasks.js';
 
@@ -22,6 +24,15 @@ export interface JobTables {
     threads: number;
     /** 0 where the panel states none. */
     memory_mb: number;
+    /** These two only Slurm heeds. */
+    time_minutes: number | null;
+    partition_name: string | null;
+    /** What runs the latest attempt. Null for a job that runs in a server. */
+    executor: Config['VARYA_EXECUTOR'] | null;
+    /** Why the attempt before this one was cut short. */
+    interruption: Json<Message> | null;
+    /** The SHA-256 of each file that it stored, by key. */
+    checksums: Json<Record<string, string>> | null;
     /** How far a job that counts its work is. */
     steps_done: Generated<number>;
     status: TaskStatus;

@@ -8,6 +8,7 @@ import { fromJson } from '../database/values.js';
 import type { JobRow } from './kinds.js';
 
 export const CANCELLED: Failure = { kind: 'failed', key: 'server:job.cancelled' };
+export const CANCELLED_IN_SLURM = 'server:slurm.cancelled';
 
 const TASK_COLUMNS = [
   ...([
@@ -40,7 +41,7 @@ export function taskView(job: TaskRow, language: Language): Task {
     ...{ id, kind, sample_id, status, stage, attempt, created, started, finished },
     error: failure
       ? {
-          kind: failure.key === CANCELLED.key ? 'cancelled' : failureKind,
+          kind: [CANCELLED.key, CANCELLED_IN_SLURM].includes(failure.key) ? 'cancelled' : failureKind,
           detail: translate(language, failure),
         }
       : null,

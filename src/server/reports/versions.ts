@@ -19,7 +19,8 @@ interface Rendition {
 
 export const reportNumber = (sampleId: number, version: number): string => `${sampleId}-${version}`;
 
-const keyOf = (prefix: string, { language, format }: Rendition) => `${prefix}/${language}.${format}`;
+export const signedFileKey = (prefix: string, { language, format }: Rendition): string =>
+  `${prefix}/${language}.${format}`;
 const checksumOf = (bytes: Buffer) => createHash('sha256').update(bytes).digest('hex');
 
 export async function storeSigned(
@@ -33,7 +34,7 @@ export async function storeSigned(
   await mkdir(folder, { recursive: true });
   try {
     await writeFile(path, bytes, { flush: true });
-    await storage.moveIn(keyOf(prefix, rendition), path);
+    await storage.moveIn(signedFileKey(prefix, rendition), path);
   } finally {
     await rm(path, { force: true });
   }
@@ -76,7 +77,7 @@ export async function findSigned(
   return {
     number,
     async read() {
-      const bytes = await buffer(await storage.read(keyOf(report.storage_prefix, wanted)));
+      const bytes = await buffer(await storage.read(signedFileKey(report.storage_prefix, wanted)));
       if (checksumOf(bytes) !== signed?.sha256) throw new VaryaError('report:version.damaged', { number });
       return bytes;
     },

@@ -2,10 +2,10 @@ import { createHash, randomUUID } from 'node:crypto';
 import { mkdir, open, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { addAbortSignal, type Readable } from 'node:stream';
-import type { UploadedPart } from '../../core/contract/files.js';
+import type { HeldPart, UploadedPart } from '../../core/contract/files.js';
 import { errorCode, InputError } from '../../core/errors.js';
 import { notFound } from '../http/errors.js';
-import { partCount, type HeldPart, type Upload } from './storage.js';
+import { partBytes, partCount, requirePart, type Upload } from './storage.js';
 
 /** A socket gives 64 KiB at a time; writing that often would cost more than the hashing. */
 const WRITE_BYTES = 1 << 20;
@@ -36,7 +36,7 @@ export class FolderUploads {
   }
 
   receive(upload: Upload, part: number, body: Readable, sha256: string | undefined): Promise<UploadedPart> {
-    if (part > partCount(upload)) throw new InputError('server:upload.noSuchPart', { part });
+    requirePart(upload, part);
     return this.takeTurn(upload, part, async (superseded) => {
       const record = join(this.root, upload.id, 'parts', String(part));
       await rm(record, { force: true });
@@ -48,10 +48,15 @@ export class FolderUploads {
     });
   }
 
-  async held(upload: Upload): Promise<HeldPart[]> {
+  async held(upload: Upload): Promise<HeldPart[] | null> {
     const folder = join(this.root, upload.id, 'parts');
     const parts: HeldPart[] = [];
-    for (const name of await readdir(folder).catch(() => [])) {
+    const names = await readdir(folder).catch((error: unknown) => {
+      if (errorCode(error) === 'ENOENT') return null;
+      throw error;
+    });
+    if (!names) return null;
+    for (const name of names) {
       const hex = await readFile(join(folder, name), 'utf8').catch(() => '');
       if (hex.length !== SHA256_HEX_LENGTH) continue;
       parts.push({
@@ -67,7 +72,7 @@ export class FolderUploads {
   async verify(upload: Upload, parts: UploadedPart[]): Promise<string> {
     const bare = (list: UploadedPart[]) =>
       new Map(list.map(({ PartNumber, ETag }) => [PartNumber, ETag.replaceAll('"', '')]));
-    const [held, named] = [bare(await this.held(upload)), bare(parts)];
+    const [held, named] = [bare((await this.held(upload)) ?? []), bare(parts)];
     for (let part = 1; part <= partCount(upload); part++) {
       if (!held.has(part) || held.get(part) !== named.get(part))
         throw new InputError('server:upload.partMissing', { part });
@@ -103,7 +108,7 @@ export class FolderUploads {
 
   private async write(upload: Upload, part: number, body: Readable): Promise<Buffer> {
     const start = (part - 1) * upload.chunkSize;
-    const expected = Math.min(upload.chunkSize, upload.size - start);
+    const expected = partBytes(upload, part);
     const wrongSize = () => new InputError('server:upload.partSize', { part, bytes: expected });
     const file = await open(join(this.root, upload.id, 'data'), 'r+').catch((error: unknown) => {
       throw errorCode(error) === 'ENOENT' ? notFound('server:upload.notFound', upload.id) : error;

@@ -7,10 +7,8 @@ import {
 } from '@aws-sdk/client-s3';
 import type { StorageAddress, StorageEntry } from '../../core/contract/storages.js';
 import { errorText, InputError, VaryaError } from '../../core/errors.js';
+import { statusOf } from '../storage/bucket.js';
 import { cleanPath, MAX_ENTRIES, requireAllowedHost, type ExternalPolicy, type Source } from './source.js';
-
-// The package is pinned to a release that supports Node 20, so its notice about later ones does not apply.
-process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= 'true';
 
 export function s3Source(
   address: Extract<StorageAddress, { type: 'S3' }>,
@@ -38,7 +36,7 @@ export function s3Source(
     try {
       return await call;
     } catch (error) {
-      const status = error instanceof S3ServiceException ? (error.$metadata.httpStatusCode ?? 500) : 500;
+      const status = (error instanceof S3ServiceException && statusOf(error)) || 500;
       if (error instanceof VaryaError) throw error;
       if (status === 404) throw new InputError('storages:missing', { path: path || address.bucket });
       if (status < 500) throw new InputError('storages:refused', { host, reason: (error as Error).name });

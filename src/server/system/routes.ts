@@ -3,19 +3,29 @@ import { ACTIVE_TASK_STATUSES } from '../../core/contract/jobs.js';
 import { LIMITS } from '../../core/contract/limits.js';
 import { RESOURCE_KEYS } from '../../core/contract/panels.js';
 import type { local, setups, system } from '../../core/contract/system.js';
-import { textsOf } from '../../core/i18n/translate.js';
+import { textsOf, translate } from '../../core/i18n/translate.js';
 import { VERSION } from '../../core/node/package.js';
 import { issueAdminPassword } from '../accounts/first-admin.js';
 import { tariffsBySize } from '../billing/account.js';
 import { fieldError } from '../http/errors.js';
 import type { Handlers } from '../http/handler.js';
+import { checkCors } from '../storage/cors.js';
 import { openApiDocument } from './openapi.js';
+import { requireReady } from './readiness.js';
 import { readSiteSettings, saveSiteSettings } from './site-settings.js';
 
 let document: Record<string, unknown> | undefined;
 
 export const systemRoutes: Handlers<typeof system> = {
   health: () => ({ status: 'ok', version: VERSION }),
+  async ready(services) {
+    await requireReady(services);
+    return { status: 'ready' };
+  },
+  async checkStorage(context, { origin = context.config.VARYA_PUBLIC_URL ?? context.ownUrl() }) {
+    const { kind, fault } = await checkCors(context.storage, new URL(origin).origin);
+    return { kind, fault: fault && translate(context.language, fault) };
+  },
   openapi: () => (document ??= openApiDocument()),
 };
 

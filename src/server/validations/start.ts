@@ -55,7 +55,10 @@ export async function startValidation(
 
   const { id } = await context.db.transaction().execute(async (db) => {
     const threads = payload.finished ? 1 : payload.job.threads;
-    const job = await enqueue({ ...context, db }, { kind: 'validation', payload, threads });
+    const job = await enqueue(
+      { ...context, db },
+      { kind: 'validation', payload, threads, resources: request.resources },
+    );
     return db
       .insertInto('validations')
       .values({

@@ -22,4 +22,5 @@ await perform(jobFolder, {
     return (task.run as (payload: unknown, workplace: Workplace) => Promise<unknown>)(payload, workplace);
   },
 });
-process.exit(0);
+// Under Slurm, a clean exit promises an outcome.
+process.exit(stop.signal.aborted ? 1 : 0);

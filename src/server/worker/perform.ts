@@ -2,7 +2,10 @@ import { renameSync, writeFileSync } from 'node:fs';
 import { mkdir, readFile, rm, statfs } from 'node:fs/promises';
 import { join } from 'node:path';
 import { errorText, toFailure, VaryaError, type Failure } from '../../core/errors.js';
+import { sha256OfFile } from '../../core/node/checksum.js';
+import { isPassingFault } from '../http/errors.js';
 import { openStorage } from '../storage/open.js';
+import type { Storage } from '../storage/storage.js';
 import { JOB_FILES, type JobFile, type JobOutcome, type JobProgress } from './protocol.js';
 import type { Workplace } from './tasks.js';
 
@@ -23,6 +26,16 @@ async function explainFailure(error: unknown, folder: string, log: (line: string
   return { kind: 'failed', key: 'core:file.diskFull' };
 }
 
+/** The same storage, noting each file's SHA-256 as it goes in. `varya verify` compares with these. */
+function notingChecksums(storage: Storage, checksums: Record<string, string>): Storage {
+  const moveIn = storage.moveIn.bind(storage);
+  storage.moveIn = async (key, path) => {
+    checksums[key] = await sha256OfFile(path);
+    await moveIn(key, path);
+  };
+  return storage;
+}
+
 /** Does one attempt at the job in a folder, and reports through that folder's files. */
 export async function perform(jobFolder: string, { signal, writeLog, run }: Performer): Promise<void> {
   const scratch = join(jobFolder, JOB_FILES.scratch);
@@ -41,13 +54,17 @@ export async function perform(jobFolder: string, { signal, writeLog, run }: Perf
   };
 
   let outcome: JobOutcome;
+  let storage: Storage | undefined;
+  const checksums: Record<string, string> = {};
   try {
     report(JOB_FILES.progress, progress);
     const job = JSON.parse(await readFile(join(jobFolder, JOB_FILES.job), 'utf8')) as JobFile;
     const { home, prefix, externalPolicy } = job;
+    const cacheFolder = join(scratch, 'stored');
+    storage = await openStorage(job.storage, { cacheFolder, cacheBytes: Infinity, isPatient: true, signal });
     const output = await run(job, {
       ...{ home, prefix, externalPolicy, signal, log },
-      storage: openStorage(job.storage),
+      storage: notingChecksums(storage, checksums),
       onStage: (stage) => report(JOB_FILES.progress, Object.assign(progress, { stage })),
       onSteps: (stepsDone) => report(JOB_FILES.progress, Object.assign(progress, { stepsDone })),
       async folder(name) {
@@ -55,11 +72,12 @@ export async function perform(jobFolder: string, { signal, writeLog, run }: Perf
         return join(scratch, name);
       },
     });
-    outcome = { output: output ?? null };
+    outcome = { output: output ?? null, checksums };
   } catch (error) {
     if (!(error instanceof VaryaError) && error instanceof Error && !signal.aborted) log(error.stack ?? '');
-    outcome = { failure: await explainFailure(error, jobFolder, log) };
+    outcome = { failure: await explainFailure(error, jobFolder, log), isPassing: isPassingFault(error) };
   }
+  storage?.close();
   // First, so that there is room for the outcome on a disk that the job has filled.
   await rm(scratch, { recursive: true, force: true, maxRetries: 3 });
   // A worker that was told to stop by anyone but its server leaves no outcome, and is tried again.

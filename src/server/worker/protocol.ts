@@ -29,4 +29,7 @@ export interface JobProgress {
 }
 
 /** Written last. A worker that leaves none was killed. */
-export type JobOutcome = { output: unknown } | { failure: Failure };
+export type JobOutcome =
+  | { output: unknown; checksums: Record<string, string> }
+  /** `isPassing`: the storage or the database was away, so the job is worth another try. */
+  | { failure: Failure; isPassing: boolean };

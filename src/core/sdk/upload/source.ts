@@ -1,4 +1,12 @@
-import type { Bytes } from '../transport.js';
+import { chunksOf, type Bytes } from '../transport.js';
+
+/** Checksums are in base64. */
+export interface Part {
+  bytes: Bytes;
+  sha256: string;
+  /** For a bucket. A source that has no quicker way than JavaScript leaves it out. */
+  md5?(): Promise<string>;
+}
 
 /** A file to upload, read a part at a time. */
 export interface UploadSource {
@@ -6,16 +14,25 @@ export interface UploadSource {
   readonly size: number;
   /** Equal only for the same, unchanged file. The server finds an interrupted upload by it. */
   fingerprint(): Promise<string>;
-  /** Bytes `start` up to but not including `end`, with their SHA-256 in base64. */
-  part(start: number, end: number): Promise<{ bytes: Bytes; sha256: string }>;
+  /** Bytes `start` up to but not including `end`. */
+  part(start: number, end: number): Promise<Part>;
 }
 
 /** Enough for a gzip header and the first read names, which hold the instrument, run and lane. */
 const FINGERPRINT_BYTES = 65_536;
 
+const toBase64 = (digest: Uint8Array) => btoa(String.fromCharCode(...digest));
+
 async function sha256(blob: Blob): Promise<string> {
-  const digest = await crypto.subtle.digest('SHA-256', await blob.arrayBuffer());
-  return btoa(String.fromCharCode(...new Uint8Array(digest)));
+  return toBase64(new Uint8Array(await crypto.subtle.digest('SHA-256', await blob.arrayBuffer())));
+}
+
+/** A browser's own crypto has no MD5. */
+export async function md5Of(part: Part): Promise<string> {
+  if (part.md5) return part.md5();
+  const hash = (await import('@noble/hashes/legacy.js')).md5.create();
+  for await (const chunk of chunksOf(part.bytes.stream())) hash.update(chunk);
+  return toBase64(hash.digest());
 }
 
 /** A `File` from a picker or a drop. */

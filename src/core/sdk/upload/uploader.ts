@@ -6,7 +6,7 @@ import { isUploadableName } from '../../fastq/names.js';
 import type { VaryaClient } from '../client.js';
 import { CancelledError } from '../errors.js';
 import { PartSender } from './part-sender.js';
-import type { UploadSource } from './source.js';
+import { md5Of, type UploadSource } from './source.js';
 import { SpeedMeter } from './speed.js';
 
 export type UploadStage = 'waiting' | 'preparing' | 'starting' | 'uploading' | 'finishing' | 'finished';
@@ -120,7 +120,8 @@ export class Uploader {
     tracker.enter('starting');
     const target = { upload_id: started.UploadId, object_key: started.Key };
     const sender = new PartSender(this.client, { ...target, size }, signal);
-    const chunkSize = await sender.chunkSize();
+    const isToBucket = started.part_checksum === 'md5';
+    const chunkSize = isToBucket ? started.chunk_size : await sender.signAll();
     const held = new Map(started.parts.map((part) => [part.PartNumber, part]));
 
     tracker.enter('uploading');
@@ -128,10 +129,11 @@ export class Uploader {
       if (signal.aborted) throw new CancelledError();
       const part = await source.part(index * chunkSize, Math.min((index + 1) * chunkSize, size));
       const earlier = held.get(index + 1);
-      const isHeld = earlier?.ChecksumSHA256 === part.sha256;
+      const md5 = isToBucket ? await md5Of(part) : undefined;
+      const isHeld = earlier && (md5 ? earlier.ChecksumMD5 === md5 : earlier.ChecksumSHA256 === part.sha256);
       const ETag = isHeld
         ? earlier.ETag
-        : await sender.send(index, part, (bytes) => tracker.sent(index, bytes));
+        : await sender.send(index, { ...part, md5 }, (bytes) => tracker.sent(index, bytes));
       tracker.sent(index, part.bytes.size, { isTraffic: !isHeld });
       return { PartNumber: index + 1, ETag };
     };

@@ -5,6 +5,7 @@ import { migration as laboratory } from './0003-laboratory.js';
 import { migration as reports } from './0004-reports.js';
 import { migration as knowledge } from './0005-knowledge.js';
 import { migration as review } from './0006-review.js';
+import { migration as operations } from './0007-operations.js';
 
 /** In order. One that has been released is never edited; a change is a new one. */
 export const MIGRATIONS: Record<string, Migration> = {
@@ -14,4 +15,5 @@ export const MIGRATIONS: Record<string, Migration> = {
   '0004-reports': reports,
   '0005-knowledge': knowledge,
   '0006-review': review,
+  '0007-operations': operations,
 };

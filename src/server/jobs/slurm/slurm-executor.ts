@@ -1,0 +1,41 @@
+import type { Config } from '../../config.js';
+import type { Log } from '../../services.js';
+import type { Demand, Execution, Executor } from '../executor.js';
+import { BatchJob } from './batch-job.js';
+import { requireSlurm } from './commands.js';
+import { QueueWatch } from './queue-watch.js';
+
+/** Runs each job as a batch job, on nodes that see this installation and the jobs' folder at the same paths. */
+export class SlurmExecutor implements Executor {
+  private readonly queue: QueueWatch;
+
+  constructor(
+    private readonly config: Config,
+    log: Log,
+  ) {
+    requireSlurm();
+    this.queue = new QueueWatch(config.VARYA_SLURM_POLL_SECONDS * 1000, log);
+  }
+
+  admits(_job: Demand, running: Demand[]): boolean {
+    return running.length < this.config.VARYA_SLURM_MAX_JOBS;
+  }
+
+  start(jobFolder: string, job: Demand): Execution {
+    const { config } = this;
+    const resources = {
+      'cpus-per-task': job.threads,
+      mem: job.memory_mb || config.VARYA_SLURM_MEMORY_MB,
+      time: job.time_minutes ?? config.VARYA_SLURM_TIME_MINUTES,
+      partition: job.partition_name ?? config.VARYA_SLURM_PARTITION,
+    };
+    const options = Object.entries(resources).flatMap(([name, value]) =>
+      value ? [`--${name}=${value}`] : [],
+    );
+    return new BatchJob(jobFolder, this.queue, [...config.VARYA_SLURM_OPTIONS, ...options]);
+  }
+
+  adopt(jobFolder: string): Execution {
+    return new BatchJob(jobFolder, this.queue);
+  }
+}
