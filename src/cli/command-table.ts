@@ -41,4 +41,7 @@ export const COMMANDS: Record<string, Load | Record<string, Load>> = {
 
   // The installation
   setup: () => import('./commands/setup.js'),
+  backup: () => import('./commands/backup.js'),
+  restore: () => import('./commands/restore.js'),
+  verify: () => import('./commands/verify.js'),
 };

@@ -5,7 +5,7 @@ import { sql } from 'kysely';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { allEndpoints } from '../../src/core/contract/index.js';
 import { scratch } from '../support/files.js';
-import { ADMIN, testServer } from '../support/server.js';
+import { ADMIN, isOnS3, testServer } from '../support/server.js';
 
 let server;
 beforeAll(
@@ -70,36 +70,45 @@ describe('the server', () => {
   });
 
   it('takes an upload by the three calls of the specification alone', async () => {
-    const bytes = randomBytes(250);
+    const size = isOnS3 ? 11 * 1024 ** 2 : 250;
+    const bytes = randomBytes(size);
     const { file, UploadId, Key } = await post('files/s3/start-multipart-upload/', {
       object_key: 'run/a_R1.fq.gz',
-      size: 250,
+      size,
       upload_session: 's',
     });
     const upload = { upload_id: UploadId, object_key: Key };
-    const { urls, chunk_size } = await post('files/s3/get-multipart-upload-urls/', { ...upload, size: 250 });
+    const { urls, chunk_size } = await post('files/s3/get-multipart-upload-urls/', { ...upload, size });
     const put = (url, body) => fetch(url, { method: 'PUT', body });
-    expect((await put(urls[0].replace('/1/', '/2/'), bytes.subarray(0, 100))).status).toBe(403);
-    expect((await put(urls[0], bytes.subarray(0, 99))).status).toBe(400);
+    const complete = (parts) => post('files/s3/complete-multipart-upload/', { ...upload, parts });
+    const ofAnotherPart = urls[0].replace('/1/', '/2/').replace('partNumber=1', 'partNumber=2');
+    expect((await put(ofAnotherPart, bytes.subarray(0, 100))).status).toBe(403);
+    // A bucket takes a part of any size, which is then refused at the end.
+    const short = await put(urls[0], bytes.subarray(0, 99));
+    if (isOnS3)
+      expect((await complete([{ PartNumber: 1, ETag: short.headers.get('etag') }])).code).toBe(
+        'server:upload.partSize',
+      );
+    else expect(short.status).toBe(400);
 
     const parts = [];
     for (const [index, url] of urls.entries()) {
       const response = await put(url, bytes.subarray(index * chunk_size, (index + 1) * chunk_size));
       parts.push({ PartNumber: index + 1, ETag: response.headers.get('etag') });
     }
-    expect(
-      (await post('files/s3/complete-multipart-upload/', { ...upload, parts: parts.slice(1) })).code,
-    ).toBe('server:upload.partMissing');
-    for (const _repeat of [1, 2]) {
-      const done = await post('files/s3/complete-multipart-upload/', { ...upload, parts });
-      expect(done.file).toMatchObject({ id: file.id, status: 'uploaded', original_file_name: 'a_R1.fq.gz' });
-    }
+    expect((await complete(parts.slice(1))).code).toBe('server:upload.partMissing');
+    for (const _repeat of [1, 2])
+      expect((await complete(parts)).file).toMatchObject({
+        id: file.id,
+        status: 'uploaded',
+        original_file_name: 'a_R1.fq.gz',
+      });
     expect((await put(urls[0], randomBytes(100))).status).toBe(404);
-    expect(Buffer.concat(await (await server.services.storage.read(Key)).toArray())).toEqual(bytes);
+    expect(Buffer.concat(await (await server.services.storage.read(Key)).toArray()).equals(bytes)).toBe(true);
   });
 
   it('grows the parts of a large file so that there are at most 10,000', async () => {
-    const size = 90 * 1024 ** 2;
+    const size = isOnS3 ? 500 * 1024 ** 3 : 90 * 1024 ** 2;
     const { UploadId, Key } = await post('files/s3/start-multipart-upload/', { object_key: 'g.fq.gz', size });
     const { urls, chunk_size } = await post('files/s3/get-multipart-upload-urls/', {
       upload_id: UploadId,

@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { statSync } from 'node:fs';
 import { parse } from 'csv-parse/sync';
 import { execa } from 'execa';
 import readWorkbook from 'read-excel-file/node';
@@ -212,23 +211,27 @@ describe('a laboratory, through the SDK alone', () => {
 
   it('loses what has lain in the trash for 30 days, with old exports and abandoned uploads', async () => {
     const { token } = await api.apiTokens.create({ name: 'later' });
-    const { UploadId } = await api.uploads.start({ object_key: 'left_R1.fq.gz', size: 10 });
+    const { UploadId, Key } = await api.uploads.start({ object_key: 'left_R1.fq.gz', size: 10 });
     const { storage_prefix } = await server.services.db
       .selectFrom('analyses')
       .selectAll()
       .where('sample_id', '=', other.id)
       .executeTakeFirst();
-    const leftovers = () =>
-      [storage_prefix, `unfinished/${UploadId}`].map((key) => existsSync(join(server.home, 'storage', key)));
+    const { storage } = server.services;
+    const leftovers = async () =>
+      [
+        await storage.size(`${storage_prefix}/provenance.json`),
+        await storage.heldParts({ id: UploadId, key: Key, size: 10, chunkSize: 10 }),
+      ].map((found) => found !== null);
     await api.trash.deleteSample({ id: other.id });
     clock.advance(6 * DAY_MS);
     await keepHouse(server.services);
-    expect(leftovers()).toEqual([true, true]);
+    expect(await leftovers()).toEqual([true, true]);
 
     clock.advance(24 * DAY_MS);
     await keepHouse(server.services);
     ({ api } = server.client({ token }));
-    expect(leftovers()).toEqual([false, false]);
+    expect(await leftovers()).toEqual([false, false]);
     expect((await api.trash.restore({ kind: 'samples', ids: [other.id] })).failed).toBe(1);
     expect([(await api.exports.list()).count, (await api.accounts.me()).total_files_size]).toEqual([0, 0]);
     expect((await api.variants.list({ sample_id: sample.id })).count).toBe(planted.length);

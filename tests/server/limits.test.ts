@@ -88,7 +88,9 @@ describe('the rules of a panel', () => {
 
 describe('free space', () => {
   it('is checked before a batch and before an upload', async () => {
-    const { api } = (await testServer({ env: { VARYA_RESERVED_MB: String(10 ** 12) } })).owner;
+    const { api } = (
+      await testServer({ env: { VARYA_STORAGE_URL: '', VARYA_RESERVED_MB: String(10 ** 12) } })
+    ).owner;
     await expect(api.files.checkSpace({ upload_bytes: MB, sample_sizes: [MB, 2 * MB] })).rejects.toThrow(
       'about 6.00 MB is needed',
     );

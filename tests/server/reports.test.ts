@@ -1,5 +1,4 @@
 import { createHash } from 'node:crypto';
-import { writeFileSync } from 'node:fs';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { CLOSING_QUESTIONS } from '../../src/core/contract/reports.js';
 import { toText, waitForTask } from '../../src/core/index.js';
@@ -257,7 +256,7 @@ describe('one case, from draft to purge', () => {
       .selectAll()
       .where('version', '=', 1)
       .executeTakeFirstOrThrow();
-    writeFileSync(await storage.localPath(`${storage_prefix}/en.pdf`), '%PDF');
+    await storage.moveIn(`${storage_prefix}/en.pdf`, scratchFile('altered.pdf', '%PDF'));
     await refused(api.reports.download({ id, version: 1 }), 'report:version.damaged');
   });
 });

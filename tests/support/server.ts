@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto';
 import { basename, join } from 'node:path';
-import pg from 'pg';
 import { afterAll } from 'vitest';
 import { rememberedSha256 } from '../../src/core/node/checksum.js';
 import { createClient, fileBytes, fileSource } from '../../src/core/node/index.js';
@@ -13,33 +12,33 @@ import { openSession } from '../../src/server/accounts/tokens.js';
 import { insertUser } from '../../src/server/accounts/users.js';
 import { startServer } from '../../src/server/start.js';
 import { scratch, scratchFile } from './files.js';
+import { bucketSettings, databaseSettings, hasS3 } from './real-servers.js';
 
 export const ADMIN = { email: 'admin@example.org', password: 'admin password' };
 export const PASSWORD = 'a long password';
 
-/** With VARYA_TEST_POSTGRES_URL, each server gets a new database there in place of the embedded one. */
-export async function databaseSettings() {
-  const url = process.env.VARYA_TEST_POSTGRES_URL;
-  if (!url) return {};
-  const name = `varya_${randomUUID().replaceAll('-', '')}`;
-  const client = new pg.Client(url);
-  await client.connect();
-  await client.query(`create database ${name}`).finally(() => client.end());
-  return { VARYA_DATABASE_URL: Object.assign(new URL(url), { pathname: name }).href };
-}
+/** VARYA_TEST_STORAGE=s3 puts each server's files in the S3 server's bucket. Any PostgreSQL is used unasked. */
+export const isOnS3 = process.env.VARYA_TEST_STORAGE === 's3';
+if (isOnS3 && !hasS3) throw new Error('VARYA_TEST_STORAGE=s3 needs scripts/with-s3.sh');
 
 let passwordHash;
 const running = new Set<{ close(): Promise<void> }>();
 afterAll(() => Promise.all([...running].map((server) => server.close())));
 
 /** The real server, in this process and on loopback. It is closed when the test file ends. */
-export async function testServer({ env = {}, home = scratch(), clock = undefined } = {}) {
+export async function testServer({
+  env = {},
+  home = scratch(),
+  clock = undefined,
+  logFile = undefined,
+} = {}) {
   const settings = {
     VARYA_ADMIN_EMAIL: ADMIN.email,
     ...('VARYA_DATABASE_URL' in env ? {} : await databaseSettings()),
+    ...(isOnS3 && !('VARYA_STORAGE_URL' in env) && bucketSettings()),
     ...env,
   };
-  const server = await startServer({ home, env: settings, clock });
+  const server = await startServer({ home, env: settings, clock, logFile });
   running.add(server);
   const client = (options = {}) => createClient({ server: server.url, language: 'en', ...options });
   const owner = client({ token: server.services.presence.ownerToken });

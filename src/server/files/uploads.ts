@@ -70,6 +70,7 @@ export const uploadRoutes: Handlers<typeof uploads> = {
     }
     const fingerprint = input.fingerprint && digestOf(['upload', input.fingerprint, name, size]);
     let file = fingerprint && (await findByFingerprint(context, fingerprint));
+    const isResumed = Boolean(file);
     if (!file) {
       await requireSpace(context, size);
       const key = newFileKey();
@@ -88,7 +89,7 @@ export const uploadRoutes: Handlers<typeof uploads> = {
       });
       if (file.upload_id !== upload.id) await storage.abortUpload(upload);
     }
-    const { current, parts } = await resume(context, file);
+    const { current, parts } = isResumed ? await resume(context, file) : { current: file, parts: [] };
     const upload = asUpload(current);
     return {
       file: only(await fileViews(context, [current])),

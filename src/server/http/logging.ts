@@ -20,7 +20,7 @@ export function loggedError(error: unknown): LoggedError {
     .replace(error.message, '')
     .split('\n')
     .filter((line) => /^\s+at /.test(line));
-  const isOfStorage = error instanceof VaryaError && error.key.startsWith('server:storage.');
+  const isOfStorage = error instanceof VaryaError && /^server:storage\./.test(error.key);
   return {
     type: error.name,
     code: errorCode(error),

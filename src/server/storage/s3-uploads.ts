@@ -7,6 +7,7 @@ import {
   CompleteMultipartUploadCommand,
   CreateMultipartUploadCommand,
   HeadObjectCommand,
+  ListMultipartUploadsCommand,
   paginateListParts,
   PutObjectCommand,
   UploadPartCommand,
@@ -65,6 +66,7 @@ export class S3Uploads {
   /** A part's ETag is its MD5, except under some kinds of encryption; such a part is just sent again. */
   async held(upload: Upload): Promise<HeldPart[] | null> {
     const parts = await this.listParts(upload);
+    if (parts?.length === 0 && !(await this.isOpen(upload))) return null;
     return (
       parts &&
       parts.map(({ PartNumber = 0, ETag = '' }) => ({
@@ -79,7 +81,7 @@ export class S3Uploads {
   async complete(upload: Upload, parts: UploadedPart[]): Promise<void> {
     if ((await this.size(upload.key)) === upload.size) return;
     const held = await this.listParts(upload);
-    if (!held) return this.requireWhole(upload);
+    if (!held || (held.length === 0 && !(await this.isOpen(upload)))) return this.requireWhole(upload);
     // By number and ETag, since some servers list both copies of a part that was sent twice.
     const sizes = new Map(held.map((part) => [`${part.PartNumber} ${bare(part.ETag)}`, part.Size]));
     const named = new Map(parts.map(({ PartNumber, ETag }) => [PartNumber, bare(ETag)]));
@@ -138,6 +140,16 @@ export class S3Uploads {
 
   private target({ id, key }: Pick<Upload, 'id' | 'key'>) {
     return { ...this.bucket.object(key), UploadId: id };
+  }
+
+  /** Some servers list no parts, with no error, for an upload that they do not know. */
+  private async isOpen({ id, key }: Upload): Promise<boolean> {
+    const { bucket } = this;
+    const { Bucket, Key: Prefix } = bucket.object(key);
+    const { Uploads = [] } = await bucket.call((options) =>
+      bucket.client.send(new ListMultipartUploadsCommand({ Bucket, Prefix }), options),
+    );
+    return Uploads.some(({ UploadId }) => UploadId === id);
   }
 
   private listParts(upload: Upload): Promise<Part[] | null> {

@@ -1,0 +1,89 @@
+// The processes that the faults strike: a server, its jobs and a client.
+import { fork, type ChildProcess } from 'node:child_process';
+import { EventEmitter, once } from 'node:events';
+import { openSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { variantKey, type VaryaClient } from '../../src/core/index.js';
+import { createClient, fileBytes } from '../../src/core/node/index.js';
+import { generateDemo } from '../../src/pipeline/demo/generate.js';
+import { addReference } from '../../src/pipeline/references/add.js';
+import { freePort } from '../../tests/support/real-servers.js';
+import { ServerProcess } from '../../tests/support/server-process.js';
+import { PRICE_ROUBLES, type Assignment, type Phase } from './journal.js';
+
+const ADMIN = { email: 'admin@example.org', password: 'an administrator' };
+const USER = { email: 'user@example.org', password: 'a customer here' };
+
+export class Laboratory {
+  /** Emits each phase as the client enters it. */
+  readonly phases = new EventEmitter();
+  private client: ChildProcess | undefined;
+
+  private constructor(
+    readonly server: ServerProcess,
+    readonly user: VaryaClient,
+    readonly assignment: Assignment,
+  ) {}
+
+  static async open(folder: string, settings: Record<string, string>): Promise<Laboratory> {
+    const { fasta, genes, bed, samples } = await generateDemo(join(folder, 'demo'));
+    const home = join(folder, 'home');
+    await addReference(home, 'synthetic', { fasta, sources: [{ kind: 'genes', path: genes }] });
+    const env = {
+      VARYA_ADMIN_PASSWORD: ADMIN.password,
+      VARYA_PART_BYTES: String(5 * 1024 ** 2),
+      VARYA_LEASE_SECONDS: '6',
+      ...settings,
+    };
+    const server = await new ServerProcess(home, env, ['--port', String(await freePort())]).start();
+
+    const [admin, user] = [createClient({ server: server.url }), createClient({ server: server.url })];
+    await admin.login(ADMIN.email, ADMIN.password);
+    await admin.api.users.create({ ...USER, role: 'user' });
+    await admin.api.tariffs.create({ name: 'Any', max_size: 100, price: PRICE_ROUBLES });
+    const targets = await admin.api.files.attach(
+      { name: basename(bed), kind: 'bed' },
+      { file: await fileBytes(bed) },
+    );
+    const panel = await admin.api.panels.create({
+      name: 'Synthetic',
+      slug: 'synthetic',
+      BEDFile: targets.id,
+    });
+    const { userId } = await user.login(USER.email, USER.password);
+    const project = await user.api.projects.create({ name: 'Faults', panel: panel.id });
+    const { fastq, planted } = samples[2]!;
+    return new Laboratory(server, user, {
+      ...{ url: server.url, folder, userId, projectId: project.id, fastq },
+      adminToken: admin.token ?? '',
+      userToken: user.token ?? '',
+      planted: planted.map(variantKey).sort(),
+    });
+  }
+
+  startClient(): void {
+    const log = openSync(join(this.assignment.folder, 'client.log'), 'a');
+    this.client = fork(join(import.meta.dirname, 'client.ts'), [JSON.stringify(this.assignment)], {
+      stdio: ['ignore', log, log, 'ipc'],
+    });
+    this.client.on('message', (phase: Phase) => this.phases.emit(phase));
+  }
+
+  async killClient(): Promise<void> {
+    const { client } = this;
+    if (client?.exitCode === null && client.signalCode === null)
+      await Promise.all([once(client, 'exit'), client.kill('SIGKILL')]);
+  }
+
+  /** Lets the client finish the cases that it has begun. */
+  async finishCases(signal: AbortSignal): Promise<void> {
+    writeFileSync(join(this.assignment.folder, 'closing'), '');
+    if (this.client?.exitCode === null) await once(this.client, 'exit', { signal });
+  }
+
+  async close(): Promise<void> {
+    await this.killClient();
+    await this.server.stop();
+    writeFileSync(join(this.assignment.folder, 'server.log'), this.server.log);
+  }
+}

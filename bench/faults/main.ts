@@ -1,0 +1,117 @@
+// Strikes a working laboratory with faults, then checks that nothing was lost.
+// Usage: scripts/with-postgres.sh scripts/with-s3.sh npm run bench:faults -- [--faults 100] [--seed 1]
+// Without those scripts it runs on the embedded database and a folder, with the three kills alone.
+import { once } from 'node:events';
+import { mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
+import { parseArgs } from 'node:util';
+import { execa } from 'execa';
+import { useLocaleFiles } from '../../src/core/node/locale-files.js';
+import { Random } from '../../src/genomics/synthetic/random.js';
+import { readConfig } from '../../src/server/config.js';
+import { openGate, type Gate, type GateState } from '../../tests/support/gate.js';
+import { bucketSettings, databaseSettings } from '../../tests/support/real-servers.js';
+import { audit } from './audit.js';
+import { factsOf, PHASES, readJournal, type Phase } from './journal.js';
+import { Laboratory } from './laboratory.js';
+
+/** About how long each phase lasts. A fault comes at a random moment of that. */
+const PHASE_MS: Record<Phase, number> = { billing: 40, upload: 400, analysis: 2500, export: 200 };
+/** With no progress for this long, something is stuck. */
+const STUCK_MS = 300_000;
+const patience = () => AbortSignal.timeout(STUCK_MS);
+
+async function until(isTrue: () => boolean | Promise<boolean>): Promise<void> {
+  const signal = patience();
+  while (!(await isTrue())) await delay(50, undefined, { signal });
+}
+
+/** Each takes a random number from 0 to 1, and returns when what it took away is back. */
+function faultsOf(
+  lab: Laboratory,
+  gate: Gate | undefined,
+): Record<string, (chance: number) => Promise<unknown>> {
+  const { server } = lab;
+  const crash = process.env.VARYA_TEST_POSTGRES_CRASH;
+  const outage = (state: GateState) => async (chance: number) => {
+    const before = gate?.refusals;
+    gate?.set(state);
+    // One that nobody met would be no fault.
+    await until(() => gate?.refusals !== before);
+    await delay(300 + chance * 2000);
+    gate?.set('open');
+  };
+  return {
+    'server killed': () => server.stop('SIGKILL').then(() => server.start()),
+    'job killed': (chance) =>
+      until(async () => {
+        const workers = await server.workers();
+        try {
+          return workers.length > 0 && process.kill(workers[Math.floor(chance * workers.length)]!, 'SIGKILL');
+        } catch {
+          return false;
+        }
+      }),
+    'client killed': () => lab.killClient().then(() => lab.startClient()),
+    ...(crash && { 'database crashed': () => execa(crash, { stdio: 'ignore' }) }),
+    ...(gate && { 'storage unreachable': outage('unreachable'), 'storage full': outage('full') }),
+  };
+}
+
+/** Kinds come in shuffled rounds, so that even a short run has each. */
+async function strike(lab: Laboratory, gate: Gate | undefined, count: number, random: Random): Promise<void> {
+  const faults = faultsOf(lab, gate);
+  const chance = () => random.fraction();
+  const tally = new Map<string, number>();
+  let round: string[] = [];
+  for (let done = 1; done <= count; done++) {
+    if (round.length === 0) round = Object.keys(faults);
+    const [kind = ''] = round.splice(Math.floor(chance() * round.length), 1);
+    const phase = kind === 'job killed' ? 'analysis' : PHASES[Math.floor(chance() * PHASES.length)]!;
+    await once(lab.phases, phase, { signal: patience() });
+    await delay(chance() * PHASE_MS[phase]);
+    await faults[kind]!(chance());
+    if (!lab.server.isRunning) throw new Error(`The server did not survive: ${kind}`);
+    tally.set(`${kind} ${phase}`, (tally.get(`${kind} ${phase}`) ?? 0) + 1);
+    console.error(`${done}/${count}: ${kind} in ${phase}`);
+  }
+  console.log(`| Fault | ${PHASES.join(' | ')} |\n${'| --- '.repeat(PHASES.length + 1)}|`);
+  for (const kind of Object.keys(faults))
+    console.log(`| ${kind} | ${PHASES.map((phase) => tally.get(`${kind} ${phase}`) ?? 0).join(' | ')} |`);
+}
+
+useLocaleFiles();
+const { values } = parseArgs({
+  options: { faults: { type: 'string', default: '100' }, seed: { type: 'string', default: '1' } },
+});
+const folder = mkdtempSync(join(tmpdir(), 'varya-faults-'));
+const bucket = bucketSettings();
+const gate = bucket.VARYA_S3_ENDPOINT ? await openGate(bucket.VARYA_S3_ENDPOINT) : undefined;
+const settings = { ...(await databaseSettings()), ...bucket, ...(gate && { VARYA_S3_ENDPOINT: gate.url }) };
+const lab = await Laboratory.open(folder, settings);
+process.exitCode = 1;
+try {
+  lab.startClient();
+  await strike(lab, gate, Number(values.faults), new Random(Number(values.seed)));
+  await lab.finishCases(patience());
+  await until(async () => (await lab.user.api.setups.progress()).task_in_progress === 0);
+  // The server clears what interrupted attempts have left.
+  await until(() => readdirSync(join(lab.server.home, 'jobs')).length === 0);
+
+  const journal = readJournal(folder);
+  const checks = await audit(readConfig(lab.server.home, settings), lab.user, lab.assignment, journal);
+  console.log('\n| Claim | Checked | Failed |\n| --- | --- | --- |');
+  for (const { claim, checked, failed } of checks)
+    console.log(`| ${claim} | ${checked} | ${failed.length} |`);
+  for (const { claim, failed } of checks) for (const item of failed) console.log(`FAILED ${claim}: ${item}`);
+  for (const { detail } of factsOf(journal, 'ending'))
+    if (detail) console.log(`An analysis failed, and was run again: ${detail}`);
+  if (checks.every(({ failed }) => failed.length === 0)) process.exitCode = 0;
+} finally {
+  await lab.close();
+  gate?.close();
+  if (process.exitCode === 0) rmSync(folder, { recursive: true });
+  else console.error(`The logs and the journal are in ${folder}`);
+}

@@ -1,0 +1,192 @@
+import { execFileSync } from 'node:child_process';
+import { copyFileSync, readFileSync, rmSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { execa } from 'execa';
+import { beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
+import { toText, waitForTask } from '../../../src/core/index.js';
+import { scratch } from '../../support/files.js';
+import { bucketSettings, databaseSettings, SLURM_NODE } from '../../support/real-servers.js';
+import { ServerProcess } from '../../support/server-process.js';
+import {
+  analyse,
+  demo,
+  demoProject,
+  demoSample,
+  importedSample,
+  link,
+  startAnalysis,
+  testServer,
+  upload,
+} from '../../support/server.js';
+
+const SLURM = {
+  VARYA_EXECUTOR: 'slurm',
+  VARYA_SLURM_POLL_SECONDS: '0.3',
+  VARYA_SLURM_THREADS: '1',
+  VARYA_SLURM_MEMORY_MB: '2000',
+};
+const SOON = { timeout: 100_000, interval: 100 };
+const scontrol = async (...args) => (await execa('scontrol', args)).stdout;
+const panelWith = (resources) => ({
+  panel: { extra_vm_metadata_keys: Object.entries(resources).map(([key, value]) => ({ key, value })) },
+});
+const logOf = async ({ api }, { id }) => (await api.analyses.log({ id })).text;
+const taskOf = async ({ api }, { id }) => (await api.samples.get({ id })).task;
+const slurmId = (client, sample) =>
+  vi.waitFor(async () => /Slurm as job (\d+)/.exec(await logOf(client, sample))[1], SOON);
+const untilRunning = (client, sample) =>
+  vi.waitUntil(async () => (await taskOf(client, sample)).status === 'running', SOON);
+
+describe.runIf(SLURM_NODE)('a real one-node Slurm', () => {
+  let server, owner;
+  beforeAll(async () => {
+    vi.stubEnv('VARYA_SMTP_URL', 'smtp://user:a-secret@127.0.0.1');
+    server = await testServer({
+      home: join(scratch(), `it's $(a) "home"`),
+      env: { ...SLURM, ...bucketSettings() },
+    });
+    ({ owner } = server);
+  });
+
+  async function start(resources) {
+    const sample = await importedSample(owner, await demoProject(server, panelWith(resources)), 'S');
+    return { sample, task: await startAnalysis(owner, sample) };
+  }
+
+  /** A job that runs until it is stopped: its linked reads have become a pipe that nobody writes to. */
+  async function endless(resources = {}) {
+    const [source] = (await demo()).samples[2].fastq;
+    const path = join(scratch(), basename(source));
+    copyFileSync(source, path);
+    const file_ids = [await link(server, path)];
+    const sample = await owner.api.samples.create({
+      project_id: (await demoProject(server, panelWith(resources))).id,
+      name: 'S',
+      file_ids,
+    });
+    rmSync(path);
+    execFileSync('mkfifo', [path]);
+    const task = await startAnalysis(owner, sample);
+    return { sample, task };
+  }
+
+  async function running() {
+    const { sample, task } = await endless();
+    await untilRunning(owner, sample);
+    return { sample, task, id: await slurmId(owner, sample) };
+  }
+
+  // Slurm looks at time limits only every 30 s, so the others run meanwhile.
+  describe.concurrent('side by side', () => {
+    it('ends a job at its time limit', async () => {
+      const { sample, task, id } = await running();
+      await scontrol('update', `JobId=${id}`, 'EndTime=now+1');
+      expect((await waitForTask(owner, task)).error).toEqual({
+        kind: 'failed',
+        detail: expect.stringContaining('time limit'),
+      });
+      expect(await logOf(owner, sample)).toContain(`Slurm stopped job ${id} at its time limit`);
+    });
+
+    it("finds the local executor's variants, with the panel's resources", async () => {
+      const resources = { threads: 3, memory_mb: 3000, time_minutes: 42, partition: 'urgent' };
+      const project = await demoProject(server, panelWith(resources));
+      const file_ids = await Promise.all((await demo()).samples[0].fastq.map((path) => upload(owner, path)));
+      const sample = await analyse(
+        owner,
+        await owner.api.samples.create({ project_id: project.id, name: 'SYNTH-A', file_ids }),
+      );
+      const job = await scontrol('show', 'job', await slurmId(owner, sample));
+      for (const fact of [
+        'JobState=COMPLETED',
+        'CPUs/Task=3',
+        'MinMemoryNode=3000M',
+        'TimeLimit=00:42:00',
+        'Partition=urgent',
+        'Requeue=0',
+      ])
+        expect(job).toContain(fact);
+
+      const local = await testServer();
+      const twin = await analyse(
+        local.owner,
+        await demoSample(local, await demoProject(local), 0, { gender: 'unknown' }),
+      );
+      const table = async ({ api }, { id }) => toText((await api.variants.download({ sample_id: id })).body);
+      expect(sample.variants_count).toBe((await demo()).samples[0].planted.length);
+      expect(await table(owner, sample)).toBe(await table(local.owner, twin));
+    });
+
+    it("gives a job none of the server's secrets, cancels it, and notices a cancel from outside", async () => {
+      const [ours, theirs] = [await running(), await running()];
+      const [, pid] = /^(\d+)/m.exec(await scontrol('listpids', ours.id));
+      const environment = readFileSync(`/proc/${pid}/environ`, 'utf8');
+      expect([environment.includes('SLURM_JOB_ID'), environment.includes('a-secret')]).toEqual([true, false]);
+
+      await owner.api.jobs.cancel({ id: ours.task.id });
+      await execa('scancel', [theirs.id]);
+      for (const { task, id } of [ours, theirs]) {
+        expect(await waitForTask(owner, task)).toMatchObject({ attempt: 1, error: { kind: 'cancelled' } });
+        expect(await scontrol('show', 'job', id)).toContain('JobState=CANCELLED');
+      }
+      expect(await logOf(owner, ours.sample)).toContain('The task was cancelled');
+      expect(await logOf(owner, theirs.sample)).toContain('was cancelled in Slurm');
+    });
+
+    it.each([
+      [{ time_minutes: 61 }, /can never start job \d+ \(PartitionTimeLimit\)/],
+      [{ threads: 9 }, /can never start job \d+ \(PartitionConfig\)|Slurm refused the job/],
+      [{ memory_mb: 99_000 }, /Slurm refused the job.*not available/],
+      [{ partition: 'absent' }, /Slurm refused the job.*invalid partition/],
+    ])('says that a job with %j can never run', async (resources, reason) => {
+      const { sample, task } = await start(resources);
+      expect(await waitForTask(owner, task)).toMatchObject({
+        attempt: 1,
+        error: { detail: expect.stringMatching(reason) },
+      });
+      expect(await logOf(owner, sample)).toMatch(reason);
+    });
+
+    it('ends a job that outgrows its memory', async () => {
+      const { sample, task } = await endless({ memory_mb: 10 });
+      expect(await waitForTask(owner, task)).toMatchObject({
+        attempt: 1,
+        error: { detail: expect.stringContaining('out of memory') },
+      });
+      expect(await logOf(owner, sample)).toContain("Raise the panel's memory_mb");
+    });
+  });
+
+  it("runs a job again when its node fails, and follows the queue's states meanwhile", async () => {
+    const { sample, task } = await running();
+    await scontrol('update', `NodeName=${SLURM_NODE}`, 'State=DOWN', 'Reason=test');
+    await vi.waitFor(
+      async () =>
+        expect(await logOf(owner, sample)).toMatch(/Attempt 2.*NODE_FAIL[^]*Waiting in Slurm's queue/),
+      SOON,
+    );
+    expect(await taskOf(owner, sample)).toMatchObject({ status: 'await_vm_running', attempt: 2 });
+    await scontrol('update', `NodeName=${SLURM_NODE}`, 'State=RESUME');
+    await untilRunning(owner, sample);
+    await owner.api.jobs.cancel({ id: task.id });
+    await waitForTask(owner, task);
+  });
+
+  it.each(['SIGKILL', 'SIGTERM'])('has its job adopted by the next server after %s', async (signal) => {
+    const served = await new ServerProcess(scratch(), { ...SLURM, ...(await databaseSettings()) }).start();
+    onTestFinished(() => served.stop('SIGKILL'));
+    const on = { home: served.home, owner: await served.owner() };
+    const sample = await demoSample(on, await demoProject(on), 2);
+    const task = await startAnalysis(on.owner, sample);
+    await untilRunning(on.owner, sample);
+    const id = await slurmId(on.owner, sample);
+    // Held still, so that it is surely unfinished when the next server comes.
+    await execa('scancel', ['--full', '--signal=STOP', id]);
+    await served.stop(signal);
+    const next = await (await served.start()).owner();
+    expect((await taskOf(next, sample)).status).toBe('running');
+    await execa('scancel', ['--full', '--signal=CONT', id]);
+    expect(await waitForTask(next, task)).toMatchObject({ status: 'done', attempt: 1 });
+    expect((await logOf(next, sample)).match(/Submitted to Slurm/g)).toHaveLength(1);
+  });
+});
