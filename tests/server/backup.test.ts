@@ -84,7 +84,8 @@ describe('a laboratory', () => {
     const truth = await upload(server.owner, await plantedVcf(), 'import');
     await waitForTask(
       server.owner,
-      (await staff.validations.create({ sample: id, truth, image_id_germ: 'standard' })).task,
+      (await staff.validations.create({ sample: id, truth, testing_type: 'germ', image_id_germ: 'standard' }))
+        .task,
     );
     await waitForTask(user, (await api.exports.create({ content: 'variants', sample_ids: [id] })).task);
     ({ id: lastTokenId } = await api.apiTokens.create({ name: 'revoked' }));

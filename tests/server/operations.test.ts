@@ -15,7 +15,7 @@ import { configurationWarnings } from '../../src/server/home/warnings.js';
 import { ROOT, scratch, scratchFile } from '../support/files.js';
 import { freePort } from '../support/real-servers.js';
 import { ServerProcess } from '../support/server-process.js';
-import { ADMIN, testServer, upload } from '../support/server.js';
+import { ADMIN, registerDemo, testServer, upload } from '../support/server.js';
 
 const EMBEDDED = { VARYA_DATABASE_URL: '', VARYA_STORAGE_URL: '' };
 
@@ -77,6 +77,7 @@ it('logs JSON with no token, signature or patient, even of a failed query', asyn
   const logFile = join(scratch(), 'log');
   const server = await testServer({ env: { VARYA_LOG_LEVEL: 'info' }, logFile });
   const user = await server.user();
+  await registerDemo(server);
   const { id: project_id } = await user.api.projects.create({ name: 'Ivanova family' });
   await user.api.samples.create({ project_id, name: 'Ivanova', full_name: 'Ivanova Anna' });
   await user.api.samples.list({ search: 'Ivanova' });
@@ -113,7 +114,7 @@ it('logs JSON with no token, signature or patient, even of a failed query', asyn
 
 it('answers the requests under way before it stops, and takes no new ones', async () => {
   const server = await testServer();
-  const sending = httpRequest(`${server.url}/api/projects/projects/`, {
+  const sending = httpRequest(`${server.url}/api/users/organizations/`, {
     method: 'POST',
     headers: {
       authorization: `Bearer ${server.owner.token}`,
