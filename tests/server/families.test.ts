@@ -195,23 +195,23 @@ describe.runIf(hasSharedData)('the Ashkenazi trio, from its reads', () => {
       })
     ).results;
 
-  it('has no new variant and no Mendelian error, though most reference genotypes come from reads alone', async () => {
+  it('has no new variant and no Mendelian error', async () => {
     const rows = await passed(samples[0], 'pos > 0');
     const inherited = rows.filter(({ father, mother }) =>
       [father, mother].some((genotype) => /^h/.test(genotype)),
     );
     expect(inherited.length).toBeGreaterThan(0.95 * rows.length);
-    expect(rows.filter(({ father, mother }) => father === 'ref' || mother === 'ref').length).toBeGreaterThan(
-      10,
-    );
+    expect(rows.find(({ pos }) => pos === 6717)).toMatchObject({ hz: 'het', father: 'ref', mother: 'het' });
+    // The mother's calls spell this haplotype as separate changes, so only her reads show that she has it.
+    expect(rows.find(({ pos }) => pos === 16_992)).toMatchObject({ hz: 'hom', father: 'hom', mother: 'hom' });
     expect(await passed(samples[0], '(models = sporadic or family_flags = mendelian_error)')).toEqual([]);
     expect((await api.families.get({ id: samples[0].id })).warnings).toEqual([]);
   });
 
-  it('is doubted once the father and the son are swapped', async () => {
+  it('is doubted once the mother and the son are swapped', async () => {
     const [child, dad, mum] = samples;
     await api.samples.update({ id: child.id, father_id: null, mother_id: null, gender: 'unknown' });
-    await api.samples.update({ id: dad.id, father_id: child.id, mother_id: mum.id });
-    expect((await api.families.get({ id: dad.id })).warnings.join()).toContain('contradict the pedigree');
+    await api.samples.update({ id: mum.id, father_id: dad.id, mother_id: child.id });
+    expect((await api.families.get({ id: mum.id })).warnings.join()).toContain('contradict the pedigree');
   });
 });

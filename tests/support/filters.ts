@@ -40,3 +40,52 @@ export const arbitraryFilter = (text, further = []) =>
       }),
     ),
   })).filter;
+
+const SOURCES = {
+  gnomad_g_max: 'gnomad_genomes',
+  clinvar_CLNSIG: 'clinvar',
+  cdna: 'genes',
+  impact: 'genes',
+  omim: 'omim',
+};
+const fold = (text) => text.toLowerCase().replaceAll(' ', '_');
+const order = (a, operator, b) =>
+  ({ '=': a === b, '<': a < b, '<=': a <= b, '>': a > b, '>=': a >= b })[operator];
+const negate = (truth) => (truth === null ? null : !truth);
+
+function evaluateLeaf({ kind, column, operator, value, values }, row) {
+  const cell = row[column];
+  if (cell === undefined) {
+    if (!SOURCES[column]) return kind === 'has' ? false : null;
+    if (row.not_loaded?.split('&').includes(SOURCES[column])) return null;
+    return column === 'gnomad_g_max' && operator !== '=' && order(0, operator, value);
+  }
+  if (kind === 'has') return true;
+  if (kind === 'in') return values.map(fold).includes(fold(cell));
+  if (operator === '~') return fold(cell).includes(fold(value));
+  if (column === 'clinvar_CLNSIG') return fold(cell).split(/[/|]/).includes(fold(value));
+  if (column !== 'impact') return order(cell, operator, value);
+  return cell === 'UNKNOWN' && operator !== '='
+    ? null
+    : order(IMPACTS.indexOf(cell), operator, IMPACTS.indexOf(value));
+}
+
+/** The docs' rules for `arbitraryFilter`, written apart from the SQL. Null is unknown. */
+export function evaluate(filter, row) {
+  if (filter.clauses) {
+    const truths = filter.clauses.map((clause) => evaluate(clause, row));
+    const decisive = filter.kind === 'or';
+    return truths.includes(decisive) ? decisive : truths.includes(null) ? null : !decisive;
+  }
+  if (filter.kind === 'not') return negate(evaluate(filter.clause, row));
+  if (filter.operator === '!=') return negate(evaluateLeaf({ ...filter, operator: '=' }, row));
+  if (filter.kind !== 'is') return evaluateLeaf(filter, row);
+  if (filter.criterion === 'omim') return evaluateLeaf({ kind: 'has', column: 'omim' }, row);
+  const clauses = ['pathogenic', 'likely_pathogenic'].map((value) => ({
+    column: 'clinvar_CLNSIG',
+    operator: '=',
+    value,
+  }));
+  const truth = evaluate({ kind: 'or', clauses }, row);
+  return filter.criterion === 'clinvar' ? truth : truth === true;
+}

@@ -92,14 +92,14 @@ function looseGenes(rows: Row[], file: string): GivenGenes {
 }
 
 function genesOfRows(all: Row[], file: string, isGreenOnly: boolean): GivenGenes {
-  const isHeader = ({ cells }: Row) => 'symbol' in matchHeadings(cells, HEADINGS);
-  const headerAt = all.findIndex(isHeader);
-  const rows = all.slice(headerAt + 1).filter((row) => !row.cells[0]!.startsWith('#') && !isHeader(row));
-  if (headerAt < 0) return looseGenes(rows, file);
+  const headerAt = all.findIndex(({ cells }) => 'symbol' in matchHeadings(cells, HEADINGS));
+  const header = all[headerAt]?.cells;
+  const rows = all
+    .slice(headerAt + 1)
+    .filter(({ cells }) => !cells[0]!.startsWith('#') && cells.join() !== header?.join());
+  if (!header || header.length === 1) return looseGenes(rows, file);
 
-  const header = all[headerAt]!.cells;
   const places = matchHeadings(header, HEADINGS);
-  if (header.length === 1) return looseGenes(rows, file);
   const found: GivenGenes = { genes: [], warnings: [] };
   for (const { cells, line } of rows) {
     const cell = (field: keyof typeof HEADINGS) => cells[places[field] ?? -1] ?? '';

@@ -27,8 +27,8 @@ export function pairWarnings({ role, sample, result }: Kin, pair: SamplePair | n
   const wrongSex = { father: 'female', mother: 'male', child: null }[role];
   if (result && fromJson(result.analysis.qc_summary).inferred_sex === wrongSex)
     warnings.push({ key: `review:family.${role}Sex`, params: { name } });
-  // A small panel can only say "different", which is no news of a parent and child.
-  if (pair && !['parent_child', 'different', 'unknown'].includes(pair.relation))
+  // On a small panel a parent and child can come out as `different`, or, sharing both haplotypes, as `possibly_same`.
+  if (pair && ['same', 'siblings', 'second_degree', 'unrelated'].includes(pair.relation))
     warnings.push({
       key: 'review:family.notParent',
       params: { name, relation: { key: `review:relation.${pair.relation}` } },

@@ -1,12 +1,15 @@
 import { join } from 'node:path';
+import fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { parseFilter } from '../../../src/core/filter/parse.js';
+import { printFilter } from '../../../src/core/filter/print.js';
 import { COLUMNS } from '../../../src/core/variants/columns.js';
 import { compileFilter } from '../../../src/server/variants/compile-filter.js';
 import { readParquet } from '../../../src/server/variants/duckdb.js';
 import { Parameters, VariantEngine } from '../../../src/server/variants/engine.js';
 import { writeParquet } from '../../../src/server/variants/parquet.js';
 import { scratch } from '../../support/files.js';
+import { arbitraryFilter, evaluate } from '../../support/filters.js';
 
 /** Each row is named for what is special about it. */
 const ROWS = {
@@ -15,12 +18,14 @@ const ROWS = {
     clinvar_CLNSIG: 'Benign',
     impact: 'LOW',
     read_depth: 40,
+    cdna: 'c.1A>G',
+    omim: '114480',
     gene: 'A',
     genes: 'A',
   },
   absent: { impact: 'HIGH', read_depth: 40, gene: 'B', genes: 'B&C', flags: 'low_depth' },
   notLoaded: {
-    not_loaded: 'clinvar&gnomad_genomes',
+    not_loaded: 'clinvar&gnomad_genomes&hgmd&omim',
     impact: 'MODERATE',
     read_depth: 5,
     gene: 'D',
@@ -63,7 +68,10 @@ async function passing(text) {
   const parameters = new Parameters();
   const where = compileFilter(parseFilter(text), COLUMNS, parameters);
   const rows = await engine.use((bench) =>
-    bench.rows(`select ordinal from ${readParquet([path])} where ${where} order by ordinal`, parameters),
+    bench.rows(
+      `select ordinal from (select *, null::VARCHAR as "xMD" from ${readParquet([path])}) where ${where} order by ordinal`,
+      parameters,
+    ),
   );
   return rows.map(({ ordinal }) => Object.keys(ROWS)[ordinal]).join(' ');
 }
@@ -91,8 +99,31 @@ describe('a filter', () => {
     ['gene in (a, C)', 'common absent'],
     ['chrom = MT or chrom in (2, chr3)', 'conflict'],
     ['pos in (1, 3)', 'common notLoaded'],
+    ['is clinvar', 'notLoaded zero'],
+    ['is known_pathogenic', 'zero'],
+    ['not is known_pathogenic', 'common absent notLoaded conflict'],
+    ['is omim or gnomad_g_max > 0.0005', 'common notLoaded conflict'],
     [`gene = "'; drop table variants; --"`, ''],
   ])('%s keeps: %s', async (text, expected) => {
     expect(await passing(text)).toBe(expected);
+  });
+
+  it('gives the same rows in SQL as a plain evaluation, after printing and parsing', async () => {
+    const text = fc.constantFrom(
+      'benign',
+      'Likely pathogenic',
+      'pathogenic',
+      'risk',
+      'C.1a>g',
+      `it's "x"`,
+      '%',
+    );
+    await fc.assert(
+      fc.asyncProperty(arbitraryFilter(text), async (filter) => {
+        const expected = Object.keys(ROWS).filter((name) => evaluate(filter, ROWS[name]) !== false);
+        expect(await passing(printFilter(filter))).toBe(expected.join(' '));
+      }),
+      { seed: 6, numRuns: 300 },
+    );
   });
 });
