@@ -16,3 +16,11 @@ export function commaList(text: string): string[] {
     .map((item) => item.trim())
     .filter(Boolean);
 }
+
+/** With a point or a comma. */
+export function decimal(text: string, t: Translate): number {
+  if (!/^-?\d+([.,]\d{1,2})?$/.test(text.trim())) throw new InvalidArgumentError(t('cli:usage.decimal'));
+  return Number(text.replace(',', '.'));
+}
+
+export const positive = (text: string, t: Translate): number => wholeNumber(t, 1, 1_000_000)(text);

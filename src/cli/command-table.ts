@@ -1,12 +1,22 @@
+import type { Command } from 'commander';
+import type { MessageKey } from '../core/i18n/translate.js';
 import type { DefineCommand } from './context.js';
 
-type Load = () => Promise<{ define: DefineCommand }>;
+/** A file exports one command as `define`, or all of a noun's as `verbs`. */
+type Load = () => Promise<{ define: DefineCommand } | { verbs: Record<string, DefineCommand> }>;
+export type Entry = Load | Record<string, Load>;
+
+/** What the keys of a command's texts begin with: `commands/run:`, or for a verb `commands/samples:list.`. */
+export function textsOf(command: Command): MessageKey {
+  const noun = command.parent?.parent && command.parent.name();
+  return noun ? `commands/${noun}:${command.name()}.` : `commands/${command.name()}:`;
+}
 
 /**
  * Every command, in the order of `--help`. A noun holds its verbs. Only the command that is named gets
  * loaded. Its texts are in `locales/<language>/commands/<name>.json`, with `summary` and `example` among them.
  */
-export const COMMANDS: Record<string, Load | Record<string, Load>> = {
+export const COMMANDS: Record<string, Entry> = {
   // The main job
   run: () => import('./commands/run.js'),
   serve: () => import('./commands/serve.js'),
@@ -16,6 +26,7 @@ export const COMMANDS: Record<string, Load | Record<string, Load>> = {
   login: () => import('./commands/login.js'),
   logout: () => import('./commands/logout.js'),
   upload: () => import('./commands/upload.js'),
+  watch: () => import('./commands/watch.js'),
   import: () => import('./commands/import.js'),
   analyze: () => import('./commands/analyze.js'),
   reannotate: () => import('./commands/reannotate.js'),
@@ -23,7 +34,23 @@ export const COMMANDS: Record<string, Load | Record<string, Load>> = {
   coverage: () => import('./commands/coverage.js'),
   identity: () => import('./commands/identity.js'),
   validate: () => import('./commands/validate.js'),
-  variants: { list: () => import('./commands/variants/list.js') },
+
+  // A server's objects
+  projects: () => import('./commands/projects.js'),
+  samples: () => import('./commands/samples.js'),
+  variants: () => import('./commands/variants.js'),
+  reports: () => import('./commands/reports.js'),
+  exports: () => import('./commands/exports.js'),
+  files: () => import('./commands/files.js'),
+  storages: () => import('./commands/storages.js'),
+  databases: () => import('./commands/databases.js'),
+  mutations: () => import('./commands/mutations.js'),
+  panels: () => import('./commands/panels.js'),
+  users: () => import('./commands/users.js'),
+  balance: () => import('./commands/balance.js'),
+  tokens: () => import('./commands/tokens.js'),
+  servers: () => import('./commands/servers.js'),
+  api: () => import('./commands/api.js'),
 
   // Files, with no server
   annotate: () => import('./commands/annotate.js'),
@@ -40,6 +67,8 @@ export const COMMANDS: Record<string, Load | Record<string, Load>> = {
   },
 
   // The installation
+  doctor: () => import('./commands/doctor.js'),
+  completion: () => import('./commands/completion.js'),
   setup: () => import('./commands/setup.js'),
   backup: () => import('./commands/backup.js'),
   restore: () => import('./commands/restore.js'),

@@ -1,4 +1,4 @@
-import { InputError } from '../core/errors.js';
+import { InputError, VaryaError } from '../core/errors.js';
 import type { Context } from './context.js';
 import { ask, canPrompt } from './prompt.js';
 
@@ -7,4 +7,9 @@ export async function confirm(context: Context, question: string): Promise<boole
   if (context.options.yes) return true;
   if (!canPrompt()) throw new InputError('cli:confirm.needsYes');
   return /^(y|yes|д|да)$/i.test((await ask(context.t('cli:confirm.prompt', { question }))).trim());
+}
+
+/** As `confirm`, where a no ends the command. */
+export async function requireConsent(context: Context, question: string): Promise<void> {
+  if (!(await confirm(context, question))) throw new VaryaError('core:error.cancelled');
 }

@@ -14,8 +14,13 @@ export interface Connected extends Context {
   readonly isHomeOwner: boolean;
 }
 
-function serverAddress(given: string): string {
-  const url = URL.canParse(given) ? new URL(given) : null;
+/** Names the home's own server, whatever the last login was. */
+export const LOCAL_PROFILE = 'local';
+
+/** Of an address as it was typed, or of a profile's name. */
+export function serverAddress(given: string): string {
+  const profile = Object.entries(openSettings().get('profiles')).find(([name]) => name === given)?.[1];
+  const url = URL.canParse(profile ?? given) ? new URL(profile ?? given) : null;
   if (!url || !/^https?:$/.test(url.protocol)) throw new InputError('cli:server.badAddress', { given });
   return `${url.origin}${url.pathname}`.replace(/(\/api)?\/*$/, '');
 }
@@ -23,7 +28,7 @@ function serverAddress(given: string): string {
 /** `--server`, else the server of the last login. Naming a home means its own server. */
 export function chosenServer({ options }: Context): string | undefined {
   const given = options.server || (options.home ? undefined : openSettings().get('server'));
-  return given && serverAddress(given);
+  return given && given !== LOCAL_PROFILE ? serverAddress(given) : undefined;
 }
 
 export function remoteClient({ language }: Context, server: string, token?: string): VaryaClient {

@@ -7,6 +7,8 @@ export interface GlobalOptions {
   server?: string;
   home?: string;
   yes?: boolean;
+  /** Of the commands that print a table. */
+  columns?: string[];
 }
 
 /** What a command needs of the world. The flags in it are known once its action runs. */

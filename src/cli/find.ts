@@ -1,4 +1,7 @@
 // Objects are named by name or by id. A name wins, since samples are often named by numbers.
+import type { User } from '../core/contract/accounts.js';
+import type { Page } from '../core/contract/common.js';
+import type { MutationDatabase } from '../core/contract/mutations.js';
 import type { Panel } from '../core/contract/panels.js';
 import type { Project } from '../core/contract/projects.js';
 import type { Sample } from '../core/contract/samples.js';
@@ -105,3 +108,41 @@ export async function requireSamples(
   }
   return [...samples.values()];
 }
+
+/** For `SAMPLE [--project NAME]`. */
+export async function sampleOf(
+  connected: Connected,
+  given: { sample: string; project?: string },
+): Promise<Sample> {
+  const project = given.project === undefined ? undefined : await requireProject(connected, given.project);
+  return requireSample(connected, given.sample, project);
+}
+
+/** For the objects whose lists are short. `kind` picks the text `cli:find.none.<kind>`. */
+export async function requireListed<Item extends { id: number | null }>(
+  kind: string,
+  given: string,
+  list: (page: { page: number; page_size: number }) => Promise<Page<Item>>,
+  namesOf: (item: NoInfer<Item>) => (string | null)[],
+): Promise<Item> {
+  const items = await allPages(list);
+  const named = (fold: (name: string) => string) =>
+    single(
+      items.filter((item) => namesOf(item).some((name) => name !== null && fold(name) === fold(given))),
+      given,
+      ({ id }) => `#${id}`,
+    );
+  const item =
+    named((name) => name) ??
+    named((name) => name.toLowerCase()) ??
+    items.find(({ id }) => id === idIn(given));
+  return required(item, `cli:find.none.${kind}`, given);
+}
+
+export const byName = ({ name }: { name: string }): string[] => [name];
+
+export const requireDatabase = ({ api }: Connected, given: string): Promise<MutationDatabase> =>
+  requireListed('database', given, api.mutationDatabases.list, byName);
+
+export const requireUser = ({ api }: Connected, given: string): Promise<User> =>
+  requireListed('user', given, api.users.list, ({ email }) => [email]);

@@ -1,11 +1,11 @@
 import { Command, CommanderError, Option } from 'commander';
 import { toFailure } from '../core/errors.js';
 import { plainText } from '../core/format/plain-text.js';
-import { LANGUAGES, translate, translator, type MessageKey } from '../core/i18n/translate.js';
+import { LANGUAGES, translate, translator, type Translate } from '../core/i18n/translate.js';
 import { resolveHome } from '../core/node/folders.js';
 import { VERSION } from '../core/node/package.js';
-import { COMMANDS } from './command-table.js';
-import type { Context, DefineCommand, GlobalOptions } from './context.js';
+import { COMMANDS, textsOf, type Entry } from './command-table.js';
+import type { Context, GlobalOptions } from './context.js';
 import { EXIT } from './exit-codes.js';
 import { chooseLanguage } from './language.js';
 import { translateCommander } from './translate-commander.js';
@@ -25,40 +25,68 @@ function interruptSignal(): AbortSignal {
   return controller.signal;
 }
 
-async function addCommands(program: Command, context: Context, args: string[]): Promise<void> {
-  const add = async (command: Command, texts: string, load: () => Promise<{ define: DefineCommand }>) => {
-    const text = (name: string) => context.t(`${texts}${name}` as MessageKey);
-    command.description(text('summary'));
-    if (!args.includes(command.name())) return;
-    command.addHelpText('after', `\n${context.t('cli:help.example')}\n  ${text('example')}`);
-    (await load()).define(command, context);
-  };
-  for (const [name, entry] of Object.entries(COMMANDS)) {
-    const command = program.command(name);
-    const texts = `commands/${name}:` as const;
-    if (typeof entry === 'function') {
-      await add(command, texts, entry);
+/** Only the commands that are wanted get loaded. The others have just their names and summaries. */
+async function addCommands(
+  parent: Command,
+  context: Context,
+  entries: Record<string, Entry>,
+  isWanted: (name: string) => boolean,
+): Promise<void> {
+  for (const [name, entry] of Object.entries(entries)) {
+    const command = parent.command(name);
+    command.description(context.t(`${textsOf(command)}summary`));
+    if (!isWanted(name)) continue;
+    if (typeof entry !== 'function') {
+      await addCommands(command, context, entry, isWanted);
       continue;
     }
-    command.description(context.t(`${texts}summary`));
-    if (!args.includes(name)) continue;
-    for (const [verb, load] of Object.entries(entry))
-      await add(command.command(verb), `${texts}${verb}.`, load);
+    const loaded = await entry();
+    if ('verbs' in loaded) {
+      const verbs = Object.entries(loaded.verbs).map(
+        ([verb, define]) => [verb, () => Promise.resolve({ define })] as const,
+      );
+      await addCommands(command, context, Object.fromEntries(verbs), isWanted);
+      continue;
+    }
+    const example = context.t(`${textsOf(command)}example`).replaceAll('\n', '\n  ');
+    command.addHelpText('after', `\n${context.t('cli:help.example')}\n  ${example}`);
+    loaded.define(command, context);
   }
+}
+
+function emptyProgram(t: Translate): Command {
+  return translateCommander(new Command('varya'), t)
+    .description(t('cli:summary'))
+    .version(VERSION, '-V, --version', t('cli:options.version'))
+    .option('--json', t('cli:options.json'))
+    .addOption(new Option('--lang <language>', t('cli:options.lang')).choices(LANGUAGES))
+    .addOption(new Option('--server <url|name>', t('cli:options.server')).env('VARYA_SERVER'))
+    .addOption(new Option('--home <dir>', t('cli:options.home')).env('VARYA_HOME'))
+    .option('--yes', t('cli:options.yes'))
+    .exitOverride();
+}
+
+/** Every command with all its flags, for the completion scripts and the reference. */
+export async function wholeProgram(context: Context): Promise<Command> {
+  const program = emptyProgram(context.t);
+  await addCommands(program, context, COMMANDS, () => true);
+  return program;
 }
 
 /** Runs one command line and returns its exit code. */
 export async function runProgram(args: string[]): Promise<number> {
   const language = chooseLanguage(args);
   const t = translator(language);
-  const program = new Command('varya');
+  const program = emptyProgram(t);
+  let running = program;
+  program.hook('preAction', (_, command) => void (running = command));
   let exitCode: number = EXIT.done;
   const context: Context = {
     language,
     t,
     signal: interruptSignal(),
     get options() {
-      return program.opts<GlobalOptions>();
+      return { ...program.opts<GlobalOptions>(), columns: running.opts<GlobalOptions>().columns };
     },
     get home() {
       return resolveHome(this.options.home);
@@ -68,18 +96,8 @@ export async function runProgram(args: string[]): Promise<number> {
     setExitCode: (code) => void (exitCode = code),
   };
 
-  translateCommander(program, t)
-    .description(t('cli:summary'))
-    .version(VERSION, '-V, --version', t('cli:options.version'))
-    .option('--json', t('cli:options.json'))
-    .addOption(new Option('--lang <language>', t('cli:options.lang')).choices(LANGUAGES))
-    .addOption(new Option('--server <url>', t('cli:options.server')).env('VARYA_SERVER'))
-    .addOption(new Option('--home <dir>', t('cli:options.home')).env('VARYA_HOME'))
-    .option('--yes', t('cli:options.yes'))
-    .exitOverride();
-
   try {
-    await addCommands(program, context, args);
+    await addCommands(program, context, COMMANDS, (name) => args.includes(name));
     await program.parseAsync(args, { from: 'user' });
     return exitCode;
   } catch (error) {

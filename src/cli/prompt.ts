@@ -1,5 +1,6 @@
 import { createInterface } from 'node:readline/promises';
 import { Writable } from 'node:stream';
+import { text } from 'node:stream/consumers';
 import { CancelledError } from '../core/sdk/errors.js';
 
 export const canPrompt = (): boolean => process.stdin.isTTY && process.stderr.isTTY;
@@ -27,4 +28,9 @@ export async function ask(question: string, { isSecret = false } = {}): Promise<
     terminal.close();
     if (isSecret) process.stderr.write('\n');
   }
+}
+
+/** From a prompt or from stdin. Never from an argument, which other users of the machine could read. */
+export async function readSecret(question: string, fromStdin = false): Promise<string> {
+  return canPrompt() && !fromStdin ? ask(question, { isSecret: true }) : (await text(process.stdin)).trim();
 }

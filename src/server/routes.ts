@@ -29,6 +29,7 @@ import { mutationRoutes } from './mutations/routes.js';
 import { panelRoutes } from './panels/routes.js';
 import { phenotypeRoutes } from './phenotypes/routes.js';
 import { presetRoutes } from './presets/routes.js';
+import { pileupRoutes } from './pileup/routes.js';
 import { projectRoutes } from './projects/routes.js';
 import { referenceRoutes } from './references/routes.js';
 import { reportRoutes } from './reports/routes.js';
@@ -68,6 +69,7 @@ export const ROUTES: { [Group in keyof Contract]: Handlers<Contract[Group]> } = 
   panels: panelRoutes,
   phenotypes: phenotypeRoutes,
   presets: presetRoutes,
+  pileup: pileupRoutes,
   projects: projectRoutes,
   references: referenceRoutes,
   registration: registrationRoutes,

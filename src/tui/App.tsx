@@ -1,51 +1,111 @@
 import { useApp } from 'ink';
-import { useState, type ReactNode } from 'react';
-import { translator, type Language } from '../core/i18n/translate.js';
-import type { VaryaClient } from '../core/sdk/client.js';
-import { EnvironmentContext, type Environment, type Place } from './environment.js';
+import { useCallback, useState, type ReactNode } from 'react';
+import { formatAllele } from '../core/format/variant-cell.js';
+import { translator, type Translate } from '../core/i18n/translate.js';
+import type { Preferences } from '../core/node/settings.js';
+import { describeError } from '../core/sdk/errors.js';
+import { useDialogs } from './dialogs.js';
+import {
+  ActiveContext,
+  EnvironmentContext,
+  type Environment,
+  type Host,
+  type Notice,
+  type Place,
+} from './environment.js';
+import { useKeyboard } from './keyboard.js';
+import { CoverageScreen } from './screens/CoverageScreen.js';
+import { LogScreen } from './screens/LogScreen.js';
+import { PileupScreen } from './screens/PileupScreen.js';
 import { ProjectsScreen } from './screens/ProjectsScreen.js';
+import { QualityScreen } from './screens/QualityScreen.js';
 import { SamplesScreen } from './screens/SamplesScreen.js';
+import { UploadsScreen } from './screens/UploadsScreen.js';
+import { VariantScreen } from './screens/VariantScreen.js';
 import { VariantsScreen } from './screens/VariantsScreen.js';
+import type { UploadQueue } from './upload-queue.js';
 
-interface Props {
-  client: VaryaClient;
-  onLanguageChange?(language: Language): void;
+const SCREENS = {
+  projects: ProjectsScreen,
+  uploads: UploadsScreen,
+  samples: SamplesScreen,
+  variants: VariantsScreen,
+  quality: QualityScreen,
+  coverage: CoverageScreen,
+  log: LogScreen,
+  variant: VariantScreen,
+  pileup: PileupScreen,
+} satisfies Record<Place['screen'], unknown>;
+
+/** A sample or a variant is named once, however many screens of it are open. */
+function breadcrumbsOf(places: Place[], t: Translate): string[] {
+  const crumbs = places.flatMap((place) => [
+    'project' in place && { id: 'project', text: place.project.name },
+    'sample' in place && { id: 'sample', text: place.sample.name },
+    'variant' in place && { id: 'variant', text: formatAllele(place.variant) },
+    !['samples', 'variants', 'variant'].includes(place.screen) && {
+      id: place.screen,
+      text: t(`tui:screen.${place.screen}`),
+    },
+  ]);
+  return [...new Map(crumbs.flatMap((crumb) => (crumb ? [[crumb.id, crumb.text] as const] : []))).values()];
 }
 
-function Screen({ place, isActive }: { place: Place; isActive: boolean }): ReactNode {
-  if (place.screen === 'projects') return <ProjectsScreen isActive={isActive} />;
-  if (place.screen === 'samples') return <SamplesScreen isActive={isActive} project={place.project} />;
-  return <VariantsScreen isActive={isActive} sample={place.sample} />;
-}
-
-export function App({ client, onLanguageChange }: Props): ReactNode {
+export function App({ host, uploads }: { host: Host; uploads: UploadQueue }): ReactNode {
+  const { client } = host;
   const { exit } = useApp();
-  const [language, setLanguage] = useState(client.language);
+  const [preferences, setPreferences] = useState<Preferences>({
+    ...host.preferences,
+    language: client.language,
+  });
   const [places, setPlaces] = useState<Place[]>([{ screen: 'projects' }]);
+  const [notice, setNotice] = useState<Notice>();
+  const [revision, setRevision] = useState(0);
+  const { language } = client;
   const t = translator(language);
+  const dialogs = useDialogs(t);
+  const remember = (changed: Preferences) => {
+    setPreferences((earlier) => ({ ...earlier, ...changed }));
+    host.remember(changed);
+  };
   const environment: Environment = {
-    client,
-    language,
-    t,
-    breadcrumbs: places.map((place) =>
-      'project' in place ? place.project.name : 'sample' in place ? place.sample.name : t('tui:projects'),
-    ),
-    open: (place) => setPlaces([...places, place]),
+    ...dialogs,
+    ...{ client, language, t, uploads, notice, revision, preferences, remember },
+    breadcrumbs: breadcrumbsOf(places, t),
+    takeKeys: useKeyboard(useCallback(() => setNotice(undefined), [])),
+    act: (work) =>
+      void work()
+        .then(
+          (text) => text && setNotice({ text }),
+          (error: unknown) => setNotice({ text: describeError(error, language) ?? '', isError: true }),
+        )
+        .finally(() => setRevision((last) => last + 1)),
+    open(place) {
+      const at = places.findIndex(({ screen }) => screen === place.screen);
+      setPlaces([...(at < 0 ? places : places.slice(0, at)), place]);
+    },
     back: () => setPlaces(places.slice(0, Math.max(places.length - 1, 1))),
-    quit: () => exit(),
+    quit: () =>
+      uploads.isBusy
+        ? void dialogs.confirm(t('tui:uploads.quit')).then((isSure) => isSure && exit())
+        : exit(),
     toggleLanguage() {
       const other = language === 'ru' ? 'en' : 'ru';
       Object.assign(client, { language: other });
-      setLanguage(other);
-      onLanguageChange?.(other);
+      remember({ language: other });
     },
   };
   // The screens underneath stay mounted, so that going back finds the cursor where it was.
   return (
     <EnvironmentContext value={environment}>
-      {places.map((place, depth) => (
-        <Screen key={depth} place={place} isActive={depth === places.length - 1} />
-      ))}
+      {places.map((place, depth) => {
+        const Screen = SCREENS[place.screen] as (props: Place) => ReactNode;
+        return (
+          <ActiveContext key={depth} value={depth === places.length - 1}>
+            <Screen {...place} />
+          </ActiveContext>
+        );
+      })}
     </EnvironmentContext>
   );
 }

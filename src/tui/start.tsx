@@ -1,28 +1,28 @@
 import { render } from 'ink';
-import type { Language } from '../core/i18n/translate.js';
-import type { VaryaClient } from '../core/sdk/client.js';
 import { App } from './App.js';
+import type { Host } from './environment.js';
+import { UploadQueue } from './upload-queue.js';
 
 const ENTER_OWN_SCREEN = '\u001B[?1049h\u001B[H';
 const LEAVE_OWN_SCREEN = '\u001B[?1049l\u001B[?25h';
-
-interface TuiOptions {
-  client: VaryaClient;
-  signal: AbortSignal;
-  onLanguageChange(language: Language): void;
-}
+/** The command has the others. */
+const ENDING_SIGNALS = ['SIGHUP', 'SIGQUIT'] as const;
 
 /** Takes over the terminal until the person quits, and gives it back as it was however that happens. */
-export async function runTui({ client, signal, onLanguageChange }: TuiOptions): Promise<void> {
+export async function runTui(host: Host, signal: AbortSignal): Promise<void> {
   const restore = () => void process.stdout.write(LEAVE_OWN_SCREEN);
   process.stdout.write(ENTER_OWN_SCREEN);
   process.once('exit', restore);
-  const app = render(<App client={client} onLanguageChange={onLanguageChange} />);
-  signal.addEventListener('abort', () => app.unmount());
+  const uploads = new UploadQueue(host.upload);
+  const app = render(<App host={host} uploads={uploads} />);
+  const end = () => app.unmount();
+  signal.addEventListener('abort', end);
+  for (const name of ENDING_SIGNALS) process.once(name, end);
   try {
     await app.waitUntilExit();
   } finally {
     process.off('exit', restore);
     restore();
+    await uploads.cancel();
   }
 }

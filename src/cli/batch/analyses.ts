@@ -7,7 +7,7 @@ import { formatRoubles } from '../../core/format/values.js';
 import { translate, type Translate } from '../../core/i18n/translate.js';
 import { watchTasks } from '../../core/sdk/polling.js';
 import { wholeNumber } from '../arguments.js';
-import { confirm } from '../confirm.js';
+import { requireConsent } from '../confirm.js';
 import type { Connected } from '../connect.js';
 import type { Context } from '../context.js';
 import type { Progress } from '../output/progress.js';
@@ -19,11 +19,11 @@ export interface AnalysisOptions {
   force?: boolean;
 }
 
-export function addAnalysisOptions(command: Command, t: Translate): Command {
-  return command
+export function addAnalysisOptions(command: Command, t: Translate, { canForce = true } = {}): Command {
+  command
     .addOption(new Option('--profile <profile>', t('cli:analysis.profile')).choices(PROFILES))
-    .option('--threads <n>', t('cli:analysis.threads'), wholeNumber(t, 1, 1024))
-    .option('--force', t('cli:analysis.force'));
+    .option('--threads <n>', t('cli:analysis.threads'), wholeNumber(t, 1, 1024));
+  return canForce ? command.option('--force', t('cli:analysis.force')) : command;
 }
 
 /** Installs the outside programs if this machine, which will analyse, lacks them. */
@@ -76,7 +76,7 @@ async function agreePrice(
   if (!quote.is_enough) throw new VaryaError('core:billing.notEnough', money);
   progress.stop();
   connected.say(t('cli:batch.price', { ...money, packages }));
-  if (!(await confirm(connected, t('cli:batch.pay')))) throw new VaryaError('core:error.cancelled');
+  await requireConsent(connected, t('cli:batch.pay'));
   for (const { sample_id, price } of quote.items)
     Object.assign(bySample.get(sample_id ?? 0) ?? {}, { agreedPrice: price });
 }

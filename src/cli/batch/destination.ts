@@ -20,8 +20,8 @@ import { InputError } from '../../core/errors.js';
 import { filesOfReadSets } from '../../core/fastq/group.js';
 import { isAlignmentName } from '../../core/fastq/names.js';
 import type { Translate } from '../../core/i18n/translate.js';
-import { fileBytes } from '../../core/node/files.js';
 import { commaList, wholeNumber } from '../arguments.js';
+import { attach } from '../attach.js';
 import type { Connected } from '../connect.js';
 import { findProject, requirePanel } from '../find.js';
 import { umiLayout } from '../umi-layout.js';
@@ -100,12 +100,6 @@ export function addDestinationOptions(command: Command, t: Translate): Command {
     .addOption(option('--replace', 'replace'));
 }
 
-export async function attachBed({ api, signal }: Connected, path: string): Promise<number> {
-  const file = await fileBytes(path);
-  const name = basename(path);
-  return (await api.files.attach({ name, kind: 'bed' }, { file, signal, retry: true })).id;
-}
-
 async function choosePanel(connected: Connected, options: DestinationOptions): Promise<Panel | undefined> {
   const { bed, primers, hotspots, callers, minDepth, umi, trim } = options;
   if (options.panel) return requirePanel(connected, options.panel);
@@ -118,9 +112,9 @@ async function choosePanel(connected: Connected, options: DestinationOptions): P
   if ((method === 'ampl') !== Boolean(primers))
     throw new InputError(primers ? 'cli:batch.primersUnused' : 'cli:batch.needsPrimers');
   return connected.api.panels.fromBed({
-    BEDFile: await attachBed(connected, bed),
-    primers_BEDFile: primers ? await attachBed(connected, primers) : null,
-    hotspots_BEDFile: hotspots ? await attachBed(connected, hotspots) : null,
+    BEDFile: await attach(connected, bed, 'bed'),
+    primers_BEDFile: primers ? await attach(connected, primers, 'bed') : null,
+    hotspots_BEDFile: hotspots ? await attach(connected, hotspots, 'bed') : null,
     mutation_types: options.type === 'somat' ? ['somat', 'germ'] : ['germ', 'somat'],
     analysis_method: method,
     callers,

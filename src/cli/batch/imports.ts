@@ -3,14 +3,8 @@ import { resolve } from 'node:path';
 import { InputError, toFailure } from '../../core/errors.js';
 import { importStem, isAlignmentName, isImportableName } from '../../core/fastq/names.js';
 import type { Context } from '../context.js';
-import {
-  filesUnder,
-  listFastqs,
-  localFile,
-  planSamples,
-  type LocalFile,
-  type PlannedItem,
-} from './inputs.js';
+import { filesUnder, localFile, type LocalFile, type PlannedItem } from './inputs.js';
+import { planReads, type Plan, type SheetOptions } from './sheets.js';
 
 type Import = PlannedItem & Required<Pick<PlannedItem, 'imported'>>;
 
@@ -80,13 +74,10 @@ function refuseSharedNames(items: PlannedItem[]): PlannedItem[] {
 }
 
 /** What `varya run` was given. A folder stands for its FASTQ files only, since its BAMs may be made from them. */
-export async function planInputs(
-  context: Context,
-  paths: string[],
-  sampleName?: string,
-): Promise<PlannedItem[]> {
+export async function planInputs(context: Context, paths: string[], options: SheetOptions): Promise<Plan> {
   const reads = paths.filter((path) => !isImportableName(path));
-  const fromReads = reads.length > 0 ? planSamples(context, await listFastqs(reads), sampleName) : [];
-  const imported = await planImports(await listImports(paths.filter(isImportableName)), sampleName);
-  return refuseSharedNames([...fromReads, ...imported]);
+  const hasReads = reads.length > 0 || paths.length === 0 || options.sheet;
+  const { items = [], run } = hasReads ? await planReads(context, reads, options) : {};
+  const imported = await planImports(await listImports(paths.filter(isImportableName)), options.sample);
+  return { items: refuseSharedNames([...items, ...imported]), run };
 }

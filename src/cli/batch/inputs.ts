@@ -1,7 +1,9 @@
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
+import type { Patient } from '../../core/contract/patient.js';
+import type { Sample } from '../../core/contract/samples.js';
 import { InputError } from '../../core/errors.js';
-import { groupFastqs, type GroupedSample, type NamedFile } from '../../core/fastq/group.js';
+import { groupFastqs, type GroupedSample, type Grouping, type NamedFile } from '../../core/fastq/group.js';
 import { isFastqName } from '../../core/fastq/names.js';
 import type { Context } from '../context.js';
 import type { BatchItem } from './item.js';
@@ -14,6 +16,8 @@ export type PlannedItem = BatchItem & {
   readSets: GroupedSample<LocalFile>['readSets'];
   /** A VCF, BAM or CRAM, in place of read sets. */
   imported?: { file: LocalFile; column: string | null };
+  /** What a sheet or a table says of this sample alone. It comes before the flags. */
+  fields?: Partial<Pick<Sample, keyof Patient | 'gender' | 'phenotypes' | 'patient_id' | 'type_vc'>>;
 };
 
 export const localFile = (path: string): LocalFile => ({ path, name: basename(path), folder: dirname(path) });
@@ -57,9 +61,19 @@ export async function listFastqs(paths: string[]): Promise<LocalFile[]> {
   return [...files].map(localFile);
 }
 
+/** A file that is missing counts as empty: the step that reads it says what is wrong. */
+export async function sizeOfFiles(files: LocalFile[]): Promise<number> {
+  const found = await Promise.all([...new Set(files)].map(({ path }) => stat(path).catch(() => null)));
+  return found.reduce((sum, each) => sum + (each?.size ?? 0), 0);
+}
+
+export function planSamples(context: Context, files: LocalFile[], sampleName?: string): PlannedItem[] {
+  return itemsOf(context, groupFastqs(files, sampleName));
+}
+
 /** A sample whose files cannot be placed is an item that has already failed. */
-export function planSamples({ say, t }: Context, files: LocalFile[], sampleName?: string): PlannedItem[] {
-  const { samples, refused, undetermined } = groupFastqs(files, sampleName);
+export function itemsOf({ say, t }: Context, grouping: Grouping<LocalFile>): PlannedItem[] {
+  const { samples, refused, undetermined } = grouping;
   if (undetermined.length > 0) say(t('cli:batch.undetermined', { count: undetermined.length }));
   if (samples.length + refused.length === 0) throw new InputError('cli:batch.noSamples');
   return [

@@ -36,7 +36,7 @@ export async function registerSample(
     column: item.imported.column,
   };
   const read_sets = await sendReadSets(item, send);
-  const given = { ...fields, read_sets, imported, is_control: controls?.includes(name) };
+  const given = { ...fields, ...item.fields, read_sets, imported, is_control: controls?.includes(name) };
   const find = async () =>
     (await api.samples.list({ project_id: project.id, name }, { signal, retry: true })).results[0];
   let existing = await find();

@@ -1,5 +1,5 @@
 import { constants } from 'node:fs';
-import { access, mkdir, stat } from 'node:fs/promises';
+import { access, mkdir } from 'node:fs/promises';
 import pLimit from 'p-limit';
 import { errorCode, InputError } from '../../core/errors.js';
 import { filesOfReadSets } from '../../core/fastq/group.js';
@@ -15,7 +15,7 @@ import {
   type AnalysisOptions,
 } from './analyses.js';
 import { prepareDestination, type Destination, type DestinationOptions } from './destination.js';
-import type { LocalFile, PlannedItem } from './inputs.js';
+import { sizeOfFiles, type LocalFile, type PlannedItem } from './inputs.js';
 import { tryStep } from './item.js';
 import { registerSample } from './register.js';
 import { writeResultFolder, type FolderOptions } from './result-folder.js';
@@ -54,20 +54,9 @@ async function checkSpace(
     api.samples.list({ ...page, project_id: destination.project.id }, { signal }),
   );
   const fresh = items.filter((item) => !existing.some(({ name }) => name === item.name));
-  const bytesOf = async (files: LocalFile[]) => {
-    const sizes = await Promise.all(
-      [...new Set(files)].map(({ path }) =>
-        stat(path).then(
-          ({ size }) => size,
-          () => 0,
-        ),
-      ),
-    );
-    return sizes.reduce((sum, size) => sum + size, 0);
-  };
   await api.files.checkSpace({
-    upload_bytes: mayLink ? 0 : await bytesOf(fresh.flatMap(filesOf)),
-    sample_sizes: isAnalysed ? await Promise.all(fresh.map((item) => bytesOf(filesOf(item)))) : [],
+    upload_bytes: mayLink ? 0 : await sizeOfFiles(fresh.flatMap(filesOf)),
+    sample_sizes: isAnalysed ? await Promise.all(fresh.map((item) => sizeOfFiles(filesOf(item)))) : [],
   });
 }
 
@@ -83,7 +72,7 @@ export async function sendSamples(
   await checkSpace(connected, batch, analysis !== undefined);
   // What is free starts as soon as its files are there. A price is agreed once, for the whole batch.
   const startsAtOnce = analysis && (await connected.api.setups.settings()).is_free;
-  const files = [...new Set(items.flatMap(filesOf))];
+  const files = [...new Set(items.filter(({ failure }) => !failure).flatMap(filesOf))];
   const send = mayLink ? linkFiles(connected, progress) : await uploadFiles(connected, progress, files);
   // The samples of one VCF share its upload.
   const sent = new Map<LocalFile, ReturnType<SendFile>>();

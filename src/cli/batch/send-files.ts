@@ -1,4 +1,3 @@
-import { stat } from 'node:fs/promises';
 import type { FilePurpose, StoredFile } from '../../core/contract/files.js';
 import { InputError } from '../../core/errors.js';
 import { formatBytes, formatDuration } from '../../core/format/values.js';
@@ -8,7 +7,7 @@ import { CancelledError } from '../../core/sdk/errors.js';
 import { Uploader } from '../../core/sdk/upload/uploader.js';
 import type { Connected } from '../connect.js';
 import type { Progress } from '../output/progress.js';
-import type { LocalFile } from './inputs.js';
+import { sizeOfFiles, type LocalFile } from './inputs.js';
 
 /** Makes a local file known to the server. */
 export type SendFile = (file: LocalFile, purpose?: FilePurpose) => Promise<StoredFile>;
@@ -35,15 +34,7 @@ export async function uploadFiles(
 ): Promise<SendFile> {
   const { t, language, signal } = connected;
   const uploader = new Uploader(connected.client);
-  const sizes = await Promise.all(
-    files.map(({ path }) =>
-      stat(path).then(
-        ({ size }) => size,
-        () => 0,
-      ),
-    ),
-  );
-  const allBytes = sizes.reduce((sum, size) => sum + size, 0);
+  const allBytes = await sizeOfFiles(files);
   const sent = new Map<LocalFile, number>();
   const pace = (leftBytes: number, bytesPerSecond: number) =>
     bytesPerSecond > 0

@@ -7,6 +7,7 @@ import {
 } from '../../core/analysis/coverage.js';
 import type { Page } from '../../core/contract/common.js';
 import { allPages } from '../../core/sdk/lookups.js';
+import { commaList } from '../arguments.js';
 import { withServer, type Connected } from '../connect.js';
 import type { Context, DefineCommand } from '../context.js';
 import { requireSamples } from '../find.js';
@@ -54,6 +55,7 @@ export const define: DefineCommand = (command, context) => {
     .addOption(option('--gene <symbol>', 'gene'))
     .addOption(option('--region <region>', 'region').choices(GENE_REGIONS))
     .addOption(option('--incomplete', 'incomplete'))
+    .option('--columns <columns>', context.t('cli:flags.columns'), commaList)
     .action(async (name: string, options: Options) => {
       const rows = await withServer(context, (connected) => fetchRows(connected, name, options));
       printTable(context, rows, columnsOf(context, options.by));

@@ -1,10 +1,9 @@
-import { text } from 'node:stream/consumers';
 import { InputError } from '../../core/errors.js';
 import { readServerRecord } from '../../core/node/server-record.js';
 import { openSettings } from '../../core/node/settings.js';
 import { chosenServer, remoteClient } from '../connect.js';
 import type { DefineCommand } from '../context.js';
-import { ask, canPrompt } from '../prompt.js';
+import { ask, canPrompt, readSecret } from '../prompt.js';
 
 export const define: DefineCommand = (command, context) => {
   const { t } = context;
@@ -18,11 +17,7 @@ export const define: DefineCommand = (command, context) => {
       const email =
         given ?? options.email ?? (canPrompt() ? await ask(t('commands/login:askEmail')) : undefined);
       if (!email) throw new InputError('commands/login:needsEmail');
-      // Never an argument, which other users of the machine could read.
-      const isAsked = canPrompt() && !options.passwordStdin;
-      const password = isAsked
-        ? await ask(t('commands/login:askPassword'), { isSecret: true })
-        : await text(process.stdin);
+      const password = await readSecret(t('commands/login:askPassword'), options.passwordStdin);
 
       const {
         role,

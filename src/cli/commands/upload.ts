@@ -1,52 +1,25 @@
 import type { StoredFile } from '../../core/contract/files.js';
 import { InputError } from '../../core/errors.js';
-import { formatBytes } from '../../core/format/values.js';
 import { translate } from '../../core/i18n/translate.js';
-import {
-  addAnalysisOptions,
-  awaitAnalyses,
-  cancellingOnInterrupt,
-  setUpPrograms,
-  type AnalysisOptions,
-} from '../batch/analyses.js';
-import { addDestinationOptions, prepareDestination, type DestinationOptions } from '../batch/destination.js';
-import { listFastqs, planSamples, type LocalFile } from '../batch/inputs.js';
+import { addAnalysisOptions } from '../batch/analyses.js';
+import { addDestinationOptions } from '../batch/destination.js';
+import { showPlan } from '../batch/dry-run.js';
+import { listFastqs, type LocalFile } from '../batch/inputs.js';
 import { tryStep, type BatchItem } from '../batch/item.js';
-import { sendSamples } from '../batch/run-batch.js';
 import { uploadFiles } from '../batch/send-files.js';
+import { addPatients, addSheetOptions, planReads, type SheetOptions } from '../batch/sheets.js';
 import { batchExitCode, reportBatch } from '../batch/summary.js';
+import { uploadBatch, type UploadOptions } from '../batch/upload-batch.js';
 import { withServer, type Connected } from '../connect.js';
 import type { DefineCommand } from '../context.js';
+import { fields } from '../output/fields.js';
 import { withProgress } from '../output/progress.js';
 import { printTable } from '../output/table.js';
 
-type UploadOptions = DestinationOptions & AnalysisOptions & { analyze?: boolean; wait?: boolean };
-
-async function uploadAsSamples(
-  connected: Connected,
-  files: LocalFile[],
-  options: UploadOptions,
-): Promise<void> {
-  const items = planSamples(connected, files, options.sample);
-  const destination = await prepareDestination(connected, options, items);
-  const isAnalysed = options.analyze || options.wait;
-  if (isAnalysed && connected.isHomeOwner) await setUpPrograms(connected);
-  await cancellingOnInterrupt(connected, options.wait ? items : [], () =>
-    withProgress(connected, async (progress) => {
-      await sendSamples(
-        connected,
-        progress,
-        { items, destination, mayLink: false },
-        isAnalysed ? options : undefined,
-      );
-      if (options.wait) await awaitAnalyses(connected, progress, items);
-    }),
-  );
-  reportBatch(connected, items);
-}
+type Options = UploadOptions & SheetOptions & { dryRun?: boolean };
 
 async function uploadOnly(connected: Connected, files: LocalFile[]): Promise<void> {
-  const { t, language } = connected;
+  const { language } = connected;
   const items = files.map((file): BatchItem & { file: LocalFile; stored?: StoredFile } => ({
     name: file.name,
     file,
@@ -60,17 +33,7 @@ async function uploadOnly(connected: Connected, files: LocalFile[]): Promise<voi
   printTable(
     connected,
     items.flatMap(({ stored }) => stored ?? []),
-    [
-      { key: 'id', label: t('core:field.id'), value: (file) => file.id, isNumeric: true },
-      { key: 'original_file_name', label: t('core:field.file'), value: (file) => file.original_file_name },
-      {
-        key: 'client_size',
-        label: t('core:field.size'),
-        value: (file) => file.client_size,
-        text: (file) => formatBytes(file.client_size, language),
-        isNumeric: true,
-      },
-    ],
+    fields(connected, ['id', 'original_file_name', 'client_size']),
   );
   for (const { failure } of items) if (failure) connected.say(`varya: ${translate(language, failure)}`);
   connected.setExitCode(batchExitCode(items));
@@ -79,16 +42,25 @@ async function uploadOnly(connected: Connected, files: LocalFile[]): Promise<voi
 export const define: DefineCommand = (command, context) => {
   const { t } = context;
   command
-    .argument('<fastq...>', t('commands/run:fastq'))
+    .argument('[fastq...]', t('commands/run:fastq'))
     .option('--analyze', t('commands/upload:analyze'))
-    .option('--wait', t('commands/upload:wait'));
+    .option('--wait', t('commands/upload:wait'))
+    .option('--dry-run', t('commands/upload:dryRun'));
+  addSheetOptions(command, t);
   addDestinationOptions(command, t);
-  addAnalysisOptions(command, t).action(async (paths: string[], options: UploadOptions) => {
-    const hasFlags = Object.keys(options).some((name) => command.getOptionValueSource(name) === 'cli');
-    if (!options.project && hasFlags) throw new InputError('commands/upload:needsProject');
-    const files = await listFastqs(paths);
-    await withServer(context, (connected) =>
-      options.project ? uploadAsSamples(connected, files, options) : uploadOnly(connected, files),
-    );
+  addAnalysisOptions(command, t).action(async (paths: string[], given: Options) => {
+    if (!given.project && !given.dryRun) {
+      if (Object.keys(given).some((name) => command.getOptionValueSource(name) === 'cli'))
+        throw new InputError('commands/upload:needsProject');
+      if (paths.length === 0) throw new InputError('cli:sheet.nothingGiven');
+      const files = await listFastqs(paths);
+      return withServer(context, (connected) => uploadOnly(connected, files));
+    }
+    const { items, run } = await planReads(context, paths, given);
+    if (given.patients) await addPatients(context, items, given.patients);
+    const options = { ...given, run: given.run ?? run };
+    if (given.dryRun) return showPlan(context, items, options);
+    await withServer(context, (connected) => uploadBatch(connected, items, options));
+    reportBatch(context, items);
   });
 };

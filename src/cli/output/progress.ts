@@ -16,7 +16,7 @@ function fit(name: string): string {
  * Shows work under way on stderr. A terminal gets a bar for each item while it is active, so a batch of any size
  * fits the screen. A pipe gets a plain line each time that an item changes its state.
  */
-export class Progress {
+class TerminalProgress {
   private bars: MultiBar | undefined;
   private readonly items = new Map<object | string, { bar?: SingleBar; state: string }>();
   private readonly isTerminal = process.stderr.isTTY && process.env.TERM !== 'dumb';
@@ -71,11 +71,14 @@ export class Progress {
   }
 }
 
+/** The terminal UI has another, which fills its upload queue. */
+export type Progress = Pick<TerminalProgress, 'update' | 'remove' | 'say' | 'stop'>;
+
 export async function withProgress<Result>(
   context: Context,
   work: (progress: Progress) => Promise<Result>,
 ): Promise<Result> {
-  const progress = new Progress(context);
+  const progress = new TerminalProgress(context);
   try {
     return await work(progress);
   } finally {

@@ -7,7 +7,7 @@ import { translate } from '../../core/i18n/translate.js';
 import { allPages } from '../../core/sdk/lookups.js';
 import { waitForTask } from '../../core/sdk/polling.js';
 import { setUpPrograms } from '../batch/analyses.js';
-import { attachBed } from '../batch/destination.js';
+import { attach } from '../attach.js';
 import { linkFiles, uploadFiles } from '../batch/send-files.js';
 import type { Connected } from '../connect.js';
 import type { Context } from '../context.js';
@@ -110,7 +110,7 @@ export async function scoreSample(
     [`image_id_${type}`]: profile,
     truth: truth.id,
     truth_column: options.truthSample,
-    confident: options.confident ? await attachBed(connected, options.confident) : undefined,
+    confident: options.confident ? await attach(connected, options.confident, 'bed') : undefined,
     comment: options.comment,
   });
   connected.say(connected.t('commands/validate:started', { id, name: sample.name, profile }));

@@ -18,6 +18,7 @@ import { hgmd, mutationDatabases, mutations } from './mutations.js';
 import { panels } from './panels.js';
 import { phenotypes } from './phenotypes.js';
 import { presets } from './presets.js';
+import { pileup } from './pileup.js';
 import { projects } from './projects.js';
 import { references } from './references.js';
 import { reports, reportTemplates } from './reports.js';
@@ -57,6 +58,7 @@ export const contract = {
   panels,
   phenotypes,
   presets,
+  pileup,
   projects,
   references,
   registration,

@@ -108,6 +108,7 @@ const eventSchema = z.object({
   before: assessmentSchema.nullable(),
   after: assessmentSchema.nullable(),
 });
+export type MutationEvent = z.output<typeof eventSchema>;
 
 const importRowSchema = z.object({
   line: z.int(),

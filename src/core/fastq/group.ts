@@ -36,8 +36,12 @@ function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): Map<string
   return groups;
 }
 
-const pathOf = ({ folder, name }: NamedFile): string => (folder ? `${folder}/${name}` : name);
+export const pathOf = ({ folder, name }: NamedFile): string => (folder ? `${folder}/${name}` : name);
 const homeFolder = ({ file }: Parsed<NamedFile>): string => file.folder.replace(LANE_OR_TRACK_FOLDER, '');
+
+/** Illumina's and MGI's names for the reads that fit no index. */
+export const isUndetermined = ({ sample, barcode }: FastqName): boolean =>
+  /^undetermined$/i.test(sample) || barcode === 'undecoded';
 
 function refusal(key: MessageKey, files: NamedFile[]): Message {
   return { key, params: { files: files.map(pathOf).join(', ') } };
@@ -48,10 +52,7 @@ function firstOfEach<File extends NamedFile>(files: Parsed<File>[], keyOf: (file
 }
 
 function mayBeTwoPeople<File extends NamedFile>(files: Parsed<File>[]): Message | null {
-  const origins = firstOfEach(
-    files,
-    (file) => `${file.hasFlowCell ? '' : homeFolder(file)}\n${file.library}`,
-  );
+  const origins = firstOfEach(files, (file) => `${file.flowCell ? '' : homeFolder(file)}\n${file.library}`);
   return origins.length > 1 ? refusal('core:fastq.twoSamples', origins) : null;
 }
 
@@ -85,23 +86,29 @@ function toReadSets<File extends NamedFile>(files: Parsed<File>[]): GroupedReadS
 }
 
 /**
- * Groups FASTQ files into samples, read sets and tracks by their names. With `sampleName`, a person vouches that
- * they are all one sample.
+ * Groups FASTQ files into samples, read sets and tracks by their names. With a name as `naming`, a person vouches
+ * that they are all one sample; a function gives each file's sample, as a sheet does.
  */
-export function groupFastqs<File extends NamedFile>(files: File[], sampleName?: string): Grouping<File> {
+export function groupFastqs<File extends NamedFile>(
+  files: File[],
+  naming?: string | ((file: File) => string),
+): Grouping<File> {
+  const [sampleName, sheetName] = typeof naming === 'function' ? [undefined, naming] : [naming, undefined];
   const parsed = files
     .map((file) => ({ ...parseFastqName(file.name), file }))
     .sort((a, b) => pathOf(a.file).localeCompare(pathOf(b.file), 'en', { numeric: true }));
-  const isUndetermined = (file: Parsed<File>) => !sampleName && /^undetermined$/i.test(file.sample);
+  const isSkipped = (file: Parsed<File>) => !sampleName && isUndetermined(file);
   const nameOf = (file: Parsed<File>) =>
-    sampleName ?? (file.sample || homeFolder(file).split(/[/\\]/).at(-1) || 'sample');
+    sampleName ??
+    sheetName?.(file.file) ??
+    (file.sample || homeFolder(file).split(/[/\\]/).at(-1) || 'sample');
 
   const grouping: Grouping<File> = {
     samples: [],
     refused: [],
-    undetermined: parsed.filter(isUndetermined).map(({ file }) => file),
+    undetermined: parsed.filter(isSkipped).map(({ file }) => file),
   };
-  const placed = parsed.filter((file) => !isUndetermined(file));
+  const placed = parsed.filter((file) => !isSkipped(file));
   if (sampleName && placed.length === 2 && new Set(placed.map(({ track }) => track)).size === 2) {
     for (const file of placed) Object.assign(file, { readSet: '' });
   }

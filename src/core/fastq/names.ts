@@ -11,8 +11,10 @@ export interface FastqName {
   readSet: string;
   /** The sample sheet's row number or index. Two libraries under one name may be two people. */
   library: string | null;
-  /** The name holds a flow cell's id, so it means the same sample in any folder. */
-  hasFlowCell: boolean;
+  /** With a flow cell's id, the name means the same sample in any folder. */
+  flowCell: string | null;
+  /** In MGI's names, which have no sample. */
+  barcode: string | null;
 }
 
 const EXTENSION = /\.(fastq|fq)(\.gz)?$/i;
@@ -62,10 +64,19 @@ export function parseFastqName(fileName: string): FastqName {
       track: toTrack(track),
       readSet: `${stem.slice(0, trackSpan[0])}*${stem.slice(trackSpan[1])}`,
       library: library ?? null,
-      hasFlowCell: flowCell !== undefined,
+      flowCell: flowCell ?? null,
+      barcode: barcode ?? null,
     };
   }
-  return { sample: stem, lane: null, track: 'R1', readSet: stem, library: null, hasFlowCell: false };
+  return {
+    sample: stem,
+    lane: null,
+    track: 'R1',
+    readSet: stem,
+    library: null,
+    flowCell: null,
+    barcode: null,
+  };
 }
 
 /** Calls or alignments, which come by import and not by the plain upload. */

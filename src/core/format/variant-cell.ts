@@ -94,3 +94,10 @@ export function formatAllele({
     bases.length > 12 && !bases.startsWith('<') ? `${bases.slice(0, 6)}…(${bases.length})` : bases;
   return `${chrom}:${pos} ${short(ref)}>${short(alt)}`;
 }
+
+/** The columns that have a value in this row. `not_loaded` among them tells what is unknown. */
+export function informativeColumns(row: VariantRow): string[] {
+  return Object.entries(row).flatMap(([key, value]) =>
+    value === null || typeof value === 'object' || key === 'id' ? [] : key,
+  );
+}

@@ -52,6 +52,11 @@ export function textsOf(language: Language, namespace: string): Record<string, s
   return i18n.getResourceBundle(language, namespace) as Record<string, string>;
 }
 
+export function hasText(language: Language, key: MessageKey): boolean {
+  ensureLoaded(language, key.slice(0, key.indexOf(':')));
+  return i18n.exists(key, { lng: language });
+}
+
 export function translate(language: Language, { key, params = {} }: Message): string {
   ensureLoaded(language, key.slice(0, key.indexOf(':')));
   const replace = Object.fromEntries(

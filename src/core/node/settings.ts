@@ -3,10 +3,19 @@ import type { Language } from '../i18n/translate.js';
 import { LOGGED_OUT, type SessionState, type SessionStore } from '../sdk/session.js';
 import { settingsFolder } from './folders.js';
 
-interface Settings {
+/** What a person has chosen in the terminal UI. */
+export interface Preferences {
   language?: Language;
+  variantColumns?: string[];
+  /** Newest first. */
+  filterHistory?: string[];
+}
+
+interface Settings extends Preferences {
   /** The server that commands use when none is named. */
   server?: string;
+  /** Addresses by the names that `--server` takes. */
+  profiles: Record<string, string>;
   /** By server address, so that a token is only ever sent to the server that issued it. */
   sessions: Record<string, SessionState>;
 }
@@ -17,7 +26,7 @@ export function openSettings(): Conf<Settings> {
     cwd: settingsFolder(),
     configFileMode: 0o600,
     accessPropertiesByDotNotation: false,
-    defaults: { sessions: {} },
+    defaults: { profiles: {}, sessions: {} },
   });
 }
 

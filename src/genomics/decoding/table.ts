@@ -2,7 +2,7 @@ import { InputError } from '../../core/errors.js';
 import { plainText } from '../../core/format/plain-text.js';
 import type { FileSource } from './bytes.js';
 import { matchHeadings, type Headings } from './headers.js';
-import { readRows, type RowOptions } from './rows.js';
+import { readRows, type Row, type RowOptions } from './rows.js';
 
 export interface TableOptions<Field extends string> extends Pick<RowOptions, 'maxBytes'> {
   headings: Headings<Field>;
@@ -22,18 +22,30 @@ export interface Table<Field extends string> {
   ignored: string[];
 }
 
+const headerTest =
+  <Field extends string>({ headings, required }: TableOptions<Field>) =>
+  (cells: string[]) => {
+    const places = matchHeadings(cells, headings);
+    return required.every((field) => field in places);
+  };
+
 /** A person's table by its headings, in any order, case or language, from any file that `readRows` takes. */
 export async function readTable<Field extends string>(
   source: FileSource,
   options: TableOptions<Field>,
 ): Promise<Table<Field>> {
-  const { headings, required, maxBytes } = options;
-  const file = source.name;
-  const isHeader = (cells: string[]) => {
-    const places = matchHeadings(cells, headings);
-    return required.every((field) => field in places);
-  };
-  const all = await readRows(source, { maxBytes, fits: isHeader });
+  const all = await readRows(source, { maxBytes: options.maxBytes, fits: headerTest(options) });
+  return tableOf(all, source.name, options);
+}
+
+/** As `readTable`, for rows that are read already, such as one section of a file. */
+export function tableOf<Field extends string>(
+  all: Row[],
+  file: string,
+  options: TableOptions<Field>,
+): Table<Field> {
+  const { headings, required } = options;
+  const isHeader = headerTest(options);
   const at = all.findIndex(({ cells }) => isHeader(cells));
   const header = all[at]?.cells;
   if (!header)

@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import type { Track } from '../../core/analysis/kinds.js';
 import { InputError } from '../../core/errors.js';
 import { isFastqName, parseFastqName } from '../../core/fastq/names.js';
+import type { SampleSheet } from '../../core/fastq/sheet.js';
 import type { Message } from '../../core/i18n/translate.js';
 import { readBytes, type FileSource } from '../decoding/bytes.js';
 import { readLines } from '../decoding/lines.js';
@@ -11,6 +12,7 @@ import { readBed } from './bed.js';
 import type { Build } from './build.js';
 import { surveyFastq } from './fastq/survey.js';
 import { readMutationTable } from './mutation-table.js';
+import { tryReadSampleSheet } from './sample-sheet.js';
 import { readSampleTable } from './sample-table.js';
 import { detectBuild, detectCaller } from './vcf/header.js';
 import { openVcf } from './vcf/reader.js';
@@ -29,6 +31,7 @@ export type Inspection = { warnings: Message[] } & (
       alleles: number;
     }
   | { kind: 'samples' | 'mutations'; rows: number }
+  | { kind: 'samplesheet'; format: SampleSheet['format']; rows: number; samples: number; run: string | null }
   | { kind: 'bam' | 'cram' }
 );
 export type FileKind = Inspection['kind'];
@@ -80,6 +83,18 @@ async function inspectMutations(source: FileSource): Promise<Inspection | undefi
   return { kind: 'mutations', rows: rows.length, warnings: rows.flatMap(({ problems }) => problems) };
 }
 
+async function inspectSheet(source: FileSource): Promise<Inspection | undefined> {
+  const sheet = await tryReadSampleSheet(source).catch((error: unknown) => {
+    // What cannot be read as a small table may still be a large file of another kind.
+    if (error instanceof InputError && /^(sample-sheet:|decoding:(extraCell|noHeader))/.test(error.key))
+      throw error;
+  });
+  if (!sheet) return undefined;
+  const { format, run, rows } = sheet;
+  const samples = new Set(rows.map((row) => ('id' in row ? row.id : row.sample))).size;
+  return { kind: 'samplesheet', format, run, rows: rows.length, samples, warnings: [] };
+}
+
 /** The first whose content fits is taken; failing that, the first whose name does. */
 const KINDS: Kind[] = [
   {
@@ -114,8 +129,8 @@ export async function inspectFile(source: FileSource): Promise<Inspection> {
   const kind =
     KINDS.find(({ hasContent }) => hasContent(lines)) ?? KINDS.find(({ hasName }) => hasName(source.name));
   if (kind) return kind.inspect(source);
-  const mutations = await inspectMutations(source);
-  if (mutations) return mutations;
+  const table = (await inspectSheet(source)) ?? (await inspectMutations(source));
+  if (table) return table;
   // Regions come in tables of any name, and only reading one tells.
   return inspectBed(source).catch(async (cause: unknown) => {
     const samples = await inspectSamples(source);

@@ -3,6 +3,7 @@ import inkTable from 'ink-table';
 import type { ComponentType, PropsWithChildren, ReactNode } from 'react';
 import stringWidth from 'string-width';
 import { plainText } from '../../core/format/plain-text.js';
+import { fit } from '../text.js';
 
 export interface GridColumn<Row> {
   label: string;
@@ -27,17 +28,6 @@ const Table = ((inkTable as { default?: unknown }).default ?? inkTable) as Compo
 /** ink-table tells a cell nothing of its row, so the selected row's cells end in this. */
 const SELECTED = '\uE000';
 const DEFAULT_MAX_WIDTH = 40;
-
-function fit(text: string, width: number, isNumeric = false): string {
-  let fitted = text;
-  if (stringWidth(fitted) > width) {
-    const letters = [...text].slice(0, width);
-    while (stringWidth(`${letters.join('')}…`) > width) letters.pop();
-    fitted = `${letters.join('')}…`;
-  }
-  const space = ' '.repeat(Math.max(width - stringWidth(fitted), 0));
-  return isNumeric ? space + fitted : fitted + space;
-}
 
 /** Drops ink-table's padding, which counts characters and not cells: one space before our text, and all after its line end. */
 const ownText = (children: ReactNode) => String(children).slice(1).split('\n')[0] ?? '';

@@ -1,31 +1,79 @@
-import { Text, useInput } from 'ink';
-import { useRef, useState, type ReactNode } from 'react';
-import { plainText } from '../../core/format/plain-text.js';
+import { useEffect, useState, type ReactNode } from 'react';
+import stringWidth from 'string-width';
+import type { Dialog } from '../dialogs.js';
+import { useBodySize, useEnvironment } from '../environment.js';
+import { clamp } from '../keyboard.js';
+import { wrap } from '../text.js';
+import { Lines } from './Lines.js';
 
-interface Props {
-  prompt: string;
-  initial: string;
-  onSubmit(text: string): void;
-  onCancel(): void;
+const withoutLast = (text: string) => [...text].slice(0, -1).join('');
+const firstOf = (text: string) => [...text][0] ?? '';
+
+/** The end of a text, so that the cursor stays in view. */
+function tail(text: string, width: number): string {
+  const letters = [...text].slice(-Math.max(width, 1));
+  while (stringWidth(letters.join('')) > width && letters.length > 0) letters.shift();
+  return letters.join('');
 }
 
-export function LineInput({ prompt, initial, onSubmit, onCancel }: Props): ReactNode {
-  const [text, setText] = useState(initial);
-  // Keys can arrive faster than frames are drawn.
-  const latest = useRef(initial);
-  const change = (next: string) => setText((latest.current = next));
-  useInput((input, key) => {
-    if (key.escape) return onCancel();
-    if (key.backspace || key.delete) return change([...latest.current].slice(0, -1).join(''));
-    if (key.ctrl) return input === 'u' ? change('') : undefined;
-    const [typed = '', ...afterEnter] = input.split('\r');
-    change(latest.current + plainText(typed));
-    if (key.return || afterEnter.length > 0) onSubmit(latest.current.trim());
-  });
+/** The three last rows of the frame: what Tab offers, and the text being typed. */
+export function LineInput({ dialog }: { dialog: Extract<Dialog, { kind: 'question' }> }): ReactNode {
+  const { takeKeys, t } = useEnvironment();
+  const { width } = useBodySize();
+  const { initial = '', history = [] } = dialog;
+  /** The text on each side of the cursor. `tabs` counts the presses of Tab since `typed` was last edited. */
+  const [{ typed, after, tabs }, setText] = useState({ typed: initial, after: '', tabs: 0 });
+  const [age, setAge] = useState(-1);
+  const { start = 0, words = [] } = dialog.complete?.(typed) ?? {};
+  const offered = tabs > 0 ? words[(tabs - 1) % words.length] : undefined;
+  const before = offered === undefined ? typed : typed.slice(0, start) + offered;
+
+  const edit = (left: string, right = after) => setText({ typed: left, after: right, tabs: 0 });
+  const recall = (by: number) => {
+    const next = clamp(age + by, -1, history.length - 1);
+    if (next === age) return;
+    setAge(next);
+    edit(history[next] ?? initial, '');
+  };
+  const actions: Record<string, (() => void) | undefined> = {
+    Enter: () => dialog.close((before + after).trim()),
+    Esc: () => dialog.close(),
+    Tab: () =>
+      words.length === 1
+        ? edit(`${typed.slice(0, start)}${words[0]} `)
+        : setText({ typed, after, tabs: tabs + 1 }),
+    Backspace: () => edit(withoutLast(before)),
+    '←': () => edit(withoutLast(before), before.slice(withoutLast(before).length) + after),
+    '→': () => edit(before + firstOf(after), after.slice(firstOf(after).length)),
+    '↑': () => recall(1),
+    '↓': () => recall(-1),
+    Home: () => edit('', before + after),
+    End: () => edit(before + after, ''),
+    '^u': () => edit(''),
+    '^w': () => edit(before.replace(/\S*\s*$/, '')),
+  };
+  useEffect(() =>
+    takeKeys(({ name, text }, takeText) => (text ? edit(before + text + takeText()) : actions[name]?.())),
+  );
+
+  const prompt = `${dialog.prompt}: `;
+  const from = Math.max(words.indexOf(offered ?? ''), 0);
+  const [first = '', second = ''] =
+    words.length > 0
+      ? wrap(`Tab: ${words.slice(from, from + 40).join('  ')}`, width)
+      : ['', t('tui:inputHints')];
   return (
-    <Text wrap="truncate-start">
-      <Text bold>{prompt}</Text> {text}
-      <Text inverse> </Text>
-    </Text>
+    <Lines
+      lines={[
+        [{ text: first || ' ', dimColor: true }],
+        [{ text: second || ' ', dimColor: true }],
+        [
+          { text: prompt, bold: true },
+          tail(before, width - stringWidth(prompt) - 3),
+          { text: firstOf(after) || '_', inverse: true },
+          after.slice(firstOf(after).length),
+        ],
+      ]}
+    />
   );
 }

@@ -1,165 +1,113 @@
-import { Box, Text, useInput } from 'ink';
+import { Text } from 'ink';
 import { useState, type ReactNode } from 'react';
-import { plainText } from '../../core/format/plain-text.js';
 import { formatNumber } from '../../core/format/values.js';
-import { describeError } from '../../core/sdk/errors.js';
-import { useEnvironment, useTerminalSize } from '../environment.js';
-import { keyNames, type Binding } from '../keys.js';
-import { useRows, type FetchPage } from '../use-rows.js';
+import type { Question } from '../dialogs.js';
+import { useBodySize, useEnvironment } from '../environment.js';
+import { clamp, movement, type Binding } from '../keyboard.js';
+import { useRows, type FetchPage } from '../use-load.js';
+import { Frame } from './Frame.js';
 import { Grid, type GridColumn } from './Grid.js';
-import { LineInput } from './LineInput.js';
 
-/** The title, the table's heading, two lines of notice and the hints, and one kept free so that the terminal never scrolls. */
-const FRAME_ROWS = 6;
+export interface Query {
+  text: string;
+  set(text: string): void;
+  /** What `/` asks. */
+  question: Question;
+}
 
-export interface RowActions<Row> {
-  row: Row | undefined;
-  /** Runs a change, then loads the rows again or shows why it failed. */
-  change(work: Promise<unknown>): void;
+/** A plain search on `/`. */
+export function useSearch(): Query {
+  const [text, set] = useState('');
+  return { text, set, question: { prompt: useEnvironment().t('tui:search') } };
 }
 
 interface Props<Row> {
-  isActive: boolean;
   columns: GridColumn<Row>[];
-  /** What `/` asks for. Its text is handed to `fetchPage`. */
-  queryLabel: string;
-  fetchPage(query: string, ...page: Parameters<FetchPage<Row>>): ReturnType<FetchPage<Row>>;
-  refreshMs?: number;
+  query: Query;
+  /** Whatever else than the query makes it another list, such as its order. */
+  source?: string;
+  subtitle?: string;
+  fetchPage: FetchPage<Row>;
+  refreshMs?(rows: Row[]): number | undefined;
   empty: string;
-  /** A line under the table, for the selected row or the whole list. */
-  notice?(row: Row | undefined): string | undefined;
-  bindings(actions: RowActions<Row>): Binding[];
+  /** A line under the table. The list's own warnings come before it. */
+  footnote?(row: Row | undefined): string | undefined;
+  bindings(row: Row | undefined): Binding[];
 }
 
-function Help({ bindings }: { bindings: Binding[] }): ReactNode {
-  const { t } = useEnvironment();
-  return bindings.map(({ keys, label }) => (
-    <Text key={label} wrap="truncate">
-      {'  '}
-      <Text bold>{keys.join(' ').padEnd(12)}</Text>
-      {t(label)}
-    </Text>
-  ));
-}
-
-/** A list of any length with a cursor, a query on `/` and help on `?`. */
+/** A list of any length with a cursor, and a query on `/`. */
 export function ListScreen<Row>({
-  isActive,
   columns,
-  queryLabel,
+  query,
   fetchPage,
   refreshMs,
   empty,
-  notice,
-  bindings: ownBindings,
+  ...props
 }: Props<Row>): ReactNode {
-  const { t, language, breadcrumbs, back, quit, toggleLanguage } = useEnvironment();
-  const size = useTerminalSize();
-  const height = Math.max(size.rows - FRAME_ROWS, 1);
-  const [mode, setMode] = useState<'list' | 'query' | 'help'>('list');
-  const [query, setQuery] = useState('');
-  const [{ cursor, top: lastTop }, setPosition] = useState({ cursor: 0, top: 0 });
+  const { t, language, ask, back } = useEnvironment();
+  const { width, height: bodyHeight } = useBodySize();
+  const height = bodyHeight - 1;
+  const source = `${query.text}\n${props.source}`;
+  const [position, setPosition] = useState({ source, cursor: 0, top: 0 });
   const [firstColumn, setFirstColumn] = useState(0);
-  const [changeError, setChangeError] = useState<unknown>();
-  const keepInView = (index: number, from: number) => Math.min(Math.max(from, index - height + 1), index);
-  const top = keepInView(cursor, lastTop);
-  const rows = useRows<Row>((...page) => fetchPage(query, ...page), {
-    source: `${language} ${query}`,
-    first: top,
-    last: top + height,
-    isActive,
+  const { cursor: wanted, top: lastTop } = position.source === source ? position : { cursor: 0, top: 0 };
+  const topFor = (index: number) => clamp(lastTop, index - height + 1, index);
+  const rows = useRows(fetchPage, {
+    source,
     refreshMs,
+    first: Math.max(wanted - height, 0),
+    last: wanted + height,
   });
   const { count = 0 } = rows;
+  // A change can take rows out of a filtered list.
+  const cursor = clamp(wanted, 0, count - 1);
+  const top = topFor(cursor);
 
-  const move = (by: number) => () =>
-    setPosition((from) => {
-      const next = Math.max(Math.min(from.cursor + by, count - 1), 0);
-      return { cursor: next, top: keepInView(next, from.top) };
-    });
-  const pan = (by: number) => () =>
-    setFirstColumn((from) => Math.max(Math.min(from + by, columns.length - 2), 0));
-  const apply = (text: string) => {
-    setQuery(text);
-    setPosition({ cursor: 0, top: 0 });
-    setMode('list');
+  const move = (by: number) => {
+    const next = clamp(cursor + by, 0, count - 1);
+    setPosition({ source, cursor: next, top: topFor(next) });
   };
-  const bindings: Binding[] = [
-    ...ownBindings({ row: rows.at(cursor), change: (work) => void work.then(rows.reload, setChangeError) }),
-    { keys: ['/'], label: 'tui:keys.query', isHinted: true, run: () => setMode('query') },
-    { keys: ['Esc'], label: 'tui:keys.back', isHinted: true, run: () => (query ? apply('') : back()) },
-    { keys: ['↓', 'j'], label: 'tui:keys.down', run: move(1) },
-    { keys: ['↑', 'k'], label: 'tui:keys.up', run: move(-1) },
-    { keys: ['PgDn', 'f'], label: 'tui:keys.pageDown', run: move(height) },
-    { keys: ['PgUp', 'b'], label: 'tui:keys.pageUp', run: move(-height) },
-    { keys: ['Home', 'g'], label: 'tui:keys.first', run: move(-Infinity) },
-    { keys: ['End', 'G'], label: 'tui:keys.last', run: move(Infinity) },
-    { keys: ['→', 'l'], label: 'tui:keys.right', run: pan(1) },
-    { keys: ['←', 'h'], label: 'tui:keys.left', run: pan(-1) },
-    { keys: ['r'], label: 'tui:keys.reload', run: rows.reload },
-    { keys: ['L'], label: 'tui:keys.language', run: toggleLanguage },
-    { keys: ['?'], label: 'tui:keys.help', isHinted: true, run: () => setMode('help') },
-    { keys: ['q'], label: 'tui:keys.quit', isHinted: true, run: quit },
-  ];
-  useInput(
-    (input, key) => {
-      setChangeError(undefined);
-      if (mode === 'help') return setMode('list');
-      for (const name of keyNames(input, key)) bindings.find(({ keys }) => keys.includes(name))?.run();
-    },
-    { isActive: isActive && mode !== 'query' },
-  );
-  if (!isActive) return null;
-
-  const error = changeError ?? rows.error;
-  const visible = Array.from({ length: Math.max(Math.min(height, count - top), 0) }, (_, index) =>
-    rows.at(top + index),
-  );
+  const pan = (by: number) => () => setFirstColumn(clamp(firstColumn + by, 0, columns.length - 2));
+  const askQuery = () =>
+    void ask({ ...query.question, initial: query.text }).then(
+      (text) => text !== undefined && query.set(text),
+    );
+  const row = rows.at(cursor);
+  const visible = Array.from({ length: clamp(count - top, 0, height) }, (_, index) => rows.at(top + index));
   const nothing =
-    rows.count === undefined ? !error && t('tui:loading') : query ? t('tui:nothingFound') : empty;
+    rows.count === undefined ? !rows.error && t('tui:loading') : query.text ? t('tui:nothingFound') : empty;
   return (
-    <Box flexDirection="column" width={size.columns}>
-      <Box justifyContent="space-between" gap={2}>
-        <Text bold color="cyan" wrap="truncate-start">
-          {plainText(breadcrumbs.join(' › ') + (query && `  [${query}]`))}
-        </Text>
-        <Box flexShrink={0}>
-          <Text>{count > 0 && `${formatNumber(cursor + 1, language)}/${formatNumber(count, language)}`}</Text>
-        </Box>
-      </Box>
-      <Box flexDirection="column" height={height + 1} overflow="hidden">
-        {mode === 'help' ? (
-          <Help bindings={bindings} />
-        ) : visible.length > 0 ? (
-          <Grid
-            columns={columns.filter((_, index) => index === 0 || index > firstColumn)}
-            rows={visible}
-            selected={cursor - top}
-            width={size.columns}
-          />
-        ) : (
-          <Text>{nothing}</Text>
-        )}
-      </Box>
-      <Box height={2} overflow="hidden">
-        <Text color={error ? 'red' : 'yellow'}>
-          {plainText((error ? describeError(error, language) : notice?.(rows.at(cursor))) ?? '')}
-        </Text>
-      </Box>
-      {mode === 'query' ? (
-        <LineInput
-          prompt={`${queryLabel}:`}
-          initial={query}
-          onSubmit={apply}
-          onCancel={() => setMode('list')}
+    <Frame
+      subtitle={props.subtitle ?? query.text}
+      status={count > 0 ? `${formatNumber(cursor + 1, language)}/${formatNumber(count, language)}` : ''}
+      footnote={rows.warnings.join(' ') || props.footnote?.(row)}
+      error={rows.error}
+      bindings={[
+        { keys: ['/'], label: 'tui:keys.query', isHinted: true, run: askQuery },
+        ...props.bindings(row),
+        ...movement(move, height),
+        { keys: ['→', 'l'], label: 'tui:keys.right', run: pan(1) },
+        { keys: ['←', 'h'], label: 'tui:keys.left', run: pan(-1) },
+        {
+          keys: ['Esc'],
+          label: 'tui:keys.back',
+          isHinted: true,
+          run: () => (query.text ? query.set('') : back()),
+        },
+      ]}
+    >
+      {visible.length > 0 ? (
+        <Grid
+          columns={columns.filter(
+            (_, index) => index === 0 || index > Math.min(firstColumn, columns.length - 2),
+          )}
+          rows={visible}
+          selected={cursor - top}
+          width={width}
         />
       ) : (
-        <Text dimColor wrap="truncate">
-          {bindings
-            .flatMap(({ keys, label, isHinted }) => (isHinted ? `${keys[0]} ${t(label)}` : []))
-            .join('  ')}
-        </Text>
+        <Text>{nothing}</Text>
       )}
-    </Box>
+    </Frame>
   );
 }

@@ -1,17 +1,17 @@
 import type { ReactNode } from 'react';
 import type { Project } from '../../core/contract/projects.js';
 import { EMPTY_VALUE, formatDate, formatNumber } from '../../core/format/values.js';
-import { ListScreen } from '../components/ListScreen.js';
+import { ListScreen, useSearch } from '../components/ListScreen.js';
 import { useEnvironment } from '../environment.js';
 
-export function ProjectsScreen({ isActive }: { isActive: boolean }): ReactNode {
+export function ProjectsScreen(): ReactNode {
   const { client, t, language, open } = useEnvironment();
+  const query = useSearch();
   return (
     <ListScreen<Project>
-      isActive={isActive}
-      queryLabel={t('tui:search')}
+      query={query}
       empty={t('tui:noProjects')}
-      fetchPage={(search, page, signal) => client.api.projects.list({ ...page, search }, { signal })}
+      fetchPage={(page, signal) => client.api.projects.list({ ...page, search: query.text }, { signal })}
       columns={[
         { label: t('core:field.name'), text: (project) => project.name, maxWidth: 32 },
         {
@@ -24,7 +24,7 @@ export function ProjectsScreen({ isActive }: { isActive: boolean }): ReactNode {
         { label: t('core:field.genome'), text: (project) => project.genome_version },
         { label: t('core:field.owner'), text: (project) => project.owner.email },
       ]}
-      bindings={({ row: project }) => [
+      bindings={(project) => [
         {
           keys: ['Enter'],
           label: 'tui:keys.open',

@@ -1,13 +1,20 @@
 import type { ReactNode } from 'react';
+import { hasEnded } from '../../core/contract/jobs.js';
 import { TIMING } from '../../core/contract/limits.js';
 import type { Project } from '../../core/contract/projects.js';
 import type { Sample } from '../../core/contract/samples.js';
 import { EMPTY_VALUE, formatDate, formatNumber, formatPercent } from '../../core/format/values.js';
-import { ListScreen } from '../components/ListScreen.js';
+import { analyse, sampleBindings, uploadFolder } from '../actions/sample.js';
+import { ListScreen, useSearch } from '../components/ListScreen.js';
 import { useEnvironment } from '../environment.js';
 
-export function SamplesScreen({ isActive, project }: { isActive: boolean; project: Project }): ReactNode {
-  const { client, t, language, open } = useEnvironment();
+/** While something is under way. */
+const LIVE_MS = 1000;
+
+export function SamplesScreen({ project }: { project: Project }): ReactNode {
+  const environment = useEnvironment();
+  const { client, t, language, open, uploads } = environment;
+  const query = useSearch();
   const taskState = ({ task }: Sample) =>
     t(
       task?.status === 'running' && task.stage
@@ -16,12 +23,16 @@ export function SamplesScreen({ isActive, project }: { isActive: boolean; projec
     );
   return (
     <ListScreen<Sample>
-      isActive={isActive}
-      queryLabel={t('tui:search')}
+      query={query}
       empty={t('tui:noSamples')}
-      refreshMs={TIMING.taskPollMs}
-      fetchPage={(search, page, signal) =>
-        client.api.samples.list({ ...page, search, project_id: project.id, ordering: 'name' }, { signal })
+      refreshMs={(samples) =>
+        uploads.isBusy || samples.some(({ task }) => task && !hasEnded(task)) ? LIVE_MS : TIMING.taskPollMs
+      }
+      fetchPage={(page, signal) =>
+        client.api.samples.list(
+          { ...page, search: query.text, project_id: project.id, ordering: 'name' },
+          { signal },
+        )
       }
       columns={[
         { label: t('core:field.sample'), text: (sample) => sample.name, maxWidth: 28 },
@@ -35,6 +46,7 @@ export function SamplesScreen({ isActive, project }: { isActive: boolean; projec
           label: t('core:qc.verdict'),
           text: ({ qc }) => (qc?.verdict ? t(`qc:verdict.${qc.verdict}`) : EMPTY_VALUE),
         },
+        { label: t('core:field.status'), text: (sample) => t(`core:closing.${sample.status}`) },
         {
           label: t('core:qc.mean_dp'),
           text: ({ qc }) => formatNumber(qc?.mean_dp, language),
@@ -44,13 +56,26 @@ export function SamplesScreen({ isActive, project }: { isActive: boolean; projec
         { label: t('core:field.type'), text: (sample) => t(`core:type.${sample.type_vc}`) },
         { label: t('core:field.created'), text: (sample) => formatDate(sample.created) },
       ]}
-      notice={(sample) => sample?.task?.error?.detail}
-      bindings={({ row: sample }) => [
+      footnote={(sample) => sample?.task?.error?.detail}
+      bindings={(sample) => [
         {
           keys: ['Enter'],
           label: 'tui:keys.open',
           isHinted: true,
           run: () => sample && open({ screen: 'variants', sample }),
+        },
+        ...sampleBindings(environment, sample, { isHinted: true }),
+        {
+          keys: ['a'],
+          label: 'tui:keys.analyse',
+          isHinted: true,
+          run: () => sample && environment.act(() => analyse(environment, sample)),
+        },
+        {
+          keys: ['u'],
+          label: 'tui:keys.upload',
+          isHinted: true,
+          run: () => environment.act(() => uploadFolder(environment, project)),
         },
       ]}
     />

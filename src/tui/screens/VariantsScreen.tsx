@@ -1,77 +1,134 @@
 import { useState, type ReactNode } from 'react';
 import type { Sample } from '../../core/contract/samples.js';
-import { columnLabel, formatAllele, formatCell } from '../../core/format/variant-cell.js';
-import { COLUMNS, type ColumnKey } from '../../core/variants/columns.js';
+import { completeFilter } from '../../core/filter/complete.js';
+import { columnLabel, columnOf, formatAllele, formatCell } from '../../core/format/variant-cell.js';
+import { allPages } from '../../core/sdk/lookups.js';
 import type { VariantRow } from '../../core/variants/variant.js';
+import { sampleBindings } from '../actions/sample.js';
+import {
+  chooseColumns,
+  chooseGeneList,
+  chooseOrder,
+  choosePreset,
+  chooseTrio,
+  columnsFor,
+  TRIO_COLUMNS,
+  wholeFilter,
+  type View,
+} from '../actions/variant-view.js';
+import { variantBindings } from '../actions/variant.js';
+import type { GridColumn } from '../components/Grid.js';
 import { ListScreen } from '../components/ListScreen.js';
-import { useEnvironment } from '../environment.js';
+import { useEnvironment, type Environment } from '../environment.js';
+import { useLoad } from '../use-load.js';
 
-/** In the order in which they give way on a narrow terminal: the last go first. */
-const SHOWN: ColumnKey[] = [
-  'cdna',
-  'func',
-  'hz',
-  'clinvar_CLNSIG',
-  'protein',
-  'impact',
-  'gnomad_g_max',
-  'ab',
-  'read_depth',
-  'exon',
-  'dbsnp',
-];
+const HISTORY_LENGTH = 50;
 
-export function VariantsScreen({ isActive, sample }: { isActive: boolean; sample: Sample }): ReactNode {
-  const { client, t, language } = useEnvironment();
-  const [warnings, setWarnings] = useState<string[]>([]);
-  // With no gene model every gene is unknown, and the place is all that tells one row from another.
-  const hasGenes = 'genes' in (sample.result?.sources ?? {});
+const CHOOSERS = [
+  ['s', 'tui:keys.sort', chooseOrder],
+  ['v', 'tui:keys.columns', chooseColumns],
+  ['P', 'tui:keys.presets', choosePreset],
+  ['n', 'tui:keys.geneLists', chooseGeneList],
+  ['t', 'tui:keys.trio', chooseTrio],
+] as const;
+
+function gridColumns(
+  { t, language }: Environment,
+  sample: Sample,
+  keys: string[],
+  [order]: string[],
+): GridColumn<VariantRow>[] {
+  const column = (key: string): GridColumn<VariantRow> => ({
+    label: (order === key ? '↑' : order === `-${key}` ? '↓' : '') + columnLabel(key, language),
+    text: (row) => formatCell(row, key, language),
+    maxWidth: key === 'gene' ? 14 : 20,
+    isNumeric: /integer|decimal/.test(columnOf(key)?.type ?? ''),
+  });
   const place = { label: t('tui:place'), text: formatAllele };
-  const gene = {
-    label: columnLabel('gene', language),
-    text: (row: VariantRow) => formatCell(row, 'gene', language),
-    maxWidth: 12,
+  // With no gene model every gene is unknown, and the place is all that tells one row from another.
+  const [first, last] =
+    'genes' in (sample.result?.sources ?? {}) ? [column('gene'), place] : [place, column('gene')];
+  const marked = {
+    ...first,
+    label: `  ${first.label}`,
+    text: (row: VariantRow) => `${row.in_report ? '✓' : ' '} ${first.text(row)}`,
   };
-  const [first, last] = hasGenes ? [gene, place] : [place, gene];
+  return [marked, ...keys.map(column), last];
+}
+
+export function VariantsScreen({ sample }: { sample: Sample }): ReactNode {
+  const environment = useEnvironment();
+  const { client, t, language, preferences, remember, act, open } = environment;
+  const [view, setView] = useState<View>({ filter: '', ordering: [] });
+  const { data: lists = [] } = useLoad((signal) =>
+    allPages((page) => client.api.geneLists.list(page, { signal })),
+  );
+  const { filterHistory: history = [] } = preferences;
+  const keys = [...new Set([...(view.trio ? TRIO_COLUMNS : []), ...columnsFor(environment, sample)])];
+  const [filter, { ordering }] = [wholeFilter(view), view];
+  const calc_project_freq = keys.some((key) => columnOf(key)?.origin === 'cohort');
+
+  const setFilter = (text: string) => {
+    setView({ ...view, filter: text, preset: text === view.filter ? view.preset : undefined });
+    if (text) remember({ filterHistory: [...new Set([text, ...history])].slice(0, HISTORY_LENGTH) });
+  };
+  const [order] = ordering;
+  const shaping = [view.geneList && `@${view.geneList}`, view.trio?.model, view.preset ?? view.filter];
   return (
     <ListScreen<VariantRow>
-      isActive={isActive}
-      queryLabel={t('tui:filter')}
-      empty={t('tui:noVariants')}
-      fetchPage={async (filter, page, signal) => {
-        const found = await client.api.variants.list({ ...page, filter, sample_id: sample.id }, { signal });
-        setWarnings(found.warnings);
-        return found;
-      }}
-      columns={[
-        {
-          ...first,
-          label: `  ${first.label}`,
-          text: (row) => `${row.in_report ? '✓' : ' '} ${first.text(row)}`,
-        },
-        ...SHOWN.map((key) => ({
-          label: columnLabel(key, language),
-          text: (row: VariantRow) => formatCell(row, key, language),
-          maxWidth: 20,
-          isNumeric: /integer|decimal/.test(COLUMNS[key].type),
-        })),
-        last,
-      ]}
-      notice={(row) =>
-        warnings[0] ??
-        (row && [formatAllele(row), row.transcript, row.cdna, row.protein].filter(Boolean).join('  '))
-      }
-      bindings={({ row, change }) => [
-        {
-          keys: ['Space'],
-          label: 'tui:keys.include',
-          isHinted: true,
-          run: () =>
-            row &&
-            change(
-              client.api.variants.decide({ id: sample.id, variant_id: row.id, in_report: !row.in_report }),
+      query={{
+        text: view.filter,
+        set: setFilter,
+        question: {
+          prompt: t('tui:filter'),
+          history,
+          complete: (text) =>
+            completeFilter(
+              text,
+              lists.map(({ name }) => name),
             ),
         },
+      }}
+      source={`${filter}\n${ordering.join()}\n${calc_project_freq}`}
+      subtitle={[
+        ...shaping,
+        order &&
+          !keys.includes(order.replace('-', '')) &&
+          `${order.startsWith('-') ? '↓' : '↑'}${columnLabel(order.replace('-', ''), language)}`,
+      ]
+        .filter(Boolean)
+        .join('; ')}
+      empty={t(filter ? 'tui:noneInView' : 'tui:noVariants')}
+      fetchPage={(page, signal) =>
+        client.api.variants.list(
+          { ...page, filter, ordering, calc_project_freq, sample_id: sample.id },
+          { signal },
+        )
+      }
+      columns={gridColumns(environment, sample, keys, ordering)}
+      footnote={(row) =>
+        row &&
+        [formatAllele(row), row.transcript, row.cdna, row.protein, row.comment].filter(Boolean).join('  ')
+      }
+      bindings={(variant) => [
+        {
+          keys: ['Enter'],
+          label: 'tui:keys.open',
+          isHinted: true,
+          run: () => variant && open({ screen: 'variant', sample, variant }),
+        },
+        ...variantBindings(environment, sample, variant),
+        ...CHOOSERS.map(([key, label, choose]) => ({
+          keys: [key],
+          label,
+          isHinted: true,
+          run: () =>
+            act(async () => {
+              const changed = await choose(environment, view, sample);
+              setView((earlier) => ({ ...earlier, ...changed }));
+            }),
+        })),
+        ...sampleBindings(environment, sample),
       ]}
     />
   );

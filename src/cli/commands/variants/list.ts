@@ -1,49 +1,39 @@
-import { once } from 'node:events';
 import { allPages } from '../../../core/sdk/lookups.js';
-import { commaList } from '../../arguments.js';
-import { withServer } from '../../connect.js';
-import type { DefineCommand } from '../../context.js';
-import { requireProject, requireSample } from '../../find.js';
+import { sampleOf } from '../../find.js';
+import { writeOut } from '../../output/table.js';
 import { BRIEF_COLUMNS, variantLines } from '../../output/variant-table.js';
+import { COLUMNS, list, ONE_SAMPLE, verb, type OneSample } from '../../verb.js';
 
 /** Aligning needs every row in memory. Past this, a terminal gets the streamed TSV too. */
 const MOST_ALIGNED_ROWS = 5000;
 
-interface ListOptions {
-  project?: string;
+interface Input extends OneSample {
   filter?: string;
   sort?: string[];
-  columns?: string[];
 }
 
-export const define: DefineCommand = (command, context) => {
-  const { t, signal } = context;
-  command
-    .argument('<sample>', t('commands/variants:list.sample'))
-    .option('--project <name>', t('commands/variants:list.project'))
-    .option('--filter <expression>', t('commands/variants:list.filter'))
-    .option('--sort <columns>', t('commands/variants:list.sort'), commaList)
-    .option('--columns <columns>', t('commands/variants:list.columns'), commaList)
-    .action((name: string, { project, filter, sort, columns }: ListOptions) =>
-      withServer(context, async (connected) => {
-        const { api } = connected;
-        const sample = await requireSample(
-          connected,
-          name,
-          project ? await requireProject(connected, project) : undefined,
-        );
-        const selection = { sample_id: sample.id, filter, ordering: sort };
-        const { count, warnings } = await api.variants.list({ ...selection, page_size: 1 }, { signal });
-        warnings.forEach(context.say);
+export const listVariants = verb<Input>(
+  [...ONE_SAMPLE, '--filter <expression>', list('--sort <columns>'), COLUMNS],
+  async (connected, given) => {
+    const { api, signal, options } = connected;
+    const { columns } = options;
+    const sample = await sampleOf(connected, given);
+    const selection = { sample_id: sample.id, filter: given.filter, ordering: given.sort };
+    const { count, warnings, results } = await api.variants.list({ ...selection, page_size: 1 }, { signal });
+    warnings.forEach(connected.say);
 
-        if (process.stdout.isTTY && !context.options.json && !columns && count <= MOST_ALIGNED_ROWS) {
-          const rows = await allPages((page) => api.variants.list({ ...selection, ...page }, { signal }));
-          return variantLines(rows, BRIEF_COLUMNS, context.language).forEach(context.print);
-        }
-        const format = context.options.json ? 'json' : 'tsv';
-        const { body } = await api.variants.download({ ...selection, format, columns }, { signal });
-        for await (const chunk of body)
-          if (!process.stdout.write(chunk)) await once(process.stdout, 'drain', { signal });
-      }),
+    // A column that is not there is left for the server to name.
+    const isKnown = (columns ?? []).every((key) => key in (results[0] ?? {}));
+    if (process.stdout.isTTY && !options.json && isKnown && count <= MOST_ALIGNED_ROWS) {
+      const rows = await allPages((page) =>
+        api.variants.list({ ...selection, ...page, calc_project_freq: columns !== undefined }, { signal }),
+      );
+      return variantLines(rows, columns ?? BRIEF_COLUMNS, connected.language).forEach(connected.print);
+    }
+    const { body } = await api.variants.download(
+      { ...selection, columns, format: options.json ? 'json' : 'tsv' },
+      { signal },
     );
-};
+    for await (const chunk of body) await writeOut(connected, chunk);
+  },
+);

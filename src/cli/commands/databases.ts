@@ -1,0 +1,84 @@
+import type { MutationDatabase } from '../../core/contract/mutations.js';
+import { attach } from '../attach.js';
+import { chooseReference } from '../batch/destination.js';
+import { requireConsent } from '../confirm.js';
+import { requireDatabase } from '../find.js';
+import { IMPORT_FLAGS, reviewImport, type ImportFlags } from '../import-table.js';
+import { fields, type Field } from '../output/fields.js';
+import { saveAs } from '../output/save.js';
+import { printDone, printPages, printRecord } from '../output/table.js';
+import { LISTING, oneOf, verb, type Listing } from '../verb.js';
+
+const FIELDS: Field<MutationDatabase>[] = [
+  'id',
+  'name',
+  'mutations_count',
+  { key: 'public', value: (row) => row.public === 1 },
+  'genome_version',
+  'created',
+];
+const FORMATS = ['tsv', 'csv', 'xlsx'] as const;
+
+export const verbs = {
+  list: verb<Listing>(LISTING, (connected, { search }) =>
+    printPages(
+      connected,
+      (page) => connected.api.mutationDatabases.list({ ...page, search, ordering: 'id' }),
+      fields(connected, FIELDS),
+    ),
+  ),
+
+  create: verb<{ name: string; public?: boolean; reference?: string }>(
+    ['<name>', '--public', '--reference <name>'],
+    async (connected, given) => {
+      const reference = await chooseReference(connected, { reference: given.reference });
+      const made = await connected.api.mutationDatabases.create({
+        name: given.name,
+        public: given.public ? 1 : 0,
+        reference,
+      });
+      printRecord(connected, made, fields(connected, FIELDS));
+    },
+  ),
+
+  import: verb<ImportFlags & { database: string; build: string; reason?: string }>(
+    [
+      '<database>',
+      '<file>',
+      { usage: '--build <build>', isRequired: true },
+      '--reason <text>',
+      ...IMPORT_FLAGS,
+    ],
+    async (connected, given) => {
+      const { api, t } = connected;
+      const { id, name } = await requireDatabase(connected, given.database);
+      const file = await attach(connected, given.file, 'table');
+      const request = { id, file, build: given.build, reason: given.reason, skip_lines: given.skipLines };
+      const preview = await api.mutations.previewImport(request);
+      if (!reviewImport(connected, given, preview, ['line', 'given', 'cpra', 'status', 'errors', 'warnings']))
+        return;
+      for (const warning of preview.rows.flatMap(({ warnings }) => warnings)) connected.say(warning);
+      await requireConsent(connected, t('commands/databases:import.question', { name, file: given.file }));
+      const counts = await api.mutations.commitImport(request);
+      printDone(connected, counts, t('cli:import.done', counts));
+    },
+  ),
+
+  export: verb<{ database: string; format: (typeof FORMATS)[number]; out?: string }>(
+    ['<database>', oneOf('--format <format>', FORMATS, 'tsv'), '-o, --out <path>'],
+    async (connected, { database, format, out }) => {
+      const { id } = await requireDatabase(connected, database);
+      await saveAs(connected, await connected.api.mutations.export({ id, format }, connected), out);
+    },
+  ),
+
+  delete: verb<{ database: string; detach?: boolean }>(
+    ['<database>', '--detach'],
+    async (connected, { database, detach }) => {
+      const { id, name } = await requireDatabase(connected, database);
+      await requireConsent(connected, connected.t('cli:confirm.delete', { name }));
+      await connected.api.mutationDatabases.remove({ id, detach });
+      printDone(connected, { id }, connected.t('cli:done.deleted', { name }));
+    },
+  ),
+};

@@ -1,0 +1,102 @@
+import { panels, type Panel } from '../../core/contract/panels.js';
+import { readAssignments } from '../assignments.js';
+import { attach } from '../attach.js';
+import { requireConsent } from '../confirm.js';
+import type { Connected } from '../connect.js';
+import { requirePanel } from '../find.js';
+import { fields, type Field } from '../output/fields.js';
+import { printDone, printPages, printRecord } from '../output/table.js';
+import { COLUMNS, LISTING, verb, type Listing } from '../verb.js';
+
+const BRIEF: Field<Panel>[] = [
+  'id',
+  'slug',
+  'name',
+  { key: 'analysis_method', words: 'core:method.' },
+  'regions',
+  'bases',
+];
+const CHANGES = ['[fields...]', '--primers <bed>', '--hotspots <bed>'];
+
+interface Changes {
+  fields: string[];
+  bed?: string;
+  primers?: string;
+  hotspots?: string;
+}
+
+/** Under the names that `create` and `edit` take. */
+function show(connected: Connected, panel: Panel): void {
+  printRecord(
+    connected,
+    panel,
+    fields(
+      connected,
+      Object.keys(panel).map((key) => ({ key, label: key })),
+    ),
+  );
+}
+
+async function changesOf(connected: Connected, { fields: words, bed, primers, hotspots }: Changes) {
+  const changes = readAssignments(words, panels.create.input);
+  for (const [field, path] of Object.entries({
+    BEDFile: bed,
+    primers_BEDFile: primers,
+    hotspots_BEDFile: hotspots,
+  }))
+    if (path) changes[field] = await attach(connected, path, 'bed');
+  return changes;
+}
+
+export const verbs = {
+  list: verb<Listing>(LISTING, (connected, { search }) =>
+    printPages(
+      connected,
+      (page) => connected.api.panels.list({ ...page, search, ordering: 'id' }),
+      fields(connected, BRIEF),
+    ),
+  ),
+
+  show: verb<{ panel: string }>(['<panel>', COLUMNS], async (connected, { panel }) =>
+    show(connected, await requirePanel(connected, panel)),
+  ),
+
+  create: verb<Changes & { slug: string }>(
+    ['<slug>', { usage: '--bed <file>', isRequired: true }, ...CHANGES],
+    async (connected, given) => {
+      const { BEDFile, ...changes } = await changesOf(connected, given);
+      const defaults = {
+        slug: given.slug,
+        name: given.slug,
+        analysis_method: given.primers ? 'ampl' : 'zond',
+      } as const;
+      show(
+        connected,
+        await connected.api.panels.create({ ...defaults, ...changes, BEDFile: Number(BEDFile) }),
+      );
+    },
+  ),
+
+  edit: verb<Changes & { panel: string }>(
+    ['<panel>', '--bed <file>', ...CHANGES],
+    async (connected, given) => {
+      const panel = await requirePanel(connected, given.panel);
+      const files = {
+        BEDFile: panel.BEDFile.id,
+        primers_BEDFile: panel.primers_BEDFile?.id,
+        hotspots_BEDFile: panel.hotspots_BEDFile?.id,
+      };
+      show(
+        connected,
+        await connected.api.panels.update({ ...panel, ...files, ...(await changesOf(connected, given)) }),
+      );
+    },
+  ),
+
+  delete: verb<{ panel: string }>(['<panel>'], async (connected, given) => {
+    const { id, name } = await requirePanel(connected, given.panel);
+    await requireConsent(connected, connected.t('cli:confirm.delete', { name }));
+    await connected.api.panels.remove({ id });
+    printDone(connected, { id }, connected.t('cli:done.deleted', { name }));
+  }),
+};

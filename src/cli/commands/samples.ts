@@ -1,0 +1,108 @@
+import { TASK_STATUSES, type TaskStatus } from '../../core/contract/jobs.js';
+import { PATIENT_FIELDS } from '../../core/contract/patient.js';
+import { CLOSING_STATUSES, samples, type ClosingStatus, type Sample } from '../../core/contract/samples.js';
+import { readAssignments } from '../assignments.js';
+import { requireConsent } from '../confirm.js';
+import type { Connected } from '../connect.js';
+import { requireProject, requireSamples, sampleOf } from '../find.js';
+import { printBulk } from '../output/bulk.js';
+import { fields, type Field } from '../output/fields.js';
+import { printDone, printPages, printRecord } from '../output/table.js';
+import { COLUMNS, LISTING, ONE_SAMPLE, oneOf, verb, type Listing, type OneSample } from '../verb.js';
+import { define as coverage } from './coverage.js';
+import { close, reopen } from './samples/close.js';
+import { importTable } from './samples/import.js';
+import { log } from './samples/log.js';
+import { qc } from './samples/qc.js';
+
+const BRIEF: Field<Sample>[] = [
+  'id',
+  'name',
+  'project_id',
+  { key: 'type_vc', words: 'core:type.' },
+  { key: 'task', value: ({ task }) => task?.status ?? 'none', words: 'core:task.' },
+  'variants_count',
+  { key: 'verdict', value: ({ qc }) => qc?.verdict, words: 'qc:verdict.' },
+  { key: 'status', words: 'core:closing.' },
+  'run',
+];
+
+function show(connected: Connected, sample: Sample): void {
+  const columns = fields<Sample>(connected, [
+    ...BRIEF,
+    { key: 'gender', words: 'qc:sex.' },
+    'phenotypes',
+    ...(['patient_id', ...PATIENT_FIELDS] as const).filter((key) => sample[key] !== null),
+    'created',
+    { key: 'error', value: ({ task }) => task?.error?.detail },
+  ]);
+  printRecord(connected, sample, columns);
+}
+
+interface Filters extends Listing {
+  project?: string;
+  run?: string;
+  status?: ClosingStatus;
+  task?: TaskStatus;
+}
+
+export const verbs = {
+  list: verb<Filters>(
+    [
+      '--project <name>',
+      '--run <name>',
+      oneOf('--status <status>', CLOSING_STATUSES),
+      oneOf('--task <status>', TASK_STATUSES),
+      ...LISTING,
+    ],
+    async (connected, { project, status, task, ...filters }) => {
+      const project_id = project === undefined ? undefined : (await requireProject(connected, project)).id;
+      const query = { ...filters, project_id, status: status && [status], task_status: task && [task] };
+      await printPages(
+        connected,
+        (page) => connected.api.samples.list({ ...page, ...query, ordering: 'id' }),
+        fields(connected, BRIEF),
+      );
+    },
+  ),
+
+  show: verb<OneSample>([...ONE_SAMPLE, COLUMNS], async (connected, given) =>
+    show(connected, await sampleOf(connected, given)),
+  ),
+
+  edit: verb<OneSample & { fields: string[] }>([...ONE_SAMPLE, '<fields...>'], async (connected, given) => {
+    const edits = readAssignments(given.fields, samples.update.input.omit({ id: true }));
+    const { id } = await sampleOf(connected, given);
+    show(connected, await connected.api.samples.update({ ...edits, id }));
+  }),
+
+  import: importTable,
+  qc,
+  coverage,
+  log,
+
+  cancel: verb<OneSample>(ONE_SAMPLE, async (connected, given) => {
+    const { name, task } = await sampleOf(connected, given);
+    const isActive = task && task.status !== 'done' && task.status !== 'error';
+    const answer = isActive ? await connected.api.jobs.cancel({ id: task.id }) : (task ?? {});
+    printDone(
+      connected,
+      answer,
+      connected.t(isActive ? 'commands/samples:cancel.done' : 'commands/samples:cancel.idle', { name }),
+    );
+  }),
+
+  close,
+  reopen,
+
+  delete: verb<{ samples: string[]; project?: string }>(
+    ['<samples...>', '--project <name>'],
+    async (connected, given) => {
+      const found = await requireSamples(connected, given.samples, given.project);
+      const names = found.map(({ name }) => name).join(', ');
+      await requireConsent(connected, connected.t('commands/samples:delete.question', { names }));
+      const outcome = await connected.api.trash.deleteSamples({ ids: found.map(({ id }) => id) });
+      printBulk(connected, outcome, connected.t('cli:done.trashed', { name: names }));
+    },
+  ),
+};

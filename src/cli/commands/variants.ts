@@ -1,0 +1,42 @@
+import { columnLabel, formatCell, informativeColumns } from '../../core/format/variant-cell.js';
+import type { VariantRow } from '../../core/variants/variant.js';
+import type { Connected } from '../connect.js';
+import { cellOf, printDone, printRecord } from '../output/table.js';
+import { COLUMNS, verb } from '../verb.js';
+import { ONE_VARIANT, variantOf, type OneVariant } from './variants/find.js';
+import { listVariants } from './variants/list.js';
+
+async function decide(
+  connected: Connected,
+  given: OneVariant,
+  change: { in_report?: boolean; comment?: string },
+): Promise<void> {
+  const { sample, row } = await variantOf(connected, given);
+  const decision = await connected.api.variants.decide({ ...change, id: sample.id, variant_id: row.id });
+  const key = decision.in_report ? 'commands/variants:inReport' : 'commands/variants:notInReport';
+  printDone(connected, decision, connected.t(key, { variant: row.id, sample: sample.name }));
+}
+
+export const verbs = {
+  list: listVariants,
+
+  show: verb<OneVariant>([...ONE_VARIANT, COLUMNS], async (connected, given) => {
+    const { language } = connected;
+    const { row } = await variantOf(connected, given);
+    const columns = informativeColumns(row).map((key) => ({
+      key,
+      label: columnLabel(key, language),
+      value: () => cellOf(row[key as keyof VariantRow]),
+      text: () => formatCell(row, key, language),
+    }));
+    printRecord(connected, row, columns);
+  }),
+
+  include: verb<OneVariant>(ONE_VARIANT, (connected, given) => decide(connected, given, { in_report: true })),
+  exclude: verb<OneVariant>(ONE_VARIANT, (connected, given) =>
+    decide(connected, given, { in_report: false }),
+  ),
+  comment: verb<OneVariant & { text: string }>([...ONE_VARIANT, '<text>'], (connected, given) =>
+    decide(connected, given, { comment: given.text }),
+  ),
+};

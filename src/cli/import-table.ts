@@ -1,0 +1,38 @@
+import { InputError } from '../core/errors.js';
+import { commaList, positive } from './arguments.js';
+import type { Context } from './context.js';
+import { fields, type Field } from './output/fields.js';
+import { printTable } from './output/table.js';
+import type { Parameter } from './verb.js';
+
+export const IMPORT_FLAGS: Parameter[] = [
+  '--dry-run',
+  { usage: '--skip-lines <lines>', parse: (text, t) => commaList(text).map((line) => positive(line, t)) },
+];
+
+export interface ImportFlags {
+  file: string;
+  dryRun?: boolean;
+  skipLines?: number[];
+}
+
+interface Preview<Row> {
+  rows: Row[];
+  ignored_columns: string[];
+  can_commit: boolean;
+}
+
+/** Shows the rows of an import that is only tried, or that cannot go through. It says whether to go on and commit. */
+export function reviewImport<Row>(
+  context: Context,
+  { file, dryRun }: ImportFlags,
+  preview: Preview<Row>,
+  columns: Field<Row>[],
+): boolean {
+  if (preview.ignored_columns.length > 0)
+    context.say(context.t('cli:sheet.ignoredColumns', { file, columns: preview.ignored_columns.join(', ') }));
+  if (preview.can_commit && !dryRun) return true;
+  printTable(context, preview.rows, fields<Row>(context, columns));
+  if (!preview.can_commit) throw new InputError('cli:import.refused', { file });
+  return false;
+}

@@ -1,0 +1,130 @@
+import { randomUUID } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { resolve } from 'node:path';
+import type { Project } from '../../core/contract/projects.js';
+import { CLOSING_QUESTIONS, type Outcome } from '../../core/contract/reports.js';
+import type { Sample } from '../../core/contract/samples.js';
+import { VaryaError } from '../../core/errors.js';
+import { safeFileName } from '../../core/format/file-name.js';
+import { formatRoubles } from '../../core/format/values.js';
+import { saveDownload } from '../../core/node/files.js';
+import { ApiError, describeError } from '../../core/sdk/errors.js';
+import type { Environment } from '../environment.js';
+import type { Binding } from '../keyboard.js';
+
+/** Gives the sentence to show, or nothing if the person has backed out. */
+type Action = (environment: Environment, sample: Sample) => Promise<string | void>;
+
+const OUTCOMES: Outcome[] = ['positive', 'vus', 'negative', 'error'];
+
+/** No shell has seen what was typed. */
+const typedPath = (text: string) => resolve(text.replace(/^~(?=\/|$)/, homedir()));
+
+async function sign(
+  environment: Environment,
+  request: { id: number; status: Outcome; anyway?: boolean; qc_reason?: string },
+): Promise<string | void> {
+  const { client, t, language, ask, confirm } = environment;
+  try {
+    const { report } = await client.api.reports.close(request);
+    return report ? t('tui:close.done', { number: report.number }) : t('tui:close.awaitsSecond');
+  } catch (error) {
+    const code = error instanceof ApiError && error.code;
+    if (code === CLOSING_QUESTIONS.nothingIncluded && !request.anyway)
+      return (await confirm(describeError(error, language) ?? ''))
+        ? sign(environment, { ...request, anyway: true })
+        : undefined;
+    if (code !== CLOSING_QUESTIONS.qcFailed || request.qc_reason) throw error;
+    const qc_reason = await ask({ prompt: t('tui:close.qcReason') });
+    return qc_reason ? sign(environment, { ...request, qc_reason }) : undefined;
+  }
+}
+
+const closeOrReopen: Action = async (environment, { id }) => {
+  const { client, t, ask, choose, confirm } = environment;
+  const { name, status: current } = await client.api.samples.get({ id });
+  if (current !== 'open') {
+    const reason = await ask({ prompt: t('tui:close.reopenReason') });
+    return reason
+      ? client.api.reports.reopen({ id, reason }).then(() => t('tui:close.reopened', { name }))
+      : undefined;
+  }
+  const choices = OUTCOMES.map((value) => ({ value, label: t(`core:closing.${value}`) }));
+  const status = await choose({ title: t('tui:close.title', { name }), choices });
+  if (!status) return undefined;
+  const { count } = await client.api.variants
+    .list({ sample_id: id, filter: 'in_report = true', page_size: 1 })
+    .catch((error: unknown) => {
+      // A test can fail without ever giving a result.
+      if (status !== 'error') throw error;
+      return { count: 0 };
+    });
+  const isSure = await confirm(
+    t('tui:close.sure', { name, status: t(`core:closing.${status}`), variants: count }),
+  );
+  return isSure ? sign(environment, { id, status }) : undefined;
+};
+
+const conclude: Action = async ({ client, t, ask }, { id }) => {
+  const earlier = (await client.api.reports.review({ id })).conclusion;
+  const conclusion = await ask({ prompt: t('tui:conclusion'), initial: earlier });
+  if (conclusion !== undefined) return client.api.reports.edit({ id, conclusion }).then(() => t('tui:saved'));
+  return undefined;
+};
+
+const saveReport: Action = async ({ client, t, ask, confirm }, { id, name }) => {
+  const typed = await ask({ prompt: t('tui:report.file'), initial: `${safeFileName(name)}.pdf` });
+  if (!typed) return undefined;
+  const path = typedPath(typed);
+  if (existsSync(path) && !(await confirm(t('tui:report.replace', { path })))) return undefined;
+  const { status } = await client.api.samples.get({ id });
+  await saveDownload(
+    await client.api.reports.download({ id, format: /\.docx$/i.test(path) ? 'docx' : 'pdf' }),
+    path,
+  );
+  return t(status === 'open' ? 'tui:report.draftSaved' : 'tui:report.saved', { path });
+};
+
+export const analyse: Action = async ({ client, t, language, confirm }, { id, name }) => {
+  const quote = await client.api.billing.quote({ sample_ids: [id] });
+  const money = {
+    cost: formatRoubles(quote.total, language),
+    balance: formatRoubles(quote.balance, language),
+  };
+  if (!quote.is_enough) throw new VaryaError('core:billing.notEnough', money);
+  const question = quote.items[0]?.uses_package ? 'prepaid' : quote.total > 0 ? 'paid' : 'free';
+  if (!(await confirm(t(`tui:analyse.${question}`, { name, ...money })))) return undefined;
+  const request = { id, max_price: quote.total, idempotency_key: randomUUID() };
+  const { is_new } = await client.api.analyses.start(request, { retry: true });
+  return t(is_new ? 'tui:analyse.started' : 'tui:analyse.unchanged', { name });
+};
+
+export async function uploadFolder(
+  { client, t, ask, open, uploads }: Environment,
+  project: Project,
+): Promise<void> {
+  const typed = await ask({ prompt: t('tui:uploads.folder') });
+  if (!typed) return;
+  uploads.add(typedPath(typed), project, (error) => describeError(error, client.language) ?? '');
+  open({ screen: 'uploads' });
+}
+
+/** The keys that work wherever a sample is at hand. */
+export function sampleBindings(
+  environment: Environment,
+  sample: Sample | undefined,
+  { isHinted = false } = {},
+): Binding[] {
+  const show = (screen: 'quality' | 'coverage' | 'log') => () =>
+    sample && environment.open({ screen, sample });
+  const run = (action: Action) => () => sample && environment.act(() => action(environment, sample));
+  return [
+    { keys: ['i'], label: 'tui:keys.quality', isHinted, run: show('quality') },
+    { keys: ['e'], label: 'tui:keys.coverage', run: show('coverage') },
+    { keys: ['o'], label: 'tui:keys.log', run: show('log') },
+    { keys: ['M'], label: 'tui:keys.conclude', run: run(conclude) },
+    { keys: ['C'], label: 'tui:keys.close', isHinted, run: run(closeOrReopen) },
+    { keys: ['S'], label: 'tui:keys.saveReport', isHinted, run: run(saveReport) },
+  ];
+}

@@ -1,0 +1,134 @@
+// The choices that shape the variant table. Each gives what to change, or nothing if the person backs out.
+import type { Sample } from '../../core/contract/samples.js';
+import { printListName } from '../../core/filter/print.js';
+import { columnLabel } from '../../core/format/variant-cell.js';
+import { allPages } from '../../core/sdk/lookups.js';
+import { COLUMN_KEYS } from '../../core/variants/columns.js';
+import { INHERITANCE_MODELS } from '../../core/variants/inheritance.js';
+import type { Environment } from '../environment.js';
+
+export interface View {
+  filter: string;
+  ordering: string[];
+  /** The name of the preset that gave the filter, until that is edited. */
+  preset?: string;
+  geneList?: string;
+  /** With the family's columns. A model is also a filter. */
+  trio?: { model?: string };
+}
+
+type Chooser = (environment: Environment, view: View, sample: Sample) => Promise<Partial<View> | undefined>;
+
+/** In the order in which they give way on a narrow terminal: the last go first. */
+const USUAL_COLUMNS = [
+  'cdna',
+  'func',
+  'hz',
+  'clinvar_CLNSIG',
+  'xMD',
+  'protein',
+  'impact',
+  'gnomad_g_max',
+  'ab',
+  'read_depth',
+  'exon',
+  'dbsnp',
+];
+const SOMATIC_COLUMNS = [
+  'cdna',
+  'ab',
+  'tier',
+  'xMD_relevance',
+  'func',
+  'protein',
+  'read_depth',
+  'clinvar_CLNSIG',
+  'gnomad_g_max',
+  'hz',
+];
+export const TRIO_COLUMNS = ['cdna', 'hz', 'father', 'mother', 'models', 'possible_models', 'family_flags'];
+
+export const columnsFor = ({ preferences }: Environment, { type_vc }: Sample): string[] =>
+  preferences.variantColumns ?? (type_vc === 'somat' ? SOMATIC_COLUMNS : USUAL_COLUMNS);
+
+export function wholeFilter({ filter, geneList, trio }: View): string {
+  const more = [geneList && `gene in ${printListName(geneList)}`, trio?.model && `is ${trio.model}`].filter(
+    Boolean,
+  );
+  return more.length === 0 ? filter : [filter && `(${filter})`, ...more].filter(Boolean).join(' and ');
+}
+
+/** The shown ones first. */
+function columnChoices(environment: Environment, sample: Sample) {
+  const keys = new Set([...columnsFor(environment, sample), ...COLUMN_KEYS]);
+  return [...keys].map((value) => ({
+    value,
+    label: columnLabel(value, environment.language),
+    detail: value,
+  }));
+}
+
+export const chooseOrder: Chooser = async (environment, { ordering: [current] }, sample) => {
+  const { t, choose } = environment;
+  const choices = [{ value: '', label: t('tui:place') }, ...columnChoices(environment, sample)];
+  const key = await choose({ title: t('tui:view.sort'), choices, initial: current?.replace('-', '') });
+  if (key === undefined) return undefined;
+  return { ordering: key === '' ? [] : [key === current ? `-${key}` : key] };
+};
+
+export const chooseColumns: Chooser = async (environment, _view, sample) => {
+  const choices = columnChoices(environment, sample).filter(({ value }) => value !== 'gene');
+  const chosen = await environment.chooseMany({
+    title: environment.t('tui:view.columns'),
+    choices,
+    marked: columnsFor(environment, sample),
+  });
+  if (chosen) environment.remember({ variantColumns: chosen.length > 0 ? chosen : USUAL_COLUMNS });
+  return undefined;
+};
+
+export const choosePreset: Chooser = async ({ client, t, choose }, _view, { type_vc }) => {
+  const { results } = await client.api.presets.list({ type_vc });
+  const choices = results.map((value) => ({
+    value,
+    label: value.name,
+    detail: value.description || value.filter,
+  }));
+  const preset = await choose({ title: t('tui:view.preset'), choices });
+  return preset && { filter: preset.filter, ordering: preset.ordering, preset: preset.name };
+};
+
+export const chooseGeneList: Chooser = async ({ client, t, choose }, { geneList }) => {
+  const lists = await allPages((page) => client.api.geneLists.list({ ...page, ordering: 'name' }));
+  const choices = lists.map(({ name, genes_count }) => ({
+    value: name,
+    label: name,
+    detail: t('tui:view.genes', { genes: genes_count }),
+  }));
+  const name = await choose({
+    title: t('tui:view.geneList'),
+    choices: [{ value: '', label: t('tui:view.allGenes') }, ...choices],
+    initial: geneList,
+  });
+  return name === undefined ? undefined : { geneList: name || undefined };
+};
+
+export const chooseTrio: Chooser = async ({ client, t, choose }, { trio }, { id }) => {
+  const { relatives, warnings } = await client.api.families.get({ id });
+  const family =
+    relatives.map(({ role, name }) => `${t(`tui:view.${role}`)}: ${name}`).join('; ') ||
+    t('tui:view.noFamily');
+  const choices = [
+    { value: 'all', label: t('tui:view.trioAll') },
+    ...INHERITANCE_MODELS.map((value) => ({ value, label: t(`review:model.${value}`) })),
+    { value: 'compound_het', label: t('tui:view.compoundHet') },
+    { value: 'off', label: t('tui:view.trioOff') },
+  ];
+  const model = await choose<string>({
+    title: [`${family}.`, ...warnings].join(' '),
+    choices,
+    initial: trio?.model,
+  });
+  if (model === undefined) return undefined;
+  return { trio: model === 'off' ? undefined : { model: model === 'all' ? undefined : model } };
+};

@@ -1,0 +1,124 @@
+import { Box, Text } from 'ink';
+import { useContext, useEffect, useState, type ReactNode } from 'react';
+import stringWidth from 'string-width';
+import { plainText } from '../../core/format/plain-text.js';
+import { describeError } from '../../core/sdk/errors.js';
+import { ActiveContext, useBodySize, useEnvironment } from '../environment.js';
+import { runBinding, type Binding } from '../keyboard.js';
+import { fit, wrap, type Line } from '../text.js';
+import { LineInput } from './LineInput.js';
+import { Lines } from './Lines.js';
+import { Menu } from './Menu.js';
+
+export interface FrameProps {
+  bindings: Binding[];
+  /** After the breadcrumbs, such as the filter. */
+  subtitle?: string;
+  /** At the right of the title, such as the cursor's place. */
+  status?: string;
+  /** Under the body, unless there is an error or news of an action. */
+  footnote?: string;
+  /** Why the screen's data could not be loaded. */
+  error?: unknown;
+  children: ReactNode;
+}
+
+const KEYS_WIDTH = 8;
+
+/** In as many columns as it takes to fit the height. */
+function helpLines(entries: { keys: string; label: string }[], width: number, height: number): Line[] {
+  const columns = Math.ceil(entries.length / height);
+  const rows = Math.ceil(entries.length / columns);
+  return Array.from({ length: rows }, (_, row) =>
+    entries
+      .filter((_entry, at) => at % rows === row)
+      .flatMap(({ keys, label }) => [
+        { text: ` ${fit(keys, KEYS_WIDTH)}`, bold: true },
+        fit(label, Math.floor(width / columns) - KEYS_WIDTH - 1),
+      ]),
+  );
+}
+
+/** The first hint, which is for the help, always shows. Of the others, those that fit. */
+function hintLine(hints: string[], width: number): string {
+  return hints.reduce((line, hint) => (stringWidth(`${line}  ${hint}`) <= width ? `${line}  ${hint}` : line));
+}
+
+/** What every screen has around it: breadcrumbs, notices, hints, help, dialogs and the keys that work everywhere. */
+export function Frame({ bindings: own, subtitle, status, footnote, error, children }: FrameProps): ReactNode {
+  const { t, language, breadcrumbs, dialog, notice, takeKeys, act, open, back, quit, toggleLanguage } =
+    useEnvironment();
+  const isActive = useContext(ActiveContext);
+  const { width, height } = useBodySize();
+  const [isHelpShown, showHelp] = useState(false);
+  const common: Binding[] = [
+    { keys: ['Esc'], label: 'tui:keys.back', isHinted: true, run: back },
+    { keys: ['U'], label: 'tui:keys.uploads', run: () => open({ screen: 'uploads' }) },
+    { keys: ['r'], label: 'tui:keys.reload', run: () => act(async () => {}) },
+    { keys: ['L'], label: 'tui:keys.language', run: toggleLanguage },
+    { keys: ['q'], label: 'tui:keys.quit', isHinted: true, run: quit },
+  ];
+  const bindings: Binding[] = [
+    { keys: ['?'], label: 'tui:keys.help', isHinted: true, run: () => showHelp(true) },
+    ...own,
+    ...common.filter(({ keys: [key = ''] }) => !own.some(({ keys }) => keys.includes(key))),
+  ];
+  useEffect(() => {
+    if (isActive && !dialog)
+      takeKeys((press) => (isHelpShown ? showHelp(false) : runBinding(bindings, press)));
+  });
+  if (!isActive) return null;
+
+  const failure = error ? describeError(error, language) : null;
+  const isError = notice ? notice.isError : Boolean(failure);
+  const color = isError ? 'red' : notice ? 'green' : 'yellow';
+  const [first = '', ...rest] = wrap(
+    (isError ? '✗ ' : '') + (notice?.text ?? failure ?? footnote ?? ''),
+    width,
+  );
+  const hints = dialog
+    ? t(dialog.kind === 'selection' && dialog.marked ? 'tui:markHints' : 'tui:menuHints')
+    : hintLine(
+        bindings.flatMap(({ keys, label, isHinted }) => (isHinted ? `${keys[0]} ${t(label)}` : [])),
+        width,
+      );
+  const help = () =>
+    helpLines(
+      bindings.map(({ keys, label }) => ({ keys: keys.join(' '), label: t(label) })),
+      width,
+      height,
+    );
+  return (
+    <Box flexDirection="column" width={width}>
+      <Box justifyContent="space-between" gap={2}>
+        <Text bold color="cyan" wrap="truncate-start">
+          {plainText(breadcrumbs.join(' › '))}
+          {subtitle && <Text color="yellow">{`  [${fit(subtitle, Math.floor(width / 2)).trimEnd()}]`}</Text>}
+        </Text>
+        <Box flexShrink={0}>
+          <Text>{status}</Text>
+        </Box>
+      </Box>
+      <Box flexDirection="column" height={height} overflow="hidden">
+        {dialog?.kind === 'selection' ? (
+          <Menu key={dialog.id} dialog={dialog} />
+        ) : isHelpShown ? (
+          <Lines lines={help()} />
+        ) : (
+          children
+        )}
+      </Box>
+      {dialog?.kind === 'question' ? (
+        <LineInput key={dialog.id} dialog={dialog} />
+      ) : (
+        <Lines
+          lines={[
+            [{ text: first || ' ', color }],
+            [{ text: rest.join(' ') || ' ', color }],
+            [{ text: hints, dimColor: true }],
+          ]}
+        />
+      )}
+    </Box>
+  );
+}

@@ -1,0 +1,117 @@
+import { useInput, type Key } from 'ink';
+import { useCallback, useEffect, useRef, useState } from 'react';
+import type { MessageKey } from '../core/i18n/translate.js';
+
+/** A key and what it does. The hint line and the help are built from these. */
+export interface Binding {
+  /** Characters, or the names in `SPECIAL_KEYS`. The first is the one that a hint shows. */
+  keys: string[];
+  label: MessageKey;
+  /** Also on the hint line. */
+  isHinted?: boolean;
+  run(): void;
+}
+
+export interface Press {
+  /** As a binding names it, whatever the keyboard's layout. */
+  name: string;
+  /** What it types; empty for a special key. */
+  text: string;
+}
+
+/** `takeText` gives at once the characters that wait behind this press, as after a paste. */
+export type KeyHandler = (press: Press, takeText: () => string) => void;
+
+const SPECIAL_KEYS = {
+  upArrow: '↑',
+  downArrow: '↓',
+  leftArrow: '←',
+  rightArrow: '→',
+  pageUp: 'PgUp',
+  pageDown: 'PgDn',
+  home: 'Home',
+  end: 'End',
+  return: 'Enter',
+  escape: 'Esc',
+  tab: 'Tab',
+  backspace: 'Backspace',
+  // Ink reports the usual Backspace, which sends DEL, as this.
+  delete: 'Backspace',
+} satisfies Partial<Record<keyof Key, string>>;
+
+const CONTROLS: Record<string, string | undefined> = {
+  '\r': 'Enter',
+  '\n': 'Enter',
+  '\t': 'Tab',
+  '\u007F': 'Backspace',
+};
+
+/** The same physical keys, so that nobody has to switch layouts to move around. */
+const RUSSIAN = 'йцукенгшщзфывапролдячсмитьЙЦУКЕНГШЩЗФЫВАПРОЛДЯЧСМИТЬ.,';
+const LATIN = 'qwertyuiopasdfghjklzxcvbnmQWERTYUIOPASDFGHJKLZXCVBNM/?';
+
+function pressOf(letter: string): Press {
+  const code = letter.charCodeAt(0);
+  const control = CONTROLS[letter] ?? (code < 0x20 ? `^${String.fromCharCode(code + 0x60)}` : undefined);
+  if (control) return { name: control, text: '' };
+  return { name: letter === ' ' ? 'Space' : (LATIN[RUSSIAN.indexOf(letter)] ?? letter), text: letter };
+}
+
+/** Over a slow link, several key presses can arrive as one input. */
+function pressesOf(input: string, key: Key): Press[] {
+  const special = Object.entries(SPECIAL_KEYS).find(([name]) => key[name as keyof Key]);
+  if (special) return [{ name: special[1], text: '' }];
+  if (key.ctrl) return [{ name: `^${input}`, text: '' }];
+  return key.meta ? [] : [...input].map(pressOf);
+}
+
+/**
+ * Hands the presses to whoever took the keys last, one for each frame, so that a key typed ahead meets the screen
+ * that the one before it has opened. It gives the function by which to take them.
+ */
+export function useKeyboard(beforePress: () => void): (handler: KeyHandler) => void {
+  const waiting = useRef<Press[]>([]);
+  const handler = useRef<KeyHandler>(undefined);
+  const [turn, setTurn] = useState(0);
+  useInput((input, key) => {
+    waiting.current.push(...pressesOf(input, key));
+    setTurn((last) => last + 1);
+  });
+  useEffect(() => {
+    const takeText = () => {
+      const end = waiting.current.findIndex(({ text }) => !text);
+      return waiting.current
+        .splice(0, end < 0 ? Infinity : end)
+        .map(({ text }) => text)
+        .join('');
+    };
+    const timer = setImmediate(() => {
+      const press = waiting.current.shift();
+      if (!press) return;
+      beforePress();
+      handler.current?.(press, takeText);
+      setTurn((last) => last + 1);
+    });
+    return () => clearImmediate(timer);
+  }, [turn, beforePress]);
+  return useCallback((next) => void (handler.current = next), []);
+}
+
+export const clamp = (value: number, least: number, most: number): number =>
+  Math.max(Math.min(value, most), least);
+
+/** The keys that move through rows, for any screen. */
+export function movement(move: (rows: number) => void, pageRows: number): Binding[] {
+  return [
+    { keys: ['↓', 'j'], label: 'tui:keys.down', run: () => move(1) },
+    { keys: ['↑', 'k'], label: 'tui:keys.up', run: () => move(-1) },
+    { keys: ['PgDn', 'f'], label: 'tui:keys.pageDown', run: () => move(pageRows) },
+    { keys: ['PgUp', 'b'], label: 'tui:keys.pageUp', run: () => move(-pageRows) },
+    { keys: ['Home', 'g'], label: 'tui:keys.first', run: () => move(-Infinity) },
+    { keys: ['End', 'G'], label: 'tui:keys.last', run: () => move(Infinity) },
+  ];
+}
+
+export function runBinding(bindings: Binding[], { name }: Press): void {
+  bindings.find(({ keys }) => keys.includes(name))?.run();
+}

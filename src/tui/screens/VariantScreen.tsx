@@ -1,0 +1,129 @@
+import type { ReactNode } from 'react';
+import type { Worksheet } from '../../core/contract/classification.js';
+import type { Sample } from '../../core/contract/samples.js';
+import { formatDate } from '../../core/format/values.js';
+import { columnLabel, formatCell, informativeColumns } from '../../core/format/variant-cell.js';
+import { getVariant } from '../../core/sdk/lookups.js';
+import { RELEVANCE_NUMERALS } from '../../core/variants/classes.js';
+import type { VariantRow } from '../../core/variants/variant.js';
+import { sampleBindings } from '../actions/sample.js';
+import { variantBindings } from '../actions/variant.js';
+import { TextScreen } from '../components/TextScreen.js';
+import { useBodySize, useEnvironment, type Environment } from '../environment.js';
+import { heading, labelled, wrap, type Line } from '../text.js';
+import { useLoad } from '../use-load.js';
+
+/** What a reviewer looks at first. These show even when they are empty. */
+const LEADING = [
+  'gene',
+  'transcript',
+  'cdna',
+  'protein',
+  'func',
+  'hz',
+  'read_depth',
+  'ab',
+  'clinvar_CLNSIG',
+  'gnomad_g_max',
+  'xMD',
+  'in_report',
+];
+const IN_TITLE = ['chrom', 'pos', 'ref', 'alt'];
+
+type Pairs = [string, string][];
+
+function suggestion({ t }: Environment, { acmg, amp }: Worksheet): [title: string, Pairs] {
+  if (amp) {
+    const scored = amp.criteria.filter(({ decided, suggested }) => (decided ?? suggested).score);
+    const title = t('tui:variant.amp', {
+      tier: RELEVANCE_NUMERALS[amp.suggested_tier - 1] ?? '',
+      points: amp.tier_score,
+    });
+    return [
+      title,
+      scored.map(({ code, decided, suggested }) => [
+        `${code} ${(decided ?? suggested).score}`,
+        decided?.comment || suggested.evidence,
+      ]),
+    ];
+  }
+  const met = acmg?.criteria.filter(({ points }) => points !== 0) ?? [];
+  const title = t('tui:variant.acmg', {
+    class: t(`mutations:class.${acmg?.suggested_class ?? 'NOCLASS'}`),
+    points: acmg?.points ?? 0,
+  });
+  return [
+    title,
+    met.map(({ code, points, decided, suggested }) => [
+      `${code} ${points > 0 ? '+' : ''}${points}`,
+      decided?.comment || suggested.evidence,
+    ]),
+  ];
+}
+
+function variantLines(
+  environment: Environment,
+  row: VariantRow,
+  worksheet: Worksheet,
+  width: number,
+): Line[] {
+  const { t, language } = environment;
+  const cells = (keys: string[]): Pairs =>
+    keys.map((key) => [columnLabel(key, language), formatCell(row, key, language)]);
+  const section = (title: string, pairs: Pairs) =>
+    pairs.length > 0 ? [[], heading(title), ...labelled(pairs, width)] : [];
+  const [suggested, criteria] = suggestion(environment, worksheet);
+  const remarks: Pairs = worksheet.classified?.conclusion
+    ? [[t('tui:conclusion'), worksheet.classified.conclusion]]
+    : [];
+  const leading = [...LEADING, ...(row.comment ? ['comment'] : [])];
+  return [
+    ...labelled([...cells(leading), ...remarks], width),
+    [],
+    heading(suggested),
+    ...labelled(criteria, width),
+    ...worksheet.cautions.flatMap((caution) =>
+      wrap(`! ${caution}`, width).map((text): Line => [{ text, color: 'yellow' }]),
+    ),
+    ...section(
+      t('tui:variant.more'),
+      cells(informativeColumns(row).filter((key) => ![...leading, ...IN_TITLE].includes(key))),
+    ),
+    ...section(
+      t('tui:variant.transcripts'),
+      (row.transcripts ?? []).map(({ transcript, gene, cdna, protein, func }) => [
+        transcript,
+        [gene, cdna, protein, func].filter(Boolean).join('  '),
+      ]),
+    ),
+    ...section(
+      t('tui:variant.history'),
+      worksheet.history.map(({ created, user, pathogen_class, reason }) => [
+        formatDate(created),
+        [t(`mutations:class.${pathogen_class ?? 'NOCLASS'}`), user, reason].filter(Boolean).join(', '),
+      ]),
+    ),
+  ];
+}
+
+export function VariantScreen({ sample, variant }: { sample: Sample; variant: VariantRow }): ReactNode {
+  const environment = useEnvironment();
+  const { client } = environment;
+  const { width } = useBodySize();
+  const { data, error } = useLoad((signal) =>
+    Promise.all([
+      getVariant(client, { sample_id: sample.id, id: variant.id }, { signal }),
+      client.api.classification.get({ id: sample.id, variant_id: variant.id }, { signal }),
+    ]),
+  );
+  return (
+    <TextScreen
+      lines={data && variantLines(environment, ...data, width)}
+      error={error}
+      bindings={[
+        ...variantBindings(environment, sample, data?.[0]),
+        ...sampleBindings(environment, sample, { isHinted: true }),
+      ]}
+    />
+  );
+}
