@@ -1,4 +1,4 @@
-import { stat } from 'node:fs/promises';
+import { mkdir, stat } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { InputError } from '../../core/errors.js';
 import { safeFileName } from '../../core/format/file-name.js';
@@ -24,6 +24,7 @@ export async function saveAs(context: Context, download: Download, out = '.'): P
     for await (const _ of download.body) break;
     throw new InputError('cli:save.exists', { path });
   }
+  if (isFolder) await mkdir(out, { recursive: true });
   await saveDownload(download, path);
   context.print(context.options.json ? JSON.stringify({ path }) : plainText(path));
 }
