@@ -1,8 +1,11 @@
 // Objects are named by name or by id. A name wins, since samples are often named by numbers.
+import type { MutationType } from '../core/analysis/kinds.js';
 import type { User } from '../core/contract/accounts.js';
 import type { Page } from '../core/contract/common.js';
+import type { GeneList } from '../core/contract/gene-lists.js';
 import type { MutationDatabase } from '../core/contract/mutations.js';
 import type { Panel } from '../core/contract/panels.js';
+import type { Preset } from '../core/contract/presets.js';
 import type { Project } from '../core/contract/projects.js';
 import type { Sample } from '../core/contract/samples.js';
 import { InputError } from '../core/errors.js';
@@ -146,3 +149,15 @@ export const requireDatabase = ({ api }: Connected, given: string): Promise<Muta
 
 export const requireUser = ({ api }: Connected, given: string): Promise<User> =>
   requireListed('user', given, api.users.list, ({ email }) => [email]);
+
+export const requireGeneList = ({ api }: Connected, given: string): Promise<GeneList> =>
+  requireListed('geneList', given, api.geneLists.list, byName);
+
+/** A built-in one also goes by its slug, which is the same in both languages. */
+export const requirePreset = ({ api }: Connected, given: string, type_vc?: MutationType): Promise<Preset> =>
+  requireListed(
+    'preset',
+    given,
+    () => api.presets.list({ type_vc }),
+    ({ name, slug }) => [name, slug],
+  );

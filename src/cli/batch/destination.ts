@@ -45,6 +45,7 @@ export interface DestinationOptions extends ReferenceChoice {
   patient?: string;
   run?: string;
   control?: string[];
+  ped?: string;
   replace?: boolean;
 }
 

@@ -16,7 +16,8 @@ import {
 } from './analyses.js';
 import { prepareDestination, type Destination, type DestinationOptions } from './destination.js';
 import { sizeOfFiles, type LocalFile, type PlannedItem } from './inputs.js';
-import { tryStep } from './item.js';
+import { tryStep, type BatchItem } from './item.js';
+import { linkRelatives } from './pedigree.js';
 import { registerSample } from './register.js';
 import { writeResultFolder, type FolderOptions } from './result-folder.js';
 import { linkFiles, uploadFiles, type SendFile } from './send-files.js';
@@ -106,6 +107,13 @@ export async function runBatch(
   const destination = await prepareDestination(connected, options, items);
   await requireWritable(options.out);
   if (connected.isHomeOwner) await setUpPrograms(connected);
+  const writeFolder = async (item: BatchItem) => {
+    if (item.sample)
+      item.folder = await writeResultFolder(connected, item.sample, {
+        ...options,
+        keepCurrent: !options.ped,
+      });
+  };
   await cancellingOnInterrupt(connected, items, () =>
     withProgress(connected, async (progress) => {
       // Controls go first, so that the other samples' reports can say whether their run was clean.
@@ -113,11 +121,13 @@ export async function runBatch(
       for (const group of [items.filter(isControl), items.filter((item) => !isControl(item))]) {
         const batch = { items: group, destination, mayLink: connected.isHomeOwner };
         await sendSamples(connected, progress, batch, options);
-        await awaitAnalyses(connected, progress, group, async (item) => {
-          if (item.sample)
-            item.folder = await writeResultFolder(connected, item.sample, { ...options, keepCurrent: true });
-        });
+        await awaitAnalyses(connected, progress, group, options.ped ? undefined : writeFolder);
       }
+      if (!options.ped) return;
+      // A family's folders wait for all its members, whose genotypes are columns of each other's tables.
+      for (const warning of await linkRelatives(connected, destination.project, options.ped))
+        progress.say(warning);
+      for (const item of items) await tryStep(item, () => writeFolder(item));
     }),
   );
   return destination;

@@ -9,10 +9,12 @@ import { groupBySheet, type PathRow } from '../../core/fastq/sheet.js';
 import { translate, type Translate } from '../../core/i18n/translate.js';
 import type { Context } from '../context.js';
 import { itemsOf, listFastqs, localFile, planSamples, type LocalFile, type PlannedItem } from './inputs.js';
+import { addSexes } from './pedigree.js';
 
 export interface SheetOptions {
   sheet?: string;
   patients?: string;
+  ped?: string;
   sample?: string;
 }
 
@@ -29,7 +31,8 @@ const INNER_FOLDER =
 export function addSheetOptions(command: Command, t: Translate): Command {
   return command
     .addOption(new Option('--sheet <file>', t('cli:sheet.sheet')).conflicts('sample'))
-    .option('--patients <file>', t('cli:sheet.patients'));
+    .option('--patients <file>', t('cli:sheet.patients'))
+    .option('--ped <file>', t('cli:sheet.ped'));
 }
 
 async function runFolderName(paths: string[]): Promise<string | undefined> {
@@ -122,11 +125,7 @@ async function planBySheet(context: Context, paths: string[], file: string): Pro
 }
 
 /** Any mistake in the table stops the batch before it begins: a report must not go out under another's name. */
-export async function addPatients(
-  { say, t, language }: Context,
-  items: PlannedItem[],
-  file: string,
-): Promise<void> {
+async function addPatients({ say, t, language }: Context, items: PlannedItem[], file: string): Promise<void> {
   const { readSampleTable } = await import('../../genomics/formats/sample-table.js');
   const { rows, ignored } = await readSampleTable({ path: file, name: file });
   const problems = rows
@@ -143,6 +142,16 @@ export async function addPatients(
       throw new InputError('cli:sheet.otherSex', { file, line: row.line, name: item.name });
     item.fields = { ...item.fields, ...values, ...(gender !== 'unknown' && { gender }) };
   }
+}
+
+/** Gives the items what the table of patients and the pedigree say of them. */
+export async function addPeople(
+  context: Context,
+  items: PlannedItem[],
+  { patients, ped }: SheetOptions,
+): Promise<void> {
+  if (patients) await addPatients(context, items, patients);
+  if (ped) await addSexes(items, ped);
 }
 
 /** The samples that these files and folders hold, by the sheet if there is one and else by the files' names. */

@@ -5,6 +5,7 @@ import { withProgress, type Progress } from '../output/progress.js';
 import { awaitAnalyses, cancellingOnInterrupt, setUpPrograms, type AnalysisOptions } from './analyses.js';
 import { prepareDestination, type DestinationOptions } from './destination.js';
 import type { PlannedItem } from './inputs.js';
+import { linkRelatives } from './pedigree.js';
 import { sendSamples } from './run-batch.js';
 import { planReads } from './sheets.js';
 
@@ -27,6 +28,9 @@ export async function uploadBatch(
         { items, destination, mayLink: false },
         isAnalysed ? options : undefined,
       );
+      if (options.ped)
+        for (const warning of await linkRelatives(connected, destination.project, options.ped))
+          progress.say(warning);
       if (options.wait) await awaitAnalyses(connected, progress, items);
     }),
   );

@@ -3,7 +3,7 @@ import { addAnalysisOptions } from '../batch/analyses.js';
 import { addDestinationOptions } from '../batch/destination.js';
 import { planInputs } from '../batch/imports.js';
 import { runBatch, type RunOptions } from '../batch/run-batch.js';
-import { addPatients, addSheetOptions, type SheetOptions } from '../batch/sheets.js';
+import { addPeople, addSheetOptions, type SheetOptions } from '../batch/sheets.js';
 import { reportBatch } from '../batch/summary.js';
 import { withServer } from '../connect.js';
 import type { DefineCommand } from '../context.js';
@@ -19,7 +19,7 @@ export const define: DefineCommand = (command, context) => {
     .option('--bam', t('commands/export:bam'))
     .action(async (paths: string[], given: RunOptions & SheetOptions) => {
       const { items, run } = await planInputs(context, paths, given);
-      if (given.patients) await addPatients(context, items, given.patients);
+      await addPeople(context, items, given);
       const options = { ...given, run: given.run ?? run };
       if (items.every(({ failure }) => failure)) return reportBatch(context, items);
       const { project } = await withServer(context, (connected) => runBatch(connected, items, options));

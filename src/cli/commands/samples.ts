@@ -13,6 +13,7 @@ import { define as coverage } from './coverage.js';
 import { close, reopen } from './samples/close.js';
 import { importTable } from './samples/import.js';
 import { log } from './samples/log.js';
+import { pedigree } from './samples/pedigree.js';
 import { qc } from './samples/qc.js';
 
 const BRIEF: Field<Sample>[] = [
@@ -77,6 +78,7 @@ export const verbs = {
   }),
 
   import: importTable,
+  pedigree,
   qc,
   coverage,
   log,

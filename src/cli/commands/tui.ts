@@ -22,7 +22,7 @@ export const define: DefineCommand = (command, context) => {
         {
           client,
           preferences: { variantColumns, filterHistory },
-          remember: (changed) => settings.set(changed),
+          remember: (changed) => settings.set({ ...settings.store, ...changed }),
           upload: queuedUpload(connected),
         },
         signal,

@@ -7,7 +7,7 @@ import { showPlan } from '../batch/dry-run.js';
 import { listFastqs, type LocalFile } from '../batch/inputs.js';
 import { tryStep, type BatchItem } from '../batch/item.js';
 import { uploadFiles } from '../batch/send-files.js';
-import { addPatients, addSheetOptions, planReads, type SheetOptions } from '../batch/sheets.js';
+import { addPeople, addSheetOptions, planReads, type SheetOptions } from '../batch/sheets.js';
 import { batchExitCode, reportBatch } from '../batch/summary.js';
 import { uploadBatch, type UploadOptions } from '../batch/upload-batch.js';
 import { withServer, type Connected } from '../connect.js';
@@ -57,7 +57,7 @@ export const define: DefineCommand = (command, context) => {
       return withServer(context, (connected) => uploadOnly(connected, files));
     }
     const { items, run } = await planReads(context, paths, given);
-    if (given.patients) await addPatients(context, items, given.patients);
+    await addPeople(context, items, given);
     const options = { ...given, run: given.run ?? run };
     if (given.dryRun) return showPlan(context, items, options);
     await withServer(context, (connected) => uploadBatch(connected, items, options));

@@ -3,8 +3,10 @@ import type { VariantRow } from '../../core/variants/variant.js';
 import type { Connected } from '../connect.js';
 import { cellOf, printDone, printRecord } from '../output/table.js';
 import { COLUMNS, verb } from '../verb.js';
+import { classify } from './variants/classify.js';
 import { ONE_VARIANT, variantOf, type OneVariant } from './variants/find.js';
-import { listVariants } from './variants/list.js';
+import { filterVariants, listVariants } from './variants/list.js';
+import { search } from './variants/search.js';
 
 async function decide(
   connected: Connected,
@@ -19,6 +21,7 @@ async function decide(
 
 export const verbs = {
   list: listVariants,
+  filter: filterVariants,
 
   show: verb<OneVariant>([...ONE_VARIANT, COLUMNS], async (connected, given) => {
     const { language } = connected;
@@ -32,6 +35,8 @@ export const verbs = {
     printRecord(connected, row, columns);
   }),
 
+  search,
+  classify,
   include: verb<OneVariant>(ONE_VARIANT, (connected, given) => decide(connected, given, { in_report: true })),
   exclude: verb<OneVariant>(ONE_VARIANT, (connected, given) =>
     decide(connected, given, { in_report: false }),

@@ -6,7 +6,7 @@ import { translate } from '../../core/i18n/translate.js';
 import { commaList, wholeNumber } from '../arguments.js';
 import { addAnalysisOptions, type AnalysisOptions } from '../batch/analyses.js';
 import type { PlannedItem } from '../batch/inputs.js';
-import { addPatients, planReads } from '../batch/sheets.js';
+import { addPeople, planReads } from '../batch/sheets.js';
 import { batchExitCode } from '../batch/summary.js';
 import { uploadBatch } from '../batch/upload-batch.js';
 import { withServer, type Connected } from '../connect.js';
@@ -43,8 +43,7 @@ async function takeRun(
   options: WatchOptions,
 ): Promise<PlannedItem[]> {
   const { items } = await planReads(connected, [folder], { sheet: await fileOfRun(folder, options.sheet) });
-  const patients = await fileOfRun(folder, options.patients);
-  if (patients) await addPatients(connected, items, patients);
+  await addPeople(connected, items, { patients: await fileOfRun(folder, options.patients) });
   const control = options.control?.filter((name) => items.some((item) => item.name === name));
   await uploadBatch(connected, items, { ...options, control, run, analyze: true });
   return items;

@@ -1,5 +1,6 @@
 import { DEMO_REFERENCE } from '../../core/analysis/reference.js';
 import type { Assessment, MutationDatabase } from '../../core/contract/mutations.js';
+import type { Project } from '../../core/contract/projects.js';
 import type { Api } from '../../core/sdk/client.js';
 import { variantKey } from '../../core/variants/variant.js';
 import type { DemoVariant } from '../../pipeline/demo/generate.js';
@@ -42,4 +43,34 @@ export async function seedMutations(api: Api, variants: DemoVariant[]): Promise<
     await api.mutations.add({ ...assessment, id: database.id, variant: key, source: 'Synthetic data' });
   }
   return database;
+}
+
+export async function seedReviewAids(api: Api, project: Project): Promise<void> {
+  await ensureNamed('Synthetic genes', api.geneLists.list, (name) =>
+    api.geneLists.create({
+      name,
+      genes: ['SYNTH1', 'SYNTH2', 'SYNTH5'],
+      project_id: project.id,
+      public: true,
+    }),
+  );
+  await ensureNamed(
+    'Synthetic: high impact',
+    () => api.presets.list(),
+    (name) => api.presets.create({ name, type_vc: 'germ', filter: 'impact = HIGH', public: true }),
+  );
+}
+
+/** A class that changes after a report was signed is what an alert is for. */
+export async function raiseAlert(api: Api, signed: { id: number; planted: DemoVariant[] }): Promise<void> {
+  for (const variant of signed.planted.filter(
+    ({ significance }) => significance === 'Uncertain_significance',
+  ))
+    await api.classification.classify({
+      id: signed.id,
+      variant_id: variantKey(variant),
+      pathogen_class: 'CLASS2_LIKELYBENING',
+      conclusion: 'A synthetic missense change that healthy people carry.',
+      reason: 'A synthetic study',
+    });
 }

@@ -15,7 +15,7 @@ import { watchTasks } from '../../core/sdk/polling.js';
 import { Uploader } from '../../core/sdk/upload/uploader.js';
 import type { DemoCases } from '../../pipeline/demo/cases.js';
 import type { DemoSample } from '../../pipeline/demo/generate.js';
-import { seedMutations } from './knowledge.js';
+import { raiseAlert, seedMutations, seedReviewAids } from './knowledge.js';
 import { DEMO_EMAILS, ensureNamed, seedAccounts, seedPanel, seedTemplate } from './laboratory.js';
 
 export const DEMO_PROJECT = 'Demo (synthetic data)';
@@ -44,15 +44,16 @@ type Referral = Partial<Parameters<Api['samples']['update']>[0]>;
 
 const syndrome = { phenotypes: ['Synthetic syndrome'], diagnosis: 'Synthetic syndrome' };
 const REFERRALS: Record<DemoPart, Referral> = {
-  mother: { full_name: 'Synthetic Mother', year_of_birth: 1988 },
-  father: { full_name: 'Synthetic Father', year_of_birth: 1985 },
+  mother: { full_name: 'Synthetic Mother', year_of_birth: 1988, affected: false },
+  father: { full_name: 'Synthetic Father', year_of_birth: 1985, affected: false },
   signed: { full_name: 'Synthetic Adult', year_of_birth: 1972, phenotypes: ['Synthetic screening'] },
-  child: { full_name: 'Synthetic Child', year_of_birth: 2019, ...syndrome },
+  child: { full_name: 'Synthetic Child', year_of_birth: 2019, affected: true, ...syndrome },
   tumour: {
     full_name: 'Synthetic Patient',
     year_of_birth: 1960,
     type_vc: 'somat',
     material: 'Synthetic tumour',
+    tumour_type: 'Synthetic carcinoma',
   },
   shallow: { full_name: 'Synthetic Newborn', year_of_birth: 2025, ...syndrome },
   unanalysed: { full_name: 'Synthetic Newcomer', year_of_birth: 1999 },
@@ -108,11 +109,15 @@ async function addSample(
 async function seedAftermath(owner: Api, user: Api, { project, samples }: SeededDemo, truthPath: string) {
   const { id } = samples.signed;
   const userId = project.owner.id;
+  const parents = { father_id: samples.father.id, mother_id: samples.mother.id };
+  await user.samples.update({ id: samples.child.id, ...parents });
+  await seedReviewAids(user, project);
   // Switched on only now, so that the other samples are left for the visitor to review.
   await user.projects.update({ id: project.id, ai: true });
   for (const sample of [samples.child, samples.tumour]) await user.interpretation.run({ id: sample.id });
   await user.reports.edit({ id, conclusion: 'Synthetic data. No variant explains a disease.' });
   await user.reports.close({ id, status: 'negative' });
+  await raiseAlert(user, samples.signed);
   await user.exports.create({ content: 'variants', project_ids: [project.id] });
   const product = { title: 'Synthetic package', total: 2, idempotency_key: `demo-package-${userId}` };
   await owner.billing.grantProduct({ ...product, id: userId });

@@ -36,3 +36,9 @@ export function printFilter(filter: Filter): string {
       return `has ${filter.column}`;
   }
 }
+
+/** Filters that must all pass, as one. A lone one is left as it is, so that an error in it keeps its place. */
+export function allOfFilters(filters: (string | undefined)[]): string {
+  const given = filters.filter((filter) => filter?.trim());
+  return given.length > 1 ? given.map((filter) => `(${filter})`).join(' and ') : (given[0] ?? '');
+}

@@ -12,6 +12,8 @@ import { readBed } from './bed.js';
 import type { Build } from './build.js';
 import { surveyFastq } from './fastq/survey.js';
 import { readMutationTable } from './mutation-table.js';
+import { readGeneList } from './gene-list.js';
+import { readPed } from './ped.js';
 import { tryReadSampleSheet } from './sample-sheet.js';
 import { readSampleTable } from './sample-table.js';
 import { detectBuild, detectCaller } from './vcf/header.js';
@@ -30,7 +32,7 @@ export type Inspection = { warnings: Message[] } & (
       records: number;
       alleles: number;
     }
-  | { kind: 'samples' | 'mutations'; rows: number }
+  | { kind: 'samples' | 'mutations' | 'genes' | 'ped'; rows: number }
   | { kind: 'samplesheet'; format: SampleSheet['format']; rows: number; samples: number; run: string | null }
   | { kind: 'bam' | 'cram' }
 );
@@ -44,6 +46,7 @@ interface Kind {
 }
 
 const FIRST_LINES = 50;
+const GENE_SYMBOL = /^([A-Z][A-Z\d.@-]*(orf\d+)?|[a-z]+\d[a-z\d-]*|[A-Z][a-z]+\d[a-z\d-]*|HGNC:\d+)$/;
 
 async function inspectFastq(source: FileSource): Promise<Inspection> {
   const { sample, lane, track } = parseFastqName(basename(source.name));
@@ -95,6 +98,17 @@ async function inspectSheet(source: FileSource): Promise<Inspection | undefined>
   return { kind: 'samplesheet', format, run, rows: rows.length, samples, warnings: [] };
 }
 
+async function inspectPed(source: FileSource): Promise<Inspection> {
+  return { kind: 'ped', rows: (await readPed(source)).length, warnings: [] };
+}
+
+/** Any word could be a gene, so a list counts only if most of it is spelt as symbols are. */
+async function inspectGenes(source: FileSource): Promise<Inspection | undefined> {
+  const { genes, warnings } = await readGeneList(source).catch(() => ({ genes: [], warnings: [] }));
+  const symbols = genes.filter(({ given }) => GENE_SYMBOL.test(given));
+  return symbols.length > 0.8 * genes.length ? { kind: 'genes', rows: genes.length, warnings } : undefined;
+}
+
 /** The first whose content fits is taken; failing that, the first whose name does. */
 const KINDS: Kind[] = [
   {
@@ -111,6 +125,11 @@ const KINDS: Kind[] = [
     hasContent: () => false,
     hasName: (name) => /\.(bed|interval_list)(\.(gz|txt|csv|tsv|xlsx))?$/i.test(name),
     inspect: inspectBed,
+  },
+  {
+    hasContent: () => false,
+    hasName: (name) => /\.(ped|fam)(\.(gz|txt|csv|tsv|xlsx))?$/i.test(name),
+    inspect: inspectPed,
   },
 ];
 
@@ -133,8 +152,11 @@ export async function inspectFile(source: FileSource): Promise<Inspection> {
   if (table) return table;
   // Regions come in tables of any name, and only reading one tells.
   return inspectBed(source).catch(async (cause: unknown) => {
-    const samples = await inspectSamples(source);
-    if (samples) return samples;
+    const other =
+      (await inspectPed(source).catch(() => undefined)) ??
+      (await inspectSamples(source)) ??
+      (await inspectGenes(source));
+    if (other) return other;
     const isOtherKind =
       cause instanceof InputError && /^(bed:(empty|badRow)|decoding:notText)$/.test(cause.key);
     throw isOtherKind

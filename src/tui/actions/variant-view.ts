@@ -1,6 +1,6 @@
 // The choices that shape the variant table. Each gives what to change, or nothing if the person backs out.
 import type { Sample } from '../../core/contract/samples.js';
-import { printListName } from '../../core/filter/print.js';
+import { allOfFilters, printListName } from '../../core/filter/print.js';
 import { columnLabel } from '../../core/format/variant-cell.js';
 import { allPages } from '../../core/sdk/lookups.js';
 import { COLUMN_KEYS } from '../../core/variants/columns.js';
@@ -52,10 +52,11 @@ export const columnsFor = ({ preferences }: Environment, { type_vc }: Sample): s
   preferences.variantColumns ?? (type_vc === 'somat' ? SOMATIC_COLUMNS : USUAL_COLUMNS);
 
 export function wholeFilter({ filter, geneList, trio }: View): string {
-  const more = [geneList && `gene in ${printListName(geneList)}`, trio?.model && `is ${trio.model}`].filter(
-    Boolean,
-  );
-  return more.length === 0 ? filter : [filter && `(${filter})`, ...more].filter(Boolean).join(' and ');
+  return allOfFilters([
+    filter,
+    geneList && `gene in ${printListName(geneList)}`,
+    trio?.model && `is ${trio.model}`,
+  ]);
 }
 
 /** The shown ones first. */

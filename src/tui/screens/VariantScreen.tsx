@@ -92,7 +92,7 @@ function variantLines(
     ...section(
       t('tui:variant.transcripts'),
       (row.transcripts ?? []).map(({ transcript, gene, cdna, protein, func }) => [
-        transcript,
+        transcript ?? '',
         [gene, cdna, protein, func].filter(Boolean).join('  '),
       ]),
     ),

@@ -1,5 +1,7 @@
+import { allOfFilters, printListName } from '../../../core/filter/print.js';
 import { allPages } from '../../../core/sdk/lookups.js';
-import { sampleOf } from '../../find.js';
+import type { Connected } from '../../connect.js';
+import { requireGeneList, requirePreset, sampleOf } from '../../find.js';
 import { writeOut } from '../../output/table.js';
 import { BRIEF_COLUMNS, variantLines } from '../../output/variant-table.js';
 import { COLUMNS, list, ONE_SAMPLE, verb, type OneSample } from '../../verb.js';
@@ -9,31 +11,40 @@ const MOST_ALIGNED_ROWS = 5000;
 
 interface Input extends OneSample {
   filter?: string;
+  preset?: string;
+  geneList?: string;
   sort?: string[];
 }
 
-export const listVariants = verb<Input>(
-  [...ONE_SAMPLE, '--filter <expression>', list('--sort <columns>'), COLUMNS],
-  async (connected, given) => {
-    const { api, signal, options } = connected;
-    const { columns } = options;
-    const sample = await sampleOf(connected, given);
-    const selection = { sample_id: sample.id, filter: given.filter, ordering: given.sort };
-    const { count, warnings, results } = await api.variants.list({ ...selection, page_size: 1 }, { signal });
-    warnings.forEach(connected.say);
+const SHAPING = ['--preset <name>', '--gene-list <name>', list('--sort <columns>'), COLUMNS];
 
-    // A column that is not there is left for the server to name.
-    const isKnown = (columns ?? []).every((key) => key in (results[0] ?? {}));
-    if (process.stdout.isTTY && !options.json && isKnown && count <= MOST_ALIGNED_ROWS) {
-      const rows = await allPages((page) =>
-        api.variants.list({ ...selection, ...page, calc_project_freq: columns !== undefined }, { signal }),
-      );
-      return variantLines(rows, columns ?? BRIEF_COLUMNS, connected.language).forEach(connected.print);
-    }
-    const { body } = await api.variants.download(
-      { ...selection, columns, format: options.json ? 'json' : 'tsv' },
-      { signal },
+async function printVariants(connected: Connected, given: Input): Promise<void> {
+  const { api, signal, options } = connected;
+  const { columns } = options;
+  const sample = await sampleOf(connected, given);
+  const preset =
+    given.preset === undefined ? undefined : await requirePreset(connected, given.preset, sample.type_vc);
+  const genes =
+    given.geneList && `gene in ${printListName((await requireGeneList(connected, given.geneList)).name)}`;
+  const filter = allOfFilters([given.filter, preset?.filter, genes]);
+  const selection = { sample_id: sample.id, filter, ordering: given.sort ?? preset?.ordering };
+  const { count, warnings, results } = await api.variants.list({ ...selection, page_size: 1 }, { signal });
+  warnings.forEach(connected.say);
+
+  // A column that is not there is left for the server to name.
+  const isKnown = (columns ?? []).every((key) => key in (results[0] ?? {}));
+  if (process.stdout.isTTY && !options.json && isKnown && count <= MOST_ALIGNED_ROWS) {
+    const rows = await allPages((page) =>
+      api.variants.list({ ...selection, ...page, calc_project_freq: columns !== undefined }, { signal }),
     );
-    for await (const chunk of body) await writeOut(connected, chunk);
-  },
-);
+    return variantLines(rows, columns ?? BRIEF_COLUMNS, connected.language).forEach(connected.print);
+  }
+  const { body } = await api.variants.download(
+    { ...selection, columns, format: options.json ? 'json' : 'tsv' },
+    { signal },
+  );
+  for await (const chunk of body) await writeOut(connected, chunk);
+}
+
+export const listVariants = verb([...ONE_SAMPLE, '--filter <expression>', ...SHAPING], printVariants);
+export const filterVariants = verb([...ONE_SAMPLE, '<filter>', ...SHAPING], printVariants);
