@@ -43,7 +43,6 @@ JobAcctGatherFrequency=task=1
 JobAcctGatherParams=OverMemoryKill
 SlurmdParameters=config_overrides
 KillWait=2
-ReturnToService=2
 NodeName=node NodeHostname=localhost NodeAddr=127.0.0.1 CPUs=8 RealMemory=16000
 PartitionName=main Nodes=node Default=YES MaxTime=60 State=UP
 PartitionName=urgent Nodes=node MaxTime=60 State=UP
