@@ -8,9 +8,10 @@ chmod 755 "$folder"
 read -r controller_port node_port < <(node "$(dirname "$0")/free-ports.js" 2)
 daemons=()
 stop() {
-  timeout 10 scancel --me --full --signal=KILL 2>/dev/null || true
-  kill "${daemons[@]}" 2>/dev/null || true
-  wait
+  # A job that outlived the controller would try to reach it for ever.
+  timeout 20 sh -c 'scancel --me; while [ -n "$(squeue --noheader)" ]; do sleep 0.2; done' 2>/dev/null || true
+  kill -KILL "${daemons[@]}" 2>/dev/null || true
+  wait 2>/dev/null
   rm -rf "$folder"
 }
 trap stop EXIT

@@ -2,7 +2,7 @@ import type { Message } from '../../core/i18n/translate.js';
 
 /** What one check found. `warn` does not stop the work; `fail` does. */
 export interface Finding {
-  area: 'programs' | 'references' | 'disk' | 'server';
+  area: 'programs' | 'references' | 'disk' | 'server' | 'storage';
   status: 'ok' | 'warn' | 'fail';
   detail: Message;
   /** How to mend it. */

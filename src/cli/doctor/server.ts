@@ -6,6 +6,22 @@ import { say, type Finding } from './finding.js';
 
 const area = 'server';
 
+/** The dashboard is opened where this command reaches the server; the home's owner asks about its public address. */
+async function* examineBucket(
+  { api, signal }: Pick<Connected, 'api' | 'signal'>,
+  origin: string | undefined,
+): AsyncGenerator<Finding> {
+  const { kind, fault } = await api.system.checkStorage({ origin }, { signal });
+  if (fault)
+    yield {
+      area: 'storage',
+      status: 'fail',
+      detail: say('storage.fault', { fault }),
+      remedy: say('storage.seeManual'),
+    };
+  else if (kind === 's3') yield { area: 'storage', status: 'ok', detail: say('storage.allows') };
+}
+
 async function* examine({ api, client, signal, isHomeOwner }: Connected): AsyncGenerator<Finding> {
   const { version } = await api.system.health({}, { signal });
   const detail = say('server.answers', { url: client.server, version });
@@ -16,6 +32,7 @@ async function* examine({ api, client, signal, isHomeOwner }: Connected): AsyncG
   yield { area, status: 'ok', detail: say('server.account', { email, role }) };
   if (!isHomeOwner && (await api.references.list({}, { signal })).count === 0)
     yield { area, status: 'warn', detail: say('reference.none'), remedy: say('server.askAdmin') };
+  if (role === 'admin') yield* examineBucket({ api, signal }, isHomeOwner ? undefined : client.server);
 }
 
 function remedyFor(context: Context, failure: ReturnType<typeof toFailure>): string {

@@ -8,6 +8,7 @@ import { fileSource } from '../../../src/core/node/index.js';
 import { readConfig } from '../../../src/server/config.js';
 import { openConfiguredStorage } from '../../../src/server/storage/open.js';
 import { newBucket } from '../../support/bucket.js';
+import { varya } from '../../support/cli.js';
 import { hurriedClock } from '../../support/clock.js';
 import { scratch, scratchFile } from '../../support/files.js';
 import { openGate } from '../../support/gate.js';
@@ -149,13 +150,19 @@ describe.runIf(hasS3)('files in a real S3 server', () => {
     const origin = 'https://varya.example.org';
     await good.allow(origin);
     await hiding.allow(origin, { ExposeHeaders: ['Date'] });
-    const checker = async ({ env }) =>
-      (await testServer({ env: { ...env, VARYA_PUBLIC_URL: origin } })).owner.api.system.checkStorage;
-    const check = await checker(good);
+    const { owner } = await testServer({ env: { ...good.env, VARYA_PUBLIC_URL: origin } });
+    const check = owner.api.system.checkStorage;
     expect(await check()).toEqual({ kind: 's3', fault: null });
     expect((await check({ origin: 'https://other.example.org' })).fault).toContain(
       'Allow the origin https://other.example.org',
     );
-    expect((await (await checker(hiding))()).fault).toContain('hides the ETag');
+    const { exitCode, stdout } = await varya(
+      ['doctor', '--json'],
+      await testServer({ env: { ...hiding.env, VARYA_PUBLIC_URL: origin } }),
+    );
+    expect([exitCode, JSON.parse(stdout).find(({ area }) => area === 'storage')]).toMatchObject([
+      1,
+      { status: 'fail', detail: expect.stringContaining('hides the ETag') },
+    ]);
   });
 });
