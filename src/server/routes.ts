@@ -10,6 +10,7 @@ import { annotationRoutes } from './annotation/routes.js';
 import { auditRoutes } from './audit/routes.js';
 import { billingRoutes } from './billing/routes.js';
 import { tariffRoutes } from './billing/tariffs.js';
+import { browserRoutes } from './browser/routes.js';
 import { classificationRoutes } from './classification/routes.js';
 import { cohortRoutes } from './cohort/routes.js';
 import { searchRoutes } from './cohort/search.js';
@@ -51,6 +52,7 @@ export const ROUTES: { [Group in keyof Contract]: Handlers<Contract[Group]> } = 
   apiTokens: apiTokenRoutes,
   audit: auditRoutes,
   billing: billingRoutes,
+  browser: browserRoutes,
   classification: classificationRoutes,
   cohort: cohortRoutes,
   coverage: coverageRoutes,

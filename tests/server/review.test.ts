@@ -1,6 +1,6 @@
 import { beforeAll, describe, expect, it } from 'vitest';
 import { toText } from '../../src/core/index.js';
-import { tabbed } from '../support/annotation.js';
+import { CHR1, tabbed } from '../support/annotation.js';
 import {
   clinvarVcf,
   keyOf,
@@ -307,5 +307,20 @@ it("counts a sample's variants by kind", async () => {
       { value: 'HIGH', count: 2 },
       { value: 'MODERATE', count: 2 },
     ]),
+  );
+});
+
+it('serves the genome by ranges that its index names, and the genes as a BED', async () => {
+  const { browser } = user.api;
+  const textOf = async (download) => toText((await download).body);
+  const [, [name, , offset]] = (await textOf(browser.index({ id: sample.id })))
+    .split('\n')
+    .map((line) => line.split('\t'));
+  const headers = { authorization: `Bearer ${user.token}`, range: `bytes=${+offset + 15}-${+offset + 20}` };
+  const reply = await fetch(`${server.url}/api/samples/samples/${sample.id}/browser/reference/`, { headers });
+  expect([name, reply.status, await reply.text()]).toEqual(['chr2', 206, 'ATGGCT']);
+  expect(await textOf(browser.sequence({ id: sample.id }))).toBe(`>chr1\n${CHR1}\n>chr2\n${CHR1}\n`);
+  expect(await textOf(browser.genes({ id: sample.id, chrom: '1' }))).toBe(
+    'chr1\t10\t90\tALPHA NM_1.2\t0\t+\t15\t82\t0\t2\t24,25\t0,55\n',
   );
 });

@@ -3,6 +3,7 @@ import { alerts } from './alerts.js';
 import { annotation } from './annotation.js';
 import { audit } from './audit.js';
 import { billing, tariffs } from './billing.js';
+import { browser } from './browser.js';
 import { classification } from './classification.js';
 import { cohort, search } from './cohort.js';
 import type { Endpoint, EndpointGroup } from './endpoint.js';
@@ -40,6 +41,7 @@ export const contract = {
   apiTokens,
   audit,
   billing,
+  browser,
   classification,
   cohort,
   coverage,
