@@ -1,0 +1,137 @@
+// A project of 100 exomes against one of 1,000. Annotating them all would take hours, so all but the measured ones are
+// written straight into the home, with only the columns that the carrier index reads. The index is built as usual.
+import { randomUUID } from 'node:crypto';
+import { existsSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { updateCarrierIndex } from '../../src/server/cohort/index-upkeep.js';
+import { startServer } from '../../src/server/start.js';
+import { quotePath, quoteText } from '../../src/server/variants/duckdb.js';
+import { PARQUET_FILE } from '../../src/server/variants/parquet.js';
+import { importedSample, openLaboratory, projectNamed, type Laboratory } from './laboratory.js';
+import { interleave, median, spread, type Row } from './measure.js';
+import { copiesOf, inFolder } from './population.js';
+
+const SIZES = [100, 1000] as const;
+
+async function addPeople(home: string, model: number, count: number): Promise<void> {
+  const { services, close } = await startServer({ home, logFile: join(home, 'server.log') });
+  const { db, storage, variants } = services;
+  const { id: _, ...sample } = await db
+    .selectFrom('samples')
+    .selectAll()
+    .where('id', '=', model)
+    .executeTakeFirstOrThrow();
+  const { id: __, ...run } = await db
+    .selectFrom('annotation_runs')
+    .selectAll()
+    .where('id', '=', sample.annotation_run_id)
+    .executeTakeFirstOrThrow();
+  await variants.use((bench) =>
+    bench.run(`create table sites as from ${quotePath(inFolder('sites.parquet'))}`),
+  );
+  for (let person = 1; person <= count; person++) {
+    const [uuid, path] = [randomUUID(), await variants.temporaryPath()];
+    // Most sites are so rare that a hundredth of them, at a hundred times the frequency, gives as many calls.
+    const thinned = `select chrom, pos, ref, alt, af from sites where af >= 0.003
+      union all select chrom, pos, ref, alt, af * 100 from sites where af < 0.003 and pos % 100 = ${person % 100}`;
+    const calls = `
+      select chrom, chrom as contig, pos::BIGINT as pos, ref, alt, null::BIGINT as "end", concat_ws('-', chrom, pos, ref, alt) as id,
+        ['het', 'hom'][copies] as hz
+      from (select *, ${copiesOf(person)} as copies from (${thinned})) where copies > 0`;
+    await variants.use((bench) => bench.run(`copy (${calls}) to ${quoteText(path)} (format parquet)`));
+    await storage.moveIn(`results/${uuid}/${PARQUET_FILE}`, path);
+    const added = await db
+      .insertInto('annotation_runs')
+      .values({ ...run, uuid, storage_prefix: `results/${uuid}` })
+      .returning('id')
+      .executeTakeFirstOrThrow();
+    const name = `person ${person}`;
+    const { id } = await db
+      .insertInto('samples')
+      .values({ ...sample, name, folded: name, annotation_run_id: added.id })
+      .returning('id')
+      .executeTakeFirstOrThrow();
+    const { id: ___, ...analysis } = await db
+      .selectFrom('analyses')
+      .selectAll()
+      .where('id', '=', run.analysis_id)
+      .executeTakeFirstOrThrow();
+    const own = await db
+      .insertInto('analyses')
+      .values({ ...analysis, sample_id: id })
+      .returning('id')
+      .executeTakeFirstOrThrow();
+    await db.updateTable('annotation_runs').set({ analysis_id: own.id }).where('id', '=', added.id).execute();
+    await updateCarrierIndex(services);
+  }
+  await close();
+}
+
+/** A project with one exome short of `size`. */
+async function cohortOf(
+  size: number,
+): Promise<{ laboratory: Laboratory; project: number; sample_id: number }> {
+  const laboratory = await openLaboratory(`cohort-${size}`);
+  const project = await projectNamed(laboratory, 'Cohort');
+  const sample_id = await importedSample(laboratory, project, 'exome');
+  const marker = join(laboratory.home, 'filled');
+  if (existsSync(marker)) return { laboratory, project, sample_id };
+  await laboratory.close();
+  console.error(`Generating ${size} exomes`);
+  await addPeople(laboratory.home, sample_id, size - 2);
+  writeFileSync(marker, '');
+  return cohortOf(size);
+}
+
+export async function cohort(): Promise<Row[]> {
+  const [small, large] = [await cohortOf(SIZES[0]), await cohortOf(SIZES[1])];
+  async function compare(
+    work: string,
+    most: number,
+    runs: number,
+    perform: (each: typeof small) => Promise<unknown>,
+  ): Promise<Row> {
+    const works = { small: () => perform(small), large: () => perform(large) };
+    await interleave(works, 1);
+    const times = await interleave(works, runs);
+    const ratio = median(times.large) / median(times.small);
+    return {
+      work,
+      ours: `${spread(times.large)}: ${ratio.toFixed(2)}×`,
+      peer: `Among 100: ${spread(times.small)}`,
+      target: `≤ ${most}×`,
+      holds: ratio <= most,
+    };
+  }
+  try {
+    const filter = 'impact >= MODERATE and gnomad_g_max < 0.01';
+    // The order spreads the page's variants over the whole genome, which is the index's worst case.
+    const page = { filter, ordering: ['-qual'], calc_project_freq: true };
+    const [variant] = (
+      await small.laboratory.client.api.variants.list({
+        sample_id: small.sample_id,
+        filter: 'gnomad_g_max > 0.001 and gnomad_g_max < 0.003',
+      })
+    ).results;
+    return [
+      await compare('`project_freq` for a page, among 1,000 exomes', 2, 15, ({ laboratory, sample_id }) =>
+        laboratory.client.api.variants.list({ sample_id, ...page }),
+      ),
+      await compare(
+        'The carriers of one rare variant, among 1,000 exomes',
+        2,
+        15,
+        ({ laboratory, sample_id }) =>
+          laboratory.client.api.search.otherSamples({ id: sample_id, variant_id: variant!.id }),
+      ),
+      await compare('Adding the 1,000th exome', 1.5, 3, async ({ laboratory, project }) => {
+        const id = await importedSample(laboratory, project, 'exome', randomUUID());
+        await laboratory.client.api.variants.list({ sample_id: id, ...page });
+        await laboratory.client.api.trash.deleteSample({ id });
+        await laboratory.client.api.trash.purge({ kind: 'samples', ids: [id] });
+      }),
+    ];
+  } finally {
+    await Promise.all([small.laboratory.close(), large.laboratory.close()]);
+  }
+}

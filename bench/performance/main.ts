@@ -1,0 +1,27 @@
+// `npm run bench`, or `npm run bench -- exome genome` for some rows: Varya beside its peers, as a Markdown table.
+import { cpus, totalmem } from 'node:os';
+import { useLocaleFiles } from '../../src/core/node/locale-files.js';
+import { cohort } from './cohort.js';
+import type { Row } from './measure.js';
+import { crowd, exome, exporting, genome } from './queries.js';
+
+const PARTS: Record<string, () => Promise<Row[]>> = {
+  exome,
+  genome,
+  cohort,
+  crowd,
+  export: exporting,
+};
+
+useLocaleFiles();
+const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
+const unknown = chosen.find((name) => !(name in PARTS));
+if (unknown) throw new Error(`There is no part "${unknown}". Choose from: ${Object.keys(PARTS).join(', ')}`);
+
+console.log(
+  `${cpus().length} × ${cpus()[0]?.model}, ${Math.round(totalmem() / 2 ** 30)} GB, Node ${process.version}\n`,
+);
+console.log('| Work | Varya | Beside it | Target | Holds |\n| --- | --- | --- | --- | --- |');
+for (const name of chosen)
+  for (const { work, ours, peer, target, holds } of await PARTS[name]!())
+    console.log(`| ${[work, ours, peer, target, holds ? 'yes' : '**no**'].join(' | ')} |`);
