@@ -85,6 +85,8 @@ export async function audit(
   try {
     const files = await db.selectFrom('files').select(['id', 'status']).execute();
     const { missing, changed, orphaned, files: stored } = await verify(config);
+    // A kill between storing a piece of the carrier index and recording it leaves that piece, which nothing reads.
+    const strays = orphaned.filter((key) => !key.startsWith('carriers/'));
     const wrong = factsOf(journal, 'wrong').map(({ what }) => what);
     return [
       await check(
@@ -126,9 +128,9 @@ export async function audit(
         failed: wrong,
       },
       {
-        claim: '`varya verify` finds no file missing, changed or orphaned',
+        claim: '`varya verify` finds nothing missing or changed, and no orphaned upload or result',
         checked: stored,
-        failed: [...missing, ...changed, ...orphaned],
+        failed: [...missing, ...changed, ...strays],
       },
       ...(await checkBooks(db, user, journal)),
     ];

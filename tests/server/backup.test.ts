@@ -150,23 +150,17 @@ describe('a laboratory', () => {
     const ids = [];
     for (let index = 0; index < 8; index++)
       ids.push(await upload(server.client({ token: user.token }), scratchFile(`${index}_R1.fq.gz`, 'x')));
-    const { db } = server.services;
-    const doomed = await db.selectFrom('files').select('storage_key').where('id', 'in', ids).execute();
     let deleting;
     const copy = join(scratch(), 'copy');
-    const summary = await backUp(configOf(server), copy, {
-      // After the snapshot, and before these are copied.
-      onProgress() {
-        if (deleting) return;
-        for (const { storage_key } of doomed) rmSync(join(server.home, 'storage', storage_key));
-        deleting = api.files.removeMany({ ids });
-      },
-    });
-    await deleting;
+    // After the snapshot, and before these files have their turn.
+    const onProgress = () => (deleting ??= api.files.removeMany({ ids }));
+    const summary = await backUp(configOf(server), copy, { onProgress });
     expect(summary.missing).toEqual([]);
     const place = await newPlace();
     await restore(configOf(place), copy);
     expect(await verify(configOf(place))).toMatchObject(NOTHING_WRONG);
+    const restored = (await testServer(place)).client({ token: user.token });
+    expect(await restored.api.files.list()).toEqual(await api.files.list());
   });
 
   it('is told of files that are missing, changed or orphaned', async () => {

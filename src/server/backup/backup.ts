@@ -18,7 +18,7 @@ export interface BackupOptions {
   since?: string;
   references?: boolean;
   signal?: AbortSignal;
-  onProgress?(done: number, all: number): void;
+  onProgress?(done: number, all: number): void | Promise<unknown>;
 }
 
 export interface BackupSummary {
@@ -82,7 +82,7 @@ async function copyFiles(
     signal?.throwIfAborted();
     const expected = inventory.expected(key);
     if (!(await copyFile(copying, key, expected?.size)) && expected) missing.push(key);
-    copying.onProgress?.(++done, keys.size);
+    await copying.onProgress?.(++done, keys.size);
   });
   // Copied for an earlier snapshot, and deleted since.
   for (const name of [...archive.written.keys()])

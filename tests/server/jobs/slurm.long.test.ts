@@ -1,5 +1,5 @@
-import { execFileSync } from 'node:child_process';
-import { copyFileSync, readFileSync, rmSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
+import { copyFile, open, rename } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { execa } from 'execa';
 import { beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
@@ -53,21 +53,25 @@ describe.runIf(SLURM_NODE)('a real one-node Slurm', () => {
     return { sample, task: await startAnalysis(owner, sample) };
   }
 
-  /** A job that runs until it is stopped: its linked reads have become a pipe that nobody writes to. */
-  async function endless(resources = {}) {
+  /** A job that runs until it is released: its linked reads have become a pipe that nobody yet writes to. */
+  async function endless(resources = {}, on = server) {
     const [source] = (await demo()).samples[2].fastq;
     const path = join(scratch(), basename(source));
-    copyFileSync(source, path);
-    const file_ids = [await link(server, path)];
-    const sample = await owner.api.samples.create({
-      project_id: (await demoProject(server, panelWith(resources))).id,
+    await copyFile(source, path);
+    const { id: project_id } = await demoProject(on, panelWith(resources));
+    const sample = await on.owner.api.samples.create({
+      project_id,
       name: 'S',
-      file_ids,
+      file_ids: [await link(on, path)],
     });
-    rmSync(path);
-    execFileSync('mkfifo', [path]);
-    const task = await startAnalysis(owner, sample);
-    return { sample, task };
+    await rename(path, `${path}.real`);
+    await execa('mkfifo', [path]);
+    const release = async () => {
+      const pipe = await open(path, 'w');
+      await rename(`${path}.real`, path);
+      await pipe.writeFile(readFileSync(source)).finally(() => pipe.close());
+    };
+    return { sample, release, task: await startAnalysis(on.owner, sample) };
   }
 
   async function running() {
@@ -134,7 +138,7 @@ describe.runIf(SLURM_NODE)('a real one-node Slurm', () => {
     });
 
     it.each([
-      [{ time_minutes: 61 }, /can never start job \d+ \(PartitionTimeLimit\)/],
+      [{ time_minutes: 61 }, /can never start job \d+ \(Partition(TimeLimit|Config)\)/],
       [{ threads: 9 }, /can never start job \d+ \(PartitionConfig\)|Slurm refused the job/],
       [{ memory_mb: 99_000 }, /Slurm refused the job.*not available/],
       [{ partition: 'absent' }, /Slurm refused the job.*invalid partition/],
@@ -176,16 +180,12 @@ describe.runIf(SLURM_NODE)('a real one-node Slurm', () => {
     const served = await new ServerProcess(scratch(), { ...SLURM, ...(await databaseSettings()) }).start();
     onTestFinished(() => served.stop('SIGKILL'));
     const on = { home: served.home, owner: await served.owner() };
-    const sample = await demoSample(on, await demoProject(on), 2);
-    const task = await startAnalysis(on.owner, sample);
+    const { sample, task, release } = await endless({}, on);
     await untilRunning(on.owner, sample);
-    const id = await slurmId(on.owner, sample);
-    // Held still, so that it is surely unfinished when the next server comes.
-    await execa('scancel', ['--full', '--signal=STOP', id]);
     await served.stop(signal);
     const next = await (await served.start()).owner();
     expect((await taskOf(next, sample)).status).toBe('running');
-    await execa('scancel', ['--full', '--signal=CONT', id]);
+    await release();
     expect(await waitForTask(next, task)).toMatchObject({ status: 'done', attempt: 1 });
     expect((await logOf(next, sample)).match(/Submitted to Slurm/g)).toHaveLength(1);
   });

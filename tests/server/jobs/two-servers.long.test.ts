@@ -72,7 +72,9 @@ describe.runIf(hasPostgres && hasS3)('two servers on one PostgreSQL', () => {
       ({ variants_count }) => variants_count,
     );
     expect(counts).toEqual(Array(JOBS).fill((await demo()).samples[0].planted.length));
-    expect(await verify(config)).toMatchObject({ missing: [], changed: [], orphaned: [] });
+    const { missing, changed, orphaned } = await verify(config);
+    // The kill may have come between storing a piece of the carrier index and recording it.
+    expect([missing, changed, orphaned.filter((key) => !key.startsWith('carriers/'))]).toEqual([[], [], []]);
   });
 
   it('count wrong passwords together', async () => {
