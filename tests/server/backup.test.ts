@@ -78,6 +78,8 @@ describe('a laboratory', () => {
     lastProjectId = project.id;
     sample = await analyse(user, await importedSample(user, project, 'P1'));
     const { id } = sample;
+    const father = await analyse(user, await importedSample(user, project, 'P2', 1));
+    await api.samples.update({ id, father_id: father.id });
     const [variant] = (await api.variants.list({ sample_id: id })).results;
     await api.variants.decide({ id, variant_id: variant.id, in_report: true, comment: 'a\nb\\n\t😀' });
     await api.reports.close({ id, status: 'positive', anyway: true });
@@ -102,6 +104,7 @@ describe('a laboratory', () => {
   it('has every stored file accounted for', async () => {
     const findings = await verify(configOf(server));
     expect(findings).toMatchObject(NOTHING_WRONG);
+    expect(readdirSync(join(server.home, 'storage'), { recursive: true }).join()).toContain('/derived/');
     expect(findings.compared).toBeGreaterThan(10);
   });
 

@@ -7,6 +7,7 @@ import { attachmentKey } from '../files/attachments.js';
 import { jobLogsPrefix, jobResultsPrefix } from '../jobs/log.js';
 import { signedFileKey } from '../reports/versions.js';
 import { MARKER_SETTING } from '../storage/marker.js';
+import { derivedPrefix } from '../variants/derived.js';
 
 /** What is known of a file that must be there. */
 export interface Expected {
@@ -76,9 +77,12 @@ export class Inventory {
       if (row.name === MARKER_SETTING) this.required.set(String(row.value), {});
     } else if (table === 'jobs') this.addJob(row);
     else if (key) this.required.set(key, facts);
-    else if (prefix && row.files === undefined) this.kept.add(prefix);
-    else if (prefix)
-      for (const name of parsed<string[]>(row.files) ?? []) this.required.set(`${prefix}/${name}`, {});
+    else if (prefix) this.addFolder(prefix, parsed<string[]>(row.files));
+  }
+
+  private addFolder(prefix: string, names: string[] | null): void {
+    this.kept.add(names ? derivedPrefix(prefix) : prefix);
+    for (const name of names ?? []) this.required.set(`${prefix}/${name}`, {});
   }
 
   private addJob(row: Row): void {

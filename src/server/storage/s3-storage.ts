@@ -32,9 +32,8 @@ export class S3Storage implements Storage {
     await rm(path, { force: true });
   }
 
-  async copyIn(key: string, path: string): Promise<void> {
-    await this.uploads.sendFile(key, path);
-    this.cache.forget(key);
+  copyIn(key: string, path: string): Promise<void> {
+    return this.uploads.sendFile(key, path);
   }
 
   size(key: string): Promise<number | null> {

@@ -14,8 +14,10 @@ export interface DerivedTable {
 }
 
 /** Under the result's own prefix, so that it goes when the result does. */
+export const derivedPrefix = (resultPrefix: string): string => `${resultPrefix}/derived`;
+
 export function derivedKey(resultPrefix: string, name: string, inputs: unknown): string {
-  return `${resultPrefix}/derived/${name}-${digestOf([VERSION, inputs]).slice(0, 32)}.parquet`;
+  return `${derivedPrefix(resultPrefix)}/${name}-${digestOf([VERSION, inputs]).slice(0, 32)}.parquet`;
 }
 
 export async function writeTable(
