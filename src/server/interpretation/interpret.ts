@@ -16,7 +16,7 @@ import { now, type Services } from '../services.js';
 import { quoteName } from '../variants/duckdb.js';
 import { Parameters } from '../variants/engine.js';
 import { Selection } from '../variants/selection.js';
-import { VariantView } from '../variants/variant-view.js';
+import { reviewJoins, VariantView } from '../variants/variant-view.js';
 import { outcomeJoin } from './outcome.js';
 import { CANDIDATE_COLUMNS, judgeCall, qcObstacles, type Candidate } from './rules.js';
 import type { Outcome } from './tables.js';
@@ -74,7 +74,10 @@ async function judgeSample(
   };
   if (obstacles.length > 0 || hasNone) return { ...outcome, status: 'manual' };
 
-  const view = await VariantView.open(services, result, [outcomeJoin(result, outcome)]);
+  const view = await VariantView.open(services, result, [
+    ...(await reviewJoins(services, result)),
+    outcomeJoin(result, outcome),
+  ]);
   try {
     const selection = new Selection(result, { filter: settings.report_filter });
     await selection.resolveGenes({ db, config: services.config });

@@ -33,6 +33,7 @@ export function outcomeJoin({ sample }: AnalysedSample, outcome: Outcome | undef
         flags: `case when ${isRaised} then concat_ws('&', stored.flags, 'high_ab') else stored.flags end`,
       }),
     },
+    keys: flagged.map(({ variant_id }) => variant_id),
     clause: 'left join flagged on flagged.variant_id = stored.id',
     prepare: (bench) => bench.addTable('flagged', { variant_id: 'text', reasons: 'text' }, flagged),
   };

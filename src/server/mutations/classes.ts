@@ -92,6 +92,7 @@ export async function classesJoin(db: Database, { sample, analysis }: AnalysedSa
       technical_artifact: `(${IS_ARTIFACT})`,
     },
     clause: 'left join known on known.cpra = stored.id',
+    keys: [...byKey.keys()],
     prepare: (bench) => bench.addTable('known', shape, rows),
   };
 }

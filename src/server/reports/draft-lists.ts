@@ -50,7 +50,7 @@ async function countSignificances(
   result: AnalysedSample,
 ): Promise<DraftLists['significances']> {
   if (!('clinvar' in fromJson(result.run.sources))) return null;
-  const view = await VariantView.open(context, result);
+  const view = await VariantView.open(context, result, []);
   return context.variants.use(async (bench) => {
     await view.create(bench);
     return bench.rows(`

@@ -3,7 +3,7 @@
 import type { GeneRegion } from '../../core/analysis/coverage.js';
 import { isRescue, type Criterion } from '../../core/filter/criteria.js';
 import { meaningOf, type IsInstalled } from '../../core/filter/spell-out.js';
-import type { Filter, FilterValue, Operator } from '../../core/filter/tree.js';
+import { topClauses, type Filter, type FilterValue, type Operator } from '../../core/filter/tree.js';
 import type { Column } from '../../core/variants/columns.js';
 import { canonicalContig } from '../../core/variants/variant.js';
 import { quoteName, quoteText } from './duckdb.js';
@@ -31,7 +31,25 @@ const foldText = (sql: string): string => `replace(lower(${sql}), ' ', '_')`;
 const foldTerms = (sql: string): string =>
   `replace(replace(replace(${foldText(sql)}, ',_', '&'), '/', '&'), '|', '&')`;
 
-/** A column's value as it compares and sorts: a step of a scale is its rank. */
+const BETWEEN_TERMS = '(?:[&/|]|,[ _])';
+/** More names than this are looked up in a set, since a pattern of thousands is slow to build. */
+const MAX_PATTERN_TERMS = 200;
+
+/** One pattern over the column as it is stored, which DuckDB tries once for each distinct value and not for each row. */
+function termsPattern(values: FilterValue[]): string {
+  const literal = (term: string) => term.replace(/[\\^$.*+?()[\]{}]/g, '\\$&').replace(/[ _]/g, '[ _]');
+  const spellings = values.map((value) =>
+    String(value).split(new RegExp(BETWEEN_TERMS)).map(literal).join(BETWEEN_TERMS),
+  );
+  return `(?i)(?:^|${BETWEEN_TERMS})(?:${spellings.join('|')})(?:$|${BETWEEN_TERMS})`;
+}
+
+function stepsThat(scale: readonly string[], operator: Operator, value: FilterValue): string[] {
+  const at = scale.indexOf(String(value));
+  return scale.filter((_, step) => operator.includes(step < at ? '<' : step > at ? '>' : '='));
+}
+
+/** A column's value as it sorts: a step of a scale is its rank. */
 export function rankOf(sql: string, { scale }: Column): string {
   return scale ? `list_position([${scale.map(quoteText).join(', ')}], ${sql})` : sql;
 }
@@ -73,10 +91,11 @@ class Compiler {
     const key = this.columns[leaf.column]?.filteredBy ?? leaf.column;
     const column = this.columns[key];
     if (!column) throw new Error(`The filter was parsed with other columns: ${key}`);
-    const name = quoteName(key);
-    // A variant between genes has no `genes`, but its nearest one is in `gene`.
-    const value = key === leaf.column ? name : `coalesce(${name}, ${quoteName(leaf.column)})`;
-    return `(case when ${value} is not null then ${this.test(leaf, value, column)} else ${this.whenNull(leaf, column)} end)`;
+    // Where there are no `genes`, `gene` stands in.
+    const cases = [...new Set([key, leaf.column])]
+      .map(quoteName)
+      .map((name) => `when ${name} is not null then ${this.test(leaf, name, column)}`);
+    return `(case ${cases.join(' ')} else ${this.whenNull(leaf, column)} end)`;
   }
 
   private whenNull(leaf: Leaf, column: Column): string {
@@ -99,18 +118,21 @@ class Compiler {
   }
 
   private comparison(sql: string, column: Column, operator: Operator, value: FilterValue): string {
+    if (column.scale) {
+      // A change whose impact could not be worked out may be of any severity.
+      const unknown = operator === '=' ? '' : `when ${sql} = 'UNKNOWN' then null`;
+      const steps = ['', ...stepsThat(column.scale, operator, value)].map(quoteText).join(', ');
+      return `case ${unknown} when ${sql} in (${steps}) then true else false end`;
+    }
+    if (column.type === 'terms' && operator === '=') return this.membership(sql, column, [value]);
     const given = this.parameters.add(value);
     if (operator === '~') return `contains(${foldText(sql)}, ${foldText(given)})`;
-    if (column.type === 'terms')
-      return `contains('&' || ${foldTerms(sql)} || '&', '&' || ${foldTerms(given)} || '&')`;
-    if (column.type === 'text' && !column.scale) return `${foldText(sql)} = ${foldText(given)}`;
-    // A change whose impact could not be worked out may be of any severity.
-    const known = column.scale?.includes('UNKNOWN') && operator !== '=' ? `nullif(${sql}, 'UNKNOWN')` : sql;
-    return `${rankOf(known, column)} ${operator} ${rankOf(given, column)}`;
+    return column.type === 'text' ? `${foldText(sql)} = ${foldText(given)}` : `${sql} ${operator} ${given}`;
   }
 
-  /** As a set, since a gene list can have thousands of names. */
   private membership(sql: string, column: Column, values: FilterValue[]): string {
+    if (column.type === 'terms' && values.length <= MAX_PATTERN_TERMS)
+      return `regexp_matches(${sql}, ${this.parameters.add(termsPattern(values))})`;
     const isText = column.type === 'text' || column.type === 'terms';
     const list = `from_json(${this.parameters.add(JSON.stringify(values))}, '["${isText ? 'VARCHAR' : 'DOUBLE'}"]')`;
     if (!isText) return `list_contains(${list}, ${sql}::DOUBLE)`;
@@ -120,7 +142,7 @@ class Compiler {
     const terms = `string_split(${foldTerms(sql)}, '&')`;
     const anyTerm = `list_has_any(${terms}, (select list(folded) from ${members} all_members(folded)))`;
     // The slower test is left for the few rows that hold several terms.
-    return `case when ${whole} then true when len(${terms}) = 1 then false else ${anyTerm} end`;
+    return `case when ${whole} then true when not regexp_matches(${sql}, '${BETWEEN_TERMS}') then false else ${anyTerm} end`;
   }
 }
 
@@ -131,5 +153,12 @@ export function compileFilter(
   parameters: Parameters,
   options: CompileOptions = {},
 ): string {
-  return filter ? `(${new Compiler(columns, parameters, options).compile(filter)} is not false)` : 'true';
+  const compiler = new Compiler(columns, parameters, options);
+  // A bare bound on the position, which is never null, lets DuckDB pass over most of a file.
+  const conditions = topClauses(filter).map((clause) =>
+    clause.kind === 'compare' && clause.column === 'pos'
+      ? `pos ${clause.operator} ${Math.trunc(Number(clause.value))}`
+      : `${compiler.compile(clause)} is not false`,
+  );
+  return `(${conditions.join(' and ') || 'true'})`;
 }

@@ -1,10 +1,11 @@
 import { createWriteStream } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import type { ExtraColumn } from '../../core/analysis/reference.js';
 import { COLUMNS, type Column, type ColumnType } from '../../core/variants/columns.js';
 import { canonicalContig, variantKey, type AnnotatedCall } from '../../core/variants/variant.js';
-import { openDuckDb, quotePath, quoteText, SQL_TYPES } from './duckdb.js';
+import { openDuckDb, quotePath, quoteText, readParquet, SQL_TYPES } from './duckdb.js';
+import { IS_SET_ASIDE, NOTABLE_FILE, NOTABLE_FROM_VARIANTS } from './notable.js';
 
 export const PARQUET_FILE = 'variants.parquet';
 
@@ -15,6 +16,7 @@ export const SCHEMA_VERSION = 1;
 const FRAME = { ordinal: 'BIGINT', id: 'VARCHAR', contig: 'VARCHAR', transcripts: 'JSON', evidence: 'JSON' };
 
 const WRITER_MEMORY_MB = 768;
+const FILE_OPTIONS = 'format parquet, compression zstd, row_group_size 61440';
 
 export interface ParquetFacts {
   columns: Record<string, ColumnType>;
@@ -35,7 +37,12 @@ function storedColumns(extra: ExtraColumn[]): Record<string, ColumnType> {
 
 export async function writeParquet(
   batches: AsyncIterable<AnnotatedCall[]> | Iterable<AnnotatedCall[]>,
-  { path, scratchFolder, extra }: { path: string; scratchFolder: string; extra: ExtraColumn[] },
+  {
+    path,
+    scratchFolder,
+    extra,
+    notableFrom = NOTABLE_FROM_VARIANTS,
+  }: { path: string; scratchFolder: string; extra: ExtraColumn[]; notableFrom?: number },
 ): Promise<ParquetFacts> {
   const columns = storedColumns(extra);
   const notLoaded = new Set<string>();
@@ -72,7 +79,12 @@ export async function writeParquet(
   try {
     await connection.run(`
       copy (from read_ndjson(${quotePath(rowsPath)}, columns = {${shape.join(', ')}}, hive_partitioning = false))
-      to ${quoteText(path)} (format parquet, compression zstd, row_group_size 61440)`);
+      to ${quoteText(path)} (${FILE_OPTIONS})`);
+    const notable = `from ${readParquet([path])} where not ${IS_SET_ASIDE}`;
+    if (variantsCount >= notableFrom)
+      await connection.run(
+        `copy (${notable}) to ${quoteText(join(dirname(path), NOTABLE_FILE))} (${FILE_OPTIONS})`,
+      );
   } finally {
     connection.closeSync();
     duckDb.closeSync();

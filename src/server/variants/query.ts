@@ -2,12 +2,14 @@ import { RESCUES, type Rescue } from '../../core/filter/criteria.js';
 import { leavesOf } from '../../core/filter/tree.js';
 import type { VariantRow } from '../../core/variants/variant.js';
 import type { AnalysedSample } from '../analyses/results.js';
+import { only } from '../database/paging.js';
 import { notFound } from '../http/errors.js';
 import type { Context } from '../http/handler.js';
 import { quoteName } from './duckdb.js';
 import { Parameters } from './engine.js';
 import { openView } from './joins.js';
 import { Selection } from './selection.js';
+import { hasKeyIn } from './variant-view.js';
 
 interface PageRequest {
   offset: number;
@@ -50,24 +52,31 @@ export async function queryVariants(
   const { view, forPage } = await openView(context, result, selection, shown);
   const selected = ['id', ...keys, ...(withTranscripts ? ['transcripts', 'evidence'] : [])].map(quoteName);
   const parameters = new Parameters();
-  const byKey = ids ? ` and id in (${[...ids, ''].map((id) => parameters.add(id)).join(', ')})` : '';
-  const matching = `from variants where ${selection.where(parameters)}${byKey}`;
+  const byKey = ids
+    ? ` and ${hasKeyIn(ids, `(${[...ids, ''].map((id) => parameters.add(id)).join(', ')})`)}`
+    : '';
+  // Rows are chosen in one pass over the few columns that decide, and only the page's are then read whole.
+  const isAll = !selection.filter && !ids;
+  const choosing = `
+    with hits as ${isAll ? '' : 'materialized'} (
+      select ${['ordinal', ...selection.sortKeys].map(quoteName).join(', ')} from variants where ${selection.where(parameters)}${byKey}
+    )
+    select ${isAll ? result.run.variants_count : '(select count(*) from hits)'} as count,
+      array(select ordinal from hits order by ${selection.orderBy} limit ${limit} offset ${offset}) as ordinals`;
 
   return context.variants.use(async (bench) => {
     await view.create(bench);
-    // Rows are chosen by the few columns that decide, and only the page's are then read whole.
-    const page = await bench.rows<{ ordinal: number }>(
-      `select ordinal ${matching} order by ${selection.orderBy} limit ${limit} offset ${offset}`,
-      parameters,
+    const { count, ordinals } = only(
+      await bench.rows<{ count: number; ordinals: number[] }>(choosing, parameters),
     );
-    const isLastPage = page.length < limit && (page.length > 0 || offset === 0);
-    const [{ count = 0 } = {}] = isLastPage
-      ? [{ count: offset + page.length }]
-      : await bench.rows<{ count: number }>(`select count(*) as count ${matching}`, parameters);
-    if (page.length === 0) return { count, rows: [] };
+    if (ordinals.length === 0) return { count, rows: [] };
 
-    const ordinals = page.map(({ ordinal }) => ordinal);
-    await view.narrow(bench, ordinals, forPage);
+    await view.narrow(
+      bench,
+      ordinals,
+      forPage,
+      withTranscripts || leavesOf(selection.filter).some((leaf) => 'within' in leaf),
+    );
     const reasons = new Parameters();
     const rows = await bench.rows<VariantRow>(
       `select ${selected.join(', ')}, ${keptAs(selection, reasons)} as kept_as

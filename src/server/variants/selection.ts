@@ -11,6 +11,7 @@ import { fieldError } from '../http/errors.js';
 import { compileFilter, rankOf, type CompileOptions } from './compile-filter.js';
 import { quoteName } from './duckdb.js';
 import type { Parameters } from './engine.js';
+import { dropsSetAside } from './notable.js';
 import { columnsOfResult } from './variant-view.js';
 
 /** Which of a sample's variants are asked for, and in what order. */
@@ -21,6 +22,7 @@ export class Selection {
   /** The columns that choosing and sorting read. */
   readonly needs: string[];
   readonly orderBy: string;
+  readonly sortKeys: string[];
   /** What the joins have to say of their columns. */
   readonly notices: Message[] = [];
   geneLists: GeneListUse[] = [];
@@ -45,7 +47,8 @@ export class Selection {
         key === 'chrom' ? 'min(ordinal) over (partition by chrom)' : rankOf(quoteName(key), column);
       return { key, sql: `${value} ${term.startsWith('-') ? 'desc' : 'asc'} nulls last` };
     });
-    this.needs = [...this.columnsReadBy(this.filter), ...sorts.map(({ key }) => key)];
+    this.sortKeys = [...new Set(sorts.map(({ key }) => key))];
+    this.needs = [...this.columnsReadBy(this.filter), ...this.sortKeys];
     this.orderBy = [...sorts.map(({ sql }) => sql), 'ordinal'].join(', ');
   }
 
@@ -84,6 +87,15 @@ export class Selection {
       (clause) => !this.columnsReadBy(clause).some(isExcluded),
     );
     return this.compile(clauses.length > 0 ? { kind: 'and', clauses } : null, parameters);
+  }
+
+  /** A clause that depends on which other rows there are proves nothing. */
+  dropsSetAside(): boolean {
+    const facts = { notLoaded: fromJson(this.result.run.not_loaded), isInstalled: this.isInstalled };
+    const isRelative = (key: string) => key === 'compound_het' || this.columns[key]?.origin === 'rank';
+    return topClauses(this.filter).some(
+      (clause) => !this.columnsReadBy(clause).some(isRelative) && dropsSetAside(clause, facts),
+    );
   }
 
   /** One condition for each top-level clause. */

@@ -17,7 +17,7 @@ export async function countClauses(
   const total = result.run.variants_count;
   const written = topClauses(selection.filter).map(printFilter);
   if (written.length === 0) return { total, count: total, clauses: [] };
-  const { view } = await openView(context, result, selection, []);
+  const { view } = await openView(context, result, selection, [], { needsEveryRow: true });
   const parameters = new Parameters();
   // Rows that pass and fail the same clauses are counted together.
   const sql = `select [${selection.eachClause(parameters).join(', ')}] as passes, count(*) as count from variants group by 1`;
@@ -68,12 +68,12 @@ export async function variantStatistics(
   selection: Selection,
   signal: AbortSignal,
 ): Promise<VariantStatistics> {
-  const { view } = await openView(context, result, selection, []);
+  const { view, forPage } = await openView(context, result, selection, []);
   const parameters = new Parameters();
   const columns = STATISTIC_GROUPS.map((group) => `"${group}"`).join(', ');
   const chosen = `select ordinal, ref, alt, ${columns} from variants where ${selection.where(parameters)}`;
   return context.variants.use(async (bench) => {
-    await view.create(bench);
+    await view.create(bench, forPage);
     await bench.run(`create temp table chosen as ${chosen}`, parameters);
     type Kinds = Record<'total' | 'snp' | 'transitions' | 'indel', number>;
     const { total, snp, transitions, indel } = only(await bench.rows<Kinds>(`select ${KINDS} from chosen`));

@@ -1,10 +1,11 @@
 import { COLUMNS, type Column } from '../../core/variants/columns.js';
-import { resultFileKey, type AnalysedSample, type Result } from '../analyses/results.js';
+import { resultFileKey, resultFileNames, type AnalysedSample, type Result } from '../analyses/results.js';
 import { fromJson } from '../database/values.js';
 import { classesJoin } from '../mutations/classes.js';
 import type { Services } from '../services.js';
 import { quoteName, readParquet, SQL_TYPES } from './duckdb.js';
 import type { Workbench } from './engine.js';
+import { NOTABLE_FILE } from './notable.js';
 import { PARQUET_FILE } from './parquet.js';
 
 /** The stored rows that a view is over: all of a result's, or one page's. */
@@ -21,6 +22,8 @@ export interface Join {
   /** It is called once. The view `variants` then has the columns of the joins before this one, if `readsView`. */
   prepare?(bench: Workbench, rows: Rows): Promise<void>;
   readsView?: true;
+  /** For a join of what people have said: the variants that it has anything for. */
+  keys?: string[];
 }
 
 export const NO_JOIN: Join = { columns: {}, clause: '' };
@@ -51,33 +54,78 @@ async function decisionsJoin({ db }: Services, { sample, analysis }: AnalysedSam
       comment: "nullif(decisions.comment, '')",
     },
     clause: 'left join decisions on decisions.variant_key = stored.id',
+    keys: decisions.map(({ variant_key }) => variant_key),
     prepare: (bench) =>
       bench.addTable('decisions', { variant_key: 'text', in_report: 'integer', comment: 'text' }, decisions),
   };
 }
 
+/** In-report, comments and the classes of the project's databases. */
+export async function reviewJoins(services: Services, result: AnalysedSample): Promise<Join[]> {
+  return [await decisionsJoin(services, result), await classesJoin(services.db, result)];
+}
+
+/** A condition for the rows with these keys. Their positions, which a key holds between dashes, spare reading the others. */
+export function hasKeyIn(keys: string[], table: string): string {
+  const positions = new Set(keys.flatMap((key) => key.match(/(?<=-)\d{1,15}(?=-)/g) ?? []));
+  return `pos in (${[0, ...positions].join(', ')}) and id in ${table}`;
+}
+
 /** A sample's variants with every column, as the view `variants` of one connection. A column of no join is null. */
 export class VariantView {
+  private table: string;
+
   private constructor(
     private readonly result: Result,
     private readonly file: string,
+    private readonly notable: string | undefined,
     private readonly joins: Join[],
-  ) {}
+  ) {
+    this.table = file;
+  }
 
-  /** With decisions, classes and the `further` joins. */
-  static async open(services: Services, result: AnalysedSample, further: Join[] = []): Promise<VariantView> {
-    const joins = [await decisionsJoin(services, result), await classesJoin(services.db, result), ...further];
-    return new VariantView(result, readParquet([await parquetPath(services, result)]), joins);
+  /** `isNotableEnough` says that no row which was set aside is wanted, unless one of the joins has its key. */
+  static async open(
+    services: Services,
+    result: Result,
+    joins: Join[],
+    isNotableEnough = false,
+  ): Promise<VariantView> {
+    const hasNotable = isNotableEnough && resultFileNames(result).includes(NOTABLE_FILE);
+    const notable = hasNotable
+      ? readParquet([await services.storage.localPath(resultFileKey(result, NOTABLE_FILE))])
+      : undefined;
+    return new VariantView(result, readParquet([await parquetPath(services, result)]), notable, joins);
   }
 
   async create(bench: Workbench, further: Join[] = []): Promise<void> {
-    await this.extend(bench, { table: this.file, isPage: false }, [], [...this.joins, ...further]);
+    const joins = [...this.joins, ...further];
+    if (this.notable) this.table = await this.notableRows(bench, this.notable);
+    await this.extend(bench, { table: this.table, isPage: false }, [], joins);
   }
 
   /** After `create`: narrows the view to some rows, and adds joins that only those need. */
-  async narrow(bench: Workbench, ordinals: number[], further: Join[]): Promise<void> {
-    await bench.run(`create temp table page as from ${this.file} where ordinal in (${ordinals.join(', ')})`);
+  async narrow(bench: Workbench, ordinals: number[], further: Join[], withDetails = false): Promise<void> {
+    const columns = withDetails ? '*' : '* replace (null as transcripts, null as evidence)';
+    await bench.run(
+      `create temp table page as select ${columns} from ${this.table} where ordinal in (${ordinals.join(', ')})`,
+    );
     await this.extend(bench, { table: 'page', isPage: true }, this.joins, further);
+  }
+
+  private async notableRows(bench: Workbench, notable: string): Promise<string> {
+    const keys = this.joins.flatMap((join) => join.keys ?? []);
+    if (keys.length === 0) return notable;
+    await bench.addTable(
+      'spoken',
+      { key: 'text' },
+      keys.map((key) => ({ key })),
+    );
+    const spoken = await bench.rows<{ ordinal: number }>(
+      `select ordinal from ${this.file} where ${hasKeyIn(keys, '(from spoken)')} and ordinal not in (select ordinal from ${notable})`,
+    );
+    if (spoken.length === 0) return notable;
+    return `(from ${notable} union all from ${this.file} where ordinal in (${spoken.map(({ ordinal }) => ordinal).join(', ')}))`;
   }
 
   private async extend(bench: Workbench, rows: Rows, ready: Join[], added: Join[]): Promise<void> {
