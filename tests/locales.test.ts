@@ -60,6 +60,11 @@ describe('locales', () => {
         .map(([, key]) => key),
     );
     expect(named.length).toBeGreaterThan(0);
-    expect(named.filter((key) => !catalogues.en.has(key))).toEqual([]);
+    // One that ends in a dot is the beginning of several.
+    const isHeld = (key) =>
+      key.endsWith('.')
+        ? [...catalogues.en.keys()].some((each) => each.startsWith(key))
+        : catalogues.en.has(key);
+    expect(named.filter((key) => !isHeld(key))).toEqual([]);
   });
 });

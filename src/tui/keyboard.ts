@@ -62,7 +62,8 @@ function pressesOf(input: string, key: Key): Press[] {
   const special = Object.entries(SPECIAL_KEYS).find(([name]) => key[name as keyof Key]);
   if (special) return [{ name: special[1], text: '' }];
   if (key.ctrl) return [{ name: `^${input}`, text: '' }];
-  return key.meta ? [] : [...input].map(pressOf);
+  // A key that comes close behind Esc looks like that key with Alt.
+  return [...(key.meta ? [{ name: 'Esc', text: '' }] : []), ...[...input].map(pressOf)];
 }
 
 /**
@@ -72,10 +73,12 @@ function pressesOf(input: string, key: Key): Press[] {
 export function useKeyboard(beforePress: () => void): (handler: KeyHandler) => void {
   const waiting = useRef<Press[]>([]);
   const handler = useRef<KeyHandler>(undefined);
-  const [turn, setTurn] = useState(0);
+  const handed = useRef(0);
+  const [drawn, setDrawn] = useState(0);
+  const [arrivals, setArrivals] = useState(0);
   useInput((input, key) => {
     waiting.current.push(...pressesOf(input, key));
-    setTurn((last) => last + 1);
+    setArrivals((last) => last + 1);
   });
   useEffect(() => {
     const takeText = () => {
@@ -86,14 +89,14 @@ export function useKeyboard(beforePress: () => void): (handler: KeyHandler) => v
         .join('');
     };
     const timer = setImmediate(() => {
-      const press = waiting.current.shift();
+      const press = drawn === handed.current && waiting.current.shift();
       if (!press) return;
       beforePress();
       handler.current?.(press, takeText);
-      setTurn((last) => last + 1);
+      setDrawn(++handed.current);
     });
     return () => clearImmediate(timer);
-  }, [turn, beforePress]);
+  }, [drawn, arrivals, beforePress]);
   return useCallback((next) => void (handler.current = next), []);
 }
 

@@ -1,4 +1,5 @@
 import Conf from 'conf';
+import type { MutationType } from '../analysis/kinds.js';
 import type { Language } from '../i18n/translate.js';
 import { LOGGED_OUT, type SessionState, type SessionStore } from '../sdk/session.js';
 import { settingsFolder } from './folders.js';
@@ -6,7 +7,7 @@ import { settingsFolder } from './folders.js';
 /** What a person has chosen in the terminal UI. */
 export interface Preferences {
   language?: Language;
-  variantColumns?: string[];
+  variantColumns?: Partial<Record<MutationType, string[]>>;
   /** Newest first. */
   filterHistory?: string[];
 }

@@ -36,6 +36,7 @@ const RUN_NAME = ['runname', 'experimentname'];
 const SEXES: Record<string, Sex | undefined> = { XX: 'female', XY: 'male', NA: 'unknown' };
 
 const sectionOf = ({ cells }: Pick<Row, 'cells'>) => /^\[(.+)\]$/.exec(cells[0] ?? '')?.[1];
+const isRunName = ([key = '', value]: string[]) => Boolean(value) && RUN_NAME.includes(foldHeading(key));
 const has = <Field extends string>(cells: string[], headings: Headings<Field>, fields: NoInfer<Field>[]) =>
   fields.every((field) => field in matchHeadings(cells, headings));
 
@@ -62,7 +63,7 @@ class Cells<Field extends string> {
 
   required(field: Field): string {
     const text = this.row.values[field];
-    if (!text) throw this.wrong(field, 'empty');
+    if (!text || !/[\p{L}\p{N}]/u.test(text)) throw this.wrong(field, 'empty');
     return text.normalize('NFC');
   }
 
@@ -105,8 +106,7 @@ function illuminaSheet(all: Row[], file: string): SampleSheet {
     lanes: cells.lanes('lane'),
   }));
   const header = sections.get('header') ?? [];
-  const run = header.find(({ cells }) => cells[1] && RUN_NAME.includes(foldHeading(cells[0] ?? '')))
-    ?.cells[1];
+  const run = header.find(({ cells }) => isRunName(cells))?.cells[1];
   return { format: 'illumina', run: run ?? null, rows };
 }
 
@@ -121,7 +121,7 @@ function sarekRows(all: Row[], file: string): PathRow[] {
       R1: cells.required('R1'),
       R2: R2 ?? null,
       // There a lane is any label, such as `lane_1` or a flow cell's id.
-      lane: Number(/^(?:l|lane)?_?(\d{1,3})$/i.exec(lane ?? '')?.[1]) || null,
+      lane: Number(/^(?:l|lane)?_?(\d{1,3})(?:[.,]0+)?$/i.exec(lane ?? '')?.[1]) || null,
       patient: patient ?? null,
       gender,
       isTumour: isTumour ?? null,
@@ -151,6 +151,7 @@ const isIlluminaHeader = (cells: string[]) =>
 export async function tryReadSampleSheet(source: FileSource): Promise<SampleSheet | undefined> {
   const file = source.name;
   const fits = (cells: string[]) =>
+    isRunName(cells) ||
     isSarekHeader(cells) ||
     isBarcodeHeader(cells) ||
     isIlluminaHeader(cells) ||

@@ -46,10 +46,14 @@ const SOMATIC_COLUMNS = [
   'gnomad_g_max',
   'hz',
 ];
-export const TRIO_COLUMNS = ['cdna', 'hz', 'father', 'mother', 'models', 'possible_models', 'family_flags'];
+
+export function trioColumns({ trio }: View): string[] {
+  const verdicts = trio?.model === 'compound_het' ? ['compound_het'] : ['models', 'possible_models'];
+  return trio ? ['cdna', 'hz', 'father', 'mother', ...verdicts, 'family_flags'] : [];
+}
 
 export const columnsFor = ({ preferences }: Environment, { type_vc }: Sample): string[] =>
-  preferences.variantColumns ?? (type_vc === 'somat' ? SOMATIC_COLUMNS : USUAL_COLUMNS);
+  preferences.variantColumns?.[type_vc] ?? (type_vc === 'somat' ? SOMATIC_COLUMNS : USUAL_COLUMNS);
 
 export function wholeFilter({ filter, geneList, trio }: View): string {
   return allOfFilters([
@@ -84,7 +88,9 @@ export const chooseColumns: Chooser = async (environment, _view, sample) => {
     choices,
     marked: columnsFor(environment, sample),
   });
-  if (chosen) environment.remember({ variantColumns: chosen.length > 0 ? chosen : USUAL_COLUMNS });
+  if (!chosen) return undefined;
+  const own = { [sample.type_vc]: chosen.length > 0 ? chosen : undefined };
+  environment.remember({ variantColumns: { ...environment.preferences.variantColumns, ...own } });
   return undefined;
 };
 

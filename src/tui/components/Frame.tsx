@@ -50,7 +50,13 @@ export function Frame({ bindings: own, subtitle, status, footnote, error, childr
     useEnvironment();
   const isActive = useContext(ActiveContext);
   const { width, height } = useBodySize();
-  const [isHelpShown, showHelp] = useState(false);
+  /** Covers the body until the next key. */
+  const [overlay, setOverlay] = useState<'help' | string[]>();
+  const failure = error ? describeError(error, language) : null;
+  const isError = notice ? notice.isError : Boolean(failure);
+  const color = isError ? 'red' : notice ? 'green' : 'yellow';
+  const message = wrap((isError ? '✗ ' : '') + (notice?.text ?? failure ?? footnote ?? ''), width);
+  const [first = '', ...rest] = message;
   const common: Binding[] = [
     { keys: ['Esc'], label: 'tui:keys.back', isHinted: true, run: back },
     { keys: ['U'], label: 'tui:keys.uploads', run: () => open({ screen: 'uploads' }) },
@@ -59,23 +65,17 @@ export function Frame({ bindings: own, subtitle, status, footnote, error, childr
     { keys: ['q'], label: 'tui:keys.quit', isHinted: true, run: quit },
   ];
   const bindings: Binding[] = [
-    { keys: ['?'], label: 'tui:keys.help', isHinted: true, run: () => showHelp(true) },
+    { keys: ['?'], label: 'tui:keys.help', isHinted: true, run: () => setOverlay('help') },
+    { keys: ['w'], label: 'tui:keys.message', isHinted: message.length > 2, run: () => setOverlay(message) },
     ...own,
     ...common.filter(({ keys: [key = ''] }) => !own.some(({ keys }) => keys.includes(key))),
   ];
   useEffect(() => {
     if (isActive && !dialog)
-      takeKeys((press) => (isHelpShown ? showHelp(false) : runBinding(bindings, press)));
+      takeKeys((press) => (overlay ? setOverlay(undefined) : runBinding(bindings, press)));
   });
   if (!isActive) return null;
 
-  const failure = error ? describeError(error, language) : null;
-  const isError = notice ? notice.isError : Boolean(failure);
-  const color = isError ? 'red' : notice ? 'green' : 'yellow';
-  const [first = '', ...rest] = wrap(
-    (isError ? '✗ ' : '') + (notice?.text ?? failure ?? footnote ?? ''),
-    width,
-  );
   const hints = dialog
     ? t(dialog.kind === 'selection' && dialog.marked ? 'tui:markHints' : 'tui:menuHints')
     : hintLine(
@@ -102,8 +102,8 @@ export function Frame({ bindings: own, subtitle, status, footnote, error, childr
       <Box flexDirection="column" height={height} overflow="hidden">
         {dialog?.kind === 'selection' ? (
           <Menu key={dialog.id} dialog={dialog} />
-        ) : isHelpShown ? (
-          <Lines lines={help()} />
+        ) : overlay ? (
+          <Lines lines={overlay === 'help' ? help() : overlay.map((line) => [line])} />
         ) : (
           children
         )}

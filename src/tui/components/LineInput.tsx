@@ -20,7 +20,8 @@ function tail(text: string, width: number): string {
 export function LineInput({ dialog }: { dialog: Extract<Dialog, { kind: 'question' }> }): ReactNode {
   const { takeKeys, t } = useEnvironment();
   const { width } = useBodySize();
-  const { initial = '', history = [] } = dialog;
+  const { initial = '' } = dialog;
+  const history = dialog.history?.filter((text) => text !== initial) ?? [];
   /** The text on each side of the cursor. `tabs` counts the presses of Tab since `typed` was last edited. */
   const [{ typed, after, tabs }, setText] = useState({ typed: initial, after: '', tabs: 0 });
   const [age, setAge] = useState(-1);

@@ -12,7 +12,7 @@ import {
   choosePreset,
   chooseTrio,
   columnsFor,
-  TRIO_COLUMNS,
+  trioColumns,
   wholeFilter,
   type View,
 } from '../actions/variant-view.js';
@@ -64,7 +64,7 @@ export function VariantsScreen({ sample }: { sample: Sample }): ReactNode {
     allPages((page) => client.api.geneLists.list(page, { signal })),
   );
   const { filterHistory: history = [] } = preferences;
-  const keys = [...new Set([...(view.trio ? TRIO_COLUMNS : []), ...columnsFor(environment, sample)])];
+  const keys = [...new Set([...trioColumns(view), ...columnsFor(environment, sample)])];
   const [filter, { ordering }] = [wholeFilter(view), view];
   const calc_project_freq = keys.some((key) => columnOf(key)?.origin === 'cohort');
 
