@@ -85,8 +85,9 @@ describe('the terminal UI', () => {
     await step('j\r', /@Two genes\] +1\/4/);
     await step('P', 'Filter preset');
     await step('/loss of\r', /1\/2/);
-    await step('v/allele_depth \r', 'Gene');
-    expect(remembered.variantColumns.germ.at(-1)).toBe('allele_depth');
+    await step('v/allele_depth ', '[x] Alt reads');
+    await step('\r', 'c.151G>T');
+    await expect.poll(() => remembered.variantColumns?.germ.at(-1)).toBe('allele_depth');
     await step('s/cdna\r', /↑cDNA[^]*c\.151G>T[^]*c\.243dup/);
     await step('s\r', /↓cDNA[^]*c\.243dup[^]*c\.151G>T/);
   });
