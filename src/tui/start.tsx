@@ -17,7 +17,7 @@ export async function runTui(host: Host, signal: AbortSignal): Promise<void> {
   const app = render(<App host={host} uploads={uploads} />);
   const end = () => app.unmount();
   signal.addEventListener('abort', end);
-  for (const name of ENDING_SIGNALS) process.once(name, end);
+  for (const name of ENDING_SIGNALS) process.on(name, end);
   try {
     await app.waitUntilExit();
   } finally {
