@@ -1,6 +1,6 @@
 // Builds everything into dist/. `--no-types` leaves out the SDK's declarations, and `--node` the dashboard too.
 import { execFileSync } from 'node:child_process';
-import { rmSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ensureDependencies, markBuilt, ROOT } from './bootstrap.js';
 
@@ -52,6 +52,14 @@ async function buildNode() {
   });
 }
 
+/** For `varya --help`, which then loads nothing. */
+function saveHelp() {
+  for (const language of ['ru', 'en']) {
+    const help = execFileSync(process.execPath, [join(ROOT, 'dist/cli.js'), 'help', '--lang', language]);
+    writeFileSync(join(ROOT, `dist/help.${language}.txt`), help);
+  }
+}
+
 async function buildDashboard() {
   const { build } = await import('vite');
   await build({ configFile: join(ROOT, 'vite.config.ts'), logLevel: 'warn' });
@@ -59,6 +67,7 @@ async function buildDashboard() {
 
 ensureDependencies();
 await buildNode();
+saveHelp();
 if (!process.argv.includes('--node')) {
   await buildDashboard();
   markBuilt();

@@ -53,6 +53,7 @@ async function captureScreens(home: string): Promise<string[]> {
     VARYA_CONFIG_DIR: join(home, 'client'),
     VARYA_LANG: 'en',
     FORCE_COLOR: '1',
+    NO_COLOR: '',
   };
   await terminal.start(`${process.execPath} ${resolve('bin/varya.js')} tui`, {
     columns: COLUMNS,
@@ -73,7 +74,7 @@ async function captureScreens(home: string): Promise<string[]> {
     const table = await terminal.screen({ withColours: true });
     await terminal.tmux('resize-window', '-y', '26');
     await step(['p'], /alt +[→←]/);
-    await step(['f', 'f'], /alt +[→←][^]*ref +[→←]/);
+    await step(['ffjjjjjj'], /37–/);
     return [table, await terminal.screen({ withColours: true })];
   } finally {
     await terminal.close();

@@ -13,68 +13,67 @@ export function textsOf(command: Command): MessageKey {
 }
 
 /**
- * Every command, in the order of `--help`. A noun holds its verbs. Only the command that is named gets
+ * Every command, in the groups and order of `--help`. A noun holds its verbs. Only the command that is named gets
  * loaded. Its texts are in `locales/<language>/commands/<name>.json`, with `summary` and `example` among them.
  */
-export const COMMANDS: Record<string, Entry> = {
-  // The main job
-  run: () => import('./commands/run.js'),
-  serve: () => import('./commands/serve.js'),
-  tui: () => import('./commands/tui.js'),
-
-  // Samples on a server
-  login: () => import('./commands/login.js'),
-  logout: () => import('./commands/logout.js'),
-  upload: () => import('./commands/upload.js'),
-  watch: () => import('./commands/watch.js'),
-  import: () => import('./commands/import.js'),
-  analyze: () => import('./commands/analyze.js'),
-  reannotate: () => import('./commands/reannotate.js'),
-  export: () => import('./commands/export.js'),
-  coverage: () => import('./commands/coverage.js'),
-  identity: () => import('./commands/identity.js'),
-  validate: () => import('./commands/validate.js'),
-
-  // A server's objects
-  projects: () => import('./commands/projects.js'),
-  samples: () => import('./commands/samples.js'),
-  variants: () => import('./commands/variants.js'),
-  reports: () => import('./commands/reports.js'),
-  exports: () => import('./commands/exports.js'),
-  files: () => import('./commands/files.js'),
-  storages: () => import('./commands/storages.js'),
-  databases: () => import('./commands/databases.js'),
-  mutations: () => import('./commands/mutations.js'),
-  'gene-lists': () => import('./commands/gene-lists.js'),
-  phenotypes: () => import('./commands/phenotypes.js'),
-  presets: () => import('./commands/presets.js'),
-  alerts: () => import('./commands/alerts.js'),
-  panels: () => import('./commands/panels.js'),
-  users: () => import('./commands/users.js'),
-  balance: () => import('./commands/balance.js'),
-  tokens: () => import('./commands/tokens.js'),
-  servers: () => import('./commands/servers.js'),
-  api: () => import('./commands/api.js'),
-
-  // Files, with no server
-  annotate: () => import('./commands/annotate.js'),
-  inspect: () => import('./commands/inspect.js'),
-  resolve: () => import('./commands/resolve.js'),
-
-  // Reference data
-  reference: {
-    list: () => import('./commands/reference/list.js'),
-    fetch: () => import('./commands/reference/fetch.js'),
-    add: () => import('./commands/reference/add.js'),
-    update: () => import('./commands/reference/update.js'),
-    remove: () => import('./commands/reference/remove.js'),
+export const COMMANDS: Record<string, Record<string, Entry>> = {
+  main: {
+    run: () => import('./commands/run.js'),
+    serve: () => import('./commands/serve.js'),
+    tui: () => import('./commands/tui.js'),
   },
-
-  // The installation
-  doctor: () => import('./commands/doctor.js'),
-  completion: () => import('./commands/completion.js'),
-  setup: () => import('./commands/setup.js'),
-  backup: () => import('./commands/backup.js'),
-  restore: () => import('./commands/restore.js'),
-  verify: () => import('./commands/verify.js'),
+  samples: {
+    login: () => import('./commands/login.js'),
+    logout: () => import('./commands/logout.js'),
+    upload: () => import('./commands/upload.js'),
+    watch: () => import('./commands/watch.js'),
+    import: () => import('./commands/import.js'),
+    analyze: () => import('./commands/analyze.js'),
+    reannotate: () => import('./commands/reannotate.js'),
+    export: () => import('./commands/export.js'),
+    coverage: () => import('./commands/coverage.js'),
+    identity: () => import('./commands/identity.js'),
+    validate: () => import('./commands/validate.js'),
+  },
+  objects: {
+    projects: () => import('./commands/projects.js'),
+    samples: () => import('./commands/samples.js'),
+    variants: () => import('./commands/variants.js'),
+    reports: () => import('./commands/reports.js'),
+    exports: () => import('./commands/exports.js'),
+    files: () => import('./commands/files.js'),
+    storages: () => import('./commands/storages.js'),
+    databases: () => import('./commands/databases.js'),
+    mutations: () => import('./commands/mutations.js'),
+    'gene-lists': () => import('./commands/gene-lists.js'),
+    phenotypes: () => import('./commands/phenotypes.js'),
+    presets: () => import('./commands/presets.js'),
+    alerts: () => import('./commands/alerts.js'),
+    panels: () => import('./commands/panels.js'),
+    users: () => import('./commands/users.js'),
+    balance: () => import('./commands/balance.js'),
+    tokens: () => import('./commands/tokens.js'),
+    servers: () => import('./commands/servers.js'),
+    api: () => import('./commands/api.js'),
+  },
+  files: {
+    annotate: () => import('./commands/annotate.js'),
+    inspect: () => import('./commands/inspect.js'),
+    resolve: () => import('./commands/resolve.js'),
+  },
+  installation: {
+    reference: {
+      list: () => import('./commands/reference/list.js'),
+      fetch: () => import('./commands/reference/fetch.js'),
+      add: () => import('./commands/reference/add.js'),
+      update: () => import('./commands/reference/update.js'),
+      remove: () => import('./commands/reference/remove.js'),
+    },
+    doctor: () => import('./commands/doctor.js'),
+    completion: () => import('./commands/completion.js'),
+    setup: () => import('./commands/setup.js'),
+    backup: () => import('./commands/backup.js'),
+    restore: () => import('./commands/restore.js'),
+    verify: () => import('./commands/verify.js'),
+  },
 };

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { isLanguage, type Language } from '../core/i18n/translate.js';
+import { isLanguage, type Language } from '../core/i18n/languages.js';
 import { settingsFolder } from '../core/node/folders.js';
 
 function flagValue(args: string[]): string | undefined {

@@ -54,6 +54,20 @@ async function addCommands(
   }
 }
 
+async function addGroups(
+  program: Command,
+  context: Context,
+  isWanted: (name: string) => boolean,
+): Promise<void> {
+  for (const [group, entries] of Object.entries(COMMANDS))
+    await addCommands(
+      program.commandsGroup(context.t(`cli:help.group.${group}`)),
+      context,
+      entries,
+      isWanted,
+    );
+}
+
 function emptyProgram(t: Translate): Command {
   return translateCommander(new Command('varya'), t)
     .description(t('cli:summary'))
@@ -69,7 +83,7 @@ function emptyProgram(t: Translate): Command {
 /** Every command with all its flags, for the completion scripts and the reference. */
 export async function wholeProgram(context: Context): Promise<Command> {
   const program = emptyProgram(context.t);
-  await addCommands(program, context, COMMANDS, () => true);
+  await addGroups(program, context, () => true);
   return program;
 }
 
@@ -97,7 +111,7 @@ export async function runProgram(args: string[]): Promise<number> {
   };
 
   try {
-    await addCommands(program, context, COMMANDS, (name) => args.includes(name));
+    await addGroups(program, context, (name) => args.includes(name));
     await program.parseAsync(args, { from: 'user' });
     return exitCode;
   } catch (error) {

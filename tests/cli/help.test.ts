@@ -9,6 +9,8 @@ import {
 } from '../../scripts/describe-commands.js';
 import { textsOf } from '../../src/cli/command-table.js';
 import { translator } from '../../src/core/i18n/translate.js';
+import { varya } from '../support/cli.js';
+import { scratch } from '../support/files.js';
 
 /** As a shell would pass them, up to a redirection or a comment. */
 const wordsOf = (line) =>
@@ -28,6 +30,13 @@ describe.each(['en', 'ru'])('help in %s', (language) => {
         .map((key) => `${pathOf(command)}: ${key}`),
     );
     expect(undescribed).toEqual([]);
+  });
+
+  it('is the same from --help, which the build has saved, as from the commands themselves', async () => {
+    const options = { home: scratch(), env: { VARYA_LANG: language } };
+    const [saved, made] = await Promise.all([varya(['--help'], options), varya(['help'], options)]);
+    expect(saved).toMatchObject({ exitCode: 0, stdout: made.stdout });
+    expect(saved.stdout).toContain(translator(language)('commands/watch:summary').slice(0, 30));
   });
 
   it('has an example for every command, which the command accepts', async () => {

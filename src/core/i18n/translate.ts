@@ -1,10 +1,9 @@
 import { createInstance } from 'i18next';
 import coreEn from '../../../locales/en/core.json' with { type: 'json' };
 import coreRu from '../../../locales/ru/core.json' with { type: 'json' };
+import { DEFAULT_LANGUAGE, type Language } from './languages.js';
 
-export const LANGUAGES = ['ru', 'en'] as const;
-export type Language = (typeof LANGUAGES)[number];
-export const DEFAULT_LANGUAGE: Language = 'ru';
+export { DEFAULT_LANGUAGE, isLanguage, LANGUAGES, type Language } from './languages.js';
 
 /** `namespace:path.to.text`, found in `locales/<language>/<namespace>.json`. */
 export type MessageKey = `${string}:${string}`;
@@ -35,10 +34,6 @@ let messageSource: MessageSource | undefined;
 /** Says where namespaces other than `core` come from. Each is asked for on first use. */
 export function setMessageSource(source: MessageSource): void {
   messageSource = source;
-}
-
-export function isLanguage(value: unknown): value is Language {
-  return LANGUAGES.includes(value as Language);
 }
 
 function ensureLoaded(language: Language, namespace: string): void {
