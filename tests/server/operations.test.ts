@@ -62,7 +62,21 @@ it('is ready only while its storage is there, and says so in its metrics', async
   const metrics = async () => (await fetch(`http://127.0.0.1:${port}/metrics`)).text();
   expect(await server.client().api.system.ready()).toEqual({ status: 'ready' });
   await expect(server.owner.api.samples.get({ id: 77 })).rejects.toMatchObject({ status: 404 });
+  const job = {
+    uuid: randomUUID(),
+    kind: 'export',
+    payload: '{}',
+    threads: 0,
+    attempt: 1,
+    cancel_requested: 0,
+    created: '',
+  };
+  await server.services.db
+    .insertInto('jobs')
+    .values({ ...job, user_id: 1, status: 'error' })
+    .execute();
   const text = await metrics();
+  expect(text).toMatch(/^varya_jobs{kind="export",status="error"} 1$/m);
   expect(text).toMatch(/^varya_ready 1$/m);
   expect(text).toMatch(/^varya_oldest_waiting_job_seconds 0$/m);
   expect(text).toContain('_count{method="GET",route="/api/samples/samples/:id/",status="404"} 1');

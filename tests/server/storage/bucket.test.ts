@@ -14,7 +14,7 @@ import { scratch, scratchFile } from '../../support/files.js';
 import { openGate } from '../../support/gate.js';
 import { droppedConnection, tappedTransport } from '../../support/network.js';
 import { bucketSettings, hasS3 } from '../../support/real-servers.js';
-import { testServer } from '../../support/server.js';
+import { testServer, upload } from '../../support/server.js';
 
 const MB = 1024 ** 2;
 const partOf = ({ url }) => Number(new URL(url).searchParams.get('partNumber'));
@@ -133,6 +133,19 @@ describe.runIf(hasS3)('files in a real S3 server', () => {
       patient.close();
     },
   );
+
+  it('are sent to the public endpoint, as through a tunnel, and the dashboard may connect there', async () => {
+    const tunnelled = await testServer({ env: { ...bucketSettings(), VARYA_S3_PUBLIC_ENDPOINT: gate.url } });
+    const transport = tappedTransport();
+    await upload(
+      tunnelled.client({ token: tunnelled.owner.token, transport }),
+      scratchFile('c_R1.fq.gz', 'x'),
+    );
+    expect(new URL(transport.requests.find(({ method }) => method === 'PUT').url).origin).toBe(gate.url);
+    expect((await fetch(tunnelled.url)).headers.get('content-security-policy')).toContain(
+      `connect-src 'self' blob: data: ${gate.url};`,
+    );
+  });
 
   it('need the right keys, and the storage that the database has always had', async () => {
     await expect(
