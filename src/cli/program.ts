@@ -66,6 +66,8 @@ async function addGroups(
       entries,
       isWanted,
     );
+  // Declared again, so that it joins the last group.
+  program.helpCommand('help [command]', context.t('cli:options.help'));
 }
 
 function emptyProgram(t: Translate): Command {

@@ -23,6 +23,8 @@ export async function runTui(host: Host, signal: AbortSignal): Promise<void> {
   } finally {
     process.off('exit', restore);
     restore();
+    // What is typed from now on is the shell's.
+    process.stdin.pause();
     await uploads.cancel();
   }
 }

@@ -63,7 +63,7 @@ describe('varya tui', () => {
     await terminal.tmux('resize-window', '-x', '50', '-y', '12');
     await terminal.waitFor(/^Проекты {40}1\/1\n[^]*\? клавиши/);
     process.kill(Number(readFileSync(join(cwd, 'pid'), 'utf8')), 'SIGHUP');
-    await terminal.waitFor(/exec/);
+    await terminal.waitFor(/exec[^]*\n.*[$#] *\n/);
     await step(['clear; [ $before = $(stty -g) ] && echo same$?', 'Enter'], /same0/);
     expect(await terminal.tmux('display-message', '-p', '#{alternate_on}#{cursor_flag}')).toBe('01');
   });

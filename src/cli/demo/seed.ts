@@ -110,11 +110,11 @@ async function seedAftermath(owner: Api, user: Api, { project, samples }: Seeded
   const { id } = samples.signed;
   const userId = project.owner.id;
   const parents = { father_id: samples.father.id, mother_id: samples.mother.id };
-  await user.samples.update({ id: samples.child.id, ...parents });
+  if (samples.child.status === 'open') await user.samples.update({ id: samples.child.id, ...parents });
   await seedReviewAids(user, project);
   // Switched on only now, so that the other samples are left for the visitor to review.
   await user.projects.update({ id: project.id, ai: true });
-  for (const sample of [samples.child, samples.tumour]) await user.interpretation.run({ id: sample.id });
+  for (const sample of [samples.child, samples.tumour].filter(({ status }) => status === 'open')) await user.interpretation.run({ id: sample.id });
   await user.reports.edit({ id, conclusion: 'Synthetic data. No variant explains a disease.' });
   await user.reports.close({ id, status: 'negative' });
   await raiseAlert(user, samples.signed);
