@@ -11,9 +11,10 @@ import { analyse, attach, importedSample, registerDemo, testServer } from '../su
 let server, staff, user, sample;
 
 const documentOf = (...lines) => wordDocument(lines.map((line) => paragraph(line)).join(''), '');
-const withPart = (name, bytes) =>
-  zipSync({ ...unzipSync(documentOf('x')), [name]: bytes }, { level: 1, mem: 4 });
-const attached = (bytes) => attach(staff, scratchFile('form.docx', Buffer.from(bytes)), 'template');
+const withPart = async (name, bytes) =>
+  zipSync({ ...unzipSync(await documentOf('x')), [name]: bytes }, { level: 1, mem: 4 });
+const attached = async (bytes) =>
+  attach(staff, scratchFile('form.docx', Buffer.from(await bytes)), 'template');
 const add = async (bytes, fields = {}) =>
   staff.api.reportTemplates.create({ name: 'Form', type_vc: 'germ', file: await attached(bytes), ...fields });
 
@@ -96,7 +97,7 @@ it('refuses a template that holds code, and runs none of it even unchecked', asy
     'sample.constructor',
     'constructor',
   ]) {
-    const bytes = documentOf(`{{${command}}}`);
+    const bytes = await documentOf(`{{${command}}}`);
     await expect(add(bytes), command).rejects.toThrow('cannot run code');
     await expect(
       renderDocx({ name: 'form.docx', bytes }, { sample: 'S1', notices: [] }),

@@ -197,7 +197,7 @@ describe('one case, from draft to purge', () => {
     );
     const file = await attach(
       server.owner,
-      scratchFile('t.docx', wordDocument(paragraph('Ours: {{patient}}'), '')),
+      scratchFile('t.docx', await wordDocument(paragraph('Ours: {{patient}}'), '')),
       'template',
     );
     const template = await server.owner.api.reportTemplates.create({

@@ -18,7 +18,7 @@ export interface FastqName {
 }
 
 const EXTENSION = /\.(fastq|fq)(\.gz)?$/i;
-const IMPORT_EXTENSION = /\.((g\.?)?vcf(\.b?gz)?|bam|cram)$/i;
+const IMPORT_EXTENSION = /\.((g\.?)?vcf(\.(txt|csv|tsv|xlsx))?(\.b?gz)?|bam|cram)$/i;
 const PROCESSING_SUFFIX = /[._](clean|raw|trimmed)$/i;
 
 /** Each is anchored on the right, since a sample's own name may hold `R1`, `_1` or `L001`. */

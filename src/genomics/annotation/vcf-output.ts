@@ -5,7 +5,7 @@ import { COLUMN_KEYS, COLUMNS, type Column, type ColumnType } from '../../core/v
 import { canonicalContig, type Annotation } from '../../core/variants/variant.js';
 import type { Effect } from '../consequences/effect.js';
 import type { VcfHeader } from '../formats/vcf/header.js';
-import { FIXED_COLUMNS } from '../formats/vcf/reader.js';
+import { FIXED_COLUMNS } from '../formats/vcf/columns.js';
 import { formatRecord } from '../formats/vcf/record.js';
 import type { Genome } from '../genome.js';
 import { grch38Accession } from '../hgvs/nucleotide.js';

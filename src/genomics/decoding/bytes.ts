@@ -81,16 +81,24 @@ async function* gunzip(chunks: AsyncIterable<Buffer>, file: string): AsyncIterab
   }
 }
 
-/** A file's content, unpacked if it is gzip or bgzip, whatever it is called. */
-export async function* readBytes(source: FileSource, options: ByteOptions = {}): AsyncIterable<Buffer> {
-  const { maxBytes = Infinity } = options;
-  const file = source.name;
-  const { head, chunks } = await peek(storedBytes(source));
-  const content = isGzip(head) ? gunzip(isBgzf(head) ? requireBgzfEnd(chunks, file) : chunks, file) : chunks;
+/** Stops at the first chunk past the limit. */
+export async function* limitBytes(
+  chunks: AsyncIterable<Buffer>,
+  file: string,
+  maxBytes: number,
+): AsyncIterable<Buffer> {
   let bytes = 0;
-  for await (const chunk of content) {
+  for await (const chunk of chunks) {
     bytes += chunk.length;
     if (bytes > maxBytes) throw new InputError('decoding:tooLarge', { file, megabytes: maxBytes / MEGABYTE });
     yield chunk;
   }
+}
+
+/** A file's content, unpacked if it is gzip or bgzip, whatever it is called. */
+export async function* readBytes(source: FileSource, options: ByteOptions = {}): AsyncIterable<Buffer> {
+  const file = source.name;
+  const { head, chunks } = await peek(storedBytes(source));
+  const content = isGzip(head) ? gunzip(isBgzf(head) ? requireBgzfEnd(chunks, file) : chunks, file) : chunks;
+  yield* limitBytes(content, file, options.maxBytes ?? Infinity);
 }

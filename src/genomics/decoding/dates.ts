@@ -19,6 +19,23 @@ const MONTHS = [
   'dec|дек',
 ];
 const TIME_OF_DAY = /[T ,]+\d\d?:\d\d(:\d\d(\.\d+)?)?\s*([ap]m|z|[+-]\d\d:?\d\d)?$/i;
+const LONGEST_DATE = 60;
+
+const MONTH = `(?:${MONTHS.join('|')})`;
+const DATE_SPELLING = new RegExp(
+  `^(?:\\d{1,2}[-./ ]${MONTH}\\p{L}*(?:[-./ ]\\d{2,4})?\\.?|${MONTH}[-. ]\\d{2}|\\d{4}([-./])\\d\\d?\\1\\d\\d?|\\d\\d?([-./])\\d\\d?\\2\\d{2,4})(?:[T ][\\d:]{4,8})?$`,
+  'iu',
+);
+
+/** What spreadsheets make of the genes MARCH1, SEPT9 or DEC1. */
+export const isSpeltAsDate = (text: string): boolean => DATE_SPELLING.test(text);
+
+/** The same, in a cell that has then lost its format and shows the day's number. */
+export const isGeneTurnedDate = (text: string): boolean => isSpeltAsDate(text) || /^[34]\d{4}$/.test(text);
+
+/** A spreadsheet's day, by its number, as YYYY-MM-DD. */
+export const spreadsheetDay = (day: number): string =>
+  new Date(SPREADSHEET_EPOCH_MS + day * DAY_MS).toISOString().slice(0, 10);
 
 function isoDate(yearText: string, month: number, day: number): string | undefined {
   const twoDigits = Number(yearText) + (Number(yearText) < 70 ? 2000 : 1900);
@@ -42,12 +59,12 @@ function withMonthName(text: string): string | undefined {
  * With dots the day comes first, as it does wherever dates are written so.
  */
 export function readDate(given: string, order?: DateOrder): string[] {
+  if (given.length > LONGEST_DATE) return [];
   const text = given
     .trim()
     .replace(TIME_OF_DAY, '')
     .replace(/\s*г(ода)?\.?$/, '');
-  if (/^\d{5}([.,]\d+)?$/.test(text))
-    return [new Date(SPREADSHEET_EPOCH_MS + parseInt(text, 10) * DAY_MS).toISOString().slice(0, 10)];
+  if (/^\d{5}([.,]\d+)?$/.test(text)) return [spreadsheetDay(parseInt(text, 10))];
   const [, year, month, day] =
     /^(\d{4})[-./](\d\d?)[-./](\d\d?)$/.exec(text) ?? /^(\d{4})(\d\d)(\d\d)$/.exec(text) ?? [];
   if (year) return [isoDate(year, Number(month), Number(day))].flatMap((date) => date ?? []);

@@ -4,8 +4,8 @@ const GROUPED = /^[1-9]\d{0,2}([\s,.'’])\d{3}(\1\d{3})*$/;
 const ROUND_POWER = /^\de\+\d\d$/;
 
 function hasAllDigits(text: string): boolean {
-  const [, decimals, power] = /^\d\.(\d+)e\+?(\d+)$/i.exec(text) ?? [];
-  return decimals !== undefined && decimals.length >= Number(power);
+  const [, decimals = '', power] = /^\d(?:\.(\d+))?e\+?(\d+)$/i.exec(text) ?? [];
+  return decimals.length >= Number(power);
 }
 
 /** A count or a coordinate: `1200`, `1 200`, `1,200` or `1200.0`. Undefined for anything else. */

@@ -1,78 +1,114 @@
 import { InputError } from '../../core/errors.js';
-import { MEGABYTE, peek, readBytes, type FileSource } from './bytes.js';
-import { splitLines } from './lines.js';
+import { limitBytes, MEGABYTE, peek, readBytes, type FileSource } from './bytes.js';
+import { splitLines, type LineBatch, type LineOptions } from './lines.js';
+import { RowList, tidyCells, type Row, type TableLimits } from './row-list.js';
 
-export interface Row {
-  /** Trimmed, without the empty cells at the end. */
-  cells: string[];
-  /** The 1-based line of a text file, or row of a sheet. */
-  line: number;
-}
+export type { Row } from './row-list.js';
 
-export interface RowOptions {
-  /** The most that the file may hold once unpacked. */
-  maxBytes?: number;
-  /** Whether a row looks as the format's rows do. The separator under which most rows fit is the file's. */
-  fits?: (cells: string[]) => boolean;
+export interface RowOptions extends Partial<TableLimits> {
+  /** How well a row looks as the format's rows do. The separator under which the rows fit best is the file's. */
+  fits?: (cells: string[], separator: string) => boolean | number;
 }
 
 export const MAX_TABLE_BYTES = 64 * MEGABYTE;
+/** Empty ones too: a spreadsheet may write all its 1,048,576. */
 export const MAX_TABLE_ROWS = 2_000_000;
-const MAX_ROW_BYTES = MEGABYTE;
+export const MAX_ROW_BYTES = MEGABYTE;
 
 /** In order of preference. A space stands for any run of white space. */
 const SEPARATORS = ['\t', ';', ',', '|', ' '];
 const SAMPLED_LINES = 200;
+const SAMPLED_CHARACTERS = 10_000;
 /** Excel reads this first line as the file's separator. */
-const SEPARATOR_HINT = /^"?sep=(.)"?\s*$/i;
+const SEPARATOR_HINT = /^"?sep=([^"])"?\s*$/i;
 
 export function splitCells(line: string, separator: string): string[] {
   return separator === ' ' ? line.trim().split(/\s+/) : line.split(separator);
 }
 
-function tidy(cells: string[]): string[] {
-  const trimmed = cells.map((cell) => cell.trim());
-  while (trimmed.at(-1) === '') trimmed.pop();
-  return trimmed;
+/** A spreadsheet quotes each cell that holds a separator or a quote. */
+export function unquote(cell: string): string {
+  return cell.startsWith('"') && cell.endsWith('"') ? cell.slice(1, -1).replaceAll('""', '"') : cell;
 }
 
-function chooseSeparator(lines: string[], fits: (cells: string[]) => boolean): string {
-  const filled = lines.filter((line) => line.trim() !== '');
+/** The cells of one line, trimmed and unquoted, without the empty ones at its end. Those past `limit` are dropped. */
+export function splitQuotedCells(line: string, separator: string, limit: number): string[] {
+  const parts = line.split(separator === ' ' ? /\s+/ : separator, limit);
+  const cells: string[] = [];
+  let isInQuotes = false;
+  for (const part of parts) {
+    const continues: boolean = isInQuotes;
+    if (continues) cells[cells.length - 1] += separator + part;
+    else cells.push(part);
+    // A tab parts cells whatever quotes stand around it.
+    if (separator !== '\t' && (continues || part.trimStart().startsWith('"')))
+      isInQuotes = continues !== (part.split('"').length % 2 === 0);
+  }
+  return tidyCells(cells.map((cell) => unquote(cell.trim())));
+}
+
+/** A line that opens with `#`. A spreadsheet's `#N/A` or `#REF!` is a value that was lost, and is not passed over. */
+export const isComment = (cell = ''): boolean =>
+  cell.startsWith('#') && !/^#(N\/A|Н\/Д|[A-ZА-Я/0]+[!?])$/.test(cell);
+
+export const isTotal = (cell = ''): boolean => /^(total|итого|всего):?$/i.test(cell);
+
+function chooseSeparator(lines: string[], fits: NonNullable<RowOptions['fits']>): string {
+  const filled = lines.filter((line) => /[^\s;,|]/.test(line));
   // From all over the file, since a long preamble says nothing about the rows.
   const step = Math.ceil(filled.length / SAMPLED_LINES);
   const sample = filled
     .filter((_, index) => index < SAMPLED_LINES || index % step === 0)
+    .map((line) => line.slice(0, SAMPLED_CHARACTERS))
     .map((line) => line.replace(/"([^"]*)"/g, (_, quoted: string) => quoted.replace(/[\s;,|]/g, '')));
-  const scores = SEPARATORS.map(
-    (separator) => sample.filter((line) => fits(tidy(splitCells(line, separator)))).length,
+  const scores = SEPARATORS.map((separator) =>
+    sample.reduce((sum, line) => sum + Number(fits(tidyCells(splitCells(line, separator)), separator)), 0),
   );
   return SEPARATORS[scores.indexOf(Math.max(...scores))] ?? '\t';
 }
 
-async function quotedRows(lines: string[], separator: string, file: string): Promise<Row[]> {
-  const { parse, CsvError } = await import('csv-parse/sync');
-  const rows: Row[] = [];
-  let line = 1;
-  try {
-    parse(lines.join('\n'), {
-      delimiter: separator === ' ' ? [' ', '\t'] : separator,
-      record_delimiter: '\n',
-      relax_quotes: true,
-      relax_column_count: true,
-      ltrim: separator !== '\t' && separator !== ' ',
-      on_record: (cells: string[], { lines: lastLine }) => {
-        rows.push({ cells: separator === ' ' ? cells.filter(Boolean) : cells, line });
-        line = lastLine + 1;
-        return null;
-      },
-    });
-  } catch (error) {
-    throw error instanceof CsvError ? new InputError('decoding:openQuote', { file, line }) : error;
+/** In pieces, between which a server can answer other requests. */
+async function* pieces(lines: string[]): AsyncIterable<{ piece: string[]; firstLine: number }> {
+  for (let from = 0, to = 0; from < lines.length; from = to) {
+    for (let size = 0; to < lines.length && size < MEGABYTE / 4; to++) size += lines[to]!.length + 1;
+    yield { piece: lines.slice(from, to), firstLine: from + 1 };
+    await new Promise(setImmediate);
   }
-  return rows;
 }
 
-async function textRows(bytes: AsyncIterable<Buffer>, file: string, options: RowOptions): Promise<Row[]> {
+async function addQuotedRows(lines: string[], separator: string, file: string, rows: RowList): Promise<void> {
+  const [{ parse, CsvError }, { pipeline }] = await Promise.all([
+    import('csv-parse'),
+    import('node:stream/promises'),
+  ]);
+  let line = 1;
+  const parser = parse({
+    delimiter: separator === ' ' ? [' ', '\t'] : separator,
+    record_delimiter: '\n',
+    relax_quotes: true,
+    ltrim: separator !== '\t' && separator !== ' ',
+    relax_column_count: true,
+    max_record_size: MAX_ROW_BYTES,
+    on_record: (cells: string[], { lines: lastLine }) => {
+      rows.add(separator === ' ' ? cells.filter(Boolean) : cells, line);
+      line = lastLine + 1;
+      return null;
+    },
+  });
+  async function* text() {
+    for await (const { piece } of pieces(lines)) yield `${piece.join('\n')}\n`;
+  }
+  await pipeline(text, parser.resume()).catch((error: unknown) => {
+    throw error instanceof CsvError ? new InputError('decoding:openQuote', { file, line }) : error;
+  });
+}
+
+async function addTextRows(
+  bytes: AsyncIterable<Buffer>,
+  file: string,
+  fits: RowOptions['fits'] = (cells) => cells.length > 1,
+  rows: RowList,
+): Promise<void> {
   const lines: string[] = [];
   for await (const batch of splitLines(bytes, file, MAX_ROW_BYTES)) {
     for (const line of batch.lines) lines.push(line);
@@ -81,24 +117,64 @@ async function textRows(bytes: AsyncIterable<Buffer>, file: string, options: Row
   }
   const hint = SEPARATOR_HINT.exec(lines[0] ?? '')?.[1];
   if (hint) lines[0] = '';
-  const separator = hint ?? chooseSeparator(lines, options.fits ?? ((cells) => cells.length > 1));
+  const separator = hint ?? chooseSeparator(lines, fits);
   const opensQuote = (line: string) =>
     line.includes('"') && splitCells(line, separator).some((cell) => cell.trimStart().startsWith('"'));
-  if (lines.some(opensQuote)) return quotedRows(lines, separator, file);
-  return lines.map((line, index) => ({ cells: splitCells(line, separator), line: index + 1 }));
+  if (lines.some(opensQuote)) return addQuotedRows(lines, separator, file, rows);
+  for await (const { piece, firstLine } of pieces(lines))
+    piece.forEach((line, index) => rows.add(splitCells(line, separator), firstLine + index));
 }
 
-export const isZip = (head: Buffer): boolean => head.toString('latin1', 0, 4) === 'PK\x03\x04';
-const isOldExcel = (head: Buffer) => head.toString('hex', 0, 4) === 'd0cf11e0';
+const isZip = (head: Buffer): boolean => head.toString('latin1', 0, 4) === 'PK\x03\x04';
+const isOldExcel = (head: Buffer): boolean => head.toString('hex', 0, 4) === 'd0cf11e0';
+
+async function rowsOfBytes(
+  bytes: AsyncIterable<Buffer>,
+  file: string,
+  options: RowOptions = {},
+): Promise<Row[]> {
+  const { head, chunks } = await peek(limitBytes(bytes, file, options.maxBytes ?? MAX_TABLE_BYTES));
+  if (isOldExcel(head)) throw new InputError('decoding:oldExcel', { file });
+  const rows = new RowList(file, options.maxRows ?? MAX_TABLE_ROWS);
+  if (isZip(head)) await (await import('./workbook.js')).readWorkbook(chunks, file, rows);
+  else await addTextRows(chunks, file, options.fits, rows);
+  return rows.all;
+}
+
+/** As `readLines`, and of a workbook each row as a line with tabs. */
+export async function* readLinesOrSheet(
+  source: FileSource,
+  options: LineOptions = {},
+): AsyncIterable<LineBatch> {
+  const { head, chunks } = await peek(readBytes(source, options));
+  if (!isZip(head) && !isOldExcel(head)) return yield* splitLines(chunks, source.name, options.maxLineBytes);
+  let batch: LineBatch = { lines: [], firstLine: 1 };
+  for (const { cells, line } of await rowsOfBytes(chunks, source.name)) {
+    if (line !== batch.firstLine + batch.lines.length) {
+      if (batch.lines.length > 0) yield batch;
+      batch = { lines: [], firstLine: line };
+    }
+    batch.lines.push(cells.map((cell) => cell.replace(/[\t\r\n]/g, ' ')).join('\t'));
+  }
+  yield batch;
+}
+
+/** For telling a file's kind. None if it cannot be read: its own reader says why. */
+export async function firstLines(source: FileSource, count: number): Promise<string[]> {
+  const lines: string[] = [];
+  let lineCount = 0;
+  try {
+    for await (const batch of readLinesOrSheet(source)) {
+      lines.push(...batch.lines.filter((line) => line.trim() !== '').slice(0, count - lines.length));
+      if ((lineCount += batch.lines.length) >= count) break;
+    }
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+  }
+  return lines.map((line) => line.slice(0, SAMPLED_CHARACTERS));
+}
 
 /** The rows that hold anything, from delimited text with any usual separator or from an XLSX workbook. */
-export async function readRows(source: FileSource, options: RowOptions = {}): Promise<Row[]> {
-  const file = source.name;
-  const { head, chunks } = await peek(readBytes(source, { maxBytes: options.maxBytes ?? MAX_TABLE_BYTES }));
-  if (isOldExcel(head)) throw new InputError('decoding:oldExcel', { file });
-  const rows = isZip(head)
-    ? await (await import('./workbook.js')).workbookRows(chunks, file)
-    : await textRows(chunks, file, options);
-  for (const row of rows) row.cells = tidy(row.cells);
-  return rows.filter(({ cells }) => cells.length > 0);
+export function readRows(source: FileSource, options: RowOptions = {}): Promise<Row[]> {
+  return rowsOfBytes(readBytes(source), source.name, options);
 }

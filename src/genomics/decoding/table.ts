@@ -1,10 +1,10 @@
 import { InputError } from '../../core/errors.js';
 import { plainText } from '../../core/format/plain-text.js';
 import type { FileSource } from './bytes.js';
-import { matchHeadings, type Headings } from './headers.js';
-import { readRows, type Row, type RowOptions } from './rows.js';
+import { matchHeadings, topRows, type Headings } from './headers.js';
+import { isTotal, readRows, type Row, type RowOptions } from './rows.js';
 
-export interface TableOptions<Field extends string> extends Pick<RowOptions, 'maxBytes'> {
+export interface TableOptions<Field extends string> extends Pick<RowOptions, 'maxBytes' | 'maxRows'> {
   headings: Headings<Field>;
   /** The first row that has all of these is the header. What stands above it is a title. */
   required: readonly NoInfer<Field>[];
@@ -22,19 +22,30 @@ export interface Table<Field extends string> {
   ignored: string[];
 }
 
-const headerTest =
-  <Field extends string>({ headings, required }: TableOptions<Field>) =>
-  (cells: string[]) => {
-    const places = matchHeadings(cells, headings);
-    return required.every((field) => field in places);
-  };
+/** How many fields a row names, if it names all that are required. */
+export const fieldsNamed = <Field extends string>(
+  cells: string[],
+  { headings, required }: TableOptions<Field>,
+): number => {
+  const places = matchHeadings(cells, headings);
+  return required.every((field) => field in places) ? Object.keys(places).length : 0;
+};
+
+/** A title such as `Sample list` may name one field. A row just below that names more is then the header. */
+function headerPlace<Field extends string>(all: Row[], options: TableOptions<Field>): number {
+  const counts = topRows(all).map(({ cells }) => fieldsNamed(cells, options));
+  const first = counts.findIndex((count) => count > 0);
+  const fuller = counts[first] === 1 ? counts.slice(first, first + 4).findIndex((count) => count > 1) : -1;
+  return first + Math.max(fuller, 0);
+}
 
 /** A person's table by its headings, in any order, case or language, from any file that `readRows` takes. */
 export async function readTable<Field extends string>(
   source: FileSource,
   options: TableOptions<Field>,
 ): Promise<Table<Field>> {
-  const all = await readRows(source, { maxBytes: options.maxBytes, fits: headerTest(options) });
+  // Squared, so that one true header outweighs the titles that share a word with it.
+  const all = await readRows(source, { ...options, fits: (cells) => fieldsNamed(cells, options) ** 2 });
   return tableOf(all, source.name, options);
 }
 
@@ -45,8 +56,7 @@ export function tableOf<Field extends string>(
   options: TableOptions<Field>,
 ): Table<Field> {
   const { headings, required } = options;
-  const isHeader = headerTest(options);
-  const at = all.findIndex(({ cells }) => isHeader(cells));
+  const at = headerPlace(all, options);
   const header = all[at]?.cells;
   if (!header)
     throw new InputError('decoding:noHeader', {
@@ -55,8 +65,9 @@ export function tableOf<Field extends string>(
     });
 
   const places = Object.entries(matchHeadings(header, headings)) as [Field, number][];
-  const rows = all.slice(at + 1).flatMap(({ cells, line }): TableRow<Field>[] => {
-    if (cells.join() === header.join()) return [];
+  const body = all.slice(at + 1, isTotal(all.at(-1)?.cells[0]) ? -1 : undefined);
+  const rows = body.flatMap(({ cells, line }): TableRow<Field>[] => {
+    if (cells.length === header.length && cells.every((cell, place) => cell === header[place])) return [];
     // An unquoted separator inside a cell would move every later value into the wrong column.
     if (cells.length > header.length)
       throw new InputError('decoding:extraCell', { file, line, text: plainText(cells.at(-1)!.slice(0, 40)) });

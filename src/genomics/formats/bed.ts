@@ -2,9 +2,10 @@ import { InputError } from '../../core/errors.js';
 import { plainText } from '../../core/format/plain-text.js';
 import type { Message } from '../../core/i18n/translate.js';
 import { MEGABYTE, type FileSource } from '../decoding/bytes.js';
+import { isSpeltAsDate } from '../decoding/dates.js';
 import { matchHeadings, type ColumnPlaces } from '../decoding/headers.js';
 import { parseWholeNumber } from '../decoding/numbers.js';
-import { readRows, splitCells, type Row } from '../decoding/rows.js';
+import { isComment, isTotal, readRows, splitCells, type Row } from '../decoding/rows.js';
 import type { Interval } from '../intervals.js';
 import { buildNamedIn, buildOfContigs, type Build } from './build.js';
 
@@ -48,7 +49,8 @@ const STRANDS = new Map<string | undefined, Strand>([
 ]);
 
 const isNumber = (cell = '') => parseWholeNumber(cell) !== undefined;
-const isRemark = (cell = '') => /^(#|@[A-Z]{2}\b|(track|browser)(\s|$)|(total|итого|всего):?$)/i.test(cell);
+const isRemark = (cell = '') =>
+  isComment(cell) || isTotal(cell) || /^(@[A-Z]{2}\b|(track|browser)(\s|$))/i.test(cell);
 
 function headerLayout(cells: string[]): Layout | undefined {
   const { chrom, start, end, ...others } = matchHeadings(cells, HEADINGS);
@@ -70,7 +72,7 @@ function toRegion({ cells, line }: Row, layout: Layout): BedRegion | undefined {
   const chrom = cells[layout.chrom];
   const start = parseWholeNumber(cells[layout.start] ?? '');
   const end = parseWholeNumber(cells[layout.end] ?? '');
-  if (!chrom || /\s/.test(chrom) || start === undefined || end === undefined) return undefined;
+  if (!chrom || /^#|\s/.test(chrom) || start === undefined || end === undefined) return undefined;
   const name = cells[layout.name ?? -1];
   // Primer files often leave out the score, which moves the strand forward.
   const strand = STRANDS.get(cells[layout.strand ?? -1]) ?? STRANDS.get(cells[4]) ?? STRANDS.get(cells[3]);
@@ -130,6 +132,11 @@ export async function readBed(source: FileSource): Promise<Bed> {
   const warnings: Message[] = pointLines
     .slice(0, 1)
     .map((line) => ({ key: 'bed:points', params: { file, line, rows: pointLines.length } }));
+  const dated = regions.find(({ name }) => name && isSpeltAsDate(name));
+  if (dated) {
+    const [line, column, value] = [dated.line, (layout.name ?? 0) + 1, plainText(dated.name!.slice(0, 40))];
+    warnings.push({ key: 'review:geneList.date', params: { file, line, column, value } });
+  }
   return { file, regions, build: declaredBuild(preamble), warnings };
 }
 

@@ -3,8 +3,9 @@ import { InputError } from '../../core/errors.js';
 import { plainText } from '../../core/format/plain-text.js';
 import type { Message } from '../../core/i18n/translate.js';
 import type { FileSource } from '../decoding/bytes.js';
-import { matchHeadings } from '../decoding/headers.js';
-import { readRows, type Row } from '../decoding/rows.js';
+import { isGeneTurnedDate } from '../decoding/dates.js';
+import { matchHeadings, topRows } from '../decoding/headers.js';
+import { isComment, readRows, type Row } from '../decoding/rows.js';
 
 export interface GivenGene {
   given: string;
@@ -41,21 +42,16 @@ const HEADINGS = {
 const GREEN = 3;
 
 const SYMBOL = /^(?:HGNC:\d+|[A-Za-z][\w.@/-]*)$/i;
-const MONTH =
-  '(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|янв|фев|мар|апр|ма[йя]|июн|июл|авг|сен|окт|ноя|дек)';
-/** What spreadsheets make of MARCH1, SEPT9 or DEC1: a date in any of their spellings, or its serial number. */
-const MANGLED = new RegExp(
-  `^(?:\\d{1,2}[-./ ]${MONTH}\\p{L}*(?:[-./ ]\\d{2,4})?\\.?|${MONTH}[-. ]\\d{2}|\\d{1,4}[-./]\\d{1,2}[-./]\\d{1,4}|[34]\\d{4})$`,
-  'iu',
-);
+/** Words that make `Gene list` a title, and not the header of two columns. */
+const TITLE_WORD = /^(list|set|of|for|in|список|перечень|для|по)$/i;
 
 const wordsOf = (text: string) => text.split(/[\s,;|"]+/).filter(Boolean);
 
 function symbolsIn(text: string, where: { file: string; line: number; column: number }): string[] {
-  const words = MANGLED.test(text) ? [text] : wordsOf(text);
+  const words = isGeneTurnedDate(text) ? [text] : wordsOf(text);
   for (const word of words) {
     const facts = { ...where, value: plainText(word.slice(0, 40)) };
-    if (MANGLED.test(word)) throw new InputError('review:geneList.date', facts);
+    if (isGeneTurnedDate(word)) throw new InputError('review:geneList.date', facts);
     if (!SYMBOL.test(word) || word.length > LIMITS.nameLength)
       throw new InputError('review:geneList.notSymbol', facts);
   }
@@ -68,7 +64,9 @@ function isTitle({ cells }: Row): boolean {
   const isProse = (word: string) => !/\d/.test(word) && word !== word.toUpperCase();
   return (
     words.length > 1 &&
-    (words.some((word) => /[^\p{ASCII}]{3}|:$/u.test(word)) || words.filter(isProse).length > 1)
+    (words.some((word) => /[^\p{ASCII}]{3}|:$/u.test(word)) ||
+      words.filter(isProse).length > 1 ||
+      namesSymbols(words))
   );
 }
 
@@ -91,12 +89,32 @@ function looseGenes(rows: Row[], file: string): GivenGenes {
   };
 }
 
+const namesSymbols = (cells: string[]) => 'symbol' in matchHeadings(cells, HEADINGS);
+
+/** `Genes` alone is a title where a header of several columns follows. */
+function headerPlace(all: Row[]): number {
+  const first = topRows(all).findIndex(({ cells }) => namesSymbols(cells));
+  const next = all[first + 1]?.cells ?? [];
+  return all[first]?.cells.length === 1 && next.length > 1 && namesSymbols(next) ? first + 1 : first;
+}
+
+/** Where spaces part the cells, any title with the word "gene" looks like a header. A true one fits all its rows. */
+function spacedTable(rows: Row[]): Row[] | undefined {
+  const width = rows.at(-1)?.cells.length ?? 0;
+  const at = topRows(rows).findIndex(
+    ({ cells }) =>
+      cells.length === width && namesSymbols(cells) && !cells.some((cell) => TITLE_WORD.test(cell)),
+  );
+  const table = rows.slice(at).filter(({ cells }, index) => index === 0 || !isComment(cells[0]));
+  return width > 1 && at >= 0 && table.every(({ cells }) => cells.length === width) ? table : undefined;
+}
+
 function genesOfRows(all: Row[], file: string, isGreenOnly: boolean): GivenGenes {
-  const headerAt = all.findIndex(({ cells }) => 'symbol' in matchHeadings(cells, HEADINGS));
+  const headerAt = headerPlace(all);
   const header = all[headerAt]?.cells;
   const rows = all
     .slice(headerAt + 1)
-    .filter(({ cells }) => !cells[0]!.startsWith('#') && cells.join() !== header?.join());
+    .filter(({ cells }) => !isComment(cells[0]) && !header?.every((heading, at) => heading === cells[at]));
   if (!header || header.length === 1) return looseGenes(rows, file);
 
   const places = matchHeadings(header, HEADINGS);
@@ -126,12 +144,15 @@ function genesOfRows(all: Row[], file: string, isGreenOnly: boolean): GivenGenes
 
 /** Symbols alone, a table with a column of them, or PanelApp's TSV. */
 export async function readGeneList(source: FileSource, isGreenOnly = false): Promise<GivenGenes> {
-  const fits = (cells: string[]) => cells.length > 1 && 'symbol' in matchHeadings(cells, HEADINGS);
-  return genesOfRows(
-    await readRows(source, { maxBytes: LIMITS.importBytes, fits }),
-    source.name,
-    isGreenOnly,
-  );
+  const read = (isSpaced: boolean) =>
+    readRows(source, {
+      maxBytes: LIMITS.importBytes,
+      maxRows: LIMITS.listGenes,
+      fits: (cells, separator) => (separator === ' ') === isSpaced && cells.length > 1 && namesSymbols(cells),
+    });
+  const rows = await read(false);
+  const isTable = (rows[headerPlace(rows)]?.cells.length ?? 0) > 1;
+  return genesOfRows(isTable ? rows : (spacedTable(await read(true)) ?? rows), source.name, isGreenOnly);
 }
 
 /** As `readGeneList`, for what was pasted. Cells that were copied from a spreadsheet come parted by tabs. */

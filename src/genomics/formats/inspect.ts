@@ -5,7 +5,7 @@ import { isFastqName, parseFastqName } from '../../core/fastq/names.js';
 import type { SampleSheet } from '../../core/fastq/sheet.js';
 import type { Message } from '../../core/i18n/translate.js';
 import { readBytes, type FileSource } from '../decoding/bytes.js';
-import { readLines } from '../decoding/lines.js';
+import { firstLines } from '../decoding/rows.js';
 import { parseQuery } from '../hgvs/parse.js';
 import { countBases } from '../intervals.js';
 import { readBed } from './bed.js';
@@ -16,6 +16,7 @@ import { readGeneList } from './gene-list.js';
 import { readPed } from './ped.js';
 import { tryReadSampleSheet } from './sample-sheet.js';
 import { readSampleTable } from './sample-table.js';
+import { isVcfSign } from './vcf/columns.js';
 import { detectBuild, detectCaller } from './vcf/header.js';
 import { openVcf } from './vcf/reader.js';
 import { isVariantAllele } from './vcf/record.js';
@@ -112,8 +113,8 @@ async function inspectGenes(source: FileSource): Promise<Inspection | undefined>
 /** The first whose content fits is taken; failing that, the first whose name does. */
 const KINDS: Kind[] = [
   {
-    hasContent: (lines) => lines.some((line) => /^\s*"?(##fileformat=VCF|#CHROM\W+POS\W+ID\b)/i.test(line)),
-    hasName: (name) => /\.g?vcf(\.b?gz)?$/i.test(name),
+    hasContent: (lines) => lines.some(isVcfSign),
+    hasName: (name) => /\.g?vcf(\.(txt|csv|tsv|xlsx))?(\.b?gz)?$/i.test(name),
     inspect: inspectVcf,
   },
   {
@@ -143,8 +144,7 @@ export async function inspectFile(source: FileSource): Promise<Inspection> {
   const signature = (await firstOf(readBytes(source)))?.toString('latin1', 0, 4);
   if (signature === 'BAM\x01' || signature === 'CRAM')
     return { kind: signature === 'CRAM' ? 'cram' : 'bam', warnings: [] };
-  const batch = await firstOf(readLines(source)).catch(() => undefined);
-  const lines = (batch?.lines ?? []).filter((line) => line.trim() !== '').slice(0, FIRST_LINES);
+  const lines = await firstLines(source, FIRST_LINES);
   const kind =
     KINDS.find(({ hasContent }) => hasContent(lines)) ?? KINDS.find(({ hasName }) => hasName(source.name));
   if (kind) return kind.inspect(source);

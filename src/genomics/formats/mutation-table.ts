@@ -11,12 +11,14 @@ import { InputError } from '../../core/errors.js';
 import { plainText } from '../../core/format/plain-text.js';
 import type { Message } from '../../core/i18n/translate.js';
 import type { FileSource } from '../decoding/bytes.js';
-import { foldHeading, matchHeadings } from '../decoding/headers.js';
-import { readLines } from '../decoding/lines.js';
+import { isGeneTurnedDate } from '../decoding/dates.js';
+import { foldHeading, matchHeadings, topRows } from '../decoding/headers.js';
 import { parseDecimal, parseWholeNumber } from '../decoding/numbers.js';
-import { readTable, type Table, type TableRow } from '../decoding/table.js';
+import { firstLines, MAX_ROW_BYTES, MAX_TABLE_BYTES, readRows } from '../decoding/rows.js';
+import { fieldsNamed, tableOf, type Table, type TableRow } from '../decoding/table.js';
 import type { Build } from './build.js';
 import { readPathogenClass, readRelevance } from './class-names.js';
+import { isVcfSign } from './vcf/columns.js';
 import { declaredIds, detectBuild, metaValues } from './vcf/header.js';
 import { openVcf } from './vcf/reader.js';
 import { decodeValue, infoValue, isVariantAllele } from './vcf/record.js';
@@ -181,28 +183,39 @@ function toRow({ line, values: written }: TableRow<Field>): MutationTableRow {
   for (const [column, messages] of Object.entries(validate(PARTIAL_ASSESSMENT, values).problems ?? {}))
     for (const message of messages) wrong(column, message);
 
+  read('gene', (text) => (isGeneTurnedDate(text) ? undefined : text));
   const name = nameOf(cells);
   if (!name) problems.push({ key: 'mutations:import.noVariant', params: { line } });
   return { line, name, gene: cells.gene, build: cells.build, values, problems };
 }
 
 const PARTIAL_ASSESSMENT = assessmentSchema.partial();
+const MAX_IGNORED_KEYS = 100;
+
+const tooManyRows = (file: string) =>
+  new InputError('mutations:import.tooManyRows', { file, limit: LIMITS.importRows });
 
 async function readCells(source: FileSource): Promise<Table<Field>> {
-  for (const required of NAMINGS) {
-    try {
-      const { rows, ignored } = await readTable<Field>(source, { headings: HEADINGS, required });
-      return { rows, ignored: ignored.filter((heading) => !DERIVED.includes(foldHeading(heading))) };
-    } catch (error) {
-      if (!(error instanceof InputError && error.key === 'decoding:noHeader')) throw error;
-    }
-  }
-  throw new InputError('mutations:import.noHeader', { file: source.name });
+  const namings = NAMINGS.map((required) => ({ headings: HEADINGS, required }));
+  const all = await readRows(source, {
+    maxRows: LIMITS.importRows,
+    fits: (cells) => Math.max(...namings.map((naming) => fieldsNamed(cells, naming))) ** 2,
+  });
+  // The fullest header first, so that a title such as `Mutation` is not taken for one.
+  const best = (naming: (typeof namings)[number]) =>
+    Math.max(0, ...topRows(all).map(({ cells }) => fieldsNamed(cells, naming)));
+  const [naming] = namings.filter((each) => best(each) > 0).sort((a, b) => best(b) - best(a));
+  if (!naming) throw new InputError('mutations:import.noHeader', { file: source.name });
+  const { rows, ignored } = tableOf<Field>(all, source.name, naming);
+  return { rows, ignored: ignored.filter((heading) => !DERIVED.includes(foldHeading(heading))) };
 }
 
 /** INFO keys are read as headings. Each ALT is a row, with its own value of a key that has one for each. */
 async function readVcfCells(source: FileSource): Promise<Table<Field> & { build: Build | null }> {
-  const { header, records } = await openVcf(source);
+  const { header, records } = await openVcf(source, {
+    maxBytes: MAX_TABLE_BYTES,
+    maxLineBytes: MAX_ROW_BYTES,
+  });
   const perAllele = metaValues(header, 'INFO').filter((line) => /[<,]Number=A[,>]/.test(line));
   const perAlleleKeys = declaredIds({ ...header, lines: perAllele.map((line) => `##INFO=${line}`) }, 'INFO');
   const rows: TableRow<Field>[] = [];
@@ -212,9 +225,11 @@ async function readVcfCells(source: FileSource): Promise<Table<Field> & { build:
       const { line, chrom, pos, ref, alts, info } = record;
       const keys = info === '.' ? [] : info.split(';').map((pair) => pair.split('=')[0] ?? '');
       const places = Object.entries(matchHeadings(keys, HEADINGS));
-      keys.forEach((key, at) => places.some(([, place]) => place === at) || ignored.add(key));
+      for (const [at, key] of keys.entries())
+        if (ignored.size < MAX_IGNORED_KEYS && !places.some(([, place]) => place === at)) ignored.add(key);
       for (const [index, alt] of alts.entries()) {
         if (!isVariantAllele(alt)) continue;
+        if (rows.length === LIMITS.importRows) throw tooManyRows(source.name);
         const cells = places.map(([field, place]): [string, string] => {
           const key = keys[place] ?? '';
           // A key with no value is a flag that is set.
@@ -229,32 +244,17 @@ async function readVcfCells(source: FileSource): Promise<Table<Field> & { build:
         });
       }
     }
-    if (rows.length > LIMITS.importRows) break;
   }
   return { rows, ignored: [...ignored], build: detectBuild(header) };
-}
-
-async function isVcf(source: FileSource): Promise<boolean> {
-  try {
-    for await (const { lines } of readLines(source))
-      return lines.some((line) =>
-        /^\s*"?(##fileformat=VCF|#CHROM\W+POS\W+ID\W+REF\W+ALT\W+QUAL)/i.test(line),
-      );
-  } catch (error) {
-    // A workbook is not text. The table reader says what is wrong with anything else.
-    if (!(error instanceof InputError)) throw error;
-  }
-  return false;
 }
 
 /** A cell that cannot be read is a problem of its row, so that one preview shows them all. */
 export async function readMutationTable(source: FileSource): Promise<MutationTable> {
   const file = source.name;
-  const { rows, ...facts } = (await isVcf(source))
+  const { rows, ...facts } = (await firstLines(source, 50)).some(isVcfSign)
     ? await readVcfCells(source)
     : { ...(await readCells(source)), build: null };
   if (rows.length === 0) throw new InputError('mutations:import.empty', { file });
-  if (rows.length > LIMITS.importRows)
-    throw new InputError('mutations:import.tooManyRows', { file, limit: LIMITS.importRows });
+  if (rows.length > LIMITS.importRows) throw tooManyRows(file);
   return { rows: rows.map(toRow), ...facts };
 }

@@ -3,8 +3,9 @@ import { LIMITS } from '../../core/contract/limits.js';
 import { InputError } from '../../core/errors.js';
 import { plainText } from '../../core/format/plain-text.js';
 import type { FileSource } from '../decoding/bytes.js';
-import { foldHeading, matchHeadings } from '../decoding/headers.js';
-import { readRows } from '../decoding/rows.js';
+import { foldHeading, matchHeadings, topRows } from '../decoding/headers.js';
+import { parseWholeNumber } from '../decoding/numbers.js';
+import { isComment, readRows } from '../decoding/rows.js';
 
 export interface PedRow {
   line: number;
@@ -35,7 +36,7 @@ const HEADINGS = {
 } as const;
 type Field = keyof typeof HEADINGS;
 
-const NOTHING = /^(0|-9|-1|\.|-|na|unknown|other|неизвест\p{L}*|)$/iu;
+const NOTHING = /^((0|-9|-1)([.,]0+)?|\.|-|n\/?a|nan|unknown|other|неизвест\p{L}*|)$/iu;
 const SEXES: [RegExp, Sex][] = [
   [/^(1|m|male|м|муж|мужской)$/, 'male'],
   [/^(2|f|female|ж|жен|женский)$/, 'female'],
@@ -46,7 +47,8 @@ const STATUSES: [RegExp, boolean][] = [
 ];
 
 function decode<Value>(text: string, codes: [RegExp, Value][]): Value | null | undefined {
-  return NOTHING.test(text) ? null : codes.find(([pattern]) => pattern.test(foldHeading(text)))?.[1];
+  const code = /\d/.test(text) ? String(parseWholeNumber(text) ?? text) : foldHeading(text);
+  return NOTHING.test(text) || code === '0' ? null : codes.find(([pattern]) => pattern.test(code))?.[1];
 }
 
 function isHeader(cells: string[]): boolean {
@@ -86,16 +88,15 @@ export async function readPed(source: FileSource): Promise<PedRow[]> {
   const file = source.name;
   const all = await readRows(source, {
     maxBytes: LIMITS.importBytes,
+    maxRows: LIMITS.importRows,
     fits: (cells) => isHeader(cells) || isPedRow(cells),
   });
-  const headerAt = all.findIndex(({ cells }) => isHeader(cells));
+  const headerAt = topRows(all).findIndex(({ cells }) => isHeader(cells));
   const header = all[headerAt]?.cells;
   const places = header
     ? matchHeadings(header, HEADINGS)
     : Object.fromEntries(Object.keys(HEADINGS).map((field, at) => [field, at]));
-  const filled = all
-    .slice(headerAt + 1)
-    .filter(({ cells }) => !cells[0]!.startsWith('#') && !isHeader(cells));
+  const filled = all.slice(headerAt + 1).filter(({ cells }) => !isComment(cells[0]) && !isHeader(cells));
   // A title is prose. A line of short codes above the first sound row is a row with a mistake, and is not passed over.
   const first = header
     ? 0

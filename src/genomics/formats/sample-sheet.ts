@@ -4,7 +4,7 @@ import { LIMITS } from '../../core/contract/limits.js';
 import { InputError } from '../../core/errors.js';
 import type { BarcodeRow, IlluminaRow, PathRow, SampleSheet } from '../../core/fastq/sheet.js';
 import { plainText } from '../../core/format/plain-text.js';
-import { foldHeading, matchHeadings, type Headings } from '../decoding/headers.js';
+import { foldHeading, matchHeadings, topRows, type Headings } from '../decoding/headers.js';
 import type { FileSource } from '../decoding/lines.js';
 import { parseWholeNumber } from '../decoding/numbers.js';
 import { readRows, type Row } from '../decoding/rows.js';
@@ -129,14 +129,20 @@ function sarekRows(all: Row[], file: string): PathRow[] {
   });
 }
 
+/** `1-4, 7` or `UDB-12`. A spreadsheet may write the number 7 as `7.0`. */
+function barcodesIn(text: string): string[] {
+  const number = /^\d+\.0+$|e\+/i.test(text) ? parseWholeNumber(text) : undefined;
+  return String(number ?? text)
+    .replace(/\s+/g, ' ')
+    .replace(/ ?[-–] ?/g, '-')
+    .split(/[ ,;+]+/)
+    .filter(Boolean);
+}
+
 function barcodeRows(all: Row[], file: string): BarcodeRow[] {
   return rowsOf(all, file, [MGI, ['sample', 'barcode']], (cells, { flowCell }) => ({
     sample: cells.required('sample'),
-    barcodes: cells
-      .required('barcode')
-      .replace(/\s*[-–]\s*/g, '-')
-      .split(/[\s,;+]+/)
-      .filter(Boolean),
+    barcodes: barcodesIn(cells.required('barcode')),
     lanes: cells.lanes('lane'),
     flowCell: flowCell ?? null,
   }));
@@ -156,8 +162,8 @@ export async function tryReadSampleSheet(source: FileSource): Promise<SampleShee
     isBarcodeHeader(cells) ||
     isIlluminaHeader(cells) ||
     sectionOf({ cells }) !== undefined;
-  const all = await readRows(source, { maxBytes: LIMITS.importBytes, fits });
-  const some = (isHeader: (cells: string[]) => boolean) => all.some(({ cells }) => isHeader(cells));
+  const all = await readRows(source, { maxBytes: LIMITS.importBytes, maxRows: LIMITS.importRows, fits });
+  const some = (isHeader: (cells: string[]) => boolean) => topRows(all).some(({ cells }) => isHeader(cells));
   if (all.some((row) => ['header', ...DATA_SECTIONS].includes(foldHeading(sectionOf(row) ?? ''))))
     return illuminaSheet(all, file);
   if (some(isSarekHeader)) return { format: 'sarek', run: null, rows: sarekRows(all, file) };

@@ -59,10 +59,11 @@ export interface SampleTableRow {
   problems: Message[];
 }
 
+const NOT_KNOWN = /^(u|unknown|n\/?a|nan|\?|-|—|неизвестен|неизвестно|н\/д)$/i;
 const SEX_WORDS: Record<Sex, RegExp> = {
   male: /^(m|male|man|м|муж\.?|мужской|мужчина)$/i,
   female: /^(f|female|woman|ж|жен\.?|женский|женщина)$/i,
-  unknown: /^(u|unknown|n\/?a|\?|-|—|неизвестен|неизвестно|н\/д)$/i,
+  unknown: NOT_KNOWN,
 };
 
 const rowSchema = patientSchema.partial().extend({ name: sampleName, phenotypes: phenotypeNames.optional() });
@@ -84,13 +85,13 @@ function toRow({ line, values: cells }: TableRow<Field>, dateOrder: DateOrder | 
     wrong(column, { key, params: { text: cells[column]?.slice(0, 40) ?? '' } });
   const values: SampleTableRow['values'] = { ...texts };
 
-  if (admission_date) {
+  if (admission_date && !NOT_KNOWN.test(admission_date)) {
     const dates = readDate(admission_date, dateOrder);
     if (dates.length === 1) values.admission_date = dates[0];
     else
       unreadable('admission_date', dates.length > 1 ? 'sample-table:ambiguousDate' : 'sample-table:notDate');
   }
-  if (year_of_birth) {
+  if (year_of_birth && !NOT_KNOWN.test(year_of_birth)) {
     // A whole date of birth gives its year, unless that has two digits and so no century.
     const number = parseWholeNumber(year_of_birth);
     const fromDate = /\d{4}/.test(year_of_birth) ? readDate(year_of_birth)[0]?.slice(0, 4) : undefined;
@@ -119,7 +120,11 @@ export async function readSampleTable(
   source: FileSource,
   { dateOrder }: { dateOrder?: DateOrder } = {},
 ): Promise<{ rows: SampleTableRow[]; ignored: string[] }> {
-  const { rows, ignored } = await readTable<Field>(source, { headings: SAMPLE_HEADINGS, required: ['name'] });
+  const { rows, ignored } = await readTable<Field>(source, {
+    headings: SAMPLE_HEADINGS,
+    required: ['name'],
+    maxRows: LIMITS.importRows,
+  });
   if (rows.length === 0) throw new InputError('sample-table:empty', { file: source.name });
   if (rows.length > LIMITS.importRows)
     throw new InputError('sample-table:tooManyRows', { file: source.name, limit: LIMITS.importRows });

@@ -6,7 +6,10 @@ export interface ZipEntry {
   open(): Promise<AsyncIterable<string | Uint8Array>> | AsyncIterable<string | Uint8Array> | Iterable<string>;
 }
 
-/** A ZIP as a stream. Each entry is opened only when its turn comes, so memory does not grow with their number or size. */
+/**
+ * A ZIP as a stream. Each entry is opened only when its turn comes, so memory does not grow with their number or size.
+ * JSZip, which docx-templates brings, cannot write one past 4 GB.
+ */
 export function zipStream(entries: ZipEntry[]): Readable {
   const zip = new ZipFile();
   const output = zip.outputStream as Readable;

@@ -1,16 +1,16 @@
 // Fills Word templates. docx-templates would run a template's commands as JavaScript; here they are only looked up.
 import { randomUUID } from 'node:crypto';
 import { createReport, listCommands } from 'docx-templates';
-import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
+import JSZip from 'jszip';
 import { errorText, InputError } from '../../core/errors.js';
-import { checkUnpackedSize } from '../../genomics/decoding/unpacked-size.js';
+import { openZip } from '../../genomics/decoding/zip.js';
 import { LIST_FIELDS, TEXT_FIELDS, type ReportText } from './fields.js';
 import { noticeParagraph, withoutControlCharacters } from './word-xml.js';
 
 const MEGABYTE = 1024 ** 2;
-const MAX_UNPACKED_BYTES = 40 * MEGABYTE;
+export const MAX_UNPACKED_BYTES = 40 * MEGABYTE;
 /** The XML is parsed for every report, unlike the pictures and fonts. */
-const MAX_XML_BYTES = 4 * MEGABYTE;
+export const MAX_XML_BYTES = 4 * MEGABYTE;
 /** Ends loops nested without reason. The library's own million is too few for a panel with thousands of hotspots. */
 const MAX_STEPS = 5_000_000;
 const MAIN_PART = /^word\/document\d*\.xml$/;
@@ -65,42 +65,38 @@ export async function renderDocx(
   text: ReportText,
 ): Promise<Buffer> {
   const { notices, ...fields } = text;
-  const parts = unzipSync(await fill(template.bytes, fields, template.name));
-  for (const [name, bytes] of Object.entries(parts).filter(([name]) => MAIN_PART.test(name))) {
-    parts[name] = strToU8(
-      strFromU8(bytes).replace(/<w:body[^>]*>/, (body) => body + notices.map(noticeParagraph).join('')),
-    );
+  const zip = await JSZip.loadAsync(await fill(template.bytes, fields, template.name));
+  const above = notices.map(noticeParagraph).join('');
+  for (const part of zip.file(MAIN_PART)) {
+    const xml = (await part.async('string')).replace(/<w:body[^>]*>/, (body) => body + above);
+    zip.file(part.name, xml, { createFolders: false });
   }
-  return Buffer.from(zipSync(parts));
+  return zip.generateAsync({ type: 'nodebuffer', compression: 'DEFLATE' });
 }
 
-function checkPackage(bytes: Buffer, file: string): void {
-  checkUnpackedSize(bytes, file, MAX_UNPACKED_BYTES);
-  const parts: { name: string; originalSize: number }[] = [];
+/** Unpacks it as docx-templates will, with the same library, but under limits. */
+async function checkPackage(bytes: Buffer, file: string): Promise<void> {
   try {
-    unzipSync(bytes, { filter: (part) => parts.push(part) < 0 });
+    const zip = await openZip(bytes, file, MAX_UNPACKED_BYTES);
+    let xmlBytes = 0;
+    for (const name of zip.names)
+      for await (const chunk of zip.read(name))
+        if (/\.xml$/i.test(name) && (xmlBytes += chunk.length) > MAX_XML_BYTES)
+          throw new InputError('decoding:tooLarge', { file, megabytes: MAX_XML_BYTES / MEGABYTE });
+    if (!zip.names.some((name) => MAIN_PART.test(name)))
+      throw new InputError('report:template.notDocx', { file });
+    if (zip.names.some((name) => /vbaProject/i.test(name)))
+      throw new InputError('report:template.macros', { file });
   } catch (cause) {
-    throw new InputError('report:template.notDocx', { file }, { cause });
-  }
-  if (!parts.some(({ name }) => MAIN_PART.test(name)))
-    throw new InputError('report:template.notDocx', { file });
-  if (parts.some(({ name }) => /vbaProject/i.test(name)))
-    throw new InputError('report:template.macros', { file });
-  for (const [pattern, limit] of [
-    [/./, MAX_UNPACKED_BYTES],
-    [/\.xml$/i, MAX_XML_BYTES],
-  ] as const) {
-    const size = parts.reduce(
-      (sum, { name, originalSize }) => sum + (pattern.test(name) ? originalSize : 0),
-      0,
-    );
-    if (size > limit) throw new InputError('decoding:tooLarge', { file, megabytes: limit / MEGABYTE });
+    throw cause instanceof InputError
+      ? cause
+      : new InputError('report:template.notDocx', { file }, { cause });
   }
 }
 
 /** Fills it once with every field set and every list two rows long, which reaches each of its commands. */
 export async function checkTemplate(bytes: Buffer, file: string): Promise<void> {
-  checkPackage(bytes, file);
+  await checkPackage(bytes, file);
   const commands = await listCommands(new Uint8Array(bytes).buffer, DELIMITERS).catch((cause: unknown) => {
     throw new InputError(
       'report:template.broken',

@@ -21,7 +21,7 @@ async function templateFor(context: Context, type: MutationType, language: Langu
     .where((eb) => eb.or([eb('report_templates.id', '=', chosen), eb('is_default', '=', 1)]))
     .orderBy('is_default')
     .executeTakeFirst();
-  if (!file) return { name: 'starter.docx', bytes: starterTemplate(language) };
+  if (!file) return { name: 'starter.docx', bytes: await starterTemplate(language) };
   return { name: file.name, bytes: await buffer(await context.storage.read(attachmentKey(file))) };
 }
 

@@ -20,7 +20,7 @@ const pairs = (list: ListField) =>
   );
 
 /** The template that is used where a laboratory has none, and from which it can make its own. */
-export function starterTemplate(language: Language): Buffer {
+export function starterTemplate(language: Language): Promise<Buffer> {
   const t = translator(language);
   const label = (name: string) => t(`report:field.${name}`);
   const heading = (name: string) => paragraph(label(name), 'Heading1');

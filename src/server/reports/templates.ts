@@ -143,7 +143,7 @@ export const reportTemplateRoutes: Handlers<typeof reportTemplates> = {
   starter: ({ language }) => ({
     type: DOCX_TYPE,
     name: `starter.${language}.docx`,
-    open: () => Readable.from([starterTemplate(language)]),
+    open: async () => Readable.from([await starterTemplate(language)]),
   }),
 
   fields({ language }) {

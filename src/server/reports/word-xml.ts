@@ -1,5 +1,5 @@
 // The few pieces of WordprocessingML that Varya writes itself. Widths are in twentieths of a point, sizes in halves.
-import { strToU8, zipSync } from 'fflate';
+import JSZip from 'jszip';
 
 const MAIN = 'http://schemas.openxmlformats.org/wordprocessingml/2006/main';
 const RELATION = 'http://schemas.openxmlformats.org/officeDocument/2006/relationships';
@@ -59,7 +59,7 @@ export function table(widths: number[], rows: string[][]): string {
 }
 
 /** An A4 document. In the footer, `PAGE` and `NUMPAGES` become Word's page fields. */
-export function wordDocument(body: string, footer: string): Buffer {
+export function wordDocument(body: string, footer: string): Promise<Buffer> {
   const part = (tag: string, content: string) =>
     `<w:${tag} xmlns:w="${MAIN}" xmlns:r="${RELATION}">${content}</w:${tag}>`;
   const relations = (targets: Record<string, string>) =>
@@ -93,9 +93,8 @@ export function wordDocument(body: string, footer: string): Buffer {
     'word/footer1.xml': part('ftr', `<w:p>${footerRuns.join('')}</w:p>`),
   };
   const declaration = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>';
-  return Buffer.from(
-    zipSync(
-      Object.fromEntries(Object.entries(files).map(([name, xml]) => [name, strToU8(declaration + xml)])),
-    ),
-  );
+  const zip = new JSZip();
+  for (const [name, xml] of Object.entries(files))
+    zip.file(name, declaration + xml, { createFolders: false });
+  return zip.generateAsync({ type: 'nodebuffer', compression: 'DEFLATE' });
 }

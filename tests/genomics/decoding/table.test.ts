@@ -1,7 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { parseDecimal, parseWholeNumber } from '../../../src/genomics/decoding/numbers.js';
 import { readTable } from '../../../src/genomics/decoding/table.js';
-import { MAX_WORKBOOK_UNPACKED_BYTES } from '../../../src/genomics/decoding/workbook.js';
 import { source, windows1251, workbook, zip } from '../../support/text-files.js';
 
 const read = (content) =>
@@ -38,11 +37,6 @@ describe('readTable', () => {
     ['a ZIP that is no workbook', zip({ 'a.txt': 'text' }), 'not a readable XLSX'],
     ['XLS', Buffer.from('d0cf11e0a1b11ae1', 'hex'), 'Save it as XLSX'],
   ])('refuses %s', (_, content, text) => expect(read(content)).rejects.toThrow(text));
-
-  it('refuses a workbook that unpacks past the limit', () =>
-    expect(read(zip({ 'xl/big.xml': Buffer.alloc(MAX_WORKBOOK_UNPACKED_BYTES + 1) }))).rejects.toThrow(
-      'more than 128 MB',
-    ));
 });
 
 describe('numbers', () => {

@@ -1,9 +1,10 @@
 import { InputError } from '../../../core/errors.js';
 import { plainText } from '../../../core/format/plain-text.js';
 import type { FileSource } from '../../decoding/bytes.js';
-import { readLines, type LineBatch } from '../../decoding/lines.js';
+import type { LineBatch, LineOptions } from '../../decoding/lines.js';
 import { parseDecimal, parseWholeNumber } from '../../decoding/numbers.js';
-import { splitCells } from '../../decoding/rows.js';
+import { isComment, readLinesOrSheet, splitQuotedCells, unquote } from '../../decoding/rows.js';
+import { readColumns, type VcfColumns } from './columns.js';
 import { parseHeader, type VcfHeader } from './header.js';
 import { splitAt, type VcfRecord } from './record.js';
 
@@ -15,9 +16,8 @@ export interface Vcf {
   close(): Promise<void>;
 }
 
-export const FIXED_COLUMNS = ['CHROM', 'POS', 'ID', 'REF', 'ALT', 'QUAL', 'FILTER', 'INFO'];
 export const MAX_HEADER_LINES = 500_000;
-const MAX_HEADER_CHARACTERS = 64 << 20;
+export const MAX_HEADER_CHARACTERS = 64 << 20;
 /** A title and a few empty lines may stand above the header. */
 const MAX_TITLE_LINES = 20;
 
@@ -29,17 +29,18 @@ const OTHER_ALLELE = /^(\*|<[^<>\s]+>|[A-Za-z]*([[\]])[^[\]\s]+:\d+\2[A-Za-z.]*|
 /** VarScan's `A/T`. Its counts do not say which allele they mean, so it is kept whole, as no sequence. */
 const UNDECIDED_ALLELE = /^[ACGT]+(\/[ACGT]+)+$/;
 
-/** A spreadsheet quotes each cell that holds a comma or a quote. */
-function unquote(cell: string): string {
-  return cell.startsWith('"') && cell.endsWith('"') ? cell.slice(1, -1).replaceAll('""', '"') : cell;
+/** Room for the separators within quoted cells, and for the empty cells that a spreadsheet adds. */
+const SPARE_CELLS = 100_000;
+
+/** A `##` line without the quotes and the empty cells that a spreadsheet gives it. */
+function metaText(written: string): string {
+  let end = written.length;
+  while (end > 0 && /[\s;,]/.test(written[end - 1]!)) end--;
+  return unquote(written.slice(0, end).trimStart());
 }
 
-function tidyCells(text: string, separator: string): string[] {
-  const cells = splitCells(text.trim(), separator);
-  return cells.map((cell) => unquote(cell.trim()));
-}
-
-function recordParser(file: string, columnCount: number, separator: string) {
+function recordParser(file: string, { count: columnCount, separator, order }: VcfColumns) {
+  const isAsSpecified = separator === '\t' && !order;
   const bad = (line: number, field: string, value: string) =>
     new InputError('vcf:badField', { file, line, field, value: plainText(value.slice(0, 40)) });
 
@@ -51,18 +52,23 @@ function recordParser(file: string, columnCount: number, separator: string) {
   };
 
   return (text: string, line: number): VcfRecord | undefined => {
-    let cells = splitAt(text, '\t');
-    if (cells.length !== columnCount || !cells[0] || text.includes('"') || text.includes(' '))
-      cells = tidyCells(text, text.includes('\t') ? separator : ' ');
+    let cells = isAsSpecified && text.length < SPARE_CELLS ? splitAt(text, '\t') : [];
+    if (cells.length !== columnCount || !cells[0] || text.includes('"') || text.includes(' ')) {
+      // A row typed by hand may have spaces where the others have tabs.
+      const own = text.includes(separator) ? separator : ' ';
+      cells = splitQuotedCells(order ? text : text.trim(), own, 2 * columnCount + SPARE_CELLS);
+      if (cells.length === 0) return undefined;
+    }
+    if (cells.length === columnCount && order) cells = order.map((at) => cells[at]!);
     const [chrom = '', posText = '', id = '', refText = '', alt = '', qualText = '', filter, info] = cells;
-    if (chrom === '' && cells.length === 1) return undefined;
-    if (chrom.startsWith('#')) {
+    if (chrom.startsWith('#') && isComment(chrom)) {
       // Two files joined together may hold different people.
       if (/^#CHROM$/i.test(chrom)) throw new InputError('vcf:secondHeader', { file, line });
       return undefined;
     }
     if (cells.length !== columnCount)
       throw new InputError('vcf:columnCount', { file, line, found: cells.length, expected: columnCount });
+    if (chrom === '' || chrom.startsWith('#')) throw bad(line, 'CHROM', chrom);
 
     const pos = parseWholeNumber(posText);
     if (pos === undefined) throw bad(line, 'POS', posText);
@@ -87,17 +93,6 @@ function recordParser(file: string, columnCount: number, separator: string) {
   };
 }
 
-function parseColumns(text: string, file: string, line: number) {
-  const separator = text.includes('\t') ? '\t' : ' ';
-  const columns = tidyCells(text.replace(/^(\s*"?)#\s*/, '$1'), separator);
-  const expected = columns.length > FIXED_COLUMNS.length ? [...FIXED_COLUMNS, 'FORMAT'] : FIXED_COLUMNS;
-  if (expected.some((name, index) => columns[index]?.toUpperCase() !== name))
-    throw new InputError('vcf:badColumns', { file, line, columns: expected.join(' ') });
-  const samples = columns.slice(expected.length);
-  if (new Set(samples).size < samples.length) throw new InputError('vcf:repeatedSample', { file, line });
-  return { separator, samples, count: columns.length };
-}
-
 async function readHeader(batches: AsyncIterator<LineBatch>, file: string) {
   const meta: string[] = [];
   let [titleLines, characters] = [0, 0];
@@ -108,12 +103,12 @@ async function readHeader(batches: AsyncIterator<LineBatch>, file: string) {
       characters += written.length;
       if (line > MAX_HEADER_LINES || characters > MAX_HEADER_CHARACTERS)
         throw new InputError('vcf:longHeader', { file });
-      if (/^\s*"?#?\s?CHROM\b/i.test(written)) {
-        const columns = parseColumns(written, file, line);
+      const text = metaText(written);
+      const columns = text.startsWith('##') ? undefined : readColumns(written, file, line);
+      if (columns) {
         const rest = { lines: lines.slice(index + 1), firstLine: line + 1 };
         return { header: parseHeader(meta, columns.samples), columns, rest };
       }
-      const text = unquote(written.trim());
       if (text.startsWith('##')) meta.push(text);
       else if (text !== '' && !text.startsWith('#') && ++titleLines > MAX_TITLE_LINES)
         throw new InputError('vcf:noHeader', { file });
@@ -123,14 +118,14 @@ async function readHeader(batches: AsyncIterator<LineBatch>, file: string) {
 }
 
 /** Opens a VCF or gVCF, plain or compressed, and reads its header. Records are checked as they are read. */
-export async function openVcf(source: FileSource): Promise<Vcf> {
-  const batches = readLines(source)[Symbol.asyncIterator]();
+export async function openVcf(source: FileSource, limits: LineOptions = {}): Promise<Vcf> {
+  const batches = readLinesOrSheet(source, limits)[Symbol.asyncIterator]();
   const close = async () => void (await batches.return?.());
   const { header, columns, rest } = await readHeader(batches, source.name).catch(async (error: unknown) => {
     await close();
     throw error;
   });
-  const parse = recordParser(source.name, columns.count, columns.separator);
+  const parse = recordParser(source.name, columns);
 
   function* parseBatch({ lines, firstLine }: LineBatch): Iterable<VcfRecord[]> {
     for (let from = 0; from < lines.length; from += BATCH_RECORDS) {

@@ -62,10 +62,13 @@ function strandCounts(alts: string[], dp4: string | undefined): Counts {
   return { allele: alts.length === 1 ? sum(strands.slice(2)) : null, counted: sum(strands) };
 }
 
-function statedFraction(field: SampleFields, altIndex: number): number | null {
+function statedFraction({ alts }: VcfRecord, field: SampleFields, altIndex: number): number | null {
   const percent = numberOrNull(field('FREQ')?.replace(',', '.').replace('%', ''));
   if (percent !== null) return percent / 100;
-  return numberOrNull((field('AF') ?? field('VAF') ?? field('VF'))?.split(',')[altIndex]);
+  const stated = field('AF') ?? field('VAF') ?? field('VF') ?? '';
+  // One allele cannot have the two fractions 0 and 25.
+  const hasDecimalComma = alts.length === 1 && /^[01],\d\d+$/.test(stated);
+  return numberOrNull(hasDecimalComma ? stated.replace(',', '.') : stated.split(',')[altIndex]);
 }
 
 /** `field` is null in a file without samples. INFO's depths are used only where they can be nobody else's. */
@@ -79,7 +82,8 @@ export function readSupport(record: VcfRecord, field: SampleFields | null, altIn
   const known = stated ?? counted ?? (isAlone ? count(infoValue(record, 'DP')) : null);
   // Depth and allele counts pass different filters in some callers; a balance must not exceed 1.
   const depth = known === null ? null : Math.max(known, allele ?? 0);
-  const balance = allele !== null && depth ? allele / depth : field && statedFraction(field, altIndex);
+  const balance =
+    allele !== null && depth ? allele / depth : field && statedFraction(record, field, altIndex);
   return {
     read_depth: depth,
     allele_depth: allele,

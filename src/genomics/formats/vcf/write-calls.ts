@@ -1,6 +1,6 @@
 import { plainText } from '../../../core/format/plain-text.js';
 import type { Call, CallerEvidence } from '../../../core/variants/variant.js';
-import { FIXED_COLUMNS } from './reader.js';
+import { FIXED_COLUMNS } from './columns.js';
 import {
   decodeValue,
   encodeValue,
