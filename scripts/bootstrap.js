@@ -1,7 +1,7 @@
 // Brings a fresh clone to a runnable state. It runs before anything is installed, so it uses only Node.
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 
 export const ROOT = resolve(import.meta.dirname, '..');
@@ -50,4 +50,18 @@ export function ensureBuilt() {
 
 export function markBuilt() {
   writeFileSync(BUILD_STAMP, sourcesDigest());
+}
+
+export function markUnbuilt() {
+  rmSync(BUILD_STAMP, { force: true });
+}
+
+/** The SDK's declarations, which only a package needs. */
+export function buildTypes() {
+  rmSync(join(ROOT, 'dist/types'), { recursive: true, force: true });
+  const tsc = join(ROOT, 'node_modules/typescript/bin/tsc');
+  execFileSync(process.execPath, [tsc, '-p', 'src/core/tsconfig.types.json'], {
+    cwd: ROOT,
+    stdio: [0, 2, 2],
+  });
 }

@@ -2,7 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { ensureDependencies, markBuilt, ROOT } from './bootstrap.js';
+import { buildTypes, ensureDependencies, markBuilt, markUnbuilt, ROOT } from './bootstrap.js';
 
 const ENTRY_POINTS = {
   cli: 'src/cli/main.ts',
@@ -66,16 +66,11 @@ async function buildDashboard() {
 }
 
 ensureDependencies();
+markUnbuilt();
 await buildNode();
 saveHelp();
 if (!process.argv.includes('--node')) {
   await buildDashboard();
   markBuilt();
 }
-if (!process.argv.includes('--node') && !process.argv.includes('--no-types')) {
-  const tsc = join(ROOT, 'node_modules/typescript/bin/tsc');
-  execFileSync(process.execPath, [tsc, '-p', 'src/core/tsconfig.types.json'], {
-    cwd: ROOT,
-    stdio: 'inherit',
-  });
-}
+if (!process.argv.includes('--node') && !process.argv.includes('--no-types')) buildTypes();

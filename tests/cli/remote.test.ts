@@ -23,7 +23,7 @@ const remote = (args, options = {}) =>
 
 describe('commands against a server elsewhere', () => {
   it('need a login, and exit with 4 without one', async () => {
-    expect((await remote(['export', 'S', '--out', scratch(), '--server', server.url])).exitCode).toBe(4);
+    expect((await remote(['download', 'S', '--out', scratch(), '--server', server.url])).exitCode).toBe(4);
     const refused = await remote(['login', email, '--server', server.url], { input: 'not the password' });
     expect(refused).toMatchObject({
       exitCode: 4,
@@ -65,7 +65,7 @@ describe('commands against a server elsewhere', () => {
     const analysed = await remote(['analyze', '--project', 'Cardio', '--wait', '--json']);
     expect(JSON.parse(analysed.stdout)).toMatchObject([{ status: 'done', variants_count: planted.length }]);
     const out = scratch();
-    expect((await remote(['export', name, '--out', out, '--bam'])).exitCode).toBe(0);
+    expect((await remote(['download', name, '--out', out, '--bam'])).exitCode).toBe(0);
     expect(readdirSync(join(out, name))).toEqual(
       expect.arrayContaining(['variants.tsv', 'report.pdf', 'reads.bam', 'reads.bam.bai']),
     );

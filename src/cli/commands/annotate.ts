@@ -10,7 +10,7 @@ interface Options {
   prefer?: string;
   sample?: string;
   format?: 'tsv' | 'vcf';
-  output?: string;
+  out?: string;
 }
 
 export const define: DefineCommand = (command, context) => {
@@ -28,7 +28,7 @@ export const define: DefineCommand = (command, context) => {
     .option('--prefer <ids>', t('commands/annotate:prefer'))
     .option('--sample <name>', t('commands/annotate:sample'))
     .addOption(new Option('--format <format>', t('commands/annotate:format')).choices(['tsv', 'vcf']))
-    .option('-o, --output <file>', t('commands/annotate:output'))
+    .option('-o, --out <file>', t('commands/annotate:output'))
     .action(async (vcf: string, options: Options) => {
       const { home, signal, language } = context;
       const [{ resolveReference }, { annotateFile }] = await Promise.all([
@@ -38,7 +38,7 @@ export const define: DefineCommand = (command, context) => {
       const reference = await resolveReference(home, options, signal);
       if (!reference.sources.some(({ kind }) => kind === 'genes'))
         context.say(t('commands/annotate:noGenes'));
-      const output = options.output === '-' ? undefined : options.output;
+      const output = options.out === '-' ? undefined : options.out;
       const isJson = context.options.json && output === undefined;
       const summary = await annotateFile(
         {

@@ -9,13 +9,11 @@ export const define: DefineCommand = (command, context) => {
   const { t } = context;
   command
     .argument('[email]', t('commands/login:email'))
-    .option('--email <address>', t('commands/login:email'))
     .option('--password-stdin', t('commands/login:passwordStdin'))
-    .action(async (given: string | undefined, options: { email?: string; passwordStdin?: boolean }) => {
+    .action(async (given: string | undefined, options: { passwordStdin?: boolean }) => {
       const server = chosenServer(context) ?? (await readServerRecord(context.home))?.url;
       if (!server) throw new InputError('commands/login:needsServer');
-      const email =
-        given ?? options.email ?? (canPrompt() ? await ask(t('commands/login:askEmail')) : undefined);
+      const email = given ?? (canPrompt() ? await ask(t('commands/login:askEmail')) : undefined);
       if (!email) throw new InputError('commands/login:needsEmail');
       const password = await readSecret(t('commands/login:askPassword'), options.passwordStdin);
 

@@ -16,7 +16,7 @@ export const define: DefineCommand = (command, context) => {
   addSheetOptions(command, t);
   addDestinationOptions(command, t);
   addAnalysisOptions(command, t)
-    .option('--bam', t('commands/export:bam'))
+    .option('--bam', t('commands/download:bam'))
     .action(async (paths: string[], given: RunOptions & SheetOptions) => {
       const { items, run } = await planInputs(context, paths, given);
       await addPeople(context, items, given);

@@ -8,7 +8,7 @@ import type { Language } from '../i18n/translate.js';
 import { VaryaClient } from '../sdk/client.js';
 import { ApiError, CancelledError, NetworkError } from '../sdk/errors.js';
 import { toText } from '../sdk/transport.js';
-import { PACKAGE_ROOT } from './package.js';
+import { NODE_PROGRAM, PACKAGE_ROOT } from './package.js';
 import { readServerRecord, type ServerRecord } from './server-record.js';
 import { nodeTransport } from './transport.js';
 
@@ -67,7 +67,7 @@ async function attach(record: ServerRecord, language?: Language): Promise<LocalC
 
 async function startDaemon(home: string): Promise<DaemonReport> {
   // Its own process group: it may serve other commands too, so this one's Ctrl-C must not reach it.
-  const daemon = spawn(process.execPath, [join(PACKAGE_ROOT, 'dist/daemon.js'), home], {
+  const daemon = spawn(NODE_PROGRAM, [join(PACKAGE_ROOT, 'dist/daemon.js'), home], {
     detached: true,
     cwd: '/',
     stdio: ['ignore', 'ignore', 'ignore', 'ipc'],

@@ -1,6 +1,6 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
-import { mkdir, readdir, rename, rm, writeFile } from 'node:fs/promises';
+import { mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { cacheFolder } from '../../core/node/folders.js';
 import { buildOnce } from '../build-once.js';
@@ -112,4 +112,14 @@ export async function writeLauncher(name: string, program: string, from: Unpacke
   await writeFile(draft, `${script.join('\n')}\n`, { mode: 0o755 });
   await rename(draft, launcher);
   return launcher;
+}
+
+/** What a launcher starts, and with which libraries. Null for any other script. */
+export async function readLauncher(
+  launcher: string,
+): Promise<{ program: string; libraryPath: string } | null> {
+  const script = await readFile(launcher, 'utf8');
+  const found = /^#!\/bin\/sh\n(?:export LD_LIBRARY_PATH='(.*)'"\$\{.*)?\nexec '(.*)' "\$@"\n$/.exec(script);
+  const unquoted = (text = '') => text.replaceAll(`'\\''`, "'");
+  return found && { program: unquoted(found[2]), libraryPath: unquoted(found[1]) };
 }

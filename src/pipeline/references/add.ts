@@ -10,6 +10,7 @@ import { publishFile, stampName } from '../../genomics/digest-cache.js';
 import { formatBed, readBed } from '../../genomics/formats/bed.js';
 import { openGenome, type Contig } from '../../genomics/genome.js';
 import { mergeIntervals } from '../../genomics/intervals.js';
+import { BWA_FILES } from './indexes.js';
 import type { GivenSource } from './prepare-source.js';
 import { assembleReference, resolveReference } from './registry.js';
 import { hasRsNumbers, prepareRsIndex } from './rs-index.js';
@@ -17,6 +18,7 @@ import {
   deletePart,
   findRegistered,
   GENOME_PART,
+  isBundledPart,
   readParts,
   referenceFolder,
   writePart,
@@ -32,7 +34,6 @@ export interface Addition {
   sources?: GivenSource[];
 }
 
-const BWA_ENDINGS = ['amb', 'ann', 'bwt', 'pac', 'sa'];
 /** Names that rows and filters use for other things. */
 const RESERVED_COLUMNS = new Set(
   [
@@ -54,7 +55,7 @@ const RESERVED_COLUMNS = new Set(
 
 /** A `.ann` file gives each contig two lines: `0 name remark`, then `offset length ambiguities`. */
 async function bwaIndexFits(prefix: string, contigs: Contig[]): Promise<boolean> {
-  if (!BWA_ENDINGS.every((ending) => existsSync(`${prefix}.${ending}`))) return false;
+  if (!BWA_FILES.every((ending) => existsSync(`${prefix}.${ending}`))) return false;
   const words = (await readFile(`${prefix}.ann`, 'utf8'))
     .trimEnd()
     .split('\n')
@@ -183,7 +184,10 @@ export async function removeReference(
       part: missing,
       parts: installed.join(', ') || '—',
     });
-  for (const part of partNames.length > 0 ? new Set(partNames) : [GENOME_PART, ...installed]) {
+  const removed = partNames.length > 0 ? [...new Set(partNames)] : [GENOME_PART, ...installed];
+  const bundled = removed.find((part) => isBundledPart(home, name, part));
+  if (bundled) throw new InputError('references:remove.bundled', { name, part: bundled });
+  for (const part of removed) {
     await deletePart(home, name, part);
     await clearDownloads(home, name, part);
   }

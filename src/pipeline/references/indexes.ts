@@ -17,7 +17,7 @@ export interface IndexContext {
 }
 
 const FASTA_NAME = 'genome.fa';
-const BWA_FILES = ['amb', 'ann', 'bwt', 'pac', 'sa'];
+export const BWA_FILES = ['amb', 'ann', 'bwt', 'pac', 'sa'];
 
 const indexFolder = ({ fasta }: Reference, home: string, kind: string) =>
   resolve(home, 'indexes', fasta.sha256, kind);
@@ -47,6 +47,13 @@ export async function prepareFasta(
   return join(await buildOnce(indexFolder(reference, home, 'fasta'), build, signal), FASTA_NAME);
 }
 
+/** The prefix of the bwa index that came with the reference, or that an analysis has built. */
+export function existingBwaIndex(reference: Reference, home: string): string | undefined {
+  return [reference.bwaIndex, join(indexFolder(reference, home, 'bwa'), 'genome')].find(
+    (prefix) => prefix && BWA_FILES.every((ending) => existsSync(`${prefix}.${ending}`)),
+  );
+}
+
 /** What to give the aligner as its reference. */
 export async function prepareAlignerIndex(
   aligner: Aligner,
@@ -54,9 +61,8 @@ export async function prepareAlignerIndex(
   context: IndexContext,
 ): Promise<string> {
   const { home, signal, log } = context;
-  const ready = reference.bwaIndex;
-  if (aligner === 'bwa' && ready && BWA_FILES.every((ending) => existsSync(`${ready}.${ending}`)))
-    return ready;
+  const ready = aligner === 'bwa' && existingBwaIndex(reference, home);
+  if (ready) return ready;
   const fasta = await prepareFasta(reference, context);
   const name = aligner === 'bwa' ? 'genome' : 'genome.mmi';
   const build = async (draft: string) => {

@@ -1,6 +1,8 @@
+import { existsSync } from 'node:fs';
 import { readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { errorCode, InputError } from '../../core/errors.js';
+import { BUNDLE_ROOT } from '../../core/node/package.js';
 import { publishFile } from '../../genomics/digest-cache.js';
 import type { GivenSource } from './prepare-source.js';
 
@@ -43,15 +45,36 @@ async function namesIn(folder: string): Promise<string[]> {
   }
 }
 
+/** A bundle keeps references as a home does, but read-only, with paths from its own top. A home's part hides a bundle's. */
+const placesOf = (home: string) => (BUNDLE_ROOT ? [BUNDLE_ROOT, home] : [home]);
+
+function withPathsFrom(folder: string, { genome, sources }: Part): Part {
+  const from = (path?: string) => path && join(folder, path);
+  return {
+    genome: genome && { fasta: join(folder, genome.fasta), bwaIndex: from(genome.bwaIndex) },
+    sources: sources.map((each) => ({ ...each, path: join(folder, each.path), regions: from(each.regions) })),
+  };
+}
+
 /** Each part has a record of its own, written last, so a half-installed one is not seen and two installs do not clash. */
 export async function readParts(home: string, name: string): Promise<Map<string, Part>> {
   const parts = new Map<string, Part>();
-  for (const file of await namesIn(join(referenceFolder(home, name), 'parts'))) {
-    const part = /^(.*)\.json$/.exec(file)?.[1];
-    if (part) parts.set(part, JSON.parse(await readFile(partFile(home, name, part), 'utf8')) as Part);
+  for (const place of placesOf(home)) {
+    for (const file of await namesIn(join(referenceFolder(place, name), 'parts'))) {
+      const part = /^(.*)\.json$/.exec(file)?.[1];
+      if (!part) continue;
+      const record = JSON.parse(await readFile(partFile(place, name, part), 'utf8')) as Part;
+      parts.set(part, place === BUNDLE_ROOT ? withPathsFrom(place, record) : record);
+    }
   }
   return parts;
 }
+
+/** True of a part that only the bundle has. */
+export const isBundledPart = (home: string, name: string, part: string): boolean =>
+  BUNDLE_ROOT !== null &&
+  existsSync(partFile(BUNDLE_ROOT, name, part)) &&
+  !existsSync(partFile(home, name, part));
 
 export async function writePart(home: string, name: string, part: string, content: Part): Promise<void> {
   await publishFile(partFile(home, name, part), (draft) =>
@@ -65,14 +88,11 @@ export async function deletePart(home: string, name: string, part: string): Prom
 
 /** The references that have a genome. */
 export async function registeredNames(home: string): Promise<string[]> {
-  const names: string[] = [];
-  for (const name of await namesIn(join(home, 'references')))
-    if (
-      NAME.test(name) &&
-      (await namesIn(join(home, 'references', name, 'parts'))).includes(`${GENOME_PART}.json`)
-    )
-      names.push(name);
-  return names;
+  const names = new Set<string>();
+  for (const place of placesOf(home))
+    for (const name of await namesIn(join(place, 'references')))
+      if (NAME.test(name) && existsSync(partFile(place, name, GENOME_PART))) names.add(name);
+  return [...names].sort();
 }
 
 /** The registered spelling of a name given in any case. */

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { closeSync, openSync } from 'node:fs';
 import { join } from 'node:path';
-import { PACKAGE_ROOT } from '../../core/node/package.js';
+import { NODE_PROGRAM, PACKAGE_ROOT } from '../../core/node/package.js';
 import type { Config } from '../config.js';
 import { JOB_FILES } from '../worker/protocol.js';
 import { exited, type Demand, type Execution, type Executor } from './executor.js';
@@ -36,7 +36,7 @@ export class LocalExecutor implements Executor {
   start(jobFolder: string): Execution {
     const log = openSync(join(jobFolder, JOB_FILES.log), 'a');
     // The worker watches its stdin, and ends its group when the server's end of the pipe closes.
-    const worker = spawn(process.execPath, [WORKER_SCRIPT, jobFolder, '--tied-to-stdin'], {
+    const worker = spawn(NODE_PROGRAM, [WORKER_SCRIPT, jobFolder, '--tied-to-stdin'], {
       cwd: jobFolder,
       detached: true,
       stdio: ['pipe', log, log],

@@ -2,6 +2,7 @@ import { readdir, readFile, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { errorText } from '../../../core/errors.js';
+import { NODE_PROGRAM } from '../../../core/node/package.js';
 import { JOB_FILES } from '../../worker/protocol.js';
 import { exited, type Ending, type Execution } from '../executor.js';
 import { WORKER_SCRIPT } from '../local-executor.js';
@@ -76,14 +77,7 @@ export class BatchJob implements Execution {
     ];
     try {
       await writeFile(script, BATCH_SCRIPT);
-      const reply = await slurm('sbatch', [
-        ...options,
-        ...own,
-        script,
-        process.execPath,
-        WORKER_SCRIPT,
-        folder,
-      ]);
+      const reply = await slurm('sbatch', [...options, ...own, script, NODE_PROGRAM, WORKER_SCRIPT, folder]);
       await this.note(`Submitted to Slurm as job ${reply.split(';')[0]}: ${options.join(' ')}`);
       return null;
     } catch (error) {

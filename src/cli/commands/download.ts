@@ -12,8 +12,8 @@ export const define: DefineCommand = (command, context) => {
     .argument('[sample...]', t('cli:samples.names'))
     .option('--project <name>', t('cli:samples.project'))
     .requiredOption('--out <dir>', t('commands/run:out'))
-    .option('--bam', t('commands/export:bam'))
-    .option('--replace', t('commands/export:replace'))
+    .option('--bam', t('commands/download:bam'))
+    .option('--replace', t('commands/download:replace'))
     .action((names: string[], options: FolderOptions & { project?: string }) =>
       withServer(context, async (connected) => {
         const samples = await requireSamples(connected, names, options.project);

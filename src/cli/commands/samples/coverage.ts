@@ -4,14 +4,14 @@ import {
   GENE_REGIONS,
   type CoverageTable,
   type GeneRegion,
-} from '../../core/analysis/coverage.js';
-import type { Page } from '../../core/contract/common.js';
-import { allPages } from '../../core/sdk/lookups.js';
-import { commaList } from '../arguments.js';
-import { withServer, type Connected } from '../connect.js';
-import type { Context, DefineCommand } from '../context.js';
-import { requireSamples } from '../find.js';
-import { printTable, type TableColumn } from '../output/table.js';
+} from '../../../core/analysis/coverage.js';
+import type { Page } from '../../../core/contract/common.js';
+import { allPages } from '../../../core/sdk/lookups.js';
+import { commaList } from '../../arguments.js';
+import { withServer, type Connected } from '../../connect.js';
+import type { Context, DefineCommand } from '../../context.js';
+import { requireSamples } from '../../find.js';
+import { printTable, type TableColumn } from '../../output/table.js';
 
 interface Options {
   by: CoverageTable;
@@ -46,10 +46,11 @@ function columnsOf({ t }: Context, table: CoverageTable): TableColumn<Row>[] {
   }));
 }
 
-export const define: DefineCommand = (command, context) => {
-  const option = (flags: string, name: string) => new Option(flags, context.t(`commands/coverage:${name}`));
+export const coverage: DefineCommand = (command, context) => {
+  const option = (flags: string, name: string) =>
+    new Option(flags, context.t(`commands/samples:coverage.${name}`));
   command
-    .argument('<sample>', context.t('commands/coverage:sample'))
+    .argument('<sample>', context.t('commands/samples:coverage.sample'))
     .addOption(option('--by <table>', 'by').choices(Object.keys(COVERAGE_ROWS)).default('genes'))
     .addOption(option('--project <name>', 'project'))
     .addOption(option('--gene <symbol>', 'gene'))
