@@ -60,11 +60,10 @@ describe('locales', () => {
         .map(([, key]) => key),
     );
     expect(named.length).toBeGreaterThan(0);
-    // One that ends in a dot is the beginning of several.
+    // One may be the beginning of several.
+    const keys = [...catalogues.en.keys()];
     const isHeld = (key) =>
-      key.endsWith('.')
-        ? [...catalogues.en.keys()].some((each) => each.startsWith(key))
-        : catalogues.en.has(key);
+      catalogues.en.has(key) || keys.some((each) => each.startsWith(key.replace(/\.?$/, '.')));
     expect(named.filter((key) => !isHeld(key))).toEqual([]);
   });
 });

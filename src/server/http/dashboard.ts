@@ -13,7 +13,8 @@ const contentPolicy = (bucketOrigin: string | null) =>
     "img-src 'self' data: blob:",
     `connect-src 'self' blob: data: ${bucketOrigin ?? ''}`.trim(),
     "frame-src 'self' blob:",
-    "object-src 'none'",
+    // Chromium shows a report's preview with a plug-in.
+    'object-src blob:',
     "base-uri 'none'",
     "form-action 'self'",
     "frame-ancestors 'none'",

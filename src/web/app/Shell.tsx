@@ -1,68 +1,106 @@
-import { AppBar, Box, Button, Toolbar, Typography } from '@mui/material';
-import { useState, type ReactNode } from 'react';
-import { Navigate, NavLink, Outlet, useLocation } from 'react-router-dom';
-import { ConfirmDialog } from '../components/ConfirmDialog.js';
-import { LanguageToggle } from '../components/LanguageToggle.js';
-import { client, useSession } from './client.js';
+import { Alert, Box, Button } from '@mui/material';
+import { lazy, Suspense, useEffect, useState, type ReactNode } from 'react';
+import { Navigate, Outlet, useLocation, useNavigate } from 'react-router-dom';
+import { isUploading, manager, restoreUploads } from '../upload/state.js';
+import { useCall, useHints } from './calls.js';
+import { api, client, useSession } from './client.js';
+import { closeDialogs, confirm, Dialogs } from './dialogs.js';
 import { useLanguage } from './language.js';
-import { TaskIndicator } from './TaskIndicator.js';
-import { showError } from './toast.js';
+import { mayOpen } from './sections.js';
+import { useStore } from './store.js';
+import { showError, toast } from './toast.js';
+import { TopMenu } from './TopMenu.js';
 
-const MENU = [{ path: '/projects', label: 'web:projects.title' }] as const;
+const UploadManager = lazy(() => import('../upload/UploadManager.js'));
+
+function Refused(): ReactNode {
+  const { t } = useLanguage();
+  useEffect(() => toast.error(t('web:noAccess')), [t]);
+  return <Navigate to="/projects" replace />;
+}
+
+/** What belongs to one login. It starts afresh for the next. */
+function Workplace({ isAllowed }: { isAllowed: boolean }): ReactNode {
+  const { pathname } = useLocation();
+  const { view } = useStore(manager);
+  useCall(api.setups.settings, {});
+  useHints();
+  useEffect(() => void restoreUploads(), []);
+  useEffect(() => {
+    return () => {
+      sessionStorage.setItem('varya.previousPage', pathname);
+      closeDialogs();
+    };
+  }, [pathname]);
+  return (
+    <>
+      <Box
+        component="main"
+        sx={{
+          flex: 1,
+          minHeight: 0,
+          overflow: 'auto',
+          px: 2,
+          py: 1.5,
+          display: 'flex',
+          flexDirection: 'column',
+          gap: 1,
+        }}
+      >
+        {isAllowed ? <Outlet /> : <Refused />}
+      </Box>
+      <Suspense>{view !== 'closed' && <UploadManager />}</Suspense>
+    </>
+  );
+}
 
 /** The menu around every screen that needs a login. */
 export function Shell(): ReactNode {
   const { t } = useLanguage();
   const session = useSession();
+  const navigate = useNavigate();
   const { pathname, search } = useLocation();
-  const [leaving, setLeaving] = useState<'asked' | 'confirmed' | null>(null);
+  const [hasLeft, setLeft] = useState(false);
   // After a session that expired, logging in again leads back to the same page.
-  if (!session) return <Navigate to="/" replace state={leaving ? null : { from: pathname + search }} />;
+  if (!session) return <Navigate to="/" replace state={hasLeft ? null : { from: pathname + search }} />;
 
-  const logOut = () => {
-    setLeaving('confirmed');
-    client.logout().catch(showError);
+  const { backup } = client.session;
+  const logOut = async () => {
+    // The page that is open may be one that the next account cannot see.
+    await (backup ? navigate('/projects') : setLeft(true));
+    await client.logout().catch(showError);
+  };
+  const askToLogOut = async () => {
+    if (
+      await confirm(t(isUploading() ? 'web:logout.uploading' : 'web:logout.question'), t('web:logout.action'))
+    )
+      await logOut();
   };
   return (
-    <Box sx={{ height: '100vh', display: 'flex', flexDirection: 'column' }}>
-      <AppBar position="static" elevation={0}>
-        <Toolbar variant="dense" sx={{ gap: 1 }}>
-          <Typography sx={{ fontWeight: 700, fontSize: '1.1rem', mr: 2 }}>Varya</Typography>
-          <Box component="nav" sx={{ flexGrow: 1 }}>
-            {MENU.map(({ path, label }) => (
-              <Button
-                key={path}
-                component={NavLink}
-                to={path}
-                color="inherit"
-                sx={{ '&.active': { bgcolor: '#ffffff26' } }}
-              >
-                {t(label)}
-              </Button>
-            ))}
-          </Box>
-          <TaskIndicator key={session.accessToken} />
-          <LanguageToggle />
-          <Typography variant="body2">{session.email}</Typography>
-          <Button color="inherit" onClick={() => setLeaving('asked')}>
-            {t('web:logout.action')}
-          </Button>
-        </Toolbar>
-      </AppBar>
-      <Box
-        component="main"
-        sx={{ flex: 1, minHeight: 0, p: 2, display: 'flex', flexDirection: 'column', gap: 1.5 }}
-      >
-        <Outlet />
-      </Box>
-      {leaving === 'asked' && (
-        <ConfirmDialog
-          question={t('web:logout.question')}
-          action={t('web:logout.action')}
-          onConfirm={logOut}
-          onCancel={() => setLeaving(null)}
-        />
+    <Box key={session.accessToken} sx={{ height: '100vh', display: 'flex', flexDirection: 'column' }}>
+      {backup && (
+        <Alert
+          severity="error"
+          variant="filled"
+          square
+          sx={{ py: 0, alignItems: 'center' }}
+          action={
+            <Button
+              color="inherit"
+              size="small"
+              variant="outlined"
+              onClick={() => void (isUploading() ? askToLogOut() : logOut())}
+            >
+              {t('web:loginAs.back')}
+            </Button>
+          }
+        >
+          {t('web:loginAs.banner', { email: session.email })}
+        </Alert>
       )}
+      <TopMenu session={session} onLogOut={() => void askToLogOut()} />
+      <Workplace isAllowed={mayOpen(pathname, session.role)} />
+      <Dialogs />
     </Box>
   );
 }

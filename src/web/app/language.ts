@@ -14,9 +14,19 @@ import { toast } from './toast.js';
 const LANGUAGE_KEY = 'varya.language';
 
 /** The namespaces that the dashboard shows. A language's texts are fetched when it is first chosen. */
-const LOCALE_FILES = import.meta.glob<object>('../../../locales/*/{web,columns,qc}.json', {
-  import: 'default',
-});
+const LOCALE_FILES = import.meta.glob<object>(
+  '../../../locales/*/{web,admin,variants,columns,terms,qc,review,acmg,mutations,annotation,validation}.json',
+  {
+    import: 'default',
+  },
+);
+
+// A text that is missing would show as its key. The console says so, and the browser tests fail on that.
+i18n.options.saveMissing = true;
+i18n.on('missingKey', (_, namespace, key) => console.error(`Missing text ${namespace}:${key}`));
+
+/** For code outside a component, such as a dialog's, which does not outlast a change of language. */
+export const t: Translate = (key, params) => translator(client.language)(key, params);
 
 export function savedLanguage(): Language {
   const saved = localStorage.getItem(LANGUAGE_KEY);
@@ -36,7 +46,7 @@ export async function setLanguage(language: Language): Promise<void> {
   try {
     await loadTexts(language);
   } catch {
-    return toast.error(translator(client.language)('core:error.locale'));
+    return toast.error(t('core:error.locale'));
   }
   localStorage.setItem(LANGUAGE_KEY, language);
   client.language = language;

@@ -5,6 +5,9 @@ import { showError } from './toast.js';
 /** A failure becomes a toast, unless the screen says with `meta: SHOWN_IN_PLACE` that it shows it itself. */
 export const SHOWN_IN_PLACE = { isShownInPlace: true };
 
+/** For an answer that is costly, and that no ordinary change alters. */
+export const OUTLASTS_CHANGES = { outlastsChanges: true };
+
 export const queryClient = new QueryClient({
   queryCache: new QueryCache({
     onError: (error, query) => void (query.meta?.isShownInPlace || showError(error)),

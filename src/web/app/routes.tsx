@@ -3,19 +3,64 @@ import type { ComponentType, ReactNode } from 'react';
 import { createBrowserRouter, Navigate, useParams, type RouteObject } from 'react-router-dom';
 import { LoginScreen } from '../screens/login/LoginScreen.js';
 import { Crashed } from './Crashed.js';
-import { Shell } from './Shell.js';
+
+const SCREENS = import.meta.glob<Record<string, ComponentType>>([
+  '../screens/*/*Screen.tsx',
+  '!../screens/login/*',
+]);
+const SAMPLE = '/projects/:projectId/samples/:sampleId';
+
+/** Path → the screen, as `<folder>/<Name>` for the file `screens/<folder>/<Name>Screen.tsx`. */
+const PATHS: Record<string, string> = {
+  '/projects': 'projects/Projects',
+  '/projects/trash': 'projects/Trash',
+  '/projects/phenotypes': 'phenotypes/Phenotypes',
+  '/projects/gene-lists': 'phenotypes/GeneLists',
+  '/projects/:projectId/samples': 'samples/Samples',
+  '/projects/:projectId/samples/table-mode': 'cluster/Cluster',
+  '/projects/:projectId/samples/table-mode/:sampleId/:variantId': 'variant/Variant',
+  [`${SAMPLE}/quality`]: 'quality/Quality',
+  [`${SAMPLE}/coverage/:tab?`]: 'coverage/Coverage',
+  [`${SAMPLE}/report`]: 'report/Report',
+  [`${SAMPLE}/variants`]: 'variants/Variants',
+  [`${SAMPLE}/variants/:variantId/:tab?`]: 'variant/Variant',
+  '/samples': 'samples/ExpertSamples',
+  '/search': 'search/Search',
+  '/alerts': 'search/Alerts',
+  '/mutations-base': 'mutations/Databases',
+  '/mutations-base/:setId': 'mutations/Mutations',
+  '/files/list': 'files/Files',
+  '/files/exports': 'files/Exports',
+  '/files/storages': 'files/Storages',
+  '/billing': 'account/Billing',
+  '/account': 'account/Account',
+  '/administration/users': 'administration/Users',
+  '/administration/users/:userId/operations': 'administration/Operations',
+  '/administration/organizations': 'administration/Organizations',
+  '/administration/panels': 'administration/Panels',
+  '/administration/report-templates': 'administration/Templates',
+  '/administration/plan-rates': 'administration/Tariffs',
+  '/administration/validation': 'administration/Validation',
+  '/administration/references': 'administration/References',
+  '/administration/audit': 'administration/Audit',
+};
 
 const isId = (text = '') => /^[1-9]\d{0,8}$/.test(text);
 
 /** A screen loads on demand. It starts afresh when its ids change, and an id that is not a number leads home. */
-function screen(path: string, load: () => Promise<ComponentType>): RouteObject {
+function screen([path, name]: [string, string]): RouteObject {
   return {
     path,
     async lazy() {
-      const Screen = await load();
+      const Screen = (await SCREENS[`../screens/${name}Screen.tsx`]!())[`${name.split('/')[1]}Screen`]!;
       function Component(): ReactNode {
-        const ids = Object.values(useParams());
-        return ids.every(isId) ? <Screen key={ids.join()} /> : <Navigate to="/" replace />;
+        const { tab: _, variantId, ...ids } = useParams();
+        const numbers = Object.values(ids);
+        return numbers.every(isId) ? (
+          <Screen key={[...numbers, variantId].join()} />
+        ) : (
+          <Navigate to="/" replace />
+        );
       }
       return { Component };
     },
@@ -25,25 +70,12 @@ function screen(path: string, load: () => Promise<ComponentType>): RouteObject {
 export const router = createBrowserRouter([
   {
     errorElement: <Crashed />,
-    hydrateFallbackElement: <LinearProgress />,
+    hydrateFallbackElement: <LinearProgress aria-hidden />,
     children: [
       { path: '/', element: <LoginScreen /> },
       {
-        element: <Shell />,
-        children: [
-          screen(
-            '/projects',
-            async () => (await import('../screens/projects/ProjectsScreen.js')).ProjectsScreen,
-          ),
-          screen(
-            '/projects/:projectId/samples',
-            async () => (await import('../screens/samples/SamplesScreen.js')).SamplesScreen,
-          ),
-          screen(
-            '/projects/:projectId/samples/:sampleId/variants',
-            async () => (await import('../screens/variants/VariantsScreen.js')).VariantsScreen,
-          ),
-        ],
+        lazy: async () => ({ Component: (await import('./Shell.js')).Shell }),
+        children: Object.entries(PATHS).map(screen),
       },
       { path: '*', element: <Navigate to="/" replace /> },
     ],

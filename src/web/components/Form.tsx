@@ -1,74 +1,204 @@
-import { Alert, Box, Button, TextField, type TextFieldProps } from '@mui/material';
+import {
+  Alert,
+  Box,
+  Button,
+  Checkbox,
+  FormControlLabel,
+  FormHelperText,
+  TextField,
+  Typography,
+} from '@mui/material';
 import { useMutation } from '@tanstack/react-query';
-import { useState, type ReactNode, type SubmitEvent } from 'react';
+import { lazy, Suspense, useState, type ReactNode, type SubmitEvent } from 'react';
 import type { z } from 'zod';
-import { trimStrings, validate, type FieldProblems } from '../../core/contract/validation.js';
+import { validate, type FieldProblems } from '../../core/contract/validation.js';
 import { translate } from '../../core/i18n/translate.js';
 import { ApiError, describeError } from '../../core/sdk/errors.js';
 import { useLanguage } from '../app/language.js';
 import { SHOWN_IN_PLACE } from '../app/queries.js';
+import { initialValues, inputFrom, type Field, type Values } from './fields.js';
+import { FileField } from './FileField.js';
 
-interface Props<Schema extends z.ZodType> {
+// The login page has no choices, and must stay small.
+const ChoiceField = lazy(() => import('./ChoiceField.js'));
+
+export interface FormProps<Schema extends z.ZodType> {
   /** The endpoint's input, so that the form checks what the server will. */
   schema: Schema;
-  fields: (TextFieldProps & { name: string })[];
+  fields: Field[];
+  initial?: object;
   /** Values that nobody types. */
   given?: object;
+  /** Turns what the fields hold into the input, where the two differ. */
+  prepare?(values: Values): object;
   action: string;
-  submit(input: z.output<Schema>): Promise<unknown>;
+  submit(input: z.output<Schema>, values: Values): Promise<unknown>;
   /** Shown beside a failure, to offer a way on. */
   remedy?(error: unknown, input: z.output<Schema>): ReactNode;
+  /** Stands above the fields. */
+  notice?: ReactNode;
+  columns?: number;
+  /** Lays the form out around its fields and its button. */
+  frame?(fields: ReactNode, button: ReactNode): ReactNode;
+}
+
+interface ControlProps {
+  field: Field;
+  value: unknown;
+  error: string | undefined;
+  isFirst: boolean;
+  onChange(value: unknown): void;
+}
+
+function Control({ field, value, error, isFirst, onChange }: ControlProps): ReactNode {
+  const { name, label, type, help, autoComplete } = field;
+  if (type === 'heading') return <Typography sx={{ fontWeight: 600 }}>{label}</Typography>;
+  if (type === 'file')
+    return <FileField {...field} current={(value as { name?: string }).name} {...{ error, onChange }} />;
+  if (type === 'one' || type === 'some' || type === 'tags')
+    return <ChoiceField {...field} {...{ value, error, onChange }} autoFocus={isFirst} />;
+  if (type === 'switch')
+    return (
+      <>
+        <FormControlLabel
+          label={label}
+          control={<Checkbox size="small" checked={value === true} onChange={(_, isOn) => onChange(isOn)} />}
+        />
+        {(error ?? help) && (
+          <FormHelperText error={Boolean(error)} sx={{ mt: -0.5 }}>
+            {error ?? help}
+          </FormHelperText>
+        )}
+      </>
+    );
+  return (
+    <TextField
+      fullWidth
+      {...{
+        name,
+        label,
+        autoComplete,
+        value,
+        autoFocus: isFirst,
+        error: Boolean(error),
+        helperText: error ?? help,
+      }}
+      {...(type === 'multiline' || type === 'words'
+        ? { multiline: true, minRows: type === 'words' ? 1 : 2, maxRows: 10 }
+        : { type: type === 'number' ? 'text' : type })}
+      slotProps={{
+        inputLabel: type === 'date' ? { shrink: true } : {},
+        htmlInput: type === 'number' ? { inputMode: 'decimal' } : {},
+      }}
+      onChange={({ target }) => onChange(target.value)}
+    />
+  );
 }
 
 /** The one form pattern. Messages stand by their fields, and a failed save keeps what was typed. */
-export function Form<Schema extends z.ZodType>({
-  schema,
-  fields,
-  given,
-  action,
-  submit,
-  remedy,
-}: Props<Schema>): ReactNode {
+export function Form<Schema extends z.ZodType>(props: FormProps<Schema>): ReactNode {
+  const {
+    schema,
+    initial = {},
+    given,
+    prepare = (values) => values,
+    action,
+    submit,
+    remedy,
+    notice,
+    columns = 1,
+    frame,
+  } = props;
   const { language } = useLanguage();
+  const [values, setValues] = useState(() => initialValues(props.fields, initial));
   const [problems, setProblems] = useState<FieldProblems>({});
-  const saving = useMutation({ mutationFn: submit, meta: SHOWN_IN_PLACE });
+  const fields = props.fields.filter(({ isShown }) => isShown?.(values) ?? true);
+  const saving = useMutation({
+    mutationFn: (input: z.output<Schema>) => submit(input, inputFrom(fields, values)),
+    meta: SHOWN_IN_PLACE,
+  });
   const { error, variables } = saving;
 
   const onSubmit = (event: SubmitEvent<HTMLFormElement>) => {
     event.preventDefault();
-    const result = validate(schema, {
-      ...trimStrings(Object.fromEntries(new FormData(event.currentTarget))),
-      ...given,
-    });
+    const form = event.currentTarget;
+    const showFault = () =>
+      setTimeout(() => form.querySelector('.Mui-error, [role=alert]')?.scrollIntoView({ block: 'center' }));
+    const result = validate(schema, { ...prepare(inputFrom(fields, values)), ...given });
     setProblems(result.problems ?? {});
-    if (result.problems) saving.reset();
-    else saving.mutate(result.value);
+    if (!result.problems) return saving.mutate(result.value, { onError: showFault });
+    saving.reset();
+    showFault();
   };
-  const serverMessages = error instanceof ApiError ? error.fields : {};
-  const isExplainedByFields = fields.some(({ name }) => name in serverMessages);
-  return (
-    <Box component="form" noValidate onSubmit={onSubmit} sx={{ display: 'grid', gap: 2 }}>
-      {error && !isExplainedByFields && (
+  const messages = [
+    ...Object.entries(problems).map(([path, all]) => ({
+      path,
+      text: all.map((problem) => translate(language, problem)).join(' '),
+    })),
+    ...Object.entries(error instanceof ApiError ? error.fields : {}).map(([path, all]) => ({
+      path,
+      text: all?.join(' ') ?? '',
+    })),
+  ];
+  const isAbout = (name: string, path: string) => `${path}.`.startsWith(`${name}.`);
+  const strays = messages
+    .filter(({ path }) => !fields.some(({ name }) => isAbout(name, path)))
+    .map(({ text }) => text);
+  const general = error && messages.length === 0 ? describeError(error, language) : strays.join(' ');
+
+  const body = (
+    <Box
+      sx={{
+        display: 'grid',
+        gap: 2,
+        gridTemplateColumns: `repeat(${columns}, minmax(0, 1fr))`,
+        '& > .MuiAlert-root': { gridColumn: '1 / -1' },
+      }}
+    >
+      {notice && <Alert severity="info">{notice}</Alert>}
+      {general && (
         <Alert severity="error">
-          {describeError(error, language)} {variables !== undefined && remedy?.(error, variables)}
+          {general} {error && variables !== undefined && remedy?.(error, variables)}
         </Alert>
       )}
-      {fields.map((field, index) => {
-        const [problem] = problems[field.name] ?? [];
-        const message = problem ? translate(language, problem) : serverMessages[field.name]?.[0];
-        return (
-          <TextField
-            key={field.name}
-            autoFocus={index === 0}
-            {...field}
-            error={Boolean(message)}
-            helperText={message}
-          />
-        );
-      })}
-      <Button type="submit" variant="contained" size="large" loading={saving.isPending}>
-        {action}
-      </Button>
+      {fields.map((field, index) => (
+        <Box
+          key={field.name}
+          sx={{
+            gridColumn: field.isWide || /heading|multiline/.test(field.type ?? '') ? '1 / -1' : undefined,
+          }}
+        >
+          <Suspense fallback={<Box sx={{ height: 38 }} />}>
+            <Control
+              field={field}
+              value={values[field.name]}
+              error={messages.find(({ path }) => isAbout(field.name, path))?.text}
+              isFirst={index === 0}
+              onChange={(value) => setValues((old) => ({ ...old, [field.name]: value }))}
+            />
+          </Suspense>
+        </Box>
+      ))}
+    </Box>
+  );
+  const button = (
+    <Button type="submit" variant="contained" size={frame ? 'medium' : 'large'} loading={saving.isPending}>
+      {action}
+    </Button>
+  );
+  return (
+    <Box
+      component="form"
+      noValidate
+      onSubmit={onSubmit}
+      sx={{ display: 'flex', flexDirection: 'column', minHeight: 0, gap: frame ? 0 : 2 }}
+    >
+      {frame?.(body, button) ?? (
+        <>
+          {body}
+          {button}
+        </>
+      )}
     </Box>
   );
 }

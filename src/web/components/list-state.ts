@@ -1,4 +1,7 @@
+import type { UseQueryResult } from '@tanstack/react-query';
 import { useSearchParams } from 'react-router-dom';
+import { TIMING } from '../../core/contract/limits.js';
+import { useCall, type Call } from '../app/calls.js';
 
 export const PAGE_SIZES = [25, 50, 100];
 
@@ -12,23 +15,49 @@ export interface ListState {
   set(changes: Record<string, string | number | undefined>): void;
 }
 
-/** A list's page, order and search live in the URL, so that a link, a reload and Back all keep them. */
-export function useListState(): ListState {
+/** A list's page, order and search live in the URL, so that a link, a reload and Back all keep them. `prefix` tells a screen's lists apart. */
+export function useListState(prefix = ''): ListState {
   const [parameters, setParameters] = useSearchParams();
-  const size = Number(parameters.get('page_size'));
+  const text = (name: string) => parameters.get(prefix + name) ?? '';
+  const size = Number(text('page_size'));
   return {
-    page: Math.max(Math.trunc(Number(parameters.get('page'))) || 1, 1),
+    page: Math.max(Math.trunc(Number(text('page'))) || 1, 1),
     page_size: PAGE_SIZES.includes(size) ? size : 50,
-    ordering: parameters.get('ordering') ?? undefined,
-    text: (name) => parameters.get(name) ?? '',
+    ordering: text('ordering') || undefined,
+    text,
     set(changes) {
-      const next = new URLSearchParams(parameters);
-      next.delete('page');
+      // From the address itself: two changes may come before the next render.
+      const [current, next] = [new URLSearchParams(location.search), new URLSearchParams(location.search)];
+      next.delete(`${prefix}page`);
       for (const [name, value] of Object.entries(changes)) {
-        if (value) next.set(name, String(value));
-        else next.delete(name);
+        if (value) next.set(prefix + name, String(value));
+        else next.delete(prefix + name);
       }
-      if (next.toString() !== parameters.toString()) setParameters(next);
+      if (next.toString() !== current.toString()) setParameters(next);
     },
   };
+}
+
+interface ListOptions<Output> {
+  prefix?: string;
+  enabled?: boolean;
+  /** While it holds, the list is asked for again every few seconds. */
+  isChanging?(page: Output): boolean;
+}
+
+/** A paged call, with the URL's page, order and search, and whatever `more` makes of its other parameters. */
+export function useList<Input, Output>(
+  call: Call<Input, Output>,
+  more: (list: ListState) => Partial<NoInfer<Input>> = () => ({}),
+  { prefix, enabled, isChanging }: ListOptions<Output> = {},
+): { list: ListState; query: UseQueryResult<Output> } {
+  const list = useListState(prefix);
+  const { page, page_size, ordering } = list;
+  const input = { page, page_size, ordering, search: list.text('search'), ...more(list) } as Input;
+  const query = useCall(call, input, {
+    ...{ enabled, keepsPrevious: true, isShownInPlace: true },
+    refetchInterval: ({ state }) =>
+      state.data !== undefined && isChanging?.(state.data) === true && TIMING.taskPollMs,
+  });
+  return { list, query };
 }

@@ -24,7 +24,10 @@ const FINGERPRINT_BYTES = 65_536;
 const toBase64 = (digest: Uint8Array) => btoa(String.fromCharCode(...digest));
 
 async function sha256(blob: Blob): Promise<string> {
-  return toBase64(new Uint8Array(await crypto.subtle.digest('SHA-256', await blob.arrayBuffer())));
+  const bytes = new Uint8Array(await blob.arrayBuffer());
+  // A page that came by plain HTTP from another machine has no `subtle`.
+  if (!('subtle' in crypto)) return toBase64((await import('@noble/hashes/sha2.js')).sha256(bytes));
+  return toBase64(new Uint8Array(await crypto.subtle.digest('SHA-256', bytes)));
 }
 
 /** A browser's own crypto has no MD5. */

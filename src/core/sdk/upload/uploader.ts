@@ -5,6 +5,7 @@ import { InputError, toFailure, VaryaError, type FailureKind } from '../../error
 import { isUploadableName } from '../../fastq/names.js';
 import type { VaryaClient } from '../client.js';
 import { CancelledError } from '../errors.js';
+import { uniqueKey } from '../unique-key.js';
 import { PartSender } from './part-sender.js';
 import { md5Of, type UploadSource } from './source.js';
 import { SpeedMeter } from './speed.js';
@@ -52,7 +53,7 @@ export class Uploader {
   constructor(
     private readonly client: VaryaClient,
     /** Marks the files that were sent together. */
-    readonly uploadSession: string = crypto.randomUUID(),
+    readonly uploadSession: string = uniqueKey(),
   ) {
     this.speed = new SpeedMeter(client.clock);
   }

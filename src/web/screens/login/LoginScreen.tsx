@@ -6,7 +6,7 @@ import { api, useSession } from '../../app/client.js';
 import { useLanguage } from '../../app/language.js';
 import { showError, toast } from '../../app/toast.js';
 import { LanguageToggle } from '../../components/LanguageToggle.js';
-import { usePageTitle } from '../../components/PageHeader.js';
+import { usePageTitle } from '../../components/page-title.js';
 import { ForgottenPasswordForm, LoginForm, NewPasswordForm, RegistrationForm } from './account-forms.js';
 
 const FORMS = { login: LoginForm, register: RegistrationForm, forgotten: ForgottenPasswordForm };

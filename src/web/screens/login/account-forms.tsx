@@ -6,19 +6,20 @@ import { ApiError } from '../../../core/sdk/errors.js';
 import { api, client } from '../../app/client.js';
 import { useLanguage } from '../../app/language.js';
 import { showError } from '../../app/toast.js';
+import type { Field } from '../../components/fields.js';
 import { Form } from '../../components/Form.js';
 
 /** Leads back to the login form, with a line on what happens next. */
 type Done = { onDone(notice: string): void };
 
-const emailField = (t: Translate) => ({
+const emailField = (t: Translate): Field => ({
   name: 'email',
   type: 'email',
   label: t('web:login.email'),
   autoComplete: 'username',
 });
 
-function newPasswordFields(t: Translate) {
+export function newPasswordFields(t: Translate): Field[] {
   return [
     { name: 'password', type: 'password', label: t('web:login.newPassword'), autoComplete: 'new-password' },
     {

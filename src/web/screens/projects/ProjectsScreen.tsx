@@ -1,74 +1,164 @@
-import { Link } from '@mui/material';
-import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import { useMemo, type ReactNode } from 'react';
-import { Link as RouterLink } from 'react-router-dom';
-import type { InputOf } from '../../../core/contract/endpoint.js';
-import type { Project, projects } from '../../../core/contract/projects.js';
-import { EMPTY_VALUE, formatDate } from '../../../core/format/values.js';
+import { Button } from '@mui/material';
+import { useState, type ReactNode } from 'react';
+import { projects, type Project } from '../../../core/contract/projects.js';
+import { formatDate } from '../../../core/format/values.js';
+import { allPages } from '../../../core/sdk/lookups.js';
+import { change } from '../../app/calls.js';
 import { api } from '../../app/client.js';
-import { useLanguage } from '../../app/language.js';
-import { DataTable, type TableColumn } from '../../components/DataTable.js';
-import { useListState } from '../../components/list-state.js';
-import { PageHeader } from '../../components/PageHeader.js';
-import { QueryField } from '../../components/QueryField.js';
+import { t, useLanguage } from '../../app/language.js';
+import { ActionButton, ActionMenu, type Action } from '../../components/ActionMenu.js';
+import { databaseOptions, panelOptions, referenceOptions } from '../../components/choices.js';
+import { DataTable, type Column } from '../../components/DataTable.js';
+import { named, type Field } from '../../components/fields.js';
+import { openForm } from '../../components/form-dialog.js';
+import { ListFilter, oneOf, PeriodFilter, periodOf, SearchField } from '../../components/list-filters.js';
+import { useList } from '../../components/list-state.js';
+import { SectionHeader } from '../../components/PageHeader.js';
+import { openUploads } from '../../upload/state.js';
+import { bulkActions, trashing } from '../samples/bulk-actions.js';
+
+/** What the project already has stays among the options, though it be another person's. */
+const projectFields = (project?: Project): Field[] => [
+  { name: 'name', label: t('core:field.name') },
+  {
+    name: 'panel',
+    label: t('core:field.panel'),
+    type: 'one',
+    nullable: true,
+    options: async () => [...named(project?.panel ? [project.panel] : []), ...(await panelOptions())],
+    help: t('web:projects.panelHelp'),
+  },
+  {
+    name: 'categories',
+    label: t('web:menu.mutations'),
+    type: 'some',
+    options: async () => [...named(project?.categories ?? []), ...(await databaseOptions())],
+  },
+  {
+    name: 'reference.reference',
+    label: t('core:field.genome'),
+    type: 'one',
+    options: referenceOptions,
+    help: t('web:projects.genomeHelp'),
+    isShown: () => !project,
+  },
+  { name: 'ai', label: t('web:projects.ai'), type: 'switch' },
+];
+
+const add = () =>
+  openForm({
+    title: t('web:projects.add'),
+    fields: projectFields(),
+    initial: { ai: true },
+    schema: projects.create.input,
+    submit: (input) => api.projects.create(input),
+  });
+
+function edit(project: Project) {
+  const initial = {
+    ...project,
+    panel: project.panel?.id,
+    categories: project.categories.map(({ id }) => id),
+  };
+  return openForm({
+    title: project.name,
+    fields: projectFields(project),
+    initial,
+    given: { id: project.id },
+    schema: projects.update.input,
+    submit: (input) => api.projects.update(input),
+  });
+}
+
+function share({ id, name, shared_with }: Project) {
+  const fields: Field[] = [
+    { name: 'emails', label: t('web:projects.sharedWith'), type: 'words', help: t('web:projects.shareHelp') },
+  ];
+  return openForm({
+    title: name,
+    fields,
+    initial: { emails: shared_with },
+    given: { id },
+    schema: projects.share.input,
+    submit: (input) => api.projects.share(input),
+  });
+}
+
+function actionsOn(chosen: Project[]): Action[] {
+  const ids = chosen.map(({ id }) => id);
+  const samples = async () =>
+    (
+      await Promise.all(
+        ids.map((project_id) => allPages((page) => api.samples.list({ ...page, project_id }))),
+      )
+    ).flat();
+  const reannotate = async () => {
+    for (const id of ids) await api.annotation.reannotateProject({ id });
+  };
+  return [
+    ...bulkActions({ project_ids: ids }, samples),
+    { label: t('web:samples.reannotate'), run: () => change(reannotate, t('web:samples.started')) },
+    trashing(
+      chosen.map(({ name }) => name),
+      () => api.trash.deleteProjects({ ids }),
+    ),
+  ];
+}
+
+const columns = (): Column<Project>[] => [
+  { field: 'id', label: t('core:field.id'), width: 60, sorts: true },
+  { field: 'name', label: t('core:field.name'), sorts: true, to: ({ id }) => `/projects/${id}/samples` },
+  { field: 'samples_count', label: t('core:field.samples'), width: 100, sorts: true, isNumber: true },
+  { field: 'panel', label: t('core:field.panel'), show: ({ panel }) => panel?.name },
+  {
+    field: 'categories',
+    label: t('web:menu.mutations'),
+    show: ({ categories }) => categories.map(({ name }) => name).join(', '),
+  },
+  { field: 'genome_version', label: t('core:field.genome'), width: 165 },
+  { field: 'owner', label: t('core:field.owner'), show: ({ owner }) => owner.email },
+  {
+    field: 'date',
+    label: t('core:field.created'),
+    width: 100,
+    sorts: true,
+    show: ({ date }) => formatDate(date),
+  },
+];
 
 export function ProjectsScreen(): ReactNode {
-  const { t } = useLanguage();
-  const list = useListState();
-  const { page, page_size, ordering } = list;
-  const input = { page, page_size, ordering, search: list.text('search') } as InputOf<typeof projects.list>;
-  const query = useQuery({
-    queryKey: ['projects', input],
-    queryFn: ({ signal }) => api.projects.list(input, { signal }),
-    placeholderData: keepPreviousData,
-  });
-  const columns = useMemo(
-    (): TableColumn<Project>[] => [
-      { field: 'id', headerName: t('core:field.id'), width: 70 },
-      {
-        field: 'name',
-        headerName: t('core:field.name'),
-        flex: 2,
-        renderCell: ({ row }) => (
-          <Link component={RouterLink} to={`/projects/${row.id}/samples`}>
-            {row.name}
-          </Link>
-        ),
-      },
-      { field: 'samples_count', headerName: t('core:field.samples'), type: 'number', width: 120 },
-      {
-        field: 'panel',
-        headerName: t('core:field.panel'),
-        flex: 1,
-        sortable: false,
-        valueGetter: (_, row) => row.panel?.name ?? EMPTY_VALUE,
-      },
-      { field: 'genome_version', headerName: t('core:field.genome'), flex: 1, sortable: false },
-      {
-        field: 'owner',
-        headerName: t('core:field.owner'),
-        flex: 1,
-        sortable: false,
-        valueGetter: (_, row) => row.owner.email,
-      },
-      {
-        field: 'date',
-        headerName: t('core:field.created'),
-        width: 120,
-        valueGetter: (_, row) => formatDate(row.date),
-      },
-    ],
-    [t],
-  );
+  useLanguage();
+  const { list, query } = useList(api.projects.list, (state) => ({
+    panel: oneOf<number>(state, 'panel'),
+    ...periodOf(state),
+  }));
+  const selection = useState<number[]>([]);
+  const chosen = query.data?.results.filter(({ id }) => selection[0].includes(id)) ?? [];
   return (
     <>
-      <PageHeader title={t('web:projects.title')}>
-        <QueryField list={list} name="search" label={t('web:search')} />
-      </PageHeader>
+      <SectionHeader>
+        {chosen.length > 0 && (
+          <ActionMenu label={t('web:chosen', { items: chosen.length })} actions={actionsOn(chosen)} />
+        )}
+        <ListFilter list={list} name="panel" label={t('core:field.panel')} options={panelOptions} />
+        <PeriodFilter list={list} />
+        <SearchField list={list} />
+        <Button variant="outlined" onClick={() => openUploads()}>
+          {t('web:upload.action')}
+        </Button>
+        <ActionButton variant="contained" run={add}>
+          {t('web:projects.add')}
+        </ActionButton>
+      </SectionHeader>
       <DataTable
-        label={t('web:projects.title')}
-        {...{ columns, query, list }}
-        empty={t(input.search ? 'web:nothingFound' : 'web:projects.empty')}
+        {...{ label: t('web:menu.projects'), columns: columns(), query, list, selection }}
+        empty={t(['search', 'panel', 'period'].some(list.text) ? 'web:nothingFound' : 'web:projects.empty')}
+        actions={(project) => [
+          { label: t('web:edit'), run: () => edit(project) },
+          { label: t('web:projects.share'), run: () => share(project) },
+          { label: t('web:upload.action'), run: () => openUploads(project.id) },
+          ...actionsOn([project]),
+        ]}
       />
     </>
   );

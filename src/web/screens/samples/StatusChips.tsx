@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import type { QcVerdict } from '../../../core/analysis/qc.js';
 import type { Task } from '../../../core/contract/jobs.js';
 import { EMPTY_VALUE, formatDateTime, formatDuration } from '../../../core/format/values.js';
+import type { ClosingStatus } from '../../../core/contract/samples.js';
 import { useLanguage } from '../../app/language.js';
 
 const TASK_COLOURS: Partial<Record<Task['status'], ChipProps['color']>> = {
@@ -37,7 +38,30 @@ export function TaskChip({ task }: { task: Task | null }): ReactNode {
   );
 }
 
-export function VerdictChip({ verdict }: { verdict: QcVerdict | null | undefined }): ReactNode {
+export function VerdictChip({
+  verdict,
+  prefix = '',
+}: {
+  verdict: QcVerdict | null | undefined;
+  prefix?: string;
+}): ReactNode {
   const { t } = useLanguage();
-  return verdict ? <Chip color={VERDICT_COLOURS[verdict]} label={t(`qc:verdict.${verdict}`)} /> : EMPTY_VALUE;
+  return verdict ? (
+    <Chip color={VERDICT_COLOURS[verdict]} label={prefix + t(`qc:verdict.${verdict}`)} />
+  ) : (
+    EMPTY_VALUE
+  );
+}
+
+const CLOSING_COLOURS: Record<ClosingStatus, ChipProps['color']> = {
+  open: 'default',
+  positive: 'error',
+  negative: 'success',
+  vus: 'warning',
+  error: 'error',
+};
+
+export function ClosingChip({ status }: { status: ClosingStatus }): ReactNode {
+  const { t } = useLanguage();
+  return <Chip color={CLOSING_COLOURS[status]} label={t(`core:closing.${status}`)} />;
 }

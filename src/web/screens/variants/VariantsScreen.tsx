@@ -1,103 +1,243 @@
-import { Alert, Typography } from '@mui/material';
-import { keepPreviousData, useMutation, useQuery, useQueryClient } from '@tanstack/react-query';
-import { useMemo, type ReactNode } from 'react';
+import FilterListIcon from '@mui/icons-material/FilterList';
+import { Box, Button, Typography } from '@mui/material';
+import { useGridApiRef } from '@mui/x-data-grid';
+import { useMemo, useState, type ReactNode } from 'react';
+import { useLocation, useNavigate } from 'react-router-dom';
+import { LIMITS } from '../../../core/contract/limits.js';
+import type { Sample } from '../../../core/contract/samples.js';
 import { formatNumber } from '../../../core/format/values.js';
+import { columnOf } from '../../../core/format/variant-cell.js';
+import { COLUMN_KEYS } from '../../../core/variants/columns.js';
+import type { VariantRow } from '../../../core/variants/variant.js';
+import { useCall } from '../../app/calls.js';
 import { api } from '../../app/client.js';
 import { useLanguage } from '../../app/language.js';
-import { SHOWN_IN_PLACE } from '../../app/queries.js';
+import { showError } from '../../app/toast.js';
+import { ActionButton, ActionMenu } from '../../components/ActionMenu.js';
+import ChoiceField from '../../components/ChoiceField.js';
 import { DataTable } from '../../components/DataTable.js';
-import { DownloadButton } from '../../components/DownloadButton.js';
+import { optionsOf } from '../../components/fields.js';
 import { useListState } from '../../components/list-state.js';
-import { PageHeader } from '../../components/PageHeader.js';
-import { QueryField } from '../../components/QueryField.js';
-import { useRouteProject, useRouteSample } from '../../components/route-objects.js';
-import { useColumnVisibility, variantColumns } from './variant-columns.js';
+import { Spacer, Toolbar } from '../../components/PageHeader.js';
+import { variantPath } from '../../components/route-objects.js';
+import { Note, Warnings } from '../../components/Section.js';
+import { Toggle } from '../../components/Toggle.js';
+import { SampleFrame } from '../samples/SampleFrame.js';
+import { ClauseCounts } from './ClauseCounts.js';
+import { chooseColumns } from './ColumnChooser.js';
+import { classify, toggleInReport } from './decisions.js';
+import { FILTER_FIELD_ID, FilterField } from './FilterField.js';
+import { FilterPanel } from './FilterPanel.js';
+import { RANK_COLUMNS, TRIO_COLUMNS, useLayout, usualColumns, type Layout } from './layout.js';
+import { ReviewKeys } from './review-keys.js';
+import { Statistics } from './Statistics.js';
+import { exportActions, presetActions } from './table-actions.js';
+import { variantColumns } from './variant-columns.js';
 
-const FILTER_EXAMPLE = 'impact >= MODERATE and gnomad_g_max < 0.01 and not clinvar = benign';
+const VIEWS = ['table', 'trio', 'rank', 'statistics'] as const;
+const PANEL_KEY = 'varya.filterPanel';
+const NOT_COLUMNS = ['id', 'kept_as', 'in_report'];
 
-export function VariantsScreen(): ReactNode {
+function Variants({
+  sample,
+  layout,
+  onLayout,
+}: {
+  sample: Sample;
+  layout: Layout;
+  onLayout(layout: Layout): void;
+}): ReactNode {
   const { t, language } = useLanguage();
-  const { projectId, project } = useRouteProject();
-  const { sampleId, sample } = useRouteSample();
+  const navigate = useNavigate();
+  const { search } = useLocation();
   const list = useListState();
-  const [visibility, setVisibility] = useColumnVisibility();
-  const selection = { sample_id: sampleId, filter: list.text('filter'), ordering: list.ordering?.split(',') };
+  const grid = useGridApiRef();
+  const [hasPanel, setPanel] = useState(localStorage.getItem(PANEL_KEY) !== 'closed');
+  const [cursor, setCursor] = useState<string>();
+  const view = VIEWS.find((each) => each === list.text('view')) ?? 'table';
+  const filter = list.text('filter');
+  const asked = { filter, ordering: list.ordering?.split(',') };
+  const isOpen = sample.status === 'open';
+
+  const usual = usualColumns(sample);
+  const chosen = layout.shown ?? usual;
+  const added = [
+    ...(view === 'trio' ? TRIO_COLUMNS : view === 'rank' ? RANK_COLUMNS : []),
+    ...(filter.includes('compound_het') ? ['compound_het'] : []),
+  ];
+  const shownText = [...new Set([...chosen.slice(0, 3), ...added, ...chosen])].join();
+  const shown = shownText.split(',');
+  const reads = (origin: string) => shown.some((key) => columnOf(key)?.origin === origin);
   const input = {
-    ...selection,
-    project_id: projectId,
+    sample_id: sample.id,
+    ...asked,
     page: list.page,
     page_size: list.page_size,
-    calc_project_freq: visibility.project_freq,
+    calc_project_freq: reads('cohort'),
+    with_rank: reads('rank'),
   };
-  const query = useQuery({
-    queryKey: ['variants', input, language],
-    queryFn: ({ signal }) => api.variants.list(input, { signal }),
-    enabled: sample !== undefined,
-    placeholderData: keepPreviousData,
-    meta: SHOWN_IN_PLACE,
-  });
-
-  const queries = useQueryClient();
-  const { mutate: decide } = useMutation({
-    mutationFn: (decision: { variant_id: string; in_report: boolean }) =>
-      api.variants.decide({ id: sampleId, ...decision }),
-    onSuccess: () => queries.invalidateQueries({ queryKey: ['variants'] }),
-  });
-  const hasGenes = !sample?.result || 'genes' in sample.result.sources;
-  const columns = useMemo(
-    () => variantColumns(language, hasGenes, (row, in_report) => decide({ variant_id: row.id, in_report })),
-    [language, hasGenes, decide],
-  );
-
-  const parents = [
-    { label: t('web:projects.title'), to: '/projects' },
-    { label: project?.name ?? t('core:field.project'), to: `/projects/${projectId}/samples` },
-  ];
+  const query = useCall(api.variants.list, input, { keepsPrevious: true, isShownInPlace: true });
+  const listNames =
+    useCall(api.geneLists.list, { page_size: LIMITS.pageSize }).data?.results.map(({ name }) => name) ?? [];
+  const presets = useCall(api.presets.list, { type_vc: sample.type_vc }).data?.results ?? [];
+  const family = useCall(api.families.get, { id: sample.id }, { enabled: view === 'trio' }).data;
   const found = query.error ? undefined : query.data;
-  const warnings = [...(sample?.result?.stale ? [t('web:variants.stale')] : []), ...(found?.warnings ?? [])];
+  const rows = found?.results ?? [];
+  const preset = presets.findLast((each) => each.filter === filter);
+
+  const { id, project_id } = sample;
+  const columns = useMemo(
+    () =>
+      variantColumns(shownText.split(','), {
+        ...{ language, widths: layout.widths },
+        pathOf: (row) => variantPath({ id, project_id }, row.id) + search,
+        include: isOpen ? (row) => void toggleInReport({ id }, row) : undefined,
+      }),
+    [shownText, language, layout.widths, id, project_id, isOpen, search],
+  );
+  const apply = (next: string) => list.set({ filter: next });
+  const togglePanel = () => (
+    localStorage.setItem(PANEL_KEY, hasPanel ? 'closed' : 'open'),
+    setPanel(!hasPanel)
+  );
+  const open = (row: VariantRow, tab = '') => void navigate(variantPath(sample, row.id) + tab + search);
+  const current = rows.find((row) => row.id === cursor);
+  function step(by: number) {
+    const at = (current ? rows.indexOf(current) : -1) + by;
+    const row = rows[at];
+    if (row) {
+      setCursor(row.id);
+      grid.current?.scrollToIndexes({ rowIndex: at });
+      grid.current?.setCellFocus(row.id, 'in_report');
+    } else if (by > 0 ? list.page * list.page_size < (found?.count ?? 0) : list.page > 1)
+      list.set({ page: list.page + by });
+  }
+  const choose = async () => {
+    const all = [...new Set([...COLUMN_KEYS, ...Object.keys(rows[0] ?? {})])].filter(
+      (key) => !NOT_COLUMNS.includes(key),
+    );
+    const next = await chooseColumns({ all, shown: chosen, usual });
+    if (next) onLayout({ ...layout, shown: next });
+  };
   return (
     <>
-      <PageHeader title={sample?.name ?? t('core:field.variants')} parents={parents}>
-        {found && (
-          <Typography role="status" sx={{ color: 'text.secondary', mr: 1 }}>
-            {t('web:variants.count', {
-              shown: formatNumber(found.count, language),
-              all: formatNumber(found.total, language),
-            })}
-          </Typography>
-        )}
-        <DownloadButton open={() => api.variants.download(selection)}>TSV</DownloadButton>
-        <DownloadButton open={() => api.analyses.file({ id: sampleId, name: 'variants.vcf.gz' })}>
-          VCF
-        </DownloadButton>
-        <DownloadButton variant="contained" open={() => api.reports.download({ id: sampleId })}>
-          {t('web:report')}
-        </DownloadButton>
-      </PageHeader>
-      <QueryField
-        list={list}
-        name="filter"
-        label={t('web:variants.filter')}
-        placeholder={FILTER_EXAMPLE}
-        error={query.isError && selection.filter !== ''}
-        slotProps={{
-          inputLabel: { shrink: true },
-          htmlInput: { spellCheck: false, sx: { fontFamily: 'ui-monospace, monospace' } },
+      <ReviewKeys
+        actions={{
+          ...{
+            next: () => step(1),
+            previous: () => step(-1),
+            open: () => current && open(current),
+            reads: () => current && open(current, '/igv'),
+          },
+          include: () => current && void toggleInReport(sample, current),
+          classify: () => current && void classify(sample, current).catch(showError),
+          ...{ filter: () => document.getElementById(FILTER_FIELD_ID)?.focus(), panel: togglePanel },
         }}
-        sx={{ bgcolor: 'background.paper' }}
       />
-      {warnings.map((warning) => (
-        <Alert key={warning} severity="warning" sx={{ py: 0 }}>
-          {warning}
-        </Alert>
-      ))}
-      <DataTable
-        label={t('core:field.variants')}
-        {...{ columns, query, list }}
-        empty={t(selection.filter ? 'web:variants.nonePass' : 'web:variants.empty')}
-        hidden={visibility}
-        onHiddenChange={setVisibility}
-      />
+      <Box sx={{ display: 'flex', gap: 1, mt: 0.5, flexShrink: 0 }}>
+        <Button
+          startIcon={<FilterListIcon />}
+          aria-pressed={hasPanel}
+          onClick={togglePanel}
+          sx={{ flexShrink: 0 }}
+        >
+          {t('variants:panel.title')}
+        </Button>
+        <ChoiceField
+          label={t('variants:presets.one')}
+          options={presets.map(({ name }, at) => ({ value: at + 1, label: name }))}
+          value={preset ? presets.indexOf(preset) + 1 : ''}
+          onChange={(value) =>
+            list.set({
+              filter: presets[Number(value) - 1]?.filter,
+              ordering: presets[Number(value) - 1]?.ordering.join(),
+            })
+          }
+          sx={{ width: 230, flexShrink: 0, bgcolor: 'background.paper' }}
+        />
+        <FilterField {...{ filter, listNames }} isWrong={query.isError && filter !== ''} onApply={apply} />
+        <ActionMenu
+          isCompact
+          label={t('variants:presets.manage')}
+          actions={presetActions(sample, asked, preset)}
+        />
+      </Box>
+      <Box sx={{ flex: 1, minHeight: 300, display: 'flex', gap: 1 }}>
+        {hasPanel && (
+          <FilterPanel {...{ filter, listNames }} isSomatic={sample.type_vc === 'somat'} onApply={apply} />
+        )}
+        <Box sx={{ flex: 1, minWidth: 0, display: 'flex', flexDirection: 'column', gap: 0.75 }}>
+          <Toolbar>
+            <Toggle
+              label={t('web:samples.view.title')}
+              options={optionsOf(VIEWS, 'variants:view')}
+              value={view}
+              onChange={(next) =>
+                list.set({ view: next, ...(next === 'rank' && { ordering: '-rank_score' }) })
+              }
+            />
+            {found && (
+              <Typography role="status">
+                {t('variants:count', {
+                  shown: formatNumber(found.count, language),
+                  all: formatNumber(found.total, language),
+                })}
+              </Typography>
+            )}
+            <Note>{found?.gene_lists.map((used) => t('variants:listUsed', used)).join(' ')}</Note>
+            <Spacer />
+            <Note>{t('variants:keys.hint')}</Note>
+            <ActionButton run={choose}>{t('variants:columns.title')}</ActionButton>
+            {found && (
+              <ActionMenu
+                label={t('web:export.action')}
+                actions={exportActions(sample, asked, shown, found)}
+              />
+            )}
+          </Toolbar>
+          {preset?.description && <Note>{preset.description}</Note>}
+          {found && (
+            <ClauseCounts sampleId={id} filter={filter} isReady={!query.isFetching} onApply={apply} />
+          )}
+          <Warnings
+            texts={[
+              ...(found?.warnings ?? []),
+              ...(view === 'trio' && family
+                ? [...family.warnings, family.relatives.length === 0 && t('variants:noRelatives')]
+                : []),
+            ]}
+          />
+          {view === 'statistics' ? (
+            <Statistics sampleId={id} filter={filter} />
+          ) : (
+            <DataTable
+              {...{ label: t('core:field.variants'), columns, query, list }}
+              empty={t(filter ? 'variants:nonePass' : 'variants:empty')}
+              grid={{
+                apiRef: grid,
+                rowSelectionModel: { type: 'include', ids: new Set(current ? [current.id] : []) },
+                hideFooterSelectedRowCount: true,
+                onCellClick: ({ row }) => setCursor(row.id),
+                onCellKeyDown: ({ row }, { key }) =>
+                  /^Arrow(Up|Down)$/.test(key) &&
+                  setCursor((rows[rows.indexOf(row) + (key === 'ArrowUp' ? -1 : 1)] ?? row).id),
+                onRowDoubleClick: ({ row }) => open(row as VariantRow),
+                onColumnWidthChange: ({ colDef, width }) =>
+                  onLayout({ ...layout, widths: { ...layout.widths, [colDef.field]: width } }),
+              }}
+            />
+          )}
+        </Box>
+      </Box>
     </>
   );
 }
+
+function WithLayout({ sample }: { sample: Sample }): ReactNode {
+  const [layout, onLayout] = useLayout(sample);
+  return layout && <Variants {...{ sample, layout, onLayout }} />;
+}
+
+export const VariantsScreen = (): ReactNode => (
+  <SampleFrame tab="variants">{(sample) => <WithLayout sample={sample} />}</SampleFrame>
+);

@@ -1,114 +1,115 @@
+import InfoIcon from '@mui/icons-material/InfoOutlined';
 import { Box, Checkbox } from '@mui/material';
-import { useState } from 'react';
-import { columnLabel, formatCell, isNotLoaded, UNKNOWN_VALUE } from '../../../core/format/variant-cell.js';
-import { translator, type Language } from '../../../core/i18n/translate.js';
-import { COLUMN_KEYS, COLUMNS, type Column, type ColumnKey } from '../../../core/variants/columns.js';
+import type { ReactNode } from 'react';
+import {
+  columnLabel,
+  columnOf,
+  formatCell,
+  isNotLoaded,
+  UNKNOWN_VALUE,
+} from '../../../core/format/variant-cell.js';
+import type { Language } from '../../../core/i18n/translate.js';
 import type { VariantRow } from '../../../core/variants/variant.js';
-import type { TableColumn } from '../../components/DataTable.js';
-
-const LAYOUT_KEY = 'varya.variantColumns';
+import { t } from '../../app/language.js';
+import type { Column } from '../../components/DataTable.js';
 
 /** The others take a width from their heading. */
-const WIDTHS: Partial<Record<ColumnKey, number>> = {
-  ...{ chrom: 76, pos: 92, ref: 64, alt: 64, gene: 96, cdna: 140, protein: 160 },
-  ...{ func: 160, impact: 104, hz: 104, clinvar_CLNSIG: 170, transcript: 140, gnomad_g_max: 124 },
+const WIDTHS: Record<string, number | undefined> = {
+  ...{
+    chrom: 76,
+    pos: 96,
+    ref: 64,
+    alt: 64,
+    gene: 90,
+    cdna: 130,
+    protein: 150,
+    func: 140,
+    impact: 104,
+    hz: 104,
+  },
+  ...{
+    clinvar_CLNSIG: 160,
+    xMD: 150,
+    transcript: 140,
+    father: 90,
+    mother: 90,
+    children: 150,
+    models: 170,
+    possible_models: 170,
+  },
+  ...{ rank_reasons: 330, phenotype_matches: 220, family_flags: 200, comment: 220, omim: 200, civic: 260 },
 };
 
-/** What a reviewer reads first stands first; the rest keep the registry's order. */
-const LEADING: ColumnKey[] = [
-  'gene',
-  'cdna',
-  'protein',
-  'func',
-  'impact',
-  'clinvar_CLNSIG',
-  'gnomad_g_max',
-  'hz',
-  'ab',
-  'read_depth',
-];
-
-/** With no gene model, the place is all that tells one row from another. */
-const LEADING_WITHOUT_GENES: ColumnKey[] = ['chrom', 'pos', 'ref', 'alt', 'hz', 'ab', 'read_depth'];
-
-function colourOf(row: VariantRow, key: ColumnKey): string | undefined {
-  if (row[key] === null) return 'text.secondary';
+function colourOf(row: VariantRow, key: string): string | undefined {
+  if (row[key as keyof VariantRow] === null) return 'text.secondary';
   if (key === 'impact') return { HIGH: 'error.main', MODERATE: 'warning.main' }[row.impact ?? ''];
   if (key === 'clinvar_CLNSIG')
     return /^(likely_)?pathogenic/i.test(row.clinvar_CLNSIG ?? '') ? 'error.main' : undefined;
+  if (key === 'xMD') return /^CLASS[45]/.test(row.xMD ?? '') ? 'error.main' : undefined;
   return key === 'hz' && row.filter && row.filter !== 'PASS' ? 'warning.main' : undefined;
 }
 
-export function variantColumns(
-  language: Language,
-  hasGenes: boolean,
-  onInclude: (row: VariantRow, isIncluded: boolean) => void,
-): TableColumn<VariantRow>[] {
-  const t = translator(language);
-  const keys = [...new Set([...(hasGenes ? LEADING : LEADING_WITHOUT_GENES), ...COLUMN_KEYS])].filter(
-    (key) => key !== 'in_report',
+function cell(row: VariantRow, key: string, language: Language): ReactNode {
+  const text = formatCell(row, key, language);
+  const title = text === UNKNOWN_VALUE && isNotLoaded(row, key) ? t('core:notLoaded') : text;
+  // A suggestion is always shown as one.
+  const fontStyle = key === 'tier' || key === 'possible_models' ? 'italic' : undefined;
+  const colour = colourOf(row, key)?.replace('.', '-');
+  // Plain styles: a page has a thousand cells, and each `sx` costs.
+  return (
+    <span title={title} style={{ color: colour && `var(--mui-palette-${colour})`, fontStyle }}>
+      {text}
+    </span>
   );
-  const columns = keys.map((key): TableColumn<VariantRow> => {
-    const headerName = columnLabel(key, language);
-    const align = /integer|decimal/.test(COLUMNS[key].type) ? 'right' : 'left';
-    return {
-      ...{ field: key, headerName, align, headerAlign: align },
-      width: WIDTHS[key] ?? Math.max(headerName.length * 7.5 + 30, 76),
-      renderCell({ row }) {
-        const text = formatCell(row, key, language);
-        const title = text === UNKNOWN_VALUE && isNotLoaded(row, key) ? t('core:notLoaded') : text;
-        return (
-          <Box component="span" title={title} sx={{ color: colourOf(row, key) }}>
-            {text}
-          </Box>
-        );
-      },
-    };
-  });
+}
+
+interface Settings {
+  language: Language;
+  widths: Record<string, number>;
+  pathOf(row: VariantRow): string;
+  /** Undefined in a closed sample. */
+  include: ((row: VariantRow) => void) | undefined;
+}
+
+export function variantColumns(
+  keys: string[],
+  { language, widths, pathOf, include }: Settings,
+): Column<VariantRow>[] {
   const inReport = columnLabel('in_report', language);
-  const include: TableColumn<VariantRow> = {
-    field: 'in_report',
-    headerName: inReport,
-    width: 88,
-    hideable: false,
-    renderCell: ({ row }) => (
-      <Checkbox
-        size="small"
-        checked={row.in_report === true}
-        onChange={(_, isIncluded) => onInclude(row, isIncluded)}
-        slotProps={{ input: { 'aria-label': `${inReport}: ${row.id}` } }}
-        sx={{ p: 0.5 }}
-      />
+  const first: Column<VariantRow> = {
+    ...{ field: 'in_report', label: inReport, width: widths.in_report ?? 84, sorts: true },
+    show: (row) => (
+      <Box sx={{ display: 'flex', alignItems: 'center', height: 1, gap: 0.5 }}>
+        <Checkbox
+          size="small"
+          disabled={!include}
+          checked={row.in_report === true}
+          onChange={() => include?.(row)}
+          slotProps={{ input: { 'aria-label': `${inReport}: ${row.id}` } }}
+          sx={{ p: 0.5 }}
+        />
+        {row.kept_as && (
+          <InfoIcon fontSize="small" color="warning" titleAccess={t(`review:keptAs.${row.kept_as}`)} />
+        )}
+      </Box>
     ),
   };
-  return [include, ...columns];
-}
-
-type Visibility = Record<string, boolean>;
-
-function savedVisibility(): Visibility {
-  const defaults = Object.fromEntries(
-    Object.entries<Column>(COLUMNS).map(([key, { shown }]) => [key, shown === true]),
-  );
-  try {
-    return {
-      ...defaults,
-      ...(JSON.parse(localStorage.getItem(LAYOUT_KEY) ?? '{}') as Visibility),
-      in_report: true,
-    };
-  } catch {
-    return { ...defaults, in_report: true };
-  }
-}
-
-/** Which columns are shown. The choice is kept in the browser. */
-export function useColumnVisibility(): [Visibility, (next: Visibility) => void] {
-  const [visibility, setVisibility] = useState(savedVisibility);
-  const save = (next: Visibility) => {
-    // The grid leaves a shown column out of its model.
-    const whole = Object.fromEntries(COLUMN_KEYS.map((key) => [key, next[key] ?? true]));
-    localStorage.setItem(LAYOUT_KEY, JSON.stringify(whole));
-    setVisibility(whole);
-  };
-  return [visibility, save];
+  const linked = keys.includes('cdna') ? 'cdna' : keys[0];
+  return [
+    first,
+    ...keys.map((field): Column<VariantRow> => {
+      const label = columnLabel(field, language);
+      return {
+        ...{ field, label, sorts: true, isNumber: /integer|decimal/.test(columnOf(field)?.type ?? '') },
+        width: widths[field] ?? WIDTHS[field] ?? Math.max(label.length * 7.5 + 30, 76),
+        ...(field === linked
+          ? {
+              to: pathOf,
+              show: (row) =>
+                row[field as keyof VariantRow] == null ? row.id : formatCell(row, field, language),
+            }
+          : { show: (row) => cell(row, field, language) }),
+      };
+    }),
+  ];
 }

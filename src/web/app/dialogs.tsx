@@ -1,0 +1,104 @@
+import { Button, Dialog, DialogActions, DialogContent, DialogTitle, type DialogProps } from '@mui/material';
+import type { ReactNode } from 'react';
+import { client } from './client.js';
+import { t } from './language.js';
+import { Store, useStore } from './store.js';
+
+interface Opened {
+  id: number;
+  title: string;
+  width: DialogProps['maxWidth'];
+  content: ReactNode;
+  close(): void;
+}
+
+const opened = new Store<Opened[]>([]);
+let count = 0;
+
+/** Resolves with what `close` is given, or with undefined if the dialog is dismissed. */
+export function openDialog<Answer = void>(
+  title: string,
+  render: (close: (answer?: Answer) => void) => ReactNode,
+  width: DialogProps['maxWidth'] = 'sm',
+): Promise<Answer | undefined> {
+  const id = ++count;
+  return new Promise((resolve) => {
+    const close = (answer?: Answer) => {
+      opened.set(opened.get().filter((each) => each.id !== id));
+      resolve(answer);
+    };
+    opened.set([...opened.get(), { id, title, width, close, content: render(close) }]);
+  });
+}
+
+export function closeDialogs(): void {
+  for (const { close } of opened.get()) close();
+}
+client.session.onChange(closeDialogs);
+
+/** A dialog's body, with a button that dismisses it and any others after that. */
+export function DialogBody({
+  children,
+  buttons,
+  onClose,
+}: {
+  children?: ReactNode;
+  buttons?: ReactNode;
+  onClose(): void;
+}): ReactNode {
+  return (
+    <>
+      {children && (
+        <DialogContent
+          sx={{ display: 'grid', gap: 1.5, gridTemplateColumns: 'minmax(0, 1fr)', '&&': { pt: 1 } }}
+        >
+          {children}
+        </DialogContent>
+      )}
+      <DialogActions>
+        <Button onClick={() => onClose()}>{t(buttons ? 'web:cancel' : 'web:close')}</Button>
+        {buttons}
+      </DialogActions>
+    </>
+  );
+}
+
+export function showDialog(
+  title: string,
+  children: ReactNode,
+  width?: DialogProps['maxWidth'],
+): Promise<unknown> {
+  return openDialog(title, (close) => <DialogBody onClose={close}>{children}</DialogBody>, width);
+}
+
+export async function confirm(question: string, action: string, details?: ReactNode): Promise<boolean> {
+  const render = (close: (isAgreed?: boolean) => void) => (
+    <DialogBody
+      onClose={close}
+      buttons={
+        <Button variant="contained" autoFocus onClick={() => close(true)}>
+          {action}
+        </Button>
+      }
+    >
+      {details}
+    </DialogBody>
+  );
+  return (await openDialog<boolean>(question, render, details ? 'sm' : 'xs')) === true;
+}
+
+export function Dialogs(): ReactNode {
+  return useStore(opened).map(({ id, title, width, content, close }) => (
+    // A slip of the mouse must not lose what was typed.
+    <Dialog
+      key={id}
+      open
+      fullWidth
+      maxWidth={width}
+      onClose={(_, reason) => reason === 'escapeKeyDown' && close()}
+    >
+      <DialogTitle sx={{ overflowWrap: 'anywhere' }}>{title}</DialogTitle>
+      {content}
+    </Dialog>
+  ));
+}

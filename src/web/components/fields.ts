@@ -1,0 +1,91 @@
+// What a form's fields are, and how what was typed becomes a call's input.
+import type { AttachmentKind } from '../../core/contract/files.js';
+import type { MessageKey } from '../../core/i18n/translate.js';
+import { t } from '../app/language.js';
+
+export interface Option {
+  value: string | number;
+  label: string;
+}
+
+export type Values = Record<string, unknown>;
+
+export interface Field {
+  /** The input's key. Dots lead into an object. */
+  name: string;
+  label: string;
+  /** `words` is a list typed with commas or spaces; `tags` a choice that also takes new values. */
+  type?:
+    | 'email'
+    | 'password'
+    | 'date'
+    | 'multiline'
+    | 'number'
+    | 'words'
+    | 'one'
+    | 'some'
+    | 'tags'
+    | 'switch'
+    | 'file'
+    | 'heading';
+  options?: Option[] | ((typed: string) => Promise<Option[]>);
+  /** The options come from a search for what is typed. */
+  isSearched?: boolean;
+  /** Left empty, it is sent as null. */
+  nullable?: boolean;
+  /** Left empty, it is not sent. */
+  optional?: boolean;
+  /** For a file: it is attached, and its id is sent. With none, the `File` itself is the value. */
+  kind?: AttachmentKind;
+  accept?: string;
+  autoComplete?: string;
+  help?: string;
+  isWide?: boolean;
+  isShown?(values: Values): boolean;
+}
+
+/** Options whose labels are the texts `<prefix>.<value>`. */
+export const optionsOf = (values: readonly (string | number)[], prefix: MessageKey): Option[] =>
+  values.map((value) => ({ value, label: t(`${prefix}.${value}`) }));
+
+export const named = (items: { id: number; name: string }[]): Option[] =>
+  items.map(({ id, name }) => ({ value: id, label: name }));
+
+const valueAt = (object: object, name: string): unknown =>
+  name.split('.').reduce<unknown>((inner, key) => (inner as Values | null | undefined)?.[key], object);
+
+export function initialValues(fields: Field[], initial: object): Values {
+  return Object.fromEntries(
+    fields.map(({ name, type }) => {
+      const value = valueAt(initial, name);
+      if (type === 'switch') return [name, Boolean(value)];
+      if (type === 'some' || type === 'tags') return [name, value ?? []];
+      return [name, type === 'words' && Array.isArray(value) ? value.join(', ') : (value ?? '')];
+    }),
+  );
+}
+
+function inputValue({ type, nullable, optional }: Field, typed: unknown): unknown {
+  const value = typeof typed === 'string' ? typed.trim() : typed;
+  // A file that is there already is an attachment, which is sent as its id.
+  if (type === 'file' && typeof value === 'object' && value && 'id' in value) return value.id;
+  if (type === 'words')
+    return String(value)
+      .split(/[\s,;]+/)
+      .filter(Boolean);
+  if (value === '')
+    return nullable ? null : optional || /^(number|one|file|date)$/.test(type ?? '') ? undefined : '';
+  if (type !== 'number' || typeof value !== 'string') return value;
+  // What is no number stays text, for the schema to refuse.
+  return /^-?\d+([.,]\d+)?$/.test(value) ? Number(value.replace(',', '.')) : value;
+}
+
+export function inputFrom(fields: Field[], values: Values): Values {
+  const input: Values = {};
+  for (const field of fields.filter(({ type }) => type !== 'heading')) {
+    const path = field.name.split('.');
+    const holder = path.slice(0, -1).reduce((outer, key) => (outer[key] ??= {}) as Values, input);
+    holder[path.at(-1) ?? ''] = inputValue(field, values[field.name]);
+  }
+  return input;
+}

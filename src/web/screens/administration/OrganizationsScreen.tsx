@@ -1,0 +1,61 @@
+import type { ReactNode } from 'react';
+import { organizations, type Organization } from '../../../core/contract/users.js';
+import { formatDate } from '../../../core/format/values.js';
+import { api } from '../../app/client.js';
+import { t, useLanguage } from '../../app/language.js';
+import { deletion, openForm } from '../../components/form-dialog.js';
+import { useList } from '../../components/list-state.js';
+import { AdminList } from './AdminList.js';
+
+const edit = (organization?: Organization) =>
+  openForm({
+    ...{
+      title: organization?.name ?? t('admin:organizations.add'),
+      initial: organization,
+      schema: organizations.create.input,
+    },
+    fields: [{ name: 'name', label: t('core:field.name') }],
+    submit: (input) =>
+      organization
+        ? api.organizations.update({ ...input, id: organization.id })
+        : api.organizations.create(input),
+  });
+
+export function OrganizationsScreen(): ReactNode {
+  useLanguage();
+  return (
+    <AdminList
+      {...{
+        ...useList(api.organizations.list),
+        label: t('web:menu.organizations'),
+        empty: t('admin:organizations.empty'),
+      }}
+      add={{ label: t('admin:organizations.add'), run: edit }}
+      columns={[
+        { field: 'name', label: t('core:field.name'), sorts: true },
+        {
+          field: 'users_count',
+          label: t('web:menu.users'),
+          width: 140,
+          isNumber: true,
+          to: ({ id }) => `/administration/users?organization=${id}`,
+        },
+        {
+          field: 'created',
+          label: t('core:field.created'),
+          width: 120,
+          sorts: true,
+          show: ({ created }) => formatDate(created),
+        },
+      ]}
+      actions={(row) => [
+        { label: t('web:edit'), run: () => edit(row) },
+        deletion(
+          row.name,
+          () => api.organizations.remove({ id: row.id }),
+          t('admin:organizations.deleteHelp'),
+        ),
+      ]}
+    />
+  );
+}

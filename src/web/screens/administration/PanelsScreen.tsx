@@ -1,0 +1,62 @@
+import type { ReactNode } from 'react';
+import type { Panel } from '../../../core/contract/panels.js';
+import { formatDate, formatNumber } from '../../../core/format/values.js';
+import { api } from '../../app/client.js';
+import { useLanguage } from '../../app/language.js';
+import type { Column } from '../../components/DataTable.js';
+import { deletion } from '../../components/form-dialog.js';
+import { useList } from '../../components/list-state.js';
+import { AdminList } from './AdminList.js';
+import { editPanel } from './panel-form.js';
+
+export function PanelsScreen(): ReactNode {
+  const { t, language } = useLanguage();
+  return (
+    <AdminList
+      {...{ ...useList(api.panels.list), label: t('web:menu.panels'), empty: t('admin:panel.empty') }}
+      add={{ label: t('admin:panel.add'), run: editPanel }}
+      columns={[
+        { field: 'name', label: t('core:field.name'), sorts: true },
+        {
+          field: 'mutation_types',
+          label: t('core:field.type'),
+          width: 210,
+          show: (row) => row.mutation_types.map((type) => t(`core:type.${type}`)).join(', '),
+        },
+        {
+          field: 'analysis_method',
+          label: t('core:field.method'),
+          width: 120,
+          show: (row) => t(`core:method.${row.analysis_method}`),
+        },
+        { field: 'image_id', label: t('admin:panel.image_id'), width: 130 },
+        ...(['regions', 'bases'] as const).map((field): Column<Panel> => ({
+          field,
+          label: t(`admin:panel.${field}`),
+          width: 110,
+          isNumber: true,
+          show: (row) => formatNumber(row[field], language),
+        })),
+        { field: 'discount', label: t('admin:discount'), width: 100, isNumber: true },
+        {
+          field: 'limited_access',
+          label: t('web:access'),
+          width: 130,
+          show: (row) => t(row.limited_access ? 'admin:panel.limited' : 'web:public'),
+        },
+        {
+          field: 'created',
+          label: t('core:field.created'),
+          width: 105,
+          sorts: true,
+          show: ({ created }) => formatDate(created),
+        },
+      ]}
+      actions={(row) => [
+        { label: t('web:edit'), run: () => editPanel(row) },
+        { label: t('admin:panel.copy'), run: () => editPanel(row, true) },
+        deletion(row.name, () => api.panels.remove({ id: row.id }), t('admin:panel.deleteHelp')),
+      ]}
+    />
+  );
+}

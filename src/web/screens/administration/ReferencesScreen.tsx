@@ -1,0 +1,61 @@
+import { Checkbox, FormControlLabel } from '@mui/material';
+import type { ReactNode } from 'react';
+import { siteSettingsSchema } from '../../../core/contract/system.js';
+import { change, useCall } from '../../app/calls.js';
+import { api, useSession } from '../../app/client.js';
+import { useLanguage } from '../../app/language.js';
+import { SectionHeader } from '../../components/PageHeader.js';
+import { Loaded, Note, Pairs, Section, SectionColumns, SmallTable } from '../../components/Section.js';
+
+export function ReferencesScreen(): ReactNode {
+  const { t } = useLanguage();
+  const isAdmin = useSession()?.role === 'admin';
+  const references = (
+    <Loaded query={useCall(api.references.list, {}, { isShownInPlace: true })}>
+      {({ results }) => (
+        <>
+          {results.map(({ name, assembly, sources }) => (
+            <Section key={name} title={name} action={<Note>{assembly}</Note>}>
+              <SmallTable
+                headings={[t('admin:references.source'), t('web:version')]}
+                rows={Object.entries(sources)}
+              />
+            </Section>
+          ))}
+          <Note>{t(results.length > 0 ? 'admin:references.help' : 'admin:references.empty')}</Note>
+        </>
+      )}
+    </Loaded>
+  );
+  const site = (
+    <Loaded query={useCall(api.setups.settings, {})}>
+      {(settings) => (
+        <Section title={t('admin:site.title')}>
+          <Pairs pairs={[[t('web:version'), settings.version]]} />
+          {siteSettingsSchema.keyof().options.map((name) => (
+            <FormControlLabel
+              key={name}
+              label={t(`admin:site.${name}`)}
+              control={
+                <Checkbox
+                  size="small"
+                  disabled={!isAdmin}
+                  checked={settings[name]}
+                  onChange={(_, isOn) =>
+                    void change(() => api.setups.updateSettings({ [name]: isOn }), t('web:saved'))
+                  }
+                />
+              }
+            />
+          ))}
+        </Section>
+      )}
+    </Loaded>
+  );
+  return (
+    <>
+      <SectionHeader />
+      <SectionColumns widths="3fr 2fr" columns={[references, site]} />
+    </>
+  );
+}

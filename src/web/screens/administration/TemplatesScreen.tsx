@@ -1,0 +1,106 @@
+import type { ReactNode } from 'react';
+import { MUTATION_TYPES } from '../../../core/analysis/kinds.js';
+import { reportTemplates, type ReportTemplate } from '../../../core/contract/reports.js';
+import { formatDate } from '../../../core/format/values.js';
+import { api } from '../../app/client.js';
+import { showDialog } from '../../app/dialogs.js';
+import { t, useLanguage } from '../../app/language.js';
+import { ActionButton } from '../../components/ActionMenu.js';
+import { download } from '../../components/download.js';
+import { optionsOf } from '../../components/fields.js';
+import { deletion, openForm } from '../../components/form-dialog.js';
+import { useList } from '../../components/list-state.js';
+import { SmallTable } from '../../components/Section.js';
+import { AdminList } from './AdminList.js';
+
+const edit = (template?: ReportTemplate) =>
+  openForm({
+    ...{
+      title: template?.name ?? t('admin:templates.add'),
+      initial: template ?? { type_vc: 'germ' },
+      schema: reportTemplates.create.input,
+    },
+    fields: [
+      { name: 'name', label: t('core:field.name') },
+      {
+        name: 'type_vc',
+        label: t('core:field.type'),
+        type: 'one',
+        options: optionsOf(MUTATION_TYPES, 'core:type'),
+      },
+      {
+        name: 'file',
+        label: t('web:chooseFile'),
+        type: 'file',
+        kind: 'template',
+        accept: '.docx',
+        help: t('admin:templates.fileHelp'),
+      },
+      { name: 'default', label: t('admin:templates.isDefault'), type: 'switch' },
+    ],
+    submit: (input) =>
+      template
+        ? api.reportTemplates.update({ ...input, id: template.id })
+        : api.reportTemplates.create(input),
+  });
+
+async function showFields() {
+  const { results } = await api.reportTemplates.fields();
+  const rows = results.flatMap(({ name, label, columns }) => [
+    [<code>{name}</code>, label],
+    ...columns.map((column) => [<code>{`${name} → ${column.name}`}</code>, column.label]),
+  ]);
+  await showDialog(
+    t('admin:templates.fields'),
+    <SmallTable headings={[t('core:field.name'), t('admin:templates.holds')]} rows={rows} />,
+    'md',
+  );
+}
+
+export function TemplatesScreen(): ReactNode {
+  useLanguage();
+  return (
+    <AdminList
+      {...{
+        ...useList(api.reportTemplates.list),
+        label: t('web:menu.templates'),
+        empty: t('admin:templates.empty'),
+      }}
+      add={{ label: t('admin:templates.add'), run: edit }}
+      columns={[
+        { field: 'name', label: t('core:field.name'), sorts: true },
+        {
+          field: 'type_vc',
+          label: t('core:field.type'),
+          width: 160,
+          sorts: true,
+          show: ({ type_vc }) => t(`core:type.${type_vc}`),
+        },
+        { field: 'file', label: t('core:field.file'), show: ({ file }) => file.name },
+        {
+          field: 'default',
+          label: t('admin:templates.isDefault'),
+          width: 160,
+          show: (row) => row.default && t('core:yes'),
+        },
+        {
+          field: 'created',
+          label: t('core:field.created'),
+          width: 120,
+          sorts: true,
+          show: ({ created }) => formatDate(created),
+        },
+      ]}
+      actions={(row) => [
+        { label: t('web:edit'), run: () => edit(row) },
+        { label: t('web:download'), run: () => download(api.reportTemplates.download({ id: row.id })) },
+        deletion(row.name, () => api.reportTemplates.remove({ id: row.id })),
+      ]}
+    >
+      <ActionButton run={showFields}>{t('admin:templates.fields')}</ActionButton>
+      <ActionButton run={() => download(api.reportTemplates.starter())}>
+        {t('admin:templates.starter')}
+      </ActionButton>
+    </AdminList>
+  );
+}

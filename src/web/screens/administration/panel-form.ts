@@ -1,0 +1,125 @@
+import { ANALYSIS_METHODS, MUTATION_TYPES, PROFILES } from '../../../core/analysis/kinds.js';
+import { UMI_LOCATIONS } from '../../../core/analysis/preprocessing.js';
+import { qcThresholdsSchema } from '../../../core/analysis/qc.js';
+import { panels, panelSettingsSchema, RESOURCE_KEYS, type Panel } from '../../../core/contract/panels.js';
+import { PATHOGEN_CLASSES } from '../../../core/variants/classes.js';
+import { api } from '../../app/client.js';
+import { t } from '../../app/language.js';
+import { asOptions, userOptions } from '../../components/choices.js';
+import { optionsOf, type Field, type Values } from '../../components/fields.js';
+import { openForm } from '../../components/form-dialog.js';
+
+/** Labelled by the last part of its name. */
+const field = (name: string, type?: Field['type'], more?: Partial<Field>): Field => ({
+  name,
+  type,
+  ...more,
+  label: more?.label ?? t(`admin:panel.${name.split('.').at(-1)}`),
+});
+const heading = (name: string): Field => field(`heading.${name}Heading`, 'heading');
+const bed = (name: string, more?: Partial<Field>) =>
+  field(name, 'file', { kind: 'bed', accept: '.bed,.txt,.tsv,.csv,.xlsx,.gz', ...more });
+
+const hasUmi = (values: Values) => values['preprocessing.umi.location'] !== '';
+const isOfType = (type: string) => (values: Values) => (values.mutation_types as string[]).includes(type);
+
+const fields = (): Field[] => [
+  field('name'),
+  field('slug', undefined, { help: t('admin:panel.slugHelp') }),
+  field('mutation_types', 'some', { options: optionsOf(MUTATION_TYPES, 'core:type') }),
+  field('analysis_method', 'one', { options: optionsOf(ANALYSIS_METHODS, 'core:method') }),
+  bed('BEDFile'),
+  bed('primers_BEDFile', { nullable: true, isShown: (values) => values.analysis_method === 'ampl' }),
+  bed('hotspots_BEDFile', { nullable: true }),
+  field('gene_list', 'words', { isWide: true, help: t('admin:panel.genesHelp') }),
+  field('transcripts', 'words', { isWide: true }),
+  field('discount', 'number', { label: t('admin:discount') }),
+  field('limited_access', 'switch'),
+  field('users', 'some', {
+    options: userOptions,
+    isWide: true,
+    isShown: (values) => values.limited_access === true,
+  }),
+
+  heading('analysis'),
+  field('image_id', 'one', { options: asOptions(PROFILES) }),
+  field('callers', 'words', { help: t('admin:panel.callersHelp') }),
+  field('files_count', 'one', { options: [0, 1, 2].map((value) => ({ value, label: String(value) })) }),
+  field('preprocessing.trim', 'switch'),
+  ...['adapterR1', 'adapterR2'].map((name) => field(`preprocessing.${name}`, undefined, { optional: true })),
+  ...['tailQuality', 'minLength'].map((name) => field(`preprocessing.${name}`, 'number')),
+  field('preprocessing.umi.location', 'one', { options: asOptions(UMI_LOCATIONS) }),
+  ...['length', 'skip'].map((name) => field(`preprocessing.umi.${name}`, 'number', { isShown: hasUmi })),
+
+  heading('resources'),
+  ...RESOURCE_KEYS.map((key) =>
+    field(`resources.${key}`, key === 'partition' ? undefined : 'number', { optional: true }),
+  ),
+
+  heading('quality'),
+  field('min_depth', 'number'),
+  ...qcThresholdsSchema.keyof().options.map((name) =>
+    field(name, 'number', {
+      label: `${t(`qc:field.${name}`)} ${/duplication|no_covered/.test(name) ? '≤' : '≥'}`,
+    }),
+  ),
+
+  heading('report'),
+  ...[
+    field('report_name'),
+    field('research_type'),
+    field('variants_clinical_interpretation', 'switch'),
+    field('second_reviewer', 'switch'),
+  ],
+
+  heading('ai'),
+  ...[field('ai', 'switch'), field('report_ignore_technical_artifact', 'switch')],
+  field('report_include_pathogen_classes', 'some', {
+    options: optionsOf(PATHOGEN_CLASSES.toReversed(), 'mutations:class'),
+  }),
+  field('report_include_clinical_relevance_classes', 'some', {
+    options: optionsOf([1, 2, 3, 4], 'mutations:relevance'),
+  }),
+  field('report_source', 'one', {
+    options: optionsOf(['databases', 'clinvar', 'both'], 'admin:panel.source'),
+  }),
+  field('report_filter'),
+  ...['report_low_rd', 'report_low_ab', 'report_high_ab'].map((name) => field(name, 'number')),
+  ...MUTATION_TYPES.flatMap((type) =>
+    ['mean_dp', 'round_uniformity_cov', 'no_covered_nucleotides'].map((name) =>
+      field(`${type}_ai_${name}`, 'number', {
+        label: `${t(`mutations:ai.figure.${name}`)} ${name.startsWith('no_') ? '≤' : '≥'} (${t(`core:type.${type}`)})`,
+        isShown: isOfType(type),
+      }),
+    ),
+  ),
+];
+
+function prepare({ resources, ...values }: Values): Values {
+  const preprocessing = values.preprocessing as { umi: Values };
+  return {
+    ...values,
+    preprocessing: { ...preprocessing, umi: preprocessing.umi.location ? preprocessing.umi : null },
+    extra_vm_metadata_keys: Object.entries(resources as Values).flatMap(([key, value]) =>
+      value === undefined ? [] : { key, value },
+    ),
+  };
+}
+
+/** `isCopy` makes a new panel that starts as this one. */
+export function editPanel(panel?: Panel, isCopy = false): Promise<unknown> {
+  const settings = panel ?? { ...panelSettingsSchema.parse({}), discount: 0 };
+  const edited = isCopy ? undefined : panel;
+  const resources = Object.fromEntries(settings.extra_vm_metadata_keys.map(({ key, value }) => [key, value]));
+  return openForm({
+    ...{
+      title: edited?.name ?? t('admin:panel.add'),
+      fields: fields(),
+      columns: 2,
+      prepare,
+      schema: panels.create.input,
+    },
+    initial: { ...settings, resources, ...(isCopy && { name: '', slug: '' }) },
+    submit: (input) => (edited ? api.panels.update({ ...input, id: edited.id }) : api.panels.create(input)),
+  });
+}

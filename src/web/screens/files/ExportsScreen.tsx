@@ -1,0 +1,74 @@
+import type { ReactNode } from 'react';
+import { EXPORT_DAYS } from '../../../core/contract/exports.js';
+import { hasEnded } from '../../../core/contract/jobs.js';
+import { formatBytes, formatDateTime } from '../../../core/format/values.js';
+import { api } from '../../app/client.js';
+import { useLanguage } from '../../app/language.js';
+import { ActionButton } from '../../components/ActionMenu.js';
+import { DataTable } from '../../components/DataTable.js';
+import { downloadFrom } from '../../components/download.js';
+import { deletion } from '../../components/form-dialog.js';
+import { SearchField } from '../../components/list-filters.js';
+import { useList } from '../../components/list-state.js';
+import { SectionHeader } from '../../components/PageHeader.js';
+import { TaskChip } from '../samples/StatusChips.js';
+
+/** Asks for the address again, as the list's may have expired. */
+const save = async (id: number) => downloadFrom((await api.exports.get({ id })).url ?? '');
+
+export function ExportsScreen(): ReactNode {
+  const { t, language } = useLanguage();
+  const { list, query } = useList(api.exports.list, undefined, {
+    isChanging: ({ results }) => results.some(({ task }) => !hasEnded(task)),
+  });
+  return (
+    <>
+      <SectionHeader>
+        <SearchField list={list} />
+      </SectionHeader>
+      <DataTable
+        {...{
+          label: t('web:menu.exports'),
+          query,
+          list,
+          empty: t('web:export.empty', { days: EXPORT_DAYS }),
+        }}
+        columns={[
+          { field: 'name', label: t('core:field.name'), sorts: true },
+          {
+            field: 'size',
+            label: t('core:field.size'),
+            width: 120,
+            isNumber: true,
+            show: ({ size }) => formatBytes(size, language),
+          },
+          {
+            field: 'status',
+            label: t('core:field.status'),
+            width: 140,
+            show: ({ task }) => <TaskChip task={task} />,
+          },
+          {
+            field: 'created',
+            label: t('core:field.created'),
+            width: 150,
+            sorts: true,
+            show: ({ created }) => formatDateTime(created),
+          },
+          {
+            field: 'url',
+            label: t('core:field.file'),
+            width: 130,
+            show: ({ id, url }) =>
+              url && (
+                <ActionButton size="small" run={() => save(id)}>
+                  {t('web:download')}
+                </ActionButton>
+              ),
+          },
+        ]}
+        actions={({ id, name }) => [deletion(name, () => api.exports.remove({ id }))]}
+      />
+    </>
+  );
+}

@@ -1,0 +1,99 @@
+import { Button, Chip } from '@mui/material';
+import { useState, type ReactNode } from 'react';
+import type { StoredFile } from '../../../core/contract/files.js';
+import { formatBytes, formatDateTime } from '../../../core/format/values.js';
+import { change, tellOutcome } from '../../app/calls.js';
+import { api } from '../../app/client.js';
+import { confirm } from '../../app/dialogs.js';
+import { useLanguage } from '../../app/language.js';
+import { ActionButton } from '../../components/ActionMenu.js';
+import { DataTable, type Column } from '../../components/DataTable.js';
+import { deletion } from '../../components/form-dialog.js';
+import { PeriodFilter, periodOf, SearchField } from '../../components/list-filters.js';
+import { useList } from '../../components/list-state.js';
+import { SectionHeader } from '../../components/PageHeader.js';
+import { openUploads } from '../../upload/state.js';
+
+const COLOURS = { uploading: 'primary', uploaded: 'success', error: 'error', deleted: 'default' } as const;
+
+export function FilesScreen(): ReactNode {
+  const { t, language } = useLanguage();
+  const { list, query } = useList(api.files.list, (state) => ({
+    ...periodOf(state),
+    upload_session: state.text('session'),
+  }));
+  const selection = useState<number[]>([]);
+  const ids = query.data?.results.map(({ id }) => id).filter((id) => selection[0].includes(id)) ?? [];
+  const removeChosen = async () => {
+    if (await confirm(t('web:deleteMany', { items: ids.length }), t('web:delete'), t('web:files.deleteHelp')))
+      await change(async () => tellOutcome(await api.files.removeMany({ ids }), t('web:deleted')));
+  };
+  const columns: Column<StoredFile>[] = [
+    { field: 'original_file_name', label: t('core:field.file'), sorts: true },
+    {
+      field: 'samples',
+      label: t('core:field.samples'),
+      show: ({ samples }) => samples.map(({ name }) => name).join(', '),
+      to: ({ samples: [first] }) => first !== undefined && `/projects/${first.project_id}/samples`,
+    },
+    {
+      field: 'client_size',
+      label: t('core:field.size'),
+      width: 120,
+      sorts: true,
+      isNumber: true,
+      show: ({ client_size }) => formatBytes(client_size, language),
+    },
+    {
+      field: 'status',
+      label: t('core:field.status'),
+      width: 140,
+      show: ({ status, is_link }) => (
+        <Chip
+          color={COLOURS[status]}
+          label={t(`web:files.status.${is_link && status === 'uploaded' ? 'linked' : status}`)}
+        />
+      ),
+    },
+    {
+      field: 'upload_session',
+      label: t('web:files.session'),
+      width: 150,
+      show: ({ upload_session }) => upload_session?.slice(0, 8),
+      to: ({ upload_session }) => `?session=${encodeURIComponent(upload_session ?? '')}`,
+    },
+    {
+      field: 'created',
+      label: t('core:field.created'),
+      width: 150,
+      sorts: true,
+      show: ({ created }) => formatDateTime(created),
+    },
+  ];
+  return (
+    <>
+      <SectionHeader>
+        {ids.length > 0 && (
+          <ActionButton run={removeChosen}>{t('web:files.deleteChosen', { items: ids.length })}</ActionButton>
+        )}
+        {list.text('session') && (
+          <Chip
+            label={`${t('web:files.session')} ${list.text('session').slice(0, 8)}`}
+            onDelete={() => list.set({ session: undefined })}
+          />
+        )}
+        <PeriodFilter list={list} />
+        <SearchField list={list} />
+        <Button variant="contained" onClick={() => openUploads()}>
+          {t('web:upload.action')}
+        </Button>
+      </SectionHeader>
+      <DataTable
+        {...{ label: t('web:menu.files'), columns, query, list, selection, empty: t('web:files.empty') }}
+        actions={({ id, original_file_name: name, status }) => [
+          status !== 'deleted' && deletion(name, () => api.files.remove({ id }), t('web:files.deleteHelp')),
+        ]}
+      />
+    </>
+  );
+}

@@ -1,0 +1,107 @@
+import type { ReactNode } from 'react';
+import { mutationDatabases, type MutationDatabase } from '../../../core/contract/mutations.js';
+import { formatDate } from '../../../core/format/values.js';
+import { api } from '../../app/client.js';
+import { t, useLanguage } from '../../app/language.js';
+import { ActionButton } from '../../components/ActionMenu.js';
+import { referenceOptions } from '../../components/choices.js';
+import { DataTable } from '../../components/DataTable.js';
+import type { Values } from '../../components/fields.js';
+import { deletion, openForm } from '../../components/form-dialog.js';
+import { SearchField } from '../../components/list-filters.js';
+import { useList } from '../../components/list-state.js';
+import { SectionHeader } from '../../components/PageHeader.js';
+
+function edit(database?: MutationDatabase) {
+  return openForm({
+    ...{
+      title: database?.name ?? t('web:mutations.addDatabase'),
+      schema: mutationDatabases.create.input,
+      initial: database,
+    },
+    fields: [
+      { name: 'name', label: t('core:field.name') },
+      {
+        name: 'reference.reference',
+        label: t('core:field.genome'),
+        type: 'one',
+        options: referenceOptions,
+        help: t('web:projects.genomeHelp'),
+        isShown: () => !database,
+      },
+      { name: 'public', label: t('web:isPublic'), type: 'switch' },
+      {
+        name: 'detach',
+        label: t('web:mutations.detach'),
+        type: 'switch',
+        isShown: (values) => database?.public === 1 && !values.public,
+      },
+    ],
+    prepare: (values: Values) => ({ ...values, public: Number(values.public) }),
+    submit: (input, { detach }) =>
+      database
+        ? api.mutationDatabases.update({
+            id: database.id,
+            name: input.name,
+            public: input.public,
+            detach: detach === true,
+          })
+        : api.mutationDatabases.create(input),
+  });
+}
+
+export function DatabasesScreen(): ReactNode {
+  useLanguage();
+  const { list, query } = useList(api.mutationDatabases.list);
+  return (
+    <>
+      <SectionHeader>
+        <SearchField list={list} />
+        <ActionButton variant="contained" run={() => edit()}>
+          {t('web:mutations.addDatabase')}
+        </ActionButton>
+      </SectionHeader>
+      <DataTable
+        {...{ label: t('web:menu.mutations'), query, list, empty: t('web:mutations.noDatabases') }}
+        columns={[
+          {
+            field: 'name',
+            label: t('core:field.name'),
+            sorts: true,
+            to: ({ id }) => `/mutations-base/${id}`,
+          },
+          {
+            field: 'mutations_count',
+            label: t('web:mutations.count'),
+            width: 120,
+            sorts: true,
+            isNumber: true,
+          },
+          {
+            field: 'public',
+            label: t('web:access'),
+            width: 130,
+            show: (row) => t(row.public ? 'web:public' : 'web:private'),
+          },
+          { field: 'genome_version', label: t('core:field.genome'), width: 220 },
+          {
+            field: 'id',
+            label: t('core:field.created'),
+            width: 120,
+            sorts: true,
+            show: ({ created }) => formatDate(created),
+          },
+        ]}
+        actions={(row) => [
+          row.can_edit && { label: t('web:edit'), run: () => edit(row) },
+          row.can_edit &&
+            deletion(
+              row.name,
+              () => api.mutationDatabases.remove({ id: row.id, detach: true }),
+              t('web:mutations.deleteDatabase', { mutations: row.mutations_count }),
+            ),
+        ]}
+      />
+    </>
+  );
+}

@@ -1,0 +1,166 @@
+import { Box, Link } from '@mui/material';
+import type { ReactNode } from 'react';
+import { Link as RouterLink } from 'react-router-dom';
+import { describeCheck } from '../../../core/analysis/describe-qc.js';
+import type { Qc } from '../../../core/analysis/qc.js';
+import { LIMITS } from '../../../core/contract/limits.js';
+import type { Sample } from '../../../core/contract/samples.js';
+import { formatNumber, formatPercent } from '../../../core/format/values.js';
+import { translate } from '../../../core/i18n/translate.js';
+import { useCall, useHints } from '../../app/calls.js';
+import { api } from '../../app/client.js';
+import { useLanguage } from '../../app/language.js';
+import { samplePath } from '../../components/route-objects.js';
+import {
+  Loaded,
+  Note,
+  Pairs,
+  Section,
+  SectionColumns,
+  SmallTable,
+  Warnings,
+} from '../../components/Section.js';
+import { formatFigure, QC_FIGURES } from '../samples/sample-columns.js';
+import { SampleFrame } from '../samples/SampleFrame.js';
+import { MetricStrip } from './MetricStrip.js';
+import { ReadPlots } from './ReadPlots.js';
+
+type Props = { sample: Sample; qc: Qc };
+
+function Metrics({ sample, qc }: Props): ReactNode {
+  const { t, language } = useLanguage();
+  const hints = useHints();
+  const project = useCall(api.samples.list, { project_id: sample.project_id, page_size: LIMITS.pageSize });
+  const peers = project.data?.results.filter(({ id, is_control }) => id !== sample.id && !is_control) ?? [];
+  const rows = QC_FIGURES.map((name) => {
+    const value = qc[name];
+    const stated = qc.checks.find(
+      (each) => each.name.replace(/^percent_(round_)?/, '') === name.replace(/^percent_/, ''),
+    );
+    // The limit on uncovered bases is a share, and the figure a count.
+    const scale = name === 'no_covered_nucleotides' ? (qc.target_territory ?? 0) / 100 : 1;
+    const check = stated && { ...stated, limit: stated.limit === null ? null : stated.limit * scale };
+    const others = peers.flatMap((peer) =>
+      peer.qc?.[name] == null ? [] : { name: peer.name, value: peer.qc[name] },
+    );
+    const label = t(`core:qc.${name}`);
+    return [
+      <span title={hints[name]}>{label}</span>,
+      <b>{formatFigure(name, value, language)}</b>,
+      check?.limit != null && (
+        <Box
+          sx={{ whiteSpace: 'nowrap' }}
+        >{`${check.bound === 'min' ? '≥' : '≤'} ${formatFigure(name, check.limit, language)}`}</Box>
+      ),
+      value !== null && <MetricStrip {...{ value, check, others, label }} />,
+    ];
+  });
+  const doubts = qc.checks
+    .filter(({ verdict }) => verdict !== 'pass')
+    .map((check) => translate(language, describeCheck(check, qc, language)));
+  return (
+    <Section title={t('web:quality.metrics')}>
+      <Warnings texts={doubts} />
+      <Box sx={{ '& td:last-child': { width: '50%' } }}>
+        <SmallTable
+          headings={['metric', 'value', 'threshold', 'project'].map((name) => t(`web:quality.${name}`))}
+          rows={rows}
+        />
+      </Box>
+      {qc.contamination.reason && <Note>{t(`qc:contamination.${qc.contamination.reason}`)}</Note>}
+    </Section>
+  );
+}
+
+function Calls({ qc: { vcf_stats: stats, hotspots } }: Props): ReactNode {
+  const { t, language } = useLanguage();
+  const number = (value: number) => formatNumber(value, language);
+  return (
+    <Section title={t('web:quality.calls')}>
+      <Pairs
+        pairs={[
+          [t('web:quality.records'), `${number(stats.total_records)} (PASS: ${number(stats.pass_records)})`],
+          ['SNP', number(stats.snp)],
+          ['SNP Ts/Tv', formatNumber(stats.snp_ts_tv, language, 2)],
+          ['INDEL', number(stats.indel)],
+          ...Object.entries(stats.callers).map(([caller, count]): [string, string] => [
+            caller,
+            number(count),
+          ]),
+        ]}
+      />
+      {Boolean(hotspots?.length) && (
+        <SmallTable
+          headings={[
+            t('web:quality.hotspot'),
+            t('columns:read_depth'),
+            t('web:quality.detectionLimit'),
+            t('core:field.variants'),
+          ]}
+          rows={hotspots!.map(({ name, chrom, start, depth, detection_limit, passed }) => [
+            name ?? `${chrom}:${start}`,
+            number(depth),
+            formatPercent(detection_limit && detection_limit * 100, language),
+            passed.join(', '),
+          ])}
+        />
+      )}
+    </Section>
+  );
+}
+
+function Identity({ sample, qc }: Props): ReactNode {
+  const { t } = useLanguage();
+  const family = useCall(api.families.get, { id: sample.id }).data;
+  const identity = useCall(api.identity.check, { id: sample.project_id, sample_id: sample.id }).data;
+  const isKin = (id?: number) => family?.relatives.some((relative) => relative.id === id);
+  const findings =
+    identity?.findings.filter(
+      ({ kind, sample: one, other }) => kind !== 'related' || !(isKin(one.id) || isKin(other?.id)),
+    ) ?? [];
+  const relatives = (family?.relatives ?? []).map(({ id, name, role }): [string, ReactNode] => [
+    t(role === 'child' ? 'web:quality.child' : `columns:${role}`),
+    <Link component={RouterLink} to={`${samplePath({ ...sample, id })}/quality`}>
+      {name}
+    </Link>,
+  ]);
+  return (
+    <Section title={t('web:quality.identity')}>
+      <Warnings texts={[...(family?.warnings ?? []), ...findings.map(({ detail }) => detail)]} />
+      <Pairs
+        pairs={[
+          [t('core:field.sex'), t(`qc:sex.${qc.sex.declared}`)],
+          [t('qc:field.inferred_sex'), t(`qc:sex.${qc.inferred_sex}`)],
+          ...relatives,
+        ]}
+      />
+      {identity && (
+        <Note>{t('web:identity.pairs', { pairs: identity.pairs, undecided: identity.undecided_pairs })}</Note>
+      )}
+    </Section>
+  );
+}
+
+function Quality({ sample }: { sample: Sample }): ReactNode {
+  const { t } = useLanguage();
+  return (
+    <Loaded query={useCall(api.analyses.qc, { id: sample.id }, { isShownInPlace: true })}>
+      {(qc) => (
+        <SectionColumns
+          widths="minmax(0, 3fr) minmax(0, 2fr)"
+          columns={[
+            <>
+              <Metrics {...{ sample, qc }} />
+              <SectionColumns columns={[<Calls {...{ sample, qc }} />, <Identity {...{ sample, qc }} />]} />
+            </>,
+            qc.reads ? <ReadPlots reads={qc.reads} /> : <Note>{t('web:quality.noReads')}</Note>,
+          ]}
+        />
+      )}
+    </Loaded>
+  );
+}
+
+export const QualityScreen = (): ReactNode => (
+  <SampleFrame tab="quality">{(sample) => <Quality sample={sample} />}</SampleFrame>
+);

@@ -1,0 +1,128 @@
+import ChevronLeftIcon from '@mui/icons-material/ChevronLeft';
+import ChevronRightIcon from '@mui/icons-material/ChevronRight';
+import { Alert, Box, IconButton, LinearProgress } from '@mui/material';
+import { useQuery } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { useLocation, useNavigate } from 'react-router-dom';
+import type { Sample } from '../../../core/contract/samples.js';
+import { allPages } from '../../../core/sdk/lookups.js';
+import { api } from '../../app/client.js';
+import { useLanguage } from '../../app/language.js';
+import { OUTLASTS_CHANGES } from '../../app/queries.js';
+import { ActionButton, ActionMenu } from '../../components/ActionMenu.js';
+import { LinkTabs, PageHeader } from '../../components/PageHeader.js';
+import { samplePath, useRouteSample } from '../../components/route-objects.js';
+import { Note, Warnings } from '../../components/Section.js';
+import { closingAction } from './closing.js';
+import { sampleActions } from './sample-actions.js';
+import { ClosingChip, TaskChip, VerdictChip } from './StatusChips.js';
+
+const TABS = ['variants', 'quality', 'coverage', 'report'] as const;
+
+/** Leads to the same page of the next or the previous analysed sample, with the same filter. */
+function Neighbours({ sample }: { sample: Sample }): ReactNode {
+  const { t } = useLanguage();
+  const navigate = useNavigate();
+  const { pathname, search } = useLocation();
+  const { project_id } = sample;
+  const { data: ids = [] } = useQuery({
+    queryKey: ['neighbours', project_id],
+    queryFn: async () =>
+      (await allPages((page) => api.samples.list({ ...page, project_id }))).flatMap(({ id, result }) =>
+        result ? id : [],
+      ),
+    staleTime: 60_000,
+    meta: OUTLASTS_CHANGES,
+  });
+  const parameters = new URLSearchParams(search);
+  parameters.delete('page');
+  const sides = [
+    { name: 'previous', id: ids.findLast((id) => id > sample.id), Icon: ChevronLeftIcon },
+    { name: 'next', id: ids.find((id) => id < sample.id), Icon: ChevronRightIcon },
+  ];
+  return sides.map(({ name, id, Icon }) => (
+    <IconButton
+      key={name}
+      size="small"
+      title={t(`web:samples.${name}`)}
+      disabled={!id}
+      onClick={() => void navigate(`${pathname.replace(/samples\/\d+/, `samples/${id}`)}?${parameters}`)}
+    >
+      <Icon />
+    </IconButton>
+  ));
+}
+
+interface Props {
+  tab: (typeof TABS)[number];
+  /** The page has something to show of a sample that has no result. */
+  needsNoResult?: boolean;
+  children(sample: Sample): ReactNode;
+}
+
+/** The heading and tabs around each page of a sample. */
+export function SampleFrame({ tab, needsNoResult, children }: Props): ReactNode {
+  const { t } = useLanguage();
+  const navigate = useNavigate();
+  const found = useRouteSample();
+  if (!found) return <LinearProgress aria-label={t('web:loading')} />;
+  const { project, sample } = found;
+  const { task, result } = sample;
+  const closing = closingAction(sample);
+  const about = [
+    t(`core:type.${sample.type_vc}`),
+    sample.gender !== 'unknown' && t(`qc:sex.${sample.gender}`),
+    result?.panel_name,
+    ...sample.phenotypes,
+  ];
+  return (
+    <>
+      <PageHeader
+        title={sample.name}
+        parents={[
+          { label: t('web:menu.projects'), to: '/projects' },
+          { label: project.name, to: `/projects/${project.id}/samples` },
+        ]}
+        status={
+          <>
+            <Neighbours sample={sample} />
+            <ClosingChip status={sample.status} />
+            {task?.status !== 'done' && <TaskChip task={task} />}
+            {sample.qc?.verdict && (
+              <VerdictChip verdict={sample.qc.verdict} prefix={`${t('core:qc.verdict')}: `} />
+            )}
+          </>
+        }
+      >
+        <ActionMenu label={t('web:actions')} actions={sampleActions(sample, navigate)} />
+        <ActionButton variant={sample.status === 'open' ? 'contained' : 'outlined'} run={closing.run}>
+          {closing.label}
+        </ActionButton>
+      </PageHeader>
+      <Box
+        sx={{
+          display: 'flex',
+          alignItems: 'center',
+          justifyContent: 'space-between',
+          gap: 2,
+          mt: -1,
+          borderBottom: 1,
+          borderColor: 'divider',
+        }}
+      >
+        <LinkTabs
+          label={sample.name}
+          current={TABS.indexOf(tab)}
+          tabs={TABS.map((name) => ({ label: t(`web:tabs.${name}`), to: `${samplePath(sample)}/${name}` }))}
+        />
+        <Note>{about.filter(Boolean).join(' · ')}</Note>
+      </Box>
+      <Warnings texts={[result?.stale && t('web:samples.stale'), task?.error?.detail]} />
+      {result || needsNoResult ? (
+        children(sample)
+      ) : (
+        <Alert severity="info">{t('web:samples.noResult')}</Alert>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,112 @@
+import { Chip, NativeSelect } from '@mui/material';
+import { useState, type ReactNode } from 'react';
+import type { InputOf } from '../../../core/contract/endpoint.js';
+import { sampleImport, type ImportRow } from '../../../core/contract/sample-import.js';
+import { refresh, useCall } from '../../app/calls.js';
+import { api } from '../../app/client.js';
+import { DialogBody, openDialog } from '../../app/dialogs.js';
+import { t } from '../../app/language.js';
+import { toast } from '../../app/toast.js';
+import { ActionButton } from '../../components/ActionMenu.js';
+import { projectOptions } from '../../components/choices.js';
+import type { Column } from '../../components/DataTable.js';
+import { optionsOf } from '../../components/fields.js';
+import { TABLE_FILES } from '../../components/FileField.js';
+import { openForm } from '../../components/form-dialog.js';
+import { ImportPreview } from '../../components/ImportPreview.js';
+
+type Request = InputOf<typeof sampleImport.preview>;
+
+function SampleImport({ request, close }: { request: Request; close(): void }): ReactNode {
+  const skipped = useState<number[]>([]);
+  const [choices, setChoices] = useState<{ line: number; project_id: number }[]>([]);
+  const input = { ...request, choices, skip_lines: skipped[0] };
+  const preview = useCall(api.sampleImport.preview, input, { keepsPrevious: true, isShownInPlace: true });
+  const choose = (line: number, project_id: number) =>
+    setChoices([
+      ...choices.filter((each) => each.line !== line),
+      ...(project_id ? [{ line, project_id }] : []),
+    ]);
+  const columns: Column<ImportRow>[] = [
+    { field: 'name', label: t('core:field.sample'), width: 150 },
+    {
+      ...{ field: 'status', label: t('core:field.status'), width: 290 },
+      show: ({ status, is_duplicate }) => (
+        <div>
+          <Chip
+            label={t(`web:import.status.${status}`)}
+            color={/^(ready|be_created)/.test(status) ? 'success' : 'error'}
+          />
+          {is_duplicate && <Chip label={t('web:import.duplicate')} color="warning" />}
+        </div>
+      ),
+    },
+    {
+      ...{ field: 'projects', label: t('core:field.project'), width: 170 },
+      show: ({ line, projects, project_id }) =>
+        projects.length < 2 ? (
+          projects[0]?.name
+        ) : (
+          <NativeSelect
+            value={project_id ?? ''}
+            onChange={({ target }) => choose(line, Number(target.value))}
+            inputProps={{ 'aria-label': t('core:field.project') }}
+          >
+            {[{ id: '', name: '—' }, ...projects].map(({ id, name }) => (
+              <option key={id} value={id}>
+                {name}
+              </option>
+            ))}
+          </NativeSelect>
+        ),
+    },
+    {
+      field: 'values',
+      label: t('web:import.values'),
+      show: ({ values }) => Object.values(values).join(' · '),
+    },
+  ];
+  const commit = async () => {
+    const counts = await api.sampleImport.commit(input);
+    close();
+    toast.success(t('web:import.done', counts));
+    await refresh();
+  };
+  const button = (
+    <ActionButton variant="contained" disabled={!preview.data?.can_commit || preview.isFetching} run={commit}>
+      {t('web:import.commit')}
+    </ActionButton>
+  );
+  return (
+    <DialogBody onClose={close} buttons={button}>
+      <ImportPreview {...{ preview, columns, skipped }} />
+    </DialogBody>
+  );
+}
+
+/** Without a project, names are matched in every one. */
+export async function importSamples(project_id?: number): Promise<void> {
+  const title = t('web:import.samples');
+  const request = await openForm({
+    ...{ title, action: t('web:import.preview'), success: null, notice: t('web:import.samplesHelp') },
+    ...{ schema: sampleImport.preview.input, given: { project_id } },
+    fields: [
+      { name: 'file', label: t('web:chooseFile'), type: 'file', kind: 'table', accept: TABLE_FILES },
+      {
+        name: 'create_in',
+        label: t('web:import.createIn'),
+        type: 'one',
+        options: projectOptions,
+        isShown: () => !project_id,
+      },
+      {
+        name: 'date_order',
+        label: t('web:import.dateOrder'),
+        type: 'one',
+        options: optionsOf(['day_first', 'month_first'], 'web:import'),
+      },
+    ],
+    submit: async (input) => (await api.sampleImport.preview(input), input),
+  });
+  if (request) await openDialog(title, (close) => <SampleImport request={request} close={close} />, 'lg');
+}

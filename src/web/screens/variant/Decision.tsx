@@ -1,0 +1,111 @@
+import type { ReactNode } from 'react';
+import { z } from 'zod';
+import type { Worksheet } from '../../../core/contract/classification.js';
+import { reports } from '../../../core/contract/reports.js';
+import type { Sample } from '../../../core/contract/samples.js';
+import { variants } from '../../../core/contract/variants.js';
+import { formatDateTime } from '../../../core/format/values.js';
+import type { VariantRow } from '../../../core/variants/variant.js';
+import { useCall } from '../../app/calls.js';
+import { api } from '../../app/client.js';
+import { useLanguage } from '../../app/language.js';
+import { ActionButton } from '../../components/ActionMenu.js';
+import { openForm } from '../../components/form-dialog.js';
+import { Pairs, Section, SmallTable } from '../../components/Section.js';
+import { remarkFields } from '../report/review-forms.js';
+import { classify, variantName } from '../variants/decisions.js';
+
+const notesSchema = z.object({ ...variants.decide.input.shape, ...reports.remark.input.shape });
+
+/** What people have said of the variant: its class with that class's history, and the notes for this sample. */
+export function Decision({
+  sample,
+  row,
+  worksheet: { classified, history },
+}: {
+  sample: Sample;
+  row: VariantRow;
+  worksheet: Worksheet;
+}): ReactNode {
+  const { t } = useLanguage();
+  const remarks = useCall(api.reports.review, { id: sample.id }).data?.variants.find(
+    ({ variant_id }) => variant_id === row.id,
+  );
+  const classOf = ({
+    pathogen_class,
+    clinical_relevance,
+  }: Pick<Worksheet['history'][number], 'pathogen_class' | 'clinical_relevance'>) =>
+    [
+      pathogen_class && t(`mutations:class.${pathogen_class}`),
+      clinical_relevance && t(`mutations:relevance.${clinical_relevance}`),
+    ]
+      .filter(Boolean)
+      .join(', ');
+  const editNotes = () =>
+    openForm({
+      ...{
+        title: variantName(row),
+        schema: notesSchema,
+        given: { id: sample.id, variant_id: row.id },
+        initial: { ...remarks, comment: row.comment },
+      },
+      fields: [{ name: 'comment', label: t('columns:comment'), type: 'multiline' }, ...remarkFields()],
+      submit: async (input) => (await api.variants.decide(input), api.reports.remark(input)),
+    });
+  const texts = (['conclusion', 'long_conclusion', 'description'] as const).filter(
+    (name) => classified?.[name],
+  );
+  return (
+    <Section
+      title={t('variants:decision.title')}
+      action={
+        <>
+          {sample.status === 'open' && (
+            <ActionButton size="small" run={editNotes}>
+              {t('variants:decision.notes')}
+            </ActionButton>
+          )}
+          <ActionButton size="small" variant="contained" run={() => classify(sample, row)}>
+            {t('variants:decision.classify')}
+          </ActionButton>
+        </>
+      }
+    >
+      <Pairs
+        pairs={[
+          [
+            t('web:mutations.class'),
+            <b>
+              {classified
+                ? classOf(classified) + (row.xMD_conflict ? ` (${t('mutations:disputed')})` : '')
+                : t('mutations:class.NOCLASS')}
+            </b>,
+          ],
+          ...texts.map((name): [string, ReactNode] => [t(`web:mutations.${name}`), classified?.[name]]),
+          [t('columns:comment'), row.comment],
+          [
+            t('web:report.confirmation'),
+            [
+              t(`web:report.confirmed.${remarks?.confirmation ?? 'not_done'}`),
+              remarks?.confirmation_method,
+              remarks?.is_secondary && t('web:report.isSecondary'),
+            ]
+              .filter(Boolean)
+              .join(' · '),
+          ],
+        ]}
+      />
+      {history.length > 0 && (
+        <SmallTable
+          headings={[t('web:date'), t('web:who'), t('web:mutations.class'), t('web:reason')]}
+          rows={history.map((event) => [
+            formatDateTime(event.created),
+            <span title={event.database}>{event.user}</span>,
+            classOf(event) || t('web:mutations.action.removed'),
+            event.reason,
+          ])}
+        />
+      )}
+    </Section>
+  );
+}

@@ -1,0 +1,166 @@
+// What is known of a variant, as against what people decide of it.
+import { Alert, Box, Button, Dialog, DialogContent, DialogTitle, Link } from '@mui/material';
+import { useMutation } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import type { Sample } from '../../../core/contract/samples.js';
+import { columnLabel, columnOf, formatCell } from '../../../core/format/variant-cell.js';
+import type { VariantRow } from '../../../core/variants/variant.js';
+import { api } from '../../app/client.js';
+import { useLanguage } from '../../app/language.js';
+import { Section, SmallTable } from '../../components/Section.js';
+import { Facts } from './Facts.js';
+import { outsideLinks } from './outside-links.js';
+
+type OfRow = { row: VariantRow };
+
+/** A table of parts of a variant that have some of its columns. */
+function Parts({ row, parts, keys }: OfRow & { parts: object[]; keys: string[] }): ReactNode {
+  const { language } = useLanguage();
+  return (
+    <SmallTable
+      headings={keys.map((key) => columnLabel(key, language))}
+      rows={parts.map((each) => keys.map((key) => formatCell({ ...row, ...each }, key, language)))}
+    />
+  );
+}
+
+export function Transcripts({ row }: OfRow): ReactNode {
+  const { t } = useLanguage();
+  const doubts = row.warnings?.split('&').filter((name) => name !== 'gnomad_discordant') ?? [];
+  return (
+    <Section title={t('variants:detail.transcripts')}>
+      {doubts.map((name) => (
+        <Alert key={name} severity="warning">
+          {t(`annotation:warning.${name}`)}
+        </Alert>
+      ))}
+      {Boolean(row.transcripts?.length) && (
+        <Parts
+          row={row}
+          parts={row.transcripts ?? []}
+          keys={['gene', 'transcript', 'exon', 'cdna', 'protein', 'func']}
+        />
+      )}
+      <Facts
+        row={row}
+        keys={['hgvs_g', 'impact', 'local', 'domain']}
+        optional={['intron', 'combined_cdna', 'combined_protein', 'combined_func']}
+      />
+    </Section>
+  );
+}
+
+export function CallEvidence({ row }: OfRow): ReactNode {
+  const { t } = useLanguage();
+  const callers = row.evidence?.map(({ caller, ...seen }) => ({ ...seen, callers: caller })) ?? [];
+  const family = [
+    'father',
+    'father_reads',
+    'mother',
+    'mother_reads',
+    'children',
+    'models',
+    'possible_models',
+    'family_flags',
+  ];
+  return (
+    <Section title={t('variants:detail.call')}>
+      <Facts
+        row={row}
+        keys={['hz', 'read_depth', 'allele_depth', 'ab', 'qual']}
+        optional={['flags', 'phase', 'ai_review', ...family]}
+      />
+      {row.technical_artifact && <Alert severity="warning">{t('variants:detail.artifact')}</Alert>}
+      {callers.length > 0 && (
+        <Parts row={row} parts={callers} keys={['callers', 'qual', 'read_depth', 'allele_depth', 'ab']} />
+      )}
+    </Section>
+  );
+}
+
+export function Frequencies({ row }: OfRow): ReactNode {
+  const { t } = useLanguage();
+  const details = ['g', 'e'].flatMap((set) => ['af', 'hom', 'filter'].map((name) => `gnomad_${set}_${name}`));
+  return (
+    <Section title={t('variants:detail.frequencies')}>
+      {row.warnings?.includes('gnomad_discordant') && (
+        <Alert severity="warning">{t('annotation:warning.gnomad_discordant')}</Alert>
+      )}
+      <Facts
+        row={row}
+        keys={['gnomad_g_max', 'gnomad_e_max', 'project_freq']}
+        optional={[...details, 'OR']}
+      />
+    </Section>
+  );
+}
+
+export function Scores({ row }: OfRow): ReactNode {
+  const { t } = useLanguage();
+  const own = Object.keys(row).filter(
+    (key) => !columnOf(key) && !['id', 'transcripts', 'evidence', 'kept_as'].includes(key),
+  );
+  return (
+    <Section title={t('variants:detail.scores')}>
+      <Facts
+        row={row}
+        keys={['revel', 'alphamissense', 'cadd', 'spliceai', 'sift_pred', 'polyphen_pred', 'pli', ...own]}
+        optional={[
+          'sift_score',
+          'polyphen_score',
+          'loeuf',
+          'missense_z',
+          'rank_score',
+          'rank_reasons',
+          'phenotype_score',
+          'phenotype_matches',
+        ]}
+      />
+    </Section>
+  );
+}
+
+export function Clinical({ row, sample }: OfRow & { sample: Sample }): ReactNode {
+  const { t } = useLanguage();
+  const hgmd = useMutation({
+    mutationFn: (acc: string) => api.hgmd.get({ acc, project_id: sample.project_id }),
+  });
+  const clinvar = [
+    'clinvar_stars',
+    'clinvar_CLNREVSTAT',
+    'clinvar_CLNSIGCONF',
+    'clinvar_CLNDN',
+    'clinvar_ONC',
+    'clinvar_SCI',
+  ];
+  return (
+    <Section title={t('variants:detail.clinical')}>
+      <Facts
+        row={row}
+        keys={['clinvar_CLNSIG', 'omim', 'inheritance', 'hgmd_effect', 'dbsnp']}
+        optional={[...clinvar, 'hgmd_phenotype', 'civic']}
+      />
+      <Box sx={{ display: 'flex', flexWrap: 'wrap', alignItems: 'center', columnGap: 2 }}>
+        {outsideLinks(row, sample.result?.assembly ?? '').map(({ label, url }) => (
+          <Link key={label} href={url} target="_blank" rel="noreferrer" variant="body2" underline="always">
+            {label}
+          </Link>
+        ))}
+        {row.hgmd_acc?.split('&').map((acc) => (
+          <Button key={acc} size="small" loading={hgmd.isPending} onClick={() => hgmd.mutate(acc)}>
+            HGMD {acc}
+          </Button>
+        ))}
+      </Box>
+      <Dialog open={hgmd.isSuccess} onClose={hgmd.reset}>
+        <DialogTitle>HGMD {hgmd.data?.acc}</DialogTitle>
+        <DialogContent>
+          <SmallTable
+            headings={[t('variants:detail.field'), t('variants:detail.value')]}
+            rows={Object.entries(hgmd.data?.fields ?? {})}
+          />
+        </DialogContent>
+      </Dialog>
+    </Section>
+  );
+}

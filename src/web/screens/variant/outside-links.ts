@@ -1,0 +1,24 @@
+import { canonicalContig, type VariantRow } from '../../../core/variants/variant.js';
+
+const part = encodeURIComponent;
+
+/** Pages about a variant on other sites. Nothing is sent to them until a person follows one. */
+export function outsideLinks(row: VariantRow, assembly: string): { label: string; url: string }[] {
+  const { pos, ref, alt, gene, clinvar_id, hgnc_id } = row;
+  const contig = canonicalContig(row.chrom);
+  const key = part([contig === 'MT' ? 'M' : contig, pos, ref, alt].join('-'));
+  const isPlaced = assembly === 'GRCh38' && /^[ACGT]+$/.test(alt);
+  const rs = row.dbsnp?.match(/rs\d+/)?.[0];
+  const links: Record<string, string | false | null | undefined> = {
+    gnomAD: isPlaced && `https://gnomad.broadinstitute.org/variant/${key}?dataset=gnomad_r4`,
+    ClinVar: clinvar_id && `https://www.ncbi.nlm.nih.gov/clinvar/variation/${part(clinvar_id)}/`,
+    dbSNP: rs && `https://www.ncbi.nlm.nih.gov/snp/${rs}`,
+    UCSC:
+      isPlaced &&
+      `https://genome.ucsc.edu/cgi-bin/hgTracks?db=hg38&position=${part(`chr${contig === 'MT' ? 'M' : contig}:${pos - 25}-${pos + 25}`)}`,
+    OMIM: gene && `https://www.omim.org/search?search=${part(gene)}`,
+    ClinGen: hgnc_id && `https://search.clinicalgenome.org/kb/genes/${part(hgnc_id)}`,
+    PubMed: gene && `https://pubmed.ncbi.nlm.nih.gov/?term=${part([gene, rs ?? row.cdna ?? ''].join(' '))}`,
+  };
+  return Object.entries(links).flatMap(([label, url]) => (url ? { label, url } : []));
+}

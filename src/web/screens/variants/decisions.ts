@@ -1,0 +1,73 @@
+// What a reviewer does to a variant, from the table or from its own page.
+import { classification } from '../../../core/contract/classification.js';
+import type { Sample } from '../../../core/contract/samples.js';
+import { formatAllele } from '../../../core/format/variant-cell.js';
+import { PATHOGEN_CLASSES } from '../../../core/variants/classes.js';
+import type { VariantRow } from '../../../core/variants/variant.js';
+import { change } from '../../app/calls.js';
+import { api } from '../../app/client.js';
+import { t } from '../../app/language.js';
+import { named, optionsOf } from '../../components/fields.js';
+import { openForm } from '../../components/form-dialog.js';
+
+export const variantName = (row: VariantRow): string =>
+  row.cdna ? `${row.gene} ${row.cdna}` : formatAllele(row);
+
+export const toggleInReport = ({ id }: Pick<Sample, 'id'>, row: VariantRow): Promise<void> =>
+  change(() => api.variants.decide({ id, variant_id: row.id, in_report: !row.in_report }));
+
+export async function classify(sample: Sample, row: VariantRow): Promise<void> {
+  const variant = { id: sample.id, variant_id: row.id };
+  const [{ classified, acmg, amp }, { categories }] = await Promise.all([
+    api.classification.get(variant),
+    api.projects.get({ id: sample.project_id }),
+  ]);
+  const suggestion = acmg
+    ? t('variants:worksheet.acmgSum', {
+        name: t(`mutations:class.${acmg.suggested_class}`),
+        points: acmg.points,
+      })
+    : t('variants:worksheet.ampSum', {
+        tier: t(`mutations:relevance.${amp?.suggested_tier}`),
+        points: amp?.tier_score ?? 0,
+      });
+  await openForm({
+    ...{
+      title: variantName(row),
+      notice: suggestion,
+      schema: classification.classify.input,
+      given: variant,
+      initial: classified ?? {},
+    },
+    fields: [
+      {
+        name: 'clinical_relevance',
+        label: t('web:mutations.relevance'),
+        type: 'one',
+        nullable: true,
+        options: optionsOf([1, 2, 3, 4], 'mutations:relevance'),
+        isShown: () => amp !== null,
+      },
+      {
+        name: 'pathogen_class',
+        label: t('web:mutations.class'),
+        type: 'one',
+        options: optionsOf(PATHOGEN_CLASSES.toReversed(), 'mutations:class'),
+      },
+      { name: 'reason', label: t('web:reason'), help: t('variants:decision.reasonHelp') },
+      ...(['conclusion', 'long_conclusion', 'description'] as const).map((name) => ({
+        name,
+        label: t(`web:mutations.${name}`),
+        type: 'multiline' as const,
+      })),
+      {
+        name: 'database',
+        label: t('web:mutations.database'),
+        type: 'one',
+        options: named(categories),
+        isShown: () => categories.length > 1,
+      },
+    ],
+    submit: (input) => api.classification.classify(input),
+  });
+}

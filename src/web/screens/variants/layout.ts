@@ -1,0 +1,63 @@
+import { useQuery } from '@tanstack/react-query';
+import type { Sample } from '../../../core/contract/samples.js';
+import { COLUMN_KEYS, COLUMNS, type Column } from '../../../core/variants/columns.js';
+import { recall, remember } from '../../app/browser-database.js';
+import { OUTLASTS_CHANGES, queryClient } from '../../app/queries.js';
+
+/** The columns that a person has chosen, in their order, and the widths that they have set. */
+export interface Layout {
+  shown?: string[];
+  widths: Record<string, number>;
+}
+
+/** What a reviewer reads first stands first; the rest keep the registry's order. */
+const LEADING = [
+  'gene',
+  'cdna',
+  'protein',
+  'func',
+  'clinvar_CLNSIG',
+  'xMD',
+  'gnomad_g_max',
+  'hz',
+  'ab',
+  'read_depth',
+  'impact',
+];
+/** With no gene model, the place is all that tells one row from another. */
+const LEADING_WITHOUT_GENES = ['chrom', 'pos', 'ref', 'alt', 'hz', 'ab', 'read_depth'];
+
+export const TRIO_COLUMNS = [
+  'hz',
+  'father',
+  'mother',
+  'children',
+  'models',
+  'possible_models',
+  'father_reads',
+  'mother_reads',
+  'family_flags',
+];
+export const RANK_COLUMNS = ['rank_score', 'rank_reasons', 'phenotype_matches'];
+
+export function usualColumns({ type_vc, result }: Sample): string[] {
+  const leading = 'genes' in (result?.sources ?? {}) ? LEADING : LEADING_WITHOUT_GENES;
+  const somatic = type_vc === 'somat' ? ['tier', 'ab', 'xMD_relevance'] : [];
+  const others = COLUMN_KEYS.filter((key) => (COLUMNS[key] as Column).shown);
+  return [...new Set([...leading.slice(0, 3), ...somatic, ...leading, ...others])];
+}
+
+/** One for germline samples and one for somatic, kept in the browser. Undefined until it has been read. */
+export function useLayout({ type_vc }: Sample): [Layout | undefined, (layout: Layout) => void] {
+  const name = `variants.${type_vc}`;
+  const { data } = useQuery({
+    queryKey: ['layout', name],
+    queryFn: async () => (await recall<Layout>('layouts', name)) ?? { widths: {} },
+    ...{ staleTime: Infinity, meta: OUTLASTS_CHANGES },
+  });
+  const save = (layout: Layout) => {
+    queryClient.setQueryData(['layout', name], layout);
+    remember('layouts', name, layout);
+  };
+  return [data, save];
+}
