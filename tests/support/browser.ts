@@ -1,3 +1,4 @@
+import axe from 'axe-core';
 import { chromium } from 'playwright-core';
 import { findBrowser } from '../../scripts/find-browser.js';
 
@@ -19,14 +20,44 @@ export async function openPage(browser, origin, viewport = { width: 1366, height
     if (message.type() === 'error' && !/status of 4\d\d/.test(message.text())) faults.push(message.text());
   });
   page.on('request', (request) => {
-    if (
-      !request
-        .url()
-        .replace(/^blob:/, '')
-        .startsWith(origin) &&
-      !request.url().startsWith('data:')
-    )
+    if (/^(http|ws)/.test(request.url()) && !request.url().startsWith(`${origin}/`))
       faults.push(request.url());
   });
   return { page, faults };
+}
+
+/** Leaves the page at the list of projects. */
+export async function logIn(page, email, password, language = 'en') {
+  await page.goto('/');
+  if (language === 'en') await page.getByRole('button', { name: 'English' }).click();
+  await page.locator('[name=email]').fill(email);
+  await page.locator('[name=password]').fill(password);
+  await page.keyboard.press('Enter');
+  await page.waitForURL('**/projects');
+}
+
+/** Waits until the screen has loaded all that it shows. */
+export async function settle(page) {
+  const busy = page.locator('main[aria-busy=true], main [role=progressbar], .MuiSkeleton-root');
+  await page.locator('h1').first().waitFor();
+  do {
+    await busy.first().waitFor({ state: 'detached' });
+    // One answer may lead to the next request.
+    await page.evaluate('new Promise((done) => setTimeout(() => requestIdleCallback(done), 30))');
+  } while ((await busy.count()) > 0);
+}
+
+/** Goes to an address as a link in the page does, without loading the dashboard again. */
+export const follow = (page, path) =>
+  page.evaluate(
+    `history.pushState({}, '', ${JSON.stringify(path)}); dispatchEvent(new PopStateEvent('popstate'))`,
+  );
+
+/** What axe finds serious or critical. */
+export async function accessFaults(page) {
+  if (!(await page.evaluate('Boolean(window.axe)'))) await page.evaluate(axe.source);
+  const { violations } = await page.evaluate(`axe.run({ resultTypes: ['violations'], iframes: false })`);
+  return violations
+    .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+    .map(({ id, nodes: [{ html, failureSummary }] }) => `${id}: ${html.slice(0, 200)} ${failureSummary}`);
 }

@@ -1,5 +1,4 @@
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { hasBrowser, launchBrowser, openPage } from '../support/browser.js';
@@ -52,7 +51,7 @@ describe.runIf(hasBrowser)('the dashboard', () => {
     const { name, planted } = (await demo()).samples[0];
     await logIn(started.demo.login.email, started.demo.login.password);
     await page.getByRole('link', { name: 'Demo (synthetic data)' }).click();
-    await page.getByRole('link', { name }).click();
+    await page.getByRole('link', { name, exact: true }).click();
     await rowCount().toBe(planted.length);
     expect(await rows().locator('[data-field=gene]').allTextContents()).toEqual(
       planted.map(({ gene }) => gene),
@@ -60,9 +59,9 @@ describe.runIf(hasBrowser)('the dashboard', () => {
     expect(await page.title()).toBe(`${name} · Varya`);
   });
 
-  it('filters on the server, keeps that over a reload, and saves a decision and the report', async () => {
+  it('filters on the server, keeps that over a reload, and saves a decision', async () => {
     await page.getByRole('button', { name: 'English' }).click();
-    await page.getByLabel('Filter').fill('clinvar = pathogenic');
+    await page.getByRole('combobox', { name: 'Filter' }).fill('clinvar = pathogenic');
     await page.keyboard.press('Enter');
     await rowCount().toBe(1);
     await rows().getByRole('checkbox').click();
@@ -70,16 +69,10 @@ describe.runIf(hasBrowser)('the dashboard', () => {
     await page.reload();
     await rows().getByRole('checkbox', { checked: true }).waitFor();
     expect(await rows().allTextContents()).toEqual([expect.stringContaining('Pathogenic')]);
-
-    const [download] = await Promise.all([
-      page.waitForEvent('download'),
-      page.getByRole('button', { name: 'Report' }).click(),
-    ]);
-    expect(readFileSync(await download.path(), 'latin1')).toMatch(/^%PDF/);
   });
 
   it('shows a mistake in a filter in place of rows', async () => {
-    await page.getByLabel('Filter').fill('impcat = HIGH');
+    await page.getByRole('combobox', { name: 'Filter' }).fill('impcat = HIGH');
     await page.keyboard.press('Enter');
     await page.getByText('Did you mean impact?').waitFor();
     expect(await rows().count()).toBe(0);

@@ -1,6 +1,7 @@
 import { Alert, Box, Button } from '@mui/material';
+import { useIsFetching } from '@tanstack/react-query';
 import { lazy, Suspense, useEffect, useState, type ReactNode } from 'react';
-import { Navigate, Outlet, useLocation, useNavigate } from 'react-router-dom';
+import { Navigate, Outlet, useLocation, useNavigate, useNavigation } from 'react-router-dom';
 import { isUploading, manager, restoreUploads } from '../upload/state.js';
 import { useCall, useHints } from './calls.js';
 import { api, client, useSession } from './client.js';
@@ -25,6 +26,8 @@ function Workplace({ isAllowed }: { isAllowed: boolean }): ReactNode {
   const { view } = useStore(manager);
   useCall(api.setups.settings, {});
   useHints();
+  const isLeaving = useNavigation().state !== 'idle';
+  const isLoading = useIsFetching({ predicate: ({ state }) => state.data === undefined }) > 0;
   useEffect(() => void restoreUploads(), []);
   useEffect(() => {
     return () => {
@@ -36,6 +39,7 @@ function Workplace({ isAllowed }: { isAllowed: boolean }): ReactNode {
     <>
       <Box
         component="main"
+        aria-busy={isLeaving || isLoading}
         sx={{
           flex: 1,
           minHeight: 0,

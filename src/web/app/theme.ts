@@ -22,9 +22,10 @@ export const theme = createTheme({
   },
   shape: { borderRadius: 6 },
   typography: {
-    fontFamily: 'system-ui, -apple-system, "Segoe UI", Roboto, "Liberation Sans", Arial, sans-serif',
+    fontFamily: '-apple-system, BlinkMacSystemFont, "Segoe UI", Roboto, "Liberation Sans", Arial, sans-serif',
     fontSize: 13,
     h1: { fontSize: '1.25rem', fontWeight: 600 },
+    body1: { fontSize: '0.875rem' },
     button: { textTransform: 'none' },
   },
   components: {

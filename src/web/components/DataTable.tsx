@@ -1,4 +1,4 @@
-import { Box, Button, Link, Typography } from '@mui/material';
+import { Box, Button, LinearProgress, Link, Typography } from '@mui/material';
 import { DataGrid, type DataGridProps, type GridColDef, type GridLocaleText } from '@mui/x-data-grid';
 import { enUS, ruRU } from '@mui/x-data-grid/locales';
 import type { UseQueryResult } from '@tanstack/react-query';
@@ -155,7 +155,7 @@ export function DataTable<Row extends object>({
             columns: gridColumns,
             rows: data?.results,
             getRowId: idOf,
-            loading: isLoading,
+            loading: query.isPending,
             localeText,
           }}
           {...{
@@ -176,6 +176,9 @@ export function DataTable<Row extends object>({
           {...grid}
         />
       </Box>
+      {query.isPlaceholderData && (
+        <LinearProgress aria-label={t('web:loading')} sx={{ top: 38, height: 2 }} />
+      )}
       {!isLoading && !data?.results.length && (
         <Box
           role={error ? 'alert' : 'status'}

@@ -49,12 +49,12 @@ export function CoverageTable({ table, ...props }: CoverageProps & { table: Tabl
     .filter((field) => !PLACE.test(field))
     .map((field) => ({
       ...{ field, label: labelOf(field), sorts: SORTED.test(field), show: show(field) },
-      ...(!TEXT.test(field) && { isNumber: true, width: 44 + 7 * labelOf(field).length }),
+      ...(!TEXT.test(field) && { isNumber: true, width: 36 + 6.5 * labelOf(field).length }),
     }));
   const place: Column<Row> = {
     field: 'place',
     label: t('columns:pos'),
-    width: 205,
+    width: 195,
     show: ({ chrom, start, end }) => `${chrom}:${Number(start) + 1}-${end}`,
   };
   const rows = query.data?.results ?? [];

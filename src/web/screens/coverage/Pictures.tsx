@@ -125,7 +125,7 @@ export function Bars(props: CoverageProps): ReactNode {
     <Paper variant="outlined" sx={{ p: 1.5 }}>
       {count > 0 && (
         <BarChart
-          {...{ height: 440, skipAnimation: true, title: t('web:coverage.barchart') }}
+          {...{ height: 440, skipAnimation: true }}
           xAxis={[
             {
               data: results.map((_, at) => at),

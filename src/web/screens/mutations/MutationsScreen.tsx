@@ -51,7 +51,7 @@ const columns = (): Column<Mutation>[] => [
   {
     field: 'pathogen_class',
     label: t('web:mutations.class'),
-    width: 190,
+    width: 215,
     sorts: true,
     show: (row) => t(`mutations:class.${row.pathogen_class}`),
   },

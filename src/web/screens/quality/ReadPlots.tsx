@@ -29,7 +29,6 @@ function Plot({
           skipAnimation: true,
           hideLegend: drawn.length < 2,
           margin: { left: 0, top: 6, bottom: 0, right: 16 },
-          title,
         }}
         colors={[palette.primary.main, palette.warning.main]}
         xAxis={[{ data: Array.from({ length }, (_, at) => at + first), min: first, max: length - 1 + first }]}

@@ -28,7 +28,7 @@ export function FindingLink({
       clickable
       component={Link}
       to={variantPath(sample, finding.id)}
-      label={`${finding.gene ?? ''} ${finding.cdna ?? finding.id} · ${cell('hz')}`}
+      label={`${finding.gene ?? ''} ${finding.cdna ?? finding.id} · ${cell(finding.hz ? 'hz' : 'ab')}`}
       title={`${cell(finding.xMD ? 'xMD' : 'clinvar_CLNSIG')}. ${state}`}
       color={finding.in_report ? 'primary' : 'warning'}
       variant={finding.in_report ? 'filled' : 'outlined'}

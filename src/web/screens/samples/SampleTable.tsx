@@ -4,8 +4,9 @@ import { useNavigate } from 'react-router-dom';
 import type { Page } from '../../../core/contract/common.js';
 import { hasEnded } from '../../../core/contract/jobs.js';
 import { CLOSING_STATUSES, type ClosingStatus, type Sample } from '../../../core/contract/samples.js';
-import { api } from '../../app/client.js';
+import { api, useSession } from '../../app/client.js';
 import { useLanguage } from '../../app/language.js';
+import { mayOpen } from '../../app/sections.js';
 import { ActionMenu } from '../../components/ActionMenu.js';
 import { phenotypeOptions } from '../../components/choices.js';
 import { DataTable, type TableProps } from '../../components/DataTable.js';
@@ -45,7 +46,12 @@ export function SampleTable({ list, empty, children, ...table }: Props): ReactNo
   const selection = useState<number[]>([]);
   const chosen = table.query.data?.results.filter(({ id }) => selection[0].includes(id)) ?? [];
   const ids = chosen.map(({ id }) => id);
+  const [projectId, ...otherProjects] = new Set(chosen.map(({ project_id }) => project_id));
+  const cluster = `/projects/${projectId}/samples/table-mode`;
+  const mayCluster =
+    mayOpen(cluster, useSession()?.role ?? 'user') && ids.length > 1 && otherProjects.length === 0;
   const bulk = [
+    mayCluster && { label: t('web:cluster.title'), run: () => navigate(`${cluster}?samples=${ids.join()}`) },
     ...bulkActions({ sample_ids: ids }, async () => chosen),
     trashing(
       chosen.map(({ name }) => name),

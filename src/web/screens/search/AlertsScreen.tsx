@@ -34,7 +34,7 @@ const columns = (): Column<Alert>[] => [
   {
     field: 'kind',
     label: t('web:alerts.kind'),
-    width: 220,
+    width: 270,
     sorts: true,
     show: ({ kind }) => <Chip color={COLOURS[kind]} label={t(`review:alert.kind.${kind}`)} />,
   },

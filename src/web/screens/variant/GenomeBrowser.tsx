@@ -92,7 +92,12 @@ export default function GenomeBrowser({ sample, row }: { sample: Sample; row: Va
       igv.createBrowser(holder, settings),
     );
     opening.then(
-      () => setState('shown'),
+      () => {
+        holder.shadowRoot
+          ?.querySelector('input[type=range]')
+          ?.setAttribute('aria-label', subject.t('variants:browser.zoom'));
+        setState('shown');
+      },
       (error: unknown) => setState(new Error(errorText(error))),
     );
     return () => {

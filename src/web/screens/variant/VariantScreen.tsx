@@ -25,6 +25,7 @@ import {
 import { Loaded, Note, SectionColumns } from '../../components/Section.js';
 import { CarrierTable } from '../search/CarrierTable.js';
 import { classify, toggleInReport, variantName } from '../variants/decisions.js';
+import { orderingOf } from '../variants/layout.js';
 import { ReviewKeys } from '../variants/review-keys.js';
 import { Criteria } from './Criteria.js';
 import { Decision } from './Decision.js';
@@ -53,16 +54,18 @@ function Overview({ sample, row }: Props): ReactNode {
               </>,
             ]}
           />
+        </>,
+        <>
+          <Loaded query={worksheet}>
+            {(data) => (
+              <>
+                <Decision {...{ sample, row }} worksheet={data} />
+                <Criteria variant={variant} worksheet={data} isOpen={sample.status === 'open'} />
+              </>
+            )}
+          </Loaded>
           <Clinical {...{ row, sample }} />
         </>,
-        <Loaded query={worksheet}>
-          {(data) => (
-            <>
-              <Decision {...{ sample, row }} worksheet={data} />
-              <Criteria variant={variant} worksheet={data} isOpen={sample.status === 'open'} />
-            </>
-          )}
-        </Loaded>,
       ]}
     />
   );
@@ -84,7 +87,7 @@ function useStep(sample: Sample, variantId: string, suffix: string): (by: 1 | -1
     api.variants.list({
       sample_id: sample.id,
       filter: list.text('filter'),
-      ordering: list.ordering?.split(','),
+      ordering: orderingOf(list),
       page,
       page_size: list.page_size,
     });

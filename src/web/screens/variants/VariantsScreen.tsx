@@ -28,7 +28,7 @@ import { chooseColumns } from './ColumnChooser.js';
 import { classify, toggleInReport } from './decisions.js';
 import { FILTER_FIELD_ID, FilterField } from './FilterField.js';
 import { FilterPanel } from './FilterPanel.js';
-import { RANK_COLUMNS, TRIO_COLUMNS, useLayout, usualColumns, type Layout } from './layout.js';
+import { orderingOf, RANK_COLUMNS, TRIO_COLUMNS, useLayout, usualColumns, type Layout } from './layout.js';
 import { ReviewKeys } from './review-keys.js';
 import { Statistics } from './Statistics.js';
 import { exportActions, presetActions } from './table-actions.js';
@@ -56,13 +56,16 @@ function Variants({
   const [cursor, setCursor] = useState<string>();
   const view = VIEWS.find((each) => each === list.text('view')) ?? 'table';
   const filter = list.text('filter');
-  const asked = { filter, ordering: list.ordering?.split(',') };
+  const asked = { filter, ordering: orderingOf(list) };
   const isOpen = sample.status === 'open';
 
+  const family = useCall(api.families.get, { id: sample.id }, { enabled: view === 'trio' }).data;
+  const hasChildren = family?.relatives.some(({ role }) => role === 'child');
+  const trio = TRIO_COLUMNS.filter((key) => key !== 'children' || hasChildren);
   const usual = usualColumns(sample);
   const chosen = layout.shown ?? usual;
   const added = [
-    ...(view === 'trio' ? TRIO_COLUMNS : view === 'rank' ? RANK_COLUMNS : []),
+    ...(view === 'trio' ? trio : view === 'rank' ? RANK_COLUMNS : []),
     ...(filter.includes('compound_het') ? ['compound_het'] : []),
   ];
   const shownText = [...new Set([...chosen.slice(0, 3), ...added, ...chosen])].join();
@@ -80,7 +83,6 @@ function Variants({
   const listNames =
     useCall(api.geneLists.list, { page_size: LIMITS.pageSize }).data?.results.map(({ name }) => name) ?? [];
   const presets = useCall(api.presets.list, { type_vc: sample.type_vc }).data?.results ?? [];
-  const family = useCall(api.families.get, { id: sample.id }, { enabled: view === 'trio' }).data;
   const found = query.error ? undefined : query.data;
   const rows = found?.results ?? [];
   const preset = presets.findLast((each) => each.filter === filter);
@@ -172,9 +174,7 @@ function Variants({
               label={t('web:samples.view.title')}
               options={optionsOf(VIEWS, 'variants:view')}
               value={view}
-              onChange={(next) =>
-                list.set({ view: next, ...(next === 'rank' && { ordering: '-rank_score' }) })
-              }
+              onChange={(next) => list.set({ view: next, ...(next === 'rank' && { ordering: undefined }) })}
             />
             {found && (
               <Typography role="status">
@@ -217,8 +217,8 @@ function Variants({
                 apiRef: grid,
                 rowSelectionModel: { type: 'include', ids: new Set(current ? [current.id] : []) },
                 hideFooterSelectedRowCount: true,
-                onCellClick: ({ row }) => setCursor(row.id),
-                onCellKeyDown: ({ row }, { key }) =>
+                onCellClick: ({ id: clicked }) => setCursor(String(clicked)),
+                onCellKeyDown: ({ row }: { row: VariantRow }, { key }) =>
                   /^Arrow(Up|Down)$/.test(key) &&
                   setCursor((rows[rows.indexOf(row) + (key === 'ArrowUp' ? -1 : 1)] ?? row).id),
                 onRowDoubleClick: ({ row }) => open(row as VariantRow),

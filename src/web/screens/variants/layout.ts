@@ -3,6 +3,7 @@ import type { Sample } from '../../../core/contract/samples.js';
 import { COLUMN_KEYS, COLUMNS, type Column } from '../../../core/variants/columns.js';
 import { recall, remember } from '../../app/browser-database.js';
 import { OUTLASTS_CHANGES, queryClient } from '../../app/queries.js';
+import type { ListState } from '../../components/list-state.js';
 
 /** The columns that a person has chosen, in their order, and the widths that they have set. */
 export interface Layout {
@@ -61,3 +62,7 @@ export function useLayout({ type_vc }: Sample): [Layout | undefined, (layout: La
   };
   return [data, save];
 }
+
+/** The ranking puts the likeliest first, unless a person has sorted it otherwise. */
+export const orderingOf = (list: ListState): string[] | undefined =>
+  list.ordering?.split(',') ?? (list.text('view') === 'rank' ? ['-rank_score'] : undefined);

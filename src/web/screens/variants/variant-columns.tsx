@@ -101,7 +101,7 @@ export function variantColumns(
       const label = columnLabel(field, language);
       return {
         ...{ field, label, sorts: true, isNumber: /integer|decimal/.test(columnOf(field)?.type ?? '') },
-        width: widths[field] ?? WIDTHS[field] ?? Math.max(label.length * 7.5 + 30, 76),
+        width: widths[field] ?? WIDTHS[field] ?? Math.max(label.length * 7 + 46, 76),
         ...(field === linked
           ? {
               to: pathOf,

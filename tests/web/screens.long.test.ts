@@ -1,0 +1,71 @@
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import {
+  accessFaults,
+  follow,
+  hasBrowser,
+  launchBrowser,
+  logIn,
+  openPage,
+  settle,
+} from '../support/browser.js';
+import { demoServer } from '../support/demo.js';
+import { screensOf } from '../support/screens.js';
+
+const NO_ACCESS = { en: 'You have no access to this page.', ru: 'У вас нет доступа к этой странице.' };
+
+describe.runIf(hasBrowser)('every screen', () => {
+  let browser, server, screens;
+  beforeAll(async () => {
+    [browser, server] = await Promise.all([launchBrowser(), demoServer()]);
+    const { project, samples, emails } = server.demo;
+    const { api } = await server.as('user');
+    await api.projects.share({ id: project.id, emails: [emails.expert, emails.support] });
+    const { results } = await api.variants.list({ sample_id: samples.child.id, filter: 'impact = HIGH' });
+    screens = screensOf({
+      projectId: project.id,
+      childId: samples.child.id,
+      tumourId: samples.tumour.id,
+      variantId: results[0].id,
+      databaseId: project.categories[0].id,
+      userId: project.owner.id,
+    });
+  }, 240_000);
+  afterAll(() => browser.close());
+
+  const visits = ['user', 'expert', 'support', 'admin'].flatMap((role) =>
+    ['ru', 'en'].map((language) => [role, language]),
+  );
+
+  it.each(visits)(
+    'opens cleanly, or is refused, for %s in %s',
+    { timeout: 240_000 },
+    async (role, language) => {
+      const { page, faults } = await openPage(browser, server.url);
+      await logIn(page, server.demo.emails[role], server.demo.password, language);
+      const found = [];
+      for (const { name, path, roles } of screens) {
+        await follow(page, path);
+        if (!roles.includes(role)) {
+          await page.waitForURL((url) => url.pathname === '/projects');
+          await page.getByRole('alert').filter({ hasText: NO_ACCESS[language] }).getByRole('button').click();
+          continue;
+        }
+        await settle(page);
+        const text = await page.locator('main').innerText();
+        const problems = [
+          ...faults.splice(0),
+          ...(page.url() === server.url + path ? [] : [`led to ${page.url()}`]),
+          ...(await page
+            .locator('.MuiAlert-colorError, div[role=alert]:not(.MuiAlert-root)')
+            .allInnerTexts()),
+          ...(text.match(/{{\w+}}|undefined|NaN|\[object/g) ?? []),
+          ...(language === 'en' ? (text.match(/[а-яё]+/gi) ?? []) : []),
+          ...(await accessFaults(page)),
+        ];
+        found.push(...problems.map((problem) => `${name}: ${problem}`));
+      }
+      await page.context().close();
+      expect(found).toEqual([]);
+    },
+  );
+});
