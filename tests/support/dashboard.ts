@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { settle } from './browser.js';
 
 /** What a person does in the dashboard, in the words of its English texts. */
 export function actionsOn(page) {
@@ -36,8 +37,17 @@ export function actionsOn(page) {
   return {
     ...{ dialog, row, press, pick, fill, submit },
     rows: () => page.locator('[role=row][data-id]'),
-    link: (name) => page.getByRole('link', { name, exact: true }).first().click(),
-    tab: (name) => page.getByRole('tab', { name, exact: true }).click(),
+    link: (name) =>
+      page
+        .getByRole('link', { name, exact: true })
+        .first()
+        .click()
+        .then(() => settle(page)),
+    tab: (name) =>
+      page
+        .getByRole('tab', { name, exact: true })
+        .click()
+        .then(() => settle(page)),
     sees: (text) => page.getByText(text).first().waitFor(),
     /** One of the actions of the row that has this text. */
     async act(text, action) {

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { hasBrowser, launchBrowser, openPage } from '../support/browser.js';
+import { hasBrowser, launchBrowser, openPage, settle } from '../support/browser.js';
 import { varya } from '../support/cli.js';
 import { scratch } from '../support/files.js';
 import { demo } from '../support/server.js';
@@ -52,7 +52,7 @@ describe.runIf(hasBrowser)('the dashboard', () => {
     await logIn(started.demo.login.email, started.demo.login.password);
     await page.getByRole('link', { name: 'Demo (synthetic data)' }).click();
     await page.getByRole('link', { name, exact: true }).click();
-    await rowCount().toBe(planted.length);
+    await settle(page);
     expect(await rows().locator('[data-field=gene]').allTextContents()).toEqual(
       planted.map(({ gene }) => gene),
     );
@@ -81,7 +81,7 @@ describe.runIf(hasBrowser)('the dashboard', () => {
   it('says that a project is not found, and logs out after asking', async () => {
     await page.goto('/projects/77/samples');
     await page.getByText('Project 77 was not found.').waitFor();
-    await page.waitForURL('**/projects');
+    await page.getByRole('heading', { name: 'Projects' }).waitFor();
     await page.getByRole('button', { name: 'Log out' }).click();
     await page.getByRole('dialog').getByRole('button', { name: 'Log out' }).click();
     await page.getByLabel('Password').waitFor();

@@ -50,12 +50,12 @@ describe.runIf(hasBrowser)('from registration to a signed report', () => {
     expect(await ui.row('Run 1').innerText()).toMatch(/Synthetic\s+Our classes/);
   });
 
-  it('uploads a pair of files, and is told that the balance is too low', async () => {
+  it('uploads two lanes of reads, and is told that the balance is too low', async () => {
     await ui.link('Run 1');
     await ui.press('Upload files');
     await page.locator('input[type=file][accept=".gz"]').setInputFiles(sample.fastq);
     await ui.press('Next');
-    expect(await page.getByRole('textbox', { name: 'Sample' }).inputValue()).toBe(sample.name);
+    expect(await page.getByRole('textbox', { name: 'Sample' }).first().inputValue()).toBe(sample.name);
     await ui.press('Create and analyse');
     expect(await page.getByRole('alert').innerText()).toMatch(/900/);
   });

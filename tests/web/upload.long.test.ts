@@ -11,6 +11,7 @@ import { PASSWORD, registerDemo, testServer } from '../support/server.js';
 
 const PART_BYTES = 64 * 1024;
 const PARTS = 9;
+const sequencer = scratch();
 
 function fastq(folder, name, bytes = 100) {
   const path = join(folder, name);
@@ -23,7 +24,7 @@ describe.runIf(hasBrowser)('the upload manager', () => {
   beforeAll(async () => {
     [browser, server] = await Promise.all([
       launchBrowser(),
-      testServer({ env: { VARYA_PART_BYTES: String(PART_BYTES) } }),
+      testServer({ env: { VARYA_PART_BYTES: String(PART_BYTES), VARYA_ALLOWED_FOLDERS: sequencer } }),
     ]);
   });
   afterAll(() => browser.close());
@@ -107,13 +108,12 @@ describe.runIf(hasBrowser)('the upload manager', () => {
 
   it('takes files from an external storage', async () => {
     const { user, ui, page } = await visit('admin');
-    const folder = scratch();
-    mkdirSync(join(folder, 'run3'));
-    for (const track of ['R1', 'R2']) fastq(join(folder, 'run3'), `C_${track}.fq.gz`);
+    mkdirSync(join(sequencer, 'run3'));
+    for (const track of ['R1', 'R2']) fastq(join(sequencer, 'run3'), `C_${track}.fq.gz`);
     await ui.link('Files');
     await ui.tab('External storages');
     await ui.press('Add a storage');
-    await ui.submit({ Name: 'Sequencer', Type: 'Folder on the server', Folder: folder });
+    await ui.submit({ Name: 'Sequencer', Type: 'Folder on the server', Folder: sequencer });
     await ui.tab('Files');
     await ui.press('Upload files');
     await ui.press('From a storage');

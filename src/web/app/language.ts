@@ -33,13 +33,22 @@ export function savedLanguage(): Language {
   return isLanguage(saved) ? saved : DEFAULT_LANGUAGE;
 }
 
+/** The login page needs only its own texts. */
+let wantsAll = false;
+
 async function loadTexts(language: Language): Promise<void> {
   await Promise.all(
     Object.entries(LOCALE_FILES).map(async ([path, load]) => {
       const [, folder, namespace = ''] = /(\w+)\/(\w+)\.json$/.exec(path) ?? [];
-      if (folder === language) i18n.addResourceBundle(language, namespace, await load());
+      if (folder === language && (wantsAll || namespace === 'web'))
+        i18n.addResourceBundle(language, namespace, await load());
     }),
   );
+}
+
+export function loadAllTexts(): Promise<void> {
+  wantsAll = true;
+  return loadTexts(client.language);
 }
 
 export async function setLanguage(language: Language): Promise<void> {

@@ -3,6 +3,7 @@ import type { ComponentType, ReactNode } from 'react';
 import { createBrowserRouter, Navigate, useParams, type RouteObject } from 'react-router-dom';
 import { LoginScreen } from '../screens/login/LoginScreen.js';
 import { Crashed } from './Crashed.js';
+import { loadAllTexts } from './language.js';
 
 const SCREENS = import.meta.glob<Record<string, ComponentType>>([
   '../screens/*/*Screen.tsx',
@@ -74,7 +75,10 @@ export const router = createBrowserRouter([
     children: [
       { path: '/', element: <LoginScreen /> },
       {
-        lazy: async () => ({ Component: (await import('./Shell.js')).Shell }),
+        lazy: async () => {
+          const [{ Shell }] = await Promise.all([import('./Shell.js'), loadAllTexts()]);
+          return { Component: Shell };
+        },
         children: Object.entries(PATHS).map(screen),
       },
       { path: '*', element: <Navigate to="/" replace /> },
