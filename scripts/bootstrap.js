@@ -56,11 +56,11 @@ export function markUnbuilt() {
   rmSync(BUILD_STAMP, { force: true });
 }
 
-/** The SDK's declarations, which only a package needs. */
+/** The SDK's declarations, which only a package needs. Checking them is left to `npm run typecheck`. */
 export function buildTypes() {
   rmSync(join(ROOT, 'dist/types'), { recursive: true, force: true });
   const tsc = join(ROOT, 'node_modules/typescript/bin/tsc');
-  execFileSync(process.execPath, [tsc, '-p', 'src/core/tsconfig.types.json'], {
+  execFileSync(process.execPath, [tsc, '-p', 'src/core/tsconfig.types.json', '--noCheck'], {
     cwd: ROOT,
     stdio: [0, 2, 2],
   });
