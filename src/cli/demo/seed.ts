@@ -114,11 +114,17 @@ async function seedAftermath(owner: Api, user: Api, { project, samples }: Seeded
   await seedReviewAids(user, project);
   // Switched on only now, so that the other samples are left for the visitor to review.
   await user.projects.update({ id: project.id, ai: true });
-  for (const sample of [samples.child, samples.tumour].filter(({ status }) => status === 'open')) await user.interpretation.run({ id: sample.id });
+  for (const sample of [samples.child, samples.tumour].filter(({ status }) => status === 'open'))
+    await user.interpretation.run({ id: sample.id });
   await user.reports.edit({ id, conclusion: 'Synthetic data. No variant explains a disease.' });
   await user.reports.close({ id, status: 'negative' });
   await raiseAlert(user, samples.signed);
   await user.exports.create({ content: 'variants', project_ids: [project.id] });
+  const discarded = await user.projects.create({
+    name: 'Synthetic mistake',
+    reference: { reference: DEMO_REFERENCE },
+  });
+  await user.trash.deleteProjects({ ids: [discarded.id] });
   const product = { title: 'Synthetic package', total: 2, idempotency_key: `demo-package-${userId}` };
   await owner.billing.grantProduct({ ...product, id: userId });
   await seedTemplate(owner);

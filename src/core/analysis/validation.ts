@@ -1,7 +1,6 @@
 import { z } from 'zod';
 
 export const VARIANT_CLASSES = ['snv', 'indel'] as const;
-export type VariantClass = (typeof VARIANT_CLASSES)[number];
 
 /** Fractions from 0 to 1; null where there was nothing to divide by. */
 export const accuracySchema = z.object({

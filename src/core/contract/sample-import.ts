@@ -16,7 +16,6 @@ export const IMPORT_ROW_STATUSES = [
   'be_created__sample_not_found',
   'data_errors',
 ] as const;
-export type ImportRowStatus = (typeof IMPORT_ROW_STATUSES)[number];
 
 export const importRowSchema = z.object({
   line: z.int(),

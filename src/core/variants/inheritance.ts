@@ -22,6 +22,3 @@ export const FAMILY_FLAGS = [
   'affected_carrier',
 ] as const;
 export type FamilyFlag = (typeof FAMILY_FLAGS)[number];
-
-/** The values of `compound_het`. */
-export const COMPOUND_PHASES = ['in_trans', 'phase_unknown'] as const;

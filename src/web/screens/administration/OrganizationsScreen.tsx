@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
 import { organizations, type Organization } from '../../../core/contract/users.js';
-import { formatDate } from '../../../core/format/values.js';
 import { api } from '../../app/client.js';
 import { t, useLanguage } from '../../app/language.js';
 import { deletion, openForm } from '../../components/form-dialog.js';
 import { useList } from '../../components/list-state.js';
+import { createdColumn } from '../../components/date-column.js';
 import { AdminList } from './AdminList.js';
 
 const edit = (organization?: Organization) =>
@@ -40,13 +40,7 @@ export function OrganizationsScreen(): ReactNode {
           isNumber: true,
           to: ({ id }) => `/administration/users?organization=${id}`,
         },
-        {
-          field: 'created',
-          label: t('core:field.created'),
-          width: 120,
-          sorts: true,
-          show: ({ created }) => formatDate(created),
-        },
+        createdColumn(),
       ]}
       actions={(row) => [
         { label: t('web:edit'), run: () => edit(row) },

@@ -1,11 +1,12 @@
 import type { ReactNode } from 'react';
 import type { Panel } from '../../../core/contract/panels.js';
-import { formatDate, formatNumber } from '../../../core/format/values.js';
+import { formatNumber } from '../../../core/format/values.js';
 import { api } from '../../app/client.js';
 import { useLanguage } from '../../app/language.js';
 import type { Column } from '../../components/DataTable.js';
 import { deletion } from '../../components/form-dialog.js';
 import { useList } from '../../components/list-state.js';
+import { createdColumn } from '../../components/date-column.js';
 import { AdminList } from './AdminList.js';
 import { editPanel } from './panel-form.js';
 
@@ -44,13 +45,7 @@ export function PanelsScreen(): ReactNode {
           width: 130,
           show: (row) => t(row.limited_access ? 'admin:panel.limited' : 'web:public'),
         },
-        {
-          field: 'created',
-          label: t('core:field.created'),
-          width: 105,
-          sorts: true,
-          show: ({ created }) => formatDate(created),
-        },
+        createdColumn(),
       ]}
       actions={(row) => [
         { label: t('web:edit'), run: () => editPanel(row) },

@@ -1,7 +1,6 @@
 import type { ReactNode } from 'react';
 import { MUTATION_TYPES } from '../../../core/analysis/kinds.js';
 import { reportTemplates, type ReportTemplate } from '../../../core/contract/reports.js';
-import { formatDate } from '../../../core/format/values.js';
 import { api } from '../../app/client.js';
 import { showDialog } from '../../app/dialogs.js';
 import { t, useLanguage } from '../../app/language.js';
@@ -11,6 +10,7 @@ import { optionsOf } from '../../components/fields.js';
 import { deletion, openForm } from '../../components/form-dialog.js';
 import { useList } from '../../components/list-state.js';
 import { SmallTable } from '../../components/Section.js';
+import { createdColumn } from '../../components/date-column.js';
 import { AdminList } from './AdminList.js';
 
 const edit = (template?: ReportTemplate) =>
@@ -83,13 +83,7 @@ export function TemplatesScreen(): ReactNode {
           width: 160,
           show: (row) => row.default && t('core:yes'),
         },
-        {
-          field: 'created',
-          label: t('core:field.created'),
-          width: 120,
-          sorts: true,
-          show: ({ created }) => formatDate(created),
-        },
+        createdColumn(),
       ]}
       actions={(row) => [
         { label: t('web:edit'), run: () => edit(row) },

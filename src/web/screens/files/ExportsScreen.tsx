@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { EXPORT_DAYS } from '../../../core/contract/exports.js';
 import { hasEnded } from '../../../core/contract/jobs.js';
-import { formatBytes, formatDateTime } from '../../../core/format/values.js';
+import { formatBytes } from '../../../core/format/values.js';
 import { api } from '../../app/client.js';
 import { useLanguage } from '../../app/language.js';
 import { ActionButton } from '../../components/ActionMenu.js';
@@ -11,6 +11,7 @@ import { deletion } from '../../components/form-dialog.js';
 import { SearchField } from '../../components/list-filters.js';
 import { useList } from '../../components/list-state.js';
 import { SectionHeader } from '../../components/PageHeader.js';
+import { createdColumn } from '../../components/date-column.js';
 import { TaskChip } from '../samples/StatusChips.js';
 
 /** Asks for the address again, as the list's may have expired. */
@@ -48,13 +49,7 @@ export function ExportsScreen(): ReactNode {
             width: 140,
             show: ({ task }) => <TaskChip task={task} />,
           },
-          {
-            field: 'created',
-            label: t('core:field.created'),
-            width: 150,
-            sorts: true,
-            show: ({ created }) => formatDateTime(created),
-          },
+          createdColumn({ hasTime: true }),
           {
             field: 'url',
             label: t('core:field.file'),

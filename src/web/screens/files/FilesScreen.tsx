@@ -1,7 +1,7 @@
 import { Button, Chip } from '@mui/material';
 import { useState, type ReactNode } from 'react';
 import type { StoredFile } from '../../../core/contract/files.js';
-import { formatBytes, formatDateTime } from '../../../core/format/values.js';
+import { formatBytes } from '../../../core/format/values.js';
 import { change, tellOutcome } from '../../app/calls.js';
 import { api } from '../../app/client.js';
 import { confirm } from '../../app/dialogs.js';
@@ -13,6 +13,7 @@ import { PeriodFilter, periodOf, SearchField } from '../../components/list-filte
 import { useList } from '../../components/list-state.js';
 import { SectionHeader } from '../../components/PageHeader.js';
 import { openUploads } from '../../upload/state.js';
+import { createdColumn } from '../../components/date-column.js';
 
 const COLOURS = { uploading: 'primary', uploaded: 'success', error: 'error', deleted: 'default' } as const;
 
@@ -62,13 +63,7 @@ export function FilesScreen(): ReactNode {
       show: ({ upload_session }) => upload_session?.slice(0, 8),
       to: ({ upload_session }) => `?session=${encodeURIComponent(upload_session ?? '')}`,
     },
-    {
-      field: 'created',
-      label: t('core:field.created'),
-      width: 150,
-      sorts: true,
-      show: ({ created }) => formatDateTime(created),
-    },
+    createdColumn({ hasTime: true }),
   ];
   return (
     <>

@@ -1,6 +1,5 @@
 import type { ReactNode } from 'react';
 import { mutationDatabases, type MutationDatabase } from '../../../core/contract/mutations.js';
-import { formatDate } from '../../../core/format/values.js';
 import { api } from '../../app/client.js';
 import { t, useLanguage } from '../../app/language.js';
 import { ActionButton } from '../../components/ActionMenu.js';
@@ -11,6 +10,7 @@ import { deletion, openForm } from '../../components/form-dialog.js';
 import { SearchField } from '../../components/list-filters.js';
 import { useList } from '../../components/list-state.js';
 import { SectionHeader } from '../../components/PageHeader.js';
+import { createdColumn } from '../../components/date-column.js';
 
 function edit(database?: MutationDatabase) {
   return openForm({
@@ -84,13 +84,7 @@ export function DatabasesScreen(): ReactNode {
             show: (row) => t(row.public ? 'web:public' : 'web:private'),
           },
           { field: 'genome_version', label: t('core:field.genome'), width: 220 },
-          {
-            field: 'id',
-            label: t('core:field.created'),
-            width: 120,
-            sorts: true,
-            show: ({ created }) => formatDate(created),
-          },
+          createdColumn({ field: 'id' }),
         ]}
         actions={(row) => [
           row.can_edit && { label: t('web:edit'), run: () => edit(row) },

@@ -6,12 +6,10 @@ import {
   type MutationDatabase,
   type MutationImportRow,
 } from '../../../core/contract/mutations.js';
-import { refresh, useCall } from '../../app/calls.js';
+import { useCall } from '../../app/calls.js';
 import { api } from '../../app/client.js';
-import { DialogBody, openDialog } from '../../app/dialogs.js';
+import { openDialog } from '../../app/dialogs.js';
 import { t } from '../../app/language.js';
-import { toast } from '../../app/toast.js';
-import { ActionButton } from '../../components/ActionMenu.js';
 import type { Column } from '../../components/DataTable.js';
 import { TABLE_FILES } from '../../components/FileField.js';
 import { openForm } from '../../components/form-dialog.js';
@@ -46,22 +44,8 @@ function MutationImport({ request, close }: { request: Request; close(): void })
     { field: 'class', label: t('web:mutations.class'), show: classChange },
     { field: 'warnings', label: t('web:import.warnings'), show: ({ warnings }) => warnings.join(' ') },
   ];
-  const commit = async () => {
-    const counts = await api.mutations.commitImport(input);
-    close();
-    toast.success(t('web:mutations.imported', counts));
-    await refresh();
-  };
-  const button = (
-    <ActionButton variant="contained" disabled={!preview.data?.can_commit || preview.isFetching} run={commit}>
-      {t('web:import.commit')}
-    </ActionButton>
-  );
-  return (
-    <DialogBody onClose={close} buttons={button}>
-      <ImportPreview {...{ preview, columns, skipped }} />
-    </DialogBody>
-  );
+  const commit = async () => t('web:mutations.imported', await api.mutations.commitImport(input));
+  return <ImportPreview {...{ preview, columns, skipped, commit, close }} />;
 }
 
 export async function importMutations({ id, genome_version }: MutationDatabase): Promise<void> {

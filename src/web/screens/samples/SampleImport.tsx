@@ -2,12 +2,10 @@ import { Chip, NativeSelect } from '@mui/material';
 import { useState, type ReactNode } from 'react';
 import type { InputOf } from '../../../core/contract/endpoint.js';
 import { sampleImport, type ImportRow } from '../../../core/contract/sample-import.js';
-import { refresh, useCall } from '../../app/calls.js';
+import { useCall } from '../../app/calls.js';
 import { api } from '../../app/client.js';
-import { DialogBody, openDialog } from '../../app/dialogs.js';
+import { openDialog } from '../../app/dialogs.js';
 import { t } from '../../app/language.js';
-import { toast } from '../../app/toast.js';
-import { ActionButton } from '../../components/ActionMenu.js';
 import { projectOptions } from '../../components/choices.js';
 import type { Column } from '../../components/DataTable.js';
 import { optionsOf } from '../../components/fields.js';
@@ -66,22 +64,8 @@ function SampleImport({ request, close }: { request: Request; close(): void }): 
       show: ({ values }) => Object.values(values).join(' · '),
     },
   ];
-  const commit = async () => {
-    const counts = await api.sampleImport.commit(input);
-    close();
-    toast.success(t('web:import.done', counts));
-    await refresh();
-  };
-  const button = (
-    <ActionButton variant="contained" disabled={!preview.data?.can_commit || preview.isFetching} run={commit}>
-      {t('web:import.commit')}
-    </ActionButton>
-  );
-  return (
-    <DialogBody onClose={close} buttons={button}>
-      <ImportPreview {...{ preview, columns, skipped }} />
-    </DialogBody>
-  );
+  const commit = async () => t('web:import.done', await api.sampleImport.commit(input));
+  return <ImportPreview {...{ preview, columns, skipped, commit, close }} />;
 }
 
 /** Without a project, names are matched in every one. */

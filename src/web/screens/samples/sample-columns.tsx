@@ -9,6 +9,7 @@ import type { Language } from '../../../core/i18n/translate.js';
 import { t } from '../../app/language.js';
 import type { Column } from '../../components/DataTable.js';
 import { samplePath } from '../../components/route-objects.js';
+import { createdColumn } from '../../components/date-column.js';
 import { FindingLink } from './FindingLink.js';
 import { ClosingChip, TaskChip, VerdictChip } from './StatusChips.js';
 
@@ -90,13 +91,7 @@ export function defaultColumns(language: Language): Column<Sample>[] {
     verdict(),
     status(),
     phenotypes(),
-    {
-      field: 'created',
-      label: t('core:field.created'),
-      width: 100,
-      sorts: true,
-      show: ({ created }) => formatDate(created),
-    },
+    createdColumn(),
   ];
 }
 

@@ -14,6 +14,7 @@ import { useList } from '../../components/list-state.js';
 import { SectionHeader } from '../../components/PageHeader.js';
 import { samplePath, variantPath } from '../../components/route-objects.js';
 import { Warnings } from '../../components/Section.js';
+import { createdColumn } from '../../components/date-column.js';
 
 const COLOURS = {
   became_pathogenic: 'error',
@@ -63,13 +64,7 @@ const columns = (): Column<Alert>[] => [
     width: 85,
     show: ({ in_report }) => in_report && t('core:yes'),
   },
-  {
-    field: 'id',
-    label: t('core:field.created'),
-    width: 100,
-    sorts: true,
-    show: ({ created }) => formatDate(created),
-  },
+  createdColumn({ field: 'id' }),
   {
     field: 'dismissed',
     label: t('web:alerts.dismissed'),

@@ -8,6 +8,7 @@ import { change } from '../../app/calls.js';
 import { api } from '../../app/client.js';
 import { useLanguage } from '../../app/language.js';
 import { Note, Section, Warnings } from '../../components/Section.js';
+import { suggestionOf } from '../variants/decisions.js';
 
 type Request = InputOf<typeof classification.decide>;
 type Verdicts = Request['criteria'];
@@ -134,15 +135,6 @@ export function Criteria({
   const lines: Line[] = acmg?.criteria ?? amp?.criteria ?? [];
   const waiting = lines.filter(({ decided, suggested }) => !decided && counts(wordOf(suggested)));
   const shown = lines.filter((line) => showsAll || line.decided || waiting.includes(line));
-  const summary = acmg
-    ? t('variants:worksheet.acmgSum', {
-        name: t(`mutations:class.${acmg.suggested_class}`),
-        points: acmg.points,
-      })
-    : t('variants:worksheet.ampSum', {
-        tier: t(`mutations:relevance.${amp?.suggested_tier}`),
-        points: amp?.tier_score ?? 0,
-      });
   const accept = () =>
     decideOn(waiting.map(({ code, suggested }) => ({ code, ...verdictOf(wordOf(suggested)) })));
   return (
@@ -162,7 +154,7 @@ export function Criteria({
       }
     >
       <Typography role="status" sx={{ fontStyle: 'italic' }}>
-        {summary}
+        {suggestionOf(worksheet)}
       </Typography>
       <Warnings texts={cautions} />
       <div>

@@ -66,7 +66,7 @@ async function settingsFor(
           type: 'alignment',
           format: 'bam',
           headers,
-          height: people.length > 1 ? 220 : 440,
+          height: people.length > 1 ? 180 : 440,
         },
         url: urlOf(id, 'results/reads.bam/'),
         indexURL: urlOf(id, 'results/reads.bam.bai/'),

@@ -1,5 +1,5 @@
 // What a reviewer does to a variant, from the table or from its own page.
-import { classification } from '../../../core/contract/classification.js';
+import { classification, type Worksheet } from '../../../core/contract/classification.js';
 import type { Sample } from '../../../core/contract/samples.js';
 import { formatAllele } from '../../../core/format/variant-cell.js';
 import { PATHOGEN_CLASSES } from '../../../core/variants/classes.js';
@@ -16,13 +16,8 @@ export const variantName = (row: VariantRow): string =>
 export const toggleInReport = ({ id }: Pick<Sample, 'id'>, row: VariantRow): Promise<void> =>
   change(() => api.variants.decide({ id, variant_id: row.id, in_report: !row.in_report }));
 
-export async function classify(sample: Sample, row: VariantRow): Promise<void> {
-  const variant = { id: sample.id, variant_id: row.id };
-  const [{ classified, acmg, amp }, { categories }] = await Promise.all([
-    api.classification.get(variant),
-    api.projects.get({ id: sample.project_id }),
-  ]);
-  const suggestion = acmg
+export const suggestionOf = ({ acmg, amp }: Pick<Worksheet, 'acmg' | 'amp'>): string =>
+  acmg
     ? t('variants:worksheet.acmgSum', {
         name: t(`mutations:class.${acmg.suggested_class}`),
         points: acmg.points,
@@ -31,10 +26,17 @@ export async function classify(sample: Sample, row: VariantRow): Promise<void> {
         tier: t(`mutations:relevance.${amp?.suggested_tier}`),
         points: amp?.tier_score ?? 0,
       });
+
+export async function classify(sample: Sample, row: VariantRow): Promise<void> {
+  const variant = { id: sample.id, variant_id: row.id };
+  const [{ classified, acmg, amp }, { categories }] = await Promise.all([
+    api.classification.get(variant),
+    api.projects.get({ id: sample.project_id }),
+  ]);
   await openForm({
     ...{
       title: variantName(row),
-      notice: suggestion,
+      notice: suggestionOf({ acmg, amp }),
       schema: classification.classify.input,
       given: variant,
       initial: classified ?? {},

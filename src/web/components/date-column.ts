@@ -1,0 +1,17 @@
+import { formatDate, formatDateTime } from '../../core/format/values.js';
+import { t } from '../app/language.js';
+import type { Column } from './DataTable.js';
+
+/** When a row was made. `field` is what the server sorts by, where that is not `created` itself. */
+export function createdColumn<Row extends { created: string }>({
+  field = 'created',
+  hasTime = false,
+} = {}): Column<Row> {
+  return {
+    field,
+    label: t('core:field.created'),
+    width: hasTime ? 150 : 110,
+    sorts: true,
+    show: ({ created }) => (hasTime ? formatDateTime : formatDate)(created),
+  };
+}
