@@ -66,9 +66,9 @@ describe.runIf(hasBrowser)("the dashboard's forms and actions", () => {
 
   it('sort on the server, keep the chosen columns over a reload, and export them', async () => {
     await go(pageOf('child', 'variants'));
-    await page.getByRole('columnheader', { name: 'Gene', exact: true }).click();
+    await page.locator('[role=columnheader][data-field=gene]').click();
     await page.waitForURL(/ordering=gene/);
-    await page.getByRole('columnheader', { name: 'Gene', exact: true }).click();
+    await page.locator('[role=columnheader][data-field=gene]').click();
     await eventually(async () => (await cells('gene'))[0]).toBe('SYNTH5');
     await ui.press('Columns');
     expect(await accessFaults(page)).toEqual([]);
@@ -133,7 +133,7 @@ describe.runIf(hasBrowser)("the dashboard's forms and actions", () => {
     await ui.press('Edit');
     await ui.submit({ Conclusion: 'A deletion.', 'Gene lists reviewed': 'Synthetic genes' });
     await ui.sees('Synthetic genes (1)');
-    await ui.press('Download 1');
+    await ui.press(`Download ${samples.shallow.id}-1`);
     expect((await ui.downloaded(() => ui.pick('PDF, Russian'))).text).toMatch(/^%PDF/);
   });
 

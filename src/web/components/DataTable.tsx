@@ -28,7 +28,7 @@ export interface Column<Row> {
 
 export interface TableProps<Row extends object> {
   label: string;
-  columns: Column<Row>[];
+  columns: Column<NoInfer<Row>>[];
   query: UseQueryResult<Page<Row>>;
   /** Without it, the query holds every row, and the table pages them itself. */
   list?: ListState;

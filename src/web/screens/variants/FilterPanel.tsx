@@ -83,9 +83,11 @@ export function FilterPanel({ filter, listNames, isSomatic, onApply }: Props): R
       </Paper>
     );
 
-  const change = (changes: Partial<Panel>) => onApply(panelToFilter({ ...panel, ...changes }));
+  // From the address itself: a second change may come before the first has been drawn.
+  const latest = () => readPanel(new URLSearchParams(location.search).get('filter') ?? '') ?? panel;
+  const change = (changes: Partial<Panel>) => onApply(panelToFilter({ ...latest(), ...changes }));
   const setBound = (bound: PanelBound, value: FilterValue | undefined) =>
-    change({ bounds: { ...panel.bounds, [bound]: value } });
+    change({ bounds: { ...latest().bounds, [bound]: value } });
   const number = (bound: PanelBound, isWhole = false) => (
     <NumberField
       label={t(`variants:panel.${bound}`)}
@@ -115,7 +117,7 @@ export function FilterPanel({ filter, listNames, isSomatic, onApply }: Props): R
         value,
         label: formatCell({ [column]: value } as unknown as VariantRow, column, language),
       }))}
-      onChange={(values) => change({ choices: { ...panel.choices, [column]: values as string[] } })}
+      onChange={(values) => change({ choices: { ...latest().choices, [column]: values as string[] } })}
     />
   );
   const criteria = (group: 'criteria' | 'models', all: readonly Criterion[]) => (
