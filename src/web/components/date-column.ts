@@ -3,10 +3,10 @@ import { t } from '../app/language.js';
 import type { Column } from './DataTable.js';
 
 /** When a row was made. `field` is what the server sorts by, where that is not `created` itself. */
-export function createdColumn({
-  field = 'created',
-  hasTime = false,
-} = {}): Omit<Column<never>, 'show' | 'to'> & { show(row: { created: string }): string } {
+export function createdColumn({ field = 'created', hasTime = false } = {}): Omit<
+  Column<never>,
+  'show' | 'to'
+> & { show(row: { created: string }): string } {
   return {
     field,
     label: t('core:field.created'),
