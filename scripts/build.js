@@ -1,6 +1,6 @@
 // Builds everything into dist/. `--no-types` leaves out the SDK's declarations, and `--node` the dashboard too.
 import { execFileSync } from 'node:child_process';
-import { rmSync, writeFileSync } from 'node:fs';
+import { cpSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { buildTypes, ensureDependencies, markBuilt, markUnbuilt, ROOT } from './bootstrap.js';
 
@@ -15,8 +15,11 @@ const ENTRY_POINTS = {
   'ink-table': 'node_modules/ink-table/dist/index.js',
 };
 
+/** Every command or server loads these, and finding their hundreds of small modules takes longer than running them. */
+const INLINED = ['zod', 'kysely'];
+
 /**
- * Packages stay outside the bundle, except ink-table. It is CommonJS and `require`s ink, an ES module with
+ * Other packages stay outside the bundle, except ink-table. It is CommonJS and `require`s ink, an ES module with
  * top-level await, which Node refuses; so it is inlined and its `require`s become imports.
  * @type {import('esbuild').Plugin}
  */
@@ -25,6 +28,7 @@ const packagesPlugin = {
   setup(build) {
     build.onResolve({ filter: /^[^./]/ }, ({ path, kind, namespace }) => {
       if (kind === 'entry-point' || path === 'ink-table' || path === 'object-hash') return undefined;
+      if (INLINED.includes(path)) return undefined;
       if (kind === 'require-call' && namespace === 'file') return { path, namespace: 'required' };
       return { path, external: true };
     });
@@ -50,6 +54,8 @@ async function buildNode() {
     plugins: [packagesPlugin],
     logLevel: 'warning',
   });
+  for (const name of INLINED)
+    cpSync(join(ROOT, 'node_modules', name, 'LICENSE'), join(ROOT, 'dist/licenses', `${name}.txt`));
 }
 
 /** For `varya --help`, which then loads nothing. */

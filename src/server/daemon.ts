@@ -5,6 +5,7 @@ import { toFailure } from '../core/errors.js';
 import type { DaemonReport } from '../core/node/local-server.js';
 import { HomeLockedError } from './home/lock.js';
 import { startServer } from './start.js';
+import { warmUpDuringFirstJob } from './warm-up.js';
 
 function report(message: DaemonReport): Promise<unknown> {
   // The command may be gone already; the callback then gets the error, and nothing is thrown.
@@ -14,6 +15,7 @@ function report(message: DaemonReport): Promise<unknown> {
 const [home = ''] = process.argv.slice(2);
 try {
   const server = await startServer({ home, isOnDemand: true, logFile: join(home, 'server.log') });
+  warmUpDuringFirstJob(server.services);
   await report({ state: 'listening' });
   await Promise.race([server.idle, once(process, 'SIGTERM'), once(process, 'SIGINT')]);
   await server.close();

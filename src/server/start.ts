@@ -18,7 +18,6 @@ import { listen, LOOPBACK } from './http/listen.js';
 import { openSigner } from './http/signed-urls.js';
 import { LocalExecutor } from './jobs/local-executor.js';
 import { JobRunner } from './jobs/runner.js';
-import { SlurmExecutor } from './jobs/slurm/slurm-executor.js';
 import { Mailer } from './mail/mailer.js';
 import type { Services } from './services.js';
 import { requireOwnStorage } from './storage/marker.js';
@@ -80,7 +79,9 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     const variants = new VariantEngine(config);
     undo.push(() => variants.close());
     const executor =
-      config.VARYA_EXECUTOR === 'slurm' ? new SlurmExecutor(config, app.log) : new LocalExecutor(config);
+      config.VARYA_EXECUTOR === 'slurm'
+        ? new (await import('./jobs/slurm/slurm-executor.js')).SlurmExecutor(config, app.log)
+        : new LocalExecutor(config);
     const jobs = new JobRunner(() => services, executor);
     const presence = new Presence(() => services, isOnDemand);
     const mail = new Mailer(config, app.log);

@@ -1,5 +1,4 @@
 import { Readable } from 'node:stream';
-import JSZip from 'jszip';
 import { InputError } from '../../core/errors.js';
 import { MEGABYTE } from './bytes.js';
 
@@ -24,6 +23,7 @@ function hasTooManyEntries(bytes: Buffer): boolean {
 export async function openZip(bytes: Buffer, file: string, limitBytes: number): Promise<Zip> {
   if (hasTooManyEntries(bytes))
     throw new InputError('decoding:tooManyEntries', { file, limit: MAX_ZIP_ENTRIES });
+  const { default: JSZip } = await import('jszip');
   const zip = await JSZip.loadAsync(bytes);
   let unpacked = 0;
   return {

@@ -73,6 +73,10 @@ export class JobRunner {
     return () => void this.listeners.delete(listener);
   }
 
+  get hasWorkers(): boolean {
+    return this.runningJobs().some(({ kind }) => !isServerTask(kind));
+  }
+
   private announce(): void {
     for (const listener of this.listeners) listener();
   }

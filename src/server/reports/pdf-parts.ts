@@ -103,3 +103,8 @@ export function renderDocument(definition: TDocumentDefinitions): Promise<Buffer
     })
     .getBuffer();
 }
+
+/** The first document takes several times as long as the next, so a server with time to spare makes one in advance. */
+export async function loadFonts(): Promise<void> {
+  await renderDocument({ content: [heading('Varya'), table(['Varya'], ['*'], [['Варя, 0.1%']])] });
+}

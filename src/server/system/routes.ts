@@ -9,7 +9,6 @@ import { issueAdminPassword } from '../accounts/first-admin.js';
 import { tariffsBySize } from '../billing/account.js';
 import { fieldError } from '../http/errors.js';
 import type { Handlers } from '../http/handler.js';
-import { checkCors } from '../storage/cors.js';
 import { openApiDocument } from './openapi.js';
 import { requireReady } from './readiness.js';
 import { readSiteSettings, saveSiteSettings } from './site-settings.js';
@@ -23,6 +22,7 @@ export const systemRoutes: Handlers<typeof system> = {
     return { status: 'ready' };
   },
   async checkStorage(context, { origin = context.config.VARYA_PUBLIC_URL ?? context.ownUrl() }) {
+    const { checkCors } = await import('../storage/cors.js');
     const { kind, fault } = await checkCors(context.storage, new URL(origin).origin);
     return { kind, fault: fault && translate(context.language, fault) };
   },

@@ -1,4 +1,5 @@
-import type { DuckDBInstance } from '@duckdb/node-api';
+import { createRequire } from 'node:module';
+import type * as DuckDb from '@duckdb/node-api';
 import type { ColumnType } from '../../core/variants/columns.js';
 
 export const SQL_TYPES: Record<ColumnType, string> = {
@@ -20,12 +21,13 @@ export function readParquet(paths: string[]): string {
 }
 
 /** An in-memory DuckDB that downloads nothing, and spills to `spillFolder` past its memory. */
-export async function openDuckDb(options: {
+export function openDuckDb(options: {
   memoryMb: number;
   spillFolder: string;
   threads: number;
-}): Promise<DuckDBInstance> {
-  const { DuckDBInstance } = await import('@duckdb/node-api');
+}): Promise<DuckDb.DuckDBInstance> {
+  // Importing it takes twice as long, since Node first reads all of its files for their exports.
+  const { DuckDBInstance } = createRequire(import.meta.url)('@duckdb/node-api') as typeof DuckDb;
   return DuckDBInstance.create(':memory:', {
     autoinstall_known_extensions: 'false',
     autoload_known_extensions: 'false',
