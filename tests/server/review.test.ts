@@ -1,5 +1,9 @@
 import { beforeAll, describe, expect, it } from 'vitest';
 import { toText } from '../../src/core/index.js';
+import { requireResult } from '../../src/server/analyses/results.js';
+import { Reach } from '../../src/server/audit/trail.js';
+import { downloadVariants } from '../../src/server/variants/download.js';
+import { Selection } from '../../src/server/variants/selection.js';
 import { CHR1, tabbed } from '../support/annotation.js';
 import {
   clinvarVcf,
@@ -292,6 +296,27 @@ describe('classification', () => {
     });
     expect(await toText(body)).toBe('gene\ttier\nALPHA\t1\nBETA\t2\n');
   });
+});
+
+it('joins a table that is made in parts, also when some are empty', async () => {
+  const context = { ...server.services, caller: { id: user.id, role: 'user' }, reach: new Reach() };
+  const result = await requireResult(context, sample.id);
+  const table = async (format, filter, partRows) =>
+    toText(
+      await downloadVariants(context, result, new Selection(result, { filter }), {
+        format,
+        columns: ['pos'],
+        partRows,
+      }),
+    );
+  for (const [filter, places] of [
+    ['', [5, 12, 20, 22, 27, 35, 45, 20]],
+    ['pos = 20', [20, 20]],
+    ['pos = 1', []],
+  ]) {
+    expect(await table('tsv', filter, 2)).toBe(`${['pos', ...places].join('\n')}\n`);
+    expect(JSON.parse(await table('json', filter, 3))).toEqual(places.map((pos) => ({ pos })));
+  }
 });
 
 it("counts a sample's variants by kind", async () => {
