@@ -80,6 +80,16 @@ function contaminantGenotypes({ frequency }: SiteCounts, meanFrequency: number):
   return [(b * (b + 1)) / 12, (2 * a * b) / 12, (a * (a + 1)) / 12];
 }
 
+/** Sites that show the same are worked out once: at an even depth, thousands share a few hundred counts. */
+function groupAlike(sites: SiteCounts[]): Iterable<{ site: SiteCounts; count: number }> {
+  const groups = new Map<string, { site: SiteCounts; count: number }>();
+  for (const site of sites) {
+    const key = `${site.refReads} ${site.altReads} ${site.frequency}`;
+    groups.set(key, { site, count: (groups.get(key)?.count ?? 0) + 1 });
+  }
+  return groups.values();
+}
+
 /** The log likelihood of each of SHARES. */
 function logLikelihoods(sites: SiteCounts[]): number[] {
   const total = (count: (site: SiteCounts) => number) => sites.reduce((sum, site) => sum + count(site), 0);
@@ -94,7 +104,7 @@ function logLikelihoods(sites: SiteCounts[]): number[] {
   );
 
   const sums = SHARES.map(() => SHARING.map(({ prior }) => Math.log(prior)));
-  for (const site of sites) {
+  for (const { site, count } of groupAlike(sites)) {
     const odd = Math.log(SITE_KINDS.odd) + logBetaSequence(site, 1);
     const genotypes = SHARING.map(({ referenceFrequency }) => contaminantGenotypes(site, referenceFrequency));
     logFractions.forEach((byCopies, step) => {
@@ -106,7 +116,7 @@ function logLikelihoods(sites: SiteCounts[]): number[] {
       );
       genotypes.forEach((chance, sharing) => {
         const odds = SITE_KINDS.homozygous * (chance[0]! * none! + chance[1]! * one! + chance[2]! * two!);
-        sums[step]![sharing]! += notHomozygous + Math.log1p(odds);
+        sums[step]![sharing]! += count * (notHomozygous + Math.log1p(odds));
       });
     });
   }

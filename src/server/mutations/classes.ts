@@ -67,10 +67,18 @@ const IS_ARTIFACT = [
   ),
 ].join(' or ');
 
+const NOTHING_KNOWN = {
+  xMD: 'null::VARCHAR',
+  xMD_relevance: 'null::BIGINT',
+  xMD_conflict: 'null::VARCHAR',
+  technical_artifact: 'false',
+};
+
 export async function classesJoin(db: Database, { sample, analysis }: AnalysedSample): Promise<Join> {
   const records = await projectMutations(db, sample.project_id)
     .select(['cpra', 'pathogen_class', 'clinical_relevance', 'technical_artifact'])
     .execute();
+  if (records.length === 0) return { columns: NOTHING_KNOWN, clause: '' };
   const byKey = new Map<string, typeof records>();
   for (const record of records) byKey.set(record.cpra, [...(byKey.get(record.cpra) ?? []), record]);
   const rows = [...byKey].map(([cpra, all]) => {

@@ -1,7 +1,7 @@
 // A filter has three outcomes. SQL's null is the third, "unknown": it passes through not, and, or as in Kleene's
 // logic, and a row is dropped only when the whole is false.
 import type { GeneRegion } from '../../core/analysis/coverage.js';
-import { isRescue, type Criterion } from '../../core/filter/criteria.js';
+import { FREQUENCY_EXCEPTIONS, isRescue, type Criterion } from '../../core/filter/criteria.js';
 import { meaningOf, type IsInstalled } from '../../core/filter/spell-out.js';
 import { topClauses, type Filter, type FilterValue, type Operator } from '../../core/filter/tree.js';
 import type { Column } from '../../core/variants/columns.js';
@@ -25,6 +25,8 @@ const EXTENTS: Record<GeneRegion, string[]> = {
   mRNA: TRANSCRIBED,
   gene: [...TRANSCRIBED, 'intron'],
 };
+
+export const EXCEPTED_CHANGES = FREQUENCY_EXCEPTIONS.map(([, cdna]) => quoteText(cdna)).join(', ');
 
 /** Text compares without case, and with `_` for a space, as ClinVar writes it. */
 const foldText = (sql: string): string => `replace(lower(${sql}), ' ', '_')`;
@@ -76,6 +78,9 @@ class Compiler {
     const { isInstalled = () => true, without = [] } = this.options;
     if (without.includes(criterion)) return 'false';
     const sql = this.compile(meaningOf(criterion, isInstalled));
+    // Its twenty comparisons are left for the few rows that can pass one.
+    if (criterion === 'frequency_exception')
+      return `coalesce(case when cdna in (${EXCEPTED_CHANGES}) then ${sql} end, false)`;
     return isRescue(criterion) ? `coalesce(${sql}, false)` : sql;
   }
 

@@ -88,6 +88,11 @@ export class VariantEngine {
 
   private async open(): Promise<DuckDBInstance> {
     const { VARYA_QUERY_MEMORY_MB: memoryMb, VARYA_CORES: threads } = this.config;
-    return openDuckDb({ memoryMb, threads, spillFolder: await this.temporaryPath() });
+    const instance = await openDuckDb({ memoryMb, threads, spillFolder: await this.temporaryPath() });
+    const connection = await instance.connect();
+    // A genome's footer takes longer to parse than most queries take to run, and stored files never change.
+    await connection.run('set global parquet_metadata_cache = true');
+    connection.closeSync();
+    return instance;
   }
 }

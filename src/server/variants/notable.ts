@@ -1,10 +1,11 @@
 // Most of a genome's variants are common and touch no exon. A large result has a second, small file without them,
 // which a query reads only when its filter provably drops every one that was set aside.
-import { FREQUENCY_EXCEPTIONS, isRescue } from '../../core/filter/criteria.js';
+import { isRescue } from '../../core/filter/criteria.js';
 import { meaningOf, type IsInstalled } from '../../core/filter/spell-out.js';
 import type { Filter, Leaf } from '../../core/filter/tree.js';
 import { COLUMNS, IMPACTS, type Column } from '../../core/variants/columns.js';
 import { TERM_IMPACTS } from '../../genomics/consequences/terms.js';
+import { EXCEPTED_CHANGES } from './compile-filter.js';
 import { quoteName, quoteText } from './duckdb.js';
 
 export const NOTABLE_FILE = 'variants.notable.parquet';
@@ -21,7 +22,7 @@ export const IS_SET_ASIDE = `coalesce(
   and (gnomad_g_max >= ${COMMON} or contains(not_loaded, 'gnomad_genomes'))
   and ("clinvar_CLNSIG" is null or "clinvar_CLNSIG" in (${HARMLESS.map(quoteText).join(', ')}))
   and ${EMPTY_COLUMNS.map((key) => `${quoteName(key)} is null`).join(' and ')}
-  and (cdna is null or cdna not in (${FREQUENCY_EXCEPTIONS.map(([, cdna]) => quoteText(cdna)).join(', ')})), false)`;
+  and (cdna is null or cdna not in (${EXCEPTED_CHANGES})), false)`;
 
 export interface ResultFacts {
   /** The sources that were not loaded for some of its variants. */

@@ -16,7 +16,8 @@ export const SCHEMA_VERSION = 1;
 const FRAME = { ordinal: 'BIGINT', id: 'VARCHAR', contig: 'VARCHAR', transcripts: 'JSON', evidence: 'JSON' };
 
 const WRITER_MEMORY_MB = 768;
-const FILE_OPTIONS = 'format parquet, compression zstd, row_group_size 61440';
+/** A page of rows unpacks every group that holds one of them, so groups are small. */
+const FILE_OPTIONS = 'format parquet, compression zstd, row_group_size 16384';
 
 export interface ParquetFacts {
   columns: Record<string, ColumnType>;
@@ -55,8 +56,8 @@ export async function writeParquet(
       contig: canonicalContig(call.chrom),
     };
     // Most values of most rows are null, and a key that is left out reads as one.
-    for (const [key, value] of Object.entries({ ...call.extra, ...call }))
-      if (value !== null && key !== 'extra') row[key] = value;
+    for (const values of [call.extra, call] as (Record<string, unknown> | undefined)[])
+      for (const key in values) if (values[key] !== null && key !== 'extra') row[key] = values[key];
     return `${JSON.stringify(row)}\n`;
   };
   async function* lines() {

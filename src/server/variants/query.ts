@@ -78,12 +78,14 @@ export async function queryVariants(
       withTranscripts || leavesOf(selection.filter).some((leaf) => 'within' in leaf),
     );
     const reasons = new Parameters();
-    const rows = await bench.rows<VariantRow>(
-      `select ${selected.join(', ')}, ${keptAs(selection, reasons)} as kept_as
-      from variants order by list_position([${ordinals.join(', ')}], ordinal)`,
+    const found = await bench.rows<VariantRow & { ordinal: number }>(
+      `select ordinal, ${selected.join(', ')}, ${keptAs(selection, reasons)} as kept_as from variants`,
       reasons,
     );
-    return { count, rows };
+    // DuckDB takes longer to plan a sort of a hundred columns than to read the page.
+    const places = new Map(ordinals.map((ordinal, place) => [ordinal, place]));
+    found.sort((a, b) => places.get(a.ordinal)! - places.get(b.ordinal)!);
+    return { count, rows: found.map(({ ordinal: _, ...row }) => row as VariantRow) };
   }, signal);
 }
 

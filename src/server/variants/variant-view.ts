@@ -48,6 +48,7 @@ async function decisionsJoin({ db }: Services, { sample, analysis }: AnalysedSam
     .where('sample_id', '=', sample.id)
     .where('assembly', '=', analysis.assembly)
     .execute();
+  if (decisions.length === 0) return { columns: { in_report: 'false' }, clause: '' };
   return {
     columns: {
       in_report: 'coalesce(decisions.in_report = 1, false)',
