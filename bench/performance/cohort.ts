@@ -3,7 +3,7 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { updateCarrierIndex } from '../../src/server/cohort/index-upkeep.js';
+import { FAN_IN, updateCarrierIndex } from '../../src/server/cohort/index-upkeep.js';
 import { startServer } from '../../src/server/start.js';
 import { quotePath, quoteText } from '../../src/server/variants/duckdb.js';
 import { PARQUET_FILE } from '../../src/server/variants/parquet.js';
@@ -13,36 +13,51 @@ import { copiesOf, inFolder } from './population.js';
 
 const SIZES = [100, 1000] as const;
 
+const withoutId = <Stored extends { id: number }>({ id: _, ...rest }: Stored) => rest;
+
 async function addPeople(home: string, model: number, count: number): Promise<void> {
   const { services, close } = await startServer({ home, logFile: join(home, 'server.log') });
   const { db, storage, variants } = services;
-  const { id: _, ...sample } = await db
-    .selectFrom('samples')
-    .selectAll()
-    .where('id', '=', model)
-    .executeTakeFirstOrThrow();
-  const { id: __, ...run } = await db
-    .selectFrom('annotation_runs')
-    .selectAll()
-    .where('id', '=', sample.annotation_run_id)
-    .executeTakeFirstOrThrow();
+  const sample = withoutId(
+    await db.selectFrom('samples').selectAll().where('id', '=', model).executeTakeFirstOrThrow(),
+  );
+  const run = withoutId(
+    await db
+      .selectFrom('annotation_runs')
+      .selectAll()
+      .where('id', '=', sample.annotation_run_id)
+      .executeTakeFirstOrThrow(),
+  );
+  const analysis = withoutId(
+    await db.selectFrom('analyses').selectAll().where('id', '=', run.analysis_id).executeTakeFirstOrThrow(),
+  );
+  const job = withoutId(
+    await db.selectFrom('jobs').selectAll().where('id', '=', run.job_id).executeTakeFirstOrThrow(),
+  );
+  // Most sites are so rare that a hundredth of them, at a hundred times the frequency, gives as many calls.
   await variants.use((bench) =>
-    bench.run(`create table sites as from ${quotePath(inFolder('sites.parquet'))}`),
+    bench.run(`
+      create table sites as select chrom, pos, ref, alt, concat_ws('-', chrom, pos, ref, alt) as id,
+        if(af < 0.003, pos % 100, -1) as hundredth, if(af < 0.003, af * 100, af) as af
+      from ${quotePath(inFolder('sites.parquet'))} order by hundredth, chrom, pos`),
   );
   for (let person = 1; person <= count; person++) {
     const [uuid, path] = [randomUUID(), await variants.temporaryPath()];
-    // Most sites are so rare that a hundredth of them, at a hundred times the frequency, gives as many calls.
-    const thinned = `select chrom, pos, ref, alt, af from sites where af >= 0.003
-      union all select chrom, pos, ref, alt, af * 100 from sites where af < 0.003 and pos % 100 = ${person % 100}`;
+    const thinned = `from sites where hundredth = -1 union all from sites where hundredth = ${person % 100}`;
     const calls = `
-      select chrom, chrom as contig, pos::BIGINT as pos, ref, alt, null::BIGINT as "end", concat_ws('-', chrom, pos, ref, alt) as id,
+      select chrom, chrom as contig, pos::BIGINT as pos, ref, alt, null::BIGINT as "end", id,
         ['het', 'hom'][copies] as hz
       from (select *, ${copiesOf(person)} as copies from (${thinned})) where copies > 0`;
     await variants.use((bench) => bench.run(`copy (${calls}) to ${quoteText(path)} (format parquet)`));
     await storage.moveIn(`results/${uuid}/${PARQUET_FILE}`, path);
+    const { id: job_id } = await db
+      .insertInto('jobs')
+      .values({ ...job, uuid, idempotency_key: uuid })
+      .returning('id')
+      .executeTakeFirstOrThrow();
     const added = await db
       .insertInto('annotation_runs')
-      .values({ ...run, uuid, storage_prefix: `results/${uuid}` })
+      .values({ ...run, uuid, job_id, storage_prefix: `results/${uuid}` })
       .returning('id')
       .executeTakeFirstOrThrow();
     const name = `person ${person}`;
@@ -51,18 +66,16 @@ async function addPeople(home: string, model: number, count: number): Promise<vo
       .values({ ...sample, name, folded: name, annotation_run_id: added.id })
       .returning('id')
       .executeTakeFirstOrThrow();
-    const { id: ___, ...analysis } = await db
-      .selectFrom('analyses')
-      .selectAll()
-      .where('id', '=', run.analysis_id)
-      .executeTakeFirstOrThrow();
     const own = await db
       .insertInto('analyses')
-      .values({ ...analysis, sample_id: id })
+      .values({ ...analysis, job_id, sample_id: id })
       .returning('id')
       .executeTakeFirstOrThrow();
     await db.updateTable('annotation_runs').set({ analysis_id: own.id }).where('id', '=', added.id).execute();
-    await updateCarrierIndex(services);
+    // It comes to the same segments as after every result, without making the smallest ones first.
+    const results = person + 1;
+    if (results % FAN_IN ** 2 === 0 || (results % FAN_IN === 0 && count - person < count % FAN_IN ** 2))
+      await updateCarrierIndex(services);
   }
   await close();
 }

@@ -1,4 +1,6 @@
 import { randomUUID } from 'node:crypto';
+import { join } from 'node:path';
+import { PACKAGE_ROOT } from '../../src/core/node/package.js';
 import { connectLocal } from '../../src/core/node/local-server.js';
 import { rememberedSha256 } from '../../src/core/node/checksum.js';
 import { readServerRecord } from '../../src/core/node/server-record.js';
@@ -7,6 +9,8 @@ import { waitForTask } from '../../src/core/sdk/polling.js';
 import { addReference } from '../../src/pipeline/references/add.js';
 import { registeredNames } from '../../src/pipeline/references/store.js';
 import { ensurePopulation, inFolder } from './population.js';
+
+export const VARYA = [process.execPath, join(PACKAGE_ROOT, 'bin/varya.js')];
 
 /** The built server, in a process of its own, on a home with the synthetic reference. */
 export interface Laboratory {
@@ -29,6 +33,10 @@ export async function openLaboratory(name: string): Promise<Laboratory> {
         { kind: 'gnomad_exomes', path: inFolder('gnomad.vcf.gz') },
       ],
     });
+  return openHome(home);
+}
+
+export async function openHome(home: string): Promise<Laboratory> {
   const { client, close } = await connectLocal(home, { language: 'en' });
   return { home, client, close, pid: (await readServerRecord(home))?.pid ?? 0 };
 }
@@ -37,7 +45,7 @@ export async function projectNamed({ client: { api } }: Laboratory, name: string
   return ((await api.projects.list({ search: name })).results[0] ?? (await api.projects.create({ name }))).id;
 }
 
-/** Imports a generated VCF, unless the sample already has that result. */
+/** Imports a generated VCF, unless the sample already has a result. */
 export async function importedSample(
   laboratory: Laboratory,
   project_id: number,
@@ -48,9 +56,10 @@ export async function importedSample(
   const path = inFolder(`${file}.vcf.gz`);
   const link = async () =>
     (await client.api.files.link({ path, sha256: await rememberedSha256(path, home) })).id;
-  const { id } =
+  const { id, result } =
     (await client.api.samples.list({ project_id, name })).results[0] ??
     (await client.api.samples.create({ project_id, name, imported: { file_id: await link() } }));
+  if (result) return id;
   const ended = await waitForTask(
     client,
     (await client.api.analyses.start({ id, idempotency_key: randomUUID() })).task,

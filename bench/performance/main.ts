@@ -2,15 +2,28 @@
 import { cpus, totalmem } from 'node:os';
 import { useLocaleFiles } from '../../src/core/node/locale-files.js';
 import { cohort } from './cohort.js';
+import { dashboard } from './dashboard.js';
 import type { Row } from './measure.js';
+import { cpu, deep, panel } from './pipeline.js';
 import { crowd, exome, exporting, genome } from './queries.js';
+import { human, tenfold } from './scaling.js';
+import { terminal } from './terminal.js';
+import { upload } from './upload.js';
 
 const PARTS: Record<string, () => Promise<Row[]>> = {
+  cpu,
+  deep,
+  panel,
   exome,
   genome,
   cohort,
   crowd,
+  upload,
   export: exporting,
+  dashboard,
+  terminal,
+  tenfold,
+  human,
 };
 
 useLocaleFiles();

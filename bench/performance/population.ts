@@ -26,7 +26,10 @@ const sitesOf = (name: string) => `(
   from (select column0, column1, column3, column4 from read_csv(${quotePath(inFolder(`${name}.vcf`))}, delim = '\t',
     skip = ${name === 'clinvar' ? 22 : 25}, header = false, all_varchar = true, quote = '', names = [${[0, 1, 2, 3, 4].map((at) => `'column${at}'`).join()}])))`;
 
-/** As in a real genome, 94% of a person's variants are common and 1.5% are in no database. Coding sites are nearly all rare. */
+/**
+ * As in a real genome, 94% of a person's variants are common and 1.5% are in no database. Coding sites are nearly all
+ * rare, and few of them are indels.
+ */
 const SITES = `
   create table sites as select distinct on (chrom, pos) * from (
     select *, false as is_coding, ${draw('exome')} < 0.029 as in_exome,
@@ -34,7 +37,7 @@ const SITES = `
     from ${sitesOf('genome')}
     union all
     select *, true, true, case when ${draw('kind')} < 0.015 then 0.05 + 0.65 * ${draw('af')} else 10 ** (-2.5 - 3 * ${draw('af')}) end
-    from ${sitesOf('clinvar')}
+    from ${sitesOf('clinvar')} where length(ref) = length(alt) or ${draw('tolerated')} < 0.1
   ) order by chrom, pos, is_coding`;
 
 const CLASS = `case when af > 0.01 then 'Benign' when ${draw('class')} < 0.05 then 'Pathogenic'
@@ -53,7 +56,8 @@ export async function ensurePopulation(): Promise<void> {
   if (existsSync(inFolder('sites.parquet'))) return;
   console.error(`Generating a genome and a population in ${FOLDER}`);
   mkdirSync(FOLDER, { recursive: true });
-  generate(FOLDER);
+  if (!existsSync(inFolder('generated'))) generate(FOLDER);
+  writeFileSync(inFolder('generated'), '');
   const [top = ''] = readFileSync(inFolder('panel.vcf'), 'utf8').split('#CHROM');
   const declared = [
     'AF,Number=A,Type=Float',

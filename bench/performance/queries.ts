@@ -22,7 +22,7 @@ const GENES = Array.from({ length: 100 }, (_, at) => `SYN${1 + at * 197}`);
 const inGenes = (genes: string[]) => `INFO/ANN~"${genes.map((gene) => `|${gene}|`).join('\\|')}"`;
 
 /** Each filter with its twin for bcftools. Both must count the same variants. */
-const FILTERS: [ours: string, theirs: string][] = [
+export const FILTERS: [ours: string, theirs: string][] = [
   ['impact >= MODERATE and gnomad_g_max < 0.01', `${DAMAGING} && ${rare(0.01)}`],
   ['impact >= HIGH', 'INFO/ANN~"|HIGH|"'],
   ['is pathogenic', PATHOGENIC],
@@ -51,7 +51,7 @@ interface Subject {
   vcf: string;
 }
 
-async function withSample<Result>(
+export async function withSample<Result>(
   file: string,
   work: (subject: Subject) => Promise<Result>,
 ): Promise<Result> {

@@ -1,0 +1,67 @@
+// From a key to the frame that shows its effect, in a pseudo-terminal of 120 by 40 that util-linux's `script` makes.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { stripVTControlCharacters } from 'node:util';
+import { VARYA } from './laboratory.js';
+import { duration, median, millisecondsOf, quantile, spread, type Row } from './measure.js';
+import { withSample } from './queries.js';
+
+const PRESSES = 100;
+const BETWEEN_PRESSES_MS = 100;
+const PATIENCE_MS = 60_000;
+
+export function terminal(): Promise<Row[]> {
+  return withSample('exome', async ({ laboratory: { home } }) => {
+    const command = `stty cols 120 rows 40; exec ${VARYA.map((word) => `'${word}'`).join(' ')} tui`;
+    const own = { VARYA_HOME: home, VARYA_CONFIG_DIR: join(home, 'settings'), VARYA_LANG: 'en' };
+    const program = spawn('script', ['--quiet', '--flush', '--command', command, '/dev/null'], {
+      env: { ...process.env, ...own, TERM: 'xterm-256color', CI: 'false' },
+    });
+    let shown = '';
+    program.stdout.setEncoding('utf8').on('data', (text: string) => (shown += text));
+    async function press(keys: string, wanted: RegExp): Promise<void> {
+      shown = '';
+      program.stdin.write(keys);
+      const signal = AbortSignal.timeout(PATIENCE_MS);
+      while (!wanted.test(stripVTControlCharacters(shown)))
+        await once(program.stdout, 'data', { signal }).catch(() => {
+          throw new Error(`The terminal does not show ${wanted}:\n${stripVTControlCharacters(shown)}`);
+        });
+    }
+    async function openRow(name: string, wanted: RegExp): Promise<void> {
+      for (const [keys, shows] of [
+        ['/', /./],
+        [name, new RegExp(name)],
+        ['\r', new RegExp(`› ${name}`)],
+        ['\r', wanted],
+      ] as const) {
+        await sleep(500);
+        await press(keys, shows);
+      }
+    }
+    try {
+      await press('', /Queries/);
+      await openRow('Queries', /exome/);
+      await openRow('exome', / 1\/[\d,]{5}/);
+      const times: number[] = [];
+      for (let row = 2; row < 2 + PRESSES; row++) {
+        await sleep(BETWEEN_PRESSES_MS);
+        times.push(await millisecondsOf(() => press('j', new RegExp(` ${row}/[\\d,]{5}`))));
+      }
+      return [
+        {
+          work: "A key press to a frame, in the terminal UI's table of the exome",
+          ours: `${spread(times)}, p95 ${duration(quantile(times, 0.95))}`,
+          peer: '',
+          target: 'About 50 ms',
+          holds: median(times) <= 50,
+        },
+      ];
+    } finally {
+      program.kill();
+      await once(program, 'exit');
+    }
+  });
+}

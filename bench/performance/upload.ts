@@ -1,0 +1,103 @@
+import { randomBytes, randomUUID } from 'node:crypto';
+import { appendFileSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { execa } from 'execa';
+import { UPLOAD_WORKERS } from '../../src/core/contract/limits.js';
+import type { UploadedPart } from '../../src/core/contract/files.js';
+import { readConfig } from '../../src/server/config.js';
+import { openHome, VARYA, type Laboratory } from './laboratory.js';
+import { inTurn, median, millisecondsOf, spread, usageOf, type Row } from './measure.js';
+import { inFolder } from './population.js';
+
+const FOLDER = inFolder('upload');
+const FILE = join(FOLDER, 'SYNTHETIC_R1.fastq.gz');
+
+/** One gzip member of random reads, over and over. It is stored, not packed: neither side looks past the beginning. */
+function writeReads(bytes: number): number {
+  const bases = () => Buffer.from(randomBytes(150).map((byte) => 'ACGT'.charCodeAt(byte & 3))).toString();
+  const reads = Array.from({ length: 20_000 }, (_, at) => `@r${at}\n${bases()}\n+\n${'I'.repeat(150)}\n`);
+  const member = gzipSync(reads.join(''), { level: 0 });
+  writeFileSync(FILE, '');
+  while (statSync(FILE).size < bytes) appendFileSync(FILE, member);
+  return statSync(FILE).size;
+}
+
+/** Checks that the server has the whole file, and has it forget the file, so that the next upload is not a repeat. */
+async function takeBack({ client: { api } }: Laboratory, size: number): Promise<void> {
+  const [file] = (await api.files.list()).results;
+  if (file?.status !== 'uploaded' || file.client_size !== size) throw new Error('The file did not arrive');
+  await api.files.remove({ id: file.id });
+}
+
+/** curl is given the parts ready cut, and computes no checksum. */
+async function sendWithCurl({ client: { api } }: Laboratory, size: number, parts: string[]): Promise<void> {
+  const started = await api.uploads.start({
+    object_key: 'SYNTHETIC_R1.fastq.gz',
+    size,
+    upload_session: randomUUID(),
+  });
+  const target = { upload_id: started.UploadId, object_key: started.Key };
+  const { urls } = await api.uploads.urls({ ...target, size });
+  const transfers = urls.flatMap((url, at) => ['-T', parts[at]!, '-o', `${parts[at]}.reply`, url]);
+  await execa('curl', [
+    ...[
+      '--silent',
+      '--fail',
+      '--noproxy',
+      '*',
+      '--parallel',
+      '--parallel-immediate',
+      '--parallel-max',
+      `${UPLOAD_WORKERS}`,
+    ],
+    ...['-H', 'expect:', '-H', 'content-type: application/octet-stream', ...transfers],
+  ]);
+  const replies = parts.map((part) => JSON.parse(readFileSync(`${part}.reply`, 'utf8')) as UploadedPart);
+  await api.uploads.complete({ ...target, parts: replies });
+}
+
+export async function upload(): Promise<Row[]> {
+  rmSync(FOLDER, { recursive: true, force: true });
+  mkdirSync(FOLDER, { recursive: true });
+  const laboratory = await openHome(join(FOLDER, 'home'));
+  try {
+    let size = writeReads(2e9);
+    const partBytes = readConfig(laboratory.home).VARYA_PART_BYTES;
+    await execa('split', ['-b', `${partBytes}`, '-d', '-a', '3', FILE, join(FOLDER, 'part')]);
+    const parts = Array.from({ length: Math.ceil(size / partBytes) }, (_, at) =>
+      join(FOLDER, `part${String(at).padStart(3, '0')}`),
+    );
+    // Otherwise the first to send would wait for the disk to take the files that were just made.
+    await execa('sync', ['--file-system', FOLDER]);
+    const megabytes: number[] = [];
+    const ours = async () => {
+      const usage = await usageOf([...VARYA, '--home', laboratory.home, 'upload', FILE]);
+      megabytes.push(usage.megabytes);
+      await takeBack(laboratory, size);
+      return usage.wallMs;
+    };
+    const curl = async () => {
+      const wallMs = await millisecondsOf(() => sendWithCurl(laboratory, size, parts));
+      await takeBack(laboratory, size);
+      return wallMs;
+    };
+    const times = await inTurn({ ours, curl }, 3);
+    const [speed, held] = [median(times.curl) / median(times.ours), Math.max(...megabytes)];
+    size = writeReads(10e9);
+    await ours();
+    const heldForLarge = megabytes.at(-1)!;
+    return [
+      {
+        work: '`varya upload` of 2 GB on loopback',
+        ours: `${spread(times.ours)}: ${speed.toFixed(2)}× its speed; the client holds ${held} MB, and ${heldForLarge} MB for 10 GB`,
+        peer: `curl: ${spread(times.curl)}`,
+        target: '≥ 0.85×; under 200 MB',
+        holds: speed >= 0.85 && Math.max(held, heldForLarge) < 200,
+      },
+    ];
+  } finally {
+    await laboratory.close();
+    rmSync(FOLDER, { recursive: true });
+  }
+}
