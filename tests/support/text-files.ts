@@ -66,20 +66,27 @@ export function zip(entries: Record<string, string | Buffer>): Buffer {
   return Buffer.concat([body, directory, end]);
 }
 
-/** The smallest XLSX workbook with these rows. */
-export function workbook(rows: (string | number)[][]): Buffer {
-  const cell = (value: string | number, at: string) =>
-    typeof value === 'number'
-      ? `<c r="${at}"><v>${value}</v></c>`
-      : `<c r="${at}" t="inlineStr"><is><t>${value}</t></is></c>`;
-  const data = rows.map(
-    (row, line) =>
-      `<row r="${line + 1}">${row.map((value, at) => cell(value, 'ABCDEFGHIJKL'[at] + (line + 1))).join('')}</row>`,
-  );
+/** The smallest XLSX workbook with this XML as its sheet's data, and any further parts under `xl/`. */
+export function workbookOf(data: string | Buffer, parts: Record<string, string | Buffer> = {}): Buffer {
   const relations = 'http://schemas.openxmlformats.org/officeDocument/2006/relationships';
   return zip({
     'xl/workbook.xml': `<workbook xmlns:r="${relations}"><sheets><sheet name="A" sheetId="1" r:id="rId1"/></sheets></workbook>`,
     'xl/_rels/workbook.xml.rels': `<Relationships><Relationship Id="rId1" Type="${relations}/worksheet" Target="worksheets/sheet1.xml"/></Relationships>`,
-    'xl/worksheets/sheet1.xml': `<worksheet><sheetData>${data.join('')}</sheetData></worksheet>`,
+    'xl/worksheets/sheet1.xml': Buffer.concat(
+      ['<worksheet><sheetData>', data, '</sheetData></worksheet>'].map((piece) => Buffer.from(piece)),
+    ),
+    ...Object.fromEntries(Object.entries(parts).map(([name, content]) => [`xl/${name}`, content])),
   });
+}
+
+export function workbook(rows: (string | number)[][]): Buffer {
+  const cell = (value: string | number, at: string) =>
+    typeof value === 'number'
+      ? `<c r="${at}"><v>${value}</v></c>`
+      : `<c r="${at}" t="inlineStr"><is><t>${value.replaceAll('&', '&amp;').replaceAll('<', '&lt;')}</t></is></c>`;
+  const data = rows.map(
+    (row, line) =>
+      `<row r="${line + 1}">${row.map((value, at) => cell(value, 'ABCDEFGHIJKL'[at] + (line + 1))).join('')}</row>`,
+  );
+  return workbookOf(data.join(''));
 }

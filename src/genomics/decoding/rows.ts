@@ -6,8 +6,10 @@ import { RowList, tidyCells, type Row, type TableLimits } from './row-list.js';
 export type { Row } from './row-list.js';
 
 export interface RowOptions extends Partial<TableLimits> {
-  /** How well a row looks as the format's rows do. The separator under which the rows fit best is the file's. */
-  fits?: (cells: string[], separator: string) => boolean | number;
+  /** Whether a row looks as the format's rows do. The separator under which most rows fit is the file's. */
+  fits?: (cells: string[], separator: string) => boolean;
+  /** In place of `fits`, for a table of free text: how many fields a row names as its header. */
+  fieldsNamed?: (cells: string[]) => number;
 }
 
 export const MAX_TABLE_BYTES = 64 * MEGABYTE;
@@ -53,7 +55,16 @@ export const isComment = (cell = ''): boolean =>
 
 export const isTotal = (cell = ''): boolean => /^(total|итого|всего):?$/i.test(cell);
 
-function chooseSeparator(lines: string[], fits: NonNullable<RowOptions['fits']>): string {
+/** Headings, titles and cells all hold spaces, so spaces part a header only where nothing else does. */
+function headerScore(line: string, separator: string, count: number): number {
+  if (separator === ' ') return /[\t;,|]/.test(line) ? 0 : Math.min(count, 1.5);
+  return count;
+}
+
+function chooseSeparator(
+  lines: string[],
+  { fits = (cells) => cells.length > 1, fieldsNamed }: RowOptions,
+): string {
   const filled = lines.filter((line) => /[^\s;,|]/.test(line));
   // From all over the file, since a long preamble says nothing about the rows.
   const step = Math.ceil(filled.length / SAMPLED_LINES);
@@ -61,9 +72,12 @@ function chooseSeparator(lines: string[], fits: NonNullable<RowOptions['fits']>)
     .filter((_, index) => index < SAMPLED_LINES || index % step === 0)
     .map((line) => line.slice(0, SAMPLED_CHARACTERS))
     .map((line) => line.replace(/"([^"]*)"/g, (_, quoted: string) => quoted.replace(/[\s;,|]/g, '')));
-  const scores = SEPARATORS.map((separator) =>
-    sample.reduce((sum, line) => sum + Number(fits(tidyCells(splitCells(line, separator)), separator)), 0),
-  );
+  const scores = SEPARATORS.map((separator) => {
+    const cellsOf = (line: string) => tidyCells(splitCells(line, separator));
+    return fieldsNamed
+      ? Math.max(0, ...sample.map((line) => headerScore(line, separator, fieldsNamed(cellsOf(line)))))
+      : sample.filter((line) => fits(cellsOf(line), separator)).length;
+  });
   return SEPARATORS[scores.indexOf(Math.max(...scores))] ?? '\t';
 }
 
@@ -106,7 +120,7 @@ async function addQuotedRows(lines: string[], separator: string, file: string, r
 async function addTextRows(
   bytes: AsyncIterable<Buffer>,
   file: string,
-  fits: RowOptions['fits'] = (cells) => cells.length > 1,
+  options: RowOptions,
   rows: RowList,
 ): Promise<void> {
   const lines: string[] = [];
@@ -117,7 +131,7 @@ async function addTextRows(
   }
   const hint = SEPARATOR_HINT.exec(lines[0] ?? '')?.[1];
   if (hint) lines[0] = '';
-  const separator = hint ?? chooseSeparator(lines, fits);
+  const separator = hint ?? chooseSeparator(lines, options);
   const opensQuote = (line: string) =>
     line.includes('"') && splitCells(line, separator).some((cell) => cell.trimStart().startsWith('"'));
   if (lines.some(opensQuote)) return addQuotedRows(lines, separator, file, rows);
@@ -137,7 +151,7 @@ async function rowsOfBytes(
   if (isOldExcel(head)) throw new InputError('decoding:oldExcel', { file });
   const rows = new RowList(file, options.maxRows ?? MAX_TABLE_ROWS);
   if (isZip(head)) await (await import('./workbook.js')).readWorkbook(chunks, file, rows);
-  else await addTextRows(chunks, file, options.fits, rows);
+  else await addTextRows(chunks, file, options, rows);
   return rows.all;
 }
 

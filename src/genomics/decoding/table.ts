@@ -44,8 +44,7 @@ export async function readTable<Field extends string>(
   source: FileSource,
   options: TableOptions<Field>,
 ): Promise<Table<Field>> {
-  // Squared, so that one true header outweighs the titles that share a word with it.
-  const all = await readRows(source, { ...options, fits: (cells) => fieldsNamed(cells, options) ** 2 });
+  const all = await readRows(source, { ...options, fieldsNamed: (cells) => fieldsNamed(cells, options) });
   return tableOf(all, source.name, options);
 }
 

@@ -59,6 +59,8 @@ function headerLayout(cells: string[]): Layout | undefined {
   return { ...(isInBedOrder ? BED_LAYOUT : {}), chrom, start, end, ...others };
 }
 
+export const namesRegions = (headings: string[]): boolean => headerLayout(headings) !== undefined;
+
 /** A title is skipped; a first region with a slip of the pen must not pass for one. */
 function resemblesRegion(cells: string[], layout: Layout): boolean {
   const isChromosome = /^(chr(\d+|[XYM]|MT)\b|(\d+|[XY]|MT)$)/i.test(cells[layout.chrom] ?? '');

@@ -21,7 +21,7 @@ const NAMES: Record<PathogenClass, RegExp> = {
 export function readPathogenClass(text: string): PathogenClass | undefined {
   // A question mark is a doubt, which folding would lose.
   if (text.includes('?')) return undefined;
-  const folded = foldHeading(text).replace(/variant|вариант/, '');
+  const folded = foldHeading(text.replace(/^(\d)[.,]0+$/, '$1')).replace(/variant|вариант/, '');
   const [, number, words = ''] = /^(?:(?:class|класс)?([1-5])(?:класс)?)?(.*)$/.exec(folded) ?? [];
   const numbered = number ? PATHOGEN_CLASSES[Number(number)] : undefined;
   if (!words) return numbered;
@@ -33,7 +33,7 @@ export function readPathogenClass(text: string): PathogenClass | undefined {
 export function readRelevance(text: string): number | undefined {
   const [, given] =
     /^(?:tier|class|класс|уровень)?[\s_]*(IV|I{1,3}|[1-4])[\s-]?[A-D]?(?:[\s_]+[-—][\s_]+\p{L}{4}.*)?$/iu.exec(
-      text,
+      text.replace(/^(\d)[.,]0+$/, '$1'),
     ) ?? [];
   if (!given) return undefined;
   return Number(given) || RELEVANCE_NUMERALS.findIndex((numeral) => numeral === given.toUpperCase()) + 1;

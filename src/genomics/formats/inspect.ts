@@ -8,12 +8,12 @@ import { readBytes, type FileSource } from '../decoding/bytes.js';
 import { firstLines } from '../decoding/rows.js';
 import { parseQuery } from '../hgvs/parse.js';
 import { countBases } from '../intervals.js';
-import { readBed } from './bed.js';
+import { namesRegions, readBed } from './bed.js';
 import type { Build } from './build.js';
 import { surveyFastq } from './fastq/survey.js';
 import { readMutationTable } from './mutation-table.js';
 import { readGeneList } from './gene-list.js';
-import { readPed } from './ped.js';
+import { namesParents, readPed } from './ped.js';
 import { tryReadSampleSheet } from './sample-sheet.js';
 import { readSampleTable } from './sample-table.js';
 import { isVcfSign } from './vcf/columns.js';
@@ -76,7 +76,8 @@ async function inspectVcf(source: FileSource): Promise<Inspection> {
 
 /** Undefined for a table that says nothing of patients: many kinds of table have a column of names. */
 async function inspectSamples(source: FileSource): Promise<Inspection | undefined> {
-  const { rows } = await readSampleTable(source).catch(() => ({ rows: [] }));
+  const { rows, ignored } = await readSampleTable(source).catch(() => ({ rows: [], ignored: [] }));
+  if (namesParents(ignored) || namesRegions(ignored)) return undefined;
   if (!rows.some(({ values }) => Object.keys(values).length > 0)) return undefined;
   return { kind: 'samples', rows: rows.length, warnings: rows.flatMap(({ problems }) => problems) };
 }
@@ -148,14 +149,12 @@ export async function inspectFile(source: FileSource): Promise<Inspection> {
   const kind =
     KINDS.find(({ hasContent }) => hasContent(lines)) ?? KINDS.find(({ hasName }) => hasName(source.name));
   if (kind) return kind.inspect(source);
-  const table = (await inspectSheet(source)) ?? (await inspectMutations(source));
+  const table =
+    (await inspectSheet(source)) ?? (await inspectMutations(source)) ?? (await inspectSamples(source));
   if (table) return table;
   // Regions come in tables of any name, and only reading one tells.
   return inspectBed(source).catch(async (cause: unknown) => {
-    const other =
-      (await inspectPed(source).catch(() => undefined)) ??
-      (await inspectSamples(source)) ??
-      (await inspectGenes(source));
+    const other = (await inspectPed(source).catch(() => undefined)) ?? (await inspectGenes(source));
     if (other) return other;
     const isOtherKind =
       cause instanceof InputError && /^(bed:(empty|badRow)|decoding:notText)$/.test(cause.key);

@@ -199,7 +199,7 @@ async function readCells(source: FileSource): Promise<Table<Field>> {
   const namings = NAMINGS.map((required) => ({ headings: HEADINGS, required }));
   const all = await readRows(source, {
     maxRows: LIMITS.importRows,
-    fits: (cells) => Math.max(...namings.map((naming) => fieldsNamed(cells, naming))) ** 2,
+    fieldsNamed: (cells) => Math.max(...namings.map((naming) => fieldsNamed(cells, naming))),
   });
   // The fullest header first, so that a title such as `Mutation` is not taken for one.
   const best = (naming: (typeof namings)[number]) =>

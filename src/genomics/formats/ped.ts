@@ -51,10 +51,12 @@ function decode<Value>(text: string, codes: [RegExp, Value][]): Value | null | u
   return NOTHING.test(text) || code === '0' ? null : codes.find(([pattern]) => pattern.test(code))?.[1];
 }
 
-function isHeader(cells: string[]): boolean {
-  const places = matchHeadings(cells, HEADINGS);
-  return 'name' in places && 'father' in places && 'mother' in places;
+export function namesParents(headings: string[]): boolean {
+  const places = matchHeadings(headings, HEADINGS);
+  return 'father' in places && 'mother' in places;
 }
+
+const isHeader = (cells: string[]) => namesParents(cells) && 'name' in matchHeadings(cells, HEADINGS);
 
 const isPedRow = (cells: string[]) => cells.length >= 5 && decode(cells[4]!, SEXES) !== undefined;
 

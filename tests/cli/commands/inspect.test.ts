@@ -31,19 +31,20 @@ describe('varya inspect', () => {
     expect((await inspect(files[3])).exitCode).toBe(2);
   });
 
-  it.runIf(hasSharedData).each(['bed', 'vcf'])(
-    'agrees with the expected figures of the real %s files',
-    async (kind) => {
-      const [header, ...rows] = readFileSync(sharedData(kind, 'expected.tsv'), 'utf8')
-        .split('\n')
-        .filter(Boolean)
-        .map((line) => line.split('\t'));
-      const { stdout } = await inspect(...rows.map(([file]) => sharedData(kind, file)), '--json');
-      const found = JSON.parse(stdout).map((entry) => [
-        entry.kind,
-        ...header.slice(1).map((key) => String(entry[key] ?? '')),
-      ]);
-      expect(found).toEqual(rows.map((row) => [kind, ...row.slice(1)]));
-    },
-  );
+  it.runIf(hasSharedData).each([
+    ['bed', 'bed'],
+    ['vcf', 'vcf'],
+    ['samplesheets', 'samplesheet'],
+  ])('agrees with the expected figures of the real %s files', async (folder, kind) => {
+    const [header, ...rows] = readFileSync(sharedData(folder, 'expected.tsv'), 'utf8')
+      .split('\n')
+      .filter(Boolean)
+      .map((line) => line.split('\t'));
+    const { stdout } = await inspect(...rows.map(([file]) => sharedData(folder, file)), '--json');
+    const found = JSON.parse(stdout).map((entry) => [
+      entry.kind,
+      ...header.slice(1).map((key) => String(entry[key] ?? '')),
+    ]);
+    expect(found).toEqual(rows.map((row) => [kind, ...row.slice(1)]));
+  });
 });

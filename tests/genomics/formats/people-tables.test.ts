@@ -151,3 +151,19 @@ it('a mutation table gives the same variants and classes however it is saved', a
     RUNS,
   );
 });
+
+it.each(['\t', ', '])(
+  'a mutation table parted by %j is not split at the spaces of its texts',
+  async (separator) => {
+    const rows = [
+      'variant|artifact ab|class|conclusion',
+      ...Array(9).fill('rs1|<0.2|5.0|Патогенный вариант'),
+    ];
+    const table = await readMutationTable(source(rows.join('\n').replaceAll('|', separator)));
+    expect(table.rows[0]).toMatchObject({
+      name: 'rs1',
+      values: { pathogen_class: 'CLASS5_PATHOGENIC', germ_conclusion: 'Патогенный вариант' },
+      problems: [],
+    });
+  },
+);
