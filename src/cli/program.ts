@@ -1,6 +1,6 @@
 import { Command, CommanderError, Option } from 'commander';
 import { toFailure } from '../core/errors.js';
-import { plainText } from '../core/format/plain-text.js';
+import { escapeControls, plainText } from '../core/format/plain-text.js';
 import { LANGUAGES, translate, translator, type Translate } from '../core/i18n/translate.js';
 import { resolveHome } from '../core/node/folders.js';
 import { VERSION } from '../core/node/package.js';
@@ -107,7 +107,7 @@ export async function runProgram(args: string[]): Promise<number> {
     get home() {
       return resolveHome(this.options.home);
     },
-    print: (line) => void process.stdout.write(`${line}\n`),
+    print: (line) => void process.stdout.write(`${escapeControls(line)}\n`),
     say: (line) => void process.stderr.write(`${line.split('\n').map(plainText).join('\n')}\n`),
     setExitCode: (code) => void (exitCode = code),
   };

@@ -3,7 +3,7 @@ import stringWidth from 'string-width';
 import type { Page } from '../../core/contract/common.js';
 import { LIMITS } from '../../core/contract/limits.js';
 import { InputError } from '../../core/errors.js';
-import { plainText } from '../../core/format/plain-text.js';
+import { escapeControls, plainText } from '../../core/format/plain-text.js';
 import { EMPTY_VALUE } from '../../core/format/values.js';
 import { allPages } from '../../core/sdk/lookups.js';
 import type { Context } from '../context.js';
@@ -118,7 +118,7 @@ export async function printPages<Row>(
     const shown = (columns ??= chosenColumns(context, usual, results[0]));
     const lines = results.map((row) =>
       json
-        ? `${printed++ > 0 ? ',' : ''}\n${JSON.stringify(asJson(context, row, shown))}`
+        ? `${printed++ > 0 ? ',' : ''}\n${escapeControls(JSON.stringify(asJson(context, row, shown)))}`
         : `${tsvLine(shown, row)}\n`,
     );
     await writeOut(context, (page > 1 ? '' : json ? '[' : `${tsvHeader(shown)}\n`) + lines.join(''));

@@ -1,4 +1,5 @@
 import type { FastifyReply } from 'fastify';
+import { safeFileName } from '../../core/format/file-name.js';
 import { HttpError } from './errors.js';
 import type { FileReply } from './handler.js';
 
@@ -29,7 +30,7 @@ export async function sendFile(reply: FastifyReply, file: FileReply): Promise<Fa
   const range = size === undefined ? undefined : requestedRange(reply.request.headers.range, size);
   const stream = await file.open(range);
   reply.type(file.type);
-  if (file.name) reply.header('content-disposition', disposition(file.name));
+  if (file.name) reply.header('content-disposition', disposition(safeFileName(file.name)));
   if (size !== undefined) {
     reply
       .header('accept-ranges', 'bytes')

@@ -33,6 +33,14 @@ const RULED: CustomTableLayout = {
   paddingBottom: () => 3,
 };
 
+/** pdfmake measures the rest of a word anew for each line that it fills, which for 20,000 letters takes minutes. */
+export function withBreakableWords<Texts>(texts: Texts): Texts {
+  const breakable = (word: string) => word.replace(/.{20}(?=.)/gsu, '$&\u200B');
+  return JSON.parse(JSON.stringify(texts), (_, value: unknown) =>
+    typeof value === 'string' ? value.replace(/[^ \n]{101,}/gu, breakable) : value,
+  ) as Texts;
+}
+
 export function heading(text: string): Content {
   return { text, fontSize: 11.5, bold: true, color: COLOURS.accent, margin: [0, 14, 0, 5], headlineLevel: 1 };
 }

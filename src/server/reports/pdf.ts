@@ -6,7 +6,17 @@ import { fromJson } from '../database/values.js';
 import type { ReportContent } from './content.js';
 import { MAX_GENES_NAMED, type DraftLists } from './draft-lists.js';
 import { LIST_FIELDS, type ReportText, type RowOf } from './fields.js';
-import { banner, COLOURS, facts, heading, note, paragraph, renderDocument, table } from './pdf-parts.js';
+import {
+  banner,
+  COLOURS,
+  facts,
+  heading,
+  note,
+  paragraph,
+  renderDocument,
+  table,
+  withBreakableWords,
+} from './pdf-parts.js';
 import { wordCall } from './word-findings.js';
 import { wordReport } from './wording.js';
 
@@ -142,7 +152,7 @@ function variantsForReview(page: Page): Content[] {
     heading(t('report:candidates.heading')),
     note(t('report:candidates.rule', { all: formatNumber(report.measured.run.variants_count, language) })),
     ...lacking.map((source) => paragraph(t(`report:candidates.without.${source}`), COLOURS.alert)),
-    rows.length > 0 ? variantTable(page, worded, 'clinvar') : [],
+    rows.length > 0 ? variantTable(page, withBreakableWords(worded), 'clinvar') : [],
     count === 0 && lacking.length < 2 ? paragraph(t('report:candidates.none')) : [],
     count > rows.length
       ? paragraph(
@@ -209,7 +219,7 @@ export function renderPdf(
   lists: DraftLists | null,
 ): Promise<Buffer> {
   const t = translator(language);
-  const text = wordReport(report, language);
+  const text = withBreakableWords(wordReport(report, language));
   const number = [
     t('report:numbered', { number: text.number }),
     ...(report.signing ? [] : [t('report:draft')]),

@@ -20,7 +20,7 @@ const copyOptions = (format: TableFormat, isFirst: boolean) =>
 function tsvCell(key: string, { type }: Column): string {
   const name = quoteName(key);
   if (type !== 'text' && type !== 'terms') return name;
-  return `regexp_replace(regexp_replace(${name}, '[[:cntrl:]]', ' ', 'g'), '^([-=+@"].)', '''\\1') as ${name}`;
+  return `regexp_replace(regexp_replace(${name}, '\\p{Cc}', ' ', 'g'), '^([-=+@"].)', '''\\1') as ${name}`;
 }
 
 async function* joined(files: FileHandle[]): AsyncIterable<Buffer> {
