@@ -39,6 +39,7 @@ const settingsSchema = z.object({
   VARYA_TLS_CERT: absolutePath.optional(),
   VARYA_TLS_KEY: absolutePath.optional(),
   VARYA_TRUSTED_PROXIES: list(',').pipe(z.array(z.union([z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6()]))),
+  VARYA_REQUESTS_PER_MINUTE: count.default(6000),
   VARYA_LOG_LEVEL: z.enum(['error', 'warn', 'info']).default('warn'),
   VARYA_METRICS_PORT: count.max(65_535).optional(),
   VARYA_METRICS_HOST: address.default('127.0.0.1'),
@@ -64,6 +65,7 @@ const settingsSchema = z.object({
 
   VARYA_ALLOWED_FOLDERS: list(':'),
   VARYA_ALLOWED_HOSTS: list(','),
+  VARYA_SECRET_KEY: z.string().min(32).optional(),
   VARYA_YANDEX_API_URL: z.url().default('https://cloud-api.yandex.net/v1/disk/public/resources'),
 
   VARYA_EXECUTOR: z.enum(['local', 'slurm']).default('local'),
@@ -134,5 +136,10 @@ export function readConfig(home: string, env: Environment = process.env): Config
 
 export function externalPolicy(config: Config): ExternalPolicy {
   const hosts = config.VARYA_ALLOWED_HOSTS.map((host) => host.toLowerCase());
-  return { folders: config.VARYA_ALLOWED_FOLDERS, hosts, yandexApiUrl: config.VARYA_YANDEX_API_URL };
+  const {
+    VARYA_ALLOWED_FOLDERS: folders,
+    VARYA_YANDEX_API_URL: yandexApiUrl,
+    VARYA_SECRET_KEY: secretKey,
+  } = config;
+  return { folders, hosts, yandexApiUrl, secretKey };
 }

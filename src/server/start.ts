@@ -1,4 +1,4 @@
-import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
+import { rename, rm, writeFile } from 'node:fs/promises';
 import { translate } from '../core/i18n/translate.js';
 import { useLocaleFiles } from '../core/node/locale-files.js';
 import { serverRecordPath, type ServerRecord } from '../core/node/server-record.js';
@@ -9,6 +9,7 @@ import { readConfig, type Environment } from './config.js';
 import { openDatabase } from './database/open.js';
 import { lockHome } from './home/lock.js';
 import { Presence } from './home/presence.js';
+import { makePrivateHome } from './home/privacy.js';
 import { configurationWarnings } from './home/warnings.js';
 import { startHousekeeping } from './housekeeping.js';
 import { addApi, createApp } from './http/app.js';
@@ -22,6 +23,7 @@ import { Mailer } from './mail/mailer.js';
 import type { Services } from './services.js';
 import { requireOwnStorage } from './storage/marker.js';
 import { openConfiguredStorage } from './storage/open.js';
+import { homeSecretKey } from './storages/sealed-secret.js';
 import { VariantEngine } from './variants/engine.js';
 
 export interface ServerOptions {
@@ -58,7 +60,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   // A server that a command has started for itself is nobody else's to reach.
   if (isOnDemand)
     Object.assign(config, { VARYA_HOST: LOOPBACK, VARYA_TLS_CERT: undefined, VARYA_METRICS_PORT: undefined });
-  await mkdir(home, { recursive: true, mode: 0o700 });
+  await makePrivateHome(home);
 
   // Undone in reverse, on a failed start as on a stop.
   const undo: (() => unknown)[] = [lockHome(home)];
@@ -66,6 +68,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     for (const step of undo.splice(0).reverse()) await step();
   };
   try {
+    config.VARYA_SECRET_KEY ??= await homeSecretKey(home);
     const app = createApp(config, options.logFile);
     for (const warning of await configurationWarnings(config)) app.log.warn({}, translate('en', warning));
     const db = await openDatabase(config);

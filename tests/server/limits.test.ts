@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { request } from 'node:http';
 import { beforeAll, describe, expect, it } from 'vitest';
+import { systemClock } from '../../src/core/sdk/clock.js';
 import { scratchFile } from '../support/files.js';
 import { attach, registerDemo, testServer } from '../support/server.js';
 
@@ -97,5 +98,47 @@ describe('free space', () => {
     await expect(api.uploads.start({ object_key: 'a_R1.fq.gz', size: 1 })).rejects.toThrow(
       'too little free space',
     );
+  });
+});
+
+describe('the rate of requests', () => {
+  it("is limited for each user and each stranger's address, for a minute", async () => {
+    let nowMs = Date.now();
+    const clock = { ...systemClock, now: () => nowMs };
+    const { url, user, owner } = await testServer({ env: { VARYA_REQUESTS_PER_MINUTE: '2' }, clock });
+    const [wild, other] = [await user(), await user()];
+    const thrice = async (token, path = 'users/me/') => {
+      const ask = async () =>
+        (await fetch(`${url}/api/${path}`, { headers: { authorization: `Bearer ${token}` } })).status;
+      return [await ask(), await ask(), await ask()];
+    };
+    expect(await thrice(wild.token)).toEqual([200, 200, 429]);
+    expect(await thrice('a-guess')).toEqual([401, 401, 429]);
+    expect(await thrice(other.token)).toEqual([200, 200, 429]);
+    expect(await thrice(owner.token)).toEqual([200, 200, 200]);
+    expect(await thrice('', 'health/')).toEqual([200, 200, 200]);
+    nowMs += 60_000;
+    expect(await thrice(wild.token)).toEqual([200, 200, 429]);
+  });
+});
+
+describe('a request past a limit', () => {
+  it.each([
+    ['a deep filter', `${'('.repeat(33)}pos = 1${')'.repeat(33)}`, '32'],
+    ['a filter of many clauses', Array(501).fill('pos = 1').join(' or '), '500'],
+    ['a long filter', 'x'.repeat(100_001), /100.?000/],
+  ])('is refused with the limit: %s', async (_, filter, limit) => {
+    await expect(server.owner.api.presets.create({ name: 'P', type_vc: 'germ', filter })).rejects.toThrow(
+      limit,
+    );
+  });
+
+  it('is refused for its page size, or for the length of its address', async () => {
+    await expect(server.owner.api.projects.list({ page_size: 1001 })).rejects.toThrow(/1.?000/);
+    const status = await fetch(`${server.url}/api/health/?${'x'.repeat(513 * 1024)}`).then(
+      (reply) => reply.status,
+      (error) => error.cause.code,
+    );
+    expect([431, 'EPIPE', 'ECONNRESET']).toContain(status);
   });
 });

@@ -4,6 +4,7 @@ import type { audit, AuditEvent } from '../../core/contract/audit.js';
 import { VERSION } from '../../core/node/package.js';
 import { RESULT_FILES } from '../../pipeline/job.js';
 import { loadResults, readResultJson } from '../analyses/results.js';
+import type { Database } from '../database/open.js';
 import { contains, fetchPage, only, within } from '../database/paging.js';
 import { fromJson } from '../database/values.js';
 import type { Context, Handlers } from '../http/handler.js';
@@ -14,7 +15,19 @@ import { sampleViews } from '../samples/views.js';
 import { now } from '../services.js';
 import type { AuditTables } from './tables.js';
 
-function eventView(row: Selectable<AuditTables['audit_events']>): AuditEvent {
+type EventRow = Selectable<AuditTables['audit_events']> & {
+  input: AuditTables['audit_inputs']['input'] | null;
+};
+
+const selectEvents = (db: Database) =>
+  db
+    .selectFrom('audit_events')
+    .selectAll()
+    .select((eb) =>
+      eb.selectFrom('audit_inputs').select('input').whereRef('event_id', '=', 'audit_events.id').as('input'),
+    );
+
+function eventView(row: EventRow): AuditEvent {
   const { id, created, action, operation, project_id, sample_id } = row;
   const person = (personId: number | null, email: string | null) =>
     personId === null ? null : { id: personId, email: email ?? '' };
@@ -23,7 +36,7 @@ function eventView(row: Selectable<AuditTables['audit_events']>): AuditEvent {
     user: person(row.user_id, row.user_email),
     acting_user: person(row.acting_user_id, row.acting_user_email),
     is_local: row.is_local === 1,
-    details: fromJson(row.details),
+    details: { ...fromJson(row.details), ...(row.input && fromJson(row.input)) },
   };
 }
 
@@ -66,12 +79,7 @@ async function caseFile(context: Context, sample: SampleRow): Promise<object> {
     .where('sample_id', '=', sample.id)
     .orderBy('updated')
     .execute();
-  const events = await db
-    .selectFrom('audit_events')
-    .selectAll()
-    .where('sample_id', '=', sample.id)
-    .orderBy('id')
-    .execute();
+  const events = await selectEvents(db).where('sample_id', '=', sample.id).orderBy('id').execute();
   return {
     varya: VERSION,
     exported: now(context),
@@ -87,10 +95,7 @@ async function caseFile(context: Context, sample: SampleRow): Promise<object> {
 export const auditRoutes: Handlers<typeof audit> = {
   async list(context, input) {
     const { user_id, project_id, sample_id, action, search } = input;
-    let query = context.db
-      .selectFrom('audit_events')
-      .selectAll()
-      .where(within('created', input, context));
+    let query = selectEvents(context.db).where(within('created', input, context));
     if (user_id) query = query.where((eb) => eb.or({ user_id, acting_user_id: user_id }));
     if (project_id) query = query.where('project_id', '=', project_id);
     if (sample_id) query = query.where('sample_id', '=', sample_id);

@@ -1,6 +1,7 @@
 // The trail is written for every endpoint from the contract, so a new one is audited without asking for it.
 import type { AuditAction } from '../../core/contract/audit.js';
 import type { Endpoint } from '../../core/contract/endpoint.js';
+import type { Database } from '../database/open.js';
 import { toBit, toJson } from '../database/values.js';
 import type { Context } from '../http/handler.js';
 import { now, type Services } from '../services.js';
@@ -8,6 +9,7 @@ import { now, type Services } from '../services.js';
 /** A table that polls, or a genome browser that reads ranges, opens the same thing many times a minute. */
 const SAME_VISIT_MS = 10 * 60_000;
 const SECRET = /password|token|secret|_key$/i;
+const NAMES_ROWS = /^(\w+_)?ids?$|^page(_size)?$/;
 const MAX_TEXT_LENGTH = 500;
 const MAX_LIST_LENGTH = 20;
 const ROWS_PER_INSERT = 500;
@@ -57,6 +59,10 @@ export async function recordEvent(services: Pick<Services, 'db' | 'clock'>, even
     .where('id', 'in', [userId ?? 0, actingUserId ?? 0])
     .execute();
   const emailOf = (id: number | null) => people.find((user) => user.id === id)?.email ?? null;
+  const details = Object.entries(withoutSecrets(event.details ?? {}));
+  const isLasting = ([key, value]: [string, unknown]) =>
+    !event.subjects?.length || (NAMES_ROWS.test(key) && [value].flat().every(Number.isInteger));
+  const erasable = details.filter((entry) => !isLasting(entry));
   const common = {
     created: now(services),
     action: event.action,
@@ -66,13 +72,29 @@ export async function recordEvent(services: Pick<Services, 'db' | 'clock'>, even
     acting_user_id: actingUserId,
     acting_user_email: emailOf(actingUserId),
     is_local: toBit(event.isLocal ?? false),
-    details: toJson(withoutSecrets(event.details ?? {})),
+    details: toJson(Object.fromEntries(details.filter(isLasting))),
   };
   const subjects = event.subjects?.length ? event.subjects : [{ project_id: null, sample_id: null }];
   for (let start = 0; start < subjects.length; start += ROWS_PER_INSERT) {
     const rows = subjects.slice(start, start + ROWS_PER_INSERT).map((subject) => ({ ...common, ...subject }));
-    await db.insertInto('audit_events').values(rows).execute();
+    const added = await db.insertInto('audit_events').values(rows).returning('id').execute();
+    if (erasable.length === 0) continue;
+    const input = toJson(Object.fromEntries(erasable));
+    await db
+      .insertInto('audit_inputs')
+      .values(added.map(({ id }) => ({ event_id: id, input })))
+      .execute();
   }
+}
+
+/** The events stay, with who did what and when. With a null sample, those on the project as a whole. */
+export async function eraseInputs(db: Database, projectId: number, sampleId: number | null): Promise<void> {
+  const events = db.selectFrom('audit_events').select('id');
+  const own =
+    sampleId === null
+      ? events.where('project_id', '=', projectId).where('sample_id', 'is', null)
+      : events.where('sample_id', '=', sampleId);
+  await db.deleteFrom('audit_inputs').where('event_id', 'in', own).execute();
 }
 
 function actionOf({ method, path, output, auditAs }: Endpoint, isRange: boolean): AuditAction {

@@ -12,12 +12,15 @@ import { errorReply } from './errors.js';
 import type { Exchange, FileReply } from './handler.js';
 import { readInput } from './input.js';
 import { loggerOptions } from './logging.js';
+import { RateLimit } from './rate-limit.js';
 import { sendFile } from './send-file.js';
 
 type AnyHandler = (context: object, input: object, exchange: Exchange) => unknown;
 
 /** A filter with a long gene list travels in the query. */
 export const MAX_HEADER_BYTES = 512 * 1024;
+/** A reply that a browser is led to open, such as a file that someone uploaded, can load and run nothing. */
+const API_CONTENT_POLICY = "default-src 'none'; frame-ancestors 'none'";
 
 export function languageOf(request: FastifyRequest): Language {
   const asked = (request.headers['accept-language'] ?? '')
@@ -47,8 +50,9 @@ export function createApp(config: Config, logFile: string | undefined): FastifyI
     if (status === 413) reply.header('connection', 'close');
     return reply.status(status).type('application/json').send(body);
   });
-  app.addHook('onRequest', (_request, reply, done) => {
+  app.addHook('onRequest', (request, reply, done) => {
     reply.header('x-content-type-options', 'nosniff').header('referrer-policy', 'no-referrer');
+    if (request.url.startsWith(API_PREFIX)) reply.header('content-security-policy', API_CONTENT_POLICY);
     done();
   });
   app.addHook('onResponse', ({ log, method, routeOptions }, { statusCode, elapsedTime }, done) => {
@@ -61,6 +65,7 @@ export function createApp(config: Config, logFile: string | undefined): FastifyI
 function addRoute(
   app: FastifyInstance,
   services: Services,
+  rate: RateLimit,
   operation: string,
   endpoint: Endpoint,
   handler: AnyHandler,
@@ -73,8 +78,15 @@ function addRoute(
     exposeHeadRoute: endpoint.output === 'file' || endpoint.path === 'health/',
     // Before the body is read, so that a stranger cannot make the server parse one.
     async onRequest(request) {
-      if (endpoint.access === 'signed') services.signer.verify(request.url);
-      callers.set(request, await authorise(services, endpoint, request.headers.authorization));
+      let caller: Caller | null = null;
+      try {
+        if (endpoint.access === 'signed') services.signer.verify(request.url);
+        callers.set(request, (caller = await authorise(services, endpoint, request.headers.authorization)));
+      } finally {
+        // A refused request counts too. A supervisor that cannot ask for the server's health would restart it.
+        if (!caller?.isHomeOwner && !endpoint.path.startsWith('health/'))
+          rate.admit(caller?.id ?? request.ip);
+      }
     },
     async handler(request, reply) {
       const closed = new AbortController();
@@ -102,11 +114,12 @@ function addRoute(
 /** Serves every endpoint of the contract. */
 export function addApi(app: FastifyInstance, services: Services): void {
   const handlers = ROUTES as unknown as Record<string, Record<string, AnyHandler>>;
+  const rate = new RateLimit(services.config.VARYA_REQUESTS_PER_MINUTE, services.clock);
   const addAll = (scope: FastifyInstance, sendsFile: boolean) => {
     for (const { group, name, endpoint } of allEndpoints()) {
       const handler = handlers[group]?.[name];
       if (handler && Boolean(endpoint.sendsFile) === sendsFile)
-        addRoute(scope, services, `${group}.${name}`, endpoint, handler);
+        addRoute(scope, services, rate, `${group}.${name}`, endpoint, handler);
     }
   };
   addAll(app, false);

@@ -39,6 +39,8 @@ async function outwardServer(app: FastifyInstance, config: Config): Promise<Serv
   const options = {
     maxHeaderSize: MAX_HEADER_BYTES,
     requestTimeout: 0,
+    // Node would turn this off together with the other.
+    headersTimeout: 60_000,
     keepAliveTimeout: app.server.keepAliveTimeout,
   };
   if (!certPath || !keyPath) return createServer(options, app.routing);

@@ -18,6 +18,7 @@ import type { Context, Handlers } from '../http/handler.js';
 import { selectTasks, taskView } from '../jobs/views.js';
 import { now } from '../services.js';
 import { COPY_CHUNK_BYTES } from './fetch-file.js';
+import { seal } from './sealed-secret.js';
 import { cleanPath, openSource } from './source.js';
 import type { StorageTables } from './tables.js';
 import { takeFile } from './take-file.js';
@@ -99,6 +100,11 @@ export const storageRoutes: Handlers<typeof storages> = {
   async create(context, { name, storage, users }, { closed }) {
     if (storage.type === 'FOLDER' && context.caller.role !== 'admin')
       throw fieldError('storage', 'storages:adminsOnly');
+    if (storage.type === 'S3')
+      storage = {
+        ...storage,
+        secret_access_key: seal(storage.secret_access_key, context.config.VARYA_SECRET_KEY!),
+      };
     // A wrong key or place is said now, and not at the first copy.
     await browse(context, storage, '', closed);
     const row = await context.db.transaction().execute(async (db) => {

@@ -8,6 +8,7 @@ import {
 import type { StorageAddress, StorageEntry } from '../../core/contract/storages.js';
 import { errorText, InputError, VaryaError } from '../../core/errors.js';
 import { statusOf } from '../storage/bucket.js';
+import { unseal } from './sealed-secret.js';
 import { cleanPath, MAX_ENTRIES, requireAllowedHost, type ExternalPolicy, type Source } from './source.js';
 
 export function s3Source(
@@ -19,7 +20,10 @@ export function s3Source(
   const client = new S3Client({
     endpoint: address.endpoint,
     region: address.region,
-    credentials: { accessKeyId: address.access_key_id, secretAccessKey: address.secret_access_key },
+    credentials: {
+      accessKeyId: address.access_key_id,
+      secretAccessKey: unseal(address.secret_access_key, policy.secretKey ?? ''),
+    },
     // Otherwise the bucket's name would become part of the host, which was not the one that is allowed.
     forcePathStyle: true,
     responseChecksumValidation: 'WHEN_REQUIRED',

@@ -7,6 +7,8 @@ export interface ExternalPolicy {
   /** `host`, `host:port` or `*.domain`. */
   hosts: string[];
   yandexApiUrl: string;
+  /** Opens the secrets in addresses. A running server always has one. */
+  secretKey?: string;
 }
 
 export interface FileFacts {

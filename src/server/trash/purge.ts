@@ -1,4 +1,5 @@
 import { InputError } from '../../core/errors.js';
+import { eraseInputs } from '../audit/trail.js';
 import type { Database } from '../database/open.js';
 import { idsOf } from '../database/paging.js';
 import { toJson } from '../database/values.js';
@@ -80,7 +81,7 @@ export async function purgeSample(services: Services, sampleId: number): Promise
         eb('project_id', 'in', eb.selectFrom('projects').select('id').where('deleted', 'is not', null)),
       ]),
     )
-    .returning('id')
+    .returning('project_id')
     .executeTakeFirst();
   if (!sample) return;
 
@@ -108,6 +109,7 @@ export async function purgeSample(services: Services, sampleId: number): Promise
       'alerts',
     ] as const)
       await db.deleteFrom(table).where('sample_id', '=', sampleId).execute();
+    await eraseInputs(db, sample.project_id, sampleId);
     await db
       .updateTable('samples')
       .set({ patient: toJson({}), patient_folded: '', patient_id: null, affected: null, tumour_type: null })
@@ -130,6 +132,7 @@ export async function purgeProject(services: Services, projectId: number): Promi
     .where('purged', 'is', null)
     .execute();
   for (const { id } of samples) await purgeSample(services, id);
+  await eraseInputs(db, projectId, null);
   await db
     .updateTable('projects')
     .set({ purged: now(services) })

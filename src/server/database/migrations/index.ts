@@ -6,6 +6,7 @@ import { migration as reports } from './0004-reports.js';
 import { migration as knowledge } from './0005-knowledge.js';
 import { migration as review } from './0006-review.js';
 import { migration as operations } from './0007-operations.js';
+import { migration as auditInputs } from './0008-audit-inputs.js';
 
 /** In order. One that has been released is never edited; a change is a new one. */
 export const MIGRATIONS: Record<string, Migration> = {
@@ -16,4 +17,5 @@ export const MIGRATIONS: Record<string, Migration> = {
   '0005-knowledge': knowledge,
   '0006-review': review,
   '0007-operations': operations,
+  '0008-audit-inputs': auditInputs,
 };
