@@ -25,7 +25,7 @@ type TableProps = {
 /** ink-table is CommonJS, so its default export may arrive wrapped once more. */
 const Table = ((inkTable as { default?: unknown }).default ?? inkTable) as ComponentType<TableProps>;
 
-/** ink-table tells a cell nothing of its row, so the selected row's cells end in this. */
+/** ink-table tells a cell nothing of its row, so the selected row ends in this. */
 const SELECTED = '\uE000';
 const DEFAULT_MAX_WIDTH = 40;
 
@@ -65,12 +65,11 @@ export function Grid<Row>({ columns, rows, selected, width }: Props<Row>): React
     const cell = (text: string) => ` ${fit(text, columnWidth, column.isNumeric)} `;
     return { heading: cell(column.label), cells: texts.map(cell) };
   });
+  // A line is one cell: laying out a box for each of several hundred cells took most of a key press.
+  const headings = ` ${shown.map(({ heading }) => heading).join('')}\n`;
   const data = rows.map((_, index) => {
-    const end = `${index === selected ? SELECTED : ''}\n`;
-    const cells = shown.map(
-      ({ heading, cells }, position) => [`${heading}\n${position}`, `${cells[index]}${end}`] as const,
-    );
-    return { ' \n': `${index === selected ? '›' : ' '}${end}`, ...Object.fromEntries(cells) };
+    const line = shown.map(({ cells }) => cells[index]).join('');
+    return { [headings]: index === selected ? `›${line}${SELECTED}\n` : ` ${line}\n` };
   });
   return <Table data={data} padding={1} header={Header} cell={Cell} skeleton={NoRules} />;
 }
