@@ -1,8 +1,8 @@
 // The panel, reference and project that a batch goes to.
 import { createHash } from 'node:crypto';
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { stat } from 'node:fs/promises';
-import { basename, resolve } from 'node:path';
+import { basename, isAbsolute, resolve } from 'node:path';
 import { Option, type Command } from 'commander';
 import {
   ANALYSIS_METHODS,
@@ -124,12 +124,25 @@ async function choosePanel(connected: Connected, options: DestinationOptions): P
   });
 }
 
+/** The first use of a larger file can outlast a request's time limit. */
+const QUICKLY_READ_BYTES = 20_000_000;
+
+/** Indexes and hashes large files here, into the home's caches, where the server then finds all that it needs. */
+async function readLargeFiles({ home, signal, say, t }: Connected, choice: ReferenceChoice): Promise<void> {
+  const paths = [choice.reference, choice.genes, choice.clinvar].filter((path) => path !== undefined);
+  if (!paths.some((path) => isAbsolute(path) && statSync(path).size > QUICKLY_READ_BYTES)) return;
+  const { resolveReference } = await import('../../pipeline/references/registry.js');
+  const notice = setTimeout(() => say(t('cli:batch.readingReference')), 1000);
+  await resolveReference(home, choice, signal).finally(() => clearTimeout(notice));
+}
+
 /** The server has another working folder, so a file goes by its absolute path. */
 export async function chooseReference(
-  { isHomeOwner }: Connected,
+  connected: Connected,
   { reference, genes, clinvar }: ReferenceChoice,
 ): Promise<ReferenceChoice | undefined> {
   if (!(reference ?? genes ?? clinvar)) return undefined;
+  const { isHomeOwner } = connected;
   const pathOf = async (path: string | undefined) => {
     if (path === undefined || !isHomeOwner) return path;
     if ((await stat(path)).isDirectory()) throw new InputError('core:file.isFolder', { path });
@@ -139,11 +152,13 @@ export async function chooseReference(
     reference !== undefined &&
     (/\/|\.(fa|fasta|fna|gz)$/i.test(reference) ||
       (existsSync(reference) && !(await stat(reference)).isDirectory()));
-  return {
+  const choice = {
     reference: isFile ? await pathOf(reference) : reference,
     genes: await pathOf(genes),
     clinvar: await pathOf(clinvar),
   };
+  if (isHomeOwner && choice.reference) await readLargeFiles(connected, choice);
+  return choice;
 }
 
 /**
