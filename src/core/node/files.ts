@@ -1,6 +1,6 @@
-import { createHash, randomUUID } from 'node:crypto';
+import { createHash, randomUUID, type Hash } from 'node:crypto';
 import { createReadStream, createWriteStream } from 'node:fs';
-import { realpath, rename, rm, stat } from 'node:fs/promises';
+import { open, realpath, rename, rm, stat } from 'node:fs/promises';
 import { hostname } from 'node:os';
 import { basename } from 'node:path';
 import { pipeline } from 'node:stream/promises';
@@ -19,6 +19,20 @@ function range(path: string, start: number, end: number): Bytes & { stream(): As
       if (end > start) yield* createReadStream(path, { start, end: end - 1, highWaterMark: READ_BYTES });
     },
   };
+}
+
+/** Through one buffer: a new one for each megabyte costs as much as the hashing. */
+async function hashRange(algorithm: string, path: string, start: number, end: number): Promise<Hash> {
+  const [hash, buffer, file] = [createHash(algorithm), Buffer.allocUnsafe(READ_BYTES), await open(path)];
+  try {
+    for (let at = start, bytesRead = -1; at < end && bytesRead !== 0; at += bytesRead) {
+      ({ bytesRead } = await file.read(buffer, 0, Math.min(READ_BYTES, end - at), at));
+      hash.update(buffer.subarray(0, bytesRead));
+    }
+    return hash;
+  } finally {
+    await file.close();
+  }
 }
 
 async function sizeOf(path: string): Promise<number> {
@@ -43,8 +57,7 @@ export async function fileSource(path: string): Promise<UploadSource> {
     async part(start, end) {
       const bytes = range(path, start, end);
       const digest = async (algorithm: string) => {
-        const hash = createHash(algorithm);
-        for await (const chunk of bytes.stream()) hash.update(chunk);
+        const hash = await hashRange(algorithm, path, start, end);
         // A sequencer may still be writing it; parts of two states would join into a file that never existed.
         if ((await fileStamp(path)) !== stamp) throw new InputError('core:file.changed', { path });
         return hash.digest('base64');
