@@ -5,7 +5,7 @@ import { buildTypes, ensureBuilt, ROOT } from './bootstrap.js';
 // npm passes `--global` on to the build in its temporary clone, which then takes the installed package's place.
 if (process.env.npm_config_global === 'true' && basename(ROOT).startsWith('git-clone')) {
   console.error(
-    'npm cannot install from a git URL with --global. Run `npm pack URL`, and install that file.',
+    'npm cannot install from a git URL with --global. Run `npm pack` in a clone, and install that file.',
   );
   process.exit(1);
 }

@@ -1,5 +1,5 @@
 import { InputError } from '../core/errors.js';
-import { connectLocal } from '../core/node/local-server.js';
+import { connectLocal, followLocal } from '../core/node/local-server.js';
 import { readServerRecord } from '../core/node/server-record.js';
 import { openSettings, savedSessionStore } from '../core/node/settings.js';
 import { nodeTransport } from '../core/node/transport.js';
@@ -12,6 +12,11 @@ export interface Connected extends Context {
   readonly api: Api;
   /** The server is this user's own, on this machine, so it can read their files where they lie. */
   readonly isHomeOwner: boolean;
+}
+
+interface Lifetime {
+  /** The command stays open for hours, and must outlive a restart of the home's own server. */
+  followsRestarts?: boolean;
 }
 
 /** Names the home's own server, whatever the last login was. */
@@ -47,8 +52,9 @@ const connected = (context: Context, client: VaryaClient, isHomeOwner: boolean):
 export async function withLocalServer<Result>(
   context: Context,
   work: (connected: Connected) => Promise<Result>,
+  { followsRestarts }: Lifetime = {},
 ): Promise<Result> {
-  const local = await connectLocal(context.home, context);
+  const local = await (followsRestarts ? followLocal : connectLocal)(context.home, context);
   try {
     return await work(connected(context, local.client, true));
   } finally {
@@ -60,15 +66,19 @@ export async function withLocalServer<Result>(
 export async function withServer<Result>(
   context: Context,
   work: (connected: Connected) => Promise<Result>,
+  lifetime?: Lifetime,
 ): Promise<Result> {
   const server = chosenServer(context);
   const token = process.env.VARYA_TOKEN?.trim() || undefined;
   if (!server) {
-    return withLocalServer(context, (local) =>
-      work(token ? connected(context, remoteClient(context, local.client.server, token), false) : local),
+    return withLocalServer(
+      context,
+      (local) =>
+        work(token ? connected(context, remoteClient(context, local.client.server, token), false) : local),
+      lifetime,
     );
   }
   const client = remoteClient(context, server, token);
   const isOwnServer = !client.token && (await readServerRecord(context.home))?.url === server;
-  return isOwnServer ? withLocalServer(context, work) : work(connected(context, client, false));
+  return isOwnServer ? withLocalServer(context, work, lifetime) : work(connected(context, client, false));
 }

@@ -7,7 +7,7 @@ import { errorCode, InputError, VaryaError, type Failure } from '../errors.js';
 import type { Language } from '../i18n/translate.js';
 import { VaryaClient } from '../sdk/client.js';
 import { ApiError, CancelledError, NetworkError } from '../sdk/errors.js';
-import { toText } from '../sdk/transport.js';
+import { toText, type Transport } from '../sdk/transport.js';
 import { NODE_PROGRAM, PACKAGE_ROOT } from './package.js';
 import { readServerRecord, type ServerRecord } from './server-record.js';
 import { nodeTransport } from './transport.js';
@@ -24,6 +24,17 @@ export interface LocalConnection {
   close(): Promise<void>;
 }
 
+interface Attachment extends LocalConnection {
+  record: ServerRecord;
+  /** The server has stopped, or has let go of this client. */
+  isLost: boolean;
+}
+
+interface LocalOptions {
+  language?: Language;
+  signal?: AbortSignal;
+}
+
 function isAlive(pid: number): boolean {
   try {
     return process.kill(pid, 0);
@@ -37,7 +48,7 @@ async function waitForExit(pid: number): Promise<void> {
   while (isAlive(pid) && Date.now() < deadline) await delay(10);
 }
 
-async function attach(record: ServerRecord, language?: Language): Promise<LocalConnection | null> {
+async function attach(record: ServerRecord, language?: Language): Promise<Attachment | null> {
   if (!isAlive(record.pid)) return null;
   const client = new VaryaClient({
     server: record.url,
@@ -47,22 +58,26 @@ async function attach(record: ServerRecord, language?: Language): Promise<LocalC
   });
   const holder = { client: randomUUID() };
   const hold = new AbortController();
-  try {
-    const { body } = await client.api.local.hold(holder, { signal: hold.signal });
-    toText(body).catch(() => undefined);
-  } catch (error) {
-    // A record can outlive its server, and a server that is stopping takes no more clients.
-    if (error instanceof NetworkError || error instanceof ApiError) return null;
-    throw error;
-  }
-  return {
+  const attachment: Attachment = {
     client,
+    record,
+    isLost: false,
     async close() {
       const reply = await client.api.local.release(holder).catch(() => null);
       hold.abort();
       if (reply?.stopping) await waitForExit(record.pid);
     },
   };
+  try {
+    const { body } = await client.api.local.hold(holder, { signal: hold.signal });
+    const lose = () => (attachment.isLost = true);
+    toText(body).then(lose, lose);
+  } catch (error) {
+    // A record can outlive its server, and a server that is stopping takes no more clients.
+    if (error instanceof NetworkError || error instanceof ApiError) return null;
+    throw error;
+  }
+  return attachment;
 }
 
 async function startDaemon(home: string): Promise<DaemonReport> {
@@ -81,11 +96,7 @@ async function startDaemon(home: string): Promise<DaemonReport> {
   throw new VaryaError('core:local.died', { log: join(home, 'server.log') });
 }
 
-/** Attaches to the server that owns a home, starting one if none runs. No login is needed. */
-export async function connectLocal(
-  home: string,
-  { language, signal }: { language?: Language; signal?: AbortSignal } = {},
-): Promise<LocalConnection> {
+async function attachOrStart(home: string, { language, signal }: LocalOptions): Promise<Attachment> {
   const deadline = Date.now() + ATTACH_TIMEOUT_MS;
   for (let isJustStarted = false; Date.now() < deadline;) {
     const record = await readServerRecord(home);
@@ -103,4 +114,38 @@ export async function connectLocal(
     isJustStarted = true;
   }
   throw new VaryaError('core:local.unreachable', { home });
+}
+
+/** Attaches to the server that owns a home, starting one if none runs. No login is needed. */
+export function connectLocal(home: string, options: LocalOptions = {}): Promise<LocalConnection> {
+  return attachOrStart(home, options);
+}
+
+/** The same for a command that runs for hours. It follows the server through a restart, to its new address and token. */
+export async function followLocal(home: string, options: LocalOptions = {}): Promise<LocalConnection> {
+  let current = await attachOrStart(home, options);
+  let rejoining: Promise<void> | undefined;
+  const { url: server, token } = current.record;
+
+  async function rejoin(): Promise<void> {
+    const record = await readServerRecord(home);
+    // A server of our own would take the lock from a `varya serve` that is being restarted.
+    const next = current.record.isOnDemand
+      ? await attachOrStart(home, options)
+      : record && (await attach(record, options.language));
+    if (!next) throw Object.assign(new Error('The server is not running'), { code: 'ECONNREFUSED' });
+    current = next;
+  }
+
+  const transport: Transport = async (request) => {
+    if (current.isLost) await (rejoining ??= rejoin().finally(() => (rejoining = undefined)));
+    const { record } = current;
+    const headers = { ...request.headers };
+    if (headers.authorization) headers.authorization = `Bearer ${record.token}`;
+    return nodeTransport({ ...request, headers, url: request.url.replace(`${server}/`, `${record.url}/`) });
+  };
+  return {
+    client: new VaryaClient({ server, token, language: options.language, transport }),
+    close: () => current.close(),
+  };
 }
