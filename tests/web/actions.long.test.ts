@@ -148,7 +148,7 @@ describe.runIf(hasBrowser)("the dashboard's forms and actions", () => {
     await ui.submit({ "Don't ask again": true }, 'Pay and analyse');
     await ui.row(name).getByText('done').waitFor({ timeout: 100_000 });
     await ui.act(name, 'Edit');
-    await ui.submit({ Sex: 'female', Doctor: 'Synthetic doctor', 'Date received': '2025-03-04' });
+    await ui.submit({ Sex: 'female', Doctor: 'Synthetic doctor', 'Date received': '4.03.2025' });
 
     await ui.press('Import');
     await ui.pick('Import patient data');
@@ -317,6 +317,16 @@ describe.runIf(hasBrowser)("the dashboard's forms and actions", () => {
     await ui.submit({}, 'Revoke');
     await ui.sees('A token lets a script');
     await expect(script.api.accounts.me()).rejects.toThrow();
+  });
+
+  it("say so when a screen's code cannot be fetched, and load it on a second try", async () => {
+    await page.route('**/AuditScreen*.js', (route) => route.abort());
+    await follow(page, '/administration/audit');
+    await ui.sees('This screen could not be loaded');
+    faults.splice(0);
+    await page.unrouteAll();
+    await ui.press('Try again');
+    await ui.rows().first().waitFor();
   });
 
   it('show a failed list with a way to try again, and read well in the dark', async () => {

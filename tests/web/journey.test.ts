@@ -76,6 +76,7 @@ describe.runIf(hasBrowser)('from registration to a signed report', () => {
     await sees(`You are logged in as ${email}`);
     await row('Run 1').waitFor();
     expect(await staff.page.getByRole('link', { name: 'Administration' }).count()).toBe(0);
+    expect(await staff.page.evaluate('Object.keys(sessionStorage)')).toContain('backup.varya.previousPage');
     await press('Return to my account');
     await link('Administration');
     await row(email).waitFor();

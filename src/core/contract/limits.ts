@@ -25,6 +25,8 @@ export const TIMING = {
   retries: 5,
   retryDelayMs: 5000,
   speedWindowMs: 10_000,
+  /** For the code of one of the dashboard's screens. */
+  chunkTimeoutMs: 120_000,
   errorToastMs: 5000,
   successToastMs: 3000,
 } as const;

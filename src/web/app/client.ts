@@ -16,10 +16,23 @@ function readSession(): SessionState {
   }
 }
 
+const BACKUP_PREFIX = 'backup.';
+
+/** What staff left in the tab's storage waits under a prefix while they are logged in as someone else. */
+function swapTabStorage(isLeaving: boolean): void {
+  const entries = Object.entries<string>({ ...sessionStorage });
+  sessionStorage.clear();
+  for (const [key, value] of entries) {
+    if (isLeaving) sessionStorage.setItem(BACKUP_PREFIX + key, value);
+    else if (key.startsWith(BACKUP_PREFIX)) sessionStorage.setItem(key.slice(BACKUP_PREFIX.length), value);
+  }
+}
+
 let state = readSession();
 const sessionStore: SessionStore = {
   load: () => state,
   save(next) {
+    if (Boolean(next.backup) !== Boolean(state.backup)) swapTabStorage(Boolean(next.backup));
     state = next;
     localStorage.setItem(SESSION_KEY, JSON.stringify(next));
   },

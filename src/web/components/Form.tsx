@@ -14,7 +14,7 @@ import type { z } from 'zod';
 import { validate, type FieldProblems } from '../../core/contract/validation.js';
 import { translate } from '../../core/i18n/translate.js';
 import { ApiError, describeError } from '../../core/sdk/errors.js';
-import { useLanguage } from '../app/language.js';
+import { t, useLanguage } from '../app/language.js';
 import { SHOWN_IN_PLACE } from '../app/queries.js';
 import { initialValues, inputFrom, type Field, type Values } from './fields.js';
 import { FileField } from './FileField.js';
@@ -74,6 +74,7 @@ function Control({ field, value, error, isFirst, onChange }: ControlProps): Reac
   return (
     <TextField
       fullWidth
+      placeholder={type === 'date' ? t('web:dateFormat') : undefined}
       {...{
         name,
         label,
@@ -85,9 +86,8 @@ function Control({ field, value, error, isFirst, onChange }: ControlProps): Reac
       }}
       {...(type === 'multiline' || type === 'words'
         ? { multiline: true, minRows: type === 'words' ? 1 : 2, maxRows: 10 }
-        : { type: type === 'number' ? 'text' : type })}
+        : { type: type === 'number' || type === 'date' ? 'text' : type })}
       slotProps={{
-        inputLabel: type === 'date' ? { shrink: true } : {},
         htmlInput: type === 'number' ? { inputMode: 'decimal' } : {},
       }}
       onChange={({ target }) => onChange(target.value)}
@@ -133,7 +133,11 @@ export function Form<Schema extends z.ZodType>(props: FormProps<Schema>): ReactN
   const messages = [
     ...Object.entries(problems).map(([path, all]) => ({
       path,
-      text: all.map((problem) => translate(language, problem)).join(' '),
+      text: all
+        .map((problem) =>
+          problem.key === 'core:validation.date' ? t('web:notDate') : translate(language, problem),
+        )
+        .join(' '),
     })),
     ...Object.entries(error instanceof ApiError ? error.fields : {}).map(([path, all]) => ({
       path,

@@ -1,4 +1,5 @@
 // What a form's fields are, and how what was typed becomes a call's input.
+import { formatDate } from '../../core/format/values.js';
 import type { AttachmentKind } from '../../core/contract/files.js';
 import type { MessageKey } from '../../core/i18n/translate.js';
 import { t } from '../app/language.js';
@@ -58,6 +59,7 @@ export function initialValues(fields: Field[], initial: object): Values {
   return Object.fromEntries(
     fields.map(({ name, type }) => {
       const value = valueAt(initial, name);
+      if (type === 'date' && typeof value === 'string') return [name, formatDate(value)];
       if (type === 'switch') return [name, Boolean(value)];
       if (type === 'some' || type === 'tags') return [name, value ?? []];
       return [name, type === 'words' && Array.isArray(value) ? value.join(', ') : (value ?? '')];
@@ -75,6 +77,13 @@ function inputValue({ type, nullable, optional }: Field, typed: unknown): unknow
       .filter(Boolean);
   if (value === '')
     return nullable ? null : optional || /^(number|one|file|date)$/.test(type ?? '') ? undefined : '';
+  // Typed as text, since a browser's own date field follows the system's order of day and month.
+  if (type === 'date')
+    return String(value).replace(
+      /^(\d\d?)\.(\d\d?)\.(\d{4})$/,
+      (_, day: string, month: string, year: string) =>
+        `${year}-${month.padStart(2, '0')}-${day.padStart(2, '0')}`,
+    );
   if (type !== 'number' || typeof value !== 'string') return value;
   // What is no number stays text, for the schema to refuse.
   return /^-?\d+([.,]\d+)?$/.test(value) ? Number(value.replace(',', '.')) : value;

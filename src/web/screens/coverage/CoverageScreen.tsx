@@ -80,12 +80,14 @@ function Coverage({ sample }: { sample: Sample }): ReactNode {
                 />
               }
             />
-            <Toggle
-              label={t('qc:field.region')}
-              options={optionsOf(GENE_REGIONS, 'variants:region')}
-              value={regionOf(list)}
-              onChange={(region) => list.set({ region })}
-            />
+            {(view !== 'table' || table === 'genes' || table === 'exons') && (
+              <Toggle
+                label={t('qc:field.region')}
+                options={optionsOf(GENE_REGIONS, 'variants:region')}
+                value={regionOf(list)}
+                onChange={(region) => list.set({ region })}
+              />
+            )}
             <ListFilter
               list={list}
               name="gene_list"

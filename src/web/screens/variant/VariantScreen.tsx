@@ -151,7 +151,7 @@ function Variant({ project, sample }: { project: Project; sample: Sample }): Rea
           <PageHeader
             title={[variantName(row), row.protein].filter(Boolean).join(' ')}
             parents={parents}
-            status={<Note>{formatAllele(row)}</Note>}
+            status={row.cdna && <Note>{formatAllele(row)}</Note>}
           >
             <FormControlLabel
               label={t('columns:in_report')}

@@ -65,6 +65,9 @@ export function CallEvidence({ row }: OfRow): ReactNode {
   ];
   return (
     <Section title={t('variants:detail.call')}>
+      {row.filter && row.filter !== 'PASS' && (
+        <Alert severity="warning">{t('variants:doubtful', { filter: row.filter })}</Alert>
+      )}
       <Facts
         row={row}
         keys={['hz', 'read_depth', 'allele_depth', 'ab', 'qual']}

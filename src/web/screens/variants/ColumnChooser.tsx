@@ -73,7 +73,7 @@ function ColumnChooser({
         <Box
           role="group"
           aria-label={t('variants:columns.hidden')}
-          sx={{ columnWidth: 230, '& > div': { py: 0.25, breakInside: 'avoid' } }}
+          sx={{ columnWidth: 230, '& > div': { py: 0.5, breakInside: 'avoid' } }}
         >
           {all
             .filter((key) => !shown.includes(key))

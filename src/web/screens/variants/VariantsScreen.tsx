@@ -28,7 +28,15 @@ import { chooseColumns } from './ColumnChooser.js';
 import { classify, toggleInReport } from './decisions.js';
 import { FILTER_FIELD_ID, FilterField } from './FilterField.js';
 import { FilterPanel } from './FilterPanel.js';
-import { orderingOf, RANK_COLUMNS, TRIO_COLUMNS, useLayout, usualColumns, type Layout } from './layout.js';
+import {
+  orderingOf,
+  RANK_COLUMNS,
+  TRIO_COLUMNS,
+  useLayout,
+  usualColumns,
+  withAdded,
+  type Layout,
+} from './layout.js';
 import { ReviewKeys } from './review-keys.js';
 import { Statistics } from './Statistics.js';
 import { exportActions, presetActions } from './table-actions.js';
@@ -68,7 +76,7 @@ function Variants({
     ...(view === 'trio' ? trio : view === 'rank' ? RANK_COLUMNS : []),
     ...(filter.includes('compound_het') ? ['compound_het'] : []),
   ];
-  const shownText = [...new Set([...chosen.slice(0, 3), ...added, ...chosen])].join();
+  const shownText = withAdded(chosen, added).join();
   const shown = shownText.split(',');
   const reads = (origin: string) => shown.some((key) => columnOf(key)?.origin === origin);
   const input = {

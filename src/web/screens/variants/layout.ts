@@ -43,9 +43,15 @@ export const RANK_COLUMNS = ['rank_score', 'rank_reasons', 'phenotype_matches'];
 
 export function usualColumns({ type_vc, result }: Sample): string[] {
   const leading = 'genes' in (result?.sources ?? {}) ? LEADING : LEADING_WITHOUT_GENES;
-  const somatic = type_vc === 'somat' ? ['tier', 'ab', 'xMD_relevance'] : [];
+  const somatic = type_vc === 'somat' ? ['tier', 'ab', 'filter', 'xMD_relevance'] : [];
   const others = COLUMN_KEYS.filter((key) => (COLUMNS[key] as Column).shown);
-  return [...new Set([...leading.slice(0, 3), ...somatic, ...leading, ...others])];
+  return withAdded([...leading, ...others], somatic);
+}
+
+/** Puts columns just after those that name the variant. */
+export function withAdded(columns: string[], added: string[]): string[] {
+  const naming = columns[0] === 'chrom' ? 4 : 3;
+  return [...new Set([...columns.slice(0, naming), ...added, ...columns])];
 }
 
 /** One for germline samples and one for somatic, kept in the browser. Undefined until it has been read. */

@@ -54,7 +54,7 @@ export function Tick({ label, value, onChange }: Field<boolean>): ReactNode {
   return (
     <FormControlLabel
       label={label}
-      sx={{ my: -0.75 }}
+      sx={{ my: -0.75, '& .MuiFormControlLabel-label': { lineHeight: 1 } }}
       control={<Checkbox size="small" checked={value} onChange={(_, isTicked) => onChange(isTicked)} />}
     />
   );

@@ -1,4 +1,5 @@
 import InfoIcon from '@mui/icons-material/InfoOutlined';
+import WarningIcon from '@mui/icons-material/WarningAmber';
 import { Box, Checkbox } from '@mui/material';
 import type { ReactNode } from 'react';
 import {
@@ -37,7 +38,15 @@ const WIDTHS: Record<string, number | undefined> = {
     models: 170,
     possible_models: 170,
   },
-  ...{ rank_reasons: 330, phenotype_matches: 220, family_flags: 200, comment: 220, omim: 200, civic: 260 },
+  ...{
+    filter: 130,
+    rank_reasons: 330,
+    phenotype_matches: 220,
+    family_flags: 200,
+    comment: 220,
+    omim: 200,
+    civic: 260,
+  },
 };
 
 function colourOf(row: VariantRow, key: string): string | undefined {
@@ -77,9 +86,9 @@ export function variantColumns(
 ): Column<VariantRow>[] {
   const inReport = columnLabel('in_report', language);
   const first: Column<VariantRow> = {
-    ...{ field: 'in_report', label: inReport, width: widths.in_report ?? 84, sorts: true },
+    ...{ field: 'in_report', label: inReport, width: widths.in_report ?? 92, sorts: true },
     show: (row) => (
-      <Box sx={{ display: 'flex', alignItems: 'center', height: 1, gap: 0.5 }}>
+      <Box sx={{ display: 'flex', alignItems: 'center', height: 1, gap: 0.25 }}>
         <Checkbox
           size="small"
           disabled={!include}
@@ -88,13 +97,20 @@ export function variantColumns(
           slotProps={{ input: { 'aria-label': `${inReport}: ${row.id}` } }}
           sx={{ p: 0.5 }}
         />
+        {row.filter && row.filter !== 'PASS' && (
+          <WarningIcon
+            fontSize="small"
+            color="warning"
+            titleAccess={t('variants:doubtful', { filter: row.filter })}
+          />
+        )}
         {row.kept_as && (
           <InfoIcon fontSize="small" color="warning" titleAccess={t(`review:keptAs.${row.kept_as}`)} />
         )}
       </Box>
     ),
   };
-  const linked = keys.includes('cdna') ? 'cdna' : keys[0];
+  const linked = keys.find((key) => key === 'cdna' || key === 'pos') ?? keys[0];
   return [
     first,
     ...keys.map((field): Column<VariantRow> => {
