@@ -1,8 +1,9 @@
 // A project of 100 exomes against one of 1,000. Annotating them all would take hours, so all but the measured ones are
-// written straight into the home, with only the columns that the carrier index reads. The index is built as usual.
+// written straight into the home, with only the columns that the carrier index reads filled. The index is built as usual.
 import { randomUUID } from 'node:crypto';
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { BRIEF_CALL_COLUMNS } from '../../src/core/contract/cohort.js';
 import { FAN_IN, updateCarrierIndex } from '../../src/server/cohort/index-upkeep.js';
 import { startServer } from '../../src/server/start.js';
 import { quotePath, quoteText } from '../../src/server/variants/duckdb.js';
@@ -12,6 +13,14 @@ import { interleave, median, spread, type Row } from './measure.js';
 import { copiesOf, inFolder } from './population.js';
 
 const SIZES = [100, 1000] as const;
+
+const FEW_RUNS = 3;
+
+const GENERATED = ['chrom', 'pos', 'ref', 'alt', 'end', 'id', 'hz'];
+/** A list of carriers shows these too. */
+const LEFT_EMPTY = BRIEF_CALL_COLUMNS.filter((key) => !GENERATED.includes(key)).map(
+  (key) => `null as "${key}"`,
+);
 
 const withoutId = <Stored extends { id: number }>({ id: _, ...rest }: Stored) => rest;
 
@@ -46,9 +55,11 @@ async function addPeople(home: string, model: number, count: number): Promise<vo
     const thinned = `from sites where hundredth = -1 union all from sites where hundredth = ${person % 100}`;
     const calls = `
       select chrom, chrom as contig, pos::BIGINT as pos, ref, alt, null::BIGINT as "end", id,
-        ['het', 'hom'][copies] as hz
+        ['het', 'hom'][copies] as hz, ${LEFT_EMPTY.join(', ')}
       from (select *, ${copiesOf(person)} as copies from (${thinned})) where copies > 0`;
-    await variants.use((bench) => bench.run(`copy (${calls}) to ${quoteText(path)} (format parquet)`));
+    await variants.use((bench) =>
+      bench.run(`copy (${calls}) to ${quoteText(path)} (format parquet, row_group_size 16384)`),
+    );
     await storage.moveIn(`results/${uuid}/${PARQUET_FILE}`, path);
     const { id: job_id } = await db
       .insertInto('jobs')
@@ -105,7 +116,7 @@ export async function cohort(): Promise<Row[]> {
     perform: (each: typeof small) => Promise<unknown>,
   ): Promise<Row> {
     const works = { small: () => perform(small), large: () => perform(large) };
-    await interleave(works, 1);
+    if (runs > FEW_RUNS) await interleave(works, 1);
     const times = await interleave(works, runs);
     const ratio = median(times.large) / median(times.small);
     return {
@@ -126,18 +137,15 @@ export async function cohort(): Promise<Row[]> {
         filter: 'gnomad_g_max > 0.001 and gnomad_g_max < 0.003',
       })
     ).results;
+    const carriers = ({ laboratory, sample_id }: typeof small) =>
+      laboratory.client.api.search.otherSamples({ id: sample_id, variant_id: variant!.id });
+    const found = `${(await carriers(large)).count} against ${(await carriers(small)).count}`;
     return [
       await compare('`project_freq` for a page, among 1,000 exomes', 2, 15, ({ laboratory, sample_id }) =>
         laboratory.client.api.variants.list({ sample_id, ...page }),
       ),
-      await compare(
-        'The carriers of one rare variant, among 1,000 exomes',
-        2,
-        15,
-        ({ laboratory, sample_id }) =>
-          laboratory.client.api.search.otherSamples({ id: sample_id, variant_id: variant!.id }),
-      ),
-      await compare('Adding the 1,000th exome', 1.5, 3, async ({ laboratory, project }) => {
+      await compare(`The other carriers of one rare variant (${found}), among 1,000 exomes`, 2, 15, carriers),
+      await compare('Adding the 1,000th exome', 1.5, FEW_RUNS, async ({ laboratory, project }) => {
         const id = await importedSample(laboratory, project, 'exome', randomUUID());
         await laboratory.client.api.variants.list({ sample_id: id, ...page });
         await laboratory.client.api.trash.deleteSample({ id });

@@ -23,11 +23,15 @@ const stopwatch = (
     else requestAnimationFrame(look);
   }), { once: true, capture: true })))`;
 
+const LAST_REQUEST_MS = `performance.getEntriesByType('resource').findLast(({ name }) => name.includes('/variants-ch/?')).duration`;
+
 export function dashboard(): Promise<Row[]> {
   return withSample('exome', async ({ laboratory: { client }, sample_id }) => {
     const { api } = client;
     const account = { email: `${randomUUID()}@example.org`, password: randomUUID() };
     await api.users.create({ ...account, role: 'admin', first_name: 'Benchmark', last_name: 'Benchmark' });
+    for (const { id } of (await api.geneLists.list()).results)
+      await api.geneLists.update({ id, is_public: true });
     const { project_id } = await api.samples.get({ id: sample_id });
     const browser = await chromium.launch({ executablePath: findBrowser(), args: ['--disable-gpu'] });
     try {
@@ -37,9 +41,9 @@ export function dashboard(): Promise<Row[]> {
       for (const [name, text] of Object.entries(account)) await page.locator(`[name=${name}]`).fill(text);
       await page.keyboard.press('Enter');
       await page.waitForURL('**/projects');
-      const times: number[] = [];
+      const [times, requests] = [[] as number[], [] as number[]];
       for (let round = 0; round < ROUNDS; round++) {
-        await page.goto(`/projects/${project_id}/samples/${sample_id}`);
+        await page.goto(`/projects/${project_id}/samples/${sample_id}/variants`);
         await page.locator('[role=row][data-id]').first().waitFor();
         for (const [filter] of FILTERS) {
           const { count, results } = await api.variants.list({ sample_id, filter });
@@ -50,13 +54,14 @@ export function dashboard(): Promise<Row[]> {
           const time = await page.evaluate<number | null>('window.painted');
           if (time === null) throw new Error(`The dashboard does not show the rows of: ${filter}`);
           times.push(time);
+          requests.push(await page.evaluate<number>(LAST_REQUEST_MS));
         }
       }
       return [
         {
           work: "A filter change to painted rows, in the dashboard's table of the exome",
           ours: `${spread(times)}, p95 ${duration(quantile(times, 0.95))}`,
-          peer: '',
+          peer: `Of which the request: ${spread(requests)}`,
           target: 'About 300 ms',
           holds: median(times) <= 300,
         },

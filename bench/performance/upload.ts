@@ -7,7 +7,7 @@ import { UPLOAD_WORKERS } from '../../src/core/contract/limits.js';
 import type { UploadedPart } from '../../src/core/contract/files.js';
 import { readConfig } from '../../src/server/config.js';
 import { openHome, VARYA, type Laboratory } from './laboratory.js';
-import { inTurn, median, millisecondsOf, spread, usageOf, type Row } from './measure.js';
+import { inTurn, median, millisecondsOf, run, spread, usageOf, type Row } from './measure.js';
 import { inFolder } from './population.js';
 
 const FOLDER = inFolder('upload');
@@ -39,20 +39,36 @@ async function sendWithCurl({ client: { api } }: Laboratory, size: number, parts
   });
   const target = { upload_id: started.UploadId, object_key: started.Key };
   const { urls } = await api.uploads.urls({ ...target, size });
-  const transfers = urls.flatMap((url, at) => ['-T', parts[at]!, '-o', `${parts[at]}.reply`, url]);
-  await execa('curl', [
-    ...[
-      '--silent',
-      '--fail',
-      '--noproxy',
-      '*',
-      '--parallel',
-      '--parallel-immediate',
-      '--parallel-max',
-      `${UPLOAD_WORKERS}`,
-    ],
-    ...['-H', 'expect:', '-H', 'content-type: application/octet-stream', ...transfers],
-  ]);
+  const common = [
+    '--fail',
+    '--noproxy',
+    '*',
+    '-H',
+    'expect:',
+    '-H',
+    'content-type: application/octet-stream',
+  ];
+  const transfers = urls.map((url, at) => {
+    // curl would add the file's name to a path that ends in a slash.
+    const { origin, pathname, search } = new URL(url);
+    return [
+      ...common,
+      '-T',
+      parts[at]!,
+      '-o',
+      `${parts[at]}.reply`,
+      '--request-target',
+      pathname + search,
+      origin,
+    ];
+  });
+  const parallel = ['--parallel', '--parallel-immediate', '--parallel-max', `${UPLOAD_WORKERS}`];
+  run(
+    'curl',
+    '--no-progress-meter',
+    ...parallel,
+    ...transfers.flatMap((args) => ['--next', ...args]).slice(1),
+  );
   const replies = parts.map((part) => JSON.parse(readFileSync(`${part}.reply`, 'utf8')) as UploadedPart);
   await api.uploads.complete({ ...target, parts: replies });
 }
