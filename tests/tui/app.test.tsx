@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { stripVTControlCharacters } from 'node:util';
 import { render } from 'ink-testing-library';
 import stringWidth from 'string-width';
@@ -5,10 +6,10 @@ import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { queuedUpload } from '../../src/cli/batch/upload-batch.js';
 import { App } from '../../src/tui/App.js';
 import { UploadQueue } from '../../src/tui/upload-queue.js';
-import { scratch } from '../support/files.js';
+import { scratch, scratchFile } from '../support/files.js';
 import { droppedConnection, tappedTransport } from '../support/network.js';
 import { illuminaPair } from '../support/runs.js';
-import { analyse, demo, demoProject, demoSample, testServer } from '../support/server.js';
+import { analyse, demo, demoProject, demoSample, plantedVcf, testServer, upload } from '../support/server.js';
 
 const [ESC, UP] = ['\u001B', '\u001B[A'];
 let server, app, sample;
@@ -131,5 +132,25 @@ describe('the terminal UI', () => {
       ),
     ).toBeLessThanOrEqual(100);
     expect(remembered.language).toBe('ru');
+  });
+
+  it('marks a call that failed a quality filter', async () => {
+    const { api } = server.owner;
+    const calls = scratchFile(
+      'calls.vcf',
+      readFileSync(await plantedVcf(), 'utf8').replace('PASS', 'LowQual'),
+    );
+    const imported = { file_id: await upload(server.owner, calls, 'import') };
+    const project = await demoProject(server, { name: 'Imported' });
+    await analyse(
+      server.owner,
+      await api.samples.create({ project_id: project.id, name: 'Doubtful', imported }),
+    );
+    app.unmount();
+    const host = { client: server.owner, preferences: {}, remember() {} };
+    app = render(<App host={host} uploads={new UploadQueue(queuedUpload({ client: server.owner, api }))} />);
+    await step('', '› Imported');
+    await step('\r', '› Doubtful');
+    await step('\r', /› +!SYNTH1[^!]*$/);
   });
 });

@@ -139,14 +139,21 @@ describe.runIf(hasBrowser)("the dashboard's forms and actions", () => {
 
   it('add a sample from a VCF, edit it, import its patient, export it, and bring it back from the trash', async () => {
     const name = '<img src=x> =1+1';
+    const calls = scratchFile(
+      'calls.vcf',
+      readFileSync(await plantedVcf(), 'utf8').replace('PASS', 'LowQual'),
+    );
     await go(samplesPath);
     await ui.press('Add a sample');
     expect(await accessFaults(page)).toEqual([]);
-    await ui.fill({ Name: name, 'Or a VCF, BAM or CRAM': { file: await plantedVcf() } });
+    await ui.fill({ Name: name, 'Or a VCF, BAM or CRAM': { file: calls } });
     await ui.press('Save');
     await ui.sees('The price of the analysis');
     await ui.submit({ "Don't ask again": true }, 'Pay and analyse');
     await ui.row(name).getByText('done').waitFor({ timeout: 100_000 });
+    await ui.link(name);
+    expect(await ui.rows().getByRole('img', { name: 'A doubtful call: LowQual' }).count()).toBe(1);
+    await go(samplesPath);
     await ui.act(name, 'Edit');
     await ui.submit({ Sex: 'female', Doctor: 'Synthetic doctor', 'Date received': '4.03.2025' });
 

@@ -101,3 +101,7 @@ export function informativeColumns(row: VariantRow): string[] {
     value === null || typeof value === 'object' || key === 'id' ? [] : key,
   );
 }
+
+/** The call failed a quality filter. */
+export const isDoubtful = ({ filter }: Pick<VariantRow, 'filter'>): boolean =>
+  Boolean(filter) && filter !== 'PASS';

@@ -1,7 +1,13 @@
 import { useState, type ReactNode } from 'react';
 import type { Sample } from '../../core/contract/samples.js';
 import { completeFilter } from '../../core/filter/complete.js';
-import { columnLabel, columnOf, formatAllele, formatCell } from '../../core/format/variant-cell.js';
+import {
+  columnLabel,
+  columnOf,
+  formatAllele,
+  formatCell,
+  isDoubtful,
+} from '../../core/format/variant-cell.js';
 import { allPages } from '../../core/sdk/lookups.js';
 import type { VariantRow } from '../../core/variants/variant.js';
 import { sampleBindings } from '../actions/sample.js';
@@ -51,7 +57,7 @@ function gridColumns(
   const marked = {
     ...first,
     label: `  ${first.label}`,
-    text: (row: VariantRow) => `${row.in_report ? '✓' : ' '} ${first.text(row)}`,
+    text: (row: VariantRow) => `${row.in_report ? '✓' : ' '}${isDoubtful(row) ? '!' : ' '}${first.text(row)}`,
   };
   return [marked, ...keys.map(column), last];
 }

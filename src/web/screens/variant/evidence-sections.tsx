@@ -3,7 +3,7 @@ import { Alert, Box, Button, Dialog, DialogContent, DialogTitle, Link } from '@m
 import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import type { Sample } from '../../../core/contract/samples.js';
-import { columnLabel, columnOf, formatCell } from '../../../core/format/variant-cell.js';
+import { columnLabel, columnOf, formatCell, isDoubtful } from '../../../core/format/variant-cell.js';
 import type { VariantRow } from '../../../core/variants/variant.js';
 import { api } from '../../app/client.js';
 import { useLanguage } from '../../app/language.js';
@@ -65,8 +65,8 @@ export function CallEvidence({ row }: OfRow): ReactNode {
   ];
   return (
     <Section title={t('variants:detail.call')}>
-      {row.filter && row.filter !== 'PASS' && (
-        <Alert severity="warning">{t('variants:doubtful', { filter: row.filter })}</Alert>
+      {isDoubtful(row) && (
+        <Alert severity="warning">{t('variants:doubtful', { filter: row.filter ?? '' })}</Alert>
       )}
       <Facts
         row={row}

@@ -8,6 +8,7 @@ import {
   formatCell,
   isNotLoaded,
   UNKNOWN_VALUE,
+  isDoubtful,
 } from '../../../core/format/variant-cell.js';
 import type { Language } from '../../../core/i18n/translate.js';
 import type { VariantRow } from '../../../core/variants/variant.js';
@@ -55,7 +56,7 @@ function colourOf(row: VariantRow, key: string): string | undefined {
   if (key === 'clinvar_CLNSIG')
     return /^(likely_)?pathogenic/i.test(row.clinvar_CLNSIG ?? '') ? 'error.main' : undefined;
   if (key === 'xMD') return /^CLASS[45]/.test(row.xMD ?? '') ? 'error.main' : undefined;
-  return key === 'hz' && row.filter && row.filter !== 'PASS' ? 'warning.main' : undefined;
+  return key === 'hz' && isDoubtful(row) ? 'warning.main' : undefined;
 }
 
 function cell(row: VariantRow, key: string, language: Language): ReactNode {
@@ -97,11 +98,11 @@ export function variantColumns(
           slotProps={{ input: { 'aria-label': `${inReport}: ${row.id}` } }}
           sx={{ p: 0.5 }}
         />
-        {row.filter && row.filter !== 'PASS' && (
+        {isDoubtful(row) && (
           <WarningIcon
             fontSize="small"
             color="warning"
-            titleAccess={t('variants:doubtful', { filter: row.filter })}
+            titleAccess={t('variants:doubtful', { filter: row.filter ?? '' })}
           />
         )}
         {row.kept_as && (
