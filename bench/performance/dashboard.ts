@@ -31,7 +31,7 @@ export function dashboard(): Promise<Row[]> {
     const account = { email: `${randomUUID()}@example.org`, password: randomUUID() };
     await api.users.create({ ...account, role: 'admin', first_name: 'Benchmark', last_name: 'Benchmark' });
     for (const { id } of (await api.geneLists.list()).results)
-      await api.geneLists.update({ id, is_public: true });
+      await api.geneLists.update({ id, public: true });
     const { project_id } = await api.samples.get({ id: sample_id });
     const browser = await chromium.launch({ executablePath: findBrowser(), args: ['--disable-gpu'] });
     try {
