@@ -1,11 +1,12 @@
 import { randomBytes } from 'node:crypto';
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { PutObjectCommand } from '@aws-sdk/client-s3';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { waitForCopies } from '../../src/core/index.js';
 import { newBucket } from '../support/bucket.js';
 import { hurriedClock } from '../support/clock.js';
-import { hasS3 } from '../support/real-servers.js';
+import { scratch, scratchFile } from '../support/files.js';
+import { bucketSettings, hasS3 } from '../support/real-servers.js';
 import { testServer } from '../support/server.js';
 
 describe.runIf(hasS3)('an external bucket on a real S3 server', () => {
@@ -47,3 +48,15 @@ describe.runIf(hasS3)('an external bucket on a real S3 server', () => {
     );
   });
 });
+
+it.runIf(hasS3)(
+  "a server on a bucket keeps the rest of the home's cache when it fetches a file",
+  async () => {
+    const home = scratch();
+    const index = scratchFile('cache/indexed/genome/data.gz', 'slow to build', home);
+    const { storage } = (await testServer({ home, env: bucketSettings() })).services;
+    await storage.copyIn('attachments/one', scratchFile('one', 'stored'));
+    expect(readFileSync(await storage.localPath('attachments/one'), 'utf8')).toBe('stored');
+    expect(existsSync(index)).toBe(true);
+  },
+);

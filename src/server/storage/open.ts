@@ -33,7 +33,8 @@ export async function openStorage(settings: StorageSettings, use: StorageUse): P
 /** The storage as a server or a command uses it. */
 export function openConfiguredStorage(config: Config, { isPatient = false } = {}): Promise<Storage> {
   return openStorage(storageSettings(config), {
-    cacheFolder: join(config.home, 'cache'),
+    // It is emptied at each start, which the references' indexes beside it must outlive.
+    cacheFolder: join(config.home, 'cache/stored'),
     cacheBytes: config.VARYA_CACHE_MB * 1024 ** 2,
     isPatient,
   });

@@ -53,7 +53,12 @@ describe.runIf(hasPostgres && hasS3)('two servers on one PostgreSQL', () => {
     await doomed.stop('SIGKILL');
     for (const { task } of results) await waitForTask(owner, task);
 
-    const jobs = await db.selectFrom('jobs').select(['id', 'status', 'attempt']).orderBy('id').execute();
+    const jobs = await db
+      .selectFrom('jobs')
+      .select(['id', 'status', 'attempt', 'failure'])
+      .orderBy('id')
+      .execute();
+    expect(jobs.filter(({ failure }) => failure)).toEqual([]);
     expect(jobs.map(({ status }) => status)).toEqual(Array(JOBS).fill('done'));
     expect(jobs.filter(({ attempt }) => attempt !== 1)).toMatchObject([{ attempt: 2 }]);
     for (const table of ['analyses', 'annotation_runs', 'ledger']) {
