@@ -33,7 +33,8 @@ export type Inspection = { warnings: Message[] } & (
       records: number;
       alleles: number;
     }
-  | { kind: 'samples' | 'mutations' | 'genes' | 'ped'; rows: number }
+  | { kind: 'samples' | 'mutations' | 'genes'; rows: number }
+  | { kind: 'ped'; rows: number; samples: number }
   | { kind: 'samplesheet'; format: SampleSheet['format']; rows: number; samples: number; run: string | null }
   | { kind: 'bam' | 'cram' }
 );
@@ -101,7 +102,9 @@ async function inspectSheet(source: FileSource): Promise<Inspection | undefined>
 }
 
 async function inspectPed(source: FileSource): Promise<Inspection> {
-  return { kind: 'ped', rows: (await readPed(source)).length, warnings: [] };
+  const people = await readPed(source);
+  const samples = new Set(people.map(({ name }) => name)).size;
+  return { kind: 'ped', rows: people.length, samples, warnings: [] };
 }
 
 /** Any word could be a gene, so a list counts only if most of it is spelt as symbols are. */

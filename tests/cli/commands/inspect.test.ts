@@ -45,6 +45,6 @@ describe('varya inspect', () => {
       entry.kind,
       ...header.slice(1).map((key) => String(entry[key] ?? '')),
     ]);
-    expect(found).toEqual(rows.map((row) => [kind, ...row.slice(1)]));
+    expect(found).toEqual(rows.map((row) => [row[0].endsWith('.ped') ? 'ped' : kind, ...row.slice(1)]));
   });
 });
