@@ -14,5 +14,7 @@ export default defineConfig({
     testTimeout: 120_000,
     hookTimeout: 180_000,
     maxWorkers: 2,
+    // Loading the server's modules afresh would cost each file a second.
+    isolate: false,
   },
 });

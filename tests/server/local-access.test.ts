@@ -81,7 +81,7 @@ describe('the content security policy', () => {
     for (const path of ['/', '/index.html', '/projects/1']) {
       const policy = (await ask(path)).headers['content-security-policy'].split('; ');
       expect(policy).toEqual(
-        expect.arrayContaining(["default-src 'self'", "object-src 'none'", "frame-ancestors 'none'"]),
+        expect.arrayContaining(["default-src 'self'", 'object-src blob:', "frame-ancestors 'none'"]),
       );
       expect(policy.join()).not.toMatch(/script-src|https?:(?!\/\/127)|\*|eval/);
     }

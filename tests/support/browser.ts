@@ -56,6 +56,10 @@ export const follow = (page, path) =>
 /** What axe finds serious or critical. */
 export async function accessFaults(page) {
   if (!(await page.evaluate('Boolean(window.axe)'))) await page.evaluate(axe.source);
+  // A dialog that is still fading in has no contrast.
+  await page.evaluate(`Promise.allSettled(
+    document.getAnimations().filter((each) => each instanceof CSSTransition).map(({ finished }) => finished),
+  ).then(() => null)`);
   const { violations } = await page.evaluate(`axe.run({ resultTypes: ['violations'], iframes: false })`);
   return violations
     .filter(({ impact }) => impact === 'serious' || impact === 'critical')

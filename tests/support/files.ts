@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
-import { afterAll } from 'vitest';
+import { whenFileEnds } from './cleanup.js';
 
 export const ROOT = resolve(import.meta.dirname, '../..');
 
@@ -13,15 +13,10 @@ export const hasSharedData = existsSync(join(SHARED, 'data'));
 
 export const sharedData = (...parts: string[]) => join(SHARED, 'data', ...parts);
 
-const scratchFolders: string[] = [];
-afterAll(() => {
-  for (const folder of scratchFolders) rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
-});
-
 /** A new folder, removed when the test file ends. */
 export function scratch() {
   const folder = mkdtempSync(join(tmpdir(), 'varya-test-'));
-  scratchFolders.push(folder);
+  whenFileEnds(() => rmSync(folder, { recursive: true, force: true, maxRetries: 3 }));
   return folder;
 }
 

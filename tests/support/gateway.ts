@@ -1,10 +1,7 @@
 import { once } from 'node:events';
 import { createServer, request as forward } from 'node:http';
 import { createServer as createSecureServer } from 'node:https';
-import { afterAll } from 'vitest';
-
-const running = [];
-afterAll(() => running.forEach((server) => server.close().closeAllConnections()));
+import { whenFileEnds } from './cleanup.js';
 
 /**
  * A reverse proxy on loopback in front of a server. `passes` is asked once the server has answered; when it says no,
@@ -19,7 +16,7 @@ export async function gateway(target: string, { passes = (_request) => true, tls
     request.on('error', () => onward.destroy()).pipe(onward.on('error', () => response.destroy()));
   };
   const server = tls ? createSecureServer(tls, handle) : createServer(handle);
-  running.push(server);
+  whenFileEnds(() => server.close().closeAllConnections());
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const { port } = server.address();
   return { server, port, url: `${tls ? 'https' : 'http'}://127.0.0.1:${port}` };

@@ -1,7 +1,8 @@
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { SMTPServer } from 'smtp-server';
-import { afterAll, vi } from 'vitest';
+import { vi } from 'vitest';
+import { whenFileEnds } from './cleanup.js';
 
 /** The text of a letter with one part, as SMTP carries it. */
 export function letterText(raw) {
@@ -11,9 +12,6 @@ export function letterText(raw) {
     .replace(/=\r\n/g, '')
     .replace(/=([\dA-F]{2})/g, (_, hex) => String.fromCharCode(parseInt(hex, 16)));
 }
-
-const servers = [];
-afterAll(() => Promise.all(servers.map((server) => new Promise((resolve) => server.close(resolve)))));
 
 /** A real SMTP server on loopback. */
 export async function smtpServer() {
@@ -28,7 +26,7 @@ export async function smtpServer() {
       );
     },
   });
-  servers.push(server);
+  whenFileEnds(() => new Promise((resolve) => server.close(resolve)));
   await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
   return {
     url: `smtp://127.0.0.1:${(server.server.address() as AddressInfo).port}`,

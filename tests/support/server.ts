@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto';
 import { basename, join } from 'node:path';
-import { afterAll } from 'vitest';
 import { rememberedSha256 } from '../../src/core/node/checksum.js';
 import { createClient, fileBytes, fileSource } from '../../src/core/node/index.js';
 import { waitForTask } from '../../src/core/sdk/polling.js';
@@ -11,6 +10,7 @@ import { hashPassword } from '../../src/server/accounts/passwords.js';
 import { openSession } from '../../src/server/accounts/tokens.js';
 import { insertUser } from '../../src/server/accounts/users.js';
 import { startServer } from '../../src/server/start.js';
+import { whenFileEnds } from './cleanup.js';
 import { scratch, scratchFile } from './files.js';
 import { bucketSettings, databaseSettings, hasS3 } from './real-servers.js';
 
@@ -22,8 +22,6 @@ export const isOnS3 = process.env.VARYA_TEST_STORAGE === 's3';
 if (isOnS3 && !hasS3) throw new Error('VARYA_TEST_STORAGE=s3 needs scripts/with-s3.sh');
 
 let passwordHash;
-const running = new Set<{ close(): Promise<void> }>();
-afterAll(() => Promise.all([...running].map((server) => server.close())));
 
 /** The real server, in this process and on loopback. It is closed when the test file ends. */
 export async function testServer({
@@ -39,7 +37,7 @@ export async function testServer({
     ...env,
   };
   const server = await startServer({ home, env: settings, clock, logFile });
-  running.add(server);
+  whenFileEnds(() => server.close());
   const client = (options = {}) => createClient({ server: server.url, language: 'en', ...options });
   const owner = client({ token: server.services.presence.ownerToken });
   return {
@@ -65,7 +63,10 @@ export async function testServer({
 
 let demoData;
 /** The synthetic genome, genes, panel and reads, generated once for each test file. */
-export const demo = () => (demoData ??= generateDemo(join(scratch(), 'demo')));
+export function demo() {
+  whenFileEnds(() => (demoData = undefined));
+  return (demoData ??= generateDemo(join(scratch(), 'demo')));
+}
 
 export async function attach(client, path, kind = 'bed') {
   return (await client.api.files.attach({ name: basename(path), kind }, { file: await fileBytes(path) })).id;

@@ -1,12 +1,9 @@
 import { crc32, deflateRawSync } from 'node:zlib';
-import { scratch, scratchFile } from './files.js';
-
-const folder = scratch();
-let made = 0;
+import { scratchFile } from './files.js';
 
 /** A file as the readers take it. */
 export const source = (content: string | Uint8Array, name = 'file.txt') => ({
-  path: scratchFile(`${made++}/${name}`, content, folder),
+  path: scratchFile(name, content),
   name,
 });
 

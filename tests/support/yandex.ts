@@ -1,12 +1,9 @@
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import { afterAll } from 'vitest';
+import { whenFileEnds } from './cleanup.js';
 
 export const PUBLIC_KEY = 'https://disk.example/d/run?x=1&y=2';
-
-const servers = [];
-afterAll(() => servers.forEach((server) => server.close().closeAllConnections()));
 
 /** Yandex Disk's documented API for one public folder, on loopback. `behaviour` can be changed between calls. */
 export async function yandexDisk(files) {
@@ -72,7 +69,8 @@ export async function yandexDisk(files) {
       },
     });
   });
-  servers.push(server.listen(0, '127.0.0.1'));
+  server.listen(0, '127.0.0.1');
+  whenFileEnds(() => server.close().closeAllConnections());
   await once(server, 'listening');
   const host = `127.0.0.1:${server.address().port}`;
   return { host, apiUrl: `http://${host}/v1/disk/public/resources`, behaviour };

@@ -68,7 +68,7 @@ describe.runIf(hasBrowser)("the dashboard's forms and actions", () => {
     await go(pageOf('child', 'variants'));
     await page.locator('[role=columnheader][data-field=gene]').click();
     await page.waitForURL(/ordering=gene/);
-    await page.locator('[role=columnheader][data-field=gene]').click();
+    await page.locator('[role=columnheader][data-field=gene][aria-sort=ascending]').click();
     await eventually(async () => (await cells('gene'))[0]).toBe('SYNTH5');
     await ui.press('Columns');
     expect(await accessFaults(page)).toEqual([]);

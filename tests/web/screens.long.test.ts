@@ -12,6 +12,7 @@ import { demoServer } from '../support/demo.js';
 import { screensOf } from '../support/screens.js';
 
 const NO_ACCESS = { en: 'You have no access to this page.', ru: 'У вас нет доступа к этой странице.' };
+const NOT_FOUND = { en: 'was not found.', ru: 'не найден.' };
 
 describe.runIf(hasBrowser)('every screen', () => {
   let browser, server, screens;
@@ -45,9 +46,14 @@ describe.runIf(hasBrowser)('every screen', () => {
       const found = [];
       for (const { name, path, roles } of screens) {
         await follow(page, path);
-        if (!roles.includes(role)) {
+        // Support sees no patient, even in a project that is shared with it.
+        const isHidden = role === 'support' && /^\/projects\/\d/.test(path);
+        if (isHidden || !roles.includes(role)) {
+          const hasText = (roles.includes(role) ? NOT_FOUND : NO_ACCESS)[language];
           await page.waitForURL((url) => url.pathname === '/projects');
-          await page.getByRole('alert').filter({ hasText: NO_ACCESS[language] }).getByRole('button').click();
+          const alert = page.getByRole('alert').filter({ hasText });
+          await alert.getByRole('button').click();
+          await alert.waitFor({ state: 'detached' });
           continue;
         }
         await settle(page);

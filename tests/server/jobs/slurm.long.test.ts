@@ -4,6 +4,7 @@ import { basename, join } from 'node:path';
 import { execa } from 'execa';
 import { beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { toText, waitForTask } from '../../../src/core/index.js';
+import { whenFileEnds } from '../../support/cleanup.js';
 import { scratch } from '../../support/files.js';
 import { bucketSettings, databaseSettings, SLURM_NODE } from '../../support/real-servers.js';
 import { ServerProcess } from '../../support/server-process.js';
@@ -41,6 +42,7 @@ describe.runIf(SLURM_NODE)('a real one-node Slurm', () => {
   let server, owner;
   beforeAll(async () => {
     vi.stubEnv('VARYA_SMTP_URL', 'smtp://user:a-secret@127.0.0.1');
+    whenFileEnds(() => vi.unstubAllEnvs());
     server = await testServer({
       home: join(scratch(), `it's $(a) "home"`),
       env: { ...SLURM, ...bucketSettings() },
