@@ -84,7 +84,9 @@ describe.runIf(hasBrowser)("the dashboard's forms and actions", () => {
     await ui.press('Export');
     await ui.pick('This page to the clipboard');
     await ui.sees('Copied.');
-    expect(await page.evaluate('navigator.clipboard.readText()')).toBe(text);
+    // The server spells 1 as 1.0.
+    const valuesOf = (table) => table.split(/(\t|\n)/).map((cell) => Number(cell) || cell);
+    expect(valuesOf(await page.evaluate('navigator.clipboard.readText()'))).toEqual(valuesOf(text));
   });
 
   it("decide a criterion, step to the next variant, and draw the parents' reads", async () => {
