@@ -21,13 +21,19 @@ const PATHOGENIC = 'INFO/VARYA_clinvar_CLNSIG="Pathogenic"';
 const GENES = Array.from({ length: 100 }, (_, at) => `SYN${1 + at * 197}`);
 const inGenes = (genes: string[]) => `INFO/ANN~"${genes.map((gene) => `|${gene}|`).join('\\|')}"`;
 
+/** bcftools cannot say that a change which damages one gene does not count for that gene's neighbour. */
+const isNotNeighbours = (genes: string[]) => (line: string) => {
+  const damaged = /\|(?:HIGH|MODERATE)\|(\w+)/.exec(line)?.[1];
+  return damaged === undefined || genes.includes(damaged);
+};
+
 /** Each filter with its twin for bcftools. Both must count the same variants. */
-export const FILTERS: [ours: string, theirs: string][] = [
+export const FILTERS: [ours: string, theirs: string, isCounted?: (line: string) => boolean][] = [
   ['impact >= MODERATE and gnomad_g_max < 0.01', `${DAMAGING} && ${rare(0.01)}`],
   ['impact >= HIGH', 'INFO/ANN~"|HIGH|"'],
   ['is pathogenic', PATHOGENIC],
-  ['gene = SYN1000', inGenes(['SYN1000'])],
-  ['gene in @panel and gnomad_g_max < 0.01', `${inGenes(GENES)} && ${rare(0.01)}`],
+  ['gene = SYN1000', inGenes(['SYN1000']), isNotNeighbours(['SYN1000'])],
+  ['gene in @panel and gnomad_g_max < 0.01', `${inGenes(GENES)} && ${rare(0.01)}`, isNotNeighbours(GENES)],
   [
     'gnomad_g_max < 0.001 and read_depth >= 20 and filter = PASS',
     `${rare(0.001)} && FMT/DP>=20 && FILTER="PASS"`,
@@ -83,14 +89,14 @@ function filters(
   return withSample(file, async ({ laboratory: { client }, sample_id, vcf }) => {
     const [ours, theirs] = [[] as number[], [] as number[]];
     let total = 0;
-    for (const [filter, expression] of FILTERS) {
+    for (const [filter, expression, isCounted = () => true] of FILTERS) {
       const page = () => client.api.variants.list({ sample_id, filter });
       const first = await page();
       const [own, peer] = [[] as number[], [] as number[]];
       for (let run = 0; run < peerRuns; run++) {
         let found = '';
         peer.push(await millisecondsOf(() => (found = bcftools('view', '-H', '-i', expression, vcf))));
-        const count = found.split('\n').length - 1;
+        const count = found.split('\n').slice(0, -1).filter(isCounted).length;
         if (count !== first.count)
           throw new Error(`Varya counts ${first.count} and bcftools ${count}: ${filter}`);
         own.push(...(await interleave({ page }, RUNS_EACH)).page);

@@ -6,7 +6,7 @@ import { Annotator } from '../../src/genomics/annotation/annotator.js';
 import { annotateCalls } from '../../src/pipeline/annotate.js';
 import { resolveReference } from '../../src/pipeline/references/registry.js';
 import { resolveVariant } from '../../src/pipeline/resolve-variant.js';
-import { annotateKeys, CHR1, FASTA, GFF, tinyReference, vcf } from '../support/annotation.js';
+import { annotateKeys, CHR1, FASTA, GFF, tabbed, tinyReference, vcf } from '../support/annotation.js';
 import { scratch, scratchFile } from '../support/files.js';
 
 const clinvar = {
@@ -62,6 +62,21 @@ describe('annotateCalls', () => {
     const { rows, log } = await annotate(['chr1 20 . C T . . . GT 0/1'], { transcripts: ['NR_2', 'NM_404'] });
     expect(rows[0]).toMatchObject({ transcript: 'NR_2.1', impact: 'MODIFIER', worst_impact: 'MODERATE' });
     expect(log.join()).toContain('NM_404');
+  });
+
+  it('counts a variant for each gene nearby, unless it damages another', async () => {
+    const beside = tabbed(
+      'chr1 test gene 106 110 . + . ID=g2;Name=BETA',
+      'chr1 test lnc_RNA 106 110 . + . ID=t3;Parent=g2;transcript_id=NR_3.1',
+      'chr1 test exon 106 110 . + . Parent=t3',
+    );
+    const reference = await tinyReference([{ kind: 'genes', text: beside }]);
+    const rows = await annotateKeys(reference, 'chr1-20-C-T', 'chr1-46-C-A', 'chr1-103-G-C');
+    expect(rows.map(({ func, genes }) => [func, genes])).toEqual([
+      ['missense_variant', 'ALPHA'],
+      ['intron_variant', 'ALPHA&BETA'],
+      ['downstream_gene_variant', 'ALPHA&BETA'],
+    ]);
   });
 
   // Asp5 is GAC at 28-30: G>T alone gives Tyr, C>A alone gives Glu, and both give a stop.

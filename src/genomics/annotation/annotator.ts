@@ -73,12 +73,14 @@ function fillEffects(row: Annotation, effects: Effect[]): void {
     (worst, effect) => worseImpact(worst, effect.columns.impact),
     columns.impact,
   );
+  // One gene's promoter may lie beside or inside another. A change that damages the other is not the first one's.
+  const countsNearby = row.worst_impact === 'MODIFIER' || row.worst_impact === 'LOW';
   row.genes =
     effects.length === 1
       ? columns.gene
       : withTerms(
           columns.gene,
-          effects.map((effect) => (effect.isInside ? effect.columns.gene : null)),
+          effects.map((effect) => (effect.isInside || countsNearby ? effect.columns.gene : null)),
         );
 }
 
