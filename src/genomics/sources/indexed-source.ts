@@ -131,7 +131,7 @@ export class IndexedSource {
     };
     const middle = targets.length >> 1;
     if (middle > 0 && span.end - span.start > WINDOW_BASES) {
-      const bytes = await this.file.bytesFor(contig, [span]);
+      const bytes = await this.file.bytesFor(contig, span);
       if (bytes === 0) return;
       if (bytes > Math.min(JOINED_READ_BYTES, targets.length * WINDOW_BASES)) {
         await this.readFor(contig, targets.slice(0, middle), genome);
@@ -139,8 +139,7 @@ export class IndexedSource {
       }
     }
     const index = new IntervalIndex(places);
-    await this.file.read(contig, span, (line, place) => {
-      if (!index.overlaps(contig, place.start, place.end)) return;
+    await this.file.readAll(contig, mergeIntervals(places), (line, place) => {
       const near = index.overlapping(contig, place.start, place.end).map(({ target }) => target);
       this.match(line, place, near, genome);
     });

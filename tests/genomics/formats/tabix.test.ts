@@ -59,6 +59,27 @@ describe('TabixWriter', () => {
     expect(found).toBeGreaterThan(100);
   });
 
+  it('is read over several spans as by a search of all lines', async () => {
+    const path = await write(lines);
+    const file = await IndexedFile.open(path, `${path}.tbi`);
+    onTestFinished(() => file.close());
+    const places = fc.uniqueArray(fc.nat(3000), { minLength: 1, maxLength: 60, size: 'max' });
+    await fc.assert(
+      fc.asyncProperty(places, fc.integer({ min: 1, max: 1000 }), async (starts, length) => {
+        const spans = starts
+          .sort((a, b) => a - b)
+          .map((at) => ({ start: 1000 * at, end: 1000 * at + length }));
+        const expected = lines.filter(
+          ({ chrom, start, end }) =>
+            chrom === 'chr1' && spans.some((span) => start < span.end && end > span.start),
+        );
+        const found = [];
+        await file.readAll('1', spans, (text, place) => found.push({ chrom: 'chr1', text, ...place }));
+        expect(found).toEqual(expected);
+      }),
+    );
+  });
+
   it('refuses lines out of order', async () => {
     await expect(write([lines[0], lines.at(-1), lines[1]])).rejects.toMatchObject({
       key: 'annotation:index.unsorted',

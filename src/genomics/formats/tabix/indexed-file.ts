@@ -1,9 +1,10 @@
 import { open, type FileHandle } from 'node:fs/promises';
-import type { TabixIndexedFile } from '@gmod/tabix';
+import type { CSI, TabixIndexedFile, TBI } from '@gmod/tabix';
 import { InputError } from '../../../core/errors.js';
 import { canonicalContig } from '../../../core/variants/variant.js';
 import { BGZF_END } from '../../decoding/bytes.js';
 import type { Span } from '../../genes/transcript.js';
+import { LineScanner, type PlaceColumns, type TakeLine } from './scan-lines.js';
 
 type Options = ConstructorParameters<typeof TabixIndexedFile>[0];
 type Filehandle = NonNullable<Options['filehandle']>;
@@ -11,11 +12,18 @@ type Filehandle = NonNullable<Options['filehandle']>;
 /** Reads `length` bytes of a compressed file, or fewer at its end. */
 export type ReadRange = (position: number, length: number) => Promise<Uint8Array>;
 
-/** The library counts its cache in entries of this size, though one of gnomAD's unpacks to tens of megabytes. */
-const CACHE_ENTRY_BYTES = 1 << 16;
+const VCF_REF_COLUMN = 4;
 const LARGEST_BLOCK_BYTES = 1 << 16;
 
 const indexOption = (index: string) => (index.endsWith('.csi') ? { csiPath: index } : { tbiPath: index });
+
+async function openIndex(path: string): Promise<TBI | CSI> {
+  const [{ TBI, CSI }, { LocalFile }] = await Promise.all([
+    import('@gmod/tabix'),
+    import('generic-filehandle2'),
+  ]);
+  return new (path.endsWith('.csi') ? CSI : TBI)({ filehandle: new LocalFile(path) });
+}
 
 async function readAt(file: FileHandle, position: number, length: number): Promise<Buffer> {
   const { buffer, bytesRead } = await file.read(Buffer.allocUnsafe(length), 0, length, position);
@@ -24,8 +32,13 @@ async function readAt(file: FileHandle, position: number, length: number): Promi
 
 /** A bgzipped file read through its tabix or CSI index, on contigs in any spelling. */
 export class IndexedFile {
+  /** Only one is kept: a run of gnomAD's unpacks to tens of megabytes. */
+  private lastRun: { key: string; text: Buffer } | undefined;
+
   private constructor(
     private readonly tabix: TabixIndexedFile,
+    private readonly index: TBI | CSI,
+    private readonly columns: PlaceColumns,
     /** Canonical name to the file's own. */
     private readonly contigs: Map<string, string>,
     readonly close: () => Promise<void>,
@@ -34,15 +47,22 @@ export class IndexedFile {
   static async over(read: ReadRange, index: string, close = async () => {}): Promise<IndexedFile> {
     const { TabixIndexedFile } = await import('@gmod/tabix');
     const filehandle = { read: (length: number, position: number) => read(position, length) } as Filehandle;
-    const tabix = new TabixIndexedFile({
-      filehandle,
-      ...indexOption(index),
-      chunkCacheSize: CACHE_ENTRY_BYTES,
-    });
-    const names = await tabix.getReferenceSequenceNames().catch((cause: unknown) => {
+    const tabix = new TabixIndexedFile({ filehandle, ...indexOption(index) });
+    const parsed = await openIndex(index);
+    const metadata = await parsed.getMetadata().catch((cause: unknown) => {
       throw new InputError('annotation:source.badIndex', { file: index }, { cause });
     });
-    return new IndexedFile(tabix, new Map(names.map((name) => [canonicalContig(name), name])), close);
+    const { ref: chrom, start, end } = metadata.columnNumbers;
+    const isVcf = metadata.format === 'VCF';
+    const columns = {
+      chrom,
+      start,
+      end: isVcf ? VCF_REF_COLUMN : end === start ? 0 : end,
+      isVcf,
+      isOneBased: metadata.coordinateType === '1-based-closed',
+    };
+    const contigs = new Map(metadata.refIdToName.map((name) => [canonicalContig(name), name]));
+    return new IndexedFile(tabix, parsed, columns, contigs, close);
   }
 
   static async open(path: string, index: string): Promise<IndexedFile> {
@@ -63,29 +83,37 @@ export class IndexedFile {
     return this.contigs.has(canonical);
   }
 
-  /** The lines that overlap a span, with their own 0-based, half-open places. */
-  async read(
-    canonical: string,
-    { start, end }: Span,
-    take: (line: string, place: Span) => void,
-  ): Promise<void> {
+  /** The lines that overlap a span, with their own 0-based, half-open places. A VCF's line covers its REF. */
+  read(canonical: string, span: Span, take: TakeLine): Promise<void> {
+    return this.readAll(canonical, [span], take);
+  }
+
+  /** The same for several spans, in order and apart. All that lies between them is unpacked too. */
+  async readAll(canonical: string, spans: readonly Span[], take: TakeLine): Promise<void> {
     const name = this.contigs.get(canonical);
-    if (name === undefined) return;
-    await this.tabix.getLines(name, Math.max(0, start), end, (line, _, lineStart, lineEnd) =>
-      take(line, { start: lineStart, end: lineEnd }),
-    );
+    const [start, end] = [Math.max(0, spans[0]?.start ?? 0), spans.at(-1)?.end ?? 0];
+    if (name === undefined || start >= end) return;
+    const scanner = new LineScanner(this.columns, name, spans, take);
+    for (const run of await this.index.blocksForRange(name, start, end)) {
+      const key = run.toString();
+      if (this.lastRun?.key !== key) {
+        const { buffer } = await this.tabix.readChunk(run);
+        this.lastRun = { key, text: Buffer.from(buffer.buffer, buffer.byteOffset, buffer.length) };
+      }
+      scanner.scan(this.lastRun.text);
+      if (scanner.isDone) return;
+    }
   }
 
   header(): Promise<string> {
     return this.tabix.getHeader();
   }
 
-  /** How many compressed bytes hold these spans. */
-  async bytesFor(canonical: string, spans: Span[]): Promise<number> {
-    const refName = this.contigs.get(canonical);
-    return refName === undefined
-      ? 0
-      : this.tabix.bytesForRegions(spans.map(({ start, end }) => ({ refName, start, end })));
+  /** How many compressed bytes hold a span. */
+  async bytesFor(canonical: string, { start, end }: Span): Promise<number> {
+    const name = this.contigs.get(canonical);
+    const runs = name === undefined ? [] : await this.index.blocksForRange(name, start, end);
+    return runs.reduce((bytes, run) => bytes + run.fetchedSize(), 0);
   }
 }
 
@@ -94,11 +122,7 @@ export class IndexedFile {
  * last week's release would otherwise make variants look absent. Times of change prove nothing after a copy.
  */
 export async function indexFits(path: string, index: string): Promise<boolean> {
-  const [{ TBI, CSI }, { LocalFile }] = await Promise.all([
-    import('@gmod/tabix'),
-    import('generic-filehandle2'),
-  ]);
-  const parsed = new (index.endsWith('.csi') ? CSI : TBI)({ filehandle: new LocalFile(index) });
+  const parsed = await openIndex(index);
   const file = await open(path);
   try {
     const { refIdToName, maxRefLength } = await parsed.getMetadata();
