@@ -1,13 +1,13 @@
 // A project of 100 exomes against one of 1,000. Annotating them all would take hours, so all but the measured ones are
-// written straight into the home, with only the columns that the carrier index reads filled. The index is built as usual.
+// written straight into the home, with only the columns that the carrier index reads filled.
 import { randomUUID } from 'node:crypto';
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { BRIEF_CALL_COLUMNS } from '../../src/core/contract/cohort.js';
-import { FAN_IN, updateCarrierIndex } from '../../src/server/cohort/index-upkeep.js';
 import { startServer } from '../../src/server/start.js';
 import { quotePath, quoteText } from '../../src/server/variants/duckdb.js';
 import { PARQUET_FILE } from '../../src/server/variants/parquet.js';
+import { indexAsIfInTurn } from './carrier-index.js';
 import { importedSample, openLaboratory, projectNamed, type Laboratory } from './laboratory.js';
 import { interleave, median, spread, type Row } from './measure.js';
 import { copiesOf, inFolder } from './population.js';
@@ -83,11 +83,8 @@ async function addPeople(home: string, model: number, count: number): Promise<vo
       .returning('id')
       .executeTakeFirstOrThrow();
     await db.updateTable('annotation_runs').set({ analysis_id: own.id }).where('id', '=', added.id).execute();
-    // It comes to the same segments as after every result, without making the smallest ones first.
-    const results = person + 1;
-    if (results % FAN_IN ** 2 === 0 || (results % FAN_IN === 0 && count - person < count % FAN_IN ** 2))
-      await updateCarrierIndex(services);
   }
+  await indexAsIfInTurn(services);
   await close();
 }
 
@@ -131,20 +128,27 @@ export async function cohort(): Promise<Row[]> {
     const filter = 'impact >= MODERATE and gnomad_g_max < 0.01';
     // The order spreads the page's variants over the whole genome, which is the index's worst case.
     const page = { filter, ordering: ['-qual'], calc_project_freq: true };
-    const [variant] = (
-      await small.laboratory.client.api.variants.list({
+    const carriersOf = async (kind: string, filter: string) => {
+      const { results } = await small.laboratory.client.api.variants.list({
         sample_id: small.sample_id,
-        filter: 'gnomad_g_max > 0.001 and gnomad_g_max < 0.003',
-      })
-    ).results;
-    const carriers = ({ laboratory, sample_id }: typeof small) =>
-      laboratory.client.api.search.otherSamples({ id: sample_id, variant_id: variant!.id });
-    const found = `${(await carriers(large)).count} against ${(await carriers(small)).count}`;
+        filter,
+      });
+      const carriers = ({ laboratory, sample_id }: typeof small) =>
+        laboratory.client.api.search.otherSamples({ id: sample_id, variant_id: results[0]!.id });
+      const found = `${(await carriers(large)).count} against ${(await carriers(small)).count}`;
+      return compare(
+        `The other carriers of a ${kind} variant (${found}), among 1,000 exomes`,
+        2,
+        15,
+        carriers,
+      );
+    };
     return [
       await compare('`project_freq` for a page, among 1,000 exomes', 2, 15, ({ laboratory, sample_id }) =>
         laboratory.client.api.variants.list({ sample_id, ...page }),
       ),
-      await compare(`The other carriers of one rare variant (${found}), among 1,000 exomes`, 2, 15, carriers),
+      await carriersOf('rare', 'gnomad_g_max > 0.001 and gnomad_g_max < 0.003'),
+      await carriersOf('common', 'gnomad_g_max > 0.5'),
       await compare('Adding the 1,000th exome', 1.5, FEW_RUNS, async ({ laboratory, project }) => {
         const id = await importedSample(laboratory, project, 'exome', randomUUID());
         await laboratory.client.api.variants.list({ sample_id: id, ...page });

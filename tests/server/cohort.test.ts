@@ -1,7 +1,10 @@
 import { writeFileSync } from 'node:fs';
 import { beforeAll, describe, expect, it } from 'vitest';
-import { FAN_IN, updateCarrierIndex } from '../../src/server/cohort/index-upkeep.js';
+import { carrierRows } from '../../src/server/cohort/carriers.js';
+import { updateCarrierIndex } from '../../src/server/cohort/index-upkeep.js';
+import { MIN_RUNS, nextMerge } from '../../src/server/cohort/merge-plan.js';
 import { SEARCH_TIMEOUT_MS } from '../../src/server/cohort/search.js';
+import { writeSegment } from '../../src/server/cohort/write-segment.js';
 import { systemClock } from '../../src/core/sdk/clock.js';
 import {
   clinvarVcf,
@@ -59,7 +62,7 @@ beforeAll(async () => {
     ...(at === 0 && { '1:27:A': 'het', '1:30:A': 'het' }),
   });
   samples = await Promise.all(
-    Array.from({ length: FAN_IN }, (_, at) => sampleWith(expert, project, `S${at}`, callsOf(at))),
+    Array.from({ length: 8 }, (_, at) => sampleWith(expert, project, `S${at}`, callsOf(at))),
   );
   await sampleWith(expert, elsewhere, 'far', { '1:27:A': 'hom' });
   await updateCarrierIndex(server.services);
@@ -74,6 +77,43 @@ describe('across samples', () => {
     expect(await passing(expert, samples[0], 'project_freq < 0,6 and pos < 30')).toBe('1:22:G 1:27:A');
     const rows = await variantsOf(expert, samples[0], { filter: 'OR > 3' });
     expect([rows['1:20:T'].OR, rows['1:22:G'].OR]).toEqual([4, null]);
+  });
+
+  it('a segment that is written in parts holds the calls of the runs to keep, and no others', async () => {
+    const { services } = server;
+    const runs = await services.db
+      .selectFrom('annotation_runs')
+      .select(['id as run', 'storage_prefix'])
+      .execute();
+    const callsIn = async (keys, own) => {
+      const query = `from ${await carrierRows(services, keys, own)} order by all`;
+      return services.variants.use((bench) => bench.rows(query));
+    };
+    const keptRuns = runs.slice(1);
+    const expected = await callsIn([], keptRuns);
+    expect(new Set(expected.map(({ copies }) => copies))).toEqual(new Set([1, 2]));
+    const content = { kept: keptRuns.map(({ run }) => run), calls: expected.length, partCalls: 3 };
+    await writeSegment(services, 'carriers/first', { ...content, segments: [], runs: runs.slice(0, 5) });
+    const segments = [{ storage_key: 'carriers/first' }];
+    await writeSegment(services, 'carriers/second', { ...content, segments, runs: runs.slice(5) });
+    expect(await callsIn(['carriers/second'], [])).toEqual(expected);
+  });
+
+  it('the index of 3,000 exomes never has more than six segments, nor rewrites a result often', () => {
+    const [current, calls] = [[], new Map()];
+    let [segments, rewritten] = [[], 0];
+    for (let run = 1; run <= 3000; run++) {
+      current.push({ run });
+      calls.set(run, 100_000);
+      const merge = nextMerge(segments, current, calls);
+      if (!merge) continue;
+      const runs = [...merge.segments.flatMap((each) => each.runs), ...merge.runs.map((each) => each.run)];
+      segments = [...segments.filter((each) => !merge.segments.includes(each)), { runs }];
+      rewritten += runs.length;
+      expect(segments.length).toBeLessThanOrEqual(6);
+    }
+    expect(segments.flatMap(({ runs }) => runs).length).toBeGreaterThan(3000 - MIN_RUNS);
+    expect(rewritten / 3000).toBeLessThan(20);
   });
 
   it('a reanalysed sample counts once, and a lost segment is made again', async () => {

@@ -34,6 +34,10 @@ export async function runFiles({ storage }: Pick<Services, 'storage'>, runs: Run
   return `(select *, ${run} as run from ${listOf(paths, ', union_by_name = true')})`;
 }
 
+/** A segment keeps each call as one number. */
+export const PACKED_CALL = '2 * run + copies - 1';
+const UNPACKED_CALL = 'packed >> 1 as run, (packed & 1) + 1 as copies';
+
 /** SQL for rows of `pos`, `last`, `contig`, `id`, `run` and `copies`, from segments and from runs' own files. */
 export async function carrierRows(
   services: Pick<Services, 'storage'>,
@@ -43,12 +47,12 @@ export async function carrierRows(
   const paths = await Promise.all(segmentKeys.map((key) => services.storage.localPath(key)));
   const ofRuns = async () => `
     select pos, coalesce("end", pos + length(ref) - 1) as last, contig, id, run::INTEGER as run,
-      (case when hz in ('hom', 'homoplasmic') then 2 else 1 end)::TINYINT as copies
+      case when hz in ('hom', 'homoplasmic') then 2 else 1 end as copies
     from ${await runFiles(services, runs)}`;
-  const parts = [
-    ...(paths.length > 0 ? [`from ${listOf(paths)}`] : []),
-    ...(runs.length > 0 ? [await ofRuns()] : []),
-  ];
+  const ofSegments = `
+    select pos, last, contig, id, ${UNPACKED_CALL}
+    from (select pos, last, contig, id, unnest(calls) as packed from ${listOf(paths)})`;
+  const parts = [...(paths.length > 0 ? [ofSegments] : []), ...(runs.length > 0 ? [await ofRuns()] : [])];
   return `(${parts.join(' union all ')})`;
 }
 
