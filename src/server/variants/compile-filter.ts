@@ -28,6 +28,11 @@ const EXTENTS: Record<GeneRegion, string[]> = {
 
 export const EXCEPTED_CHANGES = FREQUENCY_EXCEPTIONS.map(([, cdna]) => quoteText(cdna)).join(', ');
 
+/** Compiled from its definition, its twenty comparisons would take longer to plan than an exome takes to read. */
+const IS_FREQUENCY_EXCEPTION = `coalesce(case when cdna in (${EXCEPTED_CHANGES}) then list_has_any(
+  [${FREQUENCY_EXCEPTIONS.map(([gene, cdna]) => quoteText(`${gene} ${cdna}`)).join(', ')}],
+  [upper(symbol) || ' ' || cdna for symbol in string_split(coalesce(genes, gene), '&')]) end, false)`;
+
 /** Text compares without case, and with `_` for a space, as ClinVar writes it. */
 const foldText = (sql: string): string => `replace(lower(${sql}), ' ', '_')`;
 const foldTerms = (sql: string): string =>
@@ -77,10 +82,8 @@ class Compiler {
   private criterion(criterion: Criterion): string {
     const { isInstalled = () => true, without = [] } = this.options;
     if (without.includes(criterion)) return 'false';
+    if (criterion === 'frequency_exception') return IS_FREQUENCY_EXCEPTION;
     const sql = this.compile(meaningOf(criterion, isInstalled));
-    // Its twenty comparisons are left for the few rows that can pass one.
-    if (criterion === 'frequency_exception')
-      return `coalesce(case when cdna in (${EXCEPTED_CHANGES}) then ${sql} end, false)`;
     return isRescue(criterion) ? `coalesce(${sql}, false)` : sql;
   }
 

@@ -6,10 +6,10 @@ import { only } from '../database/paging.js';
 import { notFound } from '../http/errors.js';
 import type { Context } from '../http/handler.js';
 import { quoteName } from './duckdb.js';
-import { Parameters } from './engine.js';
+import { Parameters, type Workbench } from './engine.js';
 import { openView } from './joins.js';
 import { Selection } from './selection.js';
-import { hasKeyIn } from './variant-view.js';
+import { hasKeyIn, type VariantView } from './variant-view.js';
 
 interface PageRequest {
   offset: number;
@@ -34,13 +34,42 @@ function keptAs(selection: Selection, parameters: Parameters): string {
   return `case when ${selection.where(parameters, { without: rescues })} then null ${cases.join(' ')} end`;
 }
 
+/** Past this many rows, a sort is quicker than keeping the first ones while counting. */
+const MAX_KEPT_ROWS = 10_000;
+
+/** Without a count if every variant matches. */
+async function choose(
+  bench: Workbench,
+  view: VariantView,
+  selection: Selection,
+  { offset, limit, ids }: PageRequest,
+): Promise<{ count?: number; ordinals: number[] }> {
+  const parameters = new Parameters();
+  const byKey = ids
+    ? ` and ${hasKeyIn(ids, `(${[...ids, ''].map((id) => parameters.add(id)).join(', ')})`)}`
+    : '';
+  const matching = `from ${view.rows(selection.needs)} where ${selection.where(parameters)}${byKey}`;
+  const pageOf = (source: string) =>
+    `array(select ordinal ${source} order by ${selection.orderBy} limit ${limit} offset ${offset}) as ordinals`;
+  const sortable = ['ordinal', ...selection.sortKeys].map(quoteName).join(', ');
+  const query =
+    !selection.filter && !ids
+      ? `select ${pageOf(matching)}`
+      : selection.sortKeys.length === 0 && offset + limit <= MAX_KEPT_ROWS
+        ? `select count(*) as count, coalesce(min(ordinal, ${offset + limit || 1})[${offset + 1}:${offset + limit}], []) as ordinals ${matching}`
+        : `with hits as materialized (select ${sortable} ${matching})
+           select (select count(*) from hits) as count, ${pageOf('from hits')}`;
+  return only(await bench.rows<{ count?: number; ordinals: number[] }>(query, parameters));
+}
+
 /** A page of a sample's variants, and how many match in all. */
 export async function queryVariants(
   context: Context,
   result: AnalysedSample,
   selection: Selection,
-  { offset, limit, ids, withTranscripts, withCohort, withRank, isPlain, signal }: PageRequest,
+  request: PageRequest,
 ): Promise<{ count: number; rows: VariantRow[] }> {
+  const { withTranscripts, withCohort, withRank, isPlain, signal } = request;
   const keys = Object.keys(selection.columns);
   const isShown: Record<string, boolean | undefined> = {
     cohort: withCohort,
@@ -50,42 +79,30 @@ export async function queryVariants(
   };
   const shown = keys.filter((key) => isShown[selection.columns[key]?.origin ?? '']);
   const { view, forPage } = await openView(context, result, selection, shown);
-  const selected = ['id', ...keys, ...(withTranscripts ? ['transcripts', 'evidence'] : [])].map(quoteName);
-  const parameters = new Parameters();
-  const byKey = ids
-    ? ` and ${hasKeyIn(ids, `(${[...ids, ''].map((id) => parameters.add(id)).join(', ')})`)}`
-    : '';
-  // Rows are chosen in one pass over the few columns that decide, and only the page's are then read whole.
-  const isAll = !selection.filter && !ids;
-  const choosing = `
-    with hits as ${isAll ? '' : 'materialized'} (
-      select ${['ordinal', ...selection.sortKeys].map(quoteName).join(', ')} from variants where ${selection.where(parameters)}${byKey}
-    )
-    select ${isAll ? result.run.variants_count : '(select count(*) from hits)'} as count,
-      array(select ordinal from hits order by ${selection.orderBy} limit ${limit} offset ${offset}) as ordinals`;
+  const details = ['transcripts', 'evidence'];
+  const selected = ['id', ...keys, ...(withTranscripts ? details : []), 'kept_as'];
 
   return context.variants.use(async (bench) => {
-    await view.create(bench);
-    const { count, ordinals } = only(
-      await bench.rows<{ count: number; ordinals: number[] }>(choosing, parameters),
-    );
+    await view.prepare(bench);
+    // Rows are chosen in one pass over the few columns that decide, and only the page's are then read whole.
+    const { count = result.run.variants_count, ordinals } = await choose(bench, view, selection, request);
     if (ordinals.length === 0) return { count, rows: [] };
 
-    await view.narrow(
-      bench,
-      ordinals,
-      forPage,
-      withTranscripts || leavesOf(selection.filter).some((leaf) => 'within' in leaf),
-    );
+    await view.narrow(bench, ordinals, forPage);
     const reasons = new Parameters();
-    const found = await bench.rows<VariantRow & { ordinal: number }>(
-      `select ordinal, ${selected.join(', ')}, ${keptAs(selection, reasons)} as kept_as from variants`,
+    const found = await bench.rows<Record<string, unknown>>(
+      `select * ${withTranscripts ? '' : `exclude (${details.join(', ')})`}, ${keptAs(selection, reasons)} as kept_as
+       from ${view.rows(selection.needs)}`,
       reasons,
     );
     // DuckDB takes longer to plan a sort of a hundred columns than to read the page.
-    const places = new Map(ordinals.map((ordinal, place) => [ordinal, place]));
-    found.sort((a, b) => places.get(a.ordinal)! - places.get(b.ordinal)!);
-    return { count, rows: found.map(({ ordinal: _, ...row }) => row as VariantRow) };
+    const byOrdinal = new Map(found.map((row) => [row.ordinal, row]));
+    const rows = ordinals.map((ordinal) => {
+      const [values, row] = [byOrdinal.get(ordinal)!, {} as Record<string, unknown>];
+      for (const key of selected) row[key] = values[key] ?? null;
+      return row as object as VariantRow;
+    });
+    return { count, rows };
   }, signal);
 }
 

@@ -75,6 +75,7 @@ export function hasKeyIn(keys: string[], table: string): string {
 /** A sample's variants with every column, as the view `variants` of one connection. A column of no join is null. */
 export class VariantView {
   private table: string;
+  private ready: Join[] = [];
 
   private constructor(
     private readonly result: Result,
@@ -100,18 +101,37 @@ export class VariantView {
   }
 
   async create(bench: Workbench, further: Join[] = []): Promise<void> {
-    const joins = [...this.joins, ...further];
-    if (this.notable) this.table = await this.notableRows(bench, this.notable);
-    await this.extend(bench, { table: this.table, isPage: false }, [], joins);
+    await this.prepare(bench, further);
+    await this.define(bench);
   }
 
-  /** After `create`: narrows the view to some rows, and adds joins that only those need. */
-  async narrow(bench: Workbench, ordinals: number[], further: Join[], withDetails = false): Promise<void> {
-    const columns = withDetails ? '*' : '* replace (null as transcripts, null as evidence)';
-    await bench.run(
-      `create temp table page as select ${columns} from ${this.table} where ordinal in (${ordinals.join(', ')})`,
+  /** As `create`, but without the view, which takes as long to define as a query to run. `rows` stands in for it. */
+  async prepare(bench: Workbench, further: Join[] = []): Promise<void> {
+    this.ready = [];
+    if (this.notable) this.table = await this.notableRows(bench, this.notable);
+    await this.extend(bench, [...this.joins, ...further], false);
+  }
+
+  /** After `prepare`: keeps only some rows, and adds joins that only those need. */
+  async narrow(bench: Workbench, ordinals: number[], further: Join[]): Promise<void> {
+    this.table = `(from ${this.table} where ordinal in (${ordinals.join(', ')}))`;
+    await this.extend(bench, further, true);
+  }
+
+  /** SQL for a table of the stored and the joined columns. Of those that are neither, it has the `needed` ones. */
+  rows(needed: string[]): string {
+    const stored = fromJson(this.result.run.columns);
+    const columns = columnsOfResult(this.result);
+    const empty = needed.flatMap((key) =>
+      key in stored ? [] : [[key, `null::${SQL_TYPES[columns[key]!.type]}`] as const],
     );
-    await this.extend(bench, { table: 'page', isPage: true }, this.joins, further);
+    const added = new Map([...empty, ...this.ready.flatMap((join) => Object.entries(join.columns))]);
+    const replaced = [...added.keys()].filter((key) => key in stored).map(quoteName);
+    const selected = [
+      replaced.length > 0 ? `stored.* exclude (${replaced.join(', ')})` : 'stored.*',
+      ...[...added].map(([key, sql]) => `${sql} as ${quoteName(key)}`),
+    ];
+    return `(select ${selected.join(', ')} from ${this.table} as stored ${this.ready.map((join) => join.clause).join(' ')})`;
   }
 
   private async notableRows(bench: Workbench, notable: string): Promise<string> {
@@ -129,25 +149,16 @@ export class VariantView {
     return `(from ${notable} union all from ${this.file} where ordinal in (${spoken.map(({ ordinal }) => ordinal).join(', ')}))`;
   }
 
-  private async extend(bench: Workbench, rows: Rows, ready: Join[], added: Join[]): Promise<void> {
-    for (const [index, join] of added.entries()) {
-      if (join.readsView) await this.define(bench, rows, [...ready, ...added.slice(0, index)]);
-      await join.prepare?.(bench, rows);
+  private async extend(bench: Workbench, joins: Join[], isPage: boolean): Promise<void> {
+    for (const join of joins) {
+      if (join.readsView) await this.define(bench);
+      await join.prepare?.(bench, { table: this.table, isPage });
+      this.ready.push(join);
     }
-    await this.define(bench, rows, [...ready, ...added]);
   }
 
-  private async define(bench: Workbench, { table }: Rows, joins: Join[]): Promise<void> {
-    const stored = fromJson(this.result.run.columns);
-    const own = Object.entries(columnsOfResult(this.result)).map(
-      ([key, { type }]) =>
-        [key, key in stored ? `stored.${quoteName(key)}` : `null::${SQL_TYPES[type]}`] as const,
-    );
-    const columns = new Map([...own, ...joins.flatMap((join) => Object.entries(join.columns))]);
-    const selected = [...columns].map(([key, sql]) => `${sql} as ${quoteName(key)}`);
-    await bench.run(`
-      create or replace temp view variants as
-      select stored.ordinal, stored.id, stored.contig, stored.transcripts, stored.evidence, ${selected.join(', ')}
-      from ${table} as stored ${joins.map((join) => join.clause).join(' ')}`);
+  private define(bench: Workbench): Promise<void> {
+    const everyColumn = Object.keys(columnsOfResult(this.result));
+    return bench.run(`create or replace temp view variants as from ${this.rows(everyColumn)}`);
   }
 }

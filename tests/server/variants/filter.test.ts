@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { definitionOf, FREQUENCY_EXCEPTIONS } from '../../../src/core/filter/criteria.js';
 import { parseFilter } from '../../../src/core/filter/parse.js';
 import { printFilter } from '../../../src/core/filter/print.js';
 import { COLUMNS } from '../../../src/core/variants/columns.js';
@@ -126,4 +127,27 @@ describe('a filter', () => {
       { seed: 6, numRuns: 300 },
     );
   });
+});
+
+it('a frequency exception is what its definition says, in any gene of the variant', async () => {
+  const rows = [
+    ...FREQUENCY_EXCEPTIONS.map(([gene, cdna]) => ({ gene, genes: gene, cdna })),
+    { gene: 'OTHER', genes: 'OTHER&hfe', cdna: 'c.845G>A' },
+    { gene: 'HFE', cdna: 'c.845G>A' },
+    { gene: 'GJB2', genes: 'GJB2', cdna: 'c.845G>A' },
+    { gene: 'HFE', genes: 'HFE', cdna: 'c.1A>G' },
+    { cdna: 'c.845G>A' },
+    {},
+  ];
+  const scratchFolder = scratch();
+  const file = join(scratchFolder, 'exceptions.parquet');
+  const calls = rows.map((row, at) => ({ chrom: 'chr1', pos: at + 1, ref: 'A', alt: 'C', ...row }));
+  await writeParquet([calls], { path: file, scratchFolder, extra: [] });
+  for (const text of ['is frequency_exception', definitionOf('frequency_exception', () => true)]) {
+    const parameters = new Parameters();
+    const where = compileFilter(parseFilter(text), COLUMNS, parameters);
+    const query = `select pos from ${readParquet([file])} where ${where} order by pos`;
+    const found = await engine.use((bench) => bench.rows(query, parameters));
+    expect(found, text).toEqual(calls.slice(0, -4).map(({ pos }) => ({ pos })));
+  }
 });
