@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
-import { closeSync, openSync } from 'node:fs';
+import { closeSync, openSync, writeFileSync } from 'node:fs';
+import { setPriority } from 'node:os';
 import { join } from 'node:path';
 import { NODE_PROGRAM, PACKAGE_ROOT } from '../../core/node/package.js';
 import type { Config } from '../config.js';
@@ -10,12 +11,25 @@ export const WORKER_SCRIPT = join(PACKAGE_ROOT, 'dist/worker.js');
 
 /** How long a cancelled worker has to tidy up. */
 const CANCEL_GRACE_MS = 3000;
+const NICENESS = 5;
 
 function signalGroup(pid: number | undefined, signal: NodeJS.Signals): void {
   try {
     if (pid) process.kill(-pid, signal);
   } catch {
     // All of them have ended already.
+  }
+}
+
+/** The job's programs inherit this, so people's queries come before all of them. */
+function yieldToPeople(pid: number | undefined): void {
+  try {
+    if (!pid) return;
+    setPriority(pid, NICENESS);
+    // Linux may share the cores among sessions first, and the job has a session of its own.
+    writeFileSync(`/proc/${pid}/autogroup`, String(NICENESS), { flag: 'r+' });
+  } catch {
+    // It has ended, or the system does not allow it. The job runs all the same.
   }
 }
 
@@ -42,6 +56,7 @@ export class LocalExecutor implements Executor {
       stdio: ['pipe', log, log],
     });
     closeSync(log);
+    yieldToPeople(worker.pid);
     let deadline: NodeJS.Timeout | undefined;
     const ended = new Promise<string>((resolve) => {
       worker.once('error', (error) => resolve(error.message));
