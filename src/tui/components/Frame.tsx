@@ -1,11 +1,10 @@
 import { Box, Text } from 'ink';
 import { useContext, useEffect, useState, type ReactNode } from 'react';
-import stringWidth from 'string-width';
 import { plainText } from '../../core/format/plain-text.js';
 import { describeError } from '../../core/sdk/errors.js';
 import { ActiveContext, useBodySize, useEnvironment } from '../environment.js';
 import { runBinding, type Binding } from '../keyboard.js';
-import { fit, wrap, type Line } from '../text.js';
+import { fit, widthOf, wrap, type Line } from '../text.js';
 import { LineInput } from './LineInput.js';
 import { Lines } from './Lines.js';
 import { Menu } from './Menu.js';
@@ -41,7 +40,7 @@ function helpLines(entries: { keys: string; label: string }[], width: number, he
 
 /** The first hint, which is for the help, always shows. Of the others, those that fit. */
 function hintLine(hints: string[], width: number): string {
-  return hints.reduce((line, hint) => (stringWidth(`${line}  ${hint}`) <= width ? `${line}  ${hint}` : line));
+  return hints.reduce((line, hint) => (widthOf(`${line}  ${hint}`) <= width ? `${line}  ${hint}` : line));
 }
 
 /** What every screen has around it: breadcrumbs, notices, hints, help, dialogs and the keys that work everywhere. */
@@ -99,7 +98,7 @@ export function Frame({ bindings: own, subtitle, status, footnote, error, childr
           <Text>{status}</Text>
         </Box>
       </Box>
-      <Box flexDirection="column" height={height} overflow="hidden">
+      <Box flexDirection="column" height={height} overflowY="hidden">
         {dialog?.kind === 'selection' ? (
           <Menu key={dialog.id} dialog={dialog} />
         ) : overlay ? (

@@ -1,9 +1,8 @@
 import { Text } from 'ink';
 import inkTable from 'ink-table';
 import type { ComponentType, PropsWithChildren, ReactNode } from 'react';
-import stringWidth from 'string-width';
 import { plainText } from '../../core/format/plain-text.js';
-import { fit } from '../text.js';
+import { fit, widthOf } from '../text.js';
 
 export interface GridColumn<Row> {
   label: string;
@@ -56,7 +55,7 @@ export function Grid<Row>({ columns, rows, selected, width }: Props<Row>): React
   let room = width - 1;
   const shown = columns.flatMap((column) => {
     const texts = rows.map((row) => (row ? plainText(column.text(row)).replaceAll(SELECTED, '') : '…'));
-    const natural = Math.max(stringWidth(column.label), ...texts.map((text) => stringWidth(text)));
+    const natural = Math.max(widthOf(column.label), ...texts.map((text) => widthOf(text)));
     const columnWidth = Math.min(natural, column.maxWidth ?? DEFAULT_MAX_WIDTH, room - 2);
     // A number that is cut would read as another number.
     if (columnWidth < Math.min(natural, column.isNumeric ? natural : 8)) room = 0;

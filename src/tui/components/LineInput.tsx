@@ -1,9 +1,8 @@
 import { useEffect, useState, type ReactNode } from 'react';
-import stringWidth from 'string-width';
 import type { Dialog } from '../dialogs.js';
 import { useBodySize, useEnvironment } from '../environment.js';
 import { clamp } from '../keyboard.js';
-import { wrap } from '../text.js';
+import { widthOf, wrap } from '../text.js';
 import { Lines } from './Lines.js';
 
 const withoutLast = (text: string) => [...text].slice(0, -1).join('');
@@ -12,7 +11,7 @@ const firstOf = (text: string) => [...text][0] ?? '';
 /** The end of a text, so that the cursor stays in view. */
 function tail(text: string, width: number): string {
   const letters = [...text].slice(-Math.max(width, 1));
-  while (stringWidth(letters.join('')) > width && letters.length > 0) letters.shift();
+  while (widthOf(letters.join('')) > width && letters.length > 0) letters.shift();
   return letters.join('');
 }
 
@@ -70,7 +69,7 @@ export function LineInput({ dialog }: { dialog: Extract<Dialog, { kind: 'questio
         [{ text: second || ' ', dimColor: true }],
         [
           { text: prompt, bold: true },
-          tail(before, width - stringWidth(prompt) - 3),
+          tail(before, width - widthOf(prompt) - 3),
           { text: firstOf(after) || '_', inverse: true },
           after.slice(firstOf(after).length),
         ],

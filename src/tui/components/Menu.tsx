@@ -1,9 +1,8 @@
 import { useEffect, useState, type ReactNode } from 'react';
-import stringWidth from 'string-width';
 import type { Dialog } from '../dialogs.js';
 import { useBodySize, useEnvironment } from '../environment.js';
 import { clamp, movement, runBinding } from '../keyboard.js';
-import { fit, heading, wrap, type Line } from '../text.js';
+import { fit, heading, widthOf, wrap, type Line } from '../text.js';
 import { Lines } from './Lines.js';
 
 /** A list to choose from, in place of the screen's body. */
@@ -44,7 +43,7 @@ export function Menu({ dialog }: { dialog: Extract<Dialog, { kind: 'selection' }
   );
 
   const top = clamp(cursor - Math.floor(room / 2), 0, choices.length - room);
-  const widest = Math.max(0, ...choices.map(({ label }) => stringWidth(label)));
+  const widest = Math.max(0, ...choices.map(({ label }) => widthOf(label)));
   const labelWidth = Math.min(
     widest,
     choices.some(({ detail }) => detail) ? Math.floor(width / 2) : width - 8,
