@@ -73,14 +73,9 @@ function pressesOf(input: string, key: Key): Press[] {
 export function useKeyboard(beforePress: () => void): (handler: KeyHandler) => void {
   const waiting = useRef<Press[]>([]);
   const handler = useRef<KeyHandler>(undefined);
-  const handed = useRef(0);
-  const [drawn, setDrawn] = useState(0);
-  const [arrivals, setArrivals] = useState(0);
-  useInput((input, key) => {
-    waiting.current.push(...pressesOf(input, key));
-    setArrivals((last) => last + 1);
-  });
-  useEffect(() => {
+  const isDrawn = useRef(false);
+  const [handed, setHanded] = useState(0);
+  const handOver = useCallback(() => {
     const takeText = () => {
       const end = waiting.current.findIndex(({ text }) => !text);
       return waiting.current
@@ -88,15 +83,24 @@ export function useKeyboard(beforePress: () => void): (handler: KeyHandler) => v
         .map(({ text }) => text)
         .join('');
     };
+    const press = isDrawn.current && waiting.current.shift();
+    if (!press) return;
+    isDrawn.current = false;
+    beforePress();
+    handler.current?.(press, takeText);
+    setHanded((count) => count + 1);
+  }, [beforePress]);
+  useInput((input, key) => {
+    waiting.current.push(...pressesOf(input, key));
+    setImmediate(handOver);
+  });
+  useEffect(() => {
     const timer = setImmediate(() => {
-      const press = drawn === handed.current && waiting.current.shift();
-      if (!press) return;
-      beforePress();
-      handler.current?.(press, takeText);
-      setDrawn(++handed.current);
+      isDrawn.current = true;
+      handOver();
     });
     return () => clearImmediate(timer);
-  }, [drawn, arrivals, beforePress]);
+  }, [handed, handOver]);
   return useCallback((next) => void (handler.current = next), []);
 }
 

@@ -95,15 +95,19 @@ function Variants({
   const rows = found?.results ?? [];
   const preset = presets.findLast((each) => each.filter === filter);
 
+  // Rows that wait to be replaced keep their links, and so are not drawn again meanwhile.
+  const [rowsSearch, setRowsSearch] = useState(search);
+  if (!query.isPlaceholderData && rowsSearch !== search) setRowsSearch(search);
+
   const { id, project_id } = sample;
   const columns = useMemo(
     () =>
       variantColumns(shownText.split(','), {
         ...{ language, widths: layout.widths },
-        pathOf: (row) => variantPath({ id, project_id }, row.id) + search,
+        pathOf: (row) => variantPath({ id, project_id }, row.id) + rowsSearch,
         include: isOpen ? (row) => void toggleInReport({ id }, row) : undefined,
       }),
-    [shownText, language, layout.widths, id, project_id, isOpen, search],
+    [shownText, language, layout.widths, id, project_id, isOpen, rowsSearch],
   );
   const apply = (next: string) => list.set({ filter: next });
   const togglePanel = () => (
