@@ -24,6 +24,22 @@ interface Options<Output> extends Pick<
   isShownInPlace?: boolean;
 }
 
+function queryOf<Input, Output>(call: Call<Input, Output>, input: Input, language: string) {
+  return {
+    queryKey: [...(NAMES.get(call) ?? []), input, language],
+    queryFn: ({ signal }: { signal: AbortSignal }) => call(input, { signal }),
+  };
+}
+
+/** Asks now what a `useCall` is about to ask, so that the server works while the screen is drawn. */
+export function askAhead<Input, Output>(
+  call: Call<Input, Output>,
+  input: NoInfer<Input>,
+  language: string,
+): void {
+  void queryClient.prefetchQuery({ ...queryOf(call, input, language), meta: SHOWN_IN_PLACE });
+}
+
 /** The answer to a call of the SDK. It is asked again when the language changes, and after any change is saved. */
 export function useCall<Input, Output>(
   call: Call<Input, Output>,
@@ -32,8 +48,7 @@ export function useCall<Input, Output>(
 ): UseQueryResult<Output> {
   const { language } = useLanguage();
   return useQuery({
-    queryKey: [...(NAMES.get(call) ?? []), input, language],
-    queryFn: ({ signal }) => call(input, { signal }),
+    ...queryOf(call, input, language),
     ...(keepsPrevious && { placeholderData: keepPreviousData }),
     ...(isShownInPlace && { meta: SHOWN_IN_PLACE }),
     ...options,

@@ -9,7 +9,7 @@ import { formatNumber } from '../../../core/format/values.js';
 import { columnOf } from '../../../core/format/variant-cell.js';
 import { COLUMN_KEYS } from '../../../core/variants/columns.js';
 import type { VariantRow } from '../../../core/variants/variant.js';
-import { useCall } from '../../app/calls.js';
+import { askAhead, useCall } from '../../app/calls.js';
 import { api } from '../../app/client.js';
 import { useLanguage } from '../../app/language.js';
 import { showError } from '../../app/toast.js';
@@ -44,6 +44,8 @@ import { variantColumns } from './variant-columns.js';
 
 const VIEWS = ['table', 'trio', 'rank', 'statistics'] as const;
 const PANEL_KEY = 'varya.filterPanel';
+/** An answer that came before the screen was drawn is not asked for again. */
+const JUST_ASKED_MS = 1000;
 const NOT_COLUMNS = ['id', 'kept_as', 'in_report'];
 
 function Variants({
@@ -87,7 +89,11 @@ function Variants({
     calc_project_freq: reads('cohort'),
     with_rank: reads('rank'),
   };
-  const query = useCall(api.variants.list, input, { keepsPrevious: true, isShownInPlace: true });
+  const query = useCall(api.variants.list, input, {
+    keepsPrevious: true,
+    isShownInPlace: true,
+    staleTime: JUST_ASKED_MS,
+  });
   const listNames =
     useCall(api.geneLists.list, { page_size: LIMITS.pageSize }).data?.results.map(({ name }) => name) ?? [];
   const presets = useCall(api.presets.list, { type_vc: sample.type_vc }).data?.results ?? [];
@@ -109,7 +115,10 @@ function Variants({
       }),
     [shownText, language, layout.widths, id, project_id, isOpen, rowsSearch],
   );
-  const apply = (next: string) => list.set({ filter: next });
+  function apply(next: string) {
+    askAhead(api.variants.list, { ...input, filter: next, page: 1 }, language);
+    list.set({ filter: next });
+  }
   const togglePanel = () => (
     localStorage.setItem(PANEL_KEY, hasPanel ? 'closed' : 'open'),
     setPanel(!hasPanel)
