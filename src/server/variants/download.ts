@@ -11,7 +11,7 @@ import type { Selection } from './selection.js';
 export type TableFormat = 'tsv' | 'json' | 'ndjson';
 
 /** A sort holds all of its rows, so a table in the genome's order is made from so many stored rows at a time. */
-const PART_ROWS = 245_760;
+const PART_ROWS = 131_072;
 
 const copyOptions = (format: TableFormat, isFirst: boolean) =>
   format === 'tsv' ? `format csv, delimiter '\t', quote '', escape '', header ${isFirst}` : 'format json';
