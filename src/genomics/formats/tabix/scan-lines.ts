@@ -54,7 +54,7 @@ export class LineScanner {
   /** Takes the next run of whole lines, in the file's order. */
   scan(text: Buffer): void {
     const { cells, columns, spans } = this;
-    for (let from = 0, to = 0; from < text.length; from = to + 1) {
+    for (let from = 0, to: number; from < text.length; from = to + 1) {
       let found = 1;
       cells[0] = from;
       for (to = from; found < cells.length && to < text.length; to++) {

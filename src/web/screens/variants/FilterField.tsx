@@ -64,7 +64,11 @@ export function FilterField({ filter, listNames, isWrong, onApply }: Props): Rea
           placeholder={EXAMPLE}
           error={isWrong}
           spellCheck={false}
-          sx={{ bgcolor: 'background.paper', '& input': { fontFamily: 'ui-monospace, monospace' } }}
+          // At a fixed height, Chromium cuts off this font's underscores.
+          sx={{
+            bgcolor: 'background.paper',
+            '& input': { fontFamily: 'ui-monospace, monospace', height: 'auto' },
+          }}
         />
       )}
     />
