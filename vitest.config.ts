@@ -1,7 +1,17 @@
 import { defineConfig } from 'vitest/config';
+import { BaseSequencer, type TestSpecification } from 'vitest/node';
 
 // The long tests run only when an argument names them, as `npm run test:long` does.
 const wantsLong = process.argv.some((argument) => argument.includes('.long'));
+
+/** This one takes minutes, and a core would stand idle if it began last. */
+const isSlowest = ({ moduleId }: TestSpecification) => moduleId.endsWith('/screens.long.test.ts');
+
+class SlowestFirst extends BaseSequencer {
+  override async sort(files: TestSpecification[]) {
+    return (await super.sort(files)).toSorted((a, b) => Number(isSlowest(b)) - Number(isSlowest(a)));
+  }
+}
 
 export default defineConfig({
   // ink-table cannot be loaded as it is: see scripts/build.js.
@@ -14,6 +24,7 @@ export default defineConfig({
     testTimeout: 120_000,
     hookTimeout: 180_000,
     maxWorkers: 2,
+    sequence: { sequencer: SlowestFirst },
     // Loading the server's modules afresh would cost each file a second.
     isolate: false,
   },
