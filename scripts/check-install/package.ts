@@ -7,6 +7,7 @@ import { PACKAGE_ROOT, VERSION } from '../../src/core/node/package.js';
 import { step, type Stranger } from './stranger.js';
 
 const NPM_INSTALL = ['npm', 'install', '--no-audit', '--no-fund', '--loglevel=error'] as const;
+const SETTLED_MS = 3 * 86_400_000;
 const MANUAL = join(PACKAGE_ROOT, 'docs/installation.md');
 
 /** It would compile if the SDK's types had decayed to `any`, and that is then the error. */
@@ -53,7 +54,13 @@ async function installInProject(stranger: Stranger, source: string): Promise<voi
   const { devDependencies } = JSON.parse(await readFile(join(PACKAGE_ROOT, 'package.json'), 'utf8'));
   const compiler = ['typescript', '@types/node'].map((name) => `${name}@${devDependencies[name]}`);
   await stranger.run(['npm', 'init', '--yes']);
-  await stranger.run([...NPM_INSTALL, source, ...compiler]);
+  await stranger.run([...NPM_INSTALL, source, ...compiler]).catch((error: unknown) => {
+    // The AWS SDK is dozens of packages, and for a while after a release a registry may have only some of them.
+    if (!String(error).includes('ETARGET')) throw error;
+    const before = new Date(Date.now() - SETTLED_MS).toISOString();
+    console.log(`  the registry lacks a dependency's newest release, so installing as of ${before}`);
+    return stranger.run([...NPM_INSTALL, `--before=${before}`, source, ...compiler]);
+  });
 }
 
 async function checkPackage(stranger: Stranger, source: string): Promise<void> {
