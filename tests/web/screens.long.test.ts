@@ -56,6 +56,7 @@ describe.runIf(hasBrowser)('every screen', () => {
           await alert.waitFor({ state: 'detached' });
           continue;
         }
+        if (name === 'variant-reads') await page.locator('[data-browser=shown]').waitFor();
         await settle(page);
         const text = await page.locator('main').innerText();
         const problems = [
