@@ -22,10 +22,14 @@ const TIME_OF_DAY = /[T ,]+\d\d?:\d\d(:\d\d(\.\d+)?)?\s*([ap]m|z|[+-]\d\d:?\d\d)
 const LONGEST_DATE = 60;
 
 const MONTH = `(?:${MONTHS.join('|')})`;
-const DATE_SPELLING = new RegExp(
-  `^(?:\\d{1,2}[-./ ]${MONTH}\\p{L}*(?:[-./ ]\\d{2,4})?\\.?|${MONTH}[-. ]\\d{2}|\\d{4}([-./])\\d\\d?\\1\\d\\d?|\\d\\d?([-./])\\d\\d?\\2\\d{2,4})(?:[T ][\\d:]{4,8})?$`,
-  'iu',
-);
+/** As in 2-Sep, Sep-02, 2026-09-02 and 02.09.2026. */
+const DATE_SPELLINGS = [
+  `\\d{1,2}[-./ ]${MONTH}\\p{L}*(?:[-./ ]\\d{2,4})?\\.?`,
+  `${MONTH}[-. ]\\d{2}`,
+  `\\d{4}([-./])\\d\\d?\\1\\d\\d?`,
+  `\\d\\d?([-./])\\d\\d?\\2\\d{2,4}`,
+];
+const DATE_SPELLING = new RegExp(`^(?:${DATE_SPELLINGS.join('|')})(?:[T ][\\d:]{4,8})?$`, 'iu');
 
 /** What spreadsheets make of the genes MARCH1, SEPT9 or DEC1. */
 export const isSpeltAsDate = (text: string): boolean => DATE_SPELLING.test(text);
