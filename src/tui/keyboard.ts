@@ -73,9 +73,14 @@ function pressesOf(input: string, key: Key): Press[] {
 export function useKeyboard(beforePress: () => void): (handler: KeyHandler) => void {
   const waiting = useRef<Press[]>([]);
   const handler = useRef<KeyHandler>(undefined);
-  const isDrawn = useRef(false);
-  const [handed, setHanded] = useState(0);
-  const handOver = useCallback(() => {
+  const handed = useRef(0);
+  const [drawn, setDrawn] = useState(0);
+  const [arrivals, setArrivals] = useState(0);
+  useInput((input, key) => {
+    waiting.current.push(...pressesOf(input, key));
+    setArrivals((last) => last + 1);
+  });
+  useEffect(() => {
     const takeText = () => {
       const end = waiting.current.findIndex(({ text }) => !text);
       return waiting.current
@@ -83,24 +88,15 @@ export function useKeyboard(beforePress: () => void): (handler: KeyHandler) => v
         .map(({ text }) => text)
         .join('');
     };
-    const press = isDrawn.current && waiting.current.shift();
-    if (!press) return;
-    isDrawn.current = false;
-    beforePress();
-    handler.current?.(press, takeText);
-    setHanded((count) => count + 1);
-  }, [beforePress]);
-  useInput((input, key) => {
-    waiting.current.push(...pressesOf(input, key));
-    setImmediate(handOver);
-  });
-  useEffect(() => {
     const timer = setImmediate(() => {
-      isDrawn.current = true;
-      handOver();
+      const press = drawn === handed.current && waiting.current.shift();
+      if (!press) return;
+      beforePress();
+      handler.current?.(press, takeText);
+      setDrawn(++handed.current);
     });
     return () => clearImmediate(timer);
-  }, [handed, handOver]);
+  }, [drawn, arrivals, beforePress]);
   return useCallback((next) => void (handler.current = next), []);
 }
 
