@@ -6,6 +6,7 @@ import { ZYGOSITIES } from '../variants/columns.js';
 import { MAX_VARIANT_NAME_LENGTH } from '../variants/variant.js';
 import { byId, id, listQuery, longText, moment, name, nothing, pageOf, shortText } from './common.js';
 import { geneListUseSchema } from './gene-lists.js';
+import { wasField } from './edits.js';
 import { EVERYONE, STAFF, type EndpointGroup } from './endpoint.js';
 import { attachmentSchema } from './files.js';
 import { CLOSING_STATUSES, ONE_SAMPLE } from './samples.js';
@@ -67,6 +68,8 @@ export const remarksSchema = z.object({
   confirmation_method: shortText.default(''),
   /** Unrelated to the referral. It is printed only with the patient's consent. */
   is_secondary: z.boolean().default(false),
+  /** One allele of a recessive disease: it makes the patient a carrier, and does not make the result positive. */
+  is_carrier: z.boolean().default(false),
 });
 export type Remarks = z.output<typeof remarksSchema>;
 
@@ -148,6 +151,7 @@ export const reports = {
         .array(z.object({ id, version: id.optional() }))
         .max(20)
         .optional(),
+      ...wasField,
     }),
   },
   remark: {
@@ -161,6 +165,8 @@ export const reports = {
       confirmation: z.enum(CONFIRMATIONS).optional(),
       confirmation_method: shortText.optional(),
       is_secondary: z.boolean().optional(),
+      is_carrier: z.boolean().optional(),
+      ...wasField,
     }),
   },
   addFinding: {

@@ -15,6 +15,7 @@ import {
   roubles,
   shortText,
 } from './common.js';
+import { wasField } from './edits.js';
 import { EVERYONE, type EndpointGroup } from './endpoint.js';
 import { TASK_STATUSES, taskSchema } from './jobs.js';
 import { LIMITS } from './limits.js';
@@ -167,7 +168,7 @@ export const samples = {
     path: 'samples/samples/{id}/',
     summary: 'Edit a sample',
     repeatable: true,
-    input: editable.extend({ id }),
+    input: editable.extend({ id, ...wasField }),
     output: sampleSchema,
   },
 } as const satisfies EndpointGroup;

@@ -4,6 +4,7 @@ import { FILTER_LIMITS } from '../filter/tree.js';
 import { COLUMNS, type Column } from '../variants/columns.js';
 import type { VariantRow } from '../variants/variant.js';
 import { byId, id, longText, name, pageQuery } from './common.js';
+import { wasField } from './edits.js';
 import { EVERYONE, type EndpointGroup } from './endpoint.js';
 import { geneListUseSchema } from './gene-lists.js';
 import { ONE_SAMPLE } from './samples.js';
@@ -141,6 +142,7 @@ export const variants = {
       variant_id: variantId,
       in_report: z.boolean().optional(),
       comment: longText.optional(),
+      ...wasField,
     }),
     output: z.object({ variant_id: z.string(), in_report: z.boolean(), comment: z.string() }),
   },

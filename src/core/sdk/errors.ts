@@ -8,6 +8,8 @@ interface ReplyFacts {
   code?: string;
   /** Field → messages, in the request's language. */
   fields?: Record<string, string[]>;
+  /** The rest of a refusal's body, such as an edit's `conflicts`. */
+  details?: Record<string, unknown>;
 }
 
 /** The server answered with an error status. */
@@ -16,15 +18,17 @@ export class ApiError extends VaryaError {
   override readonly kind: FailureKind;
   readonly code: string | undefined;
   readonly fields: Record<string, string[]>;
+  readonly details: Record<string, unknown>;
 
   constructor(
     readonly status: number,
     message: Message,
-    { code, fields = {} }: ReplyFacts = {},
+    { code, fields = {}, details = {} }: ReplyFacts = {},
   ) {
     super(message.key, message.params);
     this.code = code;
     this.fields = fields;
+    this.details = details;
     if (status === 401 || status === 403) this.kind = 'unauthorised';
     else this.kind = [400, 404, 413, 415].includes(status) ? 'input' : 'failed';
   }
@@ -79,7 +83,7 @@ function readBody(body: string, isJson: boolean): ReplyFacts & { message: Messag
 
   const { detail, code, ...rest } = parsed as Record<string, unknown>;
   if (typeof detail === 'string')
-    return { message: verbatim(detail), code: typeof code === 'string' ? code : undefined };
+    return { message: verbatim(detail), code: typeof code === 'string' ? code : undefined, details: rest };
   const fields = Object.entries(rest).map(([field, texts]): [string, string[]] => [
     field,
     [texts].flat().map(String),

@@ -8,6 +8,8 @@ export class HttpError extends VaryaError {
     readonly status: number,
     key: MessageKey,
     params?: MessageParams,
+    /** What a client needs to offer a way on. It goes into the reply beside `detail` and `code`. */
+    readonly details: object = {},
   ) {
     super(key, params);
   }
@@ -61,11 +63,11 @@ export function errorReply(error: unknown, language: Language): { status: number
     ]);
     return { status: 400, body: Object.fromEntries(fields) as object };
   }
-  const reply = (status: number, key: MessageKey, params?: MessageParams) => ({
+  const reply = (status: number, key: MessageKey, params?: MessageParams, details?: object) => ({
     status,
-    body: { detail: translate(language, { key, params }), code: key },
+    body: { detail: translate(language, { key, params }), code: key, ...details },
   });
-  if (error instanceof HttpError) return reply(error.status, error.key, error.params);
+  if (error instanceof HttpError) return reply(error.status, error.key, error.params, error.details);
 
   // Fastify's own refusals: a body that is too large, of another type, or not JSON.
   const { statusCode = 500 } = error as { statusCode?: number };

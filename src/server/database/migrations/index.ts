@@ -7,6 +7,10 @@ import { migration as knowledge } from './0005-knowledge.js';
 import { migration as review } from './0006-review.js';
 import { migration as operations } from './0007-operations.js';
 import { migration as auditInputs } from './0008-audit-inputs.js';
+import { migration as signing } from './0009-signing.js';
+import { migration as projectDatabases } from './0010-project-databases.js';
+import { migration as privacy } from './0011-privacy.js';
+import { migration as closedSamples } from './0012-closed-samples.js';
 
 /** In order. One that has been released is never edited; a change is a new one. */
 export const MIGRATIONS: Record<string, Migration> = {
@@ -18,4 +22,8 @@ export const MIGRATIONS: Record<string, Migration> = {
   '0006-review': review,
   '0007-operations': operations,
   '0008-audit-inputs': auditInputs,
+  '0009-signing': signing,
+  '0010-project-databases': projectDatabases,
+  '0011-privacy': privacy,
+  '0012-closed-samples': closedSamples,
 };
