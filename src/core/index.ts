@@ -17,6 +17,7 @@ export type { ImportRow } from './contract/sample-import.js';
 export type { ExternalStorage, StorageEntry } from './contract/storages.js';
 export type { BulkOutcome, Page } from './contract/common.js';
 export { EDIT_CONFLICT, type Conflict } from './contract/edits.js';
+export { conflictsOf } from './sdk/conflicts.js';
 export { ROLES, type Endpoint, type InputOf, type Role } from './contract/endpoint.js';
 export type { Attachment, StoredFile } from './contract/files.js';
 export type { IdentityFinding } from './contract/identity.js';

@@ -1,6 +1,8 @@
 import { z } from 'zod';
+import { CLASS_SCALES } from '../variants/classes.js';
 import { ACMG_CODES, CBP_CODES, CRITERION_STATES, STRENGTHS } from '../variants/criteria.js';
 import { byId, id, longText, moment } from './common.js';
+import { wasField } from './edits.js';
 import type { EndpointGroup } from './endpoint.js';
 import { clinicalRelevance, pathogenClass } from './mutations.js';
 import { ONE_SAMPLE } from './samples.js';
@@ -61,6 +63,8 @@ export const worksheetSchema = z.object({
       description: z.string(),
     })
     .nullable(),
+  /** Where attached databases disagree and nobody has decided in the project's own. `classified` has the severest. */
+  disputed: z.array(z.enum(CLASS_SCALES)),
   /** Newest first. */
   history: z.array(classEventSchema),
 });
@@ -97,14 +101,15 @@ export const classification = {
           }),
         )
         .max(50),
+      /** By code: the criterion's `decided` as the author saw it, or null. */
+      ...wasField,
     }),
   },
   classify: {
     ...WORKSHEET,
     method: 'POST',
     path: 'samples/samples/{id}/classify/',
-    summary:
-      "Give a variant a class in one of the project's mutation databases. Changing a class needs a reason",
+    summary: "Give a variant a class in the project's own mutation database. Changing a class needs a reason",
     repeatable: true,
     input: ofVariant.extend({
       pathogen_class: pathogenClass.optional(),
@@ -113,8 +118,10 @@ export const classification = {
       long_conclusion: longText.optional(),
       description: longText.optional(),
       reason: longText.default(''),
-      /** Without it: one that holds the variant, else the first that the caller may edit, else a new private one. */
+      /** An attached database to write to instead. A record in the project's own is kept in step with it. */
       database: id.optional(),
+      /** As the worksheet's `classified` had them. */
+      ...wasField,
     }),
   },
 } as const satisfies EndpointGroup;

@@ -30,6 +30,19 @@ export function isSameValue(one: unknown, other: unknown): boolean {
   return JSON.stringify(comparable(one)) === JSON.stringify(comparable(other));
 }
 
+/**
+ * A list whose order means nothing, such as who may see a project. What the author added and removed is applied to the
+ * list as it is now, so a stale form brings back nothing that a colleague took out. With no `was`, it is `yours`.
+ */
+export function mergeSet<Item>(current: Item[], yours: Item[], was: unknown): Item[] {
+  if (was === undefined) return [...new Set(yours)];
+  const seen = new Set<unknown>(Array.isArray(was) ? was : []);
+  const wanted = new Set(yours);
+  const kept = current.filter((item) => wanted.has(item) || !seen.has(item));
+  const added = yours.filter((item) => !seen.has(item));
+  return [...new Set([...kept, ...added])];
+}
+
 /** The fields that somebody else has changed since the author saw them, other than to the same value. */
 export function findConflicts(current: object, edits: object, was: Was = {}): Conflict[] {
   return Object.entries(edits).flatMap(([field, yours]: [string, unknown]) => {

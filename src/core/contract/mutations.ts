@@ -14,6 +14,7 @@ import {
   pageQuery,
   shortText,
 } from './common.js';
+import { wasField } from './edits.js';
 import { EVERYONE, type EndpointGroup } from './endpoint.js';
 import { LIMITS } from './limits.js';
 import { referenceChoiceSchema } from './references.js';
@@ -31,6 +32,8 @@ export const mutationDatabaseSchema = z.object({
   mutations_count: z.int(),
   public: bit,
   genome_version: z.string(),
+  /** The project whose own database it is. Everyone who can see that project edits its mutations. */
+  project_id: id.nullable(),
   can_edit: z.boolean(),
   created: moment,
 });
@@ -147,7 +150,7 @@ export const mutationDatabases = {
   list: {
     method: 'GET',
     path: 'projects/categories/',
-    summary: "The caller's mutation databases, and the public ones",
+    summary: "The caller's mutation databases, their projects' own, and the public ones",
     access: EVERYONE,
     input: listQuery(['id', 'name', 'mutations_count']).extend({ public: z.int().min(0).max(1).optional() }),
     output: pageOf(mutationDatabaseSchema),
@@ -174,7 +177,7 @@ export const mutationDatabases = {
     path: 'projects/categories/{id}/',
     summary: 'Rename a mutation database, or make it public or private',
     repeatable: true,
-    input: byId.extend({ name: name.optional(), public: bit.optional(), detach }),
+    input: byId.extend({ name: name.optional(), public: bit.optional(), detach, ...wasField }),
     output: mutationDatabaseSchema,
   },
   remove: {
@@ -222,7 +225,9 @@ export const mutations = {
     summary: 'Edit a mutation. Changing a class that it has needs a reason',
     access: EVERYONE,
     repeatable: true,
-    input: assessmentSchema.partial().extend({ ...byMutation.shape, reason: longText.default('') }),
+    input: assessmentSchema
+      .partial()
+      .extend({ ...byMutation.shape, reason: longText.default(''), ...wasField }),
     output: mutationSchema,
   },
   remove: {

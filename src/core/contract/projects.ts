@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { email } from './accounts.js';
 import { byId, id, listQuery, moment, name, pageOf, periodQuery } from './common.js';
+import { wasField } from './edits.js';
 import { EVERYONE, type EndpointGroup } from './endpoint.js';
 import { referenceChoiceSchema } from './references.js';
 
@@ -11,8 +12,8 @@ export const projectSchema = z.object({
   date: moment,
   /** Null in a project that only holds imported calls. */
   panel: z.object({ id, name: z.string() }).nullable(),
-  /** The mutation databases that give its variants their classes. */
-  categories: z.array(z.object({ id, name: z.string(), public: z.literal([0, 1]) })),
+  /** The mutation databases that give its variants their classes. Its own is there from its first class on. */
+  categories: z.array(z.object({ id, name: z.string(), public: z.literal([0, 1]), is_own: z.boolean() })),
   /** Automatic interpretation runs where both this and the panel's `ai` are on. */
   ai: z.boolean(),
   /** The assembly: `GRCh38`, or `custom-<checksum>`. */
@@ -22,6 +23,7 @@ export const projectSchema = z.object({
 });
 export type Project = z.output<typeof projectSchema>;
 
+/** The project's own database stays, whether or not it is listed. */
 const categories = z.array(id).max(100);
 
 export const projects = {
@@ -73,6 +75,7 @@ export const projects = {
       panel: id.nullable().optional(),
       categories: categories.optional(),
       ai: z.boolean().optional(),
+      ...wasField,
     }),
     output: projectSchema,
   },
@@ -83,7 +86,7 @@ export const projects = {
     access: EVERYONE,
     repeatable: true,
     notFound: 'core:notFound.project',
-    input: byId.extend({ emails: z.array(email).max(200) }),
+    input: byId.extend({ emails: z.array(email).max(200), ...wasField }),
     output: projectSchema,
   },
 } as const satisfies EndpointGroup;

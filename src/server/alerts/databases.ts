@@ -1,10 +1,10 @@
 // A project's mutation databases now against how their history says that they stood when a report was signed.
-import type { Assessment } from '../../core/contract/mutations.js';
 import type { PathogenClass } from '../../core/variants/classes.js';
 import { GROUP_OF_CLASS } from '../../genomics/classification/clinvar-classes.js';
 import { runFiles } from '../cohort/carriers.js';
 import { fromJson } from '../database/values.js';
-import { mostSevere } from '../mutations/classes.js';
+import { findOwnDatabase } from '../mutations/own-database.js';
+import { standingClasses, type Opinion } from '../mutations/standing.js';
 import type { Services } from '../services.js';
 import { alertKindOf, type ClassChange, type Comparison } from './change.js';
 
@@ -13,18 +13,18 @@ interface Event {
   cpra: string;
   /** When the project first saw it: a database brings its past along when it is attached. */
   since: string;
-  assessment: Assessment | null;
+  assessment: Opinion | null;
 }
 
 function classesAt(events: Event[], moment?: string): Map<string, PathogenClass> {
-  const held = new Map<string, Map<number, Assessment | null>>();
+  const held = new Map<string, Map<number, Opinion | null>>();
   for (const { cpra, database_id, since, assessment } of events)
     if (moment === undefined || since <= moment)
-      held.set(cpra, (held.get(cpra) ?? new Map<number, Assessment | null>()).set(database_id, assessment));
+      held.set(cpra, (held.get(cpra) ?? new Map<number, Opinion | null>()).set(database_id, assessment));
   return new Map(
     [...held].map(([key, all]) => [
       key,
-      mostSevere([...all.values()].flatMap((each) => each ?? [])).pathogen_class,
+      standingClasses([...all.values()].flatMap((each) => each ?? [])).pathogen_class,
     ]),
   );
 }
@@ -34,6 +34,7 @@ export async function databaseComparison(services: Services, projectId: number):
     .selectFrom('mutation_events')
     .innerJoin('project_databases', 'project_databases.database_id', 'mutation_events.database_id')
     .where('project_id', '=', projectId);
+  const own = await findOwnDatabase(services.db, projectId);
   const state = await history
     .select((eb) => [eb.fn.max('id').as('latest'), eb.fn.countAll().as('events')])
     .execute();
@@ -47,7 +48,7 @@ export async function databaseComparison(services: Services, projectId: number):
     ).map(({ created, attached, later, ...event }) => ({
       ...event,
       since: attached && attached > created ? attached : created,
-      assessment: later && fromJson(later),
+      assessment: later && { ...fromJson(later), isOwn: event.database_id === own?.id },
     }));
   return {
     state,

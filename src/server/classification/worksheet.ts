@@ -9,17 +9,15 @@ import { neighboursOf } from '../../genomics/classification/neighbours.js';
 import type { AnalysedSample } from '../analyses/results.js';
 import { referenceOf, withSampleAnnotator } from '../annotation/annotators.js';
 import { only } from '../database/paging.js';
-import { fromJson } from '../database/values.js';
 import type { Context } from '../http/handler.js';
-import { conclusionsFor } from '../mutations/conclusions.js';
-import { keyHash } from '../mutations/records.js';
+import { conclude, projectRecords } from '../mutations/conclusions.js';
+import { disputedScales } from '../mutations/standing.js';
 import { caseFactsOf } from './case-facts.js';
 import { loadDecided, scoresOf, type Decided } from './decisions.js';
+import { disagreements, historyOf } from './history.js';
 import { tumourOf } from './tiers.js';
 
 type Part = Pick<Worksheet, 'acmg' | 'amp'> & { cautions: Message[] };
-
-const MAX_EVENTS = 100;
 
 /** The variant is annotated anew, so that a suggestion rests on the sources as they are now. */
 async function germlinePart(
@@ -81,28 +79,6 @@ async function somaticPart(
   return { acmg: null, amp: { criteria, tier_score: tierScore, suggested_tier: tier }, cautions };
 }
 
-async function historyOf(
-  { db }: Context,
-  { sample }: AnalysedSample,
-  key: string,
-): Promise<Worksheet['history']> {
-  const events = await db
-    .selectFrom('mutation_events')
-    .innerJoin('mutation_databases', 'mutation_databases.id', 'mutation_events.database_id')
-    .innerJoin('project_databases', 'project_databases.database_id', 'mutation_databases.id')
-    .select(['mutation_events.created', 'user_email', 'acting_user_email', 'name', 'later', 'reason'])
-    .where('project_id', '=', sample.project_id)
-    .where('key_hash', '=', keyHash(key))
-    .orderBy('mutation_events.id', 'desc')
-    .limit(MAX_EVENTS)
-    .execute();
-  return events.map(({ created, user_email, acting_user_email, name: database, later, reason }) => {
-    const { pathogen_class = null, clinical_relevance = null } = later ? fromJson(later) : {};
-    const user = acting_user_email ? `${user_email} (${acting_user_email})` : user_email;
-    return { created, user, database, pathogen_class, clinical_relevance, reason };
-  });
-}
-
 export async function worksheetOf(
   context: Context,
   result: AnalysedSample,
@@ -115,11 +91,16 @@ export async function worksheetOf(
     row,
     decided,
   );
+  const { db, language } = context;
+  const { project_id, type_vc } = result.sample;
+  const records = (await projectRecords(db, project_id, [row.id])).get(row.id) ?? [];
+  const cautions = [...(await disagreements(db, language, project_id, records)), ...part.cautions];
   return {
     ...part,
     variant_id: row.id,
-    cautions: part.cautions.map((caution) => translate(context.language, caution)),
-    classified: (await conclusionsFor(context, result, [row.id])).get(row.id) ?? null,
-    history: await historyOf(context, result, row.id),
+    cautions: cautions.map((caution) => translate(language, caution)),
+    classified: records.length > 0 ? conclude(records, type_vc) : null,
+    disputed: disputedScales(records),
+    history: await historyOf(db, project_id, row.id),
   };
 }

@@ -10,7 +10,10 @@ export type Engine = 'sqlite' | 'postgres';
  * Statements in the SQL that both engines share. `ID` stands for a generated integer key that is never reused, and
  * the statement `APPEND ONLY table` for the triggers that refuse any change to that table's rows.
  */
-export type Migration = string;
+type Statements = string;
+
+/** `moveData` runs after the statements, for what the shared SQL cannot say. It sees the tables as they then are. */
+export type Migration = Statements | { statements: Statements; moveData(db: AnyDatabase): Promise<void> };
 
 const GENERATED_KEY: Record<Engine, string> = {
   sqlite: 'integer primary key autoincrement',
@@ -34,7 +37,7 @@ function appendOnly(table: string, engine: Engine): string[] {
   ];
 }
 
-function statementsOf(migration: Migration, engine: Engine): string[] {
+function statementsOf(migration: Statements, engine: Engine): string[] {
   const text = migration.replace(/--.*/g, '').replaceAll(/\bID\b/g, GENERATED_KEY[engine]);
   return text.split(';').flatMap((statement) => {
     const table = /^\s*APPEND ONLY (\w+)/.exec(statement)?.[1];
@@ -56,7 +59,9 @@ export async function applyMigrations(trx: AnyDatabase, engine: Engine, wanted: 
   requireKnown(applied);
   for (const [name, migration] of Object.entries(MIGRATIONS)) {
     if (applied.includes(name) || !wanted.includes(name)) continue;
-    for (const statement of statementsOf(migration, engine)) await sql.raw(statement).execute(trx);
+    const statements = typeof migration === 'string' ? migration : migration.statements;
+    for (const statement of statementsOf(statements, engine)) await sql.raw(statement).execute(trx);
+    if (typeof migration !== 'string') await migration.moveData(trx);
     await sql`insert into migrations (name) values (${name})`.execute(trx);
   }
 }

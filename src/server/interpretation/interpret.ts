@@ -8,6 +8,7 @@ import { loadResults, type AnalysedSample } from '../analyses/results.js';
 import type { Database } from '../database/open.js';
 import { fromJson, toJson } from '../database/values.js';
 import { digestOf } from '../digest.js';
+import { projectMutations } from '../mutations/classes.js';
 import { databasesOfProjects } from '../mutations/project-databases.js';
 import { batchesOf } from '../mutations/records.js';
 import type { SampleRow } from '../samples/access.js';
@@ -39,15 +40,21 @@ async function activeSettings(db: Database, sample: SampleRow): Promise<Interpre
   return project.ai && settings?.ai ? settings : undefined;
 }
 
+/** The project's own database counts only while it holds something, since nobody chose it as a source. */
+async function hasDatabase(db: Database, projectId: number): Promise<boolean> {
+  const databases = await databasesOfProjects(db, [projectId]);
+  if (databases.some(({ is_own }) => !is_own)) return true;
+  return (await projectMutations(db, projectId).select('id').limit(1).executeTakeFirst()) !== undefined;
+}
+
 /** Finding nothing in a source that is not there must not look like finding nothing. */
 async function missingSources(
   db: Database,
   { sample, run }: AnalysedSample,
   { report_source }: InterpretationSettings,
 ) {
-  const databases = await databasesOfProjects(db, [sample.project_id]);
   const missing: Message[] = [];
-  if (report_source !== 'clinvar' && databases.length === 0)
+  if (report_source !== 'clinvar' && !(await hasDatabase(db, sample.project_id)))
     missing.push({ key: 'mutations:ai.noDatabases' });
   if (report_source !== 'databases' && fromJson(run.not_loaded).includes('clinvar'))
     missing.push({ key: 'mutations:ai.noClinvar' });

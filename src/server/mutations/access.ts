@@ -3,19 +3,31 @@ import { InputError } from '../../core/errors.js';
 import { mayEdit } from '../accounts/authorship.js';
 import type { Tables } from '../database/tables.js';
 import { notFound } from '../http/errors.js';
-import type { Scope } from '../projects/access.js';
+import { visibleProjects, type Scope } from '../projects/access.js';
 import type { MutationTables } from './tables.js';
 
 export type DatabaseRow = Selectable<MutationTables['mutation_databases']>;
 
-/** One's own and the public ones; an admin sees all. A shared project shows a private one's classes, but not it. */
-export function visibleDatabases({
-  db,
-  caller,
-}: Scope): SelectQueryBuilder<Tables, 'mutation_databases', object> {
+/**
+ * The caller's, their projects' own and the public ones; an admin sees all. A shared project shows the classes of a
+ * private one that is attached to it, but not that database.
+ */
+export function visibleDatabases(scope: Scope): SelectQueryBuilder<Tables, 'mutation_databases', object> {
+  const { db, caller } = scope;
   const all = db.selectFrom('mutation_databases');
   if (caller.role === 'admin') return all;
-  return all.where((eb) => eb.or([eb('owner_id', '=', caller.id), eb('is_public', '=', 1)]));
+  return all.where((eb) =>
+    eb.or([
+      eb('owner_id', '=', caller.id),
+      eb('is_public', '=', 1),
+      eb('project_id', 'in', visibleProjects(scope).select('projects.id')),
+    ]),
+  );
+}
+
+/** Of a database that the caller can see. A project's own is never public, so whoever sees it works in the project. */
+export function mayEditMutations(scope: Scope, database: DatabaseRow): boolean {
+  return database.project_id !== null || mayEdit(scope, database);
 }
 
 export async function requireDatabase(scope: Scope, id: number): Promise<DatabaseRow> {
@@ -26,7 +38,7 @@ export async function requireDatabase(scope: Scope, id: number): Promise<Databas
 
 export async function requireEditable(scope: Scope, id: number): Promise<DatabaseRow> {
   const database = await requireDatabase(scope, id);
-  if (!mayEdit(scope, database))
+  if (!mayEditMutations(scope, database))
     throw new InputError('mutations:database.ownerOnly', { name: database.name });
   return database;
 }

@@ -1,14 +1,13 @@
 // What a project's databases say of its variants, as columns of a sample's table.
 import type { SelectQueryBuilder } from 'kysely';
-import { AB_OPERATORS, type Assessment, type TechnicalArtifact } from '../../core/contract/mutations.js';
-import { PATHOGEN_CLASSES, RELEVANCE_NUMERALS } from '../../core/variants/classes.js';
+import { AB_OPERATORS, type TechnicalArtifact } from '../../core/contract/mutations.js';
 import type { AnalysedSample } from '../analyses/results.js';
 import type { Database } from '../database/open.js';
 import type { Tables } from '../database/tables.js';
 import { fromJson } from '../database/values.js';
 import type { Join } from '../variants/variant-view.js';
-
-type Classes = Pick<Assessment, 'pathogen_class' | 'clinical_relevance'>;
+import { findOwnDatabase } from './own-database.js';
+import { conflictOf, standingClasses } from './standing.js';
 
 export function projectMutations(
   db: Database,
@@ -19,32 +18,6 @@ export function projectMutations(
     .select('database_id')
     .where('project_id', '=', projectId);
   return db.selectFrom('mutations').where('database_id', 'in', databases);
-}
-
-/** The different classes that are given, the most severe first. Giving none is not disagreeing. */
-function distinct(all: Classes[]) {
-  return {
-    pathogen: PATHOGEN_CLASSES.filter(
-      (name) => name !== 'NOCLASS' && all.some((each) => each.pathogen_class === name),
-    ).reverse(),
-    relevance: [1, 2, 3, 4].filter((number) => all.some((each) => each.clinical_relevance === number)),
-  };
-}
-
-export function mostSevere(all: Classes[]): Classes {
-  const { pathogen, relevance } = distinct(all);
-  return { pathogen_class: pathogen[0] ?? 'NOCLASS', clinical_relevance: relevance[0] ?? null };
-}
-
-function conflictOf(all: Classes[]): string | null {
-  const { pathogen, relevance } = distinct(all);
-  const disputed = [pathogen, relevance.map((number) => RELEVANCE_NUMERALS[number - 1])];
-  return (
-    disputed
-      .filter((names) => names.length > 1)
-      .flat()
-      .join('&') || null
-  );
 }
 
 /** Each is a column that holds the loosest bound which any database sets with that operator. */
@@ -76,16 +49,18 @@ const NOTHING_KNOWN = {
 
 export async function classesJoin(db: Database, { sample, analysis }: AnalysedSample): Promise<Join> {
   const records = await projectMutations(db, sample.project_id)
-    .select(['cpra', 'pathogen_class', 'clinical_relevance', 'technical_artifact'])
+    .select(['cpra', 'database_id', 'pathogen_class', 'clinical_relevance', 'technical_artifact'])
     .execute();
   if (records.length === 0) return { columns: NOTHING_KNOWN, clause: '' };
+  const own = await findOwnDatabase(db, sample.project_id);
   const byKey = new Map<string, typeof records>();
   for (const record of records) byKey.set(record.cpra, [...(byKey.get(record.cpra) ?? []), record]);
   const rows = [...byKey].map(([cpra, all]) => {
     const artifacts = all
       .flatMap(({ technical_artifact }) => (technical_artifact ? fromJson(technical_artifact) : []))
       .filter(({ panels }) => panels.length === 0 || panels.includes(analysis.panel_id ?? 0));
-    return { cpra, ...mostSevere(all), dispute: conflictOf(all), ...boundsOf(artifacts) };
+    const opinions = all.map((each) => ({ ...each, isOwn: each.database_id === own?.id }));
+    return { cpra, ...standingClasses(opinions), dispute: conflictOf(opinions), ...boundsOf(artifacts) };
   });
   const shape = {
     ...({ cpra: 'text', pathogen_class: 'text', clinical_relevance: 'integer', dispute: 'text' } as const),

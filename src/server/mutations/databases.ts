@@ -1,14 +1,17 @@
 import { sql } from 'kysely';
 import type { MutationDatabase, mutationDatabases } from '../../core/contract/mutations.js';
+import { InputError } from '../../core/errors.js';
 import { mayEdit } from '../accounts/authorship.js';
-import { isUniqueViolation } from '../database/open.js';
+import { atomically, isUniqueViolation } from '../database/open.js';
 import { contains, fetchPage } from '../database/paging.js';
 import { fold, toJson } from '../database/values.js';
+import { requireNoConflict } from '../http/conflicts.js';
 import { fieldError, HttpError } from '../http/errors.js';
 import type { Context, Handlers } from '../http/handler.js';
 import { acceptReference } from '../references/choice.js';
 import { now } from '../services.js';
-import { requireEditable, visibleDatabases, requireDatabase, type DatabaseRow } from './access.js';
+import { mayEditMutations, requireDatabase, visibleDatabases, type DatabaseRow } from './access.js';
+import { whileLocked } from './records.js';
 
 const MUTATIONS_COUNT = sql<number>`(select count(*) from mutations where database_id = mutation_databases.id)`;
 
@@ -16,12 +19,15 @@ const counted = (context: Context) =>
   visibleDatabases(context).selectAll().select(MUTATIONS_COUNT.as('mutations_count'));
 
 function toView(context: Context, row: DatabaseRow & { mutations_count: number }): MutationDatabase {
-  const { id, name, mutations_count, created } = row;
   return {
-    ...{ id, name, mutations_count, created },
+    id: row.id,
+    name: row.name,
+    mutations_count: row.mutations_count,
+    created: row.created,
+    project_id: row.project_id,
     public: row.is_public,
     genome_version: row.assembly,
-    can_edit: mayEdit(context, row),
+    can_edit: mayEditMutations(context, row),
   };
 }
 
@@ -33,6 +39,24 @@ function explainClash(name: string): (error: unknown) => never {
   return (error) => {
     throw isUniqueViolation(error) ? fieldError('name', 'mutations:database.nameTaken', { name }) : error;
   };
+}
+
+async function requireOwned(context: Context, id: number): Promise<DatabaseRow> {
+  const database = await requireDatabase(context, id);
+  if (!mayEdit(context, database))
+    throw new InputError('mutations:database.ownerOnly', { name: database.name });
+  return database;
+}
+
+/** A project in the trash may come back, and needs its classes then. */
+async function servesProject({ db }: Context, { project_id }: DatabaseRow): Promise<boolean> {
+  const project = await db
+    .selectFrom('projects')
+    .select('id')
+    .where('id', '=', project_id ?? 0)
+    .where('purged', 'is', null)
+    .executeTakeFirst();
+  return project !== undefined;
 }
 
 /** A project must not lose its classes unnoticed, so this needs the caller's agreement. */
@@ -83,30 +107,32 @@ export const mutationDatabaseRoutes: Handlers<typeof mutationDatabases> = {
     return viewOf(context, database);
   },
 
-  async update(context, input) {
-    const database = await requireEditable(context, input.id);
-    const { name = database.name, public: is_public = database.is_public } = input;
-    await context.db
-      .transaction()
-      .execute(async (db) => {
-        if (is_public < database.is_public)
-          await detachProjects({ ...context, db }, database, {
-            isAgreed: input.detach,
-            exceptOwner: database.owner_id,
-          });
-        await db
-          .updateTable('mutation_databases')
-          .set({ name, folded: fold(name), is_public })
-          .where('id', '=', database.id)
-          .execute();
-      })
-      .catch(explainClash(name));
-    return viewOf(context, database);
+  async update(outer, { id, detach, was, ...edits }) {
+    await requireOwned(outer, id);
+    return whileLocked(outer, id, async (context) => {
+      const database = await requireDatabase(context, id);
+      requireNoConflict({ name: database.name, public: database.is_public }, edits, was);
+      const { name = database.name, public: is_public = database.is_public } = edits;
+      if (name === database.name && is_public === database.is_public) return viewOf(context, database);
+      if (database.project_id !== null)
+        throw new InputError('mutations:database.own', { name: database.name });
+      if (is_public < database.is_public)
+        await detachProjects(context, database, { isAgreed: detach, exceptOwner: database.owner_id });
+      await context.db
+        .updateTable('mutation_databases')
+        .set({ name, folded: fold(name), is_public })
+        .where('id', '=', id)
+        .execute()
+        .catch(explainClash(name));
+      return viewOf(context, database);
+    });
   },
 
   async remove(context, { id, detach }) {
-    const database = await requireEditable(context, id);
-    await context.db.transaction().execute(async (db) => {
+    const database = await requireOwned(context, id);
+    if (await servesProject(context, database))
+      throw new InputError('mutations:database.own', { name: database.name });
+    await atomically(context.db, async (db) => {
       await detachProjects({ ...context, db }, database, { isAgreed: detach });
       await db.deleteFrom('mutation_databases').where('id', '=', id).execute();
     });

@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Selectable } from 'kysely';
 import type { Assessment, MutationIdentity } from '../../core/contract/mutations.js';
-import type { Database } from '../database/open.js';
+import { atomically, type Database } from '../database/open.js';
 import { definedOnly, fold, fromJson, toJson } from '../database/values.js';
 import { digestOf } from '../digest.js';
 import type { Context } from '../http/handler.js';
@@ -47,27 +47,24 @@ export function amended(before: Assessment | null, given: Partial<Assessment>): 
   return { ...(before ?? UNASSESSED), ...definedOnly(given) };
 }
 
-export function isReclassified(before: Assessment, after: Assessment): boolean {
-  return (
-    (before.pathogen_class !== 'NOCLASS' && before.pathogen_class !== after.pathogen_class) ||
-    (before.clinical_relevance !== null && before.clinical_relevance !== after.clinical_relevance)
-  );
-}
-
 export const changesNothing = ({ before, after }: Change): boolean => isDeepStrictEqual(before, after);
 
-/** Runs `work` in a transaction that other writers of the database wait for, so that `before` stays true. */
+/** In a transaction: other writers of the database wait until it ends, so that `before` stays true. */
+export async function lockDatabase(db: Database, id: number): Promise<void> {
+  await db
+    .updateTable('mutation_databases')
+    .set((eb) => ({ name: eb.ref('name') }))
+    .where('id', '=', id)
+    .execute();
+}
+
 export function whileLocked<Result>(
   outer: Context,
   databaseId: number,
   work: (context: Context) => Promise<Result>,
 ): Promise<Result> {
-  return outer.db.transaction().execute(async (db) => {
-    await db
-      .updateTable('mutation_databases')
-      .set((eb) => ({ name: eb.ref('name') }))
-      .where('id', '=', databaseId)
-      .execute();
+  return atomically(outer.db, async (db) => {
+    await lockDatabase(db, databaseId);
     return work({ ...outer, db });
   });
 }

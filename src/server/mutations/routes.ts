@@ -4,6 +4,7 @@ import { translate } from '../../core/i18n/translate.js';
 import { sql } from 'kysely';
 import { contains, fetchPage, only } from '../database/paging.js';
 import { fromJson } from '../database/values.js';
+import { requireNoConflict } from '../http/conflicts.js';
 import { fieldError, notFound } from '../http/errors.js';
 import type { Context, Handlers } from '../http/handler.js';
 import { findPanel } from '../panels/panels.js';
@@ -11,7 +12,8 @@ import { requireDatabase, requireEditable, visibleDatabases, type DatabaseRow } 
 import { exportMutations } from './export.js';
 import { withIdentifier, type Identified } from './identify.js';
 import { commitImport, previewImport } from './import.js';
-import { amended, applyChanges, isReclassified, keyHash, whileLocked, type MutationRow } from './records.js';
+import { requireReason } from './reasons.js';
+import { amended, applyChanges, keyHash, whileLocked, type MutationRow } from './records.js';
 
 /** The names sort by severity, but for `NOCLASS`. */
 const SEVERITY = sql<string>`nullif(pathogen_class, 'NOCLASS')`;
@@ -104,7 +106,9 @@ export const mutationRoutes: Handlers<typeof mutations> = {
         throw fieldError('variant', 'mutations:mutation.exists', { key: variant.cpra, name: database.name });
       const after = amended(null, given);
       await requirePanels(context, null, after);
-      await applyChanges(context, id, [{ variant, before: null, after }], reason);
+      const change = { variant, before: null, after };
+      await requireReason(context.db, database, change, reason);
+      await applyChanges(context, id, [change], reason);
       return {
         ...(await viewByKey(context, database, variant.cpra)),
         warnings: warnings.map((warning) => translate(context.language, warning)),
@@ -112,25 +116,27 @@ export const mutationRoutes: Handlers<typeof mutations> = {
     });
   },
 
-  async update(outer, { id, mutation_id, reason, ...given }) {
+  async update(outer, { id, mutation_id, reason, was, ...given }) {
     const database = await requireEditable(outer, id);
     return whileLocked(outer, id, async (context) => {
       const row = await requireMutation(context, id, mutation_id);
       const before = fromJson(row.assessment);
+      requireNoConflict(before, given, was);
       const after = amended(before, given);
-      if (!reason && isReclassified(before, after))
-        throw fieldError('reason', 'mutations:mutation.reasonRequired');
+      const change = { variant: fromJson(row.variant), before, after };
+      await requireReason(context.db, database, change, reason);
       await requirePanels(context, before, after);
-      await applyChanges(context, id, [{ variant: fromJson(row.variant), before, after }], reason);
+      await applyChanges(context, id, [change], reason);
       return viewByKey(context, database, row.cpra);
     });
   },
 
   async remove(outer, { id, mutation_id, reason }) {
-    await requireEditable(outer, id);
+    const database = await requireEditable(outer, id);
     await whileLocked(outer, id, async (context) => {
       const row = await requireMutation(context, id, mutation_id);
       const change = { variant: fromJson(row.variant), before: fromJson(row.assessment), after: null };
+      await requireReason(context.db, database, change, reason);
       await applyChanges(context, id, [change], reason);
     });
     return {};

@@ -13,6 +13,8 @@ export interface MutationTables {
   mutation_databases: {
     id: Generated<number>;
     owner_id: number;
+    /** The project whose own database it is. */
+    project_id: number | null;
     name: string;
     folded: string;
     is_public: Bit;

@@ -42,6 +42,16 @@ export async function requireProject(scope: Scope, id: number): Promise<ProjectR
   return project;
 }
 
+/** In a transaction: other editors of the project wait until it ends. */
+export async function lockProject(scope: Scope, id: number): Promise<ProjectRow> {
+  await scope.db
+    .updateTable('projects')
+    .set((eb) => ({ ai: eb.ref('ai') }))
+    .where('id', '=', id)
+    .execute();
+  return requireProject(scope, id);
+}
+
 export function requireOwner({ caller }: Scope, project: ProjectRow): void {
   if (project.owner_id !== caller.id && caller.role !== 'admin')
     throw new InputError('server:project.ownerOnly');

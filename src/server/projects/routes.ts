@@ -1,14 +1,18 @@
 import type { projects } from '../../core/contract/projects.js';
-import { isUniqueViolation } from '../database/open.js';
+import { requireInPerson } from '../accounts/caller.js';
+import { atomically, isUniqueViolation } from '../database/open.js';
 import { contains, fetchPage, only, within } from '../database/paging.js';
 import { fold, toBit, toJson } from '../database/values.js';
+import { requireNoConflict } from '../http/conflicts.js';
 import { fieldError } from '../http/errors.js';
 import type { Handlers } from '../http/handler.js';
+import { renameOwnDatabase } from '../mutations/own-database.js';
 import { setProjectDatabases } from '../mutations/project-databases.js';
 import { requirePanelChoice } from '../panels/panels.js';
 import { acceptReference } from '../references/choice.js';
 import { now } from '../services.js';
-import { requireOwner, requireProject, visibleProjects } from './access.js';
+import { lockProject, requireOwner, requireProject, visibleProjects } from './access.js';
+import { setShares } from './shares.js';
 import { projectViews, SAMPLES_COUNT } from './views.js';
 
 function explainClash(name: string): (error: unknown) => never {
@@ -35,7 +39,7 @@ export const projectRoutes: Handlers<typeof projects> = {
   async create(context, { name, panel, ...input }) {
     await requirePanelChoice(context, panel);
     const { choice, reference } = await acceptReference(context, input.reference);
-    const project = await context.db.transaction().execute(async (db) => {
+    const project = await atomically(context.db, async (db) => {
       const row = await db
         .insertInto('projects')
         .values({
@@ -58,55 +62,28 @@ export const projectRoutes: Handlers<typeof projects> = {
     return only(await projectViews(context, [project]));
   },
 
-  async update(context, { id, name, panel, categories, ai }) {
-    const project = await requireProject(context, id);
-    if (panel !== project.panel_id) await requirePanelChoice(context, panel);
-    const changes = {
-      name: name ?? project.name,
-      folded: fold(name ?? project.name),
-      panel_id: panel === undefined ? project.panel_id : panel,
-      ai: ai === undefined ? project.ai : toBit(ai),
-    };
-    await context.db.transaction().execute(async (db) => {
-      await db
-        .updateTable('projects')
-        .set(changes)
-        .where('id', '=', id)
-        .execute()
-        .catch(explainClash(changes.name));
-      if (categories) await setProjectDatabases({ ...context, db }, project, categories);
-    });
-    return only(await projectViews(context, [{ ...project, ...changes }]));
-  },
+  update: (outer, { id, categories, was, ...edits }) =>
+    atomically(outer.db, async (db) => {
+      const context = { ...outer, db };
+      const project = await lockProject(context, id);
+      const current = { name: project.name, panel: project.panel_id, ai: project.ai === 1 };
+      requireNoConflict(current, edits, was);
+      const { name = current.name, panel = current.panel, ai = current.ai } = edits;
+      if (panel !== current.panel) await requirePanelChoice(context, panel);
+      const changes = { name, folded: fold(name), panel_id: panel, ai: toBit(ai) };
+      await db.updateTable('projects').set(changes).where('id', '=', id).execute().catch(explainClash(name));
+      if (name !== current.name) await renameOwnDatabase(db, { id, name });
+      if (categories) await setProjectDatabases(context, project, categories, was?.categories);
+      return only(await projectViews(context, [{ ...project, ...changes }]));
+    }),
 
-  async share(context, { id, emails }) {
-    const project = await requireProject(context, id);
-    requireOwner(context, project);
-    const users = await context.db
-      .selectFrom('users')
-      .select(['id', 'email'])
-      .where('email', 'in', ['', ...emails])
-      .where('email_confirmed', '=', 1)
-      .execute();
-    const shares = emails.map((email) => ({
-      project_id: id,
-      email,
-      user_id: users.find((user) => user.email === email)?.id,
-    }));
-    await context.db.transaction().execute(async (db) => {
-      await db
-        .deleteFrom('project_shares')
-        .where('project_id', '=', id)
-        .where('email', 'not in', ['', ...emails])
-        .execute();
-      // A share that stays keeps its person, even if they have changed their address since.
-      if (shares.length > 0)
-        await db
-          .insertInto('project_shares')
-          .values(shares)
-          .onConflict((conflict) => conflict.doNothing())
-          .execute();
-    });
-    return only(await projectViews(context, [project]));
-  },
+  share: (outer, { id, emails, was }) =>
+    atomically(outer.db, async (db) => {
+      const context = { ...outer, db };
+      const project = await lockProject(context, id);
+      requireInPerson(context.caller);
+      requireOwner(context, project);
+      await setShares(db, id, emails, was?.emails);
+      return only(await projectViews(context, [project]));
+    }),
 };

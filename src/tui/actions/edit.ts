@@ -1,0 +1,66 @@
+// Edits that never overwrite what a colleague has saved meanwhile, and never lose what was typed.
+import type { Was } from '../../core/contract/edits.js';
+import { conflictsOf } from '../../core/sdk/conflicts.js';
+import { EMPTY_VALUE } from '../../core/format/values.js';
+import type { Environment } from '../environment.js';
+
+type Asking = Pick<Environment, 't' | 'ask' | 'choose'>;
+
+interface TextEdit {
+  prompt: string;
+  /** The field's name in the call's input. */
+  field: string;
+  /** The text as the person saw it. */
+  seen: string;
+  /** Sends the text as `field`, with this `was`. */
+  save(text: string, was: NonNullable<Was>): Promise<unknown>;
+}
+
+/** Shows both values. Esc is undefined. */
+export function chooseSide(
+  { t, choose }: Asking,
+  label: string,
+  values: { theirs: string; yours: string },
+  { canJoin = false } = {},
+): Promise<'yours' | 'theirs' | 'both' | undefined> {
+  const sides = [
+    { value: 'theirs' as const, label: t('core:edit.takeTheirs'), detail: values.theirs || EMPTY_VALUE },
+    { value: 'yours' as const, label: t('core:edit.keepYours'), detail: values.yours || EMPTY_VALUE },
+  ];
+  const both = { value: 'both' as const, label: t('tui:editBoth') };
+  // The cursor begins where a stray Enter loses nobody's text.
+  return choose({ title: t('tui:conflict', { field: label }), choices: canJoin ? [both, ...sides] : sides });
+}
+
+/** The text to save after a conflict, which is the colleague's if the person takes it. Esc goes back to the typing. */
+export async function settleText(
+  environment: Asking,
+  prompt: string,
+  theirs: string,
+  yours: string,
+): Promise<string | undefined> {
+  const side = await chooseSide(environment, prompt, { theirs, yours }, { canJoin: true });
+  if (side === 'theirs') return theirs;
+  if (side === 'yours') return yours;
+  const edited = await environment.ask({ prompt, initial: side ? `${theirs} ${yours}`.trim() : yours });
+  if (side && edited === undefined) return settleText(environment, prompt, theirs, yours);
+  return edited;
+}
+
+/** Asks for a text and saves it if it changed. Gives the text that now stands, or undefined if the person gave up. */
+export async function editText(environment: Asking, edit: TextEdit): Promise<string | undefined> {
+  let { seen } = edit;
+  let text = await environment.ask({ prompt: edit.prompt, initial: seen });
+  while (text !== undefined && text.trim() !== seen) {
+    try {
+      await edit.save(text, { [edit.field]: seen });
+      break;
+    } catch (error) {
+      const conflict = conflictsOf(error).find(({ field }) => field === edit.field);
+      if (!conflict) throw error;
+      seen = typeof conflict.theirs === 'string' ? conflict.theirs : '';
+      text = await settleText(environment, edit.prompt, seen, text);
+    }
+  }
+  return text?.trim();
+}
