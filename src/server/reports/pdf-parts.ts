@@ -1,14 +1,6 @@
 // The pieces that a PDF report is made of. They know nothing of what it says.
-import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
-import pdfmake from 'pdfmake';
-import type {
-  Content,
-  CustomTableLayout,
-  Size,
-  TableCell,
-  TDocumentDefinitions,
-} from 'pdfmake/interfaces.js';
+import type { Content, CustomTableLayout, Size, TableCell } from 'pdfmake/interfaces.js';
+import { typeset, type Manuscript } from './typeset.js';
 
 export const COLOURS = {
   ink: '#1c2430',
@@ -19,11 +11,6 @@ export const COLOURS = {
   tint: '#eef3f5',
 };
 
-const FONT_FOLDER = join(
-  dirname(createRequire(import.meta.url).resolve('pdfmake/package.json')),
-  'fonts/Roboto',
-);
-
 const RULED: CustomTableLayout = {
   hLineWidth: (index) => (index === 0 ? 0 : 0.5),
   vLineWidth: () => 0,
@@ -33,11 +20,19 @@ const RULED: CustomTableLayout = {
   paddingBottom: () => 3,
 };
 
+const words = new Intl.Segmenter('th', { granularity: 'word' });
+/** These scripts put no spaces between words, and only a dictionary knows where a line may end. */
+const UNSPACED = /[\p{Script=Thai}\p{Script=Lao}\p{Script=Khmer}\p{Script=Myanmar}]{21,}/gu;
+
 /** pdfmake measures the rest of a word anew for each line that it fills, which for 20,000 letters takes minutes. */
 export function withBreakableWords<Texts>(texts: Texts): Texts {
-  const breakable = (word: string) => word.replace(/.{20}(?=.)/gsu, '$&\u200B');
+  const byWords = (phrase: string) =>
+    Array.from(words.segment(phrase), ({ segment }) => segment).join('\u200B');
+  const byLetters = (word: string) => word.replace(/.{20}\p{M}{0,8}(?=\P{M})/gsu, '$&\u200B');
   return JSON.parse(JSON.stringify(texts), (_, value: unknown) =>
-    typeof value === 'string' ? value.replace(/[^ \n]{101,}/gu, breakable) : value,
+    typeof value === 'string'
+      ? value.replace(UNSPACED, byWords).replace(/[^ \n\u200B]{101,}/gu, byLetters)
+      : value,
   ) as Texts;
 }
 
@@ -87,29 +82,13 @@ export function facts(pairs: [string, string][], nameWidth = 96): Content {
   };
 }
 
-/** Roboto, which comes with pdfmake, has Cyrillic. A document may load nothing else. */
-export function renderDocument(definition: TDocumentDefinitions): Promise<Buffer> {
-  const font = (style: string) => join(FONT_FOLDER, `Roboto-${style}.ttf`);
-  pdfmake.setFonts({
-    Roboto: {
-      normal: font('Regular'),
-      bold: font('Medium'),
-      italics: font('Italic'),
-      bolditalics: font('MediumItalic'),
-    },
+export function renderDocument(manuscript: Manuscript): Promise<Buffer> {
+  return typeset({
+    defaultStyle: { fontSize: 9, color: COLOURS.ink, lineHeight: 1.1 },
+    // A heading never ends a page.
+    pageBreakBefore: (node) => node.headlineLevel === 1 && node.startPosition.verticalRatio > 0.88,
+    ...manuscript,
   });
-  pdfmake.setUrlAccessPolicy(() => false);
-  pdfmake.setLocalAccessPolicy((path) => path.startsWith(FONT_FOLDER));
-  return pdfmake
-    .createPdf({
-      pageSize: 'A4',
-      pageMargins: [46, 44, 46, 52],
-      defaultStyle: { fontSize: 9, color: COLOURS.ink, lineHeight: 1.1 },
-      // A heading never ends a page.
-      pageBreakBefore: (node) => node.headlineLevel === 1 && node.startPosition.verticalRatio > 0.88,
-      ...definition,
-    })
-    .getBuffer();
 }
 
 /** The first document takes several times as long as the next, so a server with time to spare makes one in advance. */
