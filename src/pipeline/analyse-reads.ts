@@ -1,16 +1,15 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Call } from '../core/variants/variant.js';
-import { sexToCallBy } from '../genomics/calling/ploidy.js';
 import { formatBed } from '../genomics/formats/bed.js';
 import type { Genome } from '../genomics/genome.js';
 import { adoptAlignment } from './align/adopt.js';
 import { alignLanes, type AlignmentFacts } from './align/align.js';
 import { openLanes } from './align/lanes.js';
 import { callVariants, type CallingFacts } from './call/call.js';
-import { chooseCallers } from './callers/registry.js';
+import { chooseCallers, type CallerName } from './callers/registry.js';
 import { RESULT_FILES, type AnalysisJob, type JobContext } from './job.js';
-import { placePanel } from './panel.js';
+import { placePanel, type PlacedPanel } from './panel.js';
 import { inferSex } from './qc/sex.js';
 import { prepareFasta } from './references/indexes.js';
 
@@ -35,19 +34,21 @@ export async function analyseReads(
       ? await alignLanes(job, lanes, { contigs: genome.contigs, primers }, context)
       : await adoptAlignment(job, input.file, { fasta, genome, targets: regions.targets, primers }, context);
 
-  context.onStage('call');
-  const chooseSex = async (calls: Call[]) => {
-    const bam = join(context.resultFolder, RESULT_FILES.reads);
-    const inferred = await inferSex(
-      { bam, calls, targets: regions.targets, genome, type: job.type },
-      context,
-    );
-    const sex = sexToCallBy(job.sample.sex, inferred.sex);
-    context.log(
-      `Sex: declared ${job.sample.sex}, inferred ${inferred.sex}; X and Y are called as for ${sex}.`,
-    );
-    return sex;
-  };
-  const calling = await callVariants(job, { ...regions, fasta, genome }, { callers, chooseSex }, context);
+  const calling = await callReads(job, { ...regions, fasta, genome }, callers, context);
   return { ...alignment, ...calling, fasta };
+}
+
+/** From reads.bam to calls.vcf.gz. */
+export function callReads(
+  job: AnalysisJob,
+  panel: PlacedPanel,
+  callers: CallerName[],
+  context: JobContext,
+): Promise<CallingFacts> {
+  context.onStage('call');
+  const { targets, genome } = panel;
+  const bam = join(context.resultFolder, RESULT_FILES.reads);
+  const sexShownBy = async (calls: Call[]) =>
+    (await inferSex({ bam, calls, targets, genome, type: job.type }, context)).sex;
+  return callVariants(job, panel, { callers, sexShownBy }, context);
 }

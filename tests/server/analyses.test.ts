@@ -104,8 +104,8 @@ describe('an analysis', () => {
     expect((await api.samples.get({ id: sample.id })).result).toEqual(sample.result);
     await vi.waitFor(() => expect(readdirSync(join(server.home, 'jobs'))).toEqual([]));
 
-    expect((await api.samples.update({ id: sample.id, gender: 'female' })).result.stale).toBe(true);
-    expect((await api.samples.update({ id: sample.id, gender: 'unknown' })).result.stale).toBe(false);
+    expect((await api.samples.update({ id: sample.id, type_vc: 'somat' })).result.stale).toBe(true);
+    expect((await api.samples.update({ id: sample.id, type_vc: 'germ' })).result.stale).toBe(false);
   });
 
   it('keeps decisions by variant through a reanalysis, and their text as text', async () => {

@@ -1,4 +1,5 @@
 import type { Alert } from '../../core/contract/alerts.js';
+import { alertOutcome } from '../../core/format/alert.js';
 import { positive } from '../arguments.js';
 import { EXIT } from '../exit-codes.js';
 import { requireProject } from '../find.js';
@@ -10,9 +11,9 @@ export const verbs = {
   list: verb<Listing & { project?: string; all?: boolean }>(
     ['--project <name>', '--all', ...LISTING],
     async (connected, { project, all, search }) => {
-      const { api, signal } = connected;
+      const { api, signal, t } = connected;
       const project_id = project === undefined ? undefined : (await requireProject(connected, project)).id;
-      const query = { project_id, search, with_dismissed: all, ordering: 'id' } as const;
+      const query = { project_id, search, with_dismissed: all, with_history: all, ordering: 'id' } as const;
       // Each call compares more of the closed samples.
       let unchecked = Infinity;
       let before: number;
@@ -31,6 +32,16 @@ export const verbs = {
         'earlier',
         'later',
         'source',
+        { key: 'kind', label: t('review:alert.event'), words: 'review:alert.kind.' },
+        ...(all
+          ? [
+              {
+                key: 'outcome',
+                label: t('review:alert.outcome'),
+                value: (row: Alert) => alertOutcome(row, t),
+              },
+            ]
+          : []),
       ]);
       await printPages(connected, (page) => api.alerts.list({ ...query, ...page }), columns);
     },

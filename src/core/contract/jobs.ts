@@ -27,6 +27,11 @@ export function hasEnded({ status }: { status: TaskStatus }): boolean {
   return status === 'done' || status === 'error';
 }
 
+/** Such a task starts by itself when a sample's sex is changed, and is free. */
+export function isFollowingSex(task: Task | null | undefined): task is Task {
+  return task?.kind === 'sex' && !hasEnded(task);
+}
+
 export const jobs = {
   watch: {
     method: 'POST',

@@ -49,7 +49,7 @@ export const resultSchema = z.object({
   sources: sourceVersionsSchema,
   /** What `results/{name}` can fetch. */
   files: z.array(z.string()),
-  /** The sample's sex, type, method or files have been changed since. */
+  /** The sample's type, method or files have been changed since, or its sex and the result has yet to follow. */
   stale: z.boolean(),
   finished: moment,
 });
@@ -86,6 +86,11 @@ export const sampleSchema = z.object({
   /** The latest one. If it failed, `result` is still that of the one before. */
   task: taskSchema.nullable(),
   result: resultSchema.nullable(),
+  /** A newer result of a closed sample. It becomes `result` when the sample is reopened. */
+  waiting_result: resultSchema
+    .omit({ files: true, stale: true })
+    .extend({ variants_count: z.int() })
+    .nullable(),
   qc: qcSummarySchema.nullable(),
   created: moment,
 });

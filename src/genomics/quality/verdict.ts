@@ -1,3 +1,4 @@
+import type { Sex } from '../../core/analysis/kinds.js';
 import {
   QC_VERDICTS,
   type Qc,
@@ -78,19 +79,30 @@ function isEmpty(qc: Measurements): boolean {
 }
 
 /** The worst of the checks. Without reads, only a finding against the sample gives a verdict. */
+function verdictOf(qc: Measurements, checks: QcCheck[]): QcVerdict | null {
+  const worst =
+    QC_VERDICTS.findLast((verdict) => checks.some((check) => check.verdict === verdict)) ?? 'pass';
+  return qc.total_reads !== null || worst !== 'pass' ? worst : null;
+}
+
 export function judgeQuality(
   qc: Measurements,
   expected: Expectations,
 ): Pick<Qc, 'verdict' | 'checks' | 'is_empty'> {
-  const hasReads = qc.total_reads !== null;
   const checks = expected.isNoTemplateControl
     ? [yesOrNo('control_empty', isEmpty(qc) ? 'pass' : 'fail')]
     : [
-        ...(hasReads ? thresholdChecks(qc, expected.thresholds) : []),
+        ...(qc.total_reads === null ? [] : thresholdChecks(qc, expected.thresholds)),
         ...standingChecks(qc),
         ...sexChecks(qc),
       ];
-  const worst =
-    QC_VERDICTS.findLast((verdict) => checks.some((check) => check.verdict === verdict)) ?? 'pass';
-  return { verdict: hasReads || worst !== 'pass' ? worst : null, checks, is_empty: isEmpty(qc) };
+  return { verdict: verdictOf(qc, checks), checks, is_empty: isEmpty(qc) };
+}
+
+/** The same measurements, judged for another declared sex. */
+export function withDeclaredSex(qc: Qc, declared: Sex): Qc {
+  const measured = { ...qc, sex: { ...qc.sex, declared } };
+  if (qc.checks.some(({ name }) => name === 'control_empty')) return measured;
+  const checks = [...qc.checks.filter(({ name }) => name !== 'sex'), ...sexChecks(measured)];
+  return { ...measured, checks, verdict: verdictOf(qc, checks) };
 }

@@ -9,6 +9,7 @@ import {
   isSexChromosome,
   PLOIDY_FILTER,
   sexSpecificIndex,
+  sexToCallBy,
 } from '../../genomics/calling/ploidy.js';
 import { formatBed } from '../../genomics/formats/bed.js';
 import { callsHeader, formatCall } from '../../genomics/formats/vcf/write-calls.js';
@@ -18,6 +19,7 @@ import { CALLERS, type CallerName } from '../callers/registry.js';
 import { RESULT_FILES, type AnalysisJob, type JobContext } from '../job.js';
 import type { PlacedPanel } from '../panel.js';
 import { runProgram } from '../programs/run.js';
+import { keep } from '../sex/kept.js';
 import type { ShardResult, ShardTask } from './call-shard.js';
 import { formatHotspots, HotspotTally } from './hotspots.js';
 import { callShards } from './shard-pool.js';
@@ -26,7 +28,7 @@ import { planShards } from './shards.js';
 export interface CallingPlan {
   callers: CallerName[];
   /** Given the calls on X and Y, made as if both were diploid. */
-  chooseSex(calls: Call[]): Promise<Sex>;
+  sexShownBy(calls: Call[]): Promise<Sex>;
 }
 
 export interface CallingFacts {
@@ -79,11 +81,21 @@ async function* inOrder(
   for (const task of tasks.slice(next)) yield held.get(task)!;
 }
 
+/** Writes calls.vcf.gz and its index. */
+export async function writeCalls(vcf: AsyncIterable<string>, context: JobContext): Promise<void> {
+  const output = join(context.resultFolder, RESULT_FILES.calls);
+  await runProgram(['bcftools', 'view', '--no-version', '-Oz', '-o', output, '-'], {
+    ...context,
+    input: vcf,
+  });
+  await runProgram(['bcftools', 'index', '--tbi', output], context);
+}
+
 /** Calls the padded targets of reads.bam, and writes calls.vcf.gz with its index. */
 export async function callVariants(
   job: AnalysisJob,
   panel: PlacedPanel,
-  { callers, chooseSex }: CallingPlan,
+  { callers, sexShownBy }: CallingPlan,
   context: JobContext,
 ): Promise<CallingFacts> {
   const { fasta, genome } = panel;
@@ -112,8 +124,12 @@ export async function callVariants(
   const sexTasks = tasks.filter(({ shard }) => isSexChromosome(shard[0]!.chrom));
   const held = new Map<ShardTask, ShardResult>();
   for await (const result of callAll(sexTasks)) held.set(sexTasks[held.size]!, result);
-  const sexCalls = [...held.values()].flatMap(({ drafts }) => drafts.map(({ call }) => call));
-  const sex = held.size > 0 ? await chooseSex(sexCalls) : 'unknown';
+  const sexDrafts = [...held.values()].flatMap(({ drafts }) => drafts);
+  const inferred = held.size > 0 ? await sexShownBy(sexDrafts.map(({ call }) => call)) : 'unknown';
+  const sex = sexToCallBy(job.sample.sex, inferred);
+  if (held.size > 0)
+    context.log(`Sex: declared ${job.sample.sex}, inferred ${inferred}; X and Y are called as for ${sex}.`);
+  await keep(context.resultFolder, 'calls', { drafts: sexDrafts, inferred });
 
   const sexSpecific = sexSpecificIndex(genome);
   const counts = { all: 0, passed: 0 };
@@ -135,12 +151,7 @@ export async function callVariants(
       yield calls.map((call) => formatCall(call)).join('');
     }
   }
-  const output = join(context.resultFolder, RESULT_FILES.calls);
-  await runProgram(['bcftools', 'view', '--no-version', '-Oz', '-o', output, '-'], {
-    ...context,
-    input: vcf(),
-  });
-  await runProgram(['bcftools', 'index', '--tbi', output], context);
+  await writeCalls(vcf(), context);
   if (tally.hotspots.length > 0)
     await writeFile(join(context.resultFolder, RESULT_FILES.hotspots), formatHotspots(tally.hotspots));
   context.log(`Variants: ${counts.all}, of which ${counts.passed} pass.`);

@@ -15,7 +15,7 @@ export class HotspotTally {
   private readonly measured = new Set<number>();
   readonly hotspots: Hotspot[];
 
-  constructor(regions: readonly BedRegion[]) {
+  constructor(regions: readonly (Interval & Pick<BedRegion, 'name'>)[]) {
     this.index = new IntervalIndex(
       regions.map(({ chrom, start, end }, hotspot) => ({ chrom, start, end, hotspot })),
     );

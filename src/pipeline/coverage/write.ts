@@ -6,6 +6,7 @@ import { countBases, type Interval } from '../../genomics/intervals.js';
 import type { Coverage } from '../../genomics/quality/coverage.js';
 import { isOnY, type CoveragePlan } from '../../genomics/quality/coverage-plan.js';
 import type { AnalysisJob, JobContext } from '../job.js';
+import { keep } from '../sex/kept.js';
 import { pathogenicIn } from './pathogenic.js';
 import { writeCoverageTable } from './tables.js';
 
@@ -16,28 +17,48 @@ export interface MeasuredCoverage {
   inferredSex: Sex;
 }
 
+/** Only by her declared sex: a man whose Y failed to be captured would be inferred female too. */
+export const lacksY = (declared: Sex, inferred: Sex): boolean => declared === 'female' && inferred !== 'male';
+
+export function inGenomeOrder<Gap extends Interval>(gaps: Gap[], genome: Genome): Gap[] {
+  const ranks = new Map(genome.contigs.map(({ name }, rank) => [name, rank]));
+  return gaps.sort((a, b) => ranks.get(a.chrom)! - ranks.get(b.chrom)! || a.start - b.start);
+}
+
+export function gapFigures(
+  gaps: CoverageRow<'gaps'>[],
+  hasClinvar: boolean,
+): Pick<CoverageSummary, 'gaps' | 'gap_bases' | 'pathogenic_in_gaps'> {
+  const known = new Set(gaps.flatMap(({ pathogenic }) => pathogenic?.split('&') ?? []));
+  return {
+    gaps: gaps.length,
+    gap_bases: countBases(gaps),
+    pathogenic_in_gaps: hasClinvar ? known.size : null,
+  };
+}
+
 /** Writes the four coverage tables and sums them up. */
 export async function writeCoverage(
   job: AnalysisJob,
   { resultFolder }: JobContext,
   { coverage, plan, genome, inferredSex }: MeasuredCoverage,
 ): Promise<CoverageSummary> {
-  // Only by her declared sex: a man whose Y failed to be captured would be inferred female too.
-  const lacksY = job.sample.sex === 'female' && inferredSex !== 'male';
-  const isExpected = (interval: Interval) => !(lacksY && isOnY(interval));
-  const ranks = new Map(genome.contigs.map(({ name }, rank) => [name, rank]));
-  const found = coverage
-    .gaps()
-    .filter(isExpected)
-    .sort((a, b) => ranks.get(a.chrom)! - ranks.get(b.chrom)! || a.start - b.start);
+  const found = inGenomeOrder([...coverage.gaps()], genome);
   const pathogenic = await pathogenicIn(found, job.reference);
-  const gaps = found.map((gap, index): CoverageRow<'gaps'> => {
+  const all = found.map((gap, index): CoverageRow<'gaps'> => {
     const known = pathogenic?.[index];
     return Object.assign(gap, {
       pathogenic_count: known?.size ?? null,
       pathogenic: [...(known ?? [])].join('&') || null,
     });
   });
+  const requiredBases = {
+    withY: countBases(coverage.required),
+    withoutY: countBases(coverage.required.filter((interval) => !isOnY(interval))),
+  };
+  await keep(resultFolder, 'coverage', { gapsOnY: all.filter(isOnY), requiredBases });
+  const hasY = !lacksY(job.sample.sex, inferredSex);
+  const gaps = all.filter((gap) => hasY || !isOnY(gap));
 
   await writeCoverageTable(resultFolder, 'targets', coverage.targetRows());
   await writeCoverageTable(resultFolder, 'genes', coverage.geneRows());
@@ -47,9 +68,7 @@ export async function writeCoverage(
     min_depth: job.panel.minDepth,
     genes: new Set(plan.transcripts.map(({ gene }) => gene)).size,
     missing_genes: plan.missingGenes,
-    required_bases: countBases(coverage.required.filter(isExpected)),
-    gaps: gaps.length,
-    gap_bases: countBases(gaps),
-    pathogenic_in_gaps: pathogenic && new Set(pathogenic.flatMap((known) => [...known])).size,
+    required_bases: hasY ? requiredBases.withY : requiredBases.withoutY,
+    ...gapFigures(gaps, pathogenic !== null),
   };
 }

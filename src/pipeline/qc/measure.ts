@@ -164,6 +164,19 @@ export async function measureQuality(
   const { measurements, fingerprint } = await measure(job, genome, facts, context).finally(() =>
     genome.close(),
   );
+  await writeFile(join(context.resultFolder, QC_FILES.fingerprint), JSON.stringify(fingerprint));
+  return writeQuality(job, { ...measurements, hotspots: facts.hotspots }, context);
+}
+
+/** The part of a job that its measurements are judged by. */
+export type Judged = Pick<AnalysisJob, 'sample'> & { panel: Pick<AnalysisJob['panel'], 'qcThresholds'> };
+
+/** Judges the measurements, and writes `qc.json` and its MultiQC form. */
+export async function writeQuality(
+  job: Judged,
+  measurements: Measurements,
+  context: JobContext,
+): Promise<Qc> {
   const expected = {
     thresholds: job.panel.qcThresholds,
     isNoTemplateControl: job.sample.isNoTemplateControl,
@@ -172,7 +185,6 @@ export async function measureQuality(
   const qc = qcSchema.parse({
     ...measurements,
     ...judgeQuality(measurements, expected),
-    hotspots: facts.hotspots,
   });
   for (const check of qc.checks)
     if (check.verdict !== 'pass')
@@ -181,6 +193,5 @@ export async function measureQuality(
   const write = (name: string, text: string) => writeFile(join(context.resultFolder, name), text);
   await write(RESULT_FILES.qc, formatQc(qc));
   await write(QC_FILES.multiqc, formatMultiqc(job.sample.name, qc));
-  await write(QC_FILES.fingerprint, JSON.stringify(fingerprint));
   return qc;
 }

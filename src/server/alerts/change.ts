@@ -1,15 +1,18 @@
 import type { AlertKind } from '../../core/contract/alerts.js';
 import type { ReferenceChoice } from '../../core/contract/references.js';
+import type { ClosingStatus } from '../../core/contract/samples.js';
 import type { ClassGroup } from '../../genomics/classification/clinvar-classes.js';
 import type { Run } from '../cohort/carriers.js';
 import type { Json } from '../database/values.js';
 
-/** A closed sample, with the result that its latest report was signed on. */
+/** A sample that is or was closed, with the result that its latest report was signed on. */
 export interface Closed extends Run {
   sample_id: number;
   project_id: number;
   report_id: number;
   signed: string;
+  status: ClosingStatus;
+  waiting_run: number | null;
   reference: Json<ReferenceChoice>;
   sources: Json<Record<string, string>>;
 }
@@ -28,6 +31,8 @@ export interface Comparison {
   /** Changes when the source does. */
   state: unknown;
   changesOf(sample: Closed, signal: AbortSignal): Promise<ClassChange[]>;
+  /** For a source that can go away in part. Its silence on a variant takes no alert back. */
+  hasSpokenSince?(alert: { variant_key: string; created: string }): Promise<boolean>;
 }
 
 export function alertKindOf(earlier: ClassGroup | null, later: ClassGroup | null): AlertKind | undefined {

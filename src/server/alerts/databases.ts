@@ -7,20 +7,19 @@ import { findOwnDatabase } from '../mutations/own-database.js';
 import { standingClasses, type Opinion } from '../mutations/standing.js';
 import type { Services } from '../services.js';
 import { alertKindOf, type ClassChange, type Comparison } from './change.js';
+import { signedDatabases } from './signed-databases.js';
 
 interface Event {
   database_id: number;
   cpra: string;
-  /** When the project first saw it: a database brings its past along when it is attached. */
-  since: string;
+  created: string;
   assessment: Opinion | null;
 }
 
-function classesAt(events: Event[], moment?: string): Map<string, PathogenClass> {
+function classesAfter(events: Event[]): Map<string, PathogenClass> {
   const held = new Map<string, Map<number, Opinion | null>>();
-  for (const { cpra, database_id, since, assessment } of events)
-    if (moment === undefined || since <= moment)
-      held.set(cpra, (held.get(cpra) ?? new Map<number, Opinion | null>()).set(database_id, assessment));
+  for (const { cpra, database_id, assessment } of events)
+    held.set(cpra, (held.get(cpra) ?? new Map<number, Opinion | null>()).set(database_id, assessment));
   return new Map(
     [...held].map(([key, all]) => [
       key,
@@ -42,22 +41,30 @@ export async function databaseComparison(services: Services, projectId: number):
   const load = async () =>
     (
       await history
-        .select(['mutation_events.database_id', 'cpra', 'created', 'attached', 'later'])
+        .select(['mutation_events.database_id', 'cpra', 'created', 'later'])
         .orderBy('id')
         .execute()
-    ).map(({ created, attached, later, ...event }) => ({
+    ).map(({ later, ...event }) => ({
       ...event,
-      since: attached && attached > created ? attached : created,
       assessment: later && { ...fromJson(later), isOwn: event.database_id === own?.id },
     }));
   return {
     state,
+    async hasSpokenSince({ variant_key, created }) {
+      return (await (loading ??= load())).some(
+        (event) => event.cpra === variant_key && event.created >= created,
+      );
+    },
     async changesOf(sample, signal) {
       const all = await (loading ??= load());
-      const touched = new Set(all.filter(({ since }) => since > sample.signed).map(({ cpra }) => cpra));
+      const signedOn = await signedDatabases(services.db, sample.report_id);
+      // A database that is attached later brings its past along as news.
+      const wasKnown = ({ database_id, created }: Event) =>
+        created <= sample.signed && signedOn.includes(database_id);
+      const touched = new Set(all.filter((event) => !wasKnown(event)).map(({ cpra }) => cpra));
       const events = all.filter(({ cpra }) => touched.has(cpra));
-      const before = classesAt(events, sample.signed);
-      const changes = [...classesAt(events)].flatMap(([variant_key, later]) => {
+      const before = classesAfter(events.filter(wasKnown));
+      const changes = [...classesAfter(events)].flatMap(([variant_key, later]) => {
         const earlier = before.get(variant_key) ?? 'NOCLASS';
         const kind = alertKindOf(GROUP_OF_CLASS[earlier], GROUP_OF_CLASS[later]);
         return kind ? { variant_key, kind, earlier, later } : [];

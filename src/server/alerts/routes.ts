@@ -1,15 +1,15 @@
 import type { Alert, alerts } from '../../core/contract/alerts.js';
-import { clinvarWords } from '../../core/format/variant-cell.js';
-import { translator } from '../../core/i18n/translate.js';
 import { authorOf } from '../accounts/authorship.js';
 import { contains, fetchPage } from '../database/paging.js';
 import { fromJson, toJson } from '../database/values.js';
-import { notFound } from '../http/errors.js';
+import { HttpError, notFound } from '../http/errors.js';
 import type { Context, Handlers } from '../http/handler.js';
 import { requireProject } from '../projects/access.js';
-import { visibleSamples } from '../samples/access.js';
+import { requireSample, visibleSamples } from '../samples/access.js';
 import { now } from '../services.js';
+import { ANSWER_ID } from './open.js';
 import { dueComparisons, refreshAlerts } from './refresh.js';
+import { stateInWords } from './words.js';
 
 /** A new ClinVar takes longer than this to compare, and the reply then says that it is not complete. */
 const PATIENCE_MS = 15_000;
@@ -18,40 +18,41 @@ function visibleAlerts(context: Context) {
   return visibleSamples(context)
     .innerJoin('alerts', 'alerts.sample_id', 'samples.id')
     .innerJoin('projects', 'projects.id', 'samples.project_id')
-    .leftJoin('decisions', (join) =>
-      join
-        .onRef('decisions.sample_id', '=', 'samples.id')
-        .onRef('decisions.key_hash', '=', 'alerts.key_hash'),
-    )
+    .leftJoin('signed_reports as answer', (join) => join.on('answer.id', '=', ANSWER_ID))
     .selectAll('alerts')
-    .select([
-      'samples.name',
-      'samples.status',
-      'samples.project_id',
-      'projects.name as project',
-      'decisions.in_report',
-    ])
-    .where('samples.status', 'in', ['positive', 'negative', 'vus']);
+    .select(['samples.name', 'samples.status', 'samples.project_id', 'projects.name as project'])
+    .select(['answer.version as answer_version', 'answer.created as answer_created'])
+    .select((eb) =>
+      eb
+        .selectFrom('decisions')
+        .select((inner) => inner.fn.max('in_report').as('in_report'))
+        .whereRef('decisions.sample_id', '=', 'samples.id')
+        .whereRef('decisions.variant_key', '=', 'alerts.variant_key')
+        .as('in_report'),
+    );
 }
 
 type Row = Awaited<ReturnType<ReturnType<typeof visibleAlerts>['executeTakeFirstOrThrow']>>;
 
 function toView({ language, reach }: Context, row: Row): Alert {
-  const { id, kind, source, gene, cdna, created } = row;
-  const inWords = (name: string | null) => {
-    if (name === null || name === 'NOCLASS') return null;
-    return source === 'clinvar'
-      ? clinvarWords(name, language)
-      : translator(language)(`mutations:class.${name}`);
-  };
+  const { answer_version: version, answer_created: at } = row;
   reach.samples.set(row.sample_id, row.project_id);
   return {
-    ...{ id, kind, source, gene, cdna, created, variant_id: row.variant_key, in_report: row.in_report === 1 },
+    id: row.id,
+    kind: row.kind,
+    source: row.source,
+    gene: row.gene,
+    cdna: row.cdna,
+    created: row.created,
+    variant_id: row.variant_key,
+    in_report: row.in_report === 1,
     project: { id: row.project_id, name: row.project },
     sample: { id: row.sample_id, name: row.name, status: row.status },
-    earlier: inWords(row.earlier),
-    later: inWords(row.later),
+    earlier: stateInWords(row, row.earlier, language),
+    later: stateInWords(row, row.later, language),
     dismissed: row.dismissed && fromJson(row.dismissed),
+    answered: version !== null && at !== null ? { version, at } : null,
+    withdrawn: row.withdrawn,
   };
 }
 
@@ -72,6 +73,9 @@ export const alertRoutes: Handlers<typeof alerts> = {
     let query = visibleAlerts(context);
     if (project_id)
       query = query.where('samples.project_id', '=', (await requireProject(context, project_id)).id);
+    if (input.sample_id)
+      query = query.where('samples.id', '=', (await requireSample(context, input.sample_id)).id);
+    if (!input.with_history) query = query.where('answer.id', 'is', null).where('withdrawn', 'is', null);
     if (input.kind?.length) query = query.where('alerts.kind', 'in', input.kind);
     if (!input.with_dismissed) query = query.where('dismissed', 'is', null);
     if (search)
@@ -95,6 +99,8 @@ export const alertRoutes: Handlers<typeof alerts> = {
   async dismiss(context, { id, dismissed: isDismissed, note }) {
     const row = await visibleAlerts(context).where('alerts.id', '=', id).executeTakeFirst();
     if (!row) throw notFound('review:alert.notFound', id);
+    if (row.answer_version !== null)
+      throw new HttpError(409, 'review:alert.isAnswered', { id, version: row.answer_version });
     const dismissed = isDismissed ? toJson({ user: await authorOf(context), at: now(context), note }) : null;
     await context.db.updateTable('alerts').set({ dismissed }).where('id', '=', id).execute();
     return toView(context, { ...row, dismissed });

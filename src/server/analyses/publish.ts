@@ -2,22 +2,30 @@ import { updateCarrierIndexSoon } from '../cohort/index-upkeep.js';
 import type { Database } from '../database/open.js';
 import { toJson } from '../database/values.js';
 import { interpretSample } from '../interpretation/interpret.js';
-import type { JobKind } from '../jobs/kinds.js';
+import type { JobKind, JobRow } from '../jobs/kinds.js';
+import type { Services } from '../services.js';
 import type { AnalysisOutput, AnalysisPayload } from '../worker/analysis.js';
 import type { AnnotationOutput } from '../worker/annotation.js';
+import type { SexPayload } from '../worker/sex.js';
+import { queueSexJob } from './follow-sex.js';
+import { lockRow } from './results.js';
+import { setOrHold } from './waiting.js';
 
-/** Adds an annotation run, and makes it the result that its sample shows. */
+/** Adds an annotation run, which an open sample then shows, and which waits beside a closed one's. */
 export async function publishAnnotation(
-  db: Database,
-  of: { sampleId: number; analysisId: number; jobId: number; finished: string },
+  services: Services,
+  of: { job: JobRow; analysisId: number; finished: string },
   output: AnnotationOutput,
 ): Promise<void> {
+  const { db } = services;
+  const { job } = of;
+  const sample = await lockRow(db, job.sample_id ?? 0);
   const run = await db
     .insertInto('annotation_runs')
     .values({
       uuid: output.uuid,
       analysis_id: of.analysisId,
-      job_id: of.jobId,
+      job_id: job.id,
       storage_prefix: output.prefix,
       files: toJson(output.files),
       schema_version: output.schemaVersion,
@@ -29,39 +37,55 @@ export async function publishAnnotation(
     })
     .returning('id')
     .executeTakeFirstOrThrow();
-  await db.updateTable('samples').set({ annotation_run_id: run.id }).where('id', '=', of.sampleId).execute();
+  await setOrHold(db, sample, { annotation_run_id: run.id });
+  await interpretSample(services, sample.id, job.user_id);
+  // The sex may have been changed while the job ran.
+  await queueSexJob(
+    { ...services, caller: { id: job.user_id, actingUserId: job.acting_user_id } },
+    sample.id,
+  );
+}
+
+type Done = Parameters<JobKind<AnalysisPayload, AnalysisOutput>['publish']>[1];
+
+async function publishAnalysis(db: Database, done: Done, readsAnalysisId: number | null): Promise<void> {
+  const { job, payload, output, finished } = done;
+  const analysis = await db
+    .insertInto('analyses')
+    .values({
+      sample_id: job.sample_id ?? 0,
+      job_id: job.id,
+      sample_digest: payload.sampleDigest,
+      sex: payload.job.sample.sex,
+      reads_analysis_id: readsAnalysisId,
+      assembly: payload.job.reference.assembly,
+      profile: payload.job.profile,
+      panel_id: payload.panelId,
+      panel_name: payload.job.panel.name,
+      panel_settings: toJson(payload.panelSettings),
+      storage_prefix: output.prefix,
+      files: toJson(output.files),
+      qc_summary: toJson(output.qc),
+      created: finished,
+    })
+    .returning('id')
+    .executeTakeFirstOrThrow();
+  for (const [key, sha256] of Object.entries(output.checksums)) {
+    await db.updateTable('files').set({ sha256 }).where('storage_key', '=', key).execute();
+  }
+  await publishAnnotation(
+    { ...done.services, db },
+    { job, analysisId: analysis.id, finished },
+    output.annotation,
+  );
 }
 
 export const analysisJob: JobKind<AnalysisPayload, AnalysisOutput> = {
-  async publish(db, { job, payload, output, finished, services }) {
-    const sampleId = job.sample_id ?? 0;
-    const analysis = await db
-      .insertInto('analyses')
-      .values({
-        sample_id: sampleId,
-        job_id: job.id,
-        sample_digest: payload.sampleDigest,
-        assembly: payload.job.reference.assembly,
-        profile: payload.job.profile,
-        panel_id: payload.panelId,
-        panel_name: payload.job.panel.name,
-        panel_settings: toJson(payload.panelSettings),
-        storage_prefix: output.prefix,
-        files: toJson(output.files),
-        qc_summary: toJson(output.qc),
-        created: finished,
-      })
-      .returning('id')
-      .executeTakeFirstOrThrow();
-    for (const [key, sha256] of Object.entries(output.checksums)) {
-      await db.updateTable('files').set({ sha256 }).where('storage_key', '=', key).execute();
-    }
-    await publishAnnotation(
-      db,
-      { sampleId, analysisId: analysis.id, jobId: job.id, finished },
-      output.annotation,
-    );
-    await interpretSample({ ...services, db }, sampleId, job.user_id);
-  },
+  publish: (db, done) => publishAnalysis(db, done, null),
+  published: updateCarrierIndexSoon,
+};
+
+export const sexJob: JobKind<SexPayload, AnalysisOutput> = {
+  publish: (db, done) => publishAnalysis(db, done, done.payload.reads?.analysisId ?? null),
   published: updateCarrierIndexSoon,
 };

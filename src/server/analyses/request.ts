@@ -1,7 +1,8 @@
-import type { Profile } from '../../core/analysis/kinds.js';
+import { SEXES, type Profile, type Sex } from '../../core/analysis/kinds.js';
 import { qcThresholdsSchema } from '../../core/analysis/qc.js';
 import type { Reference } from '../../core/analysis/reference.js';
 import { panelSettingsSchema, type PanelSettings } from '../../core/contract/panels.js';
+import type { ReadSetIds } from '../../core/contract/samples.js';
 import { InputError } from '../../core/errors.js';
 import { filesOfReadSets } from '../../core/fastq/group.js';
 import { fileStamp } from '../../core/node/checksum.js';
@@ -20,8 +21,9 @@ import { requireProject, type ProjectRow } from '../projects/access.js';
 import type { SampleRow } from '../samples/access.js';
 import { importedInput } from '../samples/imported.js';
 import { loadReadSets, requireFiles } from '../samples/read-sets.js';
-import { sampleDigest } from '../samples/views.js';
 import type { AnalysisPayload } from '../worker/analysis.js';
+import { sampleDigest } from './sample-digest.js';
+import { withWaiting } from './waiting.js';
 
 type Job = AnalysisPayload['job'];
 
@@ -93,10 +95,9 @@ async function panelOf(context: Context, project: ProjectRow, sample: SampleRow,
 async function inputOf(
   context: Context,
   sample: SampleRow,
-): Promise<{ input: Job['input']; digest: string; fileIds: number[] }> {
+): Promise<{ input: Job['input']; readSets: ReadSetIds[]; fileIds: number[] }> {
   const imported = await importedInput(context, sample);
-  if (imported)
-    return { input: imported, digest: sampleDigest(sample, []), fileIds: [sample.import_file_id ?? 0] };
+  if (imported) return { input: imported, readSets: [], fileIds: [sample.import_file_id ?? 0] };
   const readSets = (await loadReadSets(context.db, [sample.id])).get(sample.id) ?? [];
   if (readSets.length === 0) throw new InputError('server:sample.noFiles', { name: sample.name });
   const files = await requireFiles(context, 'file_ids', filesOfReadSets(readSets));
@@ -107,14 +108,16 @@ async function inputOf(
   });
   return {
     input: { kind: 'fastq', readSets: sets },
-    digest: sampleDigest(sample, readSets),
+    readSets,
     fileIds: filesOfReadSets(readSets),
   };
 }
 
-interface AnalysisRequest {
+export interface AnalysisRequest {
   payload: AnalysisPayload;
   digest: string;
+  /** Its digest with each sex. An analysis for another sex answers it too, since a result follows the sex. */
+  digests: string[];
   fileIds: number[];
   processing: Processing;
   resources: Resources;
@@ -127,9 +130,9 @@ export async function analysisRequest(
   options: { profile?: Profile; threads?: number },
 ): Promise<AnalysisRequest> {
   const project = await requireProject(context, sample.project_id);
-  const { input, digest, fileIds } = await inputOf(context, sample);
+  const { input, readSets, fileIds } = await inputOf(context, sample);
   const { settings, jobPanel, discount } = await panelOf(context, project, sample, input);
-  const reference = await currentReference(context, project, sample);
+  const reference = await currentReference(context, project, await withWaiting(context.db, sample));
   const asked = Object.fromEntries(settings.extra_vm_metadata_keys.map(({ key, value }) => [key, value])) as {
     [Pair in (typeof settings.extra_vm_metadata_keys)[number] as Pair['key']]?: Pair['value'];
   };
@@ -147,17 +150,25 @@ export async function analysisRequest(
   const sourceStamps = await Promise.all(
     reference.sources.map(({ path }) => fileStamp(path).catch(() => null)),
   );
+  // The files count by their ids, in the sample's digest: an upload's checksum is unknown before its first analysis.
+  const digestFor = (sex: Sex) =>
+    digestOf([
+      VERSION,
+      sampleDigest({ ...sample, gender: sex }, readSets),
+      { ...job, sample: { ...job.sample, sex }, input: null, threads: null },
+      sourceStamps,
+    ]);
   return {
     fileIds,
     processing: { bytes: files.reduce((sum, { size }) => sum + size, 0), panelDiscount: discount },
     resources: { memoryMb: asked.memory_mb, timeMinutes: asked.time_minutes, partition: asked.partition },
     payload: {
       job,
-      sampleDigest: digest,
+      sampleDigest: sampleDigest(sample, readSets),
       panelSettings: settings,
       panelId: sample.panel_id ?? project.panel_id,
     },
-    // The files count by their ids, in the sample's digest: an upload's checksum is unknown before its first analysis.
-    digest: digestOf([VERSION, digest, { ...job, input: null, threads: null }, sourceStamps]),
+    digest: digestFor(sample.gender),
+    digests: SEXES.map(digestFor),
   };
 }

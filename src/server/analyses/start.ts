@@ -1,5 +1,4 @@
 import type { ParsedInputOf } from '../../core/contract/endpoint.js';
-import { ACTIVE_TASK_STATUSES } from '../../core/contract/jobs.js';
 import type { analyses } from '../../core/contract/samples.js';
 import { InputError } from '../../core/errors.js';
 import { charge } from '../billing/account.js';
@@ -8,25 +7,26 @@ import { analysisBytes, requireSpace } from '../files/space.js';
 import { HttpError } from '../http/errors.js';
 import type { Context } from '../http/handler.js';
 import { interpretSample } from '../interpretation/interpret.js';
-import { enqueue } from '../jobs/queue.js';
-import { selectTasks, type TaskRow } from '../jobs/views.js';
+import { enqueue, supersede } from '../jobs/queue.js';
+import { activeJobOf, selectTasks, type TaskRow } from '../jobs/views.js';
 import { lockSample, requireSample, type SampleRow } from '../samples/access.js';
-import { analysisRequest } from './request.js';
+import { queueSexJob } from './follow-sex.js';
+import { analysisRequest, type AnalysisRequest } from './request.js';
+import { withWaiting } from './waiting.js';
 
-export function activeJobOf({ db }: Context, sampleId: number): Promise<TaskRow | undefined> {
-  return selectTasks(db)
-    .where('sample_id', '=', sampleId)
-    .where('status', 'in', ACTIVE_TASK_STATUSES)
-    .executeTakeFirst();
-}
+export { activeJobOf };
 
-function finishedJobOf({ db }: Context, sample: SampleRow): Promise<TaskRow | undefined> {
-  const current = db
+/** The jobs that made the result that the sample shows, and the one that waits. */
+async function finishedJobsOf({ db }: Context, sample: SampleRow): Promise<TaskRow[]> {
+  const runIds = [sample, await withWaiting(db, sample)].map(
+    ({ annotation_run_id }) => annotation_run_id ?? 0,
+  );
+  const made = db
     .selectFrom('annotation_runs')
     .innerJoin('analyses', 'analyses.id', 'annotation_runs.analysis_id')
     .select('analyses.job_id')
-    .where('annotation_runs.id', '=', sample.annotation_run_id ?? 0);
-  return selectTasks(db).where('id', 'in', current).executeTakeFirst();
+    .where('annotation_runs.id', 'in', runIds);
+  return selectTasks(db).where('id', 'in', made).orderBy('id', 'desc').execute();
 }
 
 async function jobWithKey(
@@ -42,18 +42,21 @@ async function jobWithKey(
   return job;
 }
 
-/** The job that is under way or finished with this very request. Another that is under way must end first. */
+/**
+ * The job that is under way or finished with this very request. Another that is under way must end first, unless it
+ * only follows the sex: nobody asked for that one.
+ */
 export async function jobThatAnswers(
   context: Context,
   sample: SampleRow,
-  digest: string,
+  digests: AnalysisRequest['digests'],
   force: boolean,
 ): Promise<TaskRow | undefined> {
+  const answers = ({ digest }: TaskRow) => digests.includes(digest ?? '');
   const active = await activeJobOf(context, sample.id);
-  if (active && active.digest !== digest)
-    throw new HttpError(409, 'server:sample.busy', { name: sample.name });
-  const job = active ?? (force ? undefined : await finishedJobOf(context, sample));
-  return job?.digest === digest ? job : undefined;
+  if (active?.kind === 'sex') return !force && answers(active) ? active : undefined;
+  if (active && !answers(active)) throw new HttpError(409, 'server:sample.busy', { name: sample.name });
+  return active ?? (force ? undefined : (await finishedJobsOf(context, sample)).find(answers));
 }
 
 /** Queues an analysis and charges for it, both or neither; or finds the one that already answers the request. */
@@ -61,7 +64,7 @@ export async function startAnalysis(
   outer: Context,
   { id, force, idempotency_key, max_price, ...options }: ParsedInputOf<typeof analyses.start>,
 ): Promise<{ job: TaskRow; isNew: boolean; chargedKopecks: number }> {
-  const { payload, digest, fileIds, processing, resources } = await analysisRequest(
+  const { payload, digest, digests, fileIds, processing, resources } = await analysisRequest(
     outer,
     await requireSample(outer, id),
     options,
@@ -71,11 +74,17 @@ export async function startAnalysis(
     const sample = await lockSample(context, id);
     const same =
       (await jobWithKey(context, id, idempotency_key)) ??
-      (await jobThatAnswers(context, sample, digest, force));
+      (await jobThatAnswers(context, sample, digests, force));
+    // Such a job may have been cancelled, or have failed.
+    const following = same?.status === 'done' && (await queueSexJob(context, id));
+    if (following) return { job: following, isNew: true, chargedKopecks: 0 };
     // The calls stand, but the report settings or the databases may have changed.
     if (same?.status === 'done') await interpretSample(context, id, context.caller.id);
     if (same) return { job: same, isNew: false, chargedKopecks: 0 };
 
+    const active = await activeJobOf(context, id);
+    if (active && !(await supersede(context, active.id)))
+      throw new HttpError(409, 'server:sample.busy', { name: sample.name });
     await requireSpace(context, analysisBytes([processing.bytes]));
     await holdFiles(db, fileIds);
     const { threads } = payload.job;

@@ -1,11 +1,12 @@
 import type { Generated } from 'kysely';
-import type { Profile } from '../../core/analysis/kinds.js';
+import type { Profile, Sex } from '../../core/analysis/kinds.js';
 import type { QcSummary } from '../../core/analysis/qc.js';
 import type { PanelSettings } from '../../core/contract/panels.js';
+import type { ReferenceChoice } from '../../core/contract/references.js';
 import type { ColumnType } from '../../core/variants/columns.js';
-import type { Json } from '../database/values.js';
+import type { Bit, Json } from '../database/values.js';
 
-/** Rows are added when a job succeeds, and never changed. */
+/** Analyses and runs are added when a job succeeds, and what they say never changes. */
 export interface AnalysisTables {
   analyses: {
     id: Generated<number>;
@@ -13,6 +14,12 @@ export interface AnalysisTables {
     /** Its payload is the whole request: files, panel and reference as they were. */
     job_id: number;
     sample_digest: string;
+    /** As it was declared then. */
+    sex: Sex;
+    /** Whether another sex could change its calls or gaps. Null until that is first asked. */
+    depends_on_sex: Bit | null;
+    /** The analysis that holds its aligned reads, if it was made from that one for another sex. */
+    reads_analysis_id: number | null;
     assembly: string;
     profile: Profile;
     panel_id: number | null;
@@ -39,5 +46,11 @@ export interface AnalysisTables {
     not_loaded: Json<string[]>;
     variants_count: number;
     created: string;
+  };
+  /** What a closed sample's columns of these names become when it is reopened. Null leaves one as it is. */
+  waiting_results: {
+    sample_id: number;
+    annotation_run_id: number | null;
+    reference: Json<ReferenceChoice> | null;
   };
 }

@@ -2,17 +2,17 @@ import type { Reference } from '../../core/analysis/reference.js';
 import type { ReferenceChoice } from '../../core/contract/references.js';
 import { COLUMNS, type Column } from '../../core/variants/columns.js';
 import { currentReference } from '../analyses/request.js';
-import { requireResult, type Result } from '../analyses/results.js';
-import { activeJobOf } from '../analyses/start.js';
+import { loadResult, type AnalysedSample, type Result } from '../analyses/results.js';
+import { setOrHold, withWaiting } from '../analyses/waiting.js';
 import { fromJson, toJson } from '../database/values.js';
 import { digestOf } from '../digest.js';
 import { HttpError } from '../http/errors.js';
 import type { Context } from '../http/handler.js';
 import { enqueue } from '../jobs/queue.js';
-import type { TaskRow } from '../jobs/views.js';
+import { activeJobOf, type TaskRow } from '../jobs/views.js';
 import { requireProject } from '../projects/access.js';
 import { acceptReference } from '../references/choice.js';
-import { lockSample } from '../samples/access.js';
+import { lockSample, requireSample } from '../samples/access.js';
 import { SCHEMA_VERSION } from '../variants/parquet.js';
 import type { AnalysisPayload } from '../worker/analysis.js';
 import type { ReannotationPayload } from '../worker/reannotation.js';
@@ -34,12 +34,20 @@ async function jobIfCurrent(
   return hasSameSources && hasEveryColumn && run.schema_version === SCHEMA_VERSION ? job : undefined;
 }
 
+/** For a closed sample, the result that waits, if one does. */
+async function requireLatest(context: Context, id: number): Promise<AnalysedSample> {
+  const sample = await withWaiting(context.db, await requireSample(context, id));
+  const result = await loadResult(context.db, sample.annotation_run_id);
+  if (!result) throw new HttpError(409, 'server:sample.notAnalysed', { name: sample.name });
+  return { ...result, sample };
+}
+
 /** Queues a new annotation of a sample's calls, or finds the job that already answers the request. */
 export async function startReannotation(
   outer: Context,
   { id, force, reference: given }: { id: number; force: boolean; reference?: ReferenceChoice },
 ): Promise<{ job: TaskRow; isNew: boolean }> {
-  const { sample } = await requireResult(outer, id);
+  const { sample } = await requireLatest(outer, id);
   const project = await requireProject(outer, sample.project_id);
   // A file named alone joins what the sample had; another reference comes with its own sources.
   const earlier = given?.reference === undefined ? fromJson(sample.reference ?? project.reference) : {};
@@ -53,7 +61,7 @@ export async function startReannotation(
     const context = { ...outer, db };
     await lockSample(context, id);
     // Read again under the lock, as an analysis may have ended since.
-    const result = await requireResult(context, id);
+    const result = await requireLatest(context, id);
     const payload: ReannotationPayload = {
       analysisId: result.analysis.id,
       analysisPrefix: result.analysis.storage_prefix,
@@ -64,7 +72,7 @@ export async function startReannotation(
     const active = await activeJobOf(context, id);
     if (active && active.digest !== digest)
       throw new HttpError(409, 'server:sample.busy', { name: sample.name });
-    if (choice) await db.updateTable('samples').set({ reference: choice }).where('id', '=', id).execute();
+    if (choice) await setOrHold(db, result.sample, { reference: choice });
     const same = active ?? (force ? undefined : await jobIfCurrent(context, result, reference));
     if (same) return { job: same, isNew: false };
     return {

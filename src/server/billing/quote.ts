@@ -27,8 +27,8 @@ export async function quote(context: Context, input: ParsedInputOf<typeof billin
   for (const id of new Set(input.sample_ids)) {
     try {
       const sample = await requireSample(context, id);
-      const { digest, processing } = await analysisRequest(context, sample, input);
-      const isAnswered = await jobThatAnswers(context, sample, digest, input.force);
+      const { digests, processing } = await analysisRequest(context, sample, input);
+      const isAnswered = await jobThatAnswers(context, sample, digests, input.force);
       items.push(
         isAnswered ? { ...FREE, sample_id: id, size: processing.bytes } : priced(account, id, processing),
       );

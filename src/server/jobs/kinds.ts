@@ -1,5 +1,5 @@
 import type { Selectable } from 'kysely';
-import { analysisJob } from '../analyses/publish.js';
+import { analysisJob, sexJob } from '../analyses/publish.js';
 import { reannotationJob } from '../annotation/publish.js';
 import type { Database } from '../database/open.js';
 import { exportJob } from '../exports/publish.js';
@@ -29,5 +29,6 @@ export const JOB_KINDS: { [Name in JobKindName]: JobKind<PayloadOfKind<Name>, Ou
   copy: copyJob,
   export: exportJob,
   reannotation: reannotationJob,
+  sex: sexJob,
   validation: validationJob,
 };

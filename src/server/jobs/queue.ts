@@ -5,11 +5,11 @@ import type { Stage } from '../../core/analysis/kinds.js';
 import { ACTIVE_TASK_STATUSES } from '../../core/contract/jobs.js';
 import type { Failure } from '../../core/errors.js';
 import type { Message } from '../../core/i18n/translate.js';
+import type { Caller } from '../accounts/caller.js';
 import { refund } from '../billing/account.js';
-import type { Database } from '../database/open.js';
+import { atomically, type Database } from '../database/open.js';
 import type { Tables } from '../database/tables.js';
 import { fromJson, toJson } from '../database/values.js';
-import type { Context } from '../http/handler.js';
 import { now, type Services } from '../services.js';
 import type { JobKindName, PayloadOfKind } from '../worker/tasks.js';
 import { JOB_KINDS, type JobKind, type JobRow } from './kinds.js';
@@ -48,9 +48,12 @@ interface NewJob<Name extends JobKindName> {
   idempotencyKey?: string;
 }
 
+/** The services, and whose job it is. A request's context is one. */
+export type Requester = Services & { caller: Pick<Caller, 'id' | 'actingUserId'> };
+
 /** Call `jobs.wake()` once the transaction that holds this has ended. */
 export async function enqueue<Name extends JobKindName>(
-  context: Context,
+  context: Requester,
   job: NewJob<Name>,
 ): Promise<JobRow> {
   const { db, caller } = context;
@@ -167,7 +170,7 @@ export async function succeed(
 
 /** Marks the job as failed and refunds it, both or neither. False if it has moved on since. */
 export function fail(services: Services, job: Attempt, failure: Failure): Promise<boolean> {
-  return services.db.transaction().execute(async (db) => {
+  return atomically(services.db, async (db) => {
     const failed = await whileCurrent(db, job)
       .set({ ...NO_LEASE, status: 'error', failure: toJson(failure), finished: now(services) })
       .returning('kind')
@@ -198,6 +201,16 @@ export async function requeue(
     .returning('id')
     .executeTakeFirst();
   return waiting !== undefined || fail(services, job, CANCELLED);
+}
+
+/** Ends a job at once, for another to take its place. Its worker is stopped when it finds the lease gone. */
+export async function supersede(services: Services, id: number): Promise<boolean> {
+  const job = await services.db
+    .selectFrom('jobs')
+    .select(['id', 'attempt', 'status', 'lease_owner'])
+    .where('id', '=', id)
+    .executeTakeFirstOrThrow();
+  return fail(services, job, CANCELLED);
 }
 
 /** A waiting job ends here. A running one is marked, and its server stops it. */

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { hostname } from 'node:os';
+import { followForgottenSexes } from '../analyses/follow-sex.js';
 import { digestOf } from '../digest.js';
 import { now, type Services } from '../services.js';
 import { Attempt } from './attempt.js';
@@ -129,6 +130,8 @@ export class JobRunner {
     if (this.clearing || Date.now() - this.clearedMs < leaseMs(services)) return;
     this.clearing = clearLeftovers(services, (uuid) => this.runningJobs().some((job) => job.uuid === uuid))
       .catch((error: unknown) => services.log.error({ err: error }, 'Could not clear an ended job'))
+      .then(() => followForgottenSexes(services))
+      .catch((error: unknown) => services.log.error({ err: error }, 'Could not look for changed sexes'))
       .finally(() => ([this.clearing, this.clearedMs] = [undefined, Date.now()]));
   }
 

@@ -1,5 +1,5 @@
 import type { SelectQueryBuilder } from 'kysely';
-import type { Task } from '../../core/contract/jobs.js';
+import { ACTIVE_TASK_STATUSES, type Task } from '../../core/contract/jobs.js';
 import type { Failure } from '../../core/errors.js';
 import { translate, type Language } from '../../core/i18n/translate.js';
 import type { Database } from '../database/open.js';
@@ -31,6 +31,13 @@ export type TaskRow = Pick<JobRow, (typeof TASK_COLUMNS)[number]>;
 /** Jobs without their payloads, which can be large. */
 export function selectTasks(db: Database): SelectQueryBuilder<Tables, 'jobs', TaskRow> {
   return db.selectFrom('jobs').select(TASK_COLUMNS);
+}
+
+export function activeJobOf({ db }: { db: Database }, sampleId: number): Promise<TaskRow | undefined> {
+  return selectTasks(db)
+    .where('sample_id', '=', sampleId)
+    .where('status', 'in', ACTIVE_TASK_STATUSES)
+    .executeTakeFirst();
 }
 
 export function taskView(job: TaskRow, language: Language): Task {

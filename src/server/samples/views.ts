@@ -1,9 +1,12 @@
 import type { ReadSetIds, Sample } from '../../core/contract/samples.js';
 import { filesOfReadSets } from '../../core/fastq/group.js';
-import { loadResults, resultFileNames } from '../analyses/results.js';
+import { ownQualitySummary } from '../analyses/quality.js';
+import { loadResults, resultFileNames, type AnalysedSample, type Result } from '../analyses/results.js';
+import { hasOtherInputs } from '../analyses/sample-digest.js';
+import { isForOtherSex } from '../analyses/sex.js';
+import { waitingRunIds } from '../analyses/waiting.js';
 import { idsOf } from '../database/paging.js';
 import { fromJson } from '../database/values.js';
-import { digestOf } from '../digest.js';
 import { affectedOf } from '../families/pedigree.js';
 import type { Context } from '../http/handler.js';
 import { selectTasks, taskView } from '../jobs/views.js';
@@ -13,23 +16,40 @@ import { patientOf } from './patient.js';
 import { loadPhenotypes } from './phenotypes.js';
 import { loadReadSets } from './read-sets.js';
 
-/** What of a sample decides its result. When this changes, the result is stale. */
-export function sampleDigest(
-  { type_vc, type_hs, gender, is_control, import_file_id, import_column }: SampleRow,
-  readSets: ReadSetIds[],
-): string {
-  return digestOf([type_vc, type_hs, gender, is_control, readSets, import_file_id, import_column]);
+function resultFacts({ analysis, run }: Result) {
+  return {
+    uuid: run.uuid,
+    analysis_id: analysis.id,
+    assembly: analysis.assembly,
+    panel_name: analysis.panel_name,
+    profile: analysis.profile,
+    sources: fromJson(run.sources),
+    finished: run.created,
+  };
 }
 
-export async function sampleViews({ db, language }: Context, rows: SampleRow[]): Promise<Sample[]> {
+async function resultView(
+  context: Context,
+  result: AnalysedSample,
+  readSets: ReadSetIds[],
+): Promise<Sample['result']> {
+  const { sample, analysis } = result;
+  const stale =
+    hasOtherInputs(sample, readSets, analysis) || (await isForOtherSex(context, result, sample.gender));
+  return { ...resultFacts(result), files: resultFileNames(result), stale };
+}
+
+export async function sampleViews(context: Context, rows: SampleRow[]): Promise<Sample[]> {
+  const { db, language } = context;
   const readSets = await loadReadSets(
     db,
     rows.map((row) => row.id),
   );
-  const results = await loadResults(
-    db,
-    idsOf(rows, (row) => row.annotation_run_id),
-  );
+  const waitingIds = await waitingRunIds(db, rows);
+  const results = await loadResults(db, [
+    ...idsOf(rows, (row) => row.annotation_run_id),
+    ...waitingIds.values(),
+  ]);
   const jobs = await selectTasks(db)
     .where(
       'id',
@@ -44,44 +64,47 @@ export async function sampleViews({ db, language }: Context, rows: SampleRow[]):
   );
   const controls = await runControls(db, rows);
 
-  return rows.map((row) => {
-    const { id, project_id, name, type_vc, type_hs, gender, run, status, created } = row;
+  const viewOf = async (row: SampleRow): Promise<Sample> => {
+    const { id } = row;
     const read_sets = readSets.get(id) ?? [];
-    const result = results.get(row.annotation_run_id ?? 0);
-    const qc = result && fromJson(result.analysis.qc_summary);
+    const found = results.get(row.annotation_run_id ?? 0);
+    const result = found && { ...found, sample: row };
+    const waiting = results.get(waitingIds.get(id) ?? 0);
+    const qc = result && (await ownQualitySummary(context, result));
     const imported =
       row.import_file_id === null ? null : { file_id: row.import_file_id, column: row.import_column };
     return {
-      ...{ id, project_id, name, type_vc, type_hs, gender, run, status, created, read_sets },
+      id,
+      project_id: row.project_id,
+      name: row.name,
+      type_vc: row.type_vc,
+      type_hs: row.type_hs,
+      gender: row.gender,
+      run: row.run,
+      status: row.status,
+      created: row.created,
+      read_sets,
       ...patientOf(row),
       phenotypes: phenotypes.get(id) ?? [],
       is_control: row.is_control === 1,
       run_control: controls.get(id) ?? null,
       patient_id: row.patient_id,
-      ...{
-        father_id: row.father_id,
-        mother_id: row.mother_id,
-        affected: affectedOf(row),
-        tumour_type: row.tumour_type,
-      },
+      father_id: row.father_id,
+      mother_id: row.mother_id,
+      affected: affectedOf(row),
+      tumour_type: row.tumour_type,
       imported,
       file_ids: imported ? [imported.file_id] : filesOfReadSets(read_sets),
       variants_count: result?.run.variants_count ?? null,
       task: tasks.get(row.latest_job_id ?? 0) ?? null,
       qc: qc ? { ...qc, verdict: verdictInRun(qc, controls.get(id)) } : null,
-      result: result
-        ? {
-            uuid: result.run.uuid,
-            analysis_id: result.analysis.id,
-            assembly: result.analysis.assembly,
-            panel_name: result.analysis.panel_name,
-            profile: result.analysis.profile,
-            sources: fromJson(result.run.sources),
-            files: resultFileNames(result),
-            stale: result.analysis.sample_digest !== sampleDigest(row, read_sets),
-            finished: result.run.created,
-          }
+      result: result ? await resultView(context, result, read_sets) : null,
+      waiting_result: waiting
+        ? { ...resultFacts(waiting), variants_count: waiting.run.variants_count }
         : null,
     };
-  });
+  };
+  const views: Sample[] = [];
+  for (const row of rows) views.push(await viewOf(row));
+  return views;
 }

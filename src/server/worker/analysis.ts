@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { qcSummarySchema, type QcSummary } from '../../core/analysis/qc.js';
+import { qcSummarySchema, type Qc, type QcSummary } from '../../core/analysis/qc.js';
 import type { PanelSettings } from '../../core/contract/panels.js';
 import { analyse } from '../../pipeline/analyse.js';
 import { RESULT_FILES, type AnalysisJob } from '../../pipeline/job.js';
@@ -33,6 +33,15 @@ export async function run(payload: AnalysisPayload, workplace: Workplace): Promi
     resultFolder,
     scratchFolder: await workplace.folder('work'),
   });
+  return { ...(await annotateAndStore(workplace, payload.job, resultFolder, qc)), checksums };
+}
+
+export async function annotateAndStore(
+  workplace: Workplace,
+  job: AnalysisPayload['job'],
+  resultFolder: string,
+  qc: Qc,
+): Promise<Omit<AnalysisOutput, 'checksums'>> {
   const annotation = await annotateToStorage(workplace, {
     calls: join(resultFolder, RESULT_FILES.calls),
     provenance: join(resultFolder, RESULT_FILES.provenance),
@@ -42,7 +51,6 @@ export async function run(payload: AnalysisPayload, workplace: Workplace): Promi
   return {
     ...(await storeFolder(workplace, 'analysis', resultFolder)),
     qc: qcSummarySchema.parse(qc),
-    checksums,
     annotation,
   };
 }

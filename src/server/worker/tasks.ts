@@ -22,6 +22,7 @@ export interface Workplace {
 export const WORKER_TASKS = {
   analysis: (): Promise<typeof import('./analysis.js')> => import('./analysis.js'),
   reannotation: (): Promise<typeof import('./reannotation.js')> => import('./reannotation.js'),
+  sex: (): Promise<typeof import('./sex.js')> => import('./sex.js'),
   validation: (): Promise<typeof import('./validation.js')> => import('./validation.js'),
 };
 

@@ -46,7 +46,10 @@ export function SamplesScreen({ project }: { project: Project }): ReactNode {
           label: t('core:qc.verdict'),
           text: ({ qc }) => (qc?.verdict ? t(`qc:verdict.${qc.verdict}`) : EMPTY_VALUE),
         },
-        { label: t('core:field.status'), text: (sample) => t(`core:closing.${sample.status}`) },
+        {
+          label: t('core:field.status'),
+          text: ({ status, waiting_result }) => t(`core:closing.${status}`) + (waiting_result ? ' *' : ''),
+        },
         {
           label: t('core:qc.mean_dp'),
           text: ({ qc }) => formatNumber(qc?.mean_dp, language),
@@ -56,7 +59,9 @@ export function SamplesScreen({ project }: { project: Project }): ReactNode {
         { label: t('core:field.type'), text: (sample) => t(`core:type.${sample.type_vc}`) },
         { label: t('core:field.created'), text: (sample) => formatDate(sample.created) },
       ]}
-      footnote={(sample) => sample?.task?.error?.detail}
+      footnote={(sample) =>
+        sample?.task?.error?.detail ?? (sample?.waiting_result ? `* ${t('review:waiting.short')}` : undefined)
+      }
       bindings={(sample) => [
         {
           keys: ['Enter'],

@@ -4,6 +4,8 @@ import { Alert, Box, IconButton, LinearProgress } from '@mui/material';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { useLocation, useNavigate } from 'react-router-dom';
+import { isFollowingSex } from '../../../core/contract/jobs.js';
+import { formatDateTime } from '../../../core/format/values.js';
 import type { Sample } from '../../../core/contract/samples.js';
 import { allPages } from '../../../core/sdk/lookups.js';
 import { api } from '../../app/client.js';
@@ -67,7 +69,7 @@ export function SampleFrame({ tab, needsNoResult, children }: Props): ReactNode 
   const found = useRouteSample();
   if (!found) return <LinearProgress aria-label={t('web:loading')} />;
   const { project, sample } = found;
-  const { task, result } = sample;
+  const { task, result, waiting_result: waiting } = sample;
   const closing = closingAction(sample);
   const about = [
     t(`core:type.${sample.type_vc}`),
@@ -117,7 +119,13 @@ export function SampleFrame({ tab, needsNoResult, children }: Props): ReactNode 
         />
         <Note>{about.filter(Boolean).join(' · ')}</Note>
       </Box>
-      <Warnings texts={[result?.stale && t('web:samples.stale'), task?.error?.detail]} />
+      <Warnings
+        texts={[
+          result?.stale && t(isFollowingSex(task) ? 'review:followingSex' : 'web:samples.stale'),
+          waiting && t('review:waiting.notice', { date: formatDateTime(waiting.finished) }),
+          task?.error?.detail,
+        ]}
+      />
       {result || needsNoResult ? (
         children(sample)
       ) : (

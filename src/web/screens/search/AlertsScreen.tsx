@@ -1,7 +1,8 @@
-import { Checkbox, Chip, FormControlLabel } from '@mui/material';
+import { Checkbox, Chip, FormControlLabel, type ChipProps } from '@mui/material';
 import type { ReactNode } from 'react';
 import { ALERT_KINDS, alerts, type Alert, type AlertKind } from '../../../core/contract/alerts.js';
-import { EMPTY_VALUE, formatDate } from '../../../core/format/values.js';
+import { alertOutcome } from '../../../core/format/alert.js';
+import { EMPTY_VALUE } from '../../../core/format/values.js';
 import { change } from '../../app/calls.js';
 import { api } from '../../app/client.js';
 import { t, useLanguage } from '../../app/language.js';
@@ -16,20 +17,39 @@ import { samplePath, variantPath } from '../../components/route-objects.js';
 import { Warnings } from '../../components/Section.js';
 import { createdColumn } from '../../components/date-column.js';
 
-const COLOURS = {
+const COLOURS: Partial<Record<AlertKind, ChipProps['color']>> = {
   became_pathogenic: 'error',
-  no_longer_pathogenic: 'warning',
+  finding_lost: 'error',
+  new_pathogenic: 'error',
+  genotype_changed: 'error',
   vus_resolved: 'default',
-} as const;
+};
 
 const sampleOf = ({ sample, project }: Alert) => ({ id: sample.id, project_id: project.id });
 
+/** A variant that only the waiting result has is on no page until the sample is reopened. */
+function placeOf(alert: Alert): string {
+  const sample = sampleOf(alert);
+  if (alert.source === 'result') return `${samplePath(sample)}/report`;
+  return variantPath(sample, alert.variant_id);
+}
+
 const dismiss = ({ id }: Alert) =>
   openForm({
-    ...{ title: t('web:alerts.dismiss'), schema: alerts.dismiss.input, given: { id } },
+    title: t('web:alerts.dismiss'),
+    schema: alerts.dismiss.input,
+    given: { id },
     fields: [{ name: 'note', label: t('web:alerts.note'), type: 'multiline' }],
     submit: (input) => api.alerts.dismiss(input),
   });
+
+const reviewAction = (alert: Alert) =>
+  alert.dismissed
+    ? {
+        label: t('web:alerts.bringBack'),
+        run: () => change(() => api.alerts.dismiss({ id: alert.id, dismissed: false })),
+      }
+    : { label: t('web:alerts.dismiss'), run: () => dismiss(alert) };
 
 const columns = (): Column<Alert>[] => [
   {
@@ -37,7 +57,7 @@ const columns = (): Column<Alert>[] => [
     label: t('web:alerts.kind'),
     width: 270,
     sorts: true,
-    show: ({ kind }) => <Chip color={COLOURS[kind]} label={t(`review:alert.kind.${kind}`)} />,
+    show: ({ kind }) => <Chip color={COLOURS[kind] ?? 'warning'} label={t(`review:alert.kind.${kind}`)} />,
   },
   {
     field: 'sample',
@@ -49,8 +69,8 @@ const columns = (): Column<Alert>[] => [
     field: 'gene',
     label: t('web:variant'),
     sorts: true,
-    show: ({ gene, cdna, variant_id }) => (cdna ? `${gene} ${cdna}` : variant_id),
-    to: (row) => variantPath(sampleOf(row), row.variant_id),
+    show: ({ gene, cdna, variant_id }) => (cdna ? `${gene} ${cdna}` : variant_id || gene || EMPTY_VALUE),
+    to: placeOf,
   },
   {
     field: 'later',
@@ -67,8 +87,8 @@ const columns = (): Column<Alert>[] => [
   createdColumn({ field: 'id' }),
   {
     field: 'dismissed',
-    label: t('web:alerts.dismissed'),
-    show: ({ dismissed }) => dismissed && `${formatDate(dismissed.at)} ${dismissed.user} ${dismissed.note}`,
+    label: t('review:alert.outcome'),
+    show: (alert) => alertOutcome(alert, t),
   },
 ];
 
@@ -80,6 +100,7 @@ export function AlertsScreen(): ReactNode {
       kind: oneOf<AlertKind>(state, 'kind'),
       project_id: oneOf<number>(state, 'project')?.[0],
       with_dismissed: state.text('all') !== '',
+      with_history: state.text('all') !== '',
     }),
     { isChanging: ({ unchecked }) => unchecked > 0 },
   );
@@ -88,7 +109,7 @@ export function AlertsScreen(): ReactNode {
     <>
       <SectionHeader>
         <FormControlLabel
-          label={t('web:alerts.withDismissed')}
+          label={t('review:alert.withHistory')}
           control={
             <Checkbox
               size="small"
@@ -108,22 +129,13 @@ export function AlertsScreen(): ReactNode {
       </SectionHeader>
       <Warnings texts={[unchecked > 0 && t('web:alerts.unchecked', { samples: unchecked })]} />
       <DataTable
-        {...{
-          label: t('web:menu.alerts'),
-          columns: columns(),
-          query,
-          list,
-          wraps: true,
-          empty: t('web:alerts.empty'),
-        }}
-        actions={(row) => [
-          row.dismissed
-            ? {
-                label: t('web:alerts.bringBack'),
-                run: () => change(() => api.alerts.dismiss({ id: row.id, dismissed: false })),
-              }
-            : { label: t('web:alerts.dismiss'), run: () => dismiss(row) },
-        ]}
+        label={t('web:menu.alerts')}
+        columns={columns()}
+        query={query}
+        list={list}
+        wraps
+        empty={t('review:alert.none')}
+        actions={(row) => (row.answered ? [] : [reviewAction(row)])}
       />
     </>
   );
