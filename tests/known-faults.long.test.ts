@@ -135,7 +135,9 @@ it('exports 2,500 filtered rows whole, one of them in two genes', async () => {
   const request = { filter: 'pos < 2500', columns: ['chrom', 'pos', 'genes'], sample_ids: [sample.id] };
   const { id, task } = await user.api.exports.create({ content: 'variants', format: 'xlsx', ...request });
   await waitForTask(user, task);
-  const reply = await fetch((await user.api.exports.get({ id })).url);
+  const reply = await fetch((await user.api.exports.get({ id })).url, {
+    headers: { authorization: `Bearer ${user.token}` },
+  });
   const [, ...rows] = (await readWorkbook(Buffer.from(await reply.arrayBuffer())))[0].data;
   expect([rows.length, new Set(rows.map(String)).size]).toEqual([2500, 2500]);
   expect(rows[0].slice(2)).toEqual(['chr1', 20, 'ALPHA&GAMMA']);

@@ -106,8 +106,8 @@ export async function audit(
         return results.some(({ id, comment }) => id === decision.variantId && comment === decision.comment);
       }),
       await check('Each export downloads as it did', factsOf(journal, 'export'), async (made) => {
-        const reply = await fetch((await api.exports.get({ id: made.id })).url ?? '');
-        return sha256(new Uint8Array(await reply.arrayBuffer())) === made.sha256;
+        const reply = await api.exports.download({ id: made.id });
+        return sha256(await buffer(reply.body)) === made.sha256;
       }),
       await check(
         'Each sample has exactly the planted variants',

@@ -4,7 +4,7 @@ import { copyFileSync, existsSync, mkdirSync, renameSync, rmSync, writeFileSync 
 import { basename, join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { errorText } from '../../src/core/errors.js';
-import { TIMING, Uploader, waitForTask, type Clock } from '../../src/core/index.js';
+import { TIMING, toText, Uploader, waitForTask, type Clock } from '../../src/core/index.js';
 import { sha256OfFile } from '../../src/core/node/checksum.js';
 import { createClient, fileSource } from '../../src/core/node/index.js';
 import { useLocaleFiles } from '../../src/core/node/locale-files.js';
@@ -98,9 +98,8 @@ async function exportVariants(name: string, sampleId: number): Promise<Facts['ex
   const { id, task } = await api.exports.create({ content: 'variants', sample_ids: [sampleId] });
   const { error } = await waitForTask(user, task);
   if (error) throw new Error(error.detail);
-  const reply = await fetch((await api.exports.get({ id })).url ?? '');
-  if (!reply.ok) throw new Error(`The download answered ${reply.status}`);
-  const text = await reply.text();
+  const reply = await api.exports.download({ id });
+  const text = await toText(reply.body);
   if (text.trim().split('\n').length !== 1 + planted.length)
     note(folder, 'wrong', '', { what: `The export of ${name} is not whole` });
   return { id, sha256: createHash('sha256').update(text).digest('hex') };

@@ -9,7 +9,7 @@ import { onOneServer } from './database/open.js';
 import { removeExport } from './exports/routes.js';
 import { removeFile } from './files/remove.js';
 import { DAY_MS, now, type Services } from './services.js';
-import { purgeProject, purgeSample } from './trash/purge.js';
+import { beginPurge, finishPurges, PURGING } from './trash/purge.js';
 
 const EVERY_MS = 3_600_000;
 const ABANDONED_UPLOAD_DAYS = 7;
@@ -38,22 +38,26 @@ export async function keepHouse(services: Services): Promise<void> {
     (row) => removeExport(services, row),
   );
 
-  for (const [table, purge] of [
-    ['samples', purgeSample],
-    ['projects', purgeProject],
-  ] as const) {
+  for (const kind of ['samples', 'projects'] as const) {
     const expired = db
-      .selectFrom(table)
+      .selectFrom(kind)
       .select('id')
       .where('deleted', '<=', daysAgo(TRASH_DAYS))
-      .where('purged', 'is', null);
-    await forEach(expired.execute(), async ({ id }) => {
-      await purge(services, id);
+      .where('deleted', '!=', PURGING);
+    await forEach(expired.execute(), ({ id }) => {
       const subject =
-        table === 'samples' ? { project_id: null, sample_id: id } : { project_id: id, sample_id: null };
-      await recordEvent(services, { action: 'deleted', operation: 'trash.expire', subjects: [subject] });
+        kind === 'samples' ? { project_id: null, sample_id: id } : { project_id: id, sample_id: null };
+      return beginPurge(services, kind, id, (trx) =>
+        recordEvent(
+          { ...services, db: trx },
+          { action: 'deleted', operation: 'trash.expire', subjects: [subject] },
+        ),
+      );
     });
   }
+  await finishPurges(services).catch((error: unknown) =>
+    log.error({ err: error }, 'Could not finish a purge'),
+  );
 
   for (const table of ['tokens', 'mailed_tokens', 'tries'] as const)
     await db.deleteFrom(table).where('expires', '<', now(services)).execute();

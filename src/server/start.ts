@@ -24,6 +24,7 @@ import type { Services } from './services.js';
 import { requireOwnStorage } from './storage/marker.js';
 import { openConfiguredStorage } from './storage/open.js';
 import { homeSecretKey } from './storages/sealed-secret.js';
+import { isRegistrationUnreviewed } from './system/site-settings.js';
 import { VariantEngine } from './variants/engine.js';
 
 export interface ServerOptions {
@@ -77,6 +78,8 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     undo.push(() => storage.close());
     await requireOwnStorage({ db, storage, config });
     await ensureFirstAdmin({ db, config, clock });
+    if (await isRegistrationUnreviewed(db))
+      app.log.warn({}, translate('en', { key: 'server:home.registrationOpen' }));
 
     const signer = await openSigner(db, clock);
     const variants = new VariantEngine(config);

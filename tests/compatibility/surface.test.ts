@@ -15,6 +15,8 @@ import { VERSION } from '../../src/core/node/package.js';
 import { openApiDocument } from '../../src/server/system/openapi.js';
 
 const ADVICE = 'Undo this, or, if that version is not released yet, run npm run record:release';
+/** An export holds patient data, so its link needs a login. */
+const MEANT = ['Request > GET /api/files/exports/{id}/download/ > access has lost the value "signed"'];
 const document = () => JSON.parse(JSON.stringify(openApiDocument()));
 
 it('this version is recorded (npm run record:release)', () => {
@@ -27,7 +29,11 @@ describe.each(recordedVersions())('what was written for Varya %s still works wit
   });
 
   it('the API', () => {
-    expect(apiBreaks(readRecorded(version, 'openapi.json'), document()), ADVICE).toEqual([]);
+    const breaks = apiBreaks(readRecorded(version, 'openapi.json'), document());
+    expect(
+      breaks.filter((each) => !MEANT.includes(each)),
+      ADVICE,
+    ).toEqual([]);
   });
 
   it("the SDK's exports", () => {

@@ -26,6 +26,17 @@ const isLoggedIn = (token) =>
 describe('registration', () => {
   const email = 'new@example.org';
 
+  it('is closed in a new home, until an administrator opens it', async () => {
+    await expect(guest.api.registration.register({ email, password: PASSWORD })).rejects.toThrow(
+      'Registration is closed',
+    );
+    expect(await server.owner.api.setups.settings()).toMatchObject({
+      registration_open: false,
+      registration_unreviewed: false,
+    });
+    await server.owner.api.setups.updateSettings({ registration_open: true });
+  });
+
   it('needs a confirmed address, by a link that works once and is stored as a hash', async () => {
     await guest.api.registration.register(
       { email, password: PASSWORD, password_confirm: PASSWORD },
@@ -73,6 +84,7 @@ describe('registration', () => {
 
   it('leaves letters in the outbox, in Russian by default, when there is no SMTP server', async () => {
     const other = await testServer();
+    await other.owner.api.setups.updateSettings({ registration_open: true });
     await other.client({ language: undefined }).api.registration.register({ email, password: PASSWORD });
     await other.services.mail.drain();
     const [name] = readdirSync(join(other.home, 'outbox'));

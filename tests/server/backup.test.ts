@@ -46,7 +46,7 @@ describe('a laboratory', () => {
     const { api } = client({ token: user.token });
     const { id } = sample;
     const [{ files }] = (await api.reports.versions({ id })).results;
-    const [{ url, ...exported }] = (await api.exports.list()).results;
+    const [{ url: _url, ...exported }] = (await api.exports.list()).results;
     return {
       me: await api.accounts.me(),
       lists: await Promise.all(
@@ -57,7 +57,7 @@ describe('a laboratory', () => {
       log: await api.analyses.log({ id }),
       qc: await api.analyses.qc({ id }),
       validations: await owner.api.validations.list(),
-      exported: [exported, await (await fetch(url)).text()],
+      exported: [exported, sha256(await bytesOf(api.exports.download({ id: exported.id })))],
       versions: await api.reports.versions({ id }),
       frozen: await Promise.all(
         files.map(async ({ language, format }) =>

@@ -1,4 +1,5 @@
 // One case in which every name is hostile, followed into all that Varya writes.
+import { buffer } from 'node:stream/consumers';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
@@ -48,7 +49,7 @@ beforeAll(async () => {
 async function exported(content, format = undefined) {
   const { id, task } = await api.exports.create({ content, format, sample_ids: [sample.id] });
   await waitForTask(server.owner, task);
-  return Buffer.from(await (await fetch((await api.exports.get({ id })).url)).arrayBuffer());
+  return buffer((await api.exports.download({ id })).body);
 }
 
 const download = (path) =>

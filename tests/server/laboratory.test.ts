@@ -1,3 +1,4 @@
+import { buffer } from 'node:stream/consumers';
 import { randomUUID } from 'node:crypto';
 import { statSync } from 'node:fs';
 import { parse } from 'csv-parse/sync';
@@ -40,7 +41,7 @@ async function exported(request) {
   await waitForTask(user, task);
   const done = await api.exports.get({ id });
   expect(done).toMatchObject({ status: 'done' });
-  return { ...done, bytes: Buffer.from(await (await fetch(done.url)).arrayBuffer()) };
+  return { ...done, bytes: await buffer((await api.exports.download({ id })).body) };
 }
 
 describe('a laboratory, through the SDK alone', () => {
@@ -48,6 +49,7 @@ describe('a laboratory, through the SDK alone', () => {
     user = server.client();
     ({ api } = user);
     const email = 'lab@example.org';
+    await server.owner.api.setups.updateSettings({ registration_open: true });
     await api.registration.register({ email, password: PASSWORD });
     await api.registration.confirmEmail({ email_confirmation_token: (await smtp.next(email)).token });
     const { userId } = await user.login(email, PASSWORD);
@@ -134,14 +136,13 @@ describe('a laboratory, through the SDK alone', () => {
     }
   });
 
-  it('gets a file behind a URL that expires', async () => {
+  it('gets a file behind a URL that needs its login', async () => {
     const { url, name, bytes } = await exported({ content: 'reports', sample_ids: [sample.id] });
     expect([name, bytes.toString('latin1', 0, 4)]).toEqual([
       expect.stringMatching(/^P1\.reports\..*\.pdf$/),
       '%PDF',
     ]);
-    clock.advance(3_600_000);
-    expect((await fetch(url)).status).toBe(403);
+    expect((await fetch(url)).status).toBe(401);
   });
 
   it('keeps its results when the panel changes, goes away, or its reads are deleted', async () => {

@@ -16,7 +16,7 @@ const AREAS = [
     /^\w+ (health\/|openapi|setups\/public|users\/(login|register|confirm-email|resend-confirmation|reset-password)\/)/,
     'anyone',
   ],
-  [/^(PUT files\/s3\/parts|GET files\/exports\/.*download)/, []],
+  [/^PUT files\/s3\/parts/, []],
   [/^\w+ (local\/|files\/link)/, []],
   [/^(GET audit\/|PATCH setups\/settings|POST setups\/storage-check)/, ['admin']],
   [/^\w+ (users\/(users|organizations)|validation)\//, ['support', 'admin']],

@@ -200,9 +200,7 @@ describe('phenotypes', () => {
       rank_reasons: 'very_rare&impact_MODERATE&mode_fits',
       rank_score: 0.63,
     });
-    await expect(other.api.phenotypes.update({ id: fits.id, terms: [] })).rejects.toThrow(
-      "Other people's samples",
-    );
+    await expect(other.api.phenotypes.update({ id: fits.id, terms: [] })).rejects.toThrow('was not found');
     expect((await user.api.phenotypes.list({ search: 'HP:0001250' })).results).toMatchObject([
       { samples_count: 1, terms: [{ name: 'Seizure' }] },
     ]);

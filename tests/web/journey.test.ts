@@ -14,6 +14,7 @@ describe.runIf(hasBrowser)('from registration to a signed report', () => {
       launchBrowser(),
       testServer({ env: { VARYA_SMTP_URL: smtp.url } }),
     ]);
+    await server.owner.api.setups.updateSettings({ registration_open: true });
     await registerDemo(server);
     await server.owner.api.tariffs.create({ name: 'Panel', max_size: 1, price: 900, excess_size_price: 0 });
     ({ page, faults } = await openPage(browser, server.url));

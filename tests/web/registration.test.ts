@@ -9,6 +9,7 @@ describe.runIf(hasBrowser)('the links in letters', () => {
   beforeAll(async () => {
     smtp = await smtpServer();
     const server = await testServer({ env: { VARYA_SMTP_URL: smtp.url } });
+    await server.owner.api.setups.updateSettings({ registration_open: true });
     browser = await launchBrowser();
     ({ page, faults } = await openPage(browser, server.url));
   });

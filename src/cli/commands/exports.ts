@@ -6,7 +6,6 @@ import {
   type ExportFormat,
 } from '../../core/contract/exports.js';
 import { VaryaError } from '../../core/errors.js';
-import { exchange } from '../../core/sdk/exchange.js';
 import { waitForTask } from '../../core/sdk/polling.js';
 import type { Connected } from '../connect.js';
 import { byName, requireListed, requireProject, requireSamples } from '../find.js';
@@ -35,12 +34,7 @@ async function saveExport(
   const { api, client, signal } = connected;
   const { error } = await waitForTask(client, task, signal);
   if (error) throw new VaryaError('core:error.verbatim', { text: error.detail });
-  const { url, name } = await api.exports.get({ id });
-  const reply =
-    url &&
-    (await exchange(client, { url: new URL(url, client.server).href, method: 'GET', headers: {}, signal }));
-  if (!reply || reply.status !== 200) throw new VaryaError('commands/exports:gone', { name });
-  await saveAs(connected, { name, type: undefined, body: reply.body }, out);
+  await saveAs(connected, await api.exports.download({ id }, { signal }), out);
 }
 
 interface Request {

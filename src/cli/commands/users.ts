@@ -31,7 +31,7 @@ async function profileOf({ api }: Connected, { fields: words, role, organization
   return {
     role,
     ...(found && { organization: found.id }),
-    ...readAssignments(words, users.update.input.omit({ id: true })),
+    ...readAssignments(words, users.update.input.omit({ id: true, was: true })),
   };
 }
 
@@ -52,7 +52,10 @@ export const verbs = {
 
   create: verb<Profile & { email: string }>(['<email>', ...PROFILE], async (connected, given) => {
     const profile = await profileOf(connected, given);
-    const password = await readSecret(connected.t('commands/login:askPassword'));
+    // Whoever support invites sets their own password, by a letter.
+    const { role } = await connected.api.accounts.me();
+    const password =
+      role === 'support' ? undefined : await readSecret(connected.t('commands/login:askPassword'));
     show(connected, await connected.api.users.create({ ...profile, email: given.email, password }));
   }),
 

@@ -32,7 +32,10 @@ async function* examine({ api, client, signal, isHomeOwner }: Connected): AsyncG
   yield { area, status: 'ok', detail: say('server.account', { email, role }) };
   if (!isHomeOwner && (await api.references.list({}, { signal })).count === 0)
     yield { area, status: 'warn', detail: say('reference.none'), remedy: say('server.askAdmin') };
-  if (role === 'admin') yield* examineBucket({ api, signal }, isHomeOwner ? undefined : client.server);
+  if (role !== 'admin') return;
+  if ((await api.setups.settings({}, { signal })).registration_unreviewed)
+    yield { area, status: 'warn', detail: { key: 'server:home.registrationOpen' } };
+  yield* examineBucket({ api, signal }, isHomeOwner ? undefined : client.server);
 }
 
 function remedyFor(context: Context, failure: ReturnType<typeof toFailure>): string {

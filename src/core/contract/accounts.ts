@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { byId, id, moment, name, nothing, pageOf, shortText } from './common.js';
+import { wasField } from './edits.js';
 import { EVERYONE, ROLES, STAFF, type EndpointGroup } from './endpoint.js';
 import { LIMITS } from './limits.js';
 
@@ -95,7 +96,9 @@ export const accounts = {
     summary: "Edit one's own account",
     access: EVERYONE,
     repeatable: true,
-    input: z.object({ first_name: shortText, last_name: shortText, ...templateChoices }).partial(),
+    input: z
+      .object({ first_name: shortText, last_name: shortText, ...templateChoices, ...wasField })
+      .partial(),
     output: userSchema,
   },
   changeEmail: {

@@ -13,6 +13,7 @@ import {
   roubles,
   shortText,
 } from './common.js';
+import { wasField } from './edits.js';
 import { EVERYONE, STAFF, type EndpointGroup } from './endpoint.js';
 import { LIMITS } from './limits.js';
 
@@ -50,10 +51,15 @@ export const tariffs = {
   update: {
     method: 'PUT',
     path: 'billing/plan-rates/{id}/',
-    summary: 'Replace a tariff',
+    summary: 'Replace a tariff or, with `was`, edit the fields that are given',
     access: STAFF,
     repeatable: true,
-    input: tariffSchema,
+    input: tariffFields.partial().extend({
+      id,
+      // The handler applies the default, and only to a replacement.
+      excess_size_price: price.optional().meta({ default: 0 }),
+      ...wasField,
+    }),
     output: tariffSchema,
   },
   remove: {

@@ -18,7 +18,7 @@ export const exportSchema = z.object({
   content: z.enum(EXPORT_CONTENTS),
   created: moment,
   status: z.enum(['created', 'running', 'done', 'error']),
-  /** Needs no login, and lasts an hour from this reply. */
+  /** Where the file is, once it is done. It needs the same login as any other call. */
   url: z.string().nullable(),
   size: z.int().nullable(),
   task: taskSchema,
@@ -71,8 +71,8 @@ export const exportJobs = {
   download: {
     method: 'GET',
     path: 'files/exports/{id}/download/',
-    summary: "An export's file, at its signed `url`",
-    access: 'signed',
+    summary: "An export's file, for its author while they can see every sample in it",
+    access: EVERYONE,
     input: byId,
     output: 'file',
   },

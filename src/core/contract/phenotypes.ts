@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { byId, id, listQuery, name, nothing, pageOf, shortText } from './common.js';
+import { wasField } from './edits.js';
 import { EVERYONE, type EndpointGroup } from './endpoint.js';
 
 const termIds = z.array(z.string().regex(/^HP:\d{7}$/, 'review:phenotype.badTerm')).max(200);
@@ -23,7 +24,8 @@ export const phenotypes = {
   list: {
     method: 'GET',
     path: 'projects/phenotypes/',
-    summary: "The laboratory's phenotypes. `search` looks in their names and their terms' ids",
+    summary:
+      "The phenotypes of the caller, their organization and their samples. `search` looks in their names and their terms' ids",
     access: EVERYONE,
     input: listQuery(['id', 'name', 'samples_count']),
     output: pageOf(phenotypeSchema),
@@ -40,16 +42,16 @@ export const phenotypes = {
     ...ONE_PHENOTYPE,
     method: 'PATCH',
     path: 'projects/phenotypes/{id}/',
-    summary: 'Rename a phenotype, or link it to other terms',
+    summary: 'Rename a phenotype, or link it to other terms. Closed samples keep it as it was',
     repeatable: true,
-    input: byId.extend({ name: name.optional(), terms: termIds.optional() }),
+    input: byId.extend({ name: name.optional(), terms: termIds.optional(), ...wasField }),
     output: phenotypeSchema,
   },
   remove: {
     ...ONE_PHENOTYPE,
     method: 'DELETE',
     path: 'projects/phenotypes/{id}/',
-    summary: 'Delete a phenotype. One that samples have needs `detach`',
+    summary: 'Delete a phenotype. One that open samples have needs `detach`; closed samples keep it',
     input: byId.extend({ detach: z.boolean().default(false) }),
     output: nothing,
   },

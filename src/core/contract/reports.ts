@@ -289,7 +289,7 @@ export const reportTemplates = {
     summary: 'Edit a template. Signed reports stay as they are',
     access: STAFF,
     repeatable: true,
-    input: templateFields.partial().extend({ id }),
+    input: templateFields.partial().extend({ id, ...wasField }),
     output: reportTemplateSchema,
   },
   remove: {

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { nothing } from './common.js';
+import { wasField } from './edits.js';
 import { ADMINS, EVERYONE, type EndpointGroup } from './endpoint.js';
 
 const storageCheckSchema = z.object({
@@ -65,6 +66,8 @@ export const setups = {
     access: EVERYONE,
     input: nothing,
     output: siteSettingsSchema.extend({
+      /** Registration is open from before an upgrade, and no administrator has set `registration_open` since. */
+      registration_unreviewed: z.boolean(),
       version: z.string(),
       /** There is no tariff. */
       is_free: z.boolean(),
@@ -80,7 +83,7 @@ export const setups = {
     summary: "Change the site's switches",
     access: ADMINS,
     repeatable: true,
-    input: siteSettingsSchema.partial(),
+    input: siteSettingsSchema.partial().extend(wasField),
     output: siteSettingsSchema,
   },
   beforeLogin: {

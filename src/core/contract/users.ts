@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { email, password, templateChoices, userSchema } from './accounts.js';
 import { byId, id, listQuery, moment, name, nothing, pageOf, percent, shortText } from './common.js';
+import { wasField } from './edits.js';
 import { ROLES, STAFF, type EndpointGroup } from './endpoint.js';
 
 const profile = z
@@ -40,9 +41,10 @@ export const users = {
   create: {
     method: 'POST',
     path: 'users/users/',
-    summary: 'Create an account. Its address counts as confirmed',
+    summary:
+      'Create an account. With no password, which only an administrator may give, a letter lets its owner set one',
     access: STAFF,
-    input: profile.extend({ email, password }),
+    input: profile.extend({ email, password: password.optional() }),
     output: userSchema,
   },
   update: {
@@ -51,7 +53,7 @@ export const users = {
     summary: 'Edit or deactivate an account. Its address and password are for its owner alone to change',
     access: STAFF,
     repeatable: true,
-    input: profile.extend({ id }),
+    input: profile.extend({ id, ...wasField }),
     output: userSchema,
   },
 } as const satisfies EndpointGroup;
@@ -82,13 +84,14 @@ export const organizations = {
     summary: 'Rename an organization',
     access: STAFF,
     repeatable: true,
-    input: byId.extend({ name }),
+    input: byId.extend({ name, ...wasField }),
     output: organizationSchema,
   },
   remove: {
     method: 'DELETE',
     path: 'users/organizations/{id}/',
-    summary: 'Delete an organization. Its members stay, without one',
+    summary:
+      'Delete an organization. Its members stay, without one; only an administrator deletes one that has any',
     access: STAFF,
     input: byId,
     output: nothing,

@@ -2,16 +2,22 @@ import type { ParsedInputOf } from '../../core/contract/endpoint.js';
 import type { users } from '../../core/contract/users.js';
 import { InputError } from '../../core/errors.js';
 import { BALANCE_KOPECKS } from '../billing/money.js';
+import type { Database } from '../database/open.js';
 import { contains, fetchPage } from '../database/paging.js';
 import { definedOnly, toBit } from '../database/values.js';
+import { changedFields } from '../http/changed-fields.js';
 import { fieldError } from '../http/errors.js';
-import type { Context, Handlers } from '../http/handler.js';
+import type { Handlers } from '../http/handler.js';
 import { requireTemplateChoices } from '../reports/templates.js';
 import { firstAdmin } from './first-admin.js';
+import { sendLink } from './letters.js';
+import { hashPassword } from './passwords.js';
+import { requireMayChange, requireMayCreate } from './support.js';
 import { revokeTokens } from './tokens.js';
 import {
   FILES_BYTES,
   insertUser,
+  lockUser,
   requireUser,
   updateUser,
   userView,
@@ -26,12 +32,10 @@ const SORT_BY = {
 };
 
 async function changesFrom(
-  { db, caller }: Context,
-  edits: Omit<ParsedInputOf<typeof users.update>, 'id'>,
+  db: Database,
+  edits: Omit<ParsedInputOf<typeof users.update>, 'id' | 'was'>,
 ): Promise<UserChanges> {
   const { organization, is_active, email_confirmed, ...plain } = edits;
-  if (edits.role === 'admin' && caller.role !== 'admin')
-    throw fieldError('role', 'server:account.adminsOnly');
   if (
     organization &&
     !(await db.selectFrom('organizations').select('id').where('id', '=', organization).executeTakeFirst())
@@ -60,28 +64,40 @@ export const userRoutes: Handlers<typeof users> = {
 
   get: async (context, { id }) => userView(context.db, await requireUser(context, id)),
 
-  create: async (context, { email, password, ...edits }) =>
-    userView(
-      context.db,
-      await insertUser(context, { ...(await changesFrom(context, edits)), email, password }),
-    ),
+  async create(context, account) {
+    requireMayCreate(context.caller, account);
+    const { email, password, ...profile } = account;
+    const password_hash = password === undefined ? null : await hashPassword(password);
+    const created = await context.db.transaction().execute(async (db) =>
+      insertUser(
+        { ...context, db },
+        {
+          // The letter's link is what confirms the address of someone who is invited.
+          email_confirmed: toBit(password !== undefined),
+          ...(await changesFrom(db, profile)),
+          email,
+          password_hash,
+          created_by: context.caller.id,
+        },
+      ),
+    );
+    if (password === undefined) await sendLink(context, 'invite', created.id, email);
+    return userView(context.db, created);
+  },
 
-  async update(context, { id, ...edits }) {
-    const { caller } = context;
-    const changes = await changesFrom(context, edits);
+  async update(context, { id, was, ...edits }) {
     const saved = await context.db.transaction().execute(async (db) => {
       // Two administrators who demote each other at once must not both succeed.
       await db.updateTable('users').set({ role: 'admin' }).where('role', '=', 'admin').execute();
-      const user = await requireUser({ db }, id);
-      const isNewRole = changes.role !== undefined && changes.role !== user.role;
-      if (user.role === 'admin' && caller.role !== 'admin') throw new InputError('server:account.adminsOnly');
-      // As an expert, support would see patients without log-in-as.
-      if (isNewRole && caller.role !== 'admin' && [caller.id, caller.actingUserId].includes(id))
-        throw fieldError('role', 'server:account.ownRole');
-      const updated = await updateUser(db, user, changes);
+      const user = await lockUser(db, id);
+      const current = { ...(await userView(db, user)), organization: user.organization_id };
+      const changes = changedFields(current, edits, was);
+      requireMayChange(context.caller, user, changes);
+      const updated = await updateUser(db, user, await changesFrom(db, changes));
       if (!(await firstAdmin(db))) throw new InputError('server:account.lastAdmin');
       // A session names its role, and a log-in-as session rests on the roles of both people.
-      if (isNewRole || !updated.is_active) await revokeTokens(db, id, updated.is_active ? 'sessions' : 'all');
+      if (changes.role || !updated.is_active)
+        await revokeTokens(db, id, updated.is_active ? 'sessions' : 'all');
       return updated;
     });
     return userView(context.db, saved);

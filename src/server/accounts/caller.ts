@@ -24,21 +24,22 @@ export interface Caller {
 
 const asCaller = ({ id, role, organization_id }: UserRow) => ({ id, role, organizationId: organization_id });
 
+const liveTokens = (services: Services) =>
+  services.db
+    .selectFrom('tokens')
+    .innerJoin('users', 'users.id', 'tokens.user_id')
+    .selectAll('users')
+    .select(['tokens.id as tokenId', 'tokens.acting_user_id'])
+    .where('users.is_active', '=', 1)
+    .where((eb) => eb.or([eb('tokens.expires', 'is', null), eb('tokens.expires', '>', now(services))]));
+
 async function identify(services: Services, token: string): Promise<Caller | null> {
   const hash = hashToken(token);
   if (hash === hashToken(services.presence.ownerToken)) {
     const admin = await firstAdmin(services.db);
     return admin ? { ...asCaller(admin), actingUserId: null, tokenId: null, isHomeOwner: true } : null;
   }
-  const row = await services.db
-    .selectFrom('tokens')
-    .innerJoin('users', 'users.id', 'tokens.user_id')
-    .selectAll('users')
-    .select(['tokens.id as tokenId', 'tokens.acting_user_id'])
-    .where('tokens.hash', '=', hash)
-    .where('users.is_active', '=', 1)
-    .where((eb) => eb.or([eb('tokens.expires', 'is', null), eb('tokens.expires', '>', now(services))]))
-    .executeTakeFirst();
+  const row = await liveTokens(services).where('tokens.hash', '=', hash).executeTakeFirst();
   return row
     ? { ...asCaller(row), actingUserId: row.acting_user_id, tokenId: row.tokenId, isHomeOwner: false }
     : null;
@@ -65,6 +66,16 @@ export async function authorise(
   const isAllowed = access === 'homeOwner' ? caller.isHomeOwner : access.includes(caller.role);
   if (!isAllowed) throw new HttpError(403, 'server:account.forbidden');
   return caller;
+}
+
+/** A signed URL ends with the login that asked for it. */
+export async function authoriseSignedUrl(services: Services, url: string): Promise<void> {
+  const tokenId = services.signer.verify(url);
+  const isLoggedIn =
+    tokenId === null
+      ? (await readSiteSettings(services.db)).local_access
+      : await liveTokens(services).where('tokens.id', '=', tokenId).executeTakeFirst();
+  if (!isLoggedIn) throw new HttpError(403, 'server:request.badSignature');
 }
 
 export function isStaff({ role }: Caller): boolean {

@@ -8,11 +8,13 @@ import { now } from '../services.js';
 import { hashToken, newToken } from './tokens.js';
 import { requireUser, type UserRow } from './users.js';
 
-const PURPOSES = {
-  confirm: { parameter: 'email_confirmation_token', hours: 48 },
-  reset: { parameter: 'password_reset_token', hours: 2 },
-};
-export type Purpose = keyof typeof PURPOSES;
+const LETTERS = {
+  confirm: { purpose: 'confirm', parameter: 'email_confirmation_token', hours: 48 },
+  reset: { purpose: 'reset', parameter: 'password_reset_token', hours: 2 },
+  invite: { purpose: 'reset', parameter: 'password_reset_token', hours: 48 },
+} as const;
+type Letter = keyof typeof LETTERS;
+export type Purpose = (typeof LETTERS)[Letter]['purpose'];
 
 /** Never the request's Host header: whoever asks for a letter could point its link at a site of their own. */
 const siteUrl = ({ config, ownUrl }: AnonymousContext) =>
@@ -21,12 +23,12 @@ const siteUrl = ({ config, ownUrl }: AnonymousContext) =>
 /** The link of an earlier letter of the same purpose stops working. */
 export async function sendLink(
   context: AnonymousContext,
-  purpose: Purpose,
+  letter: Letter,
   userId: number,
   email: string,
 ): Promise<void> {
   const { db, mail } = context;
-  const { parameter, hours } = PURPOSES[purpose];
+  const { purpose, parameter, hours } = LETTERS[letter];
   const token = newToken();
   await db.deleteFrom('mailed_tokens').where('user_id', '=', userId).where('purpose', '=', purpose).execute();
   await db
@@ -43,8 +45,8 @@ export async function sendLink(
   const link = `${siteUrl(context)}/?${parameter}=${token}`;
   mail.send({
     to: email,
-    subject: t(`mail:${purpose}.subject`),
-    text: t(`mail:${purpose}.text`, { link, hours }),
+    subject: t(`mail:${letter}.subject`),
+    text: t(`mail:${letter}.text`, { link, hours }),
   });
 }
 

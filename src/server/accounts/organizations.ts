@@ -1,10 +1,13 @@
 import { sql } from 'kysely';
 import type { Organization, organizations } from '../../core/contract/users.js';
+import { InputError } from '../../core/errors.js';
 import { isUniqueViolation, type Database } from '../database/open.js';
 import { contains, fetchPage } from '../database/paging.js';
 import { fold } from '../database/values.js';
+import { changedFields } from '../http/changed-fields.js';
 import { fieldError, notFound } from '../http/errors.js';
 import type { Handlers } from '../http/handler.js';
+import { organizationList } from '../phenotypes/lists.js';
 import { now } from '../services.js';
 
 const USERS_COUNT = sql<number>`(select count(*) from users where users.organization_id = organizations.id)`;
@@ -16,6 +19,15 @@ async function requireOrganization(db: Database, id: number): Promise<Organizati
   const organization = await selectOrganizations(db).where('id', '=', id).executeTakeFirst();
   if (!organization) throw notFound('server:organization.notFound', id);
   return organization;
+}
+
+async function lockOrganization(db: Database, id: number): Promise<Organization> {
+  await db
+    .updateTable('organizations')
+    .set((eb) => ({ name: eb.ref('name') }))
+    .where('id', '=', id)
+    .execute();
+  return requireOrganization(db, id);
 }
 
 function explainClash(error: unknown): never {
@@ -41,19 +53,31 @@ export const organizationRoutes: Handlers<typeof organizations> = {
     return requireOrganization(context.db, id);
   },
 
-  async update({ db }, { id, name }) {
-    await db
-      .updateTable('organizations')
-      .set({ name, folded: fold(name) })
-      .where('id', '=', id)
-      .execute()
-      .catch(explainClash);
-    return requireOrganization(db, id);
-  },
+  update: (context, { id, was, ...edits }) =>
+    context.db.transaction().execute(async (db) => {
+      const { name } = changedFields(await lockOrganization(db, id), edits, was);
+      if (name !== undefined)
+        await db
+          .updateTable('organizations')
+          .set({ name, folded: fold(name) })
+          .where('id', '=', id)
+          .execute()
+          .catch(explainClash);
+      return requireOrganization(db, id);
+    }),
 
-  async remove({ db }, { id }) {
-    await requireOrganization(db, id);
-    await db.deleteFrom('organizations').where('id', '=', id).execute();
-    return {};
-  },
+  remove: (context, { id }) =>
+    context.db.transaction().execute(async (db) => {
+      const { users_count } = await lockOrganization(db, id);
+      if (users_count > 0 && context.caller.role !== 'admin')
+        throw new InputError('server:support.hasMembers');
+      // Its phenotypes stay with the samples that have them.
+      await db
+        .updateTable('phenotypes')
+        .set({ list: null })
+        .where('list', '=', organizationList(id))
+        .execute();
+      await db.deleteFrom('organizations').where('id', '=', id).execute();
+      return {};
+    }),
 };

@@ -19,7 +19,12 @@ export const registrationRoutes: Handlers<typeof registration> = {
     const existing = await findByEmail(db, email);
     // Someone who never confirmed the address has no claim on it, unless staff have already done something for the account.
     const isClaimed =
-      existing && (existing.email_confirmed || !existing.is_active || existing.role !== 'user');
+      existing &&
+      (existing.email_confirmed ||
+        !existing.is_active ||
+        existing.role !== 'user' ||
+        existing.organization_id !== null ||
+        existing.created_by !== null);
     if (isClaimed) sendAlreadyRegistered(context, email);
     else {
       const user = existing

@@ -1,6 +1,7 @@
 import type { accounts } from '../../core/contract/accounts.js';
 import { InputError } from '../../core/errors.js';
 import { recordEvent } from '../audit/trail.js';
+import { changedFields } from '../http/changed-fields.js';
 import { fieldError, HttpError } from '../http/errors.js';
 import type { Context, Handlers } from '../http/handler.js';
 import { requireTemplateChoices } from '../reports/templates.js';
@@ -8,7 +9,7 @@ import { requireInPerson } from './caller.js';
 import { sendAlreadyRegistered, sendLink } from './letters.js';
 import { hashPassword, isPassword } from './passwords.js';
 import { openSession, revokeTokens } from './tokens.js';
-import { findByEmail, requireUser, updateUser, userView, type UserRow } from './users.js';
+import { findByEmail, lockUser, requireUser, updateUser, userView, type UserRow } from './users.js';
 
 /** A session that was left open is not enough to take an account over. */
 async function requireOwnPassword(context: Context, password: string): Promise<UserRow> {
@@ -26,17 +27,16 @@ export const accountRoutes: Handlers<typeof accounts> = {
     await context.throttle.admit(['address', ip], ['password', email]);
     const user = await findByEmail(context.db, email);
     const isCorrect = await isPassword(password, user?.password_hash);
-    const isAdmitted = isCorrect && user?.is_active && user.email_confirmed;
-    await recordEvent(context, {
-      action: isAdmitted ? 'login' : 'login_failed',
-      operation: 'accounts.login',
-      userId: user?.id,
-      details: { ip },
-    });
+    const attempt = { operation: 'accounts.login', userId: user?.id, details: { ip } };
+    if (!isCorrect || !user?.is_active || !user.email_confirmed)
+      await recordEvent(context, { ...attempt, action: 'login_failed' });
     if (!user?.is_active || !isCorrect) throw new HttpError(401, 'server:account.loginFailed');
     await context.throttle.forgive(['address', ip], ['password', email]);
     if (!user.email_confirmed) throw new HttpError(403, 'server:account.unconfirmed');
-    return openSession(context, user);
+    return context.db.transaction().execute(async (db) => {
+      await recordEvent({ ...context, db }, { ...attempt, action: 'login' });
+      return openSession({ ...context, db }, user);
+    });
   },
 
   async logout({ db, caller }) {
@@ -56,13 +56,13 @@ export const accountRoutes: Handlers<typeof accounts> = {
 
   me: async (context) => userView(context.db, await requireUser(context, context.caller.id)),
 
-  async updateMe(context, changes) {
-    await requireTemplateChoices(context.db, changes);
-    return userView(
-      context.db,
-      await updateUser(context.db, await requireUser(context, context.caller.id), changes),
-    );
-  },
+  updateMe: (context, { was, ...edits }) =>
+    context.db.transaction().execute(async (db) => {
+      const user = await lockUser(db, context.caller.id);
+      const changes = changedFields(user, edits, was);
+      await requireTemplateChoices(db, changes);
+      return userView(db, await updateUser(db, user, changes));
+    }),
 
   async changeEmail(context, { email, current_password }) {
     const user = await requireOwnPassword(context, current_password);
@@ -75,11 +75,13 @@ export const accountRoutes: Handlers<typeof accounts> = {
   },
 
   async changePassword(context, { current_password, password }) {
-    const { db, caller } = context;
     const user = await requireOwnPassword(context, current_password);
-    await updateUser(db, user, { password_hash: await hashPassword(password) });
-    await db.deleteFrom('mailed_tokens').where('user_id', '=', user.id).execute();
-    await revokeTokens(db, user.id, 'sessions', caller.tokenId);
+    const password_hash = await hashPassword(password);
+    await context.db.transaction().execute(async (db) => {
+      await updateUser(db, user, { password_hash });
+      await db.deleteFrom('mailed_tokens').where('user_id', '=', user.id).execute();
+      await revokeTokens(db, user.id, 'sessions', context.caller.tokenId);
+    });
     return {};
   },
 };

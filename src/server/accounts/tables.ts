@@ -11,7 +11,7 @@ export interface AccountTables {
     id: Generated<number>;
     uuid: string;
     email: string;
-    /** Null for a first administrator who has not been given a password yet. */
+    /** Null until a first administrator is given one, or someone who was invited sets theirs. */
     password_hash: string | null;
     role: Role;
     first_name: string;
@@ -24,6 +24,8 @@ export interface AccountTables {
     discount: Generated<number>;
     report_template_germ: number | null;
     report_template_somat: number | null;
+    /** The staff member who made the account. */
+    created_by: number | null;
     created: string;
   };
   tokens: {

@@ -81,6 +81,16 @@ export async function requireUser({ db }: Pick<Services, 'db'>, id: number): Pro
   return user;
 }
 
+/** In a transaction: makes others who would change the account wait until this one ends. */
+export async function lockUser(db: Database, id: number): Promise<UserRow> {
+  await db
+    .updateTable('users')
+    .set((eb) => ({ role: eb.ref('role') }))
+    .where('id', '=', id)
+    .execute();
+  return requireUser({ db }, id);
+}
+
 /** For a `users` field of an input. */
 export async function requireUserIds(db: Database, ids: number[]): Promise<number[]> {
   const rows = await db

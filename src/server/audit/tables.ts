@@ -19,6 +19,6 @@ export interface AuditTables {
     sample_id: number | null;
     details: Json<Record<string, unknown>>;
   };
-  /** What a call on a sample or a project held besides ids. It can be patient data, so a purge deletes it. */
+  /** What a call held besides ids, where that can be patient data. A purge erases it. */
   audit_inputs: { event_id: number; input: Json<Record<string, unknown>> };
 }

@@ -13,20 +13,33 @@ const ignore = () => undefined;
 
 export type DumpFacts = Pick<Manifest, 'varya' | 'created' | 'migrations' | 'lastIds'>;
 
+export const dumpedTables = (archive: Archive): string[] =>
+  archive.namesIn('database').map((name) => name.replace(/\.jsonl\.gz$/, ''));
+
+export async function dumpTable(
+  archive: ArchiveWriter,
+  table: string,
+  batches: AsyncIterable<Row[]>,
+): Promise<void> {
+  async function* lines() {
+    for await (const rows of batches) yield rows.map((row) => `${JSON.stringify(row)}\n`).join('');
+  }
+  await archive.write(fileOf(table), pipeline(Readable.from(lines()), createGzip(), ignore));
+}
+
 export async function dumpDatabase(
   snapshot: Snapshot,
   archive: ArchiveWriter,
   onRow?: (table: string, row: Row) => void,
 ): Promise<DumpFacts> {
   const created = new Date().toISOString();
-  async function* lines(table: string) {
+  async function* batches(table: string) {
     for await (const rows of snapshot.batches(table)) {
       for (const row of rows) onRow?.(table, row);
-      yield rows.map((row) => `${JSON.stringify(row)}\n`).join('');
+      yield rows;
     }
   }
-  for (const table of await snapshot.tables())
-    await archive.write(fileOf(table), pipeline(Readable.from(lines(table)), createGzip(), ignore));
+  for (const table of await snapshot.tables()) await dumpTable(archive, table, batches(table));
   return {
     varya: VERSION,
     created,

@@ -1,4 +1,5 @@
 import type { Insertable, Selectable } from 'kysely';
+import { InputError } from '../../core/errors.js';
 import { formatRoubles } from '../../core/format/values.js';
 import type { Database } from '../database/open.js';
 import { fold } from '../database/values.js';
@@ -27,6 +28,8 @@ export class Account {
   private constructor(
     readonly balanceKopecks: number,
     private readonly discount: number,
+    /** Support sets the panels' discounts, and so gets none of them. */
+    private readonly hasPanelDiscounts: boolean,
     private readonly tariffs: TariffRow[],
     /** The one that expires soonest comes first. */
     private readonly packages: { id: number; left: number }[],
@@ -36,7 +39,7 @@ export class Account {
     const { db } = books;
     const user = await db
       .selectFrom('users')
-      .select(['discount', BALANCE_KOPECKS.as('kopecks')])
+      .select(['discount', 'role', BALANCE_KOPECKS.as('kopecks')])
       .where('id', '=', userId)
       .executeTakeFirstOrThrow();
     const products = await db
@@ -48,7 +51,13 @@ export class Account {
       .orderBy('id')
       .execute();
     const packages = products.map(({ id, total, usage }) => ({ id, left: total - usage }));
-    return new Account(user.kopecks, user.discount, await tariffsBySize(db), packages);
+    return new Account(
+      user.kopecks,
+      user.discount,
+      user.role !== 'support',
+      await tariffsBySize(db),
+      packages,
+    );
   }
 
   /** In a transaction: nobody else can move this user's money until it ends. */
@@ -67,7 +76,8 @@ export class Account {
 
   /** Packages go before money, and are not spent on what is free. Only this object is changed. */
   pay(processing: Processing): Payment {
-    const price = priceOf(this.tariffs, this.discount, processing);
+    const panelDiscount = this.hasPanelDiscounts ? processing.panelDiscount : 0;
+    const price = priceOf(this.tariffs, this.discount, { ...processing, panelDiscount });
     const prepaid = price.kopecks > 0 ? this.packages.find(({ left }) => left > 0) : undefined;
     if (prepaid) prepaid.left -= 1;
     return { ...price, productId: prepaid?.id ?? null, dueKopecks: prepaid ? 0 : price.kopecks };
@@ -85,6 +95,20 @@ export function addEntry(
     .executeTakeFirstOrThrow();
 }
 
+/** Support could share a project of its own with an account, top that account up or log in as it, and have it pay. */
+async function requireMayPay({ db, caller }: Context, jobId: number): Promise<void> {
+  const owner = await db
+    .selectFrom('jobs')
+    .innerJoin('samples', 'samples.id', 'jobs.sample_id')
+    .innerJoin('projects', 'projects.id', 'samples.project_id')
+    .innerJoin('users', 'users.id', 'projects.owner_id')
+    .select(['users.id', 'users.role'])
+    .where('jobs.id', '=', jobId)
+    .executeTakeFirst();
+  if (owner?.role === 'support' && owner.id !== caller.id && caller.role !== 'admin')
+    throw new InputError('server:support.ownProject');
+}
+
 /** In the transaction that queues the job. `maxPrice` is what the person has agreed to, in roubles. Returns the kopecks taken. */
 export async function charge(
   context: Context,
@@ -94,7 +118,8 @@ export async function charge(
 ): Promise<number> {
   const { caller, language } = context;
   const account = await Account.lock(context, caller.id);
-  const { kopecks, dueKopecks, productId } = account.pay(processing);
+  const { kopecks, baseKopecks, dueKopecks, productId } = account.pay(processing);
+  if (baseKopecks > 0) await requireMayPay(context, jobId);
   if (kopecks === 0) return 0;
   const [cost, balance] = [dueKopecks, account.balanceKopecks].map((sum) =>
     formatRoubles(toRoubles(sum), language),

@@ -4,6 +4,7 @@ import type { ParsedInputOf } from '../../core/contract/endpoint.js';
 import { InputError } from '../../core/errors.js';
 import { formatRoubles } from '../../core/format/values.js';
 import { translator, type Language } from '../../core/i18n/translate.js';
+import { requireMayCredit } from '../accounts/support.js';
 import { requireUser } from '../accounts/users.js';
 import { contains, fetchPage, only } from '../database/paging.js';
 import { fold } from '../database/values.js';
@@ -92,7 +93,7 @@ export const billingRoutes: Handlers<typeof billing> = {
     listOperations(context, (await requireUser(context, input.id)).id, input),
 
   async topUp(context, { id: user_id, amount, comment, idempotency_key }) {
-    await requireUser(context, user_id);
+    requireMayCredit(context.caller, await requireUser(context, user_id));
     const kopecks = toKopecks(amount);
     return context.db.transaction().execute(async (db) => {
       const books = { ...context, db };
@@ -116,7 +117,7 @@ export const billingRoutes: Handlers<typeof billing> = {
   },
 
   async grantProduct(context, { id, expireAt, ...product }) {
-    await requireUser(context, id);
+    requireMayCredit(context.caller, await requireUser(context, id));
     const expires = expireAt && new Date(Date.parse(expireAt) + DAY_MS - 1).toISOString();
     if (expires && expires <= now(context)) throw fieldError('expireAt', 'server:billing.alreadyExpired');
     await context.db

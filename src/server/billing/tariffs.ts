@@ -1,5 +1,6 @@
 import type { Tariff, tariffs } from '../../core/contract/billing.js';
 import { isUniqueViolation } from '../database/open.js';
+import { changedFields } from '../http/changed-fields.js';
 import { fieldError, notFound } from '../http/errors.js';
 import type { Handlers } from '../http/handler.js';
 import { tariffsBySize } from './account.js';
@@ -26,6 +27,12 @@ function toRow({ name, max_size, price, excess_size_price }: Omit<Tariff, 'id'>)
   };
 }
 
+function replacementOf(given: Partial<Tariff>): Partial<Tariff> {
+  const missing = (['name', 'max_size', 'price'] as const).find((field) => given[field] === undefined);
+  if (missing) throw fieldError(missing, 'core:validation.required');
+  return { excess_size_price: 0, ...given };
+}
+
 function explainClash(error: unknown): never {
   throw isUniqueViolation(error) ? fieldError('max_size', 'server:billing.sameBound') : error;
 }
@@ -46,17 +53,26 @@ export const tariffRoutes: Handlers<typeof tariffs> = {
         .catch(explainClash),
     ),
 
-  async update({ db }, { id, ...tariff }) {
-    const row = await db
-      .updateTable('tariffs')
-      .set(toRow(tariff))
-      .where('id', '=', id)
-      .returningAll()
-      .executeTakeFirst()
-      .catch(explainClash);
-    if (!row) throw notFound('server:billing.tariffNotFound', id);
-    return tariffView(row);
-  },
+  update: (context, { id, was, ...given }) =>
+    context.db.transaction().execute(async (db) => {
+      const locked = await db
+        .updateTable('tariffs')
+        .set((eb) => ({ name: eb.ref('name') }))
+        .where('id', '=', id)
+        .returningAll()
+        .executeTakeFirst();
+      if (!locked) throw notFound('server:billing.tariffNotFound', id);
+      const current = tariffView(locked);
+      const edits = was ? given : replacementOf(given);
+      const row = await db
+        .updateTable('tariffs')
+        .set(toRow({ ...current, ...changedFields(current, edits, was) }))
+        .where('id', '=', id)
+        .returningAll()
+        .executeTakeFirstOrThrow()
+        .catch(explainClash);
+      return tariffView(row);
+    }),
 
   async remove({ db }, { id }) {
     if (!(await db.deleteFrom('tariffs').where('id', '=', id).returning('id').executeTakeFirst()))

@@ -9,6 +9,7 @@ export type Engine = 'sqlite' | 'postgres';
 /**
  * Statements in the SQL that both engines share. `ID` stands for a generated integer key that is never reused, and
  * the statement `APPEND ONLY table` for the triggers that refuse any change to that table's rows.
+ * `WRITABLE table` drops those triggers.
  */
 type Statements = string;
 
@@ -37,11 +38,18 @@ function appendOnly(table: string, engine: Engine): string[] {
   ];
 }
 
+function writable(table: string, engine: Engine): string[] {
+  return engine === 'sqlite'
+    ? [`drop trigger ${table}_no_update`, `drop trigger ${table}_no_delete`]
+    : [`drop function ${table}_refuse cascade`];
+}
+
 function statementsOf(migration: Statements, engine: Engine): string[] {
   const text = migration.replace(/--.*/g, '').replaceAll(/\bID\b/g, GENERATED_KEY[engine]);
   return text.split(';').flatMap((statement) => {
-    const table = /^\s*APPEND ONLY (\w+)/.exec(statement)?.[1];
-    return table ? appendOnly(table, engine) : statement.trim() || [];
+    const [, kind, table] = /^\s*(APPEND ONLY|WRITABLE) (\w+)/.exec(statement) ?? [];
+    if (!table) return statement.trim() || [];
+    return kind === 'WRITABLE' ? writable(table, engine) : appendOnly(table, engine);
   });
 }
 

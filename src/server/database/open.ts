@@ -107,6 +107,17 @@ export function atomically<Result>(db: Database, work: (db: Database) => Promise
   return db.isTransaction ? work(db) : db.transaction().execute(work);
 }
 
+/**
+ * SQLite leaves what was deleted in its free pages and its log, so the file is written anew and the log emptied. False
+ * while a backup is reading the old pages. PostgreSQL's files are its administrator's to vacuum.
+ */
+export async function overwriteFreeSpace(db: Database, engine: Engine): Promise<boolean> {
+  if (engine !== 'sqlite') return true;
+  await sql`vacuum`.execute(db);
+  const { rows } = await sql<{ busy: number }>`pragma wal_checkpoint(truncate)`.execute(db);
+  return rows[0]?.busy === 0;
+}
+
 /** Any number will do, other than the migrations' lock. */
 const CHORES_LOCK = 8273;
 

@@ -4,10 +4,9 @@ import type { Export, exportJobs } from '../../core/contract/exports.js';
 import { hasEnded } from '../../core/contract/jobs.js';
 import { safeFileName } from '../../core/format/file-name.js';
 import { requireResult } from '../analyses/results.js';
-import { recordEvent } from '../audit/trail.js';
 import { contains, fetchPage, idsOf, only } from '../database/paging.js';
-import { fold } from '../database/values.js';
-import { fieldError, notFound } from '../http/errors.js';
+import { fold, fromJson } from '../database/values.js';
+import { fieldError, HttpError, notFound } from '../http/errors.js';
 import type { Context, Handlers } from '../http/handler.js';
 import { enqueue } from '../jobs/queue.js';
 import { selectTasks, taskView } from '../jobs/views.js';
@@ -15,15 +14,15 @@ import { requireProject } from '../projects/access.js';
 import { requireSample, visibleSamples } from '../samples/access.js';
 import { now, type Services } from '../services.js';
 import { Selection } from '../variants/selection.js';
+import type { ExportPayload } from './export-task.js';
 import type { ExportTables } from './tables.js';
 
 type ExportRow = Selectable<ExportTables['exports']>;
 type Request = ParsedInputOf<typeof exportJobs.create>;
 
-const URL_LIFETIME_MS = 3_600_000;
 const MAX_SAMPLES = 5000;
 
-async function exportViews({ db, language, origin, signer }: Context, rows: ExportRow[]): Promise<Export[]> {
+async function exportViews({ db, language, origin }: Context, rows: ExportRow[]): Promise<Export[]> {
   const jobs = await selectTasks(db)
     .where(
       'id',
@@ -36,8 +35,7 @@ async function exportViews({ db, language, origin, signer }: Context, rows: Expo
     // The row was read first, and its job may have ended since.
     const isPending = task.status === 'running' || (task.status === 'done' && !storage_key);
     const status = isPending ? 'running' : hasEnded(task) ? (task.status as 'done' | 'error') : 'created';
-    const url =
-      storage_key && origin + signer.sign(`${API_PREFIX}files/exports/${id}/download/`, URL_LIFETIME_MS);
+    const url = storage_key && `${origin}${API_PREFIX}files/exports/${id}/download/`;
     return { id, name, content, created, size, status, url, task };
   });
 }
@@ -52,8 +50,22 @@ async function requireExport({ db, caller }: Context, id: number): Promise<Expor
   return row;
 }
 
-export async function removeExport({ db, storage, jobs }: Services, row: ExportRow): Promise<void> {
-  await jobs.cancel(row.job_id);
+/** The file holds every sample that it was made from, so its reader must still see them all. */
+async function requireItsSamples(context: Context, { job_id, name }: ExportRow): Promise<void> {
+  const { payload } = await context.db
+    .selectFrom('jobs')
+    .select('payload')
+    .where('id', '=', job_id)
+    .executeTakeFirstOrThrow();
+  const ids = (fromJson(payload) as ExportPayload | null)?.samples.map(({ id }) => id) ?? [0];
+  const visible = await visibleSamples(context).select(['id', 'project_id']).where('id', 'in', ids).execute();
+  if (visible.length < ids.length) throw new HttpError(404, 'server:export.noAccess', { name });
+  for (const { id, project_id } of visible) context.reach.samples.set(id, project_id);
+}
+
+export async function removeExport(services: Services, row: ExportRow): Promise<void> {
+  const { db, storage, jobs } = services;
+  await jobs.cancel(row.job_id, services);
   const removed = await db
     .deleteFrom('exports')
     .where('id', '=', row.id)
@@ -134,22 +146,11 @@ export const exportRoutes: Handlers<typeof exportJobs> = {
 
   remove: async (context, { id }) => removeExport(context, await requireExport(context, id)).then(() => ({})),
 
-  async download(context, { id }, { ip }) {
-    const active = context.db.selectFrom('users').select('id').where('is_active', '=', 1);
-    const row = await context.db
-      .selectFrom('exports')
-      .selectAll()
-      .where('id', '=', id)
-      .where('user_id', 'in', active)
-      .executeTakeFirst();
-    const key = row?.storage_key;
+  async download(context, { id }) {
+    const row = await requireExport(context, id);
+    const key = row.storage_key;
     if (!key) throw notFound('server:export.notFound', id);
-    await recordEvent(context, {
-      action: 'exported',
-      operation: 'exports.download',
-      userId: row.user_id,
-      details: { id, ip },
-    });
+    await requireItsSamples(context, row);
     return {
       type: 'application/octet-stream',
       name: row.name,

@@ -117,7 +117,8 @@ export const uploadRoutes: Handlers<typeof uploads> = {
     const urls: string[] = [];
     for (const each of wanted) {
       const path = `${API_PREFIX}files/s3/parts/${upload.id}/${each.number}/`;
-      const ownUrl = () => context.origin + context.signer.sign(path, PART_URL_LIFETIME_MS);
+      const ownUrl = () =>
+        context.origin + context.signer.sign(path, PART_URL_LIFETIME_MS, context.caller.tokenId);
       // Signing 10,000 for a bucket takes seconds, which other requests must not wait for.
       if (urls.push(await context.storage.partUrl(upload, each, ownUrl)) % 100 === 0) await nextTurn();
     }

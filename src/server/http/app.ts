@@ -3,8 +3,9 @@ import { API_PREFIX, type Endpoint } from '../../core/contract/endpoint.js';
 import { allEndpoints } from '../../core/contract/index.js';
 import { LIMITS } from '../../core/contract/limits.js';
 import { DEFAULT_LANGUAGE, isLanguage, type Language } from '../../core/i18n/translate.js';
-import { authorise, type Caller } from '../accounts/caller.js';
-import { auditCall, Reach } from '../audit/trail.js';
+import { authorise, authoriseSignedUrl, type Caller } from '../accounts/caller.js';
+import { limitLogInAs } from '../accounts/log-in-as.js';
+import { CallAudit } from '../audit/call.js';
 import type { Config } from '../config.js';
 import { ROUTES } from '../routes.js';
 import type { Services } from '../services.js';
@@ -80,7 +81,7 @@ function addRoute(
     async onRequest(request) {
       let caller: Caller | null = null;
       try {
-        if (endpoint.access === 'signed') services.signer.verify(request.url);
+        if (endpoint.access === 'signed') await authoriseSignedUrl(services, request.url);
         callers.set(request, (caller = await authorise(services, endpoint, request.headers.authorization)));
       } finally {
         // A refused request counts too. A supervisor that cannot ask for the server's health would restart it.
@@ -93,18 +94,21 @@ function addRoute(
       reply.raw.once('close', () => closed.abort());
       const origin =
         services.config.VARYA_PUBLIC_URL?.replace(/\/$/, '') ?? `${request.protocol}://${request.host}`;
-      const caller = callers.get(request);
-      const context = { ...services, caller, reach: new Reach(), language: languageOf(request), origin };
+      const caller = callers.get(request) ?? null;
       const input = readInput(endpoint, request);
-      const output = await handler(context, input, {
+      if (caller) limitLogInAs(caller, operation, endpoint, input);
+      const isRange = 'range' in request.headers;
+      const audit = new CallAudit(services, { operation, endpoint, caller, input, isRange });
+      const { db, reach } = audit;
+      const context = { ...services, db, caller, reach, language: languageOf(request), origin };
+      const exchange: Exchange = {
         headers: request.headers,
         ip: request.ip,
         body: request.raw,
         closed: closed.signal,
         setHeader: (name, value) => void reply.header(name, value),
-      });
-      if (caller)
-        await auditCall({ ...context, caller }, operation, endpoint, input, 'range' in request.headers);
+      };
+      const output = await audit.around(() => handler(context, input, exchange));
       reply.header('cache-control', 'no-store');
       return endpoint.output === 'file' ? sendFile(reply, output as FileReply) : output;
     },

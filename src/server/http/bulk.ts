@@ -5,13 +5,14 @@ import type { Context } from './handler.js';
 
 /** Does one thing to each item, and answers for each. One that is refused does not stop the rest. */
 export async function forEachItem<Extra extends object | void>(
-  { language }: Context,
+  { language, reach }: Context,
   ids: number[],
   someFailed: MessageKey,
   work: (id: number) => Promise<Extra>,
 ): Promise<BulkOutcome & { results: Partial<Extra>[] }> {
   const results = [];
   for (const id of new Set(ids)) {
+    reach.turnTo(id);
     try {
       results.push({ ...(await work(id)), id, ok: true, detail: null });
     } catch (error) {

@@ -12,25 +12,29 @@ export class UrlSigner {
     private readonly clock: Clock,
   ) {}
 
-  /** `path` begins with `/api/` and has no query. */
-  sign(path: string, lifetimeMs: number): string {
+  /** `path` begins with `/api/` and has no query. `tokenId` is the login that asks, and null for the home's owner. */
+  sign(path: string, lifetimeMs: number, tokenId: number | null): string {
     const expires = String(this.clock.now() + lifetimeMs);
-    return `${path}?expires=${expires}&signature=${this.signature(path, expires)}`;
+    const login = String(tokenId ?? 0);
+    return `${path}?expires=${expires}&login=${login}&signature=${this.signature(path, expires, login)}`;
   }
 
-  verify(url: string): void {
+  /** Gives the `tokenId` that the URL was signed for. */
+  verify(url: string): number | null {
     const [path = '', query] = url.split('?');
     const parameters = new URLSearchParams(query);
     const expires = parameters.get('expires') ?? '';
+    const login = parameters.get('login') ?? '';
     const given = Buffer.from(parameters.get('signature') ?? '');
-    const expected = Buffer.from(this.signature(path, expires));
+    const expected = Buffer.from(this.signature(path, expires, login));
     const isGenuine = given.length === expected.length && timingSafeEqual(given, expected);
     if (!isGenuine || !(Number(expires) > this.clock.now()))
       throw new HttpError(403, 'server:request.badSignature');
+    return Number(login) || null;
   }
 
-  private signature(path: string, expires: string): string {
-    return createHmac('sha256', this.secret).update(`${path}\n${expires}`).digest('base64url');
+  private signature(path: string, expires: string, login: string): string {
+    return createHmac('sha256', this.secret).update(`${path}\n${expires}\n${login}`).digest('base64url');
   }
 }
 

@@ -54,7 +54,7 @@ export const jobRoutes: Handlers<typeof jobs> = {
   async cancel(context, { id }) {
     const { sample_id } = only(await requireTasks(context, [id]));
     if (sample_id) await requireSample(context, sample_id);
-    await context.jobs.cancel(id);
+    await context.jobs.cancel(id, context);
     return taskView(only(await requireTasks(context, [id])), context.language);
   },
 };

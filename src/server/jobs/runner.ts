@@ -62,8 +62,9 @@ export class JobRunner {
       );
   }
 
-  async cancel(jobId: number): Promise<void> {
-    await requestCancel(this.services(), jobId);
+  /** A request gives its context, so that the cancellation and its audit event are one transaction. */
+  async cancel(jobId: number, services = this.services()): Promise<void> {
+    await requestCancel(services, jobId);
     for (const attempt of this.running.keys()) if (attempt.job.id === jobId) attempt.stop('cancel');
     this.announce();
   }

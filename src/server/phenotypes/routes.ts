@@ -1,22 +1,36 @@
 import { sql } from 'kysely';
 import type { Phenotype, phenotypes } from '../../core/contract/phenotypes.js';
-import { InputError } from '../../core/errors.js';
+import type { Ontology } from '../../genomics/phenotype/ontology.js';
 import { isUniqueViolation } from '../database/open.js';
 import { contains, fetchPage, only } from '../database/paging.js';
-import { fold, fromJson, toJson, type Json } from '../database/values.js';
+import { fromJson, toJson, type Json } from '../database/values.js';
+import { changedFields } from '../http/changed-fields.js';
 import { fieldError, HttpError, notFound } from '../http/errors.js';
 import type { Context, Handlers } from '../http/handler.js';
-import { accessibleProjects } from '../projects/access.js';
 import { visibleSamples } from '../samples/access.js';
 import { now } from '../services.js';
+import { requireOwnList, spareClosedSamples } from './change.js';
 import { loadOntology, termsOf } from './hpo.js';
+import { listsOf, namedIn } from './lists.js';
 
 const MAX_TERMS_FOUND = 30;
 
+/** Those of the caller's lists and of the samples that they see. */
 function counted(context: Context) {
   const samples = visibleSamples(context).select('samples.id');
   const count = sql<number>`(select count(*) from sample_phenotypes where phenotype_id = phenotypes.id and sample_id in ${samples})`;
-  return context.db.selectFrom('phenotypes').selectAll().select(count.as('samples_count'));
+  const { db, caller } = context;
+  const listed = db
+    .selectFrom('phenotypes')
+    .selectAll()
+    .select(count.as('samples_count'))
+    .where('is_retired', '=', 0);
+  if (caller.role === 'admin') return listed;
+  const ofSamples = db
+    .selectFrom('sample_phenotypes')
+    .select('phenotype_id')
+    .where('sample_id', 'in', samples);
+  return listed.where((eb) => eb.or([eb('list', 'in', listsOf(caller)), eb('id', 'in', ofSamples)]));
 }
 
 async function toViews(
@@ -39,26 +53,23 @@ async function requirePhenotype(context: Context, id: number) {
   return row;
 }
 
-/** The list is the whole laboratory's, but nobody may change what another person's patients are said to have. */
-async function requireEditable(context: Context, id: number) {
+/** In a transaction: makes others who would change it wait until this one ends. */
+async function lockOwnPhenotype(context: Context, id: number) {
+  await context.db
+    .updateTable('phenotypes')
+    .set((eb) => ({ name: eb.ref('name') }))
+    .where('id', '=', id)
+    .execute();
   const row = await requirePhenotype(context, id);
-  const others = await context.db
-    .selectFrom('sample_phenotypes')
-    .innerJoin('samples', 'samples.id', 'sample_id')
-    .select('sample_id')
-    .where('phenotype_id', '=', id)
-    .where('project_id', 'not in', accessibleProjects(context).select('projects.id'))
-    .executeTakeFirst();
-  if (others) throw new InputError('review:phenotype.usedByOthers', { name: row.name });
+  requireOwnList(context, row);
   return row;
 }
 
 /** A term that it already has may stay, though the ontology has since lost it. */
-async function columnsOf({ config }: Context, name: string, terms: string[], kept: string[] = []) {
-  const ontology = await loadOntology(config.home);
+function checkedTerms(ontology: Ontology, terms: string[], kept: string[] = []): Json<string[]> {
   const term = ontology.isEmpty ? undefined : terms.find((id) => !kept.includes(id) && !ontology.term(id));
   if (term) throw fieldError('terms', 'review:phenotype.unknownTerm', { term });
-  return { name, folded: fold(name), terms: toJson([...new Set(terms)]) };
+  return toJson([...new Set(terms)]);
 }
 
 const explainClash = (name: string) => (error: unknown) => {
@@ -88,34 +99,50 @@ export const phenotypeRoutes: Handlers<typeof phenotypes> = {
   },
 
   async create(context, { name, terms }) {
-    const values = { ...(await columnsOf(context, name, terms)), created: now(context) };
+    const values = {
+      ...namedIn(listsOf(context.caller)[0], name),
+      terms: checkedTerms(await loadOntology(context.config.home), terms),
+      created: now(context),
+    };
     const insert = context.db.insertInto('phenotypes').values(values).returning('id');
     return viewOf(context, (await insert.executeTakeFirstOrThrow().catch(explainClash(name))).id);
   },
 
-  async update(context, { id, name, terms }) {
-    const old = await requireEditable(context, id);
-    const values = await columnsOf(
-      context,
-      name ?? old.name,
-      terms ?? fromJson(old.terms),
-      fromJson(old.terms),
-    );
-    await context.db
-      .updateTable('phenotypes')
-      .set(values)
-      .where('id', '=', id)
-      .execute()
-      .catch(explainClash(values.name));
-    return viewOf(context, id);
+  async update(outer, { id, was, ...edits }) {
+    const ontology = await loadOntology(outer.config.home);
+    const saved = await outer.db.transaction().execute(async (db) => {
+      const context = { ...outer, db };
+      const old = await lockOwnPhenotype(context, id);
+      const linked = fromJson(old.terms);
+      // The terms that a client is shown include the one that the name itself stands for.
+      const shown = { name: old.name, terms: termsOf({ name: old.name, terms: linked }, ontology) };
+      const changes = changedFields(shown, edits, was);
+      if (Object.keys(changes).length === 0) return old;
+      const name = changes.name ?? old.name;
+      const terms = checkedTerms(ontology, changes.terms ?? linked, linked);
+      await spareClosedSamples(context, old);
+      await db
+        .updateTable('phenotypes')
+        .set({ ...namedIn(old.list, name), terms, is_from_sample: 0 })
+        .where('id', '=', id)
+        .execute()
+        .catch(explainClash(name));
+      const left = await counted(context).where('id', '=', id).executeTakeFirst();
+      return left ?? { id, name, terms, samples_count: 0 };
+    });
+    return only(await toViews(outer, [saved]));
   },
 
-  async remove(context, { id, detach }) {
-    const { name, samples_count: samples } = await requireEditable(context, id);
-    if (samples > 0 && !detach) throw new HttpError(409, 'review:phenotype.inUse', { name, samples });
-    await context.db.deleteFrom('phenotypes').where('id', '=', id).execute();
-    return {};
-  },
+  remove: (outer, { id, detach }) =>
+    outer.db.transaction().execute(async (db) => {
+      const context = { ...outer, db };
+      const phenotype = await lockOwnPhenotype(context, id);
+      const samples = await spareClosedSamples(context, phenotype);
+      if (samples > 0 && !detach)
+        throw new HttpError(409, 'review:phenotype.inUse', { name: phenotype.name, samples });
+      await db.deleteFrom('phenotypes').where('id', '=', id).execute();
+      return {};
+    }),
 
   async terms({ config }, { search }) {
     const ontology = await loadOntology(config.home);

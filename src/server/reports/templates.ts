@@ -9,6 +9,7 @@ import type { Database } from '../database/open.js';
 import { contains, fetchPage } from '../database/paging.js';
 import { fold, toBit } from '../database/values.js';
 import { attachmentKey, requireAttachment } from '../files/attachments.js';
+import { changedFields } from '../http/changed-fields.js';
 import { fieldError, notFound } from '../http/errors.js';
 import type { Context, Handlers } from '../http/handler.js';
 import { now } from '../services.js';
@@ -92,43 +93,27 @@ async function checkFile(context: Context, attachmentId: number): Promise<void> 
   });
 }
 
-/** Creates a template, or replaces the `earlier` one. */
-async function saveTemplate(
-  context: Context,
-  input: ParsedInputOf<typeof reportTemplates.create>,
-  earlier?: ReportTemplate,
-): Promise<ReportTemplate> {
+/** The columns of a template. If it is the default, no other of its type is any longer. */
+async function columnsOf(db: Database, input: ParsedInputOf<typeof reportTemplates.create>) {
   const { name, type_vc, file } = input;
-  if (file !== earlier?.file.id) await checkFile(context, file);
-  const values = {
+  if (input.default)
+    await db.updateTable('report_templates').set({ is_default: 0 }).where('type_vc', '=', type_vc).execute();
+  return {
     name,
     folded: fold(name),
     type_vc,
     attachment_id: file,
     is_default: toBit(input.default ?? false),
   };
-  return context.db.transaction().execute(async (db) => {
-    if (input.default)
-      await db
-        .updateTable('report_templates')
-        .set({ is_default: 0 })
-        .where('type_vc', '=', type_vc)
-        .execute();
-    if (!earlier) {
-      const { id } = await db
-        .insertInto('report_templates')
-        .values({ ...values, created: now(context) })
-        .returning('id')
-        .executeTakeFirstOrThrow();
-      return requireTemplate(db, id);
-    }
-    if (earlier.type_vc !== type_vc) {
-      const choice = `report_template_${earlier.type_vc}` as const;
-      await db.updateTable('users').set(choice, null).where(choice, '=', earlier.id).execute();
-    }
-    await db.updateTable('report_templates').set(values).where('id', '=', earlier.id).execute();
-    return requireTemplate(db, earlier.id);
-  });
+}
+
+async function lockTemplate(db: Database, id: number): Promise<ReportTemplate> {
+  await db
+    .updateTable('report_templates')
+    .set((eb) => ({ name: eb.ref('name') }))
+    .where('id', '=', id)
+    .execute();
+  return requireTemplate(db, id);
 }
 
 export const reportTemplateRoutes: Handlers<typeof reportTemplates> = {
@@ -163,14 +148,36 @@ export const reportTemplateRoutes: Handlers<typeof reportTemplates> = {
     return { type: DOCX_TYPE, name: file.name, open: () => storage.read(attachmentKey(file)) };
   },
 
-  create: (context, input) => saveTemplate(context, input),
+  async create(context, input) {
+    await checkFile(context, input.file);
+    return context.db.transaction().execute(async (db) => {
+      const { id } = await db
+        .insertInto('report_templates')
+        .values({ ...(await columnsOf(db, input)), created: now(context) })
+        .returning('id')
+        .executeTakeFirstOrThrow();
+      return requireTemplate(db, id);
+    });
+  },
 
-  async update(context, { id, ...edits }) {
-    const earlier = await requireTemplate(context.db, id);
-    const { name = earlier.name, type_vc = earlier.type_vc, file = earlier.file.id } = edits;
-    // A template that moves to the other type does not oust that type's default unasked.
-    const isDefault = edits.default ?? (earlier.default && type_vc === earlier.type_vc);
-    return saveTemplate(context, { name, type_vc, file, default: isDefault }, earlier);
+  async update(context, { id, was, ...edits }) {
+    const known = [(await requireTemplate(context.db, id)).file.id, was?.file];
+    if (edits.file !== undefined && !known.includes(edits.file)) await checkFile(context, edits.file);
+    return context.db.transaction().execute(async (db) => {
+      const earlier = await lockTemplate(db, id);
+      const changes = changedFields({ ...earlier, file: earlier.file.id }, edits, was);
+      const { name = earlier.name, type_vc = earlier.type_vc, file = earlier.file.id } = changes;
+      const isMoved = type_vc !== earlier.type_vc;
+      // A template that moves to the other type does not oust that type's default unasked.
+      const isDefault = isMoved ? edits.default : (changes.default ?? earlier.default);
+      if (isMoved) {
+        const choice = `report_template_${earlier.type_vc}` as const;
+        await db.updateTable('users').set(choice, null).where(choice, '=', id).execute();
+      }
+      const columns = await columnsOf(db, { name, type_vc, file, default: isDefault });
+      await db.updateTable('report_templates').set(columns).where('id', '=', id).execute();
+      return requireTemplate(db, id);
+    });
   },
 
   async remove({ db }, { id }) {

@@ -42,7 +42,14 @@ export interface SampleTables {
     id: Generated<number>;
     name: string;
     folded: string;
+    /** Whose it is: see `phenotypes/lists.ts`. One in no list is seen by administrators and through its samples. */
+    list: string | null;
+    list_key: string;
     terms: Generated<Json<string[]>>;
+    /** It came into its list by being typed for a sample, and nobody has edited it since. */
+    is_from_sample: Generated<Bit>;
+    /** What closed samples had when their phenotype was changed or deleted. It is not listed. */
+    is_retired: Generated<Bit>;
     created: string;
   };
   sample_phenotypes: { sample_id: number; phenotype_id: number };

@@ -7,11 +7,17 @@ import { textsOf, translate } from '../../core/i18n/translate.js';
 import { VERSION } from '../../core/node/package.js';
 import { issueAdminPassword } from '../accounts/first-admin.js';
 import { tariffsBySize } from '../billing/account.js';
+import { changedFields } from '../http/changed-fields.js';
 import { fieldError } from '../http/errors.js';
 import type { Handlers } from '../http/handler.js';
 import { openApiDocument } from './openapi.js';
 import { requireReady } from './readiness.js';
-import { readSiteSettings, saveSiteSettings } from './site-settings.js';
+import {
+  isRegistrationUnreviewed,
+  markRegistrationReviewed,
+  readSiteSettings,
+  saveSiteSettings,
+} from './site-settings.js';
 
 let document: Record<string, unknown> | undefined;
 
@@ -32,18 +38,22 @@ export const systemRoutes: Handlers<typeof system> = {
 export const setupRoutes: Handlers<typeof setups> = {
   settings: async ({ db }) => ({
     ...(await readSiteSettings(db)),
+    registration_unreviewed: await isRegistrationUnreviewed(db),
     version: VERSION,
     is_free: (await tariffsBySize(db)).length === 0,
     limits: LIMITS,
     profiles: [...PROFILES],
     resource_keys: [...RESOURCE_KEYS],
   }),
-  async updateSettings({ db, caller }, changes) {
+  async updateSettings(context, { was, ...edits }) {
     // Whoever closes that door must have shown that they have a key to the other.
-    if (changes.local_access === false && caller.isHomeOwner)
+    if (edits.local_access === false && context.caller.isHomeOwner)
       throw fieldError('local_access', 'server:account.logInFirst');
-    await saveSiteSettings(db, changes);
-    return readSiteSettings(db);
+    return context.db.transaction().execute(async (db) => {
+      await saveSiteSettings(db, changedFields(await readSiteSettings(db), edits, was));
+      if (edits.registration_open !== undefined) await markRegistrationReviewed(db);
+      return readSiteSettings(db);
+    });
   },
   beforeLogin: async ({ db }) => ({ registration_open: (await readSiteSettings(db)).registration_open }),
   hints: ({ language }) => textsOf(language, 'hints'),

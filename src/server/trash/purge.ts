@@ -1,142 +1,113 @@
-import { InputError } from '../../core/errors.js';
-import { eraseInputs } from '../audit/trail.js';
-import type { Database } from '../database/open.js';
-import { idsOf } from '../database/paging.js';
-import { toJson } from '../database/values.js';
-import { isNeededByJob, removeAlignments, removeFile } from '../files/remove.js';
-import { jobLogsPrefix } from '../jobs/log.js';
-import { signedRunIds } from '../reports/signed-runs.js';
-import { now, type Services } from '../services.js';
+// A purge has two steps. The first is one transaction with its audit event, and cannot be undone. The second erases,
+// and is repeated by the housekeeping until it has succeeded.
+import pLimit from 'p-limit';
 import { ACTIVE_TASK_STATUSES } from '../../core/contract/jobs.js';
+import type { TrashKind } from '../../core/contract/trash.js';
+import { InputError } from '../../core/errors.js';
+import { updateCarrierIndexSoon } from '../cohort/index-upkeep.js';
+import { engineOf, overwriteFreeSpace, type Database } from '../database/open.js';
+import { now, type Services } from '../services.js';
+import { eraseFromBackups } from './erase-backups.js';
+import { eraseFiles, eraseResults, jobIdsOf } from './erase-files.js';
+import { eraseMentions, eraseProjectInputs } from './erase-inputs.js';
+import { eraseRows, PURGED_NAME } from './erase-rows.js';
+import { findTraces } from './traces.js';
 
-/** The sample's sequencing files that no other sample uses, not even one in the trash. */
-function filesOfItsOwn(db: Database, sampleId: number) {
-  const usedBy = (isThisSample: boolean) =>
-    db
-      .selectFrom('samples')
-      .leftJoin('sample_files', 'sample_files.sample_id', 'samples.id')
-      .select((eb) =>
-        eb.fn.coalesce('sample_files.file_id', 'samples.import_file_id', eb.lit(0)).as('file_id'),
-      )
-      .where('samples.id', isThisSample ? '=' : '!=', sampleId)
-      .$if(!isThisSample, (others) => others.where('samples.purged', 'is', null));
-  return db
-    .selectFrom('files')
-    .selectAll()
-    .where('status', '=', 'uploaded')
-    .where('id', 'in', usedBy(true))
-    .where('id', 'not in', usedBy(false))
-    .execute();
-}
+/** As the moment of deletion, it marks what is being purged: that is too old to be restored. */
+export const PURGING = new Date(0).toISOString();
+const SAMPLES_AT_ONCE = 1000;
 
-async function removeUnsignedResults(
-  { db, storage }: Services,
-  sampleId: number,
-  signed: number[],
-): Promise<void> {
-  const analyses = await db
-    .selectFrom('analyses')
-    .select(['id', 'storage_prefix'])
-    .where('sample_id', '=', sampleId)
-    .execute();
-  const runs = await db
-    .selectFrom('annotation_runs')
-    .select(['id', 'analysis_id', 'storage_prefix'])
-    .where(
-      'analysis_id',
-      'in',
-      idsOf(analyses, ({ id }) => id),
-    )
-    .execute();
-  const kept = runs.filter(({ id }) => signed.includes(id));
-  // Files go before their rows, so that a purge that is cut short is finished by the next one.
-  for (const run of runs.filter((each) => !kept.includes(each))) {
-    await storage.remove(run.storage_prefix);
-    await db.deleteFrom('annotation_runs').where('id', '=', run.id).execute();
-  }
-  for (const analysis of analyses.filter(({ id }) => !kept.some((run) => run.analysis_id === id))) {
-    await storage.remove(analysis.storage_prefix);
-    await db.deleteFrom('analyses').where('id', '=', analysis.id).execute();
-  }
-}
+const oneAtATime = pLimit(1);
 
-/** Frees all that a sample in the trash holds, except its signed reports and the calls behind them. */
-export async function purgeSample(services: Services, sampleId: number): Promise<void> {
-  const { db, storage } = services;
-  const jobs = await db
-    .selectFrom('jobs')
-    .select(['id', 'uuid', 'status'])
-    .where('sample_id', '=', sampleId)
-    .execute();
-  if (jobs.some((job) => ACTIVE_TASK_STATUSES.some((status) => status === job.status)))
-    throw new InputError('server:trash.busy');
-  // From here on it shows no result, and is too old to be restored; the housekeeping finishes a purge that is cut short.
-  const sample = await db
-    .updateTable('samples')
-    .set({ annotation_run_id: null, deleted: new Date(0).toISOString() })
-    .where('id', '=', sampleId)
-    .where((eb) =>
-      eb.or([
-        eb('deleted', 'is not', null),
-        eb('project_id', 'in', eb.selectFrom('projects').select('id').where('deleted', 'is not', null)),
-      ]),
-    )
-    .returning('project_id')
-    .executeTakeFirst();
-  if (!sample) return;
-
-  for (const file of await filesOfItsOwn(db, sampleId))
-    if (!(await isNeededByJob(db, file.storage_key))) await removeFile(services, file);
-  const signed = await signedRunIds(db, sampleId);
-  await removeUnsignedResults(services, sampleId, signed);
-  await removeAlignments(services, sampleId);
-  if (signed.length === 0) {
-    for (const job of jobs) await storage.remove(jobLogsPrefix(job));
-    // The jobs themselves stay, since the ledger names them.
-    await db
-      .updateTable('jobs')
-      .set({ payload: toJson<unknown>(null) })
-      .where('sample_id', '=', sampleId)
-      .execute();
-    for (const table of [
-      'decisions',
-      'interpretations',
-      'sample_phenotypes',
-      'reviews',
-      'variant_remarks',
-      'other_findings',
-      'criterion_decisions',
-      'alerts',
-    ] as const)
-      await db.deleteFrom(table).where('sample_id', '=', sampleId).execute();
-    await eraseInputs(db, sample.project_id, sampleId);
-    await db
-      .updateTable('samples')
-      .set({ patient: toJson({}), patient_folded: '', patient_id: null, affected: null, tumour_type: null })
-      .where('id', '=', sampleId)
-      .execute();
-  }
-  await db
-    .updateTable('samples')
-    .set({ purged: now(services) })
-    .where('id', '=', sampleId)
-    .execute();
-}
-
-export async function purgeProject(services: Services, projectId: number): Promise<void> {
-  const { db } = services;
-  const samples = await db
+const samplesOf = (db: Database, kind: TrashKind, id: number) =>
+  db
     .selectFrom('samples')
     .select('id')
-    .where('project_id', '=', projectId)
-    .where('purged', 'is', null)
-    .execute();
-  for (const { id } of samples) await purgeSample(services, id);
-  await eraseInputs(db, projectId, null);
+    .where(kind === 'projects' ? 'project_id' : 'id', '=', id)
+    .where('purged', 'is', null);
+
+/** An export or a validation may still be reading the samples. It would write them again after the purge. */
+async function stopJobs(services: Services, sampleIds: number[]): Promise<void> {
+  const { db, jobs } = services;
+  const active = db.selectFrom('jobs').select('id').where('status', 'in', ACTIVE_TASK_STATUSES);
+  const ofSamples = active.where('id', 'in', await jobIdsOf(db, [0, ...sampleIds]));
+  for (const { id } of await ofSamples.execute()) await jobs.cancel(id);
+  if (await ofSamples.executeTakeFirst()) throw new InputError('server:trash.busy');
+}
+
+/** The first step. `record` adds to its transaction, unless the item has been restored meanwhile. */
+export async function beginPurge(
+  services: Services,
+  kind: TrashKind,
+  id: number,
+  record: (db: Database, sampleIds: number[]) => Promise<void> | void,
+): Promise<void> {
+  const sampleIds = (await samplesOf(services.db, kind, id).execute()).map((sample) => sample.id);
+  await stopJobs(services, sampleIds);
+  await services.db.transaction().execute(async (db) => {
+    const marked = await db
+      .updateTable(kind)
+      .set({ deleted: PURGING })
+      .where('id', '=', id)
+      .where('deleted', 'is not', null)
+      .returning('id')
+      .executeTakeFirst();
+    if (!marked) return;
+    await db
+      .updateTable('samples')
+      .set({ deleted: PURGING })
+      .where('id', 'in', samplesOf(db, kind, id))
+      .execute();
+    await record(db, sampleIds);
+  });
+}
+
+async function eraseSamples(services: Services, ids: number[]): Promise<void> {
+  const { db, config } = services;
+  const traces = await findTraces(db, ids);
+  await eraseFiles(services, traces);
+  await eraseMentions(db, traces);
+  await db.transaction().execute((trx) => eraseRows(trx, engineOf(config), traces));
+  for (const id of ids) await eraseResults(services, id);
+}
+
+async function eraseProject(db: Database, id: number): Promise<void> {
+  await eraseProjectInputs(db, id);
+  await db.deleteFrom('project_shares').where('project_id', '=', id).execute();
+  // Its classes are the laboratory's knowledge of variants, and stay. Their database bears the project's name.
   await db
-    .updateTable('projects')
-    .set({ purged: now(services) })
-    .where('id', '=', projectId)
-    .where('deleted', 'is not', null)
+    .updateTable('mutation_databases')
+    .set({ name: PURGED_NAME, folded: `P${id}` })
+    .where('project_id', '=', id)
     .execute();
+  await db.updateTable('projects').set({ name: PURGED_NAME, folded: '' }).where('id', '=', id).execute();
+}
+
+/** The second step, for all that has had the first. It leaves only the signed reports and the calls behind them. */
+export function finishPurges(services: Services): Promise<void> {
+  const { db, config } = services;
+  const begun = async (kind: TrashKind) => {
+    const rows = db.selectFrom(kind).select('id').where('deleted', '=', PURGING).where('purged', 'is', null);
+    return (await rows.execute()).map(({ id }) => id);
+  };
+  return oneAtATime(async () => {
+    // In this order, so that no project is taken without its samples.
+    const projects = await begun('projects');
+    const samples = await begun('samples');
+    if (projects.length + samples.length === 0) return;
+    for (let start = 0; start < samples.length; start += SAMPLES_AT_ONCE)
+      await eraseSamples(services, samples.slice(start, start + SAMPLES_AT_ONCE));
+    for (const id of projects) await eraseProject(db, id);
+    await eraseFromBackups(db, config.home, samples);
+    if (!(await overwriteFreeSpace(db, engineOf(config)))) throw new InputError('server:trash.unfinished');
+
+    await db.transaction().execute(async (trx) => {
+      const purged = now(services);
+      for (const id of samples)
+        await trx.updateTable('samples').set({ purged }).where('id', '=', id).execute();
+      for (const id of projects)
+        await trx.updateTable('projects').set({ purged }).where('id', '=', id).execute();
+    });
+    updateCarrierIndexSoon(services);
+  });
 }

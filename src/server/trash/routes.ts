@@ -3,13 +3,14 @@ import { TRASH_DAYS, type trash, type TrashKind } from '../../core/contract/tras
 import { InputError } from '../../core/errors.js';
 import { isUniqueViolation } from '../database/open.js';
 import { contains, fetchPage } from '../database/paging.js';
+import { unwatched } from '../database/watch.js';
 import { forEachItem } from '../http/bulk.js';
 import { notFound } from '../http/errors.js';
 import type { Context, Handlers } from '../http/handler.js';
 import { accessibleProjects, requireOwner, requireProject, visibleProjects } from '../projects/access.js';
 import { requireSample } from '../samples/access.js';
 import { DAY_MS, now } from '../services.js';
-import { purgeProject, purgeSample } from './purge.js';
+import { beginPurge, finishPurges } from './purge.js';
 
 /** What the caller could see before it was deleted. A deleted project's samples come and go with it. */
 function trashed(context: Context, kind: TrashKind) {
@@ -61,7 +62,7 @@ async function moveToTrash(context: Context, kind: TrashKind, id: number): Promi
     .where('status', 'in', ACTIVE_TASK_STATUSES)
     .orderBy('id', 'desc')
     .execute();
-  for (const job of jobs) await context.jobs.cancel(job.id);
+  for (const job of jobs) await context.jobs.cancel(job.id, context);
 }
 
 export const trashRoutes: Handlers<typeof trash> = {
@@ -102,13 +103,19 @@ export const trashRoutes: Handlers<typeof trash> = {
       });
     }),
 
-  purge: (context, { kind, ids }) =>
-    forEachItem(context, ids, 'core:bulk.notDeleted', async (id) => {
+  async purge(context, { kind, ids }) {
+    const outcome = await forEachItem(context, ids, 'core:bulk.notDeleted', async (id) => {
       const { project_id } = await requireTrashed(context, kind, id);
       requireOwner(
         context,
         await accessibleProjects(context).selectAll().where('id', '=', project_id).executeTakeFirstOrThrow(),
       );
-      await (kind === 'projects' ? purgeProject : purgeSample)(context, id);
-    }),
+      await beginPurge(context, kind, id, (_db, sampleIds) => {
+        for (const sampleId of sampleIds) context.reach.samples.set(sampleId, project_id);
+      });
+    });
+    if (outcome.failed < outcome.results.length)
+      await finishPurges({ ...context, db: unwatched(context.db) });
+    return outcome;
+  },
 };

@@ -107,7 +107,7 @@ export const validationRoutes: Handlers<typeof validations> = {
   async remove(context, { id }) {
     const row = await requireValidation(context, id);
     requireAuthor(context, row);
-    await context.jobs.cancel(row.job_id);
+    await context.jobs.cancel(row.job_id, context);
     await context.db.deleteFrom('validations').where('id', '=', id).execute();
     if (row.outcome) await context.storage.remove(fromJson(row.outcome).discordantKey);
     return {};

@@ -2,6 +2,7 @@ import { Alert, Box, Button } from '@mui/material';
 import { useIsFetching } from '@tanstack/react-query';
 import { lazy, Suspense, useEffect, useState, type ReactNode } from 'react';
 import { Navigate, Outlet, useLocation, useNavigate, useNavigation } from 'react-router-dom';
+import { RegistrationNotice } from '../screens/administration/RegistrationNotice.js';
 import { isUploading, manager, restoreUploads } from '../upload/state.js';
 import { useCall, useHints } from './calls.js';
 import { api, client, useSession } from './client.js';
@@ -103,6 +104,7 @@ export function Shell(): ReactNode {
         </Alert>
       )}
       <TopMenu session={session} onLogOut={() => void askToLogOut()} />
+      {session.role === 'admin' && <RegistrationNotice />}
       <Workplace isAllowed={mayOpen(pathname, session.role)} />
       <Dialogs />
     </Box>

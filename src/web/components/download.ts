@@ -12,8 +12,3 @@ export async function download(opening: Promise<Download>): Promise<void> {
   const { body, name = '', type } = await opening;
   saveBlob(await toBlob(body, type), name);
 }
-
-/** For an address that is signed, which the browser can stream to disk by itself. */
-export function downloadFrom(href: string): void {
-  Object.assign(document.createElement('a'), { href, download: '' }).click();
-}

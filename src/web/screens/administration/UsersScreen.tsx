@@ -20,16 +20,19 @@ import { AdminList } from './AdminList.js';
 
 const organizationOptions = async () => named(await allPages(api.organizations.list));
 
-/** Support can neither make an administrator nor touch one. */
-const mayManage = (role: Role) => role !== 'admin' || client.session.current?.role === 'admin';
+const isAdmin = () => client.session.current?.role === 'admin';
+/** Support cannot touch an administrator. */
+const mayManage = (role: Role) => role !== 'admin' || isAdmin();
 
+/** What decides which patients an account sees is for administrators. */
 const fields = (): Field[] => [
   ...profileFields(),
   {
     name: 'role',
     label: t('web:account.role'),
     type: 'one',
-    options: optionsOf(ROLES.filter(mayManage), 'web:role'),
+    options: optionsOf(ROLES, 'web:role'),
+    isShown: isAdmin,
   },
   {
     name: 'organization',
@@ -37,6 +40,7 @@ const fields = (): Field[] => [
     type: 'one',
     nullable: true,
     options: organizationOptions,
+    isShown: isAdmin,
   },
   { name: 'discount', label: t('admin:discount'), type: 'number' },
   { name: 'is_active', label: t('admin:users.isActive'), type: 'switch' },
@@ -44,15 +48,26 @@ const fields = (): Field[] => [
 
 const add = () =>
   openForm({
-    ...{
-      title: t('admin:users.add'),
-      columns: 2,
-      initial: { role: 'user', is_active: true, discount: 0 },
-      schema: users.create.input,
-    },
+    title: t('admin:users.add'),
+    columns: 2,
+    initial: { role: 'user', is_active: true, discount: 0 },
+    schema: users.create.input,
     fields: [
-      { name: 'email', label: t('web:login.email'), type: 'email', autoComplete: 'off' },
-      { name: 'password', label: t('web:login.password'), type: 'password', autoComplete: 'new-password' },
+      {
+        name: 'email',
+        label: t('web:login.email'),
+        type: 'email',
+        autoComplete: 'off',
+        help: t(isAdmin() ? 'admin:users.invitedWithoutPassword' : 'admin:users.invited'),
+      },
+      {
+        name: 'password',
+        label: t('web:login.password'),
+        type: 'password',
+        autoComplete: 'new-password',
+        optional: true,
+        isShown: isAdmin,
+      },
       ...fields(),
     ],
     submit: (input) => api.users.create(input),
@@ -60,14 +75,15 @@ const add = () =>
 
 const edit = (user: User) =>
   openForm({
-    ...{
-      title: user.email,
-      columns: 2,
-      initial: { ...user, organization: user.organization?.id },
-      given: { id: user.id },
-      schema: users.update.input,
-    },
-    fields: [...fields(), { name: 'email_confirmed', label: t('admin:users.isConfirmed'), type: 'switch' }],
+    title: user.email,
+    columns: 2,
+    initial: { ...user, organization: user.organization?.id },
+    given: { id: user.id },
+    schema: users.update.input,
+    fields: [
+      ...fields(),
+      { name: 'email_confirmed', label: t('admin:users.isConfirmed'), type: 'switch', isShown: isAdmin },
+    ],
     submit: (input) => api.users.update(input),
   });
 

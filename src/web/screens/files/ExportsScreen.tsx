@@ -6,16 +6,13 @@ import { api } from '../../app/client.js';
 import { useLanguage } from '../../app/language.js';
 import { ActionButton } from '../../components/ActionMenu.js';
 import { DataTable } from '../../components/DataTable.js';
-import { downloadFrom } from '../../components/download.js';
+import { download } from '../../components/download.js';
 import { deletion } from '../../components/form-dialog.js';
 import { SearchField } from '../../components/list-filters.js';
 import { useList } from '../../components/list-state.js';
 import { SectionHeader } from '../../components/PageHeader.js';
 import { createdColumn } from '../../components/date-column.js';
 import { TaskChip } from '../samples/StatusChips.js';
-
-/** Asks for the address again, as the list's may have expired. */
-const save = async (id: number) => downloadFrom((await api.exports.get({ id })).url ?? '');
 
 export function ExportsScreen(): ReactNode {
   const { t, language } = useLanguage();
@@ -56,7 +53,7 @@ export function ExportsScreen(): ReactNode {
             width: 130,
             show: ({ id, url }) =>
               url && (
-                <ActionButton size="small" run={() => save(id)}>
+                <ActionButton size="small" run={() => download(api.exports.download({ id }))}>
                   {t('web:download')}
                 </ActionButton>
               ),

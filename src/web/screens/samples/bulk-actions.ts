@@ -9,7 +9,7 @@ import { api, client } from '../../app/client.js';
 import { confirm } from '../../app/dialogs.js';
 import { t } from '../../app/language.js';
 import type { Action } from '../../components/ActionMenu.js';
-import { downloadFrom } from '../../components/download.js';
+import { download } from '../../components/download.js';
 import { openForm } from '../../components/form-dialog.js';
 import { toast } from '../../app/toast.js';
 import { analyse } from './analysis.js';
@@ -46,7 +46,7 @@ async function exportOf(content: ExportContent, scope: Scope): Promise<void> {
   void refresh();
   const { error } = await waitForTask(client, made.task);
   if (error) throw new VaryaError('core:error.verbatim', { text: error.detail });
-  downloadFrom((await api.exports.get({ id: made.id })).url ?? '');
+  await download(api.exports.download({ id: made.id }));
 }
 
 export function trashing(names: string[], remove: () => Promise<BulkOutcome>): Action {
