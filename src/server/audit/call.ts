@@ -9,6 +9,8 @@ import { Reach, recordEvent, type Subject } from './trail.js';
 
 /** A table that polls, or a genome browser that reads ranges, opens the same thing many times a minute. */
 const SAME_VISIT_MS = 10 * 60_000;
+/** What the server notes down for itself, even in a call that it refuses. */
+const BOOKKEEPING = ['alert_checks', 'draft_readings', 'shown_drafts'];
 
 export interface Call {
   operation: string;
@@ -63,6 +65,7 @@ export class CallAudit {
   }
 
   private async beforeCommit(db: Database, writes: Write[]): Promise<() => void> {
+    if (writes.every(({ table }) => BOOKKEEPING.includes(table))) return () => undefined;
     const inserted = (name: string) =>
       writes.filter(({ verb, table }) => verb === 'insert' && table === name);
     // No access check has met a project that is only being made.

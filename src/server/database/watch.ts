@@ -28,6 +28,8 @@ export type BeforeCommit = (db: Database, writes: Write[]) => Promise<() => void
 
 const WRITING =
   /^\s*(?:with\b[^]*?\)\s*)?(insert|update|delete)\s+(?:or \w+\s+)?(?:into\s+|from\s+)?"?(\w+)/i;
+/** Setting a column to itself is how both engines lock a row. */
+const LOCKING = /^update "\w+" set ("\w+") = \1 where /;
 
 const DIALECTS = {
   sqlite: [SqliteAdapter, SqliteQueryCompiler, SqliteIntrospector],
@@ -52,7 +54,8 @@ class WatchedConnection implements DatabaseConnection {
 
   async executeQuery<Row>(query: CompiledQuery): Promise<QueryResult<Row>> {
     const [, verb, table] = WRITING.exec(query.sql) ?? [];
-    if (!verb || !table) return (this.open?.db ?? this.db).executeQuery(query as CompiledQuery<Row>);
+    if (!verb || !table || LOCKING.test(query.sql))
+      return (this.open?.db ?? this.db).executeQuery(query as CompiledQuery<Row>);
     const { open } = this;
     if (!open) return this.writeAlone(query);
     const result = await open.db.executeQuery(query as CompiledQuery<Row>);

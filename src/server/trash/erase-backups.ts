@@ -25,6 +25,9 @@ const ifNameIsPurged =
   (copied, current) =>
     current?.[column] === PURGED_NAME ? asNow(copied, current, columns) : copied;
 
+/** For a row that names stored files, which went with it. */
+const unlessGone: Rule = (copied, current) => current && copied;
+
 function rulesFor(purged: Set<unknown>, usedPhenotypes: Set<unknown>): Record<string, Rule> {
   return {
     samples: (copied, current) => (current && purged.has(copied.id) ? asNow(copied, current) : copied),
@@ -39,8 +42,10 @@ function rulesFor(purged: Set<unknown>, usedPhenotypes: Set<unknown>): Record<st
       current?.payload === 'null'
         ? asNow(copied, current, ['payload', 'failure', 'interruption', 'status'])
         : copied,
-    exports: (copied, current) => current && copied,
-    attachments: (copied, current) => current && copied,
+    analyses: unlessGone,
+    annotation_runs: unlessGone,
+    attachments: unlessGone,
+    exports: unlessGone,
     phenotypes: (copied, current) => (current || usedPhenotypes.has(copied.id) ? copied : undefined),
     audit_inputs: (copied, current) => current && asNow(copied, current),
     // An older schema has in `details` what is now kept apart.
