@@ -72,6 +72,24 @@ describe('the terminal UI', () => {
     expect(results).toMatchObject([{ comment: 'Сэнгер' }]);
   });
 
+  it("loses neither a colleague's class and conclusion nor what was typed", async () => {
+    const { api } = server.owner;
+    const [row] = (await api.variants.list({ sample_id: sample.id, filter: 'in_report = true' })).results;
+    const variant = { id: sample.id, variant_id: row.id };
+    await step('c', 'Likely benign');
+    await api.classification.classify({ ...variant, pathogen_class: 'CLASS3_VUS', conclusion: 'Theirs.' });
+    await step('G\r', 'Conclusion:');
+    await step('Mine.\r', /colleague's +Uncertain significance[^]*Keep mine +Pathogenic/);
+    await step('j\r', /Theirs\.[^]*Mine\./);
+    await step('\r', 'Conclusion: Theirs. Mine.');
+    await step('\r', /^(?![^]*Conclusion:)/);
+    await step('Segregates\r', 'Saved');
+    expect(await api.classification.get(variant)).toMatchObject({
+      classified: { pathogen_class: 'CLASS5_PATHOGENIC', conclusion: 'Theirs. Mine.' },
+      history: [{ reason: 'Segregates' }, {}],
+    });
+  });
+
   it('shows a mistake in a filter in place of rows, and recalls an earlier filter', async () => {
     await step('/\u0015impcat = HIGH\r', 'Did you mean impact?');
     expect(frame()).not.toContain('SYNTH1');

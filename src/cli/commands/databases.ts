@@ -16,6 +16,7 @@ const FIELDS: Field<MutationDatabase>[] = [
   { key: 'public', value: (row) => row.public === 1 },
   'genome_version',
   'created',
+  'project_id',
 ];
 const FORMATS = ['tsv', 'csv', 'xlsx'] as const;
 

@@ -1,3 +1,4 @@
+import { wasOf } from '../../core/contract/edits.js';
 import type { GeneList, GeneListWithGenes, ListedGene } from '../../core/contract/gene-lists.js';
 import { positive } from '../arguments.js';
 import { attach } from '../attach.js';
@@ -74,14 +75,10 @@ export const verbs = {
     ['<list>', ...CONTENT, '--name <name>'],
     async (connected, given) => {
       const { id } = await requireGeneList(connected, given.list);
-      showSaved(
-        connected,
-        await connected.api.geneLists.update({
-          ...(await contentOf(connected, given)),
-          id,
-          name: given.name,
-        }),
-      );
+      const seen = await connected.api.geneLists.get({ id });
+      const edits = { ...(await contentOf(connected, given)), name: given.name };
+      const was = { ...wasOf(seen, edits), genes: seen.genes };
+      showSaved(connected, await connected.api.geneLists.update({ ...edits, id, was }));
     },
   ),
 

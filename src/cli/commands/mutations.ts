@@ -1,3 +1,4 @@
+import { wasOf } from '../../core/contract/edits.js';
 import { MUTATION_TYPES, type MutationType } from '../../core/analysis/kinds.js';
 import type { Mutation, MutationEvent } from '../../core/contract/mutations.js';
 import { NotFoundError } from '../../core/sdk/errors.js';
@@ -46,16 +47,20 @@ export const verbs = {
         if (!(error instanceof NotFoundError)) throw error;
       });
       const type = given.type ?? earlier?.mutation_type ?? (given.tier ? 'somat' : 'germ');
-      const values = {
+      const edits = {
         ...classesOf(given),
-        id,
-        reason,
-        mutation_type: type,
+        mutation_type: given.type,
         [`${type}_conclusion`]: given.conclusion,
       };
       const saved: Mutation & { warnings?: string[] } = earlier
-        ? await mutations.update({ ...values, mutation_id: earlier.id })
-        : await mutations.add({ ...values, variant });
+        ? await mutations.update({
+            ...edits,
+            id,
+            reason,
+            mutation_id: earlier.id,
+            was: wasOf(earlier, edits),
+          })
+        : await mutations.add({ ...edits, id, reason, mutation_type: type, variant });
       saved.warnings?.forEach(connected.say);
       printRecord(connected, saved, fields(connected, FIELDS));
     },

@@ -1,4 +1,6 @@
-import { panels, type Panel } from '../../core/contract/panels.js';
+import type { z } from 'zod';
+import { wasOf } from '../../core/contract/edits.js';
+import { panelFields, panels, type Panel } from '../../core/contract/panels.js';
 import { readAssignments } from '../assignments.js';
 import { attach } from '../attach.js';
 import { requireConsent } from '../confirm.js';
@@ -37,8 +39,12 @@ function show(connected: Connected, panel: Panel): void {
   );
 }
 
-async function changesOf(connected: Connected, { fields: words, bed, primers, hotspots }: Changes) {
-  const changes = readAssignments(words, panels.create.input);
+async function changesOf(
+  connected: Connected,
+  { fields: words, bed, primers, hotspots }: Changes,
+  input: z.ZodObject,
+) {
+  const changes = readAssignments(words, input);
   for (const [field, path] of Object.entries({
     BEDFile: bed,
     primers_BEDFile: primers,
@@ -64,7 +70,7 @@ export const verbs = {
   create: verb<Changes & { slug: string }>(
     ['<slug>', { usage: '--bed <file>', isRequired: true }, ...CHANGES],
     async (connected, given) => {
-      const { BEDFile, ...changes } = await changesOf(connected, given);
+      const { BEDFile, ...changes } = await changesOf(connected, given, panels.create.input);
       const defaults = {
         slug: given.slug,
         name: given.slug,
@@ -81,15 +87,9 @@ export const verbs = {
     ['<panel>', '--bed <file>', ...CHANGES],
     async (connected, given) => {
       const panel = await requirePanel(connected, given.panel);
-      const files = {
-        BEDFile: panel.BEDFile.id,
-        primers_BEDFile: panel.primers_BEDFile?.id,
-        hotspots_BEDFile: panel.hotspots_BEDFile?.id,
-      };
-      show(
-        connected,
-        await connected.api.panels.update({ ...panel, ...files, ...(await changesOf(connected, given)) }),
-      );
+      const edits = await changesOf(connected, given, panels.edit.input.omit({ id: true, was: true }));
+      const was = wasOf(panelFields(panel), edits);
+      show(connected, await connected.api.panels.edit({ ...edits, id: panel.id, was }));
     },
   ),
 

@@ -1,3 +1,4 @@
+import { wasOf } from '../../core/contract/edits.js';
 import { MUTATION_TYPES, type MutationType } from '../../core/analysis/kinds.js';
 import type { Preset } from '../../core/contract/presets.js';
 import { InputError } from '../../core/errors.js';
@@ -18,10 +19,11 @@ interface Shape {
 const show = (connected: Connected, preset: Preset) =>
   printRecord(connected, preset, fields(connected, [...BRIEF, 'filter', 'ordering']));
 
-async function savedPreset(connected: Connected, given: string): Promise<{ id: number; name: string }> {
-  const { id, name } = await requirePreset(connected, given);
+async function savedPreset(connected: Connected, given: string): Promise<Preset & { id: number }> {
+  const preset = await requirePreset(connected, given);
+  const { id, name } = preset;
   if (id === null) throw new InputError('commands/presets:builtIn', { name });
-  return { id, name };
+  return { ...preset, id };
 }
 
 export const verbs = {
@@ -48,8 +50,9 @@ export const verbs = {
   edit: verb<Shape & { preset: string; name?: string; filter?: string }>(
     ['<preset>', '--name <name>', '--filter <expression>', ...SHAPE],
     async (connected, { preset, sort, ...rest }) => {
-      const { id } = await savedPreset(connected, preset);
-      show(connected, await connected.api.presets.update({ ...rest, id, ordering: sort }));
+      const seen = await savedPreset(connected, preset);
+      const edits = { ...rest, ordering: sort };
+      show(connected, await connected.api.presets.update({ ...edits, id: seen.id, was: wasOf(seen, edits) }));
     },
   ),
 

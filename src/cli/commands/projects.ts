@@ -1,3 +1,4 @@
+import { wasOf } from '../../core/contract/edits.js';
 import type { Project } from '../../core/contract/projects.js';
 import { chooseReference } from '../batch/destination.js';
 import { requireConsent } from '../confirm.js';
@@ -56,10 +57,12 @@ export const verbs = {
   edit: verb<Settings & { project: string; name?: string }>(
     ['<project>', '--name <name>', ...SETTINGS],
     async (connected, { project, name, ...settings }) => {
-      const { id } = await requireProject(connected, project);
+      const found = await requireProject(connected, project);
+      const edits = { name, ...(await settingsOf(connected, settings)) };
+      const seen = { ...found, panel: found.panel?.id, categories: found.categories.map(({ id }) => id) };
       show(
         connected,
-        await connected.api.projects.update({ id, name, ...(await settingsOf(connected, settings)) }),
+        await connected.api.projects.update({ ...edits, id: found.id, was: wasOf(seen, edits) }),
       );
     },
   ),
@@ -67,12 +70,10 @@ export const verbs = {
   share: verb<{ project: string; emails: string[]; remove?: boolean }>(
     ['<project>', '<emails...>', '--remove'],
     async (connected, { project, emails, remove }) => {
-      const { id, shared_with } = await requireProject(connected, project);
-      const others = shared_with.filter((email) => !emails.some((given) => given.toLowerCase() === email));
-      show(
-        connected,
-        await connected.api.projects.share({ id, emails: remove ? others : [...others, ...emails] }),
-      );
+      const { id } = await requireProject(connected, project);
+      // Only the difference between the two lists is applied, so the other shares stay as they are.
+      const change = remove ? { emails: [], was: { emails } } : { emails, was: { emails: [] } };
+      show(connected, await connected.api.projects.share({ ...change, id }));
     },
   ),
 

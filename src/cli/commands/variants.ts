@@ -1,3 +1,4 @@
+import { wasOf } from '../../core/contract/edits.js';
 import { columnLabel, formatCell, informativeColumns } from '../../core/format/variant-cell.js';
 import type { VariantRow } from '../../core/variants/variant.js';
 import type { Connected } from '../connect.js';
@@ -14,7 +15,8 @@ async function decide(
   change: { in_report?: boolean; comment?: string },
 ): Promise<void> {
   const { sample, row } = await variantOf(connected, given);
-  const decision = await connected.api.variants.decide({ ...change, id: sample.id, variant_id: row.id });
+  const was = wasOf(row, change);
+  const decision = await connected.api.variants.decide({ ...change, id: sample.id, variant_id: row.id, was });
   const key = decision.in_report ? 'commands/variants:inReport' : 'commands/variants:notInReport';
   printDone(connected, decision, connected.t(key, { variant: row.id, sample: sample.name }));
 }

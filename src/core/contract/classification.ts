@@ -52,6 +52,7 @@ export const worksheetSchema = z.object({
   amp: z
     .object({ criteria: z.array(cbpLineSchema), tier_score: z.int(), suggested_tier: clinicalRelevance })
     .nullable(),
+  /** They begin with one for each of `disputed`. */
   cautions: z.array(z.string()),
   /** What the project's mutation databases say now. */
   classified: z

@@ -30,6 +30,12 @@ export function isSameValue(one: unknown, other: unknown): boolean {
   return JSON.stringify(comparable(one)) === JSON.stringify(comparable(other));
 }
 
+/** The `was` of these edits, from the object as it was read. */
+export function wasOf(seen: object, edits: object): NonNullable<Was> {
+  const fields = Object.entries(edits).flatMap(([field, value]) => (value === undefined ? [] : field));
+  return Object.fromEntries(fields.map((field) => [field, Reflect.get(seen, field) ?? null]));
+}
+
 /**
  * A list whose order means nothing, such as who may see a project. What the author added and removed is applied to the
  * list as it is now, so a stale form brings back nothing that a colleague took out. With no `was`, it is `yours`.

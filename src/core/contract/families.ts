@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { SEXES } from '../analysis/kinds.js';
 import { samplePairSchema } from '../analysis/relations.js';
 import { byId, id } from './common.js';
+import { wasField } from './edits.js';
 import { EVERYONE, type EndpointGroup } from './endpoint.js';
 import { ONE_SAMPLE } from './samples.js';
 
@@ -46,7 +47,13 @@ export const families = {
     notFound: 'core:notFound.project',
     repeatable: true,
     /** `file` is an attachment of the kind `table`. */
-    input: byId.extend({ file: id, dry_run: z.boolean().default(false) }),
-    output: z.object({ rows: z.array(pedRowSchema), updated: z.int(), warnings: z.array(z.string()) }),
+    input: byId.extend({ file: id, dry_run: z.boolean().default(false), ...wasField }),
+    output: z.object({
+      rows: z.array(pedRowSchema),
+      updated: z.int(),
+      warnings: z.array(z.string()),
+      /** By sample name, what the file replaces. A dry run's goes into the import that follows it. */
+      was: z.record(z.string(), z.unknown()),
+    }),
   },
 } as const satisfies EndpointGroup;

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { byId, id, listQuery, longText, moment, name, nothing, pageOf } from './common.js';
+import { wasField } from './edits.js';
 import { EVERYONE, type EndpointGroup } from './endpoint.js';
 import { LIMITS } from './limits.js';
 
@@ -120,6 +121,8 @@ export const geneLists = {
       name: name.optional(),
       comment: longText.optional(),
       public: z.boolean().optional(),
+      /** `genes` stands for the symbols, however the new ones are given. */
+      ...wasField,
     }),
     output: withGenes,
   },

@@ -3,6 +3,7 @@ import { ANALYSIS_METHODS, MUTATION_TYPES, PROFILES } from '../analysis/kinds.js
 import { preprocessingSchema } from '../analysis/preprocessing.js';
 import { qcThresholdsSchema } from '../analysis/qc.js';
 import { byId, id, listQuery, moment, name, nothing, pageOf, percent, shortText } from './common.js';
+import { wasField } from './edits.js';
 import { EVERYONE, STAFF, type EndpointGroup } from './endpoint.js';
 import { attachmentSchema } from './files.js';
 import { interpretationSettingsSchema } from './interpretation.js';
@@ -87,6 +88,36 @@ const wholePanel = panelSettingsSchema.extend({
   users: z.array(id).max(10_000).default([]),
 });
 
+export type WholePanel = z.output<typeof wholePanel>;
+
+type EditShape = {
+  [Name in keyof WholePanel]-?: z.ZodOptional<
+    z.ZodType<
+      undefined extends WholePanel[Name] ? WholePanel[Name] | null : WholePanel[Name],
+      z.input<typeof wholePanel>[Name] | (undefined extends WholePanel[Name] ? null : never)
+    >
+  >;
+};
+
+/** A field that is left out stays as it is, so none has a default. Null takes away a limit that a panel may lack. */
+const panelEdits = Object.fromEntries(
+  Object.entries<z.ZodType>(wholePanel.shape).map(([field, schema]) => {
+    if (schema instanceof z.ZodDefault || schema instanceof z.ZodPrefault)
+      return [field, z.optional(schema.unwrap())];
+    return [field, z.optional(schema instanceof z.ZodOptional ? z.nullable(schema.unwrap()) : schema)];
+  }),
+) as unknown as EditShape;
+
+/** A panel as an edit names it: its files by their ids. */
+export function panelFields(panel: Panel): WholePanel {
+  return {
+    ...panel,
+    BEDFile: panel.BEDFile.id,
+    primers_BEDFile: panel.primers_BEDFile?.id ?? null,
+    hotspots_BEDFile: panel.hotspots_BEDFile?.id ?? null,
+  };
+}
+
 export const panels = {
   list: {
     method: 'GET',
@@ -119,6 +150,15 @@ export const panels = {
     access: STAFF,
     repeatable: true,
     input: wholePanel.extend({ id }),
+    output: panelSchema,
+  },
+  edit: {
+    method: 'PATCH',
+    path: 'panels/panels/{id}/',
+    summary: 'Change some fields of a panel. Analyses keep the one that they ran with',
+    access: STAFF,
+    repeatable: true,
+    input: z.object({ id, ...panelEdits, ...wasField }),
     output: panelSchema,
   },
   remove: {

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { MUTATION_TYPES } from '../analysis/kinds.js';
 import { FILTER_LIMITS } from '../filter/tree.js';
 import { byId, id, name, nothing, pageOf } from './common.js';
+import { wasField } from './edits.js';
 import { EVERYONE, type EndpointGroup } from './endpoint.js';
 
 const fields = z.object({
@@ -46,7 +47,7 @@ export const presets = {
     path: 'projects/filter-presets/{id}/',
     summary: 'Edit a preset',
     repeatable: true,
-    input: fields.partial().extend({ id }),
+    input: fields.partial().extend({ id, ...wasField }),
     output: presetSchema,
   },
   remove: {

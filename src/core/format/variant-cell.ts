@@ -61,12 +61,17 @@ export function formatCell(row: VariantRow, key: string, language: Language): st
       .split('&')
       .map((each) => each.replace(/\w+$/, (code) => t(`review:genotype.${code}`)))
       .join(', ');
-  if (key === 'xMD_relevance' || key === 'tier') return RELEVANCE_NUMERALS[Number(value) - 1] ?? EMPTY_VALUE;
+  // The sign leads, since a narrow column cuts the words off.
+  const marked = (text: string) => (row.xMD_conflict ? `≠ ${text} (${t('mutations:disputed')})` : text);
+  if (key === 'xMD_relevance' || key === 'tier') {
+    const numeral = RELEVANCE_NUMERALS[Number(value) - 1] ?? EMPTY_VALUE;
+    return key === 'tier' ? numeral : marked(numeral);
+  }
   if (key === 'xMD' || key === 'xMD_conflict') {
     const names = String(value)
       .split('&')
       .map((name) => (name.includes('CLASS') ? t(`mutations:class.${name}`) : name));
-    return names.join(', ') + (key === 'xMD' && row.xMD_conflict ? ` (${t('mutations:disputed')})` : '');
+    return key === 'xMD' ? marked(names.join(', ')) : names.join(', ');
   }
   if (typeof value === 'boolean') return t(value ? 'core:yes' : 'core:no');
   if (typeof value === 'number') {

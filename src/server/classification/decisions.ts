@@ -1,4 +1,5 @@
 import type { classification } from '../../core/contract/classification.js';
+import type { Was } from '../../core/contract/edits.js';
 import type { ParsedInputOf } from '../../core/contract/endpoint.js';
 import { ACMG_CODES, CBP_RANGES, type AcmgCode, type CbpCode } from '../../core/variants/criteria.js';
 import { criterionName, usualStrength, type Verdict } from '../../genomics/classification/acmg.js';
@@ -7,6 +8,7 @@ import type { AnalysedSample } from '../analyses/results.js';
 import type { Database } from '../database/open.js';
 import { fromJson, toJson } from '../database/values.js';
 import { digestOf } from '../digest.js';
+import { requireNoConflict } from '../http/conflicts.js';
 import { fieldError } from '../http/errors.js';
 import type { Context } from '../http/handler.js';
 import { editOpen } from '../reports/open-sample.js';
@@ -78,18 +80,41 @@ function verdictOf(
   return score === undefined ? undefined : { score };
 }
 
+/** By code. Who decided, and when, is no difference between two verdicts. */
+function withoutAuthors(byCode: object): Record<string, unknown> {
+  const entries = Object.entries(byCode).map(([code, decided]: [string, unknown]) => {
+    if (typeof decided !== 'object' || decided === null) return [code, null] as const;
+    const { user: _user, updated: _updated, ...verdict } = decided as Partial<Signed>;
+    return [code, verdict] as const;
+  });
+  return Object.fromEntries(entries);
+}
+
 export async function saveDecided(
   context: Context,
-  { sample, analysis }: AnalysedSample,
+  result: AnalysedSample,
   variant_key: string,
   criteria: Given[],
+  was: Was = {},
 ): Promise<void> {
+  const { sample, analysis } = result;
   const identity = { sample_id: sample.id, assembly: analysis.assembly, key_hash: digestOf(variant_key) };
   const signed = { author: await authorOf(context), updated: now(context) };
   await editOpen(context, sample.id, async (db) => {
-    for (const given of criteria) {
-      const { code, comment } = given;
-      const verdict = verdictOf(given, sample.type_vc === 'somat');
+    const verdicts = criteria.map((given) => ({
+      ...given,
+      verdict: verdictOf(given, sample.type_vc === 'somat'),
+    }));
+    const edits = verdicts.map(
+      ({ code, verdict, comment }) => [code, verdict ? { ...verdict, comment } : null] as const,
+    );
+    const current = (await loadDecided(db, result)).get(variant_key);
+    requireNoConflict(
+      withoutAuthors({ ...current?.acmg, ...current?.amp }),
+      Object.fromEntries(edits),
+      withoutAuthors(was),
+    );
+    for (const { code, comment, verdict } of verdicts) {
       await db
         .deleteFrom('criterion_decisions')
         .where((eb) => eb.and({ ...identity, code }))

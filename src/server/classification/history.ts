@@ -47,7 +47,8 @@ export async function disagreements(
   const scales = CLASS_SCALES.filter((scale) => records.some(differs(scale)));
   if (scales.length === 0) return [];
   const names = new Map((await databasesOfProjects(db, [projectId])).map(({ id, name }) => [id, name]));
-  return scales.map((scale) => {
+  const unsettledFirst = [...new Set([...disputed, ...scales])];
+  return unsettledFirst.map((scale) => {
     const isDisputed = disputed.includes(scale);
     const listed = records.filter(isDisputed ? (each) => givesClass(each, scale) : differs(scale));
     const classes = listed.map((each) => {

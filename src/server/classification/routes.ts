@@ -23,7 +23,7 @@ export const classificationRoutes: Handlers<typeof classification> = {
 
   async decide(context, input) {
     const { result, row } = await lookUp(context, input);
-    await saveDecided(context, result, row.id, input.criteria);
+    await saveDecided(context, result, row.id, input.criteria, input.was);
     return worksheetOf(context, result, row);
   },
 

@@ -59,17 +59,19 @@ function isOwnAncestor(start: Links, byId: Map<number | null, Links>): boolean {
   return ancestors.has(start.id);
 }
 
-/** In the transaction that has saved these samples: refuses a pedigree that cannot be. */
+/** In the transaction that saves these samples: refuses a pedigree that cannot be. `planned` is not yet written. */
 export async function checkPedigree(
   { db }: Pick<Scope, 'db'>,
   projectId: number,
   changedIds: number[],
+  planned = new Map<number, Pick<SampleRow, 'father_id' | 'mother_id' | 'gender'>>(),
 ): Promise<void> {
-  const rows = await db
+  const stored = await db
     .selectFrom('samples')
     .select(['id', 'name', 'gender', 'father_id', 'mother_id'])
     .where('project_id', '=', projectId)
     .execute();
+  const rows = stored.map((row) => ({ ...row, ...planned.get(row.id) }));
   const byId = new Map<number | null, (typeof rows)[number]>(rows.map((row) => [row.id, row]));
   const changed = new Set<number | null>(changedIds);
   for (const child of rows) {

@@ -3,9 +3,10 @@ import type { GeneList, geneLists, GeneListWithGenes, ListedGene } from '../../c
 import { InputError } from '../../core/errors.js';
 import { translate, type Message } from '../../core/i18n/translate.js';
 import { authorOf, mayEdit } from '../accounts/authorship.js';
-import { isUniqueViolation } from '../database/open.js';
+import { atomically, isUniqueViolation } from '../database/open.js';
 import { contains, fetchPage } from '../database/paging.js';
 import { fold, fromJson, toBit, toJson } from '../database/values.js';
+import { requireNoConflict } from '../http/conflicts.js';
 import { fieldError } from '../http/errors.js';
 import type { Context, Handlers } from '../http/handler.js';
 import { now } from '../services.js';
@@ -76,15 +77,13 @@ function saving<Result>(
   name: string,
   work: (context: Context) => Promise<Result>,
 ): Promise<Result> {
-  return outer.db
-    .transaction()
-    .execute((db) => work({ ...outer, db }))
-    .catch((error: unknown) => {
-      throw isUniqueViolation(error) ? fieldError('name', 'review:nameTaken', { name }) : error;
-    });
+  return atomically(outer.db, (db) => work({ ...outer, db })).catch((error: unknown) => {
+    throw isUniqueViolation(error) ? fieldError('name', 'review:nameTaken', { name }) : error;
+  });
 }
 
 const symbolsOf = (genes: ListedGene[]) => new Set(genes.map(({ symbol }) => symbol));
+const sortedSymbols = (genes: ListedGene[]) => [...symbolsOf(genes)].sort();
 
 export const geneListRoutes: Handlers<typeof geneLists> = {
   async list(context, input) {
@@ -151,18 +150,39 @@ export const geneListRoutes: Handlers<typeof geneLists> = {
     });
   },
 
-  async update(outer, { id, ...input }) {
+  async update(outer, { id, was, ...input }) {
     const old = await requireEditable(outer, id);
     const given = namesGenes(input) ? await readGiven(outer, input) : undefined;
-    const { name = old.name, comment = old.comment } = input;
-    return saving(outer, name, async (context) => {
+    return saving(outer, input.name ?? old.name, async (context) => {
       const update = () => context.db.updateTable('gene_lists').where('id', '=', id);
       // Writing first makes another editor wait, so that two cannot take one version number.
-      const list = await update()
-        .set({ name, folded: fold(name), comment, is_public: toBit(input.public ?? old.is_public === 1) })
-        .returningAll()
-        .executeTakeFirstOrThrow();
+      await update()
+        .set((eb) => ({ name: eb.ref('name') }))
+        .execute();
+      const list = await requireEditable(context, id);
       const { genes } = await requireVersion(context, list);
+      const current = {
+        name: list.name,
+        comment: list.comment,
+        public: list.is_public === 1,
+        genes: sortedSymbols(genes),
+      };
+      const edits = {
+        name: input.name,
+        comment: input.comment,
+        public: input.public,
+        genes: given && sortedSymbols(given.entries),
+      };
+      // The order of the genes is no difference.
+      requireNoConflict(
+        current,
+        edits,
+        Array.isArray(was?.genes) ? { ...was, genes: was.genes.toSorted() } : was,
+      );
+      const { name = current.name, comment = current.comment, public: isPublic = current.public } = edits;
+      await update()
+        .set({ name, folded: fold(name), comment, is_public: toBit(isPublic) })
+        .execute();
       if (given && !isDeepStrictEqual(symbolsOf(given.entries), symbolsOf(genes))) {
         await addVersion(context, id, list.version + 1, given.entries);
         await update()

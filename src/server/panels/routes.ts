@@ -1,7 +1,11 @@
-import type { panels } from '../../core/contract/panels.js';
+import { mergeSet } from '../../core/contract/edits.js';
+import { panelFields, type Panel, type panels, type WholePanel } from '../../core/contract/panels.js';
+import { atomically } from '../database/open.js';
 import { contains, fetchPage, only } from '../database/paging.js';
+import { definedOnly } from '../database/values.js';
 import { digestOf } from '../digest.js';
 import { requireAttachment } from '../files/attachments.js';
+import { requireNoConflict } from '../http/conflicts.js';
 import { notFound } from '../http/errors.js';
 import type { Context, Handlers } from '../http/handler.js';
 import { now } from '../services.js';
@@ -14,6 +18,29 @@ async function requirePanel(context: Context, id: number): Promise<PanelRow> {
   return panel;
 }
 
+/** The order of a panel's resource settings is no difference. */
+function inOrder(fields: { extra_vm_metadata_keys?: unknown }): Record<string, unknown> {
+  const pairs = fields.extra_vm_metadata_keys;
+  if (!Array.isArray(pairs)) return fields;
+  const sorted = pairs.toSorted((a, b) => JSON.stringify(a).localeCompare(JSON.stringify(b)));
+  return { ...fields, extra_vm_metadata_keys: sorted };
+}
+
+/** `next` gives the whole new panel from the one that stands, and other editors wait meanwhile. */
+function replacePanel(outer: Context, id: number, next: (current: WholePanel) => WholePanel): Promise<Panel> {
+  return atomically(outer.db, async (db) => {
+    const context = { ...outer, db };
+    await db
+      .updateTable('panels')
+      .set((eb) => ({ name: eb.ref('name') }))
+      .where('id', '=', id)
+      .execute();
+    const row = await requirePanel(context, id);
+    const current = panelFields(only(await panelViews(context, [row])));
+    return only(await panelViews(context, [await savePanel(context, next(current), row)]));
+  });
+}
+
 export const panelRoutes: Handlers<typeof panels> = {
   async list(context, input) {
     let query = usablePanels(context);
@@ -24,8 +51,21 @@ export const panelRoutes: Handlers<typeof panels> = {
 
   get: async (context, { id }) => only(await panelViews(context, [await requirePanel(context, id)])),
 
-  update: async (context, input) =>
-    only(await panelViews(context, [await savePanel(context, input, await requirePanel(context, input.id))])),
+  update: (context, input) => replacePanel(context, input.id, () => input),
+
+  edit: (context, { id, users, was, ...edits }) =>
+    replacePanel(context, id, (current) => {
+      requireNoConflict(inOrder(current), inOrder(edits), was && inOrder(was));
+      const whole = { ...current, ...definedOnly(edits) };
+      // A limit that is taken away is left out of the settings.
+      const kept = Object.entries(whole).filter(
+        ([field, value]) => value !== null || field.endsWith('BEDFile'),
+      );
+      return {
+        ...(Object.fromEntries(kept) as WholePanel),
+        users: users ? mergeSet(current.users, users, was?.users) : current.users,
+      };
+    }),
 
   async remove(context, { id }) {
     const { slug } = await requirePanel(context, id);

@@ -1,23 +1,20 @@
-import type { ParsedInputOf } from '../../core/contract/endpoint.js';
-import { panelSettingsSchema, type panels } from '../../core/contract/panels.js';
+import { panelSettingsSchema, type WholePanel } from '../../core/contract/panels.js';
 import { readBed, type Bed } from '../../genomics/formats/bed.js';
 import { countBases, mergeIntervals } from '../../genomics/intervals.js';
 import { requireUserIds } from '../accounts/users.js';
-import { isUniqueViolation } from '../database/open.js';
+import { atomically, isUniqueViolation } from '../database/open.js';
 import { fold, toBit, toJson } from '../database/values.js';
 import { attachmentFile, requireAttachment } from '../files/attachments.js';
 import { fieldError } from '../http/errors.js';
 import type { Context } from '../http/handler.js';
 import { checkInterpretationSettings } from '../interpretation/settings.js';
 import { now } from '../services.js';
-import { attachmentsOf, type PanelRow } from './panels.js';
-
-type PanelInput = ParsedInputOf<typeof panels.create>;
+import { attachmentsOf, settingsOf, type PanelRow } from './panels.js';
 
 /** Reads every BED now, so that a faulty one is refused here and not in each sample's analysis. */
 async function measureTargets(
   context: Context,
-  input: PanelInput,
+  input: WholePanel,
   earlier?: PanelRow,
 ): Promise<{ regions: number; bases: number }> {
   if (input.analysis_method === 'ampl' && input.primers_BEDFile === null)
@@ -36,8 +33,15 @@ async function measureTargets(
 }
 
 /** Creates a panel, or replaces the `earlier` one. */
-export async function savePanel(context: Context, input: PanelInput, earlier?: PanelRow): Promise<PanelRow> {
+export async function savePanel(context: Context, input: WholePanel, earlier?: PanelRow): Promise<PanelRow> {
   checkInterpretationSettings(input);
+  if (
+    earlier &&
+    settingsOf(earlier).second_reviewer &&
+    !input.second_reviewer &&
+    context.caller.role !== 'admin'
+  )
+    throw fieldError('second_reviewer', 'core:edit.secondReviewer');
   const values = {
     ...(await measureTargets(context, input, earlier)),
     slug: input.slug,
@@ -51,23 +55,20 @@ export async function savePanel(context: Context, input: PanelInput, earlier?: P
     limited_access: toBit(input.limited_access),
   };
   const userIds = await requireUserIds(context.db, input.users);
-  return context.db
-    .transaction()
-    .execute(async (db) => {
-      const panel = await (
-        earlier
-          ? db.updateTable('panels').set(values).where('id', '=', earlier.id).returningAll()
-          : db
-              .insertInto('panels')
-              .values({ ...values, created: now(context) })
-              .returningAll()
-      ).executeTakeFirstOrThrow();
-      await db.deleteFrom('panel_users').where('panel_id', '=', panel.id).execute();
-      const listed = userIds.map((user_id) => ({ panel_id: panel.id, user_id }));
-      if (listed.length > 0) await db.insertInto('panel_users').values(listed).execute();
-      return panel;
-    })
-    .catch((error: unknown) => {
-      throw isUniqueViolation(error) ? fieldError('slug', 'server:panel.slugTaken') : error;
-    });
+  return atomically(context.db, async (db) => {
+    const panel = await (
+      earlier
+        ? db.updateTable('panels').set(values).where('id', '=', earlier.id).returningAll()
+        : db
+            .insertInto('panels')
+            .values({ ...values, created: now(context) })
+            .returningAll()
+    ).executeTakeFirstOrThrow();
+    await db.deleteFrom('panel_users').where('panel_id', '=', panel.id).execute();
+    const listed = userIds.map((user_id) => ({ panel_id: panel.id, user_id }));
+    if (listed.length > 0) await db.insertInto('panel_users').values(listed).execute();
+    return panel;
+  }).catch((error: unknown) => {
+    throw isUniqueViolation(error) ? fieldError('slug', 'server:panel.slugTaken') : error;
+  });
 }

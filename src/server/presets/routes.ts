@@ -8,8 +8,9 @@ import { translator } from '../../core/i18n/translate.js';
 import { COLUMNS, type Column } from '../../core/variants/columns.js';
 import { listReferences } from '../../pipeline/references/registry.js';
 import { mayEdit } from '../accounts/authorship.js';
-import { isUniqueViolation } from '../database/open.js';
+import { atomically, isUniqueViolation } from '../database/open.js';
 import { definedOnly, fold, fromJson, toBit, toJson } from '../database/values.js';
+import { requireNoConflict } from '../http/conflicts.js';
 import { fieldError, notFound } from '../http/errors.js';
 import type { Context, Handlers } from '../http/handler.js';
 import type { PresetTables } from './tables.js';
@@ -86,14 +87,18 @@ export const presetRoutes: Handlers<typeof presets> = {
     return toView(context, await insert.executeTakeFirstOrThrow().catch(explainClash(fields.name)));
   },
 
-  async update(context, { id, ...edits }) {
-    const values = await checkedColumns(context, {
-      ...(await requireEditable(context, id)),
-      ...definedOnly(edits),
-    });
-    const update = context.db.updateTable('presets').set(values).where('id', '=', id).returningAll();
-    return toView(context, await update.executeTakeFirstOrThrow().catch(explainClash(values.name)));
-  },
+  update: (outer, { id, was, ...edits }) =>
+    atomically(outer.db, async (db) => {
+      const context = { ...outer, db };
+      const update = db.updateTable('presets').where('id', '=', id);
+      // Writing first makes another editor wait.
+      await update.set((eb) => ({ name: eb.ref('name') })).execute();
+      const current = await requireEditable(context, id);
+      requireNoConflict(current, edits, was);
+      const values = await checkedColumns(context, { ...current, ...definedOnly(edits) });
+      const saved = update.set(values).returningAll().executeTakeFirstOrThrow();
+      return toView(context, await saved.catch(explainClash(values.name)));
+    }),
 
   async remove(context, { id }) {
     await requireEditable(context, id);

@@ -27,7 +27,8 @@ export function FileField({
   error,
 }: Props): ReactNode {
   const { t, language } = useLanguage();
-  const [name, setName] = useState(current);
+  const [chosen, setName] = useState('');
+  const name = current || chosen;
   const attaching = useMutation({
     mutationFn: async (file: File) =>
       kind ? (await api.files.attach({ name: file.name, kind }, { file })).id : file,

@@ -13,26 +13,28 @@ import { lazy, Suspense, useState, type ReactNode, type SubmitEvent } from 'reac
 import type { z } from 'zod';
 import { validate, type FieldProblems } from '../../core/contract/validation.js';
 import { translate } from '../../core/i18n/translate.js';
+import { conflictsOf } from '../../core/sdk/conflicts.js';
 import { ApiError, describeError } from '../../core/sdk/errors.js';
 import { t, useLanguage } from '../app/language.js';
 import { SHOWN_IN_PLACE } from '../app/queries.js';
-import { initialValues, inputFrom, type Field, type Values } from './fields.js';
+import { Conflicts } from './Conflicts.js';
+import { initialValues, inputFrom, shownFields, type Field, type Values } from './fields.js';
 import { FileField } from './FileField.js';
+import { editsOf, isEdit } from './form-edits.js';
+import { useEdit, type EditProps } from './use-edit.js';
 
 // The login page has no choices, and must stay small.
 const ChoiceField = lazy(() => import('./ChoiceField.js'));
 
-export interface FormProps<Schema extends z.ZodType> {
-  /** The endpoint's input, so that the form checks what the server will. */
+export interface FormProps<Schema extends z.ZodType> extends EditProps {
+  /** The endpoint's input, so that the form checks what the server will. If it has `was`, only changes are sent. */
   schema: Schema;
-  fields: Field[];
-  initial?: object;
   /** Values that nobody types. */
   given?: object;
-  /** Turns what the fields hold into the input, where the two differ. */
-  prepare?(values: Values): object;
   action: string;
   submit(input: z.output<Schema>, values: Values): Promise<unknown>;
+  /** Called in place of `submit` when an edit has changed nothing. */
+  onUnchanged?(): void;
   /** Shown beside a failure, to offer a way on. */
   remedy?(error: unknown, input: z.output<Schema>): ReactNode;
   /** Stands above the fields. */
@@ -112,9 +114,11 @@ export function Form<Schema extends z.ZodType>(props: FormProps<Schema>): ReactN
   const { language } = useLanguage();
   const [values, setValues] = useState(() => initialValues(props.fields, initial));
   const [problems, setProblems] = useState<FieldProblems>({});
-  const fields = props.fields.filter(({ isShown }) => isShown?.(values) ?? true);
+  const fields = shownFields(props.fields, values);
+  const { seen, disputes, setConflicts } = useEdit(props, values, setValues);
   const saving = useMutation({
     mutationFn: (input: z.output<Schema>) => submit(input, inputFrom(fields, values)),
+    onSettled: (_, failure) => setConflicts(conflictsOf(failure)),
     meta: SHOWN_IN_PLACE,
   });
   const { error, variables } = saving;
@@ -123,8 +127,15 @@ export function Form<Schema extends z.ZodType>(props: FormProps<Schema>): ReactN
     event.preventDefault();
     const form = event.currentTarget;
     const showFault = () =>
-      setTimeout(() => form.querySelector('.Mui-error, [role=alert]')?.scrollIntoView({ block: 'center' }));
-    const result = validate(schema, { ...prepare(inputFrom(fields, values)), ...given });
+      setTimeout(() =>
+        form
+          .querySelector('.Mui-error, [role=alert]:not(.MuiAlert-colorInfo)')
+          ?.scrollIntoView({ block: 'center' }),
+      );
+    const whole = { ...prepare(inputFrom(fields, values)) };
+    const input = isEdit(schema) ? editsOf(schema, fields, whole, seen) : whole;
+    if (!input) return props.onUnchanged?.();
+    const result = validate(schema, { ...input, ...given });
     setProblems(result.problems ?? {});
     if (!result.problems) return saving.mutate(result.value, { onError: showFault });
     saving.reset();
@@ -148,7 +159,9 @@ export function Form<Schema extends z.ZodType>(props: FormProps<Schema>): ReactN
   const strays = messages
     .filter(({ path }) => !fields.some(({ name }) => isAbout(name, path)))
     .map(({ text }) => text);
-  const general = error && messages.length === 0 ? describeError(error, language) : strays.join(' ');
+  const isConflict = conflictsOf(error).length > 0;
+  const general =
+    error && !isConflict && messages.length === 0 ? describeError(error, language) : strays.join(' ');
 
   const body = (
     <Box
@@ -160,6 +173,7 @@ export function Form<Schema extends z.ZodType>(props: FormProps<Schema>): ReactN
       }}
     >
       {notice && <Alert severity="info">{notice}</Alert>}
+      {disputes.length > 0 && <Conflicts disputes={disputes} />}
       {general && (
         <Alert severity="error">
           {general} {error && variables !== undefined && remedy?.(error, variables)}

@@ -43,6 +43,10 @@ export interface Field {
   help?: string;
   isWide?: boolean;
   isShown?(values: Values): boolean;
+  /** In an edit, it is sent unchanged when one of these fields changes. */
+  sentWith?: string[];
+  /** It says why the others change, and is no edit by itself. */
+  isReason?: boolean;
 }
 
 /** Options whose labels are the texts `<prefix>.<value>`. */
@@ -51,6 +55,20 @@ export const optionsOf = (values: readonly (string | number)[], prefix: MessageK
 
 export const named = (items: { id: number; name: string }[]): Option[] =>
   items.map(({ id, name }) => ({ value: id, label: name }));
+
+/** The input's key that a field fills, or is a part of. */
+export const keyOf = ({ name }: Field): string => name.replace(/\..*/, '');
+
+export const shownFields = (fields: Field[], values: Values): Field[] =>
+  fields.filter(({ isShown }) => isShown?.(values) ?? true);
+
+/** For a form's `restore`. A conflict names a colleague's file by its id alone. */
+export const restoreFile =
+  (...keys: string[]) =>
+  (key: string, theirs: unknown): object | undefined =>
+    keys.includes(key) && typeof theirs === 'number'
+      ? { [key]: { id: theirs, name: t('web:conflict.newFile') } }
+      : undefined;
 
 const valueAt = (object: object, name: string): unknown =>
   name.split('.').reduce<unknown>((inner, key) => (inner as Values | null | undefined)?.[key], object);

@@ -3,12 +3,13 @@ import { change, refresh } from '../app/calls.js';
 import { confirm, DialogBody, openDialog } from '../app/dialogs.js';
 import { t } from '../app/language.js';
 import { toast } from '../app/toast.js';
+import { Conflicts, type Dispute, type Side } from './Conflicts.js';
 import type { Values } from './fields.js';
 import { Form, type FormProps } from './Form.js';
 
 interface DialogForm<Schema extends z.ZodType, Result> extends Omit<
   FormProps<Schema>,
-  'action' | 'submit' | 'frame'
+  'action' | 'submit' | 'frame' | 'onUnchanged'
 > {
   title: string;
   action?: string;
@@ -34,6 +35,10 @@ export function openForm<Schema extends z.ZodType, Result>({
           {fields}
         </DialogBody>
       )}
+      onUnchanged={() => {
+        close();
+        void refresh();
+      }}
       submit={async (input, values) => {
         close(await submit(input, values));
         if (success) toast.success(success);
@@ -42,6 +47,15 @@ export function openForm<Schema extends z.ZodType, Result>({
     />
   );
   return openDialog(title, render, (form.columns ?? 1) > 1 ? 'md' : 'sm');
+}
+
+/** For a control that saves by itself. Resolves with undefined if the choice is put off. */
+export function chooseSide(title: string, dispute: Omit<Dispute, 'settle'>): Promise<Side | undefined> {
+  return openDialog<Side>(title, (close) => (
+    <DialogBody onClose={close}>
+      <Conflicts disputes={[{ ...dispute, settle: close }]} />
+    </DialogBody>
+  ));
 }
 
 /** The row action that asks, and then deletes. */

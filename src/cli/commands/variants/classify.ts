@@ -1,4 +1,5 @@
 import type { Worksheet } from '../../../core/contract/classification.js';
+import { wasOf } from '../../../core/contract/edits.js';
 import { RELEVANCE_NUMERALS } from '../../../core/variants/classes.js';
 import { CLASS_FLAGS, classesOf, type ClassFlags } from '../../classes.js';
 import type { Context } from '../../context.js';
@@ -39,13 +40,11 @@ export const classify = verb<OneVariant & ClassFlags & { database?: string }>(
       return showSuggestion(connected, await classification.get(request));
     const database =
       given.database === undefined ? undefined : (await requireDatabase(connected, given.database)).id;
-    const worksheet = await classification.classify({
-      ...request,
-      ...classesOf(given),
-      conclusion,
-      reason,
-      database,
-    });
+    const edits = { ...classesOf(given), conclusion };
+    const was = wasOf({ pathogen_class: row.xMD, clinical_relevance: row.xMD_relevance }, classesOf(given));
+    const worksheet = await classification.classify({ ...request, ...edits, reason, database, was });
+    // A disagreement that is still unsettled is the first of the cautions.
+    worksheet.cautions.slice(0, worksheet.disputed.length).forEach(connected.say);
     printDone(connected, worksheet, connected.t('cli:done.saved'));
   },
 );

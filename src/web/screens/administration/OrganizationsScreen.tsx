@@ -2,24 +2,30 @@ import type { ReactNode } from 'react';
 import { organizations, type Organization } from '../../../core/contract/users.js';
 import { api } from '../../app/client.js';
 import { t, useLanguage } from '../../app/language.js';
+import type { Field } from '../../components/fields.js';
 import { deletion, openForm } from '../../components/form-dialog.js';
 import { useList } from '../../components/list-state.js';
 import { createdColumn } from '../../components/date-column.js';
 import { AdminList } from './AdminList.js';
 
-const edit = (organization?: Organization) =>
-  openForm({
-    ...{
-      title: organization?.name ?? t('admin:organizations.add'),
-      initial: organization,
+function edit(organization?: Organization) {
+  const fields: Field[] = [{ name: 'name', label: t('core:field.name') }];
+  if (!organization)
+    return openForm({
+      title: t('admin:organizations.add'),
+      fields,
       schema: organizations.create.input,
-    },
-    fields: [{ name: 'name', label: t('core:field.name') }],
-    submit: (input) =>
-      organization
-        ? api.organizations.update({ ...input, id: organization.id })
-        : api.organizations.create(input),
+      submit: (input) => api.organizations.create(input),
+    });
+  return openForm({
+    title: organization.name,
+    fields,
+    initial: organization,
+    given: { id: organization.id },
+    schema: organizations.update.input,
+    submit: (input) => api.organizations.update(input),
   });
+}
 
 export function OrganizationsScreen(): ReactNode {
   useLanguage();

@@ -11,15 +11,27 @@ import { AdminList } from './AdminList.js';
 
 const AMOUNTS = ['max_size', 'price', 'excess_size_price'] as const;
 
-const edit = (tariff?: Tariff) =>
-  openForm({
-    ...{ title: tariff?.name ?? t('admin:tariffs.add'), initial: tariff, schema: tariffs.create.input },
-    fields: [
-      { name: 'name', label: t('core:field.name') },
-      ...AMOUNTS.map((name): Field => ({ name, label: t(`web:billing.${name}`), type: 'number' })),
-    ],
-    submit: (input) => (tariff ? api.tariffs.update({ ...input, id: tariff.id }) : api.tariffs.create(input)),
+function edit(tariff?: Tariff) {
+  const fields: Field[] = [
+    { name: 'name', label: t('core:field.name') },
+    ...AMOUNTS.map((name): Field => ({ name, label: t(`web:billing.${name}`), type: 'number' })),
+  ];
+  if (!tariff)
+    return openForm({
+      title: t('admin:tariffs.add'),
+      fields,
+      schema: tariffs.create.input,
+      submit: (input) => api.tariffs.create(input),
+    });
+  return openForm({
+    title: tariff.name,
+    fields,
+    initial: tariff,
+    given: { id: tariff.id },
+    schema: tariffs.update.input,
+    submit: (input) => api.tariffs.update(input),
   });
+}
 
 export function TariffsScreen(): ReactNode {
   const { language } = useLanguage();

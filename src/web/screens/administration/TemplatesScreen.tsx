@@ -6,43 +6,50 @@ import { showDialog } from '../../app/dialogs.js';
 import { t, useLanguage } from '../../app/language.js';
 import { ActionButton } from '../../components/ActionMenu.js';
 import { download } from '../../components/download.js';
-import { optionsOf } from '../../components/fields.js';
+import { optionsOf, restoreFile, type Field } from '../../components/fields.js';
 import { deletion, openForm } from '../../components/form-dialog.js';
 import { useList } from '../../components/list-state.js';
 import { SmallTable } from '../../components/Section.js';
 import { createdColumn } from '../../components/date-column.js';
 import { AdminList } from './AdminList.js';
 
-const edit = (template?: ReportTemplate) =>
-  openForm({
-    ...{
-      title: template?.name ?? t('admin:templates.add'),
-      initial: template ?? { type_vc: 'germ' },
-      schema: reportTemplates.create.input,
+function edit(template?: ReportTemplate) {
+  const fields: Field[] = [
+    { name: 'name', label: t('core:field.name') },
+    {
+      name: 'type_vc',
+      label: t('core:field.type'),
+      type: 'one',
+      options: optionsOf(MUTATION_TYPES, 'core:type'),
     },
-    fields: [
-      { name: 'name', label: t('core:field.name') },
-      {
-        name: 'type_vc',
-        label: t('core:field.type'),
-        type: 'one',
-        options: optionsOf(MUTATION_TYPES, 'core:type'),
-      },
-      {
-        name: 'file',
-        label: t('web:chooseFile'),
-        type: 'file',
-        kind: 'template',
-        accept: '.docx',
-        help: t('admin:templates.fileHelp'),
-      },
-      { name: 'default', label: t('admin:templates.isDefault'), type: 'switch' },
-    ],
-    submit: (input) =>
-      template
-        ? api.reportTemplates.update({ ...input, id: template.id })
-        : api.reportTemplates.create(input),
+    {
+      name: 'file',
+      label: t('web:chooseFile'),
+      type: 'file',
+      kind: 'template',
+      accept: '.docx',
+      help: t('admin:templates.fileHelp'),
+    },
+    { name: 'default', label: t('admin:templates.isDefault'), type: 'switch' },
+  ];
+  if (!template)
+    return openForm({
+      title: t('admin:templates.add'),
+      fields,
+      initial: { type_vc: 'germ' },
+      schema: reportTemplates.create.input,
+      submit: (input) => api.reportTemplates.create(input),
+    });
+  return openForm({
+    title: template.name,
+    fields,
+    initial: template,
+    given: { id: template.id },
+    restore: restoreFile('file'),
+    schema: reportTemplates.update.input,
+    submit: (input) => api.reportTemplates.update(input),
   });
+}
 
 async function showFields() {
   const { results } = await api.reportTemplates.fields();

@@ -6,7 +6,7 @@ import { PATHOGEN_CLASSES } from '../../../core/variants/classes.js';
 import { api } from '../../app/client.js';
 import { t } from '../../app/language.js';
 import { asOptions, userOptions } from '../../components/choices.js';
-import { optionsOf, type Field, type Values } from '../../components/fields.js';
+import { optionsOf, restoreFile, type Field, type Values } from '../../components/fields.js';
 import { openForm } from '../../components/form-dialog.js';
 
 /** Labelled by the last part of its name. */
@@ -98,6 +98,7 @@ const fields = (): Field[] => [
 function prepare({ resources, ...values }: Values): Values {
   const preprocessing = values.preprocessing as { umi: Values };
   return {
+    primers_BEDFile: null,
     ...values,
     preprocessing: { ...preprocessing, umi: preprocessing.umi.location ? preprocessing.umi : null },
     extra_vm_metadata_keys: Object.entries(resources as Values).flatMap(([key, value]) =>
@@ -106,20 +107,35 @@ function prepare({ resources, ...values }: Values): Values {
   };
 }
 
+type Resources = Panel['extra_vm_metadata_keys'];
+
+const resourcesOf = (pairs: Resources) => Object.fromEntries(pairs.map(({ key, value }) => [key, value]));
+
+function restore(key: string, theirs: unknown): object | undefined {
+  if (key === 'extra_vm_metadata_keys') return { resources: resourcesOf(theirs as Resources) };
+  return restoreFile('BEDFile', 'primers_BEDFile', 'hotspots_BEDFile')(key, theirs);
+}
+
 /** `isCopy` makes a new panel that starts as this one. */
 export function editPanel(panel?: Panel, isCopy = false): Promise<unknown> {
   const settings = panel ?? { ...panelSettingsSchema.parse({}), discount: 0 };
-  const edited = isCopy ? undefined : panel;
-  const resources = Object.fromEntries(settings.extra_vm_metadata_keys.map(({ key, value }) => [key, value]));
-  return openForm({
-    ...{
-      title: edited?.name ?? t('admin:panel.add'),
-      fields: fields(),
-      columns: 2,
-      prepare,
+  const initial = { ...settings, resources: resourcesOf(settings.extra_vm_metadata_keys) };
+  const form = { fields: fields(), columns: 2, prepare };
+  if (!panel || isCopy)
+    return openForm({
+      ...form,
+      title: t('admin:panel.add'),
+      initial: { ...initial, name: '', slug: '' },
       schema: panels.create.input,
-    },
-    initial: { ...settings, resources, ...(isCopy && { name: '', slug: '' }) },
-    submit: (input) => (edited ? api.panels.update({ ...input, id: edited.id }) : api.panels.create(input)),
+      submit: (input) => api.panels.create(input),
+    });
+  return openForm({
+    ...form,
+    title: panel.name,
+    initial,
+    restore,
+    given: { id: panel.id },
+    schema: panels.edit.input,
+    submit: (input) => api.panels.edit(input),
   });
 }

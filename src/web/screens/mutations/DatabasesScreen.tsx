@@ -5,7 +5,7 @@ import { t, useLanguage } from '../../app/language.js';
 import { ActionButton } from '../../components/ActionMenu.js';
 import { referenceOptions } from '../../components/choices.js';
 import { DataTable } from '../../components/DataTable.js';
-import type { Values } from '../../components/fields.js';
+import type { Field, Values } from '../../components/fields.js';
 import { deletion, openForm } from '../../components/form-dialog.js';
 import { SearchField } from '../../components/list-filters.js';
 import { useList } from '../../components/list-state.js';
@@ -13,41 +13,47 @@ import { SectionHeader } from '../../components/PageHeader.js';
 import { createdColumn } from '../../components/date-column.js';
 
 function edit(database?: MutationDatabase) {
-  return openForm({
-    ...{
-      title: database?.name ?? t('web:mutations.addDatabase'),
-      schema: mutationDatabases.create.input,
-      initial: database,
+  const fields: Field[] = [
+    { name: 'name', label: t('core:field.name') },
+    {
+      name: 'reference.reference',
+      label: t('core:field.genome'),
+      type: 'one',
+      options: referenceOptions,
+      help: t('web:projects.genomeHelp'),
+      isShown: () => !database,
     },
-    fields: [
-      { name: 'name', label: t('core:field.name') },
-      {
-        name: 'reference.reference',
-        label: t('core:field.genome'),
-        type: 'one',
-        options: referenceOptions,
-        help: t('web:projects.genomeHelp'),
-        isShown: () => !database,
-      },
-      { name: 'public', label: t('web:isPublic'), type: 'switch' },
-      {
-        name: 'detach',
-        label: t('web:mutations.detach'),
-        type: 'switch',
-        isShown: (values) => database?.public === 1 && !values.public,
-      },
-    ],
-    prepare: (values: Values) => ({ ...values, public: Number(values.public) }),
-    submit: (input, { detach }) =>
-      database
-        ? api.mutationDatabases.update({
-            id: database.id,
-            name: input.name,
-            public: input.public,
-            detach: detach === true,
-          })
-        : api.mutationDatabases.create(input),
+    { name: 'public', label: t('web:isPublic'), type: 'switch' },
+    {
+      name: 'detach',
+      label: t('web:mutations.detach'),
+      type: 'switch',
+      isShown: (values) => database?.public === 1 && !values.public,
+    },
+  ];
+  const prepare = (values: Values) => ({ ...values, public: Number(values.public) });
+  if (!database)
+    return openForm({
+      title: t('web:mutations.addDatabase'),
+      fields,
+      prepare,
+      schema: mutationDatabases.create.input,
+      submit: (input) => api.mutationDatabases.create(input),
+    });
+  return openForm({
+    title: database.name,
+    fields,
+    prepare,
+    initial: database,
+    given: { id: database.id },
+    schema: mutationDatabases.update.input,
+    submit: (input) => api.mutationDatabases.update(input),
   });
+}
+
+function accessOf({ project_id, public: isPublic }: MutationDatabase): string {
+  if (project_id !== null) return `${t('web:mutations.ofProject')} #${project_id}`;
+  return t(isPublic ? 'web:public' : 'web:private');
 }
 
 export function DatabasesScreen(): ReactNode {
@@ -80,15 +86,16 @@ export function DatabasesScreen(): ReactNode {
           {
             field: 'public',
             label: t('web:access'),
-            width: 130,
-            show: (row) => t(row.public ? 'web:public' : 'web:private'),
+            width: 250,
+            show: accessOf,
           },
           { field: 'genome_version', label: t('core:field.genome'), width: 220 },
           createdColumn({ field: 'id' }),
         ]}
         actions={(row) => [
-          row.can_edit && { label: t('web:edit'), run: () => edit(row) },
+          row.can_edit && row.project_id === null && { label: t('web:edit'), run: () => edit(row) },
           row.can_edit &&
+            row.project_id === null &&
             deletion(
               row.name,
               () => api.mutationDatabases.remove({ id: row.id, detach: true }),

@@ -55,7 +55,7 @@ const fields = (isNew: boolean): Field[] => [
     options: phenotypeOptions,
   },
   { name: 'source', label: t('web:mutations.source') },
-  { name: 'reason', label: t('web:reason'), help: t('variants:decision.reasonHelp') },
+  { name: 'reason', label: t('web:reason'), help: t('variants:decision.reasonHelp'), isReason: true },
   ...CONCLUSIONS.map(({ type, name, label }): Field => ({
     name,
     label: label(),
@@ -124,6 +124,8 @@ export function editMutation(id: number, mutation: Mutation): Promise<unknown> {
       given: { id, mutation_id: mutation.id },
     },
     initial: { ...mutation, is_artifact: mutation.technical_artifact },
+    restore: (key, theirs) =>
+      key === 'technical_artifact' ? { technical_artifact: theirs, is_artifact: theirs } : undefined,
     submit: (input) => api.mutations.update(input),
   });
 }

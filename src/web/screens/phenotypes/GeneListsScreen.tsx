@@ -7,6 +7,7 @@ import { t, useLanguage } from '../../app/language.js';
 import { ActionButton } from '../../components/ActionMenu.js';
 import { projectOptions } from '../../components/choices.js';
 import { DataTable } from '../../components/DataTable.js';
+import type { Field } from '../../components/fields.js';
 import { TABLE_FILES } from '../../components/FileField.js';
 import { deletion, openForm } from '../../components/form-dialog.js';
 import { SearchField } from '../../components/list-filters.js';
@@ -40,52 +41,59 @@ async function showGenes({ id, name, genes, warnings }: GeneListWithGenes) {
   await showDialog(name, content, 'md');
 }
 
-async function edit(geneList?: GeneList) {
-  const current = geneList && (await api.geneLists.get({ id: geneList.id }));
-  const saved = await openForm({
-    ...{
-      title: geneList?.name ?? t('web:geneLists.add'),
-      schema: geneLists.create.input,
-      initial: { ...geneList, text: current?.genes.join(', ') },
-    },
-    fields: [
-      { name: 'name', label: t('core:field.name') },
-      {
-        name: 'text',
-        label: t('web:geneLists.genes'),
-        type: 'multiline',
-        optional: true,
-        help: t('web:geneLists.genesHelp'),
-      },
-      {
-        name: 'file',
-        label: t('web:chooseFile'),
-        type: 'file',
-        kind: 'table',
-        accept: TABLE_FILES,
-        help: t('web:geneLists.fileHelp'),
-      },
-      {
-        name: 'green_only',
-        label: t('web:geneLists.greenOnly'),
-        type: 'switch',
-        isShown: ({ file }) => Boolean(file),
-      },
-      {
-        name: 'project_id',
-        label: t('web:geneLists.checkOn'),
-        type: 'one',
-        options: projectOptions,
-        help: t('web:geneLists.checkOnHelp'),
-      },
-      { name: 'comment', label: t('web:comment') },
-      { name: 'public', label: t('web:isPublic'), type: 'switch' },
-    ],
-    submit: (input) =>
-      geneList ? api.geneLists.update({ ...input, id: geneList.id }) : api.geneLists.create(input),
-  });
-  // A symbol that was not understood would silently hide its variants.
+const fields = (genes: Omit<Field, 'label'>): Field[] => [
+  { name: 'name', label: t('core:field.name') },
+  { ...genes, label: t('web:geneLists.genes'), help: t('web:geneLists.genesHelp') },
+  {
+    name: 'file',
+    label: t('web:chooseFile'),
+    type: 'file',
+    kind: 'table',
+    accept: TABLE_FILES,
+    help: t('web:geneLists.fileHelp'),
+  },
+  {
+    name: 'green_only',
+    label: t('web:geneLists.greenOnly'),
+    type: 'switch',
+    isShown: ({ file }) => Boolean(file),
+  },
+  {
+    name: 'project_id',
+    label: t('web:geneLists.checkOn'),
+    type: 'one',
+    options: projectOptions,
+    help: t('web:geneLists.checkOnHelp'),
+  },
+  { name: 'comment', label: t('web:comment') },
+  { name: 'public', label: t('web:isPublic'), type: 'switch' },
+];
+
+/** A symbol that was not understood would silently hide its variants. */
+async function showWarnings(saved: GeneListWithGenes | undefined) {
   if (saved?.warnings.length) await showGenes(saved);
+}
+
+const add = () =>
+  openForm({
+    title: t('web:geneLists.add'),
+    fields: fields({ name: 'text', type: 'multiline', optional: true }),
+    schema: geneLists.create.input,
+    submit: (input) => api.geneLists.create(input),
+  }).then(showWarnings);
+
+async function edit({ id }: GeneList) {
+  const list = await api.geneLists.get({ id });
+  const saved = await openForm({
+    title: list.name,
+    // A file adds to the genes that are typed.
+    fields: fields({ name: 'genes', type: 'words', sentWith: ['file', 'project_id'] }),
+    initial: list,
+    given: { id },
+    schema: geneLists.update.input,
+    submit: (input) => api.geneLists.update(input),
+  });
+  await showWarnings(saved);
 }
 
 export function GeneListsScreen(): ReactNode {
@@ -95,7 +103,7 @@ export function GeneListsScreen(): ReactNode {
     <>
       <SectionHeader>
         <SearchField list={list} />
-        <ActionButton variant="contained" run={() => edit()}>
+        <ActionButton variant="contained" run={add}>
           {t('web:geneLists.add')}
         </ActionButton>
       </SectionHeader>

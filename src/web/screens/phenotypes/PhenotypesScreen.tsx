@@ -29,11 +29,20 @@ async function edit(phenotype?: Phenotype) {
         : { type: 'words', help: t('web:phenotypes.noOntology') }),
     },
   ];
-  await openForm({
-    ...{ title: phenotype?.name ?? t('web:phenotypes.add'), fields, schema: phenotypes.create.input },
-    initial: { ...phenotype, terms: phenotype?.terms.map(({ id }) => id) },
-    submit: (input) =>
-      phenotype ? api.phenotypes.update({ ...input, id: phenotype.id }) : api.phenotypes.create(input),
+  if (!phenotype)
+    return openForm({
+      title: t('web:phenotypes.add'),
+      fields,
+      schema: phenotypes.create.input,
+      submit: (input) => api.phenotypes.create(input),
+    });
+  return openForm({
+    title: phenotype.name,
+    fields,
+    initial: { ...phenotype, terms: phenotype.terms.map(({ id }) => id) },
+    given: { id: phenotype.id },
+    schema: phenotypes.update.input,
+    submit: (input) => api.phenotypes.update(input),
   });
 }
 

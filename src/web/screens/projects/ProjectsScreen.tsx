@@ -17,6 +17,8 @@ import { SectionHeader } from '../../components/PageHeader.js';
 import { openUploads } from '../../upload/state.js';
 import { bulkActions, trashing } from '../samples/bulk-actions.js';
 
+const attachedTo = (project?: Project) => project?.categories.filter(({ is_own }) => !is_own) ?? [];
+
 /** What the project already has stays among the options, though it be another person's. */
 const projectFields = (project?: Project): Field[] => [
   { name: 'name', label: t('core:field.name') },
@@ -32,7 +34,8 @@ const projectFields = (project?: Project): Field[] => [
     name: 'categories',
     label: t('web:menu.mutations'),
     type: 'some',
-    options: async () => [...named(project?.categories ?? []), ...(await databaseOptions())],
+    options: async () => [...named(attachedTo(project)), ...(await databaseOptions(project?.id))],
+    help: t('web:projects.databasesHelp'),
   },
   {
     name: 'reference.reference',
@@ -58,7 +61,7 @@ function edit(project: Project) {
   const initial = {
     ...project,
     panel: project.panel?.id,
-    categories: project.categories.map(({ id }) => id),
+    categories: attachedTo(project).map(({ id }) => id),
   };
   return openForm({
     title: project.name,
@@ -113,7 +116,10 @@ const columns = (): Column<Project>[] => [
   {
     field: 'categories',
     label: t('web:menu.mutations'),
-    show: ({ categories }) => categories.map(({ name }) => name).join(', '),
+    show: (project) =>
+      attachedTo(project)
+        .map(({ name }) => name)
+        .join(', '),
   },
   { field: 'genome_version', label: t('core:field.genome'), width: 165 },
   { field: 'owner', label: t('core:field.owner'), show: ({ owner }) => owner.email },

@@ -53,7 +53,7 @@ export async function importPedigree(id: number): Promise<void> {
     </>
   );
   if (await confirm(title, t('web:import.commit'), details))
-    await change(() => api.families.importPed({ id, file: checked.file }), t('web:saved'));
+    await change(() => api.families.importPed({ id, file: checked.file, was: checked.was }), t('web:saved'));
 }
 
 export async function checkIdentity(id: number): Promise<void> {

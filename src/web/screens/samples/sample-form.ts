@@ -128,10 +128,14 @@ export async function addSample(project_id: number): Promise<void> {
   if (added) await analyse([added], 'create');
 }
 
+const affectedChoice = (affected: unknown) => (typeof affected === 'boolean' ? String(affected) : '');
+
 export function editSample(sample: Sample): Promise<unknown> {
   return openForm({
     ...{ title: sample.name, columns: 3, fields: sampleFields(sample.project_id, sample) },
-    initial: { ...sample, file_ids: [], affected: sample.affected === null ? '' : String(sample.affected) },
+    initial: { ...sample, file_ids: [], affected: affectedChoice(sample.affected) },
+    seen: { file_ids: sample.file_ids },
+    restore: (key, theirs) => (key === 'affected' ? { affected: affectedChoice(theirs) } : undefined),
     schema: samples.update.input,
     given: { id: sample.id },
     prepare,

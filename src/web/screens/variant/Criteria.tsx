@@ -1,34 +1,24 @@
 import { Box, Button, Chip, InputBase, MenuItem, Select, Typography } from '@mui/material';
-import { useState, type ReactNode } from 'react';
-import type { AcmgLine, CbpLine, classification, Worksheet } from '../../../core/contract/classification.js';
-import type { InputOf } from '../../../core/contract/endpoint.js';
+import { useRef, useState, type ReactNode } from 'react';
+import type { AcmgLine, Worksheet } from '../../../core/contract/classification.js';
 import { formatDateTime } from '../../../core/format/values.js';
-import { STRENGTHS, type CriterionState, type Strength } from '../../../core/variants/criteria.js';
+import { STRENGTHS } from '../../../core/variants/criteria.js';
 import { change } from '../../app/calls.js';
-import { api } from '../../app/client.js';
 import { useLanguage } from '../../app/language.js';
 import { Note, Section, Warnings } from '../../components/Section.js';
 import { suggestionOf } from '../variants/decisions.js';
-
-type Request = InputOf<typeof classification.decide>;
-type Verdicts = Request['criteria'];
-type Line = AcmgLine | CbpLine;
-type Verdict = Omit<Verdicts[number], 'code'>;
+import {
+  inWords,
+  linesOf,
+  saveVerdicts,
+  verdictOf,
+  wordOf,
+  type Line,
+  type Request,
+  type Verdict,
+} from './verdicts.js';
 
 const isAcmg = (line: Line): line is AcmgLine => 'points' in line;
-
-/** A verdict as one word of a menu: a strength where it is met, else the state; or a score. */
-function wordOf(verdict: { state: CriterionState; strength: Strength } | { score: number | null }): string {
-  if ('score' in verdict) return String(verdict.score ?? 'not_assessed');
-  return verdict.state === 'met' ? verdict.strength : verdict.state;
-}
-
-function verdictOf(word: string): Verdict {
-  const strength = STRENGTHS.find((each) => each === word);
-  if (strength) return { state: 'met', strength };
-  if (word.startsWith('not_')) return { state: word as CriterionState };
-  return word === 'suggested' ? {} : { score: Number(word) };
-}
 
 const counts = (word: string) => !word.startsWith('not_') && word !== '0';
 
@@ -39,13 +29,24 @@ function CriterionRow({
 }: {
   line: Line;
   isOpen: boolean;
-  onDecide(verdict: Verdict): void;
+  /** `seen` is the line as it was when the person began. False if the verdict is still to be saved. */
+  onDecide(verdict: Verdict, seen: Line): Promise<boolean>;
 }): ReactNode {
   const { t } = useLanguage();
   const { code, title, suggested, decided } = line;
   const word = wordOf(decided ?? suggested);
-  const inWords = (each: string) =>
-    /\d/.test(each) ? each : t(each.startsWith('not_') ? `acmg:state.${each}` : `acmg:strength.${each}`);
+  // What is being typed outlasts a reload of the worksheet, and a failure to save it.
+  const [draft, setDraft] = useState<{ text: string; seen: Line }>();
+  const comment = draft?.text ?? decided?.comment;
+  const decide = async (verdict: Verdict) => {
+    if (await onDecide({ ...verdict, comment }, draft?.seen ?? line))
+      setDraft((latest) => (latest === draft ? undefined : latest));
+  };
+  const saveComment = () => {
+    const seen = draft?.seen.decided;
+    if (!seen || draft.text.trim() === seen.comment) return setDraft(undefined);
+    void decide(verdictOf(wordOf(seen)));
+  };
   const words = isAcmg(line)
     ? [...STRENGTHS.toReversed(), 'not_met', 'not_assessed']
     : Array.from({ length: line.max - line.min + 1 }, (_, at) => String(line.max - at));
@@ -72,19 +73,16 @@ function CriterionRow({
         <Typography variant="caption" component="p" sx={{ color: 'text.secondary' }}>
           {suggested.evidence}
         </Typography>
-        {decided && (
+        {(decided ?? draft) && (
           <InputBase
-            key={decided.comment}
             fullWidth
             readOnly={!isOpen}
-            defaultValue={decided.comment}
+            value={comment}
             placeholder={t('variants:worksheet.comment')}
-            title={`${decided.user}, ${formatDateTime(decided.updated)}`}
+            title={decided ? `${decided.user}, ${formatDateTime(decided.updated)}` : undefined}
             inputProps={{ 'aria-label': `${code}: ${t('variants:worksheet.comment')}` }}
-            onBlur={({ target }) =>
-              target.value.trim() !== decided.comment &&
-              onDecide({ ...verdictOf(word), comment: target.value })
-            }
+            onChange={({ target }) => setDraft({ text: target.value, seen: draft?.seen ?? line })}
+            onBlur={saveComment}
             sx={{ typography: 'caption' }}
           />
         )}
@@ -93,7 +91,7 @@ function CriterionRow({
         size="small"
         disabled={!isOpen}
         value={decided ? word : 'suggested'}
-        onChange={({ target }) => onDecide({ ...verdictOf(target.value), comment: decided?.comment })}
+        onChange={({ target }) => void decide(verdictOf(target.value))}
         inputProps={{ 'aria-label': code }}
         sx={{
           alignSelf: 'start',
@@ -130,13 +128,29 @@ export function Criteria({
   const { t } = useLanguage();
   const { acmg, amp, cautions } = worksheet;
   const [showsAll, setShowsAll] = useState(amp !== null);
-  const decideOn = (criteria: Verdicts) =>
-    void change(() => api.classification.decide({ ...variant, criteria }));
-  const lines: Line[] = acmg?.criteria ?? amp?.criteria ?? [];
+  // A second edit may begin before the first is back. It waits, and must not take the first for a colleague's.
+  const saving = useRef(Promise.resolve(false));
+  const [saved] = useState(() => new WeakMap<Line, Line | undefined>());
+  const save = async (edits: { seen: Line; verdict: Verdict }[]) => {
+    let result: Worksheet | undefined;
+    const criteria = edits.map(({ seen, verdict }) => ({ code: seen.code, ...verdict }));
+    const was = Object.fromEntries(edits.map(({ seen }) => [seen.code, (saved.get(seen) ?? seen).decided]));
+    await change(async () => (result = await saveVerdicts({ ...variant, criteria, was })));
+    if (!result) return false;
+    for (const { seen } of edits)
+      saved.set(
+        seen,
+        linesOf(result).find(({ code }) => code === seen.code),
+      );
+    return true;
+  };
+  const decideOn = (edits: Parameters<typeof save>[0]) =>
+    (saving.current = saving.current.then(() => save(edits)));
+  const lines = linesOf(worksheet);
   const waiting = lines.filter(({ decided, suggested }) => !decided && counts(wordOf(suggested)));
   const shown = lines.filter((line) => showsAll || line.decided || waiting.includes(line));
   const accept = () =>
-    decideOn(waiting.map(({ code, suggested }) => ({ code, ...verdictOf(wordOf(suggested)) })));
+    void decideOn(waiting.map((seen) => ({ seen, verdict: verdictOf(wordOf(seen.suggested)) })));
   return (
     <Section
       title={t(acmg ? 'variants:worksheet.acmg' : 'variants:worksheet.amp')}
@@ -163,7 +177,7 @@ export function Criteria({
             key={line.code}
             line={line}
             isOpen={isOpen}
-            onDecide={(verdict) => decideOn([{ code: line.code, ...verdict }])}
+            onDecide={(verdict, seen) => decideOn([{ seen, verdict }])}
           />
         ))}
       </div>

@@ -17,11 +17,17 @@ import { classify, variantName } from '../variants/decisions.js';
 
 const notesSchema = z.object({ ...variants.decide.input.shape, ...reports.remark.input.shape });
 
+/** The comment and the remarks are two calls, and only one whose fields changed is made. */
+async function saveNotes({ id, variant_id, was, comment, ...remarks }: z.output<typeof notesSchema>) {
+  if (Object.keys(remarks).length > 0) await api.reports.remark({ ...remarks, id, variant_id, was });
+  if (comment !== undefined) await api.variants.decide({ id, variant_id, comment, was });
+}
+
 /** What people have said of the variant: its class with that class's history, and the notes for this sample. */
 export function Decision({
   sample,
   row,
-  worksheet: { classified, history },
+  worksheet: { classified, disputed, history },
 }: {
   sample: Sample;
   row: VariantRow;
@@ -43,14 +49,12 @@ export function Decision({
       .join(', ');
   const editNotes = () =>
     openForm({
-      ...{
-        title: variantName(row),
-        schema: notesSchema,
-        given: { id: sample.id, variant_id: row.id },
-        initial: { ...remarks, comment: row.comment },
-      },
+      title: variantName(row),
+      schema: notesSchema,
+      given: { id: sample.id, variant_id: row.id },
+      initial: { confirmation: 'not_done', ...remarks, comment: row.comment },
       fields: [{ name: 'comment', label: t('columns:comment'), type: 'multiline' }, ...remarkFields()],
-      submit: async (input) => (await api.variants.decide(input), api.reports.remark(input)),
+      submit: saveNotes,
     });
   const texts = (['conclusion', 'long_conclusion', 'description'] as const).filter(
     (name) => classified?.[name],
@@ -77,7 +81,7 @@ export function Decision({
             t('web:mutations.class'),
             <b>
               {classified
-                ? classOf(classified) + (row.xMD_conflict ? ` (${t('mutations:disputed')})` : '')
+                ? classOf(classified) + (disputed.length > 0 ? ` (${t('mutations:disputed')})` : '')
                 : t('mutations:class.NOCLASS')}
             </b>,
           ],
@@ -89,6 +93,7 @@ export function Decision({
               t(`web:report.confirmed.${remarks?.confirmation ?? 'not_done'}`),
               remarks?.confirmation_method,
               remarks?.is_secondary && t('web:report.isSecondary'),
+              remarks?.is_carrier && t('web:report.isCarrier'),
             ]
               .filter(Boolean)
               .join(' · '),

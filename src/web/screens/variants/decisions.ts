@@ -2,12 +2,12 @@
 import { classification, type Worksheet } from '../../../core/contract/classification.js';
 import type { Sample } from '../../../core/contract/samples.js';
 import { formatAllele } from '../../../core/format/variant-cell.js';
-import { PATHOGEN_CLASSES } from '../../../core/variants/classes.js';
+import { PATHOGEN_CLASSES, type ClassScale } from '../../../core/variants/classes.js';
 import type { VariantRow } from '../../../core/variants/variant.js';
 import { change } from '../../app/calls.js';
 import { api } from '../../app/client.js';
 import { t } from '../../app/language.js';
-import { named, optionsOf } from '../../components/fields.js';
+import { named, optionsOf, type Field } from '../../components/fields.js';
 import { openForm } from '../../components/form-dialog.js';
 
 export const variantName = (row: VariantRow): string =>
@@ -29,47 +29,55 @@ export const suggestionOf = ({ acmg, amp }: Pick<Worksheet, 'acmg' | 'amp'>): st
 
 export async function classify(sample: Sample, row: VariantRow): Promise<void> {
   const variant = { id: sample.id, variant_id: row.id };
-  const [{ classified, acmg, amp }, { categories }] = await Promise.all([
+  const [{ classified, disputed, acmg, amp }, { categories }] = await Promise.all([
     api.classification.get(variant),
     api.projects.get({ id: sample.project_id }),
   ]);
-  await openForm({
-    ...{
-      title: variantName(row),
-      notice: suggestionOf({ acmg, amp }),
-      schema: classification.classify.input,
-      given: variant,
-      initial: classified ?? {},
+  const attached = categories.filter(({ is_own }) => !is_own);
+  // A class in dispute is left empty, so that settling it is the person's own choice.
+  const undecided = Object.fromEntries(disputed.map((scale) => [scale, null]));
+  const helpOf = (scale: ClassScale) =>
+    disputed.includes(scale) ? t('variants:decision.disputedHelp') : undefined;
+  const fields: Field[] = [
+    {
+      name: 'clinical_relevance',
+      label: t('web:mutations.relevance'),
+      type: 'one',
+      nullable: true,
+      options: optionsOf([1, 2, 3, 4], 'mutations:relevance'),
+      help: helpOf('clinical_relevance'),
+      isShown: () => amp !== null || disputed.includes('clinical_relevance'),
     },
-    fields: [
-      {
-        name: 'clinical_relevance',
-        label: t('web:mutations.relevance'),
-        type: 'one',
-        nullable: true,
-        options: optionsOf([1, 2, 3, 4], 'mutations:relevance'),
-        isShown: () => amp !== null,
-      },
-      {
-        name: 'pathogen_class',
-        label: t('web:mutations.class'),
-        type: 'one',
-        options: optionsOf(PATHOGEN_CLASSES.toReversed(), 'mutations:class'),
-      },
-      { name: 'reason', label: t('web:reason'), help: t('variants:decision.reasonHelp') },
-      ...(['conclusion', 'long_conclusion', 'description'] as const).map((name) => ({
-        name,
-        label: t(`web:mutations.${name}`),
-        type: 'multiline' as const,
-      })),
-      {
-        name: 'database',
-        label: t('web:mutations.database'),
-        type: 'one',
-        options: named(categories),
-        isShown: () => categories.length > 1,
-      },
-    ],
+    {
+      name: 'pathogen_class',
+      label: t('web:mutations.class'),
+      type: 'one',
+      options: optionsOf(PATHOGEN_CLASSES.toReversed(), 'mutations:class'),
+      help: helpOf('pathogen_class'),
+    },
+    { name: 'reason', label: t('web:reason'), help: t('variants:decision.reasonHelp'), isReason: true },
+    ...(['conclusion', 'long_conclusion', 'description'] as const).map((name) => ({
+      name,
+      label: t(`web:mutations.${name}`),
+      type: 'multiline' as const,
+    })),
+  ];
+  const database: Field = {
+    name: 'database',
+    label: t('web:mutations.database'),
+    type: 'one',
+    options: named(attached),
+    help: t('web:mutations.databaseHelp'),
+    isShown: () => attached.length > 0,
+  };
+  await openForm({
+    title: variantName(row),
+    notice: suggestionOf({ acmg, amp }),
+    schema: classification.classify.input,
+    given: variant,
+    initial: { ...classified, ...undecided },
+    // Another database gets all that the form shows, since it may hold none of it.
+    fields: [...fields.map((field) => ({ ...field, sentWith: ['database'] })), database],
     submit: (input) => api.classification.classify(input),
   });
 }

@@ -90,13 +90,14 @@ export function presetActions(
     { name: 'public', label: t('web:isPublic'), type: 'switch' as const },
   ];
   const id = own?.can_edit ? own.id : null;
-  const form = { fields, schema: presets.create.input, given: { type_vc, ordering } };
   return [
     {
       label: t('variants:presets.save'),
       run: () =>
         openForm({
-          ...form,
+          fields,
+          schema: presets.create.input,
+          given: { type_vc, ordering },
           title: t('variants:presets.save'),
           initial: { filter },
           submit: (input) => api.presets.create(input),
@@ -107,10 +108,15 @@ export function presetActions(
         label: t('web:edit'),
         run: () =>
           openForm({
-            ...form,
+            fields,
+            schema: presets.update.input,
+            given: { id },
             title: own.name,
             initial: own,
-            submit: (input) => api.presets.update({ ...input, id }),
+            // The table's order goes into the preset.
+            prepare: (values) => ({ ...values, ordering }),
+            seen: { ordering: own.ordering },
+            submit: (input) => api.presets.update(input),
           }),
       },
     own && id !== null && deletion(own.name, () => api.presets.remove({ id })),

@@ -1,0 +1,91 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { families } from '../../core/contract/families.js';
+import { translate, type Message } from '../../core/i18n/translate.js';
+import { readPed } from '../../genomics/formats/ped.js';
+import { followSex } from '../analyses/follow-sex.js';
+import { atomically } from '../database/open.js';
+import { toBit } from '../database/values.js';
+import { attachmentFile, requireAttachment } from '../files/attachments.js';
+import { requireNoConflict } from '../http/conflicts.js';
+import type { Context, Handler } from '../http/handler.js';
+import { lockProject, requireProject } from '../projects/access.js';
+import { requireOpen } from '../reports/open-sample.js';
+import { lockSample, visibleSamples, type SampleRow } from '../samples/access.js';
+import { checkPedigree } from './pedigree.js';
+
+type Person = Awaited<ReturnType<typeof readPed>>[number];
+type Place = Pick<SampleRow, 'father_id' | 'mother_id' | 'gender' | 'affected'>;
+
+function placeOf({ father_id, mother_id, gender, affected }: SampleRow): Place {
+  return { father_id, mother_id, gender, affected };
+}
+
+/** What the file does not know stays as it is. */
+function placeGiven(person: Person, sample: SampleRow, byName: Map<string | null, SampleRow>): Place {
+  return {
+    father_id: byName.get(person.father)?.id ?? sample.father_id,
+    mother_id: byName.get(person.mother)?.id ?? sample.mother_id,
+    gender: person.sex === 'unknown' ? sample.gender : person.sex,
+    affected: person.affected === null ? sample.affected : toBit(person.affected),
+  };
+}
+
+/** The project's samples that the file names, by name. */
+async function lockNamed(context: Context, projectId: number, names: Set<string | null>) {
+  await lockProject(context, projectId);
+  const samples = await visibleSamples(context)
+    .select(['id', 'name'])
+    .where('project_id', '=', projectId)
+    .orderBy('id')
+    .execute();
+  const byName = new Map<string | null, SampleRow>();
+  for (const { id, name } of samples) if (names.has(name)) byName.set(name, await lockSample(context, id));
+  return byName;
+}
+
+export const importPed: Handler<typeof families.importPed> = async (outer, { id, file, dry_run, was }) => {
+  await requireProject(outer, id);
+  const people = await readPed(
+    await attachmentFile(outer, await requireAttachment(outer, 'file', file, 'table')),
+  );
+  const names = new Set(people.flatMap(({ name, father, mother }) => [name, father, mother]));
+  return atomically(outer.db, async (db) => {
+    const context = { ...outer, db };
+    const byName = await lockNamed(context, id, names);
+    const found = people.flatMap((person) => {
+      const sample = byName.get(person.name);
+      return sample ? { sample, place: placeGiven(person, sample, byName) } : [];
+    });
+    const current = Object.fromEntries(found.map(({ sample }) => [sample.name, placeOf(sample)]));
+    requireNoConflict(
+      current,
+      Object.fromEntries(found.map(({ sample, place }) => [sample.name, place])),
+      was,
+    );
+    const changed = found.filter(({ sample, place }) => !isDeepStrictEqual(place, placeOf(sample)));
+    for (const { sample } of changed) requireOpen(sample);
+    const planned = new Map(found.map(({ sample, place }) => [sample.id, place]));
+    await checkPedigree({ db }, id, [...planned.keys()], planned);
+    for (const { sample, place } of dry_run ? [] : changed) {
+      await db.updateTable('samples').set(place).where('id', '=', sample.id).execute();
+      if (place.gender !== sample.gender) await followSex(context, sample.id);
+    }
+
+    const warnings: Message[] = [...names].flatMap((name) =>
+      name === null || byName.has(name) ? [] : { key: 'review:ped.noSample', params: { name } },
+    );
+    for (const { sample, place } of changed)
+      if (sample.gender !== 'unknown' && place.gender !== sample.gender)
+        warnings.push({ key: 'review:ped.sexChanged', params: { name: sample.name } });
+    return {
+      rows: people.map(({ sex, ...person }) => ({
+        ...person,
+        gender: sex,
+        sample_id: byName.get(person.name)?.id ?? null,
+      })),
+      updated: dry_run ? 0 : found.length,
+      warnings: warnings.map((warning) => translate(outer.language, warning)),
+      was: current,
+    };
+  });
+};

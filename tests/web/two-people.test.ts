@@ -1,0 +1,146 @@
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import {
+  accessFaults,
+  follow,
+  hasBrowser,
+  launchBrowser,
+  logIn,
+  openPage,
+  settle,
+} from '../support/browser.js';
+import { keyOf, registerClinic, sampleWith } from '../support/clinic.js';
+import { actionsOn } from '../support/dashboard.js';
+import { scratchFile } from '../support/files.js';
+import { attach, PASSWORD, testServer } from '../support/server.js';
+
+describe.runIf(hasBrowser)('two people in the dashboard', () => {
+  let server, browser, anna, boris, project, sample, variant;
+
+  async function person(role) {
+    const client = await server.user(role);
+    const { api, email } = client;
+    const { page, faults } = await openPage(browser, server.url);
+    await logIn(page, email, PASSWORD);
+    const actions = actionsOn(page);
+    return {
+      ...actions,
+      api,
+      client,
+      page,
+      faults,
+      visit: (path) => follow(page, path).then(() => settle(page)),
+      conflict: (name) => actions.dialog().getByRole('alert').getByRole('group', { name, exact: true }),
+    };
+  }
+  const both = async (work) => {
+    await work(anna);
+    await work(boris);
+  };
+  const variantPage = () => `/projects/${project.id}/samples/${sample.id}/variants/${variant.variant_id}`;
+
+  beforeAll(async () => {
+    [server, browser] = await Promise.all([testServer(), launchBrowser()]);
+    await registerClinic(server);
+    [anna, boris] = [await person('user'), await person('admin')];
+    project = await anna.api.projects.create({ name: 'Shared' });
+    sample = await sampleWith(anna.client, project, 'patient', { '1:20:T': 'het' });
+    variant = { id: sample.id, variant_id: keyOf('1:20:T') };
+  });
+  afterAll(() => browser.close());
+
+  it('let no removed colleague back in by an old Share form', async () => {
+    await anna.api.projects.share({ id: project.id, emails: ['gone@example.org'] });
+    await anna.page.goto('/projects');
+    await anna.act('Shared', 'Share');
+    await boris.api.projects.share({ id: project.id, emails: [] });
+    await anna.dialog().locator('[name=emails]').fill('gone@example.org, new@example.org');
+    await anna.submit();
+    expect((await anna.api.projects.get(project)).shared_with).toEqual(['new@example.org']);
+  });
+
+  it("see the databases' disagreement, and settle it", async () => {
+    const categories = [];
+    for (const [name, pathogen_class] of Object.entries({
+      First: 'CLASS5_PATHOGENIC',
+      Second: 'CLASS1_BENIGN',
+    })) {
+      const { id } = await anna.api.mutationDatabases.create({ name });
+      await anna.api.mutations.add({ id, variant: variant.variant_id, pathogen_class });
+      categories.push(id);
+    }
+    await anna.api.projects.update({ id: project.id, categories });
+    await both(async (who) => {
+      await who.visit(variantPage());
+      await who.sees('databases disagree: Benign (Second); Pathogenic (First)');
+      await who.press('Classify');
+    });
+    await boris.submit({ Pathogenicity: 'Likely benign', Reason: 'Common' });
+    await anna.fill({
+      Pathogenicity: 'Likely pathogenic',
+      Reason: 'Segregates',
+      Conclusion: 'Seen in the family',
+    });
+    await anna.press('Save');
+    expect(await anna.conflict('Pathogenicity').innerText()).toMatch(/Likely benign[^]*Likely pathogenic/);
+    expect(await accessFaults(anna.page)).toEqual([]);
+    await anna.press("Take the colleague's");
+    await anna.submit();
+    expect(await anna.api.classification.get(variant)).toMatchObject({
+      disputed: [],
+      classified: { pathogen_class: 'CLASS2_LIKELYBENING', conclusion: 'Seen in the family' },
+    });
+  });
+
+  it("keep each other's notes and verdicts on a variant", async () => {
+    await both((who) => who.press('Comment and confirmation'));
+    await boris.submit({ 'Carrier status': true });
+    await anna.submit({ Comment: 'Ask the mother' });
+    await anna.sees(/Carrier status/);
+
+    await anna.page.getByRole('button', { name: /^Show all \d+/ }).click();
+    await boris.api.classification.decide({
+      ...variant,
+      criteria: [{ code: 'PS3', state: 'met', comment: 'Assay' }],
+    });
+    await anna.page.getByRole('combobox', { name: 'PS3' }).click();
+    await anna.page.getByRole('option', { name: 'Not met' }).click();
+    expect(await anna.conflict('PS3').innerText()).toMatch(/Assay[^]*Not met/);
+    await anna.press("Take the colleague's");
+    const comment = anna.page.getByRole('textbox', { name: /^PS3/ });
+    await expect.poll(() => comment.inputValue()).toBe('Assay');
+
+    // The comment is saved as the menu opens, and is not taken for a colleague's.
+    await comment.fill('Assay, twice');
+    await anna.page.getByRole('combobox', { name: 'PS3' }).click();
+    await anna.page.getByRole('option', { name: 'Moderate' }).click();
+    const decided = async () =>
+      (await anna.api.classification.get(variant)).acmg.criteria.find(({ code }) => code === 'PS3').decided;
+    await expect
+      .poll(decided, { timeout: 10_000 })
+      .toMatchObject({ strength: 'moderate', comment: 'Assay, twice' });
+  });
+
+  it("edit a panel without undoing each other's settings", async () => {
+    const BEDFile = await attach(boris.client, scratchFile('panel.bed', 'chr1\t10\t40\n'));
+    const { id } = await boris.api.panels.create({
+      name: 'Heart',
+      slug: 'heart',
+      BEDFile,
+      report_low_rd: 10,
+    });
+    await boris.visit('/administration/panels');
+    await boris.act('Heart', 'Edit');
+    const resources = [{ key: 'threads', value: 4 }];
+    await server.owner.api.panels.edit({ id, second_reviewer: true, extra_vm_metadata_keys: resources });
+    await boris.dialog().locator('[name=report_low_rd]').fill('');
+    await boris.dialog().locator('[name="resources.threads"]').fill('8');
+    await boris.press('Save');
+    await boris.dialog().getByRole('alert').waitFor();
+    await boris.press("Take the colleague's");
+    await boris.submit();
+    const panel = await boris.api.panels.get({ id });
+    expect(panel).toMatchObject({ second_reviewer: true, extra_vm_metadata_keys: resources });
+    expect(panel.report_low_rd).toBeUndefined();
+    expect([...anna.faults, ...boris.faults]).toEqual([]);
+  });
+});
