@@ -1,5 +1,6 @@
 import { beforeAll, describe, expect, it } from 'vitest';
 import { migration } from '../../src/server/database/migrations/0010-project-databases.js';
+import { varya } from '../support/cli.js';
 import { keyOf, registerClinic, sampleWith, variantsOf } from '../support/clinic.js';
 import { testServer } from '../support/server.js';
 
@@ -17,6 +18,7 @@ async function newCase(owner, name, colleague) {
   const categories = async () => (await owner.api.projects.get({ id: project.id })).categories;
   return {
     id: project.id,
+    sample,
     categories,
     own: async () => (await categories()).find(({ is_own }) => is_own),
     row: async (name) => (await variantsOf(owner, sample))[name],
@@ -115,6 +117,8 @@ describe('attached databases', () => {
     expect(disputed).toEqual(['pathogen_class']);
     expect(cautions[0]).toMatch(/disagree: Benign \(Second\); Pathogenic \(First\)/);
     expect(await shared.row('2:20:T')).toMatchObject({ xMD_conflict: `${PATHOGENIC}&${BENIGN}` });
+    const command = ['variants', 'classify', String(shared.sample.id), keyOf('2:20:T')];
+    expect((await varya(command, { home: server.home })).stderr).toContain('databases disagree');
     await expect(shared.classify(anna, '2:20:T', { pathogen_class: PATHOGENIC })).rejects.toThrow('Say why');
 
     const was = { pathogen_class: null };

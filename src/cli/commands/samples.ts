@@ -1,3 +1,4 @@
+import { wasOf } from '../../core/contract/edits.js';
 import { TASK_STATUSES, type TaskStatus } from '../../core/contract/jobs.js';
 import { PATIENT_FIELDS } from '../../core/contract/patient.js';
 import { CLOSING_STATUSES, samples, type ClosingStatus, type Sample } from '../../core/contract/samples.js';
@@ -72,9 +73,9 @@ export const verbs = {
   ),
 
   edit: verb<OneSample & { fields: string[] }>([...ONE_SAMPLE, '<fields...>'], async (connected, given) => {
-    const edits = readAssignments(given.fields, samples.update.input.omit({ id: true }));
-    const { id } = await sampleOf(connected, given);
-    show(connected, await connected.api.samples.update({ ...edits, id }));
+    const edits = readAssignments(given.fields, samples.update.input.omit({ id: true, was: true }));
+    const seen = await sampleOf(connected, given);
+    show(connected, await connected.api.samples.update({ ...edits, id: seen.id, was: wasOf(seen, edits) }));
   }),
 
   import: importTable,

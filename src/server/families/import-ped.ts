@@ -66,10 +66,12 @@ export const importPed: Handler<typeof families.importPed> = async (outer, { id,
     for (const { sample } of changed) requireOpen(sample);
     const planned = new Map(found.map(({ sample, place }) => [sample.id, place]));
     await checkPedigree({ db }, id, [...planned.keys()], planned);
-    for (const { sample, place } of dry_run ? [] : changed) {
+    const saved = dry_run ? [] : changed;
+    for (const { sample, place } of saved)
       await db.updateTable('samples').set(place).where('id', '=', sample.id).execute();
+    // After them all, since a sample's interpretation reads its relatives.
+    for (const { sample, place } of saved)
       if (place.gender !== sample.gender) await followSex(context, sample.id);
-    }
 
     const warnings: Message[] = [...names].flatMap((name) =>
       name === null || byName.has(name) ? [] : { key: 'review:ped.noSample', params: { name } },
