@@ -103,6 +103,8 @@ describe('a server folder', () => {
   it('has a linked file analysed where it lies, until the storage is removed', async () => {
     const { file, sample } = await variantsThroughLink(storageId, 'planted.vcf');
     expect([file.is_link, sample.variants_count]).toEqual([true, (await demo()).samples[0].planted.length]);
+    await server.owner.api.storages.update({ storageId, users: [] });
+    await expect(analyse(user, sample, { force: true })).rejects.toThrow('may no longer use');
     await server.owner.api.storages.remove({ storageId });
     await expect(analyse(user, sample, { force: true })).rejects.toThrow('has been deleted');
   });

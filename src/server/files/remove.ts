@@ -28,6 +28,20 @@ export async function holdFiles(db: Database, ids: number[]): Promise<void> {
     .execute();
   const gone = held.find(({ status }) => status !== 'uploaded');
   if (gone) throw new HttpError(409, 'server:file.deleted', { file: gone.name });
+
+  // A link reads its storage anew each time, with the rights of whoever saved it.
+  const revoked = await db
+    .selectFrom('files')
+    .innerJoin('external_storages', 'external_storages.id', 'files.external_storage_id')
+    .leftJoin('external_storage_users', (join) =>
+      join.onRef('storage_id', '=', 'external_storages.id').onRef('user_id', '=', 'files.owner_id'),
+    )
+    .select('files.name')
+    .where('files.id', 'in', [0, ...ids])
+    .whereRef('files.owner_id', '!=', 'external_storages.owner_id')
+    .where('user_id', 'is', null)
+    .executeTakeFirst();
+  if (revoked) throw new HttpError(409, 'server:file.linkRevoked', { file: revoked.name });
 }
 
 /** Frees a file's bytes. Its row stays, so that samples still say what they came from. A linked file is only forgotten. */
