@@ -71,6 +71,17 @@ describe('a server folder', () => {
     });
   });
 
+  it('is not opened again to a removed user by a stale list', async () => {
+    const { storages } = server.owner.api;
+    const seen = { users: [user.id] };
+    const { id } = await storages.create({ name: 'Old', storage: { type: 'FOLDER', base_path }, ...seen });
+    await storages.update({ storageId: id, users: [] });
+    expect(await storages.update({ storageId: id, users: [user.id, 1], was: seen })).toMatchObject({
+      users: [1],
+    });
+    await storages.remove({ storageId: id });
+  });
+
   it('cannot be left by a path or a symlink', async () => {
     expect((await user.api.storages.browse({ storageId })).results.map(({ name }) => name)).toEqual([
       'run1',

@@ -120,6 +120,16 @@ describe.runIf(hasBrowser)('two people in the dashboard', () => {
       .toMatchObject({ strength: 'moderate', comment: 'Assay, twice' });
   });
 
+  it('save a form that stays open a second time, without a conflict with themselves', async () => {
+    await anna.visit('/account');
+    for (const first_name of ['Anna', 'Anya']) {
+      await anna.page.locator('[name=first_name]').fill(first_name);
+      await anna.press('Save');
+      await expect.poll(() => anna.api.accounts.me(), { timeout: 10_000 }).toMatchObject({ first_name });
+      await anna.page.getByRole('button', { name: 'Save', disabled: false }).waitFor();
+    }
+  });
+
   it("edit a panel without undoing each other's settings", async () => {
     const BEDFile = await attach(boris.client, scratchFile('panel.bed', 'chr1\t10\t40\n'));
     const { id } = await boris.api.panels.create({

@@ -1,3 +1,4 @@
+import { wasOf } from '../../core/contract/edits.js';
 import type { HpoTerm, Phenotype } from '../../core/contract/phenotypes.js';
 import { InputError } from '../../core/errors.js';
 import type { Connected } from '../connect.js';
@@ -39,10 +40,11 @@ export const verbs = {
   edit: verb<{ phenotype: string; name?: string; terms?: string[] }>(
     ['<phenotype>', '--name <name>', TERMS],
     async (connected, { phenotype, ...edits }) => {
-      const { id } = await requirePhenotype(connected, phenotype);
+      const { id, name, terms } = await requirePhenotype(connected, phenotype);
+      const was = wasOf({ name, terms: terms.map((term) => term.id) }, edits);
       printRecord(
         connected,
-        await connected.api.phenotypes.update({ ...edits, id }),
+        await connected.api.phenotypes.update({ ...edits, id, was }),
         fields(connected, FIELDS),
       );
     },

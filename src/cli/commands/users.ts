@@ -1,4 +1,5 @@
 import type { User } from '../../core/contract/accounts.js';
+import { wasOf } from '../../core/contract/edits.js';
 import { ROLES, type Role } from '../../core/contract/endpoint.js';
 import { users } from '../../core/contract/users.js';
 import { readAssignments } from '../assignments.js';
@@ -60,7 +61,9 @@ export const verbs = {
   }),
 
   edit: verb<Profile & { user: string }>(['<user>', ...PROFILE], async (connected, given) => {
-    const { id } = await requireUser(connected, given.user);
-    show(connected, await connected.api.users.update({ ...(await profileOf(connected, given)), id }));
+    const user = await requireUser(connected, given.user);
+    const edits = await profileOf(connected, given);
+    const was = wasOf({ ...user, organization: user.organization?.id }, edits);
+    show(connected, await connected.api.users.update({ ...edits, id: user.id, was }));
   }),
 };

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { id, moment, name, nothing, pageOf, shortText } from './common.js';
+import { wasField } from './edits.js';
 import { EVERYONE, type EndpointGroup } from './endpoint.js';
 import { fileSchema } from './files.js';
 import { LIMITS } from './limits.js';
@@ -86,7 +87,7 @@ export const storages = {
     summary: 'Rename a storage, or change who may use it',
     access: EVERYONE,
     repeatable: true,
-    input: byStorage.extend({ name: name.optional(), users: users.optional() }),
+    input: byStorage.extend({ name: name.optional(), users: users.optional(), ...wasField }),
     output: storageSchema,
   },
   remove: {

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { MUTATION_TYPES, PROFILES } from '../analysis/kinds.js';
 import { comparisonSchema, discordanceSchema } from '../analysis/validation.js';
 import { byId, id, listQuery, longText, moment, name, pageOf, pageQuery } from './common.js';
+import { wasField } from './edits.js';
 import { STAFF, type EndpointGroup } from './endpoint.js';
 import { taskSchema } from './jobs.js';
 
@@ -93,7 +94,7 @@ export const validations = {
     path: 'validation/pipelines/{id}/',
     summary: 'Review a validation, or edit its notes',
     repeatable: true,
-    input: notes.extend({ id, status: z.enum(VALIDATION_STATUSES).optional() }),
+    input: notes.extend({ id, status: z.enum(VALIDATION_STATUSES).optional(), ...wasField }),
     output: validationSchema,
   },
   remove: {

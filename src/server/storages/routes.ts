@@ -6,13 +6,15 @@ import type {
   StorageEntry,
   storages,
 } from '../../core/contract/storages.js';
+import { mergeSet } from '../../core/contract/edits.js';
 import { InputError } from '../../core/errors.js';
 import { requireUserIds } from '../accounts/users.js';
 import { externalPolicy } from '../config.js';
-import type { Database } from '../database/open.js';
+import { atomically, type Database } from '../database/open.js';
 import { idsOf, only } from '../database/paging.js';
 import { fromJson, toJson } from '../database/values.js';
 import { fileViews } from '../files/files.js';
+import { requireNoConflict } from '../http/conflicts.js';
 import { fieldError, notFound } from '../http/errors.js';
 import type { Context, Handlers } from '../http/handler.js';
 import { selectTasks, taskView } from '../jobs/views.js';
@@ -120,14 +122,22 @@ export const storageRoutes: Handlers<typeof storages> = {
     return only(await storageViews(context, [row]));
   },
 
-  async update(context, { storageId, name, users }) {
-    await requireStorage(context, storageId, { mustOwn: true });
-    await context.db.transaction().execute(async (db) => {
-      if (name) await db.updateTable('external_storages').set({ name }).where('id', '=', storageId).execute();
-      if (users) await saveUsers(context, db, storageId, users);
-    });
-    return only(await storageViews(context, [(await requireStorage(context, storageId)).row]));
-  },
+  update: (outer, { storageId, name, users, was }) =>
+    atomically(outer.db, async (db) => {
+      const context = { ...outer, db };
+      const update = db.updateTable('external_storages').where('id', '=', storageId);
+      const view = async () =>
+        only(
+          await storageViews(context, [(await requireStorage(context, storageId, { mustOwn: true })).row]),
+        );
+      // Writing first makes another editor wait.
+      await update.set((eb) => ({ name: eb.ref('name') })).execute();
+      const current = await view();
+      requireNoConflict(current, { name }, was);
+      if (name) await update.set({ name }).execute();
+      if (users) await saveUsers(context, db, storageId, mergeSet(current.users, users, was?.users));
+      return view();
+    }),
 
   async remove(context, { storageId }) {
     await requireStorage(context, storageId, { mustOwn: true });

@@ -2,9 +2,11 @@ import { json } from 'node:stream/consumers';
 import type { Selectable, SelectQueryBuilder } from 'kysely';
 import type { Discordance } from '../../core/analysis/validation.js';
 import type { Validation, validations } from '../../core/contract/validations.js';
+import { atomically } from '../database/open.js';
 import { contains, fetchPage, idsOf, only } from '../database/paging.js';
 import type { Tables } from '../database/tables.js';
 import { fromJson, toBit } from '../database/values.js';
+import { requireNoConflict } from '../http/conflicts.js';
 import { HttpError, notFound } from '../http/errors.js';
 import type { Context, Handlers } from '../http/handler.js';
 import { selectTasks, taskView } from '../jobs/views.js';
@@ -89,20 +91,26 @@ export const validationRoutes: Handlers<typeof validations> = {
   get: (context, { id }) => viewOf(context, id),
   create: async (context, input) => viewOf(context, await startValidation(context, input)),
 
-  async update(context, { id, status, comment, sample_type, public: isPublic }) {
-    const row = await requireValidation(context, id);
-    if (status && status !== 'open') requireOutcome(row);
-    if (isPublic !== undefined && toBit(isPublic) !== row.public) requireAuthor(context, row);
-    const changes = {
-      status,
-      comment,
-      sample_type,
-      public: isPublic === undefined ? undefined : toBit(isPublic),
-    };
-    if (Object.values(changes).some((value) => value !== undefined))
-      await context.db.updateTable('validations').set(changes).where('id', '=', id).execute();
-    return viewOf(context, id);
-  },
+  update: (outer, { id, was, ...edits }) =>
+    atomically(outer.db, async (db) => {
+      const context = { ...outer, db };
+      const { status, comment, sample_type, public: isPublic } = edits;
+      const update = db.updateTable('validations').where('id', '=', id);
+      // Writing first makes another editor wait.
+      await update.set((eb) => ({ status: eb.ref('status') })).execute();
+      const row = await requireValidation(context, id);
+      requireNoConflict({ ...row, public: row.public === 1 }, edits, was);
+      if (status && status !== 'open') requireOutcome(row);
+      if (isPublic !== undefined && toBit(isPublic) !== row.public) requireAuthor(context, row);
+      const changes = {
+        status,
+        comment,
+        sample_type,
+        public: isPublic === undefined ? undefined : toBit(isPublic),
+      };
+      if (Object.values(changes).some((value) => value !== undefined)) await update.set(changes).execute();
+      return viewOf(context, id);
+    }),
 
   async remove(context, { id }) {
     const row = await requireValidation(context, id);

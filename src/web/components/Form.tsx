@@ -115,7 +115,7 @@ export function Form<Schema extends z.ZodType>(props: FormProps<Schema>): ReactN
   const [values, setValues] = useState(() => initialValues(props.fields, initial));
   const [problems, setProblems] = useState<FieldProblems>({});
   const fields = shownFields(props.fields, values);
-  const { seen, disputes, setConflicts } = useEdit(props, values, setValues);
+  const { seen, disputes, setConflicts, markSaved } = useEdit(props, values, setValues);
   const saving = useMutation({
     mutationFn: (input: z.output<Schema>) => submit(input, inputFrom(fields, values)),
     onSettled: (_, failure) => setConflicts(conflictsOf(failure)),
@@ -137,7 +137,8 @@ export function Form<Schema extends z.ZodType>(props: FormProps<Schema>): ReactN
     if (!input) return props.onUnchanged?.();
     const result = validate(schema, { ...input, ...given });
     setProblems(result.problems ?? {});
-    if (!result.problems) return saving.mutate(result.value, { onError: showFault });
+    if (!result.problems)
+      return saving.mutate(result.value, { onError: showFault, onSuccess: () => markSaved(whole) });
     saving.reset();
     showFault();
   };

@@ -19,6 +19,8 @@ interface Edit {
   seen: Values;
   disputes: Dispute[];
   setConflicts(conflicts: Conflict[]): void;
+  /** A form that stays open goes on from what it has saved. */
+  markSaved(whole: Values): void;
 }
 
 /** What an edit began from, and the conflicts that the person has yet to settle. */
@@ -53,5 +55,6 @@ export function useEdit(props: EditProps, values: Values, setValues: Dispatch<Se
       },
     };
   });
-  return { seen, disputes, setConflicts };
+  const markSaved = (whole: Values) => setSeen((old) => ({ ...old, ...whole }));
+  return { seen, disputes, setConflicts, markSaved };
 }

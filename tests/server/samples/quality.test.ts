@@ -147,6 +147,8 @@ describe('a validation', () => {
     await expect(colleague.get({ id })).rejects.toMatchObject({ status: 404 });
     await api.validations.update({ id, public: true });
     expect(await colleague.update({ id, status: 'negative' })).toMatchObject({ status: 'negative' });
+    const stale = { id, status: 'positive', was: { status: 'open' } };
+    await expect(api.validations.update(stale)).rejects.toThrow('Someone else');
     await expect(colleague.remove({ id })).rejects.toThrow('Only the author');
     await api.validations.remove({ id });
     expect((await colleague.list()).count).toBe(0);
