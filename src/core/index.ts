@@ -33,6 +33,7 @@ export {
   type SignedReport,
 } from './contract/reports.js';
 export type { Sample } from './contract/samples.js';
+export type { DraftChange, DraftCheck, DraftPoint } from './contract/signing.js';
 export type { Validation } from './contract/validations.js';
 export { InputError, VaryaError } from './errors.js';
 export { groupFastqs, type Grouping } from './fastq/group.js';

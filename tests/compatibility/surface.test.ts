@@ -15,8 +15,12 @@ import { VERSION } from '../../src/core/node/package.js';
 import { openApiDocument } from '../../src/server/system/openapi.js';
 
 const ADVICE = 'Undo this, or, if that version is not released yet, run npm run record:release';
-/** An export holds patient data, so its link needs a login. */
-const MEANT = ['Request > GET /api/files/exports/{id}/download/ > access has lost the value "signed"'];
+/** Each has its upgrade step in CHANGELOG.md. */
+const MEANT = [
+  /^Request > GET \/api\/files\/exports\/{id}\/download\/ > access has lost the value "signed"$/,
+  /^Request > POST \S+\/close\/ > application\/json > anyway is gone$/,
+  /^Request > PUT \S+\/report\/findings\/{finding_id}\/ > application\/json > \w+ has another default$/,
+];
 const document = () => JSON.parse(JSON.stringify(openApiDocument()));
 
 it('this version is recorded (npm run record:release)', () => {
@@ -31,7 +35,7 @@ describe.each(recordedVersions())('what was written for Varya %s still works wit
   it('the API', () => {
     const breaks = apiBreaks(readRecorded(version, 'openapi.json'), document());
     expect(
-      breaks.filter((each) => !MEANT.includes(each)),
+      breaks.filter((each) => !MEANT.some((meant) => meant.test(each))),
       ADVICE,
     ).toEqual([]);
   });

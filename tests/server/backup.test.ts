@@ -27,6 +27,7 @@ import { scratch, scratchFile } from '../support/files.js';
 import { bucketSettings, databaseSettings } from '../support/real-servers.js';
 import { bytesOf } from '../support/reports.js';
 import { analyse, importedSample, plantedVcf, registerDemo, testServer, upload } from '../support/server.js';
+import { CLASSES, include, signWithReasons } from '../support/signing.js';
 
 const EMBEDDED = { VARYA_DATABASE_URL: '', VARYA_STORAGE_URL: '' };
 const NOTHING_WRONG = { missing: [], changed: [], orphaned: [] };
@@ -82,7 +83,8 @@ describe('a laboratory', () => {
     await api.samples.update({ id, father_id: father.id });
     const [variant] = (await api.variants.list({ sample_id: id })).results;
     await api.variants.decide({ id, variant_id: variant.id, in_report: true, comment: 'a\nb\\n\t😀' });
-    await api.reports.close({ id, status: 'positive', anyway: true });
+    await include(user, id, variant.id, CLASSES.pathogenic);
+    await signWithReasons(user, id, 'positive');
     const truth = await upload(server.owner, await plantedVcf(), 'import');
     await waitForTask(
       server.owner,

@@ -16,6 +16,7 @@ import {
   variantsOf,
 } from '../support/clinic.js';
 import { analyse, testServer } from '../support/server.js';
+import { signWithReasons } from '../support/signing.js';
 
 const CLINVAR = {
   '1:20:T': 'Uncertain_significance',
@@ -214,7 +215,7 @@ describe('alerts', () => {
 
   it('list the closed samples whose variants crossed, when ClinVar or a database changes', async () => {
     await classify('1:30:A', 'CLASS3_VUS');
-    await expert.api.reports.close({ id: samples[0].id, status: 'negative' });
+    await signWithReasons(expert, samples[0].id, 'negative');
     expect(await alerts()).toEqual([]);
 
     const changes = {

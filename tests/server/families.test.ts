@@ -155,7 +155,9 @@ describe('a trio', () => {
       ['PM3'],
     ]);
     await user.api.variants.decide({ id: son.id, variant_id: keyOf('1:22:G'), in_report: true });
-    expect(await wordReport(user, son.id)).toContain("De novo, by the parents' reads");
+    expect(await wordReport(user, son.id)).toContain(
+      'Apparently de novo: absent from the called genotypes of both parents; not checked in reads',
+    );
   });
 });
 

@@ -19,6 +19,7 @@ import {
   testServer,
   upload,
 } from '../support/server.js';
+import { include, signWithReasons } from '../support/signing.js';
 
 let server, author, colleague, support, project, panel;
 
@@ -55,14 +56,14 @@ describe('one case, from draft to purge', () => {
     await api.samples.update({
       id,
       full_name: 'Synthetic Patient',
-      diagnosis: 'a || <w:p> & \u0007b',
+      diagnosis: 'a || <w:p> & b',
       phenotypes: ['Long QT'],
     });
     stop = await variantOf(author, id, 'clinvar = Pathogenic');
     secondary = await variantOf(author, id, 'gene = SYNTH4 and impact = HIGH');
   });
 
-  it('asks before a positive result that has no finding, or only a refuted or secondary one', async () => {
+  it('refuses a positive result that has no finding, or only a refuted or secondary one', async () => {
     const isAsked = () =>
       refused(api.reports.close({ id, status: 'positive' }), CLOSING_QUESTIONS.nothingIncluded);
     await isAsked();
@@ -81,7 +82,13 @@ describe('one case, from draft to purge', () => {
   });
 
   it('prints a secondary finding only with consent, and another method’s finding as it was last edited', async () => {
-    const finding = { id, method: 'MLPA', gene: 'SYNTH3', change: 'deletion of exon 1' };
+    const finding = {
+      id,
+      method: 'MLPA',
+      gene: 'SYNTH3',
+      change: 'deletion of exon 1',
+      pathogen_class: 'CLASS5_PATHOGENIC',
+    };
     const [wrong] = (await api.reports.addFinding({ ...finding, gene: 'MISTAKE' })).findings;
     const [, kept] = (await api.reports.addFinding(finding)).findings;
     await api.reports.removeFinding({ id, finding_id: wrong.id });
@@ -132,9 +139,9 @@ describe('one case, from draft to purge', () => {
   it('is not signed through log-in-as, or on a stale result', async () => {
     await support.loginAs(author.id);
     await refused(support.api.reports.close({ id, status: 'positive' }), 'server:account.inPersonOnly');
-    await api.samples.update({ id, gender: 'male' });
+    await api.samples.update({ id, type_hs: 'ampl' });
     await refused(api.reports.close({ id, status: 'positive' }), 'report:closing.stale');
-    await api.samples.update({ id, gender: 'unknown' });
+    await api.samples.update({ id, type_hs: 'zond' });
   });
 
   it('is signed once when two ask at the same time, and then refuses edits', async () => {
@@ -165,7 +172,7 @@ describe('one case, from draft to purge', () => {
         'Targeted sequencing',
         'Test Laboratory',
         'Long QT',
-        'Positive result.',
+        'Positive result',
         'explains the referral',
         stop.transcript,
         stop.cdna,
@@ -179,22 +186,15 @@ describe('one case, from draft to purge', () => {
           `Synthetic Patient, case Report ${id}-1 · Page ${index + 1} of ${pages.length}`,
         );
       expect((await pdfPages(await bytesOf(api.reports.download({ id, language: 'ru' }))))[0]).toContain(
-        'Результат положительный.',
+        'Результат положительный',
       );
     },
   );
 
   it('stays byte for byte the same after reanalysis, reannotation and a new template', async () => {
-    await api.samples.update({
-      id,
-      full_name: 'Corrected Name',
-      imported: { file_id: await upload(author, await plantedVcf(1), 'import') },
-    });
-    const reanalysed = (await analyse(author, { id })).result.uuid;
+    await analyse(author, { id }, { force: true });
     await waitForTask(author, (await api.annotation.reannotateSample({ id, force: true })).task);
-    expect(new Set([frozen.result_uuid, reanalysed, (await api.samples.get({ id })).result.uuid]).size).toBe(
-      3,
-    );
+    expect((await api.samples.get({ id })).result.uuid).toBe(frozen.result_uuid);
     const file = await attach(
       server.owner,
       scratchFile('t.docx', await wordDocument(paragraph('Ours: {{patient}}'), '')),
@@ -215,10 +215,21 @@ describe('one case, from draft to purge', () => {
     await refused(support.api.reports.reopen({ id, reason: 'x' }), 'server:account.inPersonOnly');
     await expect(api.reports.reopen({ id, reason: ' ' })).rejects.toThrow();
     await api.reports.reopen({ id, reason: 'The tubes were swapped' });
+    await api.samples.update({
+      id,
+      full_name: 'Corrected Name',
+      imported: { file_id: await upload(author, await plantedVcf(1), 'import') },
+    });
+    await analyse(author, { id });
     await refused(api.reports.close({ id, status: 'negative' }), 'report:closing.noLongerCalled');
     for (const variant of [stop, secondary])
       await api.variants.decide({ id, variant_id: variant.id, in_report: false });
-    const { report } = await api.reports.close({ id, status: 'vus' });
+    await api.reports.updateFinding({
+      id,
+      finding_id: (await api.reports.review({ id })).findings[0].id,
+      pathogen_class: 'CLASS3_VUS',
+    });
+    const { report } = await signWithReasons(author, id, 'vus');
     expect(report).toMatchObject({
       version: 2,
       replaces: `${id}-1`,
@@ -274,7 +285,10 @@ it('needs two people to sign the same words where the panel asks for it', async 
   await analyse(author, { id });
   await api.samples.update({ id, panel: null });
 
-  const sign = (person, status = 'positive') => person.api.reports.close({ id, status, anyway: true });
+  const { id: variant_id } = await variantOf(author, id, 'clinvar = Pathogenic');
+  await include(author, id, variant_id, 'CLASS5_PATHOGENIC');
+  await api.reports.remark({ id, variant_id, is_carrier: true });
+  const sign = (person, status = 'vus') => signWithReasons(person, id, status);
   const waitingAfter = (person) => ({
     status: 'open',
     report: null,
@@ -331,7 +345,10 @@ it('signs a tumour that failed QC only after its task and with a reason, and sho
     somat_conclusion: 'Of a tumour.',
   });
   await refused(owner.api.reports.close({ id, status: 'positive' }), CLOSING_QUESTIONS.qcFailed);
-  await owner.api.reports.close({ id, status: 'positive', qc_reason: 'No more tissue' });
+  const answers = [
+    { point: `variant:${(await variantOf(owner, id, `pos = ${other.pos}`)).id}`, reason: 'Germline' },
+  ];
+  await owner.api.reports.close({ id, status: 'positive', qc_reason: 'No more tissue', answers });
   const text = await wordReport(owner, id);
   expect(text).toContain('Issued although quality control failed. Reason: No more tissue');
   expect(text).toMatch(/Tier II\nOf a tumour\./);

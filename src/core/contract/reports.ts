@@ -10,40 +10,34 @@ import { wasField } from './edits.js';
 import { EVERYONE, STAFF, type EndpointGroup } from './endpoint.js';
 import { attachmentSchema } from './files.js';
 import { CLOSING_STATUSES, ONE_SAMPLE } from './samples.js';
+import { answerSchema, draftCheckSchema, outcomeSchema, pointId, signerSchema } from './signing.js';
 
 export const REPORT_FORMATS = ['pdf', 'docx'] as const;
 export type ReportFormat = (typeof REPORT_FORMATS)[number];
 
 export const CONFIRMATIONS = ['not_done', 'pending', 'confirmed', 'not_confirmed'] as const;
 
-/** The `code` of the refusals that a client answers by asking the person and calling `close` again. */
+/** The `code` of the refusals that a client answers by asking the person. */
 export const CLOSING_QUESTIONS = {
-  /** Repeat with `anyway`. */
+  /** Positive with no finding. It can be closed so once the finding that another method made is added. */
   nothingIncluded: 'report:closing.nothingIncluded',
   /** Repeat with `qc_reason`. */
   qcFailed: 'report:closing.qcFailed',
+  /** The draft is not the one that the caller has seen. `details.changes` says how. */
+  changed: 'report:closing.changed',
 } as const;
-
-const outcome = z.enum(CLOSING_STATUSES).exclude(['open']);
-export type Outcome = z.output<typeof outcome>;
 
 const reason = longText.trim().min(1);
 
 /** The name and address are as they were at that moment. */
-const signatureSchema = z.object({
-  user_id: id,
-  name: z.string(),
-  email: z.string(),
-  signed: moment,
-  qc_reason: z.string().nullable(),
-});
+const signatureSchema = signerSchema.extend({ signed: moment, qc_reason: z.string().nullable() });
 export type Signature = z.output<typeof signatureSchema>;
 
 export const signedReportSchema = z.object({
   /** As printed: the sample's id and the version. */
   number: z.string(),
   version: id,
-  status: outcome,
+  status: outcomeSchema,
   /** Of the result that it rests on. Null for a failed test that never gave one. */
   result_uuid: z.string().nullable(),
   /** The number of the version that this one amends, and why. */
@@ -58,6 +52,8 @@ export const signedReportSchema = z.object({
       sha256: z.string(),
     }),
   ),
+  /** Of the JSON that `content` gives. Null for a version that has only its files. */
+  content_sha256: z.string().nullable(),
   created: moment,
 });
 export type SignedReport = z.output<typeof signedReportSchema>;
@@ -98,11 +94,37 @@ export const reviewSchema = z.object({
   gene_lists: z.array(geneListUseSchema),
   needs_second_reviewer: z.boolean(),
   /** A signature that waits for a second. Any change to what the report says voids it. */
-  first_signature: signatureSchema.extend({ status: outcome }).nullable(),
+  first_signature: signatureSchema.extend({ status: outcomeSchema }).nullable(),
+  /** The variants in the report, with the classes that it would print. */
+  included: z.array(
+    z.object({
+      variant_id,
+      pathogen_class: z.enum(PATHOGEN_CLASSES),
+      clinical_relevance: z.int().nullable(),
+      criteria: z.string(),
+      conclusion: z.string(),
+      comment: z.string(),
+    }),
+  ),
   variants: z.array(remarksSchema.extend({ variant_id })),
+  /** The reasons given for the points of `check`. */
+  answers: z.array(answerSchema.extend({ point: z.string() })),
   findings: z.array(otherFindingSchema.extend({ id })),
 });
 export type Review = z.output<typeof reviewSchema>;
+
+const remarkEdits = {
+  confirmation: z.enum(CONFIRMATIONS).optional(),
+  confirmation_method: shortText.optional(),
+  is_secondary: z.boolean().optional(),
+  is_carrier: z.boolean().optional(),
+  ...wasField,
+};
+
+/** False where the answer is not put before the person, so that it does not count as their having read the draft. */
+const is_reading = z.boolean().default(true);
+
+const MAX_ANSWERS = 1000;
 
 const REVIEW = { ...ONE_SAMPLE, output: reviewSchema } as const;
 
@@ -134,7 +156,37 @@ export const reports = {
     method: 'GET',
     path: 'samples/samples/{id}/report/review/',
     summary: "What reviewers have added to a sample's report",
-    input: byId,
+    input: byId.extend({ is_reading }),
+  },
+  check: {
+    ...ONE_SAMPLE,
+    method: 'GET',
+    path: 'samples/samples/{id}/report/check/',
+    summary: 'The draft as it would be signed, and what stands between it and the signature',
+    input: byId.extend({ status: outcomeSchema.optional(), is_reading }),
+    output: draftCheckSchema,
+  },
+  settle: {
+    ...REVIEW,
+    method: 'PATCH',
+    path: 'samples/samples/{id}/report/check/',
+    summary:
+      'Give the reason for limitations of a draft, or the method that filled them. An empty text takes one back',
+    repeatable: true,
+    input: byId.extend({
+      points: z.array(pointId).min(1).max(MAX_ANSWERS),
+      reason: longText.optional(),
+      filled_by: shortText.optional(),
+      ...wasField,
+    }),
+  },
+  content: {
+    ...ONE_SAMPLE,
+    method: 'GET',
+    path: 'samples/samples/{id}/report/content/',
+    summary: 'What a signed version says, as JSON; without `version`, the last',
+    input: byId.extend({ version: id.optional() }),
+    output: 'file',
   },
   edit: {
     ...REVIEW,
@@ -158,16 +210,9 @@ export const reports = {
     ...REVIEW,
     method: 'PATCH',
     path: 'samples/samples/{id}/report/variants/',
-    summary: "Set a variant's confirmation status, or mark it as a secondary finding",
+    summary: "Set a variant's confirmation status, or mark it as a secondary finding or as carrier status",
     repeatable: true,
-    input: byId.extend({
-      variant_id,
-      confirmation: z.enum(CONFIRMATIONS).optional(),
-      confirmation_method: shortText.optional(),
-      is_secondary: z.boolean().optional(),
-      is_carrier: z.boolean().optional(),
-      ...wasField,
-    }),
+    input: byId.extend({ variant_id, ...remarkEdits }),
   },
   addFinding: {
     ...REVIEW,
@@ -180,9 +225,19 @@ export const reports = {
     ...REVIEW,
     method: 'PUT',
     path: 'samples/samples/{id}/report/findings/{finding_id}/',
-    summary: 'Replace a finding that another method made',
+    summary: 'Edit a finding that another method made. A field that is left out stays',
     repeatable: true,
-    input: otherFindingSchema.extend({ id, finding_id: id }),
+    input: byId.extend({
+      finding_id: id,
+      method: name.optional(),
+      gene: name.optional(),
+      transcript: shortText.optional(),
+      change: name.optional(),
+      zygosity: z.enum(ZYGOSITIES).nullable().optional(),
+      pathogen_class: z.enum(PATHOGEN_CLASSES).optional(),
+      conclusion: longText.optional(),
+      ...remarkEdits,
+    }),
   },
   removeFinding: {
     ...REVIEW,
@@ -197,10 +252,16 @@ export const reports = {
     path: 'samples/samples/{id}/close/',
     summary: 'Sign the report and close the sample. Where the panel asks for two reviewers, each calls this',
     input: byId.extend({
-      status: outcome,
-      /** Close as positive although the report has no finding. */
-      anyway: z.boolean().default(false),
-      /** Why the result can be issued although its QC failed. */
+      status: outcomeSchema,
+      /** The `digest` of the `check` that the signer read. Without it, what they last read is taken. */
+      seen: z.string().max(100).optional(),
+      /** These three are saved with the signature, or not at all. */
+      conclusion: longText.optional(),
+      answers: z
+        .array(answerSchema.extend({ point: pointId }))
+        .max(MAX_ANSWERS)
+        .default([]),
+      /** The reason for the point `qc`. */
       qc_reason: reason.optional(),
     }),
     /** `report` is null while a second reviewer is awaited. */

@@ -8,7 +8,7 @@ import type { Database } from '../database/open.js';
 import { contains, fetchPage, only, within } from '../database/paging.js';
 import { fromJson } from '../database/values.js';
 import type { Context, Handlers } from '../http/handler.js';
-import { reviewOf } from '../reports/closing.js';
+import { reviewOf } from '../reports/review.js';
 import { signedReports } from '../reports/versions.js';
 import { requireSample, type SampleRow } from '../samples/access.js';
 import { sampleViews } from '../samples/views.js';

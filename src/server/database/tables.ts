@@ -16,6 +16,7 @@ import type { PresetTables } from '../presets/tables.js';
 import type { ProjectTables } from '../projects/tables.js';
 import type { ReportTables } from '../reports/tables.js';
 import type { SampleTables } from '../samples/tables.js';
+import type { SigningTables } from '../signing/tables.js';
 import type { StorageTables } from '../storages/tables.js';
 import type { ValidationTables } from '../validations/tables.js';
 import type { VariantTables } from '../variants/tables.js';
@@ -42,6 +43,7 @@ export interface Tables
     ProjectTables,
     ReportTables,
     SampleTables,
+    SigningTables,
     ValidationTables,
     VariantTables {
   settings: { name: string; value: string };

@@ -9,8 +9,9 @@ import { attachmentFile, requireAttachment } from '../files/attachments.js';
 import { requireNoConflict } from '../http/conflicts.js';
 import type { Context, Handler } from '../http/handler.js';
 import { lockProject, requireProject } from '../projects/access.js';
-import { requireOpen } from '../reports/open-sample.js';
 import { lockSample, visibleSamples, type SampleRow } from '../samples/access.js';
+import { requireSameAsSigned } from '../samples/closed-sample.js';
+import { changeSample } from '../samples/save.js';
 import { checkPedigree } from './pedigree.js';
 
 type Person = Awaited<ReturnType<typeof readPed>>[number];
@@ -63,12 +64,15 @@ export const importPed: Handler<typeof families.importPed> = async (outer, { id,
       was,
     );
     const changed = found.filter(({ sample, place }) => !isDeepStrictEqual(place, placeOf(sample)));
-    for (const { sample } of changed) requireOpen(sample);
+    for (const { sample, place } of changed)
+      if (sample.status !== 'open') requireSameAsSigned(sample.name, placeOf(sample), place);
     const planned = new Map(found.map(({ sample, place }) => [sample.id, place]));
     await checkPedigree({ db }, id, [...planned.keys()], planned);
     const saved = dry_run ? [] : changed;
     for (const { sample, place } of saved)
-      await db.updateTable('samples').set(place).where('id', '=', sample.id).execute();
+      await changeSample(context, sample.id, async (locked) => {
+        await locked.updateTable('samples').set(place).where('id', '=', sample.id).execute();
+      });
     // After them all, since a sample's interpretation reads its relatives.
     for (const { sample, place } of saved)
       if (place.gender !== sample.gender) await followSex(context, sample.id);

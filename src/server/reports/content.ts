@@ -1,34 +1,33 @@
-import type { CoverageRow } from '../../core/analysis/coverage.js';
 import type { Qc } from '../../core/analysis/qc.js';
 import { panelSettingsSchema, type PanelSettings } from '../../core/contract/panels.js';
-import {
-  remarksSchema,
-  type OtherFinding,
-  type Outcome,
-  type Remarks,
-  type Signature,
-} from '../../core/contract/reports.js';
+import { remarksSchema, type Remarks, type Review, type Signature } from '../../core/contract/reports.js';
+import type { Outcome } from '../../core/contract/signing.js';
 import type { VariantRow } from '../../core/variants/variant.js';
-import { COVERAGE_FILES, readCoverageTable } from '../../pipeline/coverage/tables.js';
 import { RESULT_FILES } from '../../pipeline/job.js';
 import type { Provenance } from '../../pipeline/provenance.js';
 import { readQuality } from '../analyses/quality.js';
+import { loadResults, readResultJson, type AnalysedSample } from '../analyses/results.js';
 import {
-  loadResults,
-  readResultJson,
-  resultFileKey,
-  resultFileNames,
-  type AnalysedSample,
-} from '../analyses/results.js';
-import { acceptedCriteria, loadDecided } from '../classification/decisions.js';
+  examinedGenes,
+  hasCoverage,
+  unassessedGenes,
+  unreadDepth,
+  type ExaminedGenes,
+  type NamedGene,
+} from '../coverage/examined-genes.js';
+import { exonGaps, type ExonGap } from '../coverage/exon-gaps.js';
 import { only } from '../database/paging.js';
+import { fromJson } from '../database/values.js';
+import { hasReads } from '../families/genotypes.js';
+import { loadKin } from '../families/pedigree.js';
 import type { Context } from '../http/handler.js';
-import { conclusionsFor, type Conclusion } from '../mutations/conclusions.js';
+import type { Conclusion } from '../mutations/conclusions.js';
 import { settingsOf } from '../panels/panels.js';
 import { requireProject } from '../projects/access.js';
 import type { SampleRow } from '../samples/access.js';
 import { sampleViews } from '../samples/views.js';
 import { now } from '../services.js';
+import type { Point } from '../signing/point.js';
 import { queryVariants } from '../variants/query.js';
 import { Selection } from '../variants/selection.js';
 import { loadNotes, type Notes } from './notes.js';
@@ -40,18 +39,25 @@ export interface Excerpt<Row> {
 }
 
 export type CalledFinding = Remarks & { row: VariantRow; known?: Conclusion; criteria: string };
-export type Finding = CalledFinding | OtherFinding;
+export type Finding = CalledFinding | Review['findings'][number];
 
 /** What the analysis itself says. */
 export interface Measured extends AnalysedSample {
   isStale: boolean;
   qc: Qc;
-  gaps: Excerpt<CoverageRow<'gaps'>> | null;
+  /** The report's gene lists, else the panel's. */
+  examined: ExaminedGenes;
+  /** Those of them that the reads tell nothing about. */
+  unassessed: NamedGene[];
+  /** Null without reads. */
+  gaps: ExonGap[] | null;
+  /** The parents whose genotypes are counted from reads, and not taken from an imported VCF. */
+  parentsWithReads: string[];
   provenance: Provenance;
 }
 
-/** Everything that a report says, apart from its language and layout. */
-export interface ReportContent {
+/** What was found, reviewed and assessed. */
+export interface ReportFacts {
   sample: SampleRow;
   projectName: string;
   /** The organization of the project's owner. */
@@ -64,27 +70,20 @@ export interface ReportContent {
   findings: Finding[];
   /** The keys of included variants that this result does not have. */
   noLongerCalled: string[];
+  /** A moment before any of it was read. */
   issued: string;
+}
+
+type Signing = { status: Outcome; signatures: Signature[] };
+
+/** Everything that a report says, apart from its language and layout. */
+export interface ReportContent extends ReportFacts {
+  points: Point[];
   /** Null for a draft. */
-  signing: { status: Outcome; signatures: Signature[] } | null;
+  signing: Signing | null;
 }
 
-const MAX_GAPS = 40;
-
-/** Gaps that hide known pathogenic variants come first, then the longest. */
-async function worstGaps({ storage }: Context, result: AnalysedSample): Promise<Measured['gaps']> {
-  if (!resultFileNames(result).includes(COVERAGE_FILES.gaps)) return null;
-  const gaps: Excerpt<CoverageRow<'gaps'>> = { rows: [], count: 0 };
-  for await (const batch of readCoverageTable<'gaps'>(
-    await storage.localPath(resultFileKey(result, COVERAGE_FILES.gaps)),
-  )) {
-    gaps.count += batch.length;
-    gaps.rows = [...gaps.rows, ...batch]
-      .sort((a, b) => (b.pathogenic_count ?? 0) - (a.pathogenic_count ?? 0) || b.bases - a.bases)
-      .slice(0, MAX_GAPS);
-  }
-  return gaps;
-}
+export type SignedContent = ReportContent & { signing: Signing };
 
 export async function resultOf({ db }: Context, sample: SampleRow): Promise<AnalysedSample | null> {
   const [result] = (await loadResults(db, [sample.annotation_run_id ?? 0])).values();
@@ -120,31 +119,47 @@ async function calledFindings(
   result: AnalysedSample,
   notes: Notes,
 ): Promise<CalledFinding[]> {
-  if (notes.included.length === 0) return [];
-  const selection = new Selection(result, { filter: 'in_report = true', ordering: ['-worst_impact'] });
-  const { rows } = await queryVariants(context, result, selection, {
+  const ids = notes.included.map(({ variant_key }) => variant_key);
+  if (ids.length === 0) return [];
+  const selection = new Selection(result, { ordering: ['-worst_impact'] });
+  const found = await queryVariants(context, result, selection, {
+    ids,
     offset: 0,
-    limit: notes.included.length,
+    limit: result.run.variants_count,
   });
-  const known = await conclusionsFor(
-    context,
-    result,
-    rows.map(({ id }) => id),
-  );
-  const decided = await loadDecided(context.db, result);
+  // An imported file may hold one allele twice.
+  const rows = found.rows.filter((row, at, all) => all.findIndex(({ id }) => id === row.id) === at);
   const remarks = new Map(notes.variants.map((each) => [each.variant_id, each]));
   return rows.map((row) => ({
     ...remarksSchema.parse(remarks.get(row.id) ?? {}),
-    row,
-    known: known.get(row.id),
-    criteria: acceptedCriteria(decided.get(row.id)),
+    // As the notes have them, which are what the signer is known to have read.
+    row: { ...row, in_report: true, comment: notes.comments[row.id] || null },
+    known: notes.classes[row.id],
+    criteria: notes.criteria[row.id] ?? '',
   }));
 }
 
-/** A draft's content. Signing sets `signing`. */
-export async function gatherReport(context: Context, sample: SampleRow): Promise<ReportContent> {
+async function measure(context: Context, result: AnalysedSample, notes: Notes): Promise<Measured> {
+  const { gene_list, min_depth } = fromJson(result.analysis.panel_settings);
+  const listed = notes.geneLists.flatMap(({ genes }) => genes);
+  const examined = await examinedGenes(context, result, listed.length > 0 ? listed : gene_list);
+  const kin = await loadKin(context, result.sample);
+  return {
+    ...result,
+    isStale: only(await sampleViews(context, [result.sample])).result?.stale ?? false,
+    qc: await readQuality(context, result),
+    examined,
+    unassessed: examined ? await unassessedGenes(context, result, examined.genes) : [],
+    gaps: hasCoverage(result) ? await exonGaps(context, result, examined, unreadDepth(min_depth)) : null,
+    parentsWithReads: kin.flatMap((each) => (each.result && hasReads(each.result) ? each.role : [])),
+    provenance: await readResultJson<Provenance>(context, result, RESULT_FILES.provenance),
+  };
+}
+
+export async function gatherFacts(context: Context, sample: SampleRow): Promise<ReportFacts> {
+  const issued = now(context);
   const result = await resultOf(context, sample);
-  const notes = await loadNotes(context.db, sample.id, result?.analysis.assembly);
+  const notes = await loadNotes(context.db, sample, result);
   const called = result ? await calledFindings(context, result, notes) : [];
   const calledKeys = new Set(called.map(({ row }) => row.id));
   const project = await requireProject(context, sample.project_id);
@@ -160,18 +175,11 @@ export async function gatherReport(context: Context, sample: SampleRow): Promise
     laboratory: organization?.name ?? '',
     panel: await reportSettings(context, sample, result),
     notes,
-    measured: result && {
-      ...result,
-      isStale: only(await sampleViews(context, [sample])).result?.stale ?? false,
-      qc: await readQuality(context, result),
-      gaps: await worstGaps(context, result),
-      provenance: await readResultJson<Provenance>(context, result, RESULT_FILES.provenance),
-    },
+    measured: result && (await measure(context, result, notes)),
     findings: [...called, ...notes.findings],
     noLongerCalled: notes.included
       .map(({ variant_key }) => variant_key)
       .filter((key) => !calledKeys.has(key)),
-    issued: now(context),
-    signing: null,
+    issued,
   };
 }

@@ -76,6 +76,7 @@ const FINDING_COLUMNS = [
 export const LIST_FIELDS = {
   details: ['label', 'value'],
   referral: ['label', 'value'],
+  limitations: ['text'],
   findings: FINDING_COLUMNS,
   secondary_findings: FINDING_COLUMNS,
   hotspots: ['hotspot', 'position', 'depth', 'detection_limit', 'seen'],

@@ -56,6 +56,9 @@ function conclusion(page: Page): Content[] {
     title(page, 'conclusion'),
     banner(text.outcome, COLOURS.accent),
     text.conclusion ? paragraph(text.conclusion) : [],
+    text.limitations.length > 0
+      ? [title(page, 'limitations'), { ul: text.limitations.map((limitation) => limitation.text) }]
+      : [],
   ];
 }
 

@@ -2,19 +2,19 @@ import { Readable } from 'node:stream';
 import type { ParsedInputOf } from '../../core/contract/endpoint.js';
 import type { reports } from '../../core/contract/reports.js';
 import { requireResult } from '../analyses/results.js';
-import { toJson } from '../database/values.js';
-import { requireList, requireVersion, useOf } from '../gene-lists/access.js';
 import { notFound } from '../http/errors.js';
 import type { Context, FileReply, Handlers } from '../http/handler.js';
 import { accessibleProjects } from '../projects/access.js';
 import { requireSample, type SampleRow } from '../samples/access.js';
-import { closeSample, reopenSample, reviewOf } from './closing.js';
-import { gatherReport } from './content.js';
-import { saveRemarks, saveReview } from './notes.js';
-import { editOpen } from './open-sample.js';
+import { checkDraft } from '../signing/check.js';
+import { closeSample, reopenSample } from '../signing/closing.js';
+import { gatherReport } from '../signing/open-points.js';
+import { recordReading } from '../signing/readings.js';
+import { settlePoints } from '../signing/settle.js';
+import { addFinding, editReview, removeFinding, saveRemarks, updateFinding } from './edits.js';
 import { renderReport } from './render.js';
-import type { ReviewedList } from './tables.js';
-import { findSigned, signedReports } from './versions.js';
+import { reviewOf } from './review.js';
+import { findSigned, signedContent, signedReports } from './versions.js';
 import { DOCX_TYPE } from './word-xml.js';
 
 const TYPES = { pdf: 'application/pdf', docx: DOCX_TYPE };
@@ -40,7 +40,8 @@ export async function reportFile(
     format = 'pdf',
     language = context.language,
     version,
-  }: Partial<ParsedInputOf<typeof reports.download>> = {},
+    isReading = false,
+  }: Partial<ParsedInputOf<typeof reports.download>> & { isReading?: boolean } = {},
 ): Promise<FileReply> {
   const sample = await (version ? requireSampleEvenDeleted : requireSample)(context, sampleId);
   const reply = (stem: string, read: () => Promise<Buffer>): FileReply => ({
@@ -53,70 +54,63 @@ export async function reportFile(
     return reply(`report-${signed.number}`, () => signed.read());
   }
   await requireResult(context, sampleId);
-  return reply('report', async () =>
-    renderReport(context, await gatherReport(context, sample), format, language),
-  );
+  return reply('report', async () => {
+    const report = await gatherReport(context, sample);
+    const bytes = await renderReport(context, report, format, language);
+    if (isReading) await recordReading(context, sample, report.notes, report.issued);
+    return bytes;
+  });
 }
 
 export const reportRoutes: Handlers<typeof reports> = {
-  download: (context, input) => reportFile(context, input.id, input),
+  download: (context, input) => reportFile(context, input.id, { ...input, isReading: true }),
 
   async versions(context, { id }) {
     const results = await signedReports(context.db, (await requireSampleEvenDeleted(context, id)).id);
     return { count: results.length, results };
   },
 
-  review: (context, { id }) => reviewOf(context, id),
-
-  async edit(context, { id, gene_lists: used, ...changes }) {
-    const lists: ReviewedList[] = [];
-    for (const each of used ?? []) {
-      const list = await requireVersion(context, await requireList(context, each.id), each.version);
-      lists.push({ ...useOf(list), genes: list.genes.map(({ symbol }) => symbol) });
-    }
-    await editOpen(context, id, (db) =>
-      saveReview(db, id, { ...changes, gene_lists: used && toJson(lists) }),
-    );
-    return reviewOf(context, id);
+  async content(context, { id, version }) {
+    const { name } = await requireSampleEvenDeleted(context, id);
+    const { number, bytes } = await signedContent(context.db, id, version);
+    return {
+      type: 'application/json',
+      name: `${name}.report-${number}.json`,
+      open: () => Readable.from([bytes]),
+    };
   },
 
-  async remark(context, { id, variant_id, ...changes }) {
-    await saveRemarks(context, await requireResult(context, id), variant_id, changes);
-    return reviewOf(context, id);
+  review: (context, { id, is_reading }) => reviewOf(context, id, { isReading: is_reading }),
+
+  check: checkDraft,
+
+  async settle(context, input) {
+    await settlePoints(context, input);
+    return reviewOf(context, input.id);
+  },
+
+  async edit(context, input) {
+    await editReview(context, input);
+    return reviewOf(context, input.id);
+  },
+
+  async remark(context, input) {
+    await saveRemarks(context, input);
+    return reviewOf(context, input.id);
   },
 
   async addFinding(context, { id, ...finding }) {
-    await editOpen(context, id, (db) =>
-      db
-        .insertInto('other_findings')
-        .values({ sample_id: id, finding: toJson(finding) })
-        .execute(),
-    );
+    await addFinding(context, id, finding);
     return reviewOf(context, id);
   },
 
-  async updateFinding(context, { id, finding_id, ...finding }) {
-    const saved = await editOpen(context, id, (db) =>
-      db
-        .updateTable('other_findings')
-        .set({ finding: toJson(finding) })
-        .where((eb) => eb.and({ id: finding_id, sample_id: id }))
-        .returning('id')
-        .executeTakeFirst(),
-    );
-    if (!saved) throw notFound('report:findingNotFound', finding_id);
+  async updateFinding(context, { id, finding_id, was, ...changes }) {
+    await updateFinding(context, { sample_id: id, id: finding_id }, changes, was);
     return reviewOf(context, id);
   },
 
   async removeFinding(context, { id, finding_id }) {
-    const removed = await editOpen(context, id, (db) =>
-      db
-        .deleteFrom('other_findings')
-        .where((eb) => eb.and({ id: finding_id, sample_id: id }))
-        .returning('id')
-        .executeTakeFirst(),
-    );
-    if (!removed) throw notFound('report:findingNotFound', finding_id);
+    await removeFinding(context, { sample_id: id, id: finding_id });
     return reviewOf(context, id);
   },
 

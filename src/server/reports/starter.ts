@@ -67,6 +67,7 @@ export function starterTemplate(language: Language): Promise<Buffer> {
     ],
     each('referral', paragraph('{{$row.label}}: {{$row.value}}')),
     [heading('conclusion'), field('outcome', 'Emphatic'), optional('conclusion')],
+    when('limitations.length', heading('limitations'), each('limitations', field('$row.text'))),
     [heading('findings'), optional('no_findings'), findings('findings')],
     when('secondary_findings.length', heading('secondary_findings'), findings('secondary_findings')),
     optional('secondary_notice', 'Muted'),

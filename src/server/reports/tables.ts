@@ -1,7 +1,8 @@
 import type { Generated } from 'kysely';
 import type { MutationType } from '../../core/analysis/kinds.js';
 import type { GeneListUse } from '../../core/contract/gene-lists.js';
-import type { OtherFinding, Outcome, Remarks, Signature, SignedReport } from '../../core/contract/reports.js';
+import type { OtherFinding, Remarks, Signature, SignedReport } from '../../core/contract/reports.js';
+import type { Outcome } from '../../core/contract/signing.js';
 import type { Bit, Json } from '../database/values.js';
 
 /** `digest` is of what the report said when it was signed. */
@@ -48,6 +49,9 @@ export interface ReportTables {
     signatures: Json<Signature[]>;
     storage_prefix: string;
     files: Json<SignedReport['files']>;
+    /** JSON, kept as the very text whose checksum is beside it. Null in a version that has only its files. */
+    content: string | null;
+    content_sha256: string | null;
     created: string;
   };
 }

@@ -21,7 +21,7 @@ export const reportNumber = (sampleId: number, version: number): string => `${sa
 
 export const signedFileKey = (prefix: string, { language, format }: Rendition): string =>
   `${prefix}/${language}.${format}`;
-const checksumOf = (bytes: Buffer) => createHash('sha256').update(bytes).digest('hex');
+export const checksumOf = (bytes: Buffer): string => createHash('sha256').update(bytes).digest('hex');
 
 export async function storeSigned(
   { config, storage }: Services,
@@ -46,30 +46,54 @@ export async function signedReports(db: Database, sampleId: number): Promise<Sig
   const rows = await db
     .selectFrom('signed_reports')
     .leftJoin('annotation_runs', 'annotation_runs.id', 'signed_reports.annotation_run_id')
-    .selectAll('signed_reports')
+    .select(['version', 'status', 'amendment_reason', 'signatures', 'content_sha256'])
+    .select(['signed_reports.files', 'signed_reports.created'])
     .select('annotation_runs.uuid as result_uuid')
     .where('sample_id', '=', sampleId)
     .orderBy('version')
     .execute();
-  return rows.map(({ version, status, result_uuid, amendment_reason, signatures, files, created }) => ({
-    ...{ version, status, result_uuid, amendment_reason, created },
-    number: reportNumber(sampleId, version),
-    replaces: version > 1 ? reportNumber(sampleId, version - 1) : null,
-    signatures: fromJson(signatures),
-    files: fromJson(files),
+  return rows.map((row) => ({
+    ...row,
+    number: reportNumber(sampleId, row.version),
+    replaces: row.version > 1 ? reportNumber(sampleId, row.version - 1) : null,
+    signatures: fromJson(row.signatures).map((signature) => ({
+      ...signature,
+      name: signature.name || signature.email,
+      is_local: Boolean(signature.is_local),
+    })),
+    files: fromJson(row.files),
   }));
 }
 
-/** The last version, unless one is named. A file that is no longer what was signed is not handed out. */
+/** The last, unless one is named. */
+async function requireSigned(db: Database, sampleId: number, version: number | undefined) {
+  let query = db.selectFrom('signed_reports').selectAll().where('sample_id', '=', sampleId);
+  if (version) query = query.where('version', '=', version);
+  const report = await query.orderBy('version', 'desc').executeTakeFirst();
+  if (!report) throw notFound('report:version.notFound', reportNumber(sampleId, version ?? 1));
+  return report;
+}
+
+export async function signedContent(
+  db: Database,
+  sampleId: number,
+  version: number | undefined,
+): Promise<{ number: string; bytes: Buffer }> {
+  const report = await requireSigned(db, sampleId, version);
+  const number = reportNumber(sampleId, report.version);
+  if (report.content === null) throw new VaryaError('report:version.onlyFiles', { number });
+  const bytes = Buffer.from(report.content);
+  if (checksumOf(bytes) !== report.content_sha256) throw new VaryaError('report:version.damaged', { number });
+  return { number, bytes };
+}
+
+/** A file that is no longer what was signed is not handed out. */
 export async function findSigned(
   { db, storage }: Services,
   sampleId: number,
   wanted: Rendition & { version?: number },
 ): Promise<{ number: string; read(): Promise<Buffer> }> {
-  let query = db.selectFrom('signed_reports').selectAll().where('sample_id', '=', sampleId);
-  if (wanted.version) query = query.where('version', '=', wanted.version);
-  const report = await query.orderBy('version', 'desc').executeTakeFirst();
-  if (!report) throw notFound('report:version.notFound', reportNumber(sampleId, wanted.version ?? 1));
+  const report = await requireSigned(db, sampleId, wanted.version);
   const number = reportNumber(sampleId, report.version);
   const signed = fromJson(report.files).find(
     ({ language, format }) => language === wanted.language && format === wanted.format,

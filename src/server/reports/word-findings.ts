@@ -4,6 +4,7 @@ import { formatAllele, formatCell } from '../../core/format/variant-cell.js';
 import { i18n, translator, type Language } from '../../core/i18n/translate.js';
 import { ZYGOSITIES } from '../../core/variants/columns.js';
 import type { VariantRow } from '../../core/variants/variant.js';
+import { isWithheld } from '../signing/weigh.js';
 import type { CalledFinding, Finding, ReportContent } from './content.js';
 import { LIST_FIELDS, type RowOf } from './fields.js';
 
@@ -64,21 +65,28 @@ export function wordCall(row: VariantRow, isSomatic: boolean, language: Language
   };
 }
 
-/** Only what the parents' genotypes show. */
-function originOf({ father, mother, models }: VariantRow, language: Language): string {
-  const carriers = Object.entries({ father, mother }).filter(([, genotype]) =>
-    /^(het|hom|hemi)$/.test(genotype ?? ''),
-  );
-  const found = models?.includes('sporadic') ? 'de_novo' : carriers.length === 2 ? 'both' : carriers[0]?.[0];
-  return found ? translator(language)(`report:origin.${found}`) : '';
+/** Only what the parents' genotypes show, and by what they show it. */
+function originOf(row: VariantRow, parentsWithReads: string[], language: Language): string {
+  const t = translator(language);
+  const parentsWho = (genotypes: RegExp) =>
+    (['father', 'mother'] as const).filter((parent) => genotypes.test(row[parent] ?? ''));
+  const named = (parents: string[]) => (parents.length === 2 ? 'both' : parents[0]);
+  const carriers = parentsWho(/^(het|hom|hemi)$/);
+  const lacking = parentsWho(/^ref$/);
+  if (row.models?.includes('sporadic') && lacking.length > 0) {
+    const evidence = lacking.every((parent) => parentsWithReads.includes(parent)) ? 'byReads' : 'byCalls';
+    return t(`report:deNovo.${evidence}`, { parents: { key: `report:deNovo.${named(lacking)}` } });
+  }
+  return carriers.length > 0 ? t(`report:origin.${named(carriers)}`) : '';
 }
 
 function wordCalled(
   { row, known, criteria }: CalledFinding,
-  isSomatic: boolean,
+  { sample, measured }: ReportContent,
   language: Language,
 ): FindingText {
   const t = translator(language);
+  const isSomatic = sample.type_vc === 'somat';
   const tier = isSomatic && known?.clinical_relevance;
   return {
     ...wordCall(row, isSomatic, language),
@@ -86,7 +94,7 @@ function wordCalled(
       ? t('report:tier', { tier: t(`mutations:relevance.${tier}`) })
       : t(`mutations:class.${known?.pathogen_class ?? 'NOCLASS'}`),
     criteria: isSomatic ? '' : criteria,
-    origin: isSomatic ? '' : originOf(row, language),
+    origin: isSomatic ? '' : originOf(row, measured?.parentsWithReads ?? [], language),
     conclusion: known?.conclusion ?? '',
     long_conclusion: known?.long_conclusion ?? '',
     description: known?.description ?? '',
@@ -115,18 +123,20 @@ function confirmationText({ confirmation, confirmation_method }: Remarks, langua
   return confirmation_method && confirmation !== 'not_done' ? `${text} (${confirmation_method})` : text;
 }
 
-export function wordFinding(
-  finding: Finding,
-  { sample, panel }: ReportContent,
-  language: Language,
-): FindingText {
-  const text =
-    'row' in finding
-      ? wordCalled(finding, sample.type_vc === 'somat', language)
-      : wordOther(finding, language);
-  const refuted = finding.confirmation === 'not_confirmed' ? translator(language)('report:refuted') : '';
+/** A failed test reports nothing, and a secondary finding needs consent. */
+export function printedFindings(report: ReportContent): Finding[] {
+  if (report.signing?.status === 'error') return [];
+  return report.findings.filter((finding) => !isWithheld(finding, report));
+}
+
+export function wordFinding(finding: Finding, report: ReportContent, language: Language): FindingText {
+  const t = translator(language);
+  const { panel } = report;
+  const text = 'row' in finding ? wordCalled(finding, report, language) : wordOther(finding, language);
+  const refuted = finding.confirmation === 'not_confirmed' ? t('report:refuted') : '';
   return {
     ...text,
+    genotype: [text.genotype, finding.is_carrier && t('report:carrier')].filter(Boolean).join(', '),
     confirmation: confirmationText(finding, language),
     warnings: [refuted, text.warnings].filter(Boolean).join('. '),
     ...(!panel.variants_clinical_interpretation && { conclusion: '', long_conclusion: '', description: '' }),

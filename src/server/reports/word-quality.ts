@@ -1,7 +1,9 @@
 import { describeCheck } from '../../core/analysis/describe-qc.js';
 import { EMPTY_VALUE, formatNumber, formatPercent } from '../../core/format/values.js';
 import { translate, translator, type Language } from '../../core/i18n/translate.js';
+import type { NamedGene } from '../coverage/examined-genes.js';
 import { fromJson } from '../database/values.js';
+import { someOf } from '../gene-lists/resolve.js';
 import type { Measured } from './content.js';
 import type { ReportText } from './fields.js';
 import type { ReviewedList } from './tables.js';
@@ -12,6 +14,7 @@ const MEASURES = [
   ...(['uniformity_cov', 'contamination_value'] as const),
 ];
 const MAX_GENES_LISTED = 500;
+const MAX_GAPS_LISTED = 40;
 
 export function wordQc(
   measured: Measured | null,
@@ -48,26 +51,28 @@ export function wordGaps(
   if (!measured?.gaps || !measured.qc.coverage) return { gaps_summary: '', gaps: [] };
   const t = translator(language);
   const number = (value: number | null) => formatNumber(value, language);
-  const { rows, count } = measured.gaps;
-  const { min_depth: depth, gap_bases, required_bases } = measured.qc.coverage;
+  const { gaps, examined, unassessed } = measured;
+  const depth = measured.qc.coverage.min_depth;
+  const bases = number(gaps.reduce((total, gap) => total + gap.bases, 0));
+  const scope = examined ? 'ofGenes' : 'ofTargets';
   const summary = [
-    count === 0
-      ? t('report:gaps.none', { depth })
-      : t('report:gaps.summary', { bases: number(gap_bases), all: number(required_bases), depth }),
-    ...(count > rows.length
-      ? [t('report:excerpt', { shown: rows.length, all: count, file: 'coverage-gaps.tsv' })]
-      : []),
+    gaps.length > 0 && t(`report:gaps.${scope}`, { bases, depth }),
+    gaps.length === 0 && unassessed.length === 0 && t('report:gaps.none', { depth }),
+    unassessed.length > 0 &&
+      t('report:method.notAssessed', { genes: someOf(unassessed.map(({ name }) => name)) }),
+    gaps.length > MAX_GAPS_LISTED &&
+      t('report:excerpt', { shown: MAX_GAPS_LISTED, all: gaps.length, file: 'coverage-gaps.tsv' }),
   ];
   return {
-    gaps_summary: summary.join(' '),
-    gaps: rows.map((gap) => ({
+    gaps_summary: summary.filter(Boolean).join(' '),
+    gaps: gaps.slice(0, MAX_GAPS_LISTED).map((gap) => ({
       position: `${gap.chrom}:${gap.start + 1}-${gap.end}`,
       gene: gap.gene ?? EMPTY_VALUE,
       exon: number(gap.exon),
       bases: number(gap.bases),
-      least_depth: number(gap.min_dp),
+      least_depth: number(gap.leastDepth),
       reason: t(`qc:gap.${gap.reason}`),
-      pathogenic: number(gap.pathogenic_count),
+      pathogenic: number(gap.pathogenic),
     })),
   };
 }
@@ -105,20 +110,26 @@ export function wordMethods(
 ): ReportText['methods'] {
   if (!measured) return [];
   const t = translator(language);
-  const { varya, programs, panel } = measured.provenance;
+  const { varya, programs } = measured.provenance;
   const versions = (record: Record<string, string | null>) =>
     Object.entries(record)
       .map((entry) => entry.filter(Boolean).join(' '))
       .join('; ') || EMPTY_VALUE;
-  const inWords = (genes: string[]) =>
-    genes.length > MAX_GENES_LISTED
-      ? t('report:method.geneCount', { genes: formatNumber(genes.length, language) })
-      : t('report:method.genes', { genes: genes.join(', ') });
+  const inWords = (state: string, genes: NamedGene[]) => {
+    const names = genes.map(({ name }) => name);
+    if (names.length === 0) return [];
+    const many = t('report:method.geneCount', { genes: formatNumber(names.length, language) });
+    return [
+      t(`report:method.${state}`, { genes: names.length > MAX_GENES_LISTED ? many : names.join(', ') }),
+    ];
+  };
+  const unassessed = new Set(measured.unassessed);
+  const assessed = measured.examined?.genes.filter((gene) => !unassessed.has(gene)) ?? [];
   return [
-    ...(panel.genes.length > 0 ? [inWords(panel.genes)] : []),
-    ...lists.map(
-      ({ name, version, genes }) => `${t('report:method.geneList', { name, version })} ${inWords(genes)}`,
-    ),
+    ...lists.map(({ name, version }) => t('report:method.geneList', { name, version })),
+    // Without reads, nobody can say that a gene was tested.
+    ...inWords(measured.gaps ? 'genes' : 'genesWithoutReads', assessed),
+    ...inWords('notAssessed', measured.unassessed),
     t('report:method.programs', { programs: versions({ Varya: varya, ...programs }) }),
     t('report:method.sources', { sources: versions(fromJson(measured.run.sources)) }),
   ].map((text) => ({ text }));

@@ -1,18 +1,14 @@
 import { PATIENT_FIELDS } from '../../core/contract/patient.js';
+import { describeSigner } from '../../core/format/signing.js';
 import { formatDate, formatDateTime } from '../../core/format/values.js';
 import { translator, type Language, type Translate } from '../../core/i18n/translate.js';
 import { patientOf } from '../samples/patient.js';
-import type { Finding, ReportContent } from './content.js';
+import type { ReportContent } from './content.js';
 import { DETAILS, REFERRAL, type ReportText, type TextField } from './fields.js';
 import { reportNumber } from './versions.js';
-import { wordFinding } from './word-findings.js';
+import { printedFindings, wordFinding } from './word-findings.js';
+import { wordLimitations, wordOutcome } from './word-outcome.js';
 import { wordGaps, wordHotspots, wordMethods, wordQc } from './word-quality.js';
-
-/** A failed test reports nothing, and a secondary finding needs consent. */
-function printedFindings({ findings, notes, signing }: ReportContent): Finding[] {
-  if (signing?.status === 'error') return [];
-  return findings.filter(({ is_secondary }) => !is_secondary || notes.secondary_consent !== null);
-}
 
 function noticesOf(report: ReportContent, t: Translate): string[] {
   const { sample, notes, signing, measured, noLongerCalled, findings } = report;
@@ -76,7 +72,6 @@ export function wordReport(report: ReportContent, language: Language): ReportTex
       .map((finding) => wordFinding(finding, report, language));
   const findings = worded(false);
   const reported = new Set(printed.flatMap((finding) => ('row' in finding ? finding.row.id : [])));
-  const qc = wordQc(measured, language);
   const signatures = signing?.signatures ?? [];
   const isFailed = signing?.status === 'error';
   const limits = [
@@ -96,7 +91,8 @@ export function wordReport(report: ReportContent, language: Language): ReportTex
     notices: noticesOf(report, t),
     details: labelled(DETAILS),
     referral: labelled(REFERRAL),
-    outcome: t(`report:outcome.${signing?.status ?? 'open'}`),
+    outcome: wordOutcome(report, language),
+    limitations: wordLimitations(report, language),
     conclusion: notes.conclusion,
     findings,
     no_findings:
@@ -108,19 +104,13 @@ export function wordReport(report: ReportContent, language: Language): ReportTex
         ? t('report:secondary.noConsent')
         : t('report:secondary.consent', { consent: notes.secondary_consent }),
     hotspots: isFailed ? [] : wordHotspots(measured, reported, language),
-    ...qc,
-    qc_warnings: [
-      ...qc.qc_warnings,
-      ...signatures.flatMap(({ qc_reason: reason }) =>
-        reason ? { text: t('report:qc.overridden', { reason }) } : [],
-      ),
-    ],
+    ...wordQc(measured, language),
     ...wordGaps(measured, language),
     methods: wordMethods(measured, report.notes.geneLists, language),
     limits: limits.map((name) => ({ text: t(`report:limits.${name}`) })),
-    signatures: signatures.map(({ name, email, signed }, index) => ({
+    signatures: signatures.map(({ signed, ...signer }, index) => ({
       role: t(index === 0 ? 'report:signedBy' : 'report:secondReviewer'),
-      signer: name ? `${name} (${email})` : email,
+      signer: describeSigner(signer, t),
       signed: signingTime(signed),
     })),
   };

@@ -1,20 +1,26 @@
 import type { Updateable } from 'kysely';
 import type { ParsedInputOf } from '../../core/contract/endpoint.js';
 import type { samples } from '../../core/contract/samples.js';
-import { atomically, isUniqueViolation } from '../database/open.js';
-import { definedOnly, fold, toBit, toJson } from '../database/values.js';
-import { checkPedigree } from '../families/pedigree.js';
+import { filesOfReadSets } from '../../core/fastq/group.js';
+import { followSex } from '../analyses/follow-sex.js';
+import { atomically, isUniqueViolation, type Database } from '../database/open.js';
+import { definedOnly, fold, fromJson, toBit, toJson } from '../database/values.js';
+import { affectedOf, checkPedigree } from '../families/pedigree.js';
+import { requireNoConflict } from '../http/conflicts.js';
 import { fieldError } from '../http/errors.js';
 import type { Context } from '../http/handler.js';
 import { findPanel, requirePanelChoice, settingsOf } from '../panels/panels.js';
 import { requireProject, type ProjectRow } from '../projects/access.js';
 import { acceptReference } from '../references/choice.js';
+import { editOpen } from '../reports/open-sample.js';
 import { now } from '../services.js';
+import { keepFormerValues } from '../signing/former-values.js';
 import { lockSample, requireSample, type SampleRow } from './access.js';
+import { requireSameAsSigned } from './closed-sample.js';
 import { importChanges } from './imported.js';
-import { patientColumns } from './patient.js';
-import { savePhenotypes } from './phenotypes.js';
-import { readSetsFrom, saveReadSets } from './read-sets.js';
+import { patientColumns, patientOf } from './patient.js';
+import { loadPhenotypes, savePhenotypes } from './phenotypes.js';
+import { loadReadSets, readSetsFrom, saveReadSets } from './read-sets.js';
 import type { SampleTables } from './tables.js';
 
 type Edits = Omit<ParsedInputOf<typeof samples.update>, 'id'>;
@@ -92,21 +98,76 @@ export async function insertSample(
   }).catch(explainClash(input.name));
 }
 
-export async function updateSample(context: Context, id: number, edits: Edits): Promise<SampleRow> {
-  const sample = await requireSample(context, id);
-  const changes = await changesFrom(context, await requireProject(context, sample.project_id), edits);
+/** All that an edit can set, named as an edit names it. */
+async function editableState(db: Database, sample: SampleRow): Promise<Record<string, unknown>> {
+  const { id, name, type_vc, type_hs, gender, run, patient_id, father_id, mother_id, tumour_type } = sample;
+  const read_sets = (await loadReadSets(db, [id])).get(id) ?? [];
+  const imported =
+    sample.import_file_id === null ? null : { file_id: sample.import_file_id, column: sample.import_column };
+  return {
+    ...patientOf(sample),
+    name,
+    type_vc,
+    type_hs,
+    gender,
+    run,
+    patient_id,
+    father_id,
+    mother_id,
+    tumour_type,
+    read_sets,
+    imported,
+    file_ids: imported ? [imported.file_id] : filesOfReadSets(read_sets),
+    is_control: sample.is_control === 1,
+    affected: affectedOf(sample),
+    phenotypes: (await loadPhenotypes(db, [id])).get(id) ?? [],
+    panel: sample.panel_id,
+    reference: sample.reference && fromJson(sample.reference),
+  };
+}
+
+/** Every change to a sample's own fields goes through here. `write` gets the sample as it is under its lock. */
+export function changeSample(
+  outer: Context,
+  id: number,
+  write: (db: Database, sample: SampleRow) => Promise<void>,
+): Promise<SampleRow> {
+  return atomically(outer.db, async (db) => {
+    const context = { ...outer, db };
+    const before = await lockSample(context, id);
+    if (before.status === 'open') {
+      await editOpen(context, id, write);
+    } else {
+      const signed = await editableState(db, before);
+      await write(db, before);
+      requireSameAsSigned(before.name, signed, await editableState(db, await requireSample(context, id)));
+    }
+    const after = await requireSample(context, id);
+    await keepFormerValues(db, before, after);
+    return after;
+  });
+}
+
+export async function updateSample(
+  context: Context,
+  id: number,
+  { was, ...edits }: Edits,
+): Promise<SampleRow> {
+  const { project_id, gender } = await requireSample(context, id);
+  const changes = await changesFrom(context, await requireProject(context, project_id), edits);
   const readSets = edits.imported ? [] : await readSetsFrom(context, edits);
-  await atomically(context.db, async (db) => {
-    const patient = patientColumns(await lockSample({ ...context, db }, id), edits);
+  const saved = await changeSample(context, id, async (db, sample) => {
+    if (was) requireNoConflict(await editableState(db, sample), edits, was);
     await db
       .updateTable('samples')
-      .set({ ...changes, ...patient })
+      .set({ ...changes, ...patientColumns(sample, edits) })
       .where('id', '=', id)
       .execute();
-    if (edits.father_id ?? edits.mother_id ?? edits.gender)
-      await checkPedigree({ db }, sample.project_id, [id]);
+    if (edits.father_id ?? edits.mother_id ?? edits.gender) await checkPedigree({ db }, project_id, [id]);
     if (edits.phenotypes) await savePhenotypes({ ...context, db }, id, edits.phenotypes);
     if (readSets) await saveReadSets(db, id, readSets);
   }).catch(explainClash(edits.name));
+  if (saved.gender === gender) return saved;
+  await followSex(context, id);
   return requireSample(context, id);
 }

@@ -1,10 +1,15 @@
+import type { Was } from '../../core/contract/edits.js';
+import { authorOf } from '../accounts/authorship.js';
 import type { AnalysedSample } from '../analyses/results.js';
 import { toBit } from '../database/values.js';
 import { digestOf } from '../digest.js';
+import { requireNoConflict } from '../http/conflicts.js';
 import { fieldError } from '../http/errors.js';
 import type { Context } from '../http/handler.js';
 import { editOpen } from '../reports/open-sample.js';
 import { now } from '../services.js';
+import { saveAnswers } from '../signing/answers.js';
+import { idOf } from '../signing/point.js';
 import { findVariant } from './query.js';
 
 interface Decision {
@@ -17,7 +22,7 @@ interface Decision {
 export async function saveDecision(
   context: Context,
   result: AnalysedSample,
-  { variant_id, in_report, comment }: Pick<Decision, 'variant_id'> & Partial<Decision>,
+  { variant_id, in_report, comment, was }: Pick<Decision, 'variant_id'> & Partial<Decision> & { was?: Was },
 ): Promise<Decision> {
   const { db, caller } = context;
   const identity = {
@@ -39,8 +44,26 @@ export async function saveDecision(
     user_id: caller.id,
     updated: now(context),
   };
-  const saved = await editOpen(context, result.sample.id, (trx) =>
-    trx
+  const author = await authorOf(context);
+  const saved = await editOpen(context, result.sample.id, async (trx) => {
+    const present = await trx
+      .selectFrom('decisions')
+      .select(['in_report', 'comment'])
+      .where((eb) => eb.and(identity))
+      .executeTakeFirst();
+    requireNoConflict(
+      { in_report: present?.in_report === 1, comment: present?.comment },
+      { in_report, comment },
+      was,
+    );
+    // Leaving it out with a comment sets it aside for that reason, and including it withdraws the reason.
+    if (in_report || (in_report === false && comment)) {
+      const point = idOf({ kind: 'variant', subject: variant_id });
+      const reason = in_report ? '' : (comment ?? '');
+      const answer = { point, basis: null, reason, filled_by: '', author, created: changes.updated };
+      await saveAnswers(trx, result.sample.id, [answer]);
+    }
+    return trx
       .insertInto('decisions')
       .values({
         ...identity,
@@ -52,7 +75,7 @@ export async function saveDecision(
       })
       .onConflict((conflict) => conflict.columns(['sample_id', 'assembly', 'key_hash']).doUpdateSet(changes))
       .returningAll()
-      .executeTakeFirstOrThrow(),
-  );
+      .executeTakeFirstOrThrow();
+  });
   return { variant_id, in_report: saved.in_report === 1, comment: saved.comment };
 }

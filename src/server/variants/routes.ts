@@ -8,6 +8,7 @@ import { downloadVariants } from './download.js';
 import { queryVariants } from './query.js';
 import { Selection } from './selection.js';
 import { countClauses, variantStatistics } from './statistics.js';
+import { unassessedWarnings } from './unassessed.js';
 
 export const variantRoutes: Handlers<typeof variants> = {
   async list(context, input, { closed }) {
@@ -24,12 +25,16 @@ export const variantRoutes: Handlers<typeof variants> = {
       withRank: input.with_rank,
       signal: closed,
     });
+    const warnings = [
+      ...selection.warnings(),
+      ...(await unassessedWarnings(context, result, selection.filter)),
+    ];
     return {
       count,
       total: result.run.variants_count,
       results: rows,
       project_freq: rows[0]?.project_freq ?? null,
-      warnings: selection.warnings().map((warning) => translate(context.language, warning)),
+      warnings: warnings.map((warning) => translate(context.language, warning)),
       gene_lists: selection.geneLists,
     };
   },

@@ -1,0 +1,76 @@
+// Whether there is a sound result to sign at all.
+import { CLOSING_QUESTIONS } from '../../core/contract/reports.js';
+import type { Message } from '../../core/i18n/translate.js';
+import { openAlertsOf } from '../alerts/open.js';
+import { activeJobOf } from '../analyses/start.js';
+import type { Context } from '../http/handler.js';
+import type { ReportFacts } from '../reports/content.js';
+import { EVERY_STATUS, type Point } from './point.js';
+
+/** The other checks that can warn have points of their own. */
+const WARNED_CHECKS = ['contamination_value', 'percent_at_min_depth'];
+
+export async function resultPoints(context: Context, { sample, measured }: ReportFacts): Promise<Point[]> {
+  const named = (key: Message['key']): Message => ({ key, params: { name: sample.name } });
+  const points: Point[] = [];
+  if (await activeJobOf(context, sample.id))
+    points.push({
+      kind: 'busy',
+      level: 'contradiction',
+      text: named('report:closing.busy'),
+      statuses: EVERY_STATUS,
+    });
+  if (!measured)
+    return [
+      ...points,
+      { kind: 'no_result', level: 'contradiction', text: named('server:sample.notAnalysed') },
+    ];
+  if (measured.isStale)
+    points.push({
+      kind: 'stale',
+      level: 'contradiction',
+      text: named('report:closing.stale'),
+      statuses: EVERY_STATUS,
+    });
+  return points;
+}
+
+export function qualityPoints({ measured }: ReportFacts): Point[] {
+  if (!measured) return [];
+  const { verdict, checks } = measured.qc;
+  const isFailed = verdict === 'fail';
+  const missed = checks.filter((check) =>
+    isFailed ? check.verdict === 'fail' : check.verdict === 'warn' && WARNED_CHECKS.includes(check.name),
+  );
+  const [first, ...others] = missed.map(({ name }): Message => ({ key: `qc:field.${name}` }));
+  if (!first || measured.sample.is_control) return [];
+  const figures = others.reduce<Message>(
+    (one, other) => ({ key: 'signing:and', params: { one, other } }),
+    first,
+  );
+  return [
+    {
+      kind: 'qc',
+      level: 'limitation',
+      text: { key: isFailed ? CLOSING_QUESTIONS.qcFailed : 'signing:point.qcWarned', params: { figures } },
+      printed: isFailed ? { key: 'report:qc.overridden' } : undefined,
+    },
+  ];
+}
+
+/** An amendment answers the alerts on the version before it, so its signer is shown them. */
+export async function alertPoints({ db }: Context, { sample }: ReportFacts): Promise<Point[]> {
+  return (await openAlertsOf(db, sample.id)).map(({ id, kind, gene, cdna, variant_key }) => ({
+    kind: 'alert',
+    subject: String(id),
+    level: 'note',
+    text: {
+      key: 'signing:point.alert',
+      params: {
+        about: [gene, cdna ?? variant_key].filter(Boolean).join(' '),
+        kind: { key: `review:alert.kind.${kind}` },
+      },
+    },
+    printed: null,
+  }));
+}
