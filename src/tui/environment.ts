@@ -14,7 +14,7 @@ import type { UploadQueue, UploadRun } from './upload-queue.js';
 export type Place =
   | { screen: 'projects' | 'uploads' }
   | { screen: 'samples'; project: Project }
-  | { screen: 'variants' | 'quality' | 'coverage' | 'log'; sample: Sample }
+  | { screen: 'variants' | 'quality' | 'coverage' | 'log' | 'signing'; sample: Sample }
   | { screen: 'variant' | 'pileup'; sample: Sample; variant: VariantRow };
 
 /** What the terminal UI needs of the command that starts it. */

@@ -69,11 +69,22 @@ describe('a case from the command line', () => {
     expect(rows.map(({ cdna }) => cdna)).toEqual(['c.151G>T']);
   });
 
-  it('closes as positive with no finding only on --yes', async () => {
-    expect(await run('samples', 'close', '007', 'positive')).toMatchObject({
+  it('lists the open points in either language, and --yes settles none', async () => {
+    expect(await run('samples', 'close', '007', 'positive', '--yes')).toMatchObject({
       exitCode: 2,
-      stderr: expect.stringContaining('--yes'),
+      stderr: expect.stringMatching(
+        /U\+001B[^]*Must be mended \[status\][^]*Needs a reason \[variant:[^]*You sign as expert-/,
+      ),
     });
+    expect((await run('reports', 'check', '007', '--lang', 'ru')).stdout).toMatch(
+      /Нужна причина.*\n.*c\.151G>T.*\n.*Включите/,
+    );
+    await json('variants', 'exclude', '007', STOP, '--reason', 'An artefact');
+    await json('samples', 'edit', '007', 'full_name=Synthetic Patient');
+    const { points } = await json('reports', 'check', '007', 'negative');
+    expect(points.filter(({ kind }) => kind === 'variant')).toMatchObject([
+      { answer: { reason: 'An artefact' } },
+    ]);
   });
 
   it('classifies, includes, closes and saves the signed report', async () => {
@@ -83,7 +94,26 @@ describe('a case from the command line', () => {
       xMD: 'CLASS5_PATHOGENIC',
       in_report: true,
     });
+    await json('reports', 'remark', '007', STOP, 'confirmation=pending');
+    const [{ id: point }] = (await json('reports', 'check', '007')).points;
+    await json('reports', 'settle', '007', point, '--reason', 'Urgent');
+    await json(
+      'reports',
+      'finding',
+      '007',
+      'method=MLPA',
+      'gene=SYNTH2',
+      'change=normal',
+      'pathogen_class=CLASS1_BENIGN',
+    );
+    await json('reports', 'scope', '007', '--gene-lists', 'my genes', '--consent', 'Form 7');
     const { report } = await json('samples', 'close', '007', 'positive');
+    const data = await json('reports', 'save', '007', '--format', 'json', '--out', home);
+    expect(JSON.parse(readFileSync(data.path, 'utf8'))).toMatchObject({
+      secondary_consent: 'Form 7',
+      findings: [{ confirmation: 'pending' }, { method: 'MLPA' }],
+    });
+    expect((await run('reports', 'list', '007')).stdout).toContain(`\t${expert.email}`);
     const { path } = await json('reports', 'save', '007', '--out', home);
     expect(statSync(path).size).toBe(
       report.files.find(({ language, format }) => language === 'en' && format === 'pdf').size,

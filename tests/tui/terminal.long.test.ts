@@ -43,8 +43,9 @@ describe('varya tui', () => {
     await step(['G', 'Enter', 'Ends the protein.', 'Enter'], /Saved/);
     await step(['Space'], /\[✓ SYNTH1/);
     await step(['Escape'], /› ✓ SYNTH1/);
-    await step(['C'], /› closed: positive/);
-    await step(['Enter'], /Variants in it: 1/);
+    await step(['C'], /You sign as[^]*SYNTH1 c\.151G>T/);
+    await step(['C'], /› positive/);
+    await step(['Enter'], /Sign the report of SYNTH-A as positive/);
     await step(['j', 'Enter'], /Report .* is signed/);
     await step(['S', 'Enter'], /The signed report is saved/);
 

@@ -117,20 +117,25 @@ describe.runIf(hasBrowser)("the dashboard's forms and actions", () => {
   it('ask before closing as positive with nothing, ask why a failed sample is reported, and reopen', async () => {
     await go(pageOf('shallow', 'report'));
     await ui.press('Close and sign');
-    await ui.fill({ Result: 'Positive', 'The sample failed QC. Why can it be reported?': 'No more DNA.' });
+    await ui.fill({ Positive: true });
+    for (const reason of await ui.dialog().getByRole('textbox', { name: 'Reason, printed' }).all())
+      await reason.fill('No more DNA.');
+    expect(await ui.dialog().innerText()).toContain('The sample failed quality control');
     await ui.press('Sign');
     await ui.sees('positive anyway?');
-    await ui.press('Close anyway');
-    await ui.sees('closed: positive');
-    await ui.press('Reopen');
-    await ui.submit({ Reason: 'MLPA came back.' }, 'Reopen');
-    await ui.press('Add');
+    await ui.press('Add the finding');
+    await ui.dialog().getByLabel('Method', { exact: true }).waitFor();
     await ui.submit({
       Method: 'MLPA',
       Gene: 'SYNTH1',
       Change: 'Exon 2 deleted',
       Pathogenicity: 'Likely pathogenic',
     });
+    await ui.dialog().getByText('SYNTH1 Exon 2 deleted').waitFor();
+    await ui.submit({}, 'Sign');
+    await ui.sees('closed: positive');
+    await ui.press('Reopen');
+    await ui.submit({ Reason: 'The wording.' }, 'Reopen');
     await ui.sees('SYNTH1 Exon 2 deleted · MLPA');
     await ui.press('Edit');
     await ui.submit({ Conclusion: 'A deletion.', 'Gene lists reviewed': 'Synthetic genes' });

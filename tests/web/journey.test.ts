@@ -114,7 +114,7 @@ describe.runIf(hasBrowser)('from registration to a signed report', () => {
 
   it('signs the report and downloads it', async () => {
     await ui.press('Close and sign');
-    await ui.submit({ Result: 'Positive', Conclusion: 'The variant explains the disease.' }, 'Sign');
+    await ui.submit({ Positive: true, Conclusion: 'The variant explains the disease.' }, 'Sign');
     await ui.sees('closed: positive');
     await ui.press('Actions');
     const { path } = await ui.downloaded(() => ui.pick('Download the report'));

@@ -1,23 +1,30 @@
 import { REPORT_FORMATS, type ReportFormat, type SignedReport } from '../../core/contract/reports.js';
+import { describeSigner } from '../../core/format/signing.js';
 import { positive } from '../arguments.js';
 import { sampleOf } from '../find.js';
 import { fields } from '../output/fields.js';
 import { saveAs } from '../output/save.js';
 import { printDone, printTable } from '../output/table.js';
 import { COLUMNS, ONE_SAMPLE, oneOf, verb, type OneSample } from '../verb.js';
+import { check, finding, remark, scope, settle } from './reports/draft.js';
 
 export const verbs = {
-  save: verb<OneSample & { out?: string; format: ReportFormat; signed?: number }>(
+  save: verb<OneSample & { out?: string; format: ReportFormat | 'json'; signed?: number }>(
     [
       ...ONE_SAMPLE,
       '-o, --out <path>',
-      oneOf('--format <format>', REPORT_FORMATS, 'pdf'),
+      oneOf('--format <format>', [...REPORT_FORMATS, 'json'], 'pdf'),
       { usage: '--signed <version>', parse: positive },
     ],
     async (connected, given) => {
       const { id } = await sampleOf(connected, given);
-      const request = { id, format: given.format, version: given.signed };
-      await saveAs(connected, await connected.api.reports.download(request, connected), given.out);
+      const { format, signed: version } = given;
+      const { reports } = connected.api;
+      const file =
+        format === 'json'
+          ? reports.content({ id, version }, connected)
+          : reports.download({ id, format, version }, connected);
+      await saveAs(connected, await file, given.out);
     },
   ),
 
@@ -27,9 +34,17 @@ export const verbs = {
       'version',
       'number',
       { key: 'status', words: 'core:closing.' },
-      'signatures',
+      {
+        key: 'signatures',
+        value: ({ signatures }) => signatures.map((each) => describeSigner(each, connected.t)),
+      },
       'created',
       'amendment_reason',
+      {
+        key: 'has_data',
+        value: (report) => report.content_sha256 !== null,
+        label: connected.t('signing:asData'),
+      },
     ]);
     printTable(connected, results, columns);
   }),
@@ -39,4 +54,10 @@ export const verbs = {
     const review = await connected.api.reports.edit({ id, conclusion: given.text });
     printDone(connected, review, connected.t('commands/reports:conclude.done', { name }));
   }),
+
+  scope,
+  remark,
+  finding,
+  check,
+  settle,
 };

@@ -3,74 +3,40 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import type { Project } from '../../core/contract/projects.js';
-import { CLOSING_QUESTIONS, type Outcome } from '../../core/contract/reports.js';
 import type { Sample } from '../../core/contract/samples.js';
 import { VaryaError } from '../../core/errors.js';
 import { safeFileName } from '../../core/format/file-name.js';
 import { formatRoubles } from '../../core/format/values.js';
 import { saveDownload } from '../../core/node/files.js';
-import { ApiError, describeError } from '../../core/sdk/errors.js';
+import { describeError } from '../../core/sdk/errors.js';
 import type { Environment } from '../environment.js';
 import type { Binding } from '../keyboard.js';
+import { editText } from './edit.js';
 
 /** Gives the sentence to show, or nothing if the person has backed out. */
 type Action = (environment: Environment, sample: Sample) => Promise<string | void>;
 
-const OUTCOMES: Outcome[] = ['positive', 'vus', 'negative', 'error'];
-
 /** No shell has seen what was typed. */
 const typedPath = (text: string) => resolve(text.replace(/^~(?=\/|$)/, homedir()));
 
-async function sign(
-  environment: Environment,
-  request: { id: number; status: Outcome; anyway?: boolean; qc_reason?: string },
-): Promise<string | void> {
-  const { client, t, language, ask, confirm } = environment;
-  try {
-    const { report } = await client.api.reports.close(request);
-    return report ? t('tui:close.done', { number: report.number }) : t('tui:close.awaitsSecond');
-  } catch (error) {
-    const code = error instanceof ApiError && error.code;
-    if (code === CLOSING_QUESTIONS.nothingIncluded && !request.anyway)
-      return (await confirm(describeError(error, language) ?? ''))
-        ? sign(environment, { ...request, anyway: true })
-        : undefined;
-    if (code !== CLOSING_QUESTIONS.qcFailed || request.qc_reason) throw error;
-    const qc_reason = await ask({ prompt: t('tui:close.qcReason') });
-    return qc_reason ? sign(environment, { ...request, qc_reason }) : undefined;
-  }
-}
-
-const closeOrReopen: Action = async (environment, { id }) => {
-  const { client, t, ask, choose, confirm } = environment;
-  const { name, status: current } = await client.api.samples.get({ id });
-  if (current !== 'open') {
-    const reason = await ask({ prompt: t('tui:close.reopenReason') });
-    return reason
-      ? client.api.reports.reopen({ id, reason }).then(() => t('tui:close.reopened', { name }))
-      : undefined;
-  }
-  const choices = OUTCOMES.map((value) => ({ value, label: t(`core:closing.${value}`) }));
-  const status = await choose({ title: t('tui:close.title', { name }), choices });
-  if (!status) return undefined;
-  const { count } = await client.api.variants
-    .list({ sample_id: id, filter: 'in_report = true', page_size: 1 })
-    .catch((error: unknown) => {
-      // A test can fail without ever giving a result.
-      if (status !== 'error') throw error;
-      return { count: 0 };
-    });
-  const isSure = await confirm(
-    t('tui:close.sure', { name, status: t(`core:closing.${status}`), variants: count }),
-  );
-  return isSure ? sign(environment, { id, status }) : undefined;
+const closeOrReopen: Action = async ({ client, t, ask, open }, { id }) => {
+  const sample = await client.api.samples.get({ id });
+  if (sample.status === 'open') return open({ screen: 'signing', sample });
+  const reason = await ask({ prompt: t('tui:close.reopenReason') });
+  if (!reason) return undefined;
+  await client.api.reports.reopen({ id, reason });
+  return t('tui:close.reopened', { name: sample.name });
 };
 
-const conclude: Action = async ({ client, t, ask }, { id }) => {
-  const earlier = (await client.api.reports.review({ id })).conclusion;
-  const conclusion = await ask({ prompt: t('tui:conclusion'), initial: earlier });
-  if (conclusion !== undefined) return client.api.reports.edit({ id, conclusion }).then(() => t('tui:saved'));
-  return undefined;
+const conclude: Action = async (environment, { id }) => {
+  const { client, t } = environment;
+  const conclusion = await editText(environment, {
+    prompt: t('tui:conclusion'),
+    field: 'conclusion',
+    seen: (await client.api.reports.review({ id, is_reading: false })).conclusion,
+    save: (text, was) => client.api.reports.edit({ id, conclusion: text, was }),
+  });
+  return conclusion === undefined ? undefined : t('tui:saved');
 };
 
 const saveReport: Action = async ({ client, t, ask, confirm }, { id, name }) => {

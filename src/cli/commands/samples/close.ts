@@ -1,35 +1,67 @@
-import { CLOSING_QUESTIONS, type Outcome } from '../../../core/contract/reports.js';
-import { CLOSING_STATUSES } from '../../../core/contract/samples.js';
-import { InputError } from '../../../core/errors.js';
-import { translate } from '../../../core/i18n/translate.js';
-import { ApiError } from '../../../core/sdk/errors.js';
+import { CLOSING_QUESTIONS } from '../../../core/contract/reports.js';
+import { outcomeSchema, type DraftCheck, type Outcome } from '../../../core/contract/signing.js';
+import { errorCode, InputError, VaryaError } from '../../../core/errors.js';
+import { plainText } from '../../../core/format/plain-text.js';
+import { describeSigner } from '../../../core/format/signing.js';
 import { requireConsent } from '../../confirm.js';
+import type { Connected } from '../../connect.js';
 import { sampleOf } from '../../find.js';
+import { draftCheckLines } from '../../output/draft-check.js';
 import { printDone } from '../../output/table.js';
+import { ask, canPrompt } from '../../prompt.js';
 import { ONE_SAMPLE, oneOf, verb, type OneSample } from '../../verb.js';
 
-const OUTCOMES = CLOSING_STATUSES.filter((status) => status !== 'open');
+interface Closing extends OneSample {
+  status: Outcome;
+  qcReason?: string;
+}
 
-export const close = verb<OneSample & { status: Outcome; qcReason?: string }>(
-  [...ONE_SAMPLE, oneOf('<status>', OUTCOMES), '--qc-reason <text>'],
+/** An empty answer gives up, since nothing can be signed without it. */
+async function askReasons(
+  { t }: Connected,
+  points: DraftCheck['points'],
+): Promise<{ point: string; reason: string }[]> {
+  const answers = [];
+  for (const { id } of points) {
+    const reason = (await ask(`[${plainText(id)}] ${t('signing:askReason')}:`)).trim();
+    if (!reason) throw new VaryaError('core:error.cancelled');
+    answers.push({ point: id, reason });
+  }
+  return answers;
+}
+
+export const close = verb<Closing>(
+  [...ONE_SAMPLE, oneOf('<status>', outcomeSchema.options), '--qc-reason <text>'],
   async (connected, given) => {
-    const { api, t, language } = connected;
-    const { id, name } = await sampleOf(connected, given);
-    const attempt = (anyway: boolean): ReturnType<typeof api.reports.close> =>
-      api.reports
-        .close({ id, status: given.status, qc_reason: given.qcReason, anyway })
-        .catch(async (error: unknown) => {
-          if (!(error instanceof ApiError)) throw error;
-          const text = translate(language, error);
-          if (error.code === CLOSING_QUESTIONS.qcFailed)
-            throw new InputError('commands/samples:close.needsReason', { text });
-          if (error.code !== CLOSING_QUESTIONS.nothingIncluded || anyway) throw error;
-          connected.say(text);
-          await requireConsent(connected, t('commands/samples:close.anyway'));
-          return attempt(true);
-        });
-    const review = await attempt(false);
-    const { report } = review;
+    const { api, t, options } = connected;
+    const { status, qcReason: qc_reason } = given;
+    const { id, name, status: present } = await sampleOf(connected, given);
+    if (present !== 'open') throw new VaryaError('report:closing.closed', { name });
+    // What scrolls past in a script has not been read, so there the server goes by what the signer read before.
+    const isAttended = canPrompt() && !options.yes;
+    const check = await api.reports.check({ id, status, is_reading: isAttended });
+    draftCheckLines(check, t).forEach(connected.say);
+
+    const open = check.points.filter((point) => point.is_open && !(point.id === 'qc' && qc_reason));
+    if (open.some(({ level }) => level === 'contradiction') || (open.length > 0 && !isAttended)) {
+      if (options.json) connected.print(JSON.stringify(check, null, 2));
+      throw new InputError('commands/samples:close.openPoints', { name, points: open.length });
+    }
+    const answers = await askReasons(connected, open);
+    if (isAttended)
+      await requireConsent(connected, t('signing:sure', { name, status: t(`signing:statusName.${status}`) }));
+
+    const seen = isAttended ? check.digest : undefined;
+    const review = await api.reports
+      .close({ id, status, qc_reason, answers, seen })
+      .catch((error: unknown) => {
+        if (errorCode(error) === CLOSING_QUESTIONS.changed)
+          connected.say(t('commands/samples:close.readAgain', { name }));
+        throw error;
+      });
+    const { report, first_signature } = review;
+    for (const signature of report?.signatures ?? (first_signature ? [first_signature] : []))
+      connected.say(plainText(t('signing:signedAs', { signer: describeSigner(signature, t) })));
     printDone(
       connected,
       review,

@@ -4,6 +4,7 @@ import { useEffect, useRef, type ReactNode } from 'react';
 import { Link as RouterLink } from 'react-router-dom';
 import { REPORT_FORMATS, type Review } from '../../../core/contract/reports.js';
 import type { Sample } from '../../../core/contract/samples.js';
+import { describeSigner } from '../../../core/format/signing.js';
 import { formatDateTime } from '../../../core/format/values.js';
 import { LANGUAGES } from '../../../core/i18n/translate.js';
 import { toBlob } from '../../../core/sdk/transport.js';
@@ -17,6 +18,7 @@ import { deletion } from '../../components/form-dialog.js';
 import { variantPath } from '../../components/route-objects.js';
 import { Loaded, Note, Pairs, Section, Warnings } from '../../components/Section.js';
 import { SampleFrame } from '../samples/SampleFrame.js';
+import { CheckSection } from './CheckSection.js';
 import { editFinding, editReview } from './review-forms.js';
 
 const downloads = (id: number, version?: number): Action[] =>
@@ -26,6 +28,11 @@ const downloads = (id: number, version?: number): Action[] =>
       run: () => download(api.reports.download({ id, format, language, version })),
     })),
   );
+
+const asData = (id: number, version: number): Action => ({
+  label: t('signing:asData'),
+  run: () => download(api.reports.content({ id, version })),
+});
 
 function Pdf({ blob }: { blob: Blob }): ReactNode {
   const frame = useRef<HTMLIFrameElement>(null);
@@ -95,7 +102,7 @@ function Notes({ sample: { id, status }, review }: { sample: Sample; review: Rev
         <Warnings
           texts={[
             first
-              ? t('web:report.firstSignature', { name: first.name || first.email })
+              ? t('web:report.firstSignature', { name: describeSigner(first, t) })
               : isOpen && review.needs_second_reviewer && t('web:report.needsSecond'),
           ]}
         />
@@ -182,15 +189,22 @@ function Versions({ id }: { id: number }): ReactNode {
       }
     >
       {versions.length === 0 && <Note>{t('web:report.noVersions')}</Note>}
-      {versions.map(({ number, version, status, created, signatures, amendment_reason }) => (
+      {versions.map(({ number, version, status, created, signatures, amendment_reason, content_sha256 }) => (
         <Row key={number}>
           <div>
             <b>{number}</b> · {t(`web:closing.as.${status}`)} · {formatDateTime(created)}
             <Note>
-              {[...signatures.map(({ email }) => email), amendment_reason].filter(Boolean).join(' · ')}
+              {[...signatures.map((each) => describeSigner(each, t)), amendment_reason]
+                .filter(Boolean)
+                .join(' · ')}
             </Note>
+            {!content_sha256 && <Note>{t('signing:onlyFiles')}</Note>}
           </div>
-          <ActionMenu isCompact label={`${t('web:download')} ${number}`} actions={downloads(id, version)} />
+          <ActionMenu
+            isCompact
+            label={`${t('web:download')} ${number}`}
+            actions={[...downloads(id, version), ...(content_sha256 ? [asData(id, version)] : [])]}
+          />
         </Row>
       ))}
     </Section>
@@ -199,7 +213,7 @@ function Versions({ id }: { id: number }): ReactNode {
 
 function Report({ sample }: { sample: Sample }): ReactNode {
   useLanguage();
-  const review = useCall(api.reports.review, { id: sample.id }, { isShownInPlace: true });
+  const review = useCall(api.reports.review, { id: sample.id, is_reading: false }, { isShownInPlace: true });
   return (
     <Box
       sx={{
@@ -212,6 +226,7 @@ function Report({ sample }: { sample: Sample }): ReactNode {
       }}
     >
       <Box sx={{ display: 'grid', gap: 1, alignContent: 'start', overflowY: 'auto' }}>
+        {sample.status === 'open' && <CheckSection sample={sample} />}
         <Loaded query={review}>{(data) => <Notes sample={sample} review={data} />}</Loaded>
         <Automatic sample={sample} />
         <Versions id={sample.id} />

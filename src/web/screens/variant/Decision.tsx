@@ -34,7 +34,7 @@ export function Decision({
   worksheet: Worksheet;
 }): ReactNode {
   const { t } = useLanguage();
-  const remarks = useCall(api.reports.review, { id: sample.id }).data?.variants.find(
+  const remarks = useCall(api.reports.review, { id: sample.id, is_reading: false }).data?.variants.find(
     ({ variant_id }) => variant_id === row.id,
   );
   const classOf = ({

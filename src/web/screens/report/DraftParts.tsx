@@ -1,0 +1,83 @@
+// The parts of the check before signing, which the report's page and the signing dialog both show.
+import { Alert, AlertTitle, Box, Link, Typography } from '@mui/material';
+import type { ReactNode } from 'react';
+import { Link as RouterLink } from 'react-router-dom';
+import type { Sample } from '../../../core/contract/samples.js';
+import type { DraftChange, DraftCheck, DraftPoint } from '../../../core/contract/signing.js';
+import { describeAnswer, stateOf } from '../../../core/format/signing.js';
+import { t } from '../../app/language.js';
+import { variantPath } from '../../components/route-objects.js';
+import { Note, SmallTable } from '../../components/Section.js';
+
+const SEVERITIES = {
+  contradiction: 'error',
+  limitation: 'warning',
+  settled: 'success',
+  note: 'info',
+} as const;
+const AS_TYPED = { whiteSpace: 'pre-line', overflowWrap: 'anywhere' } as const;
+
+export function Findings({
+  sample,
+  check,
+  isLinked,
+}: {
+  sample: Sample;
+  check: DraftCheck;
+  isLinked?: boolean;
+}): ReactNode {
+  if (check.findings.length === 0) return <Note>{t('signing:noFindings')}</Note>;
+  return check.findings.map(({ variant_id, finding_id, name, genotype, classification, remarks, texts }) => (
+    <Box key={variant_id ?? finding_id} sx={{ typography: 'body2', ...AS_TYPED }}>
+      {isLinked && variant_id ? (
+        <Link component={RouterLink} to={variantPath(sample, variant_id)} sx={{ fontWeight: 600 }}>
+          {name}
+        </Link>
+      ) : (
+        <b>{name}</b>
+      )}
+      {` · ${[genotype, classification].filter(Boolean).join(' · ')}`}
+      {remarks && <div>{remarks}</div>}
+      {texts.map((text, at) => (
+        <Note key={at}>{text}</Note>
+      ))}
+    </Box>
+  ));
+}
+
+/** `children` are the means to settle it. */
+export function PointBox({ point, children }: { point: DraftPoint; children?: ReactNode }): ReactNode {
+  const state = stateOf(point);
+  return (
+    <Alert
+      severity={SEVERITIES[state]}
+      role="group"
+      aria-label={point.id}
+      sx={{ py: 0, '& .MuiAlert-message': { flex: 1, display: 'grid', gap: 0.75, ...AS_TYPED } }}
+    >
+      <span>
+        <b>{t(`signing:state.${state}`)}.</b> {point.text}
+      </span>
+      {point.is_open && <span>{point.remedy}</span>}
+      {point.answer && <span>{describeAnswer(point, t)}</span>}
+      {children}
+    </Alert>
+  );
+}
+
+export function Changes({ changes, title }: { changes: DraftChange[]; title: string }): ReactNode {
+  const cell = (text: string | null) => (
+    <Typography sx={{ font: 'inherit', ...AS_TYPED }}>{text ?? '—'}</Typography>
+  );
+  return (
+    <Alert severity="warning" sx={{ '& .MuiAlert-message': { flex: 1 } }}>
+      <AlertTitle>{title}</AlertTitle>
+      {changes.length > 0 && (
+        <SmallTable
+          headings={['what', 'earlier', 'later'].map((name) => t(`signing:change.${name}`))}
+          rows={changes.map(({ what, earlier, later }) => [what, cell(earlier), cell(later)])}
+        />
+      )}
+    </Alert>
+  );
+}

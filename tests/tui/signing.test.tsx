@@ -1,0 +1,62 @@
+import { stripVTControlCharacters } from 'node:util';
+import { render } from 'ink-testing-library';
+import { afterAll, beforeAll, expect, it } from 'vitest';
+import { queuedUpload } from '../../src/cli/batch/upload-batch.js';
+import { App } from '../../src/tui/App.js';
+import { UploadQueue } from '../../src/tui/upload-queue.js';
+import { wordReport } from '../support/reports.js';
+import { CLASSES, include, PATHOGENIC, signingClinic } from '../support/signing.js';
+
+let app, author, colleague, id;
+
+beforeAll(async () => {
+  const clinic = await signingClinic();
+  ({ author, colleague } = clinic);
+  ({ id } = await clinic.newCase());
+  await include(author, id, PATHOGENIC, CLASSES.pathogenic);
+  const client = clinic.server.client({ token: author.token });
+  const host = { client, preferences: {}, remember() {} };
+  app = render(<App host={host} uploads={new UploadQueue(queuedUpload({ client, api: client.api }))} />);
+});
+afterAll(() => app.unmount());
+
+async function step(keys, shown) {
+  app.stdin.write(keys);
+  await expect
+    .poll(() => stripVTControlCharacters(app.lastFrame()), { timeout: 20_000, interval: 20 })
+    .toMatch(shown);
+}
+
+it('shows the signer, the findings and the open points before the signature, in both languages', async () => {
+  await step('', '› Cases 1');
+  await step('\r', '› case');
+  await step(
+    'C',
+    /You sign as Test Author[^]*ALPHA c\.7A>T.*Pathogenic[^]*! Needs a reason.*\n +BETA c\.7A>T.*\n +Include it/,
+  );
+  await step('L', /Вы подписываете как[^]*! Нужна причина[^]*Открытых вопросов: 1/);
+  await step('L', 'Open points: 1');
+  await step('C', /› positive[^]*negative +does not fit/);
+  await step('\r', 'Not signed. Open points: 1. BETA');
+});
+
+it('takes a reason, and a mark on a finding', async () => {
+  await step('a', '› Needs a reason');
+  await step('\r', '› Give a reason');
+  await step('\r', 'Reason, printed in the report');
+  await step('A pseudogene\r', /✓ Has its reason[^]*Reason: A pseudogene/);
+  await step('x', '› ALPHA');
+  await step('\r', '› Confirmation');
+  await step('jj\r', /ALPHA.*Confirmation: confirmed/);
+});
+
+it("shows a colleague's change in place of signing, and then signs", async () => {
+  await colleague.api.reports.edit({ id, conclusion: 'Theirs.' });
+  await step('C', '› positive');
+  await step('\r', 'Sign the report of case as positive?');
+  await step('j\r', /Changed since you last read the draft\n Conclusion: — → “Theirs\.”[^]*Not signed/);
+  await step('C', '› positive');
+  await step('\r', 'Sign the report of case as positive?');
+  await step('j\r', /is signed.*Signed by Test Author/);
+  expect(await wordReport(author, id)).toMatch(/Theirs\.[^]*Reason: A pseudogene/);
+});
