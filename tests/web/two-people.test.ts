@@ -48,6 +48,43 @@ describe.runIf(hasBrowser)('two people in the dashboard', () => {
   });
   afterAll(() => browser.close());
 
+  it("keep each other's fields of a sample, and choose where both changed one", async () => {
+    await both(async (who) => {
+      await who.visit(`/projects/${project.id}/samples`);
+      await who.act('patient', 'Edit');
+    });
+    await boris.submit({ Diagnosis: 'Marfan', Doctor: 'Petrov', Material: 'Blood' });
+    await anna.fill({ Diagnosis: 'Loeys-Dietz', Doctor: 'Ivanova', Ethnicity: 'Tatar' });
+    await anna.press('Save');
+    expect(await anna.conflict('Diagnosis').innerText()).toMatch(/Marfan[^]*Loeys-Dietz/);
+    await anna.press('Keep mine', anna.conflict('Diagnosis'));
+    await anna.press("Take the colleague's", anna.conflict('Doctor'));
+    await anna.submit();
+    expect(await anna.api.samples.get(sample)).toMatchObject({
+      diagnosis: 'Loeys-Dietz',
+      doctor: 'Petrov',
+      material: 'Blood',
+      nationality: 'Tatar',
+    });
+  });
+
+  it("keep both people's words in the report's conclusion", async () => {
+    const { id } = sample;
+    await anna.visit(`/projects/${project.id}/samples/${id}/report`);
+    await anna.page.getByRole('button', { name: 'Edit', exact: true }).first().click();
+    await boris.api.reports.edit({ id, conclusion: 'Theirs.', secondary_consent: 'Form 7' });
+    await anna.fill({ Conclusion: 'Mine.' });
+    await anna.press('Save');
+    expect(await anna.conflict('Conclusion').innerText()).toMatch(/Theirs\.[^]*Mine\./);
+    await anna.fill({ Conclusion: 'Theirs. Mine.' });
+    await anna.press('Keep mine');
+    await anna.submit();
+    expect(await anna.api.reports.review({ id })).toMatchObject({
+      conclusion: 'Theirs. Mine.',
+      secondary_consent: 'Form 7',
+    });
+  });
+
   it('let no removed colleague back in by an old Share form', async () => {
     await anna.api.projects.share({ id: project.id, emails: ['gone@example.org'] });
     await anna.page.goto('/projects');
