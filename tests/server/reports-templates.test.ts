@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { unzipSync, zipSync } from 'fflate';
-import { beforeAll, expect, it } from 'vitest';
+import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
+import { beforeAll, describe, expect, it } from 'vitest';
 import { renderDocx } from '../../src/server/reports/docx.js';
-import { paragraph, wordDocument } from '../../src/server/reports/word-xml.js';
+import { paragraph, table, wordDocument } from '../../src/server/reports/word-xml.js';
 import { scratch, scratchFile } from '../support/files.js';
 import { bytesOf, docxText, wordReport } from '../support/reports.js';
 import { analyse, attach, importedSample, registerDemo, testServer } from '../support/server.js';
@@ -39,7 +39,7 @@ it("uses the user's template, else the default for the type, else the starter, a
     true,
     false,
   ]);
-  expect(await report()).toMatch(/^Draft\..*\nSecond S1/);
+  expect(await report()).toMatch(/^Draft\.[^]*\nSecond S1/);
 
   await expect(user.api.accounts.updateMe({ report_template_germ: somatic.id })).rejects.toThrow(
     'of this type (germline)',
@@ -100,7 +100,7 @@ it('refuses a template that holds code, and runs none of it even unchecked', asy
     const bytes = await documentOf(`{{${command}}}`);
     await expect(add(bytes), command).rejects.toThrow('cannot run code');
     await expect(
-      renderDocx({ name: 'form.docx', bytes }, { sample: 'S1', notices: [] }),
+      renderDocx({ name: 'form.docx', bytes }, { sample: 'S1', notices: [] }, 'en'),
       command,
     ).rejects.toThrow('cannot run code');
   }
@@ -128,4 +128,80 @@ it.each([
   ['4 MB', () => withPart('word/footer1.xml', new Uint8Array(5 * 1024 ** 2))],
 ])('refuses a file with the reason: %s', async (reason, bytes) => {
   await expect(add(bytes())).rejects.toThrow(reason);
+});
+
+describe('what no template can leave out', () => {
+  const text = {
+    notices: [],
+    conclusion: '',
+    outcome: 'Negative result.',
+    limitations: [{ text: 'Exon 2 & its <splice> site\nwere not read.' }],
+    limits: [{ text: 'Large deletions are not looked for.' }, { text: 'Nor are repeats.' }],
+    signatures: [
+      { role: 'Signed', signer: 'Anna Author', signed: '01.02.2026' },
+      { role: 'Reviewed', signer: 'Boris Second', signed: '02.02.2026' },
+    ],
+  };
+  const REQUIRED = [
+    'Negative result.',
+    'Exon 2',
+    'Large deletions',
+    'Nor are repeats',
+    'Anna Author',
+    'Boris Second',
+  ];
+  const ALL =
+    '{{outcome}}{{FOR a IN limitations}}{{$a.text}}{{END-FOR a}}{{FOR b IN limits}}{{$b.text}}{{END-FOR b}}' +
+    '{{FOR c IN signatures}}{{$c.signer}} {{$c.signed}}{{END-FOR c}}';
+  const styled = (run: string, layout = '', content = ALL) =>
+    `<w:p><w:pPr>${layout}</w:pPr><w:r><w:rPr>${run}</w:rPr><w:t>${content}</w:t></w:r></w:p>`;
+  const filled = async (bytes) => renderDocx({ name: 'form.docx', bytes: await bytes }, text, 'en');
+  const counts = (printed: string) => REQUIRED.map((part) => printed.split(part).length - 1);
+  const times = (count: number) => REQUIRED.map(() => count);
+
+  async function withHiddenNormal(body: string) {
+    const files = unzipSync(await wordDocument(body, ''));
+    const styles = strFromU8(files['word/styles.xml']).replace('<w:sz w:val="18"/>', '<w:vanish/>');
+    return zipSync({ ...files, 'word/styles.xml': strToU8(styles) });
+  }
+
+  it.each([
+    ['names none of it', () => documentOf('A form'), 1],
+    ['has it under a false condition', () => documentOf('{{IF conclusion}}', ALL, '{{END-IF}}'), 1],
+    ['has it all', () => documentOf(ALL), 1],
+    [
+      'has it white on dark',
+      () => wordDocument(styled('<w:color w:val="FFFFFF"/>', '<w:shd w:fill="000080"/>'), ''),
+      1,
+    ],
+    ["hides only a paragraph's mark", () => wordDocument(styled('', '<w:rPr><w:vanish/></w:rPr>'), ''), 1],
+    ['hides it', () => wordDocument(styled('<w:vanish/>'), ''), 2],
+    ['has it white on white', () => wordDocument(styled('<w:color w:val="FEFEFE"/>'), ''), 2],
+    ['has it too small to read', () => wordDocument(styled('<w:sz w:val="2"/>'), ''), 2],
+    ['hides it by an inherited style', () => withHiddenNormal(paragraph(ALL, 'Muted')), 2],
+  ])('is there to be seen once, when a template %s', async (_, bytes, copiesInXml) => {
+    expect(counts(docxText(await filled(bytes())))).toEqual(times(copiesInXml));
+  });
+
+  it('counts a footer, and puts the limitations right after the outcome', async () => {
+    const footer = '{{FOR c IN signatures}}{{$c.signer}} {{$c.signed}}{{END-FOR c}}';
+    const body = paragraph('Top') + table([9000], [[paragraph('{{outcome}}')]]) + paragraph('Rest');
+    const printed = docxText(await filled(wordDocument(body, footer)));
+    expect(printed).toMatch(/^Top\nNegative result\.\nLimitations.*\nExon 2.*\nRest\n.*\nLarge.*\nNor.*\n$/);
+  });
+
+  it("does not take a form's own list of results for the outcome", async () => {
+    expect(docxText(await filled(documentOf('Positive result. Negative result.')))).toMatch(
+      /^Conclusion\nNegative result\.\n/,
+    );
+  });
+
+  it('is in a signed report', async () => {
+    await add(documentOf('Only {{sample}}'), { default: true });
+    await user.api.reports.close({ id: sample.id, status: 'error' });
+    const printed = await wordReport(user, sample.id);
+    expect(printed).toMatch(
+      new RegExp(`^Conclusion\\n.+\\n[^]*Only S1\\n[^]+\\nAuthorisation\\n.*${user.email}`),
+    );
+  });
 });

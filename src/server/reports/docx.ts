@@ -3,9 +3,12 @@ import { randomUUID } from 'node:crypto';
 import { createReport, listCommands } from 'docx-templates';
 import JSZip from 'jszip';
 import { errorText, InputError } from '../../core/errors.js';
+import { translator, type Language } from '../../core/i18n/translate.js';
 import { openZip } from '../../genomics/decoding/zip.js';
 import { LIST_FIELDS, TEXT_FIELDS, type ReportText } from './fields.js';
-import { noticeParagraph, withoutControlCharacters } from './word-xml.js';
+import { withRequiredParts } from './word-required.js';
+import { visibleText } from './word-visible.js';
+import { withoutControlCharacters } from './word-xml.js';
 
 const MEGABYTE = 1024 ** 2;
 export const MAX_UNPACKED_BYTES = 40 * MEGABYTE;
@@ -59,18 +62,26 @@ async function fill(template: Uint8Array, data: object, file: string): Promise<U
   }
 }
 
-/** The notices go above whatever the template has, so that no draft can pass for a signed report. */
+/** Whatever the template, no draft passes for a signed report, and none lacks its outcome, limitations or signatures. */
 export async function renderDocx(
   template: { name: string; bytes: Uint8Array },
   text: ReportText,
+  language: Language,
 ): Promise<Buffer> {
-  const { notices, ...fields } = text;
-  const zip = await JSZip.loadAsync(await fill(template.bytes, fields, template.name));
-  const above = notices.map(noticeParagraph).join('');
-  for (const part of zip.file(MAIN_PART)) {
-    const xml = (await part.async('string')).replace(/<w:body[^>]*>/, (body) => body + above);
-    zip.file(part.name, xml, { createFolders: false });
+  const { notices: _, ...fields } = text;
+  const outcomeMark = randomUUID();
+  const data = { ...fields, outcome: text.outcome + outcomeMark };
+  const zip = await JSZip.loadAsync(await fill(template.bytes, data, template.name));
+  const filled = new Map<string, string>();
+  for (const part of zip.file(/\.xml$/i)) filled.set(part.name, await part.async('string'));
+  for (const [name, xml] of filled) {
+    if (!MAIN_PART.test(name)) continue;
+    const visible = await visibleText(zip, name, xml);
+    filled.set(name, withRequiredParts(xml, { visible, outcomeMark }, text, translator(language)));
   }
+  for (const [name, xml] of filled)
+    if (MAIN_PART.test(name) || xml.includes(outcomeMark))
+      zip.file(name, xml.replaceAll(outcomeMark, ''), { createFolders: false });
   return zip.generateAsync({ type: 'nodebuffer', compression: 'DEFLATE' });
 }
 

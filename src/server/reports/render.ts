@@ -35,7 +35,11 @@ export async function renderReport(
   const { sample, signing, measured, notes } = report;
   if (format === 'docx') {
     const { renderDocx } = await import('./docx.js');
-    return renderDocx(await templateFor(context, sample.type_vc, language), wordReport(report, language));
+    return renderDocx(
+      await templateFor(context, sample.type_vc, language),
+      wordReport(report, language),
+      language,
+    );
   }
   const withheld = notes.variants.filter(
     ({ is_secondary }) => is_secondary && notes.secondary_consent === null,

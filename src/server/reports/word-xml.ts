@@ -7,7 +7,6 @@ const PACKAGE = 'http://schemas.openxmlformats.org/package/2006';
 const WORD_TYPE = 'application/vnd.openxmlformats-officedocument.wordprocessingml';
 export const DOCX_TYPE = `${WORD_TYPE}.document`;
 
-const ALERT = '<w:b/><w:color w:val="A4262C"/>';
 const STYLES = {
   Normal: [
     '<w:spacing w:after="60"/>',
@@ -39,8 +38,25 @@ function run(text: string, properties = ''): string {
 export const paragraph = (text: string, style: Style = 'Normal'): string =>
   `<w:p><w:pPr><w:pStyle w:val="${style}"/></w:pPr>${run(text)}</w:p>`;
 
-/** It names no style, since it also goes into a laboratory's own template. */
-export const noticeParagraph = (text: string): string => `<w:p>${run(text, ALERT)}</w:p>`;
+const EMPHASES = {
+  plain: { isBold: false, colour: '000000', halfPoints: 18 },
+  strong: { isBold: true, colour: '000000', halfPoints: 20 },
+  heading: { isBold: true, colour: '17586B', halfPoints: 23 },
+  alert: { isBold: true, colour: 'A4262C', halfPoints: 20 },
+};
+export type Emphasis = keyof typeof EMPHASES;
+
+/** For a laboratory's own template. It states its whole look, so that no style of that template can hide it. */
+export function addedParagraph(text: string, emphasis: Emphasis = 'plain'): string {
+  const { isBold, colour, halfPoints } = EMPHASES[emphasis];
+  const layout = [
+    emphasis === 'heading' ? '<w:keepNext/>' : '',
+    '<w:shd w:val="clear" w:color="auto" w:fill="FFFFFF"/>',
+    `<w:spacing w:before="${emphasis === 'heading' ? 240 : 0}" w:after="60" w:line="240" w:lineRule="auto"/>`,
+  ];
+  const font = `${isBold ? '<w:b/>' : ''}<w:vanish w:val="0"/><w:color w:val="${colour}"/><w:sz w:val="${halfPoints}"/>`;
+  return `<w:p><w:pPr>${layout.join('')}</w:pPr>${run(text, font)}</w:p>`;
+}
 
 /** Each cell is one or more paragraphs. */
 export function table(widths: number[], rows: string[][]): string {

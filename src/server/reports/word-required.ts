@@ -1,0 +1,61 @@
+// What no template can leave out: the notices, the outcome with its limitations, the method's limits and the signatures.
+import type { Translate } from '../../core/i18n/translate.js';
+import type { ReportText } from './fields.js';
+import { addedParagraph, withoutControlCharacters, type Emphasis } from './word-xml.js';
+
+/** A template may break a text's lines in its own way. */
+const squeezed = (text: string) => withoutControlCharacters(text).replace(/\s+/g, '');
+
+/** The end of the body's paragraph or table that holds this place. */
+function endOfBlock(xml: string, place: number): number {
+  let depth = 0;
+  for (const { 0: tag, index } of xml.matchAll(/<\/?w:(?:p|tbl|sdt)(?:\s[^>]*)?>/g)) {
+    if (!tag.endsWith('/>')) depth += tag.startsWith('</') ? -1 : 1;
+    if (depth === 0 && index > place) return index + tag.length;
+  }
+  return endOfText(xml);
+}
+
+/** The last section's settings must stay last in the body. */
+function endOfText(xml: string): number {
+  const bodyEnd = xml.lastIndexOf('</w:body>');
+  const lastBlock = Math.max(...['</w:p>', '</w:tbl>', '</w:sdt>'].map((tag) => xml.lastIndexOf(tag)), 0);
+  const settings = xml.indexOf('<w:sectPr', lastBlock);
+  return settings < 0 ? bodyEnd : settings;
+}
+
+const insert = (xml: string, place: number, added: string) => xml.slice(0, place) + added + xml.slice(place);
+
+/**
+ * Adds to a filled document what its `visible` text lacks. The outcome was filled in with `outcomeMark` after it, since
+ * a form's own words, such as a list of results to tick, must not pass for it.
+ */
+export function withRequiredParts(
+  xml: string,
+  { visible, outcomeMark }: { visible: string; outcomeMark: string },
+  text: ReportText,
+  t: Translate,
+): string {
+  const seen = squeezed(visible);
+  const isSeen = (...parts: string[]) => parts.every((part) => seen.includes(squeezed(part)));
+  const section = (name: string, lines: string[], emphasis?: Emphasis) =>
+    lines.length === 0
+      ? ''
+      : addedParagraph(t(`report:field.${name}`), 'heading') +
+        lines.map((line) => addedParagraph(line, emphasis)).join('');
+  const lacking = (rows: { text: string }[]) => rows.map((row) => row.text).filter((line) => !isSeen(line));
+
+  const signatures = text.signatures
+    .filter(({ signer, signed }) => !isSeen(signer, signed))
+    .map(({ role, signer, signed }) => `${role}: ${signer}, ${signed}`);
+  const closing = section('limits', lacking(text.limits)) + section('signatures', signatures);
+  let filled = insert(xml, endOfText(xml), closing);
+
+  let opening = text.notices.map((notice) => addedParagraph(notice, 'alert')).join('');
+  const limitations = section('limitations', lacking(text.limitations));
+  const hasOutcome = isSeen(text.outcome + outcomeMark);
+  const place = filled.indexOf(outcomeMark);
+  if (hasOutcome && place >= 0) filled = insert(filled, endOfBlock(filled, place), limitations);
+  else opening += section('conclusion', hasOutcome ? [] : [text.outcome], 'strong') + limitations;
+  return filled.replace(/<w:body[^>]*>/, (body) => body + opening);
+}
