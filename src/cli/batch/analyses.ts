@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { Option, type Command } from 'commander';
 import { PROFILES, STAGES, type Profile } from '../../core/analysis/kinds.js';
-import { hasEnded, type Task } from '../../core/contract/jobs.js';
+import { hasEnded, isFollowingSex, type Task } from '../../core/contract/jobs.js';
 import { VaryaError } from '../../core/errors.js';
 import { formatRoubles } from '../../core/format/values.js';
 import { translate, type Translate } from '../../core/i18n/translate.js';
-import { watchTasks } from '../../core/sdk/polling.js';
+import { waitForTask, watchTasks } from '../../core/sdk/polling.js';
 import { wholeNumber } from '../arguments.js';
 import { requireConsent } from '../confirm.js';
 import type { Connected } from '../connect.js';
@@ -102,6 +102,12 @@ export function showTask({ t }: Context, progress: Progress, name: string, task:
   });
 }
 
+function noteFailure(item: BatchItem, { error }: Task): void {
+  if (!error) return;
+  const kind = error.kind === 'input' ? 'input' : 'failed';
+  item.failure = { kind, key: 'core:error.verbatim', params: { text: error.detail } };
+}
+
 /** Follows the items' tasks to their ends, and calls `onDone` for each as soon as it has succeeded. */
 export async function awaitAnalyses(
   connected: Connected,
@@ -120,13 +126,16 @@ export async function awaitAnalyses(
     showTask(connected, progress, item.name, task);
     if (!hasEnded(task)) continue;
 
-    if (task.error) {
-      const kind = task.error.kind === 'input' ? 'input' : 'failed';
-      item.failure = { kind, key: 'core:error.verbatim', params: { text: task.error.detail } };
-    }
+    noteFailure(item, task);
     await tryStep(item, async () => {
-      item.sample = await api.samples.get({ id: task.sample_id ?? 0 }, { signal, retry: true });
-      await onDone?.(item);
+      const fetch = () => api.samples.get({ id: task.sample_id ?? 0 }, { signal, retry: true });
+      item.sample = await fetch();
+      // The sex was changed while the task ran.
+      while (isFollowingSex(item.sample.task)) {
+        noteFailure(item, await waitForTask(client, item.sample.task, signal));
+        item.sample = await fetch();
+      }
+      if (!item.failure) await onDone?.(item);
     });
     const outcome = item.failure ? 'failed' : wasFinished ? 'skipped' : 'done';
     progress.say(`[${++ended}/${byTask.size}] ${item.name}: ${t(`cli:batch.outcome.${outcome}`)}`);

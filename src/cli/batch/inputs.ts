@@ -3,7 +3,13 @@ import { basename, dirname, join, resolve } from 'node:path';
 import type { Patient } from '../../core/contract/patient.js';
 import type { Sample } from '../../core/contract/samples.js';
 import { InputError } from '../../core/errors.js';
-import { groupFastqs, type GroupedSample, type Grouping, type NamedFile } from '../../core/fastq/group.js';
+import {
+  filesOfReadSets,
+  groupFastqs,
+  type GroupedSample,
+  type Grouping,
+  type NamedFile,
+} from '../../core/fastq/group.js';
 import { isFastqName } from '../../core/fastq/names.js';
 import type { Context } from '../context.js';
 import type { BatchItem } from './item.js';
@@ -85,3 +91,6 @@ export function itemsOf({ say, t }: Context, grouping: Grouping<LocalFile>): Pla
     })),
   ];
 }
+
+export const filesOf = ({ readSets, imported }: PlannedItem): LocalFile[] =>
+  imported ? [imported.file] : filesOfReadSets(readSets);

@@ -2,9 +2,11 @@ import { TRACKS } from '../../core/analysis/kinds.js';
 import type { ReadSetIds, Sample } from '../../core/contract/samples.js';
 import { InputError } from '../../core/errors.js';
 import { filesOfReadSets } from '../../core/fastq/group.js';
+import { rememberedSha256 } from '../../core/node/checksum.js';
 import type { Connected } from '../connect.js';
 import type { Destination } from './destination.js';
-import type { PlannedItem } from './inputs.js';
+import { filesOf, type PlannedItem } from './inputs.js';
+import { checksumsOf, fetchProvenance } from './provenance.js';
 import type { SendFile } from './send-files.js';
 
 async function sendReadSets({ readSets }: PlannedItem, send: SendFile): Promise<ReadSetIds[]> {
@@ -23,22 +25,45 @@ async function sendReadSets({ readSets }: PlannedItem, send: SendFile): Promise<
   });
 }
 
+/** By their checksums, so that other reads are refused before hours of uploading, and the same are not sent again. */
+async function requireSignedFiles(connected: Connected, sample: Sample, item: PlannedItem): Promise<void> {
+  const { home, signal } = connected;
+  const signed = checksumsOf(await fetchProvenance(connected, sample.id));
+  const given: string[] = [];
+  for (const { path } of filesOf(item)) given.push(await rememberedSha256(path, home, signal));
+  const hasSameColumn = (item.imported?.column ?? null) === (sample.imported?.column ?? null);
+  if (!hasSameColumn || given.sort().join() !== signed.sort().join())
+    throw new InputError('commands/run:closedSample', { name: sample.name });
+}
+
 /** Creates the sample, or brings the project's sample of that name up to date. */
 export async function registerSample(
-  { api, signal }: Connected,
+  connected: Connected,
   { project, fields, controls, replace }: Destination,
   item: PlannedItem,
   send: SendFile,
 ): Promise<Sample> {
+  const { api, signal } = connected;
   const { name } = item;
+  const find = async () =>
+    (await api.samples.list({ project_id: project.id, name }, { signal, retry: true })).results[0];
+  const described = { ...fields, ...item.fields, is_control: controls?.includes(name) };
+  const known = await find();
+  if (known && known.status !== 'open') {
+    // The server takes this only if it changes nothing.
+    const sample = await api.samples.update({ ...described, id: known.id }, { signal, retry: true });
+    if (sample.result && !sample.result.stale) {
+      await requireSignedFiles(connected, sample, item);
+      return sample;
+    }
+  }
+
   const imported = item.imported && {
     file_id: (await send(item.imported.file, 'import')).id,
     column: item.imported.column,
   };
   const read_sets = await sendReadSets(item, send);
-  const given = { ...fields, ...item.fields, read_sets, imported, is_control: controls?.includes(name) };
-  const find = async () =>
-    (await api.samples.list({ project_id: project.id, name }, { signal, retry: true })).results[0];
+  const given = { ...described, read_sets, imported };
   let existing = await find();
   if (!existing) {
     try {
@@ -54,7 +79,7 @@ export async function registerSample(
   const sharesFiles = imported
     ? imported.file_id === existing.imported?.file_id && imported.column === existing.imported.column
     : filesOfReadSets(read_sets).some((id) => existing.file_ids.includes(id));
-  if (isInUse && existing.file_ids.length > 0 && !sharesFiles && !replace) {
+  if (isInUse && existing.file_ids.length > 0 && !sharesFiles && !replace && existing.status === 'open') {
     throw new InputError('cli:batch.otherReads', { name, project: project.name });
   }
   return api.samples.update({ ...given, id: existing.id }, { signal, retry: true });

@@ -1,23 +1,17 @@
 import { randomUUID } from 'node:crypto';
 import { mkdir, readdir, readFile, rename, rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
+import type { Qc } from '../../core/analysis/qc.js';
 import type { Sample } from '../../core/contract/samples.js';
 import { InputError } from '../../core/errors.js';
 import { safeFileName } from '../../core/format/file-name.js';
 import { saveDownload } from '../../core/node/files.js';
 import type { Download } from '../../core/sdk/client.js';
-import { toText } from '../../core/sdk/transport.js';
 import type { Connected } from '../connect.js';
+import { checksumsOf, fetchProvenance, PROVENANCE, type Provenance } from './provenance.js';
 
-const PROVENANCE = 'provenance.json';
 const WANTED = /^(variants\.vcf\.gz.*|qc.*\.json|coverage.*\.tsv|hotspots\.tsv|provenance\.json)$/;
 const READS = /^reads\.bam/;
-const SAMPLE_INPUT = /^([RI][12]|vcf|alignment)$/;
-
-interface Provenance {
-  inputs?: { role: string; sha256: string }[];
-  annotation?: { uuid: string };
-}
 
 export interface FolderOptions {
   out: string;
@@ -29,24 +23,22 @@ export interface FolderOptions {
   keepCurrent?: boolean;
 }
 
-async function provenanceIn(folder: string): Promise<Provenance | null> {
+async function readJson<Content>(folder: string, name: string): Promise<Content | null> {
   try {
-    return JSON.parse(await readFile(join(folder, PROVENANCE), 'utf8')) as Provenance;
+    return JSON.parse(await readFile(join(folder, name), 'utf8')) as Content;
   } catch {
     return null;
   }
 }
 
-const checksumsOf = ({ inputs = [] }: Provenance) =>
-  inputs.filter(({ role }) => SAMPLE_INPUT.test(role)).map(({ sha256 }) => sha256);
-
 /** Writes `<out>/<sample>/` and returns its path. It never holds a result that is partial, or a mix of two. */
 export async function writeResultFolder(
-  { api, signal }: Connected,
+  connected: Connected,
   sample: Sample,
   options: FolderOptions,
 ): Promise<string> {
   if (!sample.result) throw new InputError('server:sample.notAnalysed', { name: sample.name });
+  const { api, signal } = connected;
   const { id } = sample;
   const folder = resolve(options.out, safeFileName(sample.name));
   const call = { signal, retry: true };
@@ -58,15 +50,14 @@ export async function writeResultFolder(
   };
 
   const present = await readdir(folder).catch((): string[] => []);
-  const earlier = await provenanceIn(folder);
+  const earlier = await readJson<Provenance>(folder, PROVENANCE);
   const isCurrent = earlier?.annotation?.uuid === sample.result.uuid;
-  // A draft's folder may be older than the signature.
-  const isKept = isCurrent && options.keepCurrent && sample.status === 'open';
+  // A draft's folder may be older than the signature, or than a sex that changed no call.
+  const hasSameSex = (await readJson<Partial<Qc>>(folder, 'qc.json'))?.sex?.declared === sample.gender;
+  const isKept = isCurrent && options.keepCurrent && sample.status === 'open' && hasSameSex;
   if (isKept && Object.keys(downloads).every((name) => present.includes(name))) return folder;
   if (earlier && !isCurrent && !options.replace) {
-    const own = JSON.parse(
-      await toText((await api.analyses.file({ id, name: PROVENANCE }, call)).body),
-    ) as Provenance;
+    const own = await fetchProvenance(connected, id);
     if (!checksumsOf(own).some((sha256) => checksumsOf(earlier).includes(sha256)))
       throw new InputError('cli:batch.folderTaken', { folder });
   }

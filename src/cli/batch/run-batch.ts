@@ -2,7 +2,6 @@ import { constants } from 'node:fs';
 import { access, mkdir } from 'node:fs/promises';
 import pLimit from 'p-limit';
 import { errorCode, InputError } from '../../core/errors.js';
-import { filesOfReadSets } from '../../core/fastq/group.js';
 import { allPages } from '../../core/sdk/lookups.js';
 import type { Connected } from '../connect.js';
 import { withProgress, type Progress } from '../output/progress.js';
@@ -15,7 +14,7 @@ import {
   type AnalysisOptions,
 } from './analyses.js';
 import { prepareDestination, type Destination, type DestinationOptions } from './destination.js';
-import { sizeOfFiles, type LocalFile, type PlannedItem } from './inputs.js';
+import { filesOf, sizeOfFiles, type LocalFile, type PlannedItem } from './inputs.js';
 import { tryStep, type BatchItem } from './item.js';
 import { linkRelatives } from './pedigree.js';
 import { registerSample } from './register.js';
@@ -41,9 +40,6 @@ export async function requireWritable(folder: string): Promise<void> {
   });
   await access(folder, constants.W_OK);
 }
-
-const filesOf = ({ readSets, imported }: PlannedItem): LocalFile[] =>
-  imported ? [imported.file] : filesOfReadSets(readSets);
 
 /** Only samples that the project lacks count: a second run must not be refused for room that the first has used. */
 async function checkSpace(

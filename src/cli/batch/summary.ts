@@ -4,6 +4,7 @@ import { translate } from '../../core/i18n/translate.js';
 import type { Context } from '../context.js';
 import { EXIT } from '../exit-codes.js';
 import { printTable, type TableColumn } from '../output/table.js';
+import { sayWhatWaits } from '../output/waiting.js';
 import type { BatchItem } from './item.js';
 
 interface SummaryRow {
@@ -14,6 +15,8 @@ interface SummaryRow {
   status: string;
   /** The result was there before this command. */
   skipped: boolean;
+  /** The sample is closed, so a newer result waits, and the figures and the folder are of the signed one. */
+  result_waits: boolean;
   variants_count: number | null;
   qc: QcSummary | null;
   folder: string | null;
@@ -32,6 +35,7 @@ function summarise(
     project_id: sample?.project_id ?? null,
     status: failure ? 'error' : (task?.status ?? 'none'),
     skipped: Boolean(finished && isReused),
+    result_waits: Boolean(finished?.waiting_result),
     variants_count: finished?.variants_count ?? null,
     qc: finished?.qc ?? null,
     folder: folder ?? null,
@@ -91,6 +95,10 @@ export function reportBatch(context: Context, items: BatchItem[]): void {
   const rows = items.map((item) => summarise(context, item));
   if (context.options.json || items.some(({ failure }) => !failure))
     printTable(context, rows, summaryColumns(context));
+  sayWhatWaits(
+    context,
+    items.flatMap(({ sample }) => sample ?? []),
+  );
   for (const error of new Set(rows.flatMap((row) => row.error ?? []))) {
     context.say(
       `varya: ${rows

@@ -9,6 +9,7 @@ import { requireProject, requireSamples, sampleOf } from '../find.js';
 import { printBulk } from '../output/bulk.js';
 import { fields, type Field } from '../output/fields.js';
 import { printDone, printPages, printRecord } from '../output/table.js';
+import { sayWhatWaits } from '../output/waiting.js';
 import { COLUMNS, LISTING, ONE_SAMPLE, oneOf, verb, type Listing, type OneSample } from '../verb.js';
 import { close, reopen } from './samples/close.js';
 import { coverage } from './samples/coverage.js';
@@ -39,6 +40,7 @@ function show(connected: Connected, sample: Sample): void {
     { key: 'error', value: ({ task }) => task?.error?.detail },
   ]);
   printRecord(connected, sample, columns);
+  sayWhatWaits(connected, [sample]);
 }
 
 interface Filters extends Listing {
@@ -60,11 +62,17 @@ export const verbs = {
     async (connected, { project, status, task, ...filters }) => {
       const project_id = project === undefined ? undefined : (await requireProject(connected, project)).id;
       const query = { ...filters, project_id, status: status && [status], task_status: task && [task] };
+      const waiting: Sample[] = [];
       await printPages(
         connected,
-        (page) => connected.api.samples.list({ ...page, ...query, ordering: 'id' }),
+        async (page) => {
+          const found = await connected.api.samples.list({ ...page, ...query, ordering: 'id' });
+          waiting.push(...found.results.filter(({ waiting_result }) => waiting_result));
+          return found;
+        },
         fields(connected, BRIEF),
       );
+      sayWhatWaits(connected, waiting);
     },
   ),
 

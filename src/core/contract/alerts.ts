@@ -17,6 +17,7 @@ export const ALERT_KINDS = [
   'new_high_impact',
   'qc_worse',
   'new_gaps',
+  'other_input',
 ] as const;
 export type AlertKind = (typeof ALERT_KINDS)[number];
 
@@ -31,7 +32,7 @@ export const alertSchema = z.object({
   source: z.enum(ALERT_SOURCES),
   project: z.object({ id, name: z.string() }),
   sample: z.object({ id, name: z.string(), status: z.enum(CLOSING_STATUSES) }),
-  /** Empty for `qc_worse` and `new_gaps`, which are of the whole sample. */
+  /** Empty for `qc_worse`, `new_gaps` and `other_input`, which are of the whole sample. */
   variant_id: z.string(),
   gene: text,
   cdna: text,

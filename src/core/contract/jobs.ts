@@ -28,7 +28,7 @@ export function hasEnded({ status }: { status: TaskStatus }): boolean {
 }
 
 /** Such a task starts by itself when a sample's sex is changed, and is free. */
-export function isFollowingSex(task: Task | null | undefined): task is Task {
+export function isFollowingSex(task: Task | null | undefined): task is Task & { kind: 'sex' } {
   return task?.kind === 'sex' && !hasEnded(task);
 }
 

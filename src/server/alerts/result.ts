@@ -170,6 +170,11 @@ async function gapChanges(
   return [{ variant_key: '', gene: named || null, cdna: null, kind: 'new_gaps', earlier: null, later }];
 }
 
+function inputChanges(signed: AnalysedSample, waiting: AnalysedSample): ClassChange[] {
+  if (signed.analysis.sample_digest === waiting.analysis.sample_digest) return [];
+  return [{ variant_key: '', gene: null, cdna: null, kind: 'other_input', earlier: null, later: null }];
+}
+
 export function resultComparison(services: Services, waitingRunId: number): Comparison {
   const { db } = services;
   return {
@@ -189,6 +194,7 @@ export function resultComparison(services: Services, waitingRunId: number): Comp
         ...(await callChanges(services, signed, waiting, signal)),
         ...qualityChanges(await readOwnQuality(services, signed), await readOwnQuality(services, waiting)),
         ...(await gapChanges(services, signed, waiting)),
+        ...inputChanges(signed, waiting),
       ];
     },
   };

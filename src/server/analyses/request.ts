@@ -1,4 +1,4 @@
-import { SEXES, type Profile, type Sex } from '../../core/analysis/kinds.js';
+import type { Profile, Sex } from '../../core/analysis/kinds.js';
 import { qcThresholdsSchema } from '../../core/analysis/qc.js';
 import type { Reference } from '../../core/analysis/reference.js';
 import { panelSettingsSchema, type PanelSettings } from '../../core/contract/panels.js';
@@ -113,6 +113,21 @@ async function inputOf(
   };
 }
 
+/** The files count by their ids, in the sample's digest: an upload's checksum is unknown before its first analysis. */
+async function digestsOf(sample: SampleRow, readSets: ReadSetIds[], job: Job): Promise<Record<Sex, string>> {
+  const sourceStamps = await Promise.all(
+    job.reference.sources.map(({ path }) => fileStamp(path).catch(() => null)),
+  );
+  const digestFor = (sex: Sex) =>
+    digestOf([
+      VERSION,
+      sampleDigest({ ...sample, gender: sex }, readSets),
+      { ...job, sample: { ...job.sample, sex }, input: null, threads: null },
+      sourceStamps,
+    ]);
+  return { male: digestFor('male'), female: digestFor('female'), unknown: digestFor('unknown') };
+}
+
 export interface AnalysisRequest {
   payload: AnalysisPayload;
   digest: string;
@@ -132,7 +147,8 @@ export async function analysisRequest(
   const project = await requireProject(context, sample.project_id);
   const { input, readSets, fileIds } = await inputOf(context, sample);
   const { settings, jobPanel, discount } = await panelOf(context, project, sample, input);
-  const reference = await currentReference(context, project, await withWaiting(context.db, sample));
+  const latest = await withWaiting(context.db, sample);
+  const reference = await currentReference(context, project, latest);
   const asked = Object.fromEntries(settings.extra_vm_metadata_keys.map(({ key, value }) => [key, value])) as {
     [Pair in (typeof settings.extra_vm_metadata_keys)[number] as Pair['key']]?: Pair['value'];
   };
@@ -147,17 +163,13 @@ export async function analysisRequest(
     reference,
     threads: threadsFor(context.config, options.threads ?? asked.threads),
   };
-  const sourceStamps = await Promise.all(
-    reference.sources.map(({ path }) => fileStamp(path).catch(() => null)),
-  );
-  // The files count by their ids, in the sample's digest: an upload's checksum is unknown before its first analysis.
-  const digestFor = (sex: Sex) =>
-    digestOf([
-      VERSION,
-      sampleDigest({ ...sample, gender: sex }, readSets),
-      { ...job, sample: { ...job.sample, sex }, input: null, threads: null },
-      sourceStamps,
-    ]);
+  const digests = await digestsOf(sample, readSets, job);
+  // A closed sample's signed analysis goes on answering, though another reference waits for it.
+  const signed =
+    latest.reference === sample.reference
+      ? undefined
+      : await currentReference(context, project, sample).catch(() => undefined);
+  const asSigned = signed ? await digestsOf(sample, readSets, { ...job, reference: signed }) : {};
   return {
     fileIds,
     processing: { bytes: files.reduce((sum, { size }) => sum + size, 0), panelDiscount: discount },
@@ -168,7 +180,7 @@ export async function analysisRequest(
       panelSettings: settings,
       panelId: sample.panel_id ?? project.panel_id,
     },
-    digest: digestFor(sample.gender),
-    digests: SEXES.map(digestFor),
+    digest: digests[sample.gender],
+    digests: [digests, asSigned].flatMap((each) => Object.values<string>(each)),
   };
 }

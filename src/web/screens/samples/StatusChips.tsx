@@ -1,3 +1,4 @@
+import UpdateIcon from '@mui/icons-material/Update';
 import { Chip, Tooltip, type ChipProps } from '@mui/material';
 import type { ReactNode } from 'react';
 import type { QcVerdict } from '../../../core/analysis/qc.js';
@@ -61,7 +62,14 @@ const CLOSING_COLOURS: Record<ClosingStatus, ChipProps['color']> = {
   error: 'error',
 };
 
-export function ClosingChip({ status }: { status: ClosingStatus }): ReactNode {
+export function ClosingChip({
+  status,
+  hasWaiting = false,
+}: {
+  status: ClosingStatus;
+  hasWaiting?: boolean;
+}): ReactNode {
   const { t } = useLanguage();
-  return <Chip color={CLOSING_COLOURS[status]} label={t(`core:closing.${status}`)} />;
+  const icon = hasWaiting ? <UpdateIcon titleAccess={t('review:waiting.label')} /> : undefined;
+  return <Chip color={CLOSING_COLOURS[status]} icon={icon} label={t(`core:closing.${status}`)} />;
 }

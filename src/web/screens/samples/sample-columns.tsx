@@ -54,7 +54,7 @@ const status = (): Column<Sample> => ({
   label: t('core:field.status'),
   width: 185,
   sorts: true,
-  show: (sample) => <ClosingChip status={sample.status} />,
+  show: (sample) => <ClosingChip status={sample.status} hasWaiting={sample.waiting_result !== null} />,
 });
 const phenotypes = (): Column<Sample> => ({
   field: 'phenotypes',
