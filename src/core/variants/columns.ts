@@ -52,6 +52,8 @@ export const COLUMNS = {
   hgnc_id: { type: 'text', origin: 'annotation', source: 'genes' },
   /** Every gene that the variant lies in; the main one first. */
   genes: { type: 'terms', origin: 'annotation', source: 'genes' },
+  /** The genes of small RNAs, such as transfer and small nuclear ones, whose RNA the variant changes. */
+  small_rna: { type: 'terms', origin: 'annotation', source: 'genes' },
   /** Over all transcripts, and with a phased neighbour in the codon. */
   worst_impact: { type: 'text', origin: 'annotation', source: 'genes', scale: IMPACTS },
   hgvs_g: { type: 'text', origin: 'annotation' },
@@ -88,10 +90,19 @@ export const COLUMNS = {
   },
   gnomad_g_af: { type: 'decimal', origin: 'annotation', source: 'gnomad_genomes', absentIsZero: true },
   gnomad_g_hom: { type: 'integer', origin: 'annotation', source: 'gnomad_genomes', absentIsZero: true },
+  /** Males with the allele on X or Y, outside the pseudoautosomal regions. */
+  gnomad_g_hemi: { type: 'integer', origin: 'annotation', source: 'gnomad_genomes', absentIsZero: true },
+  /** The filtering frequency: the least that the commonest group's true frequency is, with 95% confidence. */
+  gnomad_g_faf: { type: 'decimal', origin: 'annotation', source: 'gnomad_genomes', absentIsZero: true },
+  /** How many alleles were read at the place. */
+  gnomad_g_an: { type: 'integer', origin: 'annotation', source: 'gnomad_genomes' },
   gnomad_g_filter: { type: 'terms', origin: 'annotation', source: 'gnomad_genomes' },
   gnomad_e_max: { type: 'decimal', origin: 'annotation', source: 'gnomad_exomes', absentIsZero: true },
   gnomad_e_af: { type: 'decimal', origin: 'annotation', source: 'gnomad_exomes', absentIsZero: true },
   gnomad_e_hom: { type: 'integer', origin: 'annotation', source: 'gnomad_exomes', absentIsZero: true },
+  gnomad_e_hemi: { type: 'integer', origin: 'annotation', source: 'gnomad_exomes', absentIsZero: true },
+  gnomad_e_faf: { type: 'decimal', origin: 'annotation', source: 'gnomad_exomes', absentIsZero: true },
+  gnomad_e_an: { type: 'integer', origin: 'annotation', source: 'gnomad_exomes' },
   gnomad_e_filter: { type: 'terms', origin: 'annotation', source: 'gnomad_exomes' },
   /** Without dbSNP, the rs numbers that ClinVar and gnomAD give. */
   dbsnp: { type: 'terms', origin: 'annotation', source: 'dbsnp', shown: true },
