@@ -1,7 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { execa } from 'execa';
+import Sqlite from 'libsql';
 import { beforeAll, describe, expect, it } from 'vitest';
+import { RELEASES } from '../../scripts/compatibility/releases.js';
 import { waitForTask } from '../../src/core/sdk/polling.js';
 import { openAlertsOf } from '../../src/server/alerts/open.js';
 import { GFF } from '../support/annotation.js';
@@ -259,4 +262,30 @@ it('lets the same run be repeated on a signed sample, refuses other reads unsent
     { kind: 'qc_worse', earlier: expect.stringMatching(/pass/i), later: expect.stringMatching(/fail/i) },
     { kind: 'new_gaps', later: expect.stringMatching(/\d bp/) },
   ]);
+});
+
+it('shows its signed result again in a home of 0.1.0, where a newer one took its place', async () => {
+  const home = scratch();
+  await execa('tar', ['-xzf', join(RELEASES, '0.1.0/home.tar.gz'), '--no-same-owner', '-C', home]);
+  const old = new Sqlite(join(home, 'varya.db'));
+  const signed = old
+    .prepare(
+      'select sample_id, uuid from signed_reports join annotation_runs on annotation_runs.id = annotation_run_id',
+    )
+    .get();
+  const copied =
+    'analysis_id, job_id, storage_prefix, files, schema_version, columns, sources, not_loaded, variants_count, created';
+  old.exec(`
+    insert into annotation_runs (uuid, ${copied}) select 'newer', ${copied} from annotation_runs where uuid = '${signed.uuid}';
+    update samples set annotation_run_id = last_insert_rowid() where id = ${signed.sample_id}`);
+  old.close();
+
+  const upgraded = await testServer({
+    home,
+    env: { VARYA_DATABASE_URL: undefined, VARYA_STORAGE_URL: undefined },
+  });
+  expect(await upgraded.owner.api.samples.get({ id: signed.sample_id })).toMatchObject({
+    result: { uuid: signed.uuid, stale: false },
+    waiting_result: { uuid: 'newer' },
+  });
 });
