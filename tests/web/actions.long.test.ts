@@ -317,7 +317,7 @@ describe.runIf(hasBrowser)("the dashboard's forms and actions", () => {
     await ui.act('SYNTH-C', 'Mark as reviewed');
     await ui.submit({ 'What was done about it': 'Told the clinic.' });
     await gone('SYNTH-C');
-    await page.getByLabel('With the reviewed').click();
+    await page.getByLabel('With dismissed and answered').click();
     await ui.sees('Told the clinic.');
   });
 
