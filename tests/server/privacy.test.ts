@@ -230,7 +230,11 @@ describe('support', () => {
     const tariff = await admin.tariffs.create({ name: 'All', max_size: 1, price: 100 });
     await expect(startAnalysis(self, sample, { force: true })).rejects.toMatchObject({ status: 402 });
     await self.loginAs(customer.id);
-    await expect(startAnalysis(self, sample, { force: true })).rejects.toThrow('who alone can pay');
+    await expect(startAnalysis(self, sample, { force: true })).rejects.toMatchObject({ status: 404 });
+    await expect(self.api.samples.create({ project_id: project.id, name: 'moved' })).rejects.toMatchObject({
+      status: 404,
+    });
+    await expect(startAnalysis(customer, sample, { force: true })).rejects.toThrow('who alone can pay');
     await admin.tariffs.remove(tariff);
   });
 

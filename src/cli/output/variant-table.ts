@@ -15,6 +15,7 @@ export const BRIEF_COLUMNS = [
   'func',
   'hz',
   'clinvar_CLNSIG',
+  'xMD',
 ];
 
 const WIDEST_CELL = 32;

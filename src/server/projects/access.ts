@@ -21,7 +21,10 @@ export function accessibleProjects({ db, caller }: Scope): Projects {
     .selectFrom('users')
     .select('id')
     .where('organization_id', '=', caller.organizationId ?? 0);
-  return projects.where((eb) =>
+  // Or support could log in as a person, and move that person's files into a project of its own.
+  const support = db.selectFrom('users').select('id').where('role', '=', 'support');
+  const isBorrowed = caller.actingUserId !== null && caller.role !== 'support';
+  return (isBorrowed ? projects.where('projects.owner_id', 'not in', support) : projects).where((eb) =>
     eb.or([
       eb('projects.owner_id', '=', caller.id),
       ...(caller.role === 'support' ? [] : [eb('projects.id', 'in', shared)]),
