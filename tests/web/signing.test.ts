@@ -41,6 +41,7 @@ describe.runIf(hasBrowser)('signing in the dashboard, beside a colleague', () =>
     await ui.press('Close and sign');
     expect(await ui.dialog().innerText()).toMatch(/ALPHA c\.7A>T.* Pathogenic[^]*You sign as Test Author/);
     await conclusion().pressSequentially('A mistaken text.');
+    await page.keyboard.press('Escape');
     await ui.fill({ Negative: true });
     await point('status').getByText('so the result is positive').waitFor();
     await ui.press('Sign');

@@ -81,7 +81,8 @@ const Row = ({ children }: { children: ReactNode }) => (
   </Box>
 );
 
-function Notes({ sample: { id, status }, review }: { sample: Sample; review: Review }): ReactNode {
+function Notes({ sample, review }: { sample: Sample; review: Review }): ReactNode {
+  const { id, status } = sample;
   const isOpen = status === 'open';
   const { first_signature: first } = review;
   return (
@@ -117,6 +118,7 @@ function Notes({ sample: { id, status }, review }: { sample: Sample; review: Rev
           ]}
         />
       </Section>
+      {isOpen && <CheckSection sample={sample} />}
       <Section
         title={t('web:report.otherFindings')}
         action={
@@ -226,7 +228,6 @@ function Report({ sample }: { sample: Sample }): ReactNode {
       }}
     >
       <Box sx={{ display: 'grid', gap: 1, alignContent: 'start', overflowY: 'auto' }}>
-        {sample.status === 'open' && <CheckSection sample={sample} />}
         <Loaded query={review}>{(data) => <Notes sample={sample} review={data} />}</Loaded>
         <Automatic sample={sample} />
         <Versions id={sample.id} />

@@ -12,7 +12,7 @@ import {
   Typography,
 } from '@mui/material';
 import { useMutation } from '@tanstack/react-query';
-import { useState, type ReactNode } from 'react';
+import { useState, type KeyboardEvent, type ReactNode } from 'react';
 import { CLOSING_QUESTIONS, type SignedReport } from '../../../core/contract/reports.js';
 import type { Sample } from '../../../core/contract/samples.js';
 import {
@@ -24,6 +24,7 @@ import {
   type Outcome,
 } from '../../../core/contract/signing.js';
 import { describeFitting, describeSigning } from '../../../core/format/signing.js';
+import type { Language } from '../../../core/i18n/translate.js';
 import { ApiError, describeError } from '../../../core/sdk/errors.js';
 import { refresh, useCall } from '../../app/calls.js';
 import { api } from '../../app/client.js';
@@ -43,6 +44,14 @@ interface Props {
 const NO_ANSWER: Answer = { reason: '', filled_by: '' };
 
 const showAlert = (element: HTMLElement | null) => void element?.scrollIntoView({ block: 'nearest' });
+
+/** The open points stand in the dialog already. */
+function refusalText(error: unknown, language: Language): string | null {
+  const open = error instanceof ApiError && (error.details.points as DraftPoint[] | undefined);
+  return open
+    ? t('signing:refused', { open: open.length, points: ` ${open[0]?.text}` })
+    : describeError(error, language);
+}
 
 const Heading = ({ name }: { name: string }) => (
   <Typography component="h3" sx={{ fontWeight: 600 }}>
@@ -125,6 +134,8 @@ export function SignDialog({ sample, first, onClose }: Props): ReactNode {
       return undefined;
     },
   });
+  const hasTyping = typed !== undefined || Object.keys(answers).length > 0;
+  const keepTyping = (event: KeyboardEvent) => hasTyping && event.key === 'Escape' && event.stopPropagation();
   const button = (
     <Button
       variant="contained"
@@ -136,63 +147,65 @@ export function SignDialog({ sample, first, onClose }: Props): ReactNode {
     </Button>
   );
   return (
-    <DialogBody buttons={button} onClose={onClose}>
-      {signing.error && (
-        <Alert key={signing.submittedAt} ref={showAlert} severity="error" sx={{ whiteSpace: 'pre-line' }}>
-          {describeError(signing.error, language)}
-        </Alert>
-      )}
-      {missed && (
-        <div key={check.digest} ref={showAlert}>
-          <Changes changes={missed} title={t('signing:notSignedChanged')} />
-        </div>
-      )}
-      {!missed && check.changes.length > 0 && (
-        <Changes changes={check.changes} title={t('signing:heading.changes')} />
-      )}
-      <Typography sx={{ fontWeight: 600, overflowWrap: 'anywhere' }}>{check.patient}</Typography>
-      <Heading name="findings" />
-      <Findings sample={sample} check={check} />
-      <TextField
-        multiline
-        minRows={2}
-        label={t('signing:heading.conclusion')}
-        value={conclusion}
-        onChange={({ target }) => setTyped(target.value)}
-        sx={{ mt: 1 }}
-      />
-      <FormControl>
-        <FormLabel id="signing-status">{t('web:closing.result')}</FormLabel>
-        <RadioGroup
-          row
-          aria-labelledby="signing-status"
-          value={status ?? ''}
-          onChange={(_, value) => setStatus(value as Outcome)}
-        >
-          {outcomeSchema.options.map((value) => (
-            <FormControlLabel
-              key={value}
-              value={value}
-              control={<Radio size="small" />}
-              label={t(`web:closing.as.${value}`)}
-            />
-          ))}
-        </RadioGroup>
-        <Note>{describeFitting(check, t)}</Note>
-      </FormControl>
-      {points.length > 0 && <Heading name="points" />}
-      {points.map((point) => (
-        <PointBox key={point.id} point={point}>
-          {needsReason(point) && (
-            <AnswerFields
-              point={point}
-              answer={answers[point.id] ?? NO_ANSWER}
-              onChange={(answer) => setAnswers({ ...answers, [point.id]: answer })}
-            />
-          )}
-        </PointBox>
-      ))}
-      <Note>{[...describeSigning(check, t), t('web:closing.notice')].join(' ')}</Note>
-    </DialogBody>
+    <Box sx={{ display: 'contents' }} onKeyDown={keepTyping}>
+      <DialogBody buttons={button} onClose={onClose}>
+        {signing.error && (
+          <Alert key={signing.submittedAt} ref={showAlert} severity="error" sx={{ whiteSpace: 'pre-line' }}>
+            {refusalText(signing.error, language)}
+          </Alert>
+        )}
+        {missed && (
+          <div key={check.digest} ref={showAlert}>
+            <Changes changes={missed} title={t('signing:notSignedChanged')} />
+          </div>
+        )}
+        {!missed && check.changes.length > 0 && (
+          <Changes changes={check.changes} title={t('signing:heading.changes')} />
+        )}
+        <Typography sx={{ fontWeight: 600, overflowWrap: 'anywhere' }}>{check.patient}</Typography>
+        <Note>{[...describeSigning(check, t), t('web:closing.notice')].join(' ')}</Note>
+        <Heading name="findings" />
+        <Findings sample={sample} check={check} />
+        <TextField
+          multiline
+          minRows={2}
+          label={t('signing:heading.conclusion')}
+          value={conclusion}
+          onChange={({ target }) => setTyped(target.value)}
+          sx={{ mt: 1 }}
+        />
+        <FormControl>
+          <FormLabel id="signing-status">{t('web:closing.result')}</FormLabel>
+          <RadioGroup
+            row
+            aria-labelledby="signing-status"
+            value={status ?? ''}
+            onChange={(_, value) => setStatus(value as Outcome)}
+          >
+            {outcomeSchema.options.map((value) => (
+              <FormControlLabel
+                key={value}
+                value={value}
+                control={<Radio size="small" />}
+                label={t(`web:closing.as.${value}`)}
+              />
+            ))}
+          </RadioGroup>
+          <Note>{describeFitting(check, t)}</Note>
+        </FormControl>
+        {points.length > 0 && <Heading name="points" />}
+        {points.map((point) => (
+          <PointBox key={point.id} point={point}>
+            {needsReason(point) && (
+              <AnswerFields
+                point={point}
+                answer={answers[point.id] ?? NO_ANSWER}
+                onChange={(answer) => setAnswers({ ...answers, [point.id]: answer })}
+              />
+            )}
+          </PointBox>
+        ))}
+      </DialogBody>
+    </Box>
   );
 }
