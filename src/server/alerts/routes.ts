@@ -102,6 +102,7 @@ export const alertRoutes: Handlers<typeof alerts> = {
     if (row.answer_version !== null)
       throw new HttpError(409, 'review:alert.isAnswered', { id, version: row.answer_version });
     const dismissed = isDismissed ? toJson({ user: await authorOf(context), at: now(context), note }) : null;
+    context.reach.samples.set(row.sample_id, row.project_id);
     await context.db.updateTable('alerts').set({ dismissed }).where('id', '=', id).execute();
     return toView(context, { ...row, dismissed });
   },

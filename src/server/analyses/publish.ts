@@ -1,3 +1,4 @@
+import { VERSION } from '../../core/node/package.js';
 import { updateCarrierIndexSoon } from '../cohort/index-upkeep.js';
 import type { Database } from '../database/open.js';
 import { toJson } from '../database/values.js';
@@ -9,6 +10,7 @@ import type { AnnotationOutput } from '../worker/annotation.js';
 import type { SexPayload } from '../worker/sex.js';
 import { queueSexJob } from './follow-sex.js';
 import { lockRow } from './results.js';
+import type { AnalysisTables } from './tables.js';
 import { setOrHold } from './waiting.js';
 
 /** Adds an annotation run, which an open sample then shows, and which waits beside a closed one's. */
@@ -33,6 +35,7 @@ export async function publishAnnotation(
       sources: toJson(output.sources),
       not_loaded: toJson(output.notLoaded),
       variants_count: output.variantsCount,
+      varya: VERSION,
       created: of.finished,
     })
     .returning('id')
@@ -48,7 +51,9 @@ export async function publishAnnotation(
 
 type Done = Parameters<JobKind<AnalysisPayload, AnalysisOutput>['publish']>[1];
 
-async function publishAnalysis(db: Database, done: Done, readsAnalysisId: number | null): Promise<void> {
+type Origin = Pick<AnalysisTables['analyses'], 'reads_analysis_id' | 'varya'>;
+
+async function publishAnalysis(db: Database, done: Done, origin: Origin): Promise<void> {
   const { job, payload, output, finished } = done;
   const analysis = await db
     .insertInto('analyses')
@@ -57,7 +62,7 @@ async function publishAnalysis(db: Database, done: Done, readsAnalysisId: number
       job_id: job.id,
       sample_digest: payload.sampleDigest,
       sex: payload.job.sample.sex,
-      reads_analysis_id: readsAnalysisId,
+      ...origin,
       assembly: payload.job.reference.assembly,
       profile: payload.job.profile,
       panel_id: payload.panelId,
@@ -81,11 +86,20 @@ async function publishAnalysis(db: Database, done: Done, readsAnalysisId: number
 }
 
 export const analysisJob: JobKind<AnalysisPayload, AnalysisOutput> = {
-  publish: (db, done) => publishAnalysis(db, done, null),
+  publish: (db, done) => publishAnalysis(db, done, { reads_analysis_id: null, varya: VERSION }),
   published: updateCarrierIndexSoon,
 };
 
 export const sexJob: JobKind<SexPayload, AnalysisOutput> = {
-  publish: (db, done) => publishAnalysis(db, done, done.payload.reads?.analysisId ?? null),
+  async publish(db, done) {
+    const { earlier, reads } = done.payload;
+    // It keeps most of the earlier analysis, and so that one's faults.
+    const { varya } = await db
+      .selectFrom('analyses')
+      .select('varya')
+      .where('storage_prefix', '=', earlier.prefix)
+      .executeTakeFirstOrThrow();
+    await publishAnalysis(db, done, { reads_analysis_id: reads?.analysisId ?? null, varya });
+  },
   published: updateCarrierIndexSoon,
 };

@@ -28,6 +28,8 @@ export interface AnalysisTables {
     storage_prefix: string;
     files: Json<string[]>;
     qc_summary: Json<QcSummary>;
+    /** The version that read, aligned and called. */
+    varya: string;
     created: string;
   };
   annotation_runs: {
@@ -45,6 +47,7 @@ export interface AnalysisTables {
     /** The sources that were not loaded for at least one of its variants. */
     not_loaded: Json<string[]>;
     variants_count: number;
+    varya: string;
     created: string;
   };
   /** What a closed sample's columns of these names become when it is reopened. Null leaves one as it is. */

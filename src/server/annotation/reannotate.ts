@@ -1,5 +1,6 @@
 import type { Reference } from '../../core/analysis/reference.js';
 import type { ReferenceChoice } from '../../core/contract/references.js';
+import { VERSION } from '../../core/node/package.js';
 import { COLUMNS, type Column } from '../../core/variants/columns.js';
 import { currentReference } from '../analyses/request.js';
 import { loadResult, type AnalysedSample, type Result } from '../analyses/results.js';
@@ -13,7 +14,6 @@ import { activeJobOf, type TaskRow } from '../jobs/views.js';
 import { requireProject } from '../projects/access.js';
 import { acceptReference } from '../references/choice.js';
 import { lockSample, requireSample } from '../samples/access.js';
-import { SCHEMA_VERSION } from '../variants/parquet.js';
 import type { AnalysisPayload } from '../worker/analysis.js';
 import type { ReannotationPayload } from '../worker/reannotation.js';
 
@@ -31,7 +31,7 @@ async function jobIfCurrent(
     ([key, { origin }]) => origin !== 'annotation' || key in stored,
   );
   const hasSameSources = digestOf(used.sources) === digestOf(reference.sources);
-  return hasSameSources && hasEveryColumn && run.schema_version === SCHEMA_VERSION ? job : undefined;
+  return hasSameSources && hasEveryColumn && run.varya === VERSION ? job : undefined;
 }
 
 /** For a closed sample, the result that waits, if one does. */

@@ -4,6 +4,7 @@ import type { Signer } from '../../core/contract/signing.js';
 import { describeChange } from '../../core/format/signing.js';
 import { shorten } from '../../core/sdk/errors.js';
 import { requireInPerson } from '../accounts/caller.js';
+import { signedDatabases } from '../alerts/signed-databases.js';
 import { adoptWaitingResult } from '../analyses/adopt.js';
 import { activeJobOf } from '../analyses/start.js';
 import { atomically, type Database } from '../database/open.js';
@@ -127,7 +128,12 @@ export async function closeSample(context: Context, closing: Closing): Promise<n
   }
   await freeze(context, { ...report, signing: { status, signatures } }, (version) =>
     commit(async (db) => {
-      await db.insertInto('signed_reports').values(version).execute();
+      const { id } = await db
+        .insertInto('signed_reports')
+        .values(version)
+        .returning('id')
+        .executeTakeFirstOrThrow();
+      await signedDatabases(db, id);
       await saveReview(db, sample.id, { first_signature: null, amendment_reason: null });
       await forgetShown(db, sample.id);
       await db.updateTable('samples').set({ status }).where('id', '=', sample.id).execute();

@@ -11,6 +11,7 @@ import { migration as signing } from './0009-signing.js';
 import { migration as projectDatabases } from './0010-project-databases.js';
 import { migration as privacy } from './0011-privacy.js';
 import { migration as closedSamples } from './0012-closed-samples.js';
+import { migration as resultVersions } from './0013-result-versions.js';
 
 /** In order. One that has been released is never edited; a change is a new one. */
 export const MIGRATIONS: Record<string, Migration> = {
@@ -26,4 +27,5 @@ export const MIGRATIONS: Record<string, Migration> = {
   '0010-project-databases': projectDatabases,
   '0011-privacy': privacy,
   '0012-closed-samples': closedSamples,
+  '0013-result-versions': resultVersions,
 };
