@@ -5,6 +5,7 @@ import { beforeAll, describe, expect, it } from 'vitest';
 import { answerTo } from '../../scripts/compatibility/home.js';
 import { readRecorded, recordedVersions, RELEASES } from '../../scripts/compatibility/releases.js';
 import { systemClock } from '../../src/core/sdk/clock.js';
+import { waitForTask } from '../../src/core/sdk/polling.js';
 import { startServer } from '../../src/server/start.js';
 import { createClient } from '../../src/core/node/index.js';
 import { varya } from '../support/cli.js';
@@ -42,6 +43,43 @@ describe.each(recordedVersions())('a home made by Varya %s', (version) => {
   it('has no file missing or changed', async () => {
     expect(await varya(['verify'], { home })).toMatchObject({ exitCode: 0 });
   });
+
+  it.runIf(version === '0.1.0')('says that its signed version has only files', async () => {
+    const { api } = createClient({ server: server.url, language: 'en', token: login.token });
+    const [{ id }] = (await api.samples.list()).results;
+    expect((await api.reports.versions({ id })).results).toMatchObject([{ content_sha256: null }]);
+    await expect(api.reports.content({ id })).rejects.toThrow('has only its files');
+  });
+
+  it.runIf(version === '0.1.0')(
+    'finds the result that known faults may have touched, and mends it for free',
+    async () => {
+      const client = createClient({ server: server.url, language: 'en', token: login.token });
+      const { api } = client;
+      const touched = async () => (await api.samples.list({ known_faults: true })).results;
+      const [sample] = await touched();
+      const { id } = sample;
+      expect(sample.result.known_faults.map((fault) => fault.id)).toEqual(['calling', 'meaning']);
+      expect((await api.reports.check({ id })).points).toContainEqual(
+        expect.objectContaining({ id: 'old_analysis', is_open: true }),
+      );
+      expect((await varya(['doctor'], { home })).stdout).toContain('may have got wrong: 1');
+
+      await waitForTask(client, (await api.annotation.reannotateSample({ id })).task);
+      expect((await touched())[0].waiting_result.known_faults).toMatchObject([{ id: 'calling' }]);
+      const owner = createClient({ server: server.url, token: server.services.presence.ownerToken });
+      const tariff = await owner.api.tariffs.create({ name: 'Dear', max_size: 999, price: 9e6 });
+      const price = async () =>
+        (await api.billing.quote({ sample_ids: [id], force: true })).items[0].base_price;
+      const { balance } = await api.accounts.me();
+      expect(await price()).toBe(0);
+      const mended = await analyse(client, sample);
+      expect([mended.result.uuid, mended.waiting_result.known_faults]).toEqual([sample.result.uuid, []]);
+      expect([await touched(), (await api.accounts.me()).balance]).toEqual([[], balance]);
+      expect(await price()).toBeGreaterThan(0);
+      await owner.api.tariffs.remove(tariff);
+    },
+  );
 
   it('takes its password, and analyses its reads again to the same variants', async () => {
     const client = createClient({ server: server.url, language: 'en' });

@@ -2,6 +2,7 @@ import { wasOf } from '../../core/contract/edits.js';
 import { TASK_STATUSES, type TaskStatus } from '../../core/contract/jobs.js';
 import { PATIENT_FIELDS } from '../../core/contract/patient.js';
 import { CLOSING_STATUSES, samples, type ClosingStatus, type Sample } from '../../core/contract/samples.js';
+import { knownFaultsAdvice } from '../../core/format/known-faults.js';
 import { readAssignments } from '../assignments.js';
 import { requireConsent } from '../confirm.js';
 import type { Connected } from '../connect.js';
@@ -41,6 +42,8 @@ function show(connected: Connected, sample: Sample): void {
   ]);
   printRecord(connected, sample, columns);
   sayWhatWaits(connected, [sample]);
+  const advice = knownFaultsAdvice(sample, connected.t);
+  if (advice) connected.say(advice);
 }
 
 interface Filters extends Listing {
@@ -48,6 +51,7 @@ interface Filters extends Listing {
   run?: string;
   status?: ClosingStatus;
   task?: TaskStatus;
+  knownFaults?: boolean;
 }
 
 export const verbs = {
@@ -57,11 +61,18 @@ export const verbs = {
       '--run <name>',
       oneOf('--status <status>', CLOSING_STATUSES),
       oneOf('--task <status>', TASK_STATUSES),
+      '--known-faults',
       ...LISTING,
     ],
-    async (connected, { project, status, task, ...filters }) => {
+    async (connected, { project, status, task, knownFaults: known_faults, ...filters }) => {
       const project_id = project === undefined ? undefined : (await requireProject(connected, project)).id;
-      const query = { ...filters, project_id, status: status && [status], task_status: task && [task] };
+      const query = {
+        ...filters,
+        project_id,
+        known_faults,
+        status: status && [status],
+        task_status: task && [task],
+      };
       const waiting: Sample[] = [];
       await printPages(
         connected,

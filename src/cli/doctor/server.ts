@@ -32,6 +32,14 @@ async function* examine({ api, client, signal, isHomeOwner }: Connected): AsyncG
   yield { area, status: 'ok', detail: say('server.account', { email, role }) };
   if (!isHomeOwner && (await api.references.list({}, { signal })).count === 0)
     yield { area, status: 'warn', detail: say('reference.none'), remedy: say('server.askAdmin') };
+  const { count: samples } = await api.samples.list({ known_faults: true, page_size: 1 }, { signal });
+  if (samples > 0)
+    yield {
+      area,
+      status: 'warn',
+      detail: { key: 'faults:notice', params: { samples } },
+      remedy: { key: 'faults:listThem' },
+    };
   if (role !== 'admin') return;
   if ((await api.setups.settings({}, { signal })).registration_unreviewed)
     yield { area, status: 'warn', detail: { key: 'server:home.registrationOpen' } };

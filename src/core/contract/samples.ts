@@ -38,6 +38,13 @@ export type ReadSetIds = z.output<typeof readSetSchema>;
 /** A VCF, BAM or CRAM that stands in place of FASTQ files. `column` names the sample in a VCF that has several. */
 export const importedSchema = z.object({ file_id: id, column: shortText.nullable().default(null) });
 
+const knownFaultSchema = z.object({
+  id: z.string(),
+  remedy: z.enum(['reanalyse', 'reannotate']),
+  text: z.string(),
+});
+export type KnownFault = z.output<typeof knownFaultSchema>;
+
 /** The analysis and annotation run that a sample now shows. */
 export const resultSchema = z.object({
   /** Names this result on any server, and stands in its `provenance.json`. */
@@ -47,6 +54,8 @@ export const resultSchema = z.object({
   panel_name: z.string(),
   profile: z.enum(PROFILES),
   sources: sourceVersionsSchema,
+  /** Faults of the version that made it, since mended, which may have touched it. */
+  known_faults: z.array(knownFaultSchema),
   /** What `results/{name}` can fetch. */
   files: z.array(z.string()),
   /** The sample's type, method or files have been changed since, or its sex and the result has yet to follow. */
@@ -144,6 +153,8 @@ export const samples = {
       task_status: z.array(z.enum(TASK_STATUSES)).optional(),
       type_vc: z.enum(MUTATION_TYPES).optional(),
       run: shortText.optional(),
+      /** Only those whose newest result has some. */
+      known_faults: z.boolean().default(false),
       project_id: id.optional(),
       ids: ids.optional(),
       /** The whole name, unlike `search`. */

@@ -11,6 +11,7 @@ import { enqueue, supersede } from '../jobs/queue.js';
 import { activeJobOf, selectTasks, type TaskRow } from '../jobs/views.js';
 import { lockSample, requireSample, type SampleRow } from '../samples/access.js';
 import { queueSexJob } from './follow-sex.js';
+import { isOwedReanalysis } from './known-faults.js';
 import { analysisRequest, type AnalysisRequest } from './request.js';
 import { withWaiting } from './waiting.js';
 
@@ -97,7 +98,12 @@ export async function startAnalysis(
       digest,
       idempotencyKey: idempotency_key,
     });
-    return { job, isNew: true, chargedKopecks: await charge(context, job.id, processing, max_price) };
+    const isFree = await isOwedReanalysis(db, sample);
+    return {
+      job,
+      isNew: true,
+      chargedKopecks: isFree ? 0 : await charge(context, job.id, processing, max_price),
+    };
   });
   outer.jobs.wake();
   return started;

@@ -1,5 +1,6 @@
 import type { billing, Quote } from '../../core/contract/billing.js';
 import type { ParsedInputOf } from '../../core/contract/endpoint.js';
+import { isOwedReanalysis } from '../analyses/known-faults.js';
 import { analysisRequest } from '../analyses/request.js';
 import { jobThatAnswers } from '../analyses/start.js';
 import { fieldError, refusalText } from '../http/errors.js';
@@ -28,9 +29,11 @@ export async function quote(context: Context, input: ParsedInputOf<typeof billin
     try {
       const sample = await requireSample(context, id);
       const { digests, processing } = await analysisRequest(context, sample, input);
-      const isAnswered = await jobThatAnswers(context, sample, digests, input.force);
+      const isFree =
+        (await jobThatAnswers(context, sample, digests, input.force)) ??
+        (await isOwedReanalysis(context.db, sample));
       items.push(
-        isAnswered ? { ...FREE, sample_id: id, size: processing.bytes } : priced(account, id, processing),
+        isFree ? { ...FREE, sample_id: id, size: processing.bytes } : priced(account, id, processing),
       );
     } catch (error) {
       items.push({ ...FREE, sample_id: id, size: 0, detail: refusalText(error, context.language) });

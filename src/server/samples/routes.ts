@@ -1,5 +1,6 @@
 import { sql } from 'kysely';
 import type { samples } from '../../core/contract/samples.js';
+import { withKnownFaults } from '../analyses/known-faults.js';
 import { contains, fetchPage, only, within } from '../database/paging.js';
 import { fold } from '../database/values.js';
 import type { Handlers } from '../http/handler.js';
@@ -33,6 +34,7 @@ export const sampleRoutes: Handlers<typeof samples> = {
     if (input.status) query = query.where('status', 'in', input.status);
     if (input.type_vc) query = query.where('type_vc', '=', input.type_vc);
     if (input.run) query = query.where('run', '=', input.run);
+    if (input.known_faults) query = withKnownFaults(db, query);
     if (search)
       query = query.where((eb) => eb.or([contains('folded', search), contains('patient_folded', search)]));
     if (panel) query = query.where(PANEL_ID, 'in', panel);

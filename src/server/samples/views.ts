@@ -1,7 +1,9 @@
 import type { ReadSetIds, Sample } from '../../core/contract/samples.js';
 import { filesOfReadSets } from '../../core/fastq/group.js';
+import { translator, type Language } from '../../core/i18n/translate.js';
+import { knownFaultsOf } from '../analyses/known-faults.js';
 import { ownQualitySummary } from '../analyses/quality.js';
-import { loadResults, resultFileNames, type AnalysedSample, type Result } from '../analyses/results.js';
+import { loadResults, resultFileNames, type AnalysedSample } from '../analyses/results.js';
 import { hasOtherInputs } from '../analyses/sample-digest.js';
 import { isForOtherSex } from '../analyses/sex.js';
 import { waitingRunIds } from '../analyses/waiting.js';
@@ -16,7 +18,8 @@ import { patientOf } from './patient.js';
 import { loadPhenotypes } from './phenotypes.js';
 import { loadReadSets } from './read-sets.js';
 
-function resultFacts({ analysis, run }: Result) {
+function resultFacts(result: AnalysedSample, language: Language) {
+  const { analysis, run } = result;
   return {
     uuid: run.uuid,
     analysis_id: analysis.id,
@@ -24,6 +27,11 @@ function resultFacts({ analysis, run }: Result) {
     panel_name: analysis.panel_name,
     profile: analysis.profile,
     sources: fromJson(run.sources),
+    known_faults: knownFaultsOf(result).map(({ id, remedy }) => ({
+      id,
+      remedy,
+      text: translator(language)(`faults:fault.${id}`),
+    })),
     finished: run.created,
   };
 }
@@ -36,7 +44,7 @@ async function resultView(
   const { sample, analysis } = result;
   const stale =
     hasOtherInputs(sample, readSets, analysis) || (await isForOtherSex(context, result, sample.gender));
-  return { ...resultFacts(result), files: resultFileNames(result), stale };
+  return { ...resultFacts(result, context.language), files: resultFileNames(result), stale };
 }
 
 export async function sampleViews(context: Context, rows: SampleRow[]): Promise<Sample[]> {
@@ -100,7 +108,10 @@ export async function sampleViews(context: Context, rows: SampleRow[]): Promise<
       qc: qc ? { ...qc, verdict: verdictInRun(qc, controls.get(id)) } : null,
       result: result ? await resultView(context, result, read_sets) : null,
       waiting_result: waiting
-        ? { ...resultFacts(waiting), variants_count: waiting.run.variants_count }
+        ? {
+            ...resultFacts({ ...waiting, sample: row }, language),
+            variants_count: waiting.run.variants_count,
+          }
         : null,
     };
   };

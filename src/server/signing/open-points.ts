@@ -7,7 +7,7 @@ import { coveragePoints } from './coverage-points.js';
 import { findingPoints, statusPoints } from './finding-points.js';
 import { identityPoints } from './identity-points.js';
 import type { Point } from './point.js';
-import { alertPoints, qualityPoints, resultPoints } from './result-points.js';
+import { alertPoints, knownFaultPoints, qualityPoints, resultPoints } from './result-points.js';
 import { sourcePoints, unreviewedPoints } from './unreviewed-points.js';
 
 /** Every point of a draft, for every status, answered or not. A new kind of doubt is one more line here. */
@@ -21,6 +21,7 @@ async function pointsOf(context: Context, facts: ReportFacts): Promise<Point[]> 
     ...(await identityPoints(context, facts)),
     ...(await unreviewedPoints(context, facts)),
     ...(await sourcePoints(context, facts)),
+    ...knownFaultPoints(facts),
     ...coveragePoints(facts),
     ...(await alertPoints(context, facts)),
   ];

@@ -2,6 +2,7 @@
 import { CLOSING_QUESTIONS } from '../../core/contract/reports.js';
 import type { Message } from '../../core/i18n/translate.js';
 import { openAlertsOf } from '../alerts/open.js';
+import { knownFaultsOf } from '../analyses/known-faults.js';
 import { activeJobOf } from '../analyses/start.js';
 import type { Context } from '../http/handler.js';
 import type { ReportFacts } from '../reports/content.js';
@@ -9,6 +10,9 @@ import { EVERY_STATUS, type Point } from './point.js';
 
 /** The other checks that can warn have points of their own. */
 const WARNED_CHECKS = ['contamination_value', 'percent_at_min_depth'];
+
+const joined = (messages: Message[]) =>
+  messages.reduce((one, other): Message => ({ key: 'signing:and', params: { one, other } }));
 
 export async function resultPoints(context: Context, { sample, measured }: ReportFacts): Promise<Point[]> {
   const named = (key: Message['key']): Message => ({ key, params: { name: sample.name } });
@@ -35,6 +39,23 @@ export async function resultPoints(context: Context, { sample, measured }: Repor
   return points;
 }
 
+export function knownFaultPoints({ measured }: ReportFacts): Point[] {
+  const faults = measured ? knownFaultsOf(measured) : [];
+  if (!measured || faults.length === 0) return [];
+  const needsAnalysis = faults.some(({ remedy }) => remedy === 'reanalyse');
+  const params = {
+    version: (needsAnalysis ? measured.analysis : measured.run).varya,
+    faults: joined(faults.map(({ id }): Message => ({ key: `faults:fault.${id}` }))),
+  };
+  return [
+    {
+      kind: needsAnalysis ? 'old_analysis' : 'old_annotation',
+      level: 'limitation',
+      text: { key: 'faults:point', params },
+    },
+  ];
+}
+
 export function qualityPoints({ measured }: ReportFacts): Point[] {
   if (!measured) return [];
   const { verdict, checks } = measured.qc;
@@ -42,12 +63,8 @@ export function qualityPoints({ measured }: ReportFacts): Point[] {
   const missed = checks.filter((check) =>
     isFailed ? check.verdict === 'fail' : check.verdict === 'warn' && WARNED_CHECKS.includes(check.name),
   );
-  const [first, ...others] = missed.map(({ name }): Message => ({ key: `qc:field.${name}` }));
-  if (!first || measured.sample.is_control) return [];
-  const figures = others.reduce<Message>(
-    (one, other) => ({ key: 'signing:and', params: { one, other } }),
-    first,
-  );
+  if (missed.length === 0 || measured.sample.is_control) return [];
+  const figures = joined(missed.map(({ name }): Message => ({ key: `qc:field.${name}` })));
   return [
     {
       kind: 'qc',

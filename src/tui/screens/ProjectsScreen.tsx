@@ -3,10 +3,14 @@ import type { Project } from '../../core/contract/projects.js';
 import { EMPTY_VALUE, formatDate, formatNumber } from '../../core/format/values.js';
 import { ListScreen, useSearch } from '../components/ListScreen.js';
 import { useEnvironment } from '../environment.js';
+import { useLoad } from '../use-load.js';
 
 export function ProjectsScreen(): ReactNode {
   const { client, t, language, open } = useEnvironment();
   const query = useSearch();
+  const { data: touched } = useLoad((signal) =>
+    client.api.samples.list({ known_faults: true, page_size: 1 }, { signal }),
+  );
   return (
     <ListScreen<Project>
       query={query}
@@ -24,6 +28,7 @@ export function ProjectsScreen(): ReactNode {
         { label: t('core:field.genome'), text: (project) => project.genome_version },
         { label: t('core:field.owner'), text: (project) => project.owner.email },
       ]}
+      footnote={() => (touched?.count ? t('faults:notice', { samples: touched.count }) : undefined)}
       bindings={(project) => [
         {
           keys: ['Enter'],

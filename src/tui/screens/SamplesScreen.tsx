@@ -3,6 +3,7 @@ import { hasEnded } from '../../core/contract/jobs.js';
 import { TIMING } from '../../core/contract/limits.js';
 import type { Project } from '../../core/contract/projects.js';
 import type { Sample } from '../../core/contract/samples.js';
+import { knownFaultsAdvice } from '../../core/format/known-faults.js';
 import { EMPTY_VALUE, formatDate, formatNumber, formatPercent } from '../../core/format/values.js';
 import { analyse, sampleBindings, uploadFolder } from '../actions/sample.js';
 import { ListScreen, useSearch } from '../components/ListScreen.js';
@@ -60,7 +61,8 @@ export function SamplesScreen({ project }: { project: Project }): ReactNode {
         { label: t('core:field.created'), text: (sample) => formatDate(sample.created) },
       ]}
       footnote={(sample) =>
-        sample?.task?.error?.detail ?? (sample?.waiting_result ? `* ${t('review:waiting.short')}` : undefined)
+        sample?.task?.error?.detail ??
+        (sample?.waiting_result ? `* ${t('review:waiting.short')}` : sample && knownFaultsAdvice(sample, t))
       }
       bindings={(sample) => [
         {

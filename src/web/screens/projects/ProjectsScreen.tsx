@@ -16,6 +16,7 @@ import { useList } from '../../components/list-state.js';
 import { SectionHeader } from '../../components/PageHeader.js';
 import { openUploads } from '../../upload/state.js';
 import { bulkActions, trashing } from '../samples/bulk-actions.js';
+import { KnownFaultsNotice } from './KnownFaultsNotice.js';
 
 const attachedTo = (project?: Project) => project?.categories.filter(({ is_own }) => !is_own) ?? [];
 
@@ -156,6 +157,7 @@ export function ProjectsScreen(): ReactNode {
           {t('web:projects.add')}
         </ActionButton>
       </SectionHeader>
+      <KnownFaultsNotice />
       <DataTable
         {...{ label: t('web:menu.projects'), columns: columns(), query, list, selection }}
         empty={t(['search', 'panel', 'period'].some(list.text) ? 'web:nothingFound' : 'web:projects.empty')}

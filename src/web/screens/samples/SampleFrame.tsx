@@ -5,6 +5,7 @@ import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { useLocation, useNavigate } from 'react-router-dom';
 import { isFollowingSex } from '../../../core/contract/jobs.js';
+import { knownFaultsAdvice } from '../../../core/format/known-faults.js';
 import { formatDateTime } from '../../../core/format/values.js';
 import type { Sample } from '../../../core/contract/samples.js';
 import { allPages } from '../../../core/sdk/lookups.js';
@@ -123,6 +124,7 @@ export function SampleFrame({ tab, needsNoResult, children }: Props): ReactNode 
         texts={[
           result?.stale && t(isFollowingSex(task) ? 'review:followingSex' : 'web:samples.stale'),
           waiting && t('review:waiting.notice', { date: formatDateTime(waiting.finished) }),
+          knownFaultsAdvice(sample, t),
           task?.error?.detail,
         ]}
       />

@@ -1,3 +1,4 @@
+import { Chip } from '@mui/material';
 import type { UseQueryResult } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import { useNavigate } from 'react-router-dom';
@@ -27,6 +28,7 @@ export function useSamples(
       project_id,
       phenotypes: oneOf(list, 'phenotype'),
       status: oneOf<ClosingStatus>(list, 'status'),
+      known_faults: Boolean(list.text('faults')),
       ...periodOf(list),
     }),
     { enabled, isChanging: ({ results }) => results.some(({ task }) => task && !hasEnded(task)) },
@@ -58,13 +60,16 @@ export function SampleTable({ list, empty, children, ...table }: Props): ReactNo
       () => api.trash.deleteSamples({ ids }),
     ),
   ];
-  const isFiltered = ['search', 'phenotype', 'status', 'period'].some(list.text);
+  const isFiltered = ['search', 'phenotype', 'status', 'period', 'faults'].some(list.text);
   return (
     <>
       <Toolbar>
         {children}
         {ids.length > 0 && <ActionMenu label={t('web:chosen', { items: ids.length })} actions={bulk} />}
         <Spacer />
+        {list.text('faults') && (
+          <Chip color="warning" label={t('faults:filter')} onDelete={() => list.set({ faults: '' })} />
+        )}
         <ListFilter
           list={list}
           name="phenotype"
