@@ -23,6 +23,11 @@ export interface CallerEvidence {
 /** An allele as called in one sample. */
 export type Call = ColumnValues<'call'> & Allele & { evidence: CallerEvidence[] };
 
+export const withFlag = (call: Call, flag: string): Call => ({
+  ...call,
+  flags: call.flags ? `${call.flags}&${flag}` : flag,
+});
+
 /** What an allele does to one transcript. */
 export type TranscriptEffect = Pick<
   ColumnValues<'annotation'>,
@@ -44,6 +49,12 @@ export const ANNOTATION_WARNINGS = [
   'incomplete_cds',
   'gnomad_discordant',
   'hgmd_reference_allele',
+  'other_mitochondrion',
+  'mane_plus_clinical',
+  'known_by_part',
+  'known_with_neighbour',
+  'codon_shared',
+  'codon_phase_unknown',
 ] as const;
 export type AnnotationWarning = (typeof ANNOTATION_WARNINGS)[number];
 

@@ -10,6 +10,8 @@ import { isSequenceAllele } from '../normalise.js';
 export interface Support {
   alt: number;
   depth: number;
+  /** The caller itself was unsure of its genotype, so the counts prove nothing. */
+  isDoubtful?: boolean;
 }
 
 /** Seven reads miss one of two alleles less than once in a hundred times, which is a genotype quality of 20. */
@@ -25,8 +27,8 @@ const MAX_WINDOW_BASES = 300;
 const UNUSABLE = FLAG.unmapped | FLAG.secondary | FLAG.supplementary | FLAG.duplicate | FLAG.failedFilter;
 
 /** The limits are slivar's. */
-export function genotypeFrom({ alt, depth }: Support): Genotype {
-  if (depth < MIN_DEPTH) return alt > 0 ? 'unclear' : 'no_call';
+export function genotypeFrom({ alt, depth, isDoubtful }: Support): Genotype {
+  if (depth < MIN_DEPTH || isDoubtful) return alt > 0 ? 'unclear' : 'no_call';
   const balance = alt / depth;
   if (balance < 0.02 || (alt === 1 && depth >= STRAY_READ_DEPTH)) return 'ref';
   return balance > 0.9 ? 'hom' : balance >= 0.2 && balance <= 0.8 ? 'het' : 'unclear';

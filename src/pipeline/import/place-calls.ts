@@ -1,13 +1,19 @@
 import { InputError } from '../../core/errors.js';
 import type { Message } from '../../core/i18n/translate.js';
-import { canonicalContig, type Call } from '../../core/variants/variant.js';
+import { canonicalContig, withFlag, type Call } from '../../core/variants/variant.js';
 import type { FileSource } from '../../genomics/decoding/bytes.js';
 import { buildOfContigs, chromosomeLength } from '../../genomics/formats/build.js';
 import { callReader, type CallOptions } from '../../genomics/formats/vcf/calls.js';
 import { detectBuild, type VcfHeader } from '../../genomics/formats/vcf/header.js';
+import {
+  mitochondrionOf,
+  statedMitochondrionLength,
+  type Mitochondrion,
+} from '../../genomics/formats/vcf/mitochondrion.js';
 import { openVcf } from '../../genomics/formats/vcf/reader.js';
 import type { Genome } from '../../genomics/genome.js';
 import { matchesGenome } from '../../genomics/normalise.js';
+import { moveToRcrs } from './hg19-mitochondrion.js';
 
 export interface PlaceOptions extends CallOptions {
   warn(message: Message): void;
@@ -47,8 +53,28 @@ export async function* placeCalls(
       throw new InputError('vcf:otherReference', { file, ...mismatched, total });
   };
 
-  function place(call: Call, line: number): Call | undefined {
-    const contig = genome.contig(call.chrom);
+  const mitochondrion = genome.contig('MT');
+  const mitochondria = new Map<string, Mitochondrion>();
+
+  function onOwnMitochondrion(call: Call, length: number): Call | undefined {
+    let kind = mitochondria.get(call.chrom);
+    if (!kind) {
+      mitochondria.set(call.chrom, (kind = mitochondrionOf(vcf.header, call.chrom, genome)));
+      if (kind === 'hg19') options.warn({ key: 'vcf:movedMitochondrion', params: { file } });
+      if (kind === 'unsure') options.warn({ key: 'vcf:unsureMitochondrion', params: { file } });
+    }
+    if (kind === 'other') {
+      const stated = String(statedMitochondrionLength(vcf.header) ?? '?');
+      throw new InputError('vcf:otherMitochondrion', { file, stated, length: String(length) });
+    }
+    if (kind === 'hg19') return moveToRcrs(call, genome);
+    return kind === 'unsure' ? withFlag(call, 'unsure_mitochondrion') : call;
+  }
+
+  function place(given: Call, line: number): Call | undefined {
+    const contig = genome.contig(given.chrom);
+    const call = contig && contig === mitochondrion ? onOwnMitochondrion(given, contig.length) : given;
+    if (!call) return undefined;
     if (!contig) {
       // Decoys and alternate contigs differ between a build's editions; a missing chromosome is a wrong reference.
       if (isChromosome(call.chrom))
@@ -64,7 +90,7 @@ export async function* placeCalls(
     if (matchesGenome(call, genome)) return call;
     mismatched.calls++;
     mismatched.line ||= line;
-    return { ...call, flags: call.flags ? `${call.flags}&${REF_MISMATCH}` : REF_MISMATCH };
+    return withFlag(call, REF_MISMATCH);
   }
 
   try {

@@ -10,8 +10,18 @@ import { normalise } from '../../genomics/normalise.js';
 import { RESULT_FILES, type AnalysisJob, type JobContext } from '../job.js';
 import { runProgram, streamLines } from '../programs/run.js';
 import { placeCalls, REF_MISMATCH } from './place-calls.js';
+import { separateSharedChanges } from './shared-changes.js';
 
 const SORT_MEMORY = '256M';
+
+/** In a tumour's result only what is somatic passes. */
+async function* failInherited(batches: AsyncIterable<Call[]>): AsyncIterable<Call[]> {
+  for await (const calls of batches) {
+    for (const call of calls)
+      if (call.flags?.includes('in_normal') && (call.filter ?? 'PASS') === 'PASS') call.filter = 'germline';
+    yield calls;
+  }
+}
 
 /** Gives the normalised calls' lines, and notes each FILTER name, since the header has to declare them all. */
 async function* formatAll(
@@ -65,7 +75,8 @@ export async function importVcf(job: AnalysisJob, context: JobContext): Promise<
   const warn = (message: Message) => context.log(translate('en', message));
   const genome = await openGenome(job.reference.fasta.path, context);
   try {
-    const calls = placeCalls(input.file, genome, { column: input.column, warn });
+    const placed = placeCalls(input.file, genome, { column: input.column, warn });
+    const calls = separateSharedChanges(job.type === 'somat' ? failInherited(placed) : placed, genome);
     await pipeline(formatAll(calls, genome, filters), createWriteStream(unsorted), { signal });
   } finally {
     genome.close();
@@ -73,7 +84,9 @@ export async function importVcf(job: AnalysisJob, context: JobContext): Promise<
 
   filters.delete('PASS');
   async function* withHeader() {
-    const meanings = Object.fromEntries([...filters].map((name) => [name, 'As in the imported file']));
+    const meaningOf = (name: string) =>
+      name === 'germline' ? 'Inherited, and not somatic' : 'As in the imported file';
+    const meanings = Object.fromEntries([...filters].map((name) => [name, meaningOf(name)]));
     yield callsHeader({ sample: job.sample.name, contigs: genome.contigs, filters: meanings });
     yield* createReadStream(unsorted) as AsyncIterable<Buffer>;
   }

@@ -3,9 +3,29 @@ import type { Selection } from '../variants/selection.js';
 import type { Join } from '../variants/variant-view.js';
 
 /**
+ * The deletions of one copy that have a seemingly homozygous variant inside them, and those variants: what is left of
+ * the gene there is the other copy. Windows find the overlaps without comparing each with each.
+ */
+function oppositeDeletions(kept: string): string {
+  const overlapsOne = (kind: string) =>
+    `max(last) filter (${kind}) over (by_start rows between unbounded preceding and 1 preceding) >= first
+      or min(first) filter (${kind}) over (by_start rows between 1 following and unbounded following) <= last`;
+  return `
+    select id from (
+      select id, contig, pos + (ref[1] = alt[1] or alt[1] = '<')::INTEGER as first,
+        coalesce("end", pos + length(ref) - 1) as last,
+        "parent of origin" is not null and (regexp_matches(alt, '^<(DEL|CN[01]>)') or length(alt) < length(ref)) as is_deletion,
+        coalesce(hz in ('hom', 'hemi'), false) as is_on_every_copy
+      from ${kept} where is_deletion or is_on_every_copy
+    )
+    window by_start as (partition by contig order by first)
+    qualify case when is_deletion then ${overlapsOne('is_on_every_copy')} else ${overlapsOne('is_deletion')} end`;
+}
+
+/**
  * `compound_het`, among the variants that the filter's other clauses keep. Two heterozygous variants of a gene are a
- * pair unless they are known to be in cis: both from one parent alone, or read on one haplotype. It comes after the
- * family's join.
+ * pair unless they are known to be in cis: both from one parent alone, or read on one haplotype. A deletion and a variant
+ * opposite it are a pair in trans. It comes after the family's join.
  */
 export function compoundJoin(selection: Selection): Join {
   return {
@@ -15,6 +35,12 @@ export function compoundJoin(selection: Selection): Join {
     async prepare(bench) {
       const parameters = new Parameters();
       const isLater = (key: string) => key === 'compound_het' || selection.columns[key]?.origin === 'rank';
+      await bench.run(
+        `create temp table compound_candidates as
+        select id, contig, pos, "end", ref, alt, hz, genes, phase, "parent of origin" from variants
+        where genes is not null and ${selection.whereApartFrom(isLater, parameters)}`,
+        parameters,
+      );
       // A variant that is not known to share a side with any other has a side of its own. Phase set 0 is a whole
       // chromosome phased by statistics, which is too often wrong to exclude a pair.
       const halves = `
@@ -22,7 +48,7 @@ export function compoundJoin(selection: Selection): Join {
           case when origin = 'unknown' then id else origin end as side,
           case when phase not like '%:0:_' then phase else id end as haplotype,
           case when phase not like '%:0:_' then phase[:-3] else id end as phase_set
-        from variants where "parent of origin" is not null and ${selection.whereApartFrom(isLater, parameters)}`;
+        from compound_candidates where "parent of origin" is not null`;
       const sharing = (...columns: string[]) =>
         `count(*) over (partition by ${['gene', ...columns].join(', ')})`;
       const hasFrom = (parent: string) => `bool_or(origin = '${parent}') over (partition by gene)`;
@@ -35,8 +61,8 @@ export function compoundJoin(selection: Selection): Join {
             (origin != 'unknown' and ${hasFrom('father')} and ${hasFrom('mother')})
               or ${sharing('phase_set')} > ${sharing('haplotype')} as is_trans
           from (${halves})
+          union all select id, 1, true from (${oppositeDeletions('compound_candidates')})
         ) where partners > 0 or is_trans group by id`,
-        parameters,
       );
     },
   };

@@ -4,7 +4,7 @@ import type { Genotype } from '../../core/variants/inheritance.js';
 import type { Allele, Call } from '../../core/variants/variant.js';
 import type { Genome } from '../../genomics/genome.js';
 import { genotypeFrom, type Support } from '../../genomics/inheritance/genotype.js';
-import { statedReference } from '../../genomics/inheritance/stated-reference.js';
+import { statedSupport } from '../../genomics/inheritance/stated-support.js';
 import { RESULT_FILES } from '../../pipeline/job.js';
 import { countSupport, type IndexedBam } from '../../pipeline/read-support.js';
 import { resultFileKey, resultFileNames, type AnalysedSample, type Result } from '../analyses/results.js';
@@ -60,7 +60,7 @@ function fromVcf({ storage, config }: Services, { file, column }: ImportedVcf): 
       ? (await rememberedSha256(file.link, config.home, signal).catch(() => null)) === file.sha256
       : (await storage.size(file.key)) !== null;
     if (!isIntact) return [];
-    return statedReference(
+    return statedSupport(
       { path: file.link ?? (await storage.localPath(file.key)), name: file.name },
       column,
       alleles,
@@ -81,7 +81,7 @@ async function importedVcf({ db }: Services, { analysis }: Result): Promise<Impo
 
 async function genotypesAt(
   sites: Site[],
-  counters: { theirs?: Counter; own?: Counter },
+  counters: { theirs?: Counter; own?: Counter; isTheirsStated: boolean },
   genome: Genome,
   signal: AbortSignal,
 ) {
@@ -91,25 +91,33 @@ async function genotypesAt(
   };
   const theirs = await supportsAt(
     counters.theirs,
-    sites.filter((site) => !calledGenotype(site)),
+    // A file also says how sure it is of a call, and is read through in any case.
+    counters.isTheirsStated ? sites : sites.filter((site) => !calledGenotype(site)),
   );
   const byReads = (site: Site) => genotypeFrom(theirs.get(site) ?? { alt: 0, depth: 0 });
   // Where the same count misses the allele in the sample's own reads, its missing it in the relative's proves nothing.
   const own = await supportsAt(
     counters.own,
-    sites.filter((site) => byReads(site) === 'ref'),
+    sites.filter((site) => !calledGenotype(site) && byReads(site) === 'ref'),
   );
   return sites.map((site) => {
     const { id, is_called, allele_depth, read_depth } = site;
+    const called = calledGenotype(site);
+    if (called)
+      return {
+        id,
+        genotype: theirs.get(site)?.isDoubtful ? 'unclear' : called,
+        alt: allele_depth,
+        depth: read_depth,
+      };
     const counted = byReads(site) === 'ref' && own.get(site)?.alt === 0 ? 'no_call' : byReads(site);
     const isDoubted = is_called && (counted === 'ref' || counted === 'no_call');
     const support = isDoubted ? undefined : theirs.get(site);
     return {
       id,
-      genotype: calledGenotype(site) ?? (isDoubted ? 'unclear' : counted),
-      alt: allele_depth,
-      depth: read_depth,
-      ...support,
+      genotype: isDoubted ? 'unclear' : counted,
+      alt: support?.alt ?? allele_depth,
+      depth: support?.depth ?? read_depth,
     };
   });
 }
@@ -130,6 +138,7 @@ export async function relativeGenotypes(
   const counters = {
     theirs: vcf ? fromVcf(services, vcf) : fromReads(services, relative),
     own: fromReads(services, result),
+    isTheirsStated: vcf !== undefined,
   };
 
   async function* rows(signal: AbortSignal) {
@@ -143,7 +152,7 @@ export async function relativeGenotypes(
     for (const { chrom } of contigs) {
       const parameters = new Parameters();
       const query = `
-        select distinct on (ours.id) ours.id, ours.chrom, ours.pos, ours.ref, ours.alt, theirs.id is not null as is_called,
+        select distinct on (ours.id) ours.id, ours.chrom, ours.pos, ours.ref, ours.alt, ours."end", theirs.id is not null as is_called,
           theirs.hz, theirs."filter", theirs.allele_depth, theirs.read_depth
         from ${ours} ours left join ${theirs} theirs using (id)
         where ${chrom === null ? 'true' : `ours.chrom = ${parameters.add(chrom)}`}`;

@@ -5,6 +5,7 @@ import { readCalls } from '../../../src/genomics/formats/vcf/calls.js';
 import { genomeOf } from '../../../src/genomics/genome.js';
 import { analyse } from '../../../src/pipeline/analyse.js';
 import { placeCalls } from '../../../src/pipeline/import/place-calls.js';
+import { importVcf } from '../../../src/pipeline/import/vcf.js';
 import { scratch, scratchFile } from '../../support/files.js';
 import { contextIn, inputFile, jobOf } from '../../support/jobs.js';
 import { collect, source } from '../../support/text-files.js';
@@ -55,6 +56,21 @@ describe('importing a VCF', () => {
       mean_dp: null,
       vcf_stats: { total_records: 19, callers: { gatk: 19 }, snp: 16, indel: 1, other: 2 },
     });
+  });
+
+  it.each([
+    ['somat', 'germline'],
+    ['germ', 'PASS'],
+  ])("gives the normal's variant in a %s analysis the filter %s", async (type, filter) => {
+    const text = vcfOf(['1 1 . G A . PASS . GT 0/1 0/1', '1 2 . A C . PASS . GT 0/0 0/1']);
+    const file = await inputFile(scratchFile('pair.vcf', text.replace('FORMAT\tS', 'FORMAT\tNORMAL\tTUMOR')));
+    const context = contextIn(scratch());
+    await importVcf(await jobOf({ fasta, bed, type, reads: { kind: 'vcf', file, column: null } }), context);
+    const path = join(context.resultFolder, 'calls.vcf.gz');
+    expect(await collect(readCalls({ path, name: path }))).toMatchObject([
+      { flags: 'in_normal', filter },
+      { flags: null, filter: 'PASS' },
+    ]);
   });
 
   it('takes a file without calls', async () => expect((await imported([])).calls).toEqual([]));

@@ -1,8 +1,11 @@
 import { InputError } from '../../../core/errors.js';
 import type { Zygosity } from '../../../core/variants/columns.js';
-import { canonicalContig, type Call } from '../../../core/variants/variant.js';
+import { canonicalContig, withFlag, type Call } from '../../../core/variants/variant.js';
 import type { FileSource } from '../../decoding/bytes.js';
+import { hasGenotypeField, parseGenotype, phaseOf, zygosity } from './genotype.js';
 import { detectCaller, metaValues, type VcfHeader } from './header.js';
+import { isLargeAllele, largeEvent } from './large-events.js';
+import { normalReader } from './pair.js';
 import { openVcf } from './reader.js';
 import {
   infoValue,
@@ -43,37 +46,13 @@ export function chooseColumn(header: VcfHeader, file: string, column?: string | 
   return header.samples.indexOf(name);
 }
 
-/** Each copy's allele number, where 0 is the reference; null for a copy that was not called. */
-export function parseGenotype(text: string): (number | null)[] {
-  return text
-    .replace(/^[/|]/, '')
-    .split(/[/|]/)
-    .map((copy) => (copy === '.' ? null : /^\d+$/.test(copy) ? Number(copy) : NaN));
-}
-
 const USUAL_GENOTYPES = new Map(
   ['0/0', '0/1', '1/1', './.', '0|1', '1|0', '1|1'].map((text) => [text, parseGenotype(text)]),
 );
 
-function zygosity(genotype: (number | null)[], allele: number): Zygosity | null {
-  if (genotype.some((copy) => copy !== null && copy !== allele)) return 'het';
-  if (genotype.includes(null)) return null;
-  return genotype.length === 1 ? 'hemi' : 'hom';
-}
-
 function plasmy(fraction: number | null, called: Zygosity | null): Zygosity | null {
   if (fraction !== null) return fraction >= HOMOPLASMY_FRACTION ? 'homoplasmic' : 'heteroplasmic';
   return called && (called === 'het' ? 'heteroplasmic' : 'homoplasmic');
-}
-
-/** `<contig>:<phase set>:<copy>`. GATK keeps its read-backed phase apart, in PGT and PID. */
-function phaseOf({ chrom }: VcfRecord, field: SampleFields, allele: number): string | null {
-  const genotype = field('GT');
-  if (genotype?.includes('|'))
-    return `${chrom}:${field('PS') ?? 0}:${parseGenotype(genotype).indexOf(allele) + 1}`;
-  const [physical, set] = [field('PGT'), field('PID')];
-  const copy = physical ? parseGenotype(physical).indexOf(allele) + 1 : 0;
-  return set && copy > 0 ? `${chrom}:${parseInt(set, 10)}:${copy}` : null;
 }
 
 export function symbolicEnd(record: VcfRecord, altIndex: number): number | null {
@@ -95,7 +74,8 @@ function filterOf(record: VcfRecord, field: SampleFields | null): string | null 
 
 /**
  * Gives the function that turns a record into one sample's calls: one for each ALT that the sample carries, or
- * for every ALT where there is no genotype. Alleles stay as the file spells them.
+ * for every ALT where there is no genotype. Alleles stay as the file spells them, but for a `<CNV>` whose
+ * copy number tells a loss from a gain.
  */
 export function callReader(
   header: VcfHeader,
@@ -104,6 +84,7 @@ export function callReader(
 ): (record: VcfRecord) => Call[] {
   const column = chooseColumn(header, file, options.column);
   const caller = detectCaller(header);
+  const flagByNormal = normalReader(header, column);
 
   let contig = { name: '', isMitochondrial: false };
 
@@ -111,7 +92,7 @@ export function callReader(
     const { chrom, pos, ref, alts, line } = record;
     if (chrom !== contig.name) contig = { name: chrom, isMitochondrial: canonicalContig(chrom) === 'MT' };
     const field = column === null ? null : sampleFields(record, column);
-    const written = field && record.format?.includes('GT') ? (field('GT') ?? '.') : undefined;
+    const written = field && hasGenotypeField(record) ? (field('GT') ?? '.') : undefined;
     const genotype =
       written === undefined ? undefined : (USUAL_GENOTYPES.get(written) ?? parseGenotype(written));
     if (genotype?.some((copy) => copy !== null && !(copy <= alts.length)))
@@ -120,29 +101,35 @@ export function callReader(
     const calls: Call[] = [];
     alts.forEach((alt, altIndex) => {
       const allele = altIndex + 1;
-      if (!isVariantAllele(alt) || alt === ref || (genotype && !genotype.includes(allele))) return;
+      if (!isVariantAllele(alt) || alt === ref) return;
+      const isInGenotype = genotype?.includes(allele);
+      const event =
+        alt.length > 1 && isLargeAllele(alt) ? largeEvent(record, field, genotype, altIndex) : null;
+      if (event === undefined || (event === null && isInGenotype === false)) return;
       const { read_depth, allele_depth, ab } = readSupport(record, field, altIndex);
       // Mutect2 writes 0/1 whatever the allele fraction.
-      const called = genotype && caller !== 'mutect2' ? zygosity(genotype, allele) : null;
+      const called = genotype && isInGenotype && caller !== 'mutect2' ? zygosity(genotype, allele) : null;
       const qual = record.qual ?? numberOrNull(field?.('SQ')?.split(',')[altIndex]);
       const call: Call = {
         chrom,
         pos,
         ref,
-        alt,
+        alt: event?.alt ?? alt,
         end: symbolicEnd(record, altIndex),
         read_depth,
         allele_depth,
         ab,
-        hz: contig.isMitochondrial ? plasmy(ab, called) : called,
+        hz: contig.isMitochondrial ? plasmy(ab, called) : (called ?? event?.hz ?? null),
         filter: filterOf(record, field),
-        flags: null,
+        flags: event?.flag ?? null,
         qual,
         callers: caller,
         phase: field && called === 'het' ? phaseOf(record, field, allele) : null,
         evidence: caller ? [{ caller, qual, read_depth, allele_depth, ab }] : [],
       };
-      calls.push(caller === 'varya' ? Object.assign(call, ownFields(record, field, altIndex)) : call);
+      if (caller === 'varya') Object.assign(call, ownFields(record, field, altIndex));
+      const flag = flagByNormal?.(record, altIndex);
+      calls.push(flag ? withFlag(call, flag) : call);
     });
     return calls;
   };

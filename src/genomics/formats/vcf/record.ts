@@ -1,3 +1,5 @@
+import { LOCAL_ALLELE_KEYS, withLocalAlleles } from './local-alleles.js';
+
 /** One data line. INFO, FORMAT and the samples stay as written until they are asked for. */
 export interface VcfRecord {
   /** Where it stands in the file. */
@@ -51,18 +53,26 @@ export function splitAt(text: string, separator: string): string[] {
   return parts;
 }
 
-let lastFormat = { text: '', keys: [] as string[] };
+let lastFormat = { text: '', keys: [] as string[], hasLocalAlleles: false };
 
-export function sampleFields({ format, samples }: VcfRecord, column: number): SampleFields {
+export function sampleFields({ format, samples, alts }: VcfRecord, column: number): SampleFields {
   // Neighbouring records nearly always share their FORMAT.
-  if (format !== null && format !== lastFormat.text) lastFormat = { text: format, keys: format.split(':') };
-  const { keys } = lastFormat;
+  if (format !== null && format !== lastFormat.text) {
+    const named = format.split(':');
+    lastFormat = {
+      text: format,
+      keys: named,
+      hasLocalAlleles: LOCAL_ALLELE_KEYS.some((key) => named.includes(key)),
+    };
+  }
+  const { keys, hasLocalAlleles } = lastFormat;
   const values = splitAt(samples[column] ?? '', ':');
-  return (key) => {
+  const field: SampleFields = (key) => {
     const at = keys.indexOf(key);
     const value = at < 0 ? undefined : values[at];
     return value === '.' || value === '' ? undefined : value;
   };
+  return hasLocalAlleles ? withLocalAlleles(field, alts.length) : field;
 }
 
 /** Null for what is missing or not a number. */

@@ -71,15 +71,34 @@ function statedFraction({ alts }: VcfRecord, field: SampleFields, altIndex: numb
   return numberOrNull(hasDecimalComma ? stated.replace(',', '.') : stated.split(',')[altIndex]);
 }
 
+/**
+ * Ion Torrent's caller decides by its counts in flow space. Its DP and AO are the raw pileup, in which a true indel
+ * may have no read. Strelka2's FDP is another thing, and has no FAO beside it.
+ */
+function flowCounts({ alts }: VcfRecord, field: SampleFields, altIndex: number): Counts | undefined {
+  const flows = counts(field('FAO'));
+  const allele = flows.length === alts.length ? flows[altIndex] : null;
+  if (allele == null) return undefined;
+  return { allele, counted: count(field('FDP')) ?? sum([count(field('FRO')), ...flows]) };
+}
+
+/** The reads that the caller could give to any allele, which may be far fewer than its depth. */
+export function informativeReads(record: VcfRecord, field: SampleFields): number | null {
+  return (flowCounts(record, field, 0) ?? sampleCounts(record, field, 0)).counted;
+}
+
 /** `field` is null in a file without samples. INFO's depths are used only where they can be nobody else's. */
 export function readSupport(record: VcfRecord, field: SampleFields | null, altIndex: number): ReadSupport {
   const isAlone = record.samples.length <= 1;
-  let found = field ? sampleCounts(record, field, altIndex) : { allele: null, counted: null };
+  const flow =
+    (field && flowCounts(record, field, altIndex)) ??
+    (isAlone ? flowCounts(record, (key) => infoValue(record, key), altIndex) : undefined);
+  let found = flow ?? (field ? sampleCounts(record, field, altIndex) : { allele: null, counted: null });
   if (found.allele === null && isAlone) found = strandCounts(record.alts, infoValue(record, 'DP4'));
   const { allele, counted } = found;
 
   const stated = field && (count(field('DP') ?? field('DPI')) ?? counts(field('NR'))[altIndex]);
-  const known = stated ?? counted ?? (isAlone ? count(infoValue(record, 'DP')) : null);
+  const known = flow?.counted ?? stated ?? counted ?? (isAlone ? count(infoValue(record, 'DP')) : null);
   // Depth and allele counts pass different filters in some callers; a balance must not exceed 1.
   const depth = known === null ? null : Math.max(known, allele ?? 0);
   const balance =
