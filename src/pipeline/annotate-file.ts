@@ -15,7 +15,7 @@ import type { FileSource } from '../genomics/decoding/lines.js';
 import { publishFile } from '../genomics/digest-cache.js';
 import { BgzfWriter } from '../genomics/formats/tabix/bgzf-writer.js';
 import { callReader, defaultSample } from '../genomics/formats/vcf/calls.js';
-import { detectBuild, type VcfHeader } from '../genomics/formats/vcf/header.js';
+import type { VcfHeader } from '../genomics/formats/vcf/header.js';
 import { openVcf } from '../genomics/formats/vcf/reader.js';
 
 export interface FileAnnotation {
@@ -131,7 +131,7 @@ export async function annotateFile(
             callsOf: callReader(vcf.header, input.name, { column }),
             isForPhaseOnly: request.format === 'vcf',
           };
-    const check = new ReferenceCheck(annotator.genome, input.name, detectBuild(vcf.header));
+    const check = new ReferenceCheck(annotator.genome, input.name, vcf.header);
     const printer = printerFor(request, vcf.header, annotator, sample !== undefined);
     const summary: AnnotationSummary = {
       records: 0,

@@ -9,8 +9,8 @@ import { ReferenceCheck } from '../genomics/annotation/reference-check.js';
 import { VcfOutput } from '../genomics/annotation/vcf-output.js';
 import { TabixWriter, VCF_LAYOUT, type PlacedLine } from '../genomics/formats/tabix/tabix-writer.js';
 import { callReader } from '../genomics/formats/vcf/calls.js';
-import { detectBuild } from '../genomics/formats/vcf/header.js';
 import { openVcf, type Vcf } from '../genomics/formats/vcf/reader.js';
+import { flagOppositeDeletions } from '../genomics/inheritance/opposite-deletion.js';
 import type { JobContext } from './job.js';
 
 export interface AnnotationJob {
@@ -55,8 +55,9 @@ export async function* annotateCalls(
       context.log(translate('en', { key: 'annotation:check.unknownTranscript', params: { id } }));
     vcf = await openVcf({ path: calls, name });
     const output = new VcfOutput(reference, 'all');
-    const check = new ReferenceCheck(annotator.genome, name, detectBuild(vcf.header));
+    const check = new ReferenceCheck(annotator.genome, name, vcf.header);
     writer = await TabixWriter.create(outVcf, VCF_LAYOUT, output.header(vcf.header, annotator.genome));
+    const flagOpposite = flagOppositeDeletions();
     for await (const records of annotateRecords(
       vcf.records,
       { callsOf: callReader(vcf.header, name) },
@@ -66,6 +67,7 @@ export async function* annotateCalls(
       context.signal.throwIfAborted();
       await writer.write(records.map((record) => placedLine(record, output)));
       const rows = carriedRows(records);
+      rows.forEach(flagOpposite);
       if (rows.length > 0) yield rows;
     }
     for (const message of [...annotator.warnings, ...check.finish()]) context.log(translate('en', message));

@@ -44,6 +44,7 @@ export const REVIEW_REASONS = [
   'filtered',
   'conflict',
   'possible_artifact',
+  'other_allele',
 ] as const;
 export type ReviewReason = (typeof REVIEW_REASONS)[number];
 

@@ -1,11 +1,10 @@
-import type { Impact } from '../../core/variants/columns.js';
-import type { Allele, Annotation, Call } from '../../core/variants/variant.js';
-import { codonHit, combineHits, sharesCodon, type CodonHit } from '../consequences/same-codon.js';
-import { worseImpact } from '../consequences/terms.js';
+import type { Allele, Call } from '../../core/variants/variant.js';
 import { symbolicEnd } from '../formats/vcf/calls.js';
 import { isVariantAllele, type VcfRecord } from '../formats/vcf/record.js';
+import { JOINED_GAP_BASES } from '../haplotype.js';
 import type { Annotated, Annotator } from './annotator.js';
 import type { ReferenceCheck } from './reference-check.js';
+import { codonReach, combineCodons, type CarriedAllele } from './shared-codons.js';
 
 export interface AnnotatedAllele {
   /** Which of the record's ALTs it is, from 0. */
@@ -27,43 +26,28 @@ export interface AnnotatedRecord {
   alleles: AnnotatedAllele[];
 }
 
-const ON_EVERY_HAPLOTYPE = new Set(['hom', 'hemi', 'homoplasmic']);
+/** Even calls at every base of a contig must not be held without end. */
+const MAX_WAITING_RECORDS = 100_000;
 
-function hitOf({ call, annotated: { effects } }: AnnotatedAllele, line: number): CodonHit | undefined {
-  if (!call || !effects[0]?.mrnaEdit) return undefined;
-  // An unphased call is on a haplotype of its own, which only a homozygous neighbour is sure to share.
-  return codonHit(
-    effects[0],
-    ON_EVERY_HAPLOTYPE.has(call.hz ?? '') ? null : (call.phase ?? `${line} ${call.alt}`),
-  );
+const isCarried = (allele: AnnotatedAllele): allele is AnnotatedAllele & CarriedAllele =>
+  allele.call !== undefined && allele.annotated.reach !== null;
+
+/** The last position at which a later record can still change what this one's calls mean. */
+function reachOf({ record, alleles }: AnnotatedRecord): number {
+  let reach = 0;
+  for (const allele of alleles)
+    if (isCarried(allele))
+      reach = Math.max(reach, record.pos + record.ref.length + JOINED_GAP_BASES, codonReach(allele));
+  return reach;
 }
 
-/** Names changes that share a codon as one. Returns how many records are safe from any that are still to come. */
-function combineCodons(records: AnnotatedRecord[]): number {
-  const hits: (CodonHit & { index: number; row: Annotation })[] = [];
-  records.forEach(({ record, alleles }, index) => {
-    for (const allele of alleles) {
-      const hit = hitOf(allele, record.line);
-      if (hit) hits.push({ ...hit, index, row: allele.annotated.row });
-    }
-  });
-  const last = records.at(-1)?.record;
-  let settled = records.length;
-  hits.forEach((hit, at) => {
-    // Three bases with three other alleles each.
-    const nearby = hits.slice(Math.max(0, at - 8), at + 9);
-    const group = [hit];
-    for (const other of nearby) if (group.every((member) => sharesCodon(member, other))) group.push(other);
-    if (group.length > 1) {
-      const { cdna, protein, func, impact } = combineHits(group);
-      Object.assign(hit.row, { combined_cdna: cdna, combined_protein: protein, combined_func: func });
-      hit.row.worst_impact = worseImpact(hit.row.worst_impact as Impact, impact);
-    }
-    const { chrom, pos } = records[hit.index]!.record;
-    if (chrom === last?.chrom && pos <= last.pos && hit.lastPos >= last.pos)
-      settled = Math.min(settled, hit.index);
-  });
-  return settled;
+async function judgeTogether(records: AnnotatedRecord[], annotator: Annotator): Promise<AnnotatedRecord[]> {
+  const carried: CarriedAllele[] = [];
+  for (const { alleles } of records)
+    for (const allele of alleles) if (isCarried(allele)) carried.push(allele);
+  combineCodons(carried);
+  await annotator.annotateJoined(carried);
+  return records;
 }
 
 async function annotateBatch(
@@ -81,7 +65,7 @@ async function annotateBatch(
         alleles.push({ chrom, pos, ref, alt, end: symbolicEnd(record, altIndex) });
     });
   }
-  const results = await annotator.annotate(alleles);
+  const results = await annotator.annotate(alleles, check.isOtherMitochondrion);
   check.add(results);
   let next = 0;
   return records.map((record) => {
@@ -91,7 +75,11 @@ async function annotateBatch(
     });
     if (sample && (!sample.isForPhaseOnly || own.some(({ annotated }) => annotated.effects[0]?.mrnaEdit))) {
       const calls = sample.callsOf(record);
-      for (const allele of own) allele.call = calls.find(({ alt }) => alt === record.alts[allele.altIndex]);
+      // A record's only ALT may be a `<CNV>` whose call names its direction.
+      for (const allele of own)
+        allele.call = calls.find(
+          ({ alt }) => record.alts.length === 1 || alt === record.alts[allele.altIndex],
+        );
     }
     return { record, alleles: own };
   });
@@ -104,11 +92,27 @@ export async function* annotateRecords(
   annotator: Annotator,
   check: ReferenceCheck,
 ): AsyncIterable<AnnotatedRecord[]> {
-  let waiting: AnnotatedRecord[] = [];
+  const waiting: AnnotatedRecord[] = [];
+  const open = { chrom: '', reach: 0 };
   for await (const records of batches) {
-    const ready = waiting.concat(await annotateBatch(records, sample, annotator, check));
-    waiting = sample ? ready.splice(combineCodons(ready)) : [];
-    if (ready.length > 0) yield ready;
+    const annotated = await annotateBatch(records, sample, annotator, check);
+    if (!sample) {
+      if (annotated.length > 0) yield annotated;
+      continue;
+    }
+    // The records before one that none of them reaches are safe from all that are still to come.
+    let settled = 0;
+    for (const each of annotated) {
+      const { chrom, pos } = each.record;
+      if (chrom !== open.chrom || pos > open.reach || waiting.length - settled >= MAX_WAITING_RECORDS) {
+        settled = waiting.length;
+        open.chrom = chrom;
+        open.reach = 0;
+      }
+      open.reach = Math.max(open.reach, reachOf(each));
+      waiting.push(each);
+    }
+    if (settled > 0) yield await judgeTogether(waiting.splice(0, settled), annotator);
   }
-  if (waiting.length > 0) yield waiting;
+  if (waiting.length > 0) yield await judgeTogether(waiting, annotator);
 }

@@ -13,18 +13,22 @@ import {
   type Allele,
   type Annotation,
   type AnnotationWarning,
+  type Call,
 } from '../../core/variants/variant.js';
 import type { Effect } from '../consequences/effect.js';
 import { Predictor } from '../consequences/predictor.js';
 import { worseImpact } from '../consequences/terms.js';
 import { checkModel } from '../genes/check-model.js';
 import { loadGenes, type GeneModel } from '../genes/gene-model.js';
+import { HG19_MITOCHONDRION_LENGTH } from '../formats/vcf/mitochondrion.js';
 import { openGenome, type Genome } from '../genome.js';
+import { joinedAlleles, partsOf } from '../haplotype.js';
 import { matchesGenome, normalise } from '../normalise.js';
 import { openGeneSources } from '../sources/gene-sources.js';
 import { areDiscordant } from '../sources/gnomad.js';
 import { IndexedSource } from '../sources/indexed-source.js';
 import { warn, withTerms, type Annotated } from '../sources/reader.js';
+import { borrowRecords, hasClass, type RelatedAllele } from './related-records.js';
 
 export type { Annotated };
 
@@ -68,6 +72,7 @@ function fillEffects(row: Annotation, effects: Effect[]): void {
   row.impact = columns.impact;
   row.local = columns.local;
   row.warnings = columns.warnings;
+  if (main.placed.transcript.rank === 'mane_plus_clinical') warn(row, 'mane_plus_clinical');
   row.hgnc_id = main.placed.transcript.gene.hgncId;
   row.worst_impact = effects.reduce(
     (worst, effect) => worseImpact(worst, effect.columns.impact),
@@ -93,6 +98,8 @@ export class Annotator {
   private readonly notLoaded = new Map<string, string | null>();
   private readonly emptyExtra: Annotation['extra'];
   private readonly sources: IndexedSource[] = [];
+  /** Of `sources`, those that say which alleles cause disease. */
+  private catalogues: IndexedSource[] = [];
   private fillGene: (target: Annotated) => void = () => {};
 
   private constructor(
@@ -121,6 +128,9 @@ export class Annotator {
       for (const kind of INDEXED_KINDS)
         for (const source of reference.sources)
           if (source.kind === kind) annotator.sources.push(await IndexedSource.open(kind, source));
+      annotator.catalogues = annotator.sources.filter(
+        ({ kinds }) => kinds.includes('clinvar') || kinds.includes('hgmd'),
+      );
       return annotator;
     } catch (error) {
       await annotator.close();
@@ -128,14 +138,48 @@ export class Annotator {
     }
   }
 
-  /** One result for each allele, in order. Alleles need be neither normalised nor sorted, though sorted ones are quicker. */
-  async annotate(alleles: Allele[]): Promise<Annotated[]> {
-    const targets = alleles.map((allele) => this.predict(allele));
-    if (this.sources.length > 0) await this.readSources(targets.filter(({ reach }) => reach));
+  /**
+   * One result for each allele, in order. Alleles need be neither normalised nor sorted, though sorted ones are quicker.
+   * `isOtherMitochondrion` names the mitochondria that the alleles' file numbers otherwise than the genome does.
+   */
+  async annotate(alleles: Allele[], isOtherMitochondrion?: (chrom: string) => boolean): Promise<Annotated[]> {
+    const targets = alleles.map((allele) => this.predict(allele, isOtherMitochondrion));
+    if (this.sources.length === 0) return targets;
+    const placed = targets.filter(({ reach }) => reach);
+    await this.readSources(placed, this.sources);
+    if (this.catalogues.length === 0) return targets;
+    const parts: RelatedAllele[] = [];
+    for (const target of placed)
+      if (!hasClass(target.row.clinvar_CLNSIG))
+        for (const allele of partsOf(target.allele, this.genome)) parts.push({ target, allele });
+    await this.readRelated(parts, 'known_by_part');
     return targets;
   }
 
-  private predict(given: Allele): Annotated {
+  /** Finds the known alleles that a sample's neighbouring calls make together. They come in the genome's order. */
+  async annotateJoined(carried: { call: Call; annotated: Annotated }[]): Promise<void> {
+    if (this.catalogues.length === 0) return;
+    const calls = carried.map(({ call: { hz, phase }, annotated: target }) => {
+      const { chrom, pos, ref, alt } = target.allele;
+      return { chrom, pos, ref, alt, hz, phase, target };
+    });
+    const joined = joinedAlleles(calls, this.genome).map(({ call, allele }) => ({
+      target: call.target,
+      allele,
+    }));
+    await this.readRelated(joined, 'known_with_neighbour');
+  }
+
+  private async readRelated(related: RelatedAllele[], warning: AnnotationWarning): Promise<void> {
+    const found = related.map(({ target, allele }): Annotated => {
+      const reach = this.predictor.reachOf(allele);
+      return { allele, contig: target.contig, reach, effects: [], row: { ...EMPTY_ROW }, counts: null };
+    });
+    await this.readSources(found, this.catalogues);
+    related.forEach(({ target }, at) => borrowRecords(target.row, found[at]!.row, warning));
+  }
+
+  private predict(given: Allele, isOtherMitochondrion?: (chrom: string) => boolean): Annotated {
     const row: Annotation = { ...EMPTY_ROW };
     row.transcripts = [];
     row.extra = this.emptyExtra && { ...this.emptyExtra };
@@ -145,6 +189,12 @@ export class Annotator {
         given.chrom,
         (contig = this.genome.contig(given.chrom) ? canonicalContig(given.chrom) : null),
       );
+    // Genes and sources are numbered along the rCRS, so on hg19's own they would be another base's.
+    if (
+      contig === 'MT' &&
+      (this.genome.contig('MT')?.length === HG19_MITOCHONDRION_LENGTH || isOtherMitochondrion?.(given.chrom))
+    )
+      return this.unplaced(given, row, 'other_mitochondrion');
     if (contig === null || !matchesGenome(given, this.genome))
       return this.unplaced(given, row, contig === null ? 'unknown_contig' : 'ref_mismatch');
 
@@ -199,7 +249,7 @@ export class Annotator {
       : [...lacking, 'custom'];
   }
 
-  private async readSources(targets: Annotated[]): Promise<void> {
+  private async readSources(targets: Annotated[], sources: IndexedSource[]): Promise<void> {
     const byContig = new Map<string, Annotated[]>();
     for (const target of targets) {
       if (!byContig.has(target.contig)) byContig.set(target.contig, []);
@@ -207,7 +257,7 @@ export class Annotator {
     }
     for (const group of byContig.values()) {
       group.sort((a, b) => a.allele.pos - b.allele.pos);
-      for (const source of this.sources) await source.annotate(group, this.genome);
+      for (const source of sources) await source.annotate(group, this.genome);
     }
     for (const { counts, row } of targets)
       if (

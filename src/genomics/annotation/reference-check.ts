@@ -2,6 +2,8 @@ import { InputError } from '../../core/errors.js';
 import { plainText } from '../../core/format/plain-text.js';
 import type { Message } from '../../core/i18n/translate.js';
 import { BUILDS, buildOfContigs, type Build } from '../formats/build.js';
+import { detectBuild, type VcfHeader } from '../formats/vcf/header.js';
+import { mitochondrionOf, type Mitochondrion } from '../formats/vcf/mitochondrion.js';
 import type { Genome } from '../genome.js';
 import type { Annotated } from './annotator.js';
 
@@ -17,16 +19,31 @@ export class ReferenceCheck {
   private checked = 0;
   private readonly mismatches = { count: 0, examples: [] as string[] };
   private readonly unknown = { count: 0, contigs: new Set<string>() };
+  private readonly mitochondria = new Map<string, Mitochondrion>();
+  private onOtherMitochondrion = 0;
+  /** What the file's header says. */
+  private readonly statedBuild: Build | null;
 
   constructor(
     private readonly genome: Genome,
     private readonly file: string,
-    /** What the file's header says. */
-    private readonly statedBuild: Build | null,
-  ) {}
+    private readonly header: VcfHeader,
+  ) {
+    this.statedBuild = detectBuild(header);
+  }
+
+  readonly isOtherMitochondrion = (chrom: string): boolean => {
+    let kind = this.mitochondria.get(chrom);
+    if (!kind) this.mitochondria.set(chrom, (kind = mitochondrionOf(this.header, chrom, this.genome)));
+    return kind === 'hg19' || kind === 'other';
+  };
 
   add(batch: Annotated[]): void {
-    for (const { allele, reach } of batch) {
+    for (const { allele, reach, row } of batch) {
+      if (row.warnings === 'other_mitochondrion') {
+        this.onOtherMitochondrion++;
+        continue;
+      }
       const { chrom, pos, ref } = allele;
       if (!reach && !this.genome.contig(chrom)) {
         this.unknown.count++;
@@ -78,6 +95,13 @@ export class ReferenceCheck {
         key: 'annotation:check.unknownContigs',
         params: { file, count: unknown.count, contigs },
       });
+    if (this.onOtherMitochondrion > 0)
+      messages.push({
+        key: 'annotation:check.otherMitochondrion',
+        params: { file, variants: this.onOtherMitochondrion },
+      });
+    if ([...this.mitochondria.values()].includes('unsure'))
+      messages.push({ key: 'vcf:unsureMitochondrion', params: { file } });
     return messages;
   }
 }

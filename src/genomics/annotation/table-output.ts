@@ -14,6 +14,8 @@ const PLAIN_KEYS =
 /** What a terminal would obey, or a spreadsheet run as a formula or take for a quotation. */
 const NEEDS_GUARD = /^[=+\-@"].|\p{Cc}/u;
 
+const MAIN_TRANSCRIPT_WARNING = /^(mane_plus_clinical|codon_\w+)$/;
+
 const nullsFor = (isCleared: (key: ColumnKey) => boolean) =>
   Object.fromEntries(COLUMN_KEYS.filter(isCleared).map((key) => [key, null]));
 const NO_COMBINED = nullsFor((key) => key.startsWith('combined_'));
@@ -54,7 +56,8 @@ export class TableOutput {
       take(row, record.id);
       if (this.transcripts === 'main') continue;
       const ownWarnings = transcripts[0]?.warnings;
-      const shared = annotated.row.warnings?.split('&').filter((warning) => warning !== ownWarnings) ?? [];
+      const isShared = (warning: string) => warning !== ownWarnings && !MAIN_TRANSCRIPT_WARNING.test(warning);
+      const shared = annotated.row.warnings?.split('&').filter(isShared) ?? [];
       for (const { columns, placed } of annotated.effects.slice(1)) {
         const { gene } = placed.transcript;
         // What was worked out for the main transcript, or looked up for its gene, is not said of the others.

@@ -31,6 +31,26 @@ export interface PredictorOptions {
 
 const positionOnGenome = (position: number) => String(position + 1);
 
+/** Among changes of low impact, one near a splice site is worse than a silent one. */
+function isWorse(effect: Effect, than: Effect): boolean {
+  const { impact } = effect.columns;
+  if (impact === than.columns.impact && impact !== 'LOW') return false;
+  // A coding change that could not be worked out may be anything, so it outweighs only what is harmless.
+  if (impact === 'UNKNOWN') return than.columns.impact === 'LOW' || than.columns.impact === 'MODIFIER';
+  if (than.columns.impact === 'UNKNOWN') return impact === 'HIGH' || impact === 'MODERATE';
+  return severityOf(effect.term) < severityOf(than.term);
+}
+
+/** MANE Plus Clinical exists for the pathogenic variants that MANE Select cannot show. */
+function putWorstClinicalFirst(effects: Effect[]): void {
+  let worst = 0;
+  effects.forEach((effect, at) => {
+    if (effect.placed.transcript.rank === 'mane_plus_clinical' && isWorse(effect, effects[worst]!))
+      worst = at;
+  });
+  if (worst > 0) effects.unshift(...effects.splice(worst, 1));
+}
+
 /** Works out what normalised alleles do to the transcripts around them. */
 export class Predictor {
   private readonly placed = new Map<Transcript, PlacedTranscript>();
@@ -66,6 +86,13 @@ export class Predictor {
     return { effects, hgvsG: this.genomicPrefix(chrom) + nameEdit(forward, read, positionOnGenome), reach };
   }
 
+  /** As `predict` gives it for an allele of bases, without the work on transcripts. */
+  reachOf(allele: Allele): Span {
+    const leftmost = editOf(allele);
+    const read = (start: number, end: number) => this.genome.bases(allele.chrom, start, end);
+    return { start: leftmost.start, end: shiftedToThreePrime(leftmost, read).end };
+  }
+
   private genomicPrefix(chrom: string): string {
     let prefix = this.prefixes.get(chrom);
     if (prefix === undefined) {
@@ -85,7 +112,7 @@ export class Predictor {
     return placed;
   }
 
-  /** Each gene's effects stand together, its chosen or main transcript first. */
+  /** Each gene's effects stand together, first the one that it is judged by. */
   private effectsIn(chrom: string, reach: Span, effectOf: (placed: PlacedTranscript) => Effect): Effect[] {
     const [start, end] = [reach.start - FLANK_BASES, reach.end + FLANK_BASES];
     const groups: Effect[][] = [];
@@ -95,6 +122,7 @@ export class Predictor {
         if (transcript.start < end && transcript.end > start) effects.push(effectOf(this.place(transcript)));
       if (this.preferred.size > 0)
         effects.sort((a, b) => Number(this.isChosen(b)) - Number(this.isChosen(a)));
+      if (effects.length > 1 && !this.isChosen(effects[0]!)) putWorstClinicalFirst(effects);
       if (effects.length > 0) groups.push(effects);
     }
     if (groups.length <= 1) return groups[0] ?? [];

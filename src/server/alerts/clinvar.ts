@@ -4,10 +4,12 @@ import { readdir, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { sourceVersions, type Reference } from '../../core/analysis/reference.js';
 import { variantKey } from '../../core/variants/variant.js';
+import { hasClass, outweighs } from '../../genomics/annotation/related-records.js';
 import { clinvarGroup } from '../../genomics/classification/clinvar-classes.js';
 import { readLines } from '../../genomics/decoding/lines.js';
 import { publishFile, stampName } from '../../genomics/digest-cache.js';
 import { openGenome } from '../../genomics/genome.js';
+import { JOINED_GAP_BASES, joinedAlleles, partsOf, type PhasedAllele } from '../../genomics/haplotype.js';
 import { isSequenceAllele, matchesGenome, normalise } from '../../genomics/normalise.js';
 import { classesOf } from '../../genomics/sources/clinvar.js';
 import { runFiles } from '../cohort/carriers.js';
@@ -64,6 +66,51 @@ async function classTable(
   return readParquet([path]);
 }
 
+/** The keys under which ClinVar may know a stored variant besides its own: of its parts, and of it with its neighbours. */
+async function relatedKeys(services: Services, { fasta }: Reference, stored: string, signal: AbortSignal) {
+  const query = `
+    select id, chrom, pos, ref, alt, hz, phase from ${stored}
+    window along as (partition by contig order by ordinal)
+    qualify (length(ref || alt) > 2 and ref[1] != alt[1])
+      or lead(pos) over along - pos - length(ref) <= ${JOINED_GAP_BASES}
+      or pos - max(pos + length(ref)) over (along rows between unbounded preceding and 1 preceding) <= ${JOINED_GAP_BASES}
+    order by ordinal`;
+  const rows = await services.variants.use(
+    (bench) => bench.rows<PhasedAllele & { id: string }>(query),
+    signal,
+  );
+  if (rows.length === 0) return [];
+  const genome = await openGenome(fasta.path, { home: services.config.home });
+  try {
+    const calls = rows.filter((call) => matchesGenome(call, genome));
+    const parts = calls.flatMap((call) =>
+      partsOf(call, genome).map((part) => ({ id: call.id, other: variantKey(part), is_part: true })),
+    );
+    const joined = joinedAlleles(calls, genome).map(({ call, allele }) => ({
+      id: call.id,
+      other: variantKey(allele),
+      is_part: false,
+    }));
+    return [...parts, ...joined];
+  } finally {
+    genome.close();
+  }
+}
+
+/** A variant whose class may have changed. `later` is that of its own record. */
+type Compared = Omit<ClassChange, 'kind'> & { of_parts: string | null; of_joined: string | null };
+
+/** As annotating it again would give. */
+function classNow({ later, of_parts, of_joined }: Compared): string | null {
+  let shown = later;
+  const weigh = (records: string | null) => {
+    for (const classes of records?.split('\t') ?? []) if (outweighs(classes, shown)) shown = classes;
+  };
+  if (!hasClass(later)) weigh(of_parts);
+  weigh(of_joined);
+  return shown;
+}
+
 /** Undefined where the reference has no ClinVar: its being taken away changes no class. */
 export async function clinvarComparison(
   services: Services,
@@ -80,18 +127,31 @@ export async function clinvarComparison(
         ({ mtime }) => mtime.toISOString() < sample.signed,
       );
       if (isUntouched && fromJson(sample.sources).clinvar === release) return [];
+      const stored = await runFiles(services, [sample]);
+      const known = await classTable(services, reference, paths, stamp, signal);
+      const related = await relatedKeys(services, reference, stored, signal);
       const query = `
-        select id as variant_key, any_value(gene) as gene, any_value(cdna) as cdna,
-          any_value("clinvar_CLNSIG") as earlier, string_agg(distinct classes, '&') as later
-        from ${await runFiles(services, [sample])} left join ${await classTable(services, reference, paths, stamp, signal)} using (id)
-        where "clinvar_CLNSIG" is not null or classes is not null group by id having earlier is distinct from later`;
-      const differing = await services.variants.use(
-        (bench) => bench.rows<Omit<ClassChange, 'kind'>>(query),
-        signal,
-      );
+        with borrowed as (
+          select related.id, string_agg(classes, chr(9)) filter (is_part) as of_parts,
+            string_agg(classes, chr(9)) filter (not is_part) as of_joined
+          from related join ${known} known on known.id = related.other group by related.id
+        ), own as (
+          select id, any_value(gene) as gene, any_value(cdna) as cdna,
+            any_value("clinvar_CLNSIG") as earlier, string_agg(distinct classes, '&') as later
+          from ${stored} left join ${known} using (id)
+          where "clinvar_CLNSIG" is not null or classes is not null or id in (select id from borrowed) group by id
+        )
+        select id as variant_key, gene, cdna, earlier, later, of_parts, of_joined from own left join borrowed using (id)
+        where earlier is distinct from later or coalesce(of_parts, of_joined) is not null`;
+      const differing = await services.variants.use(async (bench) => {
+        await bench.addTable('related', { id: 'text', other: 'text', is_part: 'flag' }, related);
+        return bench.rows<Compared>(query);
+      }, signal);
       return differing.flatMap((row) => {
-        const kind = alertKindOf(clinvarGroup(row.earlier), clinvarGroup(row.later));
-        return kind ? { ...row, kind } : [];
+        const { variant_key, gene, cdna, earlier } = row;
+        const later = classNow(row);
+        const kind = alertKindOf(clinvarGroup(earlier), clinvarGroup(later));
+        return kind ? { variant_key, gene, cdna, earlier, later, kind } : [];
       });
     },
   };

@@ -2,6 +2,7 @@ import type { Worksheet } from '../../core/contract/classification.js';
 import { translate, translator, type Message } from '../../core/i18n/translate.js';
 import { CBP_CODES, CBP_RANGES } from '../../core/variants/criteria.js';
 import type { VariantRow } from '../../core/variants/variant.js';
+import { takeSharedCodon } from '../../genomics/annotation/shared-codons.js';
 import { assessAcmg } from '../../genomics/classification/acmg.js';
 import { assessAmp } from '../../genomics/classification/amp.js';
 import { clinvarGroup, GROUP_OF_CLASS } from '../../genomics/classification/clinvar-classes.js';
@@ -37,6 +38,7 @@ async function germlinePart(
         Number(b.columns.transcript === row.transcript) - Number(a.columns.transcript === row.transcript),
     );
     Object.assign(target.row, target.effects[0]?.columns);
+    takeSharedCodon(target, row);
     return { target, neighbours: await neighboursOf(annotator, target) };
   });
   const { lines, points, pathogenClass, cautions } = assessAcmg({ target, neighbours, facts }, decided?.acmg);

@@ -17,6 +17,7 @@ export const CANDIDATE_COLUMNS = [
     'xMD',
     'xMD_relevance',
     'xMD_conflict',
+    'warnings',
   ] as const),
   ...(['clinvar_CLNSIG', 'clinvar_CLNSIGCONF', 'clinvar_SCI'] as const),
 ];
@@ -92,7 +93,12 @@ export function judgeCall(
   const isInConflict = isWanted(own)
     ? isDisputed(own, wanted)
     : own.some((name) => name !== 'NOCLASS') || isDisputed(clinvar, wanted);
-  return [...doubtsOf(call, settings), ...(isInConflict ? (['conflict'] as const) : [])];
+  const reasons = doubtsOf(call, settings);
+  if (isInConflict) reasons.push('conflict');
+  // ClinVar's class is then that of a part of the allele, or of it with a neighbour.
+  if (!isWanted(own) && /known_(by_part|with_neighbour)/.test(call.warnings ?? ''))
+    reasons.push('other_allele');
+  return reasons;
 }
 
 /** Why the sample's QC does not allow automatic interpretation. A figure that is unknown meets no threshold. */

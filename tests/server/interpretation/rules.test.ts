@@ -36,6 +36,8 @@ describe('a call', () => {
     [{ ...own, technical_artifact: true }, {}, OUT],
     [{ ...own, technical_artifact: true }, { report_ignore_technical_artifact: false }, IN],
     [{ ...own, technical_artifact: null }, {}, ['possible_artifact']],
+    [{ ...clinvar, warnings: 'known_by_part' }, {}, ['other_allele']],
+    [{ ...own, ...clinvar, warnings: 'known_by_part' }, {}, IN],
     [{ xMD_relevance: 1 }, {}, OUT],
     [{ xMD_relevance: 1 }, { type: 'somat' }, IN],
     [{ xMD_relevance: 1 }, { type: 'somat', report_include_clinical_relevance_classes: [2] }, OUT],
