@@ -22,17 +22,20 @@ beforeAll(async () => {
 afterAll(() => annotator.close());
 
 /** With gnomAD's genomes loaded, unless `row` says otherwise. */
-async function assess(name, row = {}, decided = {}) {
+async function assess(name, row = {}, decided = {}, facts = undefined) {
   const [chrom, pos, ref, alt] = keyOf(name).split('-');
   const [target] = await annotator.annotate([{ chrom, pos: Number(pos), ref, alt }]);
   Object.assign(target.row, { not_loaded: 'gnomad_exomes' }, row);
   const { lines, pathogenClass, cautions } = assessAcmg(
-    { target, neighbours: await neighboursOf(annotator, target) },
+    { target, neighbours: await neighboursOf(annotator, target), facts },
     decided,
   );
   const codes = lines.filter(({ points }) => points !== 0).map(({ code, points }) => `${code}:${points}`);
-  return `${codes.join(' ')} → ${pathogenClass.slice(5, 6)}${cautions.length > 0 ? ' held' : ''}`;
+  return `${codes.join(' ')} → ${pathogenClass.slice(5, 6)}${cautions.map(({ key }) => ` ${key.split('.')[1]}`).join('')}`;
 }
+
+const COMMON = { gnomad_g_max: 0.012, gnomad_g_hom: 58, revel: 0.5 };
+const MET = (strength) => ({ state: 'met', strength });
 
 describe('ACMG suggestions', () => {
   it.each([
@@ -65,6 +68,32 @@ describe('ACMG suggestions', () => {
       { gnomad_g_max: 0.002, inheritance: 'AR', revel: 0.5 },
       ' → 3',
     ],
+    [
+      'common, and pathogenic by two stars',
+      '1:20:T',
+      { ...COMMON, clinvar_CLNSIG: 'Pathogenic', clinvar_stars: 2 },
+      ' → 3',
+    ],
+    [
+      'over 5%, and pathogenic by most submitters',
+      '1:20:T',
+      { gnomad_g_max: 0.06, clinvar_CLNSIGCONF: 'Pathogenic(9)|Benign(1)' },
+      ' → 3',
+    ],
+    [
+      'common, and pathogenic by one submitter',
+      '1:20:T',
+      { ...COMMON, clinvar_CLNSIG: 'Pathogenic', clinvar_stars: 1 },
+      'BS1:-4 BS2:-4 → 1',
+    ],
+    ['over 5% by one carrier', '1:20:T', { gnomad_g_max: 0.06, gnomad_g_faf: 0, gnomad_g_an: 9000 }, ' → 3'],
+    [
+      'over 5% of too few alleles',
+      '1:20:T',
+      { gnomad_g_max: 0.5, gnomad_g_faf: 0.2, gnomad_g_an: 16 },
+      ' → 3',
+    ],
+    ['in healthy males', '1:20:T', { gnomad_g_max: 0.0005, gnomad_g_hemi: 5, revel: 0.5 }, 'BS2:-4 → 2'],
     ['a harmless score with everything loaded', '1:20:T', { gnomad_g_max: 0.001, revel: 0.25 }, 'BP4:-1 → 2'],
     [
       'a harmless score with no gnomAD',
@@ -90,6 +119,26 @@ describe('ACMG suggestions', () => {
       PS3: { state: 'met', strength: 'moderate' },
     };
     expect(await assess('1:20:T', { gnomad_g_max: 0.06 }, decided)).toBe('PS3:2 → 3');
+  });
+
+  it("spare a common variant that the project's databases call pathogenic", async () => {
+    expect(await assess('1:20:T', COMMON, {}, { partners: [], isClassedPathogenic: true })).toBe(' → 3');
+  });
+
+  it.each([
+    [0.95, 'PM2:1 PP3:4 → 3 capped'],
+    [0.8, 'PM1:2 PM2:1 PP3:2 → 3'],
+  ])('count PM1 and a REVEL of %s as 4 points at most', async (revel, expected) => {
+    expect(await assess('1:20:T', { revel }, { PM1: MET('moderate') })).toBe(expected);
+  });
+
+  it.each([
+    ['assumed', {}, 'PM2:1 PM6:2 → 3'],
+    ['assumed', { PS2: MET('strong') }, 'PS2:4 PM2:1 → 3'],
+    ['proved', { PM6: MET('moderate') }, 'PM2:1 PM6:2 → 3'],
+    ['assumed', { PS2: MET('strong'), PM6: MET('moderate') }, 'PS2:4 PM2:1 PM6:2 → 4 bothMet'],
+  ])('count one origin, %s, once beside %j', async (deNovo, decided, expected) => {
+    expect(await assess('1:20:T', {}, decided, { partners: [], deNovo })).toBe(expected);
   });
 
   it.runIf(hasSharedData)(
@@ -129,8 +178,17 @@ describe('somatic tiers', () => {
     ['inferred evidence alone', { civic: 'E: Predictive, Sensitivity, Glioma' }, 'Glioma', 3],
     ['no source at all', { not_loaded: 'civic&clinvar&gnomad_genomes&gnomad_exomes' }, null, 3],
     ['common', { gnomad_e_max: 0.02 }, null, 4],
+    ['common by one carrier', { gnomad_e_max: 0.06, gnomad_e_faf: 0 }, null, 3],
+    ['common in one group of unknown size', { gnomad_e_max: 0.06, gnomad_e_af: 0.001 }, null, 3],
     ['common but pathogenic', { gnomad_e_max: 0.02, clinvar_CLNSIG: 'Pathogenic' }, null, 3],
   ])('%s', (_, row, type, tier) => {
     expect(assessAmp({ ...BLANK, ...row }, { type }).tier).toBe(tier);
+  });
+
+  it("name the gene's categories that have evidence, and do not score them", () => {
+    const cancerGenes = new Map([['EGFR', [{ name: 'Exon 19 Deletion', evidence: [A] }]]]);
+    const { suggested, tier } = assessAmp({ ...BLANK, gene: 'EGFR' }, { type: null, cancerGenes });
+    expect(suggested.cbp1.evidence.params).toEqual({ names: 'Exon 19 Deletion (A)' });
+    expect([suggested.cbp2.evidence.key, tier]).toEqual(['acmg:evidence.noCivicEvidence', 3]);
   });
 });

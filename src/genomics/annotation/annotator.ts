@@ -24,6 +24,7 @@ import { HG19_MITOCHONDRION_LENGTH } from '../formats/vcf/mitochondrion.js';
 import { openGenome, type Genome } from '../genome.js';
 import { joinedAlleles, partsOf } from '../haplotype.js';
 import { matchesGenome, normalise } from '../normalise.js';
+import { openCivic } from '../sources/civic-match.js';
 import { openGeneSources } from '../sources/gene-sources.js';
 import { areDiscordant } from '../sources/gnomad.js';
 import { IndexedSource } from '../sources/indexed-source.js';
@@ -101,6 +102,7 @@ export class Annotator {
   /** Of `sources`, those that say which alleles cause disease. */
   private catalogues: IndexedSource[] = [];
   private fillGene: (target: Annotated) => void = () => {};
+  private fillCivic: (target: Annotated) => void = () => {};
 
   private constructor(
     readonly reference: Reference,
@@ -125,6 +127,7 @@ export class Annotator {
     try {
       annotator.warnings.push(...checkModel(genes, annotator.genome));
       annotator.fillGene = await openGeneSources(reference.sources, home);
+      annotator.fillCivic = await openCivic(reference.sources, annotator.genome, home);
       for (const kind of INDEXED_KINDS)
         for (const source of reference.sources)
           if (source.kind === kind) annotator.sources.push(await IndexedSource.open(kind, source));
@@ -144,9 +147,10 @@ export class Annotator {
    */
   async annotate(alleles: Allele[], isOtherMitochondrion?: (chrom: string) => boolean): Promise<Annotated[]> {
     const targets = alleles.map((allele) => this.predict(allele, isOtherMitochondrion));
-    if (this.sources.length === 0) return targets;
     const placed = targets.filter(({ reach }) => reach);
-    await this.readSources(placed, this.sources);
+    if (this.sources.length > 0) await this.readSources(placed, this.sources);
+    // Before a part's ClinVar id is taken for the whole, since the part's evidence is not the whole's.
+    placed.forEach(this.fillCivic);
     if (this.catalogues.length === 0) return targets;
     const parts: RelatedAllele[] = [];
     for (const target of placed)

@@ -1,12 +1,13 @@
-// The ACMG/AMP criteria that data can suggest. None reads ClinVar's verdict on the variant itself.
+// The ACMG/AMP criteria that data can suggest. ClinVar's verdict on the variant itself gives no points.
 import type { AcmgCode, Strength } from '../../core/variants/criteria.js';
 import type { Annotated } from '../annotation/annotator.js';
+import { isWellReviewedPathogenic } from './clinvar-classes.js';
 import { NULL_TERMS, residueOf, type Neighbour } from './neighbours.js';
 import { nullVariant } from './null-variant.js';
-import { populationOf } from './population.js';
+import { LEAST_ALLELES, populationOf } from './population.js';
 import { met, modesOf, notAssessed, notMet, type Evidence, type Suggestion } from './suggestion.js';
 
-type Suggestions = Partial<Record<AcmgCode, Suggestion>>;
+export type Suggestions = Partial<Record<AcmgCode, Suggestion>>;
 
 const FREQUENCIES = { standAlone: 0.05, tooCommon: 0.01, tooCommonDominant: 0.001, rareRecessive: 0.0001 };
 const HEALTHY_HOMOZYGOTES = 5;
@@ -37,23 +38,37 @@ const namesOf = (neighbours: Neighbour[]) =>
     .map(({ cdna, protein }) => `${cdna} ${protein}`)
     .join(', ');
 
-function byPopulation({ target }: Evidence): Suggestions {
+function byPopulation({ target, facts }: Evidence): Suggestions {
   const population = populationOf(target.row);
   if (!population) return each(['PM2', 'BA1', 'BS1', 'BS2'], notAssessed('noGnomad'));
-  const { highest, proven, homozygotes, isException } = population;
+  const { highest, proven, alleles, homozygotes, hemizygotes, isException } = population;
   const { isDominant, isRecessive } = modesOf(target);
   const isRare = highest === 0 || (isRecessive && highest < FREQUENCIES.rareRecessive);
   const PM2 = (isRare ? met : notMet)(highest === 0 ? 'absent' : 'frequency', { frequency: highest });
   if (isException) return { PM2, ...each(['BA1', 'BS1', 'BS2'], notMet('exception')) };
   const limit = isDominant && !isRecessive ? FREQUENCIES.tooCommonDominant : FREQUENCIES.tooCommon;
   const against = (most: number, isMet: boolean) =>
-    (isMet ? met : notMet)('frequencyLimit', { frequency: proven, limit: most });
+    alleles !== null && alleles < LEAST_ALLELES
+      ? notMet('fewAlleles', { alleles, least: LEAST_ALLELES })
+      : (isMet ? met : notMet)('frequencyLimit', { frequency: proven, limit: most });
+  const isKnown = isWellReviewedPathogenic(target.row) || facts?.isClassedPathogenic;
+  // Founder variants and those of low penetrance are common and pathogenic. The figures still show.
+  const unlessKnown = (suggestion: Suggestion) =>
+    isKnown && suggestion.state === 'met'
+      ? notMet('knownPathogenic', { figures: suggestion.evidence })
+      : suggestion;
+  const inHealthy = homozygotes + hemizygotes >= HEALTHY_HOMOZYGOTES ? met : notMet;
   const isStandAlone = proven > FREQUENCIES.standAlone;
   return {
     PM2,
-    BA1: against(FREQUENCIES.standAlone, isStandAlone),
-    BS1: isStandAlone ? notMet('countedAs', { code: 'BA1' }) : against(limit, proven > limit),
-    BS2: (homozygotes >= HEALTHY_HOMOZYGOTES ? met : notMet)('homozygotes', { homozygotes }),
+    BA1: unlessKnown(against(FREQUENCIES.standAlone, isStandAlone)),
+    BS1:
+      isStandAlone && !isKnown
+        ? notMet('countedAs', { code: 'BA1' })
+        : unlessKnown(against(limit, proven > limit)),
+    BS2: unlessKnown(
+      inHealthy(hemizygotes > 0 ? 'hemizygotes' : 'homozygotes', { homozygotes, hemizygotes }),
+    ),
   };
 }
 

@@ -7,8 +7,8 @@ import {
   type CriterionState,
   type Strength,
 } from '../../core/variants/criteria.js';
-import { suggestCriteria } from './acmg-rules.js';
-import { notAssessed, type Evidence } from './suggestion.js';
+import { suggestCriteria, type Suggestions } from './acmg-rules.js';
+import { notAssessed, notMet, type Evidence } from './suggestion.js';
 
 export interface Verdict {
   state: CriterionState;
@@ -34,6 +34,49 @@ const STRENGTH_OF_LETTER: Record<string, Strength> = {
 /** Those that a source which is not loaded could have met. */
 const FROM_SOURCES: AcmgCode[] = ['PVS1', 'PS1', 'PM1', 'PM2', 'PM5', 'PP2', 'PP3'];
 
+/** Pairs that rest on the same evidence, or deny each other. */
+const EXCLUSIVE: [AcmgCode, AcmgCode][] = [
+  ['PS2', 'PM6'],
+  ['PVS1', 'PP3'],
+  ['PVS1', 'PM4'],
+  ['PVS1', 'BP4'],
+  ['PS1', 'PM5'],
+  ['PP3', 'BP4'],
+  ['PP3', 'BP7'],
+  ['PM4', 'BP3'],
+  ['PP2', 'BP1'],
+  ['BA1', 'BS1'],
+  ['PM2', 'BA1'],
+  ['PM2', 'BS1'],
+];
+/** Predictors already weigh where a residue lies, so PM1 and PP3 are at most strong together (Pejaver et al. 2022). */
+const MOST_FOR_PM1_WITH_PP3 = POINTS.strong;
+
+type Decided = Partial<Record<AcmgCode, Verdict>>;
+
+/** A suggestion gives way where a reviewer has met the other of its pair. */
+function givingWay(suggestions: Suggestions, decided: Decided): Suggestions {
+  const left = { ...suggestions };
+  for (const [first, second] of EXCLUSIVE) {
+    if (decided[first]?.state === 'met' && left[second]?.state === 'met')
+      left[second] = notMet('givesWay', { code: first });
+    if (decided[second]?.state === 'met' && left[first]?.state === 'met')
+      left[first] = notMet('givesWay', { code: second });
+  }
+  return left;
+}
+
+/** Takes the excess off PM1's line, and says whether there was any. */
+function capHotspot(lines: AcmgAssessment['lines']): boolean {
+  const hotspot = lines.find(({ code }) => code === 'PM1');
+  const predicted = lines.find(({ code }) => code === 'PP3');
+  if (!hotspot?.points || !predicted?.points) return false;
+  if (hotspot.points + predicted.points <= MOST_FOR_PM1_WITH_PP3) return false;
+  predicted.points = Math.min(predicted.points, MOST_FOR_PM1_WITH_PP3);
+  hotspot.points = MOST_FOR_PM1_WITH_PP3 - predicted.points;
+  return true;
+}
+
 /** ClinGen has lowered PM2 to supporting. */
 export const usualStrength = (code: AcmgCode): Strength =>
   code === 'PM2' ? 'supporting' : STRENGTH_OF_LETTER[code[1]!]!;
@@ -46,27 +89,28 @@ function classOf(points: number): PathogenClass {
 }
 
 /** A reviewer's verdict on a criterion stands in place of the suggestion. */
-export function assessAcmg(
-  evidence: Evidence,
-  decided: Partial<Record<AcmgCode, Verdict>> = {},
-): AcmgAssessment {
-  const suggestions = suggestCriteria(evidence);
+export function assessAcmg(evidence: Evidence, decided: Decided = {}): AcmgAssessment {
+  const suggestions = givingWay(suggestCriteria(evidence), decided);
   const lines = ACMG_CODES.map((code) => {
     const { strength = usualStrength(code), ...rest } = suggestions[code] ?? notAssessed('needsPerson');
     const verdict = decided[code] ?? { strength, state: rest.state };
     const points = verdict.state === 'met' ? POINTS[verdict.strength] * (code.startsWith('B') ? -1 : 1) : 0;
     return { code, suggested: { ...rest, strength }, points, state: verdict.state };
   });
+  const cautions: Message[] = capHotspot(lines) ? [{ key: 'acmg:caution.capped' }] : [];
   const points = lines.reduce((sum, line) => sum + line.points, 0);
   const stateOf = (code: AcmgCode) => lines.find((line) => line.code === code)?.state;
-  if (stateOf('BA1') === 'met') return { lines, points, pathogenClass: 'CLASS1_BENIGN', cautions: [] };
+  for (const [first, second] of EXCLUSIVE)
+    if (stateOf(first) === 'met' && stateOf(second) === 'met')
+      cautions.push({ key: 'acmg:caution.bothMet', params: { first, second } });
+  if (stateOf('BA1') === 'met') return { lines, points, pathogenClass: 'CLASS1_BENIGN', cautions };
 
   // Missing evidence never makes a variant benign: the sum must stay so even if all that is missing counted against it.
   const missing = FROM_SOURCES.filter((code) => stateOf(code) === 'not_assessed');
   const ceiling = missing.reduce((sum, code) => sum + POINTS[usualStrength(code)], points);
   const held = classOf(points < 0 ? Math.min(ceiling, 0) : points);
-  const cautions: Message[] =
-    held === classOf(points) ? [] : [{ key: 'acmg:caution.held', params: { codes: missing.join(', ') } }];
+  if (held !== classOf(points))
+    cautions.push({ key: 'acmg:caution.held', params: { codes: missing.join(', ') } });
   return { lines, points, pathogenClass: held, cautions };
 }
 

@@ -4,13 +4,15 @@ import { isNotLoaded } from '../../core/format/variant-cell.js';
 import type { Message, MessageParams } from '../../core/i18n/translate.js';
 import { CBP_CODES, type CbpCode } from '../../core/variants/criteria.js';
 import type { Annotation } from '../../core/variants/variant.js';
-import { clinvarGroup } from './clinvar-classes.js';
+import type { CivicVariant } from '../sources/tables/civic.js';
+import { clinvarGroup, isWellReviewedPathogenic } from './clinvar-classes.js';
 import { POPULATION_COLUMNS, populationOf } from './population.js';
 import { because } from './suggestion.js';
 
 export const AMP_COLUMNS = [
   ...POPULATION_COLUMNS,
   ...(['impact', 'pli', 'civic', 'clinvar_CLNSIG', 'clinvar_ONC', 'clinvar_SCI'] as const),
+  ...(['clinvar_stars', 'clinvar_CLNSIGCONF'] as const),
   ...(['sift_pred', 'polyphen_pred', 'revel', 'cadd', 'alphamissense'] as const),
 ];
 
@@ -22,8 +24,8 @@ export type AmpRow = Pick<Annotation, (typeof AMP_COLUMNS)[number]> &
 
 export interface Tumour {
   type: string | null;
-  /** The genes that CIViC has evidence for; undefined without it. */
-  cancerGenes: ReadonlySet<string> | undefined;
+  /** The genes that CIViC has evidence for, each with its categories of variants; undefined without CIViC. */
+  cancerGenes: ReadonlyMap<string, Pick<CivicVariant, 'name' | 'evidence'>[]> | undefined;
 }
 
 /** A null `score` is not assessed. */
@@ -59,27 +61,42 @@ function civicItems(row: AmpRow, tumourType: string | null) {
   });
 }
 
+/** The gene's categories that have evidence of a kind, each with its best level: `Exon 19 Deletion (A)`. */
+export function civicCategories({ gene }: Pick<AmpRow, 'gene'>, { cancerGenes }: Tumour, kind = ''): string {
+  const leveled = (cancerGenes?.get(gene ?? '') ?? []).flatMap(({ name, evidence }) => {
+    const [best] = evidence.filter((text) => text.startsWith(`: ${kind}`, 1)).sort();
+    return best ? { name, level: best.charAt(0) } : [];
+  });
+  leveled.sort((a, b) => a.level.localeCompare(b.level));
+  return leveled.map(({ name, level }) => `${name} (${level})`).join(', ');
+}
+
 function knowledge(
   row: AmpRow,
-  { type }: Tumour,
+  tumour: Tumour,
 ): Pick<Record<CbpCode, Line>, 'cbp1' | 'cbp2' | 'cbp3' | 'cbp12'> {
-  const items = civicItems(row, type);
-  const best = (found: typeof items, isStrong: (item: (typeof items)[number]) => boolean): Line => {
+  const items = civicItems(row, tumour.type);
+  const best = (
+    found: typeof items,
+    isStrong: (item: (typeof items)[number]) => boolean,
+    kind?: string,
+  ): Line => {
     if (isNotLoaded(row, 'civic')) return line(null, 'noCivic');
     const strong = found.filter(isStrong);
     const shown = (strong.length > 0 ? strong : found)
       .slice(0, 5)
       .map(({ text }) => text)
       .join('; ');
-    return found.length === 0
-      ? line(0, 'noCivicEvidence')
-      : line(strong.length > 0 ? 2 : 1, 'civic', { items: shown });
+    if (found.length > 0) return line(strong.length > 0 ? 2 : 1, 'civic', { items: shown });
+    const names = civicCategories(row, tumour, kind);
+    return names ? line(0, 'civicCategories', { names }) : line(0, 'noCivicEvidence');
   };
   // Level E is inferred, and is no evidence from patients or experiments.
   const clinical = (kind: string) =>
     best(
       items.filter(({ text, level }) => level !== 'E' && text.startsWith(`: ${kind}`, 1)),
       ({ level, isThisTumour }) => isThisTumour && level <= 'B',
+      kind,
     );
   return {
     cbp1: clinical('Predictive'),
@@ -158,7 +175,10 @@ export function assessAmp(
 
   const clinical = Math.max(scores.cbp1 ?? 0, scores.cbp2 ?? 0, scores.cbp3 ?? 0);
   const hasClinvarTier = /Tier_II?_/.test(row.clinvar_SCI ?? '');
-  const isHarmful = scores.cbp8 === 1 || /oncogenic\b/i.test(row.clinvar_ONC ?? '');
+  const isHarmful =
+    scores.cbp8 === 1 ||
+    (decided.cbp8 === undefined && isWellReviewedPathogenic(row)) ||
+    /oncogenic\b/i.test(row.clinvar_ONC ?? '');
   const isProvedBenign =
     !isHarmful &&
     ((population && population.proven >= COMMON && !population.isException) || scores.cbp8 === -1);

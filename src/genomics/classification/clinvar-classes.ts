@@ -1,4 +1,6 @@
 import type { PathogenClass } from '../../core/variants/classes.js';
+import { countSubmissions } from '../../core/variants/clinvar-submissions.js';
+import type { Annotation } from '../../core/variants/variant.js';
 
 export type ClassGroup = 'pathogenic' | 'uncertain' | 'benign';
 
@@ -9,6 +11,15 @@ export function clinvarGroup(significance: string | null): ClassGroup | null {
   const [isPathogenic, isBenign] = [has(/^(likely_)?pathogenic$/), has(/^(likely_)?benign$/)];
   if (has(/^(conflicting_|uncertain_significance)/) || (isPathogenic && isBenign)) return 'uncertain';
   return isPathogenic ? 'pathogenic' : isBenign ? 'benign' : null;
+}
+
+/** Pathogenic with two stars or more, or disputed with most of three or more submissions saying so. */
+export function isWellReviewedPathogenic(
+  row: Pick<Annotation, 'clinvar_CLNSIG' | 'clinvar_stars' | 'clinvar_CLNSIGCONF'>,
+): boolean {
+  if (clinvarGroup(row.clinvar_CLNSIG) === 'pathogenic') return (row.clinvar_stars ?? 0) >= 2;
+  const all = countSubmissions(row.clinvar_CLNSIGCONF, 'all');
+  return all >= 3 && 2 * countSubmissions(row.clinvar_CLNSIGCONF, 'pathogenic') > all;
 }
 
 export const GROUP_OF_CLASS: Record<PathogenClass, ClassGroup | null> = {

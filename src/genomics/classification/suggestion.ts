@@ -13,6 +13,8 @@ export interface Suggestion {
 /** What the sample and its family add to a variant's annotation. */
 export interface CaseFacts {
   isHomozygous: boolean;
+  /** The project's databases call it pathogenic or likely pathogenic. */
+  isClassedPathogenic?: boolean;
   /** Undefined without both parents' genotypes. `proved` means that the parents' own genotypes show them to be the parents. */
   deNovo?: 'proved' | 'assumed' | 'no';
   /** The sample's known pathogenic variants in the same gene, and which copy each is on. */

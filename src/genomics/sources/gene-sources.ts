@@ -4,7 +4,7 @@ import type { FileSource } from '../decoding/lines.js';
 import { cachedDigest } from '../digest-cache.js';
 import type { Gene } from '../genes/transcript.js';
 import { withTerms, type Annotated } from './reader.js';
-import { civicNames, readCivic } from './tables/civic.js';
+import { fillSmallRna } from './small-rna.js';
 import { readConstraint } from './tables/constraint.js';
 import { readHpo, readOmim } from './tables/diseases.js';
 import { factsFinder, type GeneFacts } from './tables/gene-facts.js';
@@ -20,7 +20,9 @@ export async function loadTable<Digest>(
 ): Promise<Digest | undefined> {
   const paths = sources.filter((source) => source.kind === kind).map(({ path }) => path);
   const files = paths.map((path) => ({ path, name: path }));
-  return paths.length > 0 ? cachedDigest({ home, name: kind, paths }, () => read(files)) : undefined;
+  // A digest of another shape needs another name.
+  const name = kind === 'civic' ? 'civic-variants' : kind;
+  return paths.length > 0 ? cachedDigest({ home, name, paths }, () => read(files)) : undefined;
 }
 
 /** Reads the sources that speak of genes, and gives the function that fills their columns for the main gene. */
@@ -37,8 +39,7 @@ export async function openGeneSources(sources: Sources, home?: string): Promise<
   const constraint = await load('constraint', eachOf(readConstraint));
   const hpo = await load('hpo', readHpo);
   const omim = await load('omim', eachOf(readOmim));
-  const civic = await load('civic', readCivic);
-  if (!constraint && !hpo && !omim && !civic) return () => {};
+  if (!constraint && !hpo && !omim) return fillSmallRna;
 
   const known = new Map<Gene, Partial<Annotation>>();
   function columnsOf(gene: Gene): Partial<Annotation> {
@@ -52,16 +53,12 @@ export async function openGeneSources(sources: Sources, home?: string): Promise<
     };
   }
 
-  return ({ row, effects: [main] }) => {
+  return (target) => {
+    const [main] = target.effects;
     if (!main) return;
     const { gene } = main.placed.transcript;
     if (!known.has(gene)) known.set(gene, columnsOf(gene));
-    Object.assign(row, known.get(gene));
-    const evidence = civic?.(gene);
-    if (!evidence) return;
-    const names = civicNames(main);
-    const found = evidence.filter((item) => item.names.some((name) => names.includes(name)));
-    row.civic = withTerms(null, found.map(({ summary }) => summary).sort());
-    row.civic_level = found.map(({ level }) => level).sort()[0] ?? null;
+    Object.assign(target.row, known.get(gene));
+    fillSmallRna(target);
   };
 }

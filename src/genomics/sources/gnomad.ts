@@ -1,3 +1,6 @@
+import type { Genome } from '../genome.js';
+import { sexSpecificRegions } from '../sex-chromosomes.js';
+import { filteringFrequency } from './filtering-frequency.js';
 import {
   alleleNumber,
   hasInfo,
@@ -5,42 +8,71 @@ import {
   rsIds,
   withTerms,
   type AlleleCounts,
+  type Annotated,
   type Hit,
   type SourceReader,
 } from './reader.js';
 
 /** The only INFO fields that are read. A download keeps these and drops the other several hundred. */
 export const GNOMAD_FIELDS =
-  /^((AC|AN|AF|nhomalt|AF_grpmax)(_joint)?|AF_popmax|A[CN]_POPMAX|A[CN]_Adj|AC_Hom|A[CF]_(hom|het))$/;
+  /^((A[CNF](_grpmax)?|nhomalt|fafmax_faf95_max)(_joint)?|(A[CNF]|faf95)_popmax|A[CN]_POPMAX|A[CN]_Adj|AC_(Hom|Hemi|male|XY|joint_XY)|A[CF]_(hom|het))$/;
 
 /** χ² with one degree of freedom at p = 0.0001, the level at which gnomAD 4.1 flags a site. */
 const SIGNIFICANT_DEVIANCE = 15.14;
 /** With a million alleles, the two sets' different ancestry alone makes most common variants differ significantly. */
 const LEAST_RATIO = 2;
+/** For a file that gives the commonest group's frequency without its counts: a small group's share of all alleles. */
+const SMALL_GROUP_SHARE = 0.02;
 
 interface Frequencies {
   counts: AlleleCounts | undefined;
   overall: number | null;
   highest: number | null;
+  filtering: number | null;
   homozygotes: number | null;
 }
 
 const ratio = (ac: number | null, an: number | null) =>
   ac !== null && an ? Number((ac / an).toPrecision(6)) : null;
 
+const firstOf = (hit: Hit, ...keys: string[]) =>
+  keys.reduce<number | null>((found, key) => found ?? alleleNumber(hit, key), null);
+
+/** gnomAD's own figure, else one worked out from the counts. `suffix` marks the fields of a joint file. */
+function filteringOf(hit: Hit, suffix: string, all: AlleleCounts | undefined, groupMaximum: number | null) {
+  const stated = firstOf(hit, `fafmax_faf95_max${suffix}`, 'faf95_popmax');
+  if (stated !== null) return stated;
+  const groupSize = firstOf(hit, `AN_grpmax${suffix}`, 'AN_popmax', 'AN_POPMAX');
+  const groupCount = firstOf(hit, `AC_grpmax${suffix}`, 'AC_popmax', 'AC_POPMAX');
+  const an = groupSize ?? (all?.an ?? 0) * SMALL_GROUP_SHARE;
+  const ac = groupSize !== null && groupCount !== null ? groupCount : Math.round((groupMaximum ?? 0) * an);
+  if (!all && groupSize === null) return null;
+  return Math.max(an > 0 ? filteringFrequency({ ac, an }) : 0, all ? filteringFrequency(all) : 0);
+}
+
+/** gnomAD counts a male's allele once where he has one copy, so there the males' alleles are the hemizygotes. */
+function hemizygotesOf(hit: Hit, { contig, allele }: Annotated, genome: Genome): number | null {
+  if (contig !== 'X' && contig !== 'Y') return null;
+  const isSingleCopy = sexSpecificRegions(genome, contig).some(
+    ({ start, end }) => allele.pos > start && allele.pos <= end,
+  );
+  return isSingleCopy ? firstOf(hit, 'AC_Hemi', 'AC_XY', 'AC_male', 'AC_joint_XY') : null;
+}
+
 /** gnomAD 2 to 4 with its joint and mitochondrial files, and ExAC before it. */
 function frequenciesOf(hit: Hit): Frequencies {
-  const first = (...keys: string[]) =>
-    keys.reduce<number | null>((found, key) => found ?? alleleNumber(hit, key), null);
+  const first = (...keys: string[]) => firstOf(hit, ...keys);
   const anText = info(hit, 'AN_Adj') ?? info(hit, 'AN') ?? info(hit, 'AN_joint');
   const an = anText === null ? null : Number(anText);
   const homoplasmic = first('AC_hom');
   const ac = homoplasmic === null ? first('AC_Adj', 'AC', 'AC_joint') : homoplasmic + (first('AC_het') ?? 0);
   const overall = (info(hit, 'AC_Adj') === null ? first('AF', 'AF_joint') : null) ?? ratio(ac, an);
-  const groupMaximum =
-    first('AF_grpmax', 'AF_popmax') ?? (info(hit, 'AN') === null ? first('AF_grpmax_joint') : null);
+  const suffix = info(hit, 'AN') === null && info(hit, 'AF') === null ? '_joint' : '';
+  const groupMaximum = first('AF_grpmax', 'AF_popmax', `AF_grpmax${suffix}`);
+  const counts = ac !== null && an ? { ac, an } : undefined;
   return {
-    counts: ac !== null && an ? { ac, an } : undefined,
+    counts,
+    filtering: filteringOf(hit, suffix, counts, groupMaximum),
     overall,
     highest: groupMaximum ?? ratio(first('AC_POPMAX'), first('AN_POPMAX')) ?? overall,
     homozygotes: first('nhomalt', 'nhomalt_joint', 'AC_Hom') ?? homoplasmic,
@@ -57,19 +89,25 @@ function gnomadReader(
     `${prefix}_hom`,
     `${prefix}_filter`,
   ] as const;
+  const hemi = `${prefix}_hemi` as const;
+  const faf = `${prefix}_faf` as const;
+  const an = `${prefix}_an` as const;
   return {
     isExhaustive: true,
     open(layout) {
       if (!hasInfo(layout, 'AF', 'AF_joint', 'AF_hom', 'AC')) return undefined;
-      return (target, hit) => {
+      return (target, hit, genome) => {
         const { row } = target;
-        const { counts, overall, highest, homozygotes } = frequenciesOf(hit);
+        const { counts, overall, highest, filtering, homozygotes } = frequenciesOf(hit);
         row.dbsnp = withTerms(row.dbsnp, rsIds(hit.cells[2]));
         // Of two records that normalise to one allele, the commoner stands.
         if ((row[af] ?? -1) > (overall ?? 0)) return;
         row[max] = highest;
         row[af] = overall;
         row[hom] = homozygotes;
+        row[hemi] = hemizygotesOf(hit, target, genome);
+        row[faf] = filtering;
+        row[an] = counts?.an ?? null;
         row[filter] = hit.cells[6] === '.' ? null : withTerms(null, hit.cells[6]!.split(';'));
         target.counts = { ...target.counts, [kind]: counts };
       };

@@ -147,11 +147,13 @@ export class IndexedSource {
 
   private match(line: string, place: Span, near: Annotated[], genome: Genome): void {
     const cells = line.trimEnd().split('\t');
-    const { format, start, ref, alt } = this.layout;
+    const { format, ref, alt } = this.layout;
+    // A table may have a place for each build, and is indexed by the genome's.
+    const { start } = this.file.columns;
     if (format === 'bed') {
       for (const target of near)
         if (target.reach!.start < place.end && target.reach!.end > place.start)
-          this.fill(target, { cells, altIndex: 0 });
+          this.fill(target, { cells, altIndex: 0 }, genome);
       return;
     }
     const site = { chrom: near[0]!.allele.chrom, pos: Number(cells[start - 1]), ref: cells[ref - 1] ?? '' };
@@ -160,7 +162,7 @@ export class IndexedSource {
       const key = keyOf(normalise(stated, genome));
       for (const target of near)
         if (keyOf(target.allele) === key && matchesGenome(stated, genome))
-          this.fill(target, { cells, altIndex });
+          this.fill(target, { cells, altIndex }, genome);
     });
   }
 

@@ -3,7 +3,7 @@ import type { IndexedKind } from '../../core/analysis/reference.js';
 import { InputError } from '../../core/errors.js';
 import { matchHeadings } from '../decoding/headers.js';
 import { readLines, type FileSource } from '../decoding/lines.js';
-import { buildNamedIn, type Build } from '../formats/build.js';
+import { buildNamedIn, BUILDS, type Build } from '../formats/build.js';
 import { VCF_LAYOUT, type TabixLayout } from '../formats/tabix/tabix-writer.js';
 import { detectBuild, parseHeader } from '../formats/vcf/header.js';
 import { detached } from '../genes/describe-feature.js';
@@ -24,10 +24,14 @@ export interface SourceLayout extends TabixLayout {
 
 const SITE_HEADINGS = {
   chrom: ['chrom', 'chr', 'chromosome'],
-  // REVEL has a position for each build.
-  start: ['grch38_pos', 'hg38_pos', 'pos', 'position'],
+  start: ['pos', 'position'],
   ref: ['ref', 'reference'],
   alt: ['alt', 'alternate'],
+};
+/** REVEL and dbNSFP have a place for each build. */
+const BUILD_HEADINGS: Record<Build, Record<'chrom' | 'start', string[]>> = {
+  GRCh37: { chrom: ['hg19_chr', 'grch37_chr'], start: ['hg19_pos', 'grch37_pos'] },
+  GRCh38: { chrom: ['hg38_chr', 'grch38_chr'], start: ['grch38_pos', 'hg38_pos'] },
 };
 const MAX_HEADER_LINES = 20_000;
 const SAMPLE_LINES = 50;
@@ -60,7 +64,20 @@ async function firstLines(source: FileSource): Promise<string[]> {
   return lines;
 }
 
-export async function readLayout(source: FileSource, kind: IndexedKind): Promise<SourceLayout> {
+/** The wanted build's own columns, else the plain ones, else the other build's. `build` is what their headings state. */
+function siteColumns(headings: string[], wanted: Build) {
+  const plain = matchHeadings(headings, SITE_HEADINGS);
+  const candidates = plain.start === undefined ? [wanted, ...BUILDS] : [wanted];
+  const build = candidates.find((each) => matchHeadings(headings, BUILD_HEADINGS[each]).start !== undefined);
+  return { ...plain, ...(build && matchHeadings(headings, BUILD_HEADINGS[build])), build };
+}
+
+/** `wanted` is the genome's build. One of no known build is given GRCh38's places. */
+export async function readLayout(
+  source: FileSource,
+  kind: IndexedKind,
+  wanted: Build | null = null,
+): Promise<SourceLayout> {
   const lines = await firstLines(source);
   const separatorOf = (line = '') => ['\t', ';', ','].find((each) => line.includes(each)) ?? ' ';
   const parted = (headerLines: number) => ({
@@ -71,7 +88,8 @@ export async function readLayout(source: FileSource, kind: IndexedKind): Promise
   for (const [index, line] of lines.entries()) {
     const separator = separatorOf(line);
     const headings = splitLine(line, separator).map((cell) => cell.trim());
-    const { chrom, start, ref, alt } = line.startsWith('##') ? {} : matchHeadings(headings, SITE_HEADINGS);
+    const site = siteColumns(line.startsWith('##') ? [] : headings, wanted ?? 'GRCh38');
+    const { chrom, start, ref, alt } = site;
     if (chrom === undefined || start === undefined || ref === undefined || alt === undefined) continue;
     const { header, sample } = parted(index + 1);
     const common = { ref: ref + 1, alt: alt + 1, separator, header, headings, sample };
@@ -79,7 +97,7 @@ export async function readLayout(source: FileSource, kind: IndexedKind): Promise
       return { ...VCF_LAYOUT, ...common, build: detectBuild(parseHeader(header, [])) };
     // CADD names its build in a remark, and AlphaMissense in a column.
     const named = splitLine(sample[0] ?? '', separator)[headings.indexOf('genome')];
-    const build = buildNamedIn([...header.slice(0, -1), named].join('\n'));
+    const build = site.build ?? buildNamedIn([...header.slice(0, -1), named].join('\n'));
     return { format: 'table', chrom: chrom + 1, start: start + 1, end: start + 1, ...common, build };
   }
 

@@ -3,6 +3,7 @@ import type { Allele, Annotation, AnnotationWarning } from '../../core/variants/
 import type { Effect } from '../consequences/effect.js';
 import { decodeValue, infoValue, numberOrNull } from '../formats/vcf/record.js';
 import type { Span } from '../genes/transcript.js';
+import type { Genome } from '../genome.js';
 import type { SourceLayout } from './layout.js';
 
 export interface AlleleCounts {
@@ -29,7 +30,7 @@ export interface Hit {
   altIndex: number;
 }
 
-export type Fill = (target: Annotated, hit: Hit) => void;
+export type Fill = (target: Annotated, hit: Hit, genome: Genome) => void;
 
 /** How one kind of source fills columns. */
 export interface SourceReader {

@@ -6,9 +6,9 @@ import { rememberedSha256 } from '../../core/node/checksum.js';
 import { readLines } from '../../genomics/decoding/lines.js';
 import { cachedDigest, stampName } from '../../genomics/digest-cache.js';
 import { buildNamedIn, type Build } from '../../genomics/formats/build.js';
-import { indexFits } from '../../genomics/formats/tabix/indexed-file.js';
+import { IndexedFile, indexFits } from '../../genomics/formats/tabix/indexed-file.js';
 import { fillOf } from '../../genomics/sources/indexed-source.js';
-import { readLayout, statedVersion } from '../../genomics/sources/layout.js';
+import { readLayout, statedVersion, type SourceLayout } from '../../genomics/sources/layout.js';
 import { buildOnce } from '../build-once.js';
 import { writeIndexedCopy } from './index-source.js';
 
@@ -20,26 +20,41 @@ interface Inspection {
   build: Build | null;
   /** The file's own index, if it has one that fits. */
   index: string | null;
+  isTable?: boolean;
 }
 
 const CHECKSUM_DIGITS = 12;
 
-async function ownIndex(path: string): Promise<string | null> {
+/** A table with a place for each build may be indexed by the other's. */
+async function isIndexedAs(layout: SourceLayout, path: string, index: string): Promise<boolean> {
+  if (layout.format !== 'table') return true;
+  const file = await IndexedFile.open(path, index);
+  await file.close();
+  return file.columns.chrom === layout.chrom && file.columns.start === layout.start;
+}
+
+async function ownIndex(path: string, layout: SourceLayout): Promise<string | null> {
   for (const index of [`${path}.tbi`, `${path}.csi`])
-    if (existsSync(index) && (await indexFits(path, index))) return index;
+    if (existsSync(index) && (await indexFits(path, index)) && (await isIndexedAs(layout, path, index)))
+      return index;
   return null;
 }
 
-async function inspectIndexed(kind: IndexedKind, source: GivenSource, home: string): Promise<Inspection> {
+async function inspectIndexed(
+  kind: IndexedKind,
+  source: GivenSource,
+  home: string,
+  build: Build | null,
+): Promise<Inspection> {
   const { path } = source;
-  const layout = await readLayout({ path, name: path }, kind);
+  const layout = await readLayout({ path, name: path }, kind, build);
   fillOf(kind, layout, source);
-  const index = await ownIndex(path);
+  const index = await ownIndex(path, layout);
   // The index's checksum changes with the data, and spares reading hundreds of gigabytes.
   const version =
     statedVersion(layout.header, basename(path)) ??
     (await rememberedSha256(index ?? path, home)).slice(0, CHECKSUM_DIGITS);
-  return { version, build: layout.build, index };
+  return { version, build: layout.build, index, isTable: layout.format === 'table' };
 }
 
 async function inspectOther({ kind, path }: GivenSource, home: string): Promise<Inspection> {
@@ -74,8 +89,8 @@ export async function prepareSource(
 ): Promise<Source> {
   const { kind, path } = source;
   const paths = [path, ...[`${path}.tbi`, `${path}.csi`].filter((index) => existsSync(index))];
-  const found = await cachedDigest({ home, name: `inspected/${kind}`, paths }, () =>
-    isIndexedKind(kind) ? inspectIndexed(kind, source, home) : inspectOther(source, home),
+  const found = await cachedDigest({ home, name: `inspected/${kind}-${build ?? 'custom'}`, paths }, () =>
+    isIndexedKind(kind) ? inspectIndexed(kind, source, home, build) : inspectOther(source, home),
   );
   if (build && found.build && found.build !== build)
     throw new InputError('references:source.otherBuild', { file: path, stated: found.build, build });
@@ -84,9 +99,12 @@ export async function prepareSource(
   if (found.index) return { ...prepared, index: found.index };
 
   const file = { path, name: path };
+  // One table may serve both builds, each by a copy in its own order.
+  const suffix = build === 'GRCh37' && found.isTable ? `-${build}` : '';
   const folder = await buildOnce(
-    join(home, 'cache/indexed', await stampName([path])),
-    async (draft) => writeIndexedCopy(file, await readLayout(file, kind), join(draft, 'data.gz'), signal),
+    join(home, 'cache/indexed', (await stampName([path])) + suffix),
+    async (draft) =>
+      writeIndexedCopy(file, await readLayout(file, kind, build), join(draft, 'data.gz'), signal),
     signal,
   );
   return { ...prepared, path: join(folder, 'data.gz'), index: join(folder, 'data.gz.tbi') };

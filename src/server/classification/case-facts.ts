@@ -1,5 +1,7 @@
 import { printFilter } from '../../core/filter/print.js';
+import type { PathogenClass } from '../../core/variants/classes.js';
 import type { VariantRow } from '../../core/variants/variant.js';
+import { GROUP_OF_CLASS } from '../../genomics/classification/clinvar-classes.js';
 import type { CaseFacts } from '../../genomics/classification/suggestion.js';
 import { parentOfOrigin } from '../../genomics/inheritance/models.js';
 import type { AnalysedSample } from '../analyses/results.js';
@@ -50,6 +52,7 @@ export async function caseFactsOf(
       : { rows: [] };
   return {
     isHomozygous: row.hz === 'hom',
+    isClassedPathogenic: GROUP_OF_CLASS[(row.xMD ?? 'NOCLASS') as PathogenClass] === 'pathogenic',
     deNovo: await deNovoOf(context, result, row),
     partners: rows
       .filter(({ id }) => id !== row.id)

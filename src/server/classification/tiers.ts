@@ -30,7 +30,9 @@ export async function tumourOf(
   const civic = await loadTable(sources, 'civic', readCivic, config.home);
   return {
     type: sample.tumour_type,
-    cancerGenes: civic && new Set(civic.flatMap(({ symbol }) => symbol ?? [])),
+    cancerGenes:
+      civic &&
+      new Map(civic.map(({ symbol, facts }) => [symbol ?? '', facts.filter(({ isCategory }) => isCategory)])),
   };
 }
 
@@ -43,13 +45,13 @@ export async function tiersJoin(services: Services, result: AnalysedSample): Pro
     [...(await loadDecided(services.db, result))].map(([key, each]) => [key, scoresOf(each)]),
   );
   const civic = reference.sources.filter(({ kind }) => kind === 'civic');
-  const key = derivedKey(run.storage_prefix, 'tiers', [sample.tumour_type, civic, [...decided]]);
+  const key = derivedKey(run.storage_prefix, 'tiers', [AMP_COLUMNS, sample.tumour_type, civic, [...decided]]);
 
   async function* rows(signal: AbortSignal) {
     const tumour = await tumourOf(services, sample, reference);
     const stored = fromJson(run.columns);
     const columns = [...AMP_COLUMNS, ...SOMATIC_DATABASES.filter((name) => name in stored)]
-      .map(quoteName)
+      .map((name) => (name in stored ? quoteName(name) : `null as ${quoteName(name)}`))
       .join(', ');
     const file = readParquet([await parquetPath(services, result)]);
     for (let from = 0; from < run.variants_count; from += BATCH_ROWS) {

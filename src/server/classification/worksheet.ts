@@ -4,7 +4,7 @@ import { CBP_CODES, CBP_RANGES } from '../../core/variants/criteria.js';
 import type { VariantRow } from '../../core/variants/variant.js';
 import { takeSharedCodon } from '../../genomics/annotation/shared-codons.js';
 import { assessAcmg } from '../../genomics/classification/acmg.js';
-import { assessAmp } from '../../genomics/classification/amp.js';
+import { assessAmp, civicCategories } from '../../genomics/classification/amp.js';
 import { clinvarGroup, GROUP_OF_CLASS } from '../../genomics/classification/clinvar-classes.js';
 import { neighboursOf } from '../../genomics/classification/neighbours.js';
 import type { AnalysedSample } from '../analyses/results.js';
@@ -74,7 +74,9 @@ async function somaticPart(
     suggested: { ...suggested[code], evidence: translate(context.language, suggested[code].evidence) },
     decided: decided?.amp[code] ?? null,
   }));
+  const names = civicCategories(row, tumour);
   const cautions: Message[] = [
+    ...(names ? [{ key: 'acmg:caution.civicCategories', params: { names } } as const] : []),
     ...(suggested.cbp1.score === null ? [{ key: 'acmg:caution.noKnowledgeBase' } as const] : []),
     ...(tumour.type === null ? [{ key: 'acmg:caution.noTumourType' } as const] : []),
   ];

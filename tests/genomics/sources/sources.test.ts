@@ -1,7 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { sourceVersions } from '../../../src/core/analysis/reference.js';
-import { annotateKeys, tabbed, tinyReference, vcf } from '../../support/annotation.js';
-import { scratchFile } from '../../support/files.js';
+import { assembleReference } from '../../../src/pipeline/references/registry.js';
+import { annotateKeys, FASTA, GFF, tabbed, tinyReference, vcf } from '../../support/annotation.js';
+import { scratch, scratchFile } from '../../support/files.js';
 
 /** c.5C>T, p.Ala2Val. */
 const MISSENSE = 'chr1-20-C-T';
@@ -105,6 +106,32 @@ describe('gnomAD', () => {
     expect([row.gnomad_g_max, row.gnomad_g_af, row.gnomad_g_hom, row.gnomad_g_filter]).toEqual(expected);
   });
 
+  // The exact Poisson bounds are 0.35536 for 2 alleles, 17.382 for 25, and 948.56 for 1,000.
+  it.each([
+    ['as it is stated', 'AC=9;AN=9000;AF=0.001;AF_grpmax=0.01;fafmax_faf95_max=0.0042', 0.0042],
+    ['of a joint file', 'AC_joint=9;AN_joint=9000;AF_joint=0.001;fafmax_faf95_max_joint=0.0042', 0.0042],
+    ['of one allele in 16', 'AC=1;AN=120;AF_grpmax=0.0625;AC_grpmax=1;AN_grpmax=16', 0],
+    ["from a group's counts", 'AC=30;AN=90000;AF_popmax=0.025;AC_popmax=25;AN_popmax=1000', 0.017382],
+    ['from the overall counts', 'AC=1000;AN=100000', 0.0094856],
+    ['of a group taken to be small, where its size is not given', 'AC=30;AN=50000;AF_grpmax=0.025', 0.017382],
+  ])('gives the filtering frequency %s', async (_, fields, expected) => {
+    const [row] = await rowsFrom('gnomad_exomes', vcf([`chr1 20 . C T . PASS ${fields}`]), MISSENSE);
+    expect(row.gnomad_e_faf).toBeCloseTo(expected, 4);
+    expect(row.gnomad_e_an).toBe(Number(/AN(?:_joint)?=(\d+)/.exec(fields)[1]));
+  });
+
+  it('counts hemizygotes on X, and not the males of an autosome', async () => {
+    const text = vcf(['chr1', 'chrX'].map((chrom) => `${chrom} 2 . C T . PASS AC=9;AN=9000;AC_XY=6`));
+    const fasta = scratchFile('xy.fa', '>chr1\nACGT\n>chrX\nACGT\n');
+    const source = { kind: 'gnomad_exomes', path: scratchFile('gnomad.vcf', text) };
+    const rows = await annotateKeys(
+      await assembleReference(scratch(), 'xy', { fasta }, [source]),
+      'chr1-2-C-T',
+      'chrX-2-C-T',
+    );
+    expect(rows.map((row) => row.gnomad_e_hemi)).toEqual([null, 6]);
+  });
+
   it('warns where genomes and exomes disagree by more than chance', async () => {
     const counts = (an: number, acs: number[]) => vcf([`chr1 20 . C A,G,T . PASS AC=${acs};AN=${an}`]);
     const reference = await tinyReference([
@@ -118,6 +145,24 @@ describe('gnomAD', () => {
 });
 
 describe('other sources', () => {
+  it.each([
+    ['snRNA', 'INNER', 'INNER'],
+    ['lnc_RNA', 'RMRP', 'RMRP'],
+    ['lnc_RNA', 'INNER', null],
+  ])('a %s named %s in an intron is the small RNA %s', async (type, name, expected) => {
+    const inner = tabbed(
+      `chr1 test gene 44 50 . + . ID=g2;Name=${name}`,
+      `chr1 test ${type} 44 50 . + . ID=t3;Parent=g2`,
+      'chr1 test exon 44 50 . + . Parent=t3',
+    );
+    const genes = { kind: 'genes', path: scratchFile('genes.gff3', GFF + inner) };
+    const reference = await assembleReference(scratch(), 'rna', { fasta: scratchFile('a.fa', FASTA) }, [
+      genes,
+    ]);
+    const rows = await annotateKeys(reference, 'chr1-45-A-G', MISSENSE);
+    expect(rows.map((row) => row.small_rna)).toEqual([expected, null]);
+  });
+
   it.each([
     ['dbsnp', vcf(['NC_000001.11 20 rs12 C A,T . . RS=12']), { dbsnp: 'rs12' }],
     [

@@ -38,7 +38,7 @@ export class IndexedFile {
   private constructor(
     private readonly tabix: TabixIndexedFile,
     private readonly index: TBI | CSI,
-    private readonly columns: PlaceColumns,
+    readonly columns: PlaceColumns,
     /** Canonical name to the file's own. */
     private readonly contigs: Map<string, string>,
     readonly close: () => Promise<void>,

@@ -1,16 +1,31 @@
-import type { Effect } from '../../consequences/effect.js';
 import type { FileSource } from '../../decoding/lines.js';
 import { readRows } from '../../decoding/rows.js';
-import { withoutVersion } from '../../genes/transcript.js';
-import { oneLetter } from '../../hgvs/genetic-code.js';
+import { buildNamedIn, type Build } from '../../formats/build.js';
 import type { GeneFacts } from './gene-facts.js';
 import { placesIn, wrongLayout, type TableLayout } from './published-table.js';
 
-export interface CivicEvidence {
-  /** The names under which the variant is known, as `civicNames` spells them. */
-  names: string[];
-  level: string;
-  summary: string;
+/** As CIViC gives it: `start` is 1-based, and an indel has no anchor base. */
+export interface CivicPlace {
+  build: Build | null;
+  chrom: string;
+  start: number;
+  ref: string;
+  alt: string;
+}
+
+export interface CivicVariant {
+  name: string;
+  /** A class of changes, such as `Exon 19 Deletion`. Whether a variant is of it, a person judges. */
+  isCategory: boolean;
+  /** The protein changes that its name stands for, as `foldChange` spells them. */
+  changes: string[];
+  /** HGVS names, with no version on a transcript. */
+  descriptions: string[];
+  clinvarIds: string[];
+  rsIds: string[];
+  place: CivicPlace | null;
+  /** Each is `level: type, significance, disease (therapies)`. */
+  evidence: string[];
 }
 
 const EVIDENCE = {
@@ -37,21 +52,68 @@ const VARIANTS = {
     ncbi: ['entrez_id'],
     variant: ['variant'],
     hgvs: ['hgvs_descriptions'],
+    aliases: ['variant_aliases'],
+    clinvarIds: ['clinvar_ids'],
+    build: ['reference_build'],
+    chrom: ['chromosome'],
+    start: ['start'],
+    ref: ['reference_bases'],
+    alt: ['variant_bases'],
   },
   required: ['profileId', 'gene', 'variant'],
 } as const;
 
-/** One spelling of a protein change: `V600E`, `R213*`, `E23FS`. */
-const foldChange = (name: string) => name.toUpperCase().replace(/^([A-Z]\d+)[A-Z]?FS.*/, '$1FS');
+type VariantCell = (field: keyof typeof VARIANTS.headings) => string;
 
-/** The names that CIViC may know a change by. Its coordinates are mostly GRCh37's, so they are not used. */
-export function civicNames({ columns: { protein, cdna, transcript }, term }: Effect): string[] {
-  const names = cdna ? [`${withoutVersion(transcript!)}:${cdna}`] : [];
-  if (protein) names.push(foldChange(oneLetter(protein.slice(2))));
-  // Evidence for any change of a residue is filed under, say, V600.
-  if (term === 'missense_variant' && /^p\.[A-Za-z]{3}\d+[A-Za-z]{3}$/.test(protein!))
-    names.push(names.at(-1)!.slice(0, -1));
-  return names;
+/** What a small variant can be an instance of, and what it cannot. */
+const CATEGORY =
+  /mutat|alteration|loss|function|exon|del|ins|dup|ITD|truncat|frame.?shift|splic|inactiv|domain|non-/i;
+const NO_SEQUENCE_CHANGE = /express|methylat|phosphorylat|amplif|fusion|rearrange|heterozygosity/i;
+
+/** One spelling of a protein change: `V600E`, `R213*`, `E23FS`, `W557_K558DEL`. */
+export function foldChange(name: string): string {
+  return name
+    .toUpperCase()
+    .replace(/^([A-Z]\d+)[A-Z]?FS.*/, '$1FS')
+    .replace(/(\d)(DEL|DUP)(?!INS)[A-Z]+$/, '$1$2');
+}
+
+/** `G12/G13` and `S310F/Y` stand for two each. */
+function changesIn(name: string): string[] {
+  const [first = '', second] = name.split(' ');
+  if (!/^[A-Z*]\d/i.test(first) || (second !== undefined && !second.startsWith('('))) return [];
+  const residue = /^[A-Z]\d+/i.exec(first)?.[0] ?? '';
+  return first.split('/').map((part) => foldChange(part.length === 1 ? residue + part : part));
+}
+
+function placeOf(cell: VariantCell): CivicPlace | null {
+  const basesOf = (field: 'ref' | 'alt') => cell(field).toUpperCase().replace(/^-$/, '');
+  const place = {
+    build: buildNamedIn(cell('build')),
+    chrom: cell('chrom'),
+    start: Number(cell('start')),
+    ref: basesOf('ref'),
+    alt: basesOf('alt'),
+  };
+  return Number.isInteger(place.start) && /^[ACGT]+$/.test(place.ref + place.alt) ? place : null;
+}
+
+function variantOf(name: string, cell: VariantCell = () => ''): CivicVariant {
+  const changes = changesIn(name);
+  const place = placeOf(cell);
+  const descriptions = cell('hgvs').split(/, */).filter(Boolean);
+  return {
+    name,
+    isCategory: changes.length === 0 && !place && CATEGORY.test(name) && !NO_SEQUENCE_CHANGE.test(name),
+    changes,
+    descriptions: descriptions.map((each) =>
+      each.replace(/\.\d+:(?=[cn]\.)/, ':').replace(/(del|dup)[ACGT]+(?=ins|$)/, '$1'),
+    ),
+    clinvarIds: cell('clinvarIds').match(/\d+/g) ?? [],
+    rsIds: `${name} ${cell('aliases')}`.toLowerCase().match(/\brs\d+/g) ?? [],
+    place,
+    evidence: [],
+  };
 }
 
 function recordsOf<Field extends string>(rows: string[][], layout: TableLayout<Field>) {
@@ -67,7 +129,7 @@ function recordsOf<Field extends string>(rows: string[][], layout: TableLayout<F
 }
 
 /** CIViC's evidence summaries, and its variant summaries if given. Only evidence that supports its claim is kept. */
-export async function readCivic(sources: FileSource[]): Promise<GeneFacts<CivicEvidence[]>[]> {
+export async function readCivic(sources: FileSource[]): Promise<GeneFacts<CivicVariant[]>[]> {
   const tables = await Promise.all(
     sources.map(async (source) => (await readRows(source)).map(({ cells }) => cells)),
   );
@@ -77,7 +139,8 @@ export async function readCivic(sources: FileSource[]): Promise<GeneFacts<CivicE
     tables.flatMap((rows) => recordsOf(rows, VARIANTS) ?? []).map((cell) => [cell('profileId'), cell]),
   );
 
-  const genes = new Map<string, GeneFacts<CivicEvidence[]>>();
+  const genes = new Map<string, GeneFacts<CivicVariant[]>>();
+  const byProfile = new Map<string, CivicVariant>();
   for (const cell of evidence) {
     if (cell('direction') !== 'Supports' || /rejected|submitted/i.test(cell('status'))) continue;
     const variant = variants.get(cell('profileId'));
@@ -86,20 +149,18 @@ export async function readCivic(sources: FileSource[]): Promise<GeneFacts<CivicE
     const [symbol = '', ...words] = variant
       ? [variant('gene'), ...variant('variant').split(' ')]
       : cell('profile').split(' ');
-    const described = variant?.('hgvs').split(/, */) ?? [];
-    const isOneChange = words.length === 1 || words[1]?.startsWith('(');
     const therapies = cell('therapies') && ` (${cell('therapies')})`;
     let gene = genes.get(symbol);
     if (!gene)
       genes.set(symbol, (gene = { symbol, ncbiId: variant?.('ncbi') || null, ensemblId: null, facts: [] }));
-    gene.facts.push({
-      names: [
-        ...(isOneChange ? [foldChange(words[0]!)] : []),
-        ...described.map((name) => name.replace(/\.\d+:/, ':')),
-      ],
-      level: cell('level'),
-      summary: `${cell('level')}: ${[cell('type'), cell('significance'), cell('disease')].filter(Boolean).join(', ')}${therapies}`,
-    });
+    let known = byProfile.get(cell('profileId'));
+    if (!known) {
+      known = variantOf(words.join(' '), variant);
+      byProfile.set(cell('profileId'), known);
+      gene.facts.push(known);
+    }
+    const claim = [cell('type'), cell('significance'), cell('disease')].filter(Boolean).join(', ');
+    known.evidence.push(`${cell('level')}: ${claim}${therapies}`);
   }
   return [...genes.values()];
 }

@@ -1,0 +1,116 @@
+// CIViC names a variant on the transcript of its papers, which may not be today's: MYD88 L265P is L252P on MANE. So a
+// variant is also found by its allele, and by the ids that stand for the allele in any build.
+import type { Source } from '../../core/analysis/reference.js';
+import { variantKey, type Allele } from '../../core/variants/variant.js';
+import type { Effect } from '../consequences/effect.js';
+import { buildOfContigs } from '../formats/build.js';
+import { withoutVersion } from '../genes/transcript.js';
+import type { Genome } from '../genome.js';
+import { oneLetter } from '../hgvs/genetic-code.js';
+import { matchesGenome, normalise } from '../normalise.js';
+import { loadTable } from './gene-sources.js';
+import { withTerms, type Annotated } from './reader.js';
+import { foldChange, readCivic, type CivicPlace, type CivicVariant } from './tables/civic.js';
+import { factsFinder } from './tables/gene-facts.js';
+
+const MISSENSE = /^([A-Z])\d+([A-Z])$/;
+const CODON_BASES = 3;
+
+const changeOf = ({ columns: { protein } }: Effect) => protein && foldChange(oneLetter(protein.slice(2)));
+
+/** Evidence for any change of a residue is filed under, say, V600. */
+function proteinNames(effect: Effect): string[] {
+  const change = changeOf(effect);
+  if (!change) return [];
+  return effect.term === 'missense_variant' && MISSENSE.test(change)
+    ? [change, change.slice(0, -1)]
+    : [change];
+}
+
+/** Another version of a transcript may number its bases otherwise, which shows as other residues. */
+function hasSameCdna({ descriptions, changes }: CivicVariant, effect: Effect): boolean {
+  const { cdna } = effect.columns;
+  const { id, twinId } = effect.placed.transcript;
+  if (!cdna || ![id, twinId].some((each) => each && descriptions.includes(`${withoutVersion(each)}:${cdna}`)))
+    return false;
+  const [theirs, ours] = [changes[0], changeOf(effect)].map((name) =>
+    MISSENSE.exec(name ?? '')
+      ?.slice(1)
+      .join(),
+  );
+  return !theirs || !ours || theirs === ours;
+}
+
+/** CIViC leaves one allele of an indel empty, and gives an insertion by the two bases beside it. */
+function alleleAt({ chrom: name, start, ref, alt }: CivicPlace, genome: Genome): Allele | undefined {
+  const contig = genome.contig(name);
+  if (!contig || start < 2 || start > contig.length) return undefined;
+  const chrom = contig.name;
+  const pos = ref && !alt ? start - 1 : start;
+  const anchor = ref && alt ? '' : genome.bases(chrom, pos - 1, pos);
+  const allele = { chrom, pos, ref: anchor + ref, alt: anchor + alt };
+  return matchesGenome(allele, genome) ? normalise(allele, genome) : undefined;
+}
+
+/** There the rest of a codon may lie beyond an intron. */
+function isAtExonEnd({ placed }: Effect, { pos }: Allele): boolean {
+  return placed.transcript.exons.some(
+    ({ start, end }) => Math.min(Math.abs(pos - 1 - start), Math.abs(pos - end)) < CODON_BASES - 1,
+  );
+}
+
+/** An rs number stands for a place, so the bases must agree too. */
+function hasSameId({ clinvarIds, rsIds, place, descriptions }: CivicVariant, { row, allele }: Annotated) {
+  if (row.hgvs_g !== null && descriptions.includes(row.hgvs_g)) return true;
+  const hasSameBases = place?.ref === allele.ref && place.alt === allele.alt;
+  if (row.clinvar_id !== null && clinvarIds.includes(row.clinvar_id)) return true;
+  return hasSameBases && (row.dbsnp?.split('&').some((id) => rsIds.includes(id)) ?? false);
+}
+
+/** Gives the function that fills CIViC's columns. It reads ClinVar's and dbSNP's, so it comes after them. */
+export async function openCivic(
+  sources: Pick<Source, 'kind' | 'path'>[],
+  genome: Genome,
+  home?: string,
+): Promise<(target: Annotated) => void> {
+  const entries = await loadTable(sources, 'civic', readCivic, home);
+  if (!entries) return () => {};
+  const variantsOf = factsFinder(entries);
+  const build = buildOfContigs(genome.contigs);
+  const alleles = new Map<CivicPlace, Allele | undefined>();
+  function placed({ place }: CivicVariant): Allele | undefined {
+    if (!place || (build !== null && place.build !== build)) return undefined;
+    if (!alleles.has(place)) alleles.set(place, alleleAt(place, genome));
+    return alleles.get(place);
+  }
+
+  function matches(variant: CivicVariant, target: Annotated, main: Effect, names: string[]): boolean {
+    const allele = placed(variant);
+    if (allele && variantKey(allele) === variantKey(target.allele)) return true;
+    if (hasSameId(variant, target)) return true;
+    // A missense change of the same name in another codon is numbered on another transcript.
+    const isElsewhere =
+      allele !== undefined &&
+      build !== null &&
+      MISSENSE.test(variant.changes[0] ?? '') &&
+      Math.abs(allele.pos - target.allele.pos) >= CODON_BASES &&
+      !isAtExonEnd(main, allele);
+    if (isElsewhere) return false;
+    const { gene } = main.placed.transcript;
+    return (
+      variant.changes.some((name) => names.includes(name)) ||
+      target.effects.some((effect) => effect.placed.transcript.gene === gene && hasSameCdna(variant, effect))
+    );
+  }
+
+  return (target) => {
+    const [main] = target.effects;
+    const variants = main && variantsOf(main.placed.transcript.gene);
+    if (!variants) return;
+    const names = proteinNames(main);
+    const found = variants.filter((variant) => matches(variant, target, main, names));
+    const evidence = found.flatMap((variant) => variant.evidence).sort();
+    target.row.civic = withTerms(null, evidence);
+    target.row.civic_level = evidence[0]?.charAt(0) ?? null;
+  };
+}
