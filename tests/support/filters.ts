@@ -20,10 +20,16 @@ export const arbitraryFilter = (text, further = []) =>
         compare('read_depth', ORDERED, fc.integer({ min: 0, max: 60 })),
         compare('gnomad_g_max', ORDERED, fc.constantFrom(0, 1e-7, 0.01, 0.5)),
         compare('impact', ORDERED, fc.constantFrom(...IMPACTS)),
-        compare('clinvar_CLNSIG', ['=', '!=', '~'], text),
+        compare(
+          'clinvar_CLNSIG',
+          ['=', '!='],
+          fc.constantFrom('benign', 'Likely pathogenic', 'pathogenic', 'Uncertain_significance'),
+        ),
+        compare('clinvar_CLNSIG', ['~'], fc.constantFrom('risk', 'pathogenic', 'BENIGN')),
+        compare('exon', ['=', '!=', '~'], text),
         fc.record({
           kind: fc.constant('in'),
-          column: fc.constant('cdna'),
+          column: fc.constant('exon'),
           values: fc.array(text, { minLength: 1 }),
         }),
         fc.record({
@@ -44,7 +50,7 @@ export const arbitraryFilter = (text, further = []) =>
 const SOURCES = {
   gnomad_g_max: 'gnomad_genomes',
   clinvar_CLNSIG: 'clinvar',
-  cdna: 'genes',
+  exon: 'genes',
   impact: 'genes',
   omim: 'omim',
 };
@@ -64,6 +70,7 @@ function evaluateLeaf({ kind, column, operator, value, values }, row) {
   if (kind === 'in') return values.map(fold).includes(fold(cell));
   if (operator === '~') return fold(cell).includes(fold(value));
   if (column === 'clinvar_CLNSIG') return fold(cell).split(/[/|]/).includes(fold(value));
+  if (column === 'exon') return fold(cell) === fold(value);
   if (column !== 'impact') return order(cell, operator, value);
   return cell === 'UNKNOWN' && operator !== '='
     ? null

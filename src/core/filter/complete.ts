@@ -1,11 +1,11 @@
 import { GENE_REGIONS } from '../analysis/coverage.js';
-import { COLUMNS, ZYGOSITIES, type Column } from '../variants/columns.js';
-import { GENOTYPES, INHERITANCE_MODELS } from '../variants/inheritance.js';
+import { COLUMNS, type Column } from '../variants/columns.js';
 import { CRITERIA } from './criteria.js';
 import { COLUMN_ALIASES, parseFilter } from './parse.js';
 import { printListName } from './print.js';
 import { FilterError } from './scanner.js';
 import { KEYWORDS, OPERATORS } from './tree.js';
+import { choicesOf } from './vocabulary.js';
 
 export const CLINVAR_TERMS = [
   'Pathogenic',
@@ -39,12 +39,7 @@ export const USUAL_CONSEQUENCES = [
 const USUAL_VALUES: Record<string, readonly string[] | undefined> = {
   clinvar_CLNSIG: CLINVAR_TERMS,
   func: USUAL_CONSEQUENCES,
-  hz: ZYGOSITIES,
   filter: ['PASS'],
-  father: GENOTYPES,
-  mother: GENOTYPES,
-  models: INHERITANCE_MODELS,
-  possible_models: INHERITANCE_MODELS,
 };
 
 /** What the parser would expect next, were the text to go on. */
@@ -62,7 +57,7 @@ function valuesAfter(text: string): readonly string[] {
   const wanted = (COLUMN_ALIASES.get(word) ?? word).toLowerCase();
   const [key = '', column] =
     Object.entries<Column>(COLUMNS).find(([name]) => name.toLowerCase() === wanted) ?? [];
-  return column?.scale ?? (column?.type === 'flag' ? ['true', 'false'] : (USUAL_VALUES[key] ?? []));
+  return column?.type === 'flag' ? ['true', 'false'] : (USUAL_VALUES[key] ?? choicesOf(key));
 }
 
 function wordsAfter(text: string, listNames: string[]): readonly string[] {

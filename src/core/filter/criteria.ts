@@ -1,4 +1,5 @@
 import { INHERITANCE_MODELS } from '../variants/inheritance.js';
+import { SPLICE_TERMS } from './vocabulary.js';
 
 /** The specification's criteria. */
 export const CLINICAL_CRITERIA = ['omim', 'hgmd_dm', 'clinvar', 'pathogenic', 'significant'] as const;
@@ -9,11 +10,28 @@ export type Rescue = (typeof RESCUES)[number];
 
 export const FAMILY_CRITERIA = [...INHERITANCE_MODELS, 'compound_het'] as const;
 
+/** What a variant may do to its gene. `predicted_splicing` holds only on evidence, as a rescue does. */
+const EFFECT_CRITERIA = ['functional', 'predicted_splicing'] as const;
+
+/** SpliceAI's own cutoff for high recall. */
+export const SPLICING_SCORE = 0.2;
+
+/** What a result was annotated with. */
+export interface ResultContents {
+  isInstalled(source: string): boolean;
+  isStored(column: string): boolean;
+}
+export const FULLY_ANNOTATED: ResultContents = { isInstalled: () => true, isStored: () => true };
+
 /** What can follow `is`. Each is labelled by `review:criterion.<name>`. */
-export const CRITERIA = [...CLINICAL_CRITERIA, ...FAMILY_CRITERIA, ...RESCUES] as const;
+export const CRITERIA = [...CLINICAL_CRITERIA, ...FAMILY_CRITERIA, ...RESCUES, ...EFFECT_CRITERIA] as const;
 export type Criterion = (typeof CRITERIA)[number];
 
 export const isRescue = (criterion: Criterion): criterion is Rescue => RESCUES.includes(criterion as Rescue);
+
+/** A source that is not loaded makes these false, and not unknown. */
+export const needsEvidence = (criterion: Criterion): boolean =>
+  isRescue(criterion) || criterion === 'predicted_splicing';
 
 /** Common, yet possibly pathogenic: ClinGen's exceptions to BA1 (Ghosh et al. 2018). */
 export const FREQUENCY_EXCEPTIONS = [
@@ -37,10 +55,10 @@ const CLINVAR_SIGNIFICANT =
   ' or clinvar_SCI in (Tier_I_-_Strong, Tier_II_-_Potential)';
 
 /**
- * A criterion in the plain language. Few sites have HGMD or CIViC, and an unknown alternative would keep every variant,
- * so a criterion of several sources reads those two only where they are installed.
+ * A criterion in the plain language. Few sites have HGMD, CIViC or SpliceAI, and an unknown alternative would keep every
+ * variant, so a criterion of several sources reads those only where they are installed.
  */
-export function definitionOf(criterion: Criterion, isInstalled: (source: string) => boolean): string {
+export function definitionOf(criterion: Criterion, { isInstalled, isStored }: ResultContents): string {
   const orWith = (source: string, text: string) => (isInstalled(source) ? ` or ${text}` : '');
   switch (criterion) {
     case 'omim':
@@ -59,7 +77,19 @@ export function definitionOf(criterion: Criterion, isInstalled: (source: string)
         orWith('civic', 'civic_level in (A, B, C, D)')
       );
     case 'frequency_exception':
-      return FREQUENCY_EXCEPTIONS.map(([gene, cdna]) => `(cdna = "${cdna}" and gene = ${gene})`).join(' or ');
+      // The language cannot count submissions: the server also asks that the pathogenic ones outnumber the benign.
+      return [
+        ...FREQUENCY_EXCEPTIONS.map(([gene, cdna]) => `(cdna = "${cdna}" and gene = ${gene})`),
+        'clinvar_CLNSIGCONF ~ pathogenic',
+      ].join(' or ');
+    case 'functional':
+      return (
+        `worst_impact >= MODERATE or func in (${SPLICE_TERMS.join(', ')}) or ` +
+        (isStored('small_rna') ? 'has small_rna' : 'local = noncoding_exon') +
+        orWith('spliceai', 'is predicted_splicing')
+      );
+    case 'predicted_splicing':
+      return `spliceai >= ${SPLICING_SCORE}`;
     case 'compound_het':
       return 'has compound_het';
     default:

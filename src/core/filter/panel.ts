@@ -35,8 +35,10 @@ export interface FilterPanel {
   /** A variant needs any one of each group. */
   criteria: Criterion[];
   models: Criterion[];
-  /** Known pathogenic variants pass the limits on impact, frequency and quality. */
+  /** Known pathogenic variants pass the limits on impact, frequency, quality and inheritance. */
   keepPathogenic: boolean;
+  /** The limits on gnomAD read its filtering frequency, and not the highest one. */
+  byFilteringFrequency: boolean;
   rest: Filter[];
 }
 
@@ -46,15 +48,18 @@ function rescuesOf(bound: PanelBound): Rescue[] {
   return bound === 'inReport' || bound === 'artifact' ? [] : ['known_pathogenic'];
 }
 
+const modelRescues = (keepPathogenic: boolean): Rescue[] => (keepPathogenic ? ['known_pathogenic'] : []);
+
 const is = (criterion: Criterion): Filter => ({ kind: 'is', criterion });
 const alternativesOf = (clause: Filter): Filter[] => (clause.kind === 'or' ? clause.clauses : [clause]);
 const anyOf = (clauses: Filter[]): Filter[] => (clauses.length > 1 ? [{ kind: 'or', clauses }] : clauses);
 
-function boundClause(bound: PanelBound, value: FilterValue, keepPathogenic: boolean): Filter[] {
-  const [column, operator] = BOUNDS[bound];
+function boundClause(bound: PanelBound, value: FilterValue, panel: FilterPanel): Filter[] {
+  const [usual, operator] = BOUNDS[bound];
+  const column = panel.byFilteringFrequency ? usual.replace(/_max$/, '_faf') : usual;
   return anyOf([
     { kind: 'compare', column, operator, value },
-    ...(keepPathogenic ? rescuesOf(bound).map(is) : []),
+    ...(panel.keepPathogenic ? rescuesOf(bound).map(is) : []),
   ]);
 }
 
@@ -67,13 +72,13 @@ export function panelToFilter(panel: FilterPanel): string {
       ...(genes.length > 0 ? [{ kind: 'in', column: 'gene', values: genes, ...within } as const] : []),
     ]),
     ...(Object.keys(BOUNDS) as PanelBound[]).flatMap((bound) =>
-      bounds[bound] === undefined ? [] : boundClause(bound, bounds[bound], keepPathogenic),
+      bounds[bound] === undefined ? [] : boundClause(bound, bounds[bound], panel),
     ),
     ...PANEL_CHOICES.flatMap((column): Filter[] =>
       choices[column]?.length ? [{ kind: 'in', column, values: choices[column] }] : [],
     ),
     ...anyOf(panel.criteria.map(is)),
-    ...anyOf(panel.models.map(is)),
+    ...anyOf([...panel.models, ...(panel.models.length > 0 ? modelRescues(keepPathogenic) : [])].map(is)),
     ...panel.rest,
   ];
   const [only] = clauses;
@@ -106,7 +111,7 @@ function takeBound(panel: FilterPanel, clause: Filter): boolean {
   const bound = (Object.keys(BOUNDS) as PanelBound[]).find(
     (each) =>
       !(each in panel.bounds) &&
-      boundClause(each, first.value, panel.keepPathogenic).map(printFilter).join() === printFilter(clause),
+      boundClause(each, first.value, panel).map(printFilter).join() === printFilter(clause),
   );
   if (bound) panel.bounds[bound] = first.value;
   return bound !== undefined;
@@ -121,28 +126,41 @@ function takeChoice({ choices }: FilterPanel, clause: Filter): boolean {
 function takeCriteria(panel: FilterPanel, clause: Filter): boolean {
   const parts = alternativesOf(clause);
   const named = parts.flatMap((part) => (part.kind === 'is' ? part.criterion : []));
-  const group = (['criteria', 'models'] as const).find(
-    (each) =>
-      panel[each].length === 0 &&
-      named.length === parts.length &&
-      named.every((criterion) => CRITERION_GROUPS[each].some((member) => member === criterion)),
-  );
-  if (group) panel[group] = named;
-  return group !== undefined;
+  if (named.length < parts.length) return false;
+  for (const group of ['criteria', 'models'] as const) {
+    const rescues = group === 'models' ? modelRescues(panel.keepPathogenic) : [];
+    const chosen = named.filter((criterion) =>
+      CRITERION_GROUPS[group].some((member) => member === criterion),
+    );
+    if (panel[group].length > 0 || chosen.length === 0 || [...chosen, ...rescues].join() !== named.join())
+      continue;
+    panel[group] = chosen;
+    return true;
+  }
+  return false;
 }
 
 /** `panelToFilter` of the result keeps the same rows. */
 export function filterToPanel(filter: Filter | null): FilterPanel {
   const clauses = topClauses(filter);
-  const blank = (keepPathogenic: boolean): FilterPanel => ({
-    ...{ genes: [], lists: [], bounds: {}, choices: {}, criteria: [], models: [], rest: [] },
-    keepPathogenic,
-  });
-  const [keeping, plain] = [blank(true), blank(false)];
-  for (const panel of [keeping, plain])
+  const read = (keepPathogenic: boolean, byFilteringFrequency: boolean): FilterPanel => {
+    const panel: FilterPanel = {
+      genes: [],
+      lists: [],
+      bounds: {},
+      choices: {},
+      criteria: [],
+      models: [],
+      rest: [],
+      keepPathogenic,
+      byFilteringFrequency,
+    };
     panel.rest = clauses.filter(
       (clause) => ![takeGenes, takeBound, takeChoice, takeCriteria].some((take) => take(panel, clause)),
     );
-  // With no limit set yet it is on, which is the safer choice.
-  return keeping.rest.length <= plain.rest.length ? keeping : plain;
+    return panel;
+  };
+  // The reading that leaves least over. With no limit set yet pathogenic variants are kept, which is the safer choice.
+  const readings = [read(true, false), read(true, true), read(false, false), read(false, true)];
+  return readings.reduce((best, panel) => (panel.rest.length < best.rest.length ? panel : best));
 }

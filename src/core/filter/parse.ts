@@ -1,9 +1,13 @@
 import { GENE_REGIONS, type GeneRegion } from '../analysis/coverage.js';
+import type { Message } from '../i18n/translate.js';
+import { RELEVANCE_NUMERALS } from '../variants/classes.js';
 import { COLUMNS, type Column } from '../variants/columns.js';
 import { CRITERIA } from './criteria.js';
 import { nearest } from './nearest.js';
 import { Scanner } from './scanner.js';
 import { FILTER_LIMITS, OPERATORS, type Filter, type FilterValue, type Operator } from './tree.js';
+import { isRankColumn, numberProblem, readPart, readValue } from './values.js';
+import { choicesOf } from './vocabulary.js';
 
 export const COLUMN_ALIASES = new Map([
   ['clinvar', 'clinvar_CLNSIG'],
@@ -13,6 +17,8 @@ export const COLUMN_ALIASES = new Map([
 const OPERATOR = new RegExp(['==', ...OPERATORS].join('|'), 'y');
 const QUOTED = /"(?:[^"]|"")*"|'(?:[^']|'')*'/y;
 const BARE_LIST_NAME = /[\p{L}\p{N}_.-]+/uy;
+/** The brackets of a predicted protein change, as in `p.(Arg1699Gln)`, need no quotes. */
+const PREDICTED_CHANGE = /[^\s(),;"']*p\.\([^\s()]+\)/y;
 const BARE_WORD = /[^\s(),;"']+/y;
 /** A decimal comma has a digit straight after it, which tells it from the comma between a list's values. */
 const DECIMAL = /-?(?:\d+(?:[.,]\d+)?|\.\d+)(?:e[+-]?\d+)?(?![^\s(),;])/iy;
@@ -25,6 +31,8 @@ class Parser {
   constructor(
     text: string,
     private readonly columns: Record<string, Column>,
+    /** If given, a value that cannot exist is noted here and left out, where it would be an error. */
+    private readonly problems?: Message[],
   ) {
     this.scanner = new Scanner(text);
   }
@@ -122,26 +130,60 @@ class Parser {
         ? isNumber || column.scale || column.type === 'flag'
         : /[<>]/.test(operator) && !isNumber && !column.scale;
     if (isMisused) scanner.fail('core:filter.wrongOperator', { operator, column: column.key }, offset);
-    const value = this.value(column);
+    const values = this.values(column, operator);
     const extent = operator === '=' && this.extent(column);
-    return extent
-      ? { kind: 'in', column: column.key, values: [value], ...extent }
-      : { kind: 'compare', column: column.key, operator, value };
+    if (extent) return { kind: 'in', column: column.key, values, ...extent };
+    const [value] = values;
+    if (value !== undefined && values.length === 1)
+      return { kind: 'compare', column: column.key, operator, value };
+    const list: Filter = { kind: 'in', column: column.key, values };
+    return operator === '!=' ? { kind: 'not', clause: list } : list;
   }
 
   private list(column: Column & { key: string }): Filter {
     const { scanner } = this;
     if (column.key === 'gene' && scanner.take(/@/y)) return this.geneList();
     if (!scanner.take(/\(/y)) scanner.fail('core:filter.expectedList');
-    const values = [this.value(column)];
-    while (scanner.take(/[,;]/y)) values.push(this.value(column));
+    const values = this.values(column, '=');
+    while (scanner.take(/[,;]/y)) values.push(...this.values(column, '='));
     if (!scanner.take(/\)/y)) scanner.fail('core:filter.expectedBracket');
     return { kind: 'in', column: column.key, values, ...this.extent(column) };
   }
 
-  private value({ type, scale, key }: Column & { key: string }): FilterValue {
+  /** One spelling may stand for several stored values, as `dominant` does. */
+  private values(column: Column & { key: string }, operator: Operator): FilterValue[] {
+    const { key, scale } = column;
+    const { offset } = this.scanner;
+    const typed = this.value(column);
+    if (typeof typed !== 'string') {
+      const problem = typeof typed === 'number' && numberProblem(key, operator, typed);
+      return problem ? this.refuse(problem, offset) : [typed];
+    }
+    const reading = operator === '~' ? readPart(key, typed) : readValue(key, typed);
+    if (scale && ('problem' in reading || !reading.values.every((value) => scale.includes(value))))
+      return this.scanner.fail(
+        'core:filter.notOnScale',
+        { column: key, values: choicesOf(key).join(', ') },
+        offset,
+      );
+    if ('problem' in reading) return this.refuse(reading.problem, offset);
+    const plain = (text: string) => text.toLowerCase().replaceAll(' ', '_');
+    return reading.values.map((value) => (!scale && plain(value) === plain(typed) ? typed : value));
+  }
+
+  private refuse(problem: Message, offset: number): [] {
+    if (!this.problems) return this.scanner.fail(problem.key, problem.params, offset);
+    this.problems.push(problem);
+    return [];
+  }
+
+  private value({ type, key }: Column & { key: string }): FilterValue {
     const { scanner } = this;
     const { offset } = scanner;
+    const rank = isRankColumn(key)
+      ? RELEVANCE_NUMERALS.findIndex((numeral) => scanner.takeKeyword(numeral))
+      : -1;
+    if (rank >= 0) return rank + 1;
     if (type === 'integer' || type === 'decimal') {
       const number = Number(scanner.take(type === 'integer' ? INTEGER : DECIMAL)?.replace(',', '.'));
       if (type === 'integer' ? Number.isSafeInteger(number) : Number.isFinite(number)) return number;
@@ -154,18 +196,19 @@ class Parser {
         ? false
         : scanner.fail('core:filter.notOnScale', { column: key, values: 'true, false' });
     }
-    const text = this.quoted() ?? scanner.take(BARE_WORD) ?? scanner.fail('core:filter.expectedValue');
+    const text =
+      this.quoted() ??
+      scanner.take(PREDICTED_CHANGE) ??
+      scanner.take(BARE_WORD) ??
+      scanner.fail('core:filter.expectedValue');
     if (key === 'gene' && text.includes(':')) scanner.fail('core:filter.colonInGene', {}, offset);
     if (key === 'gene' && text.startsWith('@'))
       scanner.fail('core:filter.listNeedsIn', { list: text }, offset);
-    if (!scale) return text;
-    const step = scale.find((candidate) => candidate.toLowerCase() === text.toLowerCase());
-    return step ?? scanner.fail('core:filter.notOnScale', { column: key, values: scale.join(', ') }, offset);
+    return text;
   }
 }
 
-/** Null for an empty filter, which keeps every row. Throws a `FilterError` that points at a mistake. */
-export function parseFilter(text: string, columns: Record<string, Column> = COLUMNS): Filter | null {
+function parse(text: string, columns: Record<string, Column>, problems?: Message[]): Filter | null {
   if (text.length > FILTER_LIMITS.characters) {
     new Scanner('').fail(
       'core:filter.tooLong',
@@ -173,5 +216,19 @@ export function parseFilter(text: string, columns: Record<string, Column> = COLU
       FILTER_LIMITS.characters,
     );
   }
-  return new Parser(text, columns).whole();
+  return new Parser(text, columns, problems).whole();
+}
+
+/** Null for an empty filter, which keeps every row. Throws a `FilterError` that points at a mistake. */
+export function parseFilter(text: string, columns: Record<string, Column> = COLUMNS): Filter | null {
+  return parse(text, columns);
+}
+
+/** As `parseFilter`, but values that cannot exist are left out, which may leave a list empty. */
+export function parseLeniently(
+  text: string,
+  columns: Record<string, Column> = COLUMNS,
+): { filter: Filter | null; problems: Message[] } {
+  const problems: Message[] = [];
+  return { filter: parse(text, columns, problems), problems };
 }

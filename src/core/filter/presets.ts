@@ -10,19 +10,20 @@ interface BuiltInPreset {
 
 /** Each limit lets known pathogenic variants through, in the form that the filter panel reads. */
 const limit = (clause: string) => `(${clause} or is known_pathogenic)`;
-const rare = (frequency: number) =>
-  ['gnomad_g_max', 'gnomad_e_max']
-    .map((column) => `(${column} < ${frequency} or is known_pathogenic or is frequency_exception)`)
-    .join(' and ');
+/** It also spares the variants that are disputed in ClinVar, or common and possibly pathogenic. */
+const wideLimit = (clause: string) => `(${clause} or is known_pathogenic or is frequency_exception)`;
 
-/** In any transcript, or near a splice site. */
-const FUNCTIONAL = limit(
-  'worst_impact >= MODERATE or func in (splice_region_variant, splice_donor_5th_base_variant)',
-);
+/** By the filtering frequency, so that one carrier in a small group does not make a variant common. */
+const rare = (frequency: number) =>
+  ['gnomad_g_faf', 'gnomad_e_faf'].map((column) => wideLimit(`${column} < ${frequency}`)).join(' and ');
+
+const FUNCTIONAL = wideLimit('is functional');
 const PASSING = limit('filter = PASS');
 
 const germ = (slug: string, clauses: string[], ordering = ['-rank_score']): BuiltInPreset => ({
-  ...{ slug, ordering, type_vc: 'germ' },
+  slug,
+  ordering,
+  type_vc: 'germ',
   filter: clauses.join(' and '),
 });
 const somat = (slug: string, clauses: string[]): BuiltInPreset => ({
@@ -34,20 +35,22 @@ export const BUILT_IN_PRESETS: BuiltInPreset[] = [
   germ('rare', [rare(0.01), PASSING, FUNCTIONAL]),
   germ('pathogenic', ['is pathogenic']),
   germ('significant', ['is significant']),
-  germ('loss_of_function', [limit('impact >= HIGH'), rare(0.01)]),
+  germ('loss_of_function', [limit('worst_impact >= HIGH'), rare(0.01)]),
   germ('dominant', [
-    rare(0.0001),
+    rare(0.01),
+    // Truncating founder variants, such as CHEK2 c.1100del, are commoner than a dominant disease's others.
+    wideLimit('(gnomad_g_faf < 0.001 and gnomad_e_faf < 0.001) or worst_impact >= HIGH'),
     PASSING,
-    '(is autosomal_dominant or is x_dominant or is sporadic)',
+    limit('is autosomal_dominant or is x_dominant or is sporadic or family_flags = reduced_penetrance'),
     FUNCTIONAL,
   ]),
   germ('recessive', [
     rare(0.01),
     PASSING,
-    '(is autosomal_recessive or is x_recessive or is compound_het)',
+    limit('is autosomal_recessive or is x_recessive or is compound_het'),
     FUNCTIONAL,
   ]),
-  germ('de_novo', [rare(0.001), PASSING, 'is sporadic']),
+  germ('de_novo', [rare(0.001), PASSING, limit('is sporadic')]),
   somat('actionable', ['(tier <= 2 or xMD_relevance <= 2 or is known_pathogenic)']),
   somat('somatic', [rare(0.001), PASSING, FUNCTIONAL, 'flags != in_normal']),
   somat('possibly_germline', [rare(0.01), '(ab > 0.3 or flags = in_normal)', limit('worst_impact >= HIGH')]),

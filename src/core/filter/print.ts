@@ -1,6 +1,9 @@
+import type { PathogenClass } from '../variants/classes.js';
 import { KEYWORDS, type Filter, type FilterValue } from './tree.js';
+import { CLASS_WORDS } from './vocabulary.js';
 
-function printValue(value: FilterValue): string {
+function printValue(column: string, value: FilterValue): string {
+  if (column === 'xMD' && String(value) in CLASS_WORDS) return CLASS_WORDS[value as PathogenClass];
   if (typeof value !== 'string') return String(value);
   const isPlain = /^[\w.]+$/.test(value) && !KEYWORDS.some((keyword) => keyword === value.toLowerCase());
   return isPlain ? value : `"${value.replaceAll('"', '""')}"`;
@@ -25,9 +28,9 @@ export function printFilter(filter: Filter): string {
     case 'not':
       return `not ${printOperand(filter.clause)}`;
     case 'compare':
-      return `${filter.column} ${filter.operator} ${printValue(filter.value)}`;
+      return `${filter.column} ${filter.operator} ${printValue(filter.column, filter.value)}`;
     case 'in':
-      return `${filter.column} in (${filter.values.map(printValue).join(', ')})${printExtent(filter)}`;
+      return `${filter.column} in (${filter.values.map((value) => printValue(filter.column, value)).join(', ')})${printExtent(filter)}`;
     case 'list':
       return `gene in ${printListName(filter.name)}${filter.version ? `:${filter.version}` : ''}${printExtent(filter)}`;
     case 'is':

@@ -20,5 +20,6 @@ export const FAMILY_FLAGS = [
   'male_het',
   'homozygous_parent',
   'affected_carrier',
+  'reduced_penetrance',
 ] as const;
 export type FamilyFlag = (typeof FAMILY_FLAGS)[number];

@@ -123,6 +123,12 @@ function flagsOf(site: Site, pedigree: Pedigree, origin: Origin | null): FamilyF
     male_het: hasOneCopy && child === 'het',
     homozygous_parent: origin !== null && [father, mother].includes('hom'),
     affected_carrier: origin !== null && isCarriedByAffected(site, pedigree),
+    reduced_penetrance:
+      origin !== null &&
+      any(
+        all(carries(father), not(pedigree.isFatherAffected)),
+        all(carries(mother), not(pedigree.isMotherAffected)),
+      ) === true,
   };
   return (Object.keys(flags) as FamilyFlag[]).filter((flag) => flags[flag]);
 }

@@ -3,13 +3,16 @@ import type { ParsedInputOf } from '../../core/contract/endpoint.js';
 import { LIMITS } from '../../core/contract/limits.js';
 import { InputError } from '../../core/errors.js';
 import { translate } from '../../core/i18n/translate.js';
+import { COLUMNS } from '../../core/variants/columns.js';
 import { clusterGenotypes } from '../../genomics/cluster.js';
 import { requireResult } from '../analyses/results.js';
+import { fromJson } from '../database/values.js';
 import { fieldError } from '../http/errors.js';
 import type { Context } from '../http/handler.js';
 import { classesJoin } from '../mutations/classes.js';
 import { requireProject } from '../projects/access.js';
-import { quoteName } from '../variants/duckdb.js';
+import { checkValues } from '../variants/check-values.js';
+import { quoteName, SQL_TYPES } from '../variants/duckdb.js';
 import { Parameters } from '../variants/engine.js';
 import { Selection } from '../variants/selection.js';
 import { currentRuns, runFiles } from './carriers.js';
@@ -27,7 +30,7 @@ export async function clusterTable(
 ): Promise<ClusterTable> {
   await requireProject(context, id);
   const samples = await currentRuns(context)
-    .select(['samples.id', 'samples.name'])
+    .select(['samples.id', 'samples.name', 'annotation_runs.columns'])
     .where('project_id', '=', id)
     .$if(Boolean(sample_ids?.length), (all) => all.where('samples.id', 'in', sample_ids ?? []))
     .orderBy('samples.id')
@@ -38,14 +41,26 @@ export async function clusterTable(
     throw new InputError('review:cluster.tooMany', { samples: samples.length, limit: LIMITS.cohortSamples });
 
   const result = await requireResult(context, newest.id);
-  const selection = new Selection(result, { filter });
+  const stored = samples.map(({ columns }) => fromJson(columns));
+  const isInAll = (key: string) => !(key in COLUMNS) || stored.every((columns) => key in columns);
+  const selection = new Selection(
+    result,
+    { filter },
+    Object.keys(fromJson(result.run.columns)).filter(isInAll),
+  );
   const column = selection.needs.find(
     (key) => !/^(call|annotation)$/.test(selection.columns[key]?.origin ?? '') && !key.startsWith('xMD'),
   );
   if (column) throw fieldError('filter', 'review:cluster.ownColumn', { column });
   await selection.resolveGenes(context);
+  // Only its refusal counts here: what one sample lacks, another may have.
+  await checkValues(context, result, selection.filter);
   const classes = await classesJoin(context.db, result);
   const known = Object.entries(classes.columns).map(([key, sql]) => `${sql} as ${quoteName(key)}`);
+  const inNone = selection.needs.filter(
+    (key) => selection.columns[key]?.origin === 'annotation' && !stored.some((columns) => key in columns),
+  );
+  known.push(...inNone.map((key) => `null::${SQL_TYPES[selection.columns[key]!.type]} as ${quoteName(key)}`));
   const files = await runFiles(context, samples);
   const parameters = new Parameters();
   const described = BRIEF_VARIANT_COLUMNS.filter((key) => key !== 'id').map(

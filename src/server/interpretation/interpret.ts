@@ -3,6 +3,7 @@ import {
   type InterpretationSettings,
 } from '../../core/contract/interpretation.js';
 import { toFailure } from '../../core/errors.js';
+import { usableFilter } from '../../core/filter/saved.js';
 import type { Message } from '../../core/i18n/translate.js';
 import { loadResults, type AnalysedSample } from '../analyses/results.js';
 import type { Database } from '../database/open.js';
@@ -86,9 +87,10 @@ async function judgeSample(
     outcomeJoin(result, outcome),
   ]);
   try {
-    const selection = new Selection(result, { filter: settings.report_filter });
+    const { filter, warnings } = usableFilter(settings.report_filter);
+    const selection = new Selection(result, { filter });
     await selection.resolveGenes({ db, config: services.config });
-    outcome.reasons.push(...selection.warnings());
+    outcome.reasons.push(...warnings, ...selection.warnings());
     const calls = await services.variants.use(async (bench) => {
       await view.create(bench);
       const parameters = new Parameters();

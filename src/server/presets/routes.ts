@@ -4,7 +4,8 @@ import type { Preset, presets } from '../../core/contract/presets.js';
 import { InputError } from '../../core/errors.js';
 import { parseFilter } from '../../core/filter/parse.js';
 import { BUILT_IN_PRESETS } from '../../core/filter/presets.js';
-import { translator } from '../../core/i18n/translate.js';
+import { usableFilter } from '../../core/filter/saved.js';
+import { translate, translator } from '../../core/i18n/translate.js';
 import { COLUMNS, type Column } from '../../core/variants/columns.js';
 import { listReferences } from '../../pipeline/references/registry.js';
 import { mayEdit } from '../accounts/authorship.js';
@@ -25,10 +26,17 @@ function visiblePresets({ db, caller }: Context) {
 }
 
 function toView(context: Context, row: Selectable<PresetTables['presets']>): Preset {
-  const { id, name, type_vc, filter } = row;
+  const { filter, warnings } = usableFilter(row.filter);
   return {
-    ...{ id, name, type_vc, filter, slug: null, description: '' },
-    ...{ ordering: fromJson(row.ordering), public: row.is_public === 1, can_edit: mayEdit(context, row) },
+    id: row.id,
+    slug: null,
+    name: row.name,
+    description: warnings.map((warning) => translate(context.language, warning)).join(' '),
+    type_vc: row.type_vc,
+    filter,
+    ordering: fromJson(row.ordering),
+    public: row.is_public === 1,
+    can_edit: mayEdit(context, row),
   };
 }
 

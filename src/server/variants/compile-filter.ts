@@ -1,9 +1,18 @@
 // A filter has three outcomes. SQL's null is the third, "unknown": it passes through not, and, or as in Kleene's
 // logic, and a row is dropped only when the whole is false.
 import type { GeneRegion } from '../../core/analysis/coverage.js';
-import { FREQUENCY_EXCEPTIONS, isRescue, type Criterion } from '../../core/filter/criteria.js';
-import { meaningOf, type IsInstalled } from '../../core/filter/spell-out.js';
+import {
+  FREQUENCY_EXCEPTIONS,
+  FULLY_ANNOTATED,
+  needsEvidence,
+  type Criterion,
+  type ResultContents,
+} from '../../core/filter/criteria.js';
+import { meaningOf } from '../../core/filter/spell-out.js';
 import { topClauses, type Filter, type FilterValue, type Operator } from '../../core/filter/tree.js';
+import { BETWEEN_TERMS } from '../../core/filter/values.js';
+import { CONFLICTING } from '../../core/filter/vocabulary.js';
+import { SUBMISSION_PATTERNS } from '../../core/variants/clinvar-submissions.js';
 import type { Column } from '../../core/variants/columns.js';
 import { canonicalContig } from '../../core/variants/variant.js';
 import { quoteName, quoteText } from './duckdb.js';
@@ -12,7 +21,7 @@ import type { Parameters } from './engine.js';
 type Leaf = Extract<Filter, { kind: 'compare' | 'in' | 'has' }>;
 
 export interface CompileOptions {
-  isInstalled?: IsInstalled;
+  contents?: ResultContents;
   /** Criteria to take as false. */
   without?: readonly Criterion[];
 }
@@ -28,17 +37,41 @@ const EXTENTS: Record<GeneRegion, string[]> = {
 
 export const EXCEPTED_CHANGES = FREQUENCY_EXCEPTIONS.map(([, cdna]) => quoteText(cdna)).join(', ');
 
-/** Compiled from its definition, its twenty comparisons would take longer to plan than an exome takes to read. */
-const IS_FREQUENCY_EXCEPTION = `coalesce(case when cdna in (${EXCEPTED_CHANGES}) then list_has_any(
+/** As twenty comparisons, it would take longer to plan than an exome takes to read. */
+const IS_EXCEPTED_BY_CLINGEN = `coalesce(case when cdna in (${EXCEPTED_CHANGES}) then list_has_any(
   [${FREQUENCY_EXCEPTIONS.map(([gene, cdna]) => quoteText(`${gene} ${cdna}`)).join(', ')}],
   [upper(symbol) || ' ' || cdna for symbol in string_split(coalesce(genes, gene), '&')]) end, false)`;
+
+const submissions = (side: keyof typeof SUBMISSION_PATTERNS) =>
+  `coalesce(list_sum(regexp_extract_all(lower("clinvar_CLNSIGCONF"), ${quoteText(SUBMISSION_PATTERNS[side])}, 1)::BIGINT[]), 0)`;
+
+/** One uncertain submission among forty makes ClinVar call a founder variant conflicting. */
+const IS_FREQUENCY_EXCEPTION = `(${IS_EXCEPTED_BY_CLINGEN} or
+  case when "clinvar_CLNSIGCONF" is null then false else ${submissions('pathogenic')} > ${submissions('benign')} end)`;
+
+/** Where a result or its source has no counts, these stand in for the filtering frequency, as in `populationOf`. */
+export const STAND_INS: Record<string, string[] | undefined> = {
+  gnomad_g_faf: ['gnomad_g_af', 'gnomad_g_max'],
+  gnomad_e_faf: ['gnomad_e_af', 'gnomad_e_max'],
+};
+
+/** A pattern, and what to put in its place, for each shorter form by which a column's value is also found. */
+const SHORT_PROTEIN: [string, string][] = [
+  ['(\\d)[A-Za-z]{3}(fs|ext).*', '\\1\\2'],
+  ['^(p\\.[A-Za-z]{3}\\d+).*', '\\1'],
+];
+const SHORT_FORMS: Record<string, [string, string][] | undefined> = {
+  protein: SHORT_PROTEIN,
+  combined_protein: SHORT_PROTEIN,
+  transcript: [['\\.\\d+$', '']],
+  hgvs_g: [['^[^:]*:', '']],
+};
 
 /** Text compares without case, and with `_` for a space, as ClinVar writes it. */
 const foldText = (sql: string): string => `replace(lower(${sql}), ' ', '_')`;
 const foldTerms = (sql: string): string =>
   `replace(replace(replace(${foldText(sql)}, ',_', '&'), '/', '&'), '|', '&')`;
 
-const BETWEEN_TERMS = '(?:[&/|]|,[ _])';
 /** More names than this are looked up in a set, since a pattern of thousands is slow to build. */
 const MAX_PATTERN_TERMS = 200;
 
@@ -49,6 +82,11 @@ function termsPattern(values: FilterValue[]): string {
     String(value).split(new RegExp(BETWEEN_TERMS)).map(literal).join(BETWEEN_TERMS),
   );
   return `(?i)(?:^|${BETWEEN_TERMS})(?:${spellings.join('|')})(?:$|${BETWEEN_TERMS})`;
+}
+
+function withBothConflicts(values: FilterValue[]): FilterValue[] {
+  const isConflict = (value: FilterValue) => /^conflicting.\w+.of.pathogenicity$/i.test(String(value));
+  return values.some(isConflict) ? [...values, ...CONFLICTING] : values;
 }
 
 function stepsThat(scale: readonly string[], operator: Operator, value: FilterValue): string[] {
@@ -80,11 +118,11 @@ class Compiler {
   }
 
   private criterion(criterion: Criterion): string {
-    const { isInstalled = () => true, without = [] } = this.options;
+    const { contents = FULLY_ANNOTATED, without = [] } = this.options;
     if (without.includes(criterion)) return 'false';
     if (criterion === 'frequency_exception') return IS_FREQUENCY_EXCEPTION;
-    const sql = this.compile(meaningOf(criterion, isInstalled));
-    return isRescue(criterion) ? `coalesce(${sql}, false)` : sql;
+    const sql = this.compile(meaningOf(criterion, contents));
+    return needsEvidence(criterion) ? `coalesce(${sql}, false)` : sql;
   }
 
   /** In any transcript of one of the genes. */
@@ -99,8 +137,10 @@ class Compiler {
     const key = this.columns[leaf.column]?.filteredBy ?? leaf.column;
     const column = this.columns[key];
     if (!column) throw new Error(`The filter was parsed with other columns: ${key}`);
+    // A result that was annotated without a column says nothing of it.
+    if (this.options.contents?.isStored(key) === false && !STAND_INS[key]) return 'null::BOOLEAN';
     // Where there are no `genes`, `gene` stands in.
-    const cases = [...new Set([key, leaf.column])]
+    const cases = [...new Set([key, leaf.column, ...(STAND_INS[key] ?? [])])]
       .map(quoteName)
       .map((name) => `when ${name} is not null then ${this.test(leaf, name, column)}`);
     return `(case ${cases.join(' ')} else ${this.whenNull(leaf, column)} end)`;
@@ -118,9 +158,16 @@ class Compiler {
     const isContig = leaf.column === 'chrom';
     const subject = isContig ? 'contig' : sql;
     const given = (value: FilterValue) => (isContig ? canonicalContig(String(value)) : value);
-    if (leaf.kind === 'compare') return this.comparison(subject, column, leaf.operator, given(leaf.value));
-    const isMember = this.membership(subject, column, leaf.values.map(given));
-    return leaf.within
+    if (leaf.kind === 'compare' && (leaf.operator !== '=' || !/text|terms/.test(column.type) || column.scale))
+      return this.comparison(subject, column, leaf.operator, given(leaf.value));
+    const asked = leaf.kind === 'compare' ? [leaf.value] : leaf.values;
+    const values = leaf.column === 'clinvar_CLNSIG' ? withBothConflicts(asked) : asked.map(given);
+    const shortForms = (SHORT_FORMS[leaf.column] ?? []).map(
+      ([pattern, replacement]) =>
+        `regexp_replace(${subject}, ${quoteText(pattern)}, ${quoteText(replacement)})`,
+    );
+    const isMember = `(${[subject, ...shortForms].map((form) => this.membership(form, column, values)).join(' or ')})`;
+    return leaf.kind === 'in' && leaf.within
       ? `case when ${isMember} then ${this.extent(leaf.values, leaf.within)} else false end`
       : isMember;
   }
@@ -132,15 +179,16 @@ class Compiler {
       const steps = ['', ...stepsThat(column.scale, operator, value)].map(quoteText).join(', ');
       return `case ${unknown} when ${sql} in (${steps}) then true else false end`;
     }
-    if (column.type === 'terms' && operator === '=') return this.membership(sql, column, [value]);
     const given = this.parameters.add(value);
     if (operator === '~') return `contains(${foldText(sql)}, ${foldText(given)})`;
-    return column.type === 'text' ? `${foldText(sql)} = ${foldText(given)}` : `${sql} ${operator} ${given}`;
+    return `${sql} ${operator} ${given}`;
   }
 
   private membership(sql: string, column: Column, values: FilterValue[]): string {
     if (column.type === 'terms' && values.length <= MAX_PATTERN_TERMS)
       return `regexp_matches(${sql}, ${this.parameters.add(termsPattern(values))})`;
+    if (column.type === 'text' && values.length === 1)
+      return `${foldText(sql)} = ${foldText(this.parameters.add(values[0]!))}`;
     const isText = column.type === 'text' || column.type === 'terms';
     const list = `from_json(${this.parameters.add(JSON.stringify(values))}, '["${isText ? 'VARCHAR' : 'DOUBLE'}"]')`;
     if (!isText) return `list_contains(${list}, ${sql}::DOUBLE)`;

@@ -22,6 +22,7 @@ export async function openView(
   { needsEveryRow = false } = {},
 ): Promise<{ view: VariantView; forPage: Join[] }> {
   await selection.resolveGenes(context);
+  await selection.checkValues(context);
   const reads = (keys: string[], origin: Column['origin']) =>
     keys.some((key) => selection.columns[key]?.origin === origin);
   const wanted = [...shown, ...selection.needs];

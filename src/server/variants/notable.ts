@@ -1,11 +1,11 @@
 // Most of a genome's variants are common and touch no exon. A large result has a second, small file without them,
 // which a query reads only when its filter provably drops every one that was set aside.
-import { isRescue } from '../../core/filter/criteria.js';
-import { meaningOf, type IsInstalled } from '../../core/filter/spell-out.js';
+import { isRescue, SPLICING_SCORE, type ResultContents } from '../../core/filter/criteria.js';
+import { meaningOf } from '../../core/filter/spell-out.js';
 import type { Filter, Leaf } from '../../core/filter/tree.js';
 import { COLUMNS, IMPACTS, type Column } from '../../core/variants/columns.js';
 import { TERM_IMPACTS } from '../../genomics/consequences/terms.js';
-import { EXCEPTED_CHANGES } from './compile-filter.js';
+import { EXCEPTED_CHANGES, STAND_INS } from './compile-filter.js';
 import { quoteName, quoteText } from './duckdb.js';
 
 export const NOTABLE_FILE = 'variants.notable.parquet';
@@ -14,31 +14,35 @@ export const NOTABLE_FROM_VARIANTS = 300_000;
 
 const COMMON = 0.01;
 const EMPTY_COLUMNS = ['clinvar_CLNSIGCONF', 'clinvar_ONC', 'clinvar_SCI', 'hgmd_effect', 'civic_level'];
+const FILTERING_FREQUENCY = `coalesce(gnomad_g_faf, ${STAND_INS.gnomad_g_faf?.join(', ')})`;
 const HARMLESS = ['Benign', 'Likely_benign', 'Benign/Likely_benign'];
 
-/** In SQL, and never null. Files that were written by it stay, so a change of it needs another file name. */
+/**
+ * In SQL, and never null. Files that were written by it stay, so a proof may lean on a part of it only where the result
+ * stores the column that came with that part: `small_rna` for itself and SpliceAI, `gnomad_g_faf` for itself.
+ */
 export const IS_SET_ASIDE = `coalesce(
   worst_impact = 'MODIFIER' and impact = 'MODIFIER'
-  and (gnomad_g_max >= ${COMMON} or contains(not_loaded, 'gnomad_genomes'))
+  and (gnomad_g_max >= ${COMMON} and ${FILTERING_FREQUENCY} >= ${COMMON} or contains(not_loaded, 'gnomad_genomes'))
+  and small_rna is null and coalesce(spliceai, 0) < ${SPLICING_SCORE}
   and ("clinvar_CLNSIG" is null or "clinvar_CLNSIG" in (${HARMLESS.map(quoteText).join(', ')}))
   and ${EMPTY_COLUMNS.map((key) => `${quoteName(key)} is null`).join(' and ')}
   and (cdna is null or cdna not in (${EXCEPTED_CHANGES})), false)`;
 
-export interface ResultFacts {
+export interface ResultFacts extends ResultContents {
   /** The sources that were not loaded for some of its variants. */
   notLoaded: string[];
-  isInstalled: IsInstalled;
 }
 
 /** Whether the leaf is false for every row that was set aside and that people have said nothing of. */
-function failsAll(leaf: Exclude<Leaf, { kind: 'is' }>, { notLoaded }: ResultFacts): boolean {
+function failsAll(leaf: Exclude<Leaf, { kind: 'is' }>, { notLoaded, isStored }: ResultFacts): boolean {
   const { column: key } = leaf;
   const column = (COLUMNS as Record<string, Column | undefined>)[key];
   const operator = leaf.kind === 'compare' ? leaf.operator : leaf.kind;
   const values = leaf.kind === 'compare' ? [leaf.value] : leaf.kind === 'in' ? leaf.values : [];
   const isOneOf = operator === '=' || operator === 'in';
   const isLoaded = !notLoaded.includes(column?.source ?? '');
-  if (operator === '!=') return false;
+  if (operator === '!=' || !isStored(key)) return false;
   if (column?.origin === 'decision') return column.optional === true || (!values.includes(false) && isOneOf);
   if (EMPTY_COLUMNS.includes(key)) return isLoaded;
 
@@ -59,7 +63,11 @@ function failsAll(leaf: Exclude<Leaf, { kind: 'is' }>, { notLoaded }: ResultFact
           /^(LOW|MODERATE|HIGH)$/.test((TERM_IMPACTS as Record<string, string>)[String(term)] ?? ''),
         )
       );
+    case 'small_rna':
+      // A row that was set aside has an impact, so its genes were loaded.
+      return true;
     case 'gnomad_g_max':
+    case 'gnomad_g_faf':
       return (
         isLoaded && (operator === '<' ? Number(value) <= COMMON : operator === '<=' && Number(value) < COMMON)
       );
@@ -80,9 +88,8 @@ export function dropsSetAside(filter: Filter, facts: ResultFacts): boolean {
     case 'not':
       return false;
     case 'is':
-      return (
-        isRescue(filter.criterion) || dropsSetAside(meaningOf(filter.criterion, facts.isInstalled), facts)
-      );
+      if (filter.criterion === 'predicted_splicing') return facts.isStored('small_rna');
+      return isRescue(filter.criterion) || dropsSetAside(meaningOf(filter.criterion, facts), facts);
     default:
       return failsAll(filter, facts);
   }

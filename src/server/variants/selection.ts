@@ -1,6 +1,7 @@
 import type { GeneListUse } from '../../core/contract/gene-lists.js';
+import type { ResultContents } from '../../core/filter/criteria.js';
 import { parseFilter } from '../../core/filter/parse.js';
-import { spellOut, type IsInstalled } from '../../core/filter/spell-out.js';
+import { spellOut } from '../../core/filter/spell-out.js';
 import { columnsOf, topClauses, type Filter } from '../../core/filter/tree.js';
 import type { Message } from '../../core/i18n/translate.js';
 import type { Column } from '../../core/variants/columns.js';
@@ -8,7 +9,9 @@ import type { AnalysedSample } from '../analyses/results.js';
 import { fromJson } from '../database/values.js';
 import { resolveGenes, type ListReader } from '../gene-lists/resolve.js';
 import { fieldError } from '../http/errors.js';
-import { compileFilter, rankOf, type CompileOptions } from './compile-filter.js';
+import type { Services } from '../services.js';
+import { checkValues } from './check-values.js';
+import { compileFilter, rankOf, STAND_INS, type CompileOptions } from './compile-filter.js';
 import { quoteName } from './duckdb.js';
 import type { Parameters } from './engine.js';
 import { dropsSetAside } from './notable.js';
@@ -29,15 +32,21 @@ export class Selection {
   /** With lists and outdated symbols replaced by genes. */
   private resolved: Filter | null;
   private resolving: Promise<void> | undefined;
-  private readonly isInstalled: IsInstalled;
+  private checking: Promise<unknown> | undefined;
+  private readonly contents: ResultContents;
 
   constructor(
     private readonly result: AnalysedSample,
     { filter = '', ordering = [] }: { filter?: string; ordering?: string[] },
+    /** The columns that all of the rows have, where they come from several results. */
+    stored: string[] = Object.keys(fromJson(result.run.columns)),
   ) {
     const sources = fromJson(result.run.sources);
-    this.isInstalled = (source) => source in sources;
     this.columns = columnsOfResult(result);
+    this.contents = {
+      isInstalled: (source) => source in sources,
+      isStored: (key) => stored.includes(key) || !/^(call|annotation)$/.test(this.columns[key]?.origin ?? ''),
+    };
     this.resolved = this.filter = parseFilter(filter, this.columns);
     const sorts = ordering.map((term) => {
       const key = term.replace(/^-/, '');
@@ -60,7 +69,7 @@ export class Selection {
   }
 
   columnsReadBy(filter: Filter | null): string[] {
-    return filter ? columnsOf(spellOut(filter, this.isInstalled)) : [];
+    return filter ? columnsOf(spellOut(filter, this.contents)) : [];
   }
 
   /** A filter that names a gene list compiles only after this. */
@@ -73,8 +82,15 @@ export class Selection {
     ));
   }
 
+  /** Refuses a value that this sample's reference rules out, and notes those that none of its calls has. */
+  async checkValues(services: Services): Promise<void> {
+    await (this.checking ??= checkValues(services, this.result, this.filter).then((warnings) =>
+      this.notices.push(...warnings),
+    ));
+  }
+
   compile(filter: Filter | null, parameters: Parameters, options?: Pick<CompileOptions, 'without'>): string {
-    return compileFilter(filter, this.columns, parameters, { ...options, isInstalled: this.isInstalled });
+    return compileFilter(filter, this.columns, parameters, { ...options, contents: this.contents });
   }
 
   where(parameters: Parameters, options?: Pick<CompileOptions, 'without'>): string {
@@ -91,7 +107,7 @@ export class Selection {
 
   /** A clause that depends on which other rows there are proves nothing. */
   dropsSetAside(): boolean {
-    const facts = { notLoaded: fromJson(this.result.run.not_loaded), isInstalled: this.isInstalled };
+    const facts = { notLoaded: fromJson(this.result.run.not_loaded), ...this.contents };
     const isRelative = (key: string) => key === 'compound_het' || this.columns[key]?.origin === 'rank';
     return topClauses(this.filter).some(
       (clause) => !this.columnsReadBy(clause).some(isRelative) && dropsSetAside(clause, facts),
@@ -111,13 +127,25 @@ export class Selection {
         .reverse()
         .map((column) => [this.columns[column]?.source, column]),
     );
-    const unjudged = [...bySource]
-      .reverse()
-      .flatMap(([source, column]): Message[] =>
-        source && notLoaded.includes(source)
-          ? [{ key: 'server:variants.notLoaded', params: { column, source } }]
-          : [],
-      );
-    return [...unjudged, ...this.notices];
+    const named = this.filter ? columnsOf(this.filter) : [];
+    const unjudged = [...bySource].reverse().flatMap(([source, column]): Message[] => {
+      if (!source || !notLoaded.includes(source)) return [];
+      return source === 'spliceai' && !named.includes(column)
+        ? [{ key: 'core:filter.noSpliceScore' }]
+        : [{ key: 'server:variants.notLoaded', params: { column, source } }];
+    });
+    return [...unjudged, ...this.unstoredWarnings(), ...this.notices];
+  }
+
+  private unstoredWarnings(): Message[] {
+    const { isInstalled, isStored } = this.contents;
+    const lacking = this.columnsReadBy(this.filter).filter((key) => !isStored(key));
+    const hasStandIn = lacking.some((key) => STAND_INS[key] && isInstalled(this.columns[key]?.source ?? ''));
+    return [
+      ...(hasStandIn ? [{ key: 'core:filter.noFilteringFrequency' } as const] : []),
+      ...lacking
+        .filter((key) => !STAND_INS[key])
+        .map((column): Message => ({ key: 'core:filter.notStored', params: { column } })),
+    ];
   }
 }

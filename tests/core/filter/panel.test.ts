@@ -65,6 +65,16 @@ describe('the filter panel', () => {
     );
   });
 
+  it("shows a preset's frequencies and models in its fields", () => {
+    const { filter } = BUILT_IN_PRESETS.find(({ slug }) => slug === 'recessive');
+    expect(filterToPanel(parseFilter(filter))).toMatchObject({
+      bounds: { gnomadGenomes: 0.01, gnomadExomes: 0.01 },
+      models: ['autosomal_recessive', 'x_recessive', 'compound_het'],
+      keepPathogenic: true,
+      byFilteringFrequency: true,
+    });
+  });
+
   it('loses no clause of any filter, and adds none', () => {
     // The panel writes a choice of one value as a list.
     const spelling = (clause) =>

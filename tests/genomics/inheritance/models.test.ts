@@ -72,11 +72,19 @@ describe('inheritance models', () => {
 
   it.each([
     ['autosome', 'male', 'hom', 'het', 'ref', 'mendelian_error deletion_or_disomy', null],
-    ['autosome', 'male', 'het', 'hom', 'hom', 'mendelian_error homozygous_parent', 'unknown'],
+    [
+      'autosome',
+      'male',
+      'het',
+      'hom',
+      'hom',
+      'mendelian_error homozygous_parent reduced_penetrance',
+      'unknown',
+    ],
     ['autosome', 'male', 'het', 'het!', 'ref', 'affected_carrier', 'father'],
-    ['autosome', 'male', 'het', 'no_call', 'het', '', 'unknown'],
+    ['autosome', 'male', 'het', 'no_call', 'het', 'reduced_penetrance', 'unknown'],
     ['X', 'male', 'het', 'ref', 'het', 'male_het', null],
-    ['X', 'female', 'het', 'ref', 'het', '', 'mother'],
+    ['X', 'female', 'het', 'ref', 'het', 'reduced_penetrance', 'mother'],
   ])('%s, a %s %s child of %s and %s is flagged: %s', (place, sex, child, father, mother, flags, origin) => {
     const found = judge(place, sex, child, father, mother);
     expect([found.flags.join(' '), found.origin]).toEqual([flags, origin]);

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { definitionOf, FREQUENCY_EXCEPTIONS } from '../../../src/core/filter/criteria.js';
+import { definitionOf, FREQUENCY_EXCEPTIONS, FULLY_ANNOTATED } from '../../../src/core/filter/criteria.js';
 import { parseFilter } from '../../../src/core/filter/parse.js';
 import { printFilter } from '../../../src/core/filter/print.js';
 import { COLUMNS } from '../../../src/core/variants/columns.js';
@@ -19,7 +19,7 @@ const ROWS = {
     clinvar_CLNSIG: 'Benign',
     impact: 'LOW',
     read_depth: 40,
-    cdna: 'c.1A>G',
+    exon: '2-3',
     omim: '114480',
     gene: 'A',
     genes: 'A',
@@ -110,15 +110,7 @@ describe('a filter', () => {
   });
 
   it('gives the same rows in SQL as a plain evaluation, after printing and parsing', async () => {
-    const text = fc.constantFrom(
-      'benign',
-      'Likely pathogenic',
-      'pathogenic',
-      'risk',
-      'C.1a>g',
-      `it's "x"`,
-      '%',
-    );
+    const text = fc.constantFrom('benign', 'Likely pathogenic', 'pathogenic', 'risk', '2-3', `it's "x"`, '%');
     await fc.assert(
       fc.asyncProperty(arbitraryFilter(text), async (filter) => {
         const expected = Object.keys(ROWS).filter((name) => evaluate(filter, ROWS[name]) !== false);
@@ -143,7 +135,7 @@ it('a frequency exception is what its definition says, in any gene of the varian
   const file = join(scratchFolder, 'exceptions.parquet');
   const calls = rows.map((row, at) => ({ chrom: 'chr1', pos: at + 1, ref: 'A', alt: 'C', ...row }));
   await writeParquet([calls], { path: file, scratchFolder, extra: [] });
-  for (const text of ['is frequency_exception', definitionOf('frequency_exception', () => true)]) {
+  for (const text of ['is frequency_exception', definitionOf('frequency_exception', FULLY_ANNOTATED)]) {
     const parameters = new Parameters();
     const where = compileFilter(parseFilter(text), COLUMNS, parameters);
     const query = `select pos from ${readParquet([file])} where ${where} order by pos`;

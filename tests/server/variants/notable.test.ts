@@ -42,6 +42,10 @@ function callsWith(gaps) {
             gnomad_g_max: not_loaded?.includes('gnomad') ? undefined : frequency,
             clinvar_CLNSIG: not_loaded?.includes('clinvar') ? undefined : significance,
           });
+  // Common modifiers that the presets want all the same.
+  const [common] = calls.filter(({ gnomad_g_max }) => gnomad_g_max === 0.4);
+  for (const reason of [{ small_rna: 'U4' }, { spliceai: 0.5 }, { gnomad_g_faf: 0 }])
+    calls.push({ ...common, ...reason, pos: calls.length + 1 });
   return calls;
 }
 
@@ -64,7 +68,7 @@ async function largeResult(gaps) {
     storage_prefix: folder,
     files: [PARQUET_FILE, NOTABLE_FILE],
     columns: facts.columns,
-    sources: {},
+    sources: { spliceai: '1' },
     not_loaded: facts.notLoaded,
   };
   const asStored = Object.entries(run).map(([key, value]) => [
@@ -117,9 +121,34 @@ it.each([[[undefined]], [[undefined, 'gnomad_genomes', 'clinvar']]])(
       {
         seed: 10,
         numRuns: 120,
-        examples: [[parseFilter(BUILT_IN_PRESETS[0].filter)], [parseFilter('is known_pathogenic')]],
+        examples: [
+          [parseFilter(BUILT_IN_PRESETS[0].filter)],
+          ...['is known_pathogenic', 'is functional', 'gnomad_g_faf < 0.01'].map((text) => [
+            parseFilter(text),
+          ]),
+        ],
       },
     );
     expect(fromSmall).toBeGreaterThan(10);
   },
 );
+
+it('a small file that was written without small RNAs and splicing scores is not read for them', () => {
+  const isEnough = (filter, columns) => {
+    const run = {
+      columns: JSON.stringify(columns),
+      sources: '{"spliceai":"1"}',
+      not_loaded: '["gnomad_genomes"]',
+    };
+    return new Selection({ run }, { filter }).dropsSetAside();
+  };
+  const older = { worst_impact: 'text', func: 'terms', local: 'text', spliceai: 'decimal' };
+  const filters = ['is functional', 'is predicted_splicing', 'has small_rna', 'worst_impact >= MODERATE'];
+  expect(filters.map((filter) => isEnough(filter, older))).toEqual([false, false, false, true]);
+  expect(filters.map((filter) => isEnough(filter, { ...older, small_rna: 'terms' }))).toEqual([
+    true,
+    true,
+    true,
+    true,
+  ]);
+});

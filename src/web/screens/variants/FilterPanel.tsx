@@ -179,6 +179,13 @@ export function FilterPanel({ filter, listNames, isSomatic, onApply }: Props): R
           {number('gnomadGenomes')}
           {number('gnomadExomes')}
         </Pair>
+        {(panel.bounds.gnomadGenomes ?? panel.bounds.gnomadExomes) !== undefined && (
+          <Tick
+            label={t('variants:panel.byFilteringFrequency')}
+            value={panel.byFilteringFrequency}
+            onChange={(byFilteringFrequency) => change({ byFilteringFrequency })}
+          />
+        )}
         {number('projectFreq')}
         <Tick
           label={t('variants:panel.keepPathogenic')}
