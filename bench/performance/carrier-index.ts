@@ -1,5 +1,4 @@
-import { randomUUID } from 'node:crypto';
-import type { Run } from '../../src/server/cohort/carriers.js';
+import { newSegmentKey, type Run } from '../../src/server/cohort/carriers.js';
 import { MAX_RUNS, nextMerge, type Merge, type Segment } from '../../src/server/cohort/merge-plan.js';
 import { writeSegment } from '../../src/server/cohort/write-segment.js';
 import { toJson } from '../../src/server/database/values.js';
@@ -7,7 +6,7 @@ import type { Services } from '../../src/server/services.js';
 
 const newSegment = ({ segments, runs }: Merge): Segment => ({
   id: 0,
-  storage_key: `carriers/${randomUUID()}.parquet`,
+  storage_key: newSegmentKey(),
   runs: [...segments.flatMap((segment) => segment.runs), ...runs.map(({ run }) => run)],
 });
 

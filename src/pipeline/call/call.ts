@@ -39,7 +39,7 @@ export interface CallingFacts {
 }
 
 /** Captured fragments reach well past their probes, into the splice regions. Past an amplicon lie only primers. */
-const TARGET_PADDING = { zond: 50, ampl: 0 };
+export const TARGET_PADDING = { zond: 50, ampl: 0 };
 /** About 25 MB of reads, and enough to measure a library's noise. A caller that takes seconds to start gets more. */
 const READS_PER_SHARD = { sites: 60_000, regions: 1_000_000 };
 

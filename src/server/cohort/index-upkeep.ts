@@ -1,7 +1,7 @@
 // The carrier index: results are gathered into segments sorted by position, and small segments into larger ones.
-import { randomUUID } from 'node:crypto';
 import { fromJson, toJson } from '../database/values.js';
 import { now, type Services } from '../services.js';
+import { isReadable, newSegmentKey } from './carriers.js';
 import { nextMerge } from './merge-plan.js';
 import { writeSegment } from './write-segment.js';
 
@@ -38,7 +38,7 @@ async function mergeOnce(services: Services, assembly: string, signal: AbortSign
     ...merge.runs.map(({ run }) => run),
   ]);
   const kept = current.map(({ run }) => run).filter((run) => held.has(run));
-  const storage_key = `carriers/${randomUUID()}.parquet`;
+  const storage_key = newSegmentKey();
   const calls = kept.reduce((sum, run) => sum + callsOf.get(run)!, 0);
   if (kept.length > 0) await writeSegment(services, storage_key, { ...merge, kept, calls }, signal);
   await db.transaction().execute(async (trx) => {
@@ -57,7 +57,7 @@ async function mergeOnce(services: Services, assembly: string, signal: AbortSign
   return true;
 }
 
-/** Brings the index up to date. A segment whose file is lost is forgotten, and its results are indexed again. */
+/** Brings the index up to date. A segment that is lost or cannot be read is forgotten, and its results are indexed again. */
 export function updateCarrierIndex(services: Services): Promise<void> {
   const { db, storage } = services;
   return services.variants.background.run('carrier index', async (signal) => {
@@ -66,7 +66,9 @@ export function updateCarrierIndex(services: Services): Promise<void> {
       .selectAll()
       .execute()) {
       const isSpent =
-        retired === null ? (await storage.size(storage_key)) === null : retired < now(services, -RETIRED_MS);
+        retired === null
+          ? !isReadable({ storage_key }) || (await storage.size(storage_key)) === null
+          : retired < now(services, -RETIRED_MS);
       if (!isSpent) continue;
       await storage.remove(storage_key);
       await db.deleteFrom('carrier_segments').where('id', '=', id).execute();

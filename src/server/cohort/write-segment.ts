@@ -32,9 +32,9 @@ async function cutsOf(bench: Workbench, rows: string, calls: number, partCalls: 
   return [...new Set(places.filter((_, at) => at > 0 && at % step === 0))];
 }
 
-/** Stores one row for each variant, in order of position, with the list of its calls. */
+/** Stores one row for each variant and gap, in order of position, with the list of its calls. */
 export async function writeSegment(
-  services: Pick<Services, 'config' | 'storage'>,
+  services: Pick<Services, 'config' | 'db' | 'storage'>,
   key: string,
   { segments, runs, kept, calls, partCalls = PART_CALLS }: SegmentContent,
   signal?: AbortSignal,
@@ -43,6 +43,7 @@ export async function writeSegment(
     services,
     segments.map(({ storage_key }) => storage_key),
     runs,
+    { withGaps: true },
   );
   // An engine of its own, with one thread, leaves people's queries their turns and their memory.
   const engine = new VariantEngine({ ...services.config, VARYA_CORES: 1 });
@@ -60,7 +61,7 @@ export async function writeSegment(
       const parts = bounds.slice(1).map((_, at) => join(folder, String(at)));
       for (const [at, part] of parts.entries())
         await copy(
-          `select pos, last, contig, id, list_sort(list(${PACKED_CALL})) as calls from ${rows}
+          `select pos, last, contig, id, gap_from, list_sort(list(${PACKED_CALL})) as calls from ${rows}
            where pos >= ${bounds[at]} and pos < ${bounds[at + 1]} and run in (from kept)
            group by all order by pos, id`,
           part,

@@ -18,7 +18,7 @@ export interface NamedGene {
 export type ExaminedGenes = { genes: NamedGene[]; symbols: Set<string> } | null;
 
 /** Under this a heterozygous variant is missed too often to speak of a place as read at all. */
-const LEAST_USEFUL_DEPTH = 10;
+export const LEAST_USEFUL_DEPTH = 10;
 
 /** The depth under which a gap is not assessed, and no longer merely thin. */
 export function unreadDepth(minDepth: number): number {
