@@ -114,7 +114,11 @@ describe('a change and its audit event', () => {
     await both('classification.classify', { ...variant, pathogen_class: 'CLASS3_VUS' });
     await both('reports.edit', { id, conclusion: 'Uncertain' });
     await admin.api.reports.review({ id });
-    await both('reports.close', { id, status: 'vus' });
+    await both('reports.close', {
+      id,
+      status: 'vus',
+      answers: [{ point: 'source:clinvar', reason: 'Not needed' }],
+    });
     await both('reports.reopen', { id, reason: 'Again' });
     const exported = await both('exports.create', { content: 'samples', sample_ids: [id] });
     await waitForTask(admin, exported.task);

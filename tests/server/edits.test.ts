@@ -172,7 +172,7 @@ describe('a PED file', () => {
 
   it('does not change a closed sample', async () => {
     await anna.api.reports.close({ id: sample.id, status: 'error' });
-    await expect(anna.api.families.importPed(await ped('F child 0 0 0 1\n'))).rejects.toMatchObject({
+    await expect(anna.api.families.importPed(await ped('F child 0 0 2 2\n'))).rejects.toMatchObject({
       status: 409,
     });
     expect(await anna.api.families.importPed(await ped('F child 0 0 0 2\n'))).toMatchObject({ updated: 1 });

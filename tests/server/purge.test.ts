@@ -13,6 +13,7 @@ import { callsVcf, keyOf, registerClinic, sampleWith } from '../support/clinic.j
 import { scratch, scratchFile } from '../support/files.js';
 import { findInHome } from '../support/home-bytes.js';
 import { analyse, attach, testServer, upload } from '../support/server.js';
+import { signWithReasons } from '../support/signing.js';
 
 let server, user, api, project, neighbour;
 beforeAll(async () => {
@@ -95,7 +96,7 @@ describe('a purge', () => {
     const fields = { full_name: 'Signedova', diagnosis: 'Signosis', phenotypes: ['Signedsign'] };
     const { id } = await sampleWith(user, project, 'signed', { '1:20:T': 'het' }, fields);
     await api.variants.decide({ id, variant_id: keyOf('1:20:T'), in_report: false, comment: 'Asidenote' });
-    await api.reports.close({ id, status: 'negative' });
+    await signWithReasons(user, id, 'negative');
     const { db } = server.services;
     const signed = () => db.selectFrom('signed_reports').selectAll().where('sample_id', '=', id).execute();
     const versions = await signed();

@@ -135,7 +135,9 @@ describe('a gene list', () => {
     });
     expect(await passing(user, sample, 'gene in @cardio')).toBe('2:20:T');
     expect(await passing(user, sample, 'gene in @cardio:1 and pos = 20')).toBe('1:20:T');
-    expect(await wordReport(user, sample.id)).toContain('"Cardio", version 1. Genes tested: ALPHA, NOSUCH.');
+    expect(await wordReport(user, sample.id)).toMatch(
+      /"Cardio", version 1\.\nGenes reviewed.*: ALPHA\.\nGenes not assessed: NOSUCH\./,
+    );
   });
 
   it('is an error when it is misspelt or hidden, and never an empty table', async () => {

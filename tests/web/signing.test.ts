@@ -39,7 +39,7 @@ describe.runIf(hasBrowser)('signing in the dashboard, beside a colleague', () =>
 
   it('refuses a status that contradicts the findings, and keeps the typed conclusion out of the draft', async () => {
     await ui.press('Close and sign');
-    expect(await ui.dialog().innerText()).toMatch(/ALPHA c\.7A>T.* Pathogenic[^]*You sign as Test Author/);
+    expect(await ui.dialog().innerText()).toMatch(/You sign as Test Author[^]*ALPHA c\.7A>T.* Pathogenic/);
     await conclusion().pressSequentially('A mistaken text.');
     await page.keyboard.press('Escape');
     await ui.fill({ Negative: true });

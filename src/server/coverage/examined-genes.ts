@@ -12,6 +12,8 @@ import type { Services } from '../services.js';
 export interface NamedGene {
   name: string;
   spellings: string[];
+  /** The gene model has no such gene, so no variant can have been given to it. */
+  isUnknown: boolean;
 }
 
 /** Null where no list or panel names any: then all that was read is examined. */
@@ -32,18 +34,18 @@ export async function examinedGenes(
 ): Promise<ExaminedGenes> {
   if (names.length === 0) return null;
   const entries = [...new Set(names)].map((given) => ({ given, hgncId: null }));
-  const spellings = await withSampleAnnotator(
-    services,
-    sample,
-    async ({ genes }) => symbolsFor(entries, genes).spellings,
+  const found = await withSampleAnnotator(services, sample, async ({ genes }) =>
+    symbolsFor(entries, genes),
   ).catch((error: unknown) => {
     // With the reference gone, a gene under another symbol is not found, and so counts as not assessed.
-    if (error instanceof VaryaError) return [];
+    if (error instanceof VaryaError) return undefined;
     throw error;
   });
+  const unknown = new Set(found?.unknown);
   const genes = entries.map(({ given }, at) => ({
     name: given,
-    spellings: (spellings[at] ?? [given]).map((symbol) => symbol.toUpperCase()),
+    spellings: (found?.spellings[at] ?? [given]).map((symbol) => symbol.toUpperCase()),
+    isUnknown: unknown.has(given),
   }));
   return { genes, symbols: new Set(genes.flatMap((gene) => gene.spellings)) };
 }
@@ -109,7 +111,7 @@ export async function unassessedGenes(
     return genes.filter(({ spellings }) => !spellings.some((symbol) => isRead.get(symbol)));
   }
   const ofPanel = await examinedGenes(services, result, fromJson(result.analysis.panel_settings).gene_list);
-  return ofPanel
-    ? genes.filter(({ spellings }) => !spellings.some((symbol) => ofPanel.symbols.has(symbol)))
-    : [];
+  const isOfPanel = ({ spellings }: NamedGene) =>
+    !ofPanel || spellings.some((symbol) => ofPanel.symbols.has(symbol));
+  return genes.filter((gene) => gene.isUnknown || !isOfPanel(gene));
 }

@@ -23,7 +23,10 @@ function findingData(finding: Finding, decided: Map<string, Decided>): object {
     ...known,
     criteria,
     verdicts: decided.get(row.id) ?? { acmg: {}, amp: {} },
-    variant: Object.fromEntries(Object.entries(row).filter(([, value]) => value !== null)),
+    // `children` names other patients, whose purge could not reach it here.
+    variant: Object.fromEntries(
+      Object.entries(row).filter(([key, value]) => value !== null && key !== 'children'),
+    ),
   };
 }
 

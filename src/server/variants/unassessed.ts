@@ -1,7 +1,7 @@
 import type { Filter } from '../../core/filter/tree.js';
 import type { Message } from '../../core/i18n/translate.js';
 import type { AnalysedSample } from '../analyses/results.js';
-import { examinedGenes, unassessedGenes } from '../coverage/examined-genes.js';
+import { examinedGenes, hasCoverage, unassessedGenes } from '../coverage/examined-genes.js';
 import { listNamed, someOf } from '../gene-lists/resolve.js';
 import type { Context } from '../http/handler.js';
 
@@ -25,6 +25,9 @@ export async function unassessedWarnings(
   filter: Filter | null,
 ): Promise<Message[]> {
   const asked = filter && (await examinedGenes(context, result, await genesAskedFor(context, filter)));
-  const names = asked ? (await unassessedGenes(context, result, asked.genes)).map(({ name }) => name) : [];
+  // Without reads, the filter's own warning of a name that is no gene's says all that is known.
+  const genes = asked?.genes.filter(({ isUnknown }) => !isUnknown || hasCoverage(result)) ?? [];
+  const names =
+    genes.length > 0 ? (await unassessedGenes(context, result, genes)).map(({ name }) => name) : [];
   return names.length > 0 ? [{ key: 'signing:unassessedInFilter', params: { genes: someOf(names) } }] : [];
 }

@@ -38,6 +38,14 @@ describe('coverage', () => {
     );
   });
 
+  it('warns a filter of the genes that were not assessed, and not of those that it shuts out', async () => {
+    const warnings = async (filter) => (await api.variants.list({ sample_id: sample.id, filter })).warnings;
+    expect(await warnings('gene in (SYNTH1, SYNTH3)')).toEqual([
+      expect.stringMatching(/^Not assessed.*: SYNTH3\.$/),
+    ]);
+    expect(await warnings('gene = SYNTH1 and not gene = SYNTH3')).toEqual([]);
+  });
+
   it("lists the gaps that QC counts, and does not call another gene's absence full coverage", async () => {
     const { id } = sample;
     const { count } = await api.coverage.gaps({ id });
