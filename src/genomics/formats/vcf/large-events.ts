@@ -22,7 +22,7 @@ function directionOf(alt: string): Direction | undefined {
   return /^<(DUP|CN([3-9]|\d\d+)>)/.test(alt) ? 'DUP' : undefined;
 }
 
-function copyNumberOf(field: SampleFields): number | null {
+export function copyNumberOf(field: SampleFields): number | null {
   const copies = numberOrNull(field('CN') ?? field('TCN'));
   return copies !== null && copies >= 0 ? copies : null;
 }

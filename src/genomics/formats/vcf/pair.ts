@@ -1,6 +1,7 @@
 // What the normal of a tumour and normal file says of the tumour's calls.
 import { parseGenotype } from './genotype.js';
 import { metaValues, type VcfHeader } from './header.js';
+import { copyNumberOf, isLargeAllele, largeEvent } from './large-events.js';
 import { infoValue, sampleFields, type VcfRecord } from './record.js';
 import { readSupport } from './support.js';
 
@@ -48,6 +49,8 @@ function isStatedGermline(record: VcfRecord): boolean {
 function flagByNormal(record: VcfRecord, normal: number, altIndex: number): NormalFlag | undefined {
   const field = sampleFields(record, normal);
   const copies = parseGenotype(field('GT') ?? '.');
+  if (isLargeAllele(record.alts[altIndex]!) && copyNumberOf(field) !== null)
+    return largeEvent(record, field, copies, altIndex)?.flag === null ? 'in_normal' : undefined;
   const { read_depth, allele_depth, ab } = readSupport(record, field, altIndex);
   const isInherited = copies.includes(altIndex + 1)
     ? (ab ?? 1) >= INHERITED.calledFraction

@@ -99,6 +99,14 @@ describe("a tumour's call", () => {
     expect(await flagOf('.', '0/1:20,20', { samples, header, column })).toBe(flag);
   });
 
+  it.each([
+    [1, 'in_normal'],
+    [2, null],
+  ])('of a loss, where the normal has %i copies, is flagged %s', async (copies, flags) => {
+    const record = `1 5 . N <CNV> . . END=900 GT:CN ./.:${copies} ./.:0`;
+    expect(await callsOf(record, { samples: 'NORMAL TUMOR' })).toMatchObject([{ alt: '<DEL>', flags }]);
+  });
+
   it("keeps the caller's verdict when the normal's column is gone", async () => {
     const header = ['##INFO=<ID=SS,Number=1,Type=String,Description="Somatic status">'];
     expect(await callsOf('1 5 . A T . . SS=1 GT 0/1', { header })).toMatchObject([{ flags: 'in_normal' }]);
