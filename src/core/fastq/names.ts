@@ -37,6 +37,30 @@ const CONVENTIONS = [
   /^(?<sample>.+?)(?:_L(?<lane>\d{1,3}))?[._-](?<track>[12])$/d,
 ];
 
+/**
+ * Illumina's flow cell ids, by their endings: HiSeq, NovaSeq 6000 and NextSeq 500; NovaSeq X; NextSeq 2000; MiSeq.
+ * A or B before one is the side of the instrument. A laboratory's own number must never pass for one.
+ */
+const ILLUMINA_FLOW_CELL =
+  '[AB]?(?:[A-Z\\d]{5}(?:A[CDFLMN]|B[BCG]|CC|D[MRS])X[A-Z\\d]|2[A-Z\\d]{5}LT\\d|A[A-Z\\d]{6}(?:M5|HV))|0{9}-[A-Z\\d]{5}';
+const MGI_FLOW_CELL = '(?:[VEF]|CL|F[PT])\\d{9}';
+/** A sample's name that goes on with a flow cell, and perhaps with its lane on either side of that. */
+const WITH_FLOW_CELL = new RegExp(
+  `^(?<sample>.+?)(?:[._-]L(?<laneBefore>\\d{1,3}))?[._-](?:(?<illumina>${ILLUMINA_FLOW_CELL})` +
+    `(?:[._-](?:[Ll]ane_?)?(?<laneAfter>[1-8]))?|(?<mgi>${MGI_FLOW_CELL}))$`,
+);
+
+/** One library on two flow cells is one sample. */
+function withoutFlowCell(name: FastqName): FastqName {
+  const { sample, laneBefore, laneAfter, illumina, mgi } = WITH_FLOW_CELL.exec(name.sample)?.groups ?? {};
+  const lane = name.lane ?? (Number(laneBefore ?? laneAfter) || null);
+  // MGI's ids look like many a laboratory's numbers, so only a lane vouches for one.
+  const flowCell = illumina ?? (lane === null ? undefined : mgi);
+  // A number between the flow cell and the lane is something else, which may tell two people apart.
+  const hasOtherNumber = laneAfter !== undefined && (name.lane !== null || laneBefore !== undefined);
+  return sample && flowCell && !hasOtherNumber ? { ...name, sample, lane, flowCell } : name;
+}
+
 export function isFastqName(fileName: string): boolean {
   return EXTENSION.test(fileName);
 }
@@ -58,7 +82,7 @@ export function parseFastqName(fileName: string): FastqName {
     const trackSpan = match?.indices?.groups?.track;
     if (!match?.groups || !trackSpan) continue;
     const { sample, lane, track = '', library, flowCell, barcode } = match.groups;
-    return {
+    return withoutFlowCell({
       sample: sample ?? [flowCell, barcode].filter(Boolean).join('_'),
       lane: lane ? Number(lane) : null,
       track: toTrack(track),
@@ -66,7 +90,7 @@ export function parseFastqName(fileName: string): FastqName {
       library: library ?? null,
       flowCell: flowCell ?? null,
       barcode: barcode ?? null,
-    };
+    });
   }
   return {
     sample: stem,

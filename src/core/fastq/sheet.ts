@@ -50,6 +50,10 @@ const distinct = <Item>(items: Item[]): Item[] => [...new Set(items)];
 const isOnLane = ({ lanes }: { lanes: number[] }, { lane }: FastqName) =>
   lanes.length === 0 || lane === null || lanes.includes(lane);
 
+/** A sheet's own name for a sample may end with the flow cell, which a file's name is read without. */
+const isNamedIn = ({ sample, flowCell }: FastqName, name: string) =>
+  name === sample || [...'_-.'].some((joint) => flowCell && name === `${sample}${joint}${flowCell}`);
+
 /** A MiSeq writes `_`, `.` and spaces of a name as `-`. */
 const asOnMiseq = (name: string) => name.replace(/[_.\s]/g, '-');
 
@@ -68,7 +72,7 @@ function illuminaClaims(rows: IlluminaRow[]): Claims {
       const spelt = (spell: (name: string) => string) =>
         rows.filter(
           (row) =>
-            isOnLane(row, file) && [row.id, row.name].some((name) => name && spell(name) === file.sample),
+            isOnLane(row, file) && [row.id, row.name].some((name) => name && isNamedIn(file, spell(name))),
         );
       const named = [spelt((name) => name), spelt(asOnMiseq)].find((found) => found.length > 0) ?? [];
       const numbered = named.filter(({ id }) => file.library === `S${ids.indexOf(id) + 1}`);

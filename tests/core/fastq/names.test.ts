@@ -35,6 +35,31 @@ describe('parseFastqName', () => {
   });
 });
 
+describe('a flow cell in the name', () => {
+  it.each([
+    ['A1_HWJ2KDSX5_L2_1.fq.gz', 'A1', 2],
+    ['A1_22FFLLLT3_S4_L007_R1_001.fastq.gz', 'A1', 7],
+    ['A_1-AH7TFCDRXY_R1.fastq.gz', 'A_1', null],
+    ['A1.AAC3LKJM5.1.R1.fastq.gz', 'A1', 1],
+    ['A1_L003_C6UP4ANXX_R1.fastq.gz', 'A1', 3],
+    ['A1_000000000-KL3M9_L001_R1.fastq.gz', 'A1', 1],
+    ['A1_V350098765_L04_1.fq.gz', 'A1', 4],
+    ['A1_V350098765_1.fq.gz', 'A1_V350098765', null],
+    ['A1_HWJ2KDSX5_2_L1_1.fq.gz', 'A1_HWJ2KDSX5_2', 1],
+    ['DNA_PATIENT01_L1_1.fq.gz', 'DNA_PATIENT01', 1],
+    ['HWJ2KDSX5_L1_1.fq.gz', 'HWJ2KDSX5', 1],
+  ])('%s is of %s, lane %s', (file, sample, lane) =>
+    expect(parseFastqName(file)).toMatchObject({ sample, lane }),
+  );
+
+  it('makes one sample of two flow cells, with each pair of mates together', () => {
+    const [one, two] = ['HWJ2KDSX5', 'H7TFCDSX7'].map((cell) =>
+      [1, 2].map((mate) => `K_${cell}_L2_${mate}.fq.gz`),
+    );
+    expect(outline(groupFastqs(files(...one, ...two)))).toEqual([['K', [2, ...two], [2, ...one]]]);
+  });
+});
+
 describe('groupFastqs', () => {
   it('pairs mates, merges lanes and sets undetermined reads aside', () => {
     const grouping = groupFastqs(
