@@ -89,6 +89,8 @@ describe("Slurm's states", () => {
       'PartitionNodeLimit',
       'QOSMaxJobsPerUserLimit',
       'AssocGrpCpuLimit',
+      'InvalidAccount',
+      'InvalidQOS',
       'QOSMaxWallDurationPerJobLimit',
       'AssocMaxMemPerNode',
     ];

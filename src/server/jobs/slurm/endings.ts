@@ -13,9 +13,12 @@ const REFUSALS: Record<string, MessageKey | undefined> = {
 const INTERRUPTIONS = ['NODE_FAIL', 'BOOT_FAIL', 'PREEMPTED'];
 const EXITS = ['COMPLETED', 'FAILED'];
 
-/** Reasons that no waiting mends. PartitionNodeLimit is not one: it also means that the nodes are down for now. */
+/**
+ * Reasons that no waiting mends. PartitionNodeLimit is not one: it also means that the nodes are down for now. Nor are
+ * InvalidAccount and InvalidQOS: sbatch refuses a wrong one, and the scheduler checks a queued job's again on each pass.
+ */
 const NEVER =
-  /^(Partition(Config|TimeLimit)|BadConstraints|MaxMemPerLimit|Invalid(Account|QOS)|(Account|QOS)NotAllowed|(QOS|Assoc)Max\w*Per(Job|Node)\w*|QOSMin\w+)$/;
+  /^(Partition(Config|TimeLimit)|BadConstraints|MaxMemPerLimit|(Account|QOS)NotAllowed|(QOS|Assoc)Max\w*Per(Job|Node)\w*|QOSMin\w+)$/;
 
 /** Where Slurm polls memory in place of cgroups, it has no state for this, and only says so in the job's output. */
 const OVER_MEMORY = /^slurmstepd\S*: error: .*(Exceeded job memory limit|exceeded memory limit|oom[-_]kill)/m;
