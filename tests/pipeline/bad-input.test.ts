@@ -32,7 +32,14 @@ async function failure(recipe, context = contextIn(lab.home)) {
 /** Puts a script of that name first on PATH. `$REAL` is the program itself. */
 function replaceProgram(name: string, body: string) {
   const folder = scratch();
-  chmodSync(scratchFile(name, `#!/bin/sh\nREAL='${findProgram(name)}'\n${body}\n`, folder), 0o755);
+  chmodSync(
+    scratchFile(
+      name,
+      `#!/bin/sh\nREAL='${findProgram(name)}'\n[ "$1" = --version ] && exec "$REAL" --version\n${body}\n`,
+      folder,
+    ),
+    0o755,
+  );
   vi.stubEnv('PATH', `${folder}:${process.env.PATH}`);
   return folder;
 }

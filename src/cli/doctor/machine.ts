@@ -16,6 +16,7 @@ export async function checkPrograms({ signal }: Context): Promise<Finding[]> {
     import('../../pipeline/programs/locate.js'),
     import('../../pipeline/programs/setup.js'),
   ]);
+  const { isTooOld, LEAST_VERSIONS } = await import('../../pipeline/programs/versions.js');
   return Promise.all(
     REQUIRED_PROGRAMS.map(async (name): Promise<Finding> => {
       const [area, path] = ['programs', findProgram(name)] as const;
@@ -27,6 +28,10 @@ export async function checkPrograms({ signal }: Context): Promise<Finding[]> {
           remedy: say('program.setup'),
         };
       const version = await programVersion(name, signal);
+      if (version && isTooOld(name, version)) {
+        const detail = say('program.tooOld', { name, version, path, least: LEAST_VERSIONS[name] });
+        return { area, status: 'fail', detail, remedy: say('program.setup') };
+      }
       if (version) return { area, status: 'ok', detail: say('program.found', { name, version, path }) };
       const remedy = say('program.reinstall', { command: installCommand([name]) });
       return { area, status: 'fail', detail: say('program.broken', { path }), remedy };

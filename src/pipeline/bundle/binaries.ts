@@ -4,7 +4,7 @@ import { existsSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { VaryaError } from '../../core/errors.js';
-import { readLauncher } from '../programs/debian.js';
+import { readLauncher, type Launched } from '../programs/debian.js';
 import { runProgram } from '../programs/run.js';
 import type { Layout } from './layout.js';
 
@@ -34,7 +34,16 @@ export function parseLdd(listing: string, path: string): Linkage {
   return linkage;
 }
 
-async function linkageOf(path: string, libraryPath: string, signal?: AbortSignal): Promise<Linkage> {
+async function linkageOf(
+  { program: path, libraryPath, loader }: Launched,
+  signal?: AbortSignal,
+): Promise<Linkage> {
+  // ldd would ask the system's loader, which cannot take another system's C library.
+  if (loader)
+    return parseLdd(
+      await runProgram([loader, '--library-path', libraryPath, '--list', path], { signal }),
+      path,
+    );
   const LD_LIBRARY_PATH = [libraryPath, process.env.LD_LIBRARY_PATH].filter(Boolean).join(':');
   const listing = await runProgram(['ldd', path], { signal, env: { LD_LIBRARY_PATH } }).catch(
     (error: unknown) => {
@@ -54,10 +63,11 @@ export async function addProgram(
 ): Promise<void> {
   const found = (await isElf(path)) ? { program: path, libraryPath: '' } : await readLauncher(path);
   if (!found || !(await isElf(found.program))) throw new VaryaError('bundle:script', { path });
-  const { loader, libraries } = await linkageOf(found.program, found.libraryPath, signal);
+  const { loader, libraries } = await linkageOf(found, signal);
   const libc = libraries.get('libc.so.6');
   const others = libc ? OPENED_LATER.map((each) => [each, join(dirname(libc), each)] as const) : [];
-  for (const addon of addons) others.push(...(await linkageOf(addon, '', signal)).libraries);
+  for (const addon of addons)
+    others.push(...(await linkageOf({ program: addon, libraryPath: '' }, signal)).libraries);
   for (const [library, source] of others)
     if (!libraries.has(library) && existsSync(source)) libraries.set(library, source);
 

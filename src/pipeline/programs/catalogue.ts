@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { findProgram } from './locate.js';
 import { runProgram } from './run.js';
 
@@ -11,13 +12,14 @@ export const REQUIRED_PROGRAMS = [
   'bcftools',
   'freebayes',
 ] as const;
+export type RequiredProgram = (typeof REQUIRED_PROGRAMS)[number];
 
 /** The version that a program reports, or null if it is missing or does not start. */
 export async function programVersion(program: string, signal?: AbortSignal): Promise<string | null> {
   if (!findProgram(program)) return null;
   let stderr = '';
   // bwa has no such option: it states its version in its usage text, and exits with 1.
-  const args = program === 'bwa' ? [] : ['--version'];
+  const args = basename(program) === 'bwa' ? [] : ['--version'];
   const stdout = await runProgram([program, ...args], {
     signal,
     onStderr: (_, text) => (stderr = text),

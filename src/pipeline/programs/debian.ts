@@ -13,7 +13,13 @@ export interface UnpackedPackages {
   root: string;
   /** The value of LD_LIBRARY_PATH that its programs need. */
   libraryPath: string;
+  /** Packages of another system bring their own C library, and are started through its loader. */
+  loader?: string;
 }
+
+/** The release whose builds are tested. */
+const DEBIAN_12 = 'http://deb.debian.org/debian bookworm main';
+const KEYRING = 'usr/share/keyrings/debian-archive-keyring.gpg';
 
 /** True on Debian, Ubuntu and their relatives. */
 export function canInstallDebianPackages(): boolean {
@@ -21,7 +27,12 @@ export function canInstallDebianPackages(): boolean {
 }
 
 /** Downloads the packages, with whatever they need that the system lacks. apt keeps its state in `work`. */
-async function download(packages: string[], work: string, signal?: AbortSignal): Promise<string[]> {
+async function download(
+  packages: string[],
+  work: string,
+  more: string[],
+  signal?: AbortSignal,
+): Promise<string[]> {
   const archives = join(work, 'archives');
   for (const folder of [archives, join(work, 'lists')])
     await mkdir(join(folder, 'partial'), { recursive: true });
@@ -36,6 +47,7 @@ async function download(packages: string[], work: string, signal?: AbortSignal):
     'Debug::NoLocking=true',
     'Acquire::Languages=none',
     'Acquire::Retries=3',
+    ...more,
   ].flatMap((option) => ['-o', option]);
   const apt = (...args: string[]) =>
     runProgram(['apt-get', '-q', '-c', settings, ...options, ...args], { signal });
@@ -75,20 +87,19 @@ async function libraryFolders(root: string): Promise<string[]> {
   return folders.filter((_, index) => kept[index]);
 }
 
-/** Unpacks Debian packages into the user's cache, without root. A second call finds them there. */
-export async function installDebianPackages(
+/** `aptOptions` may write files of its own into apt's folder. */
+async function unpackOnce(
+  origin: string,
   packages: string[],
+  aptOptions: (work: string) => Promise<string[]>,
   signal?: AbortSignal,
 ): Promise<UnpackedPackages> {
-  const identity = [
-    readFileSync('/etc/debian_version', 'utf8').split('.')[0],
-    process.arch,
-    ...packages.toSorted(),
-  ];
+  const identity = [origin, process.arch, ...packages.toSorted()];
   const name = createHash('sha256').update(identity.join('\n')).digest('hex').slice(0, 16);
   const unpack = async (draft: string) => {
     const work = join(draft, '.apt');
-    for (const archive of await download(packages, work, signal))
+    await mkdir(work);
+    for (const archive of await download(packages, work, await aptOptions(work), signal))
       await runProgram(['dpkg-deb', '--extract', archive, draft], { signal });
     await rm(work, { recursive: true });
   };
@@ -96,16 +107,52 @@ export async function installDebianPackages(
   return { root, libraryPath: (await libraryFolders(root)).join(':') };
 }
 
+/** Unpacks the system's own packages into the user's cache, without root. A second call finds them there. */
+export function installDebianPackages(packages: string[], signal?: AbortSignal): Promise<UnpackedPackages> {
+  const release = readFileSync('/etc/debian_version', 'utf8').split('.')[0]!;
+  return unpackOnce(release, packages, async () => [], signal);
+}
+
+/** For a system whose own packages are too old. They come with every library, so nothing of the system's is mixed in. */
+export async function installFromDebian12(
+  packages: string[],
+  signal?: AbortSignal,
+): Promise<UnpackedPackages> {
+  const aptOptions = async (work: string) => {
+    // Debian's keys come from the system's own sources, which the system already trusts.
+    const keys = existsSync(`/${KEYRING}`)
+      ? '/'
+      : (await installDebianPackages(['debian-archive-keyring'], signal)).root;
+    await writeFile(join(work, 'sources.list'), `deb [signed-by="${join(keys, KEYRING)}"] ${DEBIAN_12}\n`);
+    await writeFile(join(work, 'status'), '');
+    await mkdir(join(work, 'none'));
+    return [
+      `Dir::Etc::SourceList=${join(work, 'sources.list')}`,
+      `Dir::Etc::SourceParts=${join(work, 'none')}`,
+      `Dir::Etc::PreferencesParts=${join(work, 'none')}`,
+      `Dir::State::Status=${join(work, 'status')}`,
+    ];
+  };
+  const unpacked = await unpackOnce(DEBIAN_12, packages, aptOptions, signal);
+  for (const folder of unpacked.libraryPath.split(':')) {
+    const loader = (await readdir(folder)).find((name) => /^ld-linux.*\.so\.\d$/.test(name));
+    if (loader) return { ...unpacked, loader: join(folder, loader) };
+  }
+  return unpacked;
+}
+
 const shellQuoted = (text: string) => `'${text.replaceAll("'", `'\\''`)}'`;
 
 /** Lets `findProgram(name)` find an unpacked program, such as `usr/bin/bwa`. Returns the launcher's path. */
 export async function writeLauncher(name: string, program: string, from: UnpackedPackages): Promise<string> {
   const libraries = `export LD_LIBRARY_PATH=${shellQuoted(from.libraryPath)}"\${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"`;
-  const script = [
-    '#!/bin/sh',
-    from.libraryPath && libraries,
-    `exec ${shellQuoted(join(from.root, program))} "$@"`,
-  ];
+  const start = `${shellQuoted(join(from.root, program))} "$@"`;
+  const script = from.loader
+    ? [
+        '#!/bin/sh',
+        `exec ${shellQuoted(from.loader)} --library-path ${shellQuoted(from.libraryPath)} ${start}`,
+      ]
+    : ['#!/bin/sh', from.libraryPath && libraries, `exec ${start}`];
   const launcher = join(launcherFolder(), name);
   const draft = `${launcher}.${randomUUID()}`;
   await mkdir(launcherFolder(), { recursive: true });
@@ -114,12 +161,15 @@ export async function writeLauncher(name: string, program: string, from: Unpacke
   return launcher;
 }
 
+export type Launched = Omit<UnpackedPackages, 'root'> & { program: string };
+
 /** What a launcher starts, and with which libraries. Null for any other script. */
-export async function readLauncher(
-  launcher: string,
-): Promise<{ program: string; libraryPath: string } | null> {
+export async function readLauncher(launcher: string): Promise<Launched | null> {
   const script = await readFile(launcher, 'utf8');
-  const found = /^#!\/bin\/sh\n(?:export LD_LIBRARY_PATH='(.*)'"\$\{.*)?\nexec '(.*)' "\$@"\n$/.exec(script);
   const unquoted = (text = '') => text.replaceAll(`'\\''`, "'");
+  const loaded = /^#!\/bin\/sh\nexec '(.*)' --library-path '(.*)' '(.*)' "\$@"\n$/.exec(script);
+  if (loaded)
+    return { loader: unquoted(loaded[1]), libraryPath: unquoted(loaded[2]), program: unquoted(loaded[3]) };
+  const found = /^#!\/bin\/sh\n(?:export LD_LIBRARY_PATH='(.*)'"\$\{.*)?\nexec '(.*)' "\$@"\n$/.exec(script);
   return found && { program: unquoted(found[2]), libraryPath: unquoted(found[1]) };
 }

@@ -1,5 +1,6 @@
-import { accessSync, constants, statSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { createHash } from 'node:crypto';
+import { accessSync, constants, existsSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
+import { delimiter, dirname, join } from 'node:path';
 import { cacheFolder } from '../../core/node/folders.js';
 import { BUNDLE_ROOT } from '../../core/node/package.js';
 
@@ -17,13 +18,32 @@ function isExecutableFile(path: string): boolean {
   }
 }
 
+/** It is named after the file as it is now, so a program that its site upgrades is used again. */
+function passedOverMark(path: string): string {
+  const { size, mtimeMs } = statSync(path);
+  return join(
+    cacheFolder(),
+    'passed-over',
+    createHash('sha256').update(`${path}\n${size}\n${mtimeMs}`).digest('hex'),
+  );
+}
+
+/** Makes `findProgram` take the one that Varya installed before this one, which is too old. */
+export function passOver(path: string): void {
+  const mark = passedOverMark(path);
+  mkdirSync(dirname(mark), { recursive: true });
+  writeFileSync(mark, `${path}\n`);
+}
+
 /** A program's path, or null. A bundle's own comes first, then the site's on PATH, then one that Varya installed. */
 export function findProgram(name: string): string | null {
   if (name.includes('/')) return isExecutableFile(name) ? name : null;
   const folders = [
     ...(BUNDLE_ROOT ? [join(BUNDLE_ROOT, 'programs')] : []),
     ...(process.env.PATH ?? '').split(delimiter).filter(Boolean),
-    launcherFolder(),
   ];
-  return folders.map((folder) => join(folder, name)).find(isExecutableFile) ?? null;
+  const found = folders.map((folder) => join(folder, name)).find(isExecutableFile);
+  const launcher = join(launcherFolder(), name);
+  if (found && !existsSync(passedOverMark(found))) return found;
+  return isExecutableFile(launcher) ? launcher : (found ?? null);
 }

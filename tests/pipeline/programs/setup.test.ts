@@ -2,9 +2,11 @@ import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, describe, expect, it, vi } from 'vitest';
 import { REQUIRED_PROGRAMS } from '../../../src/pipeline/programs/catalogue.js';
-import { writeLauncher } from '../../../src/pipeline/programs/debian.js';
+import { readLauncher, writeLauncher } from '../../../src/pipeline/programs/debian.js';
+import { findProgram } from '../../../src/pipeline/programs/locate.js';
 import { runProgram } from '../../../src/pipeline/programs/run.js';
 import { describePrograms, ensurePrograms, installCommand } from '../../../src/pipeline/programs/setup.js';
+import { isTooOld, requireFitPrograms } from '../../../src/pipeline/programs/versions.js';
 import { varya } from '../../support/cli.js';
 import { scratch, scratchFile } from '../../support/files.js';
 
@@ -52,6 +54,38 @@ describe('setup', () => {
       key: 'programs:broken',
       params: { path: join(folder, 'freebayes') },
     });
+  });
+
+  it.each([
+    ['fastp', '0.20.1', true],
+    ['fastp', '0.22.0', false],
+    ['fastp', '1.0.1', false],
+    ['samtools', '1.9', true],
+    ['samtools', '1.16', false],
+    ['bwa', '0.7.17-r1188', false],
+  ])('takes %s %s for too old: %s', (name, version, isOld) => expect(isTooOld(name, version)).toBe(isOld));
+
+  it("refuses a site's old program, passes it over for its own, and takes it back once upgraded", async () => {
+    const [site, cache] = [scratch(), scratch()];
+    executable('fastp', 'echo fastp 0.20.1 >&2', site);
+    executable('bin/fastp', 'echo fastp 0.23.2 >&2', cache);
+    vi.stubEnv('PATH', `${site}:${process.env.PATH}`);
+    vi.stubEnv('VARYA_CACHE', cache);
+    await expect(requireFitPrograms()).rejects.toThrow(/fastp 0.20.1 .* 0.22.0 or later/);
+    await ensurePrograms({ say: () => undefined });
+    expect(findProgram('fastp')).toBe(join(cache, 'bin/fastp'));
+    executable('fastp', 'echo fastp 1.0.1 >&2', site);
+    expect(findProgram('fastp')).toBe(join(site, 'fastp'));
+  });
+
+  it("starts another system's program through that system's loader", async () => {
+    const root = join(scratch(), `it's`);
+    executable('ld.so', 'echo "$@"', root);
+    vi.stubEnv('VARYA_CACHE', scratch());
+    const [loader, libraryPath, program] = ['ld.so', 'lib', 'usr/bin/newer'].map((path) => join(root, path));
+    const launcher = await writeLauncher('newer', 'usr/bin/newer', { root, libraryPath, loader });
+    expect(await runProgram(['newer', '-x'])).toBe(`--library-path ${libraryPath} ${program} -x\n`);
+    expect(await readLauncher(launcher)).toEqual({ loader, libraryPath, program });
   });
 
   it('launches an unpacked program with its libraries, from any folder', async () => {
