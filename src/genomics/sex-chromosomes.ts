@@ -27,14 +27,21 @@ const PSEUDOAUTOSOMAL: Record<Build, Record<'X' | 'Y', [number, number][]>> = {
   },
 };
 
+const contigOf = ({ contigs }: Pick<Genome, 'contigs'>, chromosome: 'X' | 'Y') =>
+  contigs.find(({ name }) => canonicalContig(name) === chromosome);
+
+/** The parts of X or Y that the two share. None are known in a genome of no known build. */
+export function pseudoautosomalRegions(genome: Pick<Genome, 'contigs'>, chromosome: 'X' | 'Y'): Interval[] {
+  const contig = contigOf(genome, chromosome);
+  const build = contig && buildOfContigs([contig]);
+  if (!contig || !build) return [];
+  return PSEUDOAUTOSOMAL[build][chromosome].map(([start, end]) => ({ chrom: contig.name, start, end }));
+}
+
 /** The part of X or Y of which a man has one copy. In a genome of no known build that is the whole contig. */
 export function sexSpecificRegions(genome: Pick<Genome, 'contigs'>, chromosome: 'X' | 'Y'): Interval[] {
-  const contig = genome.contigs.find(({ name }) => canonicalContig(name) === chromosome);
+  const contig = contigOf(genome, chromosome);
   if (!contig) return [];
-  const chrom = contig.name;
-  const build = buildOfContigs([contig]);
-  const shared = build
-    ? PSEUDOAUTOSOMAL[build][chromosome].map(([start, end]) => ({ chrom, start, end }))
-    : [];
-  return subtractIntervals([{ chrom, start: 0, end: contig.length }], shared);
+  const whole = { chrom: contig.name, start: 0, end: contig.length };
+  return subtractIntervals([whole], pseudoautosomalRegions(genome, chromosome));
 }

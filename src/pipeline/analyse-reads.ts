@@ -10,6 +10,7 @@ import { callVariants, type CallingFacts } from './call/call.js';
 import { chooseCallers, type CallerName } from './callers/registry.js';
 import { RESULT_FILES, type AnalysisJob, type JobContext } from './job.js';
 import { placePanel, type PlacedPanel } from './panel.js';
+import { requireFitPrograms } from './programs/versions.js';
 import { inferSex } from './qc/sex.js';
 import { prepareFasta } from './references/indexes.js';
 
@@ -25,13 +26,14 @@ export async function analyseReads(
   const callers = chooseCallers(job);
   const regions = await placePanel(job, genome, context);
   const lanes = input.kind === 'fastq' ? await openLanes(job, input.readSets) : [];
+  await requireFitPrograms(context.signal);
   const fasta = await prepareFasta(job.reference, context);
   const primers = regions.primers && join(context.scratchFolder, 'primers.bed');
   if (primers) await writeFile(primers, formatBed(regions.primers ?? []));
 
   const alignment =
     input.kind === 'fastq'
-      ? await alignLanes(job, lanes, { contigs: genome.contigs, primers }, context)
+      ? await alignLanes(job, lanes, { contigs: genome.contigs, targets: regions.targets, primers }, context)
       : await adoptAlignment(job, input.file, { fasta, genome, targets: regions.targets, primers }, context);
 
   const calling = await callReads(job, { ...regions, fasta, genome }, callers, context);

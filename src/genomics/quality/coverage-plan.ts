@@ -1,6 +1,7 @@
 import type { GeneModel } from '../genes/gene-model.js';
 import { codingExons, mainTranscript, type Gene, type Span, type Transcript } from '../genes/transcript.js';
 import { canonicalContig } from '../../core/variants/variant.js';
+import { isChromosome } from '../false-copies.js';
 import type { Genome } from '../genome.js';
 import { IntervalIndex, type Interval } from '../intervals.js';
 
@@ -54,12 +55,13 @@ function planTranscript(transcript: Transcript, chrom: string, contigLength: num
   return { chrom, start, end, gene: gene.symbol, id, strand: strand === 1 ? '+' : '-', exons: planned };
 }
 
-/** A pseudoautosomal gene is read on X, since the analysis set masks its copy on Y. */
-const withoutCopiesOnY = (genes: Gene[]) =>
-  genes.filter(
-    ({ chrom, symbol }) =>
-      chrom !== 'Y' || !genes.some((twin) => twin.symbol === symbol && twin.chrom === 'X'),
-  );
+/** A gene's copy on Y, on a patch or on an alternate locus is masked, so it is read on X or on its chromosome. */
+const withoutMaskedCopies = (genes: Gene[]) =>
+  genes.filter(({ chrom, symbol }) => {
+    if (chrom !== 'Y' && isChromosome(chrom)) return true;
+    const isOriginal = (twin: Gene) => (chrom === 'Y' ? twin.chrom === 'X' : isChromosome(twin.chrom));
+    return !genes.some((twin) => twin.symbol === symbol && isOriginal(twin));
+  });
 
 /**
  * The transcripts whose coverage is reported: for each requested gene its main one, and any MANE Plus Clinical one.
@@ -84,7 +86,7 @@ export function planCoverage(
     const isTargeted = ({ coding }: PlannedExon) =>
       coding !== null && index.overlaps(coding.chrom, coding.start, coding.end);
     const touched = new Set(targets.flatMap(({ chrom, start, end }) => model.genesAt(chrom, start, end)));
-    const plans = withoutCopiesOnY([...touched]).map(plan);
+    const plans = withoutMaskedCopies([...touched]).map(plan);
     return {
       transcripts: plans.filter((each) => each.some(({ exons }) => exons.some(isTargeted))).flat(),
       missingGenes: [],
@@ -96,7 +98,7 @@ export function planCoverage(
     const placed = model.genesNamed(name).filter(({ chrom }) => genome.contig(chrom));
     // An old symbol that now stands for two genes names neither.
     const isClear = new Set(placed.map(({ symbol }) => symbol)).size === 1;
-    if (isClear) for (const gene of withoutCopiesOnY(placed)) found.add(gene);
+    if (isClear) for (const gene of withoutMaskedCopies(placed)) found.add(gene);
     return !isClear;
   });
   return { transcripts: [...found].flatMap(plan), missingGenes };

@@ -3,10 +3,11 @@ import { join } from 'node:path';
 import { VaryaError } from '../../core/errors.js';
 import { plainText } from '../../core/format/plain-text.js';
 import type { Contig } from '../../genomics/genome.js';
+import { countBases, intersectIntervals, type Interval } from '../../genomics/intervals.js';
 import { RESULT_FILES, type AnalysisJob, type JobContext } from '../job.js';
 import { PROFILE_SETTINGS } from '../profiles.js';
 import { runPipe, streamPipe } from '../programs/run.js';
-import { prepareAlignerIndex } from '../references/indexes.js';
+import { maskOf, prepareAlignerIndex } from '../references/indexes.js';
 import { alignerCommand, fastpCommand, finishingCommands } from './commands.js';
 import { laneFastq, type Lane } from './lanes.js';
 
@@ -69,13 +70,19 @@ async function readsKept(lane: Lane, report: string): Promise<number> {
 export async function alignLanes(
   job: AnalysisJob,
   lanes: Lane[],
-  { contigs, primers }: { contigs: Contig[]; primers: string | null },
+  { contigs, targets, primers }: { contigs: Contig[]; targets: Interval[]; primers: string | null },
   context: JobContext,
 ): Promise<AlignmentFacts> {
   const { threads, panel } = job;
   const { umi } = panel.preprocessing;
   const { aligner } = PROFILE_SETTINGS[job.profile];
-  const index = await prepareAlignerIndex(aligner, job.reference, context);
+  const mask = await maskOf(job.reference, context, targets);
+  const hidden = intersectIntervals(targets, mask);
+  if (hidden.length > 0)
+    context.log(
+      `${countBases(hidden)} target bases, first at ${hidden[0]!.chrom}:${hidden[0]!.start + 1}, lie on false copies in the reference. Their reads go to the true copy, so they are gaps.`,
+    );
+  const index = await prepareAlignerIndex(aligner, job.reference, mask, context);
   context.onStage('align');
 
   async function* sam(): AsyncIterable<Buffer | string> {

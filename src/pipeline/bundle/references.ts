@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import { InputError } from '../../core/errors.js';
-import { BWA_FILES, existingBwaIndex } from '../references/indexes.js';
+import { BWA_FILES, existingBwaIndex, maskOf } from '../references/indexes.js';
 import { resolveReference } from '../references/registry.js';
 import { findRegistered, readParts, writePart, type Part } from '../references/store.js';
 import type { Layout } from './layout.js';
@@ -24,7 +24,8 @@ export async function addReference(
 ): Promise<BundledReference> {
   const name = await findRegistered(home, wanted);
   if (!name) throw new InputError('references:unknown', { name: wanted });
-  const builtIndex = existingBwaIndex(await resolveReference(home, { reference: name }, signal), home);
+  const reference = await resolveReference(home, { reference: name }, signal);
+  const builtIndex = existingBwaIndex(reference, await maskOf(reference, { home, signal }), home);
 
   const carried = new Map<string, string>();
   /** A file keeps its name, which may state its release, and so gets a folder of its own. */

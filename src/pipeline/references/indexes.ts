@@ -1,12 +1,17 @@
+import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import type { Reference } from '../../core/analysis/reference.js';
 import { InputError } from '../../core/errors.js';
 import { rememberedSha256 } from '../../core/node/checksum.js';
+import { formatBed } from '../../genomics/formats/bed.js';
 import { writeTidyCopy } from '../../genomics/formats/fasta/tidy-copy.js';
 import { openGenome } from '../../genomics/genome.js';
+import { countBases, type Interval } from '../../genomics/intervals.js';
 import { buildOnce } from '../build-once.js';
 import { runProgram } from '../programs/run.js';
+import { bwaIndexHides, findMask, writeMaskedCopy } from './masking.js';
 
 export type Aligner = 'bwa' | 'minimap2';
 
@@ -47,10 +52,34 @@ export async function prepareFasta(
   return join(await buildOnce(indexFolder(reference, home, 'fasta'), build, signal), FASTA_NAME);
 }
 
-/** The prefix of the bwa index that came with the reference, or that an analysis has built. */
-export function existingBwaIndex(reference: Reference, home: string): string | undefined {
-  return [reference.bwaIndex, join(indexFolder(reference, home, 'bwa'), 'genome')].find(
-    (prefix) => prefix && BWA_FILES.every((ending) => existsSync(`${prefix}.${ending}`)),
+/** What no read is aligned to: see `falseCopies`. */
+export async function maskOf(
+  reference: Reference,
+  context: IndexContext,
+  targets: readonly Interval[] = [],
+): Promise<Interval[]> {
+  return findMask(await prepareFasta(reference, context), targets);
+}
+
+function alignerFolder(
+  aligner: Aligner,
+  reference: Reference,
+  mask: readonly Interval[],
+  home: string,
+): string {
+  const digest = createHash('sha256').update(formatBed(mask)).digest('hex').slice(0, 12);
+  return indexFolder(reference, home, mask.length > 0 ? `${aligner}-masked-${digest}` : aligner);
+}
+
+/** The prefix of a bwa index with this mask: the one that came with the reference, or one built in the home. */
+export function existingBwaIndex(
+  reference: Reference,
+  mask: readonly Interval[],
+  home: string,
+): string | undefined {
+  return [reference.bwaIndex, join(alignerFolder('bwa', reference, mask, home), 'genome')].find(
+    (prefix) =>
+      prefix && BWA_FILES.every((ending) => existsSync(`${prefix}.${ending}`)) && bwaIndexHides(prefix, mask),
   );
 }
 
@@ -58,17 +87,22 @@ export function existingBwaIndex(reference: Reference, home: string): string | u
 export async function prepareAlignerIndex(
   aligner: Aligner,
   reference: Reference,
+  mask: readonly Interval[],
   context: IndexContext,
 ): Promise<string> {
   const { home, signal, log } = context;
-  const ready = aligner === 'bwa' && existingBwaIndex(reference, home);
+  const ready = aligner === 'bwa' && existingBwaIndex(reference, mask, home);
   if (ready) return ready;
   const fasta = await prepareFasta(reference, context);
   const name = aligner === 'bwa' ? 'genome' : 'genome.mmi';
   const build = async (draft: string) => {
-    log?.(`Indexing the reference ${reference.name} for ${aligner}. This is done once.`);
+    const masking = mask.length > 0 ? `, with ${countBases(mask)} bases of false copies masked` : '';
+    log?.(`Indexing the reference ${reference.name} for ${aligner}${masking}. This is done once.`);
+    const masked = join(draft, 'masked.fa');
+    if (mask.length > 0) await writeMaskedCopy(fasta, mask, masked);
     const args = aligner === 'bwa' ? ['index', '-p', name] : ['-x', 'sr', '-d', name];
-    await runProgram([aligner, ...args, fasta], { signal, cwd: draft });
+    await runProgram([aligner, ...args, mask.length > 0 ? masked : fasta], { signal, cwd: draft });
+    await rm(masked, { force: true });
   };
-  return join(await buildOnce(indexFolder(reference, home, aligner), build, signal), name);
+  return join(await buildOnce(alignerFolder(aligner, reference, mask, home), build, signal), name);
 }

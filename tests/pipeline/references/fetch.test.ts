@@ -4,6 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { sourceVersions } from '../../../src/core/analysis/reference.js';
 import { installPlan } from '../../../src/pipeline/references/fetch/install.js';
 import { planFetch } from '../../../src/pipeline/references/fetch/plan.js';
+import { existingBwaIndex } from '../../../src/pipeline/references/indexes.js';
 import { listReferences, resolveReference } from '../../../src/pipeline/references/registry.js';
 import { annotateKeys } from '../../support/annotation.js';
 import { varya } from '../../support/cli.js';
@@ -14,11 +15,7 @@ const FAR_KEY = `chr1-${FAR.pos}-${FAR.ref}-${FAR.alt}`;
 
 async function fetchParts(home: string, { mirror }, request = {}) {
   const network = { mirror, retryDelayMs: 1 };
-  return installPlan(
-    home,
-    await planFetch(home, { name: 'GRCh38', withoutBwaIndex: true, ...request }, network),
-    network,
-  );
+  return installPlan(home, await planFetch(home, { name: 'GRCh38', ...request }, network), network);
 }
 const flipped = (body: Buffer) =>
   Buffer.from(body).fill(body[body.length >> 1] ^ 1, body.length >> 1, (body.length >> 1) + 1);
@@ -36,9 +33,10 @@ describe('fetch', { timeout: 60_000 }, () => {
     const done = await fetch('--yes', '--json');
     expect(JSON.parse(done.stdout).failed).toEqual([]);
     const reference = await resolveReference(home);
-    expect(reference.bwaIndex).toContain('genome.fna');
+    expect(existingBwaIndex(reference, [], home)).toContain(home);
     expect(sourceVersions(reference)).toMatchObject({
-      genes: 'MANE 1.4',
+      genes: 'MANE 1.4 + RefSeq 110',
+      constraint: '4.1.1',
       clinvar: '2025-01-01',
       hpo: '2025-03-02',
       gnomad_exomes: '4.1',

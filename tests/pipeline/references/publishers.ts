@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
-import { basename, dirname, join } from 'node:path';
+import { basename, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { onTestFinished } from 'vitest';
 import { Random } from '../../../src/genomics/synthetic/random.js';
@@ -33,8 +33,6 @@ export const clinvarRelease = (date: string, significance: string) =>
 
 function contents(): [RegExp, Buffer | string][] {
   const fasta = scratchFile('genome.fna', `>chr1\n${SEQUENCE}\n>chrM\nATATGGCGAAAATAACC\n`);
-  execFileSync('bwa', ['index', fasta], { stdio: 'pipe' });
-  const indexFiles = ['amb', 'ann', 'bwt', 'pac', 'sa'].map((ending) => `${basename(fasta)}.${ending}`);
   const far = Array.from({ length: 1900 }, (_, index) => 10_001 + index * 100).map(
     (pos) =>
       `chr1 ${pos} . ${SEQUENCE[pos - 1]} ${'ACGT'.replace(SEQUENCE[pos - 1], '')[0]} . PASS AF=0.5;vep=${random.bases(2000)}`,
@@ -44,7 +42,6 @@ function contents(): [RegExp, Buffer | string][] {
   const [clinvar, clinvarIndex] = clinvarRelease('2025-01-01', 'Benign');
   return [
     [/fna\.gz$/, gzipSync(readFileSync(fasta))],
-    [/tar\.gz$/, execFileSync('tar', ['-cz', '-C', dirname(fasta), ...indexFiles])],
     [/MANE\.GRCh38/, gzipSync(GFF)],
     [
       /p14_genomic/,
@@ -60,7 +57,7 @@ function contents(): [RegExp, Buffer | string][] {
     [/clinvar.vcf.gz.tbi$/, clinvarIndex],
     [/hp\.obo/, 'data-version: hp/releases/2025-03-03\n[Term]\nid: HP:0000001\nname: All\n'],
     [/genes_to_phenotype/, tabbed('ncbi_gene_id gene_symbol hpo_id', '11 ALPHA HP:0000006')],
-    [/constraint/, tabbed('gene gene_id lof.pLI', 'ALPHA 11 1')],
+    [/constraint/, gzipSync(tabbed('gene gene_id lof.pLI', 'ALPHA 11 1'))],
     [/EvidenceSummaries/, tabbed('molecular_profile_id evidence_level evidence_direction', '4 A Supports')],
     [
       /VariantSummaries/,

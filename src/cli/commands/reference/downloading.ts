@@ -13,6 +13,8 @@ export interface DownloadOptions {
   regions?: string;
   mirror?: string;
   dryRun?: boolean;
+  /** Builds the aligner's index of a new genome now, which spares the first analysis the wait. */
+  bwaIndex?: boolean;
 }
 
 const PROGRESS_EVERY_MS = 15_000;
@@ -72,6 +74,16 @@ async function install(plan: Plan, context: Context) {
   );
 }
 
+async function buildBwaIndex(name: string, { t, say, language, home, signal }: Context): Promise<void> {
+  const { ensurePrograms } = await import('../../../pipeline/programs/setup.js');
+  const { maskOf, prepareAlignerIndex } = await import('../../../pipeline/references/indexes.js');
+  const { resolveReference } = await import('../../../pipeline/references/registry.js');
+  await ensurePrograms({ signal, say: (message) => say(translate(language, message)) });
+  say(t('commands/reference:fetch.indexing'));
+  const reference = await resolveReference(home, { reference: name }, signal);
+  await prepareAlignerIndex('bwa', reference, await maskOf(reference, { home, signal }), { home, signal });
+}
+
 /** Says what a download takes, asks, and installs. */
 export async function runDownload(
   request: FetchRequest,
@@ -111,6 +123,8 @@ export async function runDownload(
     say(t('commands/reference:fetch.resume'));
     context.setExitCode(installed.length + current.length > 0 || dryRun ? EXIT.partial : EXIT.failed);
   } else if (parts.length === 0) say(t('commands/reference:fetch.upToDate', { name }));
+
+  if (options.bwaIndex && installed.includes('genome')) await buildBwaIndex(name, context);
 
   const planned = parts.map(({ published }) => published.name);
   if (context.options.json)

@@ -4,7 +4,5 @@ import { addDownloadOptions, runDownload, type DownloadOptions } from './downloa
 export const define: DefineCommand = (command, context) => {
   addDownloadOptions(command.argument('<name>', context.t('commands/reference:name')), context)
     .option('--no-bwa-index', context.t('commands/reference:fetch.noBwaIndex'))
-    .action((name: string, options: DownloadOptions & { bwaIndex: boolean }) =>
-      runDownload({ name, withoutBwaIndex: !options.bwaIndex }, options, context),
-    );
+    .action((name: string, options: DownloadOptions) => runDownload({ name }, options, context));
 };

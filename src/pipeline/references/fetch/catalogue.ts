@@ -8,7 +8,7 @@ export interface PublishedFile {
   /** The sum to expect if that list cannot be had. */
   md5?: string;
   /** What it is for, where a part's files differ. */
-  role?: 'index' | 'bwa' | 'mitochondrion';
+  role?: 'index' | 'refseq';
   /** The canonical contig, for a source with a file for each. */
   contig?: string;
 }
@@ -19,6 +19,8 @@ export interface PublishedPart {
   files: PublishedFile[];
   /** Where the files do not state it. */
   version?: string;
+  /** Raised when Varya makes something else of the same files, so that an update installs them again. */
+  revision?: number;
   /** Bytes on disk for each byte downloaded, indexes and copies included. An estimate. */
   diskFactor: number;
   /** For a source too large to take whole. */
@@ -57,9 +59,9 @@ export const GRCH38_PARTS: PublishedPart[] = [
         checksums: `${ANALYSIS_SETS}/md5checksums.txt`,
         md5: 'a08035b6a6e31780e96a34008ff21bd6',
       },
-      { url: `${GENOME}.bwa_index.tar.gz`, checksums: `${ANALYSIS_SETS}/md5checksums.txt`, role: 'bwa' },
     ],
-    diskFactor: 4,
+    // The FASTA, the home's copy, and a bwa index, which is built here: NCBI's has the false copies unmasked.
+    diskFactor: 17,
   },
   {
     name: 'genes',
@@ -68,10 +70,11 @@ export const GRCH38_PARTS: PublishedPart[] = [
       {
         url: `${REFSEQ}/GCF_000001405.40_GRCh38.p14_genomic.gff.gz`,
         checksums: `${REFSEQ}/md5checksums.txt`,
-        role: 'mitochondrion',
+        role: 'refseq',
       },
     ],
-    version: 'MANE 1.4',
+    version: 'MANE 1.4 + RefSeq 110',
+    revision: 2,
     diskFactor: 1.2,
   },
   {
@@ -99,7 +102,9 @@ export const GRCH38_PARTS: PublishedPart[] = [
   },
   {
     name: 'constraint',
-    files: [{ url: `${GNOMAD}/4.1/constraint/gnomad.v4.1.constraint_metrics.tsv` }],
+    // The first release with the genes of X and Y.
+    files: [{ url: `${GNOMAD}/4.1.1/constraint/gnomad.v4.1.1.constraint_metrics.tsv.bgz` }],
+    version: '4.1.1',
     diskFactor: 1.1,
   },
   {

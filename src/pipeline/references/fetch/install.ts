@@ -1,23 +1,22 @@
 import { existsSync } from 'node:fs';
-import { appendFile, mkdir, readdir, rename, rm, writeFile } from 'node:fs/promises';
+import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import pLimit from 'p-limit';
 import type { SourceKind } from '../../../core/analysis/reference.js';
 import { InputError, toFailure, type Failure } from '../../../core/errors.js';
 import { canonicalContig } from '../../../core/variants/variant.js';
-import { readLines } from '../../../genomics/decoding/lines.js';
 import { formatBed } from '../../../genomics/formats/bed.js';
 import { writeTidyCopy } from '../../../genomics/formats/fasta/tidy-copy.js';
 import { loadGenes } from '../../../genomics/genes/gene-model.js';
 import { openGenome } from '../../../genomics/genome.js';
 import { padIntervals, type Interval } from '../../../genomics/intervals.js';
 import { buildOnce } from '../../build-once.js';
-import { runProgram } from '../../programs/run.js';
 import { checkPart, clearDownloads, genomePart } from '../add.js';
 import type { GivenSource } from '../prepare-source.js';
 import { GENOME_PART, readParts, referenceFolder, writePart, type Part } from '../store.js';
 import { cutSource } from './cut-source.js';
 import type { Cut, Plan, PlannedPart } from './plan.js';
+import { writeGenesBeyondMane } from './refseq-genes.js';
 import { download, type Network, type RemoteFile } from './remote.js';
 
 export interface FetchOutcome {
@@ -30,8 +29,7 @@ const PADDING_BASES = 100;
 const FILES_AT_ONCE = 3;
 const FILES = {
   fasta: 'genome.fa',
-  bwa: 'bwa',
-  mitochondrion: 'mitochondrion.gff3',
+  refseq: 'beyond-mane.gff3',
   regions: 'regions.bed',
   targets: 'targets.bed',
 };
@@ -57,27 +55,13 @@ async function regionsOf(cut: Cut, parts: Map<string, Part>, home: string): Prom
   return padIntervals(exons, PADDING_BASES);
 }
 
-async function keepMitochondrion(refseq: string, path: string): Promise<void> {
-  await writeFile(path, '##gff-version 3\n');
-  for await (const { lines } of readLines({ path: refseq, name: basename(refseq) })) {
-    const own = lines.filter((line) => line.startsWith('NC_012920.'));
-    if (own.length > 0) await appendFile(path, `${own.join('\n')}\n`);
-  }
-}
-
 /** Turns finished downloads into the files that stay. */
-async function unpack(
-  { published, files }: PlannedPart,
-  staging: string,
-  draft: string,
-  signal?: AbortSignal,
-): Promise<void> {
+async function unpack({ published, files }: PlannedPart, staging: string, draft: string): Promise<void> {
   for (const file of files) {
     const path = join(staging, nameOf(file));
-    if (file.role === 'bwa') {
-      await mkdir(join(draft, FILES.bwa));
-      await runProgram(['tar', '-xzf', path, '--no-same-owner', '-C', join(draft, FILES.bwa)], { signal });
-    } else if (file.role === 'mitochondrion') await keepMitochondrion(path, join(draft, FILES.mitochondrion));
+    // MANE comes first, and so is in the draft by now.
+    if (file.role === 'refseq')
+      await writeGenesBeyondMane(join(draft, nameOf(files[0]!)), path, join(draft, FILES.refseq));
     else if (published.name === GENOME_PART) await writeTidyCopy(path, join(draft, FILES.fasta));
     else await rename(path, join(draft, nameOf(file)));
   }
@@ -112,15 +96,10 @@ async function cutAll(
 }
 
 async function describe({ published, files, cut }: PlannedPart, folder: string, home: string): Promise<Part> {
-  if (published.name === GENOME_PART) {
-    const bwa = join(folder, FILES.bwa);
-    const bwt = existsSync(bwa)
-      ? (await readdir(bwa, { recursive: true })).find((name) => name.endsWith('.bwt'))
-      : undefined;
-    return { genome: await genomePart(home, join(folder, FILES.fasta), bwt && join(bwa, bwt)), sources: [] };
-  }
+  if (published.name === GENOME_PART)
+    return { genome: await genomePart(home, join(folder, FILES.fasta), undefined), sources: [] };
   const sources = files.flatMap((file): GivenSource[] => {
-    const path = join(folder, file.role === 'mitochondrion' ? FILES.mitochondrion : nameOf(file));
+    const path = join(folder, file.role === 'refseq' ? FILES.refseq : nameOf(file));
     if (file.role === 'index' || !existsSync(path)) return [];
     // These are replaced in place and state no release, so the day of publication names it.
     const isDated = ['hgnc', 'hpo', 'civic', 'domains'].includes(published.name);
@@ -147,7 +126,7 @@ async function installPart(home: string, name: string, planned: PlannedPart, giv
       await mkdir(staging, { recursive: true });
       if (published.cut) return cutAll(planned, await regionsOf(cut, parts, home), staging, draft, network);
       for (const file of files) await download(file, join(staging, nameOf(file)), network);
-      await unpack(planned, staging, draft, network.signal).catch(async (error: unknown) => {
+      await unpack(planned, staging, draft).catch(async (error: unknown) => {
         if (toFailure(error).kind === 'input') await rm(staging, { recursive: true });
         throw error;
       });

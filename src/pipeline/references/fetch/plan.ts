@@ -20,8 +20,6 @@ export interface FetchRequest {
   isUpdate?: boolean;
   /** `exons`, `all` or the path of a BED. By default what the part was cut to before, else the exons. */
   regions?: string;
-  /** Leaves the aligner's index to be built by the first analysis. */
-  withoutBwaIndex?: boolean;
 }
 
 export type Cut = 'exons' | 'all' | Interval[];
@@ -92,18 +90,16 @@ async function planPart(
 ): Promise<PlannedPart> {
   const mirror = given.mirror ?? earlier?.download?.mirror;
   const cut = published.cut ? await readCut(request.regions ?? earlier?.download?.regions) : 'all';
-  const skipsBwa = request.withoutBwaIndex || (request.isUpdate && !earlier?.genome?.bwaIndex);
   const needed = published.files.filter(
-    ({ role, contig }) =>
-      !(role === 'bwa' && skipsBwa) &&
-      (!contig || typeof cut === 'string' || cut.some(({ chrom }) => chrom === contig)),
+    ({ contig }) => !contig || typeof cut === 'string' || cut.some(({ chrom }) => chrom === contig),
   );
   const files = await pLimit(PROBES_AT_ONCE).map(needed, (file) => probe(file, { ...given, mirror }));
   // A file that carries no stamp cannot be known to be the same as yesterday's.
   const today = new Date().toISOString().slice(0, 10);
   const identity = [
     cut,
-    files.filter(({ role }) => role !== 'bwa').map(({ url, size, stamp }) => [url, size, stamp ?? today]),
+    files.map(({ url, size, stamp }) => [url, size, stamp ?? today]),
+    ...(published.revision ? [published.revision] : []),
   ];
   const downloadBytes = Math.round(
     files.reduce((sum, file) => sum + bytesToDownload(file, published, cut), 0),
