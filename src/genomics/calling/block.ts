@@ -1,21 +1,24 @@
 import { canonicalContig, type Call, type CallerEvidence } from '../../core/variants/variant.js';
+import type { BedRegion } from '../formats/bed.js';
 import { HOMOPLASMY_FRACTION } from '../formats/vcf/calls.js';
 import type { Genome } from '../genome.js';
-import { firstAbove } from '../intervals.js';
+import { firstAbove, type IntervalIndex } from '../intervals.js';
 import { normalise } from '../normalise.js';
 import { doubtsAbout, type Circumstances } from './doubts.js';
-import { byPosition } from './edits.js';
+import { byPosition, type Edit } from './edits.js';
 import { HaplotypePool } from './haplotypes.js';
+import { cutAtOrigin, placeholdersIn, sliceOf } from './mitochondrion.js';
 import type { Noise } from './noise.js';
 import { phaseFindings } from './phase.js';
 import { Pileup } from './pileup.js';
+import { markInserts } from './primers.js';
 import type { SortedReads } from './reads.js';
 import { ambiguousSpan } from './repeats.js';
-import { ReferenceSlice, type Span } from './sequence.js';
+import type { ReferenceSlice, Span } from './sequence.js';
 import { settle, type Claim, type Finding } from './settle.js';
 import { spell } from './spelling.js';
 import { depthOf, fractionOf } from './support.js';
-import { groupIntoWindows, proposeFromReads, type Model, type Proposal } from './windows.js';
+import { groupIntoWindows, proposeFromReads, proposeShared, type Model, type Proposal } from './windows.js';
 
 /** Regions of one contig that lie close together, in order and apart. */
 export interface BlockPlan {
@@ -53,30 +56,34 @@ export class Block {
   private readonly claims = new Map<Proposal, Claim>();
   private readonly regionEnds: number[];
   private readonly model: Model;
+  private readonly besidePrimers: Edit[];
 
   constructor(
     readonly plan: BlockPlan,
     private readonly genome: Genome,
     private readonly reads: SortedReads,
     private readonly settings: CallingSettings,
+    primers: IntervalIndex<BedRegion> | null,
   ) {
     const { chrom, regions } = plan;
     const [start, end] = [regions[0]!.start, regions.at(-1)!.end];
-    const from = Math.max(0, start - REFERENCE_MARGIN);
     this.model = settings.model;
     this.regionEnds = regions.map((region) => region.end);
-    this.reference = new ReferenceSlice(from, genome.bases(chrom, from, end + REFERENCE_MARGIN));
-    this.pileup = new Pileup(
-      this.reference,
-      reads.touching({ start: start - CONTEXT_BASES, end: end + CONTEXT_BASES }),
-    );
+    this.reference = sliceOf(genome, chrom, { start: start - REFERENCE_MARGIN, end: end + REFERENCE_MARGIN });
+    const near = reads.touching({ start: start - CONTEXT_BASES, end: end + CONTEXT_BASES });
+    this.besidePrimers = primers ? markInserts(near, chrom, primers, this.reference) : [];
+    this.pileup = new Pileup(this.reference, near);
   }
 
   /** Looks for candidates in the reads, and returns the places that show any sign of a change. */
   findSites(noise: Noise): Span[] {
     const isWanted = (span: Span) => this.isNear(span, CONTEXT_BASES / 2);
     this.proposals = proposeFromReads(this.pileup, this.reads, { model: this.model, noise }, isWanted);
-    return groupIntoWindows(this.proposals, this.reference);
+    this.proposals.push(...proposeShared(this.besidePrimers.filter(isWanted), this.pileup, this.model));
+    const { length } = this.genome.contig(this.plan.chrom)!;
+    return groupIntoWindows(this.proposals, this.reference).filter(
+      ({ start, end }) => end > 0 && start < length,
+    );
   }
 
   /** Takes an outside caller's call, if it lies here. */
@@ -107,7 +114,10 @@ export class Block {
     });
     const drafts = new Map<Finding, DraftCall>();
     for (const finding of findings.sort((a, b) => byPosition(a.edit, b.edit))) {
-      const call = this.callOf(finding, circumstances);
+      const edit = cutAtOrigin(finding.edit, reference);
+      // The callers take chrM's placeholder for a base, and so report it in everyone.
+      if (!edit || (!finding.isConfirmed && placeholdersIn(reference, edit).length > 0)) continue;
+      const call = this.callOf(finding, edit, circumstances);
       // An indel in a repeat is in a region if any of its spellings is.
       const reach = {
         start: call.pos - 1,
@@ -139,8 +149,8 @@ export class Block {
     return this.model === 'mixture' ? null : isHomozygous ? 'hom' : 'het';
   }
 
-  private callOf(finding: Finding, circumstances: Circumstances): Call {
-    const { edit, support, claims } = finding;
+  private callOf(finding: Finding, edit: Edit, circumstances: Circumstances): Call {
+    const { support, claims } = finding;
     const { filters, flags } = doubtsAbout(finding, circumstances);
     const ref = this.reference.text(edit.start, edit.end);
     const measures = {

@@ -1,6 +1,8 @@
-import { applyEdits, byPosition, isSnv, lengthChange, shiftLeft, type Edit } from './edits.js';
+import { applyEdits, byPosition, isSnv, lengthChange, shiftLeft, withEdits, type Edit } from './edits.js';
+import { placeholdersIn } from './mitochondrion.js';
 import type { Noise } from './noise.js';
 import { snvOf, visitDifferences } from './pileup.js';
+import { liesBetweenPrimers } from './primers.js';
 import { groupIntoMutations } from './priors.js';
 import { DELETION, INSERTION, MATCH, SOFT_CLIP, type Read, type SortedReads } from './reads.js';
 import {
@@ -57,12 +59,17 @@ function placeRead(read: Read, span: Span, inserted: number): PlacedRead {
   const diagonals: number[] = [];
   let [from, to] = [read.length, 0];
   let [position, offset] = [read.start, 0];
+  // Clipping a primer may leave a gap between the clip and the outermost aligned block.
+  let firstBlock = 0;
+  let lastBlock = read.operations - 1;
+  while (firstBlock < lastBlock && read.operation(firstBlock) !== MATCH) firstBlock++;
+  while (lastBlock > firstBlock && read.operation(lastBlock) !== MATCH) lastBlock--;
   for (let index = 0; index < read.operations; index++) {
     const [operation, length] = [read.operation(index), read.operationLength(index)];
-    const start = position === read.start ? position - read.leftClip : position;
-    const end = position + length + (position + length === read.end ? read.rightClip : 0);
+    const diagonal = position - offset;
+    const start = index === firstBlock ? diagonal : position;
+    const end = index === lastBlock ? diagonal + read.length : position + length;
     if (operation === MATCH && start < span.end && end > span.start) {
-      const diagonal = position - offset;
       diagonals.push(diagonal);
       from = Math.min(from, Math.max(start, span.start) - diagonal);
       to = Math.min(end, span.end) - diagonal;
@@ -211,9 +218,7 @@ export class HaplotypePool {
     const layouts = new Map<string, { template: Template; shifts: number[] }>();
     const layoutOf = (insert: Span | null) => {
       // Under a primer a read shows the primer, which is the reference whatever the sample has.
-      const shown = insert
-        ? edits.filter(({ start, end }) => start >= insert.start && end <= insert.end)
-        : edits;
+      const shown = insert ? edits.filter((edit) => liesBetweenPrimers(edit, insert, this.reference)) : edits;
       const key = shown.length === edits.length ? 'all' : shown.map((edit) => edit.key).join();
       let layout = layouts.get(key);
       if (!layout) {
@@ -224,8 +229,9 @@ export class HaplotypePool {
         );
         const span = this.reference.around(this.span, slack);
         let shift = -span.start;
-        const shifts = [...new Set([shift, ...shown.map((edit) => (shift += lengthChange(edit)))])];
-        const template = templateOf(applyEdits(this.reference, span, shown), this.noise);
+        const applied = withEdits(placeholdersIn(this.reference, span), shown);
+        const shifts = [...new Set([shift, ...applied.map((edit) => (shift += lengthChange(edit)))])];
+        const template = templateOf(applyEdits(this.reference, span, applied), this.noise);
         layouts.set(key, (layout = { template, shifts: shifts.sort((a, b) => a - b) }));
       }
       return layout;

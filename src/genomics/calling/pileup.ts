@@ -77,11 +77,30 @@ export class Pileup {
       this.gaps.set(edit.key, { edit, reads: (this.gaps.get(edit.key)?.reads ?? 0) + 1 });
       differences++;
     };
+    const cover = (start: number, end: number) => {
+      depths[Math.min(size, Math.max(0, start - reference.start))]!++;
+      depths[Math.min(size, Math.max(0, end - reference.start))]!--;
+    };
+    // An aligner stops at the origin of a circle, or at a mismatch just before it, where the read goes on.
+    const layThroughOrigin = (read: Read, offset: number, start: number, length: number) => {
+      const differing: number[] = [];
+      for (let at = 0; at < length; at++) {
+        const isSame = (read.base(offset + at) & (reference.codes[start + at - reference.start] ?? 15)) !== 0;
+        if (!isSame && read.quality(offset + at) > POOR_QUALITY) differing.push(at);
+      }
+      if (differing.length > MIN_CLIP_MISMATCHES) return;
+      cover(start, start + length);
+      for (const at of differing) onMismatch(start + at, read.base(offset + at), read.quality(offset + at));
+    };
     for (const read of reads) {
-      depths[Math.min(size, Math.max(0, read.start - reference.start))]!++;
-      depths[Math.min(size, Math.max(0, read.end - reference.start))]!--;
+      cover(read.start, read.end);
       differences = 0;
       visitDifferences(read, reference, onMismatch, onGap);
+      if (reference.circle !== null && !read.insert) {
+        const { start, end, length, leftClip, rightClip } = read;
+        if (start - leftClip < 0) layThroughOrigin(read, 0, start - leftClip, leftClip);
+        if (end + rightClip > reference.circle) layThroughOrigin(read, length - rightClip, end, rightClip);
+      }
       read.differences = differences;
       if (read.leftClip > 0) this.noteClip(read, read.leftClip - 1, read.start - 1, -1, read.leftClip);
       if (read.rightClip > 0) this.noteClip(read, read.length - read.rightClip, read.end, 1, read.rightClip);

@@ -8,7 +8,7 @@ import { sexSpecificRegions } from '../sex-chromosomes.js';
 const SECOND_ALLELE_PHRED = 30;
 
 export const PLOIDY_FILTER = {
-  ploidy_conflict: "The sample's sex does not allow it: two alleles on a man's X or Y, or any on a woman's Y",
+  ploidy_conflict: "The sample's sex does not allow it: a call on a woman's Y",
 };
 
 export const isSexChromosome = (chrom: string): boolean => /^[XY]$/.test(canonicalContig(chrom));
@@ -35,8 +35,10 @@ export function applyPloidy(
   if (!sexSpecific.overlaps(call.chrom, call.pos - 1, call.pos)) return call;
   if (sex === 'female' && canonicalContig(call.chrom) === 'X') return call;
   if (sex === 'unknown') return { ...call, flags: withTerm(call.flags, 'unknown_ploidy') };
-  if (sex === 'female' || (call.hz === 'het' && heterozygousQuality >= SECOND_ALLELE_PHRED))
-    return { ...call, filter: withTerm(call.filter, 'ploidy_conflict') };
+  if (sex === 'female') return { ...call, filter: withTerm(call.filter, 'ploidy_conflict') };
+  // A boy affected by PCDH19, MECP2 or CDKL5 is often a mosaic, or has a second X: the call must not be lost.
+  if (call.hz === 'het' && heterozygousQuality >= SECOND_ALLELE_PHRED)
+    return { ...call, flags: withTerm(call.flags, 'possible_mosaic') };
   if (call.hz === null) return call;
   const flags = call.flags?.split('&').filter((flag) => call.hz === 'het' || flag !== 'uncertain_zygosity');
   return { ...call, hz: 'hemi', phase: null, flags: flags?.join('&') || null };

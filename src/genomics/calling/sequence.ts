@@ -24,11 +24,18 @@ export interface Span {
 export class ReferenceSlice implements Span {
   readonly end: number;
   readonly codes: Uint8Array;
+  /** The length of a circular contig. The slice may then begin before 0 and end after this. */
+  readonly circle: number | null;
+  /** Positions that keep the numbering and hold no base. */
+  readonly placeholders: readonly number[];
 
   constructor(
     readonly start: number,
     private readonly bases: string,
+    oddities?: Pick<ReferenceSlice, 'circle' | 'placeholders'>,
   ) {
+    this.circle = oddities?.circle ?? null;
+    this.placeholders = oddities?.placeholders ?? [];
     this.end = start + bases.length;
     this.codes = encodeBases(bases);
   }

@@ -1,10 +1,12 @@
 import { assemble } from './assembly.js';
-import { byPosition, isSnv, lengthChange, type Edit } from './edits.js';
+import { applyEdits, byPosition, isSnv, lengthChange, type Edit } from './edits.js';
+import { placeholdersIn, snvsBesidePlaceholders } from './mitochondrion.js';
 import type { Noise } from './noise.js';
 import { snvOf, type Pileup } from './pileup.js';
 import type { SortedReads } from './reads.js';
 import { ambiguousSpan } from './repeats.js';
 import { BASE_RANKS, overlaps, type ReferenceSlice, type Span } from './sequence.js';
+import { spell } from './spelling.js';
 import { toPhred } from './statistics.js';
 
 /** `diploid` expects whole copies; `mixture` any fractions, as in a tumour or among mitochondria. */
@@ -123,6 +125,21 @@ function assembleAt(place: Span, pileup: Pileup, reads: SortedReads, model: Mode
   );
 }
 
+/** Those of the changes that enough reads have, given once for each read. */
+export function proposeShared(changes: readonly Edit[], pileup: Pileup, model: Model): Proposal[] {
+  const { reference } = pileup;
+  const counts = new Map<string, { change: Edit; reads: number }>();
+  for (const change of changes)
+    counts.set(change.key, { change, reads: (counts.get(change.key)?.reads ?? 0) + 1 });
+  return [...counts.values()].flatMap(({ change, reads }) => {
+    // Half the usual share: a change must be read without error to count.
+    if (reads < minReadsAt(pileup.depth(change.start) / 2, model)) return [];
+    const span = reference.around(change, MAX_WINDOW);
+    const edits = spell(reference, span, applyEdits(reference, span, [change]));
+    return edits.length <= MAX_ASSEMBLED_EDITS ? [edits] : [];
+  });
+}
+
 /** Everything that the reads suggest where `isWanted` says, from their alignments and from assembling them. */
 export function proposeFromReads(
   pileup: Pileup,
@@ -130,12 +147,14 @@ export function proposeFromReads(
   { model, noise }: { model: Model; noise: Noise },
   isWanted: (span: Span) => boolean,
 ): Proposal[] {
-  const seen = editsInPileup(pileup, model, noise)
+  const { reference } = pileup;
+  const seen = [...editsInPileup(pileup, model, noise), ...snvsBesidePlaceholders(reference)]
     .sort(byPosition)
     .map((edit) => [edit]);
-  const windows = groupIntoWindows(seen, pileup.reference).filter(isWanted);
+  const windows = groupIntoWindows(seen, reference).filter(isWanted);
   const tangles = windows.filter(({ proposals }) => isTangled(proposals.flat()));
-  const places = cluster([...tangles, ...breakPlaces(pileup, model).filter(isWanted)], FLANK);
+  const unclear = [...breakPlaces(pileup, model), ...placeholdersIn(reference, reference)];
+  const places = cluster([...tangles, ...unclear.filter(isWanted)], FLANK);
   return [
     ...windows.flatMap(({ proposals }) => proposals),
     ...places.flatMap((place) => assembleAt(place, pileup, reads, model)),

@@ -7,13 +7,13 @@ import { Block, CONTEXT_BASES, type DraftCall } from '../../genomics/calling/blo
 import { sensitivityAt, type Sensitivity } from '../../genomics/calling/detection.js';
 import { excerptOf, type Excerpt } from '../../genomics/calling/excerpt.js';
 import { measureNoise } from '../../genomics/calling/noise.js';
-import { markInserts } from '../../genomics/calling/primers.js';
 import { decodeBam, type SortedReads } from '../../genomics/calling/reads.js';
 import type { Span } from '../../genomics/calling/sequence.js';
 import { formatBed, type BedRegion } from '../../genomics/formats/bed.js';
 import type { Genome } from '../../genomics/genome.js';
-import { padIntervals } from '../../genomics/intervals.js';
-import { readCallerOutput } from '../callers/read-output.js';
+import { IntervalIndex, padIntervals, type Interval } from '../../genomics/intervals.js';
+import type { CallerTask } from '../callers/caller.js';
+import { readCallerOutput, type CallerClaim } from '../callers/read-output.js';
 import { CALLERS, type CallerName } from '../callers/registry.js';
 import { runProgram, streamPipe, type Command, type RunOptions } from '../programs/run.js';
 import type { HotspotPart } from './hotspots.js';
@@ -27,6 +27,8 @@ export interface ShardTask {
   /** Made for the task, and removed after it. */
   folder: string;
   callers: CallerName[];
+  /** Of the callers that have been run on the whole sample. */
+  claims: CallerClaim[];
   isSomatic: boolean;
   minDepth: number;
   /** Those of the shard's contig; null unless the reads are amplicons. */
@@ -78,33 +80,55 @@ async function writeExcerpt(excerpt: Excerpt, folder: string, options: RunOption
   });
 }
 
+const isMitochondrial = (shard: Shard) => canonicalContig(shard[0]!.chrom) === 'MT';
+
+function padded(chrom: string, spans: Span[], padding: number, genome: Genome): Interval[] {
+  const intervals = spans.map(({ start, end }) => ({ chrom, start, end }));
+  return padIntervals(intervals, padding, () => genome.contig(chrom)?.length);
+}
+
+/** Makes the folder, with the BED files that `callerTask` names. */
+export async function writeRegions(shard: Shard, genome: Genome, folder: string): Promise<void> {
+  const { chrom } = shard[0]!;
+  const regions = shard.flatMap((block) => block.regions);
+  await mkdir(folder, { recursive: true });
+  await writeFile(join(folder, FILES.context), formatBed(padded(chrom, regions, 2 * CONTEXT_BASES, genome)));
+  await writeFile(join(folder, FILES.regions), formatBed(padded(chrom, regions, SITE_PADDING, genome)));
+}
+
+export function callerTask({ shard, fasta, bam, isSomatic, primers }: ShardTask, folder: string): CallerTask {
+  const model = isSomatic || isMitochondrial(shard) ? 'mixture' : 'diploid';
+  return {
+    fasta,
+    bam,
+    bed: FILES.regions,
+    context: FILES.context,
+    folder,
+    model,
+    isAmplicon: primers !== null,
+  };
+}
+
 /** Looks at a shard's reads, has the callers call them, and settles everything that either suggested. */
 export async function callShard(task: ShardTask, genome: Genome, outer: RunOptions): Promise<ShardResult> {
-  const { shard, fasta, bam, folder, isSomatic, minDepth, primers } = task;
+  const { shard, bam, folder, isSomatic, minDepth, primers } = task;
   const { chrom } = shard[0]!;
   const options = { ...outer, cwd: folder };
-  const isMitochondrial = canonicalContig(chrom) === 'MT';
-  const model = isSomatic || isMitochondrial ? 'mixture' : 'diploid';
-  const padded = (spans: Span[], padding: number) =>
-    padIntervals(
-      spans.map(({ start, end }) => ({ chrom, start, end })),
-      padding,
-      () => genome.contig(chrom)?.length,
-    );
+  const onRegions = callerTask(task, folder);
+  const { model } = onRegions;
 
-  await mkdir(folder, { recursive: true });
-  const regions = shard.flatMap((block) => block.regions);
-  await writeFile(join(folder, FILES.context), formatBed(padded(regions, 2 * CONTEXT_BASES)));
-  await writeFile(join(folder, FILES.regions), formatBed(padded(regions, SITE_PADDING)));
+  await writeRegions(shard, genome, folder);
   const reads = await loadReads(bam, options);
-  if (primers) markInserts(reads.all, chrom, primers);
-  const settings = { model, minDepth, isTumour: isSomatic && !isMitochondrial } as const;
-  const blocks = shard.map((plan) => new Block(plan, genome, reads, settings));
+  const primerIndex = primers && new IntervalIndex(primers);
+  const settings = { model, minDepth, isTumour: isSomatic && !isMitochondrial(shard) } as const;
+  const blocks = shard.map((plan) => new Block(plan, genome, reads, settings, primerIndex));
 
   const noise = measureNoise(blocks.map(({ pileup }) => pileup));
   const sites = padded(
+    chrom,
     blocks.flatMap((block) => block.findSites(noise)),
     SITE_PADDING,
+    genome,
   );
   const excerpt = task.callers.some((name) => CALLERS[name].scope === 'sites')
     ? excerptOf(sites, reads, genome)
@@ -114,13 +138,13 @@ export async function callShard(task: ShardTask, genome: Genome, outer: RunOptio
     const caller = CALLERS[name];
     const isOnSites = caller.scope === 'sites';
     if (isOnSites && !excerpt) continue;
-    const input = isOnSites ? SITE_FILES : { fasta, bam, bed: FILES.regions };
-    const vcf = await caller.run({ ...input, folder, model, isAmplicon: primers !== null }, options);
+    const vcf = await caller.run(isOnSites ? { ...onRegions, ...SITE_FILES } : onRegions, options);
     for (const { call: written, evidence } of await readCallerOutput(name, join(folder, vcf), model)) {
       const call = isOnSites ? excerpt!.restore(written) : written;
       if (call.chrom === chrom) for (const block of blocks) block.addClaim(call, evidence);
     }
   }
+  for (const { call, evidence } of task.claims) for (const block of blocks) block.addClaim(call, evidence);
   await rm(folder, { recursive: true });
 
   return {

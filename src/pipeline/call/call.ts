@@ -24,6 +24,7 @@ import type { ShardResult, ShardTask } from './call-shard.js';
 import { formatHotspots, HotspotTally } from './hotspots.js';
 import { callShards } from './shard-pool.js';
 import { planShards } from './shards.js';
+import { callWholeSample } from './whole-sample.js';
 
 export interface CallingPlan {
   callers: CallerName[];
@@ -110,7 +111,8 @@ export async function callVariants(
       fasta,
       bam,
       folder: join(context.scratchFolder, `shard-${index + 1}`),
-      callers,
+      callers: callers.filter((name) => !CALLERS[name].filterTogether),
+      claims: [],
       isSomatic: job.type === 'somat',
       minDepth: job.panel.minDepth,
       primers: primers && (primers.get(shard[0]!.chrom) ?? []),
@@ -118,6 +120,7 @@ export async function callVariants(
     }),
   );
   context.log(`Calling with ${callers.join(', ')}; parts: ${tasks.length}.`);
+  for (const name of callers) await callWholeSample(name, tasks, { genome, cores: job.threads }, context);
 
   // The sex chromosomes go first and wait in memory, since their calls are evidence of the sex.
   const callAll = (some: ShardTask[]) => callShards(some, { genome, cores: job.threads }, context);

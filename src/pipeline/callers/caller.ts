@@ -9,6 +9,8 @@ export interface CallerTask {
   bam: string;
   /** The places to call. */
   bed: string;
+  /** Those places with their surroundings, whose reads a caller may need. */
+  context: string;
   /** Exists, and is this task's alone. */
   folder: string;
   model: Model;
@@ -26,6 +28,11 @@ export interface Caller {
   scope: 'sites' | 'regions';
   /** Returns the path of its VCF within the folder. */
   run(task: CallerTask, options: RunOptions): Promise<string>;
+  /**
+   * For a caller whose filter learns from the whole sample: joins what `run` wrote for every part, and filters that.
+   * Paths are within the folder where its programs start.
+   */
+  filterTogether?(vcfs: string[], fasta: string, options: RunOptions): Promise<string>;
   /** False when its genotypes mean nothing under the model, so that every ALT it lists is a call. */
   hasGenotypes?(model: Model): boolean;
   /** It also lists alleles that it has all but ruled out, with a QUAL under this. */

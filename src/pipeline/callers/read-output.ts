@@ -5,6 +5,11 @@ import { openVcf } from '../../genomics/formats/vcf/reader.js';
 import type { VcfRecord } from '../../genomics/formats/vcf/record.js';
 import { CALLERS, type CallerName } from './registry.js';
 
+export interface CallerClaim {
+  call: Call;
+  evidence: CallerEvidence;
+}
+
 /** A record whose genotype is not looked at yields a call for every ALT. */
 const withoutGenotype = (record: VcfRecord): VcfRecord => ({
   ...record,
@@ -16,7 +21,7 @@ export async function readCallerOutput(
   caller: CallerName,
   path: string,
   model: Model,
-): Promise<{ call: Call; evidence: CallerEvidence }[]> {
+): Promise<CallerClaim[]> {
   const { hasGenotypes = () => true, minQuality = -Infinity } = CALLERS[caller];
   const vcf = await openVcf({ path, name: `${caller}.vcf` });
   const calls: Call[] = [];

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { runProgram, type Command } from '../programs/run.js';
+import { runPipe, runProgram, type Command } from '../programs/run.js';
 import type { Caller, CallerTask } from './caller.js';
 
 // Callers that a site installs for itself. Their command lines follow their manuals.
@@ -38,9 +38,17 @@ export const mutect2: Caller = {
   types: ['somat'],
   scope: 'regions',
   async run(task, options) {
-    const [raw, filtered] = ['mutect2.vcf.gz', 'mutect2.filtered.vcf.gz'];
-    await runProgram(gatk('Mutect2', ...gatkInputs(task), '-O', raw), options);
-    await runProgram(gatk('FilterMutectCalls', '-R', task.fasta, '-V', raw, '-O', filtered), options);
+    const vcf = 'mutect2.vcf.gz';
+    await runProgram(gatk('Mutect2', ...gatkInputs(task), '-O', vcf), options);
+    return vcf;
+  },
+  // As GATK's own workflow does: the filter fits its threshold and the tumour's clones to all the calls.
+  async filterTogether(vcfs, fasta, options) {
+    const [merged, filtered] = ['mutect2.vcf.gz', 'mutect2.filtered.vcf.gz'];
+    const stats = vcfs.flatMap((vcf) => ['-stats', `${vcf}.stats`]);
+    await runProgram(gatk('MergeVcfs', ...vcfs.flatMap((vcf) => ['-I', vcf]), '-O', merged), options);
+    await runProgram(gatk('MergeMutectStats', ...stats, '-O', `${merged}.stats`), options);
+    await runProgram(gatk('FilterMutectCalls', '-R', fasta, '-V', merged, '-O', filtered), options);
     return filtered;
   },
 };
@@ -52,11 +60,21 @@ export const strelka: Caller = {
   programs: [STRELKA_CONFIGURE, 'bgzip', 'tabix'],
   types: ['germ'],
   scope: 'regions',
-  async run({ fasta, bam, bed, folder }, options) {
+  async run({ fasta, bam, bed, context, folder }, options) {
+    // It refuses a BAM with more or fewer contigs than the FASTA, as an imported one with decoys has.
+    const reads = 'strelka.bam';
+    const output = ['--write-index', '-o', `${reads}##idx##${reads}.bai`];
+    await runPipe(
+      [
+        ['samtools', 'view', '-M', '-L', context, bam],
+        ['samtools', 'view', '-1', '--no-PG', '-t', `${fasta}.fai`, ...output, '-'],
+      ],
+      options,
+    );
     const regions = `${bed}.gz`;
     await runProgram(['bgzip', '--stdout', bed], { ...options, outputFile: join(folder, regions) });
     await runProgram(['tabix', '--preset', 'bed', regions], options);
-    const inputs = ['--bam', bam, '--referenceFasta', fasta, '--callRegions', regions];
+    const inputs = ['--bam', reads, '--referenceFasta', fasta, '--callRegions', regions];
     await runProgram([STRELKA_CONFIGURE, ...inputs, '--exome', '--runDir', 'strelka'], options);
     await runProgram([join(folder, 'strelka/runWorkflow.py'), '-m', 'local', '-j', '1'], options);
     return 'strelka/results/variants/variants.vcf.gz';

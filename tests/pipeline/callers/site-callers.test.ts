@@ -6,6 +6,7 @@ import { simulateReads } from '../../../src/genomics/synthetic/reads.js';
 import { readCallerOutput } from '../../../src/pipeline/callers/read-output.js';
 import { findProgram } from '../../../src/pipeline/programs/locate.js';
 import { hasSharedData, scratch, scratchFile, sharedData } from '../../support/files.js';
+import { inputFile } from '../../support/jobs.js';
 import { laboratory } from '../laboratory.js';
 
 // GATK and Strelka2 cannot be installed where the tests run. Scripts stand in for them, so these tests show what
@@ -119,6 +120,45 @@ it('keeps the doubt of a caller that stands alone', async () => {
     { filter: 'caller_filtered', callers: 'mutect2' },
     { filter: 'PASS', callers: 'varya' },
   ]);
+});
+
+describe('with two contigs', () => {
+  const chr2 = random.bases(1000);
+  const both = [...targets, { chrom: 'chr2', start: 300, end: 700 }];
+  const wide = laboratory({ chr1, chr2, chr3: random.bases(300) }, both);
+  const pairs = (genome) =>
+    simulateReads({ seed: 1, genome, people: [{ variants }], design: { targets: both }, depth: 30 });
+
+  it('Mutect2 is filtered once, with the calls and the statistics of every part', async () => {
+    standIn({ gatk: `echo "$@" >> "$ANSWER.log"; ${GATK.gatk}` });
+    const reads = [wide.fastq('two', pairs(wide.genome))];
+    const { callOf } = await wide.analyse({ type: 'somat', reads, panel: { callers: ['mutect2'] } });
+    const log = readFileSync(`${process.env.ANSWER}.log`, 'utf8');
+    expect(log.match(/(?<=-Xmx4g )\w+/g)).toEqual([
+      'Mutect2',
+      'Mutect2',
+      'MergeVcfs',
+      'MergeMutectStats',
+      'FilterMutectCalls',
+    ]);
+    expect(log).toContain('-I 1/mutect2.vcf.gz -I 2/mutect2.vcf.gz -O mutect2.vcf.gz');
+    expect(log).toContain(
+      '-stats 1/mutect2.vcf.gz.stats -stats 2/mutect2.vcf.gz.stats -O mutect2.vcf.gz.stats',
+    );
+    expect(callOf(shared).callers).toBe('mutect2');
+  });
+
+  it("Strelka2 gets an imported BAM's reads under the contigs of the FASTA", async () => {
+    const other = laboratory({ decoy: random.bases(300), chr2, chr1 }, both);
+    const aligned = await other.analyse({ reads: [other.fastq('decoy', pairs(other.genome))] });
+    const configure = 'configureStrelkaGermlineWorkflow.py';
+    standIn({ ...STRELKA, [configure]: `samtools idxstats "$2" >> "$ANSWER.log"\n${STRELKA[configure]}` });
+    const file = await inputFile(aligned.result('reads.bam'));
+    await wide.analyse({ reads: { kind: 'alignment', file }, panel: { callers: ['strelka'] } });
+    expect(readFileSync(`${process.env.ANSWER}.log`, 'utf8')).toMatch(
+      /^chr1\t3017\t[1-9].*\nchr2\t1000\t0.*\nchr3\t300\t0.*\n\*/,
+    );
+  });
 });
 
 it.skipIf(findProgram('gatk'))(
