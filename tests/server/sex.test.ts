@@ -106,9 +106,13 @@ beforeAll(async () => {
 
 describe('a result with X and Y', () => {
   it('becomes that of a fresh analysis with each new sex, with no alignment, reads or charge', async () => {
-    expect(fresh.male['calls.vcf.gz']).toMatch(/hemi[^]*ploidy_conflict/);
+    expect(fresh.male['calls.vcf.gz']).toMatch(/hemi[^]*possible_mosaic/);
     expect(fresh.male['coverage-gaps.tsv']).toContain('chrY');
     expect(fresh.female['coverage-gaps.tsv']).not.toContain('chrY');
+    const [his, hers] = [fresh.male, fresh.female].map((content) => JSON.parse(content['qc.json']));
+    expect(his.no_covered_nucleotides).toBeGreaterThan(0);
+    expect(hers.no_covered_nucleotides).toBe(0);
+    expect(hers.mean_dp).toBeGreaterThan(his.mean_dp);
 
     const sample = await analysed('later');
     const unknown = await contentOf(sample);

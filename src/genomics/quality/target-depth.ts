@@ -1,5 +1,6 @@
 import type { Qc } from '../../core/analysis/qc.js';
 import { countBases, mergeIntervals, type Interval } from '../intervals.js';
+import { isOnY } from './coverage-plan.js';
 import type { Tally } from './depth-tallies.js';
 import { medianOf, percent, rounded } from './figures.js';
 
@@ -72,4 +73,20 @@ export class TargetDepth {
       percent_no_covered_nucleotides: rounded((100 * uncovered) / territory, 6),
     };
   }
+}
+
+export type DepthBySex = Record<'withY' | 'withoutY', TargetDepthFigures>;
+
+/** The depth of all the targets, and of those that a woman has. A panel of Y alone has only the first. */
+export function depthBySex(targets: readonly Interval[]): {
+  tallies: Tally[];
+  figures(minDepth: number): DepthBySex;
+} {
+  const all = new TargetDepth(targets);
+  const others = targets.filter((target) => !isOnY(target));
+  const hers = others.length > 0 && others.length < targets.length ? new TargetDepth(others) : null;
+  return {
+    tallies: [...all.tallies, ...(hers?.tallies ?? [])],
+    figures: (minDepth) => ({ withY: all.figures(minDepth), withoutY: (hers ?? all).figures(minDepth) }),
+  };
 }

@@ -5,6 +5,7 @@ import type { Genome } from '../../genomics/genome.js';
 import { countBases, type Interval } from '../../genomics/intervals.js';
 import type { Coverage } from '../../genomics/quality/coverage.js';
 import { isOnY, type CoveragePlan } from '../../genomics/quality/coverage-plan.js';
+import type { DepthBySex } from '../../genomics/quality/target-depth.js';
 import type { AnalysisJob, JobContext } from '../job.js';
 import { keep } from '../sex/kept.js';
 import { pathogenicIn } from './pathogenic.js';
@@ -15,6 +16,7 @@ export interface MeasuredCoverage {
   plan: CoveragePlan;
   genome: Genome;
   inferredSex: Sex;
+  depth: DepthBySex;
 }
 
 /** Only by her declared sex: a man whose Y failed to be captured would be inferred female too. */
@@ -41,7 +43,7 @@ export function gapFigures(
 export async function writeCoverage(
   job: AnalysisJob,
   { resultFolder }: JobContext,
-  { coverage, plan, genome, inferredSex }: MeasuredCoverage,
+  { coverage, plan, genome, inferredSex, depth }: MeasuredCoverage,
 ): Promise<CoverageSummary> {
   const found = inGenomeOrder([...coverage.gaps()], genome);
   const pathogenic = await pathogenicIn(found, job.reference);
@@ -56,7 +58,7 @@ export async function writeCoverage(
     withY: countBases(coverage.required),
     withoutY: countBases(coverage.required.filter((interval) => !isOnY(interval))),
   };
-  await keep(resultFolder, 'coverage', { gapsOnY: all.filter(isOnY), requiredBases });
+  await keep(resultFolder, 'coverage', { gapsOnY: all.filter(isOnY), requiredBases, depth });
   const hasY = !lacksY(job.sample.sex, inferredSex);
   const gaps = all.filter((gap) => hasY || !isOnY(gap));
 

@@ -18,9 +18,9 @@ import {
   makeFingerprint,
 } from '../../genomics/quality/fingerprint.js';
 import { ReadStats } from '../../genomics/quality/read-stats.js';
-import { TargetDepth } from '../../genomics/quality/target-depth.js';
+import { depthBySex } from '../../genomics/quality/target-depth.js';
 import { judgeQuality, type Measurements } from '../../genomics/quality/verdict.js';
-import { writeCoverage } from '../coverage/write.js';
+import { lacksY, writeCoverage } from '../coverage/write.js';
 import { RESULT_FILES, type AnalysisJob, type JobContext } from '../job.js';
 import { formatMultiqc, formatQc, QC_FILES } from './files.js';
 import { withFrequencies } from './frequencies.js';
@@ -94,7 +94,7 @@ async function measureReads(
     transcripts: plan.transcripts,
     minDepth,
   });
-  const depth = new TargetDepth(targets);
+  const depth = depthBySex(targets);
   const shallow = sampledRegions.map((region) => new ShortfallTally(region, FINGERPRINT_DEPTH));
   const [stats, alleles] = [new ReadStats(targets), new AlleleCounter(calls.cleanSnvs)];
   const tallies = [...coverage.tallies, ...depth.tallies, ...shallow];
@@ -105,6 +105,7 @@ async function measureReads(
   );
 
   const counts = stats.counts();
+  const depths = depth.figures(minDepth);
   const sites = await withFrequencies(alleles.sites, job.reference, context.home);
   const { percent, ...contamination } = estimateContamination(sites, job.type);
   return {
@@ -112,11 +113,11 @@ async function measureReads(
       ...counts,
       total_reads: facts.inputReads ?? counts.total_reads,
       percent_duplication: facts.duplicatesMarked ? counts.percent_duplication : null,
-      ...depth.figures(minDepth),
+      ...(lacksY(job.sample.sex, inferredSex) ? depths.withoutY : depths.withY),
       contamination_value: percent,
       contamination,
       reads: stats.profile(),
-      coverage: await writeCoverage(job, context, { coverage, plan, genome, inferredSex }),
+      coverage: await writeCoverage(job, context, { coverage, plan, genome, inferredSex, depth: depths }),
     },
     genotyped: subtractIntervals(
       sampledRegions,

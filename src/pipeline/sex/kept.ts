@@ -6,11 +6,17 @@ import { gunzip, gzip } from 'node:zlib';
 import type { CoverageRow } from '../../core/analysis/coverage.js';
 import type { Sex } from '../../core/analysis/kinds.js';
 import type { DraftCall } from '../../genomics/calling/block.js';
+import type { DepthBySex } from '../../genomics/quality/target-depth.js';
 
 interface Kept {
   /** Every call on X and Y, in the order of the VCF, and the sex that they and the depth show. */
   calls: { drafts: DraftCall[]; inferred: Sex };
-  coverage: { gapsOnY: CoverageRow<'gaps'>[]; requiredBases: { withY: number; withoutY: number } };
+  coverage: {
+    gapsOnY: CoverageRow<'gaps'>[];
+    requiredBases: { withY: number; withoutY: number };
+    /** A result stored without these has one set of figures for either sex. */
+    depth?: DepthBySex;
+  };
 }
 
 export const KEPT_FILES = { calls: 'xy-calls.json.gz', coverage: 'xy-coverage.json.gz' } as const;

@@ -79,20 +79,21 @@ async function redoCoverage(
   qc: Qc,
   genome: Genome,
   { resultFolder }: JobContext,
-): Promise<Qc['coverage']> {
-  if (!qc.coverage) return null;
-  const { gapsOnY, requiredBases } = await readKept(resultFolder, 'coverage');
+): Promise<Partial<Qc>> {
+  if (!qc.coverage) return {};
+  const { gapsOnY, requiredBases, depth } = await readKept(resultFolder, 'coverage');
   const hasY = !lacksY(job.sample.sex, qc.inferred_sex);
   const batches: CoverageRow<'gaps'>[][] = hasY ? [gapsOnY] : [];
   for await (const rows of readCoverageTable<'gaps'>(join(resultFolder, COVERAGE_FILES.gaps)))
     batches.push(rows.filter((gap) => !isOnY(gap)));
   const gaps = inGenomeOrder(batches.flat(), genome);
   await writeCoverageTable(resultFolder, 'gaps', gaps);
-  return {
+  const coverage = {
     ...qc.coverage,
     ...gapFigures(gaps, qc.coverage.pathogenic_in_gaps !== null),
     required_bases: hasY ? requiredBases.withY : requiredBases.withoutY,
   };
+  return { ...(hasY ? depth?.withY : depth?.withoutY), coverage };
 }
 
 /** From what the analysis kept of X and Y. It reads no reads. */
@@ -117,7 +118,7 @@ export async function redoFromKept(job: Judged, fasta: string, context: JobConte
       ...qc,
       sex: { ...qc.sex, declared: job.sample.sex },
       vcf_stats: (await surveyCalls(join(resultFolder, RESULT_FILES.calls), [])).stats,
-      coverage: await redoCoverage(job, qc, genome, context),
+      ...(await redoCoverage(job, qc, genome, context)),
       hotspots: qc.hotspots && (await redoHotspots(qc.hotspots, calls, context)),
     };
     return await writeQuality(job, measurements, context);
