@@ -7,6 +7,8 @@ import { useLocaleFiles } from '../../src/core/node/locale-files.js';
 import { realAmplicons, simulatedAmplicons } from './amplicons.js';
 import { contamination } from './contamination.js';
 import { realGermline, simulatedGermline } from './germline.js';
+import { besidePrimers, boysX, neighbours, repeats, targetEdges } from './hard-places.js';
+import { mitochondrion } from './mitochondrion.js';
 import { lowFractions, realMixture } from './somatic.js';
 import { Workspace, type Row } from './workspace.js';
 
@@ -18,6 +20,12 @@ const PARTS: Record<string, (workspace: Workspace) => Promise<Row[]>> = {
   amplicons: simulatedAmplicons,
   'real-amplicons': realAmplicons,
   contamination,
+  primers: besidePrimers,
+  edges: targetEdges,
+  neighbours,
+  repeats,
+  x: boysX,
+  mitochondrion,
 };
 
 useLocaleFiles();

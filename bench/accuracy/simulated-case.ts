@@ -34,7 +34,8 @@ export function writeTruth(folder: string, alleles: readonly Allele[]): void {
 
 export function writeCase(folder: string, targets: readonly Interval[], options: SimulationOptions): void {
   const { genome } = options;
-  writeFileSync(join(folder, 'ref.fa'), formatFasta({ [CONTIG]: genome.bases(CONTIG, 0, Infinity) }));
+  const sequences = genome.contigs.map(({ name }) => [name, genome.bases(name, 0, Infinity)] as const);
+  writeFileSync(join(folder, 'ref.fa'), formatFasta(Object.fromEntries(sequences)));
   for (const name of ['targets.bed', 'confident.bed']) writeFileSync(join(folder, name), formatBed(targets));
   const paths = { R1: join(folder, 'SYNTHETIC_R1.fastq.gz'), R2: join(folder, 'SYNTHETIC_R2.fastq.gz') };
   writeFastq(simulateReads({ slippage: SLIPPAGE, ...options }), paths);
