@@ -66,9 +66,10 @@ export async function besidePrimers(workspace: Workspace): Promise<Row[]> {
     ),
   );
   const rows: Row[] = [];
-  for (const { type, fraction, depth, label } of [
-    { type: 'germ', fraction: 0.5, depth: 60, label: '60×, heterozygous' },
-    { type: 'somat', fraction: 0.1, depth: 200, label: '200×, at 10%' },
+  for (const { type, profile, fraction, depth, label } of [
+    { type: 'germ', profile: 'standard', fraction: 0.5, depth: 60, label: '60×, heterozygous' },
+    { type: 'germ', profile: 'fast', fraction: 0.5, depth: 60, label: '60×, heterozygous, `--profile fast`' },
+    { type: 'somat', profile: 'standard', fraction: 0.1, depth: 200, label: '200×, at 10%' },
   ] as const) {
     const places = alleles.map((allele, at): Place => ({
       ...slot(at),
@@ -79,7 +80,7 @@ export async function besidePrimers(workspace: Workspace): Promise<Row[]> {
     const people = [{ variants: places.flatMap(({ variants }) => variants) }];
     writeCase(folder, amplicons.map(insertOf), { seed, genome, people, design: { amplicons }, depth });
     writeFileSync(join(folder, 'primers.bed'), formatBed(primersOf(amplicons)));
-    const calls = await callsIn((await workspace.analyse(folder, { type })).vcf);
+    const calls = await callsIn((await workspace.analyse(folder, { type, profile })).vcf);
     rows.push(scorePlaces(`Amplicons, ${label}: 0 to 20 bases from a primer`, 0.97, places, genome, calls));
   }
   return rows;
@@ -192,7 +193,7 @@ export async function repeats(workspace: Workspace): Promise<Row[]> {
 export async function boysX(workspace: Workspace): Promise<Row[]> {
   const random = new Random(workspace.seed);
   // Most of a boy's variants are on every read; were they not, his reads would show a second X.
-  const fractions = [1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 0.4, 0.6, 0.8];
+  const fractions = [...Array<number>(12).fill(1), 0.25, 0.4, 0.6, 0.8];
   const plans = fractions.flatMap((fraction) => SHAPES.map((shape) => ({ fraction, shape })));
   const slice = await humanSlice(random, (plans.length + 2) * SPACING);
   const genome = genomeOf({ chrX: slice.bases(CONTIG, 0, Infinity) });
@@ -210,6 +211,6 @@ export async function boysX(workspace: Workspace): Promise<Row[]> {
   const mosaic = places.filter((place) => !whole.includes(place));
   return [
     scorePlaces("A boy's X, 60×: hemizygous", 0.97, whole, genome, calls),
-    scorePlaces("A boy's X, 60×: mosaic at 40 to 80%, passing and flagged", 0.9, mosaic, genome, calls),
+    scorePlaces("A boy's X, 60×: mosaic at 25 to 80%, passing and flagged", 0.9, mosaic, genome, calls),
   ];
 }

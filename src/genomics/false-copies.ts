@@ -42,13 +42,12 @@ function alternates(
   headerOf: (contig: Contig) => string,
   targets: readonly Interval[],
 ): Contig[] {
+  const chromosomes = genome.contigs.map(({ name }) => canonicalContig(name)).filter(isChromosome);
   const targeted = new Set(targets.map(({ chrom }) => canonicalContig(chrom)));
   return genome.contigs.filter((contig) => {
     const chromosome = repeatedChromosome(headerOf(contig));
     if (chromosome === undefined) return false;
-    const originals = genome.contigs
-      .map(({ name }) => canonicalContig(name))
-      .filter((name) => (chromosome === null ? isChromosome(name) : name === chromosome));
+    const originals = chromosomes.filter((name) => chromosome === null || name === chromosome);
     // A panel made for the alternate locus, and not for its chromosome, has nothing to lose by it.
     const isWanted =
       targeted.has(canonicalContig(contig.name)) && !originals.some((name) => targeted.has(name));

@@ -115,8 +115,9 @@ export class Block {
     const drafts = new Map<Finding, DraftCall>();
     for (const finding of findings.sort((a, b) => byPosition(a.edit, b.edit))) {
       const edit = cutAtOrigin(finding.edit, reference);
-      // The callers take chrM's placeholder for a base, and so report it in everyone.
-      if (!edit || (!finding.isConfirmed && placeholdersIn(reference, edit).length > 0)) continue;
+      if (!edit) continue;
+      // The callers take chrM's placeholder for a base, and so report a deletion at it in everyone.
+      if (!finding.isConfirmed && placeholdersIn(reference, reference.around(edit, 1)).length > 0) continue;
       const call = this.callOf(finding, edit, circumstances);
       // An indel in a repeat is in a region if any of its spellings is.
       const reach = {

@@ -26,6 +26,16 @@ describe('ploidy', () => {
     );
   });
 
+  it.each([
+    ['male', 'low_fraction', 0.15, 'PASS'],
+    ['male', 'low_fraction', 0.08, 'low_fraction'],
+    ['male', 'low_fraction&strand_bias', 0.15, 'low_fraction&strand_bias'],
+    ['female', 'low_fraction', 0.15, 'low_fraction'],
+  ])('%s, %s on X at %f', (sex, filter, ab, expected) => {
+    const call = { chrom: 'chrX', pos: FIRST_AFTER, hz: 'het', filter, flags: null, ab };
+    expect(applyPloidy(call, 99, sex, grch38).filter).toBe(expected);
+  });
+
   it('follows the declared sex unless the reads contradict it', () => {
     expect([sexToCallBy('male', 'unknown'), sexToCallBy('male', 'male')]).toEqual(['male', 'male']);
     expect([sexToCallBy('male', 'female'), sexToCallBy('unknown', 'male')]).toEqual(['unknown', 'unknown']);

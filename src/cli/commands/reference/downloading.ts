@@ -13,7 +13,7 @@ export interface DownloadOptions {
   regions?: string;
   mirror?: string;
   dryRun?: boolean;
-  /** Builds the aligner's index of a new genome now, which spares the first analysis the wait. */
+  /** Builds the aligner's index of the genome now, which spares the first analysis the wait. */
   bwaIndex?: boolean;
 }
 
@@ -76,12 +76,15 @@ async function install(plan: Plan, context: Context) {
 
 async function buildBwaIndex(name: string, { t, say, language, home, signal }: Context): Promise<void> {
   const { ensurePrograms } = await import('../../../pipeline/programs/setup.js');
-  const { maskOf, prepareAlignerIndex } = await import('../../../pipeline/references/indexes.js');
+  const { existingBwaIndex, maskOf, prepareAlignerIndex } =
+    await import('../../../pipeline/references/indexes.js');
   const { resolveReference } = await import('../../../pipeline/references/registry.js');
   await ensurePrograms({ signal, say: (message) => say(translate(language, message)) });
-  say(t('commands/reference:fetch.indexing'));
   const reference = await resolveReference(home, { reference: name }, signal);
-  await prepareAlignerIndex('bwa', reference, await maskOf(reference, { home, signal }), { home, signal });
+  const mask = await maskOf(reference, { home, signal });
+  if (existingBwaIndex(reference, mask, home)) return;
+  say(t('commands/reference:fetch.indexing'));
+  await prepareAlignerIndex('bwa', reference, mask, { home, signal });
 }
 
 /** Says what a download takes, asks, and installs. */
@@ -124,7 +127,9 @@ export async function runDownload(
     context.setExitCode(installed.length + current.length > 0 || dryRun ? EXIT.partial : EXIT.failed);
   } else if (parts.length === 0) say(t('commands/reference:fetch.upToDate', { name }));
 
-  if (options.bwaIndex && installed.includes('genome')) await buildBwaIndex(name, context);
+  const hasGoneAhead = !dryRun && (parts.length === 0 || installed.length > 0);
+  if (options.bwaIndex && hasGoneAhead && [...installed, ...current].includes('genome'))
+    await buildBwaIndex(name, context);
 
   const planned = parts.map(({ published }) => published.name);
   if (context.options.json)
