@@ -21,6 +21,13 @@ function moveReferences(home, from) {
   }
 }
 
+/** A built-in preset keeps its name, but its rules are the program's and not the home's. */
+function storedPartOf(call, answer) {
+  if (!call.includes('filter-presets')) return answer;
+  const results = answer.results.map((preset) => (preset.slug ? { slug: preset.slug } : preset));
+  return { ...answer, results };
+}
+
 describe.each(recordedVersions())('a home made by Varya %s', (version) => {
   const { path, created, login, answers } = readRecorded(version, 'home.json');
   let home, server;
@@ -36,7 +43,7 @@ describe.each(recordedVersions())('a home made by Varya %s', (version) => {
 
   it.each(Object.keys(answers))('gives its token the same %s', async (call) => {
     expect({ answer: await answerTo(server.url, login.token, call) }).toMatchObject({
-      answer: answers[call],
+      answer: storedPartOf(call, answers[call]),
     });
   });
 
