@@ -101,3 +101,24 @@ it("refuses a contig that the reference lacks, and warns of a filter's name that
   const { warnings } = await client.api.variants.list({ sample_id: own.id, filter: 'filter = LowQual' });
   expect(warnings).toEqual([expect.stringContaining('Those that occur: PASS')]);
 });
+
+it('keeps a saved preset and a panel usable when they hold a value that cannot exist', async () => {
+  const { db } = server.services;
+  const filter = 'func in (missense, typo)';
+  const { id } = await client.api.presets.create({ name: 'Ours', type_vc: 'germ', filter: 'pos > 1' });
+  await db.updateTable('presets').set({ filter }).execute();
+  expect((await client.api.presets.list()).results.find((preset) => preset.id === id)).toMatchObject({
+    filter: 'func in (missense_variant)',
+    description: expect.stringContaining('"typo"'),
+  });
+
+  const panel = await db.selectFrom('panels').selectAll().executeTakeFirst();
+  const settings = JSON.stringify({ ...JSON.parse(panel.settings), report_filter: filter });
+  await db.updateTable('panels').set({ settings }).where('id', '=', panel.id).execute();
+  expect(await client.api.panels.edit({ id: panel.id, name: 'Renamed' })).toMatchObject({
+    report_filter: filter,
+  });
+  await expect(client.api.panels.edit({ id: panel.id, report_filter: 'hz = typo' })).rejects.toThrow(
+    'cannot be',
+  );
+});

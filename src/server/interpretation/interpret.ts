@@ -90,6 +90,7 @@ async function judgeSample(
     const { filter, warnings } = usableFilter(settings.report_filter);
     const selection = new Selection(result, { filter });
     await selection.resolveGenes({ db, config: services.config });
+    await selection.checkValues(services);
     outcome.reasons.push(...warnings, ...selection.warnings());
     const calls = await services.variants.use(async (bench) => {
       await view.create(bench);

@@ -34,7 +34,9 @@ async function measureTargets(
 
 /** Creates a panel, or replaces the `earlier` one. */
 export async function savePanel(context: Context, input: WholePanel, earlier?: PanelRow): Promise<PanelRow> {
-  checkInterpretationSettings(input);
+  // A filter that is saved already must not stand in the way of another edit.
+  const isFilterKept = earlier && settingsOf(earlier).report_filter === input.report_filter;
+  checkInterpretationSettings(isFilterKept ? { ...input, report_filter: '' } : input);
   if (
     earlier &&
     settingsOf(earlier).second_reviewer &&
