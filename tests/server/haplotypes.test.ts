@@ -75,3 +75,23 @@ it('alerts to a part or a joint allele that becomes pathogenic, and not to one t
   writeFileSync(sources.clinvar, clinvarOf('1 20 . C T . . CLNSIG=Benign'));
   expect(await alerts()).toEqual(['no_longer_pathogenic 1-20-CT-TC']);
 });
+
+it("finds the laboratory's own pathogenic variant inside a longer allele, and not its benign one", async () => {
+  const { api } = expert;
+  const database = await api.mutationDatabases.create({ name: 'Ours' });
+  await api.projects.update({ id: child.project_id, categories: [database.id] });
+  await api.mutations.add({ id: database.id, variant: '1-71-C-A', pathogen_class: 'CLASS5_PATHOGENIC' });
+  await api.mutations.add({ id: database.id, variant: '1-21-T-C', pathogen_class: 'CLASS1_BENIGN' });
+  expect(await variantsOf(expert, child)).toMatchObject({
+    '1:70:AA': { xMD: 'CLASS5_PATHOGENIC', warnings: expect.stringContaining('class_of_other_allele') },
+    '1:20:TC': { xMD: null },
+  });
+  expect((await api.alerts.list()).results).toContainEqual(
+    expect.objectContaining({ source: 'databases', kind: 'became_pathogenic', variant_id: '1-70-GC-AA' }),
+  );
+  expect((await api.reports.check({ id: child.id })).points).toContainEqual(
+    expect.objectContaining({ id: 'variant:1-70-GC-AA', is_open: true }),
+  );
+  await api.classification.classify({ id: child.id, variant_id: '1-70-GC-AA', pathogen_class: 'CLASS3_VUS' });
+  expect((await variantsOf(expert, child))['1:70:AA']).toMatchObject({ xMD: 'CLASS3_VUS', warnings: null });
+});

@@ -53,6 +53,7 @@ export const ANNOTATION_WARNINGS = [
   'mane_plus_clinical',
   'known_by_part',
   'known_with_neighbour',
+  'class_of_other_allele',
   'codon_shared',
   'codon_phase_unknown',
 ] as const;

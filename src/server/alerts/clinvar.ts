@@ -9,7 +9,6 @@ import { clinvarGroup } from '../../genomics/classification/clinvar-classes.js';
 import { readLines } from '../../genomics/decoding/lines.js';
 import { publishFile, stampName } from '../../genomics/digest-cache.js';
 import { openGenome } from '../../genomics/genome.js';
-import { JOINED_GAP_BASES, joinedAlleles, partsOf, type PhasedAllele } from '../../genomics/haplotype.js';
 import { isSequenceAllele, matchesGenome, normalise } from '../../genomics/normalise.js';
 import { classesOf } from '../../genomics/sources/clinvar.js';
 import { runFiles } from '../cohort/carriers.js';
@@ -17,6 +16,7 @@ import { fromJson } from '../database/values.js';
 import { DAY_MS, type Services } from '../services.js';
 import { writeTable } from '../variants/derived.js';
 import { readParquet } from '../variants/duckdb.js';
+import { relatedKeys } from '../variants/related-keys.js';
 import { alertKindOf, type ClassChange, type Comparison } from './change.js';
 
 const KEPT_RELEASE_DAYS = 60;
@@ -66,37 +66,6 @@ async function classTable(
   return readParquet([path]);
 }
 
-/** The keys under which ClinVar may know a stored variant besides its own: of its parts, and of it with its neighbours. */
-async function relatedKeys(services: Services, { fasta }: Reference, stored: string, signal: AbortSignal) {
-  const query = `
-    select id, chrom, pos, ref, alt, hz, phase from ${stored}
-    window along as (partition by contig order by ordinal)
-    qualify (length(ref || alt) > 2 and ref[1] != alt[1])
-      or lead(pos) over along - pos - length(ref) <= ${JOINED_GAP_BASES}
-      or pos - max(pos + length(ref)) over (along rows between unbounded preceding and 1 preceding) <= ${JOINED_GAP_BASES}
-    order by ordinal`;
-  const rows = await services.variants.use(
-    (bench) => bench.rows<PhasedAllele & { id: string }>(query),
-    signal,
-  );
-  if (rows.length === 0) return [];
-  const genome = await openGenome(fasta.path, { home: services.config.home });
-  try {
-    const calls = rows.filter((call) => matchesGenome(call, genome));
-    const parts = calls.flatMap((call) =>
-      partsOf(call, genome).map((part) => ({ id: call.id, other: variantKey(part), is_part: true })),
-    );
-    const joined = joinedAlleles(calls, genome).map(({ call, allele }) => ({
-      id: call.id,
-      other: variantKey(allele),
-      is_part: false,
-    }));
-    return [...parts, ...joined];
-  } finally {
-    genome.close();
-  }
-}
-
 /** A variant whose class may have changed. `later` is that of its own record. */
 type Compared = Omit<ClassChange, 'kind'> & { of_parts: string | null; of_joined: string | null };
 
@@ -129,7 +98,7 @@ export async function clinvarComparison(
       if (isUntouched && fromJson(sample.sources).clinvar === release) return [];
       const stored = await runFiles(services, [sample]);
       const known = await classTable(services, reference, paths, stamp, signal);
-      const related = await relatedKeys(services, reference, stored, signal);
+      const related = await relatedKeys(services, { stored, reference: async () => reference, signal });
       const query = `
         with borrowed as (
           select related.id, string_agg(classes, chr(9)) filter (is_part) as of_parts,

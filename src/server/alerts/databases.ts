@@ -1,11 +1,13 @@
 // A project's mutation databases now against how their history says that they stood when a report was signed.
 import type { PathogenClass } from '../../core/variants/classes.js';
 import { GROUP_OF_CLASS } from '../../genomics/classification/clinvar-classes.js';
+import { resolveReference } from '../../pipeline/references/registry.js';
 import { runFiles } from '../cohort/carriers.js';
 import { fromJson } from '../database/values.js';
 import { findOwnDatabase } from '../mutations/own-database.js';
 import { standingClasses, type Opinion } from '../mutations/standing.js';
 import type { Services } from '../services.js';
+import { relatedKeys } from '../variants/related-keys.js';
 import { alertKindOf, type ClassChange, type Comparison } from './change.js';
 import { signedDatabases } from './signed-databases.js';
 
@@ -70,7 +72,22 @@ export async function databaseComparison(services: Services, projectId: number):
         return kind ? { variant_key, kind, earlier, later } : [];
       });
       if (changes.length === 0) return [];
-      const query = `select distinct changes.*, gene, cdna from ${await runFiles(services, [sample])} join changes on variant_key = id`;
+      const stored = await runFiles(services, [sample]);
+      const worsened = new Map(
+        changes.flatMap((change) =>
+          change.kind === 'became_pathogenic' ? [[change.variant_key, change]] : [],
+        ),
+      );
+      const reference = () => resolveReference(services.config.home, fromJson(sample.reference));
+      for (const { id, other } of await relatedKeys(services, {
+        stored,
+        reference,
+        wanted: [...worsened.keys()],
+        signal,
+      }))
+        if (!all.some(({ cpra }) => cpra === id) && !changes.some(({ variant_key }) => variant_key === id))
+          changes.push({ ...worsened.get(other)!, variant_key: id });
+      const query = `select distinct changes.*, gene, cdna from ${stored} join changes on variant_key = id`;
       return services.variants.use(async (bench) => {
         await bench.addTable(
           'changes',

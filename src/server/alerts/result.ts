@@ -41,7 +41,7 @@ async function notableCalls(
   reported: Set<string>,
   signal: AbortSignal,
 ): Promise<Seen[]> {
-  const classes = await classesJoin(services.db, waiting);
+  const classes = await classesJoin(services, waiting);
   const runs = [signed, waiting].map(({ run }) => ({ run: run.id, storage_prefix: run.storage_prefix }));
   const files = await runFiles(services, runs);
   const query = `

@@ -55,7 +55,7 @@ export async function clusterTable(
   await selection.resolveGenes(context);
   // Only its refusal counts here: what one sample lacks, another may have.
   await checkValues(context, result, selection.filter);
-  const classes = await classesJoin(context.db, result);
+  const classes = await classesJoin(context, result);
   const known = Object.entries(classes.columns).map(([key, sql]) => `${sql} as ${quoteName(key)}`);
   const inNone = selection.needs.filter(
     (key) => selection.columns[key]?.origin === 'annotation' && !stored.some((columns) => key in columns),

@@ -95,9 +95,9 @@ export function judgeCall(
     : own.some((name) => name !== 'NOCLASS') || isDisputed(clinvar, wanted);
   const reasons = doubtsOf(call, settings);
   if (isInConflict) reasons.push('conflict');
-  // ClinVar's class is then that of a part of the allele, or of it with a neighbour.
-  if (!isWanted(own) && /known_(by_part|with_neighbour)/.test(call.warnings ?? ''))
-    reasons.push('other_allele');
+  // The class is then that of a part of the allele, or of it with a neighbour.
+  const borrowing = isWanted(own) ? /class_of_other_allele/ : /known_(by_part|with_neighbour)/;
+  if (borrowing.test(call.warnings ?? '')) reasons.push('other_allele');
   return reasons;
 }
 

@@ -5,7 +5,9 @@ import type { AnalysedSample } from '../analyses/results.js';
 import type { Database } from '../database/open.js';
 import type { Tables } from '../database/tables.js';
 import { fromJson } from '../database/values.js';
+import type { Services } from '../services.js';
 import type { Join } from '../variants/variant-view.js';
+import { borrowedClasses } from './borrowed-classes.js';
 import { findOwnDatabase } from './own-database.js';
 import { conflictOf, standingClasses } from './standing.js';
 
@@ -40,6 +42,9 @@ const IS_ARTIFACT = [
   ),
 ].join(' or ');
 
+const WITH_BORROWED_WARNING = `case when known.is_borrowed then concat_ws('&', stored.warnings, 'class_of_other_allele')
+  else stored.warnings end`;
+
 const NOTHING_KNOWN = {
   xMD: 'null::VARCHAR',
   xMD_relevance: 'null::BIGINT',
@@ -47,7 +52,9 @@ const NOTHING_KNOWN = {
   technical_artifact: 'false',
 };
 
-export async function classesJoin(db: Database, { sample, analysis }: AnalysedSample): Promise<Join> {
+export async function classesJoin(services: Services, result: AnalysedSample): Promise<Join> {
+  const { db } = services;
+  const { sample, analysis } = result;
   const records = await projectMutations(db, sample.project_id)
     .select(['cpra', 'database_id', 'pathogen_class', 'clinical_relevance', 'technical_artifact'])
     .execute();
@@ -55,17 +62,26 @@ export async function classesJoin(db: Database, { sample, analysis }: AnalysedSa
   const own = await findOwnDatabase(db, sample.project_id);
   const byKey = new Map<string, typeof records>();
   for (const record of records) byKey.set(record.cpra, [...(byKey.get(record.cpra) ?? []), record]);
-  const rows = [...byKey].map(([cpra, all]) => {
+  const recorded = [...byKey].map(([cpra, all]) => {
     const artifacts = all
       .flatMap(({ technical_artifact }) => (technical_artifact ? fromJson(technical_artifact) : []))
       .filter(({ panels }) => panels.length === 0 || panels.includes(analysis.panel_id ?? 0));
     const opinions = all.map((each) => ({ ...each, isOwn: each.database_id === own?.id }));
     return { cpra, ...standingClasses(opinions), dispute: conflictOf(opinions), ...boundsOf(artifacts) };
   });
+  const rows = new Map(recorded.map((row) => [row.cpra, row]));
+  const borrowed = await borrowedClasses(services, result, rows);
+  const withBorrowed = [...new Set([...rows.keys(), ...borrowed.keys()])].map((cpra) => {
+    const other = borrowed.get(cpra);
+    if (!other) return rows.get(cpra)!;
+    const { pathogen_class, clinical_relevance } = other;
+    return { ...rows.get(cpra), cpra, pathogen_class, clinical_relevance, is_borrowed: true };
+  });
   const shape = {
     ...({ cpra: 'text', pathogen_class: 'text', clinical_relevance: 'integer', dispute: 'text' } as const),
     ...Object.fromEntries(Object.values(BOUNDS).map((bound) => [bound, 'decimal' as const])),
     is_always: 'flag' as const,
+    is_borrowed: 'flag' as const,
   };
   return {
     columns: {
@@ -73,9 +89,10 @@ export async function classesJoin(db: Database, { sample, analysis }: AnalysedSa
       xMD_relevance: 'known.clinical_relevance',
       xMD_conflict: 'known.dispute',
       technical_artifact: `(${IS_ARTIFACT})`,
+      ...(borrowed.size > 0 && { warnings: WITH_BORROWED_WARNING }),
     },
     clause: 'left join known on known.cpra = stored.id',
-    keys: [...byKey.keys()],
-    prepare: (bench) => bench.addTable('known', shape, rows),
+    keys: withBorrowed.map(({ cpra }) => cpra),
+    prepare: (bench) => bench.addTable('known', shape, withBorrowed),
   };
 }

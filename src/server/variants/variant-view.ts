@@ -63,7 +63,7 @@ async function decisionsJoin({ db }: Services, { sample, analysis }: AnalysedSam
 
 /** In-report, comments and the classes of the project's databases. */
 export async function reviewJoins(services: Services, result: AnalysedSample): Promise<Join[]> {
-  return [await decisionsJoin(services, result), await classesJoin(services.db, result)];
+  return [await decisionsJoin(services, result), await classesJoin(services, result)];
 }
 
 /** A condition for the rows with these keys. Their positions, which a key holds between dashes, spare reading the others. */
