@@ -81,7 +81,7 @@ export async function besidePrimers(workspace: Workspace): Promise<Row[]> {
     writeCase(folder, amplicons.map(insertOf), { seed, genome, people, design: { amplicons }, depth });
     writeFileSync(join(folder, 'primers.bed'), formatBed(primersOf(amplicons)));
     const calls = await callsIn((await workspace.analyse(folder, { type, profile })).vcf);
-    rows.push(scorePlaces(`Amplicons, ${label}: 0 to 20 bases from a primer`, 0.97, places, genome, calls));
+    rows.push(scorePlaces(`Amplicons, ${label}: 0 to 20 bases from a primer`, 0.99, places, genome, calls));
   }
   return rows;
 }
