@@ -38,9 +38,12 @@ export type ReadSetIds = z.output<typeof readSetSchema>;
 /** A VCF, BAM or CRAM that stands in place of FASTQ files. `column` names the sample in a VCF that has several. */
 export const importedSchema = z.object({ file_id: id, column: shortText.nullable().default(null) });
 
+/** In the order in which they are done. */
+export const FAULT_REMEDIES = ['update_sources', 'reanalyse', 'reannotate'] as const;
+
 const knownFaultSchema = z.object({
   id: z.string(),
-  remedy: z.enum(['reanalyse', 'reannotate']),
+  remedy: z.enum(FAULT_REMEDIES),
   text: z.string(),
 });
 export type KnownFault = z.output<typeof knownFaultSchema>;

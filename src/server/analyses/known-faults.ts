@@ -1,5 +1,5 @@
 // Faults of earlier versions that could lose or misname a variant, and the stored results that they may have touched.
-import type { SelectQueryBuilder } from 'kysely';
+import { sql, type SelectQueryBuilder } from 'kysely';
 import type { KnownFault } from '../../core/contract/samples.js';
 import type { Database } from '../database/open.js';
 import type { Tables } from '../database/tables.js';
@@ -10,20 +10,29 @@ import { loadResult, type AnalysedSample, type Result } from './results.js';
 import { hasOtherInputs } from './sample-digest.js';
 import { withWaiting } from './waiting.js';
 
-interface Fault {
-  /** Its text is `faults:fault.<id>`, which says all that `mayTouch` cannot tell. */
+/** Its text is `faults:fault.<id>`, which says all that cannot be told from a stored result. */
+interface ProgramFault {
   id: string;
-  remedy: KnownFault['remedy'];
+  remedy: 'reanalyse' | 'reannotate';
   versions: string[];
   mayTouch?(result: AnalysedSample): boolean;
 }
 
+/** Releases of fetched sources that lack genes. They go on doing harm in any version, until they are fetched again. `_` is any character, as in SQL. */
+const SOURCE_FAULTS = [
+  { id: 'patchGenes', source: 'genes', release: 'MANE 1.4' },
+  // 4.1 went by the day on which it was fetched.
+  { id: 'constraint', source: 'constraint', release: '____-__-__' },
+];
+
 const settingsOf = ({ analysis }: Result) => fromJson(analysis.panel_settings);
 const isOfReads = ({ analysis }: Result) => fromJson(analysis.qc_summary).total_reads !== null;
+const hasSource = ({ sources }: Result['run'], ...names: string[]) =>
+  names.some((name) => name in fromJson(sources));
 const FIRST = ['0.1.0'];
 
 /** Each version that is named for a remedy has a fault that touches every result, which `withKnownFaults` rests on. */
-const FAULTS: Fault[] = [
+const FAULTS: ProgramFault[] = [
   { id: 'imported', remedy: 'reanalyse', versions: FIRST, mayTouch: (result) => !isOfReads(result) },
   { id: 'calling', remedy: 'reanalyse', versions: FIRST, mayTouch: isOfReads },
   {
@@ -50,18 +59,24 @@ const FAULTS: Fault[] = [
     id: 'revel',
     remedy: 'reannotate',
     versions: FIRST,
-    mayTouch: ({ analysis, run }) => analysis.assembly === 'GRCh37' && 'revel' in fromJson(run.sources),
+    mayTouch: ({ analysis, run }) => analysis.assembly === 'GRCh37' && hasSource(run, 'revel', 'dbnsfp'),
   },
+  { id: 'civic', remedy: 'reannotate', versions: FIRST, mayTouch: ({ run }) => hasSource(run, 'civic') },
 ];
 
-export function knownFaultsOf(result: AnalysedSample): Pick<Fault, 'id' | 'remedy'>[] {
-  return FAULTS.filter(({ remedy, versions, mayTouch }) => {
+export function knownFaultsOf(result: AnalysedSample): Pick<KnownFault, 'id' | 'remedy'>[] {
+  const ofProgram = FAULTS.filter(({ remedy, versions, mayTouch }) => {
     const { varya } = remedy === 'reanalyse' ? result.analysis : result.run;
     return versions.includes(varya) && (mayTouch?.(result) ?? true);
   });
+  const sources = fromJson(result.run.sources);
+  const ofSources = SOURCE_FAULTS.filter(({ source, release }) =>
+    new RegExp(`^${release.replaceAll('_', '.')}$`).test(sources[source] ?? ''),
+  );
+  return [...ofProgram, ...ofSources.map(({ id }) => ({ id, remedy: 'update_sources' as const }))];
 }
 
-const versionsNeeding = (remedy: Fault['remedy']) =>
+const versionsNeeding = (remedy: ProgramFault['remedy']) =>
   FAULTS.flatMap((fault) => (fault.remedy === remedy ? fault.versions : []));
 
 /** The samples whose newest result, shown or waiting, may have been touched. A failed test claims nothing. */
@@ -77,6 +92,9 @@ export function withKnownFaults<Row>(
       eb.or([
         eb('analyses.varya', 'in', versionsNeeding('reanalyse')),
         eb('annotation_runs.varya', 'in', versionsNeeding('reannotate')),
+        ...SOURCE_FAULTS.map(({ source, release }) =>
+          eb(sql`annotation_runs.sources`, 'like', `%"${source}":"${release}"%`),
+        ),
       ]),
     );
   return samples.where('samples.status', '!=', 'error').where((eb) => {

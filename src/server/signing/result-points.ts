@@ -1,5 +1,6 @@
 // Whether there is a sound result to sign at all.
 import { CLOSING_QUESTIONS } from '../../core/contract/reports.js';
+import { FAULT_REMEDIES } from '../../core/contract/samples.js';
 import type { Message } from '../../core/i18n/translate.js';
 import { openAlertsOf } from '../alerts/open.js';
 import { knownFaultsOf } from '../analyses/known-faults.js';
@@ -39,20 +40,16 @@ export async function resultPoints(context: Context, { sample, measured }: Repor
   return points;
 }
 
+const FAULT_KINDS = { update_sources: 'old_source', reanalyse: 'old_analysis', reannotate: 'old_annotation' };
+
+/** One point for them all, named for what is to be done first. */
 export function knownFaultPoints({ measured }: ReportFacts): Point[] {
-  const faults = measured ? knownFaultsOf(measured) : [];
-  if (!measured || faults.length === 0) return [];
-  const needsAnalysis = faults.some(({ remedy }) => remedy === 'reanalyse');
-  const params = {
-    version: (needsAnalysis ? measured.analysis : measured.run).varya,
-    faults: joined(faults.map(({ id }): Message => ({ key: `faults:fault.${id}` }))),
-  };
+  const found = measured ? knownFaultsOf(measured) : [];
+  const remedy = FAULT_REMEDIES.find((each) => found.some((fault) => fault.remedy === each));
+  if (!remedy) return [];
+  const faults = joined(found.map(({ id }): Message => ({ key: `faults:fault.${id}` })));
   return [
-    {
-      kind: needsAnalysis ? 'old_analysis' : 'old_annotation',
-      level: 'limitation',
-      text: { key: 'faults:point', params },
-    },
+    { kind: FAULT_KINDS[remedy], level: 'limitation', text: { key: 'faults:point', params: { faults } } },
   ];
 }
 

@@ -204,6 +204,27 @@ describe('a call that is known to be pathogenic', () => {
   });
 });
 
+it('finds a result that rests on a source with known holes, until that is fetched again', async () => {
+  const { id } = await newCase(UNKNOWN_TO_CLINVAR);
+  const { db } = server.services;
+  const { annotation_run_id } = await db
+    .selectFrom('samples')
+    .selectAll()
+    .where('id', '=', id)
+    .executeTakeFirst();
+  const cases = [
+    [{ genes: 'MANE 1.4' }, true],
+    [{ genes: 'MANE 1.4 + RefSeq 110', constraint: '2026-11-05' }, true],
+    [{ constraint: '4.1.1' }, false],
+  ];
+  for (const [releases, isTouched] of cases) {
+    const sources = JSON.stringify({ ...(await api.samples.get({ id })).result.sources, ...releases });
+    await db.updateTable('annotation_runs').set({ sources }).where('id', '=', annotation_run_id).execute();
+    expect((await api.samples.list({ known_faults: true })).results).toMatchObject(isTouched ? [{ id }] : []);
+    expect(await openPoints(author, id)).toEqual(isTouched ? ['old_source'] : []);
+  }
+});
+
 it('asks why a confirmation is not awaited', async () => {
   const { id } = await newCase({ '1:22:T': 'het' });
   await include(author, id, PATHOGENIC, CLASSES.pathogenic);
