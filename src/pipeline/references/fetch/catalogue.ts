@@ -127,12 +127,14 @@ export const GRCH38_PARTS: PublishedPart[] = [
   },
   {
     name: 'gnomad_exomes',
+    revision: 2,
     files: gnomadFiles('exomes'),
     diskFactor: 0.02,
     cut: { infoFields: GNOMAD_FIELDS, isExome: true },
   },
   {
     name: 'gnomad_genomes',
+    revision: 2,
     files: [
       ...gnomadFiles('genomes'),
       { contig: 'MT', url: `${GNOMAD}/3.1/vcf/genomes/gnomad.genomes.v3.1.sites.chrM.vcf.bgz` },
