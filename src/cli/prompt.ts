@@ -3,7 +3,7 @@ import { Writable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { CancelledError } from '../core/sdk/errors.js';
 
-export const canPrompt = (): boolean => process.stdin.isTTY && process.stderr.isTTY;
+export const canPrompt = (): boolean => Boolean(process.stdin.isTTY && process.stderr.isTTY);
 
 /** Asks on the terminal. A secret is not shown as it is typed. */
 export async function ask(question: string, { isSecret = false } = {}): Promise<string> {

@@ -229,6 +229,7 @@ describe('one case, from draft to purge', () => {
       finding_id: (await api.reports.review({ id })).findings[0].id,
       pathogen_class: 'CLASS3_VUS',
     });
+    await api.reports.edit({ id, conclusion: 'A variant of uncertain significance.' });
     const { report } = await signWithReasons(author, id, 'vus');
     expect(report).toMatchObject({
       version: 2,

@@ -78,11 +78,11 @@ describe('the terminal UI', () => {
     const variant = { id: sample.id, variant_id: row.id };
     await step('c', 'Likely benign');
     await api.classification.classify({ ...variant, pathogen_class: 'CLASS3_VUS', conclusion: 'Theirs.' });
-    await step('G\r', 'Conclusion:');
+    await step('G\r', 'with this variant:');
     await step('Mine.\r', /colleague's +Uncertain significance[^]*Keep mine +Pathogenic/);
     await step('j\r', /Theirs\.[^]*Mine\./);
-    await step('\r', 'Conclusion: Theirs. Mine.');
-    await step('\r', /^(?![^]*Conclusion:)/);
+    await step('\r', 'with this variant: Theirs. Mine.');
+    await step('\r', /^(?![^]*with this variant:)/);
     await step('Segregates\r', 'Saved');
     expect(await api.classification.get(variant)).toMatchObject({
       classified: { pathogen_class: 'CLASS5_PATHOGENIC', conclusion: 'Theirs. Mine.' },

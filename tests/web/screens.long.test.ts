@@ -63,7 +63,7 @@ describe.runIf(hasBrowser)('every screen', () => {
           ...faults.splice(0),
           ...(page.url() === server.url + path ? [] : [`led to ${page.url()}`]),
           ...(await page
-            .locator('.MuiAlert-colorError, div[role=alert]:not(.MuiAlert-root)')
+            .locator('.MuiAlert-colorError[role=alert], div[role=alert]:not(.MuiAlert-root)')
             .allInnerTexts()),
           ...(text.match(/{{\w+}}|undefined|NaN|\[object/g) ?? []),
           ...(language === 'en' ? (text.match(/[а-яё]+/gi) ?? []) : []),

@@ -42,6 +42,8 @@ describe.runIf(hasBrowser)('signing in the dashboard, beside a colleague', () =>
     expect(await ui.dialog().innerText()).toMatch(/You sign as Test Author[^]*ALPHA c\.7A>T.* Pathogenic/);
     await conclusion().pressSequentially('A mistaken text.');
     await page.keyboard.press('Escape');
+    await ui.sees('Close without saving');
+    await ui.submit({}, 'Cancel');
     await ui.fill({ Negative: true });
     await point('status').getByText('so the result is positive').waitFor();
     await ui.press('Sign');
@@ -61,6 +63,7 @@ describe.runIf(hasBrowser)('signing in the dashboard, beside a colleague', () =>
       pathogen_class: CLASSES.likely,
       reason: 'Less sure',
     });
+    await colleague.api.reports.edit({ id, conclusion: 'Their mistaken words.' });
     await ui.press('Sign');
     await ui
       .dialog()
@@ -71,6 +74,8 @@ describe.runIf(hasBrowser)('signing in the dashboard, beside a colleague', () =>
       'open',
     ]);
 
+    expect(await ui.dialog().getByRole('button', { name: 'Sign', exact: true }).isDisabled()).toBe(true);
+    await ui.press('Keep mine');
     await ui.submit({}, 'Sign');
     await ui.sees('Signed by Test Author');
     const text = await wordReport(author, id);

@@ -1,12 +1,20 @@
 import { REPORT_FORMATS, type ReportFormat, type SignedReport } from '../../core/contract/reports.js';
 import { describeSigner } from '../../core/format/signing.js';
+import { conflictsOf } from '../../core/sdk/conflicts.js';
 import { positive } from '../arguments.js';
+import type { Connected } from '../connect.js';
 import { sampleOf } from '../find.js';
 import { fields } from '../output/fields.js';
 import { saveAs } from '../output/save.js';
 import { printDone, printTable } from '../output/table.js';
 import { COLUMNS, ONE_SAMPLE, oneOf, verb, type OneSample } from '../verb.js';
 import { check, finding, remark, scope, settle } from './reports/draft.js';
+
+/** Signed reports outlive their sample, which is then known only by the id in a report's number. */
+async function idEvenIfDeleted(connected: Connected, given: OneSample): Promise<number> {
+  const id = /^#([1-9]\d{0,8})$/.exec(given.sample)?.[1];
+  return id ? Number(id) : (await sampleOf(connected, given)).id;
+}
 
 export const verbs = {
   save: verb<OneSample & { out?: string; format: ReportFormat | 'json'; signed?: number }>(
@@ -17,7 +25,7 @@ export const verbs = {
       { usage: '--signed <version>', parse: positive },
     ],
     async (connected, given) => {
-      const { id } = await sampleOf(connected, given);
+      const id = await idEvenIfDeleted(connected, given);
       const { format, signed: version } = given;
       const { reports } = connected.api;
       const file =
@@ -29,7 +37,7 @@ export const verbs = {
   ),
 
   list: verb<OneSample>([...ONE_SAMPLE, COLUMNS], async (connected, given) => {
-    const { results } = await connected.api.reports.versions({ id: (await sampleOf(connected, given)).id });
+    const { results } = await connected.api.reports.versions({ id: await idEvenIfDeleted(connected, given) });
     const columns = fields<SignedReport>(connected, [
       'version',
       'number',
@@ -51,7 +59,13 @@ export const verbs = {
 
   conclude: verb<OneSample & { text: string }>([...ONE_SAMPLE, '<text>'], async (connected, given) => {
     const { id, name } = await sampleOf(connected, given);
-    const review = await connected.api.reports.edit({ id, conclusion: given.text });
+    const review = await connected.api.reports
+      .edit({ id, conclusion: given.text })
+      .catch((error: unknown) => {
+        if (conflictsOf(error).length > 0)
+          connected.say(connected.t('commands/samples:close.readAgain', { name }));
+        throw error;
+      });
     printDone(connected, review, connected.t('commands/reports:conclude.done', { name }));
   }),
 

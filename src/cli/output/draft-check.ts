@@ -33,6 +33,8 @@ export function draftCheckLines(check: DraftCheck, t: Translate): string[] {
   const isClear = check.points.every(({ is_open }) => !is_open);
   return [
     plainText(check.patient),
+    ...indented(check.referral.join(' · ')),
+    ...check.notices.flatMap((notice) => indented(notice, 0)),
     ...section(
       'changes',
       check.changes.flatMap((change) => indented(describeChange(change))),

@@ -8,6 +8,9 @@ export const ALERT_KINDS = [
   'no_longer_pathogenic',
   // To benign; one that is resolved the other way has become pathogenic.
   'vus_resolved',
+  // Of a control or another sample that was analysed after the signing.
+  'control_failed',
+  'mix_up',
   // The rest are of a result that waits beside the signed one.
   'finding_lost',
   'finding_filtered',
@@ -21,7 +24,7 @@ export const ALERT_KINDS = [
 ] as const;
 export type AlertKind = (typeof ALERT_KINDS)[number];
 
-export const ALERT_SOURCES = ['clinvar', 'databases', 'result'] as const;
+export const ALERT_SOURCES = ['clinvar', 'databases', 'result', 'identity'] as const;
 export type AlertSource = (typeof ALERT_SOURCES)[number];
 
 const text = z.string().nullable();
@@ -32,7 +35,7 @@ export const alertSchema = z.object({
   source: z.enum(ALERT_SOURCES),
   project: z.object({ id, name: z.string() }),
   sample: z.object({ id, name: z.string(), status: z.enum(CLOSING_STATUSES) }),
-  /** Empty for `qc_worse`, `new_gaps` and `other_input`, which are of the whole sample. */
+  /** Empty for an alert on the whole sample. */
   variant_id: z.string(),
   gene: text,
   cdna: text,

@@ -62,6 +62,10 @@ export const draftCheckSchema = z.object({
   /** Stands for all that this draft says. Given to `close` as `seen`, it signs this draft or nothing. */
   digest: z.string(),
   patient: z.string(),
+  /** That it is an amendment, and why; or that it is signed already. */
+  notices: z.array(z.string()),
+  /** All that the report says of the patient, the sample and the referral. */
+  referral: z.array(z.string()),
   /** Whose signature the caller's would be. */
   signer: signerSchema,
   needs_second_reviewer: z.boolean(),

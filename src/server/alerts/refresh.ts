@@ -7,6 +7,7 @@ import type { Services } from '../services.js';
 import type { Closed, Comparison } from './change.js';
 import { clinvarComparison } from './clinvar.js';
 import { databaseComparison } from './databases.js';
+import { identityComparison, witnessesBySample } from './identity.js';
 import { resultComparison } from './result.js';
 import { saveAlerts } from './save.js';
 
@@ -58,6 +59,7 @@ export async function dueComparisons(services: Services): Promise<Due[]> {
   const done = new Set(checks.map(({ digest }) => digest));
   const ofProjects = new Map<number, Comparison>();
   const ofReferences = new Map<string, Comparison | 'unreadable' | undefined>();
+  const witnesses = await witnessesBySample(services.db);
   const due: Due[] = [];
   for (const sample of await signedSamples(services.db)) {
     const { reference, project_id, waiting_run } = sample;
@@ -65,6 +67,8 @@ export async function dueComparisons(services: Services): Promise<Due[]> {
       const databases = ofProjects.get(project_id) ?? (await databaseComparison(services, project_id));
       ofProjects.set(project_id, databases);
       due.push(dueOf(sample, 'databases', databases));
+      const others = witnesses.get(sample.sample_id);
+      if (others) due.push(dueOf(sample, 'identity', identityComparison(services, others)));
     }
     if (waiting_run) due.push(dueOf(sample, 'result', resultComparison(services, waiting_run)));
     if (!ofReferences.has(reference)) {

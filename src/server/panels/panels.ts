@@ -3,6 +3,7 @@ import { panelSettingsSchema, type Panel, type PanelSettings } from '../../core/
 import { isStaff } from '../accounts/caller.js';
 import { idsOf } from '../database/paging.js';
 import type { Tables } from '../database/tables.js';
+import type { Database } from '../database/open.js';
 import { fromJson } from '../database/values.js';
 import { attachmentView, type AttachmentRow } from '../files/attachments.js';
 import { fieldError } from '../http/errors.js';
@@ -75,4 +76,13 @@ export async function panelViews(context: Context, rows: PanelRow[]): Promise<Pa
       users: listed.filter(({ panel_id }) => panel_id === id).map(({ user_id }) => user_id),
     };
   });
+}
+
+export async function asksTwoSignatures(db: Database, panelId: number | null): Promise<boolean> {
+  const panel = await db
+    .selectFrom('panels')
+    .select('settings')
+    .where('id', '=', panelId ?? 0)
+    .executeTakeFirst();
+  return panel !== undefined && settingsOf(panel).second_reviewer;
 }

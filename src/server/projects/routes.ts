@@ -8,7 +8,7 @@ import { fieldError } from '../http/errors.js';
 import type { Handlers } from '../http/handler.js';
 import { renameOwnDatabase } from '../mutations/own-database.js';
 import { setProjectDatabases } from '../mutations/project-databases.js';
-import { requirePanelChoice } from '../panels/panels.js';
+import { asksTwoSignatures, requirePanelChoice } from '../panels/panels.js';
 import { acceptReference } from '../references/choice.js';
 import { now } from '../services.js';
 import { lockProject, requireOwner, requireProject, visibleProjects } from './access.js';
@@ -69,7 +69,12 @@ export const projectRoutes: Handlers<typeof projects> = {
       const current = { name: project.name, panel: project.panel_id, ai: project.ai === 1 };
       requireNoConflict(current, edits, was);
       const { name = current.name, panel = current.panel, ai = current.ai } = edits;
-      if (panel !== current.panel) await requirePanelChoice(context, panel);
+      if (panel !== current.panel) {
+        await requirePanelChoice(context, panel);
+        const isLifting =
+          (await asksTwoSignatures(db, current.panel)) && !(await asksTwoSignatures(db, panel));
+        if (isLifting) requireOwner(context, project);
+      }
       const changes = { name, folded: fold(name), panel_id: panel, ai: toBit(ai) };
       await db.updateTable('projects').set(changes).where('id', '=', id).execute().catch(explainClash(name));
       if (name !== current.name) await renameOwnDatabase(db, { id, name });

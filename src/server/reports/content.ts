@@ -22,7 +22,7 @@ import { hasReads } from '../families/genotypes.js';
 import { loadKin } from '../families/pedigree.js';
 import type { Context } from '../http/handler.js';
 import type { Conclusion } from '../mutations/conclusions.js';
-import { settingsOf } from '../panels/panels.js';
+import { asksTwoSignatures, settingsOf } from '../panels/panels.js';
 import { requireProject } from '../projects/access.js';
 import type { SampleRow } from '../samples/access.js';
 import { sampleViews } from '../samples/views.js';
@@ -90,27 +90,48 @@ export async function resultOf({ db }: Context, sample: SampleRow): Promise<Anal
   return result ? { ...result, sample } : null;
 }
 
-/**
- * The report follows edits of the panel that was analysed, since they need no new analysis. A second reviewer is needed
- * if that panel or the sample's present one asks for it, so that choosing another panel does not lift the rule.
- */
+/** Of every panel that the sample is or was under, so that choosing another does not lift the rule. */
+async function needsSecondReviewer(
+  { db }: Context,
+  sample: SampleRow,
+  panelIds: (number | null)[],
+): Promise<boolean> {
+  for (const id of panelIds) if (await asksTwoSignatures(db, id)) return true;
+  const analysed = await db
+    .selectFrom('analyses')
+    .select('panel_settings as settings')
+    .where('sample_id', '=', sample.id)
+    .execute();
+  const signed = await db
+    .selectFrom('signed_reports')
+    .select('signatures')
+    .where('sample_id', '=', sample.id)
+    .execute();
+  return (
+    analysed.some((panel) => settingsOf(panel).second_reviewer) ||
+    signed.some(({ signatures }) => fromJson(signatures).length > 1)
+  );
+}
+
+/** The report follows edits of the panel that was analysed, since they need no new analysis. */
 export async function reportSettings(
   context: Context,
   sample: SampleRow,
   result: AnalysedSample | null,
 ): Promise<PanelSettings> {
-  const panelId = sample.panel_id ?? (await requireProject(context, sample.project_id)).panel_id ?? 0;
+  const project = await requireProject(context, sample.project_id);
+  const second_reviewer = await needsSecondReviewer(context, sample, [sample.panel_id, project.panel_id]);
+  const panelId = sample.panel_id ?? project.panel_id ?? 0;
   const panel = await context.db
     .selectFrom('panels')
     .select(['name', 'settings'])
     .where('id', '=', panelId)
     .executeTakeFirst();
   const present = panel ? settingsOf(panel) : panelSettingsSchema.parse({});
-  if (!result) return present;
-  const analysed = settingsOf({ settings: result.analysis.panel_settings });
+  const isAsAnalysed = !result || panel?.name === result.analysis.panel_name;
   return {
-    ...(panel?.name === result.analysis.panel_name ? present : analysed),
-    second_reviewer: present.second_reviewer || analysed.second_reviewer,
+    ...(isAsAnalysed ? present : settingsOf({ settings: result.analysis.panel_settings })),
+    second_reviewer,
   };
 }
 

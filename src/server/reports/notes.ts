@@ -10,11 +10,12 @@ import type { SampleRow } from '../samples/access.js';
 import { loadPhenotypes } from '../samples/phenotypes.js';
 import { loadAnswers } from '../signing/answers.js';
 import type { SavedAnswer } from '../signing/tables.js';
-import type { FirstSignature, ReportTables, ReviewedList } from './tables.js';
+import type { FirstSignature, Replaced, ReportTables, ReviewedList } from './tables.js';
 
 interface ReviewNotes extends Pick<Review, 'conclusion' | 'secondary_consent' | 'amendment_reason'> {
   geneLists: ReviewedList[];
   firstSignature: FirstSignature | null;
+  replaced: Replaced | null;
 }
 
 /** The records are by variant key. */
@@ -53,6 +54,7 @@ export async function loadReview(db: Database, sampleId: number): Promise<Review
     secondary_consent: review?.secondary_consent ?? null,
     amendment_reason: review?.amendment_reason ?? null,
     geneLists: review ? fromJson(review.gene_lists) : [],
+    replaced: review?.replaced ? fromJson(review.replaced) : null,
     firstSignature: review?.first_signature ? fromJson(review.first_signature) : null,
   };
 }

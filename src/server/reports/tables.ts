@@ -8,6 +8,8 @@ import type { Bit, Json } from '../database/values.js';
 /** `digest` is of what the report said when it was signed. */
 export type FirstSignature = { signature: Signature; status: Outcome; digest: string };
 
+export type Replaced = { status: Outcome; conclusion: string };
+
 /** With its genes, which outlive the list. */
 export type ReviewedList = GeneListUse & { genes: string[] };
 
@@ -27,6 +29,8 @@ export interface ReportTables {
     secondary_consent: string | null;
     amendment_reason: string | null;
     gene_lists: Generated<Json<ReviewedList[]>>;
+    /** What the last signed version said, from the reopening on. */
+    replaced: Json<Replaced> | null;
     first_signature: Json<FirstSignature> | null;
   };
   /** Kept by the variant's identity, as decisions are. */

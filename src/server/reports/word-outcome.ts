@@ -13,6 +13,11 @@ export function printedPoints({ points, signing }: ReportContent): Point[] {
   );
 }
 
+export function genesFilledBy({ points, notes }: ReportContent): string {
+  const point = points.find(({ kind }) => kind === 'genes');
+  return (point && answerTo(point, notes.answers)?.filled_by) ?? '';
+}
+
 const withStop = (text: string) => (/[.!?…]$/.test(text) ? text : `${text}.`);
 
 export function wordLimitations(report: ReportContent, language: Language): ReportText['limitations'] {

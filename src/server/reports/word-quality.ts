@@ -59,7 +59,7 @@ export function wordGaps(
     gaps.length > 0 && t(`report:gaps.${scope}`, { bases, depth }),
     gaps.length === 0 && unassessed.length === 0 && t('report:gaps.none', { depth }),
     unassessed.length > 0 &&
-      t('report:method.notAssessed', { genes: someOf(unassessed.map(({ name }) => name)) }),
+      t('report:gaps.notSequenced', { genes: someOf(unassessed.map(({ name }) => name)) }),
     gaps.length > MAX_GAPS_LISTED &&
       t('report:excerpt', { shown: MAX_GAPS_LISTED, all: gaps.length, file: 'coverage-gaps.tsv' }),
   ];
@@ -106,6 +106,8 @@ export function wordHotspots(
 export function wordMethods(
   measured: Measured | null,
   lists: ReviewedList[],
+  /** The method that read the genes which the reads missed. */
+  filledBy: string,
   language: Language,
 ): ReportText['methods'] {
   if (!measured) return [];
@@ -120,7 +122,10 @@ export function wordMethods(
     if (names.length === 0) return [];
     const many = t('report:method.geneCount', { genes: formatNumber(names.length, language) });
     return [
-      t(`report:method.${state}`, { genes: names.length > MAX_GENES_LISTED ? many : names.join(', ') }),
+      t(`report:method.${state}`, {
+        method: filledBy,
+        genes: names.length > MAX_GENES_LISTED ? many : names.join(', '),
+      }),
     ];
   };
   const unassessed = new Set(measured.unassessed);
@@ -129,7 +134,7 @@ export function wordMethods(
     ...lists.map(({ name, version }) => t('report:method.geneList', { name, version })),
     // Without reads, nobody can say that a gene was tested.
     ...inWords(measured.gaps ? 'genes' : 'genesWithoutReads', assessed),
-    ...inWords('notAssessed', measured.unassessed),
+    ...inWords(filledBy ? 'filled' : 'notAssessed', measured.unassessed),
     t('report:method.programs', { programs: versions({ Varya: varya, ...programs }) }),
     t('report:method.sources', { sources: versions(fromJson(measured.run.sources)) }),
   ].map((text) => ({ text }));

@@ -7,7 +7,7 @@ import type { ReportContent } from './content.js';
 import { DETAILS, REFERRAL, type ReportText, type TextField } from './fields.js';
 import { reportNumber } from './versions.js';
 import { printedFindings, wordFinding } from './word-findings.js';
-import { wordLimitations, wordOutcome } from './word-outcome.js';
+import { genesFilledBy, wordLimitations, wordOutcome } from './word-outcome.js';
 import { wordGaps, wordHotspots, wordMethods, wordQc } from './word-quality.js';
 
 function noticesOf(report: ReportContent, t: Translate): string[] {
@@ -106,7 +106,7 @@ export function wordReport(report: ReportContent, language: Language): ReportTex
     hotspots: isFailed ? [] : wordHotspots(measured, reported, language),
     ...wordQc(measured, language),
     ...wordGaps(measured, language),
-    methods: wordMethods(measured, report.notes.geneLists, language),
+    methods: wordMethods(measured, notes.geneLists, genesFilledBy(report), language),
     limits: limits.map((name) => ({ text: t(`report:limits.${name}`) })),
     signatures: signatures.map(({ signed, ...signer }, index) => ({
       role: t(index === 0 ? 'report:signedBy' : 'report:secondReviewer'),

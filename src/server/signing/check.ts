@@ -5,10 +5,12 @@ import { digestOf } from '../digest.js';
 import type { Context } from '../http/handler.js';
 import type { Finding, ReportContent } from '../reports/content.js';
 import { unprintableIn } from '../reports/fonts.js';
+import { reportNumber } from '../reports/versions.js';
 import { wordFinding } from '../reports/word-findings.js';
 import { wordReport } from '../reports/wording.js';
 import { requireSample } from '../samples/access.js';
 import { wordChange, type ItemChange } from './draft-items.js';
+import { oldConclusionPoints } from './finding-points.js';
 import { gatherReport } from './open-points.js';
 import { bearsOn, EVERY_STATUS, isOpen, pointView, type Point } from './point.js';
 import { recordReading, rememberShown, unseenChanges } from './readings.js';
@@ -33,14 +35,20 @@ function findingView(
     finding.is_secondary && t(isWithheld(finding, report) ? 'signing:withheld' : 'signing:secondary');
   const confirmation =
     finding.confirmation !== 'not_done' && `${t('report:field.confirmation')}: ${text.confirmation}`;
+  const described = [text.conclusion, text.long_conclusion, text.description].filter(Boolean);
   return {
     variant_id: 'row' in finding ? finding.row.id : null,
     finding_id: 'row' in finding ? null : finding.id,
     name: [findingName(finding), text.protein].filter(Boolean).join(' '),
     genotype: text.genotype,
     classification: [text.classification, text.criteria].filter(Boolean).join(': '),
-    remarks: [role, confirmation, text.origin, text.warnings].filter(Boolean).join('. '),
-    texts: [text.conclusion, text.long_conclusion, text.description, text.comment].filter(Boolean),
+    remarks: [role, !('row' in finding) && text.method, confirmation, text.origin, text.warnings]
+      .filter(Boolean)
+      .join('. '),
+    texts: [
+      ...described.map((each) => ('row' in finding ? t('signing:sharedText', { text: each }) : each)),
+      text.comment,
+    ].filter(Boolean),
   };
 }
 
@@ -69,7 +77,11 @@ export async function pointsFor(report: ReportContent, signer: Signer, status?: 
   };
   // With no status chosen, `fitting_statuses` says what these would.
   const own = report.points.filter((point) => (status ? bearsOn(point, status) : point.kind !== 'status'));
-  const points = lacking.length > 0 ? [unprintable, ...own] : own;
+  const points = [
+    ...(lacking.length > 0 ? [unprintable] : []),
+    ...own,
+    ...(status ? oldConclusionPoints(report, status) : []),
+  ];
   const isOpenNow = (point: Point) => Number(isOpen(point, report.notes.answers));
   return points.sort((a, b) => isOpenNow(b) - isOpenNow(a));
 }
@@ -87,6 +99,13 @@ export function describeChanges(
   return changes.map((change) => wordChange(change, names, language));
 }
 
+function noticesFor({ sample, notes }: ReportContent, language: Language): string[] {
+  const t = translator(language);
+  const number = reportNumber(sample.id, notes.version - 1);
+  if (sample.status !== 'open') return [t('signing:alreadySigned', { number })];
+  return notes.version > 1 ? [t('report:amendment', { number, reason: notes.amendment_reason ?? '' })] : [];
+}
+
 export async function checkDraft(
   context: Context,
   { id, status, is_reading }: { id: number; status?: Outcome; is_reading: boolean },
@@ -100,13 +119,17 @@ export async function checkDraft(
   await rememberShown(db, sample, notes, digest);
   if (is_reading) await recordReading(context, sample, notes, report.issued);
   const points = await pointsFor(report, signer, status);
+  const text = wordReport(report, language);
+  const isUndecided = report.points.some(({ kind }) => kind === 'unclassified' || kind === 'disputed');
   return {
     digest,
-    patient: wordReport(report, language).patient,
+    patient: text.patient,
+    notices: noticesFor(report, language),
+    referral: [...text.details, ...text.referral].map(({ label, value }) => `${label}: ${value}`),
     signer,
     needs_second_reviewer: report.panel.second_reviewer,
     first_signature: standingSignature(report),
-    fitting_statuses: report.measured ? fittingStatuses(weighFindings(report)) : [],
+    fitting_statuses: report.measured && !isUndecided ? fittingStatuses(weighFindings(report)) : [],
     conclusion: notes.conclusion,
     findings: report.findings.map((finding) => findingView(finding, report, language)),
     points: points.map((point) => pointView(point, notes.answers, language)),

@@ -13,16 +13,16 @@ import { digestOf } from '../digest.js';
 import { HttpError } from '../http/errors.js';
 import type { Context } from '../http/handler.js';
 import type { ReportContent } from '../reports/content.js';
-import { loadNotes, saveReview } from '../reports/notes.js';
+import { loadNotes, loadReview, saveReview } from '../reports/notes.js';
 import { requireOpen } from '../reports/open-sample.js';
 import { lockSample, requireSample } from '../samples/access.js';
 import { acceptAnswers, saveAnswers, withAnswers } from './answers.js';
 import { describeChanges, draftDigest, pointsFor } from './check.js';
-import { differences, draftItems, type ItemChange } from './draft-items.js';
+import { differences, draftItems, itemKey, type ItemChange } from './draft-items.js';
 import { freeze } from './freeze.js';
 import { gatherReport } from './open-points.js';
 import { answerTo, idOf, isOpen, pointView } from './point.js';
-import { changesSinceShown, forgetShown, recordReading, unseenChanges } from './readings.js';
+import { changesSinceShown, forgetShown, recordOwnEdit, recordReading, unseenChanges } from './readings.js';
 import { signaturesWith, signerOf, wordingDigest } from './signatures.js';
 import type { SavedAnswer } from './tables.js';
 
@@ -134,7 +134,7 @@ export async function closeSample(context: Context, closing: Closing): Promise<n
         .returning('id')
         .executeTakeFirstOrThrow();
       await signedDatabases(db, id);
-      await saveReview(db, sample.id, { first_signature: null, amendment_reason: null });
+      await saveReview(db, sample.id, { first_signature: null, amendment_reason: null, replaced: null });
       await forgetShown(db, sample.id);
       await db.updateTable('samples').set({ status }).where('id', '=', sample.id).execute();
     }),
@@ -147,7 +147,14 @@ export async function reopenSample(context: Context, sampleId: number, reason: s
     const { status, name } = await lockSample({ ...context, db }, sampleId);
     requireInPerson(context.caller);
     if (status === 'open') throw new HttpError(409, 'report:closing.open', { name });
-    await saveReview(db, sampleId, { amendment_reason: reason });
+    const { conclusion } = await loadReview(db, sampleId);
+    await saveReview(db, sampleId, { amendment_reason: reason, replaced: toJson({ status, conclusion }) });
+    await recordOwnEdit(
+      { ...context, db },
+      sampleId,
+      {},
+      { [itemKey('review', '', 'amendment_reason')]: reason },
+    );
     await db.updateTable('samples').set({ status: 'open' }).where('id', '=', sampleId).execute();
     await adoptWaitingResult({ ...context, db }, sampleId);
   });

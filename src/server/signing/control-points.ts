@@ -5,6 +5,8 @@ import type { SampleRow } from '../samples/access.js';
 import { formerValues, runsOf } from './former-values.js';
 import { EVERY_STATUS, type Point } from './point.js';
 
+export const CONTROL_HAS_DNA = 'signing:control.hasDna';
+
 /** Among the projects of one owner, with those that were deleted or have since been called something else. */
 function controlsOf(db: Database, sample: SampleRow, run: string) {
   const owner = db.selectFrom('projects').select('owner_id').where('id', '=', sample.project_id);
@@ -33,16 +35,10 @@ async function runPoints(db: Database, sample: SampleRow, run: string): Promise<
   const isAwaited = controls.some(
     ({ qc_summary, deleted }) => !qc_summary && (!deleted || judged.length === 0),
   );
-  const state = judged.some(({ is_empty }) => !is_empty) ? 'hasDna' : isAwaited ? 'notAnalysed' : undefined;
-  if (!state) return [];
-  return [
-    {
-      kind: 'control',
-      subject: run,
-      level: 'limitation',
-      text: { key: `signing:control.${state}`, params: { run } },
-    },
-  ];
+  const hasDna = judged.some(({ is_empty }) => !is_empty);
+  if (!hasDna && !isAwaited) return [];
+  const key = hasDna ? CONTROL_HAS_DNA : 'signing:control.notAnalysed';
+  return [{ kind: 'control', subject: run, level: 'limitation', text: { key, params: { run } } }];
 }
 
 export async function controlPoints(db: Database, sample: SampleRow): Promise<Point[]> {

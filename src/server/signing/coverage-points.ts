@@ -3,6 +3,7 @@ import type { Message } from '../../core/i18n/translate.js';
 import type { ExonGap } from '../coverage/exon-gaps.js';
 import { someOf } from '../gene-lists/resolve.js';
 import type { Measured, ReportFacts } from '../reports/content.js';
+import type { ReviewedList } from '../reports/tables.js';
 import type { Point } from './point.js';
 
 /** An exome has hundreds. The worst get a point each, and the rest one together. */
@@ -86,7 +87,14 @@ function unreadPoint(kind: string, names: string[]): Point[] {
   ];
 }
 
-export function coveragePoints({ measured }: ReportFacts): Point[] {
+const listPoint = ({ id, name, version, genes }: ReviewedList): Point => ({
+  kind: 'gene_list',
+  subject: String(id),
+  level: 'note',
+  text: { key: 'signing:point.gene_list', params: { name, version, genes: someOf(genes) } },
+});
+
+export function coveragePoints({ measured, notes }: ReportFacts): Point[] {
   if (!measured) return [];
   const hotspots = (measured.qc.hotspots ?? [])
     .filter(({ detection_limit }) => detection_limit === null)
@@ -104,6 +112,7 @@ export function coveragePoints({ measured }: ReportFacts): Point[] {
       measured.unassessed.map(({ name }) => name),
     ),
     ...unreadPoint('hotspots', hotspots),
+    ...notes.geneLists.map(listPoint),
     ...(measured.gaps ? gapPoints(measured) : [noReads]),
   ];
 }

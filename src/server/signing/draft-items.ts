@@ -51,6 +51,7 @@ export function draftItems(sample: SampleRow, notes: Notes): DraftItems {
   add('result', '', { result: sample.annotation_run_id });
   add('review', '', {
     conclusion: notes.conclusion,
+    amendment_reason: notes.amendment_reason,
     secondary_consent: notes.secondary_consent,
     gene_lists: notes.geneLists.map((list) => `${list.name} (${list.version})`).join(', '),
   });

@@ -32,6 +32,8 @@ function pointsOfFinding(finding: Finding, { sample }: ReportFacts): Point[] {
   const zygosity = isCalled ? finding.row.hz : finding.zygosity;
   if (finding.is_carrier && (WHOLE_GENOTYPES.includes(zygosity ?? '') || sample.type_vc === 'somat'))
     points.push(about('not_carrier', 'contradiction'));
+  const isOfDominantGene = isCalled && /\b(AD|XLD)\b/.test(finding.row.inheritance ?? '');
+  if (finding.is_carrier && isOfDominantGene) points.push(about('dominant_carrier', 'limitation'));
   if (finding.confirmation === 'pending') points.push(about('pending', 'limitation'));
   return points;
 }
@@ -80,4 +82,16 @@ export function statusPoints(report: ReportFacts): Point[] {
   return (['positive', 'vus', 'negative'] as const)
     .filter((status) => !fitting.includes(status))
     .map((status) => ({ kind: 'status', level: 'contradiction', text: textFor(status), statuses: [status] }));
+}
+
+/** Words that were written for one result must not stand under another. It reads the conclusion that is being signed. */
+export function oldConclusionPoints(
+  { notes: { replaced, conclusion } }: ReportFacts,
+  status: Outcome,
+): Point[] {
+  if (!replaced || replaced.status === status || !conclusion || replaced.conclusion !== conclusion) return [];
+  const params = { status: { key: `signing:statusName.${replaced.status}` } } as const;
+  return [
+    { kind: 'old_conclusion', level: 'contradiction', text: { key: 'signing:point.old_conclusion', params } },
+  ];
 }

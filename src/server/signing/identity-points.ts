@@ -11,6 +11,7 @@ import type { Context } from '../http/handler.js';
 import { comparePairs } from '../identity/pairs.js';
 import type { Measured, ReportFacts } from '../reports/content.js';
 import type { SampleRow } from '../samples/access.js';
+import type { Services } from '../services.js';
 import { formerValues, runsOf } from './former-values.js';
 import type { Point } from './point.js';
 
@@ -73,8 +74,8 @@ async function subjectsAround(db: Database, sample: SampleRow): Promise<Subject[
   });
 }
 
-async function swapPoints(context: Context, { sample }: Measured): Promise<Point[]> {
-  const subjects = await subjectsAround(context.db, sample);
+export async function swapPoints(services: Services, sample: SampleRow): Promise<Point[]> {
+  const subjects = await subjectsAround(services.db, sample);
   const patientsOf = (subject: Subject) => [subject.patient_id ?? [], subject.formerPatient ?? []].flat();
   const pairs = subjects.flatMap((one, at) =>
     subjects.slice(at + 1).flatMap((other) => {
@@ -83,7 +84,7 @@ async function swapPoints(context: Context, { sample }: Measured): Promise<Point
     }),
   );
   const compared = await comparePairs(
-    context,
+    services,
     pairs.map(({ one, other }) => [one.result, other.result]),
   );
   const mixUps = (patientOf: (subject: Subject) => string | null) => {
@@ -151,7 +152,7 @@ export async function identityPoints(context: Context, { measured }: ReportFacts
   if (!measured || measured.sample.is_control) return [];
   return [
     ...(await sexPoints(context.db, measured)),
-    ...(await swapPoints(context, measured)),
+    ...(await swapPoints(context, measured.sample)),
     ...(await parentPoints(context, measured)),
   ];
 }

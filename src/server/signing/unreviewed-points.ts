@@ -1,11 +1,12 @@
 // Calls that are known to matter, and that the report leaves out.
 import { sourceVersions } from '../../core/analysis/reference.js';
 import { VaryaError } from '../../core/errors.js';
-import type { Message } from '../../core/i18n/translate.js';
+import type { Message, MessageParams } from '../../core/i18n/translate.js';
 import type { VariantRow } from '../../core/variants/variant.js';
 import { referenceOf } from '../annotation/annotators.js';
 import { isExamined } from '../coverage/examined-genes.js';
 import { fromJson } from '../database/values.js';
+import { someOf } from '../gene-lists/resolve.js';
 import type { Measured, ReportFacts } from '../reports/content.js';
 import type { Services } from '../services.js';
 import { quoteName } from '../variants/duckdb.js';
@@ -67,12 +68,25 @@ async function classedCalls(services: Services, result: Measured, hotspotKeys: s
     const keys = ['', ...hotspotKeys].map((key) => parameters.add(key)).join(', ');
     return bench.rows<Call>(
       `select id, ${READ_COLUMNS.map(quoteName).join(', ')} from ${view.rows([...READ_COLUMNS])}
-       where regexp_matches(${classes}, '(?i)pathog|oncogenic|tier_') or "xMD_relevance" <= 2 or "xMD_conflict" is not null
+       where regexp_matches(${classes}, '(?i)pathog|oncogenic|tier_') or coalesce("xMD_conflict", "xMD", "xMD_relevance"::VARCHAR) is not null
          or id in (${keys})
        order by ordinal`,
       parameters,
     );
   });
+}
+
+function setAsidePoint(call: Call, grounds: Message, isSecondary: boolean): Point {
+  const params = { variant: variantName(call), grounds };
+  return {
+    kind: 'variant',
+    subject: call.id,
+    level: 'limitation',
+    text: { key: 'signing:point.variant', params },
+    printed: isSecondary ? null : { key: 'signing:printed.variant', params },
+    qualifies: false,
+    variantId: call.id,
+  };
 }
 
 export async function unreviewedPoints(services: Services, report: ReportFacts): Promise<Point[]> {
@@ -81,24 +95,27 @@ export async function unreviewedPoints(services: Services, report: ReportFacts):
   const hotspotKeys = (measured.qc.hotspots ?? []).flatMap(({ passed }) => passed);
   const included = new Set(notes.included.map(({ variant_key }) => variant_key));
   const secondary = new Set(notes.variants.flatMap((each) => (each.is_secondary ? each.variant_id : [])));
-  const calls = await classedCalls(services, measured, hotspotKeys);
-  return calls.flatMap((call): Point[] => {
-    const grounds = groundsOf(call, sample.type_vc === 'somat', hotspotKeys);
-    if (!grounds || included.has(call.id) || !isExamined(measured.examined, call.genes ?? call.gene))
-      return [];
-    const params = { variant: variantName(call), grounds };
-    return [
-      {
-        kind: 'variant',
-        subject: call.id,
-        level: 'limitation',
-        text: { key: 'signing:point.variant', params },
-        printed: secondary.has(call.id) ? null : { key: 'signing:printed.variant', params },
-        qualifies: false,
-        variantId: call.id,
-      },
-    ];
-  });
+  const isSomatic = sample.type_vc === 'somat';
+  const leftOut = (await classedCalls(services, measured, hotspotKeys)).filter(({ id }) => !included.has(id));
+  const points: Point[] = [];
+  const uncertain: string[] = [];
+  let unexamined = 0;
+  for (const call of leftOut) {
+    const grounds = groundsOf(call, isSomatic, hotspotKeys);
+    if (!isExamined(measured.examined, call.genes ?? call.gene)) {
+      if (grounds) unexamined++;
+    } else if (grounds) {
+      points.push(setAsidePoint(call, grounds, secondary.has(call.id)));
+    } else if (call.xMD === 'CLASS3_VUS' || (isSomatic && call.xMD_relevance === 3)) {
+      uncertain.push(variantName(call));
+    }
+  }
+  // Whether to report these is the laboratory's policy and the patient's consent, so only the signer is told.
+  const tell = (kind: string, params: MessageParams) =>
+    points.push({ kind, level: 'note', text: { key: `signing:point.${kind}`, params }, printed: null });
+  if (uncertain.length > 0) tell('uncertain_left_out', { variants: someOf(uncertain) });
+  if (unexamined > 0) tell('unexamined', { calls: unexamined });
+  return points;
 }
 
 async function installedClinvar(services: Services, { sample }: Measured): Promise<string | undefined> {

@@ -41,7 +41,7 @@ function chooseClass(
 async function settle(environment: Environment, { field, theirs, yours }: Conflict): Promise<unknown> {
   const { t } = environment;
   if (field === 'conclusion')
-    return settleText(environment, t('tui:conclusion'), String(theirs), String(yours));
+    return settleText(environment, t('signing:sharedTextPrompt'), String(theirs), String(yours));
   const values = { theirs: nameOf(environment, theirs), yours: nameOf(environment, yours) };
   const side = await chooseSide(environment, t('columns:xMD'), values);
   return side && (side === 'theirs' ? theirs : yours);
@@ -82,7 +82,7 @@ export async function classify(
     return reason !== undefined;
   };
   if (!(await askReason())) return undefined;
-  const conclusion = await ask({ prompt: t('tui:conclusion'), initial: seen.conclusion });
+  const conclusion = await ask({ prompt: t('signing:sharedTextPrompt'), initial: seen.conclusion });
   if (conclusion === undefined) return undefined;
   wanted.conclusion = conclusion.trim();
 

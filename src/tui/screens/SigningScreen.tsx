@@ -49,6 +49,7 @@ function checkLines(check: DraftCheck, t: Translate, width: number): Line[] {
   ]);
   return [
     ...text(check.patient, 0, { bold: true }),
+    ...check.notices.flatMap((notice) => text(notice, 0, { color: 'yellow' })),
     ...[...describeSigning(check, t), describeFitting(check, t)]
       .filter(Boolean)
       .flatMap((each) => text(each, 0)),
@@ -59,6 +60,7 @@ function checkLines(check: DraftCheck, t: Translate, width: number): Line[] {
     ...section('findings', findings.length > 0 ? findings : text(t('signing:noFindings'))),
     ...section('conclusion', text(check.conclusion || t('signing:noConclusion'))),
     ...section('points', check.points.flatMap(pointLines)),
+    ...section('referral', text(check.referral.join(' · '))),
   ];
 }
 

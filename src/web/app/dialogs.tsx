@@ -1,5 +1,5 @@
 import { Button, Dialog, DialogActions, DialogContent, DialogTitle, type DialogProps } from '@mui/material';
-import type { ReactNode } from 'react';
+import { useRef, type ReactNode } from 'react';
 import { client } from './client.js';
 import { t } from './language.js';
 import { Store, useStore } from './store.js';
@@ -87,18 +87,26 @@ export async function confirm(question: string, action: string, details?: ReactN
   return (await openDialog<boolean>(question, render, details ? 'sm' : 'xs')) === true;
 }
 
-export function Dialogs(): ReactNode {
-  return useStore(opened).map(({ id, title, width, content, close }) => (
-    // A slip of the mouse must not lose what was typed.
+/** A slip of the mouse closes nothing, and Escape asks before it throws typing away. */
+function OpenedDialog({ title, width, content, close }: Opened): ReactNode {
+  const hasTyping = useRef(false);
+  async function escape(): Promise<void> {
+    if (!hasTyping.current || (await confirm(t('web:discard.question'), t('web:discard.action')))) close();
+  }
+  return (
     <Dialog
-      key={id}
       open
       fullWidth
       maxWidth={width}
-      onClose={(_, reason) => reason === 'escapeKeyDown' && close()}
+      onInput={() => (hasTyping.current = true)}
+      onClose={(_, reason) => reason === 'escapeKeyDown' && void escape()}
     >
       <DialogTitle sx={{ overflowWrap: 'anywhere' }}>{title}</DialogTitle>
       {content}
     </Dialog>
-  ));
+  );
+}
+
+export function Dialogs(): ReactNode {
+  return useStore(opened).map((dialog) => <OpenedDialog key={dialog.id} {...dialog} />);
 }

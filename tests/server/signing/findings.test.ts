@@ -189,6 +189,11 @@ describe('a call that is known to be pathogenic', () => {
     const list = await api.geneLists.create({ name: 'Old symbol', genes: ['C1orf1'], project_id });
     await api.reports.edit({ id, gene_lists: [{ id: list.id }] });
     await expectRefused(author, id, 'negative', [`variant:${PATHOGENIC}`]);
+    await api.classification.classify({ id, variant_id: PLAIN, pathogen_class: CLASSES.vus });
+    const notes = (await api.reports.check({ id })).points.filter(({ level }) => level === 'note');
+    expect(notes.map(({ text }) => text).join()).toMatch(
+      /uncertain.*ALPHA c\.5C>T.*outside the genes examined.*: 1\..*Only the genes/,
+    );
   });
 
   it('cannot be ruled out without ClinVar, and the report says so', async () => {

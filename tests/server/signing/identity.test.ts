@@ -89,6 +89,26 @@ it('needs a reason for a sex that the reads contradict, even after it is edited 
   );
 });
 
+it('alerts a signed report to a control that fails, or a sample that does not match, after the signing', async () => {
+  const project = await newProject();
+  const { id } = await sampleOf(0, project, 'signed', { run: 'R5', patient_id: 'P5' });
+  await api.reports.close({ id, status: 'negative' });
+  const kinds = async () => (await api.alerts.list({ sample_id: id })).results.map(({ kind }) => kind).sort();
+  expect(await kinds()).toEqual([]);
+  const control = await sampleWith(
+    author,
+    project,
+    'NTC',
+    { '1:20:T': 'het' },
+    { run: 'R5', is_control: true },
+  );
+  await sampleOf(1, project, 'later', { patient_id: 'P5' });
+  expect(await kinds()).toEqual(['control_failed', 'mix_up']);
+  await api.trash.deleteSample({ id: control.id });
+  await api.trash.purge({ kind: 'samples', ids: [control.id] });
+  expect(await kinds()).toEqual(['control_failed', 'mix_up']);
+});
+
 describe('the fingerprint', () => {
   it("stops both of a patient's samples that differ, whichever is edited, and names no other sample in the report", async () => {
     const project = await newProject();

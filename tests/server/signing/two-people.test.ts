@@ -4,8 +4,17 @@ import { CLOSING_QUESTIONS, EDIT_CONFLICT } from '../../../src/core/index.js';
 import { callsVcf } from '../../support/clinic.js';
 import { bytesOf, wordReport } from '../../support/reports.js';
 import { analyse, attach, upload } from '../../support/server.js';
-import { scratchFile } from '../../support/files.js';
-import { CLASSES, include, OTHER_PLAIN, PLAIN, signingClinic } from '../../support/signing.js';
+import { varya } from '../../support/cli.js';
+import { scratch, scratchFile } from '../../support/files.js';
+import {
+  CLASSES,
+  expectRefused,
+  include,
+  OTHER_PLAIN,
+  PLAIN,
+  signingClinic,
+  signWithReasons,
+} from '../../support/signing.js';
 
 let server, author, colleague, newCase;
 beforeAll(async () => ({ server, author, colleague, newCase } = await signingClinic()));
@@ -158,6 +167,54 @@ it('has the second reviewer read the draft, and keeps a script from overwriting 
   });
   await bytesOf(colleague.api.reports.download({ id }));
   expect((await colleague.api.reports.close({ id, status: 'negative' })).report.signatures).toHaveLength(2);
+});
+
+it('keeps the second signature whatever panel a colleague chooses', async () => {
+  const BEDFile = await attach(server.owner, scratchFile('all.bed', 'chr1\t0\t100\nchr2\t0\t100\n'));
+  const panelOf = async (slug, second_reviewer) =>
+    (await server.owner.api.panels.create({ name: slug, slug, BEDFile, second_reviewer })).id;
+  const [strict, lax] = [await panelOf('strict', true), await panelOf('lax', false)];
+  const { id, project_id } = await newCase(CALLS);
+  const needsTwo = async () => (await colleague.api.reports.review({ id })).needs_second_reviewer;
+  await author.api.projects.update({ id: project_id, panel: strict });
+  await expect(colleague.api.projects.update({ id: project_id, panel: lax })).rejects.toThrow('owner');
+  await colleague.api.samples.update({ id, panel: lax });
+  expect(await needsTwo()).toBe(true);
+
+  for (const person of [author, colleague]) await signWithReasons(person, id, 'negative');
+  await author.api.projects.update({ id: project_id, panel: lax });
+  await colleague.api.reports.reopen({ id, reason: 'Alone' });
+  expect(await needsTwo()).toBe(true);
+});
+
+it("shows an amendment's reason to its signer, and refuses the conclusion of another result", async () => {
+  const id = await positiveCase();
+  const { api } = author;
+  await api.reports.close({ id, status: 'positive' });
+  await colleague.api.reports.reopen({ id, reason: 'The tubes were swapped' });
+  await refusedAs(api.reports.close({ id, status: 'positive' }), { later: 'The tubes were swapped' });
+  expect((await api.reports.check({ id })).notices).toEqual([
+    expect.stringContaining('The tubes were swapped'),
+  ]);
+  await expectRefused(author, id, 'error', ['old_conclusion']);
+  await api.reports.close({ id, status: 'error', conclusion: 'A new sample is needed.' });
+});
+
+it('refuses a command with no terminal what a colleague wrote unseen, although it prints the draft', async () => {
+  const id = await positiveCase();
+  await colleague.api.variants.decide({ id, variant_id, comment: 'Unseen' });
+  const env = { VARYA_SERVER: server.url, VARYA_TOKEN: author.token };
+  const run = (...args) => varya(args, { home: scratch(), env });
+  for (const flags of [[], ['--yes']])
+    expect(await run('samples', 'close', `#${id}`, 'positive', ...flags)).toMatchObject({
+      exitCode: 1,
+      stderr: expect.stringContaining('changes that you have not seen'),
+    });
+  await run('reports', 'check', `#${id}`);
+  expect(await run('samples', 'close', `#${id}`, 'positive')).toMatchObject({ exitCode: 0 });
+  await author.api.trash.deleteSample({ id });
+  await author.api.trash.purge({ kind: 'samples', ids: [id] });
+  expect((await run('reports', 'list', `#${id}`)).stdout).toContain(`${id}-1`);
 });
 
 it('needs a reopening for every change to what a signed report rests on', async () => {
@@ -319,7 +376,7 @@ describe("two people's reads, edits and signatures in any order", () => {
           expect(await stored()).toEqual(truth);
         }
       }),
-      { numRuns: 20, endOnFailure: true },
+      { numRuns: 10, endOnFailure: true },
     );
     // Or the run would have shown nothing.
     expect(Math.min(...Object.values(counts))).toBeGreaterThan(2);

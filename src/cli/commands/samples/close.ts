@@ -54,9 +54,14 @@ export const close = verb<Closing>(
     const seen = isAttended ? check.digest : undefined;
     const review = await api.reports
       .close({ id, status, qc_reason, answers, seen })
-      .catch((error: unknown) => {
+      .catch(async (error: unknown) => {
         if (errorCode(error) === CLOSING_QUESTIONS.changed)
           connected.say(t('commands/samples:close.readAgain', { name }));
+        // So that the reasons need not be typed again. One whose point has gone is not needed.
+        for (const { point, reason } of answers)
+          await api.reports
+            .settle({ id, points: [point], reason, was: { reason: '' } })
+            .catch(() => undefined);
         throw error;
       });
     const { report, first_signature } = review;

@@ -34,6 +34,7 @@ create table former_values (
 );
 create index former_values_value on former_values (field, value);
 
+alter table reviews add column replaced text;
 alter table signed_reports add column content text;
 alter table signed_reports add column content_sha256 text;
 `;

@@ -12,7 +12,7 @@ import { ActionButton } from '../../components/ActionMenu.js';
 import type { Field } from '../../components/fields.js';
 import { openForm } from '../../components/form-dialog.js';
 import { variantPath } from '../../components/route-objects.js';
-import { Loaded, Note, Section } from '../../components/Section.js';
+import { Loaded, Note, Section, Warnings } from '../../components/Section.js';
 import { Changes, Findings, PointBox } from './DraftParts.js';
 
 function answer(id: number, point: DraftPoint): Promise<unknown> {
@@ -69,6 +69,7 @@ export function CheckSection({ sample }: { sample: Sample }): ReactNode {
             {check.changes.length > 0 && (
               <Changes changes={check.changes} title={t('signing:heading.changes')} />
             )}
+            <Warnings texts={check.notices} />
             <Findings sample={sample} check={check} isLinked />
             <Note>{describeFitting(check, t)}</Note>
             {check.points.every(({ is_open }) => !is_open) && <Note>{t('signing:noPoints')}</Note>}

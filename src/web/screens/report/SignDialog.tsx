@@ -12,7 +12,7 @@ import {
   Typography,
 } from '@mui/material';
 import { useMutation } from '@tanstack/react-query';
-import { useState, type KeyboardEvent, type ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { CLOSING_QUESTIONS, type SignedReport } from '../../../core/contract/reports.js';
 import type { Sample } from '../../../core/contract/samples.js';
 import {
@@ -31,7 +31,8 @@ import { api } from '../../app/client.js';
 import { confirm, DialogBody } from '../../app/dialogs.js';
 import { t, useLanguage } from '../../app/language.js';
 import { SHOWN_IN_PLACE } from '../../app/queries.js';
-import { Note } from '../../components/Section.js';
+import { Conflicts, type Dispute } from '../../components/Conflicts.js';
+import { Note, Warnings } from '../../components/Section.js';
 import { Changes, Findings, PointBox } from './DraftParts.js';
 import { editFinding } from './review-forms.js';
 
@@ -95,6 +96,8 @@ export function SignDialog({ sample, first, onClose }: Props): ReactNode {
   const [typed, setTyped] = useState<string>();
   const [answers, setAnswers] = useState<Record<string, Answer | undefined>>({});
   const [missed, setMissed] = useState<DraftChange[]>();
+  /** A colleague has saved another conclusion while the signer typed theirs. */
+  const [isDisputed, setDisputed] = useState(false);
   const conclusion = typed ?? check.conclusion;
 
   const ofStatus = useCall(
@@ -104,7 +107,9 @@ export function SignDialog({ sample, first, onClose }: Props): ReactNode {
   ).data?.points;
   const bearing = ofStatus && new Set(ofStatus.map((point) => point.id));
   const points = [
-    ...(ofStatus?.filter(({ kind }) => kind === 'status') ?? []),
+    ...(ofStatus?.filter(
+      ({ kind }) => kind === 'status' || (kind === 'old_conclusion' && conclusion === check.conclusion),
+    ) ?? []),
     ...check.points.filter((point) => status !== 'error' || bearing?.has(point.id)),
   ];
   const needsReason = (point: DraftPoint) => point.is_open && point.level === 'limitation';
@@ -123,6 +128,7 @@ export function SignDialog({ sample, first, onClose }: Props): ReactNode {
         if (error.code === CLOSING_QUESTIONS.changed) {
           const newer = await api.reports.check({ id });
           setMissed(error.details.changes as DraftChange[]);
+          setDisputed(typed !== undefined && ![check.conclusion, typed].includes(newer.conclusion));
           return setCheck(newer);
         }
         if (error.code !== CLOSING_QUESTIONS.nothingIncluded) throw error;
@@ -134,12 +140,19 @@ export function SignDialog({ sample, first, onClose }: Props): ReactNode {
       return undefined;
     },
   });
-  const hasTyping = typed !== undefined || Object.keys(answers).length > 0;
-  const keepTyping = (event: KeyboardEvent) => hasTyping && event.key === 'Escape' && event.stopPropagation();
+  const dispute: Dispute = {
+    label: t('signing:heading.conclusion'),
+    theirs: check.conclusion,
+    yours: typed,
+    settle(side) {
+      if (side === 'theirs') setTyped(undefined);
+      setDisputed(false);
+    },
+  };
   const button = (
     <Button
       variant="contained"
-      disabled={!status}
+      disabled={!status || isDisputed}
       loading={signing.isPending}
       onClick={() => status && signing.mutate(status)}
     >
@@ -147,65 +160,66 @@ export function SignDialog({ sample, first, onClose }: Props): ReactNode {
     </Button>
   );
   return (
-    <Box sx={{ display: 'contents' }} onKeyDown={keepTyping}>
-      <DialogBody buttons={button} onClose={onClose}>
-        {signing.error && (
-          <Alert key={signing.submittedAt} ref={showAlert} severity="error" sx={{ whiteSpace: 'pre-line' }}>
-            {refusalText(signing.error, language)}
-          </Alert>
-        )}
-        {missed && (
-          <div key={check.digest} ref={showAlert}>
-            <Changes changes={missed} title={t('signing:notSignedChanged')} />
-          </div>
-        )}
-        {!missed && check.changes.length > 0 && (
-          <Changes changes={check.changes} title={t('signing:heading.changes')} />
-        )}
-        <Typography sx={{ fontWeight: 600, overflowWrap: 'anywhere' }}>{check.patient}</Typography>
-        <Note>{[...describeSigning(check, t), t('web:closing.notice')].join(' ')}</Note>
-        <Heading name="findings" />
-        <Findings sample={sample} check={check} />
-        <TextField
-          multiline
-          minRows={2}
-          label={t('signing:heading.conclusion')}
-          value={conclusion}
-          onChange={({ target }) => setTyped(target.value)}
-          sx={{ mt: 1 }}
-        />
-        <FormControl>
-          <FormLabel id="signing-status">{t('web:closing.result')}</FormLabel>
-          <RadioGroup
-            row
-            aria-labelledby="signing-status"
-            value={status ?? ''}
-            onChange={(_, value) => setStatus(value as Outcome)}
-          >
-            {outcomeSchema.options.map((value) => (
-              <FormControlLabel
-                key={value}
-                value={value}
-                control={<Radio size="small" />}
-                label={t(`web:closing.as.${value}`)}
-              />
-            ))}
-          </RadioGroup>
-          <Note>{describeFitting(check, t)}</Note>
-        </FormControl>
-        {points.length > 0 && <Heading name="points" />}
-        {points.map((point) => (
-          <PointBox key={point.id} point={point}>
-            {needsReason(point) && (
-              <AnswerFields
-                point={point}
-                answer={answers[point.id] ?? NO_ANSWER}
-                onChange={(answer) => setAnswers({ ...answers, [point.id]: answer })}
-              />
-            )}
-          </PointBox>
-        ))}
-      </DialogBody>
-    </Box>
+    <DialogBody buttons={button} onClose={onClose}>
+      {signing.error && (
+        <Alert key={signing.submittedAt} ref={showAlert} severity="error" sx={{ whiteSpace: 'pre-line' }}>
+          {refusalText(signing.error, language)}
+        </Alert>
+      )}
+      {missed && (
+        <div key={check.digest} ref={showAlert}>
+          <Changes changes={missed} title={t('signing:notSignedChanged')} />
+        </div>
+      )}
+      {!missed && check.changes.length > 0 && (
+        <Changes changes={check.changes} title={t('signing:heading.changes')} />
+      )}
+      <Typography sx={{ fontWeight: 600, overflowWrap: 'anywhere' }}>{check.patient}</Typography>
+      <Note>{[...describeSigning(check, t), t('web:closing.notice')].join(' ')}</Note>
+      <Note>{check.referral.join(' · ')}</Note>
+      <Warnings texts={check.notices} />
+      <Heading name="findings" />
+      <Findings sample={sample} check={check} />
+      {isDisputed && <Conflicts disputes={[dispute]} />}
+      <TextField
+        multiline
+        minRows={2}
+        label={t('signing:heading.conclusion')}
+        value={conclusion}
+        onChange={({ target }) => setTyped(target.value)}
+        sx={{ mt: 1 }}
+      />
+      <FormControl>
+        <FormLabel id="signing-status">{t('web:closing.result')}</FormLabel>
+        <RadioGroup
+          row
+          aria-labelledby="signing-status"
+          value={status ?? ''}
+          onChange={(_, value) => setStatus(value as Outcome)}
+        >
+          {outcomeSchema.options.map((value) => (
+            <FormControlLabel
+              key={value}
+              value={value}
+              control={<Radio size="small" />}
+              label={t(`web:closing.as.${value}`)}
+            />
+          ))}
+        </RadioGroup>
+        <Note>{describeFitting(check, t)}</Note>
+      </FormControl>
+      {points.length > 0 && <Heading name="points" />}
+      {points.map((point) => (
+        <PointBox key={point.id} point={point}>
+          {needsReason(point) && (
+            <AnswerFields
+              point={point}
+              answer={answers[point.id] ?? NO_ANSWER}
+              onChange={(answer) => setAnswers({ ...answers, [point.id]: answer })}
+            />
+          )}
+        </PointBox>
+      ))}
+    </DialogBody>
   );
 }

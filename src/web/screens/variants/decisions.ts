@@ -60,6 +60,7 @@ export async function classify(sample: Sample, row: VariantRow): Promise<void> {
       name,
       label: t(`web:mutations.${name}`),
       type: 'multiline' as const,
+      help: t('signing:sharedTextHelp'),
     })),
   ];
   const database: Field = {
