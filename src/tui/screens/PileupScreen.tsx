@@ -60,7 +60,7 @@ export function PileupScreen({ sample, variant }: { sample: Sample; variant: Var
         { keys: ['←', 'h'], label: 'tui:keys.panLeft', isHinted: true, run: pan(-PAN_BASES) },
         { keys: ['→', 'l'], label: 'tui:keys.panRight', isHinted: true, run: pan(PAN_BASES) },
         { keys: ['0'], label: 'tui:keys.centre', isHinted: true, run: () => setMiddle(pos) },
-        ...variantBindings(environment, sample, row).filter(({ keys }) => !keys.includes('p')),
+        ...variantBindings(environment, sample, row ?? variant).filter(({ keys }) => !keys.includes('p')),
       ]}
     />
   );
