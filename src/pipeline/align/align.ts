@@ -78,10 +78,13 @@ export async function alignLanes(
   const { aligner } = PROFILE_SETTINGS[job.profile];
   const mask = await maskOf(job.reference, context, targets);
   const hidden = intersectIntervals(targets, mask);
-  if (hidden.length > 0)
+  if (hidden[0]) {
+    const place = `${hidden[0].chrom}:${hidden[0].start + 1}`;
     context.log(
-      `${countBases(hidden)} target bases, first at ${hidden[0]!.chrom}:${hidden[0]!.start + 1}, lie on false copies in the reference. Their reads go to the true copy, so they are gaps.`,
+      `${countBases(hidden)} target bases, first at ${place}, lie on false copies in the reference. ` +
+        'Their reads go to the true copy, so they are gaps.',
     );
+  }
   const index = await prepareAlignerIndex(aligner, job.reference, mask, context);
   context.onStage('align');
 
