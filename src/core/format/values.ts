@@ -30,6 +30,18 @@ export function formatNumber(value: number | null | undefined, language: Languag
   return format.format(value);
 }
 
+/**
+ * A number as a person types it: with a decimal point or comma, and thousands set off by spaces. In English, commas
+ * that stand where `formatNumber` puts them are thousands too. Undefined if it is no number.
+ */
+export function parseNumber(text: string, language: Language): number | undefined {
+  const hasThousandsCommas = language === 'en' && /^-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?$/.test(text);
+  if (hasThousandsCommas) return Number(text.replaceAll(',', ''));
+  const isNumber = /^-?(\d{1,3}(\s\d{3})+|\d*)([.,]\d+)?(e-?\d{1,2})?$/i.test(text);
+  const value = Number(text.replace(/\s/g, '').replace(',', '.'));
+  return isNumber && text !== '' && !Number.isNaN(value) ? value : undefined;
+}
+
 export function formatPercent(value: number | null | undefined, language: Language): string {
   return value == null ? EMPTY_VALUE : `${formatNumber(value, language, 1)}%`;
 }

@@ -8,6 +8,7 @@ import { useCall, useHints } from './calls.js';
 import { api, client, useSession } from './client.js';
 import { closeDialogs, confirm, Dialogs } from './dialogs.js';
 import { useLanguage } from './language.js';
+import { LeavingGuard } from './LeavingGuard.js';
 import { mayOpen } from './sections.js';
 import { useStore } from './store.js';
 import { showError, toast } from './toast.js';
@@ -107,6 +108,7 @@ export function Shell(): ReactNode {
       {session.role === 'admin' && <RegistrationNotice />}
       <Workplace isAllowed={mayOpen(pathname, session.role)} />
       <Dialogs />
+      <LeavingGuard />
     </Box>
   );
 }

@@ -1,14 +1,17 @@
 import { Button, Dialog, DialogActions, DialogContent, DialogTitle, type DialogProps } from '@mui/material';
-import { useRef, type ReactNode } from 'react';
+import type { SyntheticEvent, ReactNode } from 'react';
 import { client } from './client.js';
 import { t } from './language.js';
 import { Store, useStore } from './store.js';
+import { holdUnsavedTyping } from './unsaved.js';
 
 interface Opened {
   id: number;
   title: string;
   width: DialogProps['maxWidth'];
   content: ReactNode;
+  onInput(event: SyntheticEvent): void;
+  escape(): Promise<void>;
   close(): void;
 }
 
@@ -23,11 +26,20 @@ export function openDialog<Answer = void>(
 ): Promise<Answer | undefined> {
   const id = ++count;
   return new Promise((resolve) => {
-    const close = (answer?: Answer) => {
+    let releaseTyping: (() => void) | undefined;
+    function close(answer?: Answer): void {
+      releaseTyping?.();
       opened.set(opened.get().filter((each) => each.id !== id));
       resolve(answer);
-    };
-    opened.set([...opened.get(), { id, title, width, close, content: render(close) }]);
+    }
+    function onInput({ target }: SyntheticEvent): void {
+      const isSearch = target instanceof HTMLInputElement && target.type === 'search';
+      if (!isSearch) releaseTyping ??= holdUnsavedTyping();
+    }
+    async function escape(): Promise<void> {
+      if (!releaseTyping || (await confirmDiscarding())) close();
+    }
+    opened.set([...opened.get(), { id, title, width, onInput, escape, close, content: render(close) }]);
   });
 }
 
@@ -87,18 +99,17 @@ export async function confirm(question: string, action: string, details?: ReactN
   return (await openDialog<boolean>(question, render, details ? 'sm' : 'xs')) === true;
 }
 
+export const confirmDiscarding = (): Promise<boolean> =>
+  confirm(t('web:discard.question'), t('web:discard.action'));
+
 /** A slip of the mouse closes nothing, and Escape asks before it throws typing away. */
-function OpenedDialog({ title, width, content, close }: Opened): ReactNode {
-  const hasTyping = useRef(false);
-  async function escape(): Promise<void> {
-    if (!hasTyping.current || (await confirm(t('web:discard.question'), t('web:discard.action')))) close();
-  }
+function OpenedDialog({ title, width, content, onInput, escape }: Opened): ReactNode {
   return (
     <Dialog
       open
       fullWidth
       maxWidth={width}
-      onInput={() => (hasTyping.current = true)}
+      onInput={onInput}
       onClose={(_, reason) => reason === 'escapeKeyDown' && void escape()}
     >
       <DialogTitle sx={{ overflowWrap: 'anywhere' }}>{title}</DialogTitle>

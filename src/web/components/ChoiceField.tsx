@@ -1,12 +1,26 @@
 import { Autocomplete, TextField, type SxProps } from '@mui/material';
-import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import { useId, useState, type ReactNode } from 'react';
+import {
+  useLayoutEffect,
+  useRef,
+  useState,
+  type ClipboardEvent,
+  type KeyboardEvent,
+  type ReactNode,
+} from 'react';
 import { useLanguage } from '../app/language.js';
+import { useReportedStatus, type StatusProps } from './field-status.js';
 import type { Field, Option } from './fields.js';
+import { matchList, optionNamed, type Matches } from './option-matching.js';
+import { useOptions } from './use-options.js';
 
 type Value = Option['value'];
 
-interface Props extends Pick<Field, 'label' | 'type' | 'options' | 'isSearched' | 'help'> {
+/** More than this are slow to draw at each key, and nobody reads them. */
+const MAX_OFFERED = 100;
+/** Stands last in a list that was cut short. */
+const MORE = '\0more';
+
+interface Props extends StatusProps, Pick<Field, 'label' | 'type' | 'options' | 'isSearched' | 'help'> {
   value: unknown;
   onChange(value: Value | Value[]): void;
   error?: string;
@@ -14,56 +28,153 @@ interface Props extends Pick<Field, 'label' | 'type' | 'options' | 'isSearched' 
   sx?: SxProps;
 }
 
-/** One or several of some options. Nothing chosen is an empty text, or an empty list. */
-export default function ChoiceField({
-  label,
-  type = 'one',
-  options = [],
-  isSearched,
-  help,
-  value,
-  onChange,
-  error,
-  autoFocus,
-  sx,
-}: Props): ReactNode {
+/**
+ * One or several of some options. Nothing chosen is an empty text, or an empty list.
+ * Enter takes the best match of what is typed. Pasting a list, or leaving the box, takes only exact names.
+ */
+export default function ChoiceField(props: Props): ReactNode {
+  const { label, type = 'one', help, value, onChange, onStatus, error, autoFocus, sx } = props;
   const { t } = useLanguage();
-  const [typed, setTyped] = useState('');
-  const [seen] = useState(() => new Map<Value, string>());
-  const { data = [], isFetching } = useQuery({
-    queryKey: ['options', useId(), isSearched ? typed : ''],
-    queryFn: () => (Array.isArray(options) ? options : options(isSearched ? typed : '')),
-    enabled: !Array.isArray(options),
-    placeholderData: keepPreviousData,
-    gcTime: 0,
-  });
-  const offered = Array.isArray(options) ? options : data;
-  for (const option of offered) seen.set(option.value, option.label);
+  const isMultiple = type !== 'one';
+  const allowsNew = type === 'tags';
+  // Undefined while nobody is typing: a single choice then shows its label.
+  const [draft, setDraft] = useState<string>();
+  const typed = draft ?? '';
+  const [unknown, setUnknown] = useState<string[]>([]);
+  const [isOpen, setOpen] = useState(false);
+  const [lookups, setLookups] = useState(0);
+  const hasMovedHighlight = useRef(false);
+  const { offered, loaded, isLoading, search } = useOptions(props, typed);
+  useReportedStatus(lookups > 0 ? 'busy' : unknown.length > 0 ? 'refused' : 'ready', onStatus);
+
+  // A chosen option keeps its label after the search has moved on.
+  const [labels] = useState(() => new Map<Value, string>());
+  for (const option of loaded) labels.set(option.value, option.label);
+  const labelOf = (each: Value) => labels.get(each) ?? String(each);
+
   const chosen = [value].flat().filter((each): each is Value => each !== '' && each != null);
+  // A search may end after further choices have been made.
+  const latest = useRef({ chosen, onChange });
+  useLayoutEffect(() => void (latest.current = { chosen, onChange }));
+
+  function retype(text?: string): void {
+    setDraft(text);
+    setUnknown([]);
+    hasMovedHighlight.current = false;
+  }
+
+  function accept(matches: Matches): void {
+    for (const option of matches.found) labels.set(option.value, option.label);
+    const added = [...matches.found.map((option) => option.value), ...(allowsNew ? matches.unknown : [])];
+    if (added[0] !== undefined) {
+      latest.current.chosen = [...new Set([...latest.current.chosen, ...added])];
+      latest.current.onChange(isMultiple ? latest.current.chosen : added[0]);
+    }
+    if (!allowsNew && matches.unknown.length > 0) refuse(matches.unknown);
+  }
+
+  function refuse(texts: string[]): void {
+    setUnknown((earlier) => [...earlier, ...texts]);
+    setDraft((meanwhile) => meanwhile || texts.join('; '));
+  }
+
+  /** The box is free for the next name at once, however slow the line. */
+  function take(text: string, matching: Promise<Matches>): void {
+    retype();
+    setOpen(false);
+    setLookups((count) => count + 1);
+    void matching.then(accept, () => refuse([text])).finally(() => setLookups((count) => count - 1));
+  }
+
+  async function exactly(text: string): Promise<Matches> {
+    if (isMultiple) return matchList(text, search, allowsNew);
+    const option = await optionNamed(text, search);
+    return option ? { found: [option], unknown: [] } : { found: [], unknown: [text] };
+  }
+
+  async function best(text: string): Promise<Matches> {
+    const [first] = allowsNew ? [] : await search(text);
+    return first ? { found: [first], unknown: [] } : exactly(text);
+  }
+
+  function onKeyDown(event: KeyboardEvent & { defaultMuiPrevented?: boolean }): void {
+    const isEnter = event.key === 'Enter' && !hasMovedHighlight.current && typed.trim() !== '';
+    const isEscape = event.key === 'Escape' && (typed !== '' || unknown.length > 0);
+    if (!isEnter && !isEscape) return;
+    event.defaultMuiPrevented = true;
+    event.preventDefault();
+    event.stopPropagation();
+    if (isEnter) return take(typed, best(typed));
+    retype();
+    setOpen(false);
+  }
+
+  function onPaste(event: ClipboardEvent): void {
+    const text = event.clipboardData.getData('text').trim();
+    if (!isMultiple || typed !== '' || !(allowsNew ? /[\n\t;]/ : /[\n\t;, ]/).test(text)) return;
+    event.preventDefault();
+    take(text, exactly(text));
+  }
+
+  function onBlur(): void {
+    // Going to another window, to copy something, is not leaving the box.
+    if (!document.hasFocus() || unknown.length > 0) return;
+    if (typed.trim()) take(typed, exactly(typed));
+    else retype();
+  }
+
+  const listed = offered
+    .map((option) => option.value)
+    .filter((each) => !isMultiple || !chosen.includes(each));
+  const hidden = listed.length - MAX_OFFERED;
+  // While something is typed, the highlight must not rest on the old choice.
+  const single = draft !== undefined ? null : (chosen[0] ?? null);
+  const problem = unknown.length > 0 ? t('web:notAmongOptions', { names: unknown.join('; ') }) : error;
   return (
     <Autocomplete<Value, boolean, false, boolean>
       size="small"
-      multiple={type !== 'one'}
-      freeSolo={type === 'tags'}
-      autoSelect={type === 'tags' && typed !== ''}
-      autoHighlight={type !== 'tags'}
-      value={type === 'one' ? (chosen[0] ?? null) : chosen}
-      options={[...new Set([...offered.map((option) => option.value), ...chosen])]}
-      getOptionLabel={(each) => seen.get(each) ?? String(each)}
+      sx={sx}
+      multiple={isMultiple}
+      freeSolo={allowsNew}
+      autoHighlight={!allowsNew}
+      clearOnBlur={false}
+      value={isMultiple ? chosen : single}
+      inputValue={isMultiple || single === null ? typed : labelOf(single)}
+      options={[...new Set([...listed, ...chosen])]}
+      filterOptions={() => (hidden > 0 ? [...listed.slice(0, MAX_OFFERED), MORE] : listed)}
+      getOptionLabel={(each) => (each === MORE ? t('web:moreOptions', { more: hidden }) : labelOf(each))}
+      getOptionDisabled={(each) => each === MORE}
       getOptionKey={(each) => each}
-      filterOptions={isSearched ? (all) => all : undefined}
-      onChange={(_, next) => onChange(next ?? '')}
-      onInputChange={(_, text, reason) => setTyped(reason === 'input' ? text : '')}
-      loading={isFetching}
-      {...{ loadingText: t('web:loading'), noOptionsText: t('web:noOptions'), clearText: t('web:clear') }}
-      {...{ openText: t('web:choose'), closeText: t('web:close'), sx }}
+      open={isOpen}
+      onOpen={() => setOpen(true)}
+      onClose={() => setOpen(false)}
+      onChange={(_, next, reason) => {
+        if (reason === 'selectOption') retype();
+        // A single choice is cleared with its text, below.
+        if (next !== null) onChange(next);
+      }}
+      onInputChange={(_, text, reason) => {
+        if (reason !== 'input' && reason !== 'clear') return;
+        retype(text);
+        if (!isMultiple && text === '' && chosen.length > 0) onChange('');
+      }}
+      onHighlightChange={() => (hasMovedHighlight.current = true)}
+      onKeyDown={onKeyDown}
+      onPaste={onPaste}
+      onBlur={onBlur}
+      loading={isLoading}
+      loadingText={t('web:loading')}
+      noOptionsText={t('web:noOptions')}
+      clearText={t('web:clear')}
+      openText={t('web:choose')}
+      closeText={t('web:close')}
       renderInput={(field) => (
         <TextField
           {...field}
           label={label}
           autoFocus={autoFocus}
-          error={Boolean(error)}
-          helperText={error ?? help}
+          error={Boolean(problem)}
+          helperText={problem ?? help}
         />
       )}
     />

@@ -1,30 +1,21 @@
-import {
-  Alert,
-  Box,
-  Button,
-  Checkbox,
-  FormControlLabel,
-  FormHelperText,
-  TextField,
-  Typography,
-} from '@mui/material';
+import { Alert, Box, Button } from '@mui/material';
 import { useMutation } from '@tanstack/react-query';
-import { lazy, Suspense, useState, type ReactNode, type SubmitEvent } from 'react';
+import { Suspense, useEffect, useEffectEvent, useRef, useState, type ReactNode } from 'react';
 import type { z } from 'zod';
+import { isSameValue } from '../../core/contract/edits.js';
 import { validate, type FieldProblems } from '../../core/contract/validation.js';
 import { translate } from '../../core/i18n/translate.js';
 import { conflictsOf } from '../../core/sdk/conflicts.js';
 import { ApiError, describeError } from '../../core/sdk/errors.js';
 import { t, useLanguage } from '../app/language.js';
 import { SHOWN_IN_PLACE } from '../app/queries.js';
+import { useUnsavedTyping } from '../app/unsaved.js';
 import { Conflicts } from './Conflicts.js';
-import { initialValues, inputFrom, shownFields, type Field, type Values } from './fields.js';
-import { FileField } from './FileField.js';
+import { Control } from './Control.js';
+import type { FieldStatus } from './field-status.js';
+import { initialValues, inputFrom, shownFields, type Values } from './fields.js';
 import { editsOf, isEdit } from './form-edits.js';
 import { useEdit, type EditProps } from './use-edit.js';
-
-// The login page has no choices, and must stay small.
-const ChoiceField = lazy(() => import('./ChoiceField.js'));
 
 export interface FormProps<Schema extends z.ZodType> extends EditProps {
   /** The endpoint's input, so that the form checks what the server will. If it has `was`, only changes are sent. */
@@ -32,7 +23,8 @@ export interface FormProps<Schema extends z.ZodType> extends EditProps {
   /** Values that nobody types. */
   given?: object;
   action: string;
-  submit(input: z.output<Schema>, values: Values): Promise<unknown>;
+  /** `signal` is aborted when the form is closed, as by Cancel. */
+  submit(input: z.output<Schema>, values: Values, signal: AbortSignal): Promise<unknown>;
   /** Called in place of `submit` when an edit has changed nothing. */
   onUnchanged?(): void;
   /** Shown beside a failure, to offer a way on. */
@@ -40,61 +32,10 @@ export interface FormProps<Schema extends z.ZodType> extends EditProps {
   /** Stands above the fields. */
   notice?: ReactNode;
   columns?: number;
+  /** For a form in a page: leaving asks before a change is lost. A dialog does that by itself. */
+  guardsTyping?: boolean;
   /** Lays the form out around its fields and its button. */
   frame?(fields: ReactNode, button: ReactNode): ReactNode;
-}
-
-interface ControlProps {
-  field: Field;
-  value: unknown;
-  error: string | undefined;
-  isFirst: boolean;
-  onChange(value: unknown): void;
-}
-
-function Control({ field, value, error, isFirst, onChange }: ControlProps): ReactNode {
-  const { name, label, type, help, autoComplete } = field;
-  if (type === 'heading') return <Typography sx={{ fontWeight: 600 }}>{label}</Typography>;
-  if (type === 'file')
-    return <FileField {...field} current={(value as { name?: string }).name} {...{ error, onChange }} />;
-  if (type === 'one' || type === 'some' || type === 'tags')
-    return <ChoiceField {...field} {...{ value, error, onChange }} autoFocus={isFirst} />;
-  if (type === 'switch')
-    return (
-      <>
-        <FormControlLabel
-          label={label}
-          control={<Checkbox size="small" checked={value === true} onChange={(_, isOn) => onChange(isOn)} />}
-        />
-        {(error ?? help) && (
-          <FormHelperText error={Boolean(error)} sx={{ mt: -0.5 }}>
-            {error ?? help}
-          </FormHelperText>
-        )}
-      </>
-    );
-  return (
-    <TextField
-      fullWidth
-      placeholder={type === 'date' ? t('web:dateFormat') : undefined}
-      {...{
-        name,
-        label,
-        autoComplete,
-        value,
-        autoFocus: isFirst,
-        error: Boolean(error),
-        helperText: error ?? help,
-      }}
-      {...(type === 'multiline' || type === 'words'
-        ? { multiline: true, minRows: type === 'words' ? 1 : 2, maxRows: 10 }
-        : { type: type === 'number' || type === 'date' ? 'text' : type })}
-      slotProps={{
-        htmlInput: type === 'number' ? { inputMode: 'decimal' } : {},
-      }}
-      onChange={({ target }) => onChange(target.value)}
-    />
-  );
 }
 
 /** The one form pattern. Messages stand by their fields, and a failed save keeps what was typed. */
@@ -116,32 +57,57 @@ export function Form<Schema extends z.ZodType>(props: FormProps<Schema>): ReactN
   const [problems, setProblems] = useState<FieldProblems>({});
   const fields = shownFields(props.fields, values);
   const { seen, disputes, setConflicts, markSaved } = useEdit(props, values, setValues);
+  const closing = useRef<AbortController>(undefined);
+  useEffect(() => () => closing.current?.abort(), []);
   const saving = useMutation({
-    mutationFn: (input: z.output<Schema>) => submit(input, inputFrom(fields, values)),
+    mutationFn(input: z.output<Schema>) {
+      closing.current = new AbortController();
+      return submit(input, inputFrom(fields, values), closing.current.signal);
+    },
     onSettled: (_, failure) => setConflicts(conflictsOf(failure)),
     meta: SHOWN_IN_PLACE,
   });
   const { error, variables } = saving;
+  const [savedValues, setSavedValues] = useState(values);
+  useUnsavedTyping(props.guardsTyping === true && !isSameValue(values, savedValues));
 
-  const onSubmit = (event: SubmitEvent<HTMLFormElement>) => {
-    event.preventDefault();
-    const form = event.currentTarget;
-    const showFault = () =>
-      setTimeout(() =>
-        form
-          .querySelector('.Mui-error, [role=alert]:not(.MuiAlert-colorInfo)')
-          ?.scrollIntoView({ block: 'center' }),
-      );
+  const element = useRef<HTMLFormElement>(null);
+  const showFault = () =>
+    setTimeout(() =>
+      element.current
+        ?.querySelector('.Mui-error, [role=alert]:not(.MuiAlert-colorInfo)')
+        ?.scrollIntoView({ block: 'center' }),
+    );
+  const [statuses, setStatuses] = useState<Record<string, FieldStatus>>({});
+  const has = (status: FieldStatus) => Object.values(statuses).includes(status);
+  const isFieldBusy = has('busy');
+  const [isWaiting, setWaiting] = useState(false);
+  const sendWhenReady = useEffectEvent(() => send());
+  useEffect(() => {
+    if (isWaiting && !isFieldBusy) sendWhenReady();
+  }, [isWaiting, isFieldBusy]);
+
+  function send(): unknown {
+    setWaiting(isFieldBusy);
+    if (isFieldBusy || saving.isPending) return;
+    if (has('refused')) return showFault();
     const whole = { ...prepare(inputFrom(fields, values)) };
     const input = isEdit(schema) ? editsOf(schema, fields, whole, seen) : whole;
     if (!input) return props.onUnchanged?.();
     const result = validate(schema, { ...input, ...given });
     setProblems(result.problems ?? {});
-    if (!result.problems)
-      return saving.mutate(result.value, { onError: showFault, onSuccess: () => markSaved(whole) });
-    saving.reset();
-    showFault();
-  };
+    if (result.problems) {
+      saving.reset();
+      return showFault();
+    }
+    return saving.mutate(result.value, {
+      onError: showFault,
+      onSuccess() {
+        markSaved(whole);
+        setSavedValues(values);
+      },
+    });
+  }
   const messages = [
     ...Object.entries(problems).map(([path, all]) => ({
       path,
@@ -194,6 +160,7 @@ export function Form<Schema extends z.ZodType>(props: FormProps<Schema>): ReactN
               error={messages.find(({ path }) => isAbout(field.name, path))?.text}
               isFirst={index === 0}
               onChange={(value) => setValues((old) => ({ ...old, [field.name]: value }))}
+              onStatus={(status) => setStatuses((old) => ({ ...old, [field.name]: status }))}
             />
           </Suspense>
         </Box>
@@ -201,7 +168,12 @@ export function Form<Schema extends z.ZodType>(props: FormProps<Schema>): ReactN
     </Box>
   );
   const button = (
-    <Button type="submit" variant="contained" size={frame ? 'medium' : 'large'} loading={saving.isPending}>
+    <Button
+      type="submit"
+      variant="contained"
+      size={frame ? 'medium' : 'large'}
+      loading={saving.isPending || isWaiting}
+    >
       {action}
     </Button>
   );
@@ -209,7 +181,11 @@ export function Form<Schema extends z.ZodType>(props: FormProps<Schema>): ReactN
     <Box
       component="form"
       noValidate
-      onSubmit={onSubmit}
+      ref={element}
+      onSubmit={(event) => {
+        event.preventDefault();
+        send();
+      }}
       sx={{ display: 'flex', flexDirection: 'column', minHeight: 0, gap: frame ? 0 : 2 }}
     >
       {frame?.(body, button) ?? (

@@ -1,12 +1,15 @@
 // What a form's fields are, and how what was typed becomes a call's input.
-import { formatDate } from '../../core/format/values.js';
+import { formatDate, parseNumber } from '../../core/format/values.js';
 import type { AttachmentKind } from '../../core/contract/files.js';
 import type { MessageKey } from '../../core/i18n/translate.js';
+import { client } from '../app/client.js';
 import { t } from '../app/language.js';
 
 export interface Option {
   value: string | number;
   label: string;
+  /** Other names by which it may be typed or pasted. */
+  aliases?: string[];
 }
 
 export type Values = Record<string, unknown>;
@@ -36,6 +39,8 @@ export interface Field {
   nullable?: boolean;
   /** Left empty, it is not sent. */
   optional?: boolean;
+  /** Left empty, this is sent. */
+  whenEmpty?: number;
   /** For a file: it is attached, and its id is sent. With none, the `File` itself is the value. */
   kind?: AttachmentKind;
   accept?: string;
@@ -85,7 +90,7 @@ export function initialValues(fields: Field[], initial: object): Values {
   );
 }
 
-function inputValue({ type, nullable, optional }: Field, typed: unknown): unknown {
+function inputValue({ type, nullable, optional, whenEmpty }: Field, typed: unknown): unknown {
   const value = typeof typed === 'string' ? typed.trim() : typed;
   // A file that is there already is an attachment, which is sent as its id.
   if (type === 'file' && typeof value === 'object' && value && 'id' in value) return value.id;
@@ -93,6 +98,7 @@ function inputValue({ type, nullable, optional }: Field, typed: unknown): unknow
     return String(value)
       .split(/[\s,;]+/)
       .filter(Boolean);
+  if (value === '' && whenEmpty !== undefined) return whenEmpty;
   if (value === '')
     return nullable ? null : optional || /^(number|one|file|date)$/.test(type ?? '') ? undefined : '';
   // Typed as text, since a browser's own date field follows the system's order of day and month.
@@ -104,7 +110,7 @@ function inputValue({ type, nullable, optional }: Field, typed: unknown): unknow
     );
   if (type !== 'number' || typeof value !== 'string') return value;
   // What is no number stays text, for the schema to refuse.
-  return /^-?\d+([.,]\d+)?$/.test(value) ? Number(value.replace(',', '.')) : value;
+  return parseNumber(value, client.language) ?? value;
 }
 
 export function inputFrom(fields: Field[], values: Values): Values {

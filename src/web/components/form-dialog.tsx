@@ -13,7 +13,7 @@ interface DialogForm<Schema extends z.ZodType, Result> extends Omit<
 > {
   title: string;
   action?: string;
-  submit(input: z.output<Schema>, values: Values): Promise<Result>;
+  submit(input: z.output<Schema>, values: Values, signal: AbortSignal): Promise<Result>;
   /** The toast. Null is none. */
   success?: string | null;
 }
@@ -39,9 +39,12 @@ export function openForm<Schema extends z.ZodType, Result>({
         close();
         void refresh();
       }}
-      submit={async (input, values) => {
-        close(await submit(input, values));
-        if (success) toast.success(success);
+      submit={async (input, values, signal) => {
+        const result = await submit(input, values, signal);
+        // A request that has reached the server cannot be called back.
+        if (signal.aborted) toast.error(t('web:doneBeforeCancel', { title }));
+        else if (success) toast.success(success);
+        close(result);
         void refresh();
       }}
     />

@@ -71,6 +71,7 @@ function Profile({ me }: { me: User }): ReactNode {
         </ActionButton>
       </Toolbar>
       <Form
+        guardsTyping
         {...{
           schema: accounts.updateMe.input,
           fields: profileFields(),

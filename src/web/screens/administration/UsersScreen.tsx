@@ -42,7 +42,7 @@ const fields = (): Field[] => [
     options: organizationOptions,
     isShown: isAdmin,
   },
-  { name: 'discount', label: t('admin:discount'), type: 'number' },
+  { name: 'discount', label: t('admin:discount'), type: 'number', whenEmpty: 0 },
   { name: 'is_active', label: t('admin:users.isActive'), type: 'switch' },
 ];
 

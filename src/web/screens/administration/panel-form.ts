@@ -33,7 +33,7 @@ const fields = (): Field[] => [
   bed('hotspots_BEDFile', { nullable: true }),
   field('gene_list', 'words', { isWide: true, help: t('admin:panel.genesHelp') }),
   field('transcripts', 'words', { isWide: true }),
-  field('discount', 'number', { label: t('admin:discount') }),
+  field('discount', 'number', { label: t('admin:discount'), whenEmpty: 0 }),
   field('limited_access', 'switch'),
   field('users', 'some', {
     options: userOptions,

@@ -13,6 +13,7 @@ import { SectionHeader } from '../../components/PageHeader.js';
 const termOption = ({ id, name }: Phenotype['terms'][number]): Option => ({
   value: id,
   label: name ? `${name} (${id})` : id,
+  aliases: name ? [name] : [],
 });
 
 async function edit(phenotype?: Phenotype) {
