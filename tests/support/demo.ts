@@ -1,3 +1,4 @@
+import { seedRealSize } from '../../src/cli/demo/real-size/seed.js';
 import { seedDemo } from '../../src/cli/demo/seed.js';
 import { testServer } from './server.js';
 
@@ -12,4 +13,14 @@ export async function demoServer(options = {}) {
     return client;
   };
   return { ...server, demo, as };
+}
+
+/**
+ * The same with `--real-size`. `large` has `project`, `trio` (`child`, `mother`, `father`), `planted` (`maternal` and
+ * `paternal` of a compound heterozygote, `deNovo`, `homozygous`), `database`, and `shared`, which every analysed sample
+ * of the project carries. A variant has its key as `id`.
+ */
+export async function realSizeServer(options = {}) {
+  const server = await demoServer(options);
+  return { ...server, large: await seedRealSize(server.owner, server.home, server.demo) };
 }

@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { Option } from 'commander';
 import { InputError, toFailure, type VaryaError } from '../../core/errors.js';
 import { readServerRecord } from '../../core/node/server-record.js';
 import { translate } from '../../core/i18n/translate.js';
@@ -15,6 +16,7 @@ interface ServeOptions {
   port?: number;
   host?: string;
   demo?: boolean;
+  realSize?: boolean;
   newAdminPassword?: boolean;
 }
 
@@ -47,6 +49,7 @@ export const define: DefineCommand = (command, context) => {
     .option('--port <n>', t('commands/serve:port', { port: DEFAULT_PORT }), wholeNumber(t, 0, 65_535))
     .option('--host <address>', t('commands/serve:host'))
     .option('--demo', t('commands/serve:demo'))
+    .addOption(new Option('--real-size', t('commands/serve:realSize')).implies({ demo: true }))
     .option('--new-admin-password', t('commands/serve:newAdminPassword'))
     .action(async (options: ServeOptions) => {
       // Results can be reviewed without the programs, so only the demo insists on them.
@@ -59,7 +62,7 @@ export const define: DefineCommand = (command, context) => {
         await withLocalServer(context, async (connected) => {
           const url = server?.url ?? connected.client.server;
           const tell = context.options.json ? context.say : context.print;
-          const demo = options.demo ? await runDemo(connected, tell) : undefined;
+          const demo = options.demo ? await runDemo(connected, tell, options.realSize) : undefined;
           const admin = await connected.api.local.adminPassword({ renew: options.newAdminPassword });
           const { email, password } = admin;
           tell(

@@ -15,6 +15,12 @@ export const DEMO_EMAILS = {
   admin: 'demo-admin@example.org',
 } as const satisfies Record<Role, string>;
 
+/** The further accounts of `--real-size`. With the five others they fill more than a page. */
+export const COLLEAGUE_EMAILS = Array.from(
+  { length: 22 },
+  (_, index) => `demo-colleague-${index + 1}@example.org`,
+);
+
 const ORGANIZATION = 'Synthetic laboratory';
 const PANEL = 'Synthetic panel';
 const TARIFFS = [
@@ -38,7 +44,8 @@ export async function ensureNamed<Item extends { name: string }>(
 export async function seedAccounts(api: Api, password: string): Promise<User[]> {
   const owner = await api.accounts.me();
   const existing = await allPages(api.users.list);
-  const isDemo = ({ email }: User) => Object.values<string>(DEMO_EMAILS).includes(email);
+  const isDemo = ({ email }: User) =>
+    Object.values<string>(DEMO_EMAILS).includes(email) || COLLEAGUE_EMAILS.includes(email);
   const isInUse = existing.some((user) => user.id !== owner.id && !isDemo(user));
   const organization = await ensureNamed(ORGANIZATION, api.organizations.list, (name) =>
     api.organizations.create({ name }),

@@ -6,6 +6,7 @@ import type { Connected } from '../connect.js';
 import { withProgress } from '../output/progress.js';
 import { variantLines } from '../output/variant-table.js';
 import { DEMO_EMAILS } from './laboratory.js';
+import { seedRealSize, type RealSizeDemo } from './real-size/seed.js';
 import { seedDemo, type SeededDemo, type SeededSample } from './seed.js';
 
 const COLUMNS = ['gene', 'cdna', 'protein', 'func', 'hz', 'clinvar_CLNSIG'];
@@ -30,13 +31,30 @@ async function describeSample({ api, t, language }: Connected, sample: SeededSam
   return [summary, ...(isInFull ? variantLines(notable, COLUMNS, language).map((line) => `  ${line}`) : [])];
 }
 
+function addRealSize(connected: Connected, demo: SeededDemo): Promise<RealSizeDemo> {
+  const { t, client, home, signal } = connected;
+  connected.say(t('commands/serve:demoLargeStart'));
+  return withProgress(connected, (progress) =>
+    seedRealSize(client, home, demo, {
+      signal,
+      onTask: (name, task) => showTask(connected, progress, name, task),
+    }),
+  );
+}
+
 /** Generates synthetic reads, has the server analyse them, and says what was found. */
-export async function runDemo(connected: Connected, tell: (line: string) => void): Promise<DemoOutcome> {
+export async function runDemo(
+  connected: Connected,
+  tell: (line: string) => void,
+  isRealSize = false,
+): Promise<DemoOutcome> {
   const { t, client, home, signal } = connected;
   connected.say(t('commands/serve:demoStart'));
-  const { samples, password, emails } = await withProgress(connected, (progress) =>
+  const demo = await withProgress(connected, (progress) =>
     seedDemo(client, home, { signal, onTask: (name, task) => showTask(connected, progress, name, task) }),
   );
+  const { samples, password, emails } = demo;
+  const large = isRealSize ? await addRealSize(connected, demo) : undefined;
   const out = join(home, 'demo/results');
   const reports: string[] = [];
   tell('');
@@ -48,6 +66,15 @@ export async function runDemo(connected: Connected, tell: (line: string) => void
   const login = { email: DEMO_EMAILS.user, password };
   const others = Object.values(emails).filter((email) => email !== login.email);
   tell(t('commands/serve:demoReport', { report: join(out, samples.child.name, 'report.pdf') }));
+  if (large)
+    tell(
+      t('commands/serve:demoLarge', {
+        project: large.project.name,
+        samples: large.project.samples_count,
+        child: large.trio.child.name,
+        variants: large.trio.child.variants_count ?? 0,
+      }),
+    );
   tell(`\n${t('commands/serve:demoLogin', login)}`);
   tell(t('commands/serve:demoRoles', { emails: others.join(', ') }));
   return { login, emails, reports };

@@ -139,6 +139,34 @@ async function seedAftermath(owner: Api, user: Api, { project, samples }: Seeded
   });
 }
 
+/** Logged in as the demo's `user`. */
+export async function demoUserClient(owner: VaryaClient, password: string, id: number): Promise<VaryaClient> {
+  const client = new VaryaClient({
+    server: owner.server,
+    language: owner.language,
+    transport: nodeTransport,
+  });
+  await client.login(DEMO_EMAILS.user, password).catch(
+    // A visitor may have changed the password.
+    async () => client.session.begin(await owner.api.accounts.loginAs({ id })),
+  );
+  return client;
+}
+
+/** `tasks` has each sample's name by its task's id. */
+export async function awaitAnalyses(
+  client: VaryaClient,
+  tasks: Map<number, string>,
+  options: SeedOptions,
+): Promise<void> {
+  for await (const task of watchTasks(client, [...tasks.keys()], options.signal)) {
+    const name = tasks.get(task.id) ?? '';
+    options.onTask?.(name, task);
+    if (hasEnded(task) && task.error)
+      throw new VaryaError('commands/serve:demoFailed', { name, reason: task.error.detail });
+  }
+}
+
 /**
  * Fills a server with generated data, so that every screen has something to show. `owner` is the client of the
  * home's owner. What is there already, a visitor's changes included, is left as it is.
@@ -151,15 +179,7 @@ export async function seedDemo(
   const { bed, truth, plans } = await generateInputs(home, options.signal);
   const password = await keptPassword(join(home, 'demo'));
   const accounts = await seedAccounts(owner.api, password);
-  const client = new VaryaClient({
-    server: owner.server,
-    language: owner.language,
-    transport: nodeTransport,
-  });
-  await client.login(DEMO_EMAILS.user, password).catch(
-    // A visitor may have changed the password.
-    async () => client.session.begin(await owner.api.accounts.loginAs({ id: accounts[0]!.id })),
-  );
+  const client = await demoUserClient(owner, password, accounts[0]!.id);
   const { api } = client;
 
   const project = await ensureNamed(DEMO_PROJECT, api.projects.list, async (name) => {
@@ -186,12 +206,7 @@ export async function seedDemo(
     const { task } = await api.analyses.start({ id: sample.id, threads: 1, idempotency_key: randomUUID() });
     tasks.set(task.id, plan.name);
   }
-  for await (const task of watchTasks(client, [...tasks.keys()], options.signal)) {
-    const name = tasks.get(task.id) ?? '';
-    options.onTask?.(name, task);
-    if (hasEnded(task) && task.error)
-      throw new VaryaError('commands/serve:demoFailed', { name, reason: task.error.detail });
-  }
+  await awaitAnalyses(client, tasks, options);
 
   const describe = async (): Promise<SeededDemo> => {
     const saved = await listSamples();

@@ -1,7 +1,7 @@
 import { constants, existsSync } from 'node:fs';
 import { access, statfs } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { DEMO_REFERENCE } from '../../core/analysis/reference.js';
+import { isDemoReference } from '../../core/analysis/reference.js';
 import { formatBytes } from '../../core/format/values.js';
 import type { Context } from '../context.js';
 import { say, type Finding } from './finding.js';
@@ -41,7 +41,7 @@ export async function checkPrograms({ signal }: Context): Promise<Finding[]> {
 
 export async function checkReferences({ home }: Context): Promise<Finding[]> {
   const { describeReferences } = await import('../../pipeline/references/describe.js');
-  const references = (await describeReferences(home)).filter(({ name }) => name !== DEMO_REFERENCE);
+  const references = (await describeReferences(home)).filter(({ name }) => !isDemoReference(name));
   const area = 'references';
   if (references.length === 0)
     return [{ area, status: 'warn', detail: say('reference.none'), remedy: say('reference.fetch') }];

@@ -29,6 +29,11 @@ export const isIndexedKind = (kind: string): kind is IndexedKind =>
 
 /** The demo registers its genome under this name. A command never takes it unless it is named. */
 export const DEMO_REFERENCE = 'synthetic-demo';
+/** The same for the larger genome of `--real-size`. */
+export const DEMO_EXOME_REFERENCE = 'synthetic-exome';
+
+export const isDemoReference = (name: string): boolean =>
+  name === DEMO_REFERENCE || name === DEMO_EXOME_REFERENCE;
 
 /** A column that a site adds from a file of its own. */
 export const extraColumnSchema = z.object({

@@ -1,8 +1,10 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Allele } from '../../core/variants/variant.js';
+import type { PopulationSite } from '../../genomics/synthetic/people.js';
 import { Random } from '../../genomics/synthetic/random.js';
 import { simulateReads, writeFastq } from '../../genomics/synthetic/reads.js';
+import { formatGnomad, formatVcf } from '../../genomics/synthetic/vcf.js';
 import { buildOnce } from '../build-once.js';
 import { demoWorld, type DemoSample, type KnownVariant } from './generate.js';
 import { CASES, DEMO_SEED, DEMO_VERSION, FREQUENCIES, SAMPLES, type CasePlan } from './plan.js';
@@ -14,8 +16,6 @@ export interface DemoCases {
   /** The first demo sample's genotypes, as a truth set. */
   truth: string;
 }
-
-const ALLELE_NUMBER = 150_000;
 
 function sampleIn(folder: string, plan: CasePlan, number: number, variants: KnownVariant[]): DemoSample {
   const [R1, R2] = ['R1', 'R2'].map((track) =>
@@ -42,26 +42,11 @@ function casesIn(folder: string, variants: KnownVariant[]): DemoCases {
   };
 }
 
-function formatVcf(definitions: string[], moreHeadings: string, records: [Allele, string][]): string {
-  const lines = records.map(
-    ([{ chrom, pos, ref, alt }, rest]) => `${chrom}\t${pos}\t.\t${ref}\t${alt}\t.\tPASS\t${rest}`,
-  );
-  const headings = `#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO${moreHeadings}`;
-  return ['##fileformat=VCFv4.2', '##source=Synthetic data', ...definitions, headings, ...lines, ''].join(
-    '\n',
-  );
-}
-
-function formatGnomad(variants: KnownVariant[]): string {
-  const definitions = Object.entries({ AC: 'A,Type=Integer', AN: '1,Type=Integer', AF: 'A,Type=Float' }).map(
-    ([id, shape]) => `##INFO=<ID=${id},Number=${shape},Description="As in gnomAD">`,
-  );
-  const records = variants.flatMap((variant): [Allele, string][] => {
+function frequentSites(variants: KnownVariant[]): PopulationSite[] {
+  return variants.flatMap((variant) => {
     const frequency = FREQUENCIES[variant.site];
-    if (frequency === undefined) return [];
-    return [[variant, `AC=${Math.round(frequency * ALLELE_NUMBER)};AN=${ALLELE_NUMBER};AF=${frequency}`]];
+    return frequency === undefined ? [] : [{ ...variant, frequency }];
   });
-  return formatVcf(definitions, '', records);
 }
 
 const formatTruth = (variants: KnownVariant[]) =>
@@ -79,7 +64,7 @@ export async function generateCases(folder: string): Promise<DemoCases> {
   const { genome, targets, variants } = demoWorld(random);
   const made = await buildOnce(join(folder, `synthetic-cases-v${DEMO_VERSION}`), async (draft) => {
     const { samples, gnomad, truth } = casesIn(draft, variants);
-    await writeFile(gnomad, formatGnomad(variants));
+    await writeFile(gnomad, formatGnomad(frequentSites(variants)));
     await writeFile(truth, formatTruth(variants));
     for (const [role, { depth, fractions, paternal }] of Object.entries<CasePlan>(CASES)) {
       const carried = variants.flatMap((variant) => {

@@ -10,6 +10,7 @@ import { formatGff3, plantGene, type SyntheticGene } from '../../genomics/synthe
 import { formatFasta, syntheticSequences } from '../../genomics/synthetic/genome.js';
 import { Random } from '../../genomics/synthetic/random.js';
 import { simulateReads, writeFastq } from '../../genomics/synthetic/reads.js';
+import { formatClinvar } from '../../genomics/synthetic/vcf.js';
 import { buildOnce } from '../build-once.js';
 import { CONTIG_LENGTHS, DEMO_SEED, DEMO_VERSION, GENES, SAMPLES, VARIANTS, type Site } from './plan.js';
 
@@ -73,29 +74,6 @@ function demoIn(folder: string, variants: KnownVariant[]): Demo {
     clinvar: join(folder, 'synthetic-clinvar.vcf'),
     samples,
   };
-}
-
-function formatClinvar(genome: Genome, variants: KnownVariant[]): string {
-  const definitions = { CLNSIG: 'Significance', CLNREVSTAT: 'Review status', CLNDN: 'Disease' };
-  const records = variants
-    .filter(({ significance }) => significance !== null)
-    .map(({ chrom, pos, ref, alt, gene, significance }, index) => {
-      const isConflict = significance?.startsWith('Conflicting');
-      const review = `criteria_provided,_${isConflict ? 'conflicting_classifications' : 'single_submitter'}`;
-      const info = `CLNDN=Synthetic_${gene}_syndrome;CLNREVSTAT=${review};CLNSIG=${significance}`;
-      return [chrom, pos, index + 1, ref, alt, '.', '.', info].join('\t');
-    });
-  return [
-    '##fileformat=VCFv4.1',
-    '##fileDate=synthetic',
-    '##source=Synthetic data in the form of ClinVar',
-    ...genome.contigs.map(({ name, length }) => `##contig=<ID=${name},length=${length}>`),
-    ...Object.entries(definitions).map(
-      ([id, text]) => `##INFO=<ID=${id},Number=.,Type=String,Description="${text}">`,
-    ),
-    '#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO',
-    `${records.join('\n')}\n`,
-  ].join('\n');
 }
 
 /** The genome with its genes, the panel's targets, and every variant that the demo knows. */

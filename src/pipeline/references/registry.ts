@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
-import { DEMO_REFERENCE, type Reference, type Source } from '../../core/analysis/reference.js';
+import { isDemoReference, type Reference, type Source } from '../../core/analysis/reference.js';
 import { InputError, toFailure } from '../../core/errors.js';
 import { rememberedSha256 } from '../../core/node/checksum.js';
 import { cachedDigest } from '../../genomics/digest-cache.js';
@@ -53,7 +53,7 @@ export async function assembleReference(
 }
 
 export async function defaultName(home: string): Promise<string> {
-  const names = (await registeredNames(home)).filter((name) => name !== DEMO_REFERENCE);
+  const names = (await registeredNames(home)).filter((name) => !isDemoReference(name));
   const name = names.length === 1 ? names[0] : await findRegistered(home, DEFAULT_REFERENCE);
   if (name) return name;
   throw names.length === 0

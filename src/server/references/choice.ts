@@ -1,5 +1,5 @@
 import { isAbsolute } from 'node:path';
-import { DEMO_REFERENCE, type Reference } from '../../core/analysis/reference.js';
+import { DEMO_REFERENCE, isDemoReference, type Reference } from '../../core/analysis/reference.js';
 import type { ReferenceChoice } from '../../core/contract/references.js';
 import { listReferences, resolveReference } from '../../pipeline/references/registry.js';
 import { fromJson } from '../database/values.js';
@@ -27,8 +27,11 @@ export async function acceptReference(
     });
   }
   // Someone who tries the dashboard on the demo has no other genome to mean.
-  const isDemoOnly = !caller.isHomeOwner && names.join() === DEMO_REFERENCE;
-  const reference = await resolveReference(config.home, isDemoOnly ? { reference: DEMO_REFERENCE } : choice);
+  const isDemoOnly = !caller.isHomeOwner && names.includes(DEMO_REFERENCE) && names.every(isDemoReference);
+  const reference = await resolveReference(
+    config.home,
+    isDemoOnly ? { reference: choice.reference ?? DEMO_REFERENCE } : choice,
+  );
   return { choice: { ...choice, reference: choice.reference ?? reference.name }, reference };
 }
 
