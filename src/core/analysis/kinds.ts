@@ -17,3 +17,6 @@ export type Sex = (typeof SEXES)[number];
 /** The steps of an analysis, in order, as progress reports name them. */
 export const STAGES = ['prepare', 'align', 'call', 'qc', 'annotate'] as const;
 export type Stage = (typeof STAGES)[number];
+
+/** The variant callers that a panel may ask for. */
+export const CALLER_NAMES = ['freebayes', 'bcftools', 'gatk', 'mutect2', 'strelka'] as const;

@@ -1,3 +1,4 @@
+import type { CALLER_NAMES, MutationType } from '../../core/analysis/kinds.js';
 import { InputError, VaryaError } from '../../core/errors.js';
 import type { AnalysisJob } from '../job.js';
 import { PROFILE_SETTINGS } from '../profiles.js';
@@ -8,7 +9,7 @@ import { haplotypeCaller, mutect2, strelka } from './site-callers.js';
 
 /** By the names that calls carry, which are also those that an imported VCF's caller gets. */
 export const CALLERS = { freebayes, bcftools, gatk: haplotypeCaller, mutect2, strelka } satisfies Record<
-  string,
+  (typeof CALLER_NAMES)[number],
   Caller
 >;
 export type CallerName = keyof typeof CALLERS;
@@ -29,16 +30,21 @@ function callerNamed(written: string): CallerName {
   });
 }
 
-/**
- * The callers of an analysis. A panel may list those of both mutation types; the ones that suit are taken. One
- * that is asked for and missing is an error, since another set of callers is another test.
- */
-export function chooseCallers({ panel, profile, type }: AnalysisJob): CallerName[] {
-  const asked =
-    panel.callers.length > 0 ? panel.callers.map(callerNamed) : PROFILE_SETTINGS[profile].callers[type];
+/** A panel may list the callers of both mutation types. These are the ones that suit. */
+export function suitedCallers(written: string[], type: MutationType): CallerName[] {
+  const asked = written.map(callerNamed);
   const names = [...new Set(asked)].filter((name) => CALLERS[name].types.includes(type));
   if (names.length === 0)
     throw new InputError('pipeline:caller.wrongType', { caller: asked.join(', '), type });
+  return names;
+}
+
+/** The callers of an analysis. One that is asked for and missing is an error, since another set of callers is another test. */
+export function chooseCallers({ panel, profile, type }: AnalysisJob): CallerName[] {
+  const names = suitedCallers(
+    panel.callers.length > 0 ? panel.callers : PROFILE_SETTINGS[profile].callers[type],
+    type,
+  );
   for (const caller of names) {
     const program = CALLERS[caller].programs.find((each) => !findProgram(each));
     if (program) throw new VaryaError('pipeline:caller.notInstalled', { caller, program });

@@ -41,6 +41,17 @@ export async function listNamed(
     : new InputError(scope.caller ? 'review:geneList.unknown' : 'review:geneList.notPublic', { name });
 }
 
+/** For a filter that others will run, and so can rest on no one person's list. Undefined if every list in it is public. */
+export async function firstPrivateList(
+  db: ListScope['db'],
+  filter: Filter | null,
+): Promise<string | undefined> {
+  const lists = await visibleLists({ db }).select('folded').execute();
+  const known = new Set(lists.map(({ folded }) => folded));
+  const names = leavesOf(filter).flatMap((leaf) => (leaf.kind === 'list' ? leaf.name : []));
+  return names.find((name) => !known.has(fold(name)));
+}
+
 export const entriesOf = ({ genes }: ListVersion): GivenGene[] =>
   genes.map(({ symbol, hgnc_id }) => ({ given: symbol, hgncId: hgnc_id }));
 

@@ -1,15 +1,25 @@
+import { isSameValue } from '../../core/contract/edits.js';
 import { panelSettingsSchema, type WholePanel } from '../../core/contract/panels.js';
+import { InputError } from '../../core/errors.js';
+import { parseFilter } from '../../core/filter/parse.js';
+import { leavesOf } from '../../core/filter/tree.js';
 import { readBed, type Bed } from '../../genomics/formats/bed.js';
 import { countBases, mergeIntervals } from '../../genomics/intervals.js';
+import { suitedCallers } from '../../pipeline/callers/registry.js';
 import { requireUserIds } from '../accounts/users.js';
 import { atomically, isUniqueViolation } from '../database/open.js';
 import { fold, toBit, toJson } from '../database/values.js';
 import { attachmentFile, requireAttachment } from '../files/attachments.js';
+import { listNamed } from '../gene-lists/resolve.js';
 import { fieldError } from '../http/errors.js';
 import type { Context } from '../http/handler.js';
 import { checkInterpretationSettings } from '../interpretation/settings.js';
 import { now } from '../services.js';
 import { attachmentsOf, settingsOf, type PanelRow } from './panels.js';
+
+const throwAtField = (field: string) => (error: unknown) => {
+  throw error instanceof InputError ? fieldError(field, error.key, error.params) : error;
+};
 
 /** Reads every BED now, so that a faulty one is refused here and not in each sample's analysis. */
 async function measureTargets(
@@ -32,11 +42,31 @@ async function measureTargets(
   return { regions: regions.length, bases: countBases(mergeIntervals(regions)) };
 }
 
+async function checkFilterLists({ db }: Context, filter: string): Promise<void> {
+  for (const leaf of leavesOf(parseFilter(filter))) {
+    if (leaf.kind === 'list') await listNamed({ db }, leaf).catch(throwAtField('report_filter'));
+  }
+}
+
+/** Whether they are installed is left to the analysis, which may run on another machine. */
+function checkCallers({ callers, mutation_types }: WholePanel, earlier?: PanelRow): void {
+  const kept = earlier && settingsOf(earlier);
+  const isKept = kept && isSameValue([kept.callers, kept.mutation_types], [callers, mutation_types]);
+  if (callers.length === 0 || isKept) return;
+  try {
+    for (const type of mutation_types) suitedCallers(callers, type);
+  } catch (error) {
+    throwAtField('callers')(error);
+  }
+}
+
 /** Creates a panel, or replaces the `earlier` one. */
 export async function savePanel(context: Context, input: WholePanel, earlier?: PanelRow): Promise<PanelRow> {
   // A filter that is saved already must not stand in the way of another edit.
   const isFilterKept = earlier && settingsOf(earlier).report_filter === input.report_filter;
   checkInterpretationSettings(isFilterKept ? { ...input, report_filter: '' } : input);
+  if (!isFilterKept) await checkFilterLists(context, input.report_filter);
+  checkCallers(input, earlier);
   if (
     earlier &&
     settingsOf(earlier).second_reviewer &&

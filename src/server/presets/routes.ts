@@ -11,6 +11,7 @@ import { listReferences } from '../../pipeline/references/registry.js';
 import { mayEdit } from '../accounts/authorship.js';
 import { atomically, isUniqueViolation } from '../database/open.js';
 import { definedOnly, fold, fromJson, toBit, toJson } from '../database/values.js';
+import { firstPrivateList } from '../gene-lists/resolve.js';
 import { requireNoConflict } from '../http/conflicts.js';
 import { fieldError, notFound } from '../http/errors.js';
 import type { Context, Handlers } from '../http/handler.js';
@@ -48,7 +49,7 @@ async function requireEditable(context: Context, id: number): Promise<Preset> {
 }
 
 /** A preset may read the site's own columns of any reference. */
-async function checkedColumns({ config }: Context, fields: Fields) {
+async function checkedColumns({ config, db }: Context, fields: Fields) {
   const { name, type_vc, filter, ordering } = fields;
   const columns: Record<string, Column> = { ...COLUMNS };
   for (const { name: key, type } of (await listReferences(config.home)).flatMap(extraColumns))
@@ -58,6 +59,8 @@ async function checkedColumns({ config }: Context, fields: Fields) {
   } catch (error) {
     throw error instanceof InputError ? fieldError('filter', error.key, error.params) : error;
   }
+  const privateList = fields.public && (await firstPrivateList(db, parseFilter(filter, columns)));
+  if (privateList) throw fieldError('filter', 'review:preset.privateList', { name: privateList });
   const word = ordering.find((term) => !Object.hasOwn(columns, term.replace(/^-/, '')));
   if (word) throw fieldError('ordering', 'core:filter.unknownColumn', { word });
   return {

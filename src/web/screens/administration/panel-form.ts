@@ -1,4 +1,4 @@
-import { ANALYSIS_METHODS, MUTATION_TYPES, PROFILES } from '../../../core/analysis/kinds.js';
+import { ANALYSIS_METHODS, CALLER_NAMES, MUTATION_TYPES, PROFILES } from '../../../core/analysis/kinds.js';
 import { UMI_LOCATIONS } from '../../../core/analysis/preprocessing.js';
 import { qcThresholdsSchema } from '../../../core/analysis/qc.js';
 import { panels, panelSettingsSchema, RESOURCE_KEYS, type Panel } from '../../../core/contract/panels.js';
@@ -43,7 +43,7 @@ const fields = (): Field[] => [
 
   heading('analysis'),
   field('image_id', 'one', { options: asOptions(PROFILES) }),
-  field('callers', 'words', { help: t('admin:panel.callersHelp') }),
+  field('callers', 'some', { options: asOptions(CALLER_NAMES), help: t('admin:panel.callersHelp') }),
   field('files_count', 'one', { options: [0, 1, 2].map((value) => ({ value, label: String(value) })) }),
   field('preprocessing.trim', 'switch'),
   ...['adapterR1', 'adapterR2'].map((name) => field(`preprocessing.${name}`, undefined, { optional: true })),
