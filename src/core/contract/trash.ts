@@ -8,6 +8,16 @@ export const TRASH_DAYS = 30;
 const kind = z.enum(['projects', 'samples']);
 export type TrashKind = z.output<typeof kind>;
 
+const trashedItem = z.object({
+  id,
+  name: z.string(),
+  project_id: id,
+  project_name: z.string(),
+  deleted: moment,
+  purge_at: moment,
+});
+export type TrashedItem = z.output<typeof trashedItem>;
+
 const BULK = { method: 'POST', access: EVERYONE, output: bulkSchema } as const;
 
 export const trash = {
@@ -46,7 +56,7 @@ export const trash = {
     summary: 'What has been deleted and can still be restored',
     access: EVERYONE,
     input: listQuery(['id', 'name', 'deleted']).extend({ kind }),
-    output: pageOf(z.object({ id, name: z.string(), project_id: id, deleted: moment, purge_at: moment })),
+    output: pageOf(trashedItem),
   },
   restore: {
     ...BULK,

@@ -21,14 +21,23 @@ function trashed(context: Context, kind: TrashKind) {
     'deleted',
     'purged',
     'id as project_id',
+    'name as project_name',
   ]);
   const samples = context.db
     .selectFrom('samples')
     .select(['id', 'name', 'folded', 'deleted', 'purged', 'project_id'])
+    .select((eb) =>
+      eb
+        .selectFrom('projects')
+        .select('projects.name')
+        .whereRef('projects.id', '=', 'samples.project_id')
+        .$asScalar()
+        .as('project_name'),
+    )
     .where('project_id', 'in', visibleProjects(context).select('projects.id'));
   return context.db
     .selectFrom(kind === 'projects' ? projects.as('items') : samples.as('items'))
-    .select(['id', 'name', 'project_id', 'deleted'])
+    .select(['id', 'name', 'project_id', 'project_name', 'deleted'])
     .where('deleted', '>', now(context, -TRASH_DAYS * DAY_MS))
     .where('purged', 'is', null)
     .$narrowType<{ deleted: string }>();

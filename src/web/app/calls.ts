@@ -1,8 +1,7 @@
 import { keepPreviousData, useQuery, type UseQueryOptions, type UseQueryResult } from '@tanstack/react-query';
-import type { BulkOutcome } from '../../core/contract/common.js';
 import type { CallOptions } from '../../core/sdk/client.js';
 import { api } from './client.js';
-import { t, useLanguage } from './language.js';
+import { useLanguage } from './language.js';
 import { OUTLASTS_CHANGES, queryClient, SHOWN_IN_PLACE } from './queries.js';
 import { showError, toast } from './toast.js';
 
@@ -72,11 +71,4 @@ export async function change(work: () => Promise<unknown>, success?: string): Pr
     showError(error);
   }
   await refresh();
-}
-
-/** Says how a bulk action went, with the first reasons why an item failed. */
-export function tellOutcome({ detail, results }: BulkOutcome, success = t('web:done')): void {
-  const reasons = new Set(results.flatMap((result) => result.detail ?? []));
-  if (detail) toast.error([detail, ...[...reasons].slice(0, 3)].join(' '));
-  else toast.success(success);
 }

@@ -1,9 +1,10 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import { useSearchParams } from 'react-router-dom';
-import { TIMING } from '../../core/contract/limits.js';
+import { LIMITS, TIMING } from '../../core/contract/limits.js';
 import { useCall, type Call } from '../app/calls.js';
 
 export const PAGE_SIZES = [25, 50, 100];
+export const USUAL_PAGE_SIZE = 50;
 
 export interface ListState {
   page: number;
@@ -11,8 +12,8 @@ export interface ListState {
   ordering: string | undefined;
   /** Any other parameter, such as `search`. */
   text(name: string): string;
-  /** Anything but a change of page leads back to the first one. */
-  set(changes: Record<string, string | number | undefined>): void;
+  /** Anything but a change of page leads back to the first one. With `replace`, Back does not undo it. */
+  set(changes: Record<string, string | number | undefined>, options?: { replace: boolean }): void;
 }
 
 /** A list's page, order and search live in the URL, so that a link, a reload and Back all keep them. `prefix` tells a screen's lists apart. */
@@ -22,10 +23,10 @@ export function useListState(prefix = ''): ListState {
   const size = Number(text('page_size'));
   return {
     page: Math.max(Math.trunc(Number(text('page'))) || 1, 1),
-    page_size: PAGE_SIZES.includes(size) ? size : 50,
+    page_size: PAGE_SIZES.includes(size) ? size : USUAL_PAGE_SIZE,
     ordering: text('ordering') || undefined,
     text,
-    set(changes) {
+    set(changes, options) {
       // From the address itself: two changes may come before the next render.
       const [current, next] = [new URLSearchParams(location.search), new URLSearchParams(location.search)];
       next.delete(`${prefix}page`);
@@ -33,9 +34,16 @@ export function useListState(prefix = ''): ListState {
         if (value) next.set(prefix + name, String(value));
         else next.delete(prefix + name);
       }
-      if (next.toString() !== current.toString()) setParameters(next);
+      if (next.toString() !== current.toString()) setParameters(next, options);
     },
   };
+}
+
+export interface Listed<Output> {
+  list: ListState;
+  query: UseQueryResult<Output>;
+  /** The same list as one page, as far as a page can go. */
+  all(): Promise<Output>;
 }
 
 interface ListOptions<Output> {
@@ -50,7 +58,7 @@ export function useList<Input, Output>(
   call: Call<Input, Output>,
   more: (list: ListState) => Partial<NoInfer<Input>> = () => ({}),
   { prefix, enabled, isChanging }: ListOptions<Output> = {},
-): { list: ListState; query: UseQueryResult<Output> } {
+): Listed<Output> {
   const list = useListState(prefix);
   const { page, page_size, ordering } = list;
   const input = { page, page_size, ordering, search: list.text('search'), ...more(list) } as Input;
@@ -59,5 +67,5 @@ export function useList<Input, Output>(
     refetchInterval: ({ state }) =>
       state.data !== undefined && isChanging?.(state.data) === true && TIMING.taskPollMs,
   });
-  return { list, query };
+  return { list, query, all: () => call({ ...input, page: 1, page_size: LIMITS.pageSize }) };
 }

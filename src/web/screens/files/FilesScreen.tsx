@@ -1,17 +1,16 @@
 import { Button, Chip } from '@mui/material';
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import type { StoredFile } from '../../../core/contract/files.js';
 import { formatBytes } from '../../../core/format/values.js';
-import { change, tellOutcome } from '../../app/calls.js';
 import { api } from '../../app/client.js';
-import { confirm } from '../../app/dialogs.js';
 import { useLanguage } from '../../app/language.js';
 import { ActionButton } from '../../components/ActionMenu.js';
+import { confirmDeleting, removeAll } from '../../components/bulk-work.js';
 import { DataTable, type Column } from '../../components/DataTable.js';
-import { deletion } from '../../components/form-dialog.js';
 import { PeriodFilter, periodOf, SearchField } from '../../components/list-filters.js';
 import { useList } from '../../components/list-state.js';
 import { SectionHeader } from '../../components/PageHeader.js';
+import { useSelection, type Ticked } from '../../components/selection.js';
 import { openUploads } from '../../upload/state.js';
 import { createdColumn } from '../../components/date-column.js';
 
@@ -19,16 +18,16 @@ const COLOURS = { uploading: 'primary', uploaded: 'success', error: 'error', del
 
 export function FilesScreen(): ReactNode {
   const { t, language } = useLanguage();
-  const { list, query } = useList(api.files.list, (state) => ({
+  const { list, query, all } = useList(api.files.list, (state) => ({
     ...periodOf(state),
     upload_session: state.text('session'),
   }));
-  const selection = useState<number[]>([]);
-  const ids = query.data?.results.map(({ id }) => id).filter((id) => selection[0].includes(id)) ?? [];
-  const removeChosen = async () => {
-    if (await confirm(t('web:deleteMany', { items: ids.length }), t('web:delete'), t('web:files.deleteHelp')))
-      await change(async () => tellOutcome(await api.files.removeMany({ ids }), t('web:deleted')));
-  };
+  const selection = useSelection('files', (file: StoredFile) => file.original_file_name);
+  const { ids } = selection;
+  async function remove(items: Ticked[]): Promise<void> {
+    if (await confirmDeleting(items, t('web:delete'), t('web:files.deleteHelp')))
+      await removeAll('files', items, api.files.removeMany, t('web:deleted'));
+  }
   const columns: Column<StoredFile>[] = [
     { field: 'original_file_name', label: t('core:field.file'), sorts: true },
     {
@@ -69,7 +68,9 @@ export function FilesScreen(): ReactNode {
     <>
       <SectionHeader>
         {ids.length > 0 && (
-          <ActionButton run={removeChosen}>{t('web:files.deleteChosen', { items: ids.length })}</ActionButton>
+          <ActionButton run={() => remove(selection.items)}>
+            {t('web:files.deleteChosen', { items: ids.length })}
+          </ActionButton>
         )}
         {list.text('session') && (
           <Chip
@@ -84,9 +85,9 @@ export function FilesScreen(): ReactNode {
         </Button>
       </SectionHeader>
       <DataTable
-        {...{ label: t('web:menu.files'), columns, query, list, selection, empty: t('web:files.empty') }}
+        {...{ label: t('web:menu.files'), columns, query, list, all, selection, empty: t('web:files.empty') }}
         actions={({ id, original_file_name: name, status }) => [
-          status !== 'deleted' && deletion(name, () => api.files.remove({ id }), t('web:files.deleteHelp')),
+          status !== 'deleted' && { label: t('web:delete'), run: () => remove([{ id, name }]) },
         ]}
       />
     </>

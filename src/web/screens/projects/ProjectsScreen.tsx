@@ -1,12 +1,15 @@
 import { Button } from '@mui/material';
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { projects, type Project } from '../../../core/contract/projects.js';
 import { formatDate } from '../../../core/format/values.js';
-import { allPages } from '../../../core/sdk/lookups.js';
-import { change } from '../../app/calls.js';
-import { api } from '../../app/client.js';
+import { describeError } from '../../../core/sdk/errors.js';
+import { refresh } from '../../app/calls.js';
+import { api, client } from '../../app/client.js';
+import { showDialog } from '../../app/dialogs.js';
 import { t, useLanguage } from '../../app/language.js';
+import { toast } from '../../app/toast.js';
 import { ActionButton, ActionMenu, type Action } from '../../components/ActionMenu.js';
+import { reasonsTable } from '../../components/bulk-work.js';
 import { databaseOptions, panelOptions, referenceOptions } from '../../components/choices.js';
 import { DataTable, type Column } from '../../components/DataTable.js';
 import { named, type Field } from '../../components/fields.js';
@@ -14,6 +17,7 @@ import { openForm } from '../../components/form-dialog.js';
 import { ListFilter, oneOf, PeriodFilter, periodOf, SearchField } from '../../components/list-filters.js';
 import { useList } from '../../components/list-state.js';
 import { SectionHeader } from '../../components/PageHeader.js';
+import { useSelection } from '../../components/selection.js';
 import { openUploads } from '../../upload/state.js';
 import { bulkActions, trashing } from '../samples/bulk-actions.js';
 import { KnownFaultsNotice } from './KnownFaultsNotice.js';
@@ -88,26 +92,26 @@ function share({ id, name, shared_with }: Project) {
   });
 }
 
-function actionsOn(chosen: Project[]): Action[] {
-  const ids = chosen.map(({ id }) => id);
-  const samples = async () =>
-    (
-      await Promise.all(
-        ids.map((project_id) => allPages((page) => api.samples.list({ ...page, project_id }))),
-      )
-    ).flat();
-  const reannotate = async () => {
-    for (const id of ids) await api.annotation.reannotateProject({ id });
-  };
-  return [
-    ...bulkActions({ project_ids: ids }, samples),
-    { label: t('web:samples.reannotate'), run: () => change(reannotate, t('web:samples.started')) },
-    trashing(
-      chosen.map(({ name }) => name),
-      () => api.trash.deleteProjects({ ids }),
-    ),
-  ];
+/** One project that is refused does not stop the others. */
+async function reannotate(items: Project[]): Promise<void> {
+  const failures = [];
+  for (const { id, name } of items) {
+    try {
+      await api.annotation.reannotateProject({ id });
+    } catch (error) {
+      failures.push({ name, reason: describeError(error, client.language) ?? '' });
+    }
+  }
+  if (failures.length === 0) toast.success(t('web:samples.started'));
+  else void showDialog(t('web:projects.notReannotated'), reasonsTable(failures));
+  await refresh();
 }
+
+const actionsOn = (items: Project[]): Action[] => [
+  ...bulkActions({ kind: 'projects', items }),
+  { label: t('web:samples.reannotate'), run: () => reannotate(items) },
+  trashing({ kind: 'projects', items }),
+];
 
 const columns = (): Column<Project>[] => [
   { field: 'id', label: t('core:field.id'), width: 60, sorts: true },
@@ -135,12 +139,12 @@ const columns = (): Column<Project>[] => [
 
 export function ProjectsScreen(): ReactNode {
   useLanguage();
-  const { list, query } = useList(api.projects.list, (state) => ({
+  const { list, query, all } = useList(api.projects.list, (state) => ({
     panel: oneOf<number>(state, 'panel'),
     ...periodOf(state),
   }));
-  const selection = useState<number[]>([]);
-  const chosen = query.data?.results.filter(({ id }) => selection[0].includes(id)) ?? [];
+  const selection = useSelection('projects', ({ name }: Project) => name);
+  const chosen = selection.items;
   return (
     <>
       <SectionHeader>
@@ -159,7 +163,7 @@ export function ProjectsScreen(): ReactNode {
       </SectionHeader>
       <KnownFaultsNotice />
       <DataTable
-        {...{ label: t('web:menu.projects'), columns: columns(), query, list, selection }}
+        {...{ label: t('web:menu.projects'), columns: columns(), query, list, all, selection }}
         empty={t(['search', 'panel', 'period'].some(list.text) ? 'web:nothingFound' : 'web:projects.empty')}
         actions={(project) => [
           { label: t('web:edit'), run: () => edit(project) },

@@ -1,26 +1,70 @@
 import type { ReactNode } from 'react';
-import { TRASH_DAYS, type TrashKind } from '../../../core/contract/trash.js';
+import { TRASH_DAYS, type TrashedItem, type TrashKind } from '../../../core/contract/trash.js';
 import { formatDate, formatDateTime } from '../../../core/format/values.js';
-import { change, tellOutcome } from '../../app/calls.js';
 import { api } from '../../app/client.js';
-import { confirm } from '../../app/dialogs.js';
-import { useLanguage } from '../../app/language.js';
-import { DataTable } from '../../components/DataTable.js';
+import { t, useLanguage } from '../../app/language.js';
+import { ActionMenu, type Action } from '../../components/ActionMenu.js';
+import { confirmDeleting, removeAll } from '../../components/bulk-work.js';
+import { DataTable, type Column } from '../../components/DataTable.js';
 import { optionsOf } from '../../components/fields.js';
 import { SearchField } from '../../components/list-filters.js';
 import { useList, type ListState } from '../../components/list-state.js';
 import { SectionHeader } from '../../components/PageHeader.js';
+import { useSelection, type Ticked } from '../../components/selection.js';
 import { Toggle } from '../../components/Toggle.js';
 
 const kindOf = (list: ListState): TrashKind => (list.text('kind') === 'projects' ? 'projects' : 'samples');
 
+function actionsOn(kind: TrashKind, items: Ticked[]): Action[] {
+  async function purge(): Promise<void> {
+    if (await confirmDeleting(items, t('web:trash.purge'), t('web:trash.purgeHelp')))
+      await removeAll(
+        `trashed ${kind}`,
+        items,
+        ({ ids }) => api.trash.purge({ kind, ids }),
+        t('web:deleted'),
+      );
+  }
+  return [
+    {
+      label: t('web:trash.restore'),
+      run: () => removeAll(`trashed ${kind}`, items, ({ ids }) => api.trash.restore({ kind, ids })),
+    },
+    { label: t('web:trash.purge'), run: purge },
+  ];
+}
+
+const columns = (kind: TrashKind): Column<TrashedItem>[] => [
+  { field: 'name', label: t('core:field.name'), sorts: true },
+  ...(kind === 'samples' ? [{ field: 'project_name', label: t('core:field.project') }] : []),
+  {
+    field: 'deleted',
+    label: t('web:trash.deleted'),
+    width: 170,
+    sorts: true,
+    show: ({ deleted }) => formatDateTime(deleted),
+  },
+  {
+    field: 'purge_at',
+    label: t('web:trash.purgeAt'),
+    width: 190,
+    show: ({ purge_at }) => formatDate(purge_at),
+  },
+];
+
 export function TrashScreen(): ReactNode {
-  const { t } = useLanguage();
-  const { list, query } = useList(api.trash.list, (state) => ({ kind: kindOf(state) }));
+  useLanguage();
+  const listed = useList(api.trash.list, (state) => ({ kind: kindOf(state) }));
+  const { list } = listed;
   const kind = kindOf(list);
+  const selection = useSelection(`trashed ${kind}`, ({ name }: TrashedItem) => name);
+  const { items } = selection;
   return (
     <>
       <SectionHeader>
+        {items.length > 0 && (
+          <ActionMenu label={t('web:chosen', { items: items.length })} actions={actionsOn(kind, items)} />
+        )}
         <Toggle
           label={t('web:menu.trash')}
           options={optionsOf(['samples', 'projects'], 'web:trash')}
@@ -30,35 +74,13 @@ export function TrashScreen(): ReactNode {
         <SearchField list={list} />
       </SectionHeader>
       <DataTable
-        {...{ label: t('web:menu.trash'), query, list, empty: t('web:trash.empty', { days: TRASH_DAYS }) }}
-        columns={[
-          { field: 'name', label: t('core:field.name'), sorts: true },
-          {
-            field: 'deleted',
-            label: t('web:trash.deleted'),
-            width: 170,
-            sorts: true,
-            show: ({ deleted }) => formatDateTime(deleted),
-          },
-          {
-            field: 'purge_at',
-            label: t('web:trash.purgeAt'),
-            width: 190,
-            show: ({ purge_at }) => formatDate(purge_at),
-          },
-        ]}
-        actions={({ id, name }) => [
-          {
-            label: t('web:trash.restore'),
-            run: () => change(async () => tellOutcome(await api.trash.restore({ kind, ids: [id] }))),
-          },
-          {
-            label: t('web:trash.purge'),
-            run: async () =>
-              (await confirm(t('web:deleteOne', { name }), t('web:trash.purge'), t('web:trash.purgeHelp'))) &&
-              change(async () => tellOutcome(await api.trash.purge({ kind, ids: [id] }), t('web:deleted'))),
-          },
-        ]}
+        {...listed}
+        label={t('web:menu.trash')}
+        empty={t('web:trash.empty', { days: TRASH_DAYS })}
+        columns={columns(kind)}
+        // Until the other kind's rows have come, an id in the table is not one of this kind.
+        selection={listed.query.isPlaceholderData ? undefined : selection}
+        actions={(item) => (listed.query.isPlaceholderData ? [] : actionsOn(kind, [item]))}
       />
     </>
   );

@@ -16,6 +16,7 @@ import { ActionButton, ActionMenu } from '../../components/ActionMenu.js';
 import { LinkTabs, PageHeader } from '../../components/PageHeader.js';
 import { samplePath, useRouteSample } from '../../components/route-objects.js';
 import { Note, Warnings } from '../../components/Section.js';
+import { lastPlace } from '../variants/last-place.js';
 import { closingAction } from './closing.js';
 import { sampleActions } from './sample-actions.js';
 import { ClosingChip, TaskChip, VerdictChip } from './StatusChips.js';
@@ -67,11 +68,13 @@ interface Props {
 export function SampleFrame({ tab, needsNoResult, children }: Props): ReactNode {
   const { t } = useLanguage();
   const navigate = useNavigate();
+  const { search } = useLocation();
   const found = useRouteSample();
   if (!found) return <LinearProgress aria-label={t('web:loading')} />;
   const { project, sample } = found;
   const { task, result, waiting_result: waiting } = sample;
   const closing = closingAction(sample);
+  const tableSearch = tab === 'variants' ? search : (lastPlace(sample.id).search ?? '');
   const about = [
     t(`core:type.${sample.type_vc}`),
     sample.gender !== 'unknown' && t(`qc:sex.${sample.gender}`),
@@ -116,7 +119,10 @@ export function SampleFrame({ tab, needsNoResult, children }: Props): ReactNode 
         <LinkTabs
           label={sample.name}
           current={TABS.indexOf(tab)}
-          tabs={TABS.map((name) => ({ label: t(`web:tabs.${name}`), to: `${samplePath(sample)}/${name}` }))}
+          tabs={TABS.map((name) => ({
+            label: t(`web:tabs.${name}`),
+            to: `${samplePath(sample)}/${name}${name === 'variants' ? tableSearch : ''}`,
+          }))}
         />
         <Note>{about.filter(Boolean).join(' · ')}</Note>
       </Box>

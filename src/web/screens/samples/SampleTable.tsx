@@ -1,6 +1,5 @@
 import { Chip } from '@mui/material';
-import type { UseQueryResult } from '@tanstack/react-query';
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { useNavigate } from 'react-router-dom';
 import type { Page } from '../../../core/contract/common.js';
 import { hasEnded } from '../../../core/contract/jobs.js';
@@ -13,15 +12,14 @@ import { phenotypeOptions } from '../../components/choices.js';
 import { DataTable, type TableProps } from '../../components/DataTable.js';
 import { optionsOf } from '../../components/fields.js';
 import { ListFilter, oneOf, PeriodFilter, periodOf, SearchField } from '../../components/list-filters.js';
-import { useList, type ListState } from '../../components/list-state.js';
+import { useList, type Listed, type ListState } from '../../components/list-state.js';
 import { Spacer, Toolbar } from '../../components/PageHeader.js';
-import { bulkActions, trashing } from './bulk-actions.js';
+import { useSelection, type Selection } from '../../components/selection.js';
+import { bulkActions, trashing, type Chosen } from './bulk-actions.js';
+import { clustering, clusterPath } from './clustering.js';
 import { sampleActions } from './sample-actions.js';
 
-export function useSamples(
-  project_id?: number,
-  enabled = true,
-): { list: ListState; query: UseQueryResult<Page<Sample>> } {
+export function useSamples(project_id?: number, enabled = true): Listed<Page<Sample>> {
   return useList(
     api.samples.list,
     (list) => ({
@@ -35,7 +33,9 @@ export function useSamples(
   );
 }
 
-interface Props extends Pick<TableProps<Sample>, 'columns' | 'query' | 'empty' | 'wraps'> {
+export const useTickedSamples = (): Selection<Sample> => useSelection('samples', ({ name }: Sample) => name);
+
+interface Props extends Pick<TableProps<Sample>, 'columns' | 'query' | 'all' | 'empty' | 'wraps'> {
   list: ListState;
   /** Before the filters. */
   children?: ReactNode;
@@ -45,20 +45,16 @@ interface Props extends Pick<TableProps<Sample>, 'columns' | 'query' | 'empty' |
 export function SampleTable({ list, empty, children, ...table }: Props): ReactNode {
   const { t } = useLanguage();
   const navigate = useNavigate();
-  const selection = useState<number[]>([]);
-  const chosen = table.query.data?.results.filter(({ id }) => selection[0].includes(id)) ?? [];
-  const ids = chosen.map(({ id }) => id);
-  const [projectId, ...otherProjects] = new Set(chosen.map(({ project_id }) => project_id));
-  const cluster = `/projects/${projectId}/samples/table-mode`;
-  const mayCluster =
-    mayOpen(cluster, useSession()?.role ?? 'user') && ids.length > 1 && otherProjects.length === 0;
+  const role = useSession()?.role ?? 'user';
+  const selection = useTickedSamples();
+  const { ids, items } = selection;
+  const chosen: Chosen = { kind: 'samples', items };
+  const [projectId = 0, ...otherProjects] = new Set(items.map(({ project_id }) => project_id));
+  const mayCluster = mayOpen(clusterPath(projectId), role) && ids.length > 1 && otherProjects.length === 0;
   const bulk = [
-    mayCluster && { label: t('web:cluster.title'), run: () => navigate(`${cluster}?samples=${ids.join()}`) },
-    ...bulkActions({ sample_ids: ids }, async () => chosen),
-    trashing(
-      chosen.map(({ name }) => name),
-      () => api.trash.deleteSamples({ ids }),
-    ),
+    mayCluster && clustering(projectId, items, navigate),
+    ...bulkActions(chosen),
+    trashing(chosen),
   ];
   const isFiltered = ['search', 'phenotype', 'status', 'period', 'faults'].some(list.text);
   return (

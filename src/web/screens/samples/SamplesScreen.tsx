@@ -1,6 +1,6 @@
 import { Button } from '@mui/material';
 import type { ReactNode } from 'react';
-import { Link } from 'react-router-dom';
+import { useNavigate } from 'react-router-dom';
 import { useCall } from '../../app/calls.js';
 import { api, useSession } from '../../app/client.js';
 import { useLanguage } from '../../app/language.js';
@@ -11,11 +11,12 @@ import { PageHeader } from '../../components/PageHeader.js';
 import { useRouteProject } from '../../components/route-objects.js';
 import { Toggle } from '../../components/Toggle.js';
 import { openUploads } from '../../upload/state.js';
+import { clustering, clusterPath } from './clustering.js';
 import { checkIdentity, importPedigree } from './pedigree.js';
 import { defaultColumns, qcColumns, screeningColumns } from './sample-columns.js';
 import { addSample } from './sample-form.js';
 import { importSamples } from './SampleImport.js';
-import { SampleTable, useSamples } from './SampleTable.js';
+import { SampleTable, useSamples, useTickedSamples } from './SampleTable.js';
 
 const VIEWS = ['default', 'qc', 'screening'] as const;
 
@@ -23,7 +24,10 @@ export function SamplesScreen(): ReactNode {
   const { t, language } = useLanguage();
   const role = useSession()?.role ?? 'user';
   const { projectId, project } = useRouteProject();
-  const { list, query } = useSamples(projectId, project !== undefined);
+  const navigate = useNavigate();
+  const listed = useSamples(projectId, project !== undefined);
+  const { list, query } = listed;
+  const cluster = clustering(projectId, useTickedSamples().items, navigate);
   const view = VIEWS.find((each) => each === list.text('view')) ?? 'default';
   const sample_ids = query.data?.results.flatMap(({ id, result }) => (result ? id : [])) ?? [];
   const screening = useCall(
@@ -35,17 +39,14 @@ export function SamplesScreen(): ReactNode {
     view === 'screening'
       ? screeningColumns(screening.data?.results)
       : (view === 'qc' ? qcColumns : defaultColumns)(language);
-  const tableMode = `/projects/${projectId}/samples/table-mode`;
   return (
     <>
       <PageHeader
         title={project?.name ?? t('core:field.samples')}
         parents={[{ label: t('web:menu.projects'), to: '/projects' }]}
       >
-        {mayOpen(tableMode, role) && (
-          <Button component={Link} to={tableMode}>
-            {t('web:cluster.title')}
-          </Button>
+        {mayOpen(clusterPath(projectId), role) && (
+          <ActionButton run={cluster.run}>{cluster.label}</ActionButton>
         )}
         <ActionButton run={() => checkIdentity(projectId)}>{t('web:identity.title')}</ActionButton>
         <ActionMenu
@@ -64,7 +65,8 @@ export function SamplesScreen(): ReactNode {
       </PageHeader>
       <SampleTable
         key={view}
-        {...{ list, query, columns }}
+        {...listed}
+        columns={columns}
         empty={t('web:samples.empty')}
         wraps={view === 'screening'}
       >

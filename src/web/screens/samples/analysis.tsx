@@ -5,10 +5,11 @@ import type { Sample } from '../../../core/contract/samples.js';
 import { InputError } from '../../../core/errors.js';
 import { formatBytes, formatRoubles } from '../../../core/format/values.js';
 import { uniqueKey } from '../../../core/sdk/unique-key.js';
-import { change, tellOutcome } from '../../app/calls.js';
+import { change } from '../../app/calls.js';
 import { api, client } from '../../app/client.js';
 import { confirm } from '../../app/dialogs.js';
 import { t } from '../../app/language.js';
+import { tellOutcome } from '../../components/bulk-work.js';
 import { Pairs, SmallTable } from '../../components/Section.js';
 
 /** Each has its own "don't ask again". */
@@ -70,9 +71,11 @@ export async function agreeToPrice(
 
 export function startAnalyses(ids: number[], max_price: number, force = false): Promise<void> {
   const request = { ids, max_price, force, idempotency_key: uniqueKey() };
-  return change(async () =>
-    tellOutcome(await api.analyses.startMany(request, { retry: true }), t('web:samples.started')),
-  );
+  return change(async () => {
+    const outcome = await api.analyses.startMany(request, { retry: true });
+    const named = outcome.failed > 0 ? await api.samples.list({ ids, page_size: ids.length }) : undefined;
+    tellOutcome(outcome, named?.results ?? [], t('web:samples.started'));
+  });
 }
 
 /** Without `force`, a sample whose result is up to date is left alone, and costs nothing. */

@@ -44,6 +44,6 @@ export function sampleActions(sample: Sample, navigate: (path: string) => unknow
     },
     !isBusy && closingAction(sample),
     result?.files.includes('reads.bam') && { label: t('web:samples.removeReads'), run: freeReads },
-    trashing([sample.name], () => api.trash.deleteSamples({ ids: [id] })),
+    trashing({ kind: 'samples', items: [sample] }),
   ];
 }

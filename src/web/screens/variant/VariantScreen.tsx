@@ -2,7 +2,7 @@ import ChevronLeftIcon from '@mui/icons-material/ChevronLeft';
 import ChevronRightIcon from '@mui/icons-material/ChevronRight';
 import { Box, Checkbox, FormControlLabel, IconButton, LinearProgress } from '@mui/material';
 import { useQuery } from '@tanstack/react-query';
-import { lazy, Suspense, type ReactNode } from 'react';
+import { lazy, Suspense, useEffect, type ReactNode } from 'react';
 import { useLocation, useNavigate, useParams } from 'react-router-dom';
 import type { Project } from '../../../core/contract/projects.js';
 import type { Sample } from '../../../core/contract/samples.js';
@@ -25,6 +25,7 @@ import {
 import { Loaded, Note, SectionColumns } from '../../components/Section.js';
 import { CarrierTable } from '../search/CarrierTable.js';
 import { classify, toggleInReport, variantName } from '../variants/decisions.js';
+import { rememberPlace } from '../variants/last-place.js';
 import { orderingOf } from '../variants/layout.js';
 import { ReviewKeys } from '../variants/review-keys.js';
 import { Criteria } from './Criteria.js';
@@ -123,6 +124,7 @@ function Variant({ project, sample }: { project: Project; sample: Sample }): Rea
       getVariant(client, { project_id: project.id, sample_id: sample.id, id: variantId }, { signal }),
   });
   useLeaveIfMissing(query.error, table);
+  useEffect(() => rememberPlace(sample.id, { variantId }), [sample.id, variantId]);
   const stepBy = useStep(sample, variantId, suffix);
   const step = (by: 1 | -1) => void stepBy(by).catch(showError);
   const pathOf = (each: string) => variantPath(sample, variantId) + each + search;

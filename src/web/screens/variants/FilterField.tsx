@@ -2,6 +2,7 @@ import { Autocomplete, TextField } from '@mui/material';
 import { useState, type ReactNode } from 'react';
 import { completeFilter } from '../../../core/filter/complete.js';
 import { useLanguage } from '../../app/language.js';
+import { useDraft } from '../../components/use-draft.js';
 
 const EXAMPLE = 'impact >= MODERATE and gnomad_g_max < 0.01 and not clinvar = benign';
 const MAX_SUGGESTIONS = 12;
@@ -18,10 +19,8 @@ interface Props {
 /** The filter as text. Enter applies it; the arrows and Enter, or Tab, take a suggestion. */
 export function FilterField({ filter, listNames, isWrong, onApply }: Props): ReactNode {
   const { t } = useLanguage();
-  const [draft, setDraft] = useState({ of: filter, text: filter });
+  const [text, setText] = useDraft(filter);
   const [isOpen, setOpen] = useState(false);
-  const text = draft.of === filter ? draft.text : filter;
-  const setText = (next: string) => setDraft({ of: filter, text: next });
   const { start, words } = completeFilter(text, listNames);
   const options = words.filter((word) => word !== text.slice(start)).slice(0, MAX_SUGGESTIONS);
   const take = (word: string) => setText(`${text.slice(0, start)}${word} `);

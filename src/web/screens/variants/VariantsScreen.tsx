@@ -1,12 +1,12 @@
 import FilterListIcon from '@mui/icons-material/FilterList';
-import { Box, Button, Typography } from '@mui/material';
-import { useGridApiRef } from '@mui/x-data-grid';
-import { useMemo, useState, type ReactNode } from 'react';
+import { Alert, Box, Button, Typography } from '@mui/material';
+import { useEffect, useMemo, useState, type ReactNode } from 'react';
 import { useLocation, useNavigate } from 'react-router-dom';
 import { LIMITS } from '../../../core/contract/limits.js';
 import type { Sample } from '../../../core/contract/samples.js';
 import { formatNumber } from '../../../core/format/values.js';
 import { columnOf } from '../../../core/format/variant-cell.js';
+import { ApiError } from '../../../core/sdk/errors.js';
 import { COLUMN_KEYS } from '../../../core/variants/columns.js';
 import type { VariantRow } from '../../../core/variants/variant.js';
 import { askAhead, useCall } from '../../app/calls.js';
@@ -28,6 +28,7 @@ import { chooseColumns } from './ColumnChooser.js';
 import { classify, toggleInReport } from './decisions.js';
 import { FILTER_FIELD_ID, FilterField } from './FilterField.js';
 import { FilterPanel } from './FilterPanel.js';
+import { rememberPlace } from './last-place.js';
 import {
   orderingOf,
   RANK_COLUMNS,
@@ -37,9 +38,11 @@ import {
   withAdded,
   type Layout,
 } from './layout.js';
+import { useForeignLists } from './pinned-lists.js';
 import { ReviewKeys } from './review-keys.js';
 import { Statistics } from './Statistics.js';
 import { exportActions, presetActions } from './table-actions.js';
+import { useCursor } from './use-cursor.js';
 import { variantColumns } from './variant-columns.js';
 
 const VIEWS = ['table', 'trio', 'rank', 'statistics'] as const;
@@ -61,9 +64,7 @@ function Variants({
   const navigate = useNavigate();
   const { search } = useLocation();
   const list = useListState();
-  const grid = useGridApiRef();
   const [hasPanel, setPanel] = useState(localStorage.getItem(PANEL_KEY) !== 'closed');
-  const [cursor, setCursor] = useState<string>();
   const view = VIEWS.find((each) => each === list.text('view')) ?? 'table';
   const filter = list.text('filter');
   const asked = { filter, ordering: orderingOf(list) };
@@ -94,10 +95,15 @@ function Variants({
     isShownInPlace: true,
     staleTime: JUST_ASKED_MS,
   });
-  const listNames =
-    useCall(api.geneLists.list, { page_size: LIMITS.pageSize }).data?.results.map(({ name }) => name) ?? [];
+  const geneLists = useCall(api.geneLists.list, { page_size: LIMITS.pageSize }).data?.results ?? [];
+  const listNames = [...new Set(geneLists.map(({ name }) => name))];
   const presets = useCall(api.presets.list, { type_vc: sample.type_vc }).data?.results ?? [];
-  const found = query.error ? undefined : query.data;
+  const answered = query.error || query.isPlaceholderData ? undefined : query.data;
+  const lacksList = query.error instanceof ApiError && query.error.code?.startsWith('review:geneList.');
+  const foreignLists = useForeignLists(list, lacksList ? null : answered?.gene_lists, geneLists);
+  const found = query.error || foreignLists.length > 0 ? undefined : query.data;
+  const { grid, current, point, step } = useCursor(sample.id, query, list);
+  useEffect(() => rememberPlace(sample.id, { search }), [sample.id, search]);
   const rows = found?.results ?? [];
   const preset = presets.findLast((each) => each.filter === filter);
 
@@ -124,17 +130,6 @@ function Variants({
     setPanel(!hasPanel)
   );
   const open = (row: VariantRow, tab = '') => void navigate(variantPath(sample, row.id) + tab + search);
-  const current = rows.find((row) => row.id === cursor);
-  function step(by: number) {
-    const at = (current ? rows.indexOf(current) : -1) + by;
-    const row = rows[at];
-    if (row) {
-      setCursor(row.id);
-      grid.current?.scrollToIndexes({ rowIndex: at });
-      grid.current?.setCellFocus(row.id, 'in_report');
-    } else if (by > 0 ? list.page * list.page_size < (found?.count ?? 0) : list.page > 1)
-      list.set({ page: list.page + by });
-  }
   const choose = async () => {
     const all = [...new Set([...COLUMN_KEYS, ...Object.keys(rows[0] ?? {})])].filter(
       (key) => !NOT_COLUMNS.includes(key),
@@ -228,7 +223,20 @@ function Variants({
                 : []),
             ]}
           />
-          {view === 'statistics' ? (
+          {foreignLists.length > 0 ? (
+            <Alert
+              severity="warning"
+              action={
+                !lacksList && (
+                  <Button color="inherit" onClick={() => list.set({ lists: undefined })}>
+                    {t('variants:foreignLists.useOwn')}
+                  </Button>
+                )
+              }
+            >
+              {t('variants:foreignLists.text', { names: foreignLists.join(', ') })}
+            </Alert>
+          ) : view === 'statistics' ? (
             <Statistics sampleId={id} filter={filter} />
           ) : (
             <DataTable
@@ -237,11 +245,10 @@ function Variants({
               grid={{
                 apiRef: grid,
                 rowSelectionModel: { type: 'include', ids: new Set(current ? [current.id] : []) },
-                hideFooterSelectedRowCount: true,
-                onCellClick: ({ id: clicked }) => setCursor(String(clicked)),
+                onCellClick: ({ row }: { row: VariantRow }) => point(row),
                 onCellKeyDown: ({ row }: { row: VariantRow }, { key }) =>
                   /^Arrow(Up|Down)$/.test(key) &&
-                  setCursor((rows[rows.indexOf(row) + (key === 'ArrowUp' ? -1 : 1)] ?? row).id),
+                  point(rows[rows.indexOf(row) + (key === 'ArrowUp' ? -1 : 1)] ?? row),
                 onRowDoubleClick: ({ row }) => open(row as VariantRow),
                 onColumnWidthChange: ({ colDef, width }) =>
                   onLayout({ ...layout, widths: { ...layout.widths, [colDef.field]: width } }),

@@ -1,6 +1,8 @@
 import { Checkbox, FormControlLabel, TextField } from '@mui/material';
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
+import { parseNumber } from '../../../core/format/values.js';
 import { useLanguage } from '../../app/language.js';
+import { useDraft } from '../../components/use-draft.js';
 
 interface Field<Value> {
   label: string;
@@ -15,21 +17,21 @@ export function DraftField({
   onChange,
   problemOf,
 }: Field<string> & { problemOf(text: string): string | undefined }): ReactNode {
-  const [draft, setDraft] = useState({ of: value, text: value });
-  const text = draft.of === value ? draft.text : value;
+  const [text, setText] = useDraft(value);
   const problem = problemOf(text.trim());
   const commit = () => !problem && text.trim() !== value && onChange(text.trim());
   return (
     <TextField
       fullWidth
       {...{ label, value: text, error: Boolean(problem), helperText: problem }}
-      onChange={({ target }) => setDraft({ of: value, text: target.value })}
+      onChange={({ target }) => setText(target.value)}
       onBlur={commit}
       onKeyDown={({ key }) => key === 'Enter' && commit()}
     />
   );
 }
 
+/** A count, or else a share, which a percentage is easily mistaken for. */
 export function NumberField({
   label,
   value,
@@ -37,15 +39,19 @@ export function NumberField({
   isWhole,
 }: Field<number | undefined> & { isWhole?: boolean }): ReactNode {
   const { t, language } = useLanguage();
-  const pattern = isWhole ? /^\d{0,9}$/ : /^(\d{1,9}([.,]\d+)?(e-\d{1,2})?)?$/i;
+  function problemOf(text: string): string | undefined {
+    if (text === '') return undefined;
+    const number = parseNumber(text, language) ?? -1;
+    if (isWhole)
+      return Number.isSafeInteger(number) && number >= 0 ? undefined : t('variants:panel.notWhole');
+    return number >= 0 && number <= 1 ? undefined : t('variants:panel.notShare');
+  }
   return (
     <DraftField
       label={label}
       value={String(value ?? '').replace('.', language === 'ru' ? ',' : '.')}
-      problemOf={(text) =>
-        pattern.test(text) ? undefined : t(isWhole ? 'variants:panel.notWhole' : 'variants:panel.notNumber')
-      }
-      onChange={(text) => onChange(text ? Number(text.replace(',', '.')) : undefined)}
+      problemOf={problemOf}
+      onChange={(text) => onChange(parseNumber(text, language))}
     />
   );
 }
