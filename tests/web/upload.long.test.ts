@@ -76,6 +76,34 @@ describe.runIf(hasBrowser)('the upload manager', () => {
     ).toBe(true);
   });
 
+  it('ends on a slow line, with progress all the way', async () => {
+    const { page, choose, ui } = await visit();
+    const parts = [];
+    page.on('request', (request) => request.method() === 'PUT' && parts.push(request.url()));
+    await ui.press('Upload files');
+    await page.clock.install();
+    const devTools = await page.context().newCDPSession(page);
+    await devTools.send('Network.enable');
+    const line = { offline: false, latency: 0, uploadThroughput: PART_BYTES, downloadThroughput: -1 };
+    await devTools.send('Network.emulateNetworkConditions', line);
+    await choose(fastq(scratch(), 'slow_R1.fastq.gz', 2.9 * PART_BYTES));
+
+    // Three parts share the line for 3 s, which the page is made to take for 100 s.
+    const card = page.getByRole('region', { name: 'Uploads' });
+    const shown = [0];
+    while (!(await card.innerText()).includes('All uploaded') && parts.length <= 3) {
+      const percent = Number(await card.getByRole('progressbar').getAttribute('aria-valuenow'));
+      if (percent !== shown.at(-1)) {
+        await page.clock.fastForward(1000 * Math.min(Math.abs(percent - shown.at(-1)), 20));
+        shown.push(percent);
+      }
+    }
+    expect(parts).toHaveLength(3);
+    expect(shown).toEqual(shown.toSorted((a, b) => a - b));
+    // Before any part could be whole.
+    expect(shown.some((percent) => percent > 0 && percent < 30)).toBe(true);
+  });
+
   it("groups a run's folder into lanes, takes a correction, and refuses a partly filled sample", async () => {
     const { user, page, choose, ui } = await visit();
     const panel = await registerDemo(server);

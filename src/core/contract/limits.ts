@@ -32,4 +32,6 @@ export const TIMING = {
 } as const;
 
 export const UPLOAD_WORKERS = 3;
+/** 0.5 Mbit/s. On a line that is at least this fast, only a stall times out. */
+export const SLOWEST_LINE_BYTES_PER_SECOND = 62_500;
 export const ERROR_TEXT_LENGTH = 100;

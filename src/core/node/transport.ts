@@ -6,6 +6,9 @@ import { chunksOf, type Bytes, type Transport } from '../sdk/transport.js';
 const NO_TIMEOUTS = { headersTimeout: 0, bodyTimeout: 0 };
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 
+/** A megabyte at a time, progress on a slow line would stand still for most of a minute. */
+const PIECE_BYTES = 256 * 1024;
+
 let direct: Dispatcher | undefined;
 let proxied: Dispatcher | undefined;
 
@@ -18,13 +21,18 @@ export function dispatcherFor(url: string): Dispatcher {
 async function* counted(bytes: Bytes, onSent?: (bytes: number) => void): AsyncGenerator<Uint8Array> {
   let sent = 0;
   for await (const chunk of chunksOf(bytes.stream())) {
-    yield chunk;
-    onSent?.((sent += chunk.length));
+    for (let start = 0; start < chunk.length; start += PIECE_BYTES) {
+      const piece = chunk.subarray(start, start + PIECE_BYTES);
+      yield piece;
+      sent += piece.length;
+      onSent?.(sent);
+    }
   }
 }
 
 export const nodeTransport: Transport = async ({ url, method, headers, body, signal, onSent }) => {
   const isStream = typeof body === 'object';
+  if (isStream) onSent?.(0);
   const response = await request(url, {
     method,
     headers: isStream ? { ...headers, 'content-length': String(body.size) } : headers,

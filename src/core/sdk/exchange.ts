@@ -3,6 +3,7 @@ import { TIMING } from '../contract/limits.js';
 import { errorCode, errorText } from '../errors.js';
 import { sleep, type Clock } from './clock.js';
 import { ApiError, CancelledError, NetworkError, shorten, TimeoutError } from './errors.js';
+import { Outflow } from './outflow.js';
 import type { Transport, TransportRequest, TransportResponse } from './transport.js';
 
 export interface Link {
@@ -19,10 +20,16 @@ export async function exchange(
   request: Omit<TransportRequest, 'signal'> & { signal?: AbortSignal },
 ): Promise<TransportResponse> {
   const timeout = new AbortController();
+  const { body = '' } = request;
+  const outflow = new Outflow(clock, typeof body === 'string' ? new Blob([body]).size : body.size);
+  let isAnswered = false;
   let stopTimer = (): void => undefined;
   const restartTimer = () => {
     stopTimer();
-    stopTimer = clock.after(TIMING.requestTimeoutMs, () => timeout.abort());
+    stopTimer = clock.after(TIMING.requestTimeoutMs, () => {
+      if (!isAnswered && outflow.mayBeMoving) restartTimer();
+      else timeout.abort();
+    });
   };
   const explain = (error: unknown) => {
     if (request.signal?.aborted) return new CancelledError();
@@ -32,10 +39,10 @@ export async function exchange(
     return new NetworkError('core:error.network', { address, reason }, { cause: error });
   };
 
-  async function* watched(body: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
+  async function* watched(reply: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
     try {
       restartTimer();
-      for await (const chunk of body) {
+      for await (const chunk of reply) {
         // A slow reader is not the server's silence.
         stopTimer();
         yield chunk;
@@ -48,7 +55,6 @@ export async function exchange(
     }
   }
 
-  let isAnswered = false;
   try {
     restartTimer();
     const response = await transport({
@@ -56,6 +62,7 @@ export async function exchange(
       signal: request.signal ? AbortSignal.any([request.signal, timeout.signal]) : timeout.signal,
       onSent(bytes) {
         if (isAnswered) return;
+        outflow.sent(bytes);
         restartTimer();
         request.onSent?.(bytes);
       },

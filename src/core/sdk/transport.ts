@@ -10,7 +10,7 @@ export interface TransportRequest {
   headers: Record<string, string>;
   body?: string | Bytes;
   signal: AbortSignal;
-  /** Called with the bytes of the body sent so far, where the platform tells. */
+  /** Called with the bytes of the body sent so far, beginning with 0, where the platform tells. */
   onSent?(bytes: number): void;
 }
 

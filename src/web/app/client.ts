@@ -2,6 +2,7 @@ import { useSyncExternalStore } from 'react';
 import type { Session } from '../../core/contract/accounts.js';
 import { VaryaClient } from '../../core/sdk/client.js';
 import { LOGGED_OUT, type SessionState, type SessionStore } from '../../core/sdk/session.js';
+import { browserTransport } from './transport.js';
 
 const SESSION_KEY = 'varya.session';
 
@@ -41,7 +42,7 @@ const sessionStore: SessionStore = {
 // Another tab has logged in or out. Nothing that this one shows may stay.
 window.addEventListener('storage', ({ key }) => key === SESSION_KEY && location.reload());
 
-export const client = new VaryaClient({ server: location.origin, sessionStore });
+export const client = new VaryaClient({ server: location.origin, sessionStore, transport: browserTransport });
 export const { api } = client;
 
 const subscribe = (listener: () => void) => client.session.onChange(listener);

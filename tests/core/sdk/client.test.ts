@@ -74,6 +74,27 @@ describe('requests', () => {
     expect(await outcome).toBeInstanceOf(TimeoutError);
   });
 
+  it.each([
+    // Seconds of silence that it must outlast, and within which it must have given up.
+    ['waits for what a slow line has yet to take from the socket', [0, 3e6], 144, 300],
+    ['waits for a whole body where the transport tells nothing', [], 768, 1100],
+    ['gives up after 60 s where nothing was taken', [0], 59, 60],
+    ['gives up after 60 s where the line had shown itself fast', [0, 15e6], 59, 60],
+  ])('with a file: %s', async (_, reports, outlasts, within) => {
+    const clock = manualClock();
+    const transport = tappedTransport(neverAnswers);
+    const file = { size: 16e6, stream: () => new Blob([]).stream() };
+    const { api } = owner({ clock, transport });
+    const outcome = failureOf(api.files.attach({ name: 'a.bed', kind: 'bed' }, { file }));
+    const [{ onSent, signal }] = transport.requests;
+    for (const bytes of reports) onSent(bytes);
+    let seconds = 0;
+    for (; !signal.aborted && seconds <= within; seconds++) clock.advance(1000);
+    expect(seconds).toBeGreaterThan(outlasts);
+    expect(seconds).toBeLessThanOrEqual(within);
+    expect(await outcome).toBeInstanceOf(TimeoutError);
+  });
+
   it('are silent when cancelled', async () => {
     const stop = new AbortController();
     const outcome = failureOf(owner({}).api.projects.list({}, { signal: stop.signal }));

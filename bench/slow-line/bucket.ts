@@ -1,0 +1,33 @@
+import { randomUUID } from 'node:crypto';
+import { CreateBucketCommand, PutBucketCorsCommand, type S3Client } from '@aws-sdk/client-s3';
+import { readConfig } from '../../src/server/config.js';
+import { s3Client } from '../../src/server/storage/bucket.js';
+import { storageSettings } from '../../src/server/storage/open.js';
+import { bucketSettings, hasS3 } from '../../tests/support/real-servers.js';
+
+interface OwnBucket {
+  name: string;
+  env: Record<string, string>;
+  s3: S3Client;
+}
+
+/** Undefined outside scripts/with-s3.sh. */
+export async function bucketOfItsOwn(home: string): Promise<OwnBucket | undefined> {
+  if (!hasS3) return undefined;
+  const name = `bench-${randomUUID()}`;
+  const env = bucketSettings(name);
+  const s3 = s3Client(storageSettings(readConfig(home, env))!, env.VARYA_S3_ENDPOINT);
+  await s3.send(new CreateBucketCommand({ Bucket: name }));
+  return { name, env, s3 };
+}
+
+/** The rule of docs/deployment.md. */
+export async function allowOrigin({ name, s3 }: OwnBucket, origin: string): Promise<void> {
+  const rule = {
+    AllowedOrigins: [origin],
+    AllowedMethods: ['PUT'],
+    AllowedHeaders: ['content-md5', 'content-type'],
+    ExposeHeaders: ['ETag'],
+  };
+  await s3.send(new PutBucketCorsCommand({ Bucket: name, CORSConfiguration: { CORSRules: [rule] } }));
+}
