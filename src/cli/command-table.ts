@@ -51,6 +51,7 @@ export const COMMANDS: Record<string, Record<string, Entry>> = {
     panels: () => import('./commands/panels.js'),
     users: () => import('./commands/users.js'),
     balance: () => import('./commands/balance.js'),
+    audit: () => import('./commands/audit.js'),
     tokens: () => import('./commands/tokens.js'),
     servers: () => import('./commands/servers.js'),
     api: () => import('./commands/api.js'),

@@ -21,8 +21,12 @@ function moveReferences(home, from) {
   }
 }
 
-/** A built-in preset keeps its name, but its rules are the program's and not the home's. */
+/** A built-in preset's rules and the words for a charge are the program's and not the home's. */
 function storedPartOf(call, answer) {
+  if (call === 'billing/operations/') {
+    const comment = expect.stringMatching(/^Analysis of sample “/);
+    return { ...answer, results: answer.results.map((row) => (row.task_id ? { ...row, comment } : row)) };
+  }
   if (!call.includes('filter-presets')) return answer;
   const results = answer.results.map((preset) => (preset.slug ? { slug: preset.slug } : preset));
   return { ...answer, results };

@@ -139,6 +139,56 @@ describe('billing', () => {
     ]);
   });
 
+  it('names the sample of a charge and a refund, but only to those who may see it', async () => {
+    const { user, samples } = await customer(1, 100);
+    const [sample] = samples;
+    await user.api.jobs.cancel({ id: (await startAnalysis(user, sample)).id });
+    const commentsOf = ({ results }) =>
+      results.filter(({ task_id }) => task_id).map(({ comment }) => comment);
+    const own = await user.api.billing.operations({ search: sample.name });
+    expect(commentsOf(own)).toEqual([
+      `Refund for the analysis of sample “${sample.name}”`,
+      `Analysis of sample “${sample.name}”`,
+    ]);
+    expect(own.results[0].sample).toEqual({
+      id: sample.id,
+      name: sample.name,
+      project_id: sample.project_id,
+    });
+
+    const { billing } = (await server.user('support')).api;
+    const unnamed = [`Refund for the analysis of sample #${sample.id}`, `Analysis of sample #${sample.id}`];
+    const supports = await billing.userOperations({ id: user.id });
+    expect(commentsOf(supports)).toEqual(unnamed);
+    expect(supports.results[0].sample).toBeNull();
+    expect((await billing.userOperations({ id: user.id, search: sample.name })).count).toBe(0);
+
+    await user.api.trash.deleteSample({ id: sample.id });
+    await user.api.trash.purge({ kind: 'samples', ids: [sample.id] });
+    expect(commentsOf(await user.api.billing.operations())).toEqual(unnamed);
+  });
+
+  it("revokes a package, which then pays for nothing, and only its own user's", async () => {
+    const { user, samples } = await customer(1, 100);
+    const { billing } = server.owner.api;
+    const command = async (...args) =>
+      JSON.parse((await varya(['balance', ...args, '--json', '--yes'], { home: server.home })).stdout);
+    const granted = await command('grant', user.email, 'By mistake', '5');
+    const quote = () => user.api.billing.quote({ sample_ids: [samples[0].id] });
+    expect((await quote()).total).toBe(0);
+    const other = await server.user();
+    await expect(billing.revokeProduct({ id: other.id, product_id: granted.id })).rejects.toMatchObject({
+      status: 404,
+    });
+    expect((await quote()).total).toBe(0);
+
+    const revoked = await command('revoke', user.email, 'By mistake');
+    expect(revoked).toMatchObject({ total: 5, usage: 0, available: 0, revokedAt: expect.any(String) });
+    expect((await quote()).total).toBe(100);
+    expect((await user.api.billing.summary()).balance.sample_processing_package.available).toBe(0);
+    expect(await billing.revokeProduct({ id: user.id, product_id: granted.id })).toEqual(revoked);
+  });
+
   it('asks before a command spends money, and with no terminal needs --yes', async () => {
     const { user } = await customer(2, 250);
     const analyze = (...flags) =>

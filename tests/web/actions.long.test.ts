@@ -285,7 +285,7 @@ describe.runIf(hasBrowser)("the dashboard's forms and actions", () => {
     expect(await ui.row('Letterhead').innerText()).toContain(name);
   });
 
-  it('add a user, change them, and give them a package', async () => {
+  it('add a user, change them, and give them a package and revoke it', async () => {
     await go('/administration/users');
     await ui.press('Add a user');
     await ui.submit({ 'E-mail': 'added@example.org', Password: 'a long password', Role: 'expert' });
@@ -296,7 +296,84 @@ describe.runIf(hasBrowser)("the dashboard's forms and actions", () => {
     await ui.press('Add a package');
     await ui.submit({ Name: 'Ten analyses', 'Number of analyses': '10' });
     await ui.press('Prepaid packages');
-    await ui.row('Ten analyses').waitFor();
+    await ui.act('Ten analyses', 'Revoke');
+    await ui.submit({}, 'Revoke');
+    await eventually(() => cells('available')).toEqual(['0']);
+    expect(await cells('revokedAt')).toEqual([expect.stringMatching(/^\d\d\.\d\d\.\d{4}$/)]);
+  });
+
+  it('log in as a user and come back with no refusal, and find it in the trail, whole', async () => {
+    const { emails, project } = server.demo;
+    await go('/administration/users');
+    await ui.act(emails.user, 'Log in as this user');
+    await ui.row(project.name).waitFor();
+    await settle(page);
+    expect(await page.getByText('no access').count()).toBe(0);
+    await ui.press('Actions', ui.row(project.name));
+    expect(await page.getByRole('menuitem').allInnerTexts()).not.toContain('Share');
+    await page.keyboard.press('Escape');
+    await go('/billing');
+    await ui.link('Analysis of sample “SYNTH-A”');
+    expect(page.url()).toContain(pageOf('mother', 'quality'));
+    await follow(page, '/administration/users');
+    await ui.sees('no access');
+    await page
+      .getByRole('alert')
+      .getByRole('button', { name: /^Return/ })
+      .click();
+    await page.getByRole('link', { name: 'Administration' }).waitFor();
+
+    await go('/administration/audit?search=SYNTH-A');
+    const cell = ui.row('looked at the quality').first().locator('[data-field=description]');
+    expect(await cell.innerText()).toBe(
+      `Demo admin (${emails.admin}), logged in as Demo user (${emails.user}), looked at the quality of sample “SYNTH-A” in project “${project.name}”.`,
+    );
+    await page.setViewportSize({ width: 900, height: 768 });
+    await eventually(() =>
+      cell.evaluate((node) => node.clientWidth < 800 && node.scrollWidth <= node.clientWidth),
+    ).toBe(true);
+    await page.setViewportSize({ width: 1920, height: 1080 });
+  });
+
+  it('offer sharing only to those who may share, and tell support why it has no samples', async () => {
+    const { emails, password, project } = server.demo;
+    const offered = async (actions, within) => {
+      await actions.press('Actions', actions.row(project.name));
+      await within.getByRole('menuitem').first().waitFor();
+      const labels = await within.getByRole('menuitem').allInnerTexts();
+      await within.keyboard.press('Escape');
+      return labels;
+    };
+    await go('/projects');
+    expect(await offered(ui, page)).toContain('Share');
+    const expert = (await openPage(browser, server.url)).page;
+    await logIn(expert, emails.expert, password);
+    expect(await offered(actionsOn(expert), expert)).not.toContain('Share');
+    await expert.close();
+
+    const support = (await openPage(browser, server.url)).page;
+    await logIn(support, emails.support, password);
+    await follow(support, '/administration/validation');
+    await actionsOn(support).press('New validation');
+    await actionsOn(support).sees('only those of its own projects');
+    await support.close();
+  });
+
+  it('give a failed check its row, and keep the threshold in a chart that is all under it', async () => {
+    await go(pageOf('shallow', 'quality'));
+    const { checks, coverage } = await api.analyses.qc({ id: samples.shallow.id });
+    const failed = checks.filter(({ verdict }) => verdict === 'fail');
+    expect(failed.map(({ name }) => name)).toContain('percent_at_min_depth');
+    const rows = page.getByRole('row').filter({ has: page.getByText('fail', { exact: true }) });
+    expect(await rows.count()).toBe(failed.length);
+    expect(await rows.last().innerText()).toMatch(/the panel's depth\s+[\d.]+%\s+≥ 50/);
+
+    await go(pageOf('shallow', 'coverage/barchart'));
+    const { results } = await api.coverage.genes({ id: samples.shallow.id });
+    expect(Math.max(...results.map(({ mean_dp }) => mean_dp))).toBeLessThan(coverage.min_depth);
+    const line = await page.locator('.MuiChartsReferenceLine-line').boundingBox();
+    const axis = await page.locator('.MuiChartsAxis-directionY .MuiChartsAxis-line').boundingBox();
+    expect(line.y).toBeGreaterThan(axis.y);
   });
 
   it('run a validation, show its result, and accept it', async () => {
@@ -306,10 +383,38 @@ describe.runIf(hasBrowser)("the dashboard's forms and actions", () => {
     await ui.row('SYNTH-B').getByText('done').waitFor({ timeout: 100_000 });
     await ui.act('SYNTH-B', 'Result');
     await ui.sees('The calls agree with the truth.');
+    const count = String(samples.father.planted.length);
+    const figures = ui.dialog().getByRole('table');
+    expect((await figures.getByRole('columnheader').allInnerTexts()).slice(1, 5)).toEqual([
+      'TP',
+      'FN',
+      'Right calls',
+      'FP',
+    ]);
+    expect((await figures.getByRole('row').last().getByRole('cell').allInnerTexts()).slice(1, 5)).toEqual([
+      count,
+      '0',
+      count,
+      '0',
+    ]);
     await ui.submit({}, 'Close');
     await ui.act('SYNTH-B', 'Edit');
     await ui.submit({ Verdict: 'accepted' });
     await ui.row('SYNTH-B').getByText('accepted').waitFor();
+  });
+
+  it('say in the table why a validation failed', async () => {
+    await go('/administration/validation');
+    await ui.press('New validation');
+    const truth = {
+      'True variants (VCF)': { file: await plantedVcf(2) },
+      "Sample's name in that VCF": 'NOBODY',
+    };
+    await ui.submit({ Sample: 'SYNTH-C', ...truth }, 'Run');
+    await ui
+      .row('SYNTH-C')
+      .getByText(/NOBODY/)
+      .waitFor({ timeout: 100_000 });
   });
 
   it('mark an alert as reviewed', async () => {

@@ -32,6 +32,8 @@ function printFigures(context: Context, scored: Scored): void {
       },
       ...(['tp', 'fp', 'fn'] as const).map((key) => figure(key, 0)),
       ...(['recall', 'precision', 'f_measure'] as const).map((key) => figure(key, 4)),
+      // Last, since scripts read the others by their places.
+      figure('tp_calls', 0),
     ],
   );
 }
@@ -61,6 +63,7 @@ function report(context: Context, scored: Scored, isList = false): void {
   if (context.options.json) return context.print(JSON.stringify(scored, null, 2));
   if (isList) return printDiscordant(context, scored.discordant);
   printFigures(context, scored);
+  say(t('validation:formulas'));
   const { profile, utility_versions: versions, skipped, discordant } = scored;
   say(
     t(`commands/validate:compared.${scored.testing_type}`, {

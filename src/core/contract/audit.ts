@@ -20,6 +20,11 @@ export const auditEventSchema = z.object({
   is_local: z.boolean(),
   project_id: id.nullable(),
   sample_id: id.nullable(),
+  /** As they are named now. Null once purged. */
+  project_name: z.string().nullable(),
+  sample_name: z.string().nullable(),
+  /** The event as a sentence, in the caller's language. */
+  description: z.string(),
   /** The call's input, without secrets. */
   details: z.record(z.string(), z.unknown()),
 });
@@ -29,7 +34,8 @@ export const audit = {
   list: {
     method: 'GET',
     path: 'audit/events/',
-    summary: 'Who opened, changed, exported or deleted what',
+    summary:
+      'Who opened, changed, exported or deleted what. `search` looks in addresses and in the names of samples and projects',
     access: ADMINS,
     input: listQuery(['id']).extend({
       ...periodQuery.shape,

@@ -85,6 +85,8 @@ export const operationSchema = z.object({
   units: z.int(),
   comment: z.string(),
   task_id: id.nullable(),
+  /** What was analysed, if the caller may see it. */
+  sample: z.object({ id, name: z.string(), project_id: id }).nullable(),
 });
 export type Operation = z.output<typeof operationSchema>;
 
@@ -94,7 +96,8 @@ export const productSchema = z.object({
   description: z.string(),
   createdAt: moment,
   expireAt: moment.nullable(),
-  /** 0 once it has expired. */
+  revokedAt: moment.nullable(),
+  /** 0 once it has expired or been revoked. */
   available: z.int(),
   total: z.int(),
   usage: z.int(),
@@ -222,6 +225,15 @@ export const billing = {
       expireAt: z.iso.date().nullable().default(null),
       idempotency_key,
     }),
+    output: productSchema,
+  },
+  revokeProduct: {
+    method: 'POST',
+    path: 'users/users/{id}/products/{product_id}/revoke/',
+    summary: "Take back what is left of a user's package. What it has paid for stays paid",
+    access: STAFF,
+    repeatable: true,
+    input: byId.extend({ product_id: id }),
     output: productSchema,
   },
 } as const satisfies EndpointGroup;

@@ -3,7 +3,7 @@ import { byId, name } from './common.js';
 import type { EndpointGroup } from './endpoint.js';
 import { ONE_SAMPLE } from './samples.js';
 
-const FILE = { ...ONE_SAMPLE, method: 'GET', output: 'file' } as const;
+const FILE = { ...ONE_SAMPLE, method: 'GET', output: 'file', auditAs: 'opened' } as const;
 
 /** What a genome browser needs beside the reads, which are the result's files `reads.bam` and `reads.bam.bai`. */
 export const browser = {

@@ -140,6 +140,8 @@ export const reports = {
       version: id.optional(),
       /** In place of Accept-Language. */
       language: z.enum(LANGUAGES).optional(),
+      /** The PDF is to be shown and not kept, so the audit trail has a look in place of a download. */
+      preview: z.boolean().optional(),
     }),
     output: 'file',
   },

@@ -5,6 +5,7 @@ import type { Caller } from '../accounts/caller.js';
 import { atomically, engineOf, type Database } from '../database/open.js';
 import { watchDatabase, type Write } from '../database/watch.js';
 import { now, type Services } from '../services.js';
+import { nameBeforeDeletion } from './objects.js';
 import { Reach, recordEvent, type Subject } from './trail.js';
 
 /** A table that polls, or a genome browser that reads ranges, opens the same thing many times a minute. */
@@ -21,9 +22,18 @@ export interface Call {
   isRange: boolean;
 }
 
-function actionOf({ method, path, output, auditAs }: Endpoint, isRange: boolean): AuditAction {
+const INDEX_FILE = /\.(bai|crai|csi|tbi)$/;
+
+/** A file that is fetched to be shown on a screen: a report's preview, or what a genome browser reads. */
+function isLook({ operation, input, isRange }: Call): boolean {
+  if (operation === 'reports.download') return input.preview === true && input.format === 'pdf';
+  return isRange || (operation === 'analyses.file' && INDEX_FILE.test(String(input.name)));
+}
+
+function actionOf(call: Call): AuditAction {
+  const { method, path, output, auditAs } = call.endpoint;
   if (auditAs) return auditAs;
-  if (method === 'GET') return output === 'file' && !isRange ? 'exported' : 'opened';
+  if (method === 'GET') return output === 'file' && !isLook(call) ? 'exported' : 'opened';
   return method === 'DELETE' || /\/(bulk-delete|purge)\/$/.test(path) ? 'deleted' : 'changed';
 }
 
@@ -36,13 +46,14 @@ export class CallAudit {
   /** What already has its event: each item of a bulk call, and each subject. */
   private readonly recorded = new Set<string>();
   private hasEnded = false;
+  private deleted: Record<string, string> = {};
 
   constructor(
     private readonly services: Services,
     private readonly call: Call,
   ) {
-    const { endpoint, isRange } = call;
-    this.action = actionOf(endpoint, isRange);
+    const { endpoint } = call;
+    this.action = actionOf(call);
     const isChange = endpoint.method !== 'GET' && !endpoint.isUnaudited && this.action !== 'opened';
     this.db = isChange
       ? watchDatabase(services.db, engineOf(services.config), (db, writes) => this.beforeCommit(db, writes))
@@ -51,8 +62,10 @@ export class CallAudit {
 
   /** A call that succeeds and changes nothing is recorded too, before its reply goes. Reading counts only where it reaches patient data. */
   async around<Output>(handle: () => Output | Promise<Output>): Promise<Output> {
-    const { caller, endpoint } = this.call;
+    const { caller, endpoint, operation, input } = this.call;
     try {
+      if (endpoint.method === 'DELETE')
+        this.deleted = await nameBeforeDeletion(this.services.db, operation, input);
       const output = await handle();
       if (!caller || endpoint.isUnaudited || this.reach.item !== undefined) return output;
       const subjects = this.action === 'opened' ? await this.notYetSeen(caller) : this.unrecorded();
@@ -100,7 +113,8 @@ export class CallAudit {
         actingUserId: caller?.actingUserId,
         isLocal: caller?.isHomeOwner,
         subjects,
-        details: item !== undefined && 'ids' in input ? { ...input, ids: [item] } : input,
+        details:
+          item !== undefined && 'ids' in input ? { ...input, ids: [item] } : { ...input, ...this.deleted },
       },
     );
   }

@@ -1,10 +1,8 @@
 import { Readable } from 'node:stream';
-import type { Selectable } from 'kysely';
-import type { audit, AuditEvent } from '../../core/contract/audit.js';
+import type { audit } from '../../core/contract/audit.js';
 import { VERSION } from '../../core/node/package.js';
 import { RESULT_FILES } from '../../pipeline/job.js';
 import { loadResults, readResultJson } from '../analyses/results.js';
-import type { Database } from '../database/open.js';
 import { contains, fetchPage, only, within } from '../database/paging.js';
 import { fromJson } from '../database/values.js';
 import type { Context, Handlers } from '../http/handler.js';
@@ -13,32 +11,7 @@ import { signedReports } from '../reports/versions.js';
 import { requireSample, type SampleRow } from '../samples/access.js';
 import { sampleViews } from '../samples/views.js';
 import { now } from '../services.js';
-import type { AuditTables } from './tables.js';
-
-type EventRow = Selectable<AuditTables['audit_events']> & {
-  input: AuditTables['audit_inputs']['input'] | null;
-};
-
-const selectEvents = (db: Database) =>
-  db
-    .selectFrom('audit_events')
-    .selectAll()
-    .select((eb) =>
-      eb.selectFrom('audit_inputs').select('input').whereRef('event_id', '=', 'audit_events.id').as('input'),
-    );
-
-function eventView(row: EventRow): AuditEvent {
-  const { id, created, action, operation, project_id, sample_id } = row;
-  const person = (personId: number | null, email: string | null) =>
-    personId === null ? null : { id: personId, email: email ?? '' };
-  return {
-    ...{ id, created, action, operation, project_id, sample_id },
-    user: person(row.user_id, row.user_email),
-    acting_user: person(row.acting_user_id, row.acting_user_email),
-    is_local: row.is_local === 1,
-    details: { ...fromJson(row.details), ...(row.input && fromJson(row.input)) },
-  };
-}
+import { eventViews, selectEvents } from './views.js';
 
 /** Every result that the sample has had. A provenance holds the inputs' checksums and all versions and arguments. */
 async function resultsOf(context: Context, sample: SampleRow): Promise<object[]> {
@@ -88,7 +61,7 @@ async function caseFile(context: Context, sample: SampleRow): Promise<object> {
     decisions: decisions.map((decision) => ({ ...decision, in_report: decision.in_report === 1 })),
     review: await reviewOf(context, sample.id),
     signed_reports: await signedReports(db, sample.id),
-    trail: events.map(eventView),
+    trail: await eventViews(context, events),
   };
 }
 
@@ -100,9 +73,20 @@ export const auditRoutes: Handlers<typeof audit> = {
     if (project_id) query = query.where('project_id', '=', project_id);
     if (sample_id) query = query.where('sample_id', '=', sample_id);
     if (action) query = query.where('action', 'in', action);
-    if (search) query = query.where(contains('user_email', search));
+    if (search) {
+      const named = (table: 'projects' | 'samples') =>
+        context.db.selectFrom(table).select('id').where(contains('folded', search));
+      query = query.where((eb) =>
+        eb.or([
+          contains('user_email', search),
+          contains('acting_user_email', search),
+          eb('project_id', 'in', named('projects')),
+          eb('sample_id', 'in', named('samples')),
+        ]),
+      );
+    }
     const { count, rows } = await fetchPage(query, input, { id: 'id' });
-    return { count, results: rows.map(eventView) };
+    return { count, results: await eventViews(context, rows) };
   },
 
   async case(context, { id }) {

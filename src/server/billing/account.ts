@@ -46,6 +46,7 @@ export class Account {
       .selectFrom('products')
       .select(['id', 'total', PRODUCT_USAGE.as('usage')])
       .where('user_id', '=', userId)
+      .where('revoked', 'is', null)
       .where((eb) => eb.or([eb('expires', 'is', null), eb('expires', '>', now(books))]))
       .orderBy('expires', (order) => order.asc().nullsLast())
       .orderBy('id')

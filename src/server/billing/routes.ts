@@ -1,56 +1,24 @@
-import type { billing, Operation, Product } from '../../core/contract/billing.js';
+import type { billing, Product } from '../../core/contract/billing.js';
 import type { Page } from '../../core/contract/common.js';
 import type { ParsedInputOf } from '../../core/contract/endpoint.js';
 import { InputError } from '../../core/errors.js';
 import { formatRoubles } from '../../core/format/values.js';
-import { translator, type Language } from '../../core/i18n/translate.js';
 import { requireMayCredit } from '../accounts/support.js';
 import { requireUser } from '../accounts/users.js';
 import { contains, fetchPage, only } from '../database/paging.js';
 import { fold } from '../database/values.js';
-import { fieldError } from '../http/errors.js';
+import { fieldError, notFound } from '../http/errors.js';
 import type { Context, Handlers } from '../http/handler.js';
 import { DAY_MS, now } from '../services.js';
-import { Account, addEntry, type LedgerRow } from './account.js';
+import { Account, addEntry } from './account.js';
 import { PRODUCT_USAGE, toKopecks, toRoubles } from './money.js';
+import { listOperations, operationViews } from './operations.js';
 import { quote } from './quote.js';
-
-function operationView(
-  { id, created, kind, kopecks, units, comment, job_id }: LedgerRow,
-  language: Language,
-): Operation {
-  const standard = translator(language)(`server:billing.operation.${kind}`, { task: job_id ?? '' });
-  return {
-    id,
-    created,
-    kind,
-    amount: toRoubles(kopecks),
-    units,
-    comment: comment || standard,
-    task_id: job_id,
-  };
-}
-
-async function listOperations(
-  context: Context,
-  userId: number,
-  input: ParsedInputOf<typeof billing.operations>,
-) {
-  let query = context.db.selectFrom('ledger').selectAll().where('user_id', '=', userId);
-  if (input.search) query = query.where(contains('folded', input.search));
-  const { count, rows } = await fetchPage(query, input, { id: 'id', created: 'created', amount: 'kopecks' });
-  const { balanceKopecks } = await Account.open(context, userId);
-  return {
-    count,
-    results: rows.map((row) => operationView(row, context.language)),
-    balance: toRoubles(balanceKopecks),
-  };
-}
 
 async function listProducts(
   context: Context,
   userId: number,
-  input: ParsedInputOf<typeof billing.products> & { key?: string },
+  input: ParsedInputOf<typeof billing.products> & { key?: string; productId?: number },
 ): Promise<Page<Product>> {
   let query = context.db
     .selectFrom('products')
@@ -58,6 +26,7 @@ async function listProducts(
     .select(PRODUCT_USAGE.as('usage'))
     .where('user_id', '=', userId);
   if (input.search) query = query.where(contains('folded', input.search));
+  if (input.productId) query = query.where('id', '=', input.productId);
   if (input.key) query = query.where('idempotency_key', '=', input.key);
   const { count, rows } = await fetchPage(query, input, {
     id: 'id',
@@ -65,11 +34,12 @@ async function listProducts(
     createdAt: 'created',
     expireAt: 'expires',
   });
-  const results = rows.map(({ id, title, description, created, expires, total, usage }) => ({
+  const results = rows.map(({ id, title, description, created, expires, revoked, total, usage }) => ({
     ...{ id, title, description, total, usage },
     createdAt: created,
     expireAt: expires,
-    available: expires !== null && expires <= now(context) ? 0 : total - usage,
+    revokedAt: revoked,
+    available: revoked !== null || (expires !== null && expires <= now(context)) ? 0 : total - usage,
   }));
   return { count, results };
 }
@@ -112,7 +82,7 @@ export const billingRoutes: Handlers<typeof billing> = {
       const entry =
         earlier ??
         (await addEntry(books, { user_id, kind: 'top_up', kopecks, units: 0, comment, idempotency_key }));
-      return { ...operationView(entry, context.language), balance: toRoubles(afterKopecks) };
+      return { ...only(await operationViews(books, [entry])), balance: toRoubles(afterKopecks) };
     });
   },
 
@@ -128,5 +98,24 @@ export const billingRoutes: Handlers<typeof billing> = {
     return only(
       (await listProducts(context, id, { page: 1, page_size: 1, key: product.idempotency_key })).results,
     );
+  },
+
+  async revokeProduct(context, { id, product_id }) {
+    requireMayCredit(context.caller, await requireUser(context, id));
+    return context.db.transaction().execute(async (db) => {
+      const books = { ...context, db };
+      // A charge that is under way ends first, and a later one finds the package revoked.
+      await Account.lock(books, id);
+      await db
+        .updateTable('products')
+        .set({ revoked: now(context) })
+        .where((eb) => eb.and({ id: product_id, user_id: id }))
+        .where('revoked', 'is', null)
+        .execute();
+      const [product] = (await listProducts(books, id, { page: 1, page_size: 1, productId: product_id }))
+        .results;
+      if (!product) throw notFound('server:billing.packageNotFound', product_id);
+      return product;
+    });
   },
 };

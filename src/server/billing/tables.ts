@@ -18,6 +18,7 @@ export interface BillingTables {
     description: string;
     total: number;
     expires: string | null;
+    revoked: string | null;
     idempotency_key: string;
     created: string;
   };

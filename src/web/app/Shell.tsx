@@ -18,7 +18,12 @@ const UploadManager = lazy(() => import('../upload/UploadManager.js'));
 
 function Refused(): ReactNode {
   const { t } = useLanguage();
-  useEffect(() => toast.error(t('web:noAccess')), [t]);
+  const { pathname } = useLocation();
+  // A page is drawn some time after the address changes. One that was left before the account changed is no refusal.
+  const [isAskedFor] = useState(pathname === window.location.pathname);
+  useEffect(() => {
+    if (isAskedFor) toast.error(t('web:noAccess'));
+  }, [t, isAskedFor]);
   return <Navigate to="/projects" replace />;
 }
 

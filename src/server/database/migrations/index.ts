@@ -12,6 +12,7 @@ import { migration as projectDatabases } from './0010-project-databases.js';
 import { migration as privacy } from './0011-privacy.js';
 import { migration as closedSamples } from './0012-closed-samples.js';
 import { migration as resultVersions } from './0013-result-versions.js';
+import { migration as revokedPackages } from './0014-revoked-packages.js';
 
 /** In order. One that has been released is never edited; a change is a new one. */
 export const MIGRATIONS: Record<string, Migration> = {
@@ -28,4 +29,5 @@ export const MIGRATIONS: Record<string, Migration> = {
   '0011-privacy': privacy,
   '0012-closed-samples': closedSamples,
   '0013-result-versions': resultVersions,
+  '0014-revoked-packages': revokedPackages,
 };

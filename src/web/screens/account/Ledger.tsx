@@ -5,10 +5,12 @@ import type { Operation, Product } from '../../../core/contract/billing.js';
 import type { Page } from '../../../core/contract/common.js';
 import { formatDate, formatDateTime, formatRoubles } from '../../../core/format/values.js';
 import { useLanguage } from '../../app/language.js';
+import type { Actions } from '../../components/ActionMenu.js';
 import { DataTable } from '../../components/DataTable.js';
 import { optionsOf } from '../../components/fields.js';
 import { useListState, type ListState } from '../../components/list-state.js';
 import { Spacer, Toolbar } from '../../components/PageHeader.js';
+import { samplePath } from '../../components/route-objects.js';
 import { Toggle } from '../../components/Toggle.js';
 
 type Listed<Row> = { list: ListState; query: UseQueryResult<Page<Row>> };
@@ -17,10 +19,12 @@ type Listed<Row> = { list: ListState; query: UseQueryResult<Page<Row>> };
 export function Ledger({
   operations,
   products,
+  productActions,
   children,
 }: {
   operations: Listed<Operation>;
   products: Listed<Product>;
+  productActions?(product: Product): Actions;
   children: ReactNode;
 }): ReactNode {
   const { t, language } = useLanguage();
@@ -70,13 +74,18 @@ export function Ledger({
               isNumber: true,
               show: amountOf,
             },
-            { field: 'comment', label: t('web:comment') },
+            {
+              field: 'comment',
+              label: t('web:comment'),
+              to: ({ sample }) => sample && `${samplePath(sample)}/quality`,
+            },
           ]}
         />
       ) : (
         <DataTable
           key={view}
           {...{ ...products, label: t('web:billing.products'), empty: t('web:billing.noProducts') }}
+          actions={productActions}
           columns={[
             { field: 'title', label: t('core:field.name'), sorts: true },
             { field: 'description', label: t('web:billing.description') },
@@ -99,6 +108,12 @@ export function Ledger({
               width: 130,
               sorts: true,
               show: ({ expireAt }) => formatDate(expireAt?.slice(0, 10)),
+            },
+            {
+              field: 'revokedAt',
+              label: t('web:billing.revoked'),
+              width: 120,
+              show: ({ revokedAt }) => formatDate(revokedAt),
             },
           ]}
         />

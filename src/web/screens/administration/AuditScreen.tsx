@@ -7,27 +7,30 @@ import { t, useLanguage } from '../../app/language.js';
 import { projectOptions, userOptions } from '../../components/choices.js';
 import { DataTable } from '../../components/DataTable.js';
 import { optionsOf } from '../../components/fields.js';
-import { ListFilter, oneOf, PeriodFilter, periodOf } from '../../components/list-filters.js';
+import { ListFilter, oneOf, PeriodFilter, periodOf, SearchField } from '../../components/list-filters.js';
 import { useList } from '../../components/list-state.js';
 import { SectionHeader } from '../../components/PageHeader.js';
-import { QueryField } from '../../components/QueryField.js';
 import { Pairs } from '../../components/Section.js';
 
-const detailsOf = ({ details }: AuditEvent): [string, string][] =>
-  Object.entries(details).map(([name, value]) => [
+/** The call as the API had it, for whoever needs more than the sentence. */
+function showDetails({ created, description, operation, details }: AuditEvent) {
+  const input = Object.entries(details).map(([name, value]): [string, string] => [
     name,
     typeof value === 'string' ? value : JSON.stringify(value),
   ]);
-
-function who({ user, acting_user, is_local }: AuditEvent): string | undefined {
-  if (acting_user) return t('admin:audit.actingAs', { staff: acting_user.email, user: user?.email ?? '' });
-  return is_local ? t('admin:audit.local', { user: user?.email ?? '' }) : user?.email;
+  const pairs: [string, string][] = [
+    [t('admin:audit.event'), description],
+    [t('admin:audit.operation'), operation],
+    ...input,
+  ];
+  return showDialog(formatDateTime(created), <Pairs pairs={pairs} />, 'md');
 }
 
 export function AuditScreen(): ReactNode {
   useLanguage();
   const { list, query } = useList(api.audit.list, (state) => ({
-    ...{ ...periodOf(state), action: oneOf<AuditAction>(state, 'action') },
+    ...periodOf(state),
+    action: oneOf<AuditAction>(state, 'action'),
     ...Object.fromEntries(['user', 'project', 'sample'].map((name) => [`${name}_id`, state.text(name)])),
   }));
   return (
@@ -41,11 +44,15 @@ export function AuditScreen(): ReactNode {
           options={optionsOf(AUDIT_ACTIONS, 'admin:audit.did')}
         />
         <ListFilter list={list} name="project" label={t('core:field.project')} options={projectOptions} />
-        <QueryField list={list} name="sample" label={t('admin:audit.sampleId')} sx={{ width: 130 }} />
         <PeriodFilter list={list} />
+        <SearchField list={list} />
       </SectionHeader>
       <DataTable
-        {...{ label: t('web:menu.audit'), query, list, empty: t('web:nothingFound') }}
+        label={t('web:menu.audit')}
+        query={query}
+        list={list}
+        empty={t('web:nothingFound')}
+        wraps
         columns={[
           {
             field: 'id',
@@ -54,30 +61,16 @@ export function AuditScreen(): ReactNode {
             sorts: true,
             show: ({ created }) => formatDateTime(created),
           },
-          { field: 'user', label: t('admin:audit.who'), width: 260, show: who },
-          {
-            field: 'action',
-            label: t('admin:audit.action'),
-            width: 130,
-            show: ({ action }) => t(`admin:audit.did.${action}`),
-          },
-          { field: 'operation', label: t('admin:audit.operation'), width: 200 },
-          { field: 'project_id', label: t('core:field.project'), width: 80, isNumber: true },
-          { field: 'sample_id', label: t('core:field.sample'), width: 90, isNumber: true },
-          {
-            field: 'details',
-            label: t('admin:audit.details'),
-            show: (event) =>
-              detailsOf(event)
-                .map((pair) => pair.join(': '))
-                .join('; '),
-          },
+          { field: 'description', label: t('admin:audit.event') },
         ]}
         actions={(event) => [
-          {
-            label: t('admin:audit.details'),
-            run: () => showDialog(event.operation, <Pairs pairs={detailsOf(event)} />, 'md'),
-          },
+          { label: t('admin:audit.details'), run: () => showDetails(event) },
+          list.text('sample')
+            ? { label: t('admin:audit.allSamples'), run: () => list.set({ sample: undefined }) }
+            : event.sample_id !== null && {
+                label: t('admin:audit.onlySample'),
+                run: () => list.set({ sample: String(event.sample_id) }),
+              },
         ]}
       />
     </>

@@ -1,11 +1,12 @@
 import { Chip } from '@mui/material';
 import type { ReactNode } from 'react';
 import { useParams } from 'react-router-dom';
-import { billing } from '../../../core/contract/billing.js';
+import { billing, type Product } from '../../../core/contract/billing.js';
 import { formatRoubles } from '../../../core/format/values.js';
 import { uniqueKey } from '../../../core/sdk/unique-key.js';
-import { useCall } from '../../app/calls.js';
+import { change, useCall } from '../../app/calls.js';
 import { api } from '../../app/client.js';
+import { confirm } from '../../app/dialogs.js';
 import { t, useLanguage } from '../../app/language.js';
 import { ActionButton } from '../../components/ActionMenu.js';
 import { openForm } from '../../components/form-dialog.js';
@@ -50,6 +51,12 @@ const grant = (id: number) =>
     submit: (input) => api.billing.grantProduct(input),
   });
 
+async function revoke(id: number, { id: product_id, title, available }: Product): Promise<void> {
+  const question = t('admin:operations.revokeQuestion', { title });
+  if (await confirm(question, t('admin:operations.revoke'), t('admin:operations.revokeHelp', { available })))
+    await change(() => api.billing.revokeProduct({ id, product_id }), t('web:done'));
+}
+
 export function OperationsScreen(): ReactNode {
   const { language } = useLanguage();
   const id = Number(useParams().userId);
@@ -66,7 +73,16 @@ export function OperationsScreen(): ReactNode {
           user && <Chip label={`${t('web:billing.balance')}: ${formatRoubles(user.balance, language)}`} />
         }
       />
-      <Ledger {...{ operations, products }}>
+      <Ledger
+        operations={operations}
+        products={products}
+        productActions={(product) => [
+          product.revokedAt === null && {
+            label: t('admin:operations.revoke'),
+            run: () => revoke(id, product),
+          },
+        ]}
+      >
         <ActionButton variant="outlined" run={() => grant(id)}>
           {t('admin:operations.grant')}
         </ActionButton>

@@ -6,9 +6,9 @@ import { api } from '../../app/client.js';
 import { useLanguage } from '../../app/language.js';
 import { DataTable } from '../../components/DataTable.js';
 import { useList } from '../../components/list-state.js';
-import { Pairs, SmallTable } from '../../components/Section.js';
+import { Note, Pairs, SmallTable } from '../../components/Section.js';
 
-const COUNTS = ['tp', 'fp', 'fn'] as const;
+const COUNTS = ['tp', 'fn', 'tp_calls', 'fp'] as const;
 const FRACTIONS = ['recall', 'precision', 'f_measure'] as const;
 
 export function ValidationResult({
@@ -44,6 +44,7 @@ export function ValidationResult({
           ...FRACTIONS.map((name) => formatNumber(result[type][name], language, 4)),
         ])}
       />
+      <Note>{t('validation:formulas')}</Note>
       <Box sx={{ height: 280, display: 'flex' }}>
         <DataTable
           {...{ ...discordant, label: t('admin:validation.errors'), empty: t('admin:validation.noErrors') }}

@@ -1,4 +1,4 @@
-import { Chip } from '@mui/material';
+import { Box, Chip } from '@mui/material';
 import type { ReactNode } from 'react';
 import { z } from 'zod';
 import { MUTATION_TYPES, PROFILES } from '../../../core/analysis/kinds.js';
@@ -66,6 +66,7 @@ const add = () =>
         type: 'one',
         isSearched: true,
         options: sampleOptions,
+        help: client.session.current?.role === 'support' ? t('admin:validation.supportHelp') : undefined,
       },
       {
         name: 'testing_type',
@@ -116,9 +117,19 @@ const review = (validation: Validation) =>
     submit: (input) => api.validations.update(input),
   });
 
+function remarksOf({ task, comment }: Validation): ReactNode {
+  if (!task.error) return comment;
+  return (
+    <Box sx={{ minWidth: 0, overflowWrap: 'anywhere' }}>
+      <Box sx={{ color: 'error.main' }}>{task.error.detail}</Box>
+      {comment}
+    </Box>
+  );
+}
+
 const columns = (): Column<Validation>[] => [
   { field: 'id', label: t('core:field.id'), width: 55, sorts: true },
-  { field: 'sample', label: t('core:field.sample'), show: ({ sample }) => sample.name },
+  { field: 'sample', label: t('core:field.sample'), width: 130, show: ({ sample }) => sample.name },
   {
     field: 'testing_type',
     label: t('admin:validation.testingType'),
@@ -138,8 +149,8 @@ const columns = (): Column<Validation>[] => [
     sorts: true,
     show: ({ status }) => <Chip color={COLOURS[status]} label={t(`admin:validation.status.${status}`)} />,
   },
-  { field: 'comment', label: t('web:comment') },
-  { field: 'user', label: t('web:author'), show: ({ user }) => user.email },
+  { field: 'comment', label: t('web:comment'), show: remarksOf },
+  { field: 'user', label: t('web:author'), width: 180, show: ({ user }) => user.email },
 ];
 
 export function ValidationScreen(): ReactNode {
@@ -156,6 +167,7 @@ export function ValidationScreen(): ReactNode {
         empty: t('admin:validation.empty'),
         add: { label: t('admin:validation.add'), run: add },
       }}
+      wraps
       actions={(row) => {
         const { id, sample, result, user } = row;
         return [

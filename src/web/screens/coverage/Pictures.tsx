@@ -135,6 +135,8 @@ export function Bars(props: CoverageProps): ReactNode {
               tickLabelStyle: { angle: results.length > 12 ? -60 : 0 },
             },
           ]}
+          // The threshold matters most when every bar is under it.
+          yAxis={[{ min: 0, max: Math.ceil(1.1 * Math.max(minDepth, ...results.map((row) => row.mean_dp))) }]}
           series={(['mean_dp', 'min_dp'] as const).map((name) => ({
             label: t(`qc:field.${name}`),
             data: results.map((row) => row[name]),

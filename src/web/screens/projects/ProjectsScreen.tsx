@@ -78,6 +78,12 @@ function edit(project: Project) {
   });
 }
 
+/** Its owner or an administrator, and only in person. */
+function mayShare({ owner }: Project): boolean {
+  const { current, backup } = client.session;
+  return !backup && (current?.role === 'admin' || current?.userId === owner.id);
+}
+
 function share({ id, name, shared_with }: Project) {
   const fields: Field[] = [
     { name: 'emails', label: t('web:projects.sharedWith'), type: 'words', help: t('web:projects.shareHelp') },
@@ -167,7 +173,7 @@ export function ProjectsScreen(): ReactNode {
         empty={t(['search', 'panel', 'period'].some(list.text) ? 'web:nothingFound' : 'web:projects.empty')}
         actions={(project) => [
           { label: t('web:edit'), run: () => edit(project) },
-          { label: t('web:projects.share'), run: () => share(project) },
+          mayShare(project) && { label: t('web:projects.share'), run: () => share(project) },
           { label: t('web:upload.action'), run: () => openUploads(project.id) },
           ...actionsOn([project]),
         ]}

@@ -1,13 +1,10 @@
-import { Box, Link } from '@mui/material';
+import { Link } from '@mui/material';
 import type { ReactNode } from 'react';
 import { Link as RouterLink } from 'react-router-dom';
-import { describeCheck } from '../../../core/analysis/describe-qc.js';
 import type { Qc } from '../../../core/analysis/qc.js';
-import { LIMITS } from '../../../core/contract/limits.js';
 import type { Sample } from '../../../core/contract/samples.js';
 import { formatNumber, formatPercent } from '../../../core/format/values.js';
-import { translate } from '../../../core/i18n/translate.js';
-import { useCall, useHints } from '../../app/calls.js';
+import { useCall } from '../../app/calls.js';
 import { api } from '../../app/client.js';
 import { useLanguage } from '../../app/language.js';
 import { samplePath } from '../../components/route-objects.js';
@@ -20,57 +17,11 @@ import {
   SmallTable,
   Warnings,
 } from '../../components/Section.js';
-import { formatFigure, QC_FIGURES } from '../samples/sample-columns.js';
 import { SampleFrame } from '../samples/SampleFrame.js';
-import { MetricStrip } from './MetricStrip.js';
+import { Metrics } from './Metrics.js';
 import { ReadPlots } from './ReadPlots.js';
 
 type Props = { sample: Sample; qc: Qc };
-
-function Metrics({ sample, qc }: Props): ReactNode {
-  const { t, language } = useLanguage();
-  const hints = useHints();
-  const project = useCall(api.samples.list, { project_id: sample.project_id, page_size: LIMITS.pageSize });
-  const peers = project.data?.results.filter(({ id, is_control }) => id !== sample.id && !is_control) ?? [];
-  const rows = QC_FIGURES.map((name) => {
-    const value = qc[name];
-    const stated = qc.checks.find(
-      (each) => each.name.replace(/^percent_(round_)?/, '') === name.replace(/^percent_/, ''),
-    );
-    // The limit on uncovered bases is a share, and the figure a count.
-    const scale = name === 'no_covered_nucleotides' ? (qc.target_territory ?? 0) / 100 : 1;
-    const check = stated && { ...stated, limit: stated.limit === null ? null : stated.limit * scale };
-    const others = peers.flatMap((peer) =>
-      peer.qc?.[name] == null ? [] : { name: peer.name, value: peer.qc[name] },
-    );
-    const label = t(`core:qc.${name}`);
-    return [
-      <span title={hints[name]}>{label}</span>,
-      <b>{formatFigure(name, value, language)}</b>,
-      check?.limit != null && (
-        <Box
-          sx={{ whiteSpace: 'nowrap' }}
-        >{`${check.bound === 'min' ? '≥' : '≤'} ${formatFigure(name, check.limit, language)}`}</Box>
-      ),
-      value !== null && <MetricStrip {...{ value, check, others, label }} />,
-    ];
-  });
-  const doubts = qc.checks
-    .filter(({ verdict }) => verdict !== 'pass')
-    .map((check) => translate(language, describeCheck(check, qc, language)));
-  return (
-    <Section title={t('web:quality.metrics')}>
-      <Warnings texts={doubts} />
-      <Box sx={{ '& td:last-child': { width: '50%' } }}>
-        <SmallTable
-          headings={['metric', 'value', 'threshold', 'project'].map((name) => t(`web:quality.${name}`))}
-          rows={rows}
-        />
-      </Box>
-      {qc.contamination.reason && <Note>{t(`qc:contamination.${qc.contamination.reason}`)}</Note>}
-    </Section>
-  );
-}
 
 function Calls({ qc: { vcf_stats: stats, hotspots } }: Props): ReactNode {
   const { t, language } = useLanguage();

@@ -1,0 +1,3 @@
+export const migration = `
+alter table products add column revoked text;
+`;
