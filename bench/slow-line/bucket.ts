@@ -16,7 +16,9 @@ export async function bucketOfItsOwn(home: string): Promise<OwnBucket | undefine
   if (!hasS3) return undefined;
   const name = `bench-${randomUUID()}`;
   const env = bucketSettings(name);
-  const s3 = s3Client(storageSettings(readConfig(home, env))!, env.VARYA_S3_ENDPOINT);
+  const settings = storageSettings(readConfig(home, env));
+  if ('folder' in settings) throw new Error('The settings name no bucket');
+  const s3 = s3Client(settings, env.VARYA_S3_ENDPOINT);
   await s3.send(new CreateBucketCommand({ Bucket: name }));
   return { name, env, s3 };
 }

@@ -3,7 +3,7 @@ import { beforeAll, describe, expect, it } from 'vitest';
 import { varya } from '../support/cli.js';
 import { scratch, scratchFile } from '../support/files.js';
 import { fastqFile, illuminaPair, payingUser } from '../support/runs.js';
-import { registerDemo, testServer } from '../support/server.js';
+import { attach, demo, registerDemo, testServer } from '../support/server.js';
 
 let server, user;
 const home = scratch();
@@ -109,4 +109,37 @@ it('varya watch takes a run once its marker is there, and never again', async ()
   await user.api.trash.deleteSample({ id: sample.id });
   expect(await watch()).toMatchObject({ exitCode: 0, stdout: '' });
   expect([await samplesOf({ run: 'run1' }), (await user.charges()).length]).toEqual([[], 1]);
+});
+
+it('gives reads to the patients who wait for them, and says so, but never to a doubtful one', async () => {
+  const [project] = (await user.api.projects.list({ search: 'P' })).results;
+  const waiting = { W1: 'Petrova Olga', W2: 'Ivanova Anna', W3: 'Orlov Petr', W4: 'Kim Vera' };
+  for (const [name, full_name] of Object.entries(waiting))
+    await user.api.samples.create({ project_id: project.id, name, full_name });
+  const folder = scratch();
+  ['w1', 'W2', 'w3', 'w5', 'W5'].forEach((name, at) => illuminaPair(name, at + 1, folder));
+  const patients = scratchFile('p.csv', 'sample,full name,doctor\nW1,,Lee\nW2,Sidorova Maria,\n');
+  const bed = await attach(server.owner, (await demo()).bed);
+  const amplicons = { analysis_method: 'ampl', BEDFile: bed, primers_BEDFile: bed };
+  await server.owner.api.panels.create({ ...amplicons, name: 'Amplicons', slug: 'amplicons' });
+  const { stderr, stdout, exitCode } = await run(
+    'upload',
+    folder,
+    '--patients',
+    patients,
+    '--panel',
+    'amplicons',
+  );
+  expect(stderr).toContain('w1: The files join the waiting sample W1 (Petrova Olga).');
+  expect(stderr + stdout).toMatch(/"Ivanova Anna", but these files come with "Sidorova Maria"/);
+  expect(stderr + stdout).toContain('differ only by case');
+  expect(exitCode).toBe(3);
+  const samples = (await samplesOf({})).filter(({ name }) => /^w\d/i.test(name));
+  expect(samples.map((each) => [each.name, each.full_name, each.doctor, each.file_ids.length])).toEqual([
+    ['W1', 'Petrova Olga', 'Lee', 2],
+    ['W2', 'Ivanova Anna', null, 0],
+    ['W3', 'Orlov Petr', null, 2],
+    ['W4', 'Kim Vera', null, 0],
+  ]);
+  expect(samples.map(({ type_hs }) => type_hs)).toEqual(['ampl', 'zond', 'ampl', 'zond']);
 });

@@ -172,6 +172,7 @@ describe('a change and its audit event', () => {
       'local.release',
       'mutations.previewImport',
       'sampleImport.preview',
+      'samples.check',
       'storages.browseLink',
       'storages.progress',
       'system.checkStorage',

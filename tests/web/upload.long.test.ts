@@ -1,13 +1,13 @@
 import { randomBytes } from 'node:crypto';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { gzipSync } from 'node:zlib';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { hasBrowser, launchBrowser, logIn, openPage } from '../support/browser.js';
+import { follow, hasBrowser, launchBrowser, logIn, openPage } from '../support/browser.js';
 import { actionsOn } from '../support/dashboard.js';
-import { scratch } from '../support/files.js';
-import { PASSWORD, registerDemo, testServer } from '../support/server.js';
+import { scratch, scratchFile } from '../support/files.js';
+import { PASSWORD, registerDemo, testServer, upload } from '../support/server.js';
 
 const PART_BYTES = 64 * 1024;
 const PARTS = 9;
@@ -19,15 +19,50 @@ function fastq(folder, name, bytes = 100) {
   return path;
 }
 
+async function pickByKeys(box, text) {
+  await box.pressSequentially(text);
+  await box.page().getByRole('option', { name: text }).click();
+}
+
+/** `promise` gives the route of the next such request, which waits until the test lets it go. */
+async function holdNext(page, url) {
+  let onRoute;
+  const promise = new Promise((resolve) => (onRoute = resolve));
+  await page.route(url, (route) => onRoute(route), { times: 1 });
+  return { promise };
+}
+
+/** The server gets the next such request, and the page never hears of it. */
+async function loseNextReply(page, url) {
+  const { promise } = await holdNext(page, url);
+  return {
+    promise: promise.then(async (route) => {
+      await route.fetch();
+      await route.abort('connectionreset');
+    }),
+  };
+}
+
+/** Hurries the page's clock over the wait before a retry. */
+async function skipWaits(page, expected) {
+  await page.waitForTimeout(100);
+  await page.clock.fastForward(5000);
+  await expected.waitFor();
+}
+
 describe.runIf(hasBrowser)('the upload manager', () => {
-  let browser, server;
+  let browser, server, panel;
   beforeAll(async () => {
     [browser, server] = await Promise.all([
       launchBrowser(),
       testServer({ env: { VARYA_PART_BYTES: String(PART_BYTES), VARYA_ALLOWED_FOLDERS: sequencer } }),
     ]);
+    panel = await registerDemo(server);
   });
   afterAll(() => browser.close());
+
+  const newProject = ({ api }, name) =>
+    api.projects.create({ name, panel: panel.id, reference: { reference: 'synthetic' } });
 
   async function visit(role = 'user') {
     const user = await server.user(role);
@@ -79,6 +114,8 @@ describe.runIf(hasBrowser)('the upload manager', () => {
   it('ends on a slow line, with progress all the way', async () => {
     const { page, choose, ui } = await visit();
     const parts = [];
+    let replies = 0;
+    page.on('response', (response) => response.request().method() === 'PUT' && replies++);
     page.on('request', (request) => request.method() === 'PUT' && parts.push(request.url()));
     await ui.press('Upload files');
     await page.clock.install();
@@ -88,50 +125,156 @@ describe.runIf(hasBrowser)('the upload manager', () => {
     await devTools.send('Network.emulateNetworkConditions', line);
     await choose(fastq(scratch(), 'slow_R1.fastq.gz', 2.9 * PART_BYTES));
 
-    // Three parts share the line for 3 s, which the page is made to take for 100 s.
+    // Three parts share the line for 3 s, which the page is made to take for over a minute.
     const card = page.getByRole('region', { name: 'Uploads' });
     const shown = [0];
+    let movedBeforeAnyReply = false;
     while (!(await card.innerText()).includes('All uploaded') && parts.length <= 3) {
       const percent = Number(await card.getByRole('progressbar').getAttribute('aria-valuenow'));
+      movedBeforeAnyReply ||= percent > 0 && replies === 0;
       if (percent !== shown.at(-1)) {
-        await page.clock.fastForward(1000 * Math.min(Math.abs(percent - shown.at(-1)), 20));
+        await page.clock.fastForward(1000 * Math.min(Math.abs(percent - shown.at(-1)), 12));
         shown.push(percent);
       }
     }
     expect(parts).toHaveLength(3);
     expect(shown).toEqual(shown.toSorted((a, b) => a - b));
-    // Before any part could be whole.
-    expect(shown.some((percent) => percent > 0 && percent < 30)).toBe(true);
+    expect(movedBeforeAnyReply).toBe(true);
   });
 
-  it("groups a run's folder into lanes, takes a correction, and refuses a partly filled sample", async () => {
+  it("groups a run's folder, keeps corrections, and gives the reads to those who wait for them", async () => {
     const { user, page, choose, ui } = await visit();
-    const panel = await registerDemo(server);
-    await user.api.projects.create({ name: 'Run 2', panel: panel.id, reference: { reference: 'synthetic' } });
+    const project = await newProject(user, 'Run 2');
+    const create = (fields) => user.api.samples.create({ project_id: project.id, ...fields });
+    await create({ name: 'A', full_name: 'Petrova Olga' });
+    await create({ name: 'B', file_ids: [await upload(user, fastq(scratch(), 'old_R1.fq.gz'))] });
     const folder = scratch();
-    for (const stem of ['A_S1_L001', 'A_S1_L002', 'B_S2_L001'])
-      for (const track of ['R1', 'R2']) fastq(folder, `${stem}_${track}_001.fastq.gz`);
     writeFileSync(join(folder, 'RunInfo.xml'), '<RunInfo/>');
+    const chooseFolder = () => page.locator('input[webkitdirectory]').setInputFiles(folder);
 
     await ui.press('Upload files');
+    await chooseFolder();
+    await ui.sees(`The folder ${basename(folder)} has no FASTQ files.`);
     await choose(join(folder, 'RunInfo.xml'));
     await page.getByRole('alert').getByText('RunInfo.xml').waitFor();
-    await page.locator('input[webkitdirectory]').setInputFiles(folder);
+    for (const stem of ['a_S1_L001', 'a_S1_L002', 'B_S2_L001'])
+      for (const track of ['R1', 'R2']) fastq(folder, `${stem}_${track}_001.fastq.gz`);
+    await chooseFolder();
     await ui.press('Next');
-    await ui.fill({ Project: 'Run 2' }, page.getByRole('region', { name: 'Uploads' }));
-    await page.getByLabel('A R2').last().selectOption('');
+    const card = page.getByRole('region', { name: 'Uploads' });
+    await pickByKeys(card.getByRole('combobox', { name: 'Project' }), 'Run 2');
+    await ui.sees('The files join the waiting sample A (Petrova Olga).');
+    await ui.sees('already has a sample named "B"');
+    const mate = page.getByLabel('a R2').last();
+    const mateId = await mate.inputValue();
+    await mate.selectOption('');
     await ui.press('Only create');
-    await ui.sees('A is partly filled');
-    const mate = await page.getByLabel('A R2').last().getByText('A_S1_L002_R2').getAttribute('value');
-    await page.getByLabel('A R2').last().selectOption(mate);
-    await page.getByRole('textbox', { name: 'Sample' }).last().fill('Renamed');
+    await ui.sees('a is partly filled');
+    await mate.focus();
+    await mate.selectOption(mateId);
+    await ui.press('Create and analyse');
+    await ui.sees('Correct the names that are marked: B.');
+    const names = page.getByRole('textbox', { name: 'Sample' });
+    await names.last().press('End');
+    await names.last().pressSequentially('-new');
+    await pickByKeys(card.getByRole('combobox', { name: 'Method' }), 'Ampl');
+    await card.locator('.MuiFormHelperText-root', { hasText: 'primers' }).waitFor();
+
+    // A file that is deleted elsewhere can be added again, and the corrections outlast both.
+    await ui.press('Back');
+    const late = fastq(scratch(), 'C_R1.fq.gz');
+    await choose(late);
+    const lateFiles = async () =>
+      (await user.api.files.list({ search: 'C_R1', status: ['uploaded'] })).results;
+    await card.getByRole('listitem').last().getByText('C_R1').waitFor();
+    await ui.sees('All uploaded');
+    await user.api.files.remove({ id: (await lateFiles())[0].id });
+    await choose(late);
+    await expect.poll(lateFiles, { timeout: 20_000 }).toHaveLength(1);
+    await ui.press('Next');
+    await ui.press('Create and analyse');
+    await ui.sees('The samples cannot be analysed. An amplicon panel needs');
+    expect(await page.getByRole('dialog').count()).toBe(0);
+
+    await page.clock.install();
+    const lost = await loseNextReply(page, '**/api/samples/samples/');
+    await ui.sees('The files join');
     await ui.press('Only create');
-    await ui.row('Renamed').waitFor();
+    await lost.promise;
+    await skipWaits(page, ui.row('B-new'));
     const { results } = await user.api.samples.list({ ordering: 'name' });
-    expect(results.map(({ name, file_ids }) => [name, file_ids.length])).toEqual([
-      ['A', 4],
-      ['Renamed', 2],
+    expect(results.map((each) => [each.name, each.full_name, each.type_hs, each.file_ids.length])).toEqual([
+      ['A', 'Petrova Olga', 'ampl', 4],
+      ['B', null, 'zond', 1],
+      ['B-new', null, 'ampl', 2],
+      ['C', null, 'ampl', 1],
     ]);
+  });
+
+  it("adds a sample only if it is not cancelled, names a VCF's column, and replaces the file", async () => {
+    const { user, page, ui } = await visit();
+    const project = await newProject(user, 'Calls');
+    await user.api.samples.create({ project_id: project.id, name: 'Taken' });
+    const samples = async () => (await user.api.samples.list({ ordering: 'id' })).results.slice(1);
+    const vcf = (name, columns) =>
+      scratchFile(
+        name,
+        `##fileformat=VCFv4.2\n#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\tFORMAT\t${columns}\n`,
+      );
+    const two = { 'Or a VCF, BAM or CRAM': { file: vcf('two.vcf', 'anna\tboris') } };
+    const field = (name) => ui.dialog().getByLabel(name, { exact: true }).and(page.locator('input'));
+    const atField = (text) => ui.dialog().locator('.MuiFormHelperText-root', { hasText: text }).waitFor();
+    const column = "Sample's name in the VCF";
+    await follow(page, `/projects/${project.id}/samples`);
+
+    await ui.press('Add a sample');
+    await field('Name').pressSequentially('taken');
+    await ui.fill(two);
+    await pickByKeys(field('Method'), 'Ampl');
+    await ui.press('Save');
+    await atField('already has a sample named "Taken"');
+    await atField('primers');
+    expect((await user.api.files.list()).count).toBe(0);
+    await field('Name').pressSequentially('2');
+    await ui.fill({ 'Analyse it now': false });
+    const part = await holdNext(page, (url) => url.pathname.includes('/parts/'));
+    await ui.press('Save');
+    await ui.dialog().getByRole('progressbar', { name: 'two.vcf' }).waitFor();
+    await part.promise;
+    const cut = page.waitForEvent('requestfailed', (request) => request.method() === 'PUT');
+    await ui.press('Cancel');
+    await cut;
+
+    await ui.press('Add a sample');
+    await field('Name').pressSequentially('Late');
+    const creation = await holdNext(page, '**/api/samples/samples/');
+    await ui.press('Save');
+    const held = await creation.promise;
+    await ui.press('Cancel');
+    const removal = page.waitForResponse((response) => response.request().method() === 'DELETE');
+    await held.continue();
+    await removal;
+    expect(await samples()).toEqual([]);
+
+    await ui.press('Add a sample');
+    await field('Name').pressSequentially('Pair');
+    await ui.fill({ ...two, 'Analyse it now': false });
+    await ui.press('Save');
+    await atField('holds several samples (anna, boris)');
+    await field(column).pressSequentially('anna');
+    await ui.submit();
+    const [{ imported }] = await samples();
+    expect(imported.column).toBe('anna');
+
+    await ui.act('Pair', 'Edit');
+    await ui.fill({ 'Replace with a VCF, BAM or CRAM': { file: vcf('other.vcf', 'vera\tgleb') } });
+    await ui.press('Save');
+    await atField('Its samples: vera, gleb');
+    await field(column).selectText();
+    await field(column).pressSequentially('gleb');
+    await ui.submit();
+    const [other] = (await user.api.files.list({ search: 'other' })).results;
+    expect(await samples()).toMatchObject([{ imported: { file_id: other.id, column: 'gleb' } }]);
   });
 
   it('takes files from an external storage', async () => {

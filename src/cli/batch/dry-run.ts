@@ -10,6 +10,7 @@ import { fields } from '../output/fields.js';
 import { printTable } from '../output/table.js';
 import type { AnalysisOptions } from './analyses.js';
 import type { DestinationOptions } from './destination.js';
+import { joiningNotice, matchExisting } from './existing.js';
 import { sizeOfFiles, type PlannedItem } from './inputs.js';
 import { batchExitCode } from './summary.js';
 
@@ -18,24 +19,32 @@ type Options = DestinationOptions & AnalysisOptions;
 /** By item, in roubles. A sample that is there already with all its reads costs what a second request for it would. */
 async function pricesOf(
   connected: Connected,
-  items: PlannedItem[],
+  planned: PlannedItem[],
   options: Options,
 ): Promise<Map<PlannedItem, number>> {
   const { api, t, language, say } = connected;
+  const project = await findProject(connected, options.project ?? '');
+  const samples = project
+    ? await allPages((page) => api.samples.list({ ...page, project_id: project.id }))
+    : [];
+  const existing = matchExisting(planned, samples);
+  const items = planned.filter(({ failure }) => !failure);
+  for (const item of items) {
+    const notice = joiningNotice(t, item, existing.get(item.name));
+    if (notice) say(notice);
+  }
   if ((await api.setups.settings()).is_free) {
     say(t('cli:dryRun.free'));
     return new Map(items.map((item) => [item, 0]));
   }
-  const project = await findProject(connected, options.project ?? '');
   if (!project || items.length === 0) {
     if (!project) say(t('cli:dryRun.noProject', { name: options.project ?? '' }));
     return new Map();
   }
-  const samples = await allPages((page) => api.samples.list({ ...page, project_id: project.id }));
-  const idOf = ({ name, readSets }: PlannedItem) =>
-    samples.find(
-      (sample) => sample.name === name && sample.file_ids.length === filesOfReadSets(readSets).length,
-    )?.id;
+  const idOf = ({ name, readSets }: PlannedItem) => {
+    const sample = existing.get(name);
+    return sample?.file_ids.length === filesOfReadSets(readSets).length ? sample.id : undefined;
+  };
   const [known, fresh] = [items.filter(idOf), items.filter((item) => !idOf(item))];
   const quote: Quote = await api.billing.quote({
     project_id: project.id,
@@ -56,10 +65,10 @@ async function pricesOf(
 
 /** Prints a row for each read set, and with a project the price. It changes nothing. */
 export async function showPlan(context: Context, items: PlannedItem[], options: Options): Promise<void> {
-  const sound = items.filter(({ failure }) => !failure);
   const prices = options.project
-    ? await withServer(context, (connected) => pricesOf(connected, sound, options))
+    ? await withServer(context, (connected) => pricesOf(connected, items, options))
     : undefined;
+  const sound = items.filter(({ failure }) => !failure);
   const rows = [];
   for (const item of sound)
     for (const [at, set] of item.readSets.entries())

@@ -6,6 +6,8 @@ import { CancelledError, NetworkError } from '../../core/sdk/errors.js';
 /** One sample on its way through a batch. */
 export interface BatchItem {
   name: string;
+  /** The name of the project's sample that it is, which may differ by case. */
+  existingName?: string;
   sample?: Sample;
   task?: Task;
   /** The task had been asked for before this command. */

@@ -1,5 +1,6 @@
 import type { Project } from '../../core/contract/projects.js';
 import { InputError } from '../../core/errors.js';
+import { matchNames } from '../../core/format/namesakes.js';
 import { attach } from '../attach.js';
 import type { Connected } from '../connect.js';
 import type { PlannedItem } from './inputs.js';
@@ -8,7 +9,11 @@ import type { PlannedItem } from './inputs.js';
 export async function addSexes(items: PlannedItem[], file: string): Promise<void> {
   const { readPed } = await import('../../genomics/formats/ped.js');
   const people = await readPed({ path: file, name: file });
-  if (!people.some(({ name }) => items.some((item) => item.name === name)))
+  const named = matchNames(
+    people.map(({ name }) => name),
+    items,
+  );
+  if (named.size === 0)
     throw new InputError('cli:sheet.nobodyInPed', {
       file,
       names: items
@@ -17,7 +22,7 @@ export async function addSexes(items: PlannedItem[], file: string): Promise<void
         .join(', '),
     });
   for (const { name, sex, line } of people) {
-    const item = items.find((each) => each.name === name);
+    const item = named.get(name);
     if (!item || sex === 'unknown') continue;
     if ((item.fields?.gender ?? sex) !== sex)
       throw new InputError('cli:sheet.otherSex', { file, line, name });

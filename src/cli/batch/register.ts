@@ -2,9 +2,12 @@ import { TRACKS } from '../../core/analysis/kinds.js';
 import type { ReadSetIds, Sample } from '../../core/contract/samples.js';
 import { InputError } from '../../core/errors.js';
 import { filesOfReadSets } from '../../core/fastq/group.js';
+import { isWaitingForFiles } from '../../core/format/waiting-sample.js';
 import { rememberedSha256 } from '../../core/node/checksum.js';
+import { uniqueKey } from '../../core/sdk/unique-key.js';
 import type { Connected } from '../connect.js';
 import type { Destination } from './destination.js';
+import { requireSamePatient } from './existing.js';
 import { filesOf, type PlannedItem } from './inputs.js';
 import { checksumsOf, fetchProvenance } from './provenance.js';
 import type { SendFile } from './send-files.js';
@@ -44,11 +47,12 @@ export async function registerSample(
   send: SendFile,
 ): Promise<Sample> {
   const { api, signal } = connected;
-  const { name } = item;
+  const name = item.existingName ?? item.name;
   const find = async () =>
     (await api.samples.list({ project_id: project.id, name }, { signal, retry: true })).results[0];
-  const described = { ...fields, ...item.fields, is_control: controls?.includes(name) };
+  const described = { ...fields, ...item.fields, is_control: controls?.includes(item.name) };
   const known = await find();
+  if (known && isWaitingForFiles(known) && !replace) requireSamePatient(known, described);
   if (known && known.status !== 'open') {
     // The server takes this only if it changes nothing.
     const sample = await api.samples.update({ ...described, id: known.id }, { signal, retry: true });
@@ -67,7 +71,8 @@ export async function registerSample(
   let existing = await find();
   if (!existing) {
     try {
-      return await api.samples.create({ ...given, project_id: project.id, name }, { signal });
+      const request = { ...given, project_id: project.id, name, idempotency_key: uniqueKey() };
+      return await api.samples.create(request, { signal, retry: true });
     } catch (error) {
       // Another command may have made it just now.
       existing = await find();
@@ -79,6 +84,9 @@ export async function registerSample(
   const sharesFiles = imported
     ? imported.file_id === existing.imported?.file_id && imported.column === existing.imported.column
     : filesOfReadSets(read_sets).some((id) => existing.file_ids.includes(id));
+  // Reads are replaced only under the sample's exact name.
+  if (name !== item.name && existing.file_ids.length > 0 && !sharesFiles)
+    throw new InputError('server:sample.nameTaken', { name });
   if (isInUse && existing.file_ids.length > 0 && !sharesFiles && !replace && existing.status === 'open') {
     throw new InputError('cli:batch.otherReads', { name, project: project.name });
   }

@@ -1,6 +1,7 @@
 import { constants } from 'node:fs';
 import { access, mkdir } from 'node:fs/promises';
 import pLimit from 'p-limit';
+import type { Sample } from '../../core/contract/samples.js';
 import { errorCode, InputError } from '../../core/errors.js';
 import { allPages } from '../../core/sdk/lookups.js';
 import type { Connected } from '../connect.js';
@@ -14,6 +15,7 @@ import {
   type AnalysisOptions,
 } from './analyses.js';
 import { prepareDestination, type Destination, type DestinationOptions } from './destination.js';
+import { joiningNotice, matchExisting } from './existing.js';
 import { filesOf, sizeOfFiles, type LocalFile, type PlannedItem } from './inputs.js';
 import { tryStep, type BatchItem } from './item.js';
 import { linkRelatives } from './pedigree.js';
@@ -41,16 +43,14 @@ export async function requireWritable(folder: string): Promise<void> {
   await access(folder, constants.W_OK);
 }
 
-/** Only samples that the project lacks count: a second run must not be refused for room that the first has used. */
+/** Only samples whose files the project lacks count: a second run must not be refused for room that the first has used. */
 async function checkSpace(
-  { api, signal }: Connected,
-  { items, destination, mayLink }: Batch,
+  { api }: Connected,
+  { items, mayLink }: Batch,
+  existing: Map<string, Sample>,
   isAnalysed: boolean,
 ): Promise<void> {
-  const existing = await allPages((page) =>
-    api.samples.list({ ...page, project_id: destination.project.id }, { signal }),
-  );
-  const fresh = items.filter((item) => !existing.some(({ name }) => name === item.name));
+  const fresh = items.filter(({ name }) => !existing.get(name)?.file_ids.length);
   await api.files.checkSpace({
     upload_bytes: mayLink ? 0 : await sizeOfFiles(fresh.flatMap(filesOf)),
     sample_sizes: isAnalysed ? await Promise.all(fresh.map((item) => sizeOfFiles(filesOf(item)))) : [],
@@ -66,9 +66,15 @@ export async function sendSamples(
 ): Promise<void> {
   const { items, destination, mayLink } = batch;
   if (items.length === 0) return;
-  await checkSpace(connected, batch, analysis !== undefined);
+  const { api, signal } = connected;
+  const project_id = destination.project.id;
+  const existing = matchExisting(
+    items,
+    await allPages((page) => api.samples.list({ ...page, project_id }, { signal })),
+  );
+  await checkSpace(connected, batch, existing, analysis !== undefined);
   // What is free starts as soon as its files are there. A price is agreed once, for the whole batch.
-  const startsAtOnce = analysis && (await connected.api.setups.settings()).is_free;
+  const startsAtOnce = analysis && (await api.setups.settings()).is_free;
   const files = [...new Set(items.filter(({ failure }) => !failure).flatMap(filesOf))];
   const send = mayLink ? linkFiles(connected, progress) : await uploadFiles(connected, progress, files);
   // The samples of one VCF share its upload.
@@ -85,6 +91,8 @@ export async function sendSamples(
         item,
         async () => void (item.sample = await registerSample(connected, destination, item, sendOnce)),
       );
+      const notice = item.sample && joiningNotice(connected.t, item, existing.get(item.name));
+      if (notice) progress.say(notice);
       if (startsAtOnce) await startAnalysis(connected, item, analysis);
     } catch (error) {
       errors.push(error);

@@ -6,6 +6,7 @@ import { Option, type Command } from 'commander';
 import { InputError, toFailure } from '../../core/errors.js';
 import { filesOfReadSets } from '../../core/fastq/group.js';
 import { groupBySheet, type PathRow } from '../../core/fastq/sheet.js';
+import { matchNames } from '../../core/format/namesakes.js';
 import { translate, type Translate } from '../../core/i18n/translate.js';
 import type { Context } from '../context.js';
 import { itemsOf, listFastqs, localFile, planSamples, type LocalFile, type PlannedItem } from './inputs.js';
@@ -133,8 +134,13 @@ async function addPatients({ say, t, language }: Context, items: PlannedItem[], 
     .map((problem) => `${file}: ${translate(language, problem)}`);
   if (problems.length > 0) throw new InputError('core:error.verbatim', { text: problems.join('\n') });
   if (ignored.length > 0) say(t('cli:sheet.ignoredColumns', { file, columns: ignored.join(', ') }));
+  const names = [...new Set(rows.map(({ name }) => name.normalize('NFC')))].map((name) => ({ name }));
+  const spellings = matchNames(
+    items.map(({ name }) => name),
+    names,
+  );
   for (const item of items) {
-    const [row, second] = rows.filter(({ name }) => name.normalize('NFC') === item.name);
+    const [row, second] = rows.filter(({ name }) => name.normalize('NFC') === spellings.get(item.name)?.name);
     if (second) throw new InputError('cli:sheet.patientTwice', { file, line: second.line, name: item.name });
     if (!row) say(t('cli:sheet.noPatient', { file, name: item.name }));
     const { gender = 'unknown', ...values } = row?.values ?? {};

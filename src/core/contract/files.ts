@@ -4,6 +4,7 @@ import {
   byId,
   byIds,
   id,
+  ids,
   listQuery,
   moment,
   nothing,
@@ -80,6 +81,7 @@ export const files = {
     access: EVERYONE,
     input: listQuery(['id', 'original_file_name', 'client_size', 'created']).extend({
       ...periodQuery.shape,
+      ids: ids.optional(),
       upload_session: shortText.optional(),
       status: z.array(z.enum(FILE_STATUSES)).optional(),
     }),

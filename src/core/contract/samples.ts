@@ -139,6 +139,35 @@ const editable = z
   })
   .partial();
 
+const sampleCheckSchema = z.object({
+  name: z.string(),
+  /** `join`: the project has the sample, with no files yet. `done`: it has it with these very files. */
+  outcome: z.enum(['create', 'join', 'done', 'refused']),
+  /** Why the name is refused. */
+  detail: z.string().nullable(),
+  /** The project's sample of that name, in any case. */
+  sample: sampleSchema
+    .pick({
+      id: true,
+      name: true,
+      full_name: true,
+      year_of_birth: true,
+      internal_id: true,
+      type_vc: true,
+      type_hs: true,
+    })
+    .nullable(),
+  /** The names of the project's other samples that have any of the files. */
+  files_also_in: z.array(z.string()),
+  /** Why it could be made but not analysed, and which field to change. */
+  analysis_refusal: z
+    .object({ field: z.enum(['project_id', 'type_vc', 'type_hs']), detail: z.string() })
+    .nullable(),
+});
+export type SampleCheck = z.output<typeof sampleCheckSchema>;
+
+const projectId = z.int('core:validation.project').pipe(id);
+
 export const ONE_SAMPLE = { access: EVERYONE, notFound: 'core:notFound.sample' } as const;
 
 export const samples = {
@@ -178,8 +207,38 @@ export const samples = {
     path: 'samples/samples/',
     summary: "Create a sample. Its type and method default to the panel's",
     access: EVERYONE,
-    input: editable.extend({ project_id: z.int('core:validation.project').pipe(id), name: sampleName }),
+    // Without a key too, since the name is then taken.
+    repeatable: true,
+    input: editable.extend({
+      project_id: projectId,
+      name: sampleName,
+      /** The same request with the same key gets the sample that the first one made. */
+      idempotency_key: z.string().min(8).max(100).optional(),
+    }),
     output: sampleSchema,
+  },
+  check: {
+    method: 'POST',
+    path: 'samples/check/',
+    summary: 'Whether these samples would be new, join waiting ones or be refused, and could be analysed',
+    access: EVERYONE,
+    repeatable: true,
+    isUnaudited: true,
+    input: editable.pick({ type_vc: true, type_hs: true }).extend({
+      project_id: projectId,
+      samples: z
+        .array(
+          z.object({
+            name: sampleName,
+            file_ids: z.array(id).max(1024).default([]),
+            /** The kind of file that stands in place of FASTQ files. */
+            imported: z.enum(['vcf', 'alignment']).optional(),
+          }),
+        )
+        .min(1)
+        .max(LIMITS.batchItems),
+    }),
+    output: z.object({ results: z.array(sampleCheckSchema) }),
   },
   update: {
     ...ONE_SAMPLE,

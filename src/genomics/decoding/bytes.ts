@@ -7,6 +7,8 @@ import { errorCode, InputError } from '../../core/errors.js';
 export interface FileSource {
   path: string;
   name: string;
+  /** In place of `path`, for a file that is not on this machine. */
+  open?(): Promise<Readable>;
 }
 
 export interface ByteOptions {
@@ -47,8 +49,9 @@ export async function peek(
   return { head, chunks: whole() };
 }
 
-async function* storedBytes({ path, name }: FileSource): AsyncIterable<Buffer> {
+async function* storedBytes({ path, name, open }: FileSource): AsyncIterable<Buffer> {
   try {
+    if (open) return yield* (await open()) as AsyncIterable<Buffer>;
     const stream = path === '-' ? process.stdin : createReadStream(path, { highWaterMark: CHUNK_BYTES });
     yield* stream as AsyncIterable<Buffer>;
   } catch (error) {

@@ -31,7 +31,7 @@ type Job = AnalysisPayload['job'];
 export async function currentReference(
   { config }: Context,
   project: ProjectRow,
-  sample: SampleRow,
+  sample: Pick<SampleRow, 'reference'>,
 ): Promise<Reference> {
   const reference = await resolveReference(config.home, fromJson(sample.reference ?? project.reference));
   if (reference.assembly !== project.assembly) {
@@ -54,9 +54,14 @@ function jobSettings(settings: PanelSettings) {
 }
 
 /** Calls that are imported from a VCF need no panel. */
-async function panelOf(context: Context, project: ProjectRow, sample: SampleRow, input: Job['input']) {
+export async function panelOf(
+  context: Context,
+  project: ProjectRow,
+  sample: Pick<SampleRow, 'panel_id' | 'type_vc' | 'type_hs'>,
+  isVcf: boolean,
+): Promise<{ settings: PanelSettings; jobPanel: Job['panel']; discount: number }> {
   const panelId = sample.panel_id ?? project.panel_id;
-  if (panelId === null && input.kind === 'vcf') {
+  if (panelId === null && isVcf) {
     const settings = panelSettingsSchema.parse({});
     return {
       settings,
@@ -128,10 +133,22 @@ async function digestsOf(sample: SampleRow, readSets: ReadSetIds[], job: Job): P
   return { male: digestFor('male'), female: digestFor('female'), unknown: digestFor('unknown') };
 }
 
+/** The other names under which the sample was analysed. A name stands in a digest, but changes no result. */
+async function formerNames({ db }: Context, sample: SampleRow): Promise<string[]> {
+  const jobs = await db
+    .selectFrom('jobs')
+    .select('payload')
+    .where('sample_id', '=', sample.id)
+    .where('kind', '=', 'analysis')
+    .execute();
+  const names = jobs.map(({ payload }) => (fromJson(payload) as AnalysisPayload).job.sample.name);
+  return [...new Set(names)].filter((name) => name !== sample.name);
+}
+
 export interface AnalysisRequest {
   payload: AnalysisPayload;
   digest: string;
-  /** Its digest with each sex. An analysis for another sex answers it too, since a result follows the sex. */
+  /** With each sex and each former name. An analysis for another sex answers it too, since a result follows the sex. */
   digests: string[];
   fileIds: number[];
   processing: Processing;
@@ -146,7 +163,7 @@ export async function analysisRequest(
 ): Promise<AnalysisRequest> {
   const project = await requireProject(context, sample.project_id);
   const { input, readSets, fileIds } = await inputOf(context, sample);
-  const { settings, jobPanel, discount } = await panelOf(context, project, sample, input);
+  const { settings, jobPanel, discount } = await panelOf(context, project, sample, input.kind === 'vcf');
   const latest = await withWaiting(context.db, sample);
   const reference = await currentReference(context, project, latest);
   const asked = Object.fromEntries(settings.extra_vm_metadata_keys.map(({ key, value }) => [key, value])) as {
@@ -169,7 +186,13 @@ export async function analysisRequest(
     latest.reference === sample.reference
       ? undefined
       : await currentReference(context, project, sample).catch(() => undefined);
-  const asSigned = signed ? await digestsOf(sample, readSets, { ...job, reference: signed }) : {};
+  const answering: string[] = [];
+  for (const name of [sample.name, ...(await formerNames(context, sample))]) {
+    for (const each of signed ? [reference, signed] : [reference]) {
+      const alike = { ...job, sample: { ...job.sample, name }, reference: each };
+      answering.push(...Object.values(await digestsOf(sample, readSets, alike)));
+    }
+  }
   return {
     fileIds,
     processing: { bytes: files.reduce((sum, { size }) => sum + size, 0), panelDiscount: discount },
@@ -181,6 +204,6 @@ export async function analysisRequest(
       panelId: sample.panel_id ?? project.panel_id,
     },
     digest: digests[sample.gender],
-    digests: [digests, asSigned].flatMap((each) => Object.values<string>(each)),
+    digests: answering,
   };
 }

@@ -1,4 +1,5 @@
 // How values are kept so that libsql and PostgreSQL hold and compare them alike.
+export { fold } from '../../core/format/fold.js';
 
 /** Text that holds JSON of this type. */
 export type Json<Value> = string & { readonly holds: Value };
@@ -9,11 +10,6 @@ export type Bit = 0 | 1;
 export const toJson = <Value>(value: Value): Json<Value> => JSON.stringify(value) as Json<Value>;
 export const fromJson = <Value>(text: Json<Value>): Value => JSON.parse(text) as Value;
 export const toBit = (value: boolean): Bit => (value ? 1 : 0);
-
-/** The form in which text is searched and sorted. SQLite's own `lower` and `LIKE` know no Cyrillic. */
-export function fold(text: string): string {
-  return text.normalize('NFC').toLowerCase().replaceAll('ё', 'е');
-}
 
 /** For a partial update: the fields that it sets. */
 export function definedOnly<Fields extends object>(fields: Fields): Fields {

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { families } from '../../core/contract/families.js';
+import { matchNames } from '../../core/format/namesakes.js';
 import { translate, type Message } from '../../core/i18n/translate.js';
 import { readPed } from '../../genomics/formats/ped.js';
 import { followSex } from '../analyses/follow-sex.js';
@@ -31,16 +32,17 @@ function placeGiven(person: Person, sample: SampleRow, byName: Map<string | null
   };
 }
 
-/** The project's samples that the file names, by name. */
+/** The project's samples that the file names, by the file's spelling. */
 async function lockNamed(context: Context, projectId: number, names: Set<string | null>) {
   await lockProject(context, projectId);
   const samples = await visibleSamples(context)
     .select(['id', 'name'])
     .where('project_id', '=', projectId)
-    .orderBy('id')
     .execute();
   const byName = new Map<string | null, SampleRow>();
-  for (const { id, name } of samples) if (names.has(name)) byName.set(name, await lockSample(context, id));
+  const given = [...names].filter((name) => name !== null);
+  const named = [...matchNames(given, samples)].sort(([, a], [, b]) => a.id - b.id);
+  for (const [name, { id }] of named) byName.set(name, await lockSample(context, id));
   return byName;
 }
 

@@ -38,6 +38,7 @@ export const fileRoutes: Handlers<typeof files> = {
       .where('owner_id', '=', context.caller.id)
       .where(within('created', input, context))
       .where('status', 'in', input.status ?? ['uploading', 'uploaded', 'error']);
+    if (input.ids) query = query.where('id', 'in', input.ids);
     if (input.search) query = query.where(contains('folded', input.search));
     if (input.upload_session) query = query.where('upload_session', '=', input.upload_session);
     const sortBy = {

@@ -1,4 +1,5 @@
 import type { Selectable, SelectQueryBuilder } from 'kysely';
+import type { AnalysisMethod, MutationType } from '../../core/analysis/kinds.js';
 import { panelSettingsSchema, type Panel, type PanelSettings } from '../../core/contract/panels.js';
 import { isStaff } from '../accounts/caller.js';
 import { idsOf } from '../database/paging.js';
@@ -85,4 +86,14 @@ export async function asksTwoSignatures(db: Database, panelId: number | null): P
     .where('id', '=', panelId ?? 0)
     .executeTakeFirst();
   return panel !== undefined && settingsOf(panel).second_reviewer;
+}
+
+/** The type and method of a new sample that names none. */
+export async function defaultKinds(
+  context: Context,
+  panelId: number | null,
+): Promise<{ type_vc: MutationType; type_hs: AnalysisMethod }> {
+  const panel = await findPanel(context, panelId ?? 0);
+  const settings = panel && settingsOf(panel);
+  return { type_vc: settings?.mutation_types[0] ?? 'germ', type_hs: settings?.analysis_method ?? 'zond' };
 }

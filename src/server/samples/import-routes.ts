@@ -96,7 +96,10 @@ async function planRows(context: Context, request: Request, table: SampleTableRo
       row,
       alike,
       place,
-      identity: skipped.has(row.line) || !row.name ? `#${row.line}` : `${place.project_id} ${fold(row.name)}`,
+      identity:
+        skipped.has(row.line) || !row.name
+          ? `#${row.line}`
+          : `${place.project_id} ${place.sample_id ?? fold(row.name)}`,
     };
   });
   const counts = new Map<string, number>();

@@ -5,10 +5,12 @@ import type { AnalysisInput } from '../../pipeline/job.js';
 import { fileAsInput, type FileRow } from '../files/files.js';
 import { only } from '../database/paging.js';
 import { fieldError } from '../http/errors.js';
+import type { Context } from '../http/handler.js';
 import type { Scope } from '../projects/access.js';
 import type { Stored } from '../worker/stage.js';
 import type { SampleRow } from './access.js';
 import { requireFiles } from './read-sets.js';
+import { requireColumn } from './vcf-column.js';
 
 /** A VCF, BAM or CRAM that the caller may use, which `field` of the input names. */
 export async function requireImportable(
@@ -35,12 +37,14 @@ export async function importedInput(
 
 /** The columns that an edit sets. A sample starts either from FASTQ files or from one imported file. */
 export async function importChanges(
-  scope: Scope,
+  context: Context,
   { imported, read_sets, file_ids }: Omit<ParsedInputOf<typeof samples.update>, 'id'>,
 ): Promise<Partial<Pick<SampleRow, 'import_file_id' | 'import_column'>>> {
   const hasReads = Boolean((read_sets ?? file_ids)?.length);
   if (!imported) return hasReads ? { import_file_id: null, import_column: null } : {};
   if (hasReads) throw fieldError('imported', 'server:sample.readsAndImport');
-  const { kind } = await requireImportable(scope, 'imported', imported.file_id);
-  return { import_file_id: imported.file_id, import_column: (kind === 'vcf' && imported.column) || null };
+  const { file, kind } = await requireImportable(context, 'imported', imported.file_id);
+  const column = (kind === 'vcf' && imported.column) || null;
+  if (kind === 'vcf') await requireColumn(context, file, column);
+  return { import_file_id: imported.file_id, import_column: column };
 }

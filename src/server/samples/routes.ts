@@ -6,6 +6,7 @@ import { fold } from '../database/values.js';
 import type { Handlers } from '../http/handler.js';
 import { requireProject } from '../projects/access.js';
 import { requireSample, visibleSamples } from './access.js';
+import { checkSamples } from './check.js';
 import { insertSample, updateSample } from './save.js';
 import { sampleViews } from './views.js';
 
@@ -57,6 +58,7 @@ export const sampleRoutes: Handlers<typeof samples> = {
   },
   get: async (context, { id }) => only(await sampleViews(context, [await requireSample(context, id)])),
   create: async (context, input) => only(await sampleViews(context, [await insertSample(context, input)])),
+  check: checkSamples,
   update: async (context, { id, ...edits }) =>
     only(await sampleViews(context, [await updateSample(context, id, edits)])),
 };

@@ -5,19 +5,21 @@ import { filesOfReadSets } from '../../core/fastq/group.js';
 import { followSex } from '../analyses/follow-sex.js';
 import { atomically, isUniqueViolation, type Database } from '../database/open.js';
 import { definedOnly, fold, fromJson, toBit, toJson } from '../database/values.js';
+import { digestOf } from '../digest.js';
 import { affectedOf, checkPedigree } from '../families/pedigree.js';
 import { requireNoConflict } from '../http/conflicts.js';
 import { fieldError } from '../http/errors.js';
 import type { Context } from '../http/handler.js';
-import { findPanel, requirePanelChoice, settingsOf } from '../panels/panels.js';
-import { requireProject, type ProjectRow } from '../projects/access.js';
+import { defaultKinds, requirePanelChoice } from '../panels/panels.js';
+import { lockProject, requireProject, type ProjectRow, type Scope } from '../projects/access.js';
 import { acceptReference } from '../references/choice.js';
 import { editOpen } from '../reports/open-sample.js';
 import { now } from '../services.js';
 import { keepFormerValues } from '../signing/former-values.js';
-import { lockSample, requireSample, type SampleRow } from './access.js';
+import { lockSample, requireSample, visibleSamples, type SampleRow } from './access.js';
 import { requireSameAsSigned } from './closed-sample.js';
 import { importChanges } from './imported.js';
+import { requireFreeName } from './names.js';
 import { patientColumns, patientOf } from './patient.js';
 import { loadPhenotypes, savePhenotypes } from './phenotypes.js';
 import { loadReadSets, readSetsFrom, saveReadSets } from './read-sets.js';
@@ -63,6 +65,16 @@ function explainClash(name: string | undefined): (error: unknown) => never {
   };
 }
 
+async function sampleMadeBy(scope: Scope, projectId: number, key: string): Promise<SampleRow | undefined> {
+  // The first request may still be under way.
+  await lockProject(scope, projectId);
+  return visibleSamples(scope)
+    .selectAll()
+    .where('project_id', '=', projectId)
+    .where('creation_key', '=', key)
+    .executeTakeFirst();
+}
+
 export async function insertSample(
   context: Context,
   input: ParsedInputOf<typeof samples.create>,
@@ -70,17 +82,22 @@ export async function insertSample(
   const project = await requireProject(context, input.project_id);
   const changes = await changesFrom(context, project, input);
   const readSets = await readSetsFrom(context, input);
-  const panel = await findPanel(context, input.panel ?? project.panel_id ?? 0);
-  const settings = panel && settingsOf(panel);
+  const kinds = await defaultKinds(context, input.panel ?? project.panel_id);
+  // Of the whole request, so that one which was corrected is never answered with what it corrects.
+  const creation_key = input.idempotency_key ? digestOf([context.caller.id, input]) : null;
   return atomically(context.db, async (db) => {
+    const scope = { ...context, db };
+    const made = creation_key && (await sampleMadeBy(scope, project.id, creation_key));
+    if (made) return made;
+    await requireFreeName(scope, project.id, input.name);
     const sample = await db
       .insertInto('samples')
       .values({
         project_id: project.id,
         name: input.name,
         folded: fold(input.name),
-        type_vc: settings?.mutation_types[0] ?? 'germ',
-        type_hs: settings?.analysis_method ?? 'zond',
+        ...kinds,
+        creation_key,
         gender: 'unknown',
         is_control: 0,
         status: 'open',
@@ -92,7 +109,7 @@ export async function insertSample(
       .executeTakeFirstOrThrow();
     if (input.father_id ?? input.mother_id) await checkPedigree({ db }, project.id, [sample.id]);
     await saveReadSets(db, sample.id, readSets ?? []);
-    await savePhenotypes({ ...context, db }, sample.id, input.phenotypes ?? []);
+    await savePhenotypes(scope, sample.id, input.phenotypes ?? []);
     context.reach.samples.set(sample.id, project.id);
     return sample;
   }).catch(explainClash(input.name));
@@ -153,10 +170,10 @@ export async function updateSample(
   id: number,
   { was, ...edits }: Edits,
 ): Promise<SampleRow> {
-  const { project_id, gender } = await requireSample(context, id);
+  const { project_id, gender, folded } = await requireSample(context, id);
   const changes = await changesFrom(context, await requireProject(context, project_id), edits);
   const readSets = edits.imported ? [] : await readSetsFrom(context, edits);
-  const saved = await changeSample(context, id, async (db, sample) => {
+  const write = async (db: Database, sample: SampleRow) => {
     if (was) requireNoConflict(await editableState(db, sample), edits, was);
     await db
       .updateTable('samples')
@@ -166,6 +183,11 @@ export async function updateSample(
     if (edits.father_id ?? edits.mother_id ?? edits.gender) await checkPedigree({ db }, project_id, [id]);
     if (edits.phenotypes) await savePhenotypes({ ...context, db }, id, edits.phenotypes);
     if (readSets) await saveReadSets(db, id, readSets);
+  };
+  const saved = await atomically(context.db, async (db) => {
+    const scope = { ...context, db };
+    if (edits.name && fold(edits.name) !== folded) await requireFreeName(scope, project_id, edits.name);
+    return changeSample(scope, id, write);
   }).catch(explainClash(edits.name));
   if (saved.gender === gender) return saved;
   await followSex(context, id);

@@ -32,6 +32,8 @@ export interface SampleTables {
     /** The result that the sample shows. Setting it is what publishes one. */
     annotation_run_id: number | null;
     created: string;
+    /** A digest of the request that made it, if that had an idempotency key. */
+    creation_key: string | null;
     /** When it went to the trash. */
     deleted: string | null;
     purged: string | null;

@@ -9,6 +9,7 @@ import { notFound } from '../http/errors.js';
 import type { Context, Handlers } from '../http/handler.js';
 import { accessibleProjects, requireOwner, requireProject, visibleProjects } from '../projects/access.js';
 import { requireSample } from '../samples/access.js';
+import { namesakeOf } from '../samples/names.js';
 import { DAY_MS, now } from '../services.js';
 import { beginPurge, finishPurges } from './purge.js';
 
@@ -100,7 +101,9 @@ export const trashRoutes: Handlers<typeof trash> = {
 
   restore: (context, { kind, ids }) =>
     forEachItem(context, ids, 'core:bulk.notRestored', async (id) => {
-      const { name, deleted } = await requireTrashed(context, kind, id);
+      const { name, deleted, project_id } = await requireTrashed(context, kind, id);
+      if (kind === 'samples' && (await namesakeOf(context, project_id, name)))
+        throw new InputError('server:trash.nameTaken', { name });
       const restoring = context.db
         .updateTable(kind)
         .set({ deleted: null })

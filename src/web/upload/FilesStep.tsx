@@ -2,19 +2,20 @@ import CloseIcon from '@mui/icons-material/Close';
 import ReplayIcon from '@mui/icons-material/Replay';
 import { Box, Button, IconButton, LinearProgress, Typography } from '@mui/material';
 import { useRef, useState, type ReactNode } from 'react';
+import { isFastqName } from '../../core/fastq/names.js';
 import { formatBytes, formatDuration } from '../../core/format/values.js';
-import { useLanguage } from '../app/language.js';
+import { t, useLanguage } from '../app/language.js';
 import { useStore } from '../app/store.js';
-import { showError } from '../app/toast.js';
+import { showError, toast } from '../app/toast.js';
 import { Spacer, Toolbar } from '../components/PageHeader.js';
 import { Note } from '../components/Section.js';
 import { droppedFiles, pickedFiles } from './dropped.js';
 import { changeManager, manager, type UploadItem } from './state.js';
 import { openStorageBrowser } from './StorageBrowser.js';
-import { addFiles, removeItems, retry } from './transfer.js';
+import { addFiles, removeItems, retry, type Chosen } from './transfer.js';
 
 function FileRow({ item }: { item: UploadItem }): ReactNode {
-  const { t, language } = useLanguage();
+  const { language } = useLanguage();
   const { key, name, stage, size, sentBytes, bytesPerSecond, error } = item;
   const amounts = { sent: formatBytes(sentBytes, language), size: formatBytes(size, language) };
   const pace = {
@@ -72,6 +73,17 @@ function FileRow({ item }: { item: UploadItem }): ReactNode {
   );
 }
 
+/** A run's folder also holds reports and logs, which nobody meant to send. */
+async function addChosen(chosen: Chosen[]): Promise<void> {
+  const meant = chosen.filter(({ file, folder }) => folder === '' || isFastqName(file.name));
+  const topFolders = (some: Chosen[]) => new Set(some.map(({ folder }) => folder.replace(/\/.*/, '')));
+  const withReads = topFolders(meant);
+  const without = [...topFolders(chosen)].filter((folder) => !withReads.has(folder));
+  if (chosen.length === 0) toast.error(t('web:upload.noFastq'));
+  for (const folder of without) toast.error(t('web:upload.noFastqIn', { folder }));
+  await addFiles(meant);
+}
+
 function Picker({ label, isFolder }: { label: string; isFolder?: boolean }): ReactNode {
   const input = useRef<HTMLInputElement>(null);
   return (
@@ -86,7 +98,7 @@ function Picker({ label, isFolder }: { label: string; isFolder?: boolean }): Rea
         type="file"
         {...(isFolder ? { webkitdirectory: '' } : { accept: '.gz' })}
         onChange={({ target }) => {
-          addFiles(pickedFiles(target.files));
+          void addChosen(pickedFiles(target.files));
           target.value = '';
         }}
       />
@@ -95,7 +107,7 @@ function Picker({ label, isFolder }: { label: string; isFolder?: boolean }): Rea
 }
 
 export function FilesStep(): ReactNode {
-  const { t } = useLanguage();
+  useLanguage();
   const { items } = useStore(manager);
   const [isOver, setOver] = useState(false);
   const isReady = items.length > 0 && items.every(({ stage }) => stage === 'finished');
@@ -107,7 +119,7 @@ export function FilesStep(): ReactNode {
         onDrop={(event) => {
           event.preventDefault();
           setOver(false);
-          droppedFiles(event.dataTransfer).then(addFiles, showError);
+          droppedFiles(event.dataTransfer).then(addChosen, showError);
         }}
         sx={{
           border: '2px dashed',

@@ -1,135 +1,139 @@
-import CloseIcon from '@mui/icons-material/Close';
-import { Alert, Box, Button, IconButton, NativeSelect, TextField } from '@mui/material';
-import { useState, type ReactNode } from 'react';
+import { Alert, Box, Button } from '@mui/material';
+import { useRef, useState, type ReactNode } from 'react';
 import { useNavigate } from 'react-router-dom';
-import {
-  ANALYSIS_METHODS,
-  MUTATION_TYPES,
-  TRACKS,
-  type AnalysisMethod,
-  type MutationType,
-} from '../../core/analysis/kinds.js';
-import { describeError } from '../../core/sdk/errors.js';
-import { refresh } from '../app/calls.js';
+import { ANALYSIS_METHODS, MUTATION_TYPES, TRACKS } from '../../core/analysis/kinds.js';
+import type { SampleCheck } from '../../core/contract/samples.js';
+import { patientLabel } from '../../core/format/waiting-sample.js';
+import { refresh, useCall } from '../app/calls.js';
 import { api } from '../app/client.js';
-import { useLanguage } from '../app/language.js';
+import { confirm } from '../app/dialogs.js';
+import { t, useLanguage } from '../app/language.js';
 import { useStore } from '../app/store.js';
 import { toast } from '../app/toast.js';
 import { ActionButton } from '../components/ActionMenu.js';
 import ChoiceField from '../components/ChoiceField.js';
 import { projectOptions } from '../components/choices.js';
-import { optionsOf } from '../components/fields.js';
+import { optionsOf, type Option } from '../components/fields.js';
 import { Spacer, Toolbar } from '../components/PageHeader.js';
 import { SmallTable, Warnings } from '../components/Section.js';
+import { useSettled } from '../components/use-settled.js';
 import { agreeToPrice, startAnalyses } from '../screens/samples/analysis.js';
-import { draftRows, filesOf, problemOf, samplesOf, type DraftRow } from './drafts.js';
-import { changeManager, manager } from './state.js';
-import { removeItems } from './transfer.js';
+import { corrected, doubtsOf, draftFor, filesOf, problemOf, samplesOf } from './drafts.js';
+import { DraftTable } from './DraftTable.js';
+import { checkRequest, makeSamples } from './make-samples.js';
+import { changeManager, manager, type Draft } from './state.js';
+import { forgetDeleted, removeFiles } from './transfer.js';
+
+/** Reads join a patient only in a person's sight. This asks about those that the table had yet to show. */
+async function agreeToJoin(checks: SampleCheck[], shown: SampleCheck[]): Promise<boolean> {
+  const rows = checks.flatMap(({ name, outcome, sample }) => {
+    const wasShown = shown.some((each) => each.name === name && each.sample?.id === sample?.id);
+    return outcome === 'join' && sample && !wasShown ? [[name, patientLabel(sample)]] : [];
+  });
+  if (rows.length === 0) return true;
+  const table = <SmallTable headings={[t('core:field.name'), t('web:upload.waitingSample')]} rows={rows} />;
+  return confirm(t('web:upload.joinQuestion'), t('web:upload.join'), table);
+}
 
 export function SamplesStep(): ReactNode {
-  const { t, language } = useLanguage();
+  useLanguage();
   const navigate = useNavigate();
-  const { items, projectId } = useStore(manager);
-  const [grouped] = useState(() => draftRows(items));
-  const [rows, setRows] = useState(grouped.rows);
-  const [kinds, setKinds] = useState<{ type_vc?: MutationType; type_hs?: AnalysisMethod }>({});
+  const { items, projectId, draft: saved } = useStore(manager);
+  const draft = draftFor(items, saved);
+  const { rows } = draft;
   const [showsIndexes, setShowsIndexes] = useState(rows.some(({ I1 }) => I1));
   const [problem, setProblem] = useState('');
-  const edit = (row: DraftRow, changes: Partial<DraftRow>) =>
-    setRows(rows.map((each) => (each === row ? { ...each, ...changes } : each)));
-  const itemsOf = (some: DraftRow[]) => items.filter(({ fileId }) => filesOf(some).includes(fileId ?? 0));
-  const unplaced = items.filter((item) => !itemsOf(rows).includes(item));
+  const [isWorking, setWorking] = useState(false);
+  const body = useRef<HTMLDivElement>(null);
+  function save(next: Draft): void {
+    setProblem('');
+    changeManager({ draft: next });
+  }
 
-  /** A sample that was made leaves the table at once, so that trying again after a failure makes no second one. */
-  async function create(project_id: number): Promise<number[]> {
-    const made: number[] = [];
-    const failures: string[] = [];
-    for (const [name, lanes] of samplesOf(rows)) {
-      try {
-        const read_sets = lanes.map(({ name: _, R1 = 0, ...others }) => ({ ...others, R1 }));
-        made.push((await api.samples.create({ project_id, name, read_sets, ...kinds })).id);
-        setRows((left) => left.filter((row) => !lanes.includes(row)));
-        removeItems(itemsOf(lanes).map(({ key }) => key));
-      } catch (error) {
-        failures.push(`${name}: ${describeError(error, language)}`);
-      }
-    }
-    setProblem(failures.join('\n'));
-    return made;
+  const { settled } = useSettled(checkRequest(projectId ?? 0, draft));
+  const checking = useCall(api.samples.check, settled, {
+    enabled: settled.project_id > 0 && settled.samples.length > 0,
+    keepsPrevious: true,
+    isShownInPlace: true,
+  });
+  // What was said of another project's samples must not stand meanwhile.
+  const [checkedProjectId, setCheckedProjectId] = useState<number>();
+  if (checking.data && !checking.isPlaceholderData && checkedProjectId !== settled.project_id)
+    setCheckedProjectId(settled.project_id);
+  const shown = (checkedProjectId === projectId && checking.data?.results) || [];
+  const refusalAt = (field: string) =>
+    shown.find(({ analysis_refusal }) => analysis_refusal?.field === field)?.analysis_refusal?.detail;
+
+  /** Undefined, with the reason shown, unless every sample can be made. */
+  async function acceptedChecks(project_id: number, isAnalysed: boolean): Promise<SampleCheck[] | undefined> {
+    const { results } = await api.samples.check(checkRequest(project_id, draft));
+    const refused = results.filter(({ outcome }) => outcome === 'refused').map(({ name }) => name);
+    const hindrance = isAnalysed && results.find((each) => each.analysis_refusal)?.analysis_refusal;
+    if (refused.length === 0 && !hindrance) return (await agreeToJoin(results, shown)) ? results : undefined;
+    setProblem(
+      hindrance && refused.length === 0
+        ? t('web:upload.cannotAnalyse', { reason: hindrance.detail })
+        : t('web:upload.mendNames', { names: refused.join(', ') }),
+    );
+    await refresh();
+    body.current?.querySelector('.Mui-error')?.scrollIntoView({ block: 'center' });
+    return undefined;
+  }
+
+  async function agreedPrice(project_id: number): Promise<number | undefined> {
+    const samples = samplesOf(rows);
+    const sizeOf = new Map(items.map(({ fileId, size }) => [fileId, size]));
+    const sizes = [...samples.values()].map((lanes) =>
+      filesOf(lanes).reduce((sum, id) => sum + (sizeOf.get(id) ?? 0), 0),
+    );
+    await api.files.checkSpace({ sample_sizes: sizes });
+    return agreeToPrice('upload', { project_id, sizes }, [...samples.keys()]);
   }
 
   async function finish(isAnalysed: boolean): Promise<void> {
     const fault = projectId ? problemOf(rows) : { key: 'core:validation.project' as const, params: {} };
     setProblem(fault ? t(fault.key, fault.params) : '');
     if (fault || !projectId) return;
-    const samples = [...samplesOf(rows)];
-    const sizes = samples.map(([, lanes]) => itemsOf(lanes).reduce((sum, { size }) => sum + size, 0));
-    const price = isAnalysed
-      ? await agreeToPrice(
-          'upload',
-          { project_id: projectId, sizes },
-          samples.map(([name]) => name),
-        )
-      : 0;
-    if (price === undefined) return;
-    const made = await create(projectId);
-    if (isAnalysed && made.length > 0) await startAnalyses(made, price);
+    if (await forgetDeleted()) return setProblem(t('web:upload.someDeleted'));
+    const checks = await acceptedChecks(projectId, isAnalysed);
+    const price = checks && (isAnalysed ? await agreedPrice(projectId) : 0);
+    if (!checks || price === undefined) return;
+    const { ids, fileIds, failures } = await makeSamples(projectId, draft, checks);
+    if (isAnalysed && ids.length > 0) await startAnalyses(ids, price);
+    removeFiles(fileIds);
+    setProblem(failures.join('\n'));
     void refresh();
-    if (made.length < samples.length) return;
+    if (failures.length > 0) return;
     if (!isAnalysed) toast.success(t('web:saved'));
     changeManager({ step: 1, view: manager.get().items.length > 0 ? 'minimised' : 'closed' });
     await navigate(`/projects/${projectId}/samples`);
   }
 
-  const tracks = showsIndexes ? TRACKS : TRACKS.slice(0, 2);
-  const cellsOf = (row: DraftRow) => [
-    <TextField
-      variant="standard"
-      value={row.name}
-      onChange={({ target }) => edit(row, { name: target.value })}
-      slotProps={{ htmlInput: { 'aria-label': t('core:field.sample') } }}
-      sx={{ minWidth: 150 }}
-    />,
-    row.lane,
-    ...tracks.map((track) => (
-      <NativeSelect
-        fullWidth
-        value={row[track] ?? ''}
-        onChange={({ target }) => edit(row, { [track]: Number(target.value) || undefined })}
-        inputProps={{ 'aria-label': `${row.name} ${track}` }}
-        sx={{ typography: 'body2' }}
-      >
-        <option value="">—</option>
-        {items.map(({ key, name, folder, fileId }) => (
-          <option key={key} value={fileId}>
-            {folder ? `${name} (${folder})` : name}
-          </option>
-        ))}
-      </NativeSelect>
-    )),
-    <IconButton
-      size="small"
-      title={t('web:delete')}
-      onClick={() => setRows(rows.filter((each) => each !== row))}
-    >
-      <CloseIcon fontSize="small" />
-    </IconButton>,
-  ];
-  const kind = (name: 'type_vc' | 'type_hs', label: string, options: ReturnType<typeof optionsOf>) => (
+  function run(isAnalysed: boolean): Promise<void> {
+    setWorking(true);
+    return finish(isAnalysed).finally(() => setWorking(false));
+  }
+
+  const placed = new Set(filesOf(rows));
+  const unplaced = items.filter(({ fileId }) => !placed.has(fileId ?? 0)).map(({ name }) => name);
+  const kind = (name: 'type_vc' | 'type_hs', label: string, options: Option[]) => (
     <ChoiceField
-      {...{ label, options }}
+      label={label}
+      options={options}
       help={t('web:samples.asPanel')}
-      value={kinds[name]}
-      onChange={(value) => setKinds({ ...kinds, [name]: value || undefined })}
+      error={refusalAt(name)}
+      value={draft[name]}
+      onChange={(value) => save({ ...draft, [name]: value || undefined })}
       sx={{ flex: 1 }}
     />
   );
   return (
     <>
-      <Box sx={{ display: 'flex', gap: 1 }}>
+      <Box inert={isWorking} sx={{ display: 'flex', gap: 1 }}>
         <ChoiceField
           label={t('core:field.project')}
           options={projectOptions}
+          error={refusalAt('project_id')}
           value={projectId}
           onChange={(id) => changeManager({ projectId: Number(id) || undefined })}
           sx={{ flex: 2 }}
@@ -137,20 +141,25 @@ export function SamplesStep(): ReactNode {
         {kind('type_vc', t('core:field.type'), optionsOf(MUTATION_TYPES, 'core:type'))}
         {kind('type_hs', t('core:field.method'), optionsOf(ANALYSIS_METHODS, 'core:method'))}
       </Box>
-      <Box sx={{ flex: 1, overflowY: 'auto', display: 'grid', gap: 1, alignContent: 'start' }}>
-        <Warnings
-          texts={
-            unplaced.length > 0
-              ? [
-                  ...grouped.doubts.map(({ key, params }) => t(key, params)),
-                  t('web:upload.unplaced', { files: unplaced.map(({ name }) => name).join(', ') }),
-                ]
-              : []
-          }
-        />
-        <SmallTable
-          headings={[t('core:field.sample'), t('web:upload.lane'), ...tracks, t('web:delete')]}
-          rows={rows.map(cellsOf)}
+      <Box
+        ref={body}
+        inert={isWorking}
+        sx={{ flex: 1, overflowY: 'auto', display: 'grid', gap: 1, alignContent: 'start' }}
+      >
+        {unplaced.length > 0 && (
+          <Warnings
+            texts={[
+              ...doubtsOf(items).map(({ key, params }) => t(key, params)),
+              t('web:upload.unplaced', { files: unplaced.join(', ') }),
+            ]}
+          />
+        )}
+        <DraftTable
+          draft={draft}
+          items={items}
+          tracks={showsIndexes ? TRACKS : TRACKS.slice(0, 2)}
+          checks={shown}
+          onEdit={(row, changes) => save(corrected(draft, row, changes))}
         />
       </Box>
       {problem && (
@@ -159,12 +168,19 @@ export function SamplesStep(): ReactNode {
         </Alert>
       )}
       <Toolbar>
-        <Button onClick={() => changeManager({ step: 1 })}>{t('web:upload.back')}</Button>
-        <Button onClick={() => setRows([...rows, { name: '', lane: null }])}>{t('web:upload.addRow')}</Button>
+        <Button disabled={isWorking} onClick={() => changeManager({ step: 1 })}>
+          {t('web:upload.back')}
+        </Button>
+        <Button
+          disabled={isWorking}
+          onClick={() => save({ ...draft, rows: [...rows, { name: '', lane: null, isCorrected: true }] })}
+        >
+          {t('web:upload.addRow')}
+        </Button>
         {!showsIndexes && <Button onClick={() => setShowsIndexes(true)}>I1, I2</Button>}
         <Spacer />
-        <ActionButton run={() => finish(false)}>{t('web:upload.createOnly')}</ActionButton>
-        <ActionButton variant="contained" run={() => finish(true)}>
+        <ActionButton run={() => isWorking || run(false)}>{t('web:upload.createOnly')}</ActionButton>
+        <ActionButton variant="contained" run={() => isWorking || run(true)}>
           {t('web:upload.createAndAnalyse')}
         </ActionButton>
       </Toolbar>

@@ -60,7 +60,7 @@ function StorageBrowser({ close }: { close(): void }): ReactNode {
         upload_session: uploader.uploadSession,
       };
       const ofStorage = staysThere ? api.storages.saveAsLink : api.storages.copyFile;
-      addExternal(String(storageId ?? link), entry.path, entry.size ?? 0, () =>
+      void addExternal(String(storageId ?? link), entry.path, entry.size ?? 0, () =>
         storageId
           ? ofStorage({ storageId, ...wanted })
           : api.storages.copyFromLink({ file: wanted, storage }),

@@ -2,13 +2,15 @@ import CloseIcon from '@mui/icons-material/Close';
 import MinimizeIcon from '@mui/icons-material/Minimize';
 import OpenInFullIcon from '@mui/icons-material/OpenInFull';
 import { Box, IconButton, Paper, Typography } from '@mui/material';
+import { useQuery } from '@tanstack/react-query';
 import { useEffect, type ReactNode } from 'react';
 import { useLanguage } from '../app/language.js';
+import { SHOWN_IN_PLACE } from '../app/queries.js';
 import { useStore } from '../app/store.js';
 import { FilesStep } from './FilesStep.js';
 import { SamplesStep } from './SamplesStep.js';
 import { changeManager, isMoving, manager, percentOf } from './state.js';
-import { resumeCopies } from './transfer.js';
+import { forgetDeleted, resumeCopies } from './transfer.js';
 
 const SIZES = {
   minimised: { width: 380 },
@@ -21,6 +23,14 @@ export default function UploadManager(): ReactNode {
   const { t } = useLanguage();
   const { view, step, items } = useStore(manager);
   useEffect(resumeCopies, []);
+  // Like any query it is asked again after each change, and so after a file is deleted.
+  useQuery({
+    queryKey: ['upload list'],
+    queryFn: forgetDeleted,
+    enabled: !items.some(isMoving),
+    refetchOnWindowFocus: true,
+    meta: SHOWN_IN_PLACE,
+  });
   if (view === 'closed') return null;
   const hasErrors = items.some(({ stage }) => stage === 'error' || stage === 'interrupted');
   const state = hasErrors ? 'errors' : items.some(isMoving) ? 'moving' : 'completed';

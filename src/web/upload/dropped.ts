@@ -1,4 +1,3 @@
-import { isFastqName } from '../../core/fastq/names.js';
 import type { Chosen } from './transfer.js';
 
 const folderOf = (path: string) => path.replace(/^\//, '').split('/').slice(0, -1).join('/');
@@ -22,18 +21,12 @@ async function filesUnder(entry: FileSystemEntry): Promise<Chosen[]> {
   }
 }
 
-/** A run's folder also holds reports and logs, which nobody meant to send. */
-const withoutBystanders = (chosen: Chosen[]) =>
-  chosen.filter(({ file, folder }) => folder === '' || isFastqName(file.name));
-
 export async function droppedFiles({ items, files }: DataTransfer): Promise<Chosen[]> {
   const entries = [...items].flatMap((item) => item.webkitGetAsEntry() ?? []);
   if (entries.length === 0) return pickedFiles(files);
-  return withoutBystanders((await Promise.all(entries.map(filesUnder))).flat());
+  return (await Promise.all(entries.map(filesUnder))).flat();
 }
 
 export function pickedFiles(files: FileList | null): Chosen[] {
-  return withoutBystanders(
-    [...(files ?? [])].map((file) => ({ file, folder: folderOf(file.webkitRelativePath) })),
-  );
+  return [...(files ?? [])].map((file) => ({ file, folder: folderOf(file.webkitRelativePath) }));
 }

@@ -1,4 +1,5 @@
 import type { StoredFile } from '../../core/contract/files.js';
+import { LIMITS } from '../../core/contract/limits.js';
 import { InputError } from '../../core/errors.js';
 import { isUploadableName } from '../../core/fastq/names.js';
 import { CancelledError, describeError } from '../../core/sdk/errors.js';
@@ -6,8 +7,9 @@ import { waitForCopies } from '../../core/sdk/polling.js';
 import { browserFileSource } from '../../core/sdk/upload/source.js';
 import { Uploader } from '../../core/sdk/upload/uploader.js';
 import { refresh } from '../app/calls.js';
-import { client } from '../app/client.js';
+import { api, client } from '../app/client.js';
 import { showError } from '../app/toast.js';
+import { fileIdsOf } from './drafts.js';
 import { changeManager, manager, transfers, type UploadItem } from './state.js';
 
 export interface Chosen {
@@ -67,7 +69,8 @@ function add(facts: Pick<UploadItem, 'key' | 'name' | 'folder' | 'size'>, transf
   void retry(key);
 }
 
-export function addFiles(chosen: Chosen[]): void {
+export async function addFiles(chosen: Chosen[]): Promise<void> {
+  await forgetDeleted().catch(showError);
   for (const { file, folder } of chosen) {
     const { name, size, lastModified } = file;
     const own = [name, size, lastModified].join('/');
@@ -106,12 +109,13 @@ async function followCopy(key: string, objectKey: string, signal: AbortSignal): 
 }
 
 /** `begin` asks the server for the copy or the link. */
-export function addExternal(
+export async function addExternal(
   source: string,
   path: string,
   size: number,
   begin: () => Promise<{ object_key: string }>,
-): void {
+): Promise<void> {
+  if (itemOf(`${source}:${path}`)) await forgetDeleted().catch(showError);
   const [key, at] = [`${source}:${path}`, path.lastIndexOf('/')];
   add({ key, name: path.slice(at + 1), folder: path.slice(0, Math.max(at, 0)), size }, async (signal) =>
     followCopy(key, (await begin()).object_key, signal),
@@ -134,4 +138,22 @@ export function removeItems(keys: string[]): void {
     attempts.delete(key);
   }
   changeManager({ items: manager.get().items.filter(({ key }) => !keys.includes(key)) });
+}
+
+export function removeFiles(fileIds: number[]): void {
+  const items = manager.get().items.filter(({ fileId }) => fileId !== undefined && fileIds.includes(fileId));
+  removeItems(items.map(({ key }) => key));
+}
+
+/** Takes off the list the files that the server no longer has, and says whether there were any. */
+export async function forgetDeleted(): Promise<boolean> {
+  const listed = fileIdsOf(manager.get().items);
+  const gone = new Set(listed);
+  for (let start = 0; start < listed.length; start += LIMITS.batchItems) {
+    const ids = listed.slice(start, start + LIMITS.batchItems);
+    const { results } = await api.files.list({ ids, status: ['uploaded'], page_size: LIMITS.pageSize });
+    for (const { id } of results) gone.delete(id);
+  }
+  if (gone.size > 0) removeFiles([...gone]);
+  return gone.size > 0;
 }

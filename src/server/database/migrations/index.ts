@@ -13,6 +13,7 @@ import { migration as privacy } from './0011-privacy.js';
 import { migration as closedSamples } from './0012-closed-samples.js';
 import { migration as resultVersions } from './0013-result-versions.js';
 import { migration as revokedPackages } from './0014-revoked-packages.js';
+import { migration as sampleCreation } from './0015-sample-creation.js';
 
 /** In order. One that has been released is never edited; a change is a new one. */
 export const MIGRATIONS: Record<string, Migration> = {
@@ -30,4 +31,5 @@ export const MIGRATIONS: Record<string, Migration> = {
   '0012-closed-samples': closedSamples,
   '0013-result-versions': resultVersions,
   '0014-revoked-packages': revokedPackages,
+  '0015-sample-creation': sampleCreation,
 };

@@ -1,14 +1,18 @@
+import { z } from 'zod';
 import { ANALYSIS_METHODS, MUTATION_TYPES, SEXES } from '../../../core/analysis/kinds.js';
 import { PATIENT_FIELDS } from '../../../core/contract/patient.js';
-import { samples, type Sample } from '../../../core/contract/samples.js';
+import { importedSchema, samples, type Sample } from '../../../core/contract/samples.js';
+import { isAlignmentName } from '../../../core/fastq/names.js';
 import { allPages } from '../../../core/sdk/lookups.js';
+import { uniqueKey } from '../../../core/sdk/unique-key.js';
 import { api } from '../../app/client.js';
 import { t } from '../../app/language.js';
 import { phenotypeOptions } from '../../components/choices.js';
 import { named, optionsOf, type Field, type Values } from '../../components/fields.js';
 import { openForm } from '../../components/form-dialog.js';
-import { uploadedFile } from '../../upload/one-file.js';
+import { formUpload } from '../../upload/form-upload.js';
 import { analyse } from './analysis.js';
+import { createUnlessCancelled, requirePossible } from './create-sample.js';
 
 const PATIENT_TYPES: Record<string, Field['type']> = {
   admission_date: 'date',
@@ -21,6 +25,9 @@ async function fileOptions(search: string) {
   const { results } = await api.files.list({ search, status: ['uploaded'] });
   return results.map(({ id, original_file_name }) => ({ value: id, label: original_file_name }));
 }
+
+const hasNoReads = ({ file_ids }: Values) => (file_ids as number[]).length === 0;
+const mayBeVcf = (file: unknown) => Boolean(file) && !isAlignmentName((file as { name: string }).name);
 
 function sampleFields(project_id: number, sample?: Sample): Field[] {
   const label = (name: string) => t(`web:sample.${name}`);
@@ -50,14 +57,27 @@ function sampleFields(project_id: number, sample?: Sample): Field[] {
     },
     {
       name: 'file_ids',
-      label: label(sample ? 'otherFiles' : 'files'),
+      label: label(sample?.file_ids.length ? 'otherFiles' : 'files'),
       type: 'some',
       options: fileOptions,
       isSearched: true,
       isWide: true,
     },
-    { name: 'calls', label: label('imported'), type: 'file', accept: '.vcf,.gz,.bam,.cram', isShown: isNew },
-    { name: 'column', label: label('column'), nullable: true, isShown: ({ calls }) => Boolean(calls) },
+    {
+      name: 'imported.file_id',
+      label: label(sample?.file_ids.length ? 'otherImported' : 'imported'),
+      type: 'file',
+      accept: '.vcf,.gz,.bam,.cram',
+      nullable: !sample?.imported,
+      isShown: hasNoReads,
+    },
+    {
+      name: 'imported.column',
+      label: label('column'),
+      help: label('columnHelp'),
+      nullable: true,
+      isShown: (values) => hasNoReads(values) && mayBeVcf(values['imported.file_id']),
+    },
     { name: 'analyse', label: label('analyseNow'), type: 'switch', isShown: isNew },
     {
       name: 'phenotypes',
@@ -99,30 +119,52 @@ function sampleFields(project_id: number, sample?: Sample): Field[] {
 }
 
 /** Files are sent only if some were chosen, so that an edit leaves a sample's own alone. */
-function prepare({ affected, file_ids, ...values }: Values): object {
+function prepare({ affected, file_ids, imported, ...values }: Values): object {
   return {
     ...values,
     affected: affected === null ? null : affected === 'true',
     ...((file_ids as number[]).length > 0 && { file_ids }),
+    ...(Boolean((imported as Values | undefined)?.file_id) && { imported }),
   };
 }
 
+/** A file that has just been chosen has no id until it is sent. */
+const chosenImport = {
+  imported: importedSchema
+    .extend({ file_id: importedSchema.shape.file_id.or(z.instanceof(File)) })
+    .optional(),
+};
+
+async function sentImport(
+  imported: z.output<typeof chosenImport.imported>,
+  send: (file: File) => Promise<number>,
+): Promise<z.output<typeof importedSchema> | undefined> {
+  if (!imported) return undefined;
+  const { file_id, column } = imported;
+  return { file_id: file_id instanceof File ? await send(file_id) : file_id, column };
+}
+
 export async function addSample(project_id: number): Promise<void> {
+  const upload = formUpload(t('web:sample.addHelp'));
+  const idempotency_key = uniqueKey();
+  const triedNames = new Set<string>();
   const added = await openForm({
-    ...{
-      title: t('web:samples.add'),
-      columns: 3,
-      fields: sampleFields(project_id),
-      initial: { analyse: true },
-    },
-    ...{ schema: samples.create.input, given: { project_id }, prepare },
-    async submit(input, { calls, column, analyse: isWanted }) {
-      const imported =
-        calls instanceof File
-          ? { file_id: await uploadedFile(calls), column: column as string | null }
-          : undefined;
-      const sample = await api.samples.create({ ...input, imported });
-      return isWanted && sample.file_ids.length > 0 ? sample : undefined;
+    title: t('web:samples.add'),
+    columns: 3,
+    notice: upload.notice,
+    fields: sampleFields(project_id),
+    initial: { analyse: true },
+    schema: samples.create.input.extend(chosenImport),
+    given: { project_id, idempotency_key },
+    prepare,
+    async submit({ imported: chosen, ...input }, values, signal) {
+      const isAnalysed = values.analyse === true;
+      const file = chosen?.file_id instanceof File ? chosen.file_id : undefined;
+      await requirePossible({ input, file, isAnalysed, mayExist: triedNames.has(input.name) }, signal);
+      const imported = await sentImport(chosen, (each) => upload.send(each, signal));
+      triedNames.add(input.name);
+      const sample = await createUnlessCancelled({ ...input, imported }, signal);
+      return isAnalysed && sample.file_ids.length > 0 ? sample : undefined;
     },
   });
   if (added) await analyse([added], 'create');
@@ -130,15 +172,38 @@ export async function addSample(project_id: number): Promise<void> {
 
 const affectedChoice = (affected: unknown) => (typeof affected === 'boolean' ? String(affected) : '');
 
-export function editSample(sample: Sample): Promise<unknown> {
+/** As the form's two fields hold it. Only a file's owner can ask for its name. */
+function importChoice(imported: Sample['imported'], name = t('web:sample.importedFile')): object | null {
+  return imported && { file_id: { id: imported.file_id, name }, column: imported.column };
+}
+
+function restore(key: string, theirs: unknown): object | undefined {
+  if (key === 'imported') return { imported: importChoice(theirs as Sample['imported']) };
+  return key === 'affected' ? { affected: affectedChoice(theirs) } : undefined;
+}
+
+export async function editSample(sample: Sample): Promise<unknown> {
+  const upload = formUpload(t('web:sample.editHelp'));
+  const files = sample.imported && (await api.files.list({ ids: [sample.imported.file_id] })).results;
   return openForm({
-    ...{ title: sample.name, columns: 3, fields: sampleFields(sample.project_id, sample) },
-    initial: { ...sample, file_ids: [], affected: affectedChoice(sample.affected) },
+    title: sample.name,
+    columns: 3,
+    notice: upload.notice,
+    fields: sampleFields(sample.project_id, sample),
+    initial: {
+      ...sample,
+      file_ids: [],
+      imported: importChoice(sample.imported, files?.[0]?.original_file_name),
+      affected: affectedChoice(sample.affected),
+    },
     seen: { file_ids: sample.file_ids },
-    restore: (key, theirs) => (key === 'affected' ? { affected: affectedChoice(theirs) } : undefined),
-    schema: samples.update.input,
+    restore,
+    schema: samples.update.input.extend(chosenImport),
     given: { id: sample.id },
     prepare,
-    submit: (input) => api.samples.update(input),
+    async submit({ imported: chosen, ...input }, _values, signal) {
+      const imported = await sentImport(chosen, (file) => upload.send(file, signal));
+      return api.samples.update({ ...input, imported });
+    },
   });
 }
