@@ -20,4 +20,8 @@ if (!existsSync(join(testData, 'data'))) {
     `No test data in ${testData}, so the tests on real data are skipped. VARYA_TEST_DATA names its folder.`,
   );
 }
+if (spawnSync('soffice', ['--version']).error)
+  console.log(
+    'LibreOffice (soffice) is not on the PATH, so the test that renders the Word report is skipped.',
+  );
 runNode('node_modules/vitest/vitest.mjs', 'run', ...process.argv.slice(2));

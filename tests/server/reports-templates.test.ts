@@ -130,6 +130,52 @@ it.each([
   await expect(add(bytes())).rejects.toThrow(reason);
 });
 
+describe('a malformed tag', () => {
+  const runs = (...texts) => `<w:p>${texts.map((text) => `<w:r><w:t>${text}</w:t></w:r>`).join('')}</w:p>`;
+
+  it.each([
+    ['Patient: {{full_name}', 'not whole'],
+    ['{{full_name', 'not whole'],
+    ['{{full_name}, {{sample}}', 'not whole'],
+    ['{full_name}}', 'not whole'],
+    ['full_name}}', 'not whole'],
+    ['{full_name}', 'not whole'],
+    ['{ {full_name} }', 'not whole'],
+    ['{{full_name}}}', 'not whole'],
+    ['{{{full_name}}', 'not whole'],
+    ['{{ }}', 'not whole'],
+    ['{IF conclusion}', 'not whole'],
+    ['{{FOR findings}}', 'a loop is written'],
+    ['{{FOR row IN findings}}', 'not closed'],
+    ['{{IF conclusion}}', 'not closed'],
+    ['{{END-IF}}', 'does not fit'],
+    ['{{END-FOR row}}', 'does not fit'],
+  ])('is refused with its place: %s', async (line, fault) => {
+    const { message } = await add(documentOf('{{sample}}', '', line, 'The rest')).catch((error) => error);
+    expect(message).toContain(`form.docx, paragraph 2, at “${line}”`);
+    expect(message).toContain(fault);
+  });
+
+  it('is found in a footer, across runs, and as the inner of two blocks', async () => {
+    await expect(add(wordDocument(paragraph('x'), '{{patient}'))).rejects.toThrow('paragraph 1 of a footer');
+    await expect(add(wordDocument(runs('{', '{sam', 'ple}'), ''))).rejects.toThrow('at “{{sample}”');
+    await expect(add(documentOf('{{FOR a IN limits}}', '{{IF $a.text}}', '{{END-FOR a}}'))).rejects.toThrow(
+      'paragraph 2, at “{{IF $a.text}}”: this FOR or IF is not closed',
+    );
+  });
+
+  it("is not seen in a tag that Word has split, in neighbours, or in a form's own braces", async () => {
+    await add(wordDocument(runs('{', '{sam', 'ple}', '}{{sex}} {see overleaf}'), ''));
+  });
+
+  it('stops a template that was added earlier from dropping the text after it', async () => {
+    const bytes = await documentOf('{{sample}}', '{{full_name}', 'The findings');
+    await expect(
+      renderDocx({ name: 'old.docx', bytes }, { sample: 'S1', notices: [] }, 'en'),
+    ).rejects.toThrow('old.docx, paragraph 2');
+  });
+});
+
 describe('what no template can leave out', () => {
   const text = {
     notices: [],

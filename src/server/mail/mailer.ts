@@ -22,7 +22,11 @@ export class Mailer {
   /** Returns at once: how long a reply takes, or whether it fails, must not tell that a letter was sent. */
   send(letter: Letter): void {
     const sent = this.deliver({ ...letter, from: this.config.VARYA_MAIL_FROM })
-      .catch((error: unknown) => this.log.error({ err: error }, 'Could not send a letter'))
+      .catch((error: unknown) => {
+        // The log cuts an error's words short, since they may name a person. The status says what went wrong.
+        const { responseCode } = error as { responseCode?: number };
+        this.log.error({ err: error, smtpStatus: responseCode }, 'Could not send a letter');
+      })
       .finally(() => this.sending.delete(sent));
     this.sending.add(sent);
   }

@@ -7,6 +7,7 @@ import { translator, type Language } from '../../core/i18n/translate.js';
 import { openZip } from '../../genomics/decoding/zip.js';
 import { LIST_FIELDS, TEXT_FIELDS, type ReportText } from './fields.js';
 import { withRequiredParts } from './word-required.js';
+import { readParagraphs, requireClosedBlocks, requireNothingDropped, requireWholeTags } from './word-tags.js';
 import { visibleText } from './word-visible.js';
 import { withoutControlCharacters } from './word-xml.js';
 
@@ -33,6 +34,9 @@ function lookUp(values: Record<string, unknown>, code: string): unknown {
   return typeof value === 'string' ? withoutControlCharacters(value) : value;
 }
 
+const brokenTemplate = (file: string, cause: unknown) =>
+  new InputError('report:template.broken', { file, reason: errorText(cause).slice(0, 300) }, { cause });
+
 async function fill(template: Uint8Array, data: object, file: string): Promise<Uint8Array> {
   let unknown: string | undefined;
   try {
@@ -54,11 +58,7 @@ async function fill(template: Uint8Array, data: object, file: string): Promise<U
   } catch (cause) {
     if (unknown !== undefined)
       throw new InputError('report:template.unknownField', { file, command: unknown.slice(0, 100) });
-    throw new InputError(
-      'report:template.broken',
-      { file, reason: errorText(cause).slice(0, 300) },
-      { cause },
-    );
+    throw brokenTemplate(file, cause);
   }
 }
 
@@ -68,6 +68,7 @@ export async function renderDocx(
   text: ReportText,
   language: Language,
 ): Promise<Buffer> {
+  requireNothingDropped(await readParagraphs(await JSZip.loadAsync(template.bytes)), template.name);
   const { notices: _, ...fields } = text;
   const outcomeMark = randomUUID();
   const data = { ...fields, outcome: text.outcome + outcomeMark };
@@ -108,18 +109,23 @@ async function checkPackage(bytes: Buffer, file: string): Promise<void> {
 /** Fills it once with every field set and every list two rows long, which reaches each of its commands. */
 export async function checkTemplate(bytes: Buffer, file: string): Promise<void> {
   await checkPackage(bytes, file);
-  const commands = await listCommands(new Uint8Array(bytes).buffer, DELIMITERS).catch((cause: unknown) => {
-    throw new InputError(
-      'report:template.broken',
-      { file, reason: errorText(cause).slice(0, 300) },
-      { cause },
-    );
-  });
+  const broken = (cause: unknown): never => {
+    throw brokenTemplate(file, cause);
+  };
+  const paragraphs = await readParagraphs(await JSZip.loadAsync(bytes)).catch(broken);
+  requireWholeTags(paragraphs, file);
+  const commands = await listCommands(new Uint8Array(bytes).buffer, DELIMITERS).catch(broken);
   const other = commands.find(({ type }) => !COMMANDS.includes(type));
   if (other) throw new InputError('report:template.unknownField', { file, command: other.raw.slice(0, 100) });
   const named = (names: readonly string[]) => Object.fromEntries(names.map((name) => [name, name]));
   const lists = Object.entries(LIST_FIELDS).map(
     ([list, columns]) => [list, [named(columns), named(columns)]] as const,
   );
-  await fill(bytes, { ...named(TEXT_FIELDS), ...Object.fromEntries(lists) }, file);
+  await fill(bytes, { ...named(TEXT_FIELDS), ...Object.fromEntries(lists) }, file).catch((error: unknown) => {
+    // The library does not say where a block is left open.
+    if (error instanceof InputError && error.key === 'report:template.broken')
+      requireClosedBlocks(paragraphs, file);
+    throw error;
+  });
+  requireClosedBlocks(paragraphs, file);
 }
