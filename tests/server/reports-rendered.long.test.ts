@@ -39,7 +39,7 @@ describe.runIf(hasLibreOffice)('a Word report in LibreOffice', () => {
     await api.samples.update({ id, full_name: PATIENT, year_of_birth: 1980 });
     [stop] = (await api.variants.list({ sample_id: id, filter: 'clinvar = Pathogenic' })).results;
     await include(author, id, stop.id, CLASSES.pathogenic);
-    await api.reports.edit({ id, conclusion: CONCLUSION });
+    await api.reports.edit({ id, conclusion: CONCLUSION + '\nA line towards the second page.'.repeat(30) });
     const word = (language) => bytesOf(api.reports.download({ id, format: 'docx', language }));
 
     const form = scratchFile('form.docx', await wordDocument(paragraph('Only {{full_name}}'), ''));
@@ -70,6 +70,7 @@ describe.runIf(hasLibreOffice)('a Word report in LibreOffice', () => {
       expect(places, text).not.toContain(-1);
       expect(places).toEqual(places.toSorted((a, b) => a - b));
       expect(text).not.toMatch(/{{|}}|END-(FOR|IF)|CMD_NODE|Draft|Черновик/);
+      expect(pages[language].length).toBeGreaterThan(1);
       for (const [at, page] of pages[language].entries()) {
         expect(page).toContain(`${PATIENT}, 1980`);
         expect(page).toContain(numbered(at + 1, pages[language].length));
