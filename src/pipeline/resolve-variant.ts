@@ -4,7 +4,7 @@ import type { Message } from '../core/i18n/translate.js';
 import { variantKey, type Allele, type Annotation } from '../core/variants/variant.js';
 import type { Annotator } from '../genomics/annotation/annotator.js';
 import { locate, type Located } from '../genomics/hgvs/locate.js';
-import { parseQuery } from '../genomics/hgvs/parse.js';
+import { missingPrefix, parseQuery } from '../genomics/hgvs/parse.js';
 import { isSequenceAllele, matchesGenome, normalise } from '../genomics/normalise.js';
 import { allelesOfRs, hasRsNumbers } from './references/rs-index.js';
 
@@ -40,6 +40,8 @@ export async function resolveVariant(text: string, annotator: Annotator, home: s
   const { reference, genome, genes } = annotator;
   try {
     const query = parseQuery(text);
+    const missing = missingPrefix(text);
+    if (missing) throw new InputError(`annotation:resolve.lacks.${missing}`);
     if (!query) throw new InputError('annotation:resolve.unknownForm');
     const { alleles, warnings } =
       query.kind === 'rsid'

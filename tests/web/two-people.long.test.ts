@@ -8,10 +8,10 @@ import {
   openPage,
   settle,
 } from '../support/browser.js';
-import { keyOf, registerClinic, sampleWith } from '../support/clinic.js';
+import { callsVcf, keyOf, registerClinic, sampleWith } from '../support/clinic.js';
 import { actionsOn } from '../support/dashboard.js';
 import { scratchFile } from '../support/files.js';
-import { attach, PASSWORD, testServer } from '../support/server.js';
+import { analyse, attach, PASSWORD, testServer, upload } from '../support/server.js';
 
 describe.runIf(hasBrowser)('two people in the dashboard', () => {
   let server, browser, anna, boris, project, sample, variant;
@@ -129,9 +129,12 @@ describe.runIf(hasBrowser)('two people in the dashboard', () => {
   });
 
   it("keep each other's notes and verdicts on a variant", async () => {
-    await both((who) => who.press('Comment and confirmation'));
+    await both((who) => who.press('Comment, note and confirmation'));
     await boris.submit({ 'Carrier status': true });
-    await anna.submit({ Comment: 'Ask the mother' });
+    await anna.submit({ 'Comment (printed)': 'Inherited', 'Internal note': 'Ask the mother' });
+    expect((await anna.api.variants.list({ sample_id: sample.id })).results).toMatchObject([
+      { comment: 'Inherited', internal_note: 'Ask the mother' },
+    ]);
     await anna.sees(/Carrier status/);
 
     await anna.page.getByRole('button', { name: /^Show all \d+/ }).click();
@@ -155,6 +158,69 @@ describe.runIf(hasBrowser)('two people in the dashboard', () => {
     await expect
       .poll(decided, { timeout: 10_000 })
       .toMatchObject({ strength: 'moderate', comment: 'Assay, twice' });
+  });
+
+  it("lose no criterion's comment to Back, to a failed save or to the suggestion", async () => {
+    const { page } = anna;
+    const comment = page.getByRole('textbox', { name: /^PS3/ });
+    const stay = () => anna.submit({}, 'Cancel');
+    await page.goto(`/projects/${project.id}/samples/${sample.id}/variants`);
+    await anna.rows().getByRole('link').first().click();
+    await comment.press('End');
+    await comment.pressSequentially(' more');
+    const known = anna.faults.length;
+    await page.route('**/api/samples/**', (route) =>
+      route.fulfill({ status: 400, json: { detail: 'Not now' } }),
+    );
+    await comment.press('Enter');
+    await page.getByRole('button', { name: 'Try again' }).first().waitFor();
+    await page.evaluate(() => history.back());
+    await stay();
+    expect(await comment.inputValue()).toBe('Assay, twice more');
+    await page.unroute('**/api/samples/**');
+    anna.faults.length = known;
+
+    await comment.press('Enter');
+    await page.getByRole('combobox', { name: 'PS3' }).click();
+    await page.getByRole('option').first().click();
+    await anna.sees('delete its comment?');
+    await stay();
+    const { acmg } = await anna.api.classification.get(variant);
+    expect(acmg.criteria.find(({ code }) => code === 'PS3').decided.comment).toBe('Assay, twice more');
+  });
+
+  it('follow a partner, take a lost variant out, empty a conclusion, and find the report after a purge', async () => {
+    const { api, page } = anna;
+    const { id } = await sampleWith(anna.client, project, 'pair', { '2:20:T': 'het', '2:22:T': 'het' });
+    const path = `/projects/${project.id}/samples/${id}`;
+    const [kept, lost] = ['2:20:T', '2:22:T'].map(keyOf);
+    for (const variant_id of [kept, lost]) await api.variants.decide({ id, variant_id, in_report: true });
+    await api.reports.remark({ id, variant_id: kept, is_secondary: true });
+    await anna.visit(`${path}/variants/${kept}`);
+    await page.getByRole('checkbox', { name: 'Withheld' }).waitFor();
+    await anna.link('BETA c.7A>T');
+    await page.getByRole('checkbox', { name: 'In report' }).waitFor();
+
+    const file_id = await upload(anna.client, callsVcf({ '2:20:T': 'het' }), 'import');
+    await analyse(anna.client, await api.samples.update({ id, imported: { file_id } }));
+    await api.reports.edit({ id, conclusion: 'Too early.' });
+    await page.goto(`${path}/report`);
+    const listed = page.getByRole('listitem', { name: lost });
+    await anna.press('Take it out', listed.filter({ hasText: 'No longer called' }));
+    await listed.waitFor({ state: 'detached' });
+    await page.getByRole('button', { name: 'Edit', exact: true }).first().click();
+    await anna.submit({ Conclusion: '' });
+    expect(await api.reports.review({ id })).toMatchObject({
+      conclusion: '',
+      included: [{ variant_id: kept }],
+    });
+
+    await api.reports.close({ id, status: 'error' });
+    await api.trash.deleteSample({ id });
+    await api.trash.purge({ kind: 'samples', ids: [id] });
+    await anna.visit('/projects/reports?of=deleted');
+    const { name } = await anna.downloaded(() => anna.act('Deleted for good', 'PDF, English'));
+    expect(name).toBe(`report-${id}-1.en.pdf`);
   });
 
   it('save a form that stays open a second time, without a conflict with themselves', async () => {

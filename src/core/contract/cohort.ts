@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { MUTATION_TYPES } from '../analysis/kinds.js';
 import { FILTER_LIMITS } from '../filter/tree.js';
 import { MAX_VARIANT_NAME_LENGTH } from '../variants/variant.js';
 import { byId, id, ids, pageOf, pageQuery } from './common.js';
@@ -40,6 +41,7 @@ export const carrierSchema = z.object({
   sample: named.extend({ status: z.enum(CLOSING_STATUSES), phenotypes: z.array(z.string()) }),
   project: named,
   in_report: z.boolean(),
+  withheld: z.boolean(),
 });
 export type Carrier = z.output<typeof carrierSchema>;
 
@@ -77,6 +79,7 @@ export const screeningRowSchema = z.object({
       xMD: pathogenClass.nullable(),
       xMD_relevance: clinicalRelevance.nullable(),
       in_report: z.boolean(),
+      withheld: z.boolean(),
       ai_review: text,
     }),
   ),
@@ -89,9 +92,15 @@ export type ScreeningRow = z.output<typeof screeningRowSchema>;
 
 export const clusterTableSchema = z.object({
   /** In the order of the tree, so that neighbours are alike. */
-  samples: z.array(named),
-  /** `copies` follows `samples`: 1 or 2, and 0 where the variant was not called, which may be for lack of reads. */
-  variants: z.array(briefVariant.extend({ copies: z.array(z.int()) })),
+  samples: z.array(named.extend({ type_vc: z.enum(MUTATION_TYPES) })),
+  variants: z.array(
+    briefVariant.extend({
+      /** It follows `samples`: 1 or 2, and 0 where the variant was not called, which may be for lack of reads. */
+      copies: z.array(z.int()),
+      /** The shares of the reads, in the same order. In a tumour these tell more, and `copies` is 2 from 90%. */
+      fractions: z.array(z.number().nullable()),
+    }),
+  ),
   /** How many pass the filter. The table has those that most samples share. */
   variants_count: z.int(),
   /** Each step joins two neighbouring runs of `samples`: `from` to `split - 1`, and `split` to `to - 1`. */

@@ -1,10 +1,11 @@
 import { z } from 'zod';
 import { SEXES } from '../analysis/kinds.js';
 import { samplePairSchema } from '../analysis/relations.js';
-import { byId, id } from './common.js';
+import { byId, id, pageOf } from './common.js';
 import { wasField } from './edits.js';
 import { EVERYONE, type EndpointGroup } from './endpoint.js';
 import { ONE_SAMPLE } from './samples.js';
+import { variantId, variantRowSchema } from './variants.js';
 
 export const relativeSchema = z.object({
   id,
@@ -30,6 +31,12 @@ const pedRowSchema = z.object({
   affected: z.boolean().nullable(),
 });
 
+export const MAX_PARTNERS = 10;
+
+/** `count` is of all, and `results` has the first ones. A row's `compound_het` is its phase with the variant asked for. */
+const partnersSchema = pageOf(variantRowSchema);
+export type Partners = z.output<typeof partnersSchema>;
+
 export const families = {
   get: {
     ...ONE_SAMPLE,
@@ -38,6 +45,14 @@ export const families = {
     summary: "A sample's parents and children, with warnings where the genotypes contradict the pedigree",
     input: byId,
     output: z.object({ relatives: z.array(relativeSchema), warnings: z.array(z.string()) }),
+  },
+  partners: {
+    ...ONE_SAMPLE,
+    method: 'GET',
+    path: 'samples/samples/{id}/partners/',
+    summary: "The variants that may lie on the other copy of a variant's gene, the likeliest to matter first",
+    input: byId.extend({ variant_id: variantId }),
+    output: partnersSchema,
   },
   importPed: {
     method: 'POST',

@@ -58,6 +58,16 @@ export const signedReportSchema = z.object({
 });
 export type SignedReport = z.output<typeof signedReportSchema>;
 
+/** A purge leaves no name. */
+const perhapsNamed = z.object({ id, name: z.string().nullable() });
+
+const listedReportSchema = signedReportSchema.extend({
+  sample: perhapsNamed,
+  project: perhapsNamed,
+  is_deleted: z.boolean(),
+});
+export type ListedReport = z.output<typeof listedReportSchema>;
+
 /** What a reviewer says of any finding. */
 export const remarksSchema = z.object({
   confirmation: z.enum(CONFIRMATIONS).default('not_done'),
@@ -152,6 +162,15 @@ export const reports = {
     summary: "A sample's signed reports, oldest first. They outlive its deletion",
     input: byId,
     output: pageOf(signedReportSchema),
+  },
+  signed: {
+    method: 'GET',
+    path: 'reports/signed/',
+    summary: 'The signed reports of every sample that the caller may see, also of deleted and purged ones',
+    access: EVERYONE,
+    /** `search` is a report's number, or words of its project's, sample's or patient's name. */
+    input: listQuery(['id', 'created']).extend({ only_deleted: z.boolean().default(false) }),
+    output: pageOf(listedReportSchema),
   },
   review: {
     ...REVIEW,

@@ -136,14 +136,22 @@ export const variants = {
     ...ONE_SAMPLE,
     method: 'PATCH',
     path: 'samples/samples/{id}/decisions/',
-    summary: 'Put a variant in the report or take it out, or comment on it',
+    summary: 'Put a variant in the report or take it out, or write its printed comment or its internal note',
     repeatable: true,
     input: byId.extend({
       variant_id: variantId,
       in_report: z.boolean().optional(),
+      /** Printed in the report. */
       comment: longText.optional(),
+      /** Never printed. */
+      internal_note: longText.optional(),
       ...wasField,
     }),
-    output: z.object({ variant_id: z.string(), in_report: z.boolean(), comment: z.string() }),
+    output: z.object({
+      variant_id: z.string(),
+      in_report: z.boolean(),
+      comment: z.string(),
+      internal_note: z.string(),
+    }),
   },
 } as const satisfies EndpointGroup;

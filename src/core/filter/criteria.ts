@@ -20,6 +20,8 @@ export const SPLICING_SCORE = 0.2;
 export interface ResultContents {
   isInstalled(source: string): boolean;
   isStored(column: string): boolean;
+  /** A tumour's variants are classed by tier. */
+  isTumour?: boolean;
 }
 export const FULLY_ANNOTATED: ResultContents = { isInstalled: () => true, isStored: () => true };
 
@@ -58,7 +60,10 @@ const CLINVAR_SIGNIFICANT =
  * A criterion in the plain language. Few sites have HGMD, CIViC or SpliceAI, and an unknown alternative would keep every
  * variant, so a criterion of several sources reads those only where they are installed.
  */
-export function definitionOf(criterion: Criterion, { isInstalled, isStored }: ResultContents): string {
+export function definitionOf(
+  criterion: Criterion,
+  { isInstalled, isStored, isTumour }: ResultContents,
+): string {
   const orWith = (source: string, text: string) => (isInstalled(source) ? ` or ${text}` : '');
   switch (criterion) {
     case 'omim':
@@ -69,7 +74,11 @@ export function definitionOf(criterion: Criterion, { isInstalled, isStored }: Re
       return CLINVAR;
     case 'pathogenic':
     case 'known_pathogenic':
-      return `${CLINVAR} or xMD >= CLASS4_LIKELYPATHOGINIC${orWith('hgmd', 'hgmd_effect = DM')}`;
+      return (
+        `${CLINVAR} or xMD >= CLASS4_LIKELYPATHOGINIC` +
+        (isTumour ? ' or xMD_relevance <= 2' : '') +
+        orWith('hgmd', 'hgmd_effect = DM')
+      );
     case 'significant':
       return (
         `${CLINVAR_SIGNIFICANT} or xMD >= CLASS4_LIKELYPATHOGINIC or xMD_relevance <= 2` +

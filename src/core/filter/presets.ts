@@ -27,7 +27,7 @@ const germ = (slug: string, clauses: string[], ordering = ['-rank_score']): Buil
   filter: clauses.join(' and '),
 });
 const somat = (slug: string, clauses: string[]): BuiltInPreset => ({
-  ...germ(slug, clauses, ['tier', '-tier_score']),
+  ...germ(slug, clauses, ['best_tier', '-tier_score']),
   type_vc: 'somat',
 });
 

@@ -14,7 +14,7 @@ export const BETWEEN_TERMS = '(?:[&/|]|,[ _])';
 
 const FRACTIONS =
   /^(ab|project_freq|gnomad_[ge]_(max|af|faf)|revel|alphamissense|spliceai|pli|(sift|polyphen|phenotype|rank)_score)$/;
-const RANKS = /^(tier|xMD_relevance)$/;
+const RANKS = /^(tier|best_tier|xMD_relevance)$/;
 
 export const isRankColumn = (key: string): boolean => RANKS.test(key);
 

@@ -126,12 +126,20 @@ const MODELS: Vocabulary = {
   },
 };
 
+const termText =
+  (group: string) =>
+  (code: string): MessageKey =>
+    `terms:${group}.${code.toLowerCase()}`;
+
+const IMPACT: Vocabulary = { codes: IMPACTS, textOf: termText('impact') };
+
 const VOCABULARIES: Record<string, Vocabulary> = {
   func: CONSEQUENCES,
   combined_func: CONSEQUENCES,
-  impact: { codes: IMPACTS },
-  worst_impact: { codes: IMPACTS },
+  impact: IMPACT,
+  worst_impact: IMPACT,
   local: {
+    textOf: termText('local'),
     codes: [
       ...['splice_site', 'exon', 'utr5', 'utr3', 'noncoding_exon'],
       ...['intron', 'upstream', 'downstream', 'intergenic'],
@@ -153,6 +161,7 @@ const VOCABULARIES: Record<string, Vocabulary> = {
   clinvar_CLNSIG: CLINVAR,
   inheritance: {
     codes: ['AD', 'AR', 'XLD', 'XLR', 'XL', 'YL', 'MT'],
+    textOf: termText('inheritance'),
     synonyms: {
       dominant: ['AD', 'XLD', 'XL'],
       recessive: ['AR', 'XLR', 'XL'],
@@ -166,9 +175,14 @@ const VOCABULARIES: Record<string, Vocabulary> = {
     },
   },
   hgmd_effect: { codes: ['DM', 'DM?', 'DP', 'DFP', 'FP', 'FTV', 'CNV', 'R'] },
-  sift_pred: { codes: ['D', 'T'], synonyms: { 'damaging deleterious': ['D'], tolerated: ['T'] } },
+  sift_pred: {
+    codes: ['D', 'T'],
+    textOf: termText('sift'),
+    synonyms: { 'damaging deleterious': ['D'], tolerated: ['T'] },
+  },
   polyphen_pred: {
     codes: ['D', 'P', 'B'],
+    textOf: termText('polyphen'),
     synonyms: { probably_damaging: ['D'], possibly_damaging: ['P'], damaging: ['D', 'P'], benign: ['B'] },
   },
   civic_level: { codes: ['A', 'B', 'C', 'D', 'E'] },

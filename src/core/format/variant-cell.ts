@@ -1,7 +1,8 @@
-import { i18n, translate, translator, type Language } from '../i18n/translate.js';
+import { translator, type Language } from '../i18n/translate.js';
 import { RELEVANCE_NUMERALS } from '../variants/classes.js';
 import { COLUMNS, ZYGOSITIES, type Column } from '../variants/columns.js';
 import type { VariantRow } from '../variants/variant.js';
+import { termWords } from './term-words.js';
 import { EMPTY_VALUE, formatDecimal, formatNumber } from './values.js';
 
 /** Stands where a source was not loaded, so that unknown never looks like absent. */
@@ -21,18 +22,24 @@ export function columnLabel(key: string, language: Language): string {
   return columnOf(key) ? translator(language)(`columns:${key}`) : key;
 }
 
-/** A term that has no text of ours, such as a newer one, stays as its source writes it. */
-function termWords(group: 'clinvar' | 'consequence', term: string, language: Language): string {
-  const key = `terms:${group}.${term.toLowerCase().replace(/\W+/g, '_')}` as const;
-  const text = translate(language, { key });
-  return i18n.exists(key, { lng: language }) ? text : term.replaceAll('_variant', '').replaceAll('_', ' ');
+export { clinvarWords } from './term-words.js';
+
+/** What people have classed a variant as. A tier alone is a class, so "not classified" never stands beside it. */
+export function formatClasses(
+  classes: { pathogen_class?: string | null; clinical_relevance?: number | null },
+  language: Language,
+): string {
+  const t = translator(language);
+  const named = classes.pathogen_class ?? 'NOCLASS';
+  if (!classes.clinical_relevance) return t(`mutations:class.${named}`);
+  const tier = t('report:tier', { tier: t(`mutations:relevance.${classes.clinical_relevance}`) });
+  return named === 'NOCLASS' ? tier : `${tier}, ${t(`mutations:class.${named}`)}`;
 }
 
-export function clinvarWords(terms: string, language: Language): string {
-  const inWords = (each: string) =>
-    each.replace(/[^/(]+(?=\/|\(|$)/g, (term) => termWords('clinvar', term, language));
-  return terms.split(/[&|]/).map(inWords).join(', ');
-}
+/** A pair is a model too, though it is a column of its own, since it depends on the other rows. */
+export const showsPair = ({ compound_het }: VariantRow, key: string): boolean =>
+  (key === 'models' && compound_het === 'in_trans') ||
+  (key === 'possible_models' && compound_het === 'phase_unknown');
 
 /** One cell of a variant table, as a person reads it in any client or in a report. */
 export function formatCell(row: VariantRow, key: string, language: Language): string {
@@ -42,14 +49,14 @@ export function formatCell(row: VariantRow, key: string, language: Language): st
   if (key === 'hz') {
     const zygosity = ZYGOSITIES.find((known) => known === value);
     const name = zygosity ? t(`core:zygosity.${zygosity}`) : EMPTY_VALUE;
-    return row.filter && row.filter !== 'PASS' ? `${name} (${row.filter.replaceAll('&', ', ')})` : name;
+    return isDoubtful(row) ? `${name} (${formatCell(row, 'filter', language)})` : name;
+  }
+  if (key === 'in_report' && row.withheld) return t('variants:withheld.short');
+  if (showsPair(row, key)) {
+    const others = value ? `, ${formatCell({ ...row, compound_het: null }, key, language)}` : '';
+    return t('review:model.compound_het') + others;
   }
   if (value == null) return isNotLoaded(row, key) ? UNKNOWN_VALUE : EMPTY_VALUE;
-  if (key === 'ai_review')
-    return String(value)
-      .split('&')
-      .map((name) => t(`mutations:review.${name}`))
-      .join(', ');
   const words = columnOf(key)?.words;
   if (words)
     return String(value)
@@ -63,10 +70,12 @@ export function formatCell(row: VariantRow, key: string, language: Language): st
       .join(', ');
   // The sign leads, since a narrow column cuts the words off.
   const marked = (text: string) => (row.xMD_conflict ? `≠ ${text} (${t('mutations:disputed')})` : text);
-  if (key === 'xMD_relevance' || key === 'tier') {
+  if (key === 'xMD_relevance' || key === 'tier' || key === 'best_tier') {
     const numeral = RELEVANCE_NUMERALS[Number(value) - 1] ?? EMPTY_VALUE;
-    return key === 'tier' ? numeral : marked(numeral);
+    return key === 'xMD_relevance' ? marked(numeral) : numeral;
   }
+  if (key === 'xMD' && value === 'NOCLASS')
+    return marked(formatClasses({ clinical_relevance: row.xMD_relevance }, language));
   if (key === 'xMD' || key === 'xMD_conflict') {
     const names = String(value)
       .split('&')
@@ -78,12 +87,8 @@ export function formatCell(row: VariantRow, key: string, language: Language): st
     if (key === 'pos' || key === 'end') return String(value);
     return columnOf(key)?.type === 'integer' ? formatNumber(value, language) : formatDecimal(value, language);
   }
-  if (key.startsWith('clinvar_CLNSIG')) return clinvarWords(value, language);
-  if (key.endsWith('func') && columnOf(key))
-    return value
-      .split('&')
-      .map((term) => termWords('consequence', term, language))
-      .join(', ');
+  const inWords = termWords(key, value, language);
+  if (inWords !== undefined) return inWords;
   const text = columnOf(key)?.type === 'terms' ? value.replaceAll('&', ', ') : value;
   return key.startsWith('clinvar_') ? text.replaceAll('_', ' ') : text;
 }
@@ -110,3 +115,7 @@ export function informativeColumns(row: VariantRow): string[] {
 /** The call failed a quality filter. */
 export const isDoubtful = ({ filter }: Pick<VariantRow, 'filter'>): boolean =>
   Boolean(filter) && filter !== 'PASS';
+
+/** `BRCA1 c.68_69del`, or the place of a variant that is in no gene. */
+export const formatVariant = (row: VariantRow): string =>
+  row.cdna ? `${row.gene} ${row.cdna}` : formatAllele(row);

@@ -151,7 +151,12 @@ export const COLUMNS = {
   /** Why automatic interpretation left a call of a reportable class for a person: see `REVIEW_REASONS`. */
   ai_review: { type: 'terms', origin: 'decision', optional: true },
   in_report: { type: 'flag', origin: 'decision' },
+  /** It is included, but as a secondary finding with no consent, so the report does not print it. */
+  withheld: { type: 'flag', origin: 'decision' },
+  /** Printed in the report. */
   comment: { type: 'text', origin: 'decision', optional: true },
+  /** For the laboratory alone: no report has it. */
+  internal_note: { type: 'text', origin: 'decision', optional: true },
   /** The share of the project's analysed families that carry the variant. A sample with no relatives is one. */
   project_freq: { type: 'decimal', origin: 'cohort' },
   /** The odds of the allele in the project over its odds in gnomAD; unknown where gnomAD has not seen it. */
@@ -168,10 +173,12 @@ export const COLUMNS = {
   models: { type: 'terms', origin: 'family', optional: true, words: 'model' },
   possible_models: { type: 'terms', origin: 'family', optional: true, words: 'model' },
   family_flags: { type: 'terms', origin: 'family', optional: true, words: 'familyFlag' },
-  /** Whether another variant of the gene that passes the filter may lie on the other copy. Only a filter on it fills it. */
+  /** Whether another variant of the gene that passes the filter may lie on the other copy. It is filled for a sample with a parent, or where it is named. */
   compound_het: { type: 'text', origin: 'family', source: 'genes', words: 'phase' },
   /** Suggested for a somatic sample, from 1 (the strongest) to 4. The class that a person gives is `xMD_relevance`. */
-  tier: { type: 'integer', origin: 'tier' },
+  tier: { type: 'integer', origin: 'tier', filteredBy: 'best_tier' },
+  /** The stronger of the two. A weaker class hides nothing, since it may have been given for another tumour. */
+  best_tier: { type: 'integer', origin: 'tier' },
   /** The sum of those of `cbp1` to `cbp12` that were assessed. */
   tier_score: { type: 'integer', origin: 'tier' },
   cbp1: { type: 'integer', origin: 'tier' },

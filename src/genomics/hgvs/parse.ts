@@ -99,3 +99,10 @@ export function parseQuery(written: string): Query | undefined {
     to: oneLetter(to!).replace('X', '*'),
   };
 }
+
+/** What a name that is otherwise whole lacks before it: `c.232_233del` a gene, and `g.43124028del` a contig. */
+export function missingPrefix(written: string): 'gene' | 'contig' | undefined {
+  if (!/^[cngp]\./i.test(tidy(written)) || parseQuery(written)) return undefined;
+  const kind = parseQuery(`name:${written}`)?.kind;
+  return kind && (kind === 'genomic' ? 'contig' : 'gene');
+}

@@ -1,6 +1,6 @@
 // Which inheritance models a trio's genotypes fit. The child is the patient. What is unknown never excludes a model.
 import type { Sex } from '../../core/analysis/kinds.js';
-import type { FamilyFlag, Genotype, InheritanceModel } from '../../core/variants/inheritance.js';
+import { GENOTYPES, type FamilyFlag, type InheritanceModel } from '../../core/variants/inheritance.js';
 
 /** The pseudo-autosomal regions are `autosome`. */
 export const PLACES = ['autosome', 'X', 'Y', 'MT'] as const;
@@ -8,6 +8,13 @@ export type Place = (typeof PLACES)[number];
 
 /** `unknown` carries the allele, in a number of copies that the caller did not give. */
 export const CHILD_GENOTYPES = ['het', 'hom', 'hemi', 'unknown'] as const;
+
+/** `carrier` is an `unclear` whose reads leave no doubt that the allele is there. */
+export const PARENT_GENOTYPES = [...GENOTYPES, 'carrier'] as const;
+type Genotype = (typeof PARENT_GENOTYPES)[number];
+
+/** What makes a `carrier`. A smaller share may be a mosaic, and fewer reads may be errors. */
+export const CARRIER_READS = { count: 5, balance: 0.2 } as const;
 
 export interface Site {
   place: Place;
@@ -47,9 +54,9 @@ const not = (truth: Truth): Truth => (truth === null ? null : !truth);
 const same = (a: Truth, b: Truth): Truth => (a === null || b === null ? null : a === b);
 
 function isOneOf(genotype: Genotype, ...wanted: Genotype[]): Truth {
-  return genotype === 'no_call' || genotype === 'unclear' ? null : wanted.includes(genotype);
+  return ['no_call', 'unclear', 'carrier'].includes(genotype) ? null : wanted.includes(genotype);
 }
-const carries = (genotype: Genotype) => isOneOf(genotype, 'het', 'hom', 'hemi');
+const carries = (genotype: Genotype) => genotype === 'carrier' || isOneOf(genotype, 'het', 'hom', 'hemi');
 const childIs = ({ child }: Site, ...wanted: Site['child'][]): Truth =>
   child === 'unknown' ? null : wanted.includes(child);
 

@@ -109,9 +109,11 @@ export async function statedSupport(
       const { read_depth, allele_depth } = readSupport(record, field, at);
       const reads = { alt: allele_depth ?? 0, depth: usableDepth(read_depth, record, field) };
       if (!isCarried) {
-        if (copies.includes(null)) return;
+        // Joint callers blank a genotype that fails their filters, and leave its reads.
+        const isBlanked = copies.includes(null);
+        if (isBlanked && reads.alt === 0) return;
         for (const place of own ? [own, ...parts] : parts)
-          state(place, STATEMENTS.lacks, { ...reads, isDoubtful: isDoubtful(field) });
+          state(place, STATEMENTS.lacks, { ...reads, isDoubtful: isBlanked || isDoubtful(field) });
         return;
       }
       const support = { ...reads, isDoubtful: mayBeReference(field, copies) };

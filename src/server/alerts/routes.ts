@@ -80,7 +80,10 @@ export const alertRoutes: Handlers<typeof alerts> = {
     if (!input.with_dismissed) query = query.where('dismissed', 'is', null);
     if (search)
       query = query.where((eb) =>
-        eb.or([contains('samples.folded', search), eb(eb.fn('lower', ['gene']), '=', search.toLowerCase())]),
+        eb.or([
+          contains(['samples.folded', 'samples.patient_folded'], search),
+          eb(eb.fn('lower', ['gene']), '=', search.toLowerCase()),
+        ]),
       );
     const refresh = () =>
       context.variants.background.attempt('alerts', PATIENCE_MS, (signal) => refreshAlerts(context, signal));

@@ -46,6 +46,7 @@ async function caseFile(context: Context, sample: SampleRow): Promise<object> {
       'in_report',
       'decided_by',
       'comment',
+      'internal_note',
       'updated',
       'users.email as user',
     ])

@@ -16,7 +16,7 @@ import type { SampleRow } from '../samples/access.js';
 import type { Services } from '../services.js';
 import { derivedKey, ensureDerived } from '../variants/derived.js';
 import { quoteName, readParquet } from '../variants/duckdb.js';
-import { NO_JOIN, parquetPath, type Join } from '../variants/variant-view.js';
+import { parquetPath, type Join } from '../variants/variant-view.js';
 import { loadDecided, scoresOf } from './decisions.js';
 
 const TIER_COLUMNS = ['tier', 'tier_score', ...CBP_CODES];
@@ -36,10 +36,10 @@ export async function tumourOf(
   };
 }
 
-/** `tier`, `tier_score` and `cbp1` to `cbp12` of a somatic sample, with the scores that reviewers have changed. */
-export async function tiersJoin(services: Services, result: AnalysedSample): Promise<Join> {
+/** The tier columns of a somatic sample, with the scores that reviewers have changed. `ownTier` is SQL for the laboratory's. */
+export async function tiersJoin(services: Services, result: AnalysedSample, ownTier: string): Promise<Join> {
   const { sample, run } = result;
-  if (sample.type_vc !== 'somat') return NO_JOIN;
+  if (sample.type_vc !== 'somat') return { columns: { best_tier: 'null::BIGINT' }, clause: '' };
   const reference = await referenceOf(services, sample);
   const decided = new Map(
     [...(await loadDecided(services.db, result))].map(([key, each]) => [key, scoresOf(each)]),
@@ -71,7 +71,10 @@ export async function tiersJoin(services: Services, result: AnalysedSample): Pro
     ensureDerived(services, key, { columns, rows }, signal),
   );
   return {
-    columns: Object.fromEntries(TIER_COLUMNS.map((name) => [name, `tiers.${name}`])),
+    columns: {
+      ...Object.fromEntries(TIER_COLUMNS.map((name) => [name, `tiers.${name}`])),
+      best_tier: `least(tiers.tier, ${ownTier})`,
+    },
     clause: `left join ${readParquet([path])} tiers on tiers.ordinal = stored.ordinal`,
   };
 }

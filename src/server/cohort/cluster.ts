@@ -17,8 +17,23 @@ import { Parameters } from '../variants/engine.js';
 import { Selection } from '../variants/selection.js';
 import { currentRuns, runFiles } from './carriers.js';
 
-type Row = Omit<ClusterTable['variants'][number], 'copies'> & {
-  calls: { run: number; copies: number }[];
+interface Call {
+  run: number;
+  hz: string | null;
+  ab: number | null;
+}
+
+/** A tumour has no zygosity. From this share of the reads, it is taken to have no other allele. */
+const WHOLE_FRACTION = 0.9;
+
+function copiesOf(call: Call | undefined, isTumour: boolean): number {
+  if (!call) return 0;
+  if (isTumour && call.ab !== null) return call.ab >= WHOLE_FRACTION ? 2 : 1;
+  return call.hz === 'hom' || call.hz === 'homoplasmic' ? 2 : 1;
+}
+
+type Row = Omit<ClusterTable['variants'][number], 'copies' | 'fractions'> & {
+  calls: Call[];
   variants_count: number;
 };
 
@@ -30,7 +45,7 @@ export async function clusterTable(
 ): Promise<ClusterTable> {
   await requireProject(context, id);
   const samples = await currentRuns(context)
-    .select(['samples.id', 'samples.name', 'annotation_runs.columns'])
+    .select(['samples.id', 'samples.name', 'samples.type_vc', 'annotation_runs.columns'])
     .where('project_id', '=', id)
     .$if(Boolean(sample_ids?.length), (all) => all.where('samples.id', 'in', sample_ids ?? []))
     .orderBy('samples.id')
@@ -74,7 +89,7 @@ export async function clusterTable(
       group by id order by carriers = ${samples.length}, carriers desc, id limit ${limit}
     )
     select id, ${described.join(', ')}, any_value(variants_count) as variants_count,
-      list({run: run, copies: case when hz in ('hom', 'homoplasmic') then 2 else 1 end}) as calls
+      list({run: run, hz: hz, ab: ab}) as calls
     from ${files} join chosen using (id) group by id
     order by try_cast(any_value(contig) as INTEGER) nulls last, any_value(contig), any_value(pos), id`;
   const rows = await context.variants.use(async (bench) => {
@@ -82,14 +97,18 @@ export async function clusterTable(
     return bench.rows<Row>(query, parameters);
   }, signal);
 
-  const byRun = rows.map(({ calls }) => new Map(calls.map(({ run, copies }) => [run, copies])));
-  const genotypes = samples.map(({ run }) => byRun.map((copies) => copies.get(run) ?? 0));
+  const byRun = rows.map(({ calls }) => new Map(calls.map((call) => [call.run, call])));
+  const genotypes = samples.map(({ run, type_vc }) =>
+    byRun.map((calls) => copiesOf(calls.get(run), type_vc === 'somat')),
+  );
   const { order, tree } = clusterGenotypes(genotypes);
+  const ordered = order.map((at) => samples[at]!);
   return {
-    samples: order.map((at) => ({ id: samples[at]!.id, name: samples[at]!.name })),
+    samples: ordered.map((sample) => ({ id: sample.id, name: sample.name, type_vc: sample.type_vc })),
     variants: rows.map(({ calls: _, variants_count: __, ...variant }, row) => ({
       ...variant,
       copies: order.map((at) => genotypes[at]![row]!),
+      fractions: ordered.map(({ run }) => byRun[row]?.get(run)?.ab ?? null),
     })),
     variants_count: rows[0]?.variants_count ?? 0,
     tree,

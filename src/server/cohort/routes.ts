@@ -11,7 +11,7 @@ import { clusterTable } from './cluster.js';
 
 const REPORTABLE = {
   filter: 'in_report = true or has ai_review or is known_pathogenic',
-  ordering: ['-in_report', '-worst_impact'],
+  ordering: ['-in_report', 'xMD_relevance', '-worst_impact'],
 };
 const SHOWN_FINDINGS = 20;
 

@@ -2,7 +2,7 @@ import { canonicalContig } from '../../core/variants/variant.js';
 import { InputError } from '../../core/errors.js';
 import type { Message } from '../../core/i18n/translate.js';
 import type { Annotator } from '../../genomics/annotation/annotator.js';
-import { parseQuery } from '../../genomics/hgvs/parse.js';
+import { missingPrefix, parseQuery } from '../../genomics/hgvs/parse.js';
 import { resolveVariant } from '../../pipeline/resolve-variant.js';
 
 /** 1-based and inclusive. With an `id`, only that variant. */
@@ -28,7 +28,7 @@ export async function understand(
     if (end < start) throw new InputError('review:search.backwards');
     return { sought: [{ contig: canonicalContig(chrom), start, end }], warnings: [] };
   }
-  if (!parseQuery(query)) {
+  if (!parseQuery(query) && !missingPrefix(query)) {
     const genes = annotator.genes.genesNamed(query);
     if (genes.length === 0) throw new InputError('review:search.unknown', { query: query.slice(0, 80) });
     return {

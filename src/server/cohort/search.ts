@@ -13,6 +13,7 @@ import { fromJson } from '../database/values.js';
 import { HttpError } from '../http/errors.js';
 import type { Context, Handlers } from '../http/handler.js';
 import { requireProject } from '../projects/access.js';
+import { withheldVariants } from '../reports/withheld.js';
 import { loadPhenotypes } from '../samples/phenotypes.js';
 import { quoteName } from '../variants/duckdb.js';
 import { Parameters } from '../variants/engine.js';
@@ -71,18 +72,23 @@ async function describeHits(
   const phenotypes = await loadPhenotypes(context.db, sampleIds);
   const reported = await context.db
     .selectFrom('decisions')
-    .select(['sample_id', 'variant_key'])
+    .select(['sample_id', 'assembly', 'variant_key'])
     .where('sample_id', 'in', sampleIds)
     .where('in_report', '=', 1)
     .execute();
+  const isWithheld = await withheldVariants(context.db, sampleIds);
   return hits.map((hit) => {
     const { id, name, status, project_id, project } = byRun.get(hit.run)!;
     context.reach.samples.set(id, project_id);
+    const included = reported.find(
+      ({ sample_id, variant_key }) => sample_id === id && variant_key === hit.id,
+    );
     return {
       variant: byHit.get(`${hit.run} ${hit.id}`)!,
       sample: { id, name, status, phenotypes: phenotypes.get(id) ?? [] },
       project: { id: project_id, name: project },
-      in_report: reported.some(({ sample_id, variant_key }) => sample_id === id && variant_key === hit.id),
+      in_report: included !== undefined,
+      withheld: included !== undefined && isWithheld(id, included.assembly, hit.id),
     };
   });
 }

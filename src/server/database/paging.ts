@@ -17,10 +17,15 @@ interface ListInput<Field extends string> {
   ordering?: Field | `-${Field}`;
 }
 
-/** True where a `folded` column holds the text, whatever its case. */
-export function contains(foldedColumn: string, text: string): Expression<SqlBool> {
-  const pattern = `%${fold(text).replace(/[\\%_]/g, '\\$&')}%`;
-  return sql<SqlBool>`${sql.ref(foldedColumn)} like ${pattern} escape '\\'`;
+/** True where the `folded` columns hold every word of the text, in any order and case: names are written both ways round. */
+export function contains(foldedColumns: string | string[], text: string): Expression<SqlBool> {
+  const columns = [foldedColumns].flat().map((column) => sql.ref(column));
+  const searched = sql.join(columns, sql` || ' ' || `);
+  const words = fold(text).match(/[^\s,]+/g) ?? [fold(text)];
+  const tests = [...new Set(words)].map(
+    (word) => sql`(${searched}) like ${`%${word.replace(/[\\%_]/g, '\\$&')}%`} escape '\\'`,
+  );
+  return sql<SqlBool>`(${sql.join(tests, sql` and `)})`;
 }
 
 /** True where a column of moments lies in the period that a list asks for. */

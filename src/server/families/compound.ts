@@ -2,6 +2,28 @@ import { Parameters } from '../variants/engine.js';
 import type { Selection } from '../variants/selection.js';
 import type { Join } from '../variants/variant-view.js';
 
+/** The columns that `halvesOf` and `spansOf` read. */
+export const CANDIDATE_COLUMNS = 'id, contig, pos, "end", ref, alt, hz, genes, phase, "parent of origin"';
+
+/**
+ * The heterozygous variants, once for each of their genes. One that is not known to share a side with any other has a
+ * side of its own. Phase set 0 is a whole chromosome phased by statistics, which is too often wrong to exclude a pair.
+ */
+export const halvesOf = (candidates: string): string => `
+  select id, unnest(string_split(genes, '&')) as gene, "parent of origin" as origin,
+    case when origin = 'unknown' then id else origin end as side,
+    case when phase not like '%:0:_' then phase else id end as haplotype,
+    case when phase not like '%:0:_' then phase[:-3] else id end as phase_set
+  from ${candidates} where "parent of origin" is not null`;
+
+/** The deletions of one copy and the seemingly homozygous variants, from their first to their last base, 1-based. */
+export const spansOf = (candidates: string): string => `
+  select id, contig, pos + (ref[1] = alt[1] or alt[1] = '<')::INTEGER as first,
+    coalesce("end", pos + length(ref) - 1) as last,
+    "parent of origin" is not null and (regexp_matches(alt, '^<(DEL|CN[01]>)') or length(alt) < length(ref)) as is_deletion,
+    coalesce(hz in ('hom', 'hemi'), false) as is_on_every_copy
+  from ${candidates} where is_deletion or is_on_every_copy`;
+
 /**
  * The deletions of one copy that have a seemingly homozygous variant inside them, and those variants: what is left of
  * the gene there is the other copy. Windows find the overlaps without comparing each with each.
@@ -11,13 +33,7 @@ function oppositeDeletions(kept: string): string {
     `max(last) filter (${kind}) over (by_start rows between unbounded preceding and 1 preceding) >= first
       or min(first) filter (${kind}) over (by_start rows between 1 following and unbounded following) <= last`;
   return `
-    select id from (
-      select id, contig, pos + (ref[1] = alt[1] or alt[1] = '<')::INTEGER as first,
-        coalesce("end", pos + length(ref) - 1) as last,
-        "parent of origin" is not null and (regexp_matches(alt, '^<(DEL|CN[01]>)') or length(alt) < length(ref)) as is_deletion,
-        coalesce(hz in ('hom', 'hemi'), false) as is_on_every_copy
-      from ${kept} where is_deletion or is_on_every_copy
-    )
+    select id from (${spansOf(kept)})
     window by_start as (partition by contig order by first)
     qualify case when is_deletion then ${overlapsOne('is_on_every_copy')} else ${overlapsOne('is_deletion')} end`;
 }
@@ -37,18 +53,10 @@ export function compoundJoin(selection: Selection): Join {
       const isLater = (key: string) => key === 'compound_het' || selection.columns[key]?.origin === 'rank';
       await bench.run(
         `create temp table compound_candidates as
-        select id, contig, pos, "end", ref, alt, hz, genes, phase, "parent of origin" from variants
+        select ${CANDIDATE_COLUMNS} from variants
         where genes is not null and ${selection.whereApartFrom(isLater, parameters)}`,
         parameters,
       );
-      // A variant that is not known to share a side with any other has a side of its own. Phase set 0 is a whole
-      // chromosome phased by statistics, which is too often wrong to exclude a pair.
-      const halves = `
-        select id, unnest(string_split(genes, '&')) as gene, "parent of origin" as origin,
-          case when origin = 'unknown' then id else origin end as side,
-          case when phase not like '%:0:_' then phase else id end as haplotype,
-          case when phase not like '%:0:_' then phase[:-3] else id end as phase_set
-        from compound_candidates where "parent of origin" is not null`;
       const sharing = (...columns: string[]) =>
         `count(*) over (partition by ${['gene', ...columns].join(', ')})`;
       const hasFrom = (parent: string) => `bool_or(origin = '${parent}') over (partition by gene)`;
@@ -60,7 +68,7 @@ export function compoundJoin(selection: Selection): Join {
             ${sharing()} - ${sharing('side')} - ${sharing('haplotype')} + ${sharing('side', 'haplotype')} as partners,
             (origin != 'unknown' and ${hasFrom('father')} and ${hasFrom('mother')})
               or ${sharing('phase_set')} > ${sharing('haplotype')} as is_trans
-          from (${halves})
+          from (${halvesOf('compound_candidates')})
           union all select id, 1, true from (${oppositeDeletions('compound_candidates')})
         ) where partners > 0 or is_trans group by id`,
       );

@@ -20,6 +20,9 @@ import type { AnalysisPayload } from '../worker/analysis.js';
 /** A panel's reads take a moment and an exome's minutes, during which queries go on without them. */
 const PATIENCE_MS = 20_000;
 
+/** Stored tables are made again when it changes. */
+const RULES_VERSION = 2;
+
 const COLUMNS = { id: 'text', genotype: 'text', alt: 'integer', depth: 'integer' } as const;
 
 /** One of the sample's variants, with the relative's own call of it. */
@@ -129,7 +132,7 @@ export async function relativeGenotypes(
   relative: Result,
 ): Promise<string | undefined> {
   const { variants } = services;
-  const key = derivedKey(result.run.storage_prefix, 'relative', relative.run.uuid);
+  const key = derivedKey(result.run.storage_prefix, 'relative', [relative.run.uuid, RULES_VERSION]);
   // The work may outlive the caller's transaction, so all that it needs of the database is read first.
   const [reference, vcf] = [
     await referenceOf(services, result.sample),

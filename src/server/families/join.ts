@@ -1,7 +1,13 @@
 import { VaryaError } from '../../core/errors.js';
 import type { Message } from '../../core/i18n/translate.js';
-import { GENOTYPES } from '../../core/variants/inheritance.js';
-import { CHILD_GENOTYPES, inheritanceOf, PLACES, type Pedigree } from '../../genomics/inheritance/models.js';
+import {
+  CARRIER_READS,
+  CHILD_GENOTYPES,
+  inheritanceOf,
+  PARENT_GENOTYPES,
+  PLACES,
+  type Pedigree,
+} from '../../genomics/inheritance/models.js';
 import { sexSpecificRegions } from '../../genomics/sex-chromosomes.js';
 import type { AnalysedSample } from '../analyses/results.js';
 import { withSampleAnnotator } from '../annotation/annotators.js';
@@ -25,8 +31,8 @@ function ruleTable(pedigree: Pedigree): object[] {
   const rows = [];
   for (const place of PLACES)
     for (const child of CHILD_GENOTYPES)
-      for (const father of GENOTYPES)
-        for (const mother of GENOTYPES)
+      for (const father of PARENT_GENOTYPES)
+        for (const mother of PARENT_GENOTYPES)
           for (const hasParentalReads of [false, true]) {
             const { models, possible, flags, origin } = inheritanceOf(
               { place, child, father, mother, hasParentalReads },
@@ -82,6 +88,10 @@ async function genotypeTable(context: Context, result: AnalysedSample, kin: Kin)
 const CHILD_SQL = `case stored.hz when 'het' then 'het' when 'heteroplasmic' then 'het' when 'hom' then 'hom'
   when 'homoplasmic' then 'hom' when 'hemi' then 'hemi' else 'unknown' end`;
 
+const genotypeForRules = (alias: string) => `case
+  when ${alias}.genotype = 'unclear' and ${alias}.alt >= greatest(${CARRIER_READS.count}, ${CARRIER_READS.balance} * ${alias}.depth)
+  then 'carrier' else coalesce(${alias}.genotype, 'no_call') end`;
+
 /** Relatives' genotypes and the models that they fit. A sample with no relatives has models only if they are needed. */
 export async function familyJoin(
   context: Context,
@@ -105,6 +115,7 @@ export async function familyJoin(
     return {
       isAffected: sample ? affectedOf(sample) : null,
       genotype: alias ? `${alias}.genotype` : 'null::VARCHAR',
+      forRules: alias ? genotypeForRules(alias) : "'no_call'",
       reads: alias ? `${alias}.alt || '/' || ${alias}.depth` : 'null::VARCHAR',
       altReads: alias ? `coalesce(${alias}.alt, 0)` : '0',
     };
@@ -118,7 +129,7 @@ export async function familyJoin(
   const site = [
     await placeSql(context, result),
     CHILD_SQL,
-    ...parents.map(({ genotype }) => `coalesce(${genotype}, 'no_call')`),
+    ...parents.map(({ forRules }) => forRules),
     `${father.altReads} + ${mother.altReads} >= 2`,
   ];
   const pedigree = {

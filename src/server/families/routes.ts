@@ -1,11 +1,13 @@
 import type { families, Relative } from '../../core/contract/families.js';
 import { translate, type Message } from '../../core/i18n/translate.js';
+import { requireResult } from '../analyses/results.js';
 import type { Handlers } from '../http/handler.js';
 import { resultOf } from '../reports/content.js';
 import { requireSample } from '../samples/access.js';
 import { hasReads } from './genotypes.js';
 import { importPed } from './import-ped.js';
 import { comparePair, mendelWarnings, pairWarnings } from './kinship.js';
+import { partnersOf } from './partners.js';
 import { affectedOf, loadKin } from './pedigree.js';
 
 export const familyRoutes: Handlers<typeof families> = {
@@ -37,6 +39,9 @@ export const familyRoutes: Handlers<typeof families> = {
       warnings.push(...(await mendelWarnings(context, own)));
     return { relatives, warnings: warnings.map((warning) => translate(context.language, warning)) };
   },
+
+  partners: async (context, { id, variant_id }, { closed }) =>
+    partnersOf(context, await requireResult(context, id), variant_id, closed),
 
   importPed,
 };

@@ -30,6 +30,7 @@ import { now } from '../services.js';
 import type { Point } from '../signing/point.js';
 import { queryVariants } from '../variants/query.js';
 import { Selection } from '../variants/selection.js';
+import { weightiestFirst } from './finding-order.js';
 import { loadNotes, type Notes } from './notes.js';
 
 /** The first rows of a list that may be too long to print, and how many there are in all. */
@@ -153,8 +154,8 @@ async function calledFindings(
   const remarks = new Map(notes.variants.map((each) => [each.variant_id, each]));
   return rows.map((row) => ({
     ...remarksSchema.parse(remarks.get(row.id) ?? {}),
-    // As the notes have them, which are what the signer is known to have read.
-    row: { ...row, in_report: true, comment: notes.comments[row.id] || null },
+    // As the notes have them, which are what the signer is known to have read. No format gets the internal note.
+    row: { ...row, in_report: true, comment: notes.comments[row.id] || null, internal_note: null },
     known: notes.classes[row.id],
     criteria: notes.criteria[row.id] ?? '',
   }));
@@ -197,7 +198,7 @@ export async function gatherFacts(context: Context, sample: SampleRow): Promise<
     panel: await reportSettings(context, sample, result),
     notes,
     measured: result && (await measure(context, result, notes)),
-    findings: [...called, ...notes.findings],
+    findings: weightiestFirst([...called, ...notes.findings], sample.type_vc),
     noLongerCalled: notes.included
       .map(({ variant_key }) => variant_key)
       .filter((key) => !calledKeys.has(key)),

@@ -14,10 +14,14 @@ import { settlePoints } from '../signing/settle.js';
 import { addFinding, editReview, removeFinding, saveRemarks, updateFinding } from './edits.js';
 import { renderReport } from './render.js';
 import { reviewOf } from './review.js';
+import { listSigned } from './signed-list.js';
 import { findSigned, signedContent, signedReports } from './versions.js';
 import { DOCX_TYPE } from './word-xml.js';
 
 const TYPES = { pdf: 'application/pdf', docx: DOCX_TYPE };
+
+/** A purged sample has no name. */
+const fileName = ({ name, purged }: SampleRow, ending: string) => (purged ? ending : `${name}.${ending}`);
 
 /** Signed reports stay within reach after their sample has been deleted. */
 async function requireSampleEvenDeleted(context: Context, id: number): Promise<SampleRow> {
@@ -46,7 +50,7 @@ export async function reportFile(
   const sample = await (version ? requireSampleEvenDeleted : requireSample)(context, sampleId);
   const reply = (stem: string, read: () => Promise<Buffer>): FileReply => ({
     type: TYPES[format],
-    name: `${sample.name}.${stem}.${format}`,
+    name: fileName(sample, `${stem}.${language}.${format}`),
     open: async () => Readable.from([await read()]),
   });
   if (version || sample.status !== 'open') {
@@ -70,12 +74,14 @@ export const reportRoutes: Handlers<typeof reports> = {
     return { count: results.length, results };
   },
 
+  signed: listSigned,
+
   async content(context, { id, version }) {
-    const { name } = await requireSampleEvenDeleted(context, id);
+    const sample = await requireSampleEvenDeleted(context, id);
     const { number, bytes } = await signedContent(context.db, id, version);
     return {
       type: 'application/json',
-      name: `${name}.report-${number}.json`,
+      name: fileName(sample, `report-${number}.json`),
       open: () => Readable.from([bytes]),
     };
   },

@@ -10,6 +10,7 @@ import type { Database } from '../database/open.js';
 import { fromJson } from '../database/values.js';
 import { notFound } from '../http/errors.js';
 import type { Services } from '../services.js';
+import type { ReportTables } from './tables.js';
 
 type SignedFile = SignedReport['files'][number];
 interface Rendition {
@@ -41,28 +42,55 @@ export async function storeSigned(
   return { ...rendition, size: bytes.length, sha256: checksumOf(bytes) };
 }
 
-/** Oldest first. */
-export async function signedReports(db: Database, sampleId: number): Promise<SignedReport[]> {
-  const rows = await db
-    .selectFrom('signed_reports')
-    .leftJoin('annotation_runs', 'annotation_runs.id', 'signed_reports.annotation_run_id')
-    .select(['version', 'status', 'amendment_reason', 'signatures', 'content_sha256'])
-    .select(['signed_reports.files', 'signed_reports.created'])
-    .select('annotation_runs.uuid as result_uuid')
-    .where('sample_id', '=', sampleId)
-    .orderBy('version')
-    .execute();
-  return rows.map((row) => ({
-    ...row,
-    number: reportNumber(sampleId, row.version),
-    replaces: row.version > 1 ? reportNumber(sampleId, row.version - 1) : null,
+/** What `signedView` reads, of `signed_reports` joined with `annotation_runs`. */
+export const SIGNED_COLUMNS = [
+  'signed_reports.sample_id',
+  'signed_reports.version',
+  'signed_reports.status',
+  'signed_reports.amendment_reason',
+  'signed_reports.signatures',
+  'signed_reports.content_sha256',
+  'signed_reports.files',
+  'signed_reports.created',
+  'annotation_runs.uuid as result_uuid',
+] as const;
+
+type SignedRow = Omit<
+  ReportTables['signed_reports'],
+  'id' | 'annotation_run_id' | 'storage_prefix' | 'content'
+> &
+  Pick<SignedReport, 'result_uuid'>;
+
+export function signedView(row: SignedRow): SignedReport {
+  const { sample_id, version, status, amendment_reason, content_sha256, created, result_uuid } = row;
+  return {
+    number: reportNumber(sample_id, version),
+    version,
+    status,
+    result_uuid,
+    replaces: version > 1 ? reportNumber(sample_id, version - 1) : null,
+    amendment_reason,
     signatures: fromJson(row.signatures).map((signature) => ({
       ...signature,
       name: signature.name || signature.email,
       is_local: Boolean(signature.is_local),
     })),
     files: fromJson(row.files),
-  }));
+    content_sha256,
+    created,
+  };
+}
+
+/** Oldest first. */
+export async function signedReports(db: Database, sampleId: number): Promise<SignedReport[]> {
+  const rows = await db
+    .selectFrom('signed_reports')
+    .leftJoin('annotation_runs', 'annotation_runs.id', 'signed_reports.annotation_run_id')
+    .select(SIGNED_COLUMNS)
+    .where('sample_id', '=', sampleId)
+    .orderBy('version')
+    .execute();
+  return rows.map(signedView);
 }
 
 /** The last, unless one is named. */

@@ -36,8 +36,7 @@ export const sampleRoutes: Handlers<typeof samples> = {
     if (input.type_vc) query = query.where('type_vc', '=', input.type_vc);
     if (input.run) query = query.where('run', '=', input.run);
     if (input.known_faults) query = withKnownFaults(db, query);
-    if (search)
-      query = query.where((eb) => eb.or([contains('folded', search), contains('patient_folded', search)]));
+    if (search) query = query.where(contains(['folded', 'patient_folded'], search));
     if (panel) query = query.where(PANEL_ID, 'in', panel);
     if (task_status)
       query = query.where(

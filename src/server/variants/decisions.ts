@@ -16,13 +16,20 @@ interface Decision {
   variant_id: string;
   in_report: boolean;
   comment: string;
+  internal_note: string;
 }
 
 /** Changes only what is given. A variant that a reanalysis lost can still be taken out of the report. */
 export async function saveDecision(
   context: Context,
   result: AnalysedSample,
-  { variant_id, in_report, comment, was }: Pick<Decision, 'variant_id'> & Partial<Decision> & { was?: Was },
+  {
+    variant_id,
+    in_report,
+    comment,
+    internal_note,
+    was,
+  }: Pick<Decision, 'variant_id'> & Partial<Decision> & { was?: Was },
 ): Promise<Decision> {
   const { db, caller } = context;
   const identity = {
@@ -40,7 +47,8 @@ export async function saveDecision(
   }
   const changes = {
     ...(in_report !== undefined && { in_report: toBit(in_report), decided_by: 'person' as const }),
-    ...(comment !== undefined && { comment }),
+    ...(comment !== undefined && { comment, comment_by: caller.id }),
+    ...(internal_note !== undefined && { internal_note, internal_note_by: caller.id }),
     user_id: caller.id,
     updated: now(context),
   };
@@ -48,13 +56,18 @@ export async function saveDecision(
   const saved = await editOpen(context, result.sample.id, async (trx) => {
     const present = await trx
       .selectFrom('decisions')
-      .select(['in_report', 'comment'])
+      .selectAll()
       .where((eb) => eb.and(identity))
       .executeTakeFirst();
+    // A script sends no `was`. It has seen its own text, and must not overwrite a colleague's.
+    const own = {
+      comment: present?.comment_by === caller.id ? present.comment : '',
+      internal_note: present?.internal_note_by === caller.id ? present.internal_note : '',
+    };
     requireNoConflict(
-      { in_report: present?.in_report === 1, comment: present?.comment },
-      { in_report, comment },
-      was,
+      { ...present, in_report: present?.in_report === 1 },
+      { in_report, comment, internal_note },
+      { ...own, ...was },
     );
     // Leaving it out with a comment sets it aside for that reason, and including it withdraws the reason.
     if (in_report || (in_report === false && comment)) {
@@ -77,5 +90,10 @@ export async function saveDecision(
       .returningAll()
       .executeTakeFirstOrThrow();
   });
-  return { variant_id, in_report: saved.in_report === 1, comment: saved.comment };
+  return {
+    variant_id,
+    in_report: saved.in_report === 1,
+    comment: saved.comment,
+    internal_note: saved.internal_note,
+  };
 }

@@ -71,7 +71,8 @@ export async function downloadVariants(
     const column = selection.column('columns', key);
     return format === 'tsv' ? tsvCell(key, column) : quoteName(key);
   });
-  const { view, forPage } = await openView(context, result, selection, keys);
+  const pairs = keys.includes('compound_het') ? 'all' : undefined;
+  const { view, forPage } = await openView(context, result, selection, keys, { pairs });
   const isInStoredOrder = selection.sortKeys.length === 0;
   const rowsEach = isInStoredOrder ? partRows : Number.MAX_SAFE_INTEGER;
   const files: FileHandle[] = [];

@@ -6,9 +6,17 @@ import { compoundJoin } from '../families/compound.js';
 import { familyJoin } from '../families/join.js';
 import type { Context } from '../http/handler.js';
 import { loadOutcome, outcomeJoin } from '../interpretation/outcome.js';
+import { classesJoin } from '../mutations/classes.js';
 import { rankJoin } from '../phenotypes/rank.js';
+import { decisionsJoin } from './decisions-join.js';
 import type { Selection } from './selection.js';
-import { reviewJoins, VariantView, type Join } from './variant-view.js';
+import { VariantView, type Join } from './variant-view.js';
+
+interface ViewOptions {
+  needsEveryRow?: boolean;
+  /** Fills `compound_het` although the selection does not read it. For a page, its joins come as `forGenes`. */
+  pairs?: 'page' | 'all';
+}
 
 /**
  * Opens the view that a selection reads. Of the joins for the `shown` columns, those that choosing and sorting do not
@@ -19,30 +27,40 @@ export async function openView(
   result: AnalysedSample,
   selection: Selection,
   shown: string[],
-  { needsEveryRow = false } = {},
-): Promise<{ view: VariantView; forPage: Join[] }> {
+  { needsEveryRow, pairs }: ViewOptions = {},
+): Promise<{ view: VariantView; forGenes: Join[]; forPage: Join[] }> {
   await selection.resolveGenes(context);
   await selection.checkValues(context);
   const reads = (keys: string[], origin: Column['origin']) =>
     keys.some((key) => selection.columns[key]?.origin === origin);
   const wanted = [...shown, ...selection.needs];
   const isRanked = reads(wanted, 'rank');
-  const [joins, forPage] = [[] as Join[], [] as Join[]];
+  const joins: Join[] = [];
+  const forGenes: Join[] = [];
+  const forPage: Join[] = [];
   const place = (origin: Column['origin']) => (reads(selection.needs, origin) ? joins : forPage);
 
   const outcome = outcomeJoin(result, await loadOutcome(context.db, result));
   (isRanked || selection.needs.some((key) => key in outcome.columns) ? joins : forPage).push(outcome);
-  (isRanked ? joins : place('decision')).push(...(await reviewJoins(context, result)));
+  const classes = await classesJoin(context, result);
+  const review = [await decisionsJoin(context, result), classes];
+  (isRanked || reads(selection.needs, 'tier') ? joins : place('decision')).push(...review);
 
-  const needsModels = isRanked || reads(selection.needs, 'family');
-  if (needsModels || reads(shown, 'family'))
-    (needsModels ? joins : forPage).push(await familyJoin(context, result, selection, needsModels));
-  if (reads(wanted, 'tier')) place('tier').push(await tiersJoin(context, result));
+  const needsPairs = pairs === 'all' || selection.needs.includes('compound_het');
+  const needsModels = isRanked || needsPairs || reads(selection.needs, 'family');
+  const pairsPage = pairs === 'page' && !needsPairs;
+  if (needsModels) joins.push(await familyJoin(context, result, selection, true));
+  else if (pairsPage) forGenes.push(await familyJoin(context, result, selection, true));
+  else if (reads(shown, 'family')) forPage.push(await familyJoin(context, result, selection, false));
+  if (reads(wanted, 'tier'))
+    place('tier').push(await tiersJoin(context, result, classes.columns.xMD_relevance ?? 'null'));
   if (reads(wanted, 'cohort')) place('cohort').push(await frequencyJoin(context, result));
-  if (selection.needs.includes('compound_het')) joins.push(compoundJoin(selection));
+  if (needsPairs) joins.push(compoundJoin(selection));
+  if (pairsPage) forGenes.push(compoundJoin(selection));
   if (isRanked) joins.push(await rankJoin(context, result, selection));
   return {
     view: await VariantView.open(context, result, joins, !needsEveryRow && selection.dropsSetAside()),
+    forGenes,
     forPage,
   };
 }

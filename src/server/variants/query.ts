@@ -19,6 +19,8 @@ interface PageRequest {
   withTranscripts?: boolean;
   withCohort?: boolean;
   withRank?: boolean;
+  /** Fills `compound_het`, whatever the filter. */
+  withPairs?: boolean;
   /** Without relatives' genotypes and tiers, which may take a while to work out. */
   isPlain?: boolean;
   signal?: AbortSignal;
@@ -69,7 +71,7 @@ export async function queryVariants(
   selection: Selection,
   request: PageRequest,
 ): Promise<{ count: number; rows: VariantRow[] }> {
-  const { withTranscripts, withCohort, withRank, isPlain, signal } = request;
+  const { withTranscripts, withCohort, withRank, withPairs, isPlain, signal } = request;
   const keys = Object.keys(selection.columns);
   const isShown: Record<string, boolean | undefined> = {
     cohort: withCohort,
@@ -78,7 +80,8 @@ export async function queryVariants(
     tier: !isPlain,
   };
   const shown = keys.filter((key) => isShown[selection.columns[key]?.origin ?? '']);
-  const { view, forPage } = await openView(context, result, selection, shown);
+  const pairs = withPairs ? 'page' : undefined;
+  const { view, forGenes, forPage } = await openView(context, result, selection, shown, { pairs });
   const details = ['transcripts', 'evidence'];
   const selected = ['id', ...keys, ...(withTranscripts ? details : []), 'kept_as'];
 
@@ -88,6 +91,7 @@ export async function queryVariants(
     const { count = result.run.variants_count, ordinals } = await choose(bench, view, selection, request);
     if (ordinals.length === 0) return { count, rows: [] };
 
+    await view.compareWithinGenes(bench, ordinals, forGenes);
     await view.narrow(bench, ordinals, forPage);
     const reasons = new Parameters();
     const found = await bench.rows<Record<string, unknown>>(

@@ -23,6 +23,7 @@ export const variantRoutes: Handlers<typeof variants> = {
       withTranscripts: input.with_transcripts,
       withCohort: input.calc_project_freq,
       withRank: input.with_rank,
+      withPairs: (result.sample.father_id ?? result.sample.mother_id) !== null,
       signal: closed,
     });
     const warnings = [

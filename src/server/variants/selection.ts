@@ -44,6 +44,7 @@ export class Selection {
     const sources = fromJson(result.run.sources);
     this.columns = columnsOfResult(result);
     this.contents = {
+      isTumour: result.sample.type_vc === 'somat',
       isInstalled: (source) => source in sources,
       isStored: (key) => stored.includes(key) || !/^(call|annotation)$/.test(this.columns[key]?.origin ?? ''),
     };

@@ -1,3 +1,4 @@
+import type { Generated } from 'kysely';
 import type { Bit } from '../database/values.js';
 
 export interface VariantTables {
@@ -10,7 +11,13 @@ export interface VariantTables {
     in_report: Bit;
     /** Who set `in_report`. A comment alone decides nothing. */
     decided_by: 'person' | 'rules' | 'nobody';
+    /** Printed in the report. */
     comment: string;
+    /** Never printed. */
+    internal_note: Generated<string>;
+    /** The ids of those who last wrote the two texts. Null is not known. */
+    comment_by: number | null;
+    internal_note_by: number | null;
     user_id: number;
     updated: string;
   };

@@ -3,6 +3,7 @@ import { resultFileKey, resultFileNames, type AnalysedSample, type Result } from
 import { fromJson } from '../database/values.js';
 import { classesJoin } from '../mutations/classes.js';
 import type { Services } from '../services.js';
+import { decisionsJoin } from './decisions-join.js';
 import { quoteName, readParquet, SQL_TYPES } from './duckdb.js';
 import type { Workbench } from './engine.js';
 import { NOTABLE_FILE } from './notable.js';
@@ -39,26 +40,6 @@ export function columnsOfResult({ run }: Result): Record<string, Column> {
 
 export function parquetPath({ storage }: Pick<Services, 'storage'>, result: Result): Promise<string> {
   return storage.localPath(resultFileKey(result, PARQUET_FILE));
-}
-
-async function decisionsJoin({ db }: Services, { sample, analysis }: AnalysedSample): Promise<Join> {
-  const decisions = await db
-    .selectFrom('decisions')
-    .select(['variant_key', 'in_report', 'comment'])
-    .where('sample_id', '=', sample.id)
-    .where('assembly', '=', analysis.assembly)
-    .execute();
-  if (decisions.length === 0) return { columns: { in_report: 'false' }, clause: '' };
-  return {
-    columns: {
-      in_report: 'coalesce(decisions.in_report = 1, false)',
-      comment: "nullif(decisions.comment, '')",
-    },
-    clause: 'left join decisions on decisions.variant_key = stored.id',
-    keys: decisions.map(({ variant_key }) => variant_key),
-    prepare: (bench) =>
-      bench.addTable('decisions', { variant_key: 'text', in_report: 'integer', comment: 'text' }, decisions),
-  };
 }
 
 /** In-report, comments and the classes of the project's databases. */
@@ -116,6 +97,23 @@ export class VariantView {
   async narrow(bench: Workbench, ordinals: number[], further: Join[]): Promise<void> {
     this.table = `(from ${this.table} where ordinal in (${ordinals.join(', ')}))`;
     await this.extend(bench, further, true);
+  }
+
+  /** After `prepare`: adds joins that compare some rows with the other variants of their genes, and read no more. */
+  async compareWithinGenes(bench: Workbench, ordinals: number[], further: Join[]): Promise<void> {
+    if (further.length === 0) return;
+    const whole = this.table;
+    if ('genes' in fromJson(this.result.run.columns)) {
+      const eachGene = `unnest(string_split(genes, '&'))`;
+      await bench.run(
+        `create temp table gene_mates as
+        select genes from (select genes, ${eachGene} as gene from (select distinct genes from ${whole}))
+        where gene in (select ${eachGene} from ${whole} where ordinal in (${ordinals.join(', ')}))`,
+      );
+      this.table = `(from ${whole} where genes in (from gene_mates))`;
+    }
+    await this.extend(bench, further, false);
+    this.table = whole;
   }
 
   /** SQL for a table of the stored and the joined columns. Of those that are neither, it has the `needed` ones. */

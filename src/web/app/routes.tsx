@@ -16,6 +16,7 @@ const SAMPLE = '/projects/:projectId/samples/:sampleId';
 /** Path → the screen, as `<folder>/<Name>` for the file `screens/<folder>/<Name>Screen.tsx`. */
 const PATHS: Record<string, string> = {
   '/projects': 'projects/Projects',
+  '/projects/reports': 'report/SignedReports',
   '/projects/trash': 'projects/Trash',
   '/projects/phenotypes': 'phenotypes/Phenotypes',
   '/projects/gene-lists': 'phenotypes/GeneLists',

@@ -32,6 +32,7 @@ export const SECTIONS: Section[] = [
     'projects',
     EVERYONE,
     { name: 'projects', path: '/projects' },
+    { name: 'signedReports', path: '/projects/reports' },
     { name: 'trash', path: '/projects/trash' },
   ),
   alone('expertSamples', '/samples', EXPERTS),

@@ -35,7 +35,7 @@ describe('formats', () => {
     expect(['clinvar_CLNSIG', 'gnomad_g_max', 'hz'].map((key) => formatCell(row, key, 'en'))).toEqual([
       '—',
       '?',
-      'het (strand_bias)',
+      'het (strand bias)',
     ]);
   });
 });

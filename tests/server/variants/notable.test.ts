@@ -75,7 +75,7 @@ async function largeResult(gaps) {
     key,
     key === 'storage_prefix' ? value : JSON.stringify(value),
   ]);
-  const result = { run: Object.fromEntries(asStored), analysis: { files: '[]' } };
+  const result = { sample: {}, run: Object.fromEntries(asStored), analysis: { files: '[]' } };
   // The laboratory calls one of the rows that were set aside pathogenic.
   const key = `1-${calls.find(({ gnomad_g_max }) => gnomad_g_max === 0.4).pos}-A-C`;
   const classes = {
@@ -140,7 +140,7 @@ it('a small file that was written without small RNAs and splicing scores is not 
       sources: '{"spliceai":"1"}',
       not_loaded: '["gnomad_genomes"]',
     };
-    return new Selection({ run }, { filter }).dropsSetAside();
+    return new Selection({ sample: {}, run }, { filter }).dropsSetAside();
   };
   const older = { worst_impact: 'text', func: 'terms', local: 'text', spliceai: 'decimal' };
   const filters = ['is functional', 'is predicted_splicing', 'has small_rna', 'worst_impact >= MODERATE'];

@@ -81,7 +81,7 @@ async function kept(text, { family = {}, lacking = [] } = {}) {
     sources: JSON.stringify({ spliceai: '1', gnomad_exomes: '1' }),
     not_loaded: JSON.stringify(facts.notLoaded),
   };
-  const result = { run, analysis: { files: '[]' } };
+  const result = { sample: {}, run, analysis: { files: '[]' } };
   const selection = new Selection(result, {
     filter: BUILT_IN_PRESETS.find(({ slug }) => slug === text)?.filter ?? text,
   });

@@ -1,5 +1,6 @@
 import type { Carrier } from '../../../core/contract/cohort.js';
-import { columnLabel } from '../../../core/format/variant-cell.js';
+import { columnLabel, formatCell } from '../../../core/format/variant-cell.js';
+import type { VariantRow } from '../../../core/variants/variant.js';
 import { requireProject } from '../../find.js';
 import { fields } from '../../output/fields.js';
 import { printPages } from '../../output/table.js';
@@ -14,6 +15,7 @@ export const search = verb<{ query: string; project?: string }>(
       key,
       label: columnLabel(key, language),
       value: ({ variant }: Carrier) => variant[key],
+      text: ({ variant }: Carrier) => formatCell(variant as VariantRow, key, language),
     }));
     await printPages(
       connected,
@@ -25,13 +27,21 @@ export const search = verb<{ query: string; project?: string }>(
           );
         return found;
       },
-      fields<Carrier>(connected, [
-        'project',
-        'sample',
-        { key: 'cpra', value: ({ variant }) => variant.id },
+      [
+        ...fields<Carrier>(connected, [
+          'project',
+          'sample',
+          { key: 'cpra', value: ({ variant }) => variant.id },
+        ]),
         ...ofVariant,
-        { key: 'in_report', label: t('columns:in_report') },
-      ]),
+        {
+          key: 'in_report',
+          label: t('columns:in_report'),
+          value: ({ in_report }) => in_report,
+          text: ({ in_report, withheld }) =>
+            formatCell({ in_report, withheld } as VariantRow, 'in_report', language),
+        },
+      ],
     );
   },
 );

@@ -14,6 +14,7 @@ import { migration as closedSamples } from './0012-closed-samples.js';
 import { migration as resultVersions } from './0013-result-versions.js';
 import { migration as revokedPackages } from './0014-revoked-packages.js';
 import { migration as sampleCreation } from './0015-sample-creation.js';
+import { migration as internalNotes } from './0016-internal-notes.js';
 
 /** In order. One that has been released is never edited; a change is a new one. */
 export const MIGRATIONS: Record<string, Migration> = {
@@ -32,4 +33,5 @@ export const MIGRATIONS: Record<string, Migration> = {
   '0013-result-versions': resultVersions,
   '0014-revoked-packages': revokedPackages,
   '0015-sample-creation': sampleCreation,
+  '0016-internal-notes': internalNotes,
 };

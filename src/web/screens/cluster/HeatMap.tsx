@@ -2,12 +2,12 @@ import { Box, Link } from '@mui/material';
 import type { ReactNode } from 'react';
 import { Link as RouterLink } from 'react-router-dom';
 import type { ClusterTable } from '../../../core/contract/cohort.js';
-import { formatCell } from '../../../core/format/variant-cell.js';
+import { formatCell, UNKNOWN_VALUE } from '../../../core/format/variant-cell.js';
 import type { VariantRow } from '../../../core/variants/variant.js';
 import { useLanguage } from '../../app/language.js';
 import { Tree } from './Tree.js';
 
-const STEP = 28;
+const STEP = 34;
 const DESCRIBED = ['protein', 'func', 'clinvar_CLNSIG'];
 
 /** Plain cells styled from here, since there may be tens of thousands. */
@@ -46,6 +46,7 @@ const LOOK = {
   '& td a': {
     display: 'block',
     m: '1px',
+    fontSize: 12,
     lineHeight: '22px',
     textAlign: 'center',
     textDecoration: 'none',
@@ -54,6 +55,12 @@ const LOOK = {
   '& .copies1': { bgcolor: '#a9cdf0', color: '#0b2942' },
   '& .copies2': { bgcolor: '#14569c', color: '#fff' },
 };
+
+/** A tumour's cell, which is too narrow for decimals. */
+function percentOf(fraction: number | null | undefined): string {
+  if (fraction == null) return UNKNOWN_VALUE;
+  return fraction < 0.01 ? '<1%' : `${Math.round(fraction * 100)}%`;
+}
 
 export function HeatMap({
   table: { samples, variants, tree },
@@ -107,7 +114,7 @@ export function HeatMap({
               <th className="text" scope="row" title={variant.id}>
                 {variant.cdna ? `${variant.gene} ${variant.cdna}` : variant.id}
               </th>
-              {samples.map(({ id, name }, at) => (
+              {samples.map(({ id, name, type_vc }, at) => (
                 <td key={id}>
                   {Boolean(variant.copies[at]) && (
                     <RouterLink
@@ -115,7 +122,7 @@ export function HeatMap({
                       title={name}
                       to={`${base}/table-mode/${id}/${encodeURIComponent(variant.id)}`}
                     >
-                      {variant.copies[at]}
+                      {type_vc === 'somat' ? percentOf(variant.fractions[at]) : variant.copies[at]}
                     </RouterLink>
                   )}
                 </td>

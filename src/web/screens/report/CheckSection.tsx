@@ -61,6 +61,8 @@ function Remedies({ sample, point }: { sample: Sample; point: DraftPoint }): Rea
 
 export function CheckSection({ sample }: { sample: Sample }): ReactNode {
   const query = useCall(api.reports.check, { id: sample.id }, { isShownInPlace: true });
+  const takeOut = (variant_id: string) =>
+    change(() => api.variants.decide({ id: sample.id, variant_id, in_report: false }));
   return (
     <Section title={t('signing:heading.title')}>
       <Loaded query={query}>
@@ -70,7 +72,7 @@ export function CheckSection({ sample }: { sample: Sample }): ReactNode {
               <Changes changes={check.changes} title={t('signing:heading.changes')} />
             )}
             <Warnings texts={check.notices} />
-            <Findings sample={sample} check={check} isLinked />
+            <Findings sample={sample} check={check} takeOut={takeOut} />
             <Note>{describeFitting(check, t)}</Note>
             {check.points.every(({ is_open }) => !is_open) && <Note>{t('signing:noPoints')}</Note>}
             {check.points.map((point) => (

@@ -6,6 +6,7 @@ import type { Sample } from '../../../core/contract/samples.js';
 import type { DraftChange, DraftCheck, DraftPoint } from '../../../core/contract/signing.js';
 import { describeAnswer, stateOf } from '../../../core/format/signing.js';
 import { t } from '../../app/language.js';
+import { ActionButton } from '../../components/ActionMenu.js';
 import { variantPath } from '../../components/route-objects.js';
 import { Note, SmallTable } from '../../components/Section.js';
 
@@ -17,32 +18,65 @@ const SEVERITIES = {
 } as const;
 const AS_TYPED = { whiteSpace: 'pre-line', overflowWrap: 'anywhere' } as const;
 
+/** All that is included, also what the latest analysis no longer calls. With `takeOut`, each leads to its page too. */
 export function Findings({
   sample,
   check,
-  isLinked,
+  takeOut,
 }: {
   sample: Sample;
   check: DraftCheck;
-  isLinked?: boolean;
+  takeOut?(variantId: string): Promise<void>;
 }): ReactNode {
-  if (check.findings.length === 0) return <Note>{t('signing:noFindings')}</Note>;
-  return check.findings.map(({ variant_id, finding_id, name, genotype, classification, remarks, texts }) => (
-    <Box key={variant_id ?? finding_id} sx={{ typography: 'body2', ...AS_TYPED }}>
-      {isLinked && variant_id ? (
-        <Link component={RouterLink} to={variantPath(sample, variant_id)} sx={{ fontWeight: 600 }}>
-          {name}
-        </Link>
-      ) : (
-        <b>{name}</b>
+  const lost = check.points.flatMap(
+    ({ kind, variant_id }) => (kind === 'no_longer_called' && variant_id) || [],
+  );
+  if (check.findings.length + lost.length === 0) return <Note>{t('signing:noFindings')}</Note>;
+  const item = (key: string | number | null, name: string, variantId: string | null, text: ReactNode) => (
+    <Box role="listitem" aria-label={name} key={key} sx={{ display: 'flex', alignItems: 'start', gap: 1 }}>
+      <Box sx={{ flex: 1, typography: 'body2', ...AS_TYPED }}>{text}</Box>
+      {takeOut && variantId && (
+        <ActionButton size="small" run={() => takeOut(variantId)}>
+          {t('signing:way.exclude')}
+        </ActionButton>
       )}
-      {` · ${[genotype, classification].filter(Boolean).join(' · ')}`}
-      {remarks && <div>{remarks}</div>}
-      {texts.map((text, at) => (
-        <Note key={at}>{text}</Note>
-      ))}
     </Box>
-  ));
+  );
+  return (
+    <Box role="list" aria-label={t('signing:heading.findings')} sx={{ display: 'grid', gap: 1 }}>
+      {check.findings.map(({ variant_id, finding_id, name, genotype, classification, remarks, texts }) =>
+        item(
+          variant_id ?? finding_id,
+          name,
+          variant_id,
+          <>
+            {takeOut && variant_id ? (
+              <Link component={RouterLink} to={variantPath(sample, variant_id)} sx={{ fontWeight: 600 }}>
+                {name}
+              </Link>
+            ) : (
+              <b>{name}</b>
+            )}
+            {` · ${[genotype, classification].filter(Boolean).join(' · ')}`}
+            {remarks && <div>{remarks}</div>}
+            {texts.map((text, at) => (
+              <Note key={at}>{text}</Note>
+            ))}
+          </>,
+        ),
+      )}
+      {lost.map((key) =>
+        item(
+          key,
+          key,
+          key,
+          <>
+            <b>{key}</b> · {t('signing:noLongerCalled')}
+          </>,
+        ),
+      )}
+    </Box>
+  );
 }
 
 /** `children` are the means to settle it. */

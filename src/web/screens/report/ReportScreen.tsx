@@ -2,37 +2,24 @@ import { Box, Link, Paper } from '@mui/material';
 import { useQuery } from '@tanstack/react-query';
 import { useEffect, useRef, type ReactNode } from 'react';
 import { Link as RouterLink } from 'react-router-dom';
-import { REPORT_FORMATS, type Review } from '../../../core/contract/reports.js';
+import type { Review } from '../../../core/contract/reports.js';
 import type { Sample } from '../../../core/contract/samples.js';
 import { describeSigner } from '../../../core/format/signing.js';
 import { formatDateTime } from '../../../core/format/values.js';
-import { LANGUAGES } from '../../../core/i18n/translate.js';
 import { toBlob } from '../../../core/sdk/transport.js';
 import { change, useCall } from '../../app/calls.js';
 import { api } from '../../app/client.js';
 import { t, useLanguage } from '../../app/language.js';
 import { SHOWN_IN_PLACE } from '../../app/queries.js';
-import { ActionButton, ActionMenu, type Action } from '../../components/ActionMenu.js';
+import { ActionButton, ActionMenu } from '../../components/ActionMenu.js';
 import { download } from '../../components/download.js';
 import { deletion } from '../../components/form-dialog.js';
 import { variantPath } from '../../components/route-objects.js';
 import { Loaded, Note, Pairs, Section, Warnings } from '../../components/Section.js';
 import { SampleFrame } from '../samples/SampleFrame.js';
 import { CheckSection } from './CheckSection.js';
+import { reportDownloads, signedDownloads } from './downloads.js';
 import { editFinding, editReview } from './review-forms.js';
-
-const downloads = (id: number, version?: number): Action[] =>
-  LANGUAGES.flatMap((language) =>
-    REPORT_FORMATS.map((format) => ({
-      label: `${format.toUpperCase()}, ${t(`web:language.${language}`)}`,
-      run: () => download(api.reports.download({ id, format, language, version })),
-    })),
-  );
-
-const asData = (id: number, version: number): Action => ({
-  label: t('signing:asData'),
-  run: () => download(api.reports.content({ id, version })),
-});
 
 function Pdf({ blob }: { blob: Blob }): ReactNode {
   const frame = useRef<HTMLIFrameElement>(null);
@@ -96,7 +83,7 @@ function Notes({ sample, review }: { sample: Sample; review: Review }): ReactNod
                 {t('web:edit')}
               </ActionButton>
             )}
-            <ActionMenu label={t('web:download')} actions={downloads(id)} />
+            <ActionMenu label={t('web:download')} actions={reportDownloads(id)} />
           </>
         }
       >
@@ -191,21 +178,21 @@ function Versions({ id }: { id: number }): ReactNode {
       }
     >
       {versions.length === 0 && <Note>{t('web:report.noVersions')}</Note>}
-      {versions.map(({ number, version, status, created, signatures, amendment_reason, content_sha256 }) => (
-        <Row key={number}>
+      {versions.map((report) => (
+        <Row key={report.number}>
           <div>
-            <b>{number}</b> · {t(`web:closing.as.${status}`)} · {formatDateTime(created)}
+            <b>{report.number}</b> · {t(`web:closing.as.${report.status}`)} · {formatDateTime(report.created)}
             <Note>
-              {[...signatures.map((each) => describeSigner(each, t)), amendment_reason]
+              {[...report.signatures.map((each) => describeSigner(each, t)), report.amendment_reason]
                 .filter(Boolean)
                 .join(' · ')}
             </Note>
-            {!content_sha256 && <Note>{t('signing:onlyFiles')}</Note>}
+            {!report.content_sha256 && <Note>{t('signing:onlyFiles')}</Note>}
           </div>
           <ActionMenu
             isCompact
-            label={`${t('web:download')} ${number}`}
-            actions={[...downloads(id, version), ...(content_sha256 ? [asData(id, version)] : [])]}
+            label={`${t('web:download')} ${report.number}`}
+            actions={signedDownloads(id, report)}
           />
         </Row>
       ))}

@@ -36,7 +36,7 @@ export function editReview(id: number, review: Review): Promise<unknown> {
     given: { id },
     initial: { ...review, lists: used },
     fields: [
-      { name: 'conclusion', label: label('conclusion'), type: 'multiline' },
+      { name: 'conclusion', label: label('conclusion'), type: 'multiline', help: label('printedHelp') },
       { name: 'secondary_consent', label: label('consent'), nullable: true, help: label('consentHelp') },
       {
         name: 'lists',
@@ -80,7 +80,7 @@ export function editFinding(id: number, finding?: Review['findings'][number]): P
       options: optionsOf(PATHOGEN_CLASSES, 'mutations:class'),
     },
     ...remarkFields(),
-    { name: 'conclusion', label: label('conclusion'), type: 'multiline' },
+    { name: 'conclusion', label: label('conclusion'), type: 'multiline', help: label('printedHelp') },
   ];
   const form = { title: label('otherFinding'), columns: 2, fields };
   if (!finding)

@@ -8,7 +8,7 @@ import type { VariantRow } from '../../../core/variants/variant.js';
 import { useLanguage } from '../../app/language.js';
 import { variantPath } from '../../components/route-objects.js';
 
-/** Filled if it is in the report, and amber if it waits for a person. */
+/** Filled if the report prints it, and amber if it waits for a person. */
 export function FindingLink({
   sample,
   finding,
@@ -19,7 +19,7 @@ export function FindingLink({
   const { t, language } = useLanguage();
   const cell = (key: string) => formatCell(finding as unknown as VariantRow, key, language);
   const state = finding.in_report
-    ? t('columns:in_report')
+    ? t(finding.withheld ? 'variants:withheld.long' : 'columns:in_report')
     : finding.ai_review
       ? cell('ai_review')
       : t('web:samples.notInReport');
@@ -31,7 +31,7 @@ export function FindingLink({
       label={`${finding.gene ?? ''} ${finding.cdna ?? finding.id} · ${cell(finding.hz ? 'hz' : 'ab')}`}
       title={`${cell(finding.xMD ? 'xMD' : 'clinvar_CLNSIG')}. ${state}`}
       color={finding.in_report ? 'primary' : 'warning'}
-      variant={finding.in_report ? 'filled' : 'outlined'}
+      variant={finding.in_report && !finding.withheld ? 'filled' : 'outlined'}
     />
   );
 }

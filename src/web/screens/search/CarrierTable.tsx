@@ -56,8 +56,8 @@ export function CarrierTable({ list, query, empty }: Props): ReactNode {
     {
       field: 'in_report',
       label: t('columns:in_report'),
-      width: 85,
-      show: ({ in_report }) => in_report && t('core:yes'),
+      width: 120,
+      show: ({ in_report, withheld }) => in_report && t(withheld ? 'variants:withheld.short' : 'core:yes'),
     },
   ];
   return (

@@ -4,7 +4,9 @@ import type { AcmgLine, Worksheet } from '../../../core/contract/classification.
 import { formatDateTime } from '../../../core/format/values.js';
 import { STRENGTHS } from '../../../core/variants/criteria.js';
 import { change } from '../../app/calls.js';
+import { confirm } from '../../app/dialogs.js';
 import { useLanguage } from '../../app/language.js';
+import { useUnsavedTyping } from '../../app/unsaved.js';
 import { Note, Section, Warnings } from '../../components/Section.js';
 import { suggestionOf } from '../variants/decisions.js';
 import {
@@ -38,6 +40,7 @@ function CriterionRow({
   // What is being typed outlasts a reload of the worksheet, and a failure to save it.
   const [draft, setDraft] = useState<{ text: string; seen: Line }>();
   const comment = draft?.text ?? decided?.comment;
+  useUnsavedTyping(draft !== undefined);
   const decide = async (verdict: Verdict) => {
     if (await onDecide({ ...verdict, comment }, draft?.seen ?? line))
       setDraft((latest) => (latest === draft ? undefined : latest));
@@ -46,6 +49,16 @@ function CriterionRow({
     const seen = draft?.seen.decided;
     if (!seen || draft.text.trim() === seen.comment) return setDraft(undefined);
     void decide(verdictOf(wordOf(seen)));
+  };
+  // A suggestion has no comment, so going back to it would drop this one.
+  const choose = async (chosen: string) => {
+    const dropsComment = chosen === 'suggested' && Boolean(comment);
+    if (
+      dropsComment &&
+      !(await confirm(t('variants:worksheet.dropComment', { code }), t('web:delete'), comment))
+    )
+      return;
+    await decide(verdictOf(chosen));
   };
   const words = isAcmg(line)
     ? [...STRENGTHS.toReversed(), 'not_met', 'not_assessed']
@@ -78,11 +91,12 @@ function CriterionRow({
             fullWidth
             readOnly={!isOpen}
             value={comment}
-            placeholder={t('variants:worksheet.comment')}
+            placeholder={t('variants:worksheet.commentHint')}
             title={decided ? `${decided.user}, ${formatDateTime(decided.updated)}` : undefined}
             inputProps={{ 'aria-label': `${code}: ${t('variants:worksheet.comment')}` }}
             onChange={({ target }) => setDraft({ text: target.value, seen: draft?.seen ?? line })}
             onBlur={saveComment}
+            onKeyDown={({ key }) => key === 'Enter' && saveComment()}
             sx={{ typography: 'caption' }}
           />
         )}
@@ -91,7 +105,7 @@ function CriterionRow({
         size="small"
         disabled={!isOpen}
         value={decided ? word : 'suggested'}
-        onChange={({ target }) => void decide(verdictOf(target.value))}
+        onChange={({ target }) => void choose(target.value)}
         inputProps={{ 'aria-label': code }}
         sx={{
           alignSelf: 'start',

@@ -5,22 +5,31 @@ import { reports } from '../../../core/contract/reports.js';
 import type { Sample } from '../../../core/contract/samples.js';
 import { variants } from '../../../core/contract/variants.js';
 import { formatDateTime } from '../../../core/format/values.js';
+import { formatClasses, formatVariant } from '../../../core/format/variant-cell.js';
 import type { VariantRow } from '../../../core/variants/variant.js';
 import { useCall } from '../../app/calls.js';
 import { api } from '../../app/client.js';
 import { useLanguage } from '../../app/language.js';
 import { ActionButton } from '../../components/ActionMenu.js';
 import { openForm } from '../../components/form-dialog.js';
-import { Pairs, Section, SmallTable } from '../../components/Section.js';
+import { Pairs, Section, SmallTable, Warnings } from '../../components/Section.js';
 import { remarkFields } from '../report/review-forms.js';
-import { classify, variantName } from '../variants/decisions.js';
+import { classify } from '../variants/decisions.js';
 
 const notesSchema = z.object({ ...variants.decide.input.shape, ...reports.remark.input.shape });
 
-/** The comment and the remarks are two calls, and only one whose fields changed is made. */
-async function saveNotes({ id, variant_id, was, comment, ...remarks }: z.output<typeof notesSchema>) {
+/** The texts and the remarks are two calls, and only one whose fields changed is made. */
+async function saveNotes({
+  id,
+  variant_id,
+  was,
+  comment,
+  internal_note,
+  ...remarks
+}: z.output<typeof notesSchema>) {
   if (Object.keys(remarks).length > 0) await api.reports.remark({ ...remarks, id, variant_id, was });
-  if (comment !== undefined) await api.variants.decide({ id, variant_id, comment, was });
+  if ((comment ?? internal_note) !== undefined)
+    await api.variants.decide({ id, variant_id, comment, internal_note, was });
 }
 
 /** What people have said of the variant: its class with that class's history, and the notes for this sample. */
@@ -33,27 +42,36 @@ export function Decision({
   row: VariantRow;
   worksheet: Worksheet;
 }): ReactNode {
-  const { t } = useLanguage();
+  const { t, language } = useLanguage();
   const remarks = useCall(api.reports.review, { id: sample.id, is_reading: false }).data?.variants.find(
     ({ variant_id }) => variant_id === row.id,
   );
-  const classOf = ({
-    pathogen_class,
-    clinical_relevance,
-  }: Pick<Worksheet['history'][number], 'pathogen_class' | 'clinical_relevance'>) =>
-    [
-      pathogen_class && t(`mutations:class.${pathogen_class}`),
-      clinical_relevance && t(`mutations:relevance.${clinical_relevance}`),
-    ]
-      .filter(Boolean)
-      .join(', ');
   const editNotes = () =>
     openForm({
-      title: variantName(row),
+      title: formatVariant(row),
       schema: notesSchema,
       given: { id: sample.id, variant_id: row.id },
-      initial: { confirmation: 'not_done', ...remarks, comment: row.comment },
-      fields: [{ name: 'comment', label: t('columns:comment'), type: 'multiline' }, ...remarkFields()],
+      initial: {
+        confirmation: 'not_done',
+        ...remarks,
+        comment: row.comment,
+        internal_note: row.internal_note,
+      },
+      fields: [
+        {
+          name: 'comment',
+          label: t('columns:comment'),
+          type: 'multiline',
+          help: t('variants:decision.commentHelp'),
+        },
+        {
+          name: 'internal_note',
+          label: t('columns:internal_note'),
+          type: 'multiline',
+          help: t('variants:decision.noteHelp'),
+        },
+        ...remarkFields(),
+      ],
       submit: saveNotes,
     });
   const texts = (['conclusion', 'long_conclusion', 'description'] as const).filter(
@@ -75,18 +93,21 @@ export function Decision({
         </>
       }
     >
+      <Warnings texts={[row.withheld && t('variants:withheld.long')]} />
       <Pairs
         pairs={[
           [
             t('web:mutations.class'),
             <b>
               {classified
-                ? classOf(classified) + (disputed.length > 0 ? ` (${t('mutations:disputed')})` : '')
+                ? formatClasses(classified, language) +
+                  (disputed.length > 0 ? ` (${t('mutations:disputed')})` : '')
                 : t('mutations:class.NOCLASS')}
             </b>,
           ],
           ...texts.map((name): [string, ReactNode] => [t(`web:mutations.${name}`), classified?.[name]]),
           [t('columns:comment'), row.comment],
+          [t('columns:internal_note'), row.internal_note],
           [
             t('web:report.confirmation'),
             [
@@ -106,7 +127,9 @@ export function Decision({
           rows={history.map((event) => [
             formatDateTime(event.created),
             <span title={event.database}>{event.user}</span>,
-            classOf(event) || t('web:mutations.action.removed'),
+            (event.pathogen_class ?? event.clinical_relevance)
+              ? formatClasses(event, language)
+              : t('web:mutations.action.removed'),
             event.reason,
           ])}
         />

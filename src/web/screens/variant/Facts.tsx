@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { columnLabel, formatCell, isNotLoaded } from '../../../core/format/variant-cell.js';
+import { columnLabel, formatCell, isNotLoaded, showsPair } from '../../../core/format/variant-cell.js';
 import type { VariantRow } from '../../../core/variants/variant.js';
 import { useLanguage } from '../../app/language.js';
 import { Note, Pairs } from '../../components/Section.js';
@@ -15,7 +15,7 @@ export function Facts({
   optional?: string[];
 }): ReactNode {
   const { t, language } = useLanguage();
-  const hasValue = (key: string) => row[key as keyof VariantRow] != null;
+  const hasValue = (key: string) => row[key as keyof VariantRow] != null || showsPair(row, key);
   const unknown = keys.filter((key) => !hasValue(key) && isNotLoaded(row, key));
   const shown = [...keys.filter((key) => !unknown.includes(key)), ...optional.filter(hasValue)];
   return (

@@ -1,12 +1,12 @@
 import ChevronLeftIcon from '@mui/icons-material/ChevronLeft';
 import ChevronRightIcon from '@mui/icons-material/ChevronRight';
-import { Box, Checkbox, FormControlLabel, IconButton, LinearProgress } from '@mui/material';
+import { Box, FormControlLabel, IconButton, LinearProgress } from '@mui/material';
 import { useQuery } from '@tanstack/react-query';
 import { lazy, Suspense, useEffect, type ReactNode } from 'react';
 import { useLocation, useNavigate, useParams } from 'react-router-dom';
 import type { Project } from '../../../core/contract/projects.js';
 import type { Sample } from '../../../core/contract/samples.js';
-import { formatAllele } from '../../../core/format/variant-cell.js';
+import { formatAllele, formatVariant } from '../../../core/format/variant-cell.js';
 import { getVariant } from '../../../core/sdk/lookups.js';
 import type { VariantRow } from '../../../core/variants/variant.js';
 import { useCall } from '../../app/calls.js';
@@ -22,15 +22,18 @@ import {
   useRouteSample,
   variantPath,
 } from '../../components/route-objects.js';
-import { Loaded, Note, SectionColumns } from '../../components/Section.js';
+import { Note, SectionColumns } from '../../components/Section.js';
 import { CarrierTable } from '../search/CarrierTable.js';
-import { classify, toggleInReport, variantName } from '../variants/decisions.js';
 import { rememberPlace } from '../variants/last-place.js';
+import { classify, toggleInReport } from '../variants/decisions.js';
 import { orderingOf } from '../variants/layout.js';
 import { ReviewKeys } from '../variants/review-keys.js';
 import { Criteria } from './Criteria.js';
 import { Decision } from './Decision.js';
 import { CallEvidence, Clinical, Frequencies, Scores, Transcripts } from './evidence-sections.js';
+import { InReportBox } from './InReportBox.js';
+import { KeptLoaded } from './KeptLoaded.js';
+import { Partners } from './Partners.js';
 
 const GenomeBrowser = lazy(() => import('./GenomeBrowser.js'));
 
@@ -46,6 +49,7 @@ function Overview({ sample, row }: Props): ReactNode {
       columns={[
         <>
           <Transcripts row={row} />
+          <Partners sample={sample} row={row} />
           <SectionColumns
             columns={[
               <CallEvidence row={row} />,
@@ -57,14 +61,14 @@ function Overview({ sample, row }: Props): ReactNode {
           />
         </>,
         <>
-          <Loaded query={worksheet}>
+          <KeptLoaded query={worksheet}>
             {(data) => (
               <>
                 <Decision {...{ sample, row }} worksheet={data} />
                 <Criteria variant={variant} worksheet={data} isOpen={sample.status === 'open'} />
               </>
             )}
-          </Loaded>
+          </KeptLoaded>
           <Clinical {...{ row, sample }} />
         </>,
       ]}
@@ -133,7 +137,7 @@ function Variant({ project, sample }: { project: Project; sample: Sample }): Rea
     { label: sample.name, to: table },
   ];
   return (
-    <Loaded query={query}>
+    <KeptLoaded query={query}>
       {(row) => (
         <>
           <ReviewKeys
@@ -151,17 +155,16 @@ function Variant({ project, sample }: { project: Project; sample: Sample }): Rea
             }}
           />
           <PageHeader
-            title={[variantName(row), row.protein].filter(Boolean).join(' ')}
+            title={[formatVariant(row), row.protein].filter(Boolean).join(' ')}
             parents={parents}
             status={row.cdna && <Note>{formatAllele(row)}</Note>}
           >
             <FormControlLabel
-              label={t('columns:in_report')}
+              label={t(row.withheld ? 'variants:withheld.short' : 'columns:in_report')}
               control={
-                <Checkbox
-                  size="small"
+                <InReportBox
+                  row={row}
                   disabled={sample.status !== 'open'}
-                  checked={row.in_report === true}
                   onChange={() => void toggleInReport(sample, row)}
                 />
               }
@@ -175,7 +178,7 @@ function Variant({ project, sample }: { project: Project; sample: Sample }): Rea
           </PageHeader>
           <Box sx={{ mt: -1, borderBottom: 1, borderColor: 'divider' }}>
             <LinkTabs
-              label={variantName(row)}
+              label={formatVariant(row)}
               current={Object.values(TABS).indexOf(suffix)}
               tabs={Object.entries(TABS).map(([name, each]) => ({
                 label: t(`variants:tabs.${name}`),
@@ -190,7 +193,7 @@ function Variant({ project, sample }: { project: Project; sample: Sample }): Rea
           </Suspense>
         </>
       )}
-    </Loaded>
+    </KeptLoaded>
   );
 }
 

@@ -51,7 +51,7 @@ export function Transcripts({ row }: OfRow): ReactNode {
 }
 
 export function CallEvidence({ row }: OfRow): ReactNode {
-  const { t } = useLanguage();
+  const { t, language } = useLanguage();
   const callers = row.evidence?.map(({ caller, ...seen }) => ({ ...seen, callers: caller })) ?? [];
   const family = [
     'father',
@@ -66,7 +66,9 @@ export function CallEvidence({ row }: OfRow): ReactNode {
   return (
     <Section title={t('variants:detail.call')}>
       {isDoubtful(row) && (
-        <Alert severity="warning">{t('variants:doubtful', { filter: row.filter ?? '' })}</Alert>
+        <Alert severity="warning">
+          {t('variants:doubtful', { filter: formatCell(row, 'filter', language) })}
+        </Alert>
       )}
       <Facts
         row={row}

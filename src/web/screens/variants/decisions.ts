@@ -1,7 +1,7 @@
 // What a reviewer does to a variant, from the table or from its own page.
 import { classification, type Worksheet } from '../../../core/contract/classification.js';
 import type { Sample } from '../../../core/contract/samples.js';
-import { formatAllele } from '../../../core/format/variant-cell.js';
+import { formatVariant } from '../../../core/format/variant-cell.js';
 import { PATHOGEN_CLASSES, type ClassScale } from '../../../core/variants/classes.js';
 import type { VariantRow } from '../../../core/variants/variant.js';
 import { change } from '../../app/calls.js';
@@ -9,9 +9,6 @@ import { api } from '../../app/client.js';
 import { t } from '../../app/language.js';
 import { named, optionsOf, type Field } from '../../components/fields.js';
 import { openForm } from '../../components/form-dialog.js';
-
-export const variantName = (row: VariantRow): string =>
-  row.cdna ? `${row.gene} ${row.cdna}` : formatAllele(row);
 
 export const toggleInReport = ({ id }: Pick<Sample, 'id'>, row: VariantRow): Promise<void> =>
   change(() => api.variants.decide({ id, variant_id: row.id, in_report: !row.in_report }));
@@ -72,7 +69,7 @@ export async function classify(sample: Sample, row: VariantRow): Promise<void> {
     isShown: () => attached.length > 0,
   };
   await openForm({
-    title: variantName(row),
+    title: formatVariant(row),
     notice: suggestionOf({ acmg, amp }),
     schema: classification.classify.input,
     given: variant,

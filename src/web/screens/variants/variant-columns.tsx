@@ -1,12 +1,13 @@
 import InfoIcon from '@mui/icons-material/InfoOutlined';
 import WarningIcon from '@mui/icons-material/WarningAmber';
-import { Box, Checkbox } from '@mui/material';
+import { Box } from '@mui/material';
 import type { ReactNode } from 'react';
 import {
   columnLabel,
   columnOf,
   formatCell,
   isNotLoaded,
+  showsPair,
   UNKNOWN_VALUE,
   isDoubtful,
 } from '../../../core/format/variant-cell.js';
@@ -14,6 +15,7 @@ import type { Language } from '../../../core/i18n/translate.js';
 import type { VariantRow } from '../../../core/variants/variant.js';
 import { t } from '../../app/language.js';
 import type { Column } from '../../components/DataTable.js';
+import { InReportBox } from '../variant/InReportBox.js';
 
 /** The others take a width from their heading. */
 const WIDTHS: Record<string, number | undefined> = {
@@ -37,8 +39,8 @@ const WIDTHS: Record<string, number | undefined> = {
     father: 90,
     mother: 90,
     children: 150,
-    models: 170,
-    possible_models: 170,
+    models: 190,
+    possible_models: 190,
   },
   ...{
     filter: 130,
@@ -46,13 +48,14 @@ const WIDTHS: Record<string, number | undefined> = {
     phenotype_matches: 220,
     family_flags: 200,
     comment: 220,
+    internal_note: 220,
     omim: 200,
     civic: 260,
   },
 };
 
 function colourOf(row: VariantRow, key: string): string | undefined {
-  if (row[key as keyof VariantRow] === null) return 'text.secondary';
+  if (row[key as keyof VariantRow] === null && !showsPair(row, key)) return 'text.secondary';
   if (key === 'impact') return { HIGH: 'error.main', MODERATE: 'warning.main' }[row.impact ?? ''];
   if (key === 'clinvar_CLNSIG')
     return /^(likely_)?pathogenic/i.test(row.clinvar_CLNSIG ?? '') ? 'error.main' : undefined;
@@ -91,19 +94,20 @@ export function variantColumns(
     ...{ field: 'in_report', label: inReport, width: widths.in_report ?? 92, sorts: true },
     show: (row) => (
       <Box sx={{ display: 'flex', alignItems: 'center', height: 1, gap: 0.25 }}>
-        <Checkbox
-          size="small"
+        <InReportBox
+          row={row}
           disabled={!include}
-          checked={row.in_report === true}
           onChange={() => include?.(row)}
-          slotProps={{ input: { 'aria-label': `${inReport}: ${row.id}` } }}
+          slotProps={{
+            input: { 'aria-label': `${row.withheld ? t('variants:withheld.short') : inReport}: ${row.id}` },
+          }}
           sx={{ p: 0.5 }}
         />
         {isDoubtful(row) && (
           <WarningIcon
             fontSize="small"
             color="warning"
-            titleAccess={t('variants:doubtful', { filter: row.filter ?? '' })}
+            titleAccess={t('variants:doubtful', { filter: formatCell(row, 'filter', language) })}
           />
         )}
         {row.kept_as && (
