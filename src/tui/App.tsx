@@ -63,6 +63,7 @@ export function App({ host, uploads }: { host: Host; uploads: UploadQueue }): Re
   const [places, setPlaces] = useState<Place[]>([{ screen: 'projects' }]);
   const [notice, setNotice] = useState<Notice>();
   const [revision, setRevision] = useState(0);
+  const [actions, setActions] = useState(0);
   const { language } = client;
   const t = translator(language);
   const dialogs = useDialogs(t);
@@ -74,14 +75,22 @@ export function App({ host, uploads }: { host: Host; uploads: UploadQueue }): Re
     ...dialogs,
     ...{ client, language, t, uploads, notice, revision, preferences, remember },
     breadcrumbs: breadcrumbsOf(places, t),
-    takeKeys: useKeyboard(useCallback(() => setNotice(undefined), [])),
-    act: (work) =>
+    takeKeys: useKeyboard(
+      useCallback(() => setNotice(undefined), []),
+      actions > 0 && !dialogs.dialog,
+    ),
+    act(work) {
+      setActions((count) => count + 1);
       void work()
         .then(
           (text) => text && setNotice({ text }),
           (error: unknown) => setNotice({ text: describeError(error, language) ?? '', isError: true }),
         )
-        .finally(() => setRevision((last) => last + 1)),
+        .finally(() => {
+          setActions((count) => count - 1);
+          setRevision((last) => last + 1);
+        });
+    },
     open(place) {
       const at = places.findIndex(({ screen }) => screen === place.screen);
       setPlaces([...(at < 0 ? places : places.slice(0, at)), place]);

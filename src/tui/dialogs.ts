@@ -10,6 +10,16 @@ export interface Question {
   complete?(text: string): { start: number; words: string[] };
 }
 
+/** A text of several paragraphs. */
+export interface Writing {
+  title: string;
+  initial: string;
+  /** What stands if the person leaves, where that is not `initial`. Leaving anything else is asked about. */
+  saved?: string;
+  /** Why the text could not be saved. */
+  problem?: string;
+}
+
 export interface Choice<Value> {
   label: string;
   detail?: string;
@@ -27,12 +37,14 @@ export interface Selection<Value = unknown> {
 
 export type Dialog = { id: number } & (
   | (Question & { kind: 'question'; close(answer?: string): void })
+  | (Writing & { kind: 'writing'; close(text?: string): void })
   | (Selection & { kind: 'selection'; close(values?: unknown[]): void })
 );
 
 /** Each gives undefined, or false, if the person presses Esc. */
 export interface Dialogs {
   ask(question: Question): Promise<string | undefined>;
+  write(writing: Writing): Promise<string | undefined>;
   choose<Value>(selection: Selection<Value>): Promise<Value | undefined>;
   chooseMany<Value>(selection: Selection<Value>): Promise<Value[] | undefined>;
   confirm(question: string): Promise<boolean>;
@@ -59,6 +71,7 @@ export function useDialogs(t: Translate): Dialogs & { dialog: Dialog | undefined
     choose,
     chooseMany,
     ask: (question) => show({ ...question, kind: 'question' }),
+    write: (writing) => show({ ...writing, kind: 'writing' }),
     confirm: async (title) => (await choose({ title, choices: answers })) ?? false,
   };
 }

@@ -60,22 +60,37 @@ function pressOf(letter: string): Press {
 /** Over a slow link, several key presses can arrive as one input. */
 function pressesOf(input: string, key: Key): Press[] {
   const special = Object.entries(SPECIAL_KEYS).find(([name]) => key[name as keyof Key]);
+  if (key.return && key.meta) return ['Esc', 'Enter'].map((name) => ({ name, text: '' }));
   if (special) return [{ name: special[1], text: '' }];
   if (key.ctrl) return [{ name: `^${input}`, text: '' }];
   // A key that comes close behind Esc looks like that key with Alt.
   return [...(key.meta ? [{ name: 'Esc', text: '' }] : []), ...[...input].map(pressOf)];
 }
 
+/** Past this, a server that does not answer no longer holds the keys back. */
+const LONGEST_HOLD_MS = 5000;
+
 /**
  * Hands the presses to whoever took the keys last, one for each frame, so that a key typed ahead meets the screen
- * that the one before it has opened. It gives the function by which to take them.
+ * that the one before it has opened. While an action `isWorking`, they wait: it may be about to ask for a text, whose
+ * letters would otherwise be taken for commands. It gives the function by which to take them.
  */
-export function useKeyboard(beforePress: () => void): (handler: KeyHandler) => void {
+export function useKeyboard(beforePress: () => void, isWorking: boolean): (handler: KeyHandler) => void {
   const waiting = useRef<Press[]>([]);
   const handler = useRef<KeyHandler>(undefined);
   const handed = useRef(0);
   const [drawn, setDrawn] = useState(0);
   const [arrivals, setArrivals] = useState(0);
+  const [isOverdue, setOverdue] = useState(false);
+  const isHeld = isWorking && !isOverdue;
+  useEffect(() => {
+    if (!isWorking) return undefined;
+    const timer = setTimeout(() => setOverdue(true), LONGEST_HOLD_MS);
+    return () => {
+      clearTimeout(timer);
+      setOverdue(false);
+    };
+  }, [isWorking]);
   useInput((input, key) => {
     waiting.current.push(...pressesOf(input, key));
     setArrivals((last) => last + 1);
@@ -89,14 +104,14 @@ export function useKeyboard(beforePress: () => void): (handler: KeyHandler) => v
         .join('');
     };
     const timer = setImmediate(() => {
-      const press = drawn === handed.current && waiting.current.shift();
+      const press = !isHeld && drawn === handed.current && waiting.current.shift();
       if (!press) return;
       beforePress();
       handler.current?.(press, takeText);
       setDrawn(++handed.current);
     });
     return () => clearImmediate(timer);
-  }, [drawn, arrivals, beforePress]);
+  }, [drawn, arrivals, isHeld, beforePress]);
   return useCallback((next) => void (handler.current = next), []);
 }
 

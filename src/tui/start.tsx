@@ -1,10 +1,9 @@
 import { render } from 'ink';
 import { App } from './App.js';
 import type { Host } from './environment.js';
+import { ENTER_OWN_SCREEN, LEAVE_OWN_SCREEN } from './own-screen.js';
 import { UploadQueue } from './upload-queue.js';
 
-const ENTER_OWN_SCREEN = '\u001B[?1049h\u001B[H';
-const LEAVE_OWN_SCREEN = '\u001B[?1049l\u001B[?25h';
 /** The command has the others. */
 const ENDING_SIGNALS = ['SIGHUP', 'SIGQUIT'] as const;
 

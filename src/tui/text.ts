@@ -49,10 +49,13 @@ export function labelled(pairs: [label: string, value: string][], width: number)
     Math.floor(width / 2.5),
   );
   return pairs.flatMap(([label, value]) =>
-    wrap(value, width - labelWidth - 3).map((line, at): Line => [
-      { text: ` ${fit(at === 0 ? label : '', labelWidth)}  `, dimColor: true },
-      line,
-    ]),
+    value
+      .split('\n')
+      .flatMap((paragraph) => wrap(paragraph, width - labelWidth - 3))
+      .map((line, at): Line => [
+        { text: ` ${fit(at === 0 ? label : '', labelWidth)}  `, dimColor: true },
+        line,
+      ]),
   );
 }
 

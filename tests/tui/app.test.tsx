@@ -11,7 +11,7 @@ import { droppedConnection, tappedTransport } from '../support/network.js';
 import { illuminaPair } from '../support/runs.js';
 import { analyse, demo, demoProject, demoSample, plantedVcf, testServer, upload } from '../support/server.js';
 
-const [ESC, UP] = ['\u001B', '\u001B[A'];
+const [ESC, UP, SAVE] = ['\u001B', '\u001B[A', '\u0013'];
 let server, app, sample;
 let isOffline = false;
 const remembered = {};
@@ -64,12 +64,15 @@ describe('the terminal UI', () => {
     await step('\r', new RegExp(planted.map(({ gene }) => gene).join('.*\\n.*')));
     await step('/clinvar = patho\t\r', /1\/1[^]*Pathogenic/);
     await step(' ', '✓');
-    await step('mСэнгер\r', 'Saved');
+    await step('m', 'printed in the report');
+    await step(`Сэнгер${SAVE}`, 'Saved');
+    await step('N', 'never printed');
+    await step(`Ask${SAVE}`, 'Saved');
     const { results } = await server.owner.api.variants.list({
       sample_id: sample.id,
       filter: 'in_report = true',
     });
-    expect(results).toMatchObject([{ comment: 'Сэнгер' }]);
+    expect(results).toMatchObject([{ comment: 'Сэнгер', internal_note: 'Ask' }]);
   });
 
   it("loses neither a colleague's class and conclusion nor what was typed", async () => {
@@ -78,14 +81,14 @@ describe('the terminal UI', () => {
     const variant = { id: sample.id, variant_id: row.id };
     await step('c', 'Likely benign');
     await api.classification.classify({ ...variant, pathogen_class: 'CLASS3_VUS', conclusion: 'Theirs.' });
-    await step('G\r', 'with this variant:');
-    await step('Mine.\r', /colleague's +Uncertain significance[^]*Keep mine +Pathogenic/);
+    await step('G\r', 'with this variant');
+    await step(`Mine.${SAVE}`, /colleague's +Uncertain significance[^]*Keep mine +Pathogenic/);
     await step('j\r', /Theirs\.[^]*Mine\./);
-    await step('\r', 'with this variant: Theirs. Mine.');
-    await step('\r', /^(?![^]*with this variant:)/);
+    await step('\r', /with this variant\s+Theirs\.\nMine\./);
+    await step(SAVE, /^(?![^]*with this variant)/);
     await step('Segregates\r', 'Saved');
     expect(await api.classification.get(variant)).toMatchObject({
-      classified: { pathogen_class: 'CLASS5_PATHOGENIC', conclusion: 'Theirs. Mine.' },
+      classified: { pathogen_class: 'CLASS5_PATHOGENIC', conclusion: 'Theirs.\nMine.' },
       history: [{ reason: 'Segregates' }, {}],
     });
   });

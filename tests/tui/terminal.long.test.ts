@@ -33,26 +33,29 @@ async function step(keys, shown) {
 
 describe('varya tui', () => {
   it('goes from the project list to a saved, signed report', async () => {
-    await openShell();
+    await openShell('bash --norc', { VISUAL: String.raw`printf '\nFrom the editor.\n' >>` });
     await step([TUI, 'Enter'], /› Кардио/);
     await step(['Enter'], /› SYNTH-A +done/);
     await step(['Enter'], /1\/7/);
     await step(['/clinvar = patho', 'Tab', 'Enter'], /\[clinvar = Pathogenic\] +1\/1/);
     await step(['p'], /Glu[^]*alt +→ +\.+T/);
     await step(['c'], /› Not classified/);
-    await step(['G', 'Enter', 'Ends the protein.', 'Enter'], /Saved/);
+    await step(['G', 'Enter', 'Ends the protein.', 'C-s'], /Saved/);
     await step(['Space'], /\[✓ SYNTH1/);
     await step(['Escape'], /› ✓ SYNTH1/);
     await step(['C'], /You sign as[^]*SYNTH1 c\.151G>T/);
-    await step(['C'], /› positive/);
-    await step(['Enter'], /Sign the report of SYNTH-A as positive/);
+    await step(['M', 'Typed.'], /Typed\._/);
+    await step(['C-e'], /Typed\.\n\nFrom the editor\._/);
+    await step(['C-s'], /Typed\.\n *\n From the editor\.[^]*Saved/);
+    await step(['C'], /› do not sign yet/);
+    await step(['j', 'Enter'], /Sign the report of SYNTH-A as positive/);
     await step(['j', 'Enter'], /Report .* is signed/);
     await step(['S', 'Enter'], /The signed report is saved/);
 
     const { api } = server.owner;
     const [{ status, files }] = (await api.reports.versions({ id: sample.id })).results;
     const { size } = files.find(({ language, format }) => language === 'en' && format === 'pdf');
-    expect([status, readFileSync(join(cwd, 'SYNTH-A.pdf')).length]).toEqual(['positive', size]);
+    expect([status, readFileSync(join(cwd, 'SYNTH-A.en.pdf')).length]).toEqual(['positive', size]);
     const { results } = await api.variants.list({ sample_id: sample.id, filter: 'in_report = true' });
     expect(results).toMatchObject([{ cdna: 'c.151G>T', xMD: 'CLASS5_PATHOGENIC' }]);
   });

@@ -6,7 +6,7 @@ import { conflictsOf } from '../../core/sdk/conflicts.js';
 import { CLASS_SCALES, PATHOGEN_CLASSES, type ClassScale } from '../../core/variants/classes.js';
 import type { VariantRow } from '../../core/variants/variant.js';
 import type { Environment } from '../environment.js';
-import { chooseSide, settleText } from './edit.js';
+import { chooseSide, settleText, writeAgain } from './edit.js';
 
 type Said = Pick<NonNullable<Worksheet['classified']>, ClassScale | 'conclusion'>;
 type Class = Said[ClassScale];
@@ -28,7 +28,7 @@ function chooseClass(
 ) {
   const isTier = scale === 'clinical_relevance';
   const suggested = isTier ? amp?.suggested_tier : acmg?.suggested_class;
-  const values: readonly Class[] = isTier ? [1, 2, 3, 4] : PATHOGEN_CLASSES;
+  const values: readonly Class[] = isTier ? [null, 1, 2, 3, 4] : PATHOGEN_CLASSES;
   const choices = values.map((value) => ({
     value,
     label: nameOf(environment, value),
@@ -41,7 +41,7 @@ function chooseClass(
 async function settle(environment: Environment, { field, theirs, yours }: Conflict): Promise<unknown> {
   const { t } = environment;
   if (field === 'conclusion')
-    return settleText(environment, t('signing:sharedTextPrompt'), String(theirs), String(yours));
+    return settleText(environment, { prompt: t('signing:sharedTextPrompt') }, String(theirs), String(yours));
   const values = { theirs: nameOf(environment, theirs), yours: nameOf(environment, yours) };
   const side = await chooseSide(environment, t('columns:xMD'), values);
   return side && (side === 'theirs' ? theirs : yours);
@@ -65,10 +65,11 @@ export async function classify(
   const usual: ClassScale = worksheet.amp ? 'clinical_relevance' : 'pathogen_class';
   for (const scale of new Set([usual, ...disputed])) {
     // A disagreement is the first of the cautions.
-    const title = [t('tui:classify.title', { name }), ...worksheet.cautions.slice(0, disputed.length)].join(
-      '. ',
-    );
-    const chosen = await chooseClass(environment, title, scale, worksheet, seen[scale]);
+    const question = [
+      t('tui:classify.title', { name }),
+      ...worksheet.cautions.slice(0, disputed.length),
+    ].join('. ');
+    const chosen = await chooseClass(environment, question, scale, worksheet, seen[scale]);
     if (chosen === undefined) return undefined;
     Object.assign(wanted, { [scale]: chosen });
   }
@@ -82,7 +83,8 @@ export async function classify(
     return reason !== undefined;
   };
   if (!(await askReason())) return undefined;
-  const conclusion = await ask({ prompt: t('signing:sharedTextPrompt'), initial: seen.conclusion });
+  const title = t('signing:sharedTextPrompt');
+  const conclusion = await environment.write({ title, initial: seen.conclusion });
   if (conclusion === undefined) return undefined;
   wanted.conclusion = conclusion.trim();
 
@@ -95,7 +97,16 @@ export async function classify(
       return t('tui:saved');
     } catch (error) {
       const conflicts = conflictsOf(error);
-      if (conflicts.length === 0) throw error;
+      if (conflicts.length === 0) {
+        if (edits.conclusion === undefined) throw error;
+        const again = await writeAgain(
+          environment,
+          { title, initial: edits.conclusion, saved: seen.conclusion },
+          error,
+        );
+        if (again === undefined) return undefined;
+        wanted.conclusion = again;
+      }
       for (const conflict of conflicts) {
         const value = await settle(environment, conflict);
         if (value === undefined) return undefined;

@@ -31,7 +31,7 @@ const closeOrReopen: Action = async ({ client, t, ask, open }, { id }) => {
 const conclude: Action = async (environment, { id }) => {
   const { client, t } = environment;
   const conclusion = await editText(environment, {
-    prompt: t('tui:conclusion'),
+    prompt: t('tui:editor.conclusion'),
     field: 'conclusion',
     seen: (await client.api.reports.review({ id, is_reading: false })).conclusion,
     save: (text, was) => client.api.reports.edit({ id, conclusion: text, was }),
@@ -39,8 +39,8 @@ const conclude: Action = async (environment, { id }) => {
   return conclusion === undefined ? undefined : t('tui:saved');
 };
 
-const saveReport: Action = async ({ client, t, ask, confirm }, { id, name }) => {
-  const typed = await ask({ prompt: t('tui:report.file'), initial: `${safeFileName(name)}.pdf` });
+const saveReport: Action = async ({ client, t, language, ask, confirm }, { id, name }) => {
+  const typed = await ask({ prompt: t('tui:report.file'), initial: `${safeFileName(name)}.${language}.pdf` });
   if (!typed) return undefined;
   const path = typedPath(typed);
   if (existsSync(path) && !(await confirm(t('tui:report.replace', { path })))) return undefined;

@@ -1,9 +1,15 @@
 // What can be done from the check before signing.
 import { CONFIRMATIONS, remarksSchema, type Remarks } from '../../core/contract/reports.js';
 import type { Sample } from '../../core/contract/samples.js';
-import { outcomeSchema, type DraftCheck, type DraftPoint } from '../../core/contract/signing.js';
+import {
+  outcomeSchema,
+  type DraftCheck,
+  type DraftPoint,
+  type Outcome,
+} from '../../core/contract/signing.js';
 import { VaryaError } from '../../core/errors.js';
 import { describeSigner, describeSigning, stateOf } from '../../core/format/signing.js';
+import { EMPTY_VALUE } from '../../core/format/values.js';
 import { getVariant } from '../../core/sdk/lookups.js';
 import { PATHOGEN_CLASSES } from '../../core/variants/classes.js';
 import { ZYGOSITIES } from '../../core/variants/columns.js';
@@ -22,10 +28,15 @@ export const addFinding: SigningAction = async ({ client, t, ask, choose }, { id
   const gene = method && (await ask({ prompt: t('report:field.gene') }));
   const change = gene && (await ask({ prompt: t('report:change') }));
   if (!method || !gene || !change) return undefined;
-  const zygosities = ZYGOSITIES.map((value) => ({ value, label: t(`report:zygosity.${value}`) }));
+  const zygosities = [null, ...ZYGOSITIES].map((value) => ({
+    value,
+    label: value ? t(`report:zygosity.${value}`) : EMPTY_VALUE,
+  }));
   const zygosity = await choose({ title: t('report:field.zygosity'), choices: zygosities });
+  if (zygosity === undefined) return undefined;
   const classes = PATHOGEN_CLASSES.map((value) => ({ value, label: t(`mutations:class.${value}`) }));
   const pathogen_class = await choose({ title: t('report:field.classification'), choices: classes });
+  if (!pathogen_class) return undefined;
   await client.api.reports.addFinding({ id, method, gene, change, zygosity, pathogen_class });
   return t('tui:saved');
 };
@@ -40,8 +51,12 @@ export const sign: SigningAction = async (environment, sample, check) => {
     label: t(`signing:statusName.${value}`),
     detail: fits(value) ? '' : t('signing:doesNotFit'),
   }));
-  const initial = check.first_signature?.status ?? check.fitting_statuses[0] ?? 'error';
-  const status = await choose({ title: t('tui:close.title', { name }), choices, initial });
+  // The cursor begins here, so that an outcome is always the signer's own choice.
+  const notYet = { value: undefined, label: t('tui:close.notYet') };
+  const status = await choose<Outcome | undefined>({
+    title: t('tui:close.title', { name }),
+    choices: [notYet, ...choices],
+  });
   if (!status) return undefined;
   if (status === 'positive' && check.findings.length === 0)
     return (await confirm(t('signing:anyway'))) ? addFinding(environment, sample, check) : undefined;
@@ -70,6 +85,7 @@ async function answer(
   return editText(environment, {
     prompt: environment.t(field === 'reason' ? 'signing:askReason' : 'signing:askFilled'),
     field,
+    isOneLine: field === 'filled_by',
     seen: point.answer?.[field] ?? '',
     save: (text, was) =>
       environment.client.api.reports.settle({ id, points: [point.id], [field]: text, was }),
@@ -127,7 +143,8 @@ async function chooseRemark(
     value: { [field]: !remarks[field] },
     label: `${t(`signing:item.${field}`)}: ${t(remarks[field] ? 'core:no' : 'core:yes')}`,
   }));
-  return choose<Partial<Remarks>>({ title, choices: [...confirmations, ...marks] });
+  const initial = confirmations.find(({ value }) => value.confirmation === remarks.confirmation)?.value;
+  return choose<Partial<Remarks>>({ title, choices: [...confirmations, ...marks], initial });
 }
 
 export const remark: SigningAction = async (environment, { id }, check) => {

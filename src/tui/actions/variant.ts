@@ -1,4 +1,5 @@
 import type { Sample } from '../../core/contract/samples.js';
+import { formatVariant } from '../../core/format/variant-cell.js';
 import type { VariantRow } from '../../core/variants/variant.js';
 import type { Environment } from '../environment.js';
 import type { Binding } from '../keyboard.js';
@@ -11,16 +12,24 @@ const toggleReport: Action = async ({ client }, { id }, variant) => {
   await client.api.variants.decide({ id, variant_id: variant.id, in_report: !variant.in_report });
 };
 
-const comment: Action = async (environment, { id }, variant) => {
-  const { client, t } = environment;
-  const text = await editText(environment, {
-    prompt: t('columns:comment'),
-    field: 'comment',
-    seen: variant.comment ?? '',
-    save: (comment, was) => client.api.variants.decide({ id, variant_id: variant.id, comment, was }),
-  });
-  return text === undefined ? undefined : t('tui:saved');
-};
+const writeText =
+  (field: 'comment' | 'internal_note'): Action =>
+  async (environment, { id }, variant) => {
+    const { client, t } = environment;
+    const text = await editText(environment, {
+      prompt: t(`tui:editor.${field}`, { name: formatVariant(variant) }),
+      field,
+      seen: variant[field] ?? '',
+      save: (typed, was) => client.api.variants.decide({ id, variant_id: variant.id, [field]: typed, was }),
+    });
+    return text === undefined ? undefined : t('tui:saved');
+  };
+
+/** A tick says that the report prints it. */
+export function reportMark({ in_report, withheld }: VariantRow): string {
+  if (withheld) return '⊘';
+  return in_report ? '✓' : ' ';
+}
 
 /** The keys that work wherever a variant is at hand. */
 export function variantBindings(
@@ -39,6 +48,7 @@ export function variantBindings(
       isHinted: true,
       run: () => variant && environment.open({ screen: 'pileup', sample, variant }),
     },
-    { keys: ['m'], label: 'tui:keys.comment', run: run(comment) },
+    { keys: ['m'], label: 'tui:keys.comment', run: run(writeText('comment')) },
+    { keys: ['N'], label: 'tui:keys.note', run: run(writeText('internal_note')) },
   ];
 }

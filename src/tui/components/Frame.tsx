@@ -1,13 +1,16 @@
 import { Box, Text } from 'ink';
 import { useContext, useEffect, useState, type ReactNode } from 'react';
 import { plainText } from '../../core/format/plain-text.js';
+import type { MessageKey } from '../../core/i18n/translate.js';
 import { describeError } from '../../core/sdk/errors.js';
+import type { Dialog } from '../dialogs.js';
 import { ActiveContext, useBodySize, useEnvironment } from '../environment.js';
 import { runBinding, type Binding } from '../keyboard.js';
 import { fit, widthOf, wrap, type Line } from '../text.js';
 import { LineInput } from './LineInput.js';
 import { Lines } from './Lines.js';
 import { Menu } from './Menu.js';
+import { TextEditor } from './TextEditor.js';
 
 export interface FrameProps {
   bindings: Binding[];
@@ -43,6 +46,11 @@ function hintLine(hints: string[], width: number): string {
   return hints.reduce((line, hint) => (widthOf(`${line}  ${hint}`) <= width ? `${line}  ${hint}` : line));
 }
 
+function hintsOf(dialog: Dialog): MessageKey {
+  if (dialog.kind === 'writing') return 'tui:editor.hints';
+  return dialog.kind === 'selection' && dialog.marked ? 'tui:markHints' : 'tui:menuHints';
+}
+
 /** What every screen has around it: breadcrumbs, notices, hints, help, dialogs and the keys that work everywhere. */
 export function Frame({ bindings: own, subtitle, status, footnote, error, children }: FrameProps): ReactNode {
   const { t, language, breadcrumbs, dialog, notice, takeKeys, act, open, back, quit, toggleLanguage } =
@@ -76,7 +84,7 @@ export function Frame({ bindings: own, subtitle, status, footnote, error, childr
   if (!isActive) return null;
 
   const hints = dialog
-    ? t(dialog.kind === 'selection' && dialog.marked ? 'tui:markHints' : 'tui:menuHints')
+    ? t(hintsOf(dialog))
     : hintLine(
         bindings.flatMap(({ keys, label, isHinted }) => (isHinted ? `${keys[0]} ${t(label)}` : [])),
         width,
@@ -101,6 +109,8 @@ export function Frame({ bindings: own, subtitle, status, footnote, error, childr
       <Box flexDirection="column" height={height} overflowY="hidden">
         {dialog?.kind === 'selection' ? (
           <Menu key={dialog.id} dialog={dialog} />
+        ) : dialog?.kind === 'writing' ? (
+          <TextEditor key={dialog.id} dialog={dialog} />
         ) : overlay ? (
           <Lines lines={overlay === 'help' ? help() : overlay.map((line) => [line])} />
         ) : (

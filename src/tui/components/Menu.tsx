@@ -10,8 +10,9 @@ export function Menu({ dialog }: { dialog: Extract<Dialog, { kind: 'selection' }
   const { takeKeys } = useEnvironment();
   const { width, height } = useBodySize();
   const [search, setSearch] = useState<string>();
+  const words = search?.toLowerCase().split(' ') ?? [];
   const choices = dialog.choices.filter(({ label, detail }) =>
-    `${label} ${detail ?? ''}`.toLowerCase().includes(search?.toLowerCase() ?? ''),
+    words.every((word) => `${label} ${detail ?? ''}`.toLowerCase().includes(word)),
   );
   const [wanted, setCursor] = useState(dialog.choices.findIndex(({ value }) => value === dialog.initial));
   const cursor = clamp(wanted, 0, choices.length - 1);

@@ -1,8 +1,16 @@
 import type { ReactNode } from 'react';
 import type { Worksheet } from '../../core/contract/classification.js';
+import type { Partners } from '../../core/contract/families.js';
 import type { Sample } from '../../core/contract/samples.js';
+import { describePartner, furtherPartners, partnersTitle } from '../../core/format/partners.js';
 import { formatDate } from '../../core/format/values.js';
-import { columnLabel, formatCell, informativeColumns } from '../../core/format/variant-cell.js';
+import {
+  columnLabel,
+  formatCell,
+  formatClasses,
+  formatVariant,
+  informativeColumns,
+} from '../../core/format/variant-cell.js';
 import { getVariant } from '../../core/sdk/lookups.js';
 import { RELEVANCE_NUMERALS } from '../../core/variants/classes.js';
 import type { VariantRow } from '../../core/variants/variant.js';
@@ -10,6 +18,7 @@ import { sampleBindings } from '../actions/sample.js';
 import { variantBindings } from '../actions/variant.js';
 import { TextScreen } from '../components/TextScreen.js';
 import { useBodySize, useEnvironment, type Environment } from '../environment.js';
+import type { Binding } from '../keyboard.js';
 import { heading, labelled, wrap, type Line } from '../text.js';
 import { useLoad } from '../use-load.js';
 
@@ -28,7 +37,8 @@ const LEADING = [
   'xMD',
   'in_report',
 ];
-const IN_TITLE = ['chrom', 'pos', 'ref', 'alt'];
+/** The title has the first four, and `in_report` tells of the last. */
+const SAID_ELSEWHERE = ['chrom', 'pos', 'ref', 'alt', 'withheld'];
 
 type Pairs = [string, string][];
 
@@ -65,6 +75,7 @@ function variantLines(
   environment: Environment,
   row: VariantRow,
   worksheet: Worksheet,
+  partners: Partners,
   width: number,
 ): Line[] {
   const { t, language } = environment;
@@ -76,9 +87,17 @@ function variantLines(
   const remarks: Pairs = worksheet.classified?.conclusion
     ? [[t('tui:conclusion'), worksheet.classified.conclusion]]
     : [];
-  const leading = [...LEADING, ...(row.comment ? ['comment'] : [])];
+  const leading = [...LEADING, ...(['comment', 'internal_note'] as const).filter((key) => row[key])];
+  const further = furtherPartners(partners, language);
   return [
     ...labelled([...cells(leading), ...remarks], width),
+    ...section(partnersTitle(partners, language), [
+      ...partners.results.map((each): Pairs[number] => [
+        formatVariant(each),
+        describePartner(each, language),
+      ]),
+      ...(further ? [['', further] satisfies Pairs[number]] : []),
+    ]),
     [],
     heading(suggested),
     ...labelled(criteria, width),
@@ -87,20 +106,22 @@ function variantLines(
     ),
     ...section(
       t('tui:variant.more'),
-      cells(informativeColumns(row).filter((key) => ![...leading, ...IN_TITLE].includes(key))),
+      cells(informativeColumns(row).filter((key) => ![...leading, ...SAID_ELSEWHERE].includes(key))),
     ),
     ...section(
       t('tui:variant.transcripts'),
       (row.transcripts ?? []).map(({ transcript, gene, cdna, protein, func }) => [
         transcript ?? '',
-        [gene, cdna, protein, func].filter(Boolean).join('  '),
+        [gene, cdna, protein, func && formatCell({ ...row, func }, 'func', language)]
+          .filter(Boolean)
+          .join('  '),
       ]),
     ),
     ...section(
       t('tui:variant.history'),
-      worksheet.history.map(({ created, user, pathogen_class, reason }) => [
+      worksheet.history.map(({ created, user, reason, ...classes }) => [
         formatDate(created),
-        [t(`mutations:class.${pathogen_class ?? 'NOCLASS'}`), user, reason].filter(Boolean).join(', '),
+        [formatClasses(classes, language), user, reason].filter(Boolean).join(', '),
       ]),
     ),
   ];
@@ -108,20 +129,38 @@ function variantLines(
 
 export function VariantScreen({ sample, variant }: { sample: Sample; variant: VariantRow }): ReactNode {
   const environment = useEnvironment();
-  const { client } = environment;
+  const { client, t, language, choose, open } = environment;
   const { width } = useBodySize();
-  const { data, error } = useLoad((signal) =>
-    Promise.all([
-      getVariant(client, { sample_id: sample.id, id: variant.id }, { signal }),
-      client.api.classification.get({ id: sample.id, variant_id: variant.id }, { signal }),
-    ]),
+  const { data, error } = useLoad(
+    (signal) =>
+      Promise.all([
+        getVariant(client, { sample_id: sample.id, id: variant.id }, { signal }),
+        client.api.classification.get({ id: sample.id, variant_id: variant.id }, { signal }),
+        client.api.families.partners({ id: sample.id, variant_id: variant.id }, { signal }),
+      ]),
+    { source: variant.id },
   );
+  async function openPartner({ results }: Partners) {
+    const choices = results.map((value) => ({
+      value,
+      label: formatVariant(value),
+      detail: describePartner(value, language),
+    }));
+    const partner =
+      choices.length === 1 ? results[0] : await choose({ title: t('tui:variant.partner'), choices });
+    if (partner) open({ screen: 'variant', sample, variant: partner });
+  }
+  const toPartner: Binding[] = data?.[2].count
+    ? [{ keys: ['t'], label: 'tui:keys.partner', isHinted: true, run: () => void openPartner(data[2]) }]
+    : [];
   return (
     <TextScreen
+      key={variant.id}
       lines={data && variantLines(environment, ...data, width)}
       error={error}
       bindings={[
-        ...variantBindings(environment, sample, data?.[0]),
+        ...toPartner,
+        ...variantBindings(environment, sample, data?.[0] ?? variant),
         ...sampleBindings(environment, sample, { isHinted: true }),
       ]}
     />

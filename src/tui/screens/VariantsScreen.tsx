@@ -22,7 +22,7 @@ import {
   wholeFilter,
   type View,
 } from '../actions/variant-view.js';
-import { variantBindings } from '../actions/variant.js';
+import { reportMark, variantBindings } from '../actions/variant.js';
 import type { GridColumn } from '../components/Grid.js';
 import { ListScreen } from '../components/ListScreen.js';
 import { useEnvironment, type Environment } from '../environment.js';
@@ -57,9 +57,17 @@ function gridColumns(
   const marked = {
     ...first,
     label: `  ${first.label}`,
-    text: (row: VariantRow) => `${row.in_report ? '✓' : ' '}${isDoubtful(row) ? '!' : ' '}${first.text(row)}`,
+    text: (row: VariantRow) => `${reportMark(row)}${isDoubtful(row) ? '!' : ' '}${first.text(row)}`,
   };
   return [marked, ...keys.map(column), last];
+}
+
+function footnoteOf({ t }: Environment, row: VariantRow): string {
+  const texts = (['comment', 'internal_note'] as const).map(
+    (key) => row[key] && `${t(`columns:${key}`)}: ${row[key]}`,
+  );
+  const names = [formatAllele(row), row.transcript, row.cdna, row.protein];
+  return [row.withheld && t('variants:withheld.long'), ...names, ...texts].filter(Boolean).join('  ');
 }
 
 export function VariantsScreen({ sample }: { sample: Sample }): ReactNode {
@@ -112,10 +120,7 @@ export function VariantsScreen({ sample }: { sample: Sample }): ReactNode {
         )
       }
       columns={gridColumns(environment, sample, keys, ordering)}
-      footnote={(row) =>
-        row &&
-        [formatAllele(row), row.transcript, row.cdna, row.protein, row.comment].filter(Boolean).join('  ')
-      }
+      footnote={(row) => row && footnoteOf(environment, row)}
       bindings={(variant) => [
         {
           keys: ['Enter'],
