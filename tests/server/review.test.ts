@@ -174,6 +174,22 @@ describe('presets', () => {
     expect(await saved()).toMatchObject([{ name: 'Mine', can_edit: false }]);
     await expect(other.api.presets.remove({ id })).rejects.toThrow('Only its owner');
   });
+
+  it('cannot be public while they name a private gene list', async () => {
+    const list = await user.api.geneLists.create({ name: 'Secret', genes: ['ALPHA'] });
+    const { id } = await user.api.presets.create({
+      name: 'By list',
+      type_vc: 'germ',
+      filter: 'gene in @secret',
+    });
+    await expect(user.api.presets.update({ id, public: true })).rejects.toThrow(
+      'no public gene list "secret"',
+    );
+    await user.api.geneLists.update({ id: list.id, public: true });
+    expect((await user.api.presets.update({ id, public: true })).public).toBe(true);
+    await user.api.presets.remove({ id });
+    await user.api.geneLists.remove({ id: list.id });
+  });
 });
 
 describe('phenotypes', () => {
@@ -185,6 +201,7 @@ describe('phenotypes', () => {
       ['Cardiomyopathy'],
       ['Seizure', 'Myoclonic seizure'],
     ]);
+    expect(await found('Seizure (HP:0001250)')).toEqual(['Seizure']);
     await expect(user.api.phenotypes.create({ name: 'x', terms: ['HP:9999999'] })).rejects.toThrow(
       'has no term',
     );

@@ -1,6 +1,7 @@
 import axe from 'axe-core';
-import { chromium } from 'playwright-core';
+import { chromium, firefox } from 'playwright-core';
 import { findBrowser } from '../../scripts/find-browser.js';
+import { findProgram } from '../../src/pipeline/programs/locate.js';
 
 const executablePath = findBrowser();
 
@@ -9,6 +10,12 @@ export const hasBrowser = executablePath !== undefined;
 
 export const launchBrowser = () =>
   chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
+
+const firefoxPath = findProgram('firefox-esr') ?? findProgram('firefox');
+export const hasFirefox = Boolean(firefoxPath);
+
+/** The system's own Firefox, driven by WebDriver BiDi. From 1.65 Playwright sends a command that Firefox 153 lacks. */
+export const launchFirefox = () => firefox.launch({ channel: 'moz-firefox', executablePath: firefoxPath });
 
 /** A page with its own storage. `faults` gathers script errors, policy violations and requests to other hosts. */
 export async function openPage(browser, origin, viewport = { width: 1366, height: 768 }) {
@@ -52,6 +59,18 @@ export const follow = (page, path) =>
   page.evaluate(
     `history.pushState({}, '', ${JSON.stringify(path)}); dispatchEvent(new PopStateEvent('popstate'))`,
   );
+
+/** Every request of a Chromium page is this slow from now on. With no options, the line is fast again. */
+export async function throttle(page, { latencyMs = 0, bytesPerSecond = -1 } = {}) {
+  page.line ??= await page.context().newCDPSession(page);
+  await page.line.send('Network.enable');
+  await page.line.send('Network.emulateNetworkConditions', {
+    offline: false,
+    latency: latencyMs,
+    downloadThroughput: bytesPerSecond,
+    uploadThroughput: bytesPerSecond,
+  });
+}
 
 /** What axe finds serious or critical. */
 export async function accessFaults(page) {

@@ -8,7 +8,7 @@ export function actionsOn(page) {
   const press = (name, within = page) => within.getByRole('button', { name, exact: true }).click();
   const pick = (name) => page.getByRole('menuitem', { name, exact: true }).click();
 
-  /** Text is typed, true and false tick, `{ file }` attaches, and the text of a choice picks that option. */
+  /** Text is typed, true and false tick, `{ file }` attaches, and the text of a choice is typed key by key and picks that option. */
   async function fill(values, within = dialog()) {
     for (const [label, value] of Object.entries(values)) {
       const field = within.getByLabel(label, { exact: true }).and(page.locator('input, textarea'));
@@ -16,10 +16,12 @@ export function actionsOn(page) {
       else if (value.file) {
         await field.setInputFiles(value.file);
         await within.getByTitle(value.file.split('/').at(-1)).waitFor();
+      } else if ((await field.getAttribute('role')) === 'combobox') {
+        await field.selectText();
+        await field.pressSequentially(value);
+        await page.getByRole('option', { name: value }).first().click();
       } else {
         await field.fill(value);
-        if ((await field.getAttribute('role')) === 'combobox')
-          await page.getByRole('option', { name: value }).first().click();
       }
     }
   }

@@ -1,38 +1,54 @@
+import { matchPath } from 'react-router-dom';
+import { PATHS } from '../../src/web/app/paths.js';
+import { mayOpen } from '../../src/web/app/sections.js';
+
 const ALL = ['user', 'expert', 'support', 'admin'];
 const EXPERTS = ['expert', 'admin'];
 const STAFF = ['support', 'admin'];
 
-/** Every screen on the demo's data: its name, its address, and the roles that may open it. */
-export function screensOf({ projectId, childId, tumourId, variantId, databaseId, userId }) {
+/** Every screen on the demo's data: its name, its address, and the roles that may open it. A route that is not named here is visited too. */
+export function screensOf({
+  projectId,
+  childId,
+  tumourId,
+  variantId,
+  databaseId,
+  userId,
+  large = undefined,
+}) {
   const samples = `/projects/${projectId}/samples`;
   const child = `${samples}/${childId}`;
   const variant = `${child}/variants/${encodeURIComponent(variantId)}`;
+  // The demo of real size has the long lists, and the small one the reads.
+  const many = large ? `/projects/${large.project.id}/samples` : samples;
+  const exome = large ? `${many}/${large.trio.child.id}` : child;
+  const common = encodeURIComponent(large?.shared.id ?? variantId);
   const administration = [
     ...['users', 'organizations', 'panels', 'report-templates'],
     ...['plan-rates', 'validation', 'references'],
   ];
-  return [
+  const named = [
     ['projects', '/projects'],
     ['trash', '/projects/trash'],
-    ['samples', samples],
-    ['samples-qc', `${samples}?view=qc`],
-    ['samples-screening', `${samples}?view=screening`],
+    ['samples', many],
+    ['samples-qc', `${many}?view=qc`],
+    ['samples-screening', `${many}?view=screening`],
     ['cluster', `${samples}/table-mode`, EXPERTS],
     ['cluster-variant', `${samples}/table-mode/${childId}/${encodeURIComponent(variantId)}`, EXPERTS],
     ['quality', `${child}/quality`],
     ...['schema', 'table', 'barchart', 'log'].map((tab) => [`coverage-${tab}`, `${child}/coverage/${tab}`]),
     ['report', `${child}/report`],
-    ['variants', `${child}/variants`],
-    ...['trio', 'rank', 'statistics'].map((view) => [`variants-${view}`, `${child}/variants?view=${view}`]),
+    ['variants', `${exome}/variants`],
+    ...['trio', 'rank', 'statistics'].map((view) => [`variants-${view}`, `${exome}/variants?view=${view}`]),
     ['variants-somatic', `${samples}/${tumourId}/variants`],
     ['variant', variant],
     ['variant-reads', `${variant}/igv`],
-    ['variant-others', `${variant}/search-in-other-samples`],
+    ['variant-others', `${exome}/variants/${common}/search-in-other-samples`],
     ['expert-samples', '/samples', EXPERTS],
-    ['search', `/search?query=${encodeURIComponent(variantId)}`, EXPERTS],
+    ['search', `/search?query=${common}`, EXPERTS],
     ['alerts', '/alerts'],
     ['databases', '/mutations-base'],
-    ['mutations', `/mutations-base/${databaseId}`],
+    ['mutations', `/mutations-base/${large?.database.id ?? databaseId}`],
     ...['phenotypes', 'gene-lists'].map((name) => [name, `/projects/${name}`]),
     ...['list', 'exports', 'storages'].map((name) => [`files-${name}`, `/files/${name}`]),
     ['billing', '/billing'],
@@ -41,4 +57,12 @@ export function screensOf({ projectId, childId, tumourId, variantId, databaseId,
     ['operations', `/administration/users/${userId}/operations`, STAFF],
     ['audit', '/administration/audit', ['admin']],
   ].map(([name, path, roles = ALL]) => ({ name, path, roles }));
+  const ids = { projectId, sampleId: childId, variantId, setId: databaseId, userId };
+  const others = Object.entries(PATHS)
+    .filter(([route]) => !named.some(({ path }) => matchPath(route, path.split('?')[0])))
+    .map(([route, name]) => {
+      const path = route.replace(/\/:\w+\?/g, '').replace(/:(\w+)/g, (_, id) => encodeURIComponent(ids[id]));
+      return { name, path, roles: ALL.filter((role) => mayOpen(path, role)) };
+    });
+  return [...named, ...others];
 }

@@ -8,8 +8,9 @@ import {
   openPage,
   settle,
 } from '../support/browser.js';
-import { demoServer } from '../support/demo.js';
+import { realSizeServer } from '../support/demo.js';
 import { screensOf } from '../support/screens.js';
+import { inEachForm, pageTables, typeChoices } from '../support/sweeps.js';
 
 const NO_ACCESS = { en: 'You have no access to this page.', ru: 'У вас нет доступа к этой странице.' };
 const NOT_FOUND = { en: 'was not found.', ru: 'не найден.' };
@@ -17,10 +18,11 @@ const NOT_FOUND = { en: 'was not found.', ru: 'не найден.' };
 describe.runIf(hasBrowser)('every screen', () => {
   let browser, server, screens;
   beforeAll(async () => {
-    [browser, server] = await Promise.all([launchBrowser(), demoServer()]);
+    [browser, server] = await Promise.all([launchBrowser(), realSizeServer()]);
     const { project, samples, emails } = server.demo;
     const { api } = await server.as('user');
-    await api.projects.share({ id: project.id, emails: [emails.expert, emails.support] });
+    for (const { id } of [project, server.large.project])
+      await api.projects.share({ id, emails: [emails.expert, emails.support] });
     const { results } = await api.variants.list({ sample_id: samples.child.id, filter: 'impact = HIGH' });
     screens = screensOf({
       projectId: project.id,
@@ -29,6 +31,7 @@ describe.runIf(hasBrowser)('every screen', () => {
       variantId: results[0].id,
       databaseId: project.categories[0].id,
       userId: project.owner.id,
+      large: server.large,
     });
   }, 240_000);
   afterAll(() => browser.close());
@@ -42,6 +45,9 @@ describe.runIf(hasBrowser)('every screen', () => {
     { timeout: 240_000 },
     async (role, language) => {
       const { page, faults } = await openPage(browser, server.url);
+      // An administrator sees every screen, and so these two visits cover both themes and both languages.
+      const asksAxe = role === 'admin';
+      await page.emulateMedia({ colorScheme: language === 'en' ? 'dark' : 'light' });
       await logIn(page, server.demo.emails[role], server.demo.password, language);
       const found = [];
       for (const { name, path, roles } of screens) {
@@ -67,7 +73,7 @@ describe.runIf(hasBrowser)('every screen', () => {
             .allInnerTexts()),
           ...(text.match(/{{\w+}}|undefined|NaN|\[object/g) ?? []),
           ...(language === 'en' ? (text.match(/[а-яё]+/gi) ?? []) : []),
-          ...(await accessFaults(page)),
+          ...(asksAxe ? await accessFaults(page) : []),
         ];
         found.push(...problems.map((problem) => `${name}: ${problem}`));
       }
@@ -75,4 +81,54 @@ describe.runIf(hasBrowser)('every screen', () => {
       expect(found).toEqual([]);
     },
   );
+
+  /** Does `visit` on each screen that this role may open, and gathers what it returns. */
+  async function sweep(role, chosen, visit) {
+    const { page, faults } = await openPage(browser, server.url);
+    await logIn(page, server.demo.emails[role], server.demo.password);
+    const results = [];
+    for (const { name, path } of chosen.filter(({ roles }) => roles.includes(role))) {
+      const open = () => follow(page, path).then(() => settle(page));
+      await open();
+      results.push(...(await visit(page, open)).map((result) => ({ ...result, screen: name })));
+    }
+    await page.context().close();
+    const found = results.flatMap(({ screen, label, faults }) =>
+      faults.map((fault) => `${screen}, ${label}: ${fault}`),
+    );
+    expect([...found, ...faults]).toEqual([]);
+    return results;
+  }
+
+  it('pages every table, with the page in the address', { timeout: 240_000 }, async () => {
+    const results = await sweep('admin', screens, pageTables);
+    // These lists are each person's own, and only the demo's user has long ones.
+    const short = new Set(results.filter(({ isPaged }) => !isPaged).map(({ screen }) => screen));
+    const own = await sweep(
+      'user',
+      screens.filter(({ name }) => short.has(name)),
+      pageTables,
+    );
+    const unpaged = [...short].filter(
+      (name) => !own.some(({ screen, isPaged }) => screen === name && isPaged),
+    );
+    expect(unpaged).toEqual(['coverage-table', 'variants-somatic', 'files-storages', 'validation']);
+  });
+
+  it('types into every choice box, on the screens and in their forms', { timeout: 240_000 }, async () => {
+    const distinct = screens.filter(({ path }) => !path.includes('?view='));
+    const typedBefore = new Set();
+    const results = await sweep('admin', distinct, async (page, open) => {
+      const found = await typeChoices(page, page.locator('main'), typedBefore, open);
+      const inForms = new Set();
+      await inEachForm(page, async (dialog) => {
+        found.push(...(await typeChoices(page, dialog, inForms)));
+      });
+      return found;
+    });
+    const typed = results.filter(({ isTyped }) => isTyped).map(({ label }) => label);
+    expect(typed).toEqual(
+      expect.arrayContaining(['HPO terms', 'Father', 'Consequence', 'Callers', 'Preset']),
+    );
+  });
 });

@@ -27,6 +27,8 @@ export const geneListSchema = geneListUseSchema.extend({
   comment: z.string(),
   public: z.boolean(),
   genes_count: z.int(),
+  /** The caller made it. Only their own lists and public ones can be named in a filter. */
+  is_own: z.boolean(),
   can_edit: z.boolean(),
   /** Of this version. */
   updated: moment,

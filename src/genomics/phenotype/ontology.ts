@@ -78,7 +78,8 @@ export class Ontology {
 
   /** By id, or by all the words of `text` in a name or synonym. The shortest name comes first, as the most general. */
   search(text: string): OntologyTerm[] {
-    const number = /^(?:hp[:_]?)?(\d{1,7})$/i.exec(text)?.[1];
+    // A term is printed as "Seizure (HP:0001250)", and so pasted.
+    const number = (/^(?:hp[:_]?)?(\d{1,7})$/i.exec(text) ?? /^[^:]*\(hp:(\d{7})\)$/i.exec(text))?.[1];
     const byId = number && this.term(`HP:${number.padStart(7, '0')}`);
     if (byId) return [byId];
     const words = text.toLowerCase().split(/\s+/).filter(Boolean);

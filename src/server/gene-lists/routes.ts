@@ -27,6 +27,7 @@ function summaryOf(
     author,
     updated,
     public: row.is_public === 1,
+    is_own: row.owner_id === context.caller.id,
     can_edit: mayEdit(context, row),
   };
 }

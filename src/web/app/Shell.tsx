@@ -16,6 +16,22 @@ import { TopMenu } from './TopMenu.js';
 
 const UploadManager = lazy(() => import('../upload/UploadManager.js'));
 
+const MAIN_ID = 'main';
+
+/** Out of sight until Tab reaches it. */
+function SkipMenu(): ReactNode {
+  const { t } = useLanguage();
+  return (
+    <Button
+      variant="contained"
+      onClick={() => document.getElementById(MAIN_ID)?.focus()}
+      sx={{ position: 'fixed', top: -100, left: 8, zIndex: 'tooltip', '&:focus': { top: 8 } }}
+    >
+      {t('web:skipMenu')}
+    </Button>
+  );
+}
+
 function Refused(): ReactNode {
   const { t } = useLanguage();
   const { pathname } = useLocation();
@@ -46,11 +62,14 @@ function Workplace({ isAllowed }: { isAllowed: boolean }): ReactNode {
     <>
       <Box
         component="main"
+        id={MAIN_ID}
+        tabIndex={-1}
         aria-busy={isLeaving || isLoading}
         sx={{
           flex: 1,
           minHeight: 0,
           overflow: 'auto',
+          outline: 0,
           px: 2,
           py: 1.5,
           display: 'flex',
@@ -89,6 +108,7 @@ export function Shell(): ReactNode {
   };
   return (
     <Box key={session.accessToken} sx={{ height: '100vh', display: 'flex', flexDirection: 'column' }}>
+      <SkipMenu />
       {backup && (
         <Alert
           severity="error"

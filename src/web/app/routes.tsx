@@ -6,48 +6,12 @@ import { VaryaError } from '../../core/errors.js';
 import { LoginScreen } from '../screens/login/LoginScreen.js';
 import { Crashed } from './Crashed.js';
 import { loadAllTexts } from './language.js';
+import { PATHS } from './paths.js';
 
 const SCREENS = import.meta.glob<Record<string, ComponentType>>([
   '../screens/*/*Screen.tsx',
   '!../screens/login/*',
 ]);
-const SAMPLE = '/projects/:projectId/samples/:sampleId';
-
-/** Path → the screen, as `<folder>/<Name>` for the file `screens/<folder>/<Name>Screen.tsx`. */
-const PATHS: Record<string, string> = {
-  '/projects': 'projects/Projects',
-  '/projects/reports': 'report/SignedReports',
-  '/projects/trash': 'projects/Trash',
-  '/projects/phenotypes': 'phenotypes/Phenotypes',
-  '/projects/gene-lists': 'phenotypes/GeneLists',
-  '/projects/:projectId/samples': 'samples/Samples',
-  '/projects/:projectId/samples/table-mode': 'cluster/Cluster',
-  '/projects/:projectId/samples/table-mode/:sampleId/:variantId': 'variant/Variant',
-  [`${SAMPLE}/quality`]: 'quality/Quality',
-  [`${SAMPLE}/coverage/:tab?`]: 'coverage/Coverage',
-  [`${SAMPLE}/report`]: 'report/Report',
-  [`${SAMPLE}/variants`]: 'variants/Variants',
-  [`${SAMPLE}/variants/:variantId/:tab?`]: 'variant/Variant',
-  '/samples': 'samples/ExpertSamples',
-  '/search': 'search/Search',
-  '/alerts': 'search/Alerts',
-  '/mutations-base': 'mutations/Databases',
-  '/mutations-base/:setId': 'mutations/Mutations',
-  '/files/list': 'files/Files',
-  '/files/exports': 'files/Exports',
-  '/files/storages': 'files/Storages',
-  '/billing': 'account/Billing',
-  '/account': 'account/Account',
-  '/administration/users': 'administration/Users',
-  '/administration/users/:userId/operations': 'administration/Operations',
-  '/administration/organizations': 'administration/Organizations',
-  '/administration/panels': 'administration/Panels',
-  '/administration/report-templates': 'administration/Templates',
-  '/administration/plan-rates': 'administration/Tariffs',
-  '/administration/validation': 'administration/Validation',
-  '/administration/references': 'administration/References',
-  '/administration/audit': 'administration/Audit',
-};
 
 const isId = (text = '') => /^[1-9]\d{0,8}$/.test(text);
 

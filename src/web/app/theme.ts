@@ -16,6 +16,7 @@ export const theme = createTheme({
       palette: {
         primary: { main: '#7cc4d8' },
         error: { main: '#ff8a80', dark: '#b3261e' },
+        success: { main: '#66bb6a', dark: '#2e7d32' },
         background: { default: '#11161b', paper: '#192027' },
       },
     },

@@ -19,8 +19,10 @@ export interface TableProps<Row extends object> {
   label: string;
   columns: Column<NoInfer<Row>>[];
   query: UseQueryResult<Page<Row>>;
-  /** Without it, the query holds every row, and the table pages them itself. */
+  /** The page and the order, in the address. Without it, as in a dialog, the query holds every row. */
   list?: ListState;
+  /** The query holds every row, and the table pages and sorts them itself. */
+  isWhole?: boolean;
   /** What to do next when there is nothing to show. */
   empty: string;
   idOf?(row: Row): string | number;
@@ -137,10 +139,9 @@ export function DataTable<Row extends object>(props: TableProps<Row>): ReactNode
   const ordering = list?.ordering;
   useEffect(() => apiRef.current?.scroll({ top: 0 }), [apiRef, page, ordering]);
   const sortModel = useSortModel(ordering, columns);
-  const serverProps = list && {
-    paginationMode: 'server' as const,
-    sortingMode: 'server' as const,
-    rowCount: rows.length,
+  const isWhole = props.isWhole ?? !list;
+  const serverProps = { paginationMode: 'server', sortingMode: 'server', rowCount: rows.length } as const;
+  const orderProps = list && {
     sortModel,
     onSortModelChange: ([sort]: GridSortModel) =>
       list.set({ ordering: sort && `${sort.sort === 'desc' ? '-' : ''}${sort.field}` }),
@@ -167,12 +168,13 @@ export function DataTable<Row extends object>(props: TableProps<Row>): ReactNode
             columnHeaderHeight={38}
             sx={wraps ? WRAPPING : HEADINGS}
             slots={SLOTS}
-            paginationModel={list ? ONE_PAGE : ownPage}
+            paginationModel={isWhole ? ownPage : ONE_PAGE}
             hideFooter
             disableColumnMenu
             disableColumnFilter
             disableRowSelectionOnClick
-            {...serverProps}
+            {...(!isWhole && serverProps)}
+            {...orderProps}
             {...ticks}
             {...grid}
           />

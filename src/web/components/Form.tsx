@@ -153,7 +153,7 @@ export function Form<Schema extends z.ZodType>(props: FormProps<Schema>): ReactN
             gridColumn: field.isWide || /heading|multiline/.test(field.type ?? '') ? '1 / -1' : undefined,
           }}
         >
-          <Suspense fallback={<Box sx={{ height: 38 }} />}>
+          <Suspense fallback={<Box aria-busy sx={{ height: 38 }} />}>
             <Control
               field={field}
               value={values[field.name]}

@@ -4,6 +4,7 @@ import type { GridColDef } from '@mui/x-data-grid';
 import type { ReactNode } from 'react';
 import { Link as RouterLink } from 'react-router-dom';
 import { EMPTY_VALUE } from '../../core/format/values.js';
+import { theme } from '../app/theme.js';
 import { ActionMenu, type Actions } from './ActionMenu.js';
 
 export interface Column<Row> {
@@ -22,8 +23,7 @@ export interface Column<Row> {
 
 const CELL_PADDING = 22;
 export const SORT_ARROW_WIDTH = 16;
-const HEADING_FONT =
-  '500 13px -apple-system, BlinkMacSystemFont, "Segoe UI", Roboto, "Liberation Sans", Arial';
+const HEADING_FONT = `500 13px ${theme.typography.fontFamily}`;
 const ruler = document.createElement('canvas').getContext('2d');
 
 /** The least width at which a heading fits on two lines, with the arrow of its order beside it. */

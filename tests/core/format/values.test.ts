@@ -1,10 +1,13 @@
+import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import {
   formatBytes,
   formatDate,
   formatDecimal,
   formatDuration,
+  formatNumber,
   formatRoubles,
+  parseNumber,
 } from '../../../src/core/format/values.js';
 import { formatCell } from '../../../src/core/format/variant-cell.js';
 
@@ -37,5 +40,28 @@ describe('formats', () => {
       '?',
       'het (strand bias)',
     ]);
+  });
+});
+
+describe('a typed number', () => {
+  it.each([
+    ['1 500', 'ru', 1500],
+    ['1 500,50', 'en', 1500.5],
+    ['1,500', 'en', 1500],
+    ['1,500', 'ru', 1.5],
+    ['0,001', 'en', 0.001],
+    ['.5', 'en', 0.5],
+    ['1e-4', 'ru', 0.0001],
+    ...['', '-', 'e5', '1 5', '15 00', '1,2,3', '0x10', '5%'].map((text) => [text, 'en', undefined]),
+  ])('%j in %s is %s', (text, language, value) => expect(parseNumber(text, language)).toBe(value));
+
+  it('is what was printed, in either language', () => {
+    const amounts = fc.integer({ min: -1e11, max: 1e11 });
+    fc.assert(
+      fc.property(amounts, fc.constantFrom('ru', 'en'), (kopecks, language) => {
+        expect(parseNumber(formatNumber(kopecks / 100, language, 2), language)).toBe(kopecks / 100);
+      }),
+      { seed: 17 },
+    );
   });
 });

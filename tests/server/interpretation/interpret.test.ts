@@ -87,6 +87,18 @@ describe('automatic interpretation', () => {
   it('refuses a faulty filter when the panel is saved', async () => {
     await expect(settle({ report_filter: 'impakt = HIGH' })).rejects.toThrow('impakt');
     await expect(settle({ report_filter: 'project_freq < 0.1' })).rejects.toThrow('cannot read project_freq');
+    await expect(settle({ report_filter: 'gene in @nolist' })).rejects.toMatchObject({
+      fields: { report_filter: [expect.stringContaining('no public gene list "nolist"')] },
+    });
+  });
+
+  it.each([
+    [['foo'], 'foo'],
+    [['mutect2'], 'mutect2'],
+  ])('refuses the callers %j, which no germline analysis could run', async (callers, named) => {
+    await expect(settle({ callers })).rejects.toMatchObject({
+      fields: { callers: [expect.stringContaining(named)] },
+    });
   });
 
   it('needs both switches, and an open sample', async () => {

@@ -14,7 +14,7 @@ export function AdminList<Row extends object>({
     <>
       <SectionHeader>
         {children}
-        {table.list && <SearchField list={table.list} />}
+        {table.list && !table.isWhole && <SearchField list={table.list} />}
         <ActionButton variant="contained" run={() => add.run()}>
           {add.label}
         </ActionButton>

@@ -7,6 +7,7 @@ import { t, useLanguage } from '../../app/language.js';
 import type { Column } from '../../components/DataTable.js';
 import type { Field } from '../../components/fields.js';
 import { deletion, openForm } from '../../components/form-dialog.js';
+import { useListState } from '../../components/list-state.js';
 import { AdminList } from './AdminList.js';
 
 const AMOUNTS = ['max_size', 'price', 'excess_size_price'] as const;
@@ -41,6 +42,8 @@ export function TariffsScreen(): ReactNode {
   }));
   return (
     <AdminList
+      list={useListState()}
+      isWhole
       {...{
         query: useCall(api.tariffs.list, {}, { isShownInPlace: true }),
         label: t('web:menu.tariffs'),

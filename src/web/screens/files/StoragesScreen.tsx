@@ -9,6 +9,7 @@ import { userOptions } from '../../components/choices.js';
 import { DataTable } from '../../components/DataTable.js';
 import { optionsOf, type Field, type Values } from '../../components/fields.js';
 import { deletion, openForm } from '../../components/form-dialog.js';
+import { useListState } from '../../components/list-state.js';
 import { SectionHeader } from '../../components/PageHeader.js';
 
 const isAdmin = () => client.session.current?.role === 'admin';
@@ -70,6 +71,7 @@ const edit = (storage: ExternalStorage) =>
 
 export function StoragesScreen(): ReactNode {
   useLanguage();
+  const list = useListState();
   const query = useCall(api.storages.list, {}, { isShownInPlace: true });
   return (
     <>
@@ -79,6 +81,8 @@ export function StoragesScreen(): ReactNode {
         </ActionButton>
       </SectionHeader>
       <DataTable
+        list={list}
+        isWhole
         {...{ label: t('web:menu.storages'), query, empty: t('web:storages.empty') }}
         columns={[
           { field: 'name', label: t('core:field.name'), sorts: true },

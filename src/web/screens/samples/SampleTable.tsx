@@ -2,7 +2,7 @@ import { Chip } from '@mui/material';
 import type { ReactNode } from 'react';
 import { useNavigate } from 'react-router-dom';
 import type { Page } from '../../../core/contract/common.js';
-import { hasEnded } from '../../../core/contract/jobs.js';
+import { ACTIVE_TASK_STATUSES, hasEnded, type TaskStatus } from '../../../core/contract/jobs.js';
 import { CLOSING_STATUSES, type ClosingStatus, type Sample } from '../../../core/contract/samples.js';
 import { api, useSession } from '../../app/client.js';
 import { useLanguage } from '../../app/language.js';
@@ -19,6 +19,12 @@ import { bulkActions, trashing, type Chosen } from './bulk-actions.js';
 import { clustering, clusterPath } from './clustering.js';
 import { sampleActions } from './sample-actions.js';
 
+const ANALYSIS_STATES: Record<string, TaskStatus[] | undefined> = {
+  done: ['done'],
+  running: [...ACTIVE_TASK_STATUSES],
+  error: ['error'],
+};
+
 export function useSamples(project_id?: number, enabled = true): Listed<Page<Sample>> {
   return useList(
     api.samples.list,
@@ -26,6 +32,7 @@ export function useSamples(project_id?: number, enabled = true): Listed<Page<Sam
       project_id,
       phenotypes: oneOf(list, 'phenotype'),
       status: oneOf<ClosingStatus>(list, 'status'),
+      task_status: ANALYSIS_STATES[list.text('analysis')],
       known_faults: Boolean(list.text('faults')),
       ...periodOf(list),
     }),
@@ -56,7 +63,7 @@ export function SampleTable({ list, empty, children, ...table }: Props): ReactNo
     ...bulkActions(chosen),
     trashing(chosen),
   ];
-  const isFiltered = ['search', 'phenotype', 'status', 'period', 'faults'].some(list.text);
+  const isFiltered = ['search', 'phenotype', 'analysis', 'status', 'period', 'faults'].some(list.text);
   return (
     <>
       <Toolbar>
@@ -75,6 +82,14 @@ export function SampleTable({ list, empty, children, ...table }: Props): ReactNo
         />
         <ListFilter
           list={list}
+          name="analysis"
+          label={t('web:samples.analysisState.title')}
+          options={optionsOf(Object.keys(ANALYSIS_STATES), 'web:samples.analysisState')}
+          width={150}
+        />
+        <ListFilter
+          list={list}
+          width={150}
           name="status"
           label={t('core:field.status')}
           options={optionsOf(CLOSING_STATUSES, 'core:closing')}

@@ -80,6 +80,12 @@ async function settingsFor(
   } as unknown as CreateOpt;
 }
 
+/** igv.js 3.8 leaves its key listener behind, which keeps the reads in memory and throws at every later key. */
+function removeBrowser(browser: Browser): void {
+  igv.removeBrowser(browser);
+  document.removeEventListener('keyup', (browser as Browser & { keyUpHandler: EventListener }).keyUpHandler);
+}
+
 /** The sample's reads at a variant, with its parents'. */
 export default function GenomeBrowser({ sample, row }: { sample: Sample; row: VariantRow }): ReactNode {
   const { t } = useLanguage();
@@ -102,7 +108,7 @@ export default function GenomeBrowser({ sample, row }: { sample: Sample; row: Va
     );
     return () => {
       holder.remove();
-      opening.then(igv.removeBrowser, () => undefined);
+      opening.then(removeBrowser, () => undefined);
     };
   }, [subject]);
   return (

@@ -95,7 +95,8 @@ function Variants({
     isShownInPlace: true,
     staleTime: JUST_ASKED_MS,
   });
-  const geneLists = useCall(api.geneLists.list, { page_size: LIMITS.pageSize }).data?.results ?? [];
+  const visibleLists = useCall(api.geneLists.list, { page_size: LIMITS.pageSize }).data?.results ?? [];
+  const geneLists = visibleLists.filter((each) => each.is_own || each.public);
   const listNames = [...new Set(geneLists.map(({ name }) => name))];
   const presets = useCall(api.presets.list, { type_vc: sample.type_vc }).data?.results ?? [];
   const answered = query.error || query.isPlaceholderData ? undefined : query.data;
