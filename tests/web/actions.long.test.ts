@@ -352,12 +352,15 @@ describe.runIf(hasBrowser)("the dashboard's forms and actions", () => {
     expect(await offered(actionsOn(expert), expert)).not.toContain('Share');
     await expert.close();
 
-    const support = (await openPage(browser, server.url)).page;
-    await logIn(support, emails.support, password);
-    await follow(support, '/administration/validation');
-    await actionsOn(support).press('New validation');
-    await actionsOn(support).sees('only those of its own projects');
-    await support.close();
+    await go('/administration/users');
+    await ui.act(emails.support, 'Log in as this user');
+    await ui.sees(`You are logged in as ${emails.support}`);
+    await go('/administration/validation');
+    await ui.press('New validation');
+    await ui.sees('only those of its own projects');
+    await ui.submit({}, 'Cancel');
+    await ui.press('Return to my account');
+    await page.getByText('You are logged in as').waitFor({ state: 'detached' });
   });
 
   it('give a failed check its row, and keep the threshold in a chart that is all under it', async () => {
@@ -440,13 +443,13 @@ describe.runIf(hasBrowser)("the dashboard's forms and actions", () => {
   });
 
   it("say so when a screen's code cannot be fetched, and load it on a second try", async () => {
-    await page.route('**/AuditScreen*.js', (route) => route.abort());
-    await follow(page, '/administration/audit');
+    await page.route('**/ReferencesScreen*.js', (route) => route.abort());
+    await follow(page, '/administration/references');
     await ui.sees('This screen could not be loaded');
     faults.splice(0);
     await page.unrouteAll();
     await ui.press('Try again');
-    await ui.rows().first().waitFor();
+    await ui.sees('synthetic-demo');
   });
 
   it('show a failed list with a way to try again, and read well in the dark', async () => {
