@@ -146,6 +146,26 @@ describe('an import', () => {
     ]);
   });
 
+  it("takes the genome by its name, and names a row's own fault by the file's heading", async () => {
+    const { chrom, pos, ref, alt } = hets[0];
+    const database = await newDatabase();
+    const key = [chrom, pos, ref, alt].join('-');
+    const path = scratchFile('base.csv', `Вариант;Класс;Сборка\n${key};5;Synthetic\nx;кот\ny;5;;лишнее\n`);
+    const request = { ...(await requestFor(database, path)), build: 'SYNTHETIC' };
+    expect(database.genome_name).toBe('synthetic');
+    expect((await owner.api.mutations.previewImport(request)).rows).toMatchObject([
+      { status: 'new', needs_attention: false },
+      { needs_attention: true, errors: expect.arrayContaining([expect.stringContaining('column Класс:')]) },
+      {
+        needs_attention: true,
+        errors: expect.arrayContaining([expect.stringContaining('“лишнее” stands past')]),
+      },
+    ]);
+    await expect(owner.api.mutations.previewImport({ ...request, build: 'brca1' })).rejects.toThrow(
+      'is on synthetic, not brca1',
+    );
+  });
+
   it("reads a VCF's class for each allele", async () => {
     const { chrom, pos, ref } = hets.find((row) => row.ref.length === 1);
     const alts = [...'ACGT'].filter((base) => base !== ref).slice(0, 2);

@@ -83,6 +83,17 @@ describe('a gene list', () => {
     expect(warnings.join(' ')).toMatch(/NOSUCH.*c1orf1 → ALPHA.*TWIN → ALPHA \/ BETA/);
   });
 
+  it.each([
+    'Cardio: alpha, beta\nNOSUCH',
+    'Alpha beta\nNOSUCH',
+    'ALPHA\nBETA\nGene\nNOSUCH',
+    'alpha, beta\nGene\tNote\nNOSUCH\tx',
+  ])('keeps the genes of what looks like a title, and says so: %j', async (text) => {
+    const { genes, warnings } = await user.api.geneLists.check({ text });
+    expect(genes).toEqual(['ALPHA', 'BETA', 'NOSUCH']);
+    expect(warnings.join(' ')).toContain('were kept: ALPHA, BETA');
+  });
+
   it("keeps a variant that neither source has seen, in the docs' example", async () => {
     const file = await attach(
       user,

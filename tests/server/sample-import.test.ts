@@ -2,7 +2,8 @@ import { buffer } from 'node:stream/consumers';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { inspectFile } from '../../src/genomics/formats/inspect.js';
 import { writeTable } from '../../src/server/exports/table-writers.js';
-import { scratchFile } from '../support/files.js';
+import { varya } from '../support/cli.js';
+import { scratch, scratchFile } from '../support/files.js';
 import { attach, registerDemo, testServer } from '../support/server.js';
 
 let server, expert, api, first, second;
@@ -43,7 +44,7 @@ describe('a sample import', () => {
       'wrong data_errors',
     ]);
     expect(preview.rows[4].errors).toEqual([
-      expect.stringContaining('Line 6, column admission_date: "31.02.2026"'),
+      expect.stringContaining('Line 6, column Дата поступления: "31.02.2026"'),
       expect.stringContaining('"кот" is not a sex'),
     ]);
     expect(statuses(await api.sampleImport.preview({ file, create_in: second.id, skip_lines: [5] }))[2]).toBe(
@@ -82,6 +83,49 @@ describe('a sample import', () => {
       ['both', 'male', null, 'Kept'],
       ['new', 'unknown', null, null],
     ]);
+  });
+
+  it('shows old values beside new, and blames an extra cell or a closed sample on its own row', async () => {
+    const { id: project_id } = await api.projects.create({ name: 'Third' });
+    const known = {
+      project_id,
+      full_name: 'Petrova Olga',
+      doctor: 'Lee',
+      phenotypes: ['Ataxia', 'Seizures'],
+    };
+    await api.samples.create({ ...known, name: 'open' });
+    const closed = await api.samples.create({ ...known, name: 'closed' });
+    await server.services.db
+      .updateTable('samples')
+      .set({ status: 'error' })
+      .where('id', '=', closed.id)
+      .execute();
+    const path = scratchFile(
+      'p.csv',
+      'Sample,Patient,Doctor,Phenotypes,City\nopen,Ivanova Anna,Lee,seizures;ataxia,Omsk\n' +
+        'shifted,Orlov, Petr,Lee,Ataxia,Omsk\nclosed,,Kim\n',
+    );
+    const { rows } = await api.sampleImport.preview({
+      file: await attach(expert, path, 'table'),
+      project_id,
+    });
+    expect(rows).toMatchObject([
+      {
+        needs_attention: false,
+        changes: [
+          { field: 'full_name', earlier: 'Petrova Olga', value: 'Ivanova Anna' },
+          { field: 'city_of_residence', earlier: null, value: 'Omsk' },
+        ],
+      },
+      { needs_attention: true, changes: [], errors: [expect.stringContaining('line 3: “Omsk” stands past')] },
+      { needs_attention: true, errors: [expect.stringContaining('closed is closed')] },
+    ]);
+
+    const env = { VARYA_SERVER: server.url, VARYA_TOKEN: expert.token };
+    const args = ['samples', 'import', path, '--project', 'Third', '--skip-bad', '--json'];
+    const { stdout, stderr } = await varya(args, { home: scratch(), env });
+    expect(stderr).toContain('are left out: 3, 4.');
+    expect(JSON.parse(stdout)).toEqual({ created: 0, updated: 1 });
   });
 
   it("reads every field of the specification from a workbook, and keeps an id's zeros", async () => {

@@ -164,6 +164,7 @@ describe.runIf(hasBrowser)('the upload manager', () => {
     const card = page.getByRole('region', { name: 'Uploads' });
     await pickByKeys(card.getByRole('combobox', { name: 'Project' }), 'Run 2');
     await ui.sees('The files join the waiting sample A (Petrova Olga).');
+    await ui.sees('New samples: 0. Waiting samples that get their files: 1. Names to correct: 1.');
     await ui.sees('already has a sample named "B"');
     const mate = page.getByLabel('a R2').last();
     const mateId = await mate.inputValue();
@@ -275,6 +276,26 @@ describe.runIf(hasBrowser)('the upload manager', () => {
     await ui.submit();
     const [other] = (await user.api.files.list({ search: 'other' })).results;
     expect(await samples()).toMatchObject([{ imported: { file_id: other.id, column: 'gleb' } }]);
+  });
+
+  it('previews thousands of patients, with old values, and leaves out all the bad rows at once', async () => {
+    const { user, page, ui } = await visit();
+    const project = await newProject(user, 'Referrals');
+    await user.api.samples.create({ project_id: project.id, name: 'P1', full_name: 'Petrova Olga' });
+    // All but the first and the last ten are bad, so that the import itself is short.
+    const rows = Array.from({ length: 2010 }, (_, at) => `P${at + 2},Somebody,${at < 2000 ? 'cat' : 'f'}`);
+    const file = scratchFile('patients.csv', ['Sample,Patient,Sex', 'p1,Ivanova Anna,f', ...rows].join('\n'));
+    await follow(page, `/projects/${project.id}/samples`);
+    await ui.press('Import');
+    await ui.pick('Import patient data');
+    await ui.submit({ 'Choose a file': { file } }, 'Preview');
+    await ui.sees('Line 3, column Sex: "cat" is not a sex');
+    await ui.press('Leave out the bad rows (2000)');
+    await ui.sees('Ready: 11. Need attention: 0. Left out: 2000.');
+    await ui.press('Last page', ui.dialog());
+    await ui.sees('Full name: Petrova Olga → Ivanova Anna');
+    await ui.submit({}, 'Import');
+    expect((await user.api.samples.list()).count).toBe(11);
   });
 
   it('takes files from an external storage', async () => {

@@ -3,7 +3,7 @@ import { attach } from '../attach.js';
 import { chooseReference } from '../batch/destination.js';
 import { requireConsent } from '../confirm.js';
 import { requireDatabase } from '../find.js';
-import { IMPORT_FLAGS, reviewImport, type ImportFlags } from '../import-table.js';
+import { IMPORT_FLAGS, previewImport, reviewImport, type ImportFlags } from '../import-table.js';
 import { fields, type Field } from '../output/fields.js';
 import { saveAs } from '../output/save.js';
 import { printDone, printPages, printRecord } from '../output/table.js';
@@ -54,13 +54,15 @@ export const verbs = {
       const { api, t } = connected;
       const { id, name } = await requireDatabase(connected, given.database);
       const file = await attach(connected, given.file, 'table');
-      const request = { id, file, build: given.build, reason: given.reason, skip_lines: given.skipLines };
-      const preview = await api.mutations.previewImport(request);
+      const request = { id, file, build: given.build, reason: given.reason };
+      const { preview, skip_lines } = await previewImport(connected, given, (lines) =>
+        api.mutations.previewImport({ ...request, skip_lines: lines }),
+      );
       if (!reviewImport(connected, given, preview, ['line', 'given', 'cpra', 'status', 'errors', 'warnings']))
         return;
       for (const warning of preview.rows.flatMap(({ warnings }) => warnings)) connected.say(warning);
       await requireConsent(connected, t('commands/databases:import.question', { name, file: given.file }));
-      const counts = await api.mutations.commitImport(request);
+      const counts = await api.mutations.commitImport({ ...request, skip_lines });
       printDone(connected, counts, t('cli:import.done', counts));
     },
   ),

@@ -32,6 +32,8 @@ export const mutationDatabaseSchema = z.object({
   mutations_count: z.int(),
   public: bit,
   genome_version: z.string(),
+  /** The build, or else the name under which the genome is registered. */
+  genome_name: z.string(),
   /** The project whose own database it is. Everyone who can see that project edits its mutations. */
   project_id: id.nullable(),
   can_edit: z.boolean(),
@@ -126,6 +128,8 @@ const importRowSchema = z.object({
   values: z.record(z.string(), z.unknown()),
   /** The class that the database has now. */
   earlier_class: pathogenClass.nullable(),
+  /** It stops the import unless it is skipped. */
+  needs_attention: z.boolean(),
   errors: z.array(z.string()),
   warnings: z.array(z.string()),
 });
@@ -134,7 +138,7 @@ export type MutationImportRow = z.output<typeof importRowSchema>;
 const importRequest = byId.extend({
   /** An attachment of the kind `table`. */
   file: id,
-  /** What the file's positions are on, such as `GRCh38` or `hg38`. It must be the database's `genome_version`. */
+  /** What the file's positions are on, such as `hg38` or a registered genome's name. It must be the database's genome. */
   build: name,
   skip_lines: z.array(z.int().min(1)).max(LIMITS.importRows).default([]),
   reason: longText.default(''),

@@ -30,6 +30,10 @@ export const importRowSchema = z.object({
   projects: z.array(z.object({ id, name: z.string() })),
   /** As they will be saved. An empty cell changes nothing, and is left out. */
   values: z.record(z.string(), z.unknown()),
+  /** The values that differ from the sample's. `earlier` is null where it has none, or is new. */
+  changes: z.array(z.object({ field: z.string(), earlier: z.unknown(), value: z.unknown() })),
+  /** It stops the import unless it is skipped. */
+  needs_attention: z.boolean(),
   errors: z.array(z.string()),
 });
 export type ImportRow = z.output<typeof importRowSchema>;

@@ -16,19 +16,21 @@ export interface Link {
  * slow line is not cut off while it moves.
  */
 export async function exchange(
-  { transport, clock }: Link,
+  link: Link,
   request: Omit<TransportRequest, 'signal'> & { signal?: AbortSignal },
 ): Promise<TransportResponse> {
+  const { transport, clock } = link;
   const timeout = new AbortController();
   const { body = '' } = request;
-  const outflow = new Outflow(clock, typeof body === 'string' ? new Blob([body]).size : body.size);
+  const outflow = new Outflow(link, typeof body === 'string' ? new Blob([body]).size : body.size);
   let isAnswered = false;
   let stopTimer = (): void => undefined;
   const restartTimer = () => {
     stopTimer();
     stopTimer = clock.after(TIMING.requestTimeoutMs, () => {
-      if (!isAnswered && outflow.mayBeMoving) restartTimer();
-      else timeout.abort();
+      if (!isAnswered && outflow.mayBeMoving) return restartTimer();
+      outflow.timedOut();
+      timeout.abort();
     });
   };
   const explain = (error: unknown) => {
@@ -67,6 +69,8 @@ export async function exchange(
         request.onSent?.(bytes);
       },
     });
+    // A refusal may come before the body has gone.
+    if (response.status < 300) outflow.arrived();
     return { ...response, body: watched(response.body) };
   } catch (error) {
     throw explain(error);

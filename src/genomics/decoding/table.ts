@@ -1,5 +1,6 @@
 import { InputError } from '../../core/errors.js';
 import { plainText } from '../../core/format/plain-text.js';
+import type { Message } from '../../core/i18n/translate.js';
 import type { FileSource } from './bytes.js';
 import { matchHeadings, topRows, type Headings } from './headers.js';
 import { isTotal, readRows, type Row, type RowOptions } from './rows.js';
@@ -8,18 +9,24 @@ export interface TableOptions<Field extends string> extends Pick<RowOptions, 'ma
   headings: Headings<Field>;
   /** The first row that has all of these is the header. What stands above it is a title. */
   required: readonly NoInfer<Field>[];
+  /** A row with a cell past the header gets a `fault`. Otherwise it refuses the file. */
+  keepsFaultyRows?: boolean;
 }
 
 export interface TableRow<Field extends string> {
   line: number;
   /** As text, so that an id keeps its leading zeros. An empty cell is left out. */
   values: Partial<Record<Field, string>>;
+  /** With one, its values may stand under the wrong headings. */
+  fault?: Message;
 }
 
 export interface Table<Field extends string> {
   rows: TableRow<Field>[];
   /** Headings that name no field, for a warning: a misspelt one would otherwise lose its column silently. */
   ignored: string[];
+  /** Each field's heading as the file has it, for messages. */
+  written: Partial<Record<Field, string>>;
 }
 
 /** How many fields a row names, if it names all that are required. */
@@ -67,14 +74,18 @@ export function tableOf<Field extends string>(
   const body = all.slice(at + 1, isTotal(all.at(-1)?.cells[0]) ? -1 : undefined);
   const rows = body.flatMap(({ cells, line }): TableRow<Field>[] => {
     if (cells.length === header.length && cells.every((cell, place) => cell === header[place])) return [];
-    // An unquoted separator inside a cell would move every later value into the wrong column.
-    if (cells.length > header.length)
-      throw new InputError('decoding:extraCell', { file, line, text: plainText(cells.at(-1)!.slice(0, 40)) });
     const filled = places.flatMap(([field, place]) => (cells[place] ? [[field, cells[place]]] : []));
-    return [{ line, values: Object.fromEntries(filled) as TableRow<Field>['values'] }];
+    const values = Object.fromEntries(filled) as TableRow<Field>['values'];
+    if (cells.length <= header.length) return [{ line, values }];
+    // An unquoted separator inside a cell would move every later value into the wrong column.
+    const params = { file, line, text: plainText(cells.at(-1)!.slice(0, 40)) };
+    if (!options.keepsFaultyRows) throw new InputError('decoding:extraCell', params);
+    return [{ line, values, fault: { key: 'decoding:extraCell', params } }];
   });
+  const written = places.map(([field, place]) => [field, plainText(header[place] ?? field)]);
   return {
     rows,
+    written: Object.fromEntries(written) as Table<Field>['written'],
     ignored: header.filter((heading, index) => heading && !places.some(([, place]) => place === index)),
   };
 }

@@ -16,6 +16,8 @@ export interface GivenGene {
 export interface GivenGenes {
   genes: GivenGene[];
   warnings: Message[];
+  /** The words of the lines that were taken for titles. Only a gene model can tell which are genes after all. */
+  titleWords: string[];
 }
 
 const HEADINGS = {
@@ -44,6 +46,7 @@ const GREEN = 3;
 const SYMBOL = /^(?:HGNC:\d+|[A-Za-z][\w.@/-]*)$/i;
 /** Words that make `Gene list` a title, and not the header of two columns. */
 const TITLE_WORD = /^(list|set|of|for|in|список|перечень|для|по)$/i;
+const PHRASE_WORD = /^(list|of|for|in|by|the|and|from|panel)$/i;
 
 const wordsOf = (text: string) => text.split(/[\s,;|"]+/).filter(Boolean);
 
@@ -58,19 +61,42 @@ function symbolsIn(text: string, where: { file: string; line: number; column: nu
   return words;
 }
 
-/** Symbols are written in capitals, but for `orf`. A first line of other words, above such lines, is a title. */
+/** Words in lower case are a title only if they read as a phrase: `atm, apc` and `atm apc` are genes. */
+function isPhrase(text: string): boolean {
+  const words = wordsOf(text);
+  const prose = words.filter((word) => !/\d/.test(word) && word !== word.toUpperCase());
+  const isSentence = /^\p{Lu}\p{Ll}/u.test(text.trim()) && prose.some((word) => /^\p{Ll}/u.test(word));
+  const hasOtherWords = words.some((word) => !SYMBOL.test(word) || PHRASE_WORD.test(word));
+  return prose.length > 1 && (isSentence || hasOtherWords);
+}
+
 function isTitle({ cells }: Row): boolean {
   const words = cells.flatMap(wordsOf);
-  const isProse = (word: string) => !/\d/.test(word) && word !== word.toUpperCase();
   return (
     words.length > 1 &&
     (words.some((word) => /[^\p{ASCII}]{3}|:$/u.test(word)) ||
-      words.filter(isProse).length > 1 ||
+      cells.flatMap((cell) => cell.split(/[,;|]/)).some(isPhrase) ||
       namesSymbols(words))
   );
 }
 
-function looseGenes(rows: Row[], file: string): GivenGenes {
+/** Every line that is left out is named. */
+function leftAsTitles(rows: Row[], file: string): Omit<GivenGenes, 'genes'> {
+  const lists = rows.flatMap(({ cells }) => cells.flatMap((cell) => cell.split(/[,;|:()]/)));
+  return {
+    warnings: rows.map(({ cells, line }) => ({
+      key: 'review:geneList.title',
+      params: { file, line, text: plainText(cells.join(' ').slice(0, 80)) },
+    })),
+    // SET is a gene, but not in `Gene set`.
+    titleWords: lists
+      .map(wordsOf)
+      .flatMap((words) => words.filter((word) => words.length === 1 || !/^[Ss]et$/.test(word)))
+      .filter((word) => SYMBOL.test(word)),
+  };
+}
+
+function looseGenes(above: Row[], rows: Row[], file: string): GivenGenes {
   const first = Math.max(
     0,
     rows.findIndex((row) => !isTitle(row)),
@@ -81,11 +107,8 @@ function looseGenes(rows: Row[], file: string): GivenGenes {
       cells.flatMap((cell, at) => symbolsIn(cell, { file, line, column: at + 1 })),
     );
   return {
+    ...leftAsTitles([...above, ...rows.slice(0, first)], file),
     genes: genes.map((given) => ({ given, hgncId: null })),
-    warnings: rows.slice(0, first).map(({ cells, line }) => ({
-      key: 'review:geneList.title',
-      params: { file, line, text: plainText(cells.join(' ').slice(0, 80)) },
-    })),
   };
 }
 
@@ -98,6 +121,8 @@ function headerPlace(all: Row[]): number {
   return all[first]?.cells.length === 1 && next.length > 1 && namesSymbols(next) ? first + 1 : first;
 }
 
+const asOneCell = ({ cells, line }: Row): Row => ({ cells: [cells.join(' ')], line });
+
 /** Where spaces part the cells, any title with the word "gene" looks like a header. A true one fits all its rows. */
 function spacedTable(rows: Row[]): Row[] | undefined {
   const width = rows.at(-1)?.cells.length ?? 0;
@@ -106,7 +131,9 @@ function spacedTable(rows: Row[]): Row[] | undefined {
       cells.length === width && namesSymbols(cells) && !cells.some((cell) => TITLE_WORD.test(cell)),
   );
   const table = rows.slice(at).filter(({ cells }, index) => index === 0 || !isComment(cells[0]));
-  return width > 1 && at >= 0 && table.every(({ cells }) => cells.length === width) ? table : undefined;
+  return width > 1 && at >= 0 && table.every(({ cells }) => cells.length === width)
+    ? [...rows.slice(0, at).map(asOneCell), ...table]
+    : undefined;
 }
 
 function genesOfRows(all: Row[], file: string, isGreenOnly: boolean): GivenGenes {
@@ -115,10 +142,11 @@ function genesOfRows(all: Row[], file: string, isGreenOnly: boolean): GivenGenes
   const rows = all
     .slice(headerAt + 1)
     .filter(({ cells }) => !isComment(cells[0]) && !header?.every((heading, at) => heading === cells[at]));
-  if (!header || header.length === 1) return looseGenes(rows, file);
+  const above = all.slice(0, Math.max(headerAt, 0)).filter(({ cells }) => !isComment(cells[0]));
+  if (!header || header.length === 1) return looseGenes(above, rows, file);
 
   const places = matchHeadings(header, HEADINGS);
-  const found: GivenGenes = { genes: [], warnings: [] };
+  const found: GivenGenes = { ...leftAsTitles(above, file), genes: [] };
   for (const { cells, line } of rows) {
     const cell = (field: keyof typeof HEADINGS) => cells[places[field] ?? -1] ?? '';
     const leaveOut = (key: Message['key']) =>

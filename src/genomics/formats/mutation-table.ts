@@ -144,16 +144,26 @@ function readIds(text: string): number[] | undefined {
   return ids.every((id) => Number.isInteger(id) && id > 0) ? ids : undefined;
 }
 
-function toRow({ line, values: written }: TableRow<Field>): MutationTableRow {
+function toRow(
+  { line, values: written, fault }: TableRow<Field>,
+  headings: Table<Field>['written'],
+): MutationTableRow {
   // A dash is an empty cell; the apostrophe is what an export puts before text that begins like a formula.
   const cells: Cells = Object.fromEntries(
     Object.entries(written)
       .filter(([, text]) => !/^([-—.]|n\/a)$/i.test(text))
       .map(([field, text]) => [field, text.replace(/^'(?=\s*[=+\-@"])/, '').replaceAll('\0', '')]),
   );
+  if (fault)
+    return { line, name: nameOf(cells), gene: undefined, build: undefined, values: {}, problems: [fault] };
   const problems: Message[] = [];
-  const wrong = (column: string, problem: Message) =>
-    void problems.push({ key: 'sample-table:cell', params: { line, column, problem } });
+  function wrong(path: string, problem: Message): void {
+    const field = path.replace(/\..*/, '');
+    // A text of the row's own type may have come from the column that names no type.
+    const source = field in cells ? field : field.replace(/^(germ|somat)_/, '');
+    const column = headings[source as Field] ?? path;
+    problems.push({ key: 'sample-table:cell', params: { line, column, problem } });
+  }
   const read = <Value>(column: Field, reader: (text: string) => Value | undefined) => {
     const text = cells[column];
     const value = text === undefined ? undefined : reader(text);
@@ -206,8 +216,8 @@ async function readCells(source: FileSource): Promise<Table<Field>> {
     Math.max(0, ...topRows(all).map(({ cells }) => fieldsNamed(cells, naming)));
   const [naming] = namings.filter((each) => best(each) > 0).sort((a, b) => best(b) - best(a));
   if (!naming) throw new InputError('mutations:import.noHeader', { file: source.name });
-  const { rows, ignored } = tableOf<Field>(all, source.name, naming);
-  return { rows, ignored: ignored.filter((heading) => !DERIVED.includes(foldHeading(heading))) };
+  const table = tableOf<Field>(all, source.name, { ...naming, keepsFaultyRows: true });
+  return { ...table, ignored: table.ignored.filter((heading) => !DERIVED.includes(foldHeading(heading))) };
 }
 
 /** INFO keys are read as headings. Each ALT is a row, with its own value of a key that has one for each. */
@@ -220,6 +230,7 @@ async function readVcfCells(source: FileSource): Promise<Table<Field> & { build:
   const perAlleleKeys = declaredIds({ ...header, lines: perAllele.map((line) => `##INFO=${line}`) }, 'INFO');
   const rows: TableRow<Field>[] = [];
   const ignored = new Set<string>();
+  const written: Table<Field>['written'] = {};
   for await (const batch of records) {
     for (const record of batch) {
       const { line, chrom, pos, ref, alts, info } = record;
@@ -232,6 +243,7 @@ async function readVcfCells(source: FileSource): Promise<Table<Field> & { build:
         if (rows.length === LIMITS.importRows) throw tooManyRows(source.name);
         const cells = places.map(([field, place]): [string, string] => {
           const key = keys[place] ?? '';
+          written[field as Field] ??= plainText(key);
           // A key with no value is a flag that is set.
           const whole = infoValue(record, key) || (field === 'technical_artifact' ? 'yes' : '.');
           return [field, decodeValue(perAlleleKeys.includes(key) ? (whole.split(',')[index] ?? '.') : whole)];
@@ -245,16 +257,16 @@ async function readVcfCells(source: FileSource): Promise<Table<Field> & { build:
       }
     }
   }
-  return { rows, ignored: [...ignored], build: detectBuild(header) };
+  return { rows, written, ignored: [...ignored], build: detectBuild(header) };
 }
 
 /** A cell that cannot be read is a problem of its row, so that one preview shows them all. */
 export async function readMutationTable(source: FileSource): Promise<MutationTable> {
   const file = source.name;
-  const { rows, ...facts } = (await firstLines(source, 50)).some(isVcfSign)
+  const { rows, written, ...facts } = (await firstLines(source, 50)).some(isVcfSign)
     ? await readVcfCells(source)
     : { ...(await readCells(source)), build: null };
   if (rows.length === 0) throw new InputError('mutations:import.empty', { file });
   if (rows.length > LIMITS.importRows) throw tooManyRows(file);
-  return { rows: rows.map(toRow), ...facts };
+  return { rows: rows.map((row) => toRow(row, written)), ...facts };
 }

@@ -9,7 +9,7 @@ import type { Message, MessageKey } from '../../core/i18n/translate.js';
 import type { FileSource } from '../decoding/bytes.js';
 import { readDate, type DateOrder } from '../decoding/dates.js';
 import { parseWholeNumber } from '../decoding/numbers.js';
-import { readTable, type TableRow } from '../decoding/table.js';
+import { readTable, type Table, type TableRow } from '../decoding/table.js';
 
 export const SAMPLE_HEADINGS = {
   name: [
@@ -76,11 +76,18 @@ function orderShownBy(dates: string[]): DateOrder | undefined {
   return orders.length === 1 ? orders[0] : undefined;
 }
 
-function toRow({ line, values: cells }: TableRow<Field>, dateOrder: DateOrder | undefined): SampleTableRow {
+function toRow(
+  { line, values: cells, fault }: TableRow<Field>,
+  written: Table<Field>['written'],
+  dateOrder: DateOrder | undefined,
+): SampleTableRow {
   const { name = '', admission_date, year_of_birth, gender, phenotypes, ...texts } = cells;
+  if (fault) return { line, name, values: {}, problems: [fault] };
   const problems: Message[] = [];
-  const wrong = (column: string, problem: Message) =>
-    void problems.push({ key: 'sample-table:cell', params: { line, column, problem } });
+  function wrong(path: string, problem: Message): void {
+    const column = written[path.replace(/\..*/, '') as Field] ?? path;
+    problems.push({ key: 'sample-table:cell', params: { line, column, problem } });
+  }
   const unreadable = (column: Field, key: MessageKey) =>
     wrong(column, { key, params: { text: cells[column]?.slice(0, 40) ?? '' } });
   const values: SampleTableRow['values'] = { ...texts };
@@ -120,14 +127,17 @@ export async function readSampleTable(
   source: FileSource,
   { dateOrder }: { dateOrder?: DateOrder } = {},
 ): Promise<{ rows: SampleTableRow[]; ignored: string[] }> {
-  const { rows, ignored } = await readTable<Field>(source, {
+  const { rows, ignored, written } = await readTable<Field>(source, {
     headings: SAMPLE_HEADINGS,
     required: ['name'],
+    keepsFaultyRows: true,
     maxRows: LIMITS.importRows,
   });
   if (rows.length === 0) throw new InputError('sample-table:empty', { file: source.name });
   if (rows.length > LIMITS.importRows)
     throw new InputError('sample-table:tooManyRows', { file: source.name, limit: LIMITS.importRows });
-  const order = dateOrder ?? orderShownBy(rows.flatMap(({ values }) => values.admission_date ?? []));
-  return { rows: rows.map((row) => toRow(row, order)), ignored };
+  const order =
+    dateOrder ??
+    orderShownBy(rows.flatMap(({ values, fault }) => (fault ? [] : (values.admission_date ?? []))));
+  return { rows: rows.map((row) => toRow(row, written, order)), ignored };
 }

@@ -32,6 +32,12 @@ export function symbolWarnings(entries: ListedGene[]): Message[] {
   });
 }
 
+/** Many plain words are some gene's old alias. */
+function isSurelyGene({ given, status }: ListedGene): boolean {
+  const isSpeltAsSymbol = /\d/.test(given) || given === given.toUpperCase();
+  return status === 'current' || (isSpeltAsSymbol && (status === 'outdated' || status === 'ambiguous'));
+}
+
 /** Reads what a request gives as genes, and checks the symbols. */
 export async function readGiven(
   context: Context,
@@ -45,7 +51,6 @@ export async function readGiven(
     ...(attachment ? [await readGeneList(await attachmentFile(context, attachment), input.green_only)] : []),
   ];
   const given = parts.flatMap(({ genes }) => genes);
-  if (given.length === 0) throw fieldError('genes', 'review:geneList.empty');
   if (given.length > LIMITS.listGenes)
     throw fieldError('genes', 'core:validation.maxItems', { limit: LIMITS.listGenes });
 
@@ -56,5 +61,19 @@ export async function readGiven(
     throw error;
   });
   const model = reference && (await withAnnotator(context, reference, async ({ genes }) => genes));
-  return { entries: checkSymbols(given, model), warnings: parts.flatMap(({ warnings }) => warnings) };
+  const warnings = parts.flatMap((part) => part.warnings);
+  const entries = checkSymbols(given, model);
+  const listed = new Set(entries.map(({ symbol }) => symbol));
+  const titleWords = parts.flatMap((part) => part.titleWords).map((word) => ({ given: word, hgncId: null }));
+  // A gene too many is seen and taken out; one too few hides its variants.
+  const inTitles = checkSymbols(titleWords, model).filter(
+    (entry) => !listed.has(entry.symbol) && isSurelyGene(entry),
+  );
+  if (entries.length + inTitles.length === 0) throw fieldError('genes', 'review:geneList.empty');
+  if (inTitles.length > 0)
+    warnings.push({
+      key: 'review:geneList.inTitle',
+      params: { genes: someOf(inTitles.map(({ symbol }) => symbol)) },
+    });
+  return { entries: [...inTitles, ...entries], warnings };
 }

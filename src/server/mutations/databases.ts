@@ -11,6 +11,7 @@ import type { Context, Handlers } from '../http/handler.js';
 import { acceptReference } from '../references/choice.js';
 import { now } from '../services.js';
 import { mayEditMutations, requireDatabase, visibleDatabases, type DatabaseRow } from './access.js';
+import { genomeName } from './genome.js';
 import { whileLocked } from './records.js';
 
 const MUTATIONS_COUNT = sql<number>`(select count(*) from mutations where database_id = mutation_databases.id)`;
@@ -27,6 +28,7 @@ function toView(context: Context, row: DatabaseRow & { mutations_count: number }
     project_id: row.project_id,
     public: row.is_public,
     genome_version: row.assembly,
+    genome_name: genomeName(row),
     can_edit: mayEditMutations(context, row),
   };
 }

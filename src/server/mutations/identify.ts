@@ -7,6 +7,7 @@ import { withAnnotator } from '../annotation/annotators.js';
 import { fromJson } from '../database/values.js';
 import type { Context } from '../http/handler.js';
 import type { DatabaseRow } from './access.js';
+import { requireBuild } from './genome.js';
 
 export interface Identified {
   variant: MutationIdentity;
@@ -42,9 +43,4 @@ export async function withIdentifier<Result>(
       return { variant: identityOf(only), genes: only.genes?.split('&') ?? [], warnings };
     }),
   );
-}
-
-export function requireBuild({ name, assembly }: DatabaseRow, given: string): void {
-  if (given !== assembly)
-    throw new InputError('mutations:database.otherBuild', { name, expected: assembly, given });
 }

@@ -3,13 +3,13 @@ import type { ParsedInputOf } from '../../core/contract/endpoint.js';
 import type { MutationImportRow, mutations } from '../../core/contract/mutations.js';
 import { InputError } from '../../core/errors.js';
 import { translate, type Message } from '../../core/i18n/translate.js';
-import { buildNamedIn } from '../../genomics/formats/build.js';
 import { readMutationTable, type MutationTableRow } from '../../genomics/formats/mutation-table.js';
 import { attachmentFile, requireAttachment } from '../files/attachments.js';
 import type { Context, Handler } from '../http/handler.js';
 import { usablePanels } from '../panels/panels.js';
 import { requireEditable, type DatabaseRow } from './access.js';
-import { requireBuild, withIdentifier, type Identified } from './identify.js';
+import { genomeCheck, requireBuild } from './genome.js';
+import { withIdentifier, type Identified } from './identify.js';
 import {
   amended,
   applyChanges,
@@ -25,14 +25,13 @@ type CheckedRow = MutationTableRow & Partial<Identified> & { isSkipped: boolean 
 const LINES_SHOWN = 20;
 const ROWS_BETWEEN_PAUSES = 100;
 
-const assemblyNamed = (text: string) => buildNamedIn(text) ?? text;
-
 /** Finds each row's variant, and adds to its problems whatever the file alone could not show. */
 async function checkRows(
   context: Context,
   database: DatabaseRow,
   table: MutationTableRow[],
   skipLines: number[],
+  requireGenome: (text: string) => void,
 ): Promise<CheckedRow[]> {
   const panels = new Set((await usablePanels(context).execute()).map(({ id }) => id));
   const skipped = new Set(skipLines);
@@ -45,7 +44,7 @@ async function checkRows(
       for (const id of row.values.technical_artifact?.panels ?? [])
         if (!panels.has(id)) row.problems.push({ key: 'server:panel.notFound', params: { id } });
       try {
-        if (row.build) requireBuild(database, assemblyNamed(row.build));
+        if (row.build) requireGenome(row.build);
         if (row.name) Object.assign(row, await identify(row.name));
       } catch (error) {
         if (!(error instanceof InputError)) throw error;
@@ -63,11 +62,12 @@ async function checkRows(
 
 async function readRequest(context: Context, request: Request) {
   const database = await requireEditable(context, request.id);
-  requireBuild(database, assemblyNamed(request.build));
+  const requireGenome = await genomeCheck(context, database);
+  requireGenome(request.build);
   const file = await attachmentFile(context, await requireAttachment(context, 'file', request.file, 'table'));
   const { rows, ignored, build } = await readMutationTable(file);
   if (build) requireBuild(database, build);
-  return { file, ignored, rows: await checkRows(context, database, rows, request.skip_lines) };
+  return { file, ignored, rows: await checkRows(context, database, rows, request.skip_lines, requireGenome) };
 }
 
 /** One for each row; undefined for a row with a problem. */
@@ -122,6 +122,7 @@ export const previewImport: Handler<typeof mutations.previewImport> = async (con
       is_skipped: row.isSkipped,
       values: row.values,
       earlier_class: changes[index]?.before?.pathogen_class ?? null,
+      needs_attention: row.problems.length > 0,
       errors: inWords(row.problems),
       warnings: inWords(warningsOf(row)),
     })),

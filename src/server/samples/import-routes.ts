@@ -1,20 +1,25 @@
+import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import type { ParsedInputOf } from '../../core/contract/endpoint.js';
 import type { ImportRow, sampleImport } from '../../core/contract/sample-import.js';
 import { InputError } from '../../core/errors.js';
-import { translate } from '../../core/i18n/translate.js';
+import { translate, type Message } from '../../core/i18n/translate.js';
 import { readSampleTable, type SampleTableRow } from '../../genomics/formats/sample-table.js';
 import { fold } from '../database/values.js';
 import { attachmentFile, requireAttachment } from '../files/attachments.js';
 import { fieldError } from '../http/errors.js';
 import type { Context, Handlers } from '../http/handler.js';
 import { requireProject } from '../projects/access.js';
-import { visibleSamples } from './access.js';
+import { visibleSamples, type SampleRow } from './access.js';
+import { changesTo, currentValues } from './import-changes.js';
 import { insertSample, updateSample } from './save.js';
 
 type Request = ParsedInputOf<typeof sampleImport.preview>;
-type Match = { id: number; name: string; project_id: number; projectName: string };
+type Match = Pick<SampleRow, 'id' | 'name' | 'project_id' | 'patient' | 'gender' | 'status'> & {
+  projectName: string;
+};
 
 const NAMES_PER_QUERY = 1000;
+const ROWS_BETWEEN_PAUSES = 100;
 
 /** Names match whatever their case, as a person would match them. */
 async function existingSamples(
@@ -32,6 +37,9 @@ async function existingSamples(
         'samples.name',
         'samples.folded',
         'samples.project_id',
+        'samples.patient',
+        'samples.gender',
+        'samples.status',
         'projects.name as projectName',
       ])
       .where('samples.folded', 'in', names.slice(start, start + NAMES_PER_QUERY))
@@ -104,18 +112,32 @@ async function planRows(context: Context, request: Request, table: SampleTableRo
   });
   const counts = new Map<string, number>();
   for (const { identity } of placed) counts.set(identity, (counts.get(identity) ?? 0) + 1);
-  return placed.map(({ row: { line, name, values, problems }, alike, place, identity }) => ({
-    ...{ line, name, values, ...place },
-    status: problems.length > 0 ? 'data_errors' : place.status,
-    is_duplicate: (counts.get(identity) ?? 0) > 1,
-    is_skipped: skipped.has(line),
-    projects: alike.map(({ project_id, projectName }) => ({ id: project_id, name: projectName })),
-    errors: problems.map((problem) => translate(context.language, problem)),
-  }));
+  const current = await currentValues(context.db, [...existing.values()].flat());
+  return placed.map(({ row: { line, name, values, problems }, alike, place, identity }) => {
+    const sample = alike.find(({ id }) => id === place.sample_id);
+    const changes = changesTo(sample && current.get(sample.id), values);
+    const isRefused = sample && sample.status !== 'open' && changes.length > 0;
+    const errors: Message[] = isRefused
+      ? [...problems, { key: 'server:import.closed', params: { name: sample.name } }]
+      : problems;
+    const is_duplicate = (counts.get(identity) ?? 0) > 1;
+    return {
+      ...place,
+      line,
+      name,
+      values,
+      changes,
+      status: errors.length > 0 ? 'data_errors' : place.status,
+      is_duplicate,
+      is_skipped: skipped.has(line),
+      needs_attention: is_duplicate || place.project_id === null || errors.length > 0,
+      projects: alike.map(({ project_id, projectName }) => ({ id: project_id, name: projectName })),
+      errors: errors.map((error) => translate(context.language, error)),
+    };
+  });
 }
 
-const isBlocking = (row: ImportRow) =>
-  !row.is_skipped && (row.is_duplicate || row.project_id === null || row.errors.length > 0);
+const isBlocking = (row: ImportRow) => row.needs_attention && !row.is_skipped;
 
 export const sampleImportRoutes: Handlers<typeof sampleImport> = {
   async preview(context, request) {
@@ -136,11 +158,12 @@ export const sampleImportRoutes: Handlers<typeof sampleImport> = {
           lines: blocking.slice(0, 20).join(', '),
         });
       const done = { created: 0, updated: 0 };
-      for (const [index, { is_skipped, sample_id, project_id, name }] of rows.entries()) {
+      for (const [index, { is_skipped, sample_id, project_id, name, changes }] of rows.entries()) {
         if (is_skipped) continue;
         const values = table.rows[index]?.values;
-        if (sample_id) await updateSample(context, sample_id, { ...values });
-        else await insertSample(context, { ...values, name, project_id: project_id ?? 0 });
+        if (!sample_id) await insertSample(context, { ...values, name, project_id: project_id ?? 0 });
+        else if (changes.length > 0) await updateSample(context, sample_id, { ...values });
+        if (index % ROWS_BETWEEN_PAUSES === 0) await yieldToOthers();
         done[sample_id ? 'updated' : 'created'] += 1;
       }
       return done;

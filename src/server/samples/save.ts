@@ -165,6 +165,15 @@ export function changeSample(
   });
 }
 
+async function isParent(db: Database, id: number): Promise<boolean> {
+  const child = await db
+    .selectFrom('samples')
+    .select('id')
+    .where((eb) => eb.or([eb('father_id', '=', id), eb('mother_id', '=', id)]))
+    .executeTakeFirst();
+  return child !== undefined;
+}
+
 export async function updateSample(
   context: Context,
   id: number,
@@ -180,7 +189,9 @@ export async function updateSample(
       .set({ ...changes, ...patientColumns(sample, edits) })
       .where('id', '=', id)
       .execute();
-    if (edits.father_id ?? edits.mother_id ?? edits.gender) await checkPedigree({ db }, project_id, [id]);
+    // It reads the whole project, which an import of thousands cannot do for each row.
+    if (edits.father_id ?? edits.mother_id ?? (edits.gender && (await isParent(db, id))))
+      await checkPedigree({ db }, project_id, [id]);
     if (edits.phenotypes) await savePhenotypes({ ...context, db }, id, edits.phenotypes);
     if (readSets) await saveReadSets(db, id, readSets);
   };

@@ -1,7 +1,7 @@
 import CloseIcon from '@mui/icons-material/Close';
 import ReplayIcon from '@mui/icons-material/Replay';
 import { Box, Button, IconButton, LinearProgress, Typography } from '@mui/material';
-import { useRef, useState, type ReactNode } from 'react';
+import { memo, useRef, useState, type ReactNode } from 'react';
 import { isFastqName } from '../../core/fastq/names.js';
 import { formatBytes, formatDuration } from '../../core/format/values.js';
 import { t, useLanguage } from '../app/language.js';
@@ -14,7 +14,8 @@ import { changeManager, manager, type UploadItem } from './state.js';
 import { openStorageBrowser } from './StorageBrowser.js';
 import { addFiles, removeItems, retry, type Chosen } from './transfer.js';
 
-function FileRow({ item }: { item: UploadItem }): ReactNode {
+/** Memoised: a run has hundreds of files, and one of them changes several times a second. */
+const FileRow = memo(function FileRow({ item }: { item: UploadItem }): ReactNode {
   const { language } = useLanguage();
   const { key, name, stage, size, sentBytes, bytesPerSecond, error } = item;
   const amounts = { sent: formatBytes(sentBytes, language), size: formatBytes(size, language) };
@@ -71,7 +72,7 @@ function FileRow({ item }: { item: UploadItem }): ReactNode {
       </Box>
     </Box>
   );
-}
+});
 
 /** A run's folder also holds reports and logs, which nobody meant to send. */
 async function addChosen(chosen: Chosen[]): Promise<void> {

@@ -1,5 +1,5 @@
 import { Alert, Box, Button } from '@mui/material';
-import { useRef, useState, type ReactNode } from 'react';
+import { useCallback, useRef, useState, type ReactNode } from 'react';
 import { useNavigate } from 'react-router-dom';
 import { ANALYSIS_METHODS, MUTATION_TYPES, TRACKS } from '../../core/analysis/kinds.js';
 import type { SampleCheck } from '../../core/contract/samples.js';
@@ -15,13 +15,13 @@ import ChoiceField from '../components/ChoiceField.js';
 import { projectOptions } from '../components/choices.js';
 import { optionsOf, type Option } from '../components/fields.js';
 import { Spacer, Toolbar } from '../components/PageHeader.js';
-import { SmallTable, Warnings } from '../components/Section.js';
+import { Note, SmallTable, Warnings } from '../components/Section.js';
 import { useSettled } from '../components/use-settled.js';
 import { agreeToPrice, startAnalyses } from '../screens/samples/analysis.js';
 import { corrected, doubtsOf, draftFor, filesOf, problemOf, samplesOf } from './drafts.js';
 import { DraftTable } from './DraftTable.js';
 import { checkRequest, makeSamples } from './make-samples.js';
-import { changeManager, manager, type Draft } from './state.js';
+import { changeManager, manager, type Draft, type DraftRow } from './state.js';
 import { forgetDeleted, removeFiles } from './transfer.js';
 
 /** Reads join a patient only in a person's sight. This asks about those that the table had yet to show. */
@@ -49,6 +49,12 @@ export function SamplesStep(): ReactNode {
     setProblem('');
     changeManager({ draft: next });
   }
+  const editRow = useCallback((at: number, changes?: Partial<DraftRow>) => {
+    const current = draftFor(manager.get().items, manager.get().draft);
+    const row = current.rows[at];
+    setProblem('');
+    if (row) changeManager({ draft: corrected(current, row, changes) });
+  }, []);
 
   const { settled } = useSettled(checkRequest(projectId ?? 0, draft));
   const checking = useCall(api.samples.check, settled, {
@@ -61,6 +67,7 @@ export function SamplesStep(): ReactNode {
   if (checking.data && !checking.isPlaceholderData && checkedProjectId !== settled.project_id)
     setCheckedProjectId(settled.project_id);
   const shown = (checkedProjectId === projectId && checking.data?.results) || [];
+  const count = (wanted: SampleCheck['outcome']) => shown.filter(({ outcome }) => outcome === wanted).length;
   const refusalAt = (field: string) =>
     shown.find(({ analysis_refusal }) => analysis_refusal?.field === field)?.analysis_refusal?.detail;
 
@@ -154,12 +161,21 @@ export function SamplesStep(): ReactNode {
             ]}
           />
         )}
+        {count('create') < shown.length && (
+          <Note>
+            {t('web:upload.outcomes', {
+              created: count('create'),
+              joined: count('join'),
+              refused: count('refused'),
+            })}
+          </Note>
+        )}
         <DraftTable
           draft={draft}
           items={items}
           tracks={showsIndexes ? TRACKS : TRACKS.slice(0, 2)}
           checks={shown}
-          onEdit={(row, changes) => save(corrected(draft, row, changes))}
+          onEdit={editRow}
         />
       </Box>
       {problem && (

@@ -41,7 +41,8 @@ export async function retry(key: string): Promise<void> {
   try {
     const { id, client_size: size } = await attempts.get(key)!(stop.signal);
     changeItem(key, { stage: 'finished', fileId: id, size, sentBytes: size, bytesPerSecond: 0 });
-    void refresh();
+    // Not after each of a run's hundreds of files.
+    if (!manager.get().items.some(({ stage }) => stage === 'waiting')) void refresh();
   } catch (error) {
     if (!(error instanceof CancelledError || stop.signal.aborted))
       changeItem(key, {

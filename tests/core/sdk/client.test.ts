@@ -74,25 +74,39 @@ describe('requests', () => {
     expect(await outcome).toBeInstanceOf(TimeoutError);
   });
 
-  it.each([
-    // Seconds of silence that it must outlast, and within which it must have given up.
-    ['waits for what a slow line has yet to take from the socket', [0, 3e6], 144, 300],
-    ['waits for a whole body where the transport tells nothing', [], 768, 1100],
-    ['gives up after 60 s where nothing was taken', [0], 59, 60],
-    ['gives up after 60 s where the line had shown itself fast', [0, 15e6], 59, 60],
-  ])('with a file: %s', async (_, reports, outlasts, within) => {
+  /** Sends a file of 16 MB that is never answered, and gives the seconds until it times out. */
+  function stallingClient() {
     const clock = manualClock();
-    const transport = tappedTransport(neverAnswers);
-    const file = { size: 16e6, stream: () => new Blob([]).stream() };
+    const transport = tappedTransport((request, send) =>
+      request.body instanceof Blob ? send(request) : neverAnswers(request),
+    );
+    const send = (file) => api.files.attach({ name: 'a.bed', kind: 'bed' }, { file });
     const { api } = owner({ clock, transport });
-    const outcome = failureOf(api.files.attach({ name: 'a.bed', kind: 'bed' }, { file }));
-    const [{ onSent, signal }] = transport.requests;
-    for (const bytes of reports) onSent(bytes);
-    let seconds = 0;
-    for (; !signal.aborted && seconds <= within; seconds++) clock.advance(1000);
-    expect(seconds).toBeGreaterThan(outlasts);
-    expect(seconds).toBeLessThanOrEqual(within);
-    expect(await outcome).toBeInstanceOf(TimeoutError);
+    async function secondsUntilTimeout(reports) {
+      const outcome = failureOf(send({ size: 16e6 }));
+      const { onSent, signal } = transport.requests.at(-1);
+      for (const bytes of reports) onSent(bytes);
+      let seconds = 0;
+      for (; !signal.aborted && seconds < 5000; seconds++) clock.advance(1000);
+      expect(await outcome).toBeInstanceOf(TimeoutError);
+      return seconds;
+    }
+    return { send, secondsUntilTimeout };
+  }
+
+  it('wait for as long as a third of 0.5 Mbit/s needs for what the socket has taken', async () => {
+    const { secondsUntilTimeout } = stallingClient();
+    expect(await secondsUntilTimeout([0])).toBe(60);
+    // 3 MB need 144 s, and 16 MB 768 s.
+    expect(await secondsUntilTimeout([0, 3e6])).toBe(240);
+    expect(await secondsUntilTimeout([])).toBe(1080);
+  });
+
+  it('give up after 60 s on a line that has proved fast, and are patient again after that', async () => {
+    const { send, secondsUntilTimeout } = stallingClient();
+    await send(new Blob([new Uint8Array(2e6)]));
+    expect(await secondsUntilTimeout([0, 3e6])).toBe(60);
+    expect(await secondsUntilTimeout([0, 3e6])).toBe(240);
   });
 
   it('are silent when cancelled', async () => {

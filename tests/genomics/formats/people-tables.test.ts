@@ -123,6 +123,15 @@ describe('a gene list', () => {
     },
   );
 
+  it.each(['atm, apc, brca1', 'atm apc brca1', 'Atm; apc; brca1', 'atm\tapc\tbrca1', 'Atm Apc Brca1'])(
+    'keeps the first line %j',
+    async (line) => {
+      const text = `${line}\nTP53\n`;
+      for (const list of [parseGeneList(text, 'list'), await readGeneList(source(text))])
+        expect(symbols(list).join().toUpperCase()).toBe('ATM,APC,BRCA1,TP53');
+    },
+  );
+
   it('refuses a symbol typed with a Cyrillic letter', () => {
     expect(() => parseGeneList('TTN\nВRCA1', 'list')).toThrow('line 2, column 1: "ВRCA1" is no gene symbol');
   });

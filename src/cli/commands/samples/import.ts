@@ -1,10 +1,26 @@
+import type { ImportRow } from '../../../core/contract/sample-import.js';
 import { attach } from '../../attach.js';
 import { requireProject } from '../../find.js';
-import { IMPORT_FLAGS, reviewImport, type ImportFlags } from '../../import-table.js';
+import { IMPORT_FLAGS, previewImport, reviewImport, type ImportFlags } from '../../import-table.js';
+import type { Field } from '../../output/fields.js';
 import { printDone } from '../../output/table.js';
 import { oneOf, verb } from '../../verb.js';
 
 const DATE_ORDERS = ['day_first', 'month_first'] as const;
+
+function changeText({ field, earlier, value }: ImportRow['changes'][number]): string {
+  const values = [earlier, value].filter((each) => each !== null).map((each) => [each].flat().join('; '));
+  return `${field}: ${values.join(' → ')}`;
+}
+
+const FIELDS: Field<ImportRow>[] = [
+  'line',
+  'name',
+  'status',
+  'is_duplicate',
+  { key: 'changes', value: ({ changes }) => changes.map(changeText) },
+  'errors',
+];
 
 export const importTable = verb<ImportFlags & { project?: string; dateOrder?: (typeof DATE_ORDERS)[number] }>(
   ['<file>', '--project <name>', ...IMPORT_FLAGS, oneOf('--date-order <order>', DATE_ORDERS)],
@@ -14,13 +30,13 @@ export const importTable = verb<ImportFlags & { project?: string; dateOrder?: (t
       file: await attach(connected, given.file, 'table'),
       project_id:
         given.project === undefined ? undefined : (await requireProject(connected, given.project)).id,
-      skip_lines: given.skipLines,
       date_order: given.dateOrder,
     };
-    const preview = await api.sampleImport.preview(request);
-    if (!reviewImport(connected, given, preview, ['line', 'name', 'status', 'is_duplicate', 'errors']))
-      return;
-    const counts = await api.sampleImport.commit(request);
+    const { preview, skip_lines } = await previewImport(connected, given, (lines) =>
+      api.sampleImport.preview({ ...request, skip_lines: lines }),
+    );
+    if (!reviewImport(connected, given, preview, FIELDS)) return;
+    const counts = await api.sampleImport.commit({ ...request, skip_lines });
     printDone(connected, counts, t('cli:import.done', counts));
   },
 );

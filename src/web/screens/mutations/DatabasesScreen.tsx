@@ -89,7 +89,7 @@ export function DatabasesScreen(): ReactNode {
             width: 250,
             show: accessOf,
           },
-          { field: 'genome_version', label: t('core:field.genome'), width: 220 },
+          { field: 'genome_name', label: t('core:field.genome'), width: 220 },
           createdColumn({ field: 'id' }),
         ]}
         actions={(row) => [

@@ -1,12 +1,11 @@
 import { Chip } from '@mui/material';
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import type { InputOf } from '../../../core/contract/endpoint.js';
 import {
   mutations,
   type MutationDatabase,
   type MutationImportRow,
 } from '../../../core/contract/mutations.js';
-import { useCall } from '../../app/calls.js';
 import { api } from '../../app/client.js';
 import { openDialog } from '../../app/dialogs.js';
 import { t } from '../../app/language.js';
@@ -25,9 +24,6 @@ function classChange({ earlier_class, values: { pathogen_class } }: MutationImpo
 }
 
 function MutationImport({ request, close }: { request: Request; close(): void }): ReactNode {
-  const skipped = useState<number[]>([]);
-  const input = { ...request, skip_lines: skipped[0] };
-  const preview = useCall(api.mutations.previewImport, input, { keepsPrevious: true, isShownInPlace: true });
   const columns: Column<MutationImportRow>[] = [
     { field: 'given', label: t('web:mutations.given') },
     {
@@ -44,11 +40,18 @@ function MutationImport({ request, close }: { request: Request; close(): void })
     { field: 'class', label: t('web:mutations.class'), show: classChange },
     { field: 'warnings', label: t('web:import.warnings'), show: ({ warnings }) => warnings.join(' ') },
   ];
-  const commit = async () => t('web:mutations.imported', await api.mutations.commitImport(input));
-  return <ImportPreview {...{ preview, columns, skipped, commit, close }} />;
+  return (
+    <ImportPreview
+      request={request}
+      preview={api.mutations.previewImport}
+      columns={columns}
+      commit={async (input) => t('web:mutations.imported', await api.mutations.commitImport(input))}
+      close={close}
+    />
+  );
 }
 
-export async function importMutations({ id, genome_version }: MutationDatabase): Promise<void> {
+export async function importMutations({ id, genome_name }: MutationDatabase): Promise<void> {
   const title = t('web:mutations.import');
   const request = await openForm({
     ...{
@@ -71,7 +74,7 @@ export async function importMutations({ id, genome_version }: MutationDatabase):
       {
         name: 'build',
         label: t('web:mutations.build'),
-        help: t('web:mutations.buildHelp', { build: genome_version }),
+        help: t('web:mutations.buildHelp', { build: genome_name }),
       },
       { name: 'reason', label: t('web:reason') },
     ],

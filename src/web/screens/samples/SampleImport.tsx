@@ -1,8 +1,8 @@
-import { Chip, NativeSelect } from '@mui/material';
+import { Box, Chip, NativeSelect } from '@mui/material';
 import { useState, type ReactNode } from 'react';
 import type { InputOf } from '../../../core/contract/endpoint.js';
 import { sampleImport, type ImportRow } from '../../../core/contract/sample-import.js';
-import { useCall } from '../../app/calls.js';
+import { EMPTY_VALUE, formatDate } from '../../../core/format/values.js';
 import { api } from '../../app/client.js';
 import { openDialog } from '../../app/dialogs.js';
 import { t } from '../../app/language.js';
@@ -15,20 +15,45 @@ import { ImportPreview } from '../../components/ImportPreview.js';
 
 type Request = InputOf<typeof sampleImport.preview>;
 
+function valueText(field: string, value: unknown): string {
+  if (value === null) return EMPTY_VALUE;
+  if (field === 'gender') return t(`qc:sex.${value as string}`);
+  if (field === 'admission_date') return formatDate(value as string);
+  return [value].flat().join('; ');
+}
+
+/** A value that is replaced stands out: the row may be another patient's. */
+function Changes({ changes }: Pick<ImportRow, 'changes'>): ReactNode {
+  const lines = changes.map(({ field, earlier, value }) => (
+    <div key={field}>
+      <Box component="span" sx={{ color: 'text.secondary' }}>
+        {t(field === 'gender' ? 'core:field.sex' : `web:sample.${field}`)}:{' '}
+      </Box>
+      {earlier === null || earlier === 'unknown' ? (
+        valueText(field, value)
+      ) : (
+        <>
+          <del>{valueText(field, earlier)}</del> → <b>{valueText(field, value)}</b>
+        </>
+      )}
+    </div>
+  ));
+  return <div>{lines}</div>;
+}
+
 function SampleImport({ request, close }: { request: Request; close(): void }): ReactNode {
-  const skipped = useState<number[]>([]);
   const [choices, setChoices] = useState<{ line: number; project_id: number }[]>([]);
-  const input = { ...request, choices, skip_lines: skipped[0] };
-  const preview = useCall(api.sampleImport.preview, input, { keepsPrevious: true, isShownInPlace: true });
   const choose = (line: number, project_id: number) =>
     setChoices([
       ...choices.filter((each) => each.line !== line),
       ...(project_id ? [{ line, project_id }] : []),
     ]);
   const columns: Column<ImportRow>[] = [
-    { field: 'name', label: t('core:field.sample'), width: 150 },
+    { field: 'name', label: t('core:field.sample'), width: 130 },
     {
-      ...{ field: 'status', label: t('core:field.status'), width: 290 },
+      field: 'status',
+      label: t('core:field.status'),
+      width: 200,
       show: ({ status, is_duplicate }) => (
         <div>
           <Chip
@@ -40,13 +65,15 @@ function SampleImport({ request, close }: { request: Request; close(): void }): 
       ),
     },
     {
-      ...{ field: 'projects', label: t('core:field.project'), width: 170 },
+      field: 'projects',
+      label: t('core:field.project'),
+      width: 140,
       show: ({ line, projects, project_id }) =>
         projects.length < 2 ? (
           projects[0]?.name
         ) : (
           <NativeSelect
-            value={project_id ?? ''}
+            value={choices.find((each) => each.line === line)?.project_id ?? project_id ?? ''}
             onChange={({ target }) => choose(line, Number(target.value))}
             inputProps={{ 'aria-label': t('core:field.project') }}
           >
@@ -59,13 +86,25 @@ function SampleImport({ request, close }: { request: Request; close(): void }): 
         ),
     },
     {
-      field: 'values',
-      label: t('web:import.values'),
-      show: ({ values }) => Object.values(values).join(' · '),
+      field: 'changes',
+      label: t('web:import.changes'),
+      show: (row) =>
+        row.changes.length > 0 ? (
+          <Changes changes={row.changes} />
+        ) : (
+          row.errors.length === 0 && t('web:import.unchanged')
+        ),
     },
   ];
-  const commit = async () => t('web:import.done', await api.sampleImport.commit(input));
-  return <ImportPreview {...{ preview, columns, skipped, commit, close }} />;
+  return (
+    <ImportPreview<Request, ImportRow>
+      request={{ ...request, choices }}
+      preview={api.sampleImport.preview}
+      columns={columns}
+      commit={async (input) => t('web:import.done', await api.sampleImport.commit(input))}
+      close={close}
+    />
+  );
 }
 
 /** Without a project, names are matched in every one. */

@@ -69,6 +69,7 @@ function sampleFields(project_id: number, sample?: Sample): Field[] {
       type: 'file',
       accept: '.vcf,.gz,.bam,.cram',
       nullable: !sample?.imported,
+      isWide: true,
       isShown: hasNoReads,
     },
     {
