@@ -2,10 +2,10 @@ import { beforeAll, describe, expect, it } from 'vitest';
 import { formatCell, formatClasses } from '../../src/core/format/variant-cell.js';
 import { vcf } from '../support/annotation.js';
 import { varya } from '../support/cli.js';
-import { keyOf, passing, variantsOf } from '../support/clinic.js';
+import { keyOf, passing, registerClinic, sampleWith, sitesVcf, variantsOf } from '../support/clinic.js';
 import { scratch, scratchFile } from '../support/files.js';
 import { bytesOf, pdfPages, wordReport } from '../support/reports.js';
-import { analyse, upload } from '../support/server.js';
+import { analyse, testServer, upload } from '../support/server.js';
 import {
   CLASSES,
   include,
@@ -125,6 +125,22 @@ describe('an imported trio', () => {
   });
 });
 
+it('only counts a common partner beside a rare one', async () => {
+  const server = await testServer();
+  await registerClinic(server, { gnomad_genomes: sitesVcf({ '1:22:T': 'AF=0.3' }) });
+  const { owner } = server;
+  const project = await owner.api.projects.create({ name: 'Partners' });
+  const { id } = await sampleWith(owner, project, 'case', {
+    '1:20:T': 'het',
+    '1:22:T': 'het',
+    '1:45:G': 'het',
+  });
+  expect(await owner.api.families.partners({ id, variant_id: PLAIN })).toMatchObject({
+    count: 2,
+    results: [{ id: keyOf('1:45:G'), compound_het: 'phase_unknown' }],
+  });
+});
+
 const home = scratch();
 const cli = (client, ...args) =>
   varya(args, { home, env: { VARYA_SERVER: clinic.server.url, VARYA_TOKEN: client.token } });
@@ -159,6 +175,11 @@ describe('what is written of a variant', () => {
     await include(author, id, OTHER_PLAIN, CLASSES.pathogenic);
     await api.reports.remark({ id, variant_id: OTHER_PLAIN, is_secondary: true });
     expect(await passing(author, sample, 'withheld = true')).toBe('2:20:T');
+    const { results } = await clinic.server.owner.api.search.variants({
+      query: OTHER_PLAIN,
+      project_ids: [sample.project_id],
+    });
+    expect(results).toMatchObject([{ in_report: true, withheld: true }]);
     await api.reports.edit({ id, secondary_consent: 'Form 7' });
     expect(await passing(author, sample, 'withheld = true')).toBe('');
   });

@@ -47,7 +47,7 @@ describe('the terminal UI', () => {
   });
 
   it('scrolls past the rows that it has loaded, also under a Russian layout', async () => {
-    await step('\r', /› SYNTH-A +done/);
+    await step('\r', /› SYNTH-A .* done/);
     await step('П', /301\/301[^]*› z1299/);
     await step('g', /› SYNTH-A/);
   });
@@ -56,7 +56,7 @@ describe('the terminal UI', () => {
     await step('i', /Quality[^]*✓ █+\|[█░]+ Bases at the panel's depth/);
     await step('e', /✓ SYNTH1 +1 +█+░+/);
     await step('o', /Variants: 7/);
-    for (const shown of [/Coverage +1\//, /Quality\b(?! ›)/, /› SYNTH-A +done/]) await step(ESC, shown);
+    for (const shown of [/Coverage +1\//, /Quality\b(?! ›)/, /› SYNTH-A .* done/]) await step(ESC, shown);
   });
 
   it('shows the planted variants, filters them with completion, and puts one in the report', async () => {
@@ -138,7 +138,7 @@ describe('the terminal UI', () => {
     const folder = scratch();
     illuminaPair('Новый', 1, folder);
     await step(ESC, /1\/4/);
-    await step(ESC, /› SYNTH-A +done/);
+    await step(ESC, /› SYNTH-A .* done/);
     await step(`u${folder}\r`, 'Новый: the sample is ready');
     await step(ESC, '1/302');
   });

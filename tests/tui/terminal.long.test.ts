@@ -35,7 +35,7 @@ describe('varya tui', () => {
   it('goes from the project list to a saved, signed report', async () => {
     await openShell('bash --norc', { VISUAL: String.raw`printf '\nFrom the editor.\n' >>` });
     await step([TUI, 'Enter'], /› Кардио/);
-    await step(['Enter'], /› SYNTH-A +done/);
+    await step(['Enter'], /› SYNTH-A .* done/);
     await step(['Enter'], /1\/7/);
     await step(['/clinvar = patho', 'Tab', 'Enter'], /\[clinvar = Pathogenic\] +1\/1/);
     await step(['p'], /Glu[^]*alt +→ +\.+T/);

@@ -97,8 +97,12 @@ describe.runIf(hasBrowser)("the dashboard's forms and actions", () => {
     await page.getByRole('combobox', { name: 'PVS1' }).click();
     await page.getByRole('option', { name: /very strong/i }).click();
     await ui.sees('(points: 8)');
-    await ui.press('Comment and confirmation');
-    await ui.submit({ Comment: '<b>Seen</b>', Confirmation: 'pending', 'Confirmed by': 'Sanger' });
+    await ui.press('Comment, note and confirmation');
+    await ui.submit({
+      'Comment (printed)': '<b>Seen</b>',
+      Confirmation: 'pending',
+      'Confirmed by': 'Sanger',
+    });
     await ui.sees('<b>Seen</b>');
     await ui.sees('pending · Sanger');
     await ui.press('Next variant');

@@ -43,6 +43,7 @@ export const alertSchema = z.object({
   earlier: text,
   later: text,
   in_report: z.boolean(),
+  withheld: z.boolean(),
   created: moment,
   dismissed: z.object({ user: z.string(), at: moment, note: z.string() }).nullable(),
   /** The signed version that came after it. */

@@ -13,12 +13,10 @@ export function partnersTitle({ results }: Partners, language: Language): string
 export function describePartner(row: VariantRow, language: Language): string {
   const cell = (key: string) => formatCell(row, key, language);
   const t = translator(language);
-  const labelled = (['gnomad_g_max', 'father', 'mother'] as const)
+  const labelled = (['clinvar_CLNSIG', 'gnomad_g_max', 'father', 'mother'] as const)
     .filter((key) => row[key] !== null)
     .map((key) => `${t(`columns:${key}`)}: ${cell(key)}`);
-  const plain = (['compound_het', 'func', 'xMD', 'clinvar_CLNSIG'] as const).filter(
-    (key) => row[key] !== null,
-  );
+  const plain = (['compound_het', 'func', 'xMD'] as const).filter((key) => row[key] !== null);
   const doubt =
     row.filter && row.filter !== 'PASS' ? [t('variants:doubtful', { filter: cell('filter') })] : [];
   return [...plain.map(cell), ...doubt, ...labelled].join(' · ');

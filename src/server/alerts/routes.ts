@@ -5,6 +5,7 @@ import { fromJson, toJson } from '../database/values.js';
 import { HttpError, notFound } from '../http/errors.js';
 import type { Context, Handlers } from '../http/handler.js';
 import { requireProject } from '../projects/access.js';
+import { withheldVariants, type Withheld } from '../reports/withheld.js';
 import { requireSample, visibleSamples } from '../samples/access.js';
 import { now } from '../services.js';
 import { ANSWER_ID } from './open.js';
@@ -34,7 +35,7 @@ function visibleAlerts(context: Context) {
 
 type Row = Awaited<ReturnType<ReturnType<typeof visibleAlerts>['executeTakeFirstOrThrow']>>;
 
-function toView({ language, reach }: Context, row: Row): Alert {
+function toView({ language, reach }: Context, row: Row, withheld: Withheld[]): Alert {
   const { answer_version: version, answer_created: at } = row;
   reach.samples.set(row.sample_id, row.project_id);
   return {
@@ -46,6 +47,9 @@ function toView({ language, reach }: Context, row: Row): Alert {
     created: row.created,
     variant_id: row.variant_key,
     in_report: row.in_report === 1,
+    withheld:
+      row.in_report === 1 &&
+      withheld.some((each) => each.sample_id === row.sample_id && each.variant_key === row.variant_key),
     project: { id: row.project_id, name: row.project },
     sample: { id: row.sample_id, name: row.name, status: row.status },
     earlier: stateInWords(row, row.earlier, language),
@@ -96,7 +100,11 @@ export const alertRoutes: Handlers<typeof alerts> = {
       gene: 'gene',
       kind: 'alerts.kind',
     });
-    return { count, results: rows.map((row) => toView(context, row)), unchecked };
+    const withheld = await withheldVariants(
+      context.db,
+      rows.map((row) => row.sample_id),
+    );
+    return { count, results: rows.map((row) => toView(context, row, withheld)), unchecked };
   },
 
   async dismiss(context, { id, dismissed: isDismissed, note }) {
@@ -107,6 +115,6 @@ export const alertRoutes: Handlers<typeof alerts> = {
     const dismissed = isDismissed ? toJson({ user: await authorOf(context), at: now(context), note }) : null;
     context.reach.samples.set(row.sample_id, row.project_id);
     await context.db.updateTable('alerts').set({ dismissed }).where('id', '=', id).execute();
-    return toView(context, { ...row, dismissed });
+    return toView(context, { ...row, dismissed }, await withheldVariants(context.db, [row.sample_id]));
   },
 };

@@ -72,23 +72,22 @@ async function describeHits(
   const phenotypes = await loadPhenotypes(context.db, sampleIds);
   const reported = await context.db
     .selectFrom('decisions')
-    .select(['sample_id', 'assembly', 'variant_key'])
+    .select(['sample_id', 'variant_key'])
     .where('sample_id', 'in', sampleIds)
     .where('in_report', '=', 1)
     .execute();
-  const isWithheld = await withheldVariants(context.db, sampleIds);
+  const withheld = await withheldVariants(context.db, sampleIds);
   return hits.map((hit) => {
     const { id, name, status, project_id, project } = byRun.get(hit.run)!;
     context.reach.samples.set(id, project_id);
-    const included = reported.find(
-      ({ sample_id, variant_key }) => sample_id === id && variant_key === hit.id,
-    );
+    const isOfHit = (each: { sample_id: number; variant_key: string }) =>
+      each.sample_id === id && each.variant_key === hit.id;
     return {
       variant: byHit.get(`${hit.run} ${hit.id}`)!,
       sample: { id, name, status, phenotypes: phenotypes.get(id) ?? [] },
       project: { id: project_id, name: project },
-      in_report: included !== undefined,
-      withheld: included !== undefined && isWithheld(id, included.assembly, hit.id),
+      in_report: reported.some(isOfHit),
+      withheld: reported.some(isOfHit) && withheld.some(isOfHit),
     };
   });
 }

@@ -12,6 +12,8 @@ import { CANDIDATE_COLUMNS, halvesOf, spansOf } from './compound.js';
 interface Pair {
   id: string;
   is_trans: boolean;
+  /** It is rare, or known to be pathogenic. */
+  may_matter: boolean;
 }
 
 /** The likeliest to matter first: a long gene has dozens of common variants. */
@@ -43,7 +45,7 @@ async function findPairs(
       select other.id, true from spans own join spans other using (contig)
       where own.id = ${id} and own.is_deletion != other.is_deletion and own.first <= other.last and other.first <= own.last
     )
-    select id, is_trans
+    select id, is_trans, is_known or not is_common as may_matter
     from (select id, bool_or(is_trans) as is_trans from pairs group by id)
       join (select distinct on (id) * from candidates) using (id)
     order by is_known desc, is_common, ${selection.orderBy}`;
@@ -62,7 +64,8 @@ export async function partnersOf(
   const { id, genes } = await requireVariant(context, result, variantId);
   const pairs = genes ? await findPairs(context, result, { id, genes }, signal) : [];
   if (pairs.length === 0) return { count: 0, results: [] };
-  const first = pairs.slice(0, MAX_PARTNERS);
+  const notable = pairs.filter((pair) => pair.may_matter);
+  const first = (notable.length > 0 ? notable : pairs).slice(0, MAX_PARTNERS);
   const { rows } = await queryVariants(context, result, new Selection(result, {}), {
     ids: first.map((pair) => pair.id),
     offset: 0,

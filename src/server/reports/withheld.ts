@@ -1,10 +1,14 @@
 import type { Database } from '../database/open.js';
 import { fromJson } from '../database/values.js';
 
-type IsWithheld = (sampleId: number, assembly: string, key: string) => boolean;
+export interface Withheld {
+  sample_id: number;
+  assembly: string;
+  variant_key: string;
+}
 
-/** Tells the variants of these samples that are marked as secondary while no consent is recorded. */
-export async function withheldVariants(db: Database, sampleIds: number[]): Promise<IsWithheld> {
+/** The variants of these samples that are marked as secondary while no consent is recorded. */
+export async function withheldVariants(db: Database, sampleIds: number[]): Promise<Withheld[]> {
   const marked = await db
     .selectFrom('variant_remarks')
     .leftJoin('reviews', 'reviews.sample_id', 'variant_remarks.sample_id')
@@ -12,10 +16,5 @@ export async function withheldVariants(db: Database, sampleIds: number[]): Promi
     .where('variant_remarks.sample_id', 'in', [0, ...sampleIds])
     .where('secondary_consent', 'is', null)
     .execute();
-  const withheld = new Set(
-    marked
-      .filter(({ remarks }) => fromJson(remarks).is_secondary)
-      .map(({ sample_id, assembly, variant_key }) => `${sample_id} ${assembly} ${variant_key}`),
-  );
-  return (sampleId, assembly, key) => withheld.has(`${sampleId} ${assembly} ${key}`);
+  return marked.filter(({ remarks }) => fromJson(remarks).is_secondary);
 }

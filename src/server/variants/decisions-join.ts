@@ -20,10 +20,12 @@ export async function decisionsJoin({ db }: Services, { sample, analysis }: Anal
     .where('assembly', '=', analysis.assembly)
     .execute();
   if (decisions.length === 0) return { columns: { in_report: 'false', withheld: 'false' }, clause: '' };
-  const isWithheld = await withheldVariants(db, [sample.id]);
+  const withheld = (await withheldVariants(db, [sample.id])).filter(
+    ({ assembly }) => assembly === analysis.assembly,
+  );
   const rows = decisions.map((each) => ({
     ...each,
-    withheld: each.in_report === 1 && isWithheld(sample.id, analysis.assembly, each.variant_key),
+    withheld: each.in_report === 1 && withheld.some(({ variant_key }) => variant_key === each.variant_key),
   }));
   return {
     columns: {

@@ -98,7 +98,7 @@ export const settle: SigningAction = async (environment, sample, check) => {
     .filter(({ level, variant_id }) => level === 'limitation' || (level === 'contradiction' && variant_id))
     .map((point) => ({
       value: point,
-      label: `${t(`signing:state.${stateOf(point)}`)} [${point.id}]`,
+      label: t(`signing:state.${stateOf(point)}`),
       detail: point.text,
     }));
   if (choices.length === 0) return t('signing:nothingToAnswer');

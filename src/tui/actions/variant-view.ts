@@ -128,7 +128,7 @@ export const chooseTrio: Chooser = async ({ client, t, choose }, { trio }, { id 
   const choices = [
     { value: 'all', label: t('tui:view.trioAll') },
     ...INHERITANCE_MODELS.map((value) => ({ value, label: t(`review:model.${value}`) })),
-    { value: 'compound_het', label: t('tui:view.compoundHet') },
+    { value: 'compound_het', label: t('review:model.compound_het') },
     { value: 'off', label: t('tui:view.trioOff') },
   ];
   const model = await choose<string>({

@@ -3,7 +3,7 @@ import type { Sample } from '../../core/contract/samples.js';
 import { translator } from '../../core/i18n/translate.js';
 import { getVariant } from '../../core/sdk/lookups.js';
 import type { VariantRow } from '../../core/variants/variant.js';
-import { variantBindings } from '../actions/variant.js';
+import { reportMark, variantBindings } from '../actions/variant.js';
 import { TextScreen } from '../components/TextScreen.js';
 import { useBodySize, useEnvironment } from '../environment.js';
 import { drawPileup, GUTTER } from '../pileup/draw.js';
@@ -44,7 +44,7 @@ export function PileupScreen({ sample, variant }: { sample: Sample; variant: Var
   const isThinned = data && data.reads.length < data.reads_count;
   return (
     <TextScreen
-      subtitle={[row?.in_report && '✓', variant.gene, variant.protein ?? variant.cdna]
+      subtitle={[row?.in_report && reportMark(row), variant.gene, variant.protein ?? variant.cdna]
         .filter(Boolean)
         .join(' ')}
       fixed={drawn?.fixed}

@@ -37,12 +37,12 @@ export function SamplesScreen({ project }: { project: Project }): ReactNode {
       }
       columns={[
         { label: t('core:field.sample'), text: (sample) => sample.name, maxWidth: 28 },
-        { label: t('core:field.task'), text: taskState },
         {
-          label: t('core:field.variants'),
-          text: (sample) => formatNumber(sample.variants_count, language),
-          isNumeric: true,
+          label: t('report:field.full_name'),
+          text: (sample) => sample.full_name ?? EMPTY_VALUE,
+          maxWidth: 18,
         },
+        { label: t('core:field.task'), text: taskState },
         {
           label: t('core:qc.verdict'),
           text: ({ qc }) => (qc?.verdict ? t(`qc:verdict.${qc.verdict}`) : EMPTY_VALUE),
@@ -50,6 +50,11 @@ export function SamplesScreen({ project }: { project: Project }): ReactNode {
         {
           label: t('core:field.status'),
           text: ({ status, waiting_result }) => t(`core:closing.${status}`) + (waiting_result ? ' *' : ''),
+        },
+        {
+          label: t('core:field.variants'),
+          text: (sample) => formatNumber(sample.variants_count, language),
+          isNumeric: true,
         },
         {
           label: t('core:qc.mean_dp'),

@@ -47,7 +47,7 @@ function gridColumns(
   const column = (key: string): GridColumn<VariantRow> => ({
     label: (order === key ? '↑' : order === `-${key}` ? '↓' : '') + columnLabel(key, language),
     text: (row) => formatCell(row, key, language),
-    maxWidth: key === 'gene' ? 14 : 20,
+    maxWidth: key === 'gene' ? 14 : 21,
     isNumeric: /integer|decimal/.test(columnOf(key)?.type ?? ''),
   });
   const place = { label: t('tui:place'), text: formatAllele };
@@ -87,7 +87,11 @@ export function VariantsScreen({ sample }: { sample: Sample }): ReactNode {
     if (text) remember({ filterHistory: [...new Set([text, ...history])].slice(0, HISTORY_LENGTH) });
   };
   const [order] = ordering;
-  const shaping = [view.geneList && `@${view.geneList}`, view.trio?.model, view.preset ?? view.filter];
+  const shaping = [
+    view.geneList && `@${view.geneList}`,
+    view.trio?.model && t(`review:model.${view.trio.model}`),
+    view.preset ?? view.filter,
+  ];
   return (
     <ListScreen<VariantRow>
       query={{

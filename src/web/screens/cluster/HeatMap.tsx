@@ -7,7 +7,7 @@ import type { VariantRow } from '../../../core/variants/variant.js';
 import { useLanguage } from '../../app/language.js';
 import { Tree } from './Tree.js';
 
-const STEP = 34;
+const STEP = 38;
 const DESCRIBED = ['protein', 'func', 'clinvar_CLNSIG'];
 
 /** Plain cells styled from here, since there may be tens of thousands. */

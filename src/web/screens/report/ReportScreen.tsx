@@ -94,9 +94,12 @@ function Notes({ sample, review }: { sample: Sample; review: Review }): ReactNod
               : isOpen && review.needs_second_reviewer && t('web:report.needsSecond'),
           ]}
         />
+        <Box sx={{ typography: 'body2', whiteSpace: 'pre-line', overflowWrap: 'anywhere' }}>
+          <Note>{t('web:report.conclusion')}</Note>
+          {review.conclusion || t('signing:noConclusion')}
+        </Box>
         <Pairs
           pairs={[
-            [t('web:report.conclusion'), review.conclusion],
             [t('web:report.consent'), review.secondary_consent],
             [
               t('web:report.geneLists'),

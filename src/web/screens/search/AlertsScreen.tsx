@@ -82,7 +82,7 @@ const columns = (): Column<Alert>[] => [
     field: 'in_report',
     label: t('columns:in_report'),
     width: 85,
-    show: ({ in_report }) => in_report && t('core:yes'),
+    show: ({ in_report, withheld }) => in_report && t(withheld ? 'variants:withheld.short' : 'core:yes'),
   },
   createdColumn({ field: 'id' }),
   {

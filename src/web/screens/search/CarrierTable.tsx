@@ -17,7 +17,7 @@ interface Props {
   empty: string;
 }
 
-const WIDTHS = { gene: 80, cdna: 130, protein: 140, hz: 95, read_depth: 75, ab: 105, clinvar_CLNSIG: 140 };
+const WIDTHS = { gene: 100, cdna: 130, protein: 140, hz: 95, read_depth: 75, ab: 105, clinvar_CLNSIG: 140 };
 
 export function CarrierTable({ list, query, empty }: Props): ReactNode {
   const { t, language } = useLanguage();

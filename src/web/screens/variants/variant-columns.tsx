@@ -24,7 +24,7 @@ const WIDTHS: Record<string, number | undefined> = {
     pos: 96,
     ref: 64,
     alt: 64,
-    gene: 84,
+    gene: 100,
     cdna: 120,
     protein: 140,
     func: 130,
