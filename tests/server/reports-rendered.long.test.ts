@@ -69,6 +69,7 @@ describe.runIf(hasLibreOffice)('a Word report in LibreOffice', () => {
       );
       expect(places, text).not.toContain(-1);
       expect(places).toEqual(places.toSorted((a, b) => a - b));
+      expect(text, 'a finding that the template prints is not added').not.toContain('; heterozygous; ');
       expect(text).not.toMatch(/{{|}}|END-(FOR|IF)|CMD_NODE|Draft|Черновик/);
       expect(pages[language].length).toBeGreaterThan(1);
       for (const [at, page] of pages[language].entries()) {
@@ -81,6 +82,9 @@ describe.runIf(hasLibreOffice)('a Word report in LibreOffice', () => {
   it('shows what was added to a template that left it out', () => {
     expect(pages.bare.join(' ')).toMatch(
       new RegExp(`^Draft\\..* Conclusion .*Only ${PATIENT} .*not a certified medical device`),
+    );
+    expect(pages.bare[0]).toContain(
+      `${stop.gene} ${stop.transcript} ${stop.cdna} ${stop.protein}; heterozygous; Pathogenic`,
     );
   });
 });

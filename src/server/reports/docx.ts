@@ -62,7 +62,7 @@ async function fill(template: Uint8Array, data: object, file: string): Promise<U
   }
 }
 
-/** Whatever the template, no draft passes for a signed report, and none lacks its outcome, limitations or signatures. */
+/** Whatever the template, no draft passes for a signed report, and none lacks its outcome, findings, limitations or signatures. */
 export async function renderDocx(
   template: { name: string; bytes: Uint8Array },
   text: ReportText,

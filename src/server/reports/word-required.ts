@@ -1,6 +1,6 @@
-// What no template can leave out: the notices, the outcome with its limitations, the method's limits and the signatures.
+// What no template can leave out: the notices, the outcome with its findings and limitations, the method's limits and the signatures.
 import type { Translate } from '../../core/i18n/translate.js';
-import type { ReportText } from './fields.js';
+import type { ReportText, RowOf } from './fields.js';
 import { addedParagraph, withoutControlCharacters, type Emphasis } from './word-xml.js';
 
 /** A template may break a text's lines in its own way. */
@@ -26,6 +26,12 @@ function endOfText(xml: string): number {
 
 const insert = (xml: string, place: number, added: string) => xml.slice(0, place) + added + xml.slice(place);
 
+function findingLine(finding: RowOf<'findings'>): string {
+  const { gene, transcript, cdna, protein, position, genotype, classification, warnings } = finding;
+  const name = [gene, transcript, cdna || position, protein].filter(Boolean).join(' ');
+  return [name, genotype, classification, warnings].filter(Boolean).join('; ');
+}
+
 /**
  * Adds to a filled document what its `visible` text lacks. The outcome was filled in with `outcomeMark` after it, since
  * a form's own words, such as a list of results to tick, must not pass for it.
@@ -45,6 +51,13 @@ export function withRequiredParts(
         lines.map((line) => addedParagraph(line, emphasis)).join('');
   const lacking = (rows: { text: string }[]) => rows.map((row) => row.text).filter((line) => !isSeen(line));
 
+  const isNamed = ({ gene, cdna, protein, position }: RowOf<'findings'>) =>
+    (position !== '' && isSeen(position)) ||
+    [cdna, protein].some((name) => name !== '' && isSeen(gene, name));
+  const findings = (['findings', 'secondary_findings'] as const)
+    .map((list) => section(list, text[list].filter((finding) => !isNamed(finding)).map(findingLine)))
+    .join('');
+
   const signatures = text.signatures
     .filter(({ signer, signed }) => !isSeen(signer, signed))
     .map(({ role, signer, signed }) => `${role}: ${signer}, ${signed}`);
@@ -52,10 +65,10 @@ export function withRequiredParts(
   let filled = insert(xml, endOfText(xml), closing);
 
   let opening = text.notices.map((notice) => addedParagraph(notice, 'alert')).join('');
-  const limitations = section('limitations', lacking(text.limitations));
+  const afterOutcome = findings + section('limitations', lacking(text.limitations));
   const hasOutcome = isSeen(text.outcome + outcomeMark);
   const place = filled.indexOf(outcomeMark);
-  if (hasOutcome && place >= 0) filled = insert(filled, endOfBlock(filled, place), limitations);
-  else opening += section('conclusion', hasOutcome ? [] : [text.outcome], 'strong') + limitations;
+  if (hasOutcome && place >= 0) filled = insert(filled, endOfBlock(filled, place), afterOutcome);
+  else opening += section('conclusion', hasOutcome ? [] : [text.outcome], 'strong') + afterOutcome;
   return filled.replace(/<w:body[^>]*>/, (body) => body + opening);
 }
