@@ -50,7 +50,9 @@ export async function settle(page) {
   do {
     await busy.first().waitFor({ state: 'detached' });
     // One answer may lead to the next request.
-    await page.evaluate('new Promise((done) => setTimeout(() => requestIdleCallback(done, { timeout: 500 }), 30))');
+    await page.evaluate(
+      'new Promise((done) => setTimeout(() => requestIdleCallback(done, { timeout: 500 }), 30))',
+    );
   } while ((await busy.count()) > 0);
 }
 

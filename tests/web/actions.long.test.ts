@@ -1,6 +1,5 @@
 import { readFileSync } from 'node:fs';
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it } from 'vitest';
-import { seedRealSize } from '../../src/cli/demo/real-size/seed.js';
 import {
   accessFaults,
   follow,
@@ -470,41 +469,4 @@ describe.runIf(hasBrowser)("the dashboard's forms and actions", () => {
       expect(await accessFaults(page)).toEqual([]);
     }
   });
-
-  // Last, and here, so that it needs no small demo of its own.
-  it('have a laboratory of real size to work on, though its first start is cut short', async () => {
-    const seed = (options = {}) => seedRealSize(server.owner, server.home, server.demo, options);
-    const stop = new AbortController();
-    await expect(seed({ signal: stop.signal, onTask: () => stop.abort() })).rejects.toThrow();
-    const { project, trio, planted, shared, database } = await seed();
-    expect(project.samples_count).toBe(303);
-    expect(trio.child.variants_count).toBeGreaterThan(20_000);
-    expect(database.mutations_count).toBeGreaterThan(2000);
-
-    const { api: user } = await server.as('user');
-    const child = { sample_id: trio.child.id };
-    const rowOf = async ({ id }) => (await user.variants.list({ ...child, id })).results[0];
-    expect(await rowOf(planted.maternal)).toMatchObject({ hz: 'het', mother: 'het', father: 'ref' });
-    expect(await rowOf(planted.paternal)).toMatchObject({ hz: 'het', mother: 'ref', father: 'het' });
-    expect(await rowOf(planted.deNovo)).toMatchObject({ func: 'stop_gained', models: 'sporadic' });
-    expect(await rowOf(planted.homozygous)).toMatchObject({ hz: 'hom', models: 'autosomal_recessive' });
-    const ranked = await user.variants.list({ ...child, ordering: ['-rank_score'], page_size: 2 });
-    expect(ranked.results.map(({ id }) => id).sort()).toEqual(
-      [planted.maternal.id, planted.paternal.id].sort(),
-    );
-
-    const counts = async () => ({
-      carriers: (await api.search.variants({ query: shared.id })).count,
-      alerts: (await user.alerts.list({ project_id: project.id })).count,
-      ledger: (await user.billing.operations()).count,
-      projects: (await user.projects.list()).count,
-      trash: (await user.trash.list({ kind: 'samples' })).count,
-      users: (await api.users.list()).count,
-      panels: (await api.panels.list()).count,
-    });
-    await eventually(async () => Math.min(...Object.values(await counts()))).toBeGreaterThan(25);
-    const before = await counts();
-    await seed();
-    expect(await counts()).toEqual(before);
-  }, 300_000);
 });

@@ -1,14 +1,16 @@
 // The table, the choice box, the form and the filter, on a laboratory of real size.
 import { execa } from 'execa';
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it } from 'vitest';
+import { seedRealSize } from '../../src/cli/demo/real-size/seed.js';
 import { hasBrowser, launchBrowser, logIn, openPage, settle, throttle } from '../support/browser.js';
 import { actionsOn } from '../support/dashboard.js';
-import { realSizeServer } from '../support/demo.js';
+import { demoServer } from '../support/demo.js';
 import { scratchFile } from '../support/files.js';
 
 describe.runIf(hasBrowser)('the shared parts', () => {
   let browser, server, user, admin, page, faults, ui, samples, exome;
   const tabs = {};
+  const seed = (options = {}) => seedRealSize(server.owner, server.home, server.demo, options);
   const soon = (read) => expect.poll(read, { timeout: 20_000 });
   const box = (name, within = page) => within.getByRole('combobox', { name, exact: true });
   const field = (name, within = page) => within.getByRole('textbox', { name, exact: true });
@@ -38,7 +40,10 @@ describe.runIf(hasBrowser)('the shared parts', () => {
   }
 
   beforeAll(async () => {
-    [browser, server] = await Promise.all([launchBrowser(), realSizeServer()]);
+    [browser, server] = await Promise.all([launchBrowser(), demoServer()]);
+    const stop = new AbortController();
+    await expect(seed({ signal: stop.signal, onTask: () => stop.abort() })).rejects.toThrow();
+    server.large = await seed();
     user = (await server.as('user')).api;
     admin = (await server.as('admin')).api;
     samples = `/projects/${server.large.project.id}/samples`;
@@ -49,6 +54,38 @@ describe.runIf(hasBrowser)('the shared parts', () => {
   afterEach(async () => {
     await throttle(page);
     expect(faults.splice(0)).toEqual([]);
+  });
+
+  it('have a whole laboratory to work on, though its first start was cut short', async () => {
+    const { project, trio, planted, shared, database } = server.large;
+    expect(project.samples_count).toBe(303);
+    expect(trio.child.variants_count).toBeGreaterThan(20_000);
+    expect(database.mutations_count).toBeGreaterThan(2000);
+
+    const child = { sample_id: trio.child.id };
+    const rowOf = async ({ id }) => (await user.variants.list({ ...child, id })).results[0];
+    expect(await rowOf(planted.maternal)).toMatchObject({ hz: 'het', mother: 'het', father: 'ref' });
+    expect(await rowOf(planted.paternal)).toMatchObject({ hz: 'het', mother: 'ref', father: 'het' });
+    expect(await rowOf(planted.deNovo)).toMatchObject({ func: 'stop_gained', models: 'sporadic' });
+    expect(await rowOf(planted.homozygous)).toMatchObject({ hz: 'hom', models: 'autosomal_recessive' });
+    const ranked = await user.variants.list({ ...child, ordering: ['-rank_score'], page_size: 2 });
+    expect(ranked.results.map(({ id }) => id).sort()).toEqual(
+      [planted.maternal.id, planted.paternal.id].sort(),
+    );
+
+    const counts = async () => ({
+      carriers: (await admin.search.variants({ query: shared.id })).count,
+      alerts: (await user.alerts.list({ project_id: project.id })).count,
+      ledger: (await user.billing.operations()).count,
+      projects: (await user.projects.list()).count,
+      trash: (await user.trash.list({ kind: 'samples' })).count,
+      users: (await admin.users.list()).count,
+      panels: (await admin.panels.list()).count,
+    });
+    await soon(async () => Math.min(...Object.values(await counts()))).toBeGreaterThan(25);
+    const before = await counts();
+    await seed();
+    expect(await counts()).toEqual(before);
   });
 
   describe('a table', () => {

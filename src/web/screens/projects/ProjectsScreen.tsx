@@ -8,7 +8,7 @@ import { api, client } from '../../app/client.js';
 import { showDialog } from '../../app/dialogs.js';
 import { t, useLanguage } from '../../app/language.js';
 import { toast } from '../../app/toast.js';
-import { ActionButton, ActionMenu, type Action } from '../../components/ActionMenu.js';
+import { ActionButton, ActionMenu, type Actions } from '../../components/ActionMenu.js';
 import { reasonsTable } from '../../components/bulk-work.js';
 import { databaseOptions, panelOptions, referenceOptions } from '../../components/choices.js';
 import { DataTable, type Column } from '../../components/DataTable.js';
@@ -78,11 +78,13 @@ function edit(project: Project) {
   });
 }
 
-/** Its owner or an administrator, and only in person. */
-function mayShare({ owner }: Project): boolean {
-  const { current, backup } = client.session;
-  return !backup && (current?.role === 'admin' || current?.userId === owner.id);
+function mayManage({ owner }: Project): boolean {
+  const { current } = client.session;
+  return current?.role === 'admin' || current?.userId === owner.id;
 }
+
+/** Only in person. */
+const mayShare = (project: Project) => mayManage(project) && !client.session.backup;
 
 function share({ id, name, shared_with }: Project) {
   const fields: Field[] = [
@@ -113,10 +115,10 @@ async function reannotate(items: Project[]): Promise<void> {
   await refresh();
 }
 
-const actionsOn = (items: Project[]): Action[] => [
+const actionsOn = (items: Project[]): Actions => [
   ...bulkActions({ kind: 'projects', items }),
   { label: t('web:samples.reannotate'), run: () => reannotate(items) },
-  trashing({ kind: 'projects', items }),
+  items.some(mayManage) && trashing({ kind: 'projects', items }),
 ];
 
 const columns = (): Column<Project>[] => [

@@ -44,7 +44,7 @@ function Preview({ id }: { id: number }): ReactNode {
   const query = useQuery({
     queryKey: ['preview', id, language],
     queryFn: async ({ signal }) =>
-      toBlob((await api.reports.download({ id }, { signal })).body, 'application/pdf'),
+      toBlob((await api.reports.download({ id, preview: true }, { signal })).body, 'application/pdf'),
     ...{ meta: SHOWN_IN_PLACE, gcTime: 0 },
   });
   return (
