@@ -181,6 +181,8 @@ describe('what no template can leave out', () => {
     notices: [],
     conclusion: '',
     outcome: 'Negative result.',
+    findings: [],
+    secondary_findings: [],
     limitations: [{ text: 'Exon 2 & its <splice> site\nwere not read.' }],
     limits: [{ text: 'Large deletions are not looked for.' }, { text: 'Nor are repeats.' }],
     signatures: [
