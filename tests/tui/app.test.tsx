@@ -134,12 +134,15 @@ describe('the terminal UI', () => {
     await step('r', /^(?![^]*Cannot reach)[^]*c\.243dup/);
   });
 
-  it('uploads a folder through its queue', async () => {
+  it('uploads a folder through its queue, to the sample that waits for it', async () => {
     const folder = scratch();
     illuminaPair('Новый', 1, folder);
     await step(ESC, /1\/4/);
     await step(ESC, /› SYNTH-A .* done/);
+    const [{ project_id }] = (await server.owner.api.samples.list({ name: 'SYNTH-A' })).results;
+    await server.owner.api.samples.create({ project_id, name: 'НОВЫЙ', full_name: 'Петрова' });
     await step(`u${folder}\r`, 'Новый: the sample is ready');
+    expect(frame()).toContain('join the waiting sample НОВЫЙ (Петрова)');
     await step(ESC, '1/302');
   });
 
