@@ -18,7 +18,7 @@ import type { Column } from '../../components/DataTable.js';
 import { optionsOf, type Field } from '../../components/fields.js';
 import { deletion, openForm } from '../../components/form-dialog.js';
 import { useList } from '../../components/list-state.js';
-import { uploadedFile } from '../../upload/one-file.js';
+import { formUpload } from '../../upload/form-upload.js';
 import { TaskChip } from '../samples/StatusChips.js';
 import { AdminList } from './AdminList.js';
 import { ValidationResult } from './ValidationResult.js';
@@ -42,14 +42,14 @@ const sampleOptions = async (search: string) =>
     label: `${name} (${id})`,
   }));
 
-const add = () =>
-  openForm({
-    ...{
-      title: t('admin:validation.add'),
-      action: t('admin:validation.run'),
-      success: t('web:samples.started'),
-      columns: 2,
-    },
+function add(): Promise<unknown> {
+  const upload = formUpload(t('admin:validation.addHelp'));
+  return openForm({
+    title: t('admin:validation.add'),
+    action: t('admin:validation.run'),
+    success: t('web:samples.started'),
+    columns: 2,
+    notice: upload.notice,
     schema: validations.create.input.extend({
       truth: z.instanceof(File, { error: 'core:validation.required' }),
     }),
@@ -92,9 +92,10 @@ const add = () =>
       { name: 'truth_column', label: t('admin:validation.truthColumn'), optional: true },
       ...notes(),
     ],
-    submit: async ({ truth, ...input }) =>
-      api.validations.create({ ...input, truth: await uploadedFile(truth) }),
+    submit: async ({ truth, ...input }, _values, signal) =>
+      api.validations.create({ ...input, truth: await upload.send(truth, signal) }),
   });
+}
 
 const review = (validation: Validation) =>
   openForm({
