@@ -169,7 +169,7 @@ export function FilterPanel({ filter, listNames, isSomatic, onApply }: Props): R
           value={panel.bounds.impact as string | undefined}
           options={IMPACTS.slice(2)
             .reverse()
-            .map((value) => ({ value, label: value }))}
+            .map((value) => ({ value, label: t(`terms:impact.${value.toLowerCase()}`) }))}
           onChange={(value) => setBound('impact', String(value) || undefined)}
         />
         {choice('func')}
