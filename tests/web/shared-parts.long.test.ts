@@ -142,6 +142,14 @@ describe.runIf(hasBrowser)('the shared parts', () => {
 
     it('restores the ticked samples of the trash, and answers for each that it could not', async () => {
       await user.samples.create({ project_id: server.large.project.id, name: 'Synthetic mistake 02' });
+      const { id } = await user.samples.create({
+        project_id: server.large.project.id,
+        name: 'T1',
+        full_name: 'Olga Petrova',
+      });
+      await user.trash.deleteSample({ id });
+      await open('/projects/trash?search=Petrova+Olga');
+      await ui.row('T1').waitFor();
       await open('/projects/trash?ordering=name');
       expect(await ui.row('mistake 01').innerText()).toContain(server.large.project.name);
       for (const name of ['mistake 01', 'mistake 02', 'mistake 03']) await tick(name);

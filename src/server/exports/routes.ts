@@ -125,7 +125,8 @@ export const exportRoutes: Handlers<typeof exportJobs> = {
     const samples = await chosenSamples(context, request);
     const format = request.format ?? (isTable ? 'tsv' : samples.length > 1 ? 'zip' : null);
     const subject = samples.length === 1 ? safeFileName(only(samples).name) : `${samples.length}-samples`;
-    const name = `${subject}.${content}.${now(context).slice(0, 10)}${format ? `.${format}` : ''}`;
+    const about = content === 'reports' ? `${content}.${language}` : content;
+    const name = `${subject}.${about}.${now(context).slice(0, 10)}${format ? `.${format}` : ''}`;
 
     const row = await context.db.transaction().execute(async (db) => {
       const payload = { userId: caller.id, language, content, format, samples, filter, columns };

@@ -23,10 +23,11 @@ function trashed(context: Context, kind: TrashKind) {
     'purged',
     'id as project_id',
     'name as project_name',
+    'folded as patient_folded',
   ]);
   const samples = context.db
     .selectFrom('samples')
-    .select(['id', 'name', 'folded', 'deleted', 'purged', 'project_id'])
+    .select(['id', 'name', 'folded', 'deleted', 'purged', 'project_id', 'patient_folded'])
     .select((eb) =>
       eb
         .selectFrom('projects')
@@ -84,7 +85,9 @@ export const trashRoutes: Handlers<typeof trash> = {
     forEachItem(context, ids, 'core:bulk.notDeleted', (id) => moveToTrash(context, 'samples', id)),
 
   async list(context, { kind, search, ...page }) {
-    const query = search ? trashed(context, kind).where(contains('folded', search)) : trashed(context, kind);
+    const query = search
+      ? trashed(context, kind).where(contains(['folded', 'patient_folded'], search))
+      : trashed(context, kind);
     const { count, rows } = await fetchPage(
       query,
       { ordering: '-deleted', ...page },
