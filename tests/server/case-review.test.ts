@@ -139,6 +139,12 @@ it('only counts a common partner beside a rare one', async () => {
     count: 2,
     results: [{ id: keyOf('1:45:G'), compound_het: 'phase_unknown' }],
   });
+  const sorted = await owner.api.variants.list({
+    sample_id: id,
+    filter: 'pos > 0',
+    ordering: ['gnomad_g_max'],
+  });
+  expect(sorted.results.map(({ pos }) => pos)).toEqual([20, 45, 22]);
 });
 
 const home = scratch();

@@ -1,9 +1,12 @@
 import { readdirSync } from 'node:fs';
 import { beforeAll, describe, expect, it } from 'vitest';
+import { translator } from '../../src/core/i18n/translate.js';
+import { parentWarnings } from '../../src/core/sdk/parents.js';
 import { callsVcf, keyOf, clinvarVcf, passing, registerClinic, variantsOf } from '../support/clinic.js';
 import { hasSharedData, scratchFile, sharedData } from '../support/files.js';
 import { wordReport } from '../support/reports.js';
 import { analyse, attach, link, testServer, upload } from '../support/server.js';
+import { CLASSES, include, openPoints } from '../support/signing.js';
 import { tabbed } from '../support/annotation.js';
 
 /** Of GRCh38's length, by which its pseudo-autosomal regions are known. */
@@ -159,6 +162,83 @@ describe('a trio', () => {
       'Apparently de novo: absent from the called genotypes of both parents; not checked in reads',
     );
   });
+});
+
+describe('two reported alleles of a recessive gene', () => {
+  const [paternal, alsoPaternal, maternal] = ['2:20:T', '2:22:G', '2:25:C'].map(keyOf);
+  const LONE = 'lone_allele:BETA';
+  let api, id;
+  const open = () => openPoints(user, id, 'positive');
+  const confirm = (variant_id, confirmation) => api.reports.remark({ id, variant_id, confirmation });
+
+  beforeAll(async () => {
+    [{ api }, { id }] = [user, son];
+    await api.variants.decide({ id, variant_id: keyOf('1:22:G'), in_report: false });
+  });
+
+  it('make no positive while they are one, or lie on one copy', async () => {
+    await include(user, id, paternal, CLASSES.pathogenic);
+    await include(user, id, alsoPaternal, CLASSES.pathogenic);
+    expect(await open()).toContain(LONE);
+    await include(user, id, maternal, CLASSES.pathogenic);
+    await api.reports.close({ id, status: 'positive', conclusion: 'Both copies are hit.' });
+    expect(await wordReport(user, id)).toMatch(
+      /Phase: In trans with BETA c\.10T&gt;C \(on different copies of the gene\)\. In cis with BETA c\.7A&gt;G/,
+    );
+  });
+
+  it('are weighed again when an amendment refutes one, which is then no partner', async () => {
+    await api.reports.reopen({ id, reason: 'Sanger came back' });
+    await confirm(paternal, 'confirmed');
+    expect(await open()).toEqual([]);
+    await confirm(maternal, 'not_confirmed');
+    await expect(api.reports.close({ id, status: 'positive' })).rejects.toMatchObject({
+      details: {
+        points: [{ id: LONE }, { id: 'kept_conclusion', text: expect.stringMatching(/: BETA c\.10T>C\.$/) }],
+      },
+    });
+    await expect(
+      api.reports.close({ id, status: 'positive', conclusion: 'One copy.' }),
+    ).rejects.toMatchObject({
+      details: { points: [{ id: LONE }] },
+    });
+    const { acmg } = await api.classification.get({ id, variant_id: paternal });
+    expect(acmg.criteria.find(({ code }) => code === 'PM3').points).toBe(0);
+    expect((await api.families.partners({ id, variant_id: paternal })).count).toBe(0);
+    expect(await passing(user, son, 'chrom = 2 and is compound_het')).toBe('');
+    expect(JSON.stringify((await api.reports.check({ id })).findings)).not.toContain('In trans');
+  });
+
+  it("take another method's finding as the second, unless it repeats the first", async () => {
+    await confirm(alsoPaternal, 'not_confirmed');
+    const finding = { method: 'MLPA', gene: 'beta', zygosity: 'het', pathogen_class: CLASSES.likely };
+    const { findings } = await api.reports.addFinding({ id, ...finding, change: 'c.5C>T' });
+    const edit = (fields) => api.reports.updateFinding({ id, finding_id: findings[0].id, ...fields });
+    expect(await open()).toContain(LONE);
+    await edit({ change: 'exon 1 deletion' });
+    const check = await api.reports.check({ id });
+    expect(check.points.map((point) => point.id)).not.toContain(LONE);
+    expect(JSON.stringify(check.findings)).toContain('Not known to be in cis or in trans with BETA c.5C>T');
+    await confirm(paternal, 'not_confirmed');
+    expect(await open()).toContain(LONE);
+    await edit({ zygosity: 'hemi' });
+    await api.reports.settle({ id, points: ['kept_conclusion'], reason: 'It holds' });
+    expect(await open()).toEqual([]);
+  });
+});
+
+it('says that a parent is in the trash, before and after', async () => {
+  const { api } = user;
+  expect(await parentWarnings(api, [father], translator('en'))).toContain('"father" is the father of "son".');
+  await api.trash.deleteSample({ id: father.id });
+  const warnings = [expect.stringContaining('"father", is in the trash')];
+  expect(await api.families.get({ id: son.id })).toMatchObject({
+    deleted_parents: [{ id: father.id, name: 'father', role: 'father' }],
+    warnings,
+  });
+  expect((await api.variants.list({ sample_id: son.id, filter: 'is sporadic' })).warnings).toEqual(warnings);
+  expect(await openPoints(user, son.id)).toEqual(['deleted_parent:father']);
+  await api.trash.restore({ kind: 'samples', ids: [father.id] });
 });
 
 describe.runIf(hasSharedData)('the Ashkenazi trio, from its reads', () => {

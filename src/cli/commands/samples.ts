@@ -3,6 +3,8 @@ import { TASK_STATUSES, type TaskStatus } from '../../core/contract/jobs.js';
 import { PATIENT_FIELDS } from '../../core/contract/patient.js';
 import { CLOSING_STATUSES, samples, type ClosingStatus, type Sample } from '../../core/contract/samples.js';
 import { knownFaultsAdvice } from '../../core/format/known-faults.js';
+import { plainText } from '../../core/format/plain-text.js';
+import { parentWarnings } from '../../core/sdk/parents.js';
 import { readAssignments } from '../assignments.js';
 import { requireConsent } from '../confirm.js';
 import type { Connected } from '../connect.js';
@@ -122,6 +124,8 @@ export const verbs = {
     async (connected, given) => {
       const found = await requireSamples(connected, given.samples, given.project);
       const names = found.map(({ name }) => name).join(', ');
+      for (const line of await parentWarnings(connected.api, found, connected.t))
+        connected.say(plainText(line));
       await requireConsent(connected, connected.t('commands/samples:delete.question', { names }));
       const outcome = await connected.api.trash.deleteSamples({ ids: found.map(({ id }) => id) });
       printBulk(connected, outcome, connected.t('cli:done.trashed', { name: names }));

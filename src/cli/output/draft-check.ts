@@ -1,8 +1,9 @@
 import type { DraftCheck, DraftPoint } from '../../core/contract/signing.js';
 import { plainText } from '../../core/format/plain-text.js';
 import {
+  changesHeading,
   describeAnswer,
-  describeChange,
+  describeChanges,
   describeFinding,
   describeFitting,
   describeSigning,
@@ -36,8 +37,8 @@ export function draftCheckLines(check: DraftCheck, t: Translate): string[] {
     ...indented(check.referral.join(' · ')),
     ...check.notices.flatMap((notice) => indented(notice, 0)),
     ...section(
-      'changes',
-      check.changes.flatMap((change) => indented(describeChange(change))),
+      changesHeading(check),
+      describeChanges(check).flatMap((change) => indented(change)),
     ),
     ...section('findings', findings.length > 0 ? findings : indented(t('signing:noFindings'))),
     ...section('conclusion', indented(check.conclusion || t('signing:noConclusion'))),

@@ -20,6 +20,14 @@ export const relativeSchema = z.object({
 });
 export type Relative = z.output<typeof relativeSchema>;
 
+const deletedParentSchema = z.object({
+  id,
+  /** Null once it is purged from the trash. */
+  name: z.string().nullable(),
+  role: z.enum(['father', 'mother']),
+});
+export type DeletedParent = z.output<typeof deletedParentSchema>;
+
 const pedRowSchema = z.object({
   line: z.int(),
   name: z.string(),
@@ -44,7 +52,11 @@ export const families = {
     path: 'samples/samples/{id}/family/',
     summary: "A sample's parents and children, with warnings where the genotypes contradict the pedigree",
     input: byId,
-    output: z.object({ relatives: z.array(relativeSchema), warnings: z.array(z.string()) }),
+    output: z.object({
+      relatives: z.array(relativeSchema),
+      deleted_parents: z.array(deletedParentSchema),
+      warnings: z.array(z.string()),
+    }),
   },
   partners: {
     ...ONE_SAMPLE,

@@ -189,6 +189,8 @@ export const samples = {
       known_faults: z.boolean().default(false),
       project_id: id.optional(),
       ids: ids.optional(),
+      /** Only the children of these samples. */
+      parent_ids: ids.optional(),
       /** The whole name, unlike `search`. */
       name: name.optional(),
     }),

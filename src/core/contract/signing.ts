@@ -68,6 +68,8 @@ export const draftCheckSchema = z.object({
   referral: z.array(z.string()),
   /** Whose signature the caller's would be. */
   signer: signerSchema,
+  /** The caller came through log-in-as, and cannot sign. */
+  is_logged_in_as: z.boolean(),
   needs_second_reviewer: z.boolean(),
   first_signature: signerSchema.extend({ status: outcomeSchema }).nullable(),
   /** The statuses that fit the findings. `error` always does, and is left out. */
@@ -89,7 +91,9 @@ export const draftCheckSchema = z.object({
   ),
   /** Open ones first. */
   points: z.array(pointSchema),
-  /** What others have changed since the caller last read the draft. */
+  /** The caller had not read the draft before this call. */
+  is_unread: z.boolean(),
+  /** What others have changed since the caller last read the draft, or have put in one that is unread. */
   changes: z.array(draftChangeSchema),
 });
 export type DraftCheck = z.output<typeof draftCheckSchema>;

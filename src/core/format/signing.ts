@@ -11,6 +11,7 @@ export function describeSigner({ name, email, is_local }: Signer, t: Translate):
 /** Whose signature this would be, and where it would stand. */
 export function describeSigning(check: DraftCheck, t: Translate): string[] {
   const { signer, first_signature: first } = check;
+  if (check.is_logged_in_as) return [t('signing:loggedInAs', { signer: describeSigner(signer, t) })];
   const own = t('signing:signingAs', { signer: describeSigner(signer, t) });
   if (!first) return check.needs_second_reviewer ? [own, t('signing:needsSecond')] : [own];
   const status = t(`signing:statusName.${first.status}`);
@@ -29,6 +30,16 @@ export function describeAnswer({ answer }: DraftPoint, t: Translate): string {
 export function describeChange({ what, earlier, later }: DraftChange, cut = (text: string) => text): string {
   const quoted = (text: string | null) => (text === null ? EMPTY_VALUE : `“${cut(text)}”`);
   return `${what}: ${quoted(earlier)} → ${quoted(later)}`;
+}
+
+/** Someone who has not read the draft has no earlier state of it to compare with. */
+export const changesHeading = ({ is_unread }: DraftCheck): 'unread' | 'changes' =>
+  is_unread ? 'unread' : 'changes';
+
+export function describeChanges({ changes, is_unread }: DraftCheck): string[] {
+  return changes.map((change) =>
+    is_unread && change.earlier === null ? `${change.what}: “${change.later}”` : describeChange(change),
+  );
 }
 
 export function describeFinding(finding: DraftCheck['findings'][number]): string {

@@ -9,7 +9,7 @@ const TEXTS: Record<string, MessageKey | undefined> = {
   worst_impact: 'terms:impact',
   local: 'terms:local',
   filter: 'terms:filter',
-  flags: 'calls:flag',
+  flags: 'terms:flag',
   warnings: 'annotation:warning',
   ai_review: 'mutations:review',
   inheritance: 'terms:inheritance',

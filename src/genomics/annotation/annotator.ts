@@ -25,7 +25,7 @@ import { openGenome, type Genome } from '../genome.js';
 import { joinedAlleles, partsOf } from '../haplotype.js';
 import { matchesGenome, normalise } from '../normalise.js';
 import { openCivic } from '../sources/civic-match.js';
-import { openGeneSources } from '../sources/gene-sources.js';
+import { openGeneSources, type GeneSources } from '../sources/gene-sources.js';
 import { areDiscordant } from '../sources/gnomad.js';
 import { IndexedSource } from '../sources/indexed-source.js';
 import { warn, withTerms, type Annotated } from '../sources/reader.js';
@@ -101,7 +101,7 @@ export class Annotator {
   private readonly sources: IndexedSource[] = [];
   /** Of `sources`, those that say which alleles cause disease. */
   private catalogues: IndexedSource[] = [];
-  private fillGene: (target: Annotated) => void = () => {};
+  private geneSources: GeneSources | undefined;
   private fillCivic: (target: Annotated) => void = () => {};
 
   private constructor(
@@ -115,6 +115,12 @@ export class Annotator {
     this.emptyExtra = extra.length > 0 ? Object.fromEntries(extra) : null;
   }
 
+  /** The modes of a gene's diseases, as the column `inheritance` has them. */
+  inheritanceOf(name: string): string | null {
+    const [gene] = this.genes.genesNamed(name);
+    return (gene && this.geneSources?.columnsOf(gene).inheritance) ?? null;
+  }
+
   static async open(reference: Reference, options: AnnotatorOptions = {}): Promise<Annotator> {
     const { home } = options;
     const genes = await loadGenes(reference, { home });
@@ -126,7 +132,7 @@ export class Annotator {
     );
     try {
       annotator.warnings.push(...checkModel(genes, annotator.genome));
-      annotator.fillGene = await openGeneSources(reference.sources, home);
+      annotator.geneSources = await openGeneSources(reference.sources, home);
       annotator.fillCivic = await openCivic(reference.sources, annotator.genome, home);
       for (const kind of INDEXED_KINDS)
         for (const source of reference.sources)
@@ -210,7 +216,7 @@ export class Annotator {
     if (effects.length > 0) {
       fillEffects(row, effects);
       row.transcripts = effects.map(({ columns }) => columns);
-      this.fillGene(target);
+      this.geneSources?.fill(target);
     } else if (this.genes.contigs.has(contig)) {
       row.func = 'intergenic_variant';
       row.local = 'intergenic';

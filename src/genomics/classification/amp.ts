@@ -118,7 +118,7 @@ function germlineDatabases(row: AmpRow): Line {
   if (isNotLoaded(row, 'clinvar_CLNSIG')) return line(null, 'noClinvar');
   const score = { pathogenic: 1, uncertain: 0, benign: -1 }[clinvarGroup(row.clinvar_CLNSIG) ?? 'uncertain'];
   return row.clinvar_CLNSIG
-    ? line(score, 'clinvar', { classes: row.clinvar_CLNSIG.replaceAll('_', ' ') })
+    ? line(score, 'clinvar', { classes: row.clinvar_CLNSIG })
     : line(0, 'notInClinvar');
 }
 

@@ -25,8 +25,14 @@ export async function loadTable<Digest>(
   return paths.length > 0 ? cachedDigest({ home, name, paths }, () => read(files)) : undefined;
 }
 
-/** Reads the sources that speak of genes, and gives the function that fills their columns for the main gene. */
-export async function openGeneSources(sources: Sources, home?: string): Promise<(target: Annotated) => void> {
+export interface GeneSources {
+  /** Fills their columns for the main gene. */
+  fill(target: Annotated): void;
+  columnsOf(gene: Gene): Partial<Annotation>;
+}
+
+/** Reads the sources that speak of genes. */
+export async function openGeneSources(sources: Sources, home?: string): Promise<GeneSources> {
   async function load<Facts>(kind: TableKind, read: (files: FileSource[]) => Promise<GeneFacts<Facts>[]>) {
     const entries = await loadTable(sources, kind, read, home);
     return entries && factsFinder(entries);
@@ -39,7 +45,7 @@ export async function openGeneSources(sources: Sources, home?: string): Promise<
   const constraint = await load('constraint', eachOf(readConstraint));
   const hpo = await load('hpo', readHpo);
   const omim = await load('omim', eachOf(readOmim));
-  if (!constraint && !hpo && !omim) return fillSmallRna;
+  if (!constraint && !hpo && !omim) return { fill: fillSmallRna, columnsOf: () => ({}) };
 
   const known = new Map<Gene, Partial<Annotation>>();
   function columnsOf(gene: Gene): Partial<Annotation> {
@@ -53,12 +59,13 @@ export async function openGeneSources(sources: Sources, home?: string): Promise<
     };
   }
 
-  return (target) => {
+  function fill(target: Annotated): void {
     const [main] = target.effects;
     if (!main) return;
     const { gene } = main.placed.transcript;
     if (!known.has(gene)) known.set(gene, columnsOf(gene));
     Object.assign(target.row, known.get(gene));
     fillSmallRna(target);
-  };
+  }
+  return { fill, columnsOf };
 }

@@ -3,23 +3,16 @@ import type { PathogenClass } from '../../core/variants/classes.js';
 import type { VariantRow } from '../../core/variants/variant.js';
 import { GROUP_OF_CLASS } from '../../genomics/classification/clinvar-classes.js';
 import type { CaseFacts } from '../../genomics/classification/suggestion.js';
-import { parentOfOrigin } from '../../genomics/inheritance/models.js';
+import { phaseOf } from '../../genomics/inheritance/phase.js';
 import type { AnalysedSample } from '../analyses/results.js';
 import { comparePair } from '../families/kinship.js';
 import { loadKin } from '../families/pedigree.js';
 import type { Context } from '../http/handler.js';
+import { refutedKeys } from '../reports/refuted.js';
 import { queryVariants } from '../variants/query.js';
 import { Selection } from '../variants/selection.js';
 
 const MAX_PARTNERS = 20;
-
-function phaseOf(a: VariantRow, b: VariantRow): 'trans' | 'cis' | 'unknown' {
-  const [first, second] = [a, b].map(({ father, mother }) => parentOfOrigin(father, mother));
-  if (first !== 'unknown' && second !== 'unknown') return first === second ? 'cis' : 'trans';
-  const [setA, setB] = [a, b].map(({ phase }) => phase?.replace(/:\d+$/, ''));
-  if (!setA || setA !== setB || setA.endsWith(':0')) return 'unknown';
-  return a.phase === b.phase ? 'cis' : 'trans';
-}
 
 async function deNovoOf(
   context: Context,
@@ -50,12 +43,13 @@ export async function caseFactsOf(
     row.gene && row.hz === 'het'
       ? await queryVariants(context, result, selection, { offset: 0, limit: MAX_PARTNERS })
       : { rows: [] };
+  const refuted = await refutedKeys(context.db, result);
   return {
     isHomozygous: row.hz === 'hom',
     isClassedPathogenic: GROUP_OF_CLASS[(row.xMD ?? 'NOCLASS') as PathogenClass] === 'pathogenic',
     deNovo: await deNovoOf(context, result, row),
     partners: rows
-      .filter(({ id }) => id !== row.id)
+      .filter(({ id }) => id !== row.id && !refuted.includes(id))
       .map((other) => ({ name: other.cdna ?? other.id, phase: phaseOf(row, other) })),
   };
 }

@@ -1,5 +1,6 @@
 import type { Worksheet } from '../../core/contract/classification.js';
-import { translate, translator, type Message } from '../../core/i18n/translate.js';
+import { clinvarWords } from '../../core/format/term-words.js';
+import { translate, translator, type Language, type Message } from '../../core/i18n/translate.js';
 import { CBP_CODES, CBP_RANGES } from '../../core/variants/criteria.js';
 import type { VariantRow } from '../../core/variants/variant.js';
 import { takeSharedCodon } from '../../genomics/annotation/shared-codons.js';
@@ -46,7 +47,7 @@ async function germlinePart(
   if (stated && stated !== 'uncertain' && stated !== suggested)
     cautions.push({
       key: 'acmg:caution.clinvar',
-      params: { classes: target.row.clinvar_CLNSIG?.replaceAll('_', ' ') ?? '' },
+      params: { classes: clinvarWords(target.row.clinvar_CLNSIG ?? '', language) },
     });
   const criteria = lines.map(({ code, points, suggested }) => ({
     ...{ code, points, title: translate(language, { key: `acmg:title.${code}` }) },
@@ -54,6 +55,15 @@ async function germlinePart(
     decided: decided?.acmg[code] ?? null,
   }));
   return { acmg: { criteria, points, suggested_class: pathogenClass }, amp: null, cautions };
+}
+
+/** The rules know no language, and give ClinVar's classes as its codes. */
+function evidenceText({ key, params }: Message, language: Language): string {
+  const codes = key === 'acmg:evidence.clinvar' ? params?.classes : undefined;
+  return translate(language, {
+    key,
+    params: typeof codes === 'string' ? { classes: clinvarWords(codes, language) } : params,
+  });
 }
 
 async function somaticPart(
@@ -71,7 +81,7 @@ async function somaticPart(
       min: CBP_RANGES[code][0],
       max: CBP_RANGES[code][1],
     },
-    suggested: { ...suggested[code], evidence: translate(context.language, suggested[code].evidence) },
+    suggested: { ...suggested[code], evidence: evidenceText(suggested[code].evidence, context.language) },
     decided: decided?.amp[code] ?? null,
   }));
   const names = civicCategories(row, tumour);

@@ -41,9 +41,9 @@ function oppositeDeletions(kept: string): string {
 /**
  * `compound_het`, among the variants that the filter's other clauses keep. Two heterozygous variants of a gene are a
  * pair unless they are known to be in cis: both from one parent alone, or read on one haplotype. A deletion and a variant
- * opposite it are a pair in trans. It comes after the family's join.
+ * opposite it are a pair in trans. A `refuted` variant pairs with none. It comes after the family's join.
  */
-export function compoundJoin(selection: Selection): Join {
+export function compoundJoin(selection: Selection, refuted: string[]): Join {
   return {
     columns: { compound_het: 'compound.phase' },
     clause: 'left join compound on compound.id = stored.id',
@@ -51,10 +51,11 @@ export function compoundJoin(selection: Selection): Join {
     async prepare(bench) {
       const parameters = new Parameters();
       const isLater = (key: string) => key === 'compound_het' || selection.columns[key]?.origin === 'rank';
+      const standing = refuted.map((key) => `id != ${parameters.add(key)}`);
       await bench.run(
         `create temp table compound_candidates as
         select ${CANDIDATE_COLUMNS} from variants
-        where genes is not null and ${selection.whereApartFrom(isLater, parameters)}`,
+        where ${['genes is not null', ...standing, selection.whereApartFrom(isLater, parameters)].join(' and ')}`,
         parameters,
       );
       const sharing = (...columns: string[]) =>

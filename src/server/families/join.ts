@@ -15,6 +15,7 @@ import type { Context } from '../http/handler.js';
 import { quoteText, readParquet } from '../variants/duckdb.js';
 import type { Selection } from '../variants/selection.js';
 import { NO_JOIN, type Join } from '../variants/variant-view.js';
+import { deletedParents, deletedParentWarning } from './deleted-parents.js';
 import { relativeGenotypes } from './genotypes.js';
 import { affectedOf, loadKin, sexOf, type Kin } from './pedigree.js';
 
@@ -100,6 +101,7 @@ export async function familyJoin(
   needsModels: boolean,
 ): Promise<Join> {
   const kin = await loadKin(context, result.sample);
+  selection.notices.push(...(await deletedParents(context.db, result.sample)).map(deletedParentWarning));
   if (kin.length === 0 && !needsModels) return NO_JOIN;
 
   const tables = await Promise.all(kin.map((each) => genotypeTable(context, result, each)));

@@ -3,6 +3,7 @@ import { MAX_PARTNERS, type Partners } from '../../core/contract/families.js';
 import { parseFilter } from '../../core/filter/parse.js';
 import type { AnalysedSample } from '../analyses/results.js';
 import type { Context } from '../http/handler.js';
+import { refutedKeys } from '../reports/refuted.js';
 import { Parameters } from '../variants/engine.js';
 import { openView } from '../variants/joins.js';
 import { queryVariants, requireVariant } from '../variants/query.js';
@@ -62,7 +63,11 @@ export async function partnersOf(
   signal: AbortSignal,
 ): Promise<Partners> {
   const { id, genes } = await requireVariant(context, result, variantId);
-  const pairs = genes ? await findPairs(context, result, { id, genes }, signal) : [];
+  const refuted = await refutedKeys(context.db, result);
+  // A tumour's variants may lie in different cells, so two of them are no genotype.
+  const canPair = genes && result.sample.type_vc !== 'somat' && !refuted.includes(id);
+  const found = canPair ? await findPairs(context, result, { id, genes }, signal) : [];
+  const pairs = found.filter((pair) => !refuted.includes(pair.id));
   if (pairs.length === 0) return { count: 0, results: [] };
   const notable = pairs.filter((pair) => pair.may_matter);
   const first = (notable.length > 0 ? notable : pairs).slice(0, MAX_PARTNERS);

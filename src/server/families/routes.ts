@@ -1,9 +1,10 @@
 import type { families, Relative } from '../../core/contract/families.js';
-import { translate, type Message } from '../../core/i18n/translate.js';
+import { translate } from '../../core/i18n/translate.js';
 import { requireResult } from '../analyses/results.js';
 import type { Handlers } from '../http/handler.js';
 import { resultOf } from '../reports/content.js';
 import { requireSample } from '../samples/access.js';
+import { deletedParents, deletedParentWarning } from './deleted-parents.js';
 import { hasReads } from './genotypes.js';
 import { importPed } from './import-ped.js';
 import { comparePair, mendelWarnings, pairWarnings } from './kinship.js';
@@ -14,7 +15,9 @@ export const familyRoutes: Handlers<typeof families> = {
   async get(context, { id }) {
     const sample = await requireSample(context, id);
     const own = await resultOf(context, sample);
-    const [relatives, warnings] = [[] as Relative[], [] as Message[]];
+    const deleted_parents = await deletedParents(context.db, sample);
+    const relatives: Relative[] = [];
+    const warnings = deleted_parents.map(deletedParentWarning);
     for (const kin of await loadKin(context, sample)) {
       const {
         role,
@@ -37,7 +40,9 @@ export const familyRoutes: Handlers<typeof families> = {
     }
     if (own && relatives.some(({ role }) => role !== 'child'))
       warnings.push(...(await mendelWarnings(context, own)));
-    return { relatives, warnings: warnings.map((warning) => translate(context.language, warning)) };
+    // Counting Mendel's errors names a deleted parent again.
+    const texts = new Set(warnings.map((warning) => translate(context.language, warning)));
+    return { relatives, deleted_parents, warnings: [...texts] };
   },
 
   partners: async (context, { id, variant_id }, { closed }) =>

@@ -62,6 +62,7 @@ const FINDING_COLUMNS = [
     'classification',
     'criteria',
     'origin',
+    'phase',
     'clinvar',
     'diseases',
     'inheritance',

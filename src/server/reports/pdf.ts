@@ -92,6 +92,7 @@ function describeFindings(page: Page, rows: FindingText[]): Content[] {
   const facts = [
     'criteria',
     'origin',
+    'phase',
     'method',
     'confirmation',
     'clinvar',

@@ -40,6 +40,7 @@ export function starterTemplate(language: Language): Promise<Buffer> {
     'reads',
     'criteria',
     'origin',
+    'phase',
     'clinvar',
     'diseases',
     'inheritance',

@@ -1,12 +1,13 @@
 import type { OtherFinding, Remarks } from '../../core/contract/reports.js';
 import { formatPercent } from '../../core/format/values.js';
 import { formatAllele, formatCell } from '../../core/format/variant-cell.js';
-import { i18n, translator, type Language } from '../../core/i18n/translate.js';
+import { hasText, translator, type Language, type MessageKey } from '../../core/i18n/translate.js';
 import { ZYGOSITIES } from '../../core/variants/columns.js';
 import type { VariantRow } from '../../core/variants/variant.js';
-import { isWithheld } from '../signing/weigh.js';
+import { findingName, isWithheld, weighFindings } from '../signing/weigh.js';
 import type { CalledFinding, Finding, ReportContent } from './content.js';
 import { LIST_FIELDS, type RowOf } from './fields.js';
+import { phaseBetween } from './finding-pairs.js';
 
 type FindingText = RowOf<'findings'>;
 
@@ -20,16 +21,18 @@ function zygosityText(value: string | null, language: Language): string {
 /** An imported call can carry its own caller's names, which stay as they are. */
 function doubtsOf(row: VariantRow, language: Language): string {
   const t = translator(language);
-  const inWords = (kind: 'filter' | 'flag', names: string | null | undefined) =>
+  const inWords = (group: MessageKey, names: string | null | undefined) =>
     (names?.split('&') ?? [])
       .filter((name) => name !== 'PASS')
-      .map((name) => {
-        const text = t(`calls:${kind}.${name}`);
-        return i18n.exists(`calls:${kind}.${name}`, { lng: language }) ? text : name;
-      });
+      .map((name) => (hasText(language, `${group}.${name}`) ? t(`${group}.${name}`) : name));
   const annotation = (row.warnings?.split('&') ?? []).map((name) => t(`annotation:warning.${name}`));
   const combined = row.combined_protein ? [t('report:combined', { protein: row.combined_protein })] : [];
-  return [...combined, ...inWords('filter', row.filter), ...inWords('flag', row.flags), ...annotation]
+  return [
+    ...combined,
+    ...inWords('calls:filter', row.filter),
+    ...inWords('terms:flag', row.flags),
+    ...annotation,
+  ]
     .map((text) => text.replace(/\.$/, ''))
     .join('. ');
 }
@@ -123,6 +126,21 @@ function confirmationText({ confirmation, confirmation_method }: Remarks, langua
   return confirmation_method && confirmation !== 'not_done' ? `${text} (${confirmation_method})` : text;
 }
 
+/** With the gene's other findings. One that is refuted or withheld is not named. */
+function phaseText(finding: Finding, report: ReportContent, language: Language): string {
+  const { standing } = weighFindings(report);
+  if (report.sample.type_vc === 'somat' || !standing.includes(finding)) return '';
+  const phases = standing.map((other) => phaseBetween(finding, other));
+  return (['trans', 'cis', 'unknown'] as const)
+    .flatMap((phase) => {
+      const names = standing.filter((_, at) => phases[at] === phase).map(findingName);
+      return names.length > 0
+        ? translator(language)(`report:phase.${phase}`, { names: names.join(', ') })
+        : [];
+    })
+    .join('. ');
+}
+
 /** A failed test reports nothing, and a secondary finding needs consent. */
 export function printedFindings(report: ReportContent): Finding[] {
   if (report.signing?.status === 'error') return [];
@@ -137,6 +155,7 @@ export function wordFinding(finding: Finding, report: ReportContent, language: L
   return {
     ...text,
     genotype: [text.genotype, finding.is_carrier && t('report:carrier')].filter(Boolean).join(', '),
+    phase: phaseText(finding, report, language),
     confirmation: confirmationText(finding, language),
     warnings: [refuted, text.warnings].filter(Boolean).join('. '),
     ...(!panel.variants_clinical_interpretation && { conclusion: '', long_conclusion: '', description: '' }),

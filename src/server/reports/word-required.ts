@@ -1,4 +1,4 @@
-// What no template can leave out: the notices, the outcome with its findings and limitations, the method's limits and the signatures.
+// What no template can leave out: the notices, the outcome with its findings, their phase and the limitations, the method's limits and the signatures.
 import type { Translate } from '../../core/i18n/translate.js';
 import type { ReportText, RowOf } from './fields.js';
 import { addedParagraph, withoutControlCharacters, type Emphasis } from './word-xml.js';
@@ -58,6 +58,10 @@ export function withRequiredParts(
     .map((list) => section(list, text[list].filter((finding) => !isNamed(finding)).map(findingLine)))
     .join('');
 
+  const phases = [...text.findings, ...text.secondary_findings]
+    .filter(({ phase }) => !isSeen(phase))
+    .map(({ gene, cdna, position, phase }) => `${gene} ${cdna || position}: ${phase}`);
+
   const signatures = text.signatures
     .filter(({ signer, signed }) => !isSeen(signer, signed))
     .map(({ role, signer, signed }) => `${role}: ${signer}, ${signed}`);
@@ -65,7 +69,8 @@ export function withRequiredParts(
   let filled = insert(xml, endOfText(xml), closing);
 
   let opening = text.notices.map((notice) => addedParagraph(notice, 'alert')).join('');
-  const afterOutcome = findings + section('limitations', lacking(text.limitations));
+  const afterOutcome =
+    findings + section('phase', phases) + section('limitations', lacking(text.limitations));
   const hasOutcome = isSeen(text.outcome + outcomeMark);
   const place = filled.indexOf(outcomeMark);
   if (hasOutcome && place >= 0) filled = insert(filled, endOfBlock(filled, place), afterOutcome);

@@ -24,13 +24,17 @@ const PANEL_ID = sql<number>`coalesce(panel_id, (select panel_id from projects w
 export const sampleRoutes: Handlers<typeof samples> = {
   async list(context, input) {
     const { db } = context;
-    const { search, panel, phenotypes, task_status } = input;
+    const { search, panel, phenotypes, task_status, parent_ids } = input;
     let query = visibleSamples(context)
       .selectAll()
       .where(within('created', input, context));
     if (input.project_id)
       query = query.where('project_id', '=', (await requireProject(context, input.project_id)).id);
     if (input.ids) query = query.where('id', 'in', input.ids);
+    if (parent_ids)
+      query = query.where((eb) =>
+        eb.or([eb('father_id', 'in', parent_ids), eb('mother_id', 'in', parent_ids)]),
+      );
     if (input.name) query = query.where('name', '=', input.name);
     if (input.status) query = query.where('status', 'in', input.status);
     if (input.type_vc) query = query.where('type_vc', '=', input.type_vc);

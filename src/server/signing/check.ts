@@ -13,7 +13,7 @@ import { wordChange, type ItemChange } from './draft-items.js';
 import { oldConclusionPoints } from './finding-points.js';
 import { gatherReport } from './open-points.js';
 import { bearsOn, EVERY_STATUS, isOpen, pointView, type Point } from './point.js';
-import { recordReading, rememberShown, unseenChanges } from './readings.js';
+import { hasRead, recordReading, rememberShown, unseenChanges } from './readings.js';
 import { signerOf, standingSignature, wordingDigest } from './signatures.js';
 import { findingName, fittingStatuses, isWithheld, weighFindings } from './weigh.js';
 
@@ -42,7 +42,7 @@ function findingView(
     name: [findingName(finding), text.protein].filter(Boolean).join(' '),
     genotype: text.genotype,
     classification: [text.classification, text.criteria].filter(Boolean).join(': '),
-    remarks: [role, !('row' in finding) && text.method, confirmation, text.origin, text.warnings]
+    remarks: [role, !('row' in finding) && text.method, confirmation, text.origin, text.phase, text.warnings]
       .filter(Boolean)
       .join('. '),
     texts: [
@@ -77,10 +77,12 @@ export async function pointsFor(report: ReportContent, signer: Signer, status?: 
   };
   // With no status chosen, `fitting_statuses` says what these would.
   const own = report.points.filter((point) => (status ? bearsOn(point, status) : point.kind !== 'status'));
+  const outdated = status ? oldConclusionPoints(report, status) : [];
   const points = [
     ...(lacking.length > 0 ? [unprintable] : []),
-    ...own,
-    ...(status ? oldConclusionPoints(report, status) : []),
+    // A conclusion that must be rewritten needs no reason for being kept.
+    ...own.filter(({ kind }) => kind !== 'kept_conclusion' || outdated.length === 0),
+    ...outdated,
   ];
   const isOpenNow = (point: Point) => Number(isOpen(point, report.notes.answers));
   return points.sort((a, b) => isOpenNow(b) - isOpenNow(a));
@@ -116,6 +118,7 @@ export async function checkDraft(
   const signer = await signerOf(context);
   const digest = draftDigest(report);
   const unseen = sample.status === 'open' ? await unseenChanges(context, sample, notes) : [];
+  const is_unread = !(await hasRead(context, sample.id));
   await rememberShown(db, sample, notes, digest);
   if (is_reading) await recordReading(context, sample, notes, report.issued);
   const points = await pointsFor(report, signer, status);
@@ -127,12 +130,14 @@ export async function checkDraft(
     notices: noticesFor(report, language),
     referral: [...text.details, ...text.referral].map(({ label, value }) => `${label}: ${value}`),
     signer,
+    is_logged_in_as: context.caller.actingUserId !== null,
     needs_second_reviewer: report.panel.second_reviewer,
     first_signature: standingSignature(report),
     fitting_statuses: report.measured && !isUndecided ? fittingStatuses(weighFindings(report)) : [],
     conclusion: notes.conclusion,
     findings: report.findings.map((finding) => findingView(finding, report, language)),
     points: points.map((point) => pointView(point, notes.answers, language)),
+    is_unread,
     changes: describeChanges(unseen, report, language),
   };
 }

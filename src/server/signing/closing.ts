@@ -20,8 +20,8 @@ import { acceptAnswers, saveAnswers, withAnswers } from './answers.js';
 import { describeChanges, draftDigest, pointsFor } from './check.js';
 import { differences, draftItems, itemKey, type ItemChange } from './draft-items.js';
 import { freeze } from './freeze.js';
-import { gatherReport } from './open-points.js';
-import { answerTo, idOf, isOpen, pointView } from './point.js';
+import { gatherReport, withConclusion } from './open-points.js';
+import { answerTo, idOf, isOpen, pointView, type Point } from './point.js';
 import { changesSinceShown, forgetShown, recordOwnEdit, recordReading, unseenChanges } from './readings.js';
 import { signaturesWith, signerOf, wordingDigest } from './signatures.js';
 import type { SavedAnswer } from './tables.js';
@@ -62,12 +62,12 @@ async function requireSettled(context: Context, report: ReportContent, signer: S
 /** `qc_reason` may be given whether or not QC needs one. */
 function answersIn(
   context: Context,
-  report: ReportContent,
+  points: Point[],
   { answers, qc_reason }: Closing,
 ): Promise<SavedAnswer[]> {
-  const hasQcPoint = report.points.some((point) => idOf(point) === 'qc');
+  const hasQcPoint = points.some((point) => idOf(point) === 'qc');
   const forQc = qc_reason && hasQcPoint ? [{ point: 'qc', reason: qc_reason, filled_by: '' }] : [];
-  return acceptAnswers(context, report.points, [...forQc, ...answers], 'answers');
+  return acceptAnswers(context, points, [...forQc, ...answers], 'answers');
 }
 
 /** Rendering is too slow to hold a lock through, so what it rested on is checked again under the lock. */
@@ -102,10 +102,12 @@ export async function closeSample(context: Context, closing: Closing): Promise<n
   const draft = await gatherReport(context, sample);
   await requireSeen(context, draft, closing.seen);
 
-  const answers = await answersIn(context, draft, closing);
   const conclusion = closing.conclusion ?? draft.notes.conclusion;
-  const notes = { ...draft.notes, conclusion, answers: withAnswers(draft.notes.answers, answers) };
-  const report = { ...draft, notes };
+  const concluded = await withConclusion(context, draft, conclusion);
+  // A point that the new conclusion settles may have been answered too.
+  const answers = await answersIn(context, [...concluded.points, ...draft.points], closing);
+  const notes = { ...concluded.notes, answers: withAnswers(draft.notes.answers, answers) };
+  const report = { ...concluded, notes };
   const signer = await signerOf(context);
   await requireSettled(context, report, signer, closing);
 

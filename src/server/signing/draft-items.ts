@@ -78,8 +78,17 @@ export function differences(earlier: DraftItems, later: DraftItems): ItemChange[
     });
 }
 
+/** A germline report prints no tier. A tumour's prints no ACMG criteria, and a class only where there is no tier. */
+function isOfOtherType({ part, subject, field }: ItemChange, { type_vc }: SampleRow, notes: Notes): boolean {
+  if (type_vc !== 'somat') return field === 'clinical_relevance';
+  const hasTier = Boolean(notes.classes[subject]?.clinical_relevance);
+  return field === 'criteria' || (part === 'class' && field === 'pathogen_class' && hasTier);
+}
+
 /** What is said of a variant bears on the report only while the variant is in it. */
-export function bearsOnReport({ part, subject, field }: ItemChange, notes: Notes): boolean {
+export function bearsOnReport(change: ItemChange, sample: SampleRow, notes: Notes): boolean {
+  const { part, subject, field } = change;
+  if (isOfOtherType(change, sample, notes)) return false;
   if ((part !== 'variant' && part !== 'class') || field === 'in_report') return true;
   return notes.included.some(({ variant_key }) => variant_key === subject);
 }

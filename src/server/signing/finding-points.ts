@@ -5,12 +5,9 @@ import type { Outcome } from '../../core/contract/signing.js';
 import type { Message } from '../../core/i18n/translate.js';
 import { someOf } from '../gene-lists/resolve.js';
 import type { Finding, ReportFacts } from '../reports/content.js';
+import { geneOf, isOnEveryCopy } from '../reports/finding-pairs.js';
 import type { Point } from './point.js';
 import { findingName, fittingStatuses, groupOf, weighFindings } from './weigh.js';
-
-const WHOLE_GENOTYPES = ['hom', 'hemi', 'homoplasmic'];
-
-const geneOf = (finding: Finding) => ('row' in finding ? finding.row.gene : finding.gene);
 
 /** A germline report prints no tier, so a dispute over one is nothing to it. */
 const isDisputed = (classes: string | null | undefined, type: MutationType) =>
@@ -29,8 +26,7 @@ function pointsOfFinding(finding: Finding, { sample }: ReportFacts): Point[] {
   if (groupOf(finding, sample.type_vc) === null) points.push(about('unclassified', 'contradiction'));
   else if (isCalled && isDisputed(finding.row.xMD_conflict, sample.type_vc))
     points.push(about('disputed', 'contradiction'));
-  const zygosity = isCalled ? finding.row.hz : finding.zygosity;
-  if (finding.is_carrier && (WHOLE_GENOTYPES.includes(zygosity ?? '') || sample.type_vc === 'somat'))
+  if (finding.is_carrier && (isOnEveryCopy(finding) || sample.type_vc === 'somat'))
     points.push(about('not_carrier', 'contradiction'));
   const isOfDominantGene = isCalled && /\b(AD|XLD)\b/.test(finding.row.inheritance ?? '');
   if (finding.is_carrier && isOfDominantGene) points.push(about('dominant_carrier', 'limitation'));
@@ -40,7 +36,7 @@ function pointsOfFinding(finding: Finding, { sample }: ReportFacts): Point[] {
 
 /** Two pathogenic alleles of a recessive gene cause the disease, unless they lie on one copy. */
 function twoAllelePoints(carried: Finding[]): Point[] {
-  const genes = carried.flatMap((finding) => geneOf(finding)?.toUpperCase() ?? []);
+  const genes = carried.flatMap((finding) => geneOf(finding) ?? []);
   const repeated = new Set(genes.filter((gene, at) => genes.indexOf(gene) !== at));
   return [...repeated].map((gene) => ({
     kind: 'two_alleles',

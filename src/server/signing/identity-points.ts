@@ -5,6 +5,7 @@ import { loadResults, type Result } from '../analyses/results.js';
 import type { Database } from '../database/open.js';
 import { idsOf } from '../database/paging.js';
 import { fromJson } from '../database/values.js';
+import { deletedParents, deletedParentWarning } from '../families/deleted-parents.js';
 import { pairWarnings } from '../families/kinship.js';
 import { loadKin } from '../families/pedigree.js';
 import type { Context } from '../http/handler.js';
@@ -148,11 +149,22 @@ async function parentPoints(context: Context, measured: Measured): Promise<Point
   return points;
 }
 
+async function deletedParentPoints(db: Database, sample: SampleRow): Promise<Point[]> {
+  return (await deletedParents(db, sample)).map((parent) => ({
+    kind: 'deleted_parent',
+    subject: parent.role,
+    level: 'limitation',
+    text: deletedParentWarning(parent),
+    printed: { key: `signing:printed.deleted_parent.${parent.role}` },
+  }));
+}
+
 export async function identityPoints(context: Context, { measured }: ReportFacts): Promise<Point[]> {
   if (!measured || measured.sample.is_control) return [];
   return [
     ...(await sexPoints(context.db, measured)),
     ...(await swapPoints(context, measured.sample)),
     ...(await parentPoints(context, measured)),
+    ...(await deletedParentPoints(context.db, measured.sample)),
   ];
 }

@@ -1,6 +1,8 @@
 // What each person knows of a draft, so that nobody signs what they have not seen.
+import type { MutationType } from '../../core/analysis/kinds.js';
+import type { Assessment } from '../../core/contract/mutations.js';
 import type { Database } from '../database/open.js';
-import { fromJson, toJson } from '../database/values.js';
+import { fromJson, toJson, type Json } from '../database/values.js';
 import { keyHash } from '../mutations/records.js';
 import type { Scope } from '../projects/access.js';
 import type { Notes } from '../reports/notes.js';
@@ -29,6 +31,9 @@ async function readingOf({ db, caller }: Reader, sample_id: number): Promise<Rea
     .executeTakeFirst();
   return { items: row ? fromJson(row.items) : {}, readAt: row?.read_at ?? null };
 }
+
+export const hasRead = async (reader: Reader, sampleId: number): Promise<boolean> =>
+  (await readingOf(reader, sampleId)).readAt !== null;
 
 /** What staff read or write while logged in as a person, that person has not seen. */
 async function saveReading({ db, caller }: Reader, sample_id: number, reading: Reading): Promise<void> {
@@ -73,7 +78,16 @@ export async function conclusionLastSeen(reader: Reader, sampleId: number): Prom
   return String((await readingOf(reader, sampleId)).items[itemKey('review', '', 'conclusion')] ?? '');
 }
 
-/** Whether each change of the variant's class since that moment was the caller's own, oldest first. */
+/** What a report of this type can print of an assessment. */
+function printedOf(assessment: Assessment | null, type: MutationType): string {
+  const texts = (['conclusion', 'long_conclusion', 'description'] as const).map(
+    (text) => assessment?.[`${type}_${text}`] ?? '',
+  );
+  const tier = type === 'somat' ? assessment?.clinical_relevance : null;
+  return JSON.stringify([assessment?.pathogen_class ?? 'NOCLASS', tier ?? null, ...texts]);
+}
+
+/** Of the edits of the variant's class since that moment that bear on this sample: whether each was the caller's own. */
 async function classEdits(
   { db, caller }: Reader,
   sample: SampleRow,
@@ -91,12 +105,15 @@ async function classEdits(
     .where('project_id', '=', sample.project_id);
   const events = await db
     .selectFrom('mutation_events')
-    .select(['user_email', 'acting_user_email'])
+    .select(['user_email', 'acting_user_email', 'earlier', 'later'])
     .where('database_id', 'in', databases)
     .where('key_hash', '=', keyHash(key))
     .where('created', '>=', since)
     .execute();
-  return events.map((event) => event.user_email === email && event.acting_user_email === null);
+  const printed = (state: Json<Assessment> | null) => printedOf(state && fromJson(state), sample.type_vc);
+  return events
+    .filter(({ earlier, later }) => printed(earlier) !== printed(later))
+    .map((event) => event.user_email === email && event.acting_user_email === null);
 }
 
 async function hasOrderedResult({ db, caller }: Reader, sample: SampleRow): Promise<boolean> {
@@ -127,7 +144,7 @@ export async function unseenChanges(reader: Reader, sample: SampleRow, notes: No
   };
   const unseen: ItemChange[] = [];
   for (const change of differences(items, draftItems(sample, notes)))
-    if (bearsOnReport(change, notes) && (await isUnseen(change))) unseen.push(change);
+    if (bearsOnReport(change, sample, notes) && (await isUnseen(change))) unseen.push(change);
   return unseen;
 }
 
@@ -158,7 +175,7 @@ export async function changesSinceShown(
     .where((eb) => eb.and({ sample_id: sample.id, digest }))
     .executeTakeFirst();
   return differences(shown ? fromJson(shown.items) : {}, draftItems(sample, notes)).filter((change) =>
-    bearsOnReport(change, notes),
+    bearsOnReport(change, sample, notes),
   );
 }
 

@@ -19,7 +19,8 @@ const CALLERS_COLUMNS = ['filter', 'flags', 'callers'];
 /** PASS and the filters and flags that Varya gives are rightly spelt, whether or not a call has them. */
 const isOwnWord = (column: string, word: string) =>
   word === 'pass' ||
-  (/^\w+$/.test(word) && hasText('en', `calls:${column === 'flags' ? 'flag' : column}.${word}`));
+  (/^\w+$/.test(word) &&
+    hasText('en', column === 'flags' ? `terms:flag.${word}` : `calls:${column}.${word}`));
 
 function valuesOf(filter: Filter | null, column: string): string[] {
   return leavesOf(filter).flatMap((leaf) => {

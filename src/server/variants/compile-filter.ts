@@ -94,9 +94,26 @@ function stepsThat(scale: readonly string[], operator: Operator, value: FilterVa
   return scale.filter((_, step) => operator.includes(step < at ? '<' : step > at ? '>' : '='));
 }
 
+const isNotLoadedSql = ({ source }: Column) => `contains('&' || not_loaded || '&', '&${source}&')`;
+
 /** A column's value as it sorts: a step of a scale is its rank. */
-export function rankOf(sql: string, { scale }: Column): string {
+function rankOf(sql: string, { scale }: Column): string {
   return scale ? `list_position([${scale.map(quoteText).join(', ')}], ${sql})` : sql;
+}
+
+/** A frequency that is absent from a loaded source sorts under every other. One that is not known stays null. */
+export function sortValueOf(
+  key: string,
+  column: Column,
+  { isStored }: ResultContents,
+): { sql: string; reads: string[] } {
+  if (!column.absentIsZero || !(isStored(key) || STAND_INS[key]))
+    return { sql: rankOf(quoteName(key), column), reads: [key] };
+  const figures = [key, ...(STAND_INS[key] ?? [])];
+  return {
+    sql: `coalesce(${figures.map(quoteName).join(', ')}, case when ${isNotLoadedSql(column)} then null else -1 end)`,
+    reads: [...figures, 'not_loaded'],
+  };
 }
 
 class Compiler {
@@ -150,7 +167,7 @@ class Compiler {
     if (!column.source) return column.optional || leaf.kind === 'has' ? 'false' : 'null';
     const isOrdering = leaf.kind === 'compare' && /[<>]/.test(leaf.operator);
     const whenAbsent = column.absentIsZero && isOrdering ? this.test(leaf, '0', column) : 'false';
-    return `case when contains('&' || not_loaded || '&', '&${column.source}&') then null else ${whenAbsent} end`;
+    return `case when ${isNotLoadedSql(column)} then null else ${whenAbsent} end`;
   }
 
   private test(leaf: Leaf, sql: string, column: Column): string {

@@ -8,6 +8,7 @@ import type { Context } from '../http/handler.js';
 import { loadOutcome, outcomeJoin } from '../interpretation/outcome.js';
 import { classesJoin } from '../mutations/classes.js';
 import { rankJoin } from '../phenotypes/rank.js';
+import { refutedKeys } from '../reports/refuted.js';
 import { decisionsJoin } from './decisions-join.js';
 import type { Selection } from './selection.js';
 import { VariantView, type Join } from './variant-view.js';
@@ -55,8 +56,8 @@ export async function openView(
   if (reads(wanted, 'tier'))
     place('tier').push(await tiersJoin(context, result, classes.columns.xMD_relevance ?? 'null'));
   if (reads(wanted, 'cohort')) place('cohort').push(await frequencyJoin(context, result));
-  if (needsPairs) joins.push(compoundJoin(selection));
-  if (pairsPage) forGenes.push(compoundJoin(selection));
+  if (needsPairs || pairsPage)
+    (needsPairs ? joins : forGenes).push(compoundJoin(selection, await refutedKeys(context.db, result)));
   if (isRanked) joins.push(await rankJoin(context, result, selection));
   return {
     view: await VariantView.open(context, result, joins, !needsEveryRow && selection.dropsSetAside()),

@@ -11,8 +11,7 @@ import { resolveGenes, type ListReader } from '../gene-lists/resolve.js';
 import { fieldError } from '../http/errors.js';
 import type { Services } from '../services.js';
 import { checkValues } from './check-values.js';
-import { compileFilter, rankOf, STAND_INS, type CompileOptions } from './compile-filter.js';
-import { quoteName } from './duckdb.js';
+import { compileFilter, sortValueOf, STAND_INS, type CompileOptions } from './compile-filter.js';
 import type { Parameters } from './engine.js';
 import { dropsSetAside } from './notable.js';
 import { columnsOfResult } from './variant-view.js';
@@ -53,11 +52,13 @@ export class Selection {
       const key = term.replace(/^-/, '');
       const column = this.column('ordering', key);
       // By name, chr10 would come before chr2.
-      const value =
-        key === 'chrom' ? 'min(ordinal) over (partition by chrom)' : rankOf(quoteName(key), column);
-      return { key, sql: `${value} ${term.startsWith('-') ? 'desc' : 'asc'} nulls last` };
+      const { sql, reads } =
+        key === 'chrom'
+          ? { sql: 'min(ordinal) over (partition by chrom)', reads: [key] }
+          : sortValueOf(key, column, this.contents);
+      return { reads, sql: `${sql} ${term.startsWith('-') ? 'desc' : 'asc'} nulls last` };
     });
-    this.sortKeys = [...new Set(sorts.map(({ key }) => key))];
+    this.sortKeys = [...new Set(sorts.flatMap(({ reads }) => reads))];
     this.needs = [...this.columnsReadBy(this.filter), ...this.sortKeys];
     this.orderBy = [...sorts.map(({ sql }) => sql), 'ordinal'].join(', ');
   }

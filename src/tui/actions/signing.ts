@@ -44,6 +44,8 @@ export const addFinding: SigningAction = async ({ client, t, ask, choose }, { id
 export const sign: SigningAction = async (environment, sample, check) => {
   const { client, t, choose, confirm, back } = environment;
   const { id, name } = sample;
+  if (check.is_logged_in_as)
+    throw new VaryaError('signing:loggedInAs', { signer: describeSigner(check.signer, t) });
   const fits = (status: string) =>
     status === 'error' || check.fitting_statuses.some((each) => each === status);
   const choices = outcomeSchema.options.map((value) => ({

@@ -2,8 +2,9 @@ import type { ReactNode } from 'react';
 import type { Sample } from '../../core/contract/samples.js';
 import type { DraftCheck, DraftPoint } from '../../core/contract/signing.js';
 import {
+  changesHeading,
   describeAnswer,
-  describeChange,
+  describeChanges,
   describeFinding,
   describeFitting,
   describeSigning,
@@ -54,8 +55,8 @@ function checkLines(check: DraftCheck, t: Translate, width: number): Line[] {
       .filter(Boolean)
       .flatMap((each) => text(each, 0)),
     ...section(
-      'changes',
-      check.changes.flatMap((change) => text(describeChange(change), 1, { color: 'yellow' })),
+      changesHeading(check),
+      describeChanges(check).flatMap((change) => text(change, 1, { color: 'yellow' })),
     ),
     ...section('findings', findings.length > 0 ? findings : text(t('signing:noFindings'))),
     ...section('conclusion', text(check.conclusion || t('signing:noConclusion'))),

@@ -143,7 +143,8 @@ describe.each([
 });
 
 it('has a text for people for every filter and flag', () => {
-  const { filter, flag } = JSON.parse(readFileSync(join(ROOT, 'locales/en/calls.json'), 'utf8'));
+  const textsOf = (name) => JSON.parse(readFileSync(join(ROOT, `locales/en/${name}.json`), 'utf8'));
+  const [{ filter }, { flag }] = [textsOf('calls'), textsOf('terms')];
   // An import has more of each.
   expect(Object.keys(filter)).toEqual(
     expect.arrayContaining(Object.keys({ ...FILTER_MEANINGS, ...PLOIDY_FILTER })),

@@ -71,7 +71,12 @@ describe('the status fits the findings', () => {
   });
 
   it('by its tier, in a tumour', async () => {
-    const { id } = await newCase(UNKNOWN_TO_CLINVAR, { type_vc: 'somat' });
+    const { id } = await newCase({ ...UNKNOWN_TO_CLINVAR, '1:22:T': 'het' }, { type_vc: 'somat' });
+    expect((await api.families.partners({ id, variant_id: PLAIN })).count).toBe(0);
+    author.language = 'ru';
+    const worksheet = await api.classification.get({ id, variant_id: PATHOGENIC });
+    author.language = 'en';
+    expect(JSON.stringify(worksheet.amp)).toContain('ClinVar: Патогенный.');
     await include(author, id, PLAIN);
     for (const [clinical_relevance, fitting] of [
       [2, 'positive'],

@@ -1,5 +1,7 @@
 import fc from 'fast-check';
 import { beforeAll, describe, expect, it } from 'vitest';
+import { changesHeading, describeChanges, describeSigning } from '../../../src/core/format/signing.js';
+import { translator } from '../../../src/core/i18n/translate.js';
 import { CLOSING_QUESTIONS, EDIT_CONFLICT } from '../../../src/core/index.js';
 import { callsVcf } from '../../support/clinic.js';
 import { bytesOf, wordReport } from '../../support/reports.js';
@@ -148,7 +150,24 @@ it('does not count what staff read or wrote through log-in-as as seen', async ()
   await staff.loginAs(author.id);
   await staff.api.variants.decide({ id, variant_id, comment: 'By staff' });
   await staff.api.reports.review({ id });
+  expect(describeSigning(await staff.api.reports.check({ id }), translator('en'))).toEqual([
+    expect.stringContaining('You cannot sign'),
+  ]);
   await refusedAs(author.api.reports.close({ id, status: 'positive' }), { later: 'By staff' });
+
+  // A tier is for a tumour's report, and does not make the author's own class news to them.
+  await colleague.api.classification.classify({
+    id,
+    variant_id,
+    clinical_relevance: 2,
+    reason: 'In a tumour',
+  });
+  const check = await author.api.reports.check({ id });
+  expect([changesHeading(check), describeChanges(check)]).toEqual([
+    'unread',
+    ['ALPHA c.5C>T: Comment: “By staff”'],
+  ]);
+  expect(changesHeading(await author.api.reports.check({ id }))).toBe('changes');
 });
 
 it('has the second reviewer read the draft, and keeps a script from overwriting an unseen conclusion', async () => {

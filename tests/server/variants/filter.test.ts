@@ -5,7 +5,7 @@ import { definitionOf, FREQUENCY_EXCEPTIONS, FULLY_ANNOTATED } from '../../../sr
 import { parseFilter } from '../../../src/core/filter/parse.js';
 import { printFilter } from '../../../src/core/filter/print.js';
 import { COLUMNS } from '../../../src/core/variants/columns.js';
-import { compileFilter } from '../../../src/server/variants/compile-filter.js';
+import { compileFilter, sortValueOf } from '../../../src/server/variants/compile-filter.js';
 import { readParquet } from '../../../src/server/variants/duckdb.js';
 import { Parameters, VariantEngine } from '../../../src/server/variants/engine.js';
 import { writeParquet } from '../../../src/server/variants/parquet.js';
@@ -76,6 +76,18 @@ async function passing(text) {
   );
   return rows.map(({ ordinal }) => Object.keys(ROWS)[ordinal]).join(' ');
 }
+
+it.each([
+  ['gnomad_g_max', 'asc', 'absent zero conflict common notLoaded'],
+  ['gnomad_g_max', 'desc', 'common conflict zero absent notLoaded'],
+  ['gnomad_g_faf', 'asc', 'absent zero conflict common notLoaded'],
+])('sorts by %s %s with absent as the rarest, and not loaded last', async (key, direction, expected) => {
+  const { sql } = sortValueOf(key, COLUMNS[key], FULLY_ANNOTATED);
+  const rows = await engine.use((bench) =>
+    bench.rows(`select ordinal from ${readParquet([path])} order by ${sql} ${direction} nulls last`),
+  );
+  expect(rows.map(({ ordinal }) => Object.keys(ROWS)[ordinal]).join(' ')).toBe(expected);
+});
 
 describe('a filter', () => {
   it.each([

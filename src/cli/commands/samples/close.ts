@@ -40,6 +40,7 @@ export const close = verb<Closing>(
     // What scrolls past in a script has not been read, so there the server goes by what the signer read before.
     const isAttended = canPrompt() && !options.yes;
     const check = await api.reports.check({ id, status, is_reading: isAttended });
+    if (check.is_logged_in_as) throw new InputError('server:account.inPersonOnly');
     draftCheckLines(check, t).forEach(connected.say);
 
     const open = check.points.filter((point) => point.is_open && !(point.id === 'qc' && qc_reason));

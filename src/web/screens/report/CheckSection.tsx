@@ -13,7 +13,7 @@ import type { Field } from '../../components/fields.js';
 import { openForm } from '../../components/form-dialog.js';
 import { variantPath } from '../../components/route-objects.js';
 import { Loaded, Note, Section, Warnings } from '../../components/Section.js';
-import { Changes, Findings, PointBox } from './DraftParts.js';
+import { Findings, PointBox, UnseenChanges } from './DraftParts.js';
 
 function answer(id: number, point: DraftPoint): Promise<unknown> {
   const was = { reason: point.answer?.reason ?? '', filled_by: point.answer?.filled_by ?? '' };
@@ -68,9 +68,7 @@ export function CheckSection({ sample }: { sample: Sample }): ReactNode {
       <Loaded query={query}>
         {(check) => (
           <>
-            {check.changes.length > 0 && (
-              <Changes changes={check.changes} title={t('signing:heading.changes')} />
-            )}
+            <UnseenChanges check={check} />
             <Warnings texts={check.notices} />
             <Findings sample={sample} check={check} takeOut={takeOut} />
             <Note>{describeFitting(check, t)}</Note>

@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import { Link as RouterLink } from 'react-router-dom';
 import type { Sample } from '../../../core/contract/samples.js';
 import type { DraftChange, DraftCheck, DraftPoint } from '../../../core/contract/signing.js';
-import { describeAnswer, stateOf } from '../../../core/format/signing.js';
+import { changesHeading, describeAnswer, stateOf } from '../../../core/format/signing.js';
 import { t } from '../../app/language.js';
 import { ActionButton } from '../../components/ActionMenu.js';
 import { variantPath } from '../../components/route-objects.js';
@@ -99,7 +99,15 @@ export function PointBox({ point, children }: { point: DraftPoint; children?: Re
   );
 }
 
-export function Changes({ changes, title }: { changes: DraftChange[]; title: string }): ReactNode {
+interface ChangesProps {
+  changes: DraftChange[];
+  title: string;
+  /** False for someone who saw nothing earlier. */
+  isCompared?: boolean;
+}
+
+export function Changes({ changes, title, isCompared = true }: ChangesProps): ReactNode {
+  const sides = isCompared ? (['earlier', 'later'] as const) : (['later'] as const);
   const cell = (text: string | null) => (
     <Typography sx={{ font: 'inherit', ...AS_TYPED }}>{text ?? '—'}</Typography>
   );
@@ -108,10 +116,23 @@ export function Changes({ changes, title }: { changes: DraftChange[]; title: str
       <AlertTitle>{title}</AlertTitle>
       {changes.length > 0 && (
         <SmallTable
-          headings={['what', 'earlier', 'later'].map((name) => t(`signing:change.${name}`))}
-          rows={changes.map(({ what, earlier, later }) => [what, cell(earlier), cell(later)])}
+          headings={['what', ...sides].map((name) => t(`signing:change.${name}`))}
+          rows={changes.map((change) => [change.what, ...sides.map((side) => cell(change[side]))])}
         />
       )}
     </Alert>
+  );
+}
+
+export function UnseenChanges({ check }: { check: DraftCheck }): ReactNode {
+  const { changes, is_unread } = check;
+  if (changes.length === 0) return null;
+  const isCompared = !is_unread || changes.some(({ earlier }) => earlier !== null);
+  return (
+    <Changes
+      changes={changes}
+      title={t(`signing:heading.${changesHeading(check)}`)}
+      isCompared={isCompared}
+    />
   );
 }

@@ -33,7 +33,7 @@ import { t, useLanguage } from '../../app/language.js';
 import { SHOWN_IN_PLACE } from '../../app/queries.js';
 import { Conflicts, type Dispute } from '../../components/Conflicts.js';
 import { Note, Warnings } from '../../components/Section.js';
-import { Changes, Findings, PointBox } from './DraftParts.js';
+import { Changes, Findings, PointBox, UnseenChanges } from './DraftParts.js';
 import { editFinding } from './review-forms.js';
 
 interface Props {
@@ -106,11 +106,16 @@ export function SignDialog({ sample, first, onClose }: Props): ReactNode {
     { enabled: status !== undefined },
   ).data?.points;
   const bearing = ofStatus && new Set(ofStatus.map((point) => point.id));
+  // A conclusion that is rewritten, or must be, needs no reason for being kept.
+  const isKept = conclusion === check.conclusion && !bearing?.has('old_conclusion');
   const points = [
     ...(ofStatus?.filter(
       ({ kind }) => kind === 'status' || (kind === 'old_conclusion' && conclusion === check.conclusion),
     ) ?? []),
-    ...check.points.filter((point) => status !== 'error' || bearing?.has(point.id)),
+    ...check.points
+      .filter((point) => status !== 'error' || bearing?.has(point.id))
+      .filter(({ kind }) => kind !== 'lone_allele' || !status || status === 'positive')
+      .filter(({ kind }) => kind !== 'kept_conclusion' || isKept),
   ];
   const needsReason = (point: DraftPoint) => point.is_open && point.level === 'limitation';
 
@@ -152,7 +157,7 @@ export function SignDialog({ sample, first, onClose }: Props): ReactNode {
   const button = (
     <Button
       variant="contained"
-      disabled={!status || isDisputed}
+      disabled={!status || isDisputed || check.is_logged_in_as}
       loading={signing.isPending}
       onClick={() => status && signing.mutate(status)}
     >
@@ -171,11 +176,12 @@ export function SignDialog({ sample, first, onClose }: Props): ReactNode {
           <Changes changes={missed} title={t('signing:notSignedChanged')} />
         </div>
       )}
-      {!missed && check.changes.length > 0 && (
-        <Changes changes={check.changes} title={t('signing:heading.changes')} />
-      )}
+      {check.is_logged_in_as && <Warnings texts={describeSigning(check, t)} />}
+      {!missed && <UnseenChanges check={check} />}
       <Typography sx={{ fontWeight: 600, overflowWrap: 'anywhere' }}>{check.patient}</Typography>
-      <Note>{[...describeSigning(check, t), t('web:closing.notice')].join(' ')}</Note>
+      {!check.is_logged_in_as && (
+        <Note>{[...describeSigning(check, t), t('web:closing.notice')].join(' ')}</Note>
+      )}
       <Note>{check.referral.join(' · ')}</Note>
       <Warnings texts={check.notices} />
       <Heading name="findings" />

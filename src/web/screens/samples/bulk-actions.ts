@@ -3,6 +3,7 @@ import type { Sample } from '../../../core/contract/samples.js';
 import { TRASH_DAYS, type TrashKind } from '../../../core/contract/trash.js';
 import { VaryaError } from '../../../core/errors.js';
 import { allPages } from '../../../core/sdk/lookups.js';
+import { parentWarnings } from '../../../core/sdk/parents.js';
 import { waitForTask } from '../../../core/sdk/polling.js';
 import { refresh } from '../../app/calls.js';
 import { api, client } from '../../app/client.js';
@@ -96,7 +97,9 @@ export function trashing({ kind, items }: Chosen): Action {
   return {
     label: t('web:delete'),
     async run() {
-      if (await confirmDeleting(items, t('web:delete'), t('web:trash.kept', { days: TRASH_DAYS })))
+      const parents = kind === 'samples' ? await parentWarnings(api, items, t) : [];
+      const consequence = [...parents, t('web:trash.kept', { days: TRASH_DAYS })].join(' ');
+      if (await confirmDeleting(items, t('web:delete'), consequence))
         await removeAll(kind, items, remove, t('web:deleted'));
     },
   };

@@ -31,12 +31,18 @@ const mayBeVcf = (file: unknown) => Boolean(file) && !isAlignmentName((file as {
 
 function sampleFields(project_id: number, sample?: Sample): Field[] {
   const label = (name: string) => t(`web:sample.${name}`);
-  const relatives = async () =>
-    named(
-      (await allPages((page) => api.samples.list({ ...page, project_id }))).filter(
-        ({ id }) => id !== sample?.id,
-      ),
+  const relatives = (role: 'father' | 'mother') => async () => {
+    const all = await allPages((page) => api.samples.list({ ...page, project_id }));
+    const others = all.filter(({ id }) => id !== sample?.id);
+    const present = sample?.[`${role}_id`];
+    if (!sample || !present || others.some(({ id }) => id === present)) return named(others);
+    const deleted = (await api.families.get({ id: sample.id })).deleted_parents.filter(
+      ({ id }) => id === present,
     );
+    const wording = (name: string | null) =>
+      name === null ? t('signing:list.purged') : t('signing:list.inTrash', { name });
+    return named([...deleted.map(({ id, name }) => ({ id, name: wording(name) })), ...others]);
+  };
   const asPanel = sample ? undefined : t('web:samples.asPanel');
   const isNew = () => !sample;
   return [
@@ -107,8 +113,20 @@ function sampleFields(project_id: number, sample?: Sample): Field[] {
       nullable: true,
     },
     { name: 'patient_id', label: label('patient_id'), nullable: true },
-    { name: 'father_id', label: t('columns:father'), type: 'one', options: relatives, nullable: true },
-    { name: 'mother_id', label: t('columns:mother'), type: 'one', options: relatives, nullable: true },
+    {
+      name: 'father_id',
+      label: t('columns:father'),
+      type: 'one',
+      options: relatives('father'),
+      nullable: true,
+    },
+    {
+      name: 'mother_id',
+      label: t('columns:mother'),
+      type: 'one',
+      options: relatives('mother'),
+      nullable: true,
+    },
     { name: 'patient', label: label('patient'), type: 'heading' },
     ...PATIENT_FIELDS.map((name): Field => ({
       name,
