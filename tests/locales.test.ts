@@ -66,4 +66,16 @@ describe('locales', () => {
       catalogues.en.has(key) || keys.some((each) => each.startsWith(key.replace(/\.?$/, '.')));
     expect(named.filter((key) => !isHeld(key))).toEqual([]);
   });
+
+  it("are loaded by the dashboard wherever its screens or the clients' shared wording name them", () => {
+    const source = (file) => readFileSync(join(ROOT, file), 'utf8');
+    const loaded = ['core', .../locales\/\*\/{(.+)}/.exec(source('src/web/app/language.ts'))[1].split(',')];
+    const used = ['src/web', 'src/core/format'].flatMap((folder) =>
+      filesIn(folder, /\.tsx?$/).flatMap((file) =>
+        [...source(join(folder, file)).matchAll(/\bt\(\s*['`]([a-z-]+):/g)].map(([, namespace]) => namespace),
+      ),
+    );
+    expect(used).toContain('mutations');
+    expect(used.filter((namespace) => !loaded.includes(namespace))).toEqual([]);
+  });
 });

@@ -15,11 +15,18 @@ const firefoxPath = findProgram('firefox-esr') ?? findProgram('firefox');
 export const hasFirefox = Boolean(firefoxPath);
 
 /** The system's own Firefox, driven by WebDriver BiDi. From 1.65 Playwright sends a command that Firefox 153 lacks. */
-export const launchFirefox = () => firefox.launch({ channel: 'moz-firefox', executablePath: firefoxPath });
+export const launchFirefox = () =>
+  firefox.launch({
+    channel: 'moz-firefox',
+    executablePath: firefoxPath,
+    firefoxUserPrefs: { 'pdfjs.disabled': true, 'ui.prefersReducedMotion': 1 },
+  });
 
 /** A page with its own storage. `faults` gathers script errors, policy violations and requests to other hosts. */
 export async function openPage(browser, origin, viewport = { width: 1366, height: 768 }) {
-  const page = await (await browser.newContext({ viewport, baseURL: origin })).newPage();
+  const page = await (
+    await browser.newContext({ viewport, baseURL: origin, reducedMotion: 'reduce' })
+  ).newPage();
   const faults: string[] = [];
   page.on('pageerror', (error) => faults.push(error.message));
   page.on('console', (message) => {
@@ -61,6 +68,12 @@ export const follow = (page, path) =>
   page.evaluate(
     `history.pushState({}, '', ${JSON.stringify(path)}); dispatchEvent(new PopStateEvent('popstate'))`,
   );
+
+/** The screen before stays until the next has been drawn. */
+export async function arrive(page, address) {
+  await page.locator(`main[data-address=${JSON.stringify(address)}]`).waitFor();
+  await settle(page);
+}
 
 /** Every request of a Chromium page is this slow from now on. With no options, the line is fast again. */
 export async function throttle(page, { latencyMs = 0, bytesPerSecond = -1 } = {}) {

@@ -12,6 +12,7 @@ export function screensOf({
   childId,
   tumourId,
   variantId,
+  somaticId = variantId,
   databaseId,
   userId,
   large = undefined,
@@ -29,6 +30,7 @@ export function screensOf({
   ];
   const named = [
     ['projects', '/projects'],
+    ['signed-reports', '/projects/reports'],
     ['trash', '/projects/trash'],
     ['samples', many],
     ['samples-qc', `${many}?view=qc`],
@@ -42,6 +44,7 @@ export function screensOf({
     ...['trio', 'rank', 'statistics'].map((view) => [`variants-${view}`, `${exome}/variants?view=${view}`]),
     ['variants-somatic', `${samples}/${tumourId}/variants`],
     ['variant', variant],
+    ['variant-somatic', `${samples}/${tumourId}/variants/${encodeURIComponent(somaticId)}`],
     ['variant-reads', `${variant}/igv`],
     ['variant-others', `${exome}/variants/${common}/search-in-other-samples`],
     ['expert-samples', '/samples', EXPERTS],

@@ -1,12 +1,12 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import {
   accessFaults,
+  arrive,
   follow,
   hasBrowser,
   launchBrowser,
   logIn,
   openPage,
-  settle,
 } from '../support/browser.js';
 import { realSizeServer } from '../support/demo.js';
 import { screensOf } from '../support/screens.js';
@@ -24,7 +24,9 @@ describe.runIf(hasBrowser)('every screen', () => {
     for (const { id } of [project, server.large.project])
       await api.projects.share({ id, emails: [emails.expert, emails.support] });
     const { results } = await api.variants.list({ sample_id: samples.child.id, filter: 'impact = HIGH' });
+    const somatic = await api.variants.list({ sample_id: samples.tumour.id, filter: 'xMD_relevance = 1' });
     screens = screensOf({
+      somaticId: somatic.results[0].id,
       projectId: project.id,
       childId: samples.child.id,
       tumourId: samples.tumour.id,
@@ -63,7 +65,7 @@ describe.runIf(hasBrowser)('every screen', () => {
           continue;
         }
         if (name === 'variant-reads') await page.locator('[data-browser=shown]').waitFor();
-        await settle(page);
+        await arrive(page, path);
         const text = await page.locator('main').innerText();
         const problems = [
           ...faults.splice(0),
@@ -88,7 +90,7 @@ describe.runIf(hasBrowser)('every screen', () => {
     await logIn(page, server.demo.emails[role], server.demo.password);
     const results = [];
     for (const { name, path } of chosen.filter(({ roles }) => roles.includes(role))) {
-      const open = () => follow(page, path).then(() => settle(page));
+      const open = () => follow(page, path).then(() => arrive(page, path));
       await open();
       results.push(...(await visit(page, open)).map((result) => ({ ...result, screen: name })));
     }
@@ -112,7 +114,13 @@ describe.runIf(hasBrowser)('every screen', () => {
     const unpaged = [...short].filter(
       (name) => !own.some(({ screen, isPaged }) => screen === name && isPaged),
     );
-    expect(unpaged).toEqual(['coverage-table', 'variants-somatic', 'files-storages', 'validation']);
+    expect(unpaged.sort()).toEqual([
+      'coverage-table',
+      'files-storages',
+      'signed-reports',
+      'validation',
+      'variants-somatic',
+    ]);
   });
 
   it('types into every choice box, on the screens and in their forms', { timeout: 240_000 }, async () => {

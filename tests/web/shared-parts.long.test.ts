@@ -127,6 +127,21 @@ describe.runIf(hasBrowser)('the shared parts', () => {
       await ui.sees('Selected: 9');
     });
 
+    it('shows a tick into the report at once on a slow line, and saves its undoing', async () => {
+      const { id } = server.large.planted.deNovo;
+      await open(`${exome}?filter=gene+%3D+SYNX1130`);
+      await throttle(page, { latencyMs: 500 });
+      const inReport = page.getByRole('checkbox', { name: id });
+      const undone = page.waitForResponse((reply) =>
+        reply.request().postData()?.includes('"in_report":false'),
+      );
+      await inReport.check();
+      await inReport.uncheck();
+      await undone;
+      const { results } = await user.variants.list({ sample_id: server.large.trio.child.id, id });
+      expect(results[0].in_report).toBe(false);
+    });
+
     it("gives the ticked samples to the header's cluster table", async () => {
       await become('admin');
       await open(`${samples}?search=S01`);
@@ -212,6 +227,20 @@ describe.runIf(hasBrowser)('the shared parts', () => {
       await soon(() => chips(page)).toEqual(['Likely pathogenic', 'Pathogenic', 'Benign']);
     });
 
+    it('gives a sample the phenotype that was half typed, and a new one only where none is like it', async () => {
+      for (const name of ['Ataxia', 'Seizures']) await user.phenotypes.create({ name });
+      await open(`${samples}?search=S101`);
+      await ui.act('S101', 'Edit');
+      await box('Phenotypes').waitFor();
+      const before = await chips(ui.dialog());
+      await box('Phenotypes').pressSequentially('atax\n');
+      await soon(() => chips(ui.dialog())).toEqual([...before, 'Ataxia']);
+      await paste(box('Phenotypes'), 'ataxia, seizures\nDiabetes, type 2');
+      await ui.submit();
+      const [{ phenotypes }] = (await user.samples.list({ name: 'S101' })).results;
+      expect(phenotypes.sort()).toEqual([...before, 'Ataxia', 'Diabetes, type 2', 'Seizures'].sort());
+    });
+
     it('saves a name that was typed in full and left for the button, and no part of one', async () => {
       await open(`${samples}?search=S100`);
       await ui.act('S100', 'Edit');
@@ -295,7 +324,7 @@ describe.runIf(hasBrowser)('the shared parts', () => {
       await open('/projects');
       await ui.link('Phenotypes');
       await ui.press('Add a phenotype');
-      await page.keyboard.type('Half typed');
+      await field('Name').pressSequentially('Half typed');
       for (const leave of [() => page.evaluate('history.back()'), () => page.keyboard.press('Escape')]) {
         await leave();
         await ui.sees('Close without saving what you typed?');
@@ -307,6 +336,23 @@ describe.runIf(hasBrowser)('the shared parts', () => {
       await page.waitForURL('**/projects');
       await ui.dialog().waitFor({ state: 'detached' });
     });
+  });
+
+  it('leave no reading under their own name when staff return from a patient to their account', async () => {
+    await become('admin');
+    await open('/administration/users?search=demo%40example');
+    await ui.act('demo@example.org', 'Log in as this user');
+    await ui.sees('You are logged in as');
+    await open(`${samples}/${server.large.trio.mother.id}/quality`);
+    const asked = [];
+    const note = (request) => asked.push(new URL(request.url()).pathname);
+    page.on('request', note);
+    await ui.press('Return to my account');
+    await page.getByRole('link', { name: 'Administration' }).waitFor();
+    await settle(page);
+    page.off('request', note);
+    expect(asked).toContain('/api/projects/projects/');
+    expect(asked.filter((path) => /projects\/projects\/\d|samples\/\d/.test(path))).toEqual([]);
   });
 
   describe('the filter', () => {

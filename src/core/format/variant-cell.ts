@@ -32,7 +32,7 @@ export function formatClasses(
   const t = translator(language);
   const named = classes.pathogen_class ?? 'NOCLASS';
   if (!classes.clinical_relevance) return t(`mutations:class.${named}`);
-  const tier = t('report:tier', { tier: t(`mutations:relevance.${classes.clinical_relevance}`) });
+  const tier = t('mutations:tier', { tier: t(`mutations:relevance.${classes.clinical_relevance}`) });
   return named === 'NOCLASS' ? tier : `${tier}, ${t(`mutations:class.${named}`)}`;
 }
 

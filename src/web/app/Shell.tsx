@@ -45,7 +45,7 @@ function Refused(): ReactNode {
 
 /** What belongs to one login. It starts afresh for the next. */
 function Workplace({ isAllowed }: { isAllowed: boolean }): ReactNode {
-  const { pathname } = useLocation();
+  const { pathname, search } = useLocation();
   const { view } = useStore(manager);
   useCall(api.setups.settings, {});
   useHints();
@@ -63,6 +63,7 @@ function Workplace({ isAllowed }: { isAllowed: boolean }): ReactNode {
       <Box
         component="main"
         id={MAIN_ID}
+        data-address={pathname + search}
         tabIndex={-1}
         aria-busy={isLeaving || isLoading}
         sx={{
@@ -91,13 +92,26 @@ export function Shell(): ReactNode {
   const navigate = useNavigate();
   const { pathname, search } = useLocation();
   const [hasLeft, setLeft] = useState(false);
+  // The page that was open must be gone first, or staff would read it again under their own name.
+  const [isReturning, setReturning] = useState(false);
+  const mayReturn = isReturning && pathname === '/projects';
+  useEffect(() => {
+    if (mayReturn)
+      void client
+        .logout()
+        .catch(showError)
+        .finally(() => setReturning(false));
+  }, [mayReturn]);
   // After a session that expired, logging in again leads back to the same page.
   if (!session) return <Navigate to="/" replace state={hasLeft ? null : { from: pathname + search }} />;
 
   const { backup } = client.session;
   const logOut = async () => {
-    // The page that is open may be one that the next account cannot see.
-    await (backup ? navigate('/projects') : setLeft(true));
+    if (backup) {
+      await navigate('/projects');
+      return setReturning(location.pathname === '/projects');
+    }
+    setLeft(true);
     await client.logout().catch(showError);
   };
   const askToLogOut = async () => {

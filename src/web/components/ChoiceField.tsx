@@ -10,7 +10,7 @@ import {
 import { useLanguage } from '../app/language.js';
 import { useReportedStatus, type StatusProps } from './field-status.js';
 import type { Field, Option } from './fields.js';
-import { matchList, optionNamed, type Matches } from './option-matching.js';
+import { isNamed, matchList, optionNamed, withNew, type Matches } from './option-matching.js';
 import { useOptions } from './use-options.js';
 
 type Value = Option['value'];
@@ -31,6 +31,7 @@ interface Props extends StatusProps, Pick<Field, 'label' | 'type' | 'options' | 
 /**
  * One or several of some options. Nothing chosen is an empty text, or an empty list.
  * Enter takes the best match of what is typed. Pasting a list, or leaving the box, takes only exact names.
+ * Among `tags`, a text that matches no option is a new one.
  */
 export default function ChoiceField(props: Props): ReactNode {
   const { label, type = 'one', help, value, onChange, onStatus, error, autoFocus, sx } = props;
@@ -65,12 +66,12 @@ export default function ChoiceField(props: Props): ReactNode {
 
   function accept(matches: Matches): void {
     for (const option of matches.found) labels.set(option.value, option.label);
-    const added = [...matches.found.map((option) => option.value), ...(allowsNew ? matches.unknown : [])];
+    const added = matches.found.map((option) => option.value);
     if (added[0] !== undefined) {
       latest.current.chosen = [...new Set([...latest.current.chosen, ...added])];
       latest.current.onChange(isMultiple ? latest.current.chosen : added[0]);
     }
-    if (!allowsNew && matches.unknown.length > 0) refuse(matches.unknown);
+    if (matches.unknown.length > 0) refuse(matches.unknown);
   }
 
   function refuse(texts: string[]): void {
@@ -87,13 +88,14 @@ export default function ChoiceField(props: Props): ReactNode {
   }
 
   async function exactly(text: string): Promise<Matches> {
-    if (isMultiple) return matchList(text, search, allowsNew);
+    if (allowsNew) return withNew(await matchList(text, search, true), search);
+    if (isMultiple) return matchList(text, search, false);
     const option = await optionNamed(text, search);
     return option ? { found: [option], unknown: [] } : { found: [], unknown: [text] };
   }
 
   async function best(text: string): Promise<Matches> {
-    const [first] = allowsNew ? [] : await search(text);
+    const [first] = await search(text);
     return first ? { found: [first], unknown: [] } : exactly(text);
   }
 
@@ -111,7 +113,7 @@ export default function ChoiceField(props: Props): ReactNode {
 
   function onPaste(event: ClipboardEvent): void {
     const text = event.clipboardData.getData('text').trim();
-    if (!isMultiple || typed !== '' || !(allowsNew ? /[\n\t;]/ : /[\n\t;, ]/).test(text)) return;
+    if (!isMultiple || typed !== '' || !(allowsNew ? /[\n\t;,]/ : /[\n\t;, ]/).test(text)) return;
     event.preventDefault();
     take(text, exactly(text));
   }
@@ -126,23 +128,33 @@ export default function ChoiceField(props: Props): ReactNode {
   const listed = offered
     .map((option) => option.value)
     .filter((each) => !isMultiple || !chosen.includes(each));
+  const newName = typed.trim();
+  const offersNew = allowsNew && newName !== '' && !loaded.some((option) => isNamed(option, newName));
   const hidden = listed.length - MAX_OFFERED;
   // While something is typed, the highlight must not rest on the old choice.
   const single = draft !== undefined ? null : (chosen[0] ?? null);
   const problem = unknown.length > 0 ? t('web:notAmongOptions', { names: unknown.join('; ') }) : error;
   return (
-    <Autocomplete<Value, boolean, false, boolean>
+    <Autocomplete<Value, boolean>
       size="small"
       sx={sx}
       multiple={isMultiple}
-      freeSolo={allowsNew}
-      autoHighlight={!allowsNew}
+      autoHighlight
       clearOnBlur={false}
       value={isMultiple ? chosen : single}
       inputValue={isMultiple || single === null ? typed : labelOf(single)}
       options={[...new Set([...listed, ...chosen])]}
-      filterOptions={() => (hidden > 0 ? [...listed.slice(0, MAX_OFFERED), MORE] : listed)}
+      filterOptions={() => [
+        ...listed.slice(0, MAX_OFFERED),
+        ...(offersNew ? [newName] : []),
+        ...(hidden > 0 ? [MORE] : []),
+      ]}
       getOptionLabel={(each) => (each === MORE ? t('web:moreOptions', { more: hidden }) : labelOf(each))}
+      renderOption={({ key, ...item }, each, _state, { getOptionLabel }) => (
+        <li key={key} {...item}>
+          {offersNew && each === newName ? t('web:newOption', { name: newName }) : getOptionLabel(each)}
+        </li>
+      )}
       getOptionDisabled={(each) => each === MORE}
       getOptionKey={(each) => each}
       open={isOpen}

@@ -68,6 +68,8 @@ export function Form<Schema extends z.ZodType>(props: FormProps<Schema>): ReactN
     meta: SHOWN_IN_PLACE,
   });
   const { error, variables } = saving;
+  // A refusal is about the value that was sent, and goes when that is changed.
+  const [sentValues, setSentValues] = useState(values);
   const [savedValues, setSavedValues] = useState(values);
   useUnsavedTyping(props.guardsTyping === true && !isSameValue(values, savedValues));
 
@@ -95,6 +97,7 @@ export function Form<Schema extends z.ZodType>(props: FormProps<Schema>): ReactN
     const input = isEdit(schema) ? editsOf(schema, fields, whole, seen) : whole;
     if (!input) return props.onUnchanged?.();
     const result = validate(schema, { ...input, ...given });
+    setSentValues(values);
     setProblems(result.problems ?? {});
     if (result.problems) {
       saving.reset();
@@ -157,7 +160,11 @@ export function Form<Schema extends z.ZodType>(props: FormProps<Schema>): ReactN
             <Control
               field={field}
               value={values[field.name]}
-              error={messages.find(({ path }) => isAbout(field.name, path))?.text}
+              error={
+                values[field.name] === sentValues[field.name]
+                  ? messages.find(({ path }) => isAbout(field.name, path))?.text
+                  : undefined
+              }
               isFirst={index === 0}
               onChange={(value) => setValues((old) => ({ ...old, [field.name]: value }))}
               onStatus={(status) => setStatuses((old) => ({ ...old, [field.name]: status }))}

@@ -69,7 +69,19 @@ async function matchAll(pieces: string[], search: Search, separators: RegExp[]):
   return { found: each.flatMap(({ found }) => found), unknown: each.flatMap(({ unknown }) => unknown) };
 }
 
-/** The options that a list names exactly. Where new names are allowed, commas and spaces belong to them. */
+/** The options that a list names exactly. A new name may hold a comma, so beside one a comma separates nothing. */
 export function matchList(text: string, search: Search, allowsNew: boolean): Promise<Matches> {
-  return matchAll(piecesOf(text, /[\n\r\t;]/), search, allowsNew ? [] : [/,/, /\s/]);
+  return matchAll(piecesOf(text, /[\n\r\t;]/), search, allowsNew ? [/,/] : [/,/, /\s/]);
+}
+
+export const isNamed = (option: Option, text: string): boolean => distance(option, fold(text)) <= 1;
+
+/** Takes as new the names that match nothing. One that is part of an option's name may be that, half typed. */
+export async function withNew({ found, unknown }: Matches, search: Search): Promise<Matches> {
+  const similar = await Promise.all(unknown.map(search));
+  const isNew = (_: string, at: number) => similar[at]?.length === 0;
+  return {
+    found: [...found, ...unknown.filter(isNew).map((name) => ({ value: name, label: name }))],
+    unknown: unknown.filter((name, at) => !isNew(name, at)),
+  };
 }

@@ -9,8 +9,10 @@ import { toast } from '../../app/toast.js';
 import type { Action } from '../../components/ActionMenu.js';
 import { openForm } from '../../components/form-dialog.js';
 import { SignDialog } from '../report/SignDialog.js';
+import { ticksSaved } from '../variants/in-report.js';
 
 async function close(sample: Sample): Promise<void> {
+  await ticksSaved();
   const check = await api.reports.check({ id: sample.id });
   const signed = await openDialog<{ report: SignedReport | null }>(
     t('web:closing.title', { name: sample.name }),

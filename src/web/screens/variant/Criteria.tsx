@@ -40,10 +40,13 @@ function CriterionRow({
   // What is being typed outlasts a reload of the worksheet, and a failure to save it.
   const [draft, setDraft] = useState<{ text: string; seen: Line }>();
   const comment = draft?.text ?? decided?.comment;
-  useUnsavedTyping(draft !== undefined);
+  const [sent, setSent] = useState<typeof draft>();
+  useUnsavedTyping(draft !== undefined && draft !== sent);
   const decide = async (verdict: Verdict) => {
+    setSent(draft);
     if (await onDecide({ ...verdict, comment }, draft?.seen ?? line))
       setDraft((latest) => (latest === draft ? undefined : latest));
+    setSent(undefined);
   };
   const saveComment = () => {
     const seen = draft?.seen.decided;
@@ -95,7 +98,8 @@ function CriterionRow({
             title={decided ? `${decided.user}, ${formatDateTime(decided.updated)}` : undefined}
             inputProps={{ 'aria-label': `${code}: ${t('variants:worksheet.comment')}` }}
             onChange={({ target }) => setDraft({ text: target.value, seen: draft?.seen ?? line })}
-            onBlur={saveComment}
+            // The question whether to discard it takes the focus too, and must not save it.
+            onBlur={({ relatedTarget }) => !relatedTarget?.closest('.MuiDialog-root') && saveComment()}
             onKeyDown={({ key }) => key === 'Enter' && saveComment()}
             sx={{ typography: 'caption' }}
           />
@@ -116,7 +120,7 @@ function CriterionRow({
       >
         <MenuItem value="suggested" sx={{ fontStyle: 'italic' }}>
           {wordOf(suggested) === 'not_assessed'
-            ? inWords('not_assessed')
+            ? t('variants:worksheet.noVerdict')
             : t('variants:worksheet.suggested', { verdict: inWords(wordOf(suggested)) })}
         </MenuItem>
         {words.map((each) => (

@@ -24,8 +24,9 @@ import {
 } from '../../components/route-objects.js';
 import { Note, SectionColumns } from '../../components/Section.js';
 import { CarrierTable } from '../search/CarrierTable.js';
+import { toggleInReport } from '../variants/in-report.js';
 import { rememberPlace } from '../variants/last-place.js';
-import { classify, toggleInReport } from '../variants/decisions.js';
+import { classify } from '../variants/decisions.js';
 import { orderingOf } from '../variants/layout.js';
 import { ReviewKeys } from '../variants/review-keys.js';
 import { Criteria } from './Criteria.js';

@@ -25,9 +25,10 @@ import { Toggle } from '../../components/Toggle.js';
 import { SampleFrame } from '../samples/SampleFrame.js';
 import { ClauseCounts } from './ClauseCounts.js';
 import { chooseColumns } from './ColumnChooser.js';
-import { classify, toggleInReport } from './decisions.js';
+import { classify } from './decisions.js';
 import { FILTER_FIELD_ID, FilterField } from './FilterField.js';
 import { FilterPanel } from './FilterPanel.js';
+import { toggleInReport } from './in-report.js';
 import { rememberPlace } from './last-place.js';
 import {
   orderingOf,

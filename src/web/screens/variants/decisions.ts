@@ -4,14 +4,10 @@ import type { Sample } from '../../../core/contract/samples.js';
 import { formatVariant } from '../../../core/format/variant-cell.js';
 import { PATHOGEN_CLASSES, type ClassScale } from '../../../core/variants/classes.js';
 import type { VariantRow } from '../../../core/variants/variant.js';
-import { change } from '../../app/calls.js';
 import { api } from '../../app/client.js';
 import { t } from '../../app/language.js';
 import { named, optionsOf, type Field } from '../../components/fields.js';
 import { openForm } from '../../components/form-dialog.js';
-
-export const toggleInReport = ({ id }: Pick<Sample, 'id'>, row: VariantRow): Promise<void> =>
-  change(() => api.variants.decide({ id, variant_id: row.id, in_report: !row.in_report }));
 
 export const suggestionOf = ({ acmg, amp }: Pick<Worksheet, 'acmg' | 'amp'>): string =>
   acmg

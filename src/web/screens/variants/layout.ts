@@ -43,7 +43,7 @@ export const RANK_COLUMNS = ['rank_score', 'rank_reasons', 'phenotype_matches'];
 
 export function usualColumns({ type_vc, result }: Sample): string[] {
   const leading = 'genes' in (result?.sources ?? {}) ? LEADING : LEADING_WITHOUT_GENES;
-  const somatic = type_vc === 'somat' ? ['tier', 'ab', 'filter', 'xMD_relevance'] : [];
+  const somatic = type_vc === 'somat' ? ['xMD_relevance', 'tier', 'ab', 'filter'] : [];
   const others = COLUMN_KEYS.filter((key) => (COLUMNS[key] as Column).shown);
   return withAdded([...leading, ...others], somatic);
 }
