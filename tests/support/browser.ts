@@ -8,15 +8,16 @@ const executablePath = findBrowser();
 /** For `describe.runIf(hasBrowser)`. `npm test` says so when there is none. */
 export const hasBrowser = executablePath !== undefined;
 
-export const launchBrowser = () =>
-  chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
+export const launchBrowser = (options = {}) =>
+  chromium.launch({ ...options, executablePath, args: ['--disable-gpu', '--disable-quic'] });
 
 const firefoxPath = findProgram('firefox-esr') ?? findProgram('firefox');
 export const hasFirefox = Boolean(firefoxPath);
 
 /** The system's own Firefox, driven by WebDriver BiDi. From 1.65 Playwright sends a command that Firefox 153 lacks. */
-export const launchFirefox = () =>
+export const launchFirefox = (options = {}) =>
   firefox.launch({
+    ...options,
     channel: 'moz-firefox',
     executablePath: firefoxPath,
     firefoxUserPrefs: { 'pdfjs.disabled': true, 'ui.prefersReducedMotion': 1 },

@@ -1,6 +1,8 @@
 // The main path with no mouse, in both browsers. At each step axe looks at the page in both themes.
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { execa } from 'execa';
-import { beforeAll, describe, expect, it } from 'vitest';
+import { beforeAll, describe, expect, it, vi } from 'vitest';
 import {
   accessFaults,
   hasBrowser,
@@ -12,9 +14,18 @@ import {
 } from '../support/browser.js';
 import { whenFileEnds } from '../support/cleanup.js';
 import { actionsOn } from '../support/dashboard.js';
+import { scratch } from '../support/files.js';
 import { demo, PASSWORD, registerDemo, testServer } from '../support/server.js';
 
 const MOST_TABS = 60;
+
+/** Runs in the page. Null once the element has the focus. */
+function keyTowards(element) {
+  if (element.matches(':focus')) return null;
+  const isBehind =
+    document.activeElement.compareDocumentPosition(element) === Node.DOCUMENT_POSITION_PRECEDING;
+  return isBehind ? 'Shift+Tab' : 'Tab';
+}
 
 let server;
 beforeAll(async () => {
@@ -30,7 +41,9 @@ describe.each([
     'goes from the login through an upload to a signed report',
     { timeout: 240_000 },
     async () => {
-      const browser = await launch();
+      // Firefox saves a file without saying so.
+      const downloadsPath = scratch();
+      const browser = await launch({ downloadsPath });
       whenFileEnds(() => browser.close());
       const { page, faults } = await openPage(browser, server.url);
       const { keyboard } = page;
@@ -38,14 +51,13 @@ describe.each([
       const button = (name) => page.getByRole('button', { name, exact: true });
       async function tabTo(target) {
         await target.waitFor();
-        for (let presses = 0; !(await target.evaluate((each) => each.matches(':focus'))); presses++) {
-          if (presses > MOST_TABS) throw new Error(`Tab does not reach ${target}`);
-          const isBehind = await target.evaluate(
-            (each) =>
-              document.activeElement.compareDocumentPosition(each) === Node.DOCUMENT_POSITION_PRECEDING,
-          );
-          await keyboard.press(isBehind ? 'Shift+Tab' : 'Tab');
+        const element = await target.elementHandle();
+        for (let presses = 0; presses < MOST_TABS; presses++) {
+          const key = await element.evaluate(keyTowards);
+          if (!key) return;
+          await keyboard.press(key);
         }
+        throw new Error(`Tab does not reach ${target}`);
       }
       const activate = (target) => tabTo(target).then(() => keyboard.press('Enter'));
       const typeInto = (target, text) => tabTo(target).then(() => keyboard.type(text));
@@ -124,8 +136,14 @@ describe.each([
       const item = page.getByRole('menuitem', { name: 'Download the report' });
       await item.waitFor();
       while (!(await item.evaluate((each) => each.matches(':focus')))) await keyboard.press('ArrowDown');
-      const { path } = await ui.downloaded(() => keyboard.press('Enter'));
-      const text = (await execa('pdftotext', [path, '-'])).stdout.replace(/\s+/g, ' ');
+      await keyboard.press('Enter');
+      const text = await vi.waitFor(
+        async () => {
+          const [name] = readdirSync(downloadsPath);
+          return (await execa('pdftotext', [join(downloadsPath, name), '-'])).stdout.replace(/\s+/g, ' ');
+        },
+        { timeout: 30_000, interval: 200 },
+      );
       for (const part of [
         'The variant explains the disease.',
         'Ends the protein early.',

@@ -185,8 +185,24 @@ describe.runIf(hasBrowser)('two people in the dashboard', () => {
     await page.getByRole('option').first().click();
     await anna.sees('delete its comment?');
     await stay();
-    const { acmg } = await anna.api.classification.get(variant);
-    expect(acmg.criteria.find(({ code }) => code === 'PS3').decided.comment).toBe('Assay, twice more');
+    const saved = async () =>
+      (await anna.api.classification.get(variant)).acmg.criteria.find(({ code }) => code === 'PS3').decided
+        .comment;
+    expect(await saved()).toBe('Assay, twice more');
+
+    await comment.press('End');
+    await comment.pressSequentially(' discarded');
+    await page.evaluate(() => history.back());
+    await anna.press('Discard it');
+    await anna.rows().getByRole('link').first().click();
+    expect(await comment.inputValue()).toBe('Assay, twice more');
+
+    // Leaving by a link leaves the box too, which saves it with no question.
+    await comment.press('End');
+    await comment.pressSequentially(' kept');
+    await anna.link(sample.name);
+    await anna.rows().first().waitFor();
+    await expect.poll(saved).toBe('Assay, twice more kept');
   });
 
   it('follow a partner, take a lost variant out, empty a conclusion, and find the report after a purge', async () => {
