@@ -51,7 +51,8 @@ export default function ChoiceField(props: Props): ReactNode {
   // A chosen option keeps its label after the search has moved on.
   const [labels] = useState(() => new Map<Value, string>());
   for (const option of loaded) labels.set(option.value, option.label);
-  const labelOf = (each: Value) => labels.get(each) ?? String(each);
+  const labelOf = (each: Value) =>
+    labels.get(each) ?? (isLoading && typeof each === 'number' ? '…' : String(each));
 
   const chosen = [value].flat().filter((each): each is Value => each !== '' && each != null);
   // A search may end after further choices have been made.
