@@ -1,12 +1,13 @@
-import { Checkbox, FormControlLabel, FormHelperText, TextField, Typography } from '@mui/material';
+import { TextField, Typography } from '@mui/material';
 import { lazy, type ReactNode } from 'react';
 import { t } from '../app/language.js';
 import type { StatusProps } from './field-status.js';
 import type { Field } from './fields.js';
-import { FileField } from './FileField.js';
 
-// The login page has no choices, and must stay small.
+// The login page has only text fields, and must stay small.
 const ChoiceField = lazy(() => import('./ChoiceField.js'));
+const FileField = lazy(async () => ({ default: (await import('./FileField.js')).FileField }));
+const SwitchField = lazy(() => import('./SwitchField.js'));
 
 interface Props extends StatusProps {
   field: Field;
@@ -41,20 +42,7 @@ export function Control({ field, value, error, isFirst, onChange, onStatus }: Pr
         onStatus={onStatus}
       />
     );
-  if (type === 'switch')
-    return (
-      <>
-        <FormControlLabel
-          label={label}
-          control={<Checkbox size="small" checked={value === true} onChange={(_, isOn) => onChange(isOn)} />}
-        />
-        {(error ?? help) && (
-          <FormHelperText error={Boolean(error)} sx={{ mt: -0.5 }}>
-            {error ?? help}
-          </FormHelperText>
-        )}
-      </>
-    );
+  if (type === 'switch') return <SwitchField {...field} value={value} error={error} onChange={onChange} />;
   return (
     <TextField
       fullWidth
