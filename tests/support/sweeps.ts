@@ -23,8 +23,13 @@ const cutHeadings = (table) =>
 
 async function pageTable(page, table) {
   const range = () => table.locator('.MuiTablePagination-displayedRows').innerText();
-  const firstRows = async () =>
-    (await table.locator('[role=row][data-id]').allInnerTexts()).slice(0, 3).join();
+  const firstRows = () =>
+    table.locator('[role=row][data-id]').evaluateAll((rows) =>
+      rows
+        .slice(0, 3)
+        .map((row) => row.dataset.id + row.textContent)
+        .join(),
+    );
   const shows = async (start) => {
     await settle(page);
     return soon(async () => (await range()).startsWith(start));

@@ -47,8 +47,8 @@ describe.runIf(hasBrowser)('every screen', () => {
     { timeout: 240_000 },
     async (role, language) => {
       const { page, faults } = await openPage(browser, server.url);
-      // An administrator sees every screen, and so these two visits cover both themes and both languages.
-      const asksAxe = role === 'admin';
+      // Between them, these two visits have both themes, both languages and every screen.
+      const asksAxe = ['admin en', 'user ru'].includes(`${role} ${language}`);
       await page.emulateMedia({ colorScheme: language === 'en' ? 'dark' : 'light' });
       await logIn(page, server.demo.emails[role], server.demo.password, language);
       const found = [];
@@ -84,6 +84,9 @@ describe.runIf(hasBrowser)('every screen', () => {
     },
   );
 
+  /** A view is other columns of the same table. */
+  const distinct = () => screens.filter(({ path }) => !path.includes('?view='));
+
   /** Does `visit` on each screen that this role may open, and gathers what it returns. */
   async function sweep(role, chosen, visit) {
     const { page, faults } = await openPage(browser, server.url);
@@ -103,7 +106,7 @@ describe.runIf(hasBrowser)('every screen', () => {
   }
 
   it('pages every table, with the page in the address', { timeout: 240_000 }, async () => {
-    const results = await sweep('admin', screens, pageTables);
+    const results = await sweep('admin', distinct(), pageTables);
     // These lists are each person's own, and only the demo's user has long ones.
     const short = new Set(results.filter(({ isPaged }) => !isPaged).map(({ screen }) => screen));
     const own = await sweep(
@@ -124,13 +127,15 @@ describe.runIf(hasBrowser)('every screen', () => {
   });
 
   it('types into every choice box, on the screens and in their forms', { timeout: 240_000 }, async () => {
-    const distinct = screens.filter(({ path }) => !path.includes('?view='));
+    const forms = new Set();
     const typedBefore = new Set();
-    const results = await sweep('admin', distinct, async (page, open) => {
+    const results = await sweep('admin', distinct(), async (page, open) => {
       const found = await typeChoices(page, page.locator('main'), typedBefore, open);
       const inForms = new Set();
       await inEachForm(page, async (dialog) => {
-        found.push(...(await typeChoices(page, dialog, inForms)));
+        const fields = (await dialog.locator('label').allTextContents()).join();
+        if (!forms.has(fields)) found.push(...(await typeChoices(page, dialog, inForms)));
+        forms.add(fields);
       });
       return found;
     });

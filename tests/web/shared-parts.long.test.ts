@@ -170,6 +170,7 @@ describe.runIf(hasBrowser)('the shared parts', () => {
       for (const name of ['mistake 01', 'mistake 02', 'mistake 03']) await tick(name);
       await ui.press('Selected: 3');
       await ui.pick('Restore');
+      await ui.dialog().waitFor();
       expect(await ui.dialog().locator('tbody th, tbody td:first-child').allInnerTexts()).toEqual([
         'Synthetic mistake 02',
       ]);
