@@ -11,9 +11,7 @@ import { router } from './app/routes.js';
 import { theme } from './app/theme.js';
 import { Toasts } from './app/Toasts.js';
 
-await setLanguage(savedLanguage());
-
-createRoot(document.getElementById('root') ?? document.body).render(
+const app = (
   <StrictMode>
     <I18nextProvider i18n={i18n}>
       <QueryClientProvider client={queryClient}>
@@ -24,5 +22,10 @@ createRoot(document.getElementById('root') ?? document.body).render(
         </ThemeProvider>
       </QueryClientProvider>
     </I18nextProvider>
-  </StrictMode>,
+  </StrictMode>
+);
+
+// Not awaited: some texts are packed in this very file, and importing them would wait for its end for ever.
+void setLanguage(savedLanguage()).then(() =>
+  createRoot(document.getElementById('root') ?? document.body).render(app),
 );

@@ -64,8 +64,9 @@ describe.runIf(hasBrowser)('the dashboard', () => {
     await page.getByRole('combobox', { name: 'Filter' }).fill('clinvar = pathogenic');
     await page.keyboard.press('Enter');
     await rowCount().toBe(1);
-    await rows().getByRole('checkbox').click();
-    await rows().getByRole('checkbox', { checked: true }).waitFor();
+    const saved = page.waitForResponse((reply) => reply.request().postData()?.includes('"in_report":true'));
+    await rows().getByRole('checkbox').check();
+    await saved;
     await page.reload();
     await rows().getByRole('checkbox', { checked: true }).waitFor();
     expect(await rows().allTextContents()).toEqual([expect.stringContaining('Pathogenic')]);

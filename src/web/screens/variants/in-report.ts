@@ -30,3 +30,8 @@ export function useUnsavedTick(sampleId: number, row: VariantRow): boolean | und
 
 /** The draft must not be read for signing before these have arrived. */
 export const ticksSaved = (): Promise<unknown> => saving;
+
+// Another screen lets them go on, but a reload or closing the tab would drop them.
+window.addEventListener('beforeunload', (event) => {
+  if (Object.values(unsaved.get()).some(Boolean)) event.preventDefault();
+});
