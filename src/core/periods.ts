@@ -12,7 +12,9 @@ export type Period = (typeof PERIODS)[number];
 
 /** The first day of the unit that lies `shift` units from a day's own. A week begins on Monday. */
 function startOf(unit: string, day: Date, shift: number): number {
-  const [year, month, date] = [day.getUTCFullYear(), day.getUTCMonth(), day.getUTCDate()];
+  const year = day.getUTCFullYear();
+  const month = day.getUTCMonth();
+  const date = day.getUTCDate();
   if (unit === 'year') return Date.UTC(year + shift, 0, 1);
   if (unit === 'month') return Date.UTC(year, month + shift, 1);
   if (unit === 'week') return Date.UTC(year, month, date - ((day.getUTCDay() + 6) % 7) + 7 * shift);

@@ -7,7 +7,8 @@ export interface Clustering {
 
 /** The share of allele copies that two samples do not have in common: 0 for alike, 1 for nothing shared. */
 function genotypeDistance(a: number[], b: number[]): number {
-  let [shared, all] = [0, 0];
+  let shared = 0;
+  let all = 0;
   a.forEach((copies, at) => {
     shared += Math.min(copies, b[at]!);
     all += Math.max(copies, b[at]!);
@@ -21,11 +22,18 @@ export function clusterGenotypes(samples: number[][]): Clustering {
   const groups = new Map(samples.map((_, at) => [at, [at]]));
   const steps: { first: number; left: number; right: number; distance: number }[] = [];
   while (groups.size > 1) {
-    let [a, b, distance] = [0, 0, Infinity];
+    let a = 0;
+    let b = 0;
+    let distance = Infinity;
     for (const i of groups.keys())
       for (const j of groups.keys())
-        if (i < j && distances[i]![j]! < distance) [a, b, distance] = [i, j, distances[i]![j]!];
-    const [left, right] = [groups.get(a)!, groups.get(b)!];
+        if (i < j && distances[i]![j]! < distance) {
+          a = i;
+          b = j;
+          distance = distances[i]![j]!;
+        }
+    const left = groups.get(a)!;
+    const right = groups.get(b)!;
     for (const other of groups.keys()) {
       const sum = distances[a]![other]! * left.length + distances[b]![other]! * right.length;
       distances[a]![other] = distances[other]![a] = sum / (left.length + right.length);

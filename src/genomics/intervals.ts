@@ -77,7 +77,8 @@ export function subtractIntervals(intervals: Iterable<Interval>, removed: Iterab
 
 /** The first index at which an ascending list exceeds `value`; its length if it never does. */
 export function firstAbove(ascending: ArrayLike<number>, value: number): number {
-  let [low, high] = [0, ascending.length];
+  let low = 0;
+  let high = ascending.length;
   while (low < high) {
     const middle = (low + high) >>> 1;
     if ((ascending[middle] ?? Infinity) > value) high = middle;

@@ -93,7 +93,15 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     const mail = new Mailer(config, app.log);
     undo.push(() => mail.drain());
     const services: Services = {
-      ...{ config, clock, db, storage, signer, variants, jobs, presence, mail },
+      config,
+      clock,
+      db,
+      storage,
+      signer,
+      variants,
+      jobs,
+      presence,
+      mail,
       log: app.log,
       throttle: new Throttle({ db, clock }),
       ownUrl: () => url,

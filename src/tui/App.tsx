@@ -73,7 +73,14 @@ export function App({ host, uploads }: { host: Host; uploads: UploadQueue }): Re
   };
   const environment: Environment = {
     ...dialogs,
-    ...{ client, language, t, uploads, notice, revision, preferences, remember },
+    client,
+    language,
+    t,
+    uploads,
+    notice,
+    revision,
+    preferences,
+    remember,
     breadcrumbs: breadcrumbsOf(places, t),
     takeKeys: useKeyboard(
       useCallback(() => setNotice(undefined), []),

@@ -45,7 +45,8 @@ async function pricesOf(
     const sample = existing.get(name);
     return sample?.file_ids.length === filesOfReadSets(readSets).length ? sample.id : undefined;
   };
-  const [known, fresh] = [items.filter(idOf), items.filter((item) => !idOf(item))];
+  const known = items.filter(idOf);
+  const fresh = items.filter((item) => !idOf(item));
   const quote: Quote = await api.billing.quote({
     project_id: project.id,
     sample_ids: known.length > 0 ? known.flatMap((item) => idOf(item) ?? []) : undefined,

@@ -73,10 +73,8 @@ async function itemFromRows(
     );
     if (other) throw new InputError('sample-sheet:twoPeople', { file, line: other.line });
     for (const { R1, R2, lane, line } of rows) {
-      const [first, second] = [
-        await locate(R1, bases, { file, line }),
-        R2 && (await locate(R2, bases, { file, line })),
-      ];
+      const first = await locate(R1, bases, { file, line });
+      const second = R2 && (await locate(R2, bases, { file, line }));
       item.readSets.push({ lane, R1: first, ...(second && { R2: second }) });
     }
   } catch (error) {

@@ -26,7 +26,8 @@ export const verbs = {
   add: localVerb<{ name: string; url: string }>(['<name>', '<url>'], (context, { name, url: given }) => {
     if (name === LOCAL_PROFILE || !/^\p{L}[\p{L}\p{N}_-]*$/u.test(name))
       throw new InputError('commands/servers:add.badName', { name });
-    const [settings, url] = [openSettings(), serverAddress(given)];
+    const settings = openSettings();
+    const url = serverAddress(given);
     settings.set('profiles', { ...settings.get('profiles'), [name]: url });
     printDone(context, { name, url }, context.t('commands/servers:add.done', { name }));
   }),

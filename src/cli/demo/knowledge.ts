@@ -37,7 +37,8 @@ export async function seedMutations(api: Api, variants: DemoVariant[]): Promise<
   );
   const known = new Set((await api.mutations.list({ id: database.id })).results.map(({ cpra }) => cpra));
   for (const variant of variants) {
-    const [key, assessment] = [variantKey(variant), ASSESSMENTS[`${variant.gene} ${variant.func}`]];
+    const key = variantKey(variant);
+    const assessment = ASSESSMENTS[`${variant.gene} ${variant.func}`];
     if (!assessment || known.has(key)) continue;
     known.add(key);
     await api.mutations.add({ ...assessment, id: database.id, variant: key, source: 'Synthetic data' });

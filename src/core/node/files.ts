@@ -23,7 +23,9 @@ function range(path: string, start: number, end: number): Bytes & { stream(): As
 
 /** Through one buffer: a new one for each megabyte costs as much as the hashing. */
 async function hashRange(algorithm: string, path: string, start: number, end: number): Promise<Hash> {
-  const [hash, buffer, file] = [createHash(algorithm), Buffer.allocUnsafe(READ_BYTES), await open(path)];
+  const hash = createHash(algorithm);
+  const buffer = Buffer.allocUnsafe(READ_BYTES);
+  const file = await open(path);
   try {
     for (let at = start, bytesRead = -1; at < end && bytesRead !== 0; at += bytesRead) {
       ({ bytesRead } = await file.read(buffer, 0, Math.min(READ_BYTES, end - at), at));

@@ -49,7 +49,8 @@ const escapeSubfield = (text: string) =>
 
 function positions({ placed: { cds, length }, mrnaEdit }: Effect): string {
   if (!mrnaEdit || !cds || mrnaEdit.start < cds.start) return '||';
-  const [inCds, cdsLength] = [mrnaEdit.start - cds.start, cds.end - cds.start];
+  const inCds = mrnaEdit.start - cds.start;
+  const cdsLength = cds.end - cds.start;
   const residue = `${Math.floor(inCds / 3) + 1}/${Math.ceil(cdsLength / 3) - 1}`;
   return `${mrnaEdit.start + 1}/${length}|${inCds + 1}/${cdsLength}|${residue}`;
 }

@@ -6,13 +6,16 @@ import { spell } from './spelling.js';
 /** A short word bridges thin coverage; only one longer than a repeat can measure it. */
 const WORD_LENGTHS = [75, 45, 21];
 /** Short words can wander from repeat to repeat and splice an insertion that no read has. */
-const [TRUSTED_WORD_LENGTH, MAX_UNTRUSTED_INSERTION] = [45, 30];
+const TRUSTED_WORD_LENGTH = 45;
+const MAX_UNTRUSTED_INSERTION = 30;
 const MIN_BASE_QUALITY = 7;
 const MAX_PATH_BASES = 400;
 /** Limits on the search from one branching point, which a tangle of repeats could make endless. */
-const [MAX_STEPS, MAX_PATHS] = [1500, 4];
+const MAX_STEPS = 1500;
+const MAX_PATHS = 4;
 const MULTIPLIER = 0x2c9277b5;
-const [NOT_IN_REFERENCE, REPEATED] = [-1, -2];
+const NOT_IN_REFERENCE = -1;
+const REPEATED = -2;
 
 /**
  * A de Bruijn graph. A word is known only by a rolling hash: a collision can at worst propose a haplotype
@@ -54,11 +57,15 @@ class WordGraph {
 
   /** Adds a sequence of base ranks, where -1 is a break. `onWord` is told where each word ends. */
   add(ranks: Int8Array, weight: number, onWord?: (slot: number, end: number) => void): void {
-    let [hash, run, previous] = [0, 0, -1];
+    let hash = 0;
+    let run = 0;
+    let previous = -1;
     for (let at = 0; at < ranks.length; at++) {
       const rank = ranks[at]!;
       if (rank < 0) {
-        [hash, run, previous] = [0, 0, -1];
+        hash = 0;
+        run = 0;
+        previous = -1;
         continue;
       }
       hash = (Math.imul(hash, MULTIPLIER) + rank + 1) | 0;
@@ -83,7 +90,8 @@ function pathsBack(graph: WordGraph, firstEdge: number, minReads: number): { bas
   const stack = [{ edge: firstEdge, before: '' }];
   while (stack.length > 0 && visited.size < MAX_STEPS && paths.length < MAX_PATHS) {
     const { edge, before } = stack.pop()!;
-    const [slot, bases] = [graph.next[edge]!, before + 'ACGT'[edge & 3]];
+    const slot = graph.next[edge]!;
+    const bases = before + 'ACGT'[edge & 3];
     if (graph.places[slot]! >= 0) paths.push({ bases, end: graph.places[slot]! });
     if (graph.places[slot]! >= 0 || visited.has(slot) || bases.length > MAX_PATH_BASES) continue;
     visited.add(slot);

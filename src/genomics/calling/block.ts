@@ -66,7 +66,8 @@ export class Block {
     primers: IntervalIndex<BedRegion> | null,
   ) {
     const { chrom, regions } = plan;
-    const [start, end] = [regions[0]!.start, regions.at(-1)!.end];
+    const start = regions[0]!.start;
+    const end = regions.at(-1)!.end;
     this.model = settings.model;
     this.regionEnds = regions.map((region) => region.end);
     this.reference = sliceOf(genome, chrom, { start: start - REFERENCE_MARGIN, end: end + REFERENCE_MARGIN });

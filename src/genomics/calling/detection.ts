@@ -27,9 +27,11 @@ function usableDepth(span: Span, reads: SortedReads): number {
     if (read.mappingQuality < WELL_MAPPED) continue;
     const from = Math.max(span.start, countedTo.get(read.fragment) ?? 0);
     countedTo.set(read.fragment, Math.max(from, read.end));
-    let [position, offset] = [read.start, 0];
+    let position = read.start;
+    let offset = 0;
     for (let index = 0; index < read.operations; index++) {
-      const [operation, length] = [read.operation(index), read.operationLength(index)];
+      const operation = read.operation(index);
+      const length = read.operationLength(index);
       const isOnReference = operation === MATCH || operation === DELETION;
       for (
         let at = Math.max(from, position);
@@ -59,7 +61,8 @@ function carriersNeeded(depth: number, error: number): number | null {
 export function detectionLimit(depth: number, error: number): number | null {
   const needed = carriersNeeded(depth, Math.max(error, BASE_ERROR));
   if (needed === null) return null;
-  let [low, high] = [0, 1];
+  let low = 0;
+  let high = 1;
   while (high - low > 1e-5) {
     const middle = (low + high) / 2;
     if (binomialAtMost(needed - 1, depth, middle) > 1 - POWER) low = middle;

@@ -15,7 +15,8 @@ const HOMOZYGOUS_PHRED = 3;
 
 /** Each molecule comes from either haplotype. `readYield` is the two haplotypes' together. */
 function pairPhred(first: Float64Array, second: Float64Array, readYield: number): number {
-  let [phred, product] = [0, 1];
+  let phred = 0;
+  let product = 1;
   for (let at = 0; at < first.length; at++) {
     product *= (first[at]! + second[at]!) / readYield;
     if (product > 1e-250 && product < 1e250) continue;

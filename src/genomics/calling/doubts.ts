@@ -42,9 +42,11 @@ const READ_END_BASES = 10;
 /** Few reads span an insertion this long, so its zygosity rests on depth. */
 const UNSPANNED_INSERTION = 100;
 /** A larger edit would itself be counted as several differences. */
-const [EXTRA_DIFFERENCES, SMALL_EDIT_BASES] = [4, 3];
+const EXTRA_DIFFERENCES = 4;
+const SMALL_EDIT_BASES = 3;
 /** So many of the bases read just before it, out of so many, are a run. */
-const [RUN_BASES, RUN_LOOKBACK] = [9, 12];
+const RUN_BASES = 9;
+const RUN_LOOKBACK = 12;
 /** Repeats of one length differ this much in how they slip. */
 const SLIPPAGE_SPREAD = 4;
 
@@ -140,7 +142,8 @@ export const FILTERS = {
       ];
       const [isRunLeft, isRunRight] = before.map((bases) => bases.split(edit.bases).length > RUN_BASES);
       const isInStep = (read: Read) => !(read.isReverse ? isRunRight : isRunLeft);
-      const [[forIt], [againstIt]] = [split(carriers, isInStep), split(others, isInStep)];
+      const [forIt] = split(carriers, isInStep);
+      const [againstIt] = split(others, isInStep);
       return (
         (isRunLeft || isRunRight) === true && againstIt >= 3 && forIt < Math.max(1, 0.1 * carriers.length)
       );

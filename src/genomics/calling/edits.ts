@@ -60,7 +60,8 @@ export function shiftLeft(edit: Edit, reference: ReferenceSlice, limit = referen
 
 /** The one edit that turns the span into `sequence`, without the bases that the two share at either end. */
 export function trimmedEdit(reference: ReferenceSlice, { start, end }: Span, sequence: string): Edit {
-  let [from, to] = [0, sequence.length];
+  let from = 0;
+  let to = sequence.length;
   while (to > 0 && end > start && sequence[to - 1] === reference.at(end - 1)) {
     to--;
     end--;

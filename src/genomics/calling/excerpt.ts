@@ -41,7 +41,8 @@ function bamHeader(contigs: { name: string; length: number }[]): Buffer {
 
 function encodeReads(header: Buffer, reads: readonly Read[], pieces: readonly Interval[]): Buffer {
   const bam = Buffer.allocUnsafe(reads.reduce((bytes, read) => bytes + read.untaggedBytes, header.length));
-  let [at, piece] = [header.copy(bam), 0];
+  let at = header.copy(bam);
+  let piece = 0;
   for (const read of reads) {
     while (pieces[piece]!.end <= read.start) piece++;
     at = read.copyMoved(bam, at, piece, pieces[piece]!);
@@ -64,7 +65,8 @@ export function excerptOf(sites: readonly Interval[], reads: SortedReads, genome
   // A piece is named after the number of bases before it.
   const contigs = pieces.map(({ start, end }) => ({ name: String(start), length: end - start }));
 
-  let [fasta, fai] = ['', ''];
+  let fasta = '';
+  let fai = '';
   for (const { start, end } of pieces) {
     fasta += `>${start}\n`;
     fai += `${[start, end - start, fasta.length, end - start, end - start + 1].join('\t')}\n`;

@@ -39,7 +39,8 @@ const MAX_FRAGMENT_PHRED = 45;
 export const WELL_MAPPED = 30;
 const AMBIGUOUS_SHARE = 0.2;
 /** Where there are hardly any others they get more, so that their variant is reported, and flagged, not missed. */
-const [ONLY_AMBIGUOUS_PHRED, ENOUGH_WELL_MAPPED] = [10, 8];
+const ONLY_AMBIGUOUS_PHRED = 10;
+const ENOUGH_WELL_MAPPED = 8;
 const MAX_READ_HAPLOTYPES = 12;
 const RARE_SLIP_PHRED = 30;
 const CHANCES = Float64Array.from({ length: MAX_FRAGMENT_PHRED + 1 }, (_, phred) => fromPhred(phred));
@@ -57,15 +58,18 @@ interface PlacedRead {
  */
 function placeRead(read: Read, span: Span, inserted: number): PlacedRead {
   const diagonals: number[] = [];
-  let [from, to] = [read.length, 0];
-  let [position, offset] = [read.start, 0];
+  let from = read.length;
+  let to = 0;
+  let position = read.start;
+  let offset = 0;
   // Clipping a primer may leave a gap between the clip and the outermost aligned block.
   let firstBlock = 0;
   let lastBlock = read.operations - 1;
   while (firstBlock < lastBlock && read.operation(firstBlock) !== MATCH) firstBlock++;
   while (lastBlock > firstBlock && read.operation(lastBlock) !== MATCH) lastBlock--;
   for (let index = 0; index < read.operations; index++) {
-    const [operation, length] = [read.operation(index), read.operationLength(index)];
+    const operation = read.operation(index);
+    const length = read.operationLength(index);
     const diagonal = position - offset;
     const start = index === firstBlock ? diagonal : position;
     const end = index === lastBlock ? diagonal + read.length : position + length;

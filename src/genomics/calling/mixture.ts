@@ -14,8 +14,10 @@ const DOUBT_PHRED = 10;
 const RECOMBINATION_PHRED = 30;
 const MAX_COMPONENTS = 12;
 /** Only so many of the haplotypes that look most promising at a quick fit get a full one. */
-const [SHORTLIST, QUICK_ITERATIONS] = [5, 5];
-const [MAX_ITERATIONS, SETTLED_CHANGE] = [40, 1e-4];
+const SHORTLIST = 5;
+const QUICK_ITERATIONS = 5;
+const MAX_ITERATIONS = 40;
+const SETTLED_CHANGE = 1e-4;
 
 interface Fit {
   /** Of the reads under the best fractions; lower is better. */
@@ -129,7 +131,8 @@ export function explainAsMixture(pool: HaplotypePool): Explanation {
         carries(each, edits) ? pool.get(withoutEdits(each.edits, edits)) : each,
       );
       const { phred } = scales(pool);
-      const [present, absent] = [phred(set), phred([...new Set(stripped)])];
+      const present = phred(set);
+      const absent = phred([...new Set(stripped)]);
       return absent - sumPhreds([present, absent]);
     },
   };

@@ -13,13 +13,16 @@ export interface Noise {
 }
 
 /** Where there is little to measure, the estimates stay near these, as if so much had been seen. */
-const [USUAL_SUBSTITUTION_RATE, USUAL_RATE_BASES] = [1e-4, 3000];
+const USUAL_SUBSTITUTION_RATE = 1e-4;
+const USUAL_RATE_BASES = 3000;
 const USUAL_SLIPS = 3;
 /** What exceeds a clean library's rate is damage, which some places suffer more than the mean. */
-const [CLEAN_RATE, DAMAGE_ALLOWANCE] = [3e-4, 0.5];
+const CLEAN_RATE = 3e-4;
+const DAMAGE_ALLOWANCE = 0.5;
 /** No base is trusted beyond this, however clean the library. */
 const MIN_SUBSTITUTION_RATE = 5e-5;
-const [MIN_SLIPPAGE_FACTOR, MAX_SLIPPAGE_FACTOR] = [0.03, 8];
+const MIN_SLIPPAGE_FACTOR = 0.03;
+const MAX_SLIPPAGE_FACTOR = 8;
 /** Shorter runs slip too seldom to measure; in longer ones slippage cannot be told from a variant. */
 const MEASURED_RUNS = /A{7,}|C{7,}|G{7,}|T{7,}/g;
 const MAX_MEASURED_RUN = 16;
@@ -30,7 +33,8 @@ const VARIANT_RUN_SHARE = 0.25;
 const MAX_RUN_WEIGHT = 100;
 
 /** A place with more of one base than this may hold a variant. The first is for a rough look, the last its floor. */
-const [ROUGH_VARIANT_SHARE, MIN_VARIANT_SHARE] = [0.08, 0.01];
+const ROUGH_VARIANT_SHARE = 0.08;
+const MIN_VARIANT_SHARE = 0.01;
 const VARIANT_EXCESS = 3;
 
 /** `variantShares` are indexed as the rates are. */
@@ -57,10 +61,8 @@ function substitutionRates(pileups: readonly Pileup[], variantShares: number[]):
 }
 
 function slippageFactors(pileups: readonly Pileup[]): Noise['slippageFactors'] {
-  const [short, long] = [
-    { seen: 0, expected: 0 },
-    { seen: 0, expected: 0 },
-  ];
+  const short = { seen: 0, expected: 0 };
+  const long = { seen: 0, expected: 0 };
   for (const pileup of pileups) {
     const { reference, gaps } = pileup;
     for (const { 0: run, index } of reference.text(reference.start, reference.end).matchAll(MEASURED_RUNS)) {

@@ -31,7 +31,8 @@ export function phaseFindings(findings: readonly Finding[], isDiploid: boolean):
   const phases = new Map<Finding, Phase>();
   const near: { finding: Finding; carriers: Set<number>; others: Set<number> }[] = [];
   for (const finding of findings) {
-    const [carriers, others] = [moleculesOf(finding.support.carriers), moleculesOf(finding.support.others)];
+    const carriers = moleculesOf(finding.support.carriers);
+    const others = moleculesOf(finding.support.others);
     for (const earlier of near) {
       if (finding.edit.start - earlier.finding.edit.end > MAX_LINK_BASES) break;
       const both = shared(carriers, earlier.carriers);

@@ -7,11 +7,15 @@ import type { ReferenceSlice } from './sequence.js';
 /** One base in a thousand differs, to one of three others. */
 export const SNV_PHRED = 33;
 /** Indels are about eight times rarer than SNVs, and a long one is rarer than a short one. */
-const [INDEL_PHRED, INDEL_BASE_PHRED, MAX_LENGTH_PHRED] = [42, 1, 12];
+const INDEL_PHRED = 42;
+const INDEL_BASE_PHRED = 1;
+const MAX_LENGTH_PHRED = 12;
 /** What slips in PCR also slips in the germ line: long repeats differ in many people. */
-const [REPEAT_ADVANTAGE_PHRED, COMMONEST_REPEAT_PHRED] = [6, 14];
+const REPEAT_ADVANTAGE_PHRED = 6;
+const COMMONEST_REPEAT_PHRED = 14;
 /** A replacement is one event, each of whose new bases is one of four. */
-const [REPLACEMENT_PHRED, NEW_BASE_PHRED] = [50, 6];
+const REPLACEMENT_PHRED = 50;
+const NEW_BASE_PHRED = 6;
 const MAX_JOINED_EDITS = 16;
 
 function editPhred(edit: Edit, reference: ReferenceSlice): number {

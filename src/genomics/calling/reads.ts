@@ -3,12 +3,17 @@ import { firstAbove } from '../intervals.js';
 import { BASE_LETTERS, type Span } from './sequence.js';
 
 /** CIGAR operations. `=` and `X` are reported as MATCH, and `N` as DELETION. */
-export const [MATCH, INSERTION, DELETION, SOFT_CLIP, NO_BASES] = [0, 1, 2, 4, 5];
+export const MATCH = 0;
+export const INSERTION = 1;
+export const DELETION = 2;
+export const SOFT_CLIP = 4;
+export const NO_BASES = 5;
 const OPERATIONS = [MATCH, INSERTION, DELETION, DELETION, SOFT_CLIP, NO_BASES, NO_BASES, MATCH, MATCH];
 
 const FIXED_FIELD_BYTES = 36;
 /** BAM's mark for a read stored without qualities, and the quality that such a read is then given. */
-const [NO_QUALITY, ASSUMED_QUALITY] = [0xff, 20];
+const NO_QUALITY = 0xff;
+const ASSUMED_QUALITY = 20;
 
 /**
  * One record of an uncompressed BAM (SAM specification, 4.2), read in place. Every base of every read passes

@@ -46,15 +46,21 @@ export function repeatOf(edit: Edit, reference: ReferenceSlice): { unit: number;
   return unit <= MAX_REPEAT_UNIT && length >= 2 * unit ? { unit, length } : null;
 }
 
-const [MISMATCH_PENALTY, GIVE_UP_DROP] = [4, 9];
+const MISMATCH_PENALTY = 4;
+const GIVE_UP_DROP = 9;
 const MAX_REACH = 150;
 
 /** How far the sequence goes on repeating itself at a distance, allowing for a few differences. */
 function reach(isRepeated: (steps: number) => boolean, gapBases: number): number {
-  let [score, best, bestSteps] = [0, 0, 0];
+  let score = 0;
+  let best = 0;
+  let bestSteps = 0;
   for (let steps = 0; steps < gapBases + MAX_REACH && score > best - GIVE_UP_DROP; steps++) {
     score += isRepeated(steps) ? 1 : -MISMATCH_PENALTY;
-    if (score > best) [best, bestSteps] = [score, steps + 1];
+    if (score > best) {
+      best = score;
+      bestSteps = steps + 1;
+    }
   }
   return bestSteps;
 }

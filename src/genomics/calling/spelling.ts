@@ -3,14 +3,18 @@ import { PLAIN_GAP_PHRED, slippagePhred, visitRepeats } from './repeats.js';
 import type { ReferenceSlice, Span } from './sequence.js';
 
 /** Roughly how much rarer each kind of difference makes a human haplotype, in phred units. */
-const [SUBSTITUTION, GAP_OPEN, GAP_BASE] = [60, 76, 15];
+const SUBSTITUTION = 60;
+const GAP_OPEN = 76;
+const GAP_BASE = 15;
 /** A gap is likelier in a repeat, by as much as the repeat slips, but two never beat one substitution. */
 const REPEAT_GAP_OPEN = 40;
 /** How far to look for the rest of a repeat. */
 const CONTEXT = 40;
 /** Two unrelated sequences this long are one replacement; aligning them would cost much and mean nothing. */
 const MAX_CELLS = 400_000;
-const [PAIRED, INSERTED, DELETED] = [0, 1, 2];
+const PAIRED = 0;
+const INSERTED = 1;
+const DELETED = 2;
 const NEVER = 1 << 28;
 
 /** For each place from the span's start to its end, both included. */
@@ -78,18 +82,26 @@ function tracebackTable(
 }
 
 function align(reference: ReferenceSlice, whole: Edit): Edit[] {
-  const [offset, ref, alt] = [whole.start, reference.text(whole.start, whole.end), whole.bases];
+  const offset = whole.start;
+  const ref = reference.text(whole.start, whole.end);
+  const alt = whole.bases;
   const { from, lastState } = tracebackTable(ref, alt, gapOpenCosts(reference, whole));
   const edits: Edit[] = [];
-  let [i, j, state] = [ref.length, alt.length, lastState];
-  let [gapEndI, gapEndJ] = [i, j];
+  let i = ref.length;
+  let j = alt.length;
+  let state = lastState;
+  let gapEndI = i;
+  let gapEndJ = j;
   while (i > 0 || j > 0) {
     const source = from[3 * (i * (alt.length + 1) + j) + state]!;
     if (state !== INSERTED) i--;
     if (state !== DELETED) j--;
     const isDifference = state === PAIRED ? ref[i] !== alt[j] : source !== state;
     if (isDifference) edits.push(editOf(offset + i, offset + gapEndI, alt.slice(j, gapEndJ)));
-    if (state === PAIRED || source !== state) [gapEndI, gapEndJ] = [i, j];
+    if (state === PAIRED || source !== state) {
+      gapEndI = i;
+      gapEndJ = j;
+    }
     state = source;
   }
   return edits.reverse();

@@ -91,10 +91,8 @@ function cluster<Member extends Span>(
 export function groupIntoWindows(proposals: readonly Proposal[], reference: ReferenceSlice): Window[] {
   const spans = proposals.map((proposal) => {
     const parts = proposal.map((edit) => ambiguousSpan(edit, reference));
-    const [start, end] = [
-      Math.min(...parts.map((part) => part.start)),
-      Math.max(...parts.map((part) => part.end)),
-    ];
+    const start = Math.min(...parts.map((part) => part.start));
+    const end = Math.max(...parts.map((part) => part.end));
     return { start, end: Math.max(end, start + 1), proposal };
   });
   return cluster(spans, FLANK).map(({ start, end, members }) => ({

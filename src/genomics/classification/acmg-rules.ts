@@ -191,7 +191,9 @@ function byFamily({ target, facts }: Evidence): Suggestions {
       .filter((partner) => partner.phase === phase)
       .map(({ name }) => name)
       .join(', ');
-  const [trans, cis, unphased] = [named('trans'), named('cis'), named('unknown')];
+  const trans = named('trans');
+  const cis = named('cis');
+  const unphased = named('unknown');
   const origin = (wanted: string) =>
     deNovo ? (deNovo === wanted ? met : notMet)(`deNovo_${deNovo}`) : notAssessed('noParents');
   const inRecessiveGene = () => {

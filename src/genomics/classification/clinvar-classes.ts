@@ -8,7 +8,8 @@ export type ClassGroup = 'pathogenic' | 'uncertain' | 'benign';
 export function clinvarGroup(significance: string | null): ClassGroup | null {
   const terms = significance?.toLowerCase().split(/,_|[&|/]/) ?? [];
   const has = (pattern: RegExp) => terms.some((term) => pattern.test(term));
-  const [isPathogenic, isBenign] = [has(/^(likely_)?pathogenic$/), has(/^(likely_)?benign$/)];
+  const isPathogenic = has(/^(likely_)?pathogenic$/);
+  const isBenign = has(/^(likely_)?benign$/);
   if (has(/^(conflicting_|uncertain_significance)/) || (isPathogenic && isBenign)) return 'uncertain';
   return isPathogenic ? 'pathogenic' : isBenign ? 'benign' : null;
 }

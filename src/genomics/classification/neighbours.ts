@@ -54,7 +54,8 @@ async function readNeighbours(annotator: Annotator, transcript: Transcript): Pro
     if (!effect || !row.clinvar_stars || group === null || group === 'uncertain') continue;
     const { cdna, protein } = effect.columns;
     const key = variantKey(allele);
-    const [isPathogenic, residue] = [group === 'pathogenic', residueOf(effect)];
+    const isPathogenic = group === 'pathogenic';
+    const residue = residueOf(effect);
     byKey.set(key, { key, isPathogenic, term: effect.term, cdna, protein, residue, pos: allele.pos });
   }
   return [...byKey.values()];

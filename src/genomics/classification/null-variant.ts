@@ -47,10 +47,8 @@ function splicing(effect: Effect, pos: number, neighbours: Neighbour[]): Suggest
   const distances = edges.map((edge) => Math.abs(edge - pos * placed.transcript.strand));
   const exon = placed.exons[distances.indexOf(Math.min(...distances))]!;
   const cds = placed.cds!;
-  const [from, to] = [
-    Math.max(exon.offset, cds.start),
-    Math.min(exon.offset + exon.end - exon.start, cds.end),
-  ];
+  const from = Math.max(exon.offset, cds.start);
+  const to = Math.min(exon.offset + exon.end - exon.start, cds.end);
   if (from >= to) return notMet('noncodingExon');
   const [first, last] = [from, to].map((offset) => Math.ceil((offset - cds.start) / 3)) as [number, number];
   const isShifted = (to - from) % 3 !== 0 || from === cds.start;

@@ -33,7 +33,8 @@ function splitSubstitution(variant: Compared): Compared[] {
 function toEntry(variant: Compared, genome: Genome, byGenotype: boolean): Entry {
   const { pos, ref, alt, hz } = variant;
   const shorter = Math.min(ref.length, alt.length);
-  let [before, after] = [0, 0];
+  let before = 0;
+  let after = 0;
   while (before < shorter && ref[before] === alt[before]) before++;
   while (before + after < shorter && ref.at(-1 - after) === alt.at(-1 - after)) after++;
   return {

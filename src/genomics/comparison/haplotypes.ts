@@ -166,7 +166,8 @@ export function matchHaplotypes(
   ).sort();
   const isNearLone = ({ start }: Edit) =>
     (lone[firstAbove(lone, start - SPELLING_REACH)] ?? Infinity) < start + SPELLING_REACH;
-  const [nearTruth, nearCalls] = [truth.filter(isNearLone), calls.filter(isNearLone)];
+  const nearTruth = truth.filter(isNearLone);
+  const nearCalls = calls.filter(isNearLone);
   for (const edit of [...nearTruth, ...nearCalls]) twinned.delete(edit);
   for (const edit of search(nearTruth, nearCalls, reference, contigLength)) twinned.add(edit);
   return twinned;

@@ -60,7 +60,8 @@ function sharedStart(a: string, b: string, from: number): number {
 /** The frame holds. `uncut` is the new protein read on past any new stop, to its old end. */
 function inFrameChange(pair: ProteinPair, uncut: string, edit: MrnaEdit): CodingChange {
   const { before, after, first } = pair;
-  let [end, newEnd] = [before.length, uncut.length];
+  let end = before.length;
+  let newEnd = uncut.length;
   while (end > first && newEnd > first && before[end - 1] === uncut[newEnd - 1]) {
     end--;
     newEnd--;

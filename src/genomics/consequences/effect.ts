@@ -59,7 +59,8 @@ export function toEffect(placed: PlacedTranscript, findings: Findings): Effect {
 
 /** The edit as the spliced transcript gets it; null if that depends on splicing. */
 function toMrnaEdit(placed: PlacedTranscript, edit: Edit, regions: Regions): MrnaEdit | null {
-  const [start, end] = [placed.offsetAt(edit.start), placed.offsetAt(edit.end)];
+  const start = placed.offsetAt(edit.start);
+  const end = placed.offsetAt(edit.end);
   if (edit.deleted.length !== edit.inserted.length)
     return regions.introns.length > 0 ? null : { start, end, inserted: edit.inserted };
   if (end - start === edit.inserted.length) return { start, end, inserted: edit.inserted };

@@ -114,7 +114,8 @@ export class Predictor {
 
   /** Each gene's effects stand together, first the one that it is judged by. */
   private effectsIn(chrom: string, reach: Span, effectOf: (placed: PlacedTranscript) => Effect): Effect[] {
-    const [start, end] = [reach.start - FLANK_BASES, reach.end + FLANK_BASES];
+    const start = reach.start - FLANK_BASES;
+    const end = reach.end + FLANK_BASES;
     const groups: Effect[][] = [];
     for (const gene of this.genes.genesAt(chrom, start, end)) {
       const effects: Effect[] = [];

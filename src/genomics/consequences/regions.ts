@@ -60,7 +60,8 @@ function intronTerms(span: Span, donor: number, acceptor: number, terms: Term[])
 function exonTerms(placed: PlacedTranscript, span: Span, regions: Regions): void {
   const { cds } = placed;
   if (!cds) return void regions.terms.push('non_coding_transcript_exon_variant');
-  const [start, end] = [placed.offsetAt(span.start), placed.offsetAt(span.end)];
+  const start = placed.offsetAt(span.start);
+  const end = placed.offsetAt(span.end);
   if (start < cds.start || end <= cds.start) regions.terms.push('5_prime_UTR_variant');
   if (end > cds.end || start >= cds.end) regions.terms.push('3_prime_UTR_variant');
   if (touches({ start, end }, cds.start, cds.end)) regions.touchesCds = true;
@@ -79,7 +80,8 @@ export function findRegions(placed: PlacedTranscript, spans: Span[]): Regions {
     const reach = span.start === span.end ? 1 : 0;
     const last = Math.min(placed.exonIndexAt(span.end), exons.length - 1);
     for (let index = Math.max(0, placed.exonIndexAt(span.start) - 1); index <= last; index++) {
-      const [exon, next] = [exons[index]!, exons[index + 1]];
+      const exon = exons[index]!;
+      const next = exons[index + 1];
       if (touches(span, exon.start - reach, exon.end + reach)) {
         regions.exons.push(index + 1);
         exonTerms(placed, span, regions);

@@ -54,7 +54,8 @@ export function combineHits(hits: CodonHit[]): CombinedChange {
   const { placed } = hits[0]!.effect;
   const { translation } = placed;
   const edits = hits.map(({ edit }) => edit).sort((a, b) => a.start - b.start);
-  const [start, end] = [edits[0]!.start, edits.at(-1)!.end];
+  const start = edits[0]!.start;
+  const end = edits.at(-1)!.end;
   const inserted = edits
     .map((edit, index) => translation.mrna.slice(edits[index - 1]?.end ?? start, edit.start) + edit.inserted)
     .join('');

@@ -27,7 +27,8 @@ function utf16Encoding(head: Buffer): string | undefined {
   if (head[0] === 0xfe && head[1] === 0xff) return 'utf-16be';
   const sample = head.subarray(0, 512);
   const zerosAt = (parity: number) => sample.filter((byte, at) => byte === 0 && at % 2 === parity).length;
-  const [even, odd] = [zerosAt(0), zerosAt(1)];
+  const even = zerosAt(0);
+  const odd = zerosAt(1);
   if (even === 0 && odd > sample.length / 16) return 'utf-16le';
   if (odd === 0 && even > sample.length / 16) return 'utf-16be';
   return undefined;

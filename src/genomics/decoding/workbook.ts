@@ -131,11 +131,16 @@ function columnOf(address: string): number {
 function readSheet(zip: Zip, path: string, book: Book, rows: RowList): Promise<void> {
   const runs = new TextRuns();
   let cells: string[] = [];
-  let [line, column, type, style] = [0, -1, 'n', 0];
+  let line = 0;
+  let column = -1;
+  let type = 'n';
+  let style = 0;
   return visitXml(zip.read(path), {
     open(name, attributes) {
-      if (name === 'row') [line, column] = [Number(attributes().r) || line + 1, -1];
-      else if (name === 'c') {
+      if (name === 'row') {
+        line = Number(attributes().r) || line + 1;
+        column = -1;
+      } else if (name === 'c') {
         const { r, t = 'n', s = 0 } = attributes();
         [column, type, style] = [r ? columnOf(r) : column + 1, t, Number(s)];
         if (column < cells.length || column >= MAX_COLUMNS) throw new Error('A cell is out of place');

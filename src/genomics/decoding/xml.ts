@@ -16,7 +16,8 @@ const localName = (name: string) => name.slice(name.indexOf(':') + 1);
 
 /** Streams XML to a visitor. A DTD's entities are never expanded. */
 export async function visitXml(chunks: AsyncIterable<Buffer>, visitor: XmlVisitor): Promise<void> {
-  let [depth, bytesSinceTag] = [0, 0];
+  let depth = 0;
+  let bytesSinceTag = 0;
   const parser = new Parser()
     .on('openTag', (name, attributes) => {
       if (++depth > MAX_DEPTH) throw new Error('The XML nests too deeply');

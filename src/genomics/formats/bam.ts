@@ -109,9 +109,11 @@ export class BamRead {
 
   /** The offset of the read's base at a reference position; -1 if it has none there. */
   offsetAt(position: number): number {
-    let [reference, offset] = [this.start, 0];
+    let reference = this.start;
+    let offset = 0;
     for (let index = 0; index < this.operationCount && reference <= position; index++) {
-      const [operation, length] = [this.operation(index), this.operationLength(index)];
+      const operation = this.operation(index);
+      const length = this.operationLength(index);
       if (isAligned(operation) && position < reference + length) return offset + position - reference;
       if (isAligned(operation) || operation === CIGAR.deletion || operation === CIGAR.skip)
         reference += length;
@@ -153,7 +155,8 @@ export async function scanBam(
     if (!contigs) {
       const header = parseHeader(rest);
       if (!header) continue;
-      [contigs, at] = [header.contigs, header.size];
+      contigs = header.contigs;
+      at = header.size;
     }
     while (at + 4 <= rest.length) {
       const next = at + 4 + rest.readUInt32LE(at);

@@ -89,7 +89,8 @@ function respaced({ cells, line }: Row): Row {
 
 function declaredBuild(preamble: string[]): Build | null {
   const contigs = preamble.flatMap((text) => {
-    const [name, length] = [/\bSN:(\S+)/.exec(text)?.[1], /\bLN:(\d+)/.exec(text)?.[1]];
+    const name = /\bSN:(\S+)/.exec(text)?.[1];
+    const length = /\bLN:(\d+)/.exec(text)?.[1];
     return name && length ? [{ name, length: Number(length) }] : [];
   });
   return buildOfContigs(contigs) ?? buildNamedIn(preamble.join('\n'));
@@ -136,7 +137,9 @@ export async function readBed(source: FileSource): Promise<Bed> {
     .map((line) => ({ key: 'bed:points', params: { file, line, rows: pointLines.length } }));
   const dated = regions.find(({ name }) => name && isSpeltAsDate(name));
   if (dated) {
-    const [line, column, value] = [dated.line, (layout.name ?? 0) + 1, plainText(dated.name!.slice(0, 40))];
+    const line = dated.line;
+    const column = (layout.name ?? 0) + 1;
+    const value = plainText(dated.name!.slice(0, 40));
     warnings.push({ key: 'review:geneList.date', params: { file, line, column, value } });
   }
   return { file, regions, build: declaredBuild(preamble), warnings };

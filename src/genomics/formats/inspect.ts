@@ -66,12 +66,14 @@ async function inspectBed(source: FileSource): Promise<Inspection> {
 
 async function inspectVcf(source: FileSource): Promise<Inspection> {
   const { header, records: batches } = await openVcf(source);
-  let [records, alleles] = [0, 0];
+  let records = 0;
+  let alleles = 0;
   for await (const batch of batches) {
     records += batch.length;
     for (const { alts } of batch) alleles += alts.filter(isVariantAllele).length;
   }
-  const [build, caller] = [detectBuild(header), detectCaller(header)];
+  const build = detectBuild(header);
+  const caller = detectCaller(header);
   return { kind: 'vcf', build, caller, samples: header.samples, records, alleles, warnings: [] };
 }
 

@@ -172,7 +172,8 @@ function toRow(
     return value;
   };
 
-  const [ab, panels] = [read('artifact_ab', readCondition), read('artifact_panels', readIds)];
+  const ab = read('artifact_ab', readCondition);
+  const panels = read('artifact_panels', readIds);
   const isArtifact = read('technical_artifact', readFlag) ?? ((ab ?? panels) && true);
   const all: Partial<Assessment> = {
     mutation_type: read('mutation_type', readType),

@@ -111,7 +111,8 @@ export async function readPed(source: FileSource): Promise<PedRow[]> {
     const cell = (field: Field) => cells[places[field] ?? -1] ?? '';
     if (!cell('name') || (!header && cells.length < 5))
       throw new InputError('review:ped.shortRow', { file, line });
-    const [sex, affected] = [decode(cell('sex'), SEXES), decode(cell('affected'), STATUSES)];
+    const sex = decode(cell('sex'), SEXES);
+    const affected = decode(cell('affected'), STATUSES);
     const bad = (field: Field) => ({ file, line, value: plainText(cell(field).slice(0, 40)) });
     if (sex === undefined) throw new InputError('review:ped.badSex', bad('sex'));
     if (affected === undefined) throw new InputError('review:ped.badStatus', bad('affected'));

@@ -88,10 +88,8 @@ export async function loadGenes(
   const genes: Gene[][] = [];
   let names: NamedGene[] = [];
   for (const { kind, path } of sources) {
-    const [cache, file] = [
-      { home, name: kind, paths: [path] },
-      { path, name: path },
-    ];
+    const cache = { home, name: kind, paths: [path] };
+    const file = { path, name: path };
     if (kind === 'hgnc') names = await cachedDigest(cache, () => readHgnc(file));
     if (kind === 'genes')
       genes.push((await cachedDigest(cache, async () => (await readGenes(file)).map(store))).map(restore));

@@ -95,10 +95,12 @@ export class PlacedTranscript {
   /** A position as HGVS writes it: `68`, `-19`, `*5`, `80+1`, `81-2`. */
   readonly label = (position: number): string => {
     const index = this.exonIndexAt(position);
-    const [previous, exon] = [this.exons[index - 1], this.exons[index]];
+    const previous = this.exons[index - 1];
+    const exon = this.exons[index];
     if (!exon) return this.labelOffset(this.length + position - this.end);
     if (!previous || position >= exon.start) return this.labelOffset(exon.offset + position - exon.start);
-    const [pastDonor, beforeAcceptor] = [position - previous.end + 1, exon.start - position];
+    const pastDonor = position - previous.end + 1;
+    const beforeAcceptor = exon.start - position;
     // The middle base of an intron belongs to its first half.
     return pastDonor <= beforeAcceptor
       ? `${this.labelOffset(exon.offset - 1)}+${pastDonor}`

@@ -59,11 +59,14 @@ function repeatEnd({ chrom, pos, ref, alt }: Allele, genome: Genome): number {
 function windowOf(allele: Allele, support: Support, genome: Genome): Window[] {
   const { chrom, pos, ref, alt } = allele;
   if (!isSequenceAllele(allele) || !genome.contig(chrom)) return [];
-  const [from, to] = [pos - 1, pos - 1 + ref.length];
+  const from = pos - 1;
+  const to = pos - 1 + ref.length;
   if (ref.length === alt.length) return [{ chrom, start: from, end: to, ref, alt, support }];
-  const [start, end] = [Math.max(0, from - FLANK_BASES), repeatEnd(allele, genome) + FLANK_BASES];
+  const start = Math.max(0, from - FLANK_BASES);
+  const end = repeatEnd(allele, genome) + FLANK_BASES;
   if (end - start + alt.length > MAX_WINDOW_BASES) return [];
-  const [before, after] = [genome.bases(chrom, start, from), genome.bases(chrom, to, end)];
+  const before = genome.bases(chrom, start, from);
+  const after = genome.bases(chrom, to, end);
   return [
     { chrom, start, end: to + after.length, ref: before + ref + after, alt: before + alt + after, support },
   ];
@@ -93,7 +96,8 @@ export class SupportCounter {
       (read.mateStart > read.start || (read.mateStart === read.start && !(read.flags & FLAG.second)));
     for (const { start, end, ref, alt, support } of this.index.overlapping(chrom, read.start, read.end)) {
       if (hasLaterMate && read.mateStart <= start && end <= read.start + Math.abs(read.insertSize)) continue;
-      const [first, last] = [read.offsetAt(start), read.offsetAt(end - 1)];
+      const first = read.offsetAt(start);
+      const last = read.offsetAt(end - 1);
       if (first < 0 || last < 0 || (first === last && read.quality(first) < MIN_BASE_QUALITY)) continue;
       let bases = '';
       for (let offset = first; offset <= last; offset++) bases += read.base(offset);

@@ -79,7 +79,8 @@ function fitsFor(
 ): Partial<Record<InheritanceModel, Truth>> {
   const { place, father, mother } = site;
   const { isFatherAffected, isMotherAffected } = pedigree;
-  const [inFather, inMother] = [carries(father), carries(mother)];
+  const inFather = carries(father);
+  const inMother = carries(mother);
   const dominant = all(
     any(all(inFather, isFatherAffected), all(inMother, isMotherAffected)),
     same(inFather, isFatherAffected),

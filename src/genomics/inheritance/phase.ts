@@ -21,7 +21,8 @@ function byReads(a: Phased, b: Phased): Phase {
 
 /** Of two heterozygous calls. Where the parents and the reads disagree, it is not known. */
 export function phaseOf(a: Phased, b: Phased): Phase {
-  const [parents, reads] = [byParents(a, b), byReads(a, b)];
+  const parents = byParents(a, b);
+  const reads = byReads(a, b);
   if (parents === 'unknown') return reads;
   return reads === 'unknown' || reads === parents ? parents : 'unknown';
 }

@@ -27,9 +27,11 @@ export function layRead({
   mappingQuality,
 }: Alignment): PileupRead {
   const insertions: PileupRead['insertions'] = [];
-  let [laid, offset] = ['', 0];
+  let laid = '';
+  let offset = 0;
   for (const packed of cigar) {
-    const [operation, length] = [packed & 0xf, packed >>> 4];
+    const operation = packed & 0xf;
+    const length = packed >>> 4;
     if (operation === CIGAR.deletion) laid += DELETED.repeat(length);
     else if (operation === CIGAR.skip) laid += SKIPPED.repeat(length);
     else if (operation === CIGAR.softClip) offset += length;

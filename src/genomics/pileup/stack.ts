@@ -30,10 +30,8 @@ export function stackReads(
     const read = layRead(alignment);
     read.allele = alleleOf(read, variant);
     if (read.allele) alleles[read.allele][read.is_reverse ? 'reverse' : 'forward']++;
-    const [from, to] = [
-      Math.max(alignment.start, window.start),
-      Math.min(alignment.start + read.bases.length, window.end),
-    ];
+    const from = Math.max(alignment.start, window.start);
+    const to = Math.min(alignment.start + read.bases.length, window.end);
     for (let position = from; position < to; position++)
       if (read.bases[position - alignment.start] !== SKIPPED) depth[position - window.start]!++;
     if (from < to) reads.push(read);

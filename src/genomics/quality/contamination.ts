@@ -76,7 +76,8 @@ function contaminantGenotypes({ frequency }: SiteCounts, meanFrequency: number):
     return [(1 - reference) ** 2, 2 * reference * (1 - reference), reference ** 2];
   }
   // The frequency differs from site to site as Beta(3m, 3 - 3m): neutral theory's Beta(1, 2) when m is a third.
-  const [a, b] = [3 * meanFrequency, 3 - 3 * meanFrequency];
+  const a = 3 * meanFrequency;
+  const b = 3 - 3 * meanFrequency;
   return [(b * (b + 1)) / 12, (2 * a * b) / 12, (a * (a + 1)) / 12];
 }
 
@@ -150,7 +151,8 @@ export function estimateContamination(counted: readonly SiteCounts[], type: Muta
   const greatest = Math.max(...likelihoods);
   const share = SHARES[likelihoods.indexOf(greatest)]!;
   const plausible = SHARES.filter((_, step) => likelihoods[step]! >= greatest - INTERVAL_LOG_LIKELIHOOD);
-  const [low, high] = [plausible[0]!, plausible.at(-1)!];
+  const low = plausible[0]!;
+  const high = plausible.at(-1)!;
   // A wide interval that is clear of zero still shows contamination, and must not be hidden.
   if (high - low > WIDEST_INTERVAL && low < 0.02) return unknown('low_depth');
   return {

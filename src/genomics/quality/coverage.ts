@@ -123,7 +123,8 @@ export class Coverage {
       for (const region of GENE_REGIONS) {
         const parts = extents[region];
         if (parts.length === 0) continue;
-        const [start, end] = [parts[0]!.start, parts.at(-1)!.end];
+        const start = parts[0]!.start;
+        const end = parts.at(-1)!.end;
         yield { chrom, start, end, gene, transcript: id, strand, region, ...RegionTally.figures(parts) };
       }
     }

@@ -26,11 +26,14 @@ export class RegionTally implements Tally {
     { chrom, start, end }: Interval,
     private readonly minDepth: number,
   ) {
-    [this.chrom, this.start, this.end] = [chrom, start, end];
+    this.chrom = chrom;
+    this.start = start;
+    this.end = end;
   }
 
   add({ start, end, depth }: DepthBlock): void {
-    const [from, to] = [Math.max(this.start, start) - start, Math.min(this.end, end) - start];
+    const from = Math.max(this.start, start) - start;
+    const to = Math.min(this.end, end) - start;
     for (let at = from; at < to; at++) {
       const reads = depth[at]!;
       this.sum += reads;
@@ -88,7 +91,8 @@ export class ShortfallTally implements Tally {
   }
 
   add({ start, end, depth, ambiguous }: DepthBlock): void {
-    const [from, to] = [Math.max(this.start, start), Math.min(this.end, end)];
+    const from = Math.max(this.start, start);
+    const to = Math.min(this.end, end);
     this.passUnread(from);
     for (let position = from; position < to; position++) {
       const reads = depth[position - start]!;

@@ -38,7 +38,10 @@ function numberSites(seen: Map<string, Set<number>>): Sites {
     sites.contigs.set(chrom, { positions, first: sites.loci.length });
     let locusStart = -Infinity;
     for (const position of positions) {
-      if (position - locusStart >= LOCUS_BASES) [locus, locusStart] = [locus + 1, position];
+      if (position - locusStart >= LOCUS_BASES) {
+        locus = locus + 1;
+        locusStart = position;
+      }
       sites.loci.push(locus);
     }
   }
@@ -73,12 +76,10 @@ function countPair(a: GenotypeBits, b: GenotypeBits, loci: number[]) {
   let lastLocus = 0;
   for (let word = 0; word < a.known.length; word++) {
     const known = a.known[word]! & b.known[word]!;
-    const [hetA, homA, hetB, homB] = [
-      a.het[word]! & known,
-      a.hom[word]! & known,
-      b.het[word]! & known,
-      b.hom[word]! & known,
-    ];
+    const hetA = a.het[word]! & known;
+    const homA = a.hom[word]! & known;
+    const hetB = b.het[word]! & known;
+    const homB = b.hom[word]! & known;
     const varied = hetA | homA | hetB | homB;
     if (varied === 0) continue;
     counts.sites += countBits(varied);
@@ -125,7 +126,8 @@ export async function fingerprintComparer<Sample>(
   for (const sample of samples) genotypes.set(sample, toBits(await load(sample), sites));
 
   return (first, second) => {
-    const [a, b] = [genotypes.get(first)!, genotypes.get(second)!];
+    const a = genotypes.get(first)!;
+    const b = genotypes.get(second)!;
     if (a.assembly !== b.assembly)
       return { relation: 'unknown', sites: 0, concordance: null, relatedness: null, ibs0: 0 };
     const counts = countPair(a, b, sites.loci);

@@ -43,7 +43,9 @@ const yesOrNo = (name: QcCheck['name'], verdict: QcVerdict): QcCheck => ({
 
 function thresholdChecks(qc: Measurements, thresholds: QcThresholds): QcCheck[] {
   return (Object.keys(BOUNDS) as (keyof QcThresholds)[]).flatMap((name): QcCheck[] => {
-    const [value, limit, bound] = [qc[name], thresholds[name], BOUNDS[name]];
+    const value = qc[name];
+    const limit = thresholds[name];
+    const bound = BOUNDS[name];
     if (limit === undefined) return [];
     return [
       {

@@ -49,7 +49,8 @@ export async function openGeneSources(sources: Sources, home?: string): Promise<
 
   const known = new Map<Gene, Partial<Annotation>>();
   function columnsOf(gene: Gene): Partial<Annotation> {
-    const [open, licensed] = [hpo?.(gene), omim?.(gene)];
+    const open = hpo?.(gene);
+    const licensed = omim?.(gene);
     const modes = [open, licensed].flatMap((diseases) => diseases?.inheritance?.split('&') ?? []);
     return {
       ...constraint?.(gene),

@@ -120,7 +120,8 @@ export const GNOMAD_EXOMES = gnomadReader('gnomad_exomes', 'gnomad_e');
 
 /** Whether two frequencies are at least twofold apart, and more than chance allows by a G-test. */
 export function areDiscordant(a: AlleleCounts, b: AlleleCounts): boolean {
-  const [first, second] = [a.ac / a.an, b.ac / b.an];
+  const first = a.ac / a.an;
+  const second = b.ac / b.an;
   if (Math.max(first, second) < LEAST_RATIO * Math.min(first, second)) return false;
   const pooled = (a.ac + b.ac) / (a.an + b.an);
   const term = (seen: number, expected: number) => (seen > 0 ? 2 * seen * Math.log(seen / expected) : 0);

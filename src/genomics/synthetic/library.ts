@@ -71,7 +71,8 @@ function moleculeSource(random: Random, { genome, people }: LibraryOptions) {
     if (!donor || !random.chance((donor.copies[chrom] ?? 2) / 2)) return null;
     // Haplotype 1 fills the molecules from 0 upwards, and haplotype 2 from 1 downwards.
     const molecule = random.fraction();
-    let [bases, copied] = ['', start];
+    let bases = '';
+    let copied = start;
     for (const variant of donor.variants.overlapping(chrom, start, end)) {
       const isCarried = (variant.haplotype === 2 ? 1 - molecule : molecule) <= variant.fraction;
       if (!isCarried || (variant.start < copied && copied > start)) continue;
@@ -130,10 +131,8 @@ export function* makeLibrary(random: Random, options: LibraryOptions, basesRead:
     for (const amplicon of design.amplicons) {
       const { chrom, start, end } = insertOf(amplicon);
       // A primer is synthetic: it reads as the reference whatever lay under it.
-      const [forward, reverse] = [
-        genome.bases(chrom, amplicon.start, start),
-        genome.bases(chrom, end, amplicon.end),
-      ];
+      const forward = genome.bases(chrom, amplicon.start, start);
+      const reverse = genome.bases(chrom, end, amplicon.end);
       for (let left = depth; left > 0; left--) {
         const insert = copy({ chrom, start, end });
         if (insert !== null) yield fragmentOf(forward + insert + reverse);

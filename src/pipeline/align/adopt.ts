@@ -118,7 +118,9 @@ export async function adoptAlignment(
   context.log(`Taking the alignments of ${file.name} as they are.`);
 
   if (await isCram(path)) await sequenceCache(header, settings, scratchFolder);
-  const [decoded, renamed, headerFile] = ['decoded.bam', 'renamed.bam', 'header.sam'];
+  const decoded = 'decoded.bam';
+  const renamed = 'renamed.bam';
+  const headerFile = 'header.sam';
   // A mark by position would throw away nearly all reads of an amplicon.
   const hasUmi = Boolean(job.panel.preprocessing.umi);
   const unmark = job.method === 'ampl' && !hasUmi ? ['--remove-flags', DUPLICATE_FLAG] : [];

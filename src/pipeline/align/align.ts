@@ -18,7 +18,8 @@ export interface AlignmentFacts {
   duplicatesMarked: boolean;
 }
 
-const [AT_SIGN, LINE_FEED] = [0x40, 0x0a];
+const AT_SIGN = 0x40;
+const LINE_FEED = 0x0a;
 
 /** A sample's name as one field of a SAM header. */
 export const samSampleName = (name: string): string => plainText(name).trim() || 'sample';

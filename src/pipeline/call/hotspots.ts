@@ -55,10 +55,8 @@ export class HotspotTally {
     // An indel's first base is only an anchor; an insertion touches the bases on both sides of it.
     const isDeletion = call.alt.length === 1 && call.ref.length > 1 && call.ref[0] === call.alt;
     const isInsertion = call.ref.length === 1 && call.alt.length > 1;
-    const [start, end] = [
-      call.pos - (isDeletion ? 0 : 1),
-      call.pos - 1 + call.ref.length + (isInsertion ? 1 : 0),
-    ];
+    const start = call.pos - (isDeletion ? 0 : 1);
+    const end = call.pos - 1 + call.ref.length + (isInsertion ? 1 : 0);
     for (const { hotspot } of this.index.overlapping(call.chrom, start, end))
       this.hotspots[hotspot]![call.filter === 'PASS' ? 'passed' : 'filtered'].push(variantKey(call));
   }

@@ -5,7 +5,8 @@ import { groupByContig, type Interval } from '../../genomics/intervals.js';
 export type Shard = BlockPlan[];
 
 /** The least keeps a shard several reads wide; the most bounds its reference and depth arrays. */
-const [MIN_SHARD_BASES, MAX_SHARD_BASES] = [1_000, 1_000_000];
+const MIN_SHARD_BASES = 1_000;
+const MAX_SHARD_BASES = 1_000_000;
 /** Regions closer than this share reads, and their calls may be phased together. */
 const BLOCK_GAP = 5 * CONTEXT_BASES;
 
@@ -25,7 +26,8 @@ export function planShards(
     const bases = spans.reduce((sum, { start, end }) => sum + end - start, 0);
     const even = Math.ceil(bases / Math.ceil(reads / readsPerShard));
     const shardBases = Math.min(MAX_SHARD_BASES, Math.max(MIN_SHARD_BASES, even));
-    let [room, previousEnd] = [0, 0];
+    let room = 0;
+    let previousEnd = 0;
     for (const span of spans) {
       for (let start = span.start; start < span.end; start = previousEnd) {
         if (room <= 0) {

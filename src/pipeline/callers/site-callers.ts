@@ -44,7 +44,8 @@ export const mutect2: Caller = {
   },
   // As GATK's own workflow does: the filter fits its threshold and the tumour's clones to all the calls.
   async filterTogether(vcfs, fasta, options) {
-    const [merged, filtered] = ['mutect2.vcf.gz', 'mutect2.filtered.vcf.gz'];
+    const merged = 'mutect2.vcf.gz';
+    const filtered = 'mutect2.filtered.vcf.gz';
     const stats = vcfs.flatMap((vcf) => ['-stats', `${vcf}.stats`]);
     await runProgram(gatk('MergeVcfs', ...vcfs.flatMap((vcf) => ['-I', vcf]), '-O', merged), options);
     await runProgram(gatk('MergeMutectStats', ...stats, '-O', `${merged}.stats`), options);

@@ -27,7 +27,8 @@ const MAX_MISMATCH_SHARE = 0.1;
 const EARLY_CHECK_CALLS = 1000;
 
 function refuseOtherBuild(header: VcfHeader, genome: Genome, file: string): void {
-  const [stated, build] = [detectBuild(header), buildOfContigs(genome.contigs)];
+  const stated = detectBuild(header);
+  const build = buildOfContigs(genome.contigs);
   if (stated && build && stated !== build) throw new InputError('vcf:otherBuild', { file, stated, build });
 }
 

@@ -96,7 +96,8 @@ async function measureReads(
   });
   const depth = depthBySex(targets);
   const shallow = sampledRegions.map((region) => new ShortfallTally(region, FINGERPRINT_DEPTH));
-  const [stats, alleles] = [new ReadStats(targets), new AlleleCounter(calls.cleanSnvs)];
+  const stats = new ReadStats(targets);
+  const alleles = new AlleleCounter(calls.cleanSnvs);
   const tallies = [...coverage.tallies, ...depth.tallies, ...shallow];
   await scanReads(
     join(context.resultFolder, RESULT_FILES.reads),

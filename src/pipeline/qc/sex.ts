@@ -73,7 +73,8 @@ async function depthRatios({ bam, targets, genome }: SexInput, context: JobConte
   const unknown = { x_depth_ratio: null, y_depth_ratio: null };
   const targetsOn = (chromosome: 'X' | 'Y') =>
     intersectIntervals(targets, sexSpecificRegions(genome, chromosome));
-  const [x, y] = [targetsOn('X'), targetsOn('Y')];
+  const x = targetsOn('X');
+  const y = targetsOn('Y');
   if (bam === null || x.length + y.length === 0) return unknown;
   const autosomes = mergeIntervals(targets).filter(({ chrom }) => isAutosome(chrom));
   const autosomal = await typicalDepth(bam, autosomes, 0.5, context);

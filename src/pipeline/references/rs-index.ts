@@ -78,7 +78,8 @@ export async function allelesOfRs(number: number, source: Source, home: string):
   const alleles: Allele[] = [];
   try {
     for (const at of places) {
-      const [chrom, pos] = [contigs[entries[at + 1]!]!, entries[at + 2]!];
+      const chrom = contigs[entries[at + 1]!]!;
+      const pos = entries[at + 2]!;
       await file.read(chrom, { start: pos - 1, end: pos }, (line) => {
         const cells = line.split('\t');
         if (!numbersIn(cells, source).includes(number)) return;

@@ -124,7 +124,14 @@ export async function userViews(db: Database, rows: UserRow[]): Promise<User[]> 
   return rows.map(({ id, uuid, email, role, first_name, last_name, discount, created, ...row }) => {
     const { organization, kopecks = 0, bytes = 0 } = factsById.get(id) ?? {};
     return {
-      ...{ id, uuid, email, role, first_name, last_name, discount, created },
+      id,
+      uuid,
+      email,
+      role,
+      first_name,
+      last_name,
+      discount,
+      created,
       email_confirmed: row.email_confirmed === 1,
       is_active: row.is_active === 1,
       report_template_germ: row.report_template_germ,

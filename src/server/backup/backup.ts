@@ -72,7 +72,8 @@ async function copyFiles(
 ): Promise<{ missing: string[]; orphaned: number }> {
   const { storage, archive, signal } = copying;
   const keys = new Set(inventory.requiredKeys());
-  let [orphaned, done] = [0, 0];
+  let orphaned = 0;
+  let done = 0;
   for await (const { key } of storage.list()) {
     if (inventory.belongs(key)) keys.add(key);
     else if (inventory.isOrphan(key)) orphaned += 1;

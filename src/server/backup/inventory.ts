@@ -58,7 +58,8 @@ export class Inventory {
   }
 
   add(table: string, row: Row): void {
-    const [key, prefix] = [textOf(row.storage_key), textOf(row.storage_prefix)];
+    const key = textOf(row.storage_key);
+    const prefix = textOf(row.storage_prefix);
     const facts = { size: typeof row.size === 'number' ? row.size : undefined, sha256: textOf(row.sha256) };
     if (table === 'files' && key) {
       if (row.status === 'uploading') this.busy.add(key);

@@ -30,7 +30,8 @@ export async function restoreReferences(archive: Archive, home: string): Promise
   const names = archive.namesIn(PART).sort((a, b) => Number(isRecord(a)) - Number(isRecord(b)));
   const opening = (base: string) => JSON.stringify(`${join(base, PART)}/`).slice(0, -1);
   for (const name of names) {
-    const [from, to] = [archive.pathOf(`${PART}/${name}`), join(home, PART, name)];
+    const from = archive.pathOf(`${PART}/${name}`);
+    const to = join(home, PART, name);
     await mkdir(dirname(to), { recursive: true });
     if (!isRecord(name)) await copyFile(from, to);
     else

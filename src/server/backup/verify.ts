@@ -60,7 +60,8 @@ async function compare(storage: Storage, inventory: Inventory, options: VerifyOp
   let done = 0;
   await pLimit(FILES_AT_ONCE).map(keys, async (key) => {
     options.signal?.throwIfAborted();
-    const [expected, size] = [inventory.expected(key), sizes.get(key)];
+    const expected = inventory.expected(key);
+    const size = sizes.get(key);
     const mustRead = !options.quick && size !== undefined && expected?.sha256;
     const sha256 = mustRead ? await checksumOf(storage, key, options.signal) : undefined;
     if (sha256) found.compared += 1;

@@ -35,7 +35,11 @@ async function listProducts(
     expireAt: 'expires',
   });
   const results = rows.map(({ id, title, description, created, expires, revoked, total, usage }) => ({
-    ...{ id, title, description, total, usage },
+    id,
+    title,
+    description,
+    total,
+    usage,
     createdAt: created,
     expireAt: expires,
     revokedAt: revoked,

@@ -43,14 +43,17 @@ async function germlinePart(
     return { target, neighbours: await neighboursOf(annotator, target) };
   });
   const { lines, points, pathogenClass, cautions } = assessAcmg({ target, neighbours, facts }, decided?.acmg);
-  const [stated, suggested] = [clinvarGroup(target.row.clinvar_CLNSIG), GROUP_OF_CLASS[pathogenClass]];
+  const stated = clinvarGroup(target.row.clinvar_CLNSIG);
+  const suggested = GROUP_OF_CLASS[pathogenClass];
   if (stated && stated !== 'uncertain' && stated !== suggested)
     cautions.push({
       key: 'acmg:caution.clinvar',
       params: { classes: clinvarWords(target.row.clinvar_CLNSIG ?? '', language) },
     });
   const criteria = lines.map(({ code, points, suggested }) => ({
-    ...{ code, points, title: translate(language, { key: `acmg:title.${code}` }) },
+    code,
+    points,
+    title: translate(language, { key: `acmg:title.${code}` }),
     suggested: { ...suggested, evidence: translate(language, suggested.evidence) },
     decided: decided?.acmg[code] ?? null,
   }));
@@ -75,12 +78,10 @@ async function somaticPart(
   const tumour = await tumourOf(context, sample, await referenceOf(context, sample));
   const { suggested, tier, tierScore } = assessAmp(row, tumour, scoresOf(decided));
   const criteria = CBP_CODES.map((code) => ({
-    ...{
-      code,
-      title: translator(context.language)(`acmg:title.${code}`),
-      min: CBP_RANGES[code][0],
-      max: CBP_RANGES[code][1],
-    },
+    code,
+    title: translator(context.language)(`acmg:title.${code}`),
+    min: CBP_RANGES[code][0],
+    max: CBP_RANGES[code][1],
     suggested: { ...suggested[code], evidence: evidenceText(suggested[code].evidence, context.language) },
     decided: decided?.amp[code] ?? null,
   }));

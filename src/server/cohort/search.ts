@@ -103,10 +103,8 @@ async function findCarriers(
   const parameters = new Parameters();
   const parts: string[] = [];
   for (const { samples, sought } of groups.filter((group) => group.samples.length > 0)) {
-    const [carriers, runs] = [
-      await carriersAmong(context, samples),
-      samples.map(({ run }) => run).join(', '),
-    ];
+    const carriers = await carriersAmong(context, samples);
+    const runs = samples.map(({ run }) => run).join(', ');
     for (const { contig, start, end, id } of sought) {
       const place = id
         ? `pos = ${start} and id = ${parameters.add(id)}`
@@ -146,7 +144,9 @@ export const searchRoutes: Handlers<typeof search> = {
     const samples = await searchable(context)
       .$if(project_ids !== undefined, (all) => all.where('projects.id', 'in', project_ids ?? []))
       .execute();
-    const [groups, warnings, failures] = [[] as Group[], [] as Message[], [] as VaryaError[]];
+    const groups = [] as Group[];
+    const warnings = [] as Message[];
+    const failures = [] as VaryaError[];
     for (const choice of new Set(samples.map(({ reference }) => reference))) {
       const sharing = samples.filter(({ reference }) => reference === choice);
       try {

@@ -134,10 +134,8 @@ export async function relativeGenotypes(
   const { variants } = services;
   const key = derivedKey(result.run.storage_prefix, 'relative', [relative.run.uuid, RULES_VERSION]);
   // The work may outlive the caller's transaction, so all that it needs of the database is read first.
-  const [reference, vcf] = [
-    await referenceOf(services, result.sample),
-    await importedVcf(services, relative),
-  ];
+  const reference = await referenceOf(services, result.sample);
+  const vcf = await importedVcf(services, relative);
   const counters = {
     theirs: vcf ? fromVcf(services, vcf) : fromReads(services, relative),
     own: fromReads(services, result),

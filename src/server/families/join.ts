@@ -39,10 +39,8 @@ function ruleTable(pedigree: Pedigree): object[] {
               { place, child, father, mother, hasParentalReads },
               pedigree,
             );
-            const [site, terms] = [
-              [place, child, father, mother, hasParentalReads].join(),
-              (all: string[]) => all.join('&') || null,
-            ];
+            const site = [place, child, father, mother, hasParentalReads].join();
+            const terms = (all: string[]) => all.join('&') || null;
             rows.push({
               site,
               models: terms(models),
@@ -141,19 +139,15 @@ export async function familyJoin(
   };
   return {
     columns: {
-      ...{
-        father: father.genotype,
-        mother: mother.genotype,
-        father_reads: father.reads,
-        mother_reads: mother.reads,
-      },
+      father: father.genotype,
+      mother: mother.genotype,
+      father_reads: father.reads,
+      mother_reads: mother.reads,
       ...(children.length > 0 && { children: `concat_ws('&', ${children.join(', ')})` }),
-      ...{
-        models: 'rules.models',
-        possible_models: 'rules.possible',
-        family_flags: 'rules.flags',
-        'parent of origin': 'rules.origin',
-      },
+      models: 'rules.models',
+      possible_models: 'rules.possible',
+      family_flags: 'rules.flags',
+      'parent of origin': 'rules.origin',
     },
     clause: [
       ...joined.map(

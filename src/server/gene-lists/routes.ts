@@ -112,7 +112,8 @@ export const geneListRoutes: Handlers<typeof geneLists> = {
       .execute();
     let before = new Set<string>();
     const results = rows.map(({ version, created, author, genes_count, genes }) => {
-      const [earlier, later] = [before, (before = symbolsOf(fromJson(genes)))];
+      const earlier = before;
+      const later = (before = symbolsOf(fromJson(genes)));
       const added = [...later].filter((symbol) => !earlier.has(symbol));
       return {
         version,

@@ -44,7 +44,8 @@ async function outwardServer(app: FastifyInstance, config: Config): Promise<Serv
     keepAliveTimeout: app.server.keepAliveTimeout,
   };
   if (!certPath || !keyPath) return createServer(options, app.routing);
-  const [cert, key] = [await readFile(certPath), await readFile(keyPath)];
+  const cert = await readFile(certPath);
+  const key = await readFile(keyPath);
   try {
     return createSecureServer({ ...options, cert, key }, app.routing);
   } catch (error) {

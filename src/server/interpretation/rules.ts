@@ -109,7 +109,8 @@ export function qcObstacles(qc: QcSummary, type: MutationType, settings: Interpr
     no_covered_nucleotides: qc.no_covered_nucleotides,
   };
   const missed = (Object.keys(figures) as (keyof typeof figures)[]).flatMap((name): Message[] => {
-    const [value, limit] = [figures[name], settings[`${type}_ai_${name}`]];
+    const value = figures[name];
+    const limit = settings[`${type}_ai_${name}`];
     if (limit === undefined) return [];
     const figure = { key: `mutations:ai.figure.${name}` } as const;
     if (value === null) return [{ key: 'mutations:ai.unmeasured', params: { figure } }];

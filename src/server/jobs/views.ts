@@ -45,7 +45,15 @@ export function taskView(job: TaskRow, language: Language): Task {
   const failure = job.failure && fromJson(job.failure);
   const failureKind = failure?.kind === 'input' ? 'input' : 'failed';
   return {
-    ...{ id, kind, sample_id, status, stage, attempt, created, started, finished },
+    id,
+    kind,
+    sample_id,
+    status,
+    stage,
+    attempt,
+    created,
+    started,
+    finished,
     error: failure
       ? {
           kind: [CANCELLED.key, CANCELLED_IN_SLURM].includes(failure.key) ? 'cancelled' : failureKind,

@@ -92,7 +92,11 @@ function columnsOf(variant: MutationIdentity, assessment: Assessment) {
   const { cpra, gene, trans, cdna, protein, dbsnp } = variant;
   const { pathogen_class, clinical_relevance, technical_artifact, phenotypes } = assessment;
   return {
-    ...{ key_hash: keyHash(cpra), cpra, gene, pathogen_class, clinical_relevance },
+    key_hash: keyHash(cpra),
+    cpra,
+    gene,
+    pathogen_class,
+    clinical_relevance,
     folded: fold([cpra, gene, trans, cdna, protein, dbsnp, ...phenotypes].join(' ')),
     technical_artifact: technical_artifact && toJson(technical_artifact),
     variant: toJson(variant),
@@ -117,7 +121,12 @@ export async function applyChanges(
   };
   for (const batch of batchesOf(changes.filter((change) => !changesNothing(change)))) {
     const events = batch.map(({ variant: { cpra }, before, after }) => ({
-      ...{ database_id, key_hash: keyHash(cpra), cpra, reason, created: moment, ...author },
+      database_id,
+      key_hash: keyHash(cpra),
+      cpra,
+      reason,
+      created: moment,
+      ...author,
       action: before && after ? ('changed' as const) : after ? ('added' as const) : ('removed' as const),
       earlier: before && toJson(before),
       later: after && toJson(after),

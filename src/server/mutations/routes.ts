@@ -148,7 +148,11 @@ export const mutationRoutes: Handlers<typeof mutations> = {
     if (input.cpra) query = query.where('key_hash', '=', keyHash(input.cpra));
     const { count, rows } = await fetchPage(query, input, { id: 'id' });
     const results = rows.map(({ id, cpra, action, created, reason, earlier, later, ...row }) => ({
-      ...{ id, cpra, action, created, reason },
+      id,
+      cpra,
+      action,
+      created,
+      reason,
       user: row.user_email,
       acting_user: row.acting_user_email,
       before: earlier && fromJson(earlier),

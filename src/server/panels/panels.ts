@@ -68,7 +68,13 @@ export async function panelViews(context: Context, rows: PanelRow[]): Promise<Pa
     if (!BEDFile) return [];
     const { id, name, slug, regions, bases, discount, created } = row;
     return {
-      ...{ id, name, slug, regions, bases, discount, created },
+      id,
+      name,
+      slug,
+      regions,
+      bases,
+      discount,
+      created,
       ...settingsOf(row),
       BEDFile,
       primers_BEDFile: viewOf(row.primers_id),

@@ -39,7 +39,9 @@ async function toViews(
 ): Promise<Phenotype[]> {
   const ontology = await loadOntology(config.home);
   return rows.map(({ id, name, terms, samples_count }) => ({
-    ...{ id, name, samples_count },
+    id,
+    name,
+    samples_count,
     terms: termsOf({ name, terms: fromJson(terms) }, ontology).map((term) => ({
       id: term,
       name: ontology.term(term)?.name ?? null,

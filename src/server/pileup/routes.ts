@@ -14,7 +14,8 @@ import { fieldError, HttpError } from '../http/errors.js';
 import type { Context, Handlers } from '../http/handler.js';
 import { requireProject } from '../projects/access.js';
 
-const [READS, INDEX] = ['reads.bam', 'reads.bam.bai'];
+const READS = 'reads.bam';
+const INDEX = 'reads.bam.bai';
 /** Those that `samtools mpileup` leaves out. */
 const UNCOUNTED = FLAG.unmapped | FLAG.secondary | FLAG.failedFilter | FLAG.duplicate;
 

@@ -81,7 +81,10 @@ export const presetRoutes: Handlers<typeof presets> = {
   async list(context, { type_vc }) {
     const t = translator(context.language);
     const builtIn = BUILT_IN_PRESETS.map((preset) => ({
-      ...{ ...preset, id: null, public: true, can_edit: false },
+      ...preset,
+      id: null,
+      public: true,
+      can_edit: false,
       name: t(`review:preset.${preset.slug}.name`),
       description: t(`review:preset.${preset.slug}.description`),
     }));

@@ -44,13 +44,11 @@ export function wordCall(row: VariantRow, isSomatic: boolean, language: Language
   const allele_fraction = row.ab === null ? '' : formatPercent(row.ab * 100, language);
   return {
     ...BLANK,
-    ...{
-      gene: cell('gene'),
-      transcript: cell('transcript'),
-      cdna: cell('cdna'),
-      protein: cell('protein'),
-      comment: cell('comment'),
-    },
+    gene: cell('gene'),
+    transcript: cell('transcript'),
+    cdna: cell('cdna'),
+    protein: cell('protein'),
+    comment: cell('comment'),
     position: formatAllele(row),
     effect: cell('func'),
     zygosity: isSomatic ? '' : zygosity,

@@ -42,11 +42,15 @@ async function changesFrom(context: Context, project: ProjectRow, edits: Edits):
     throw fieldError('reference', 'server:reference.otherAssembly', assemblies);
   }
   const changes: Changes = {
-    ...{ name, type_vc, type_hs, gender },
+    name,
+    type_vc,
+    type_hs,
+    gender,
     folded: name && fold(name),
     run: run === '' ? null : run,
     patient_id: edits.patient_id === '' ? null : edits.patient_id,
-    ...{ father_id: edits.father_id, mother_id: edits.mother_id },
+    father_id: edits.father_id,
+    mother_id: edits.mother_id,
     affected: typeof edits.affected === 'boolean' ? toBit(edits.affected) : edits.affected,
     tumour_type: edits.tumour_type === '' ? null : edits.tumour_type,
     ...(await importChanges(context, edits)),

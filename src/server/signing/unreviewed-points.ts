@@ -33,7 +33,8 @@ const hasTerm = (text: string | null | undefined, pattern: RegExp) =>
 
 /** Of `Pathogenic(40)|Uncertain_significance(1)`: one dissenting submitter must not hide a variant. */
 function isMostlyPathogenic(submissions: string | null): boolean {
-  let [pathogenic, all] = [0, 0];
+  let pathogenic = 0;
+  let all = 0;
   for (const [, term = '', count] of submissions?.matchAll(/([^&|(]+)\((\d+)\)/g) ?? []) {
     all += Number(count);
     if (/^_?(likely_)?pathogenic/i.test(term)) pathogenic += Number(count);
@@ -139,7 +140,8 @@ export async function sourcePoints(services: Services, { measured }: ReportFacts
     level: 'limitation',
     text: { key: `report:candidates.without.${source}` },
   }));
-  const [used, installed] = [sources.clinvar, await installedClinvar(services, measured)];
+  const used = sources.clinvar;
+  const installed = await installedClinvar(services, measured);
   if (used && installed && used !== installed)
     points.push({
       kind: 'outdated',

@@ -72,7 +72,8 @@ export class FolderUploads {
   async verify(upload: Upload, parts: UploadedPart[]): Promise<string> {
     const bare = (list: UploadedPart[]) =>
       new Map(list.map(({ PartNumber, ETag }) => [PartNumber, ETag.replaceAll('"', '')]));
-    const [held, named] = [bare((await this.held(upload)) ?? []), bare(parts)];
+    const held = bare((await this.held(upload)) ?? []);
+    const named = bare(parts);
     for (let part = 1; part <= partCount(upload); part++) {
       if (!held.has(part) || held.get(part) !== named.get(part))
         throw new InputError('server:upload.partMissing', { part });
@@ -114,7 +115,8 @@ export class FolderUploads {
       throw errorCode(error) === 'ENOENT' ? notFound('server:upload.notFound', upload.id) : error;
     });
     const hash = createHash('sha256');
-    let [received, written] = [0, 0];
+    let received = 0;
+    let written = 0;
     let pending: Buffer[] = [];
     const writePending = async () => {
       const bytes = Buffer.concat(pending);

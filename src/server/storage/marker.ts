@@ -22,7 +22,8 @@ async function recordedMarker({ db }: Pick<Parts, 'db'>): Promise<string | undef
 async function mark(parts: Parts): Promise<void> {
   const { db, storage, config } = parts;
   const id = randomUUID();
-  const [key, path] = [`${MARKERS_PREFIX}/${id}`, join(config.home, 'tmp', id)];
+  const key = `${MARKERS_PREFIX}/${id}`;
+  const path = join(config.home, 'tmp', id);
   await mkdir(join(config.home, 'tmp'), { recursive: true });
   await writeFile(path, id);
   await storage.moveIn(key, path);

@@ -87,7 +87,8 @@ export class S3Uploads {
     const named = new Map(parts.map(({ PartNumber, ETag }) => [PartNumber, bare(ETag)]));
     const ordered = Array.from({ length: partCount(upload) }, (_, index) => {
       const part = index + 1;
-      const [size, bytes] = [sizes.get(`${part} ${named.get(part)}`), partBytes(upload, part)];
+      const size = sizes.get(`${part} ${named.get(part)}`);
+      const bytes = partBytes(upload, part);
       if (size === undefined) throw new InputError('server:upload.partMissing', { part });
       if (size !== bytes) throw new InputError('server:upload.partSize', { part, bytes });
       return { PartNumber: part, ETag: `"${named.get(part)}"` };

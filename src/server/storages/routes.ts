@@ -64,7 +64,9 @@ async function storageViews({ db, caller }: Context, rows: StorageRow[]): Promis
     )
     .execute();
   return rows.map(({ id, name, created, owner_id, address }) => ({
-    ...{ id, name, created },
+    id,
+    name,
+    created,
     type: fromJson(address).type,
     location: locationOf(fromJson(address)),
     is_own: owner_id === caller.id,

@@ -14,7 +14,10 @@ function addGauge(
   read: () => Promise<{ value: number; [label: string]: string | number }[]>,
 ): void {
   new Gauge({
-    ...{ name, help, labelNames, registers: [registry] },
+    name,
+    help,
+    labelNames,
+    registers: [registry],
     async collect() {
       const rows = await read().catch(() => []);
       this.remove({});

@@ -58,7 +58,12 @@ async function views({ db, language }: Context, rows: Row[]): Promise<Validation
     const outcome = row.outcome && fromJson(row.outcome);
     const all = outcome?.result.all;
     return {
-      ...{ id, testing_type, sample_type, comment, status, created },
+      id,
+      testing_type,
+      sample_type,
+      comment,
+      status,
+      created,
       sample: { id: row.sample_id, name: row.sample_name },
       image_id_germ: testing_type === 'germ' ? profile : null,
       image_id_somat: testing_type === 'somat' ? profile : null,

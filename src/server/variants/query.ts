@@ -102,7 +102,8 @@ export async function queryVariants(
     // DuckDB takes longer to plan a sort of a hundred columns than to read the page.
     const byOrdinal = new Map(found.map((row) => [row.ordinal, row]));
     const rows = ordinals.map((ordinal) => {
-      const [values, row] = [byOrdinal.get(ordinal)!, {} as Record<string, unknown>];
+      const values = byOrdinal.get(ordinal)!;
+      const row = {} as Record<string, unknown>;
       for (const key of selected) row[key] = values[key] ?? null;
       return row as object as VariantRow;
     });

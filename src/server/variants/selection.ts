@@ -78,7 +78,8 @@ export class Selection {
   resolveGenes(reader: ListReader): Promise<void> {
     return (this.resolving ??= resolveGenes(reader, this.result.sample, this.filter).then(
       ({ filter, lists, warnings }) => {
-        [this.resolved, this.geneLists] = [filter, lists];
+        this.resolved = filter;
+        this.geneLists = lists;
         this.notices.push(...warnings);
       },
     ));

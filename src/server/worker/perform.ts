@@ -63,7 +63,11 @@ export async function perform(jobFolder: string, { signal, writeLog, run }: Perf
     const cacheFolder = join(scratch, 'stored');
     storage = await openStorage(job.storage, { cacheFolder, cacheBytes: Infinity, isPatient: true, signal });
     const output = await run(job, {
-      ...{ home, prefix, externalPolicy, signal, log },
+      home,
+      prefix,
+      externalPolicy,
+      signal,
+      log,
       storage: notingChecksums(storage, checksums),
       onStage: (stage) => report(JOB_FILES.progress, Object.assign(progress, { stage })),
       onSteps: (stepsDone) => report(JOB_FILES.progress, Object.assign(progress, { stepsDone })),

@@ -35,7 +35,8 @@ async function callsToTest(
   if (finished)
     return [await storage.localPath(finished.callsKey), await storage.localPath(finished.provenanceKey)];
   const { staged } = await stageInputs<AnalysisJob>(workplace, job);
-  const [resultFolder, scratchFolder] = [await workplace.folder('analysis'), await workplace.folder('work')];
+  const resultFolder = await workplace.folder('analysis');
+  const scratchFolder = await workplace.folder('work');
   await analyse(staged, { ...workplace, resultFolder, scratchFolder });
   return [join(resultFolder, RESULT_FILES.calls), join(resultFolder, RESULT_FILES.provenance)];
 }
@@ -59,10 +60,8 @@ export async function run(payload: ValidationPayload, workplace: Workplace): Pro
     },
     { ...workplace, warn: (message) => workplace.log(translate('en', message)) },
   );
-  const [list, discordantKey] = [
-    join(await workplace.folder('validation'), 'list.json'),
-    `${workplace.prefix}/discordant.json`,
-  ];
+  const list = join(await workplace.folder('validation'), 'list.json');
+  const discordantKey = `${workplace.prefix}/discordant.json`;
   await writeFile(list, JSON.stringify(discordant));
   await workplace.storage.moveIn(discordantKey, list);
   return { result, versions: (await readOrigin(provenance)).versions, discordantKey };

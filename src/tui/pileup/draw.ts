@@ -27,7 +27,8 @@ const BLANK: Cell = { text: ' ' };
 function track(label: string, { first, length }: Viewport, cellAt: (position: number) => Cell): Line {
   const spans: Cell[] = [];
   for (let position = first; position < first + length; position++) {
-    const [cell, last] = [cellAt(position), spans.at(-1)];
+    const cell = cellAt(position);
+    const last = spans.at(-1);
     if (last && (['color', 'bold', 'dimColor', 'inverse'] as const).every((key) => last[key] === cell[key]))
       last.text += cell.text;
     else spans.push({ ...cell });

@@ -79,7 +79,8 @@ export function VariantsScreen({ sample }: { sample: Sample }): ReactNode {
   );
   const { filterHistory: history = [] } = preferences;
   const keys = [...new Set([...trioColumns(view), ...columnsFor(environment, sample)])];
-  const [filter, { ordering }] = [wholeFilter(view), view];
+  const filter = wholeFilter(view);
+  const { ordering } = view;
   const calc_project_freq = keys.some((key) => columnOf(key)?.origin === 'cohort');
 
   const setFilter = (text: string) => {

@@ -28,7 +28,8 @@ export function useListState(prefix = ''): ListState {
     text,
     set(changes, options) {
       // From the address itself: two changes may come before the next render.
-      const [current, next] = [new URLSearchParams(location.search), new URLSearchParams(location.search)];
+      const current = new URLSearchParams(location.search);
+      const next = new URLSearchParams(location.search);
       next.delete(`${prefix}page`);
       for (const [name, value] of Object.entries(changes)) {
         if (value) next.set(prefix + name, String(value));
@@ -63,7 +64,9 @@ export function useList<Input, Output>(
   const { page, page_size, ordering } = list;
   const input = { page, page_size, ordering, search: list.text('search'), ...more(list) } as Input;
   const query = useCall(call, input, {
-    ...{ enabled, keepsPrevious: true, isShownInPlace: true },
+    enabled,
+    keepsPrevious: true,
+    isShownInPlace: true,
     refetchInterval: ({ state }) =>
       state.data !== undefined && isChanging?.(state.data) === true && TIMING.taskPollMs,
   });

@@ -117,7 +117,8 @@ export async function addExternal(
   begin: () => Promise<{ object_key: string }>,
 ): Promise<void> {
   if (itemOf(`${source}:${path}`)) await forgetDeleted().catch(showError);
-  const [key, at] = [`${source}:${path}`, path.lastIndexOf('/')];
+  const key = `${source}:${path}`;
+  const at = path.lastIndexOf('/');
   add({ key, name: path.slice(at + 1), folder: path.slice(0, Math.max(at, 0)), size }, async (signal) =>
     followCopy(key, (await begin()).object_key, signal),
   );

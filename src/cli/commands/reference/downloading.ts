@@ -57,7 +57,8 @@ function sayPlan(plan: Plan, { t, say, language }: Context): void {
 async function install(plan: Plan, context: Context) {
   const { installPlan } = await import('../../../pipeline/references/fetch/install.js');
   const { t, say, language, home, signal } = context;
-  let [received, saidAt] = [0, Date.now()];
+  let received = 0;
+  let saidAt = Date.now();
   const onBytes = (bytes: number) => {
     received += bytes;
     if (Date.now() - saidAt < PROGRESS_EVERY_MS) return;

@@ -15,7 +15,9 @@ export const log = verb<OneSample & { follow?: boolean }>(
     const { api, signal, options } = connected;
     const { id, task: first } = await sampleOf(connected, given);
     if (!first) throw new InputError('core:notFound.log');
-    let [task, offset, whole] = [first, 0, ''];
+    let task = first;
+    let offset = 0;
+    let whole = '';
     for (;;) {
       // The last lines are written before the task ends, so one read after seeing its end gets them all.
       const hadEnded = hasEnded(task);
@@ -31,7 +33,8 @@ export const log = verb<OneSample & { follow?: boolean }>(
           };
         });
       const isOtherAttempt = offset > 0 && (piece.task.id !== task.id || piece.task.attempt !== task.attempt);
-      [task, offset] = [piece.task, isOtherAttempt ? 0 : piece.next_offset];
+      task = piece.task;
+      offset = isOtherAttempt ? 0 : piece.next_offset;
       if (isOtherAttempt) continue;
       if (options.json) whole += piece.text;
       else if (piece.text)

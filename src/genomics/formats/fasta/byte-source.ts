@@ -92,7 +92,8 @@ export function openBlockBytes(path: string, { packed, plain }: BlockIndex): Byt
   }
 
   function blockAt(offset: number): number {
-    let [low, high] = [0, blockCount];
+    let low = 0;
+    let high = blockCount;
     while (low < high) {
       const middle = (low + high) >>> 1;
       if (plain[middle + 1]! <= offset) low = middle + 1;

@@ -13,7 +13,10 @@ export interface FastaEntry {
 
 const SCAN_BYTES = 1 << 22;
 const LONGEST_HEADER_BYTES = 1 << 16;
-const [LINE_FEED, CARRIAGE_RETURN, SPACE, HEADER_MARK] = [10, 13, 32, 62];
+const LINE_FEED = 10;
+const CARRIAGE_RETURN = 13;
+const SPACE = 32;
+const HEADER_MARK = 62;
 
 /** The byte of a 0-based position. */
 export function byteOf({ offset, lineBases, lineBytes }: FastaEntry, position: number): number {
@@ -38,7 +41,8 @@ export function parseFai(text: string, bytes: ByteSource): FastaEntry[] | undefi
       const [length = NaN, offset = NaN, lineBases = NaN, lineBytes = NaN] = numbers.map(Number);
       return { name, length, offset, lineBases, lineBytes };
     });
-  const [first, last] = [entries[0], entries.at(-1)];
+  const first = entries[0];
+  const last = entries.at(-1);
   const isSound = (entry: FastaEntry) => entry.length > 0 && entry.offset > 0 && entry.lineBases > 0;
   if (!first || !last || !entries.every(isSound)) return undefined;
 

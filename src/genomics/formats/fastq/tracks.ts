@@ -13,7 +13,8 @@ function checkNames(batches: FastqRecord[][], files: FileSource[], recordsBefore
       if (name === otherName) return;
       const isNumbered = name.at(-1) === '1' && MATE_NUMBER.test(name) && MATE_NUMBER.test(otherName);
       if (isNumbered && name.slice(0, -1) === otherName.slice(0, -1)) return;
-      const [file, otherFile] = [files[0]!.name, files[track]!.name];
+      const file = files[0]!.name;
+      const otherFile = files[track]!.name;
       throw new InputError('fastq:differentNames', {
         file,
         otherFile,

@@ -49,7 +49,8 @@ function parseFeature(text: string): Feature | undefined {
   if (cells.length < 9)
     cells = /^(\S+) +(\S+) +(\S+) +(\d+) +(\d+) +(\S+) +(\S) +(\S) +(.*)/.exec(text)?.slice(1) ?? [];
   const [chrom, , type, first, last, , strand, phase, attributes] = cells;
-  const [start, end] = [Number(first) - 1, Number(last)];
+  const start = Number(first) - 1;
+  const end = Number(last);
   const isPlaced = Number.isInteger(start) && Number.isInteger(end) && start >= 0 && end > start;
   if (!chrom || !type || attributes === undefined || !isPlaced) return undefined;
   return {

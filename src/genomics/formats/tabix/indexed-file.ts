@@ -91,7 +91,8 @@ export class IndexedFile {
   /** The same for several spans, in order and apart. All that lies between them is unpacked too. */
   async readAll(canonical: string, spans: readonly Span[], take: TakeLine): Promise<void> {
     const name = this.contigs.get(canonical);
-    const [start, end] = [Math.max(0, spans[0]?.start ?? 0), spans.at(-1)?.end ?? 0];
+    const start = Math.max(0, spans[0]?.start ?? 0);
+    const end = spans.at(-1)?.end ?? 0;
     if (name === undefined || start >= end) return;
     const scanner = new LineScanner(this.columns, name, spans, take);
     for (const run of await this.index.blocksForRange(name, start, end)) {

@@ -12,7 +12,9 @@ export interface PlaceColumns {
 
 export type TakeLine = (line: string, place: Span) => void;
 
-const [TAB, LINE_FEED, ZERO] = [0x09, 0x0a, 0x30];
+const TAB = 0x09;
+const LINE_FEED = 0x0a;
+const ZERO = 0x30;
 
 function numberAt(text: Buffer, from: number): number {
   let value = 0;

@@ -82,7 +82,8 @@ export class TabixWriter {
     this.lastChrom = chrom;
     contig.lastStart = start;
 
-    const [from, to] = [this.offset, (this.offset += Buffer.byteLength(text) + 1)];
+    const from = this.offset;
+    const to = (this.offset += Buffer.byteLength(text) + 1);
     const bin = binOf(start, end);
     const runs = contig.bins.get(bin);
     if (!runs) contig.bins.set(bin, [from, to]);

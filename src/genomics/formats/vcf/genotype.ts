@@ -40,7 +40,8 @@ export function phaseOf({ chrom }: VcfRecord, field: SampleFields, allele: numbe
     if (name === '.') return null;
     return `${chrom}:${name}:${names.indexOf(name) === names.lastIndexOf(name) ? 1 : copy + 1}`;
   }
-  const [physical, set] = [field('PGT'), field('PID')];
+  const physical = field('PGT');
+  const set = field('PID');
   const copy = physical ? parseGenotype(physical).indexOf(allele) + 1 : 0;
   return set && copy > 0 ? `${chrom}:${parseInt(set, 10)}:${copy}` : null;
 }

@@ -21,7 +21,8 @@ export function declaredIds(header: VcfHeader, kind: 'INFO' | 'FORMAT' | 'FILTER
 
 export function parseHeader(lines: string[], samples: string[]): VcfHeader {
   const contigs = metaValues({ lines }, 'contig').flatMap((definition) => {
-    const [name, length] = [idOf(definition), /[<,]\s*length=(\d+)/.exec(definition)?.[1]];
+    const name = idOf(definition);
+    const length = /[<,]\s*length=(\d+)/.exec(definition)?.[1];
     return name ? [{ name, length: length ? Number(length) : null }] : [];
   });
   return { lines, samples, contigs };

@@ -95,7 +95,8 @@ function recordParser(file: string, { count: columnCount, separator, order }: Vc
 
 async function readHeader(batches: AsyncIterator<LineBatch>, file: string) {
   const meta: string[] = [];
-  let [titleLines, characters] = [0, 0];
+  let titleLines = 0;
+  let characters = 0;
   for (let next = await batches.next(); !next.done; next = await batches.next()) {
     const { lines, firstLine } = next.value;
     for (const [index, written] of lines.entries()) {

@@ -44,7 +44,8 @@ export async function readHpo(sources: FileSource[]): Promise<GeneFacts<Diseases
         let gene = genes.get(ncbiId);
         if (!gene)
           genes.set(ncbiId, (gene = { symbol: cell('symbol'), terms: new Set(), diseases: new Set() }));
-        const [term, disease] = [cell('term'), cell('disease')];
+        const term = cell('term');
+        const disease = cell('disease');
         if (term && !NEVER.test(cell('frequency') ?? '')) gene.terms.add(term);
         if (disease) gene.diseases.add(disease);
       },

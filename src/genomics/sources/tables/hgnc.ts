@@ -21,7 +21,8 @@ export async function readHgnc(source: FileSource): Promise<NamedGene[]> {
     source,
     { title: 'HGNC', headings: HEADINGS, required: ['id', 'symbol'] },
     (cell) => {
-      const [hgncId, symbol] = [cell('id'), cell('symbol')];
+      const hgncId = cell('id');
+      const symbol = cell('symbol');
       if (!hgncId || !symbol || /withdrawn/i.test(cell('status') ?? '')) return;
       genes.push({
         hgncId,

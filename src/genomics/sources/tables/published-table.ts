@@ -48,7 +48,8 @@ export async function readPublishedTable<Field extends string>(
         if (++lineCount > MAX_PREAMBLE_LINES) throw wrongLayout(source.name, layout);
         places = placesIn(headerCells(line), layout);
       } else if (line.trim() !== '' && !line.startsWith('#')) {
-        const [cells, at] = [line.split('\t'), places];
+        const cells = line.split('\t');
+        const at = places;
         take((field) => cellValue(cells[at[field] ?? -1]));
       }
     }

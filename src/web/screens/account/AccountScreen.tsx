@@ -26,12 +26,10 @@ const currentPassword = (): Field => ({
 
 async function changeEmail() {
   const sent = await openForm({
-    ...{
-      title: t('web:account.changeEmail'),
-      notice: t('web:account.emailWarning'),
-      success: null,
-      schema: accounts.changeEmail.input,
-    },
+    title: t('web:account.changeEmail'),
+    notice: t('web:account.emailWarning'),
+    success: null,
+    schema: accounts.changeEmail.input,
     fields: [{ name: 'email', label: t('web:account.newEmail'), type: 'email' }, currentPassword()],
     submit: async (input) => (await api.accounts.changeEmail(input), input),
   });
@@ -42,11 +40,9 @@ async function changeEmail() {
 
 const changePassword = () =>
   openForm({
-    ...{
-      title: t('web:account.changePassword'),
-      notice: t('web:account.passwordWarning'),
-      schema: accounts.changePassword.input,
-    },
+    title: t('web:account.changePassword'),
+    notice: t('web:account.passwordWarning'),
+    schema: accounts.changePassword.input,
     fields: [currentPassword(), ...newPasswordFields(t)],
     submit: (input) => api.accounts.changePassword(input),
   });
@@ -72,13 +68,11 @@ function Profile({ me }: { me: User }): ReactNode {
       </Toolbar>
       <Form
         guardsTyping
-        {...{
-          schema: accounts.updateMe.input,
-          fields: profileFields(),
-          initial: me,
-          columns: 2,
-          action: t('web:save'),
-        }}
+        schema={accounts.updateMe.input}
+        fields={profileFields()}
+        initial={me}
+        columns={2}
+        action={t('web:save')}
         frame={(fields, button) => (
           <Box sx={{ display: 'grid', gap: 1, mt: 1, '& > button': { justifySelf: 'start' } }}>
             {fields}

@@ -12,7 +12,9 @@ import { Loaded, Note, Section, SmallTable } from '../../components/Section.js';
 
 async function create() {
   const made = await openForm({
-    ...{ title: t('web:tokens.add'), success: null, schema: apiTokens.create.input },
+    title: t('web:tokens.add'),
+    success: null,
+    schema: apiTokens.create.input,
     fields: [
       { name: 'name', label: t('core:field.name') },
       {

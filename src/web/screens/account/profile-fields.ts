@@ -8,11 +8,11 @@ export const profileFields = (): Field[] => [
   { name: 'first_name', label: t('web:login.firstName') },
   { name: 'last_name', label: t('web:login.lastName') },
   ...MUTATION_TYPES.map((type): Field => ({
-    ...{
-      name: `report_template_${type}`,
-      label: t(`web:account.template.${type}`),
-      help: t('web:account.templateHelp'),
-    },
-    ...{ type: 'one', nullable: true, options: templateOptions(type) },
+    name: `report_template_${type}`,
+    label: t(`web:account.template.${type}`),
+    help: t('web:account.templateHelp'),
+    type: 'one',
+    nullable: true,
+    options: templateOptions(type),
   })),
 ];

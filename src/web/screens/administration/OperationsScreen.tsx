@@ -18,11 +18,9 @@ import { Ledger } from '../account/Ledger.js';
 // One key for each opened form, so that sending it again after a lost reply pays once.
 const topUp = (id: number) =>
   openForm({
-    ...{
-      title: t('admin:operations.topUp'),
-      schema: billing.topUp.input,
-      given: { id, idempotency_key: uniqueKey() },
-    },
+    title: t('admin:operations.topUp'),
+    schema: billing.topUp.input,
+    given: { id, idempotency_key: uniqueKey() },
     fields: [
       {
         name: 'amount',
@@ -37,11 +35,9 @@ const topUp = (id: number) =>
 
 const grant = (id: number) =>
   openForm({
-    ...{
-      title: t('admin:operations.grant'),
-      schema: billing.grantProduct.input,
-      given: { id, idempotency_key: uniqueKey() },
-    },
+    title: t('admin:operations.grant'),
+    schema: billing.grantProduct.input,
+    given: { id, idempotency_key: uniqueKey() },
     fields: [
       { name: 'title', label: t('core:field.name') },
       { name: 'total', label: t('admin:operations.processings'), type: 'number' },

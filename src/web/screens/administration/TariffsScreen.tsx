@@ -37,18 +37,20 @@ function edit(tariff?: Tariff) {
 export function TariffsScreen(): ReactNode {
   const { language } = useLanguage();
   const amounts = AMOUNTS.map((field): Column<Tariff> => ({
-    ...{ field, label: t(`web:billing.${field}`), width: 230, sorts: true, isNumber: true },
+    field,
+    label: t(`web:billing.${field}`),
+    width: 230,
+    sorts: true,
+    isNumber: true,
     show: (row) => (field === 'max_size' ? formatDecimal : formatRoubles)(row[field], language),
   }));
   return (
     <AdminList
       list={useListState()}
       isWhole
-      {...{
-        query: useCall(api.tariffs.list, {}, { isShownInPlace: true }),
-        label: t('web:menu.tariffs'),
-        empty: t('admin:tariffs.empty'),
-      }}
+      query={useCall(api.tariffs.list, {}, { isShownInPlace: true })}
+      label={t('web:menu.tariffs')}
+      empty={t('admin:tariffs.empty')}
       add={{ label: t('admin:tariffs.add'), run: edit }}
       columns={[{ field: 'name', label: t('core:field.name'), sorts: true }, ...amounts]}
       actions={(row) => [

@@ -99,12 +99,10 @@ function add(): Promise<unknown> {
 
 const review = (validation: Validation) =>
   openForm({
-    ...{
-      title: validation.sample.name,
-      initial: validation,
-      given: { id: validation.id },
-      schema: validations.update.input,
-    },
+    title: validation.sample.name,
+    initial: validation,
+    given: { id: validation.id },
+    schema: validations.update.input,
     fields: [
       {
         name: 'status',
@@ -140,7 +138,10 @@ const columns = (): Column<Validation>[] => [
   },
   { field: 'task', label: t('core:field.task'), width: 120, show: ({ task }) => <TaskChip task={task} /> },
   ...(['recall', 'f_measure', 'fn'] as const).map((field): Column<Validation> => ({
-    ...{ field, label: t(`validation:field.${field}`), width: field === 'fn' ? 55 : 100, isNumber: true },
+    field,
+    label: t(`validation:field.${field}`),
+    width: field === 'fn' ? 55 : 100,
+    isNumber: true,
     show: (row) => formatNumber(row[field], client.language, field === 'fn' ? 0 : 4),
   })),
   {

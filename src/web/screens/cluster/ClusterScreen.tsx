@@ -44,7 +44,7 @@ export function ClusterScreen(): ReactNode {
                 ? t('web:cluster.legend', { shown: table.variants.length, all: table.variants_count })
                 : t('web:cluster.empty')}
             </Note>
-            {table.variants.length > 0 && <HeatMap {...{ table, projectId }} />}
+            {table.variants.length > 0 && <HeatMap table={table} projectId={projectId} />}
           </>
         )}
       </Loaded>

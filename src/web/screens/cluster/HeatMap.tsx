@@ -90,7 +90,7 @@ export function HeatMap({
               {t('web:variant')}
             </th>
             <td colSpan={samples.length}>
-              <Tree {...{ tree, leaves: samples.length, step: STEP, label: t('web:cluster.tree') }} />
+              <Tree tree={tree} leaves={samples.length} step={STEP} label={t('web:cluster.tree')} />
             </td>
             {DESCRIBED.map((key) => (
               <th key={key} className="text" rowSpan={2} scope="col">

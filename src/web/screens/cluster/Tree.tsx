@@ -25,7 +25,8 @@ export function Tree({
     };
   };
   const brackets = tree.map(({ from, split, to }) => {
-    const [left, right] = [top(from, split), top(split, to)];
+    const left = top(from, split);
+    const right = top(split, to);
     return `M${left.x} ${left.y}V${top(from, to).y}H${right.x}V${right.y}`;
   });
   return (

@@ -48,7 +48,10 @@ export function CoverageTable({ table, ...props }: CoverageProps & { table: Tabl
   const columns: Column<Row>[] = Object.keys(COVERAGE_ROWS[table].shape)
     .filter((field) => !PLACE.test(field))
     .map((field) => ({
-      ...{ field, label: labelOf(field), sorts: SORTED.test(field), show: show(field) },
+      field,
+      label: labelOf(field),
+      sorts: SORTED.test(field),
+      show: show(field),
       ...(!TEXT.test(field) && { isNumber: true, width: 36 + 6.5 * labelOf(field).length }),
     }));
   const place: Column<Row> = {
@@ -60,7 +63,10 @@ export function CoverageTable({ table, ...props }: CoverageProps & { table: Tabl
   const rows = query.data?.results ?? [];
   return (
     <DataTable
-      {...{ label: t(`web:coverage.tables.${table}`), columns: [place, ...columns], query, list }}
+      label={t(`web:coverage.tables.${table}`)}
+      columns={[place, ...columns]}
+      query={query}
+      list={list}
       idOf={(row) => rows.indexOf(row)}
       empty={t(table === 'gaps' && !list.text('search') ? 'web:coverage.noGaps' : 'web:nothingFound')}
     />

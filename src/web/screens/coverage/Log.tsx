@@ -22,7 +22,8 @@ export function Log({ sample: { id, task } }: { sample: Sample }): ReactNode {
     const stop = new AbortController();
     const { signal } = stop;
     async function follow() {
-      let [offset, text] = [0, ''];
+      let offset = 0;
+      let text = '';
       while (!signal.aborted) {
         const part = await api.analyses
           .log({ id, offset }, { signal })

@@ -101,7 +101,7 @@ export function Schema(props: CoverageProps): ReactNode {
           {results.map((gene) => (
             <GeneSchema key={`${gene.chrom} ${gene.transcript}`} id={sample.id} gene={gene} />
           ))}
-          <Pages {...{ list, count }} size={GENES_DRAWN} />
+          <Pages list={list} count={count} size={GENES_DRAWN} />
         </Paper>
       )}
     </Loaded>
@@ -125,7 +125,8 @@ export function Bars(props: CoverageProps): ReactNode {
     <Paper variant="outlined" sx={{ p: 1.5 }}>
       {count > 0 && (
         <BarChart
-          {...{ height: 440, skipAnimation: true }}
+          height={440}
+          skipAnimation={true}
           xAxis={[
             {
               data: results.map((_, at) => at),
@@ -151,7 +152,7 @@ export function Bars(props: CoverageProps): ReactNode {
           />
         </BarChart>
       )}
-      <Pages {...{ list, count }} size={BARS} />
+      <Pages list={list} count={count} size={BARS} />
     </Paper>
   );
   return hasGenes ? <Loaded query={genes}>{chart}</Loaded> : <Loaded query={targets}>{chart}</Loaded>;

@@ -25,12 +25,10 @@ export function ExportsScreen(): ReactNode {
         <SearchField list={list} />
       </SectionHeader>
       <DataTable
-        {...{
-          label: t('web:menu.exports'),
-          query,
-          list,
-          empty: t('web:export.empty', { days: EXPORT_DAYS }),
-        }}
+        label={t('web:menu.exports')}
+        query={query}
+        list={list}
+        empty={t('web:export.empty', { days: EXPORT_DAYS })}
         columns={[
           { field: 'name', label: t('core:field.name'), sorts: true },
           {

@@ -85,7 +85,13 @@ export function FilesScreen(): ReactNode {
         </Button>
       </SectionHeader>
       <DataTable
-        {...{ label: t('web:menu.files'), columns, query, list, all, selection, empty: t('web:files.empty') }}
+        label={t('web:menu.files')}
+        columns={columns}
+        query={query}
+        list={list}
+        all={all}
+        selection={selection}
+        empty={t('web:files.empty')}
         actions={({ id, original_file_name: name, status }) => [
           status !== 'deleted' && { label: t('web:delete'), run: () => remove([{ id, name }]) },
         ]}

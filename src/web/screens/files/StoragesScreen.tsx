@@ -83,7 +83,9 @@ export function StoragesScreen(): ReactNode {
       <DataTable
         list={list}
         isWhole
-        {...{ label: t('web:menu.storages'), query, empty: t('web:storages.empty') }}
+        label={t('web:menu.storages')}
+        query={query}
+        empty={t('web:storages.empty')}
         columns={[
           { field: 'name', label: t('core:field.name'), sorts: true },
           {

@@ -68,7 +68,10 @@ export function DatabasesScreen(): ReactNode {
         </ActionButton>
       </SectionHeader>
       <DataTable
-        {...{ label: t('web:menu.mutations'), query, list, empty: t('web:mutations.noDatabases') }}
+        label={t('web:menu.mutations')}
+        query={query}
+        list={list}
+        empty={t('web:mutations.noDatabases')}
         columns={[
           {
             field: 'name',

@@ -54,14 +54,12 @@ function MutationImport({ request, close }: { request: Request; close(): void })
 export async function importMutations({ id, genome_name }: MutationDatabase): Promise<void> {
   const title = t('web:mutations.import');
   const request = await openForm({
-    ...{
-      title,
-      action: t('web:import.preview'),
-      success: null,
-      notice: t('web:mutations.importHelp'),
-      schema: mutations.previewImport.input,
-      given: { id },
-    },
+    title,
+    action: t('web:import.preview'),
+    success: null,
+    notice: t('web:mutations.importHelp'),
+    schema: mutations.previewImport.input,
+    given: { id },
     fields: [
       {
         name: 'file',

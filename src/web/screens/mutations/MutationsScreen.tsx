@@ -132,13 +132,11 @@ export function MutationsScreen(): ReactNode {
         )}
       </PageHeader>
       <DataTable
-        {...{
-          label: t('web:mutations.count'),
-          columns: columns(),
-          query,
-          list,
-          empty: t('web:mutations.empty'),
-        }}
+        label={t('web:mutations.count')}
+        columns={columns()}
+        query={query}
+        list={list}
+        empty={t('web:mutations.empty')}
         actions={(row) => [
           { label: t('web:mutations.details'), run: () => showDetails(id, row) },
           database?.can_edit && { label: t('web:edit'), run: () => editMutation(id, row) },

@@ -10,7 +10,8 @@ import { openForm } from '../../components/form-dialog.js';
 
 export const CONCLUSIONS = MUTATION_TYPES.flatMap((type) =>
   (['conclusion', 'long_conclusion', 'description'] as const).map((text) => ({
-    ...{ type, name: `${type}_${text}` as const },
+    type,
+    name: `${type}_${text}` as const,
     label: () => `${t(`web:mutations.${text}`)} (${t(`core:type.${type}`)})`,
   })),
 );
@@ -99,14 +100,12 @@ function prepare(values: Values): Values {
 
 export async function addMutation(id: number): Promise<void> {
   const added = await openForm({
-    ...{
-      title: t('web:mutations.add'),
-      fields: fields(true),
-      columns: 2,
-      prepare,
-      schema: mutations.add.input,
-      given: { id },
-    },
+    title: t('web:mutations.add'),
+    fields: fields(true),
+    columns: 2,
+    prepare,
+    schema: mutations.add.input,
+    given: { id },
     initial: { mutation_type: 'germ', pathogen_class: 'NOCLASS' },
     submit: (input) => api.mutations.add(input),
   });
@@ -115,14 +114,12 @@ export async function addMutation(id: number): Promise<void> {
 
 export function editMutation(id: number, mutation: Mutation): Promise<unknown> {
   return openForm({
-    ...{
-      title: mutationName(mutation),
-      fields: fields(false),
-      columns: 2,
-      prepare,
-      schema: mutations.update.input,
-      given: { id, mutation_id: mutation.id },
-    },
+    title: mutationName(mutation),
+    fields: fields(false),
+    columns: 2,
+    prepare,
+    schema: mutations.update.input,
+    given: { id, mutation_id: mutation.id },
     initial: { ...mutation, is_artifact: mutation.technical_artifact },
     restore: (key, theirs) =>
       key === 'technical_artifact' ? { technical_artifact: theirs, is_artifact: theirs } : undefined,
@@ -132,16 +129,12 @@ export function editMutation(id: number, mutation: Mutation): Promise<unknown> {
 
 export function removeMutation(id: number, mutation: Mutation): Promise<unknown> {
   return openForm({
-    ...{
-      title: t('web:deleteOne', { name: mutationName(mutation) }),
-      action: t('web:delete'),
-      success: t('web:deleted'),
-    },
-    ...{
-      fields: [{ name: 'reason', label: t('web:reason') }],
-      schema: mutations.remove.input,
-      given: { id, mutation_id: mutation.id },
-    },
+    title: t('web:deleteOne', { name: mutationName(mutation) }),
+    action: t('web:delete'),
+    success: t('web:deleted'),
+    fields: [{ name: 'reason', label: t('web:reason') }],
+    schema: mutations.remove.input,
+    given: { id, mutation_id: mutation.id },
     submit: (input) => api.mutations.remove(input),
   });
 }

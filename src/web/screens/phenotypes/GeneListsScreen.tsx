@@ -35,7 +35,7 @@ async function showGenes({ id, name, genes, warnings }: GeneListWithGenes) {
     <>
       <Warnings texts={warnings} />
       <Note>{genes.join(', ')}</Note>
-      <SmallTable {...{ headings, rows }} />
+      <SmallTable headings={headings} rows={rows} />
     </>
   );
   await showDialog(name, content, 'md');
@@ -108,7 +108,10 @@ export function GeneListsScreen(): ReactNode {
         </ActionButton>
       </SectionHeader>
       <DataTable
-        {...{ label: t('web:menu.geneLists'), query, list, empty: t('web:geneLists.empty') }}
+        label={t('web:menu.geneLists')}
+        query={query}
+        list={list}
+        empty={t('web:geneLists.empty')}
         columns={[
           { field: 'name', label: t('core:field.name'), sorts: true },
           { field: 'genes_count', label: t('web:geneLists.genes'), width: 90, sorts: true, isNumber: true },

@@ -59,7 +59,11 @@ export function PhenotypesScreen(): ReactNode {
         </ActionButton>
       </SectionHeader>
       <DataTable
-        {...{ label: t('web:menu.phenotypes'), query, list, wraps: true, empty: t('web:phenotypes.empty') }}
+        label={t('web:menu.phenotypes')}
+        query={query}
+        list={list}
+        wraps={true}
+        empty={t('web:phenotypes.empty')}
         columns={[
           { field: 'name', label: t('core:field.name'), sorts: true },
           {

@@ -171,7 +171,12 @@ export function ProjectsScreen(): ReactNode {
       </SectionHeader>
       <KnownFaultsNotice />
       <DataTable
-        {...{ label: t('web:menu.projects'), columns: columns(), query, list, all, selection }}
+        label={t('web:menu.projects')}
+        columns={columns()}
+        query={query}
+        list={list}
+        all={all}
+        selection={selection}
         empty={t(['search', 'panel', 'period'].some(list.text) ? 'web:nothingFound' : 'web:projects.empty')}
         actions={(project) => [
           { label: t('web:edit'), run: () => edit(project) },

@@ -101,8 +101,10 @@ function Quality({ sample }: { sample: Sample }): ReactNode {
           widths="minmax(0, 3fr) minmax(0, 2fr)"
           columns={[
             <>
-              <Metrics {...{ sample, qc }} />
-              <SectionColumns columns={[<Calls {...{ sample, qc }} />, <Identity {...{ sample, qc }} />]} />
+              <Metrics sample={sample} qc={qc} />
+              <SectionColumns
+                columns={[<Calls sample={sample} qc={qc} />, <Identity sample={sample} qc={qc} />]}
+              />
             </>,
             qc.reads ? <ReadPlots reads={qc.reads} /> : <Note>{t('web:quality.noReads')}</Note>,
           ]}

@@ -24,12 +24,10 @@ function Plot({
   return (
     <Section title={title} action={<Note>{note}</Note>}>
       <LineChart
-        {...{
-          height: 150,
-          skipAnimation: true,
-          hideLegend: drawn.length < 2,
-          margin: { left: 0, top: 6, bottom: 0, right: 16 },
-        }}
+        height={150}
+        skipAnimation={true}
+        hideLegend={drawn.length < 2}
+        margin={{ left: 0, top: 6, bottom: 0, right: 16 }}
         colors={[palette.primary.main, palette.warning.main]}
         xAxis={[{ data: Array.from({ length }, (_, at) => at + first), min: first, max: length - 1 + first }]}
         yAxis={[{ min: 0 }]}

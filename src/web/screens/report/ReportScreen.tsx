@@ -45,7 +45,8 @@ function Preview({ id }: { id: number }): ReactNode {
     queryKey: ['preview', id, language],
     queryFn: async ({ signal }) =>
       toBlob((await api.reports.download({ id, preview: true }, { signal })).body, 'application/pdf'),
-    ...{ meta: SHOWN_IN_PLACE, gcTime: 0 },
+    meta: SHOWN_IN_PLACE,
+    gcTime: 0,
   });
   return (
     <Paper variant="outlined" sx={{ overflow: 'hidden' }}>

@@ -111,8 +111,12 @@ function SampleImport({ request, close }: { request: Request; close(): void }): 
 export async function importSamples(project_id?: number): Promise<void> {
   const title = t('web:import.samples');
   const request = await openForm({
-    ...{ title, action: t('web:import.preview'), success: null, notice: t('web:import.samplesHelp') },
-    ...{ schema: sampleImport.preview.input, given: { project_id } },
+    title,
+    action: t('web:import.preview'),
+    success: null,
+    notice: t('web:import.samplesHelp'),
+    schema: sampleImport.preview.input,
+    given: { project_id },
     fields: [
       { name: 'file', label: t('web:chooseFile'), type: 'file', kind: 'table', accept: TABLE_FILES },
       {

@@ -28,11 +28,9 @@ async function close(sample: Sample): Promise<void> {
 
 function reopen({ id, name }: Sample): Promise<unknown> {
   return openForm({
-    ...{
-      title: t('web:closing.reopenTitle', { name }),
-      action: t('web:closing.reopen'),
-      notice: t('web:closing.amendment'),
-    },
+    title: t('web:closing.reopenTitle', { name }),
+    action: t('web:closing.reopen'),
+    notice: t('web:closing.amendment'),
     schema: reports.reopen.input,
     given: { id },
     submit: (input) => api.reports.reopen(input),

@@ -9,13 +9,11 @@ import { Note, SmallTable, Warnings } from '../../components/Section.js';
 export async function importPedigree(id: number): Promise<void> {
   const title = t('web:import.pedigree');
   const checked = await openForm({
-    ...{
-      title,
-      action: t('web:import.preview'),
-      success: null,
-      schema: families.importPed.input,
-      given: { id, dry_run: true },
-    },
+    title,
+    action: t('web:import.preview'),
+    success: null,
+    schema: families.importPed.input,
+    given: { id, dry_run: true },
     fields: [
       {
         name: 'file',

@@ -39,7 +39,9 @@ const figure = (field: Figure, language: Language): Column<Sample> => {
 };
 
 const name = (): Column<Sample> => ({
-  ...{ field: 'name', label: t('core:field.sample'), sorts: true },
+  field: 'name',
+  label: t('core:field.sample'),
+  sorts: true,
   to: (sample) =>
     sample.result ? `${samplePath(sample)}/variants` : sample.task && `${samplePath(sample)}/coverage/log`,
 });

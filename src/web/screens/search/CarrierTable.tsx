@@ -36,7 +36,9 @@ export function CarrierTable({ list, query, empty }: Props): ReactNode {
         variantPath({ id: sample.id, project_id: project.id }, variant.id),
     },
     ...Object.entries(WIDTHS).map(([field, width]): Column<Carrier> => ({
-      ...{ field, width, label: t(`columns:${field}`) },
+      field,
+      width,
+      label: t(`columns:${field}`),
       show: ({ variant }) =>
         field === 'cdna' && !variant.cdna
           ? variant.id
@@ -67,7 +69,11 @@ export function CarrierTable({ list, query, empty }: Props): ReactNode {
         <Note>{t('web:carriers.found', { carriers: query.data.count, samples: query.data.samples })}</Note>
       )}
       <DataTable
-        {...{ label: t('web:carriers.title'), columns, query, list, empty }}
+        label={t('web:carriers.title')}
+        columns={columns}
+        query={query}
+        list={list}
+        empty={empty}
         idOf={({ sample, variant }) => `${sample.id} ${variant.id}`}
       />
     </>

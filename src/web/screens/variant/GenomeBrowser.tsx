@@ -39,7 +39,9 @@ async function settingsFor(
     showChromosomeWidget: false,
     locus: `${chrom}:${Math.max(1, pos - FLANK_BASES)}-${pos + FLANK_BASES}`,
     reference: {
-      ...{ id: asText(sample.result?.assembly ?? ''), headers, wholeGenomeView: false },
+      id: asText(sample.result?.assembly ?? ''),
+      headers,
+      wholeGenomeView: false,
       fastaURL: urlOf(sample.id, 'browser/reference/'),
       indexURL: urlOf(sample.id, 'browser/reference-index/'),
     },
@@ -61,13 +63,11 @@ async function settingsFor(
         url: urlOf(sample.id, `browser/genes/?${genes}`),
       },
       ...people.map(({ id, name }) => ({
-        ...{
-          name: asText(name),
-          type: 'alignment',
-          format: 'bam',
-          headers,
-          height: people.length > 1 ? 180 : 440,
-        },
+        name: asText(name),
+        type: 'alignment',
+        format: 'bam',
+        headers,
+        height: people.length > 1 ? 180 : 440,
         url: urlOf(id, 'results/reads.bam/'),
         indexURL: urlOf(id, 'results/reads.bam.bai/'),
         // An indel's anchor is the same in every read.

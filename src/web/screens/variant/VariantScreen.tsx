@@ -65,12 +65,12 @@ function Overview({ sample, row }: Props): ReactNode {
           <KeptLoaded query={worksheet}>
             {(data) => (
               <>
-                <Decision {...{ sample, row }} worksheet={data} />
+                <Decision sample={sample} row={row} worksheet={data} />
                 <Criteria variant={variant} worksheet={data} isOpen={sample.status === 'open'} />
               </>
             )}
           </KeptLoaded>
-          <Clinical {...{ row, sample }} />
+          <Clinical row={row} sample={sample} />
         </>,
       ]}
     />
@@ -143,16 +143,12 @@ function Variant({ project, sample }: { project: Project; sample: Sample }): Rea
         <>
           <ReviewKeys
             actions={{
-              ...{
-                next: () => step(1),
-                previous: () => step(-1),
-                back: () => void navigate(table),
-                reads: () => void navigate(pathOf(suffix === TABS.igv ? '' : TABS.igv)),
-              },
-              ...{
-                include: () => void toggleInReport(sample, row),
-                classify: () => void classify(sample, row).catch(showError),
-              },
+              next: () => step(1),
+              previous: () => step(-1),
+              back: () => void navigate(table),
+              reads: () => void navigate(pathOf(suffix === TABS.igv ? '' : TABS.igv)),
+              include: () => void toggleInReport(sample, row),
+              classify: () => void classify(sample, row).catch(showError),
             }}
           />
           <PageHeader
@@ -187,10 +183,10 @@ function Variant({ project, sample }: { project: Project; sample: Sample }): Rea
               }))}
             />
           </Box>
-          {suffix === TABS.overview && <Overview {...{ sample, row }} />}
-          {suffix === TABS.others && <OtherSamples {...{ sample, row }} />}
+          {suffix === TABS.overview && <Overview sample={sample} row={row} />}
+          {suffix === TABS.others && <OtherSamples sample={sample} row={row} />}
           <Suspense fallback={<LinearProgress aria-label={t('web:loading')} />}>
-            {suffix === TABS.igv && <GenomeBrowser {...{ sample, row }} />}
+            {suffix === TABS.igv && <GenomeBrowser sample={sample} row={row} />}
           </Suspense>
         </>
       )}

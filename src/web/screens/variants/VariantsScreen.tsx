@@ -117,7 +117,8 @@ function Variants({
   const columns = useMemo(
     () =>
       variantColumns(shownText.split(','), {
-        ...{ language, widths: layout.widths },
+        language,
+        widths: layout.widths,
         pathOf: (row) => variantPath({ id, project_id }, row.id) + rowsSearch,
         include: isOpen ? (row) => void toggleInReport({ id }, row) : undefined,
       }),
@@ -143,15 +144,14 @@ function Variants({
     <>
       <ReviewKeys
         actions={{
-          ...{
-            next: () => step(1),
-            previous: () => step(-1),
-            open: () => current && open(current),
-            reads: () => current && open(current, '/igv'),
-          },
+          next: () => step(1),
+          previous: () => step(-1),
+          open: () => current && open(current),
+          reads: () => current && open(current, '/igv'),
           include: () => current && void toggleInReport(sample, current),
           classify: () => current && void classify(sample, current).catch(showError),
-          ...{ filter: () => document.getElementById(FILTER_FIELD_ID)?.focus(), panel: togglePanel },
+          filter: () => document.getElementById(FILTER_FIELD_ID)?.focus(),
+          panel: togglePanel,
         }}
       />
       <Box sx={{ display: 'flex', gap: 1, mt: 0.5, flexShrink: 0 }}>
@@ -175,7 +175,12 @@ function Variants({
           }
           sx={{ width: 230, flexShrink: 0, bgcolor: 'background.paper' }}
         />
-        <FilterField {...{ filter, listNames }} isWrong={query.isError && filter !== ''} onApply={apply} />
+        <FilterField
+          filter={filter}
+          listNames={listNames}
+          isWrong={query.isError && filter !== ''}
+          onApply={apply}
+        />
         <ActionMenu
           isCompact
           label={t('variants:presets.manage')}
@@ -184,7 +189,12 @@ function Variants({
       </Box>
       <Box sx={{ flex: 1, minHeight: 300, display: 'flex', gap: 1 }}>
         {hasPanel && (
-          <FilterPanel {...{ filter, listNames }} isSomatic={sample.type_vc === 'somat'} onApply={apply} />
+          <FilterPanel
+            filter={filter}
+            listNames={listNames}
+            isSomatic={sample.type_vc === 'somat'}
+            onApply={apply}
+          />
         )}
         <Box sx={{ flex: 1, minWidth: 0, display: 'flex', flexDirection: 'column', gap: 0.75 }}>
           <Toolbar>
@@ -242,7 +252,10 @@ function Variants({
             <Statistics sampleId={id} filter={filter} />
           ) : (
             <DataTable
-              {...{ label: t('core:field.variants'), columns, query, list }}
+              label={t('core:field.variants')}
+              columns={columns}
+              query={query}
+              list={list}
               empty={t(filter ? 'variants:nonePass' : 'variants:empty')}
               grid={{
                 apiRef: grid,
@@ -265,7 +278,7 @@ function Variants({
 
 function WithLayout({ sample }: { sample: Sample }): ReactNode {
   const [layout, onLayout] = useLayout(sample);
-  return layout && <Variants {...{ sample, layout, onLayout }} />;
+  return layout && <Variants sample={sample} layout={layout} onLayout={onLayout} />;
 }
 
 export const VariantsScreen = (): ReactNode => (

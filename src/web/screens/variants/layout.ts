@@ -60,7 +60,8 @@ export function useLayout({ type_vc }: Sample): [Layout | undefined, (layout: La
   const { data } = useQuery({
     queryKey: ['layout', name],
     queryFn: async () => (await recall<Layout>('layouts', name)) ?? { widths: {} },
-    ...{ staleTime: Infinity, meta: OUTLASTS_CHANGES },
+    staleTime: Infinity,
+    meta: OUTLASTS_CHANGES,
   });
   const save = (layout: Layout) => {
     queryClient.setQueryData(['layout', name], layout);

@@ -23,7 +23,10 @@ export function DraftField({
   return (
     <TextField
       fullWidth
-      {...{ label, value: text, error: Boolean(problem), helperText: problem }}
+      label={label}
+      value={text}
+      error={Boolean(problem)}
+      helperText={problem}
       onChange={({ target }) => setText(target.value)}
       onBlur={commit}
       onKeyDown={({ key }) => key === 'Enter' && commit()}

@@ -19,39 +19,33 @@ import { InReportBox } from '../variant/InReportBox.js';
 
 /** The others take a width from their heading. */
 const WIDTHS: Record<string, number | undefined> = {
-  ...{
-    chrom: 76,
-    pos: 96,
-    ref: 64,
-    alt: 64,
-    gene: 100,
-    cdna: 120,
-    protein: 140,
-    func: 130,
-    impact: 104,
-    hz: 96,
-    gnomad_g_max: 112,
-  },
-  ...{
-    clinvar_CLNSIG: 150,
-    xMD: 150,
-    transcript: 140,
-    father: 90,
-    mother: 90,
-    children: 150,
-    models: 190,
-    possible_models: 190,
-  },
-  ...{
-    filter: 130,
-    rank_reasons: 330,
-    phenotype_matches: 220,
-    family_flags: 200,
-    comment: 220,
-    internal_note: 220,
-    omim: 200,
-    civic: 260,
-  },
+  chrom: 76,
+  pos: 96,
+  ref: 64,
+  alt: 64,
+  gene: 100,
+  cdna: 120,
+  protein: 140,
+  func: 130,
+  impact: 104,
+  hz: 96,
+  gnomad_g_max: 112,
+  clinvar_CLNSIG: 150,
+  xMD: 150,
+  transcript: 140,
+  father: 90,
+  mother: 90,
+  children: 150,
+  models: 190,
+  possible_models: 190,
+  filter: 130,
+  rank_reasons: 330,
+  phenotype_matches: 220,
+  family_flags: 200,
+  comment: 220,
+  internal_note: 220,
+  omim: 200,
+  civic: 260,
 };
 
 function colourOf(row: VariantRow, key: string): string | undefined {
@@ -91,7 +85,10 @@ export function variantColumns(
 ): Column<VariantRow>[] {
   const inReport = columnLabel('in_report', language);
   const first: Column<VariantRow> = {
-    ...{ field: 'in_report', label: inReport, width: widths.in_report ?? 92, sorts: true },
+    field: 'in_report',
+    label: inReport,
+    width: widths.in_report ?? 92,
+    sorts: true,
     show: (row) => (
       <Box sx={{ display: 'flex', alignItems: 'center', height: 1, gap: 0.25 }}>
         <InReportBox
@@ -122,7 +119,10 @@ export function variantColumns(
     ...keys.map((field): Column<VariantRow> => {
       const label = columnLabel(field, language);
       return {
-        ...{ field, label, sorts: true, isNumber: /integer|decimal/.test(columnOf(field)?.type ?? '') },
+        field,
+        label,
+        sorts: true,
+        isNumber: /integer|decimal/.test(columnOf(field)?.type ?? ''),
         width: widths[field] ?? WIDTHS[field] ?? Math.max(label.length * 7 + 46, 76),
         ...(field === linked
           ? {
