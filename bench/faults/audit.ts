@@ -2,10 +2,10 @@
 import { createHash } from 'node:crypto';
 import { buffer } from 'node:stream/consumers';
 import { hasEnded, type VaryaClient } from '../../src/core/index.js';
-import { verify } from '../../src/server/backup/verify.js';
-import type { Config } from '../../src/server/config.js';
-import { openDatabase, type Database } from '../../src/server/database/open.js';
-import { openConfiguredStorage } from '../../src/server/storage/open.js';
+import { verify } from '../../src/server/integrations/backup/verify.js';
+import type { Config } from '../../src/server/platform/config.js';
+import { openDatabase, type Database } from '../../src/server/platform/database/open.js';
+import { openConfiguredStorage } from '../../src/server/platform/storage/open.js';
 import { factsOf, PRICE_ROUBLES, TOP_UP_ROUBLES, type Assignment, type Entry } from './journal.js';
 
 export interface Check {

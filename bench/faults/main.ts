@@ -10,7 +10,7 @@ import { parseArgs } from 'node:util';
 import { execa } from 'execa';
 import { useLocaleFiles } from '../../src/core/node/locale-files.js';
 import { Random } from '../../src/genomics/synthetic/random.js';
-import { readConfig } from '../../src/server/config.js';
+import { readConfig } from '../../src/server/platform/config.js';
 import { openGate, type Gate, type GateState } from '../../tests/support/gate.js';
 import { bucketSettings, databaseSettings } from '../../tests/support/real-servers.js';
 import { audit } from './audit.js';

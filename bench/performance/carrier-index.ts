@@ -1,8 +1,8 @@
-import { newSegmentKey, type Run } from '../../src/server/cohort/carriers.js';
-import { MAX_RUNS, nextMerge, type Merge, type Segment } from '../../src/server/cohort/merge-plan.js';
-import { writeSegment } from '../../src/server/cohort/write-segment.js';
-import { toJson } from '../../src/server/database/values.js';
-import type { Services } from '../../src/server/services.js';
+import { newSegmentKey, type Run } from '../../src/server/review/cohort/carriers.js';
+import { MAX_RUNS, nextMerge, type Merge, type Segment } from '../../src/server/review/cohort/merge-plan.js';
+import { writeSegment } from '../../src/server/review/cohort/write-segment.js';
+import { toJson } from '../../src/server/platform/database/values.js';
+import type { Services } from '../../src/server/platform/services.js';
 
 const newSegment = ({ segments, runs }: Merge): Segment => ({
   id: 0,

@@ -5,7 +5,7 @@ import { gzipSync } from 'node:zlib';
 import { execa } from 'execa';
 import { UPLOAD_WORKERS } from '../../src/core/contract/limits.js';
 import type { UploadedPart } from '../../src/core/contract/files.js';
-import { readConfig } from '../../src/server/config.js';
+import { readConfig } from '../../src/server/platform/config.js';
 import { openHome, VARYA, type Laboratory } from './laboratory.js';
 import { inTurn, median, millisecondsOf, run, spread, usageOf, type Row } from './measure.js';
 import { inFolder } from './population.js';

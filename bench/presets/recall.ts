@@ -12,11 +12,11 @@ import { clinvarGroup } from '../../src/genomics/classification/clinvar-classes.
 import { infoValue, type VcfRecord } from '../../src/genomics/formats/vcf/record.js';
 import { openVcf } from '../../src/genomics/formats/vcf/reader.js';
 import { assembleReference } from '../../src/pipeline/references/registry.js';
-import { readConfig } from '../../src/server/config.js';
-import { compileFilter } from '../../src/server/variants/compile-filter.js';
-import { readParquet } from '../../src/server/variants/duckdb.js';
-import { Parameters, VariantEngine } from '../../src/server/variants/engine.js';
-import { writeParquet } from '../../src/server/variants/parquet.js';
+import { readConfig } from '../../src/server/platform/config.js';
+import { compileFilter } from '../../src/server/results/variants/compile-filter.js';
+import { readParquet } from '../../src/server/results/variants/duckdb.js';
+import { Parameters, VariantEngine } from '../../src/server/results/variants/engine.js';
+import { writeParquet } from '../../src/server/results/variants/parquet.js';
 
 export interface Outcome {
   all: number;

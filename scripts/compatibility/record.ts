@@ -3,7 +3,7 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { useLocaleFiles } from '../../src/core/node/locale-files.js';
 import { VERSION } from '../../src/core/node/package.js';
-import { openApiDocument } from '../../src/server/system/openapi.js';
+import { openApiDocument } from '../../src/server/integrations/system/openapi.js';
 import { recordHome } from './home.js';
 import { RELEASES } from './releases.js';
 import { cliSurface, sdkSurface } from './surface.js';

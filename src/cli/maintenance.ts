@@ -1,6 +1,6 @@
 // What `backup`, `restore` and `verify` share. They open a home's data themselves, so they work with no server.
 import { InputError } from '../core/errors.js';
-import type { Config } from '../server/config.js';
+import type { Config } from '../server/platform/config.js';
 import type { Context } from './context.js';
 import { withProgress } from './output/progress.js';
 
@@ -18,7 +18,7 @@ export async function onHome<Result>(
   ) => Promise<Result>,
 ): Promise<Result> {
   if (context.options.server && !context.options.home) throw new InputError('backup:localOnly');
-  const { readConfig } = await import('../server/config.js');
+  const { readConfig } = await import('../server/platform/config.js');
   const config = readConfig(context.home);
   return withProgress(context, (progress) =>
     work(config, {

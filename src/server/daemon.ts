@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { toFailure } from '../core/errors.js';
 import type { DaemonReport } from '../core/node/local-server.js';
-import { HomeLockedError } from './home/lock.js';
+import { HomeLockedError } from './platform/home/lock.js';
 import { startServer } from './start.js';
 import { warmUpDuringFirstJob } from './warm-up.js';
 

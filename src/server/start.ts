@@ -3,29 +3,29 @@ import { translate } from '../core/i18n/translate.js';
 import { useLocaleFiles } from '../core/node/locale-files.js';
 import { serverRecordPath, type ServerRecord } from '../core/node/server-record.js';
 import { systemClock, type Clock } from '../core/sdk/clock.js';
-import { ensureFirstAdmin } from './accounts/first-admin.js';
-import { Throttle } from './accounts/throttle.js';
-import { readConfig, type Environment } from './config.js';
-import { openDatabase } from './database/open.js';
-import { lockHome } from './home/lock.js';
-import { Presence } from './home/presence.js';
-import { makePrivateHome } from './home/privacy.js';
-import { configurationWarnings } from './home/warnings.js';
+import { ensureFirstAdmin } from './laboratory/accounts/first-admin.js';
+import { Throttle } from './laboratory/accounts/throttle.js';
+import { readConfig, type Environment } from './platform/config.js';
+import { openDatabase } from './platform/database/open.js';
+import { lockHome } from './platform/home/lock.js';
+import { Presence } from './platform/home/presence.js';
+import { makePrivateHome } from './platform/home/privacy.js';
+import { configurationWarnings } from './platform/home/warnings.js';
 import { startHousekeeping } from './housekeeping.js';
-import { addApi, createApp } from './http/app.js';
-import { addDashboard } from './http/dashboard.js';
-import { addDrain } from './http/drain.js';
-import { listen, LOOPBACK } from './http/listen.js';
-import { openSigner } from './http/signed-urls.js';
-import { LocalExecutor } from './jobs/local-executor.js';
-import { JobRunner } from './jobs/runner.js';
-import { Mailer } from './mail/mailer.js';
-import type { Services } from './services.js';
-import { requireOwnStorage } from './storage/marker.js';
-import { openConfiguredStorage } from './storage/open.js';
-import { homeSecretKey } from './storages/sealed-secret.js';
-import { isRegistrationUnreviewed } from './system/site-settings.js';
-import { VariantEngine } from './variants/engine.js';
+import { addApi, createApp } from './platform/http/app.js';
+import { addDashboard } from './platform/http/dashboard.js';
+import { addDrain } from './platform/http/drain.js';
+import { listen, LOOPBACK } from './platform/http/listen.js';
+import { openSigner } from './platform/http/signed-urls.js';
+import { LocalExecutor } from './platform/jobs/local-executor.js';
+import { JobRunner } from './platform/jobs/runner.js';
+import { Mailer } from './platform/mail/mailer.js';
+import type { Services } from './platform/services.js';
+import { requireOwnStorage } from './platform/storage/marker.js';
+import { openConfiguredStorage } from './platform/storage/open.js';
+import { homeSecretKey } from './laboratory/storages/sealed-secret.js';
+import { isRegistrationUnreviewed } from './platform/settings/site-settings.js';
+import { VariantEngine } from './results/variants/engine.js';
 
 export interface ServerOptions {
   home: string;
@@ -86,7 +86,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     undo.push(() => variants.close());
     const executor =
       config.VARYA_EXECUTOR === 'slurm'
-        ? new (await import('./jobs/slurm/slurm-executor.js')).SlurmExecutor(config, app.log)
+        ? new (await import('./platform/jobs/slurm/slurm-executor.js')).SlurmExecutor(config, app.log)
         : new LocalExecutor(config);
     const jobs = new JobRunner(() => services, executor);
     const presence = new Presence(() => services, isOnDemand);
@@ -109,7 +109,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
 
     const drain = addDrain(app);
     if (config.VARYA_METRICS_PORT) {
-      const { serveMetrics } = await import('./system/metrics.js');
+      const { serveMetrics } = await import('./integrations/system/metrics.js');
       undo.push(await serveMetrics(app, services, config.VARYA_METRICS_PORT));
     }
     addApi(app, services);

@@ -1,4 +1,4 @@
-import type { Services } from './services.js';
+import type { Services } from './platform/services.js';
 
 /**
  * A server that a command has started is asked for a table and a report the moment that its analysis ends. It loads
@@ -10,7 +10,7 @@ export function warmUpDuringFirstJob({ jobs, variants, log }: Services): void {
     stopListening();
     variants.background
       .run('warm-up', async (signal) => {
-        await (await import('./reports/pdf-parts.js')).loadFonts();
+        await (await import('./reporting/reports/pdf-parts.js')).loadFonts();
         await variants.use((bench) => bench.rows('select 1'), signal);
       })
       .catch((error: unknown) => log.warn({ err: error }, 'Could not warm up'));

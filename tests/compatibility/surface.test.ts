@@ -12,7 +12,7 @@ import {
   sdkSurface,
 } from '../../scripts/compatibility/surface.js';
 import { VERSION } from '../../src/core/node/package.js';
-import { openApiDocument } from '../../src/server/system/openapi.js';
+import { openApiDocument } from '../../src/server/integrations/system/openapi.js';
 
 const ADVICE = 'Undo this, or, if that version is not released yet, run npm run record:release';
 /** Each has its upgrade step in CHANGELOG.md. */

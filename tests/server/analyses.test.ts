@@ -3,7 +3,7 @@ import { basename, join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { beforeAll, describe, expect, it, vi } from 'vitest';
 import { getVariant, toText, variantKey, waitForTask, watchTasks } from '../../src/core/index.js';
-import { fail, succeed } from '../../src/server/jobs/queue.js';
+import { fail, succeed } from '../../src/server/platform/jobs/queue.js';
 import { scratch } from '../support/files.js';
 import {
   analyse,

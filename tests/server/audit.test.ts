@@ -3,7 +3,7 @@ import { sql } from 'kysely';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { allEndpoints } from '../../src/core/contract/index.js';
 import { waitForTask } from '../../src/core/index.js';
-import { engineOf } from '../../src/server/database/open.js';
+import { engineOf } from '../../src/server/platform/database/open.js';
 import { keyOf, registerClinic, sampleWith } from '../support/clinic.js';
 import { scratchFile } from '../support/files.js';
 import { tablesOf } from '../support/home-bytes.js';

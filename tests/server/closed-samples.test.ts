@@ -6,7 +6,7 @@ import Sqlite from 'libsql';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { RELEASES } from '../../scripts/compatibility/releases.js';
 import { waitForTask } from '../../src/core/sdk/polling.js';
-import { openAlertsOf } from '../../src/server/alerts/open.js';
+import { openAlertsOf } from '../../src/server/reporting/alerts/open.js';
 import { GFF } from '../support/annotation.js';
 import { varya } from '../support/cli.js';
 import { callsVcf, clinvarVcf, keyOf, registerClinic, sampleWith, variantsOf } from '../support/clinic.js';

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { inspectFile } from '../../src/genomics/formats/inspect.js';
-import { conclusionsFor } from '../../src/server/mutations/conclusions.js';
+import { conclusionsFor } from '../../src/server/review/mutations/conclusions.js';
 import { scratch, scratchFile } from '../support/files.js';
 import { analyse, attach, importedSample, registerDemo, testServer } from '../support/server.js';
 

@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, it } from 'vitest';
-import { migration } from '../../src/server/database/migrations/0010-project-databases.js';
+import { migration } from '../../src/server/platform/database/migrations/0010-project-databases.js';
 import { varya } from '../support/cli.js';
 import { keyOf, registerClinic, sampleWith, variantsOf } from '../support/clinic.js';
 import { testServer } from '../support/server.js';

@@ -1,5 +1,5 @@
 import { beforeAll, expect, it } from 'vitest';
-import { updateCarrierIndex } from '../../src/server/cohort/index-upkeep.js';
+import { updateCarrierIndex } from '../../src/server/review/cohort/index-upkeep.js';
 import { tabbed, vcf } from '../support/annotation.js';
 import { passing, registerClinic, variantsOf } from '../support/clinic.js';
 import { scratchFile } from '../support/files.js';

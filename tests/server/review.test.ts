@@ -1,9 +1,9 @@
 import { beforeAll, describe, expect, it } from 'vitest';
 import { toText } from '../../src/core/index.js';
-import { requireResult } from '../../src/server/analyses/results.js';
-import { Reach } from '../../src/server/audit/trail.js';
-import { downloadVariants } from '../../src/server/variants/download.js';
-import { Selection } from '../../src/server/variants/selection.js';
+import { requireResult } from '../../src/server/results/analyses/results.js';
+import { Reach } from '../../src/server/platform/audit/trail.js';
+import { downloadVariants } from '../../src/server/results/variants/download.js';
+import { Selection } from '../../src/server/results/variants/selection.js';
 import { CHR1, tabbed } from '../support/annotation.js';
 import {
   clinvarVcf,

@@ -3,7 +3,7 @@ import { beforeAll, describe, expect, it } from 'vitest';
 import { waitForTask } from '../../src/core/sdk/polling.js';
 import { Random } from '../../src/genomics/synthetic/random.js';
 import { simulateReads } from '../../src/genomics/synthetic/reads.js';
-import { followForgottenSexes } from '../../src/server/analyses/follow-sex.js';
+import { followForgottenSexes } from '../../src/server/results/analyses/follow-sex.js';
 import { laboratory } from '../pipeline/laboratory.js';
 import { registerClinic, sampleWith } from '../support/clinic.js';
 import { scratchFile } from '../support/files.js';

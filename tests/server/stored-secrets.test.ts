@@ -4,8 +4,8 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { sql } from 'kysely';
 import { expect, it, onTestFinished } from 'vitest';
-import { tableNames } from '../../src/server/database/snapshot.js';
-import { seal, unseal } from '../../src/server/storages/sealed-secret.js';
+import { tableNames } from '../../src/server/platform/database/snapshot.js';
+import { seal, unseal } from '../../src/server/laboratory/storages/sealed-secret.js';
 import { registerClinic } from '../support/clinic.js';
 import { testServer } from '../support/server.js';
 

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { CreateBucketCommand, PutBucketCorsCommand } from '@aws-sdk/client-s3';
-import { readConfig } from '../../src/server/config.js';
-import { s3Client } from '../../src/server/storage/bucket.js';
-import { storageSettings } from '../../src/server/storage/open.js';
+import { readConfig } from '../../src/server/platform/config.js';
+import { s3Client } from '../../src/server/platform/storage/bucket.js';
+import { storageSettings } from '../../src/server/platform/storage/open.js';
 import { scratch } from './files.js';
 import { bucketSettings } from './real-servers.js';
 

@@ -2,8 +2,8 @@ import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { unzipSync } from 'fflate';
-import { engineOf } from '../../src/server/database/open.js';
-import { withSnapshot } from '../../src/server/database/snapshot.js';
+import { engineOf } from '../../src/server/platform/database/open.js';
+import { withSnapshot } from '../../src/server/platform/database/snapshot.js';
 
 function unpacked(bytes: Buffer): Buffer {
   if (bytes[0] === 0x1f && bytes[1] === 0x8b) return gunzipSync(bytes);

@@ -11,7 +11,7 @@ export const define: DefineCommand = (command, context) => {
     .option('--since <backup>', t('commands/backup:since'))
     .option('--no-references', t('commands/backup:noReferences'))
     .action(async (given: string, flags: { since?: string; references: boolean }) => {
-      const { backUp } = await import('../../server/backup/backup.js');
+      const { backUp } = await import('../../server/integrations/backup/backup.js');
       const folder = resolve(given);
       const summary = await onHome(context, 'backup', (config, options) =>
         backUp(config, folder, { ...flags, ...options }),

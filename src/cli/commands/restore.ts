@@ -8,7 +8,7 @@ export const define: DefineCommand = (command, context) => {
     .argument('<folder>', t('commands/restore:folder'))
     .option('--check', t('commands/restore:check'))
     .action(async (given: string, { check }: { check?: boolean }) => {
-      const { checkBackup, restore } = await import('../../server/backup/restore.js');
+      const { checkBackup, restore } = await import('../../server/integrations/backup/restore.js');
       const folder = resolve(given);
       const { created, files } = check
         ? (await checkBackup(folder, signal)).manifest

@@ -5,7 +5,7 @@ import { onHome, printFaults } from '../maintenance.js';
 export const define: DefineCommand = (command, context) => {
   const { t, say } = context;
   command.option('--quick', t('commands/verify:quick')).action(async ({ quick }: { quick?: boolean }) => {
-    const { verify } = await import('../../server/backup/verify.js');
+    const { verify } = await import('../../server/integrations/backup/verify.js');
     const findings = await onHome(context, 'verify', (config, options) =>
       verify(config, { ...options, quick }),
     );

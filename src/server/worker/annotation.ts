@@ -5,7 +5,12 @@ import { extraColumns, sourceVersions, type Reference } from '../../core/analysi
 import { VERSION } from '../../core/node/package.js';
 import { annotateCalls } from '../../pipeline/annotate.js';
 import { RESULT_FILES } from '../../pipeline/job.js';
-import { PARQUET_FILE, SCHEMA_VERSION, writeParquet, type ParquetFacts } from '../variants/parquet.js';
+import {
+  PARQUET_FILE,
+  SCHEMA_VERSION,
+  writeParquet,
+  type ParquetFacts,
+} from '../results/variants/parquet.js';
 import { storeFolder } from './stage.js';
 import type { Workplace } from './tasks.js';
 

@@ -3,9 +3,9 @@ import { mkdir, readFile, rm, statfs } from 'node:fs/promises';
 import { join } from 'node:path';
 import { errorText, toFailure, VaryaError, type Failure } from '../../core/errors.js';
 import { sha256OfFile } from '../../core/node/checksum.js';
-import { isPassingFault } from '../http/errors.js';
-import { openStorage } from '../storage/open.js';
-import type { Storage } from '../storage/storage.js';
+import { isPassingFault } from '../platform/http/errors.js';
+import { openStorage } from '../platform/storage/open.js';
+import type { Storage } from '../platform/storage/storage.js';
 import { JOB_FILES, type JobFile, type JobOutcome, type JobProgress } from './protocol.js';
 import type { Workplace } from './tasks.js';
 

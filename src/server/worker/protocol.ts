@@ -1,8 +1,8 @@
 // A server and its worker speak only through the files of the attempt's folder, wherever the worker runs.
 import type { Stage } from '../../core/analysis/kinds.js';
 import type { Failure } from '../../core/errors.js';
-import type { StorageSettings } from '../storage/open.js';
-import type { ExternalPolicy } from '../storages/source.js';
+import type { StorageSettings } from '../platform/storage/open.js';
+import type { ExternalPolicy } from '../laboratory/storages/source.js';
 import type { JobKindName } from './tasks.js';
 
 export const JOB_FILES = {

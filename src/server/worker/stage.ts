@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { InputError } from '../../core/errors.js';
 import { rememberedSha256 } from '../../core/node/checksum.js';
 import type { InputFile } from '../../pipeline/job.js';
-import { reachFile } from '../storages/fetch-file.js';
-import type { ExternalFile } from '../storages/source.js';
+import { reachFile } from '../laboratory/storages/fetch-file.js';
+import type { ExternalFile } from '../laboratory/storages/source.js';
 import type { Workplace } from './tasks.js';
 
 /** An input as a job file names it: by storage key, or by `link` if it stays where it lies. */

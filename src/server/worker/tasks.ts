@@ -1,7 +1,7 @@
 import type { Stage } from '../../core/analysis/kinds.js';
-import type { SERVER_TASKS } from '../jobs/in-server.js';
-import type { Storage } from '../storage/storage.js';
-import type { ExternalPolicy } from '../storages/source.js';
+import type { SERVER_TASKS } from '../platform/jobs/in-server.js';
+import type { Storage } from '../platform/storage/storage.js';
+import type { ExternalPolicy } from '../laboratory/storages/source.js';
 
 /** What a worker gives the task that it runs. */
 export interface Workplace {

@@ -1,6 +1,10 @@
 import { describe, expect, it } from 'vitest';
 import { interpretationSettingsSchema } from '../../../src/core/contract/interpretation.js';
-import { CANDIDATE_COLUMNS, judgeCall, qcObstacles } from '../../../src/server/interpretation/rules.js';
+import {
+  CANDIDATE_COLUMNS,
+  judgeCall,
+  qcObstacles,
+} from '../../../src/server/review/interpretation/rules.js';
 
 const [BENIGN, LIKELY, PATHOGENIC] = ['CLASS1_BENIGN', 'CLASS4_LIKELYPATHOGINIC', 'CLASS5_PATHOGENIC'];
 const [IN, OUT] = [[], undefined];

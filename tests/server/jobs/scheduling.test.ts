@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { beforeAll, describe, expect, it } from 'vitest';
-import { readConfig } from '../../../src/server/config.js';
-import { LocalExecutor } from '../../../src/server/jobs/local-executor.js';
-import { claim } from '../../../src/server/jobs/queue.js';
-import { canNeverStart, endingOf, hasEnded } from '../../../src/server/jobs/slurm/endings.js';
-import { Turns } from '../../../src/server/jobs/turns.js';
+import { readConfig } from '../../../src/server/platform/config.js';
+import { LocalExecutor } from '../../../src/server/platform/jobs/local-executor.js';
+import { claim } from '../../../src/server/platform/jobs/queue.js';
+import { canNeverStart, endingOf, hasEnded } from '../../../src/server/platform/jobs/slurm/endings.js';
+import { Turns } from '../../../src/server/platform/jobs/turns.js';
 import { scratch } from '../../support/files.js';
 import { testServer } from '../../support/server.js';
 

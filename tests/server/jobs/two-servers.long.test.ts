@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { waitForTask } from '../../../src/core/index.js';
-import { verify } from '../../../src/server/backup/verify.js';
-import { readConfig } from '../../../src/server/config.js';
-import { openDatabase } from '../../../src/server/database/open.js';
+import { verify } from '../../../src/server/integrations/backup/verify.js';
+import { readConfig } from '../../../src/server/platform/config.js';
+import { openDatabase } from '../../../src/server/platform/database/open.js';
 import { scratch } from '../../support/files.js';
 import { bucketSettings, databaseSettings, hasPostgres, hasS3 } from '../../support/real-servers.js';
 import { ServerProcess } from '../../support/server-process.js';

@@ -1,6 +1,6 @@
 import { readdirSync, writeFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
-import { FileCache } from '../../../src/server/storage/file-cache.js';
+import { FileCache } from '../../../src/server/platform/storage/file-cache.js';
 import { manualClock } from '../../support/clock.js';
 import { scratch } from '../../support/files.js';
 

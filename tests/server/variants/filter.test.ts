@@ -5,10 +5,10 @@ import { definitionOf, FREQUENCY_EXCEPTIONS, FULLY_ANNOTATED } from '../../../sr
 import { parseFilter } from '../../../src/core/filter/parse.js';
 import { printFilter } from '../../../src/core/filter/print.js';
 import { COLUMNS } from '../../../src/core/variants/columns.js';
-import { compileFilter, sortValueOf } from '../../../src/server/variants/compile-filter.js';
-import { readParquet } from '../../../src/server/variants/duckdb.js';
-import { Parameters, VariantEngine } from '../../../src/server/variants/engine.js';
-import { writeParquet } from '../../../src/server/variants/parquet.js';
+import { compileFilter, sortValueOf } from '../../../src/server/results/variants/compile-filter.js';
+import { readParquet } from '../../../src/server/results/variants/duckdb.js';
+import { Parameters, VariantEngine } from '../../../src/server/results/variants/engine.js';
+import { writeParquet } from '../../../src/server/results/variants/parquet.js';
 import { scratch } from '../../support/files.js';
 import { arbitraryFilter, evaluate } from '../../support/filters.js';
 

@@ -4,11 +4,11 @@ import { afterAll, beforeAll, expect, it } from 'vitest';
 import { parseFilter } from '../../../src/core/filter/parse.js';
 import { BUILT_IN_PRESETS } from '../../../src/core/filter/presets.js';
 import { printFilter } from '../../../src/core/filter/print.js';
-import { Parameters, VariantEngine } from '../../../src/server/variants/engine.js';
-import { NOTABLE_FILE } from '../../../src/server/variants/notable.js';
-import { PARQUET_FILE, writeParquet } from '../../../src/server/variants/parquet.js';
-import { Selection } from '../../../src/server/variants/selection.js';
-import { VariantView } from '../../../src/server/variants/variant-view.js';
+import { Parameters, VariantEngine } from '../../../src/server/results/variants/engine.js';
+import { NOTABLE_FILE } from '../../../src/server/results/variants/notable.js';
+import { PARQUET_FILE, writeParquet } from '../../../src/server/results/variants/parquet.js';
+import { Selection } from '../../../src/server/results/variants/selection.js';
+import { VariantView } from '../../../src/server/results/variants/variant-view.js';
 import { scratch } from '../../support/files.js';
 import { arbitraryFilter } from '../../support/filters.js';
 

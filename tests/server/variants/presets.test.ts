@@ -7,10 +7,10 @@ import {
   openAnnotator,
 } from '../../../bench/presets/recall.js';
 import { BUILT_IN_PRESETS } from '../../../src/core/filter/presets.js';
-import { Parameters, VariantEngine } from '../../../src/server/variants/engine.js';
-import { PARQUET_FILE, writeParquet } from '../../../src/server/variants/parquet.js';
-import { Selection } from '../../../src/server/variants/selection.js';
-import { VariantView } from '../../../src/server/variants/variant-view.js';
+import { Parameters, VariantEngine } from '../../../src/server/results/variants/engine.js';
+import { PARQUET_FILE, writeParquet } from '../../../src/server/results/variants/parquet.js';
+import { Selection } from '../../../src/server/results/variants/selection.js';
+import { VariantView } from '../../../src/server/results/variants/variant-view.js';
 import { hasSharedData, scratch, sharedData } from '../../support/files.js';
 
 const INTRONIC = { worst_impact: 'MODIFIER', func: 'intron_variant' };

@@ -1,0 +1,96 @@
+import { mkdir } from 'node:fs/promises';
+import pLimit from 'p-limit';
+import { InputError } from '../../../core/errors.js';
+import type { Config } from '../../platform/config.js';
+import { loadContents } from '../../platform/database/load.js';
+import { requireKnown } from '../../platform/database/migrate.js';
+import { connectDatabase, engineOf } from '../../platform/database/open.js';
+import { tableNames, type AnyDatabase } from '../../platform/database/snapshot.js';
+import { lockHome } from '../../platform/home/lock.js';
+import { LEASED } from '../../platform/jobs/queue.js';
+import { MARKERS_PREFIX } from '../../platform/storage/marker.js';
+import { openConfiguredStorage } from '../../platform/storage/open.js';
+import { Archive, FILES_AT_ONCE } from './archive.js';
+import { contentsOf } from './dump.js';
+import { restoreReferences } from './references.js';
+
+export interface RestoreOptions {
+  /** Go on into a storage that a database has used. Two databases must never share one. */
+  mayReuseStorage?: boolean;
+  signal?: AbortSignal;
+  onProgress?(done: number, all: number): void;
+}
+
+export interface RestoreSummary {
+  created: string;
+  files: number;
+}
+
+/** Checks every checksum, and that this version can read it. */
+export async function checkBackup(folder: string, signal?: AbortSignal): Promise<Archive> {
+  const archive = await Archive.open(folder);
+  requireKnown(archive.manifest.migrations);
+  await archive.requireIntact(signal);
+  return archive;
+}
+
+async function restoreStorage(config: Config, archive: Archive, options: RestoreOptions): Promise<void> {
+  const storage = await openConfiguredStorage(config, { isPatient: true });
+  try {
+    const marker = await storage.list(MARKERS_PREFIX)[Symbol.asyncIterator]().next();
+    if (!marker.done && !options.mayReuseStorage) throw new InputError('backup:storageInUse');
+    const keys = archive.namesIn('storage');
+    let done = 0;
+    const restore = async (key: string) => {
+      options.signal?.throwIfAborted();
+      await storage.copyIn(key, archive.pathOf(`storage/${key}`));
+      options.onProgress?.(++done, keys.length);
+    };
+    // The marker last, so that a restore that was cut short can simply be run again.
+    const isMarker = (key: string) => key.startsWith(`${MARKERS_PREFIX}/`);
+    await pLimit(FILES_AT_ONCE).map(
+      keys.filter((key) => !isMarker(key)),
+      restore,
+    );
+    await restoreReferences(archive, config.home);
+    for (const key of keys.filter(isMarker)) await restore(key);
+  } finally {
+    storage.close();
+  }
+}
+
+/** What was under way belongs to servers that know nothing of this copy. Those jobs start again. */
+async function requeueRunningJobs(db: AnyDatabase): Promise<void> {
+  await db
+    .updateTable('jobs')
+    .set({ status: 'awaiting_running', stage: null, lease_owner: null, lease_until: null })
+    .where('status', 'in', LEASED)
+    .execute();
+}
+
+/** Into the empty database and the storage that the settings name. The database comes last, whole or not at all. */
+export async function restore(
+  config: Config,
+  folder: string,
+  options: RestoreOptions = {},
+): Promise<RestoreSummary> {
+  const archive = await checkBackup(folder, options.signal);
+  const { hasStorage, created, files } = archive.manifest;
+  const engine = engineOf(config);
+  await mkdir(config.home, { recursive: true, mode: 0o700 });
+  const unlock = lockHome(config.home);
+  let db: AnyDatabase | undefined;
+  try {
+    db = await connectDatabase(config);
+    if ((await tableNames(db, engine)).length > 0) throw new InputError('backup:databaseInUse');
+    if (hasStorage) await restoreStorage(config, archive, options);
+    await db.transaction().execute(async (trx) => {
+      await loadContents(trx, engine, contentsOf(archive));
+      await requeueRunningJobs(trx);
+    });
+    return { created, files };
+  } finally {
+    await db?.destroy();
+    unlock();
+  }
+}

@@ -1,0 +1,99 @@
+import type { Endpoint, Role } from '../../../core/contract/endpoint.js';
+import { InputError } from '../../../core/errors.js';
+import type { Language } from '../../../core/i18n/translate.js';
+import { Reach } from '../../platform/audit/trail.js';
+import { HttpError } from '../../platform/http/errors.js';
+import type { Context } from '../../platform/http/handler.js';
+import { now, type Services } from '../../platform/services.js';
+import { readSiteSettings } from '../../platform/settings/site-settings.js';
+import { firstAdmin } from './first-admin.js';
+import { hashToken } from './tokens.js';
+import { requireUser, type UserRow } from './users.js';
+
+/** For whom a request acts, and who really sent it. */
+export interface Caller {
+  id: number;
+  role: Role;
+  organizationId: number | null;
+  /** The staff member who is logged in as this user. */
+  actingUserId: number | null;
+  /** Null for the home's owner, who has no token of the database's. */
+  tokenId: number | null;
+  isHomeOwner: boolean;
+}
+
+const asCaller = ({ id, role, organization_id }: UserRow) => ({ id, role, organizationId: organization_id });
+
+const liveTokens = (services: Services) =>
+  services.db
+    .selectFrom('tokens')
+    .innerJoin('users', 'users.id', 'tokens.user_id')
+    .selectAll('users')
+    .select(['tokens.id as tokenId', 'tokens.acting_user_id'])
+    .where('users.is_active', '=', 1)
+    .where((eb) => eb.or([eb('tokens.expires', 'is', null), eb('tokens.expires', '>', now(services))]));
+
+async function identify(services: Services, token: string): Promise<Caller | null> {
+  const hash = hashToken(token);
+  if (hash === hashToken(services.presence.ownerToken)) {
+    const admin = await firstAdmin(services.db);
+    return admin ? { ...asCaller(admin), actingUserId: null, tokenId: null, isHomeOwner: true } : null;
+  }
+  const row = await liveTokens(services).where('tokens.hash', '=', hash).executeTakeFirst();
+  return row
+    ? { ...asCaller(row), actingUserId: row.acting_user_id, tokenId: row.tokenId, isHomeOwner: false }
+    : null;
+}
+
+/** Applies an endpoint's access rule. Null where the rule asks for no login. */
+export async function authorise(
+  services: Services,
+  { access, path }: Endpoint,
+  header: string | undefined,
+): Promise<Caller | null> {
+  if (access === 'public' || access === 'signed') return null;
+  const token = /^Bearer +(\S+)$/i.exec(header ?? '')?.[1];
+  const caller = token ? await identify(services, token) : null;
+  if (!caller) throw new HttpError(401, 'core:error.notAuthorised');
+  // With the local access off, the home's owner can still start the server and keep it running.
+  if (
+    caller.isHomeOwner &&
+    !path.startsWith('local/') &&
+    !(await readSiteSettings(services.db)).local_access
+  ) {
+    throw new HttpError(401, 'core:error.notAuthorised');
+  }
+  const isAllowed = access === 'homeOwner' ? caller.isHomeOwner : access.includes(caller.role);
+  if (!isAllowed) throw new HttpError(403, 'server:account.forbidden');
+  return caller;
+}
+
+/** A signed URL ends with the login that asked for it. */
+export async function authoriseSignedUrl(services: Services, url: string): Promise<void> {
+  const tokenId = services.signer.verify(url);
+  const isLoggedIn =
+    tokenId === null
+      ? (await readSiteSettings(services.db)).local_access
+      : await liveTokens(services).where('tokens.id', '=', tokenId).executeTakeFirst();
+  if (!isLoggedIn) throw new HttpError(403, 'server:request.badSignature');
+}
+
+export function isStaff({ role }: Caller): boolean {
+  return role === 'admin' || role === 'support';
+}
+
+/** For what would outlast a log-in-as session, or stand as the person's own word. */
+export function requireInPerson({ actingUserId }: Caller): void {
+  if (actingUserId !== null) throw new InputError('server:account.inPersonOnly');
+}
+
+/** For a job that goes on in a person's name after their request has ended. */
+export async function contextOf(services: Services, userId: number, language: Language): Promise<Context> {
+  const caller = {
+    ...asCaller(await requireUser(services, userId)),
+    actingUserId: null,
+    tokenId: null,
+    isHomeOwner: false,
+  };
+  return { ...services, caller, reach: new Reach(), language, origin: services.ownUrl() };
+}

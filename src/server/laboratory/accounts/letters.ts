@@ -1,0 +1,82 @@
+// Letters whose link proves that a person can read an address. A token works once, expires, and is kept as a hash.
+import type { Transaction } from 'kysely';
+import { InputError } from '../../../core/errors.js';
+import { translator } from '../../../core/i18n/translate.js';
+import type { Tables } from '../../platform/database/tables.js';
+import type { AnonymousContext } from '../../platform/http/handler.js';
+import { now } from '../../platform/services.js';
+import { hashToken, newToken } from './tokens.js';
+import { requireUser, type UserRow } from './users.js';
+
+const LETTERS = {
+  confirm: { purpose: 'confirm', parameter: 'email_confirmation_token', hours: 48 },
+  reset: { purpose: 'reset', parameter: 'password_reset_token', hours: 2 },
+  invite: { purpose: 'reset', parameter: 'password_reset_token', hours: 48 },
+} as const;
+type Letter = keyof typeof LETTERS;
+export type Purpose = (typeof LETTERS)[Letter]['purpose'];
+
+/** Never the request's Host header: whoever asks for a letter could point its link at a site of their own. */
+const siteUrl = ({ config, ownUrl }: AnonymousContext) =>
+  (config.VARYA_PUBLIC_URL ?? ownUrl()).replace(/\/$/, '');
+
+/** The link of an earlier letter of the same purpose stops working. */
+export async function sendLink(
+  context: AnonymousContext,
+  letter: Letter,
+  userId: number,
+  email: string,
+): Promise<void> {
+  const { db, mail } = context;
+  const { purpose, parameter, hours } = LETTERS[letter];
+  const token = newToken();
+  await db.deleteFrom('mailed_tokens').where('user_id', '=', userId).where('purpose', '=', purpose).execute();
+  await db
+    .insertInto('mailed_tokens')
+    .values({
+      hash: hashToken(token),
+      purpose,
+      user_id: userId,
+      email,
+      expires: now(context, hours * 3_600_000),
+    })
+    .execute();
+  const t = translator(context.language);
+  const link = `${siteUrl(context)}/?${parameter}=${token}`;
+  mail.send({
+    to: email,
+    subject: t(`mail:${letter}.subject`),
+    text: t(`mail:${letter}.text`, { link, hours }),
+  });
+}
+
+/** Only the address's owner learns that it is registered. */
+export function sendAlreadyRegistered(context: AnonymousContext, email: string): void {
+  const t = translator(context.language);
+  context.mail.send({
+    to: email,
+    subject: t('mail:exists.subject'),
+    text: t('mail:exists.text', { link: siteUrl(context) }),
+  });
+}
+
+/** Uses a token up, and does what it allows, both or neither. */
+export function redeem<Result>(
+  context: AnonymousContext,
+  purpose: Purpose,
+  token: string,
+  work: (db: Transaction<Tables>, user: UserRow, email: string) => Promise<Result>,
+): Promise<Result> {
+  return context.db.transaction().execute(async (db) => {
+    const used = await db
+      .deleteFrom('mailed_tokens')
+      .where((eb) => eb.and({ hash: hashToken(token), purpose }))
+      .where('expires', '>', now(context))
+      .returningAll()
+      .executeTakeFirst();
+    if (!used) throw new InputError('server:account.badToken');
+    // Any other link was for the account as it stood before.
+    await db.deleteFrom('mailed_tokens').where('user_id', '=', used.user_id).execute();
+    return work(db, await requireUser({ db }, used.user_id), used.email);
+  });
+}

@@ -1,0 +1,27 @@
+import { formatBytes } from '../../../core/format/values.js';
+import { HttpError } from '../../platform/http/errors.js';
+import type { AnonymousContext } from '../../platform/http/handler.js';
+
+/** An analysis keeps a BAM about as large as its reads, and sorting needs as much again for a while. */
+export function analysisBytes(inputSizes: number[]): number {
+  return (
+    inputSizes.reduce((sum, size) => sum + size, 0) +
+    inputSizes.reduce((most, size) => Math.max(most, size), 0)
+  );
+}
+
+/** What may still be stored. The rest of a disk is kept for the database and the logs; a bucket tells no limit. */
+export async function freeBytes({ config, storage }: AnonymousContext): Promise<number> {
+  const free = await storage.freeBytes();
+  return free === null ? Number.MAX_SAFE_INTEGER : Math.max(free - config.VARYA_RESERVED_MB * 1024 ** 2, 0);
+}
+
+export async function requireSpace(context: AnonymousContext, bytes: number): Promise<void> {
+  const free = await freeBytes(context);
+  if (bytes <= free) return;
+  const { language } = context;
+  throw new HttpError(409, 'server:file.noSpace', {
+    needed: formatBytes(bytes, language),
+    free: formatBytes(free, language),
+  });
+}

@@ -1,0 +1,48 @@
+import { isAbsolute } from 'node:path';
+import { DEMO_REFERENCE, isDemoReference, type Reference } from '../../../core/analysis/reference.js';
+import type { ReferenceChoice } from '../../../core/contract/references.js';
+import { listReferences, resolveReference } from '../../../pipeline/references/registry.js';
+import { fromJson } from '../../platform/database/values.js';
+import { fieldError } from '../../platform/http/errors.js';
+import type { Context } from '../../platform/http/handler.js';
+import { requireProject } from '../projects/access.js';
+
+/**
+ * Resolves what a request asks for, and returns it as it is to be kept: with the default made explicit, so that
+ * registering another reference later changes nothing. Only the home's owner may name the server's files.
+ */
+export async function acceptReference(
+  { caller, config }: Context,
+  choice: ReferenceChoice,
+): Promise<{ choice: ReferenceChoice; reference: Reference }> {
+  const names = (await listReferences(config.home)).map(({ name }) => name);
+  const isNamed = choice.reference === undefined || names.includes(choice.reference);
+  const paths = [isNamed ? undefined : choice.reference, choice.genes, choice.clinvar].flatMap(
+    (path) => path ?? [],
+  );
+  if (paths.length > 0 && !(caller.isHomeOwner && paths.every((path) => isAbsolute(path)))) {
+    throw fieldError('reference', 'server:reference.registeredOnly', {
+      given: paths.join(', '),
+      names: names.join(', ') || '—',
+    });
+  }
+  // Someone who tries the dashboard on the demo has no other genome to mean.
+  const isDemoOnly = !caller.isHomeOwner && names.includes(DEMO_REFERENCE) && names.every(isDemoReference);
+  const reference = await resolveReference(
+    config.home,
+    isDemoOnly ? { reference: choice.reference ?? DEMO_REFERENCE } : choice,
+  );
+  return { choice: { ...choice, reference: choice.reference ?? reference.name }, reference };
+}
+
+/** The project's reference; else the registered one that is named, or the default. */
+export async function askedReference(
+  context: Context,
+  { project_id, reference }: { project_id?: number; reference?: string },
+): Promise<Reference> {
+  if (project_id === undefined) return (await acceptReference(context, { reference })).reference;
+  return resolveReference(
+    context.config.home,
+    fromJson((await requireProject(context, project_id)).reference),
+  );
+}

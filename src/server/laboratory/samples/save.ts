@@ -1,0 +1,210 @@
+import type { Updateable } from 'kysely';
+import type { ParsedInputOf } from '../../../core/contract/endpoint.js';
+import type { samples } from '../../../core/contract/samples.js';
+import { filesOfReadSets } from '../../../core/fastq/group.js';
+import { followSex } from '../../results/analyses/follow-sex.js';
+import { atomically, isUniqueViolation, type Database } from '../../platform/database/open.js';
+import { definedOnly, fold, fromJson, toBit, toJson } from '../../platform/database/values.js';
+import { digestOf } from '../../platform/digest.js';
+import { affectedOf, checkPedigree } from '../../review/families/pedigree.js';
+import { requireNoConflict } from '../../platform/http/conflicts.js';
+import { fieldError } from '../../platform/http/errors.js';
+import type { Context } from '../../platform/http/handler.js';
+import { defaultKinds, requirePanelChoice } from '../panels/panels.js';
+import { lockProject, requireProject, type ProjectRow, type Scope } from '../projects/access.js';
+import { acceptReference } from '../references/choice.js';
+import { editOpen } from '../../reporting/reports/open-sample.js';
+import { now } from '../../platform/services.js';
+import { keepFormerValues } from '../../reporting/signing/former-values.js';
+import { lockSample, requireSample, visibleSamples, type SampleRow } from './access.js';
+import { requireSameAsSigned } from './closed-sample.js';
+import { importChanges } from './imported.js';
+import { requireFreeName } from './names.js';
+import { patientColumns, patientOf } from './patient.js';
+import { loadPhenotypes, savePhenotypes } from './phenotypes.js';
+import { loadReadSets, readSetsFrom, saveReadSets } from './read-sets.js';
+import type { SampleTables } from './tables.js';
+
+type Edits = Omit<ParsedInputOf<typeof samples.update>, 'id'>;
+type Changes = Updateable<SampleTables['samples']>;
+
+/** The columns that the edits set. One that they leave out is left out. */
+async function changesFrom(context: Context, project: ProjectRow, edits: Edits): Promise<Changes> {
+  const { name, type_vc, type_hs, gender, run, is_control, panel, reference } = edits;
+  await requirePanelChoice(context, panel);
+  const accepted = reference && (await acceptReference(context, reference));
+  if (accepted && accepted.reference.assembly !== project.assembly) {
+    const assemblies = {
+      project: project.name,
+      expected: project.assembly,
+      given: accepted.reference.assembly,
+    };
+    throw fieldError('reference', 'server:reference.otherAssembly', assemblies);
+  }
+  const changes: Changes = {
+    name,
+    type_vc,
+    type_hs,
+    gender,
+    folded: name && fold(name),
+    run: run === '' ? null : run,
+    patient_id: edits.patient_id === '' ? null : edits.patient_id,
+    father_id: edits.father_id,
+    mother_id: edits.mother_id,
+    affected: typeof edits.affected === 'boolean' ? toBit(edits.affected) : edits.affected,
+    tumour_type: edits.tumour_type === '' ? null : edits.tumour_type,
+    ...(await importChanges(context, edits)),
+    is_control: is_control === undefined ? undefined : toBit(is_control),
+    panel_id: panel,
+    reference: accepted && toJson(accepted.choice),
+  };
+  return definedOnly(changes);
+}
+
+function explainClash(name: string | undefined): (error: unknown) => never {
+  return (error) => {
+    throw isUniqueViolation(error)
+      ? fieldError('name', 'server:sample.nameTaken', { name: name ?? '' })
+      : error;
+  };
+}
+
+async function sampleMadeBy(scope: Scope, projectId: number, key: string): Promise<SampleRow | undefined> {
+  // The first request may still be under way.
+  await lockProject(scope, projectId);
+  return visibleSamples(scope)
+    .selectAll()
+    .where('project_id', '=', projectId)
+    .where('creation_key', '=', key)
+    .executeTakeFirst();
+}
+
+export async function insertSample(
+  context: Context,
+  input: ParsedInputOf<typeof samples.create>,
+): Promise<SampleRow> {
+  const project = await requireProject(context, input.project_id);
+  const changes = await changesFrom(context, project, input);
+  const readSets = await readSetsFrom(context, input);
+  const kinds = await defaultKinds(context, input.panel ?? project.panel_id);
+  // Of the whole request, so that one which was corrected is never answered with what it corrects.
+  const creation_key = input.idempotency_key ? digestOf([context.caller.id, input]) : null;
+  return atomically(context.db, async (db) => {
+    const scope = { ...context, db };
+    const made = creation_key && (await sampleMadeBy(scope, project.id, creation_key));
+    if (made) return made;
+    await requireFreeName(scope, project.id, input.name);
+    const sample = await db
+      .insertInto('samples')
+      .values({
+        project_id: project.id,
+        name: input.name,
+        folded: fold(input.name),
+        ...kinds,
+        creation_key,
+        gender: 'unknown',
+        is_control: 0,
+        status: 'open',
+        created: now(context),
+        ...changes,
+        ...patientColumns(undefined, input),
+      })
+      .returningAll()
+      .executeTakeFirstOrThrow();
+    if (input.father_id ?? input.mother_id) await checkPedigree({ db }, project.id, [sample.id]);
+    await saveReadSets(db, sample.id, readSets ?? []);
+    await savePhenotypes(scope, sample.id, input.phenotypes ?? []);
+    context.reach.samples.set(sample.id, project.id);
+    return sample;
+  }).catch(explainClash(input.name));
+}
+
+/** All that an edit can set, named as an edit names it. */
+async function editableState(db: Database, sample: SampleRow): Promise<Record<string, unknown>> {
+  const { id, name, type_vc, type_hs, gender, run, patient_id, father_id, mother_id, tumour_type } = sample;
+  const read_sets = (await loadReadSets(db, [id])).get(id) ?? [];
+  const imported =
+    sample.import_file_id === null ? null : { file_id: sample.import_file_id, column: sample.import_column };
+  return {
+    ...patientOf(sample),
+    name,
+    type_vc,
+    type_hs,
+    gender,
+    run,
+    patient_id,
+    father_id,
+    mother_id,
+    tumour_type,
+    read_sets,
+    imported,
+    file_ids: imported ? [imported.file_id] : filesOfReadSets(read_sets),
+    is_control: sample.is_control === 1,
+    affected: affectedOf(sample),
+    phenotypes: (await loadPhenotypes(db, [id])).get(id) ?? [],
+    panel: sample.panel_id,
+    reference: sample.reference && fromJson(sample.reference),
+  };
+}
+
+/** Every change to a sample's own fields goes through here. `write` gets the sample as it is under its lock. */
+export function changeSample(
+  outer: Context,
+  id: number,
+  write: (db: Database, sample: SampleRow) => Promise<void>,
+): Promise<SampleRow> {
+  return atomically(outer.db, async (db) => {
+    const context = { ...outer, db };
+    const before = await lockSample(context, id);
+    if (before.status === 'open') {
+      await editOpen(context, id, write);
+    } else {
+      const signed = await editableState(db, before);
+      await write(db, before);
+      requireSameAsSigned(before.name, signed, await editableState(db, await requireSample(context, id)));
+    }
+    const after = await requireSample(context, id);
+    await keepFormerValues(db, before, after);
+    return after;
+  });
+}
+
+async function isParent(db: Database, id: number): Promise<boolean> {
+  const child = await db
+    .selectFrom('samples')
+    .select('id')
+    .where((eb) => eb.or([eb('father_id', '=', id), eb('mother_id', '=', id)]))
+    .executeTakeFirst();
+  return child !== undefined;
+}
+
+export async function updateSample(
+  context: Context,
+  id: number,
+  { was, ...edits }: Edits,
+): Promise<SampleRow> {
+  const { project_id, gender, folded } = await requireSample(context, id);
+  const changes = await changesFrom(context, await requireProject(context, project_id), edits);
+  const readSets = edits.imported ? [] : await readSetsFrom(context, edits);
+  const write = async (db: Database, sample: SampleRow) => {
+    if (was) requireNoConflict(await editableState(db, sample), edits, was);
+    await db
+      .updateTable('samples')
+      .set({ ...changes, ...patientColumns(sample, edits) })
+      .where('id', '=', id)
+      .execute();
+    // It reads the whole project, which an import of thousands cannot do for each row.
+    if (edits.father_id ?? edits.mother_id ?? (edits.gender && (await isParent(db, id))))
+      await checkPedigree({ db }, project_id, [id]);
+    if (edits.phenotypes) await savePhenotypes({ ...context, db }, id, edits.phenotypes);
+    if (readSets) await saveReadSets(db, id, readSets);
+  };
+  const saved = await atomically(context.db, async (db) => {
+    const scope = { ...context, db };
+    if (edits.name && fold(edits.name) !== folded) await requireFreeName(scope, project_id, edits.name);
+    return changeSample(scope, id, write);
+  }).catch(explainClash(edits.name));
+  if (saved.gender === gender) return saved;
+  await followSex(context, id);
+  return requireSample(context, id);
+}

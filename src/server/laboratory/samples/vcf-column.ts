@@ -1,0 +1,36 @@
+import { InputError } from '../../../core/errors.js';
+import { chooseColumn } from '../../../genomics/formats/vcf/calls.js';
+import type { VcfHeader } from '../../../genomics/formats/vcf/header.js';
+import { openVcf } from '../../../genomics/formats/vcf/reader.js';
+import type { FileRow } from '../files/files.js';
+import { fieldError } from '../../platform/http/errors.js';
+import type { Services } from '../../platform/services.js';
+
+/** The server itself reads it, and not a worker, so a file that is all header must not fill its memory. */
+const HEADER_LIMITS = { maxBytes: 16 * 1024 ** 2, maxLineBytes: 1024 ** 2 };
+
+/** Undefined where it cannot be had at once. The analysis then says what is wrong. */
+async function headerOf({ storage }: Services, file: FileRow): Promise<VcfHeader | undefined> {
+  if (file.external) return undefined;
+  const source = file.link_path
+    ? { name: file.name, path: file.link_path }
+    : { name: file.name, path: file.storage_key, open: () => storage.read(file.storage_key) };
+  try {
+    const vcf = await openVcf(source, HEADER_LIMITS);
+    await vcf.close();
+    return vcf.header;
+  } catch (error) {
+    if (error instanceof InputError) return undefined;
+    throw error;
+  }
+}
+
+/** Refuses a column that the VCF lacks, and none where it has several, before an analysis is paid for. */
+export async function requireColumn(services: Services, file: FileRow, column: string | null): Promise<void> {
+  const header = await headerOf(services, file);
+  try {
+    if (header) chooseColumn(header, file.name, column);
+  } catch (error) {
+    throw error instanceof InputError ? fieldError('imported.column', error.key, error.params) : error;
+  }
+}

@@ -1,0 +1,20 @@
+import type { Services } from '../../platform/services.js';
+import type { Workplace } from '../../worker/tasks.js';
+import { fetchFile } from './fetch-file.js';
+import type { ExternalFile } from './source.js';
+
+export interface CopyPayload {
+  /** Clients know the file by this key from the start, so the copy goes there once it is whole and checked. */
+  key: string;
+  from: ExternalFile;
+}
+
+export async function run(
+  { key, from }: CopyPayload,
+  workplace: Workplace,
+  { clock }: Services,
+): Promise<{ sha256: string }> {
+  const { path, sha256 } = await fetchFile(workplace, from, clock);
+  await workplace.storage.moveIn(key, path);
+  return { sha256 };
+}

@@ -1,0 +1,68 @@
+import type { StoredFile } from '../../../core/contract/files.js';
+import type { StorageAddress } from '../../../core/contract/storages.js';
+import { isImportableName, isUploadableName } from '../../../core/fastq/names.js';
+import { externalPolicy } from '../../platform/config.js';
+import { only } from '../../platform/database/paging.js';
+import { toJson } from '../../platform/database/values.js';
+import { digestOf } from '../../platform/digest.js';
+import { fileViews, findByFingerprint, insertFile, newFileKey } from '../files/files.js';
+import { requireSpace } from '../files/space.js';
+import { fieldError } from '../../platform/http/errors.js';
+import type { Context } from '../../platform/http/handler.js';
+import { enqueue } from '../../platform/jobs/queue.js';
+import { cleanPath, openSource, type ExternalFile } from './source.js';
+
+interface Wanted {
+  path: string;
+  size?: number;
+  upload_session?: string;
+}
+
+/** Registers an external file, as a copy that a job will make or as a link. Asked for again, it is the same file. */
+export async function takeFile(
+  context: Context,
+  storage: { id: number | null; address: StorageAddress },
+  { size, upload_session, ...wanted }: Wanted,
+  { how, signal }: { how: 'copy' | 'link'; signal: AbortSignal },
+): Promise<{ file: StoredFile; object_key: string }> {
+  const path = cleanPath(wanted.path);
+  const name = path.split('/').at(-1) ?? '';
+  if (!isUploadableName(name) && !isImportableName(name))
+    throw fieldError('path', 'core:upload.notFastq', { file: name });
+  const source = await openSource(storage.address, externalPolicy(context.config), signal);
+  const from: ExternalFile = { ...(await source.stat(path)), address: storage.address, path };
+  if (from.size === 0) throw fieldError('path', 'core:upload.empty', { file: name });
+  if (size !== undefined && size !== from.size) throw fieldError('size', 'storages:changed', { path });
+
+  const fingerprint = digestOf([how, storage.id, from]);
+  const key = newFileKey();
+  const common = {
+    name,
+    purpose: isUploadableName(name) ? 'reads' : 'import',
+    size: from.size,
+    storage_key: key,
+    fingerprint,
+    upload_session,
+  } as const;
+  let file = await findByFingerprint(context, fingerprint);
+  if (how === 'link')
+    file ??= await insertFile(context, {
+      ...common,
+      status: 'uploaded',
+      external: toJson(from),
+      external_storage_id: storage.id,
+    });
+  if (!file) {
+    await requireSpace(context, from.size);
+    file = await context.db.transaction().execute(async (db) => {
+      const copy = await insertFile({ ...context, db }, { ...common, status: 'uploading' });
+      // Another request was quicker.
+      if (copy.storage_key !== key) return copy;
+      const job = await enqueue({ ...context, db }, { kind: 'copy', payload: { key, from }, threads: 0 });
+      await db.updateTable('files').set({ copy_job_id: job.id }).where('id', '=', copy.id).execute();
+      return copy;
+    });
+    context.jobs.wake();
+  }
+  return { file: only(await fileViews(context, [file])), object_key: file.storage_key };
+}

@@ -1,0 +1,100 @@
+import type { AuditAction } from '../../../core/contract/audit.js';
+import { toBit, toJson } from '../database/values.js';
+import { now, type Services } from '../services.js';
+
+const SECRET = /password|token|secret|_key$/i;
+const NAMES_ROWS = /^(\w+_)?ids?$|^page(_size)?$/;
+/** These calls are about accounts, money and the site, so their whole input is kept for good. Any other may name a patient. */
+const ABOUT_NO_PATIENT =
+  /^(accounts|apiTokens|billing|local|organizations|panels|registration|reportTemplates|setups|tariffs|users)\./;
+const MAX_TEXT_LENGTH = 500;
+const MAX_LIST_LENGTH = 20;
+const ROWS_PER_INSERT = 500;
+
+export interface Subject {
+  project_id: number | null;
+  sample_id: number | null;
+}
+
+/** The patient data that a request has reached. The access checks fill it in. */
+export class Reach {
+  /** Sample → its project. */
+  readonly samples = new Map<number, number>();
+  readonly projects = new Set<number>();
+  /** The item that a bulk call is at. */
+  item: number | undefined;
+
+  /** Each item has events of its own, so that one which is refused has none. */
+  turnTo(item: number): void {
+    this.item = item;
+    this.samples.clear();
+    this.projects.clear();
+  }
+
+  subjects(): Subject[] {
+    const covered = new Set(this.samples.values());
+    return [
+      ...[...this.samples].map(([sample_id, project_id]) => ({ project_id, sample_id })),
+      ...[...this.projects]
+        .filter((id) => !covered.has(id))
+        .map((project_id) => ({ project_id, sample_id: null })),
+    ];
+  }
+}
+
+interface Event {
+  action: AuditAction;
+  operation: string;
+  userId?: number;
+  actingUserId?: number | null;
+  isLocal?: boolean;
+  subjects?: Subject[];
+  details?: object;
+}
+
+function withoutSecrets(details: object): Record<string, unknown> {
+  const text = JSON.stringify(details, (key, value: unknown) => {
+    if (SECRET.test(key)) return undefined;
+    if (Array.isArray(value)) return (value as unknown[]).slice(0, MAX_LIST_LENGTH);
+    return typeof value === 'string' ? value.slice(0, MAX_TEXT_LENGTH) : value;
+  });
+  return JSON.parse(text) as Record<string, unknown>;
+}
+
+export async function recordEvent(services: Pick<Services, 'db' | 'clock'>, event: Event): Promise<void> {
+  const { db } = services;
+  const { userId = null, actingUserId = null } = event;
+  const people = await db
+    .selectFrom('users')
+    .select(['id', 'email'])
+    .where('id', 'in', [userId ?? 0, actingUserId ?? 0])
+    .execute();
+  const emailOf = (id: number | null) => people.find((user) => user.id === id)?.email ?? null;
+  const details = Object.entries(withoutSecrets(event.details ?? {}));
+  const isLasting = ([key, value]: [string, unknown]) =>
+    ABOUT_NO_PATIENT.test(event.operation) ||
+    (NAMES_ROWS.test(key) && [value].flat().every(Number.isInteger));
+  const erasable = details.filter((entry) => !isLasting(entry));
+  const common = {
+    created: now(services),
+    action: event.action,
+    operation: event.operation,
+    user_id: userId,
+    user_email: emailOf(userId),
+    acting_user_id: actingUserId,
+    acting_user_email: emailOf(actingUserId),
+    is_local: toBit(event.isLocal ?? false),
+    details: toJson(Object.fromEntries(details.filter(isLasting))),
+  };
+  const subjects = event.subjects?.length ? event.subjects : [{ project_id: null, sample_id: null }];
+  for (let start = 0; start < subjects.length; start += ROWS_PER_INSERT) {
+    const rows = subjects.slice(start, start + ROWS_PER_INSERT).map((subject) => ({ ...common, ...subject }));
+    const added = await db.insertInto('audit_events').values(rows).returning('id').execute();
+    if (erasable.length === 0) continue;
+    const input = toJson(Object.fromEntries(erasable));
+    await db
+      .insertInto('audit_inputs')
+      .values(added.map(({ id }) => ({ event_id: id, input })))
+      .execute();
+  }
+}

@@ -1,0 +1,41 @@
+import type { FastifyReply } from 'fastify';
+import { safeFileName } from '../../../core/format/file-name.js';
+import { HttpError } from './errors.js';
+import type { FileReply } from './handler.js';
+
+function disposition(name: string): string {
+  const ascii = name.replace(/[^\w.-]/g, '_');
+  const encoded = encodeURIComponent(name).replace(
+    /['()*]/g,
+    (mark) => `%${mark.charCodeAt(0).toString(16)}`,
+  );
+  return `attachment; filename="${ascii}"; filename*=UTF-8''${encoded}`;
+}
+
+/** One range, as genome browsers ask. Any other header is ignored, which HTTP allows. */
+function requestedRange(
+  header: string | undefined,
+  size: number,
+): { start: number; end: number } | undefined {
+  const [, from, to] = /^bytes=(\d*)-(\d*)$/.exec(header ?? '') ?? [];
+  if (!from && !to) return undefined;
+  const start = from ? Number(from) : Math.max(size - Number(to), 0);
+  const end = from && to ? Math.min(Number(to), size - 1) : size - 1;
+  if (start > end) throw new HttpError(416, 'server:request.badRange');
+  return { start, end };
+}
+
+export async function sendFile(reply: FastifyReply, file: FileReply): Promise<FastifyReply> {
+  const { size } = file;
+  const range = size === undefined ? undefined : requestedRange(reply.request.headers.range, size);
+  const stream = await file.open(range);
+  reply.type(file.type);
+  if (file.name) reply.header('content-disposition', disposition(safeFileName(file.name)));
+  if (size !== undefined) {
+    reply
+      .header('accept-ranges', 'bytes')
+      .header('content-length', range ? range.end - range.start + 1 : size);
+  }
+  if (range) reply.status(206).header('content-range', `bytes ${range.start}-${range.end}/${size}`);
+  return reply.send(stream);
+}

@@ -1,0 +1,43 @@
+// What an attempt leaves behind.
+import { readdir, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { errorCode } from '../../../core/errors.js';
+import type { Services } from '../services.js';
+import { JOB_FILES } from '../../worker/protocol.js';
+import type { JobRow } from './kinds.js';
+import { attemptFolder, attemptPrefix, jobsFolder, logKey } from './log.js';
+import { isLeased } from './queue.js';
+
+/**
+ * Once an attempt is over, keeps its log, and removes its folder and, unless they are published, its results. The
+ * database decides both: a commit can succeed and its answer be lost, and another server can adopt an attempt.
+ */
+export async function clearAttempt(
+  services: Services,
+  attempt: Pick<JobRow, 'uuid' | 'attempt'>,
+): Promise<void> {
+  const { db, storage, config } = services;
+  const job = await db
+    .selectFrom('jobs')
+    .select(['attempt', 'status'])
+    .where('uuid', '=', attempt.uuid)
+    .executeTakeFirst();
+  if (!job || job.attempt < attempt.attempt) return;
+  const isLatest = job.attempt === attempt.attempt;
+  if (isLatest && isLeased(job)) return;
+
+  const folder = attemptFolder(config, attempt);
+  if (!isLatest || job.status !== 'done') await storage.remove(attemptPrefix(attempt));
+  await storage.moveIn(logKey(attempt), join(folder, JOB_FILES.log)).catch((error: unknown) => {
+    if (errorCode(error) !== 'ENOENT') throw error;
+  });
+  await rm(folder, { recursive: true, force: true, maxRetries: 3 });
+}
+
+/** Finishes what a killed server, or a storage that was away, left uncleared. */
+export async function clearLeftovers(services: Services, isInHand: (uuid: string) => boolean): Promise<void> {
+  for (const name of await readdir(jobsFolder(services.config)).catch(() => [])) {
+    const [, uuid, attempt] = /^(.{36})-(\d+)$/.exec(name) ?? [];
+    if (uuid && !isInHand(uuid)) await clearAttempt(services, { uuid, attempt: Number(attempt) });
+  }
+}

@@ -1,0 +1,100 @@
+// A report in words: what a Word template can name, and what the PDF lays out. Each is labelled by `report:field.<name>`.
+import { PATIENT_FIELDS } from '../../../core/contract/patient.js';
+
+/** Who and what was tested, in the order in which it is printed. */
+export const DETAILS = [
+  ...([
+    'full_name',
+    'year_of_birth',
+    'sex',
+    'internal_id',
+    'sample',
+    'material',
+    'lpu',
+    'doctor',
+    'lpu_sample',
+  ] as const),
+  ...([
+    'laboratory',
+    'project',
+    'panel',
+    'analysis',
+    'genome',
+    'admission_date',
+    'analysed',
+    'issued',
+  ] as const),
+];
+/** The clinical question. */
+export const REFERRAL = [
+  'diagnosis',
+  'phenotypes',
+  'clinical_status',
+  'age_of_manifestation',
+  'nationality',
+  'extra_info',
+] as const;
+
+export const TEXT_FIELDS = [
+  ...new Set([
+    ...(['title', 'research_type', 'number', 'patient', 'outcome', 'conclusion'] as const),
+    ...DETAILS,
+    ...REFERRAL,
+    ...PATIENT_FIELDS,
+    ...(['no_findings', 'secondary_notice', 'qc_verdict', 'gaps_summary'] as const),
+  ]),
+];
+
+const FINDING_COLUMNS = [
+  ...([
+    'gene',
+    'transcript',
+    'cdna',
+    'protein',
+    'position',
+    'effect',
+    'genotype',
+    'zygosity',
+    'allele_fraction',
+    'reads',
+  ] as const),
+  ...([
+    'classification',
+    'criteria',
+    'origin',
+    'phase',
+    'clinvar',
+    'diseases',
+    'inheritance',
+    'method',
+    'confirmation',
+    'warnings',
+    'comment',
+  ] as const),
+  ...(['conclusion', 'long_conclusion', 'description'] as const),
+];
+
+export const LIST_FIELDS = {
+  details: ['label', 'value'],
+  referral: ['label', 'value'],
+  limitations: ['text'],
+  findings: FINDING_COLUMNS,
+  secondary_findings: FINDING_COLUMNS,
+  hotspots: ['hotspot', 'position', 'depth', 'detection_limit', 'seen'],
+  qc_warnings: ['text'],
+  qc_figures: ['label', 'value'],
+  gaps: ['position', 'gene', 'exon', 'bases', 'least_depth', 'reason', 'pathogenic'],
+  methods: ['text'],
+  limits: ['text'],
+  signatures: ['role', 'signer', 'signed'],
+} as const;
+
+export type TextField = (typeof TEXT_FIELDS)[number];
+export type ListField = keyof typeof LIST_FIELDS;
+export type RowOf<List extends ListField> = Record<(typeof LIST_FIELDS)[List][number], string>;
+
+/** An empty text is not known, or does not apply. */
+export type ReportText = Record<TextField, string> & { [List in ListField]: RowOf<List>[] } & {
+  /** That this is a draft or an amendment. No template can leave these out. */
+  notices: string[];
+};

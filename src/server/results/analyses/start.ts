@@ -1,0 +1,110 @@
+import type { ParsedInputOf } from '../../../core/contract/endpoint.js';
+import type { analyses } from '../../../core/contract/samples.js';
+import { InputError } from '../../../core/errors.js';
+import { charge } from '../../laboratory/billing/account.js';
+import { holdFiles } from '../../laboratory/files/remove.js';
+import { analysisBytes, requireSpace } from '../../laboratory/files/space.js';
+import { HttpError } from '../../platform/http/errors.js';
+import type { Context } from '../../platform/http/handler.js';
+import { interpretSample } from '../../review/interpretation/interpret.js';
+import { enqueue, supersede } from '../../platform/jobs/queue.js';
+import { activeJobOf, selectTasks, type TaskRow } from '../../platform/jobs/views.js';
+import { lockSample, requireSample, type SampleRow } from '../../laboratory/samples/access.js';
+import { queueSexJob } from './follow-sex.js';
+import { isOwedReanalysis } from './known-faults.js';
+import { analysisRequest, type AnalysisRequest } from './request.js';
+import { withWaiting } from './waiting.js';
+
+export { activeJobOf };
+
+/** The jobs that made the result that the sample shows, and the one that waits. */
+async function finishedJobsOf({ db }: Context, sample: SampleRow): Promise<TaskRow[]> {
+  const runIds = [sample, await withWaiting(db, sample)].map(
+    ({ annotation_run_id }) => annotation_run_id ?? 0,
+  );
+  const made = db
+    .selectFrom('annotation_runs')
+    .innerJoin('analyses', 'analyses.id', 'annotation_runs.analysis_id')
+    .select('analyses.job_id')
+    .where('annotation_runs.id', 'in', runIds);
+  return selectTasks(db).where('id', 'in', made).orderBy('id', 'desc').execute();
+}
+
+async function jobWithKey(
+  { db, caller }: Context,
+  sampleId: number,
+  key: string,
+): Promise<TaskRow | undefined> {
+  const job = await selectTasks(db)
+    .where('user_id', '=', caller.id)
+    .where('idempotency_key', '=', key)
+    .executeTakeFirst();
+  if (job && job.sample_id !== sampleId) throw new InputError('server:job.keyReused');
+  return job;
+}
+
+/**
+ * The job that is under way or finished with this very request. Another that is under way must end first, unless it
+ * only follows the sex: nobody asked for that one.
+ */
+export async function jobThatAnswers(
+  context: Context,
+  sample: SampleRow,
+  digests: AnalysisRequest['digests'],
+  force: boolean,
+): Promise<TaskRow | undefined> {
+  const answers = ({ digest }: TaskRow) => digests.includes(digest ?? '');
+  const active = await activeJobOf(context, sample.id);
+  if (active?.kind === 'sex') return !force && answers(active) ? active : undefined;
+  if (active && !answers(active)) throw new HttpError(409, 'server:sample.busy', { name: sample.name });
+  return active ?? (force ? undefined : (await finishedJobsOf(context, sample)).find(answers));
+}
+
+/** Queues an analysis and charges for it, both or neither; or finds the one that already answers the request. */
+export async function startAnalysis(
+  outer: Context,
+  { id, force, idempotency_key, max_price, ...options }: ParsedInputOf<typeof analyses.start>,
+): Promise<{ job: TaskRow; isNew: boolean; chargedKopecks: number }> {
+  const { payload, digest, digests, fileIds, processing, resources } = await analysisRequest(
+    outer,
+    await requireSample(outer, id),
+    options,
+  );
+  const started = await outer.db.transaction().execute(async (db) => {
+    const context = { ...outer, db };
+    const sample = await lockSample(context, id);
+    const same =
+      (await jobWithKey(context, id, idempotency_key)) ??
+      (await jobThatAnswers(context, sample, digests, force));
+    // Such a job may have been cancelled, or have failed.
+    const following = same?.status === 'done' && (await queueSexJob(context, id));
+    if (following) return { job: following, isNew: true, chargedKopecks: 0 };
+    // The calls stand, but the report settings or the databases may have changed.
+    if (same?.status === 'done') await interpretSample(context, id, context.caller.id);
+    if (same) return { job: same, isNew: false, chargedKopecks: 0 };
+
+    const active = await activeJobOf(context, id);
+    if (active && !(await supersede(context, active.id)))
+      throw new HttpError(409, 'server:sample.busy', { name: sample.name });
+    await requireSpace(context, analysisBytes([processing.bytes]));
+    await holdFiles(db, fileIds);
+    const { threads } = payload.job;
+    const job = await enqueue(context, {
+      kind: 'analysis',
+      payload,
+      threads,
+      resources,
+      sampleId: id,
+      digest,
+      idempotencyKey: idempotency_key,
+    });
+    const isFree = await isOwedReanalysis(db, sample);
+    return {
+      job,
+      isNew: true,
+      chargedKopecks: isFree ? 0 : await charge(context, job.id, processing, max_price),
+    };
+  });
+  outer.jobs.wake();
+  return started;
+}

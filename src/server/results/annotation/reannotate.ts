@@ -1,0 +1,85 @@
+import type { Reference } from '../../../core/analysis/reference.js';
+import type { ReferenceChoice } from '../../../core/contract/references.js';
+import { VERSION } from '../../../core/node/package.js';
+import { COLUMNS, type Column } from '../../../core/variants/columns.js';
+import { currentReference } from '../analyses/request.js';
+import { loadResult, type AnalysedSample, type Result } from '../analyses/results.js';
+import { setOrHold, withWaiting } from '../analyses/waiting.js';
+import { fromJson, toJson } from '../../platform/database/values.js';
+import { digestOf } from '../../platform/digest.js';
+import { HttpError } from '../../platform/http/errors.js';
+import type { Context } from '../../platform/http/handler.js';
+import { enqueue } from '../../platform/jobs/queue.js';
+import { activeJobOf, type TaskRow } from '../../platform/jobs/views.js';
+import { requireProject } from '../../laboratory/projects/access.js';
+import { acceptReference } from '../../laboratory/references/choice.js';
+import { lockSample, requireSample } from '../../laboratory/samples/access.js';
+import type { AnalysisPayload } from '../../worker/analysis.js';
+import type { ReannotationPayload } from '../../worker/reannotation.js';
+
+/** The job that made a result, if running it again with these sources and this Varya would add nothing. */
+async function jobIfCurrent(
+  { db }: Context,
+  { run }: Result,
+  reference: Reference,
+): Promise<TaskRow | undefined> {
+  const job = await db.selectFrom('jobs').selectAll().where('id', '=', run.job_id).executeTakeFirstOrThrow();
+  const payload = fromJson(job.payload) as AnalysisPayload | ReannotationPayload;
+  const used = 'job' in payload ? payload.job.reference : payload.reference;
+  const stored = fromJson(run.columns);
+  const hasEveryColumn = Object.entries<Column>(COLUMNS).every(
+    ([key, { origin }]) => origin !== 'annotation' || key in stored,
+  );
+  const hasSameSources = digestOf(used.sources) === digestOf(reference.sources);
+  return hasSameSources && hasEveryColumn && run.varya === VERSION ? job : undefined;
+}
+
+/** For a closed sample, the result that waits, if one does. */
+async function requireLatest(context: Context, id: number): Promise<AnalysedSample> {
+  const sample = await withWaiting(context.db, await requireSample(context, id));
+  const result = await loadResult(context.db, sample.annotation_run_id);
+  if (!result) throw new HttpError(409, 'server:sample.notAnalysed', { name: sample.name });
+  return { ...result, sample };
+}
+
+/** Queues a new annotation of a sample's calls, or finds the job that already answers the request. */
+export async function startReannotation(
+  outer: Context,
+  { id, force, reference: given }: { id: number; force: boolean; reference?: ReferenceChoice },
+): Promise<{ job: TaskRow; isNew: boolean }> {
+  const { sample } = await requireLatest(outer, id);
+  const project = await requireProject(outer, sample.project_id);
+  // A file named alone joins what the sample had; another reference comes with its own sources.
+  const earlier = given?.reference === undefined ? fromJson(sample.reference ?? project.reference) : {};
+  const choice = given && toJson((await acceptReference(outer, { ...earlier, ...given })).choice);
+  const reference = await currentReference(outer, project, {
+    ...sample,
+    reference: choice ?? sample.reference,
+  });
+
+  const started = await outer.db.transaction().execute(async (db) => {
+    const context = { ...outer, db };
+    await lockSample(context, id);
+    // Read again under the lock, as an analysis may have ended since.
+    const result = await requireLatest(context, id);
+    const payload: ReannotationPayload = {
+      analysisId: result.analysis.id,
+      analysisPrefix: result.analysis.storage_prefix,
+      reference,
+      transcripts: fromJson(result.analysis.panel_settings).transcripts,
+    };
+    const digest = digestOf(payload);
+    const active = await activeJobOf(context, id);
+    if (active && active.digest !== digest)
+      throw new HttpError(409, 'server:sample.busy', { name: sample.name });
+    if (choice) await setOrHold(db, result.sample, { reference: choice });
+    const same = active ?? (force ? undefined : await jobIfCurrent(context, result, reference));
+    if (same) return { job: same, isNew: false };
+    return {
+      job: await enqueue(context, { kind: 'reannotation', payload, threads: 1, sampleId: id, digest }),
+      isNew: true,
+    };
+  });
+  outer.jobs.wake();
+  return started;
+}

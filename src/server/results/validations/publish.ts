@@ -1,0 +1,13 @@
+import { toJson } from '../../platform/database/values.js';
+import type { JobKind } from '../../platform/jobs/kinds.js';
+import type { ValidationOutput, ValidationPayload } from '../../worker/validation.js';
+
+export const validationJob: JobKind<ValidationPayload, ValidationOutput> = {
+  async publish(db, { job, output }) {
+    await db
+      .updateTable('validations')
+      .set({ outcome: toJson(output) })
+      .where('job_id', '=', job.id)
+      .execute();
+  },
+};

@@ -1,0 +1,85 @@
+import type { ParsedInputOf } from '../../../core/contract/endpoint.js';
+import type { validations } from '../../../core/contract/validations.js';
+import { RESULT_FILES } from '../../../pipeline/job.js';
+import { analysisRequest } from '../analyses/request.js';
+import { loadResults, resultFileKey } from '../analyses/results.js';
+import { fold, toBit } from '../../platform/database/values.js';
+import { attachmentAsInput, requireAttachment } from '../../laboratory/files/attachments.js';
+import { fileAsInput } from '../../laboratory/files/files.js';
+import { fieldError } from '../../platform/http/errors.js';
+import type { Context } from '../../platform/http/handler.js';
+import { enqueue } from '../../platform/jobs/queue.js';
+import { selectTasks } from '../../platform/jobs/views.js';
+import { requireSample, type SampleRow } from '../../laboratory/samples/access.js';
+import { requireImportable } from '../../laboratory/samples/imported.js';
+import { now } from '../../platform/services.js';
+import type { ValidationPayload } from '../../worker/validation.js';
+
+/** The sample's own calls, if the analysis that is to be tested would only make them again. */
+async function finishedCalls(
+  { db }: Context,
+  sample: SampleRow,
+  digest: string,
+): Promise<ValidationPayload['finished']> {
+  const [result] = (await loadResults(db, [sample.annotation_run_id ?? 0])).values();
+  const job = result && (await selectTasks(db).where('id', '=', result.analysis.job_id).executeTakeFirst());
+  if (!result || job?.digest !== digest) return null;
+  return {
+    callsKey: resultFileKey(result, RESULT_FILES.calls),
+    provenanceKey: resultFileKey(result, RESULT_FILES.provenance),
+  };
+}
+
+/** Queues a validation and gives its id. */
+export async function startValidation(
+  context: Context,
+  input: ParsedInputOf<typeof validations.create>,
+): Promise<number> {
+  const { testing_type, sample_type = 'unknown', comment = '' } = input;
+  const profile = input[`image_id_${testing_type}`];
+  if (!profile) throw fieldError(`image_id_${testing_type}`, 'core:validation.required');
+  const sample = await requireSample(context, input.sample);
+  const { file: truth, kind } = await requireImportable(context, 'truth', input.truth);
+  if (kind !== 'vcf') throw fieldError('truth', 'validation:truthNotVcf', { file: truth.name });
+  const confident = input.confident
+    ? await requireAttachment(context, 'confident', input.confident, 'bed')
+    : null;
+  const request = await analysisRequest(context, { ...sample, type_vc: testing_type }, { profile });
+  const payload: ValidationPayload = {
+    job: request.payload.job,
+    finished: await finishedCalls(context, sample, request.digest),
+    truth: fileAsInput(truth),
+    truthColumn: input.truth_column ?? null,
+    confident: confident && attachmentAsInput(confident),
+  };
+
+  const { id } = await context.db.transaction().execute(async (db) => {
+    const threads = payload.finished ? 1 : payload.job.threads;
+    const job = await enqueue(
+      { ...context, db },
+      { kind: 'validation', payload, threads, resources: request.resources },
+    );
+    return db
+      .insertInto('validations')
+      .values({
+        user_id: context.caller.id,
+        job_id: job.id,
+        sample_id: sample.id,
+        sample_name: sample.name,
+        folded: fold(sample.name),
+        testing_type,
+        profile,
+        sample_type,
+        truth_name: truth.name,
+        confident_name: confident?.name,
+        comment,
+        status: 'open',
+        public: toBit(input.public ?? false),
+        created: now(context),
+      })
+      .returning('id')
+      .executeTakeFirstOrThrow();
+  });
+  context.jobs.wake();
+  return id;
+}

@@ -1,0 +1,113 @@
+import { open, rm, type FileHandle } from 'node:fs/promises';
+import { Readable } from 'node:stream';
+import type { Column } from '../../../core/variants/columns.js';
+import type { AnalysedSample } from '../analyses/results.js';
+import type { Context } from '../../platform/http/handler.js';
+import { quoteName, quoteText } from './duckdb.js';
+import { Parameters, type Workbench } from './engine.js';
+import { openView } from './joins.js';
+import type { Selection } from './selection.js';
+
+export type TableFormat = 'tsv' | 'json' | 'ndjson';
+
+/** A sort holds all of its rows, so a table in the genome's order is made from so many stored rows at a time. */
+const PART_ROWS = 131_072;
+
+const copyOptions = (format: TableFormat, isFirst: boolean) =>
+  format === 'tsv' ? `format csv, delimiter '\t', quote '', escape '', header ${isFirst}` : 'format json';
+
+/** Text stays one cell of text: it holds no tab or line end, and does not begin as a spreadsheet's formula does. */
+function tsvCell(key: string, { type }: Column): string {
+  const name = quoteName(key);
+  if (type !== 'text' && type !== 'terms') return name;
+  return `regexp_replace(regexp_replace(${name}, '\\p{Cc}', ' ', 'g'), '^([-=+@"].)', '''\\1') as ${name}`;
+}
+
+async function* joined(files: FileHandle[]): AsyncIterable<Buffer> {
+  for (const file of files) yield* file.createReadStream({ highWaterMark: 1 << 20 });
+}
+
+/** From one JSON value a line. */
+async function* asArray(lines: AsyncIterable<Buffer>): AsyncIterable<Buffer> {
+  yield Buffer.from('[\n');
+  let owed = '';
+  for await (const chunk of lines) {
+    const text = owed + chunk.toString('latin1').replaceAll('\n', ',\n');
+    owed = text.endsWith('\n') ? ',\n' : '';
+    yield Buffer.from(text.slice(0, text.length - owed.length), 'latin1');
+  }
+  yield Buffer.from('\n]\n');
+}
+
+/** All but those that compare the variant with the project or with other variants, unless the selection reads them. */
+export function defaultColumns({ columns, needs }: Selection): string[] {
+  const isNeeded = (origin: string) => needs.some((key) => columns[key]?.origin === origin);
+  return Object.entries(columns)
+    .filter(([key, { origin }]) =>
+      origin === 'cohort' || origin === 'rank'
+        ? isNeeded(origin)
+        : key !== 'compound_het' || needs.includes(key),
+    )
+    .map(([key]) => key);
+}
+
+/**
+ * Every matching variant. DuckDB writes them to files first, so that the server's memory does not grow with the
+ * rows and a slow reader holds no query open.
+ */
+export async function downloadVariants(
+  context: Context,
+  result: AnalysedSample,
+  selection: Selection,
+  {
+    format,
+    columns,
+    signal,
+    partRows = PART_ROWS,
+  }: { format: TableFormat; columns?: string[]; signal?: AbortSignal; partRows?: number },
+): Promise<Readable> {
+  const keys = columns ?? defaultColumns(selection);
+  const selected = keys.map((key) => {
+    const column = selection.column('columns', key);
+    return format === 'tsv' ? tsvCell(key, column) : quoteName(key);
+  });
+  const pairs = keys.includes('compound_het') ? 'all' : undefined;
+  const { view, forPage } = await openView(context, result, selection, keys, { pairs });
+  const isInStoredOrder = selection.sortKeys.length === 0;
+  const rowsEach = isInStoredOrder ? partRows : Number.MAX_SAFE_INTEGER;
+  const files: FileHandle[] = [];
+  const closeAll = () => Promise.allSettled(files.map((file) => file.close()));
+
+  async function writePart(bench: Workbench, first: number): Promise<void> {
+    const parameters = new Parameters();
+    const range = `ordinal >= ${first} and ordinal < ${first + rowsEach}`;
+    const chosen = `from variants where ${range} and ${selection.where(parameters)} order by ${selection.orderBy}`;
+    // Before a sort, a cell is made once for each distinct value; but a column must be sorted by its own values.
+    const rows = `select ${selected.join(', ')} ${isInStoredOrder ? chosen : `from (${chosen})`}`;
+    const path = await context.variants.temporaryPath();
+    try {
+      await bench.run(
+        `copy (${rows}) to ${quoteText(path)} (${copyOptions(format, first === 0)})`,
+        parameters,
+      );
+      files.push(await open(path));
+    } finally {
+      // An open file can be read on after its name is gone.
+      await rm(path, { force: true });
+    }
+  }
+  try {
+    await context.variants.use(async (bench) => {
+      await view.create(bench, forPage);
+      for (let first = 0; first === 0 || first < result.run.variants_count; first += rowsEach) {
+        signal?.throwIfAborted();
+        await writePart(bench, first);
+      }
+    }, signal);
+  } catch (error) {
+    await closeAll();
+    throw error;
+  }
+  const bytes = format === 'json' ? asArray(joined(files)) : joined(files);
+  return Readable.from(bytes, { objectMode: false }).once('close', () => void closeAll());
+}

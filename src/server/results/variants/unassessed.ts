@@ -1,0 +1,33 @@
+import type { Filter } from '../../../core/filter/tree.js';
+import type { Message } from '../../../core/i18n/translate.js';
+import type { AnalysedSample } from '../analyses/results.js';
+import { examinedGenes, hasCoverage, unassessedGenes } from '../coverage/examined-genes.js';
+import { listNamed, someOf } from '../../review/gene-lists/resolve.js';
+import type { Context } from '../../platform/http/handler.js';
+
+/** Not those that it shuts out. */
+async function genesAskedFor(context: Context, filter: Filter): Promise<string[]> {
+  if ('clauses' in filter) {
+    const names: string[] = [];
+    for (const clause of filter.clauses) names.push(...(await genesAskedFor(context, clause)));
+    return names;
+  }
+  if (filter.kind === 'list') return (await listNamed(context, filter)).genes.map(({ symbol }) => symbol);
+  if (filter.kind === 'in' && filter.column === 'gene') return filter.values.map(String);
+  const isOneGene = filter.kind === 'compare' && filter.column === 'gene' && filter.operator === '=';
+  return isOneGene ? [String(filter.value)] : [];
+}
+
+/** No variant in a gene that has no reads must not look like a clear gene. */
+export async function unassessedWarnings(
+  context: Context,
+  result: AnalysedSample,
+  filter: Filter | null,
+): Promise<Message[]> {
+  const asked = filter && (await examinedGenes(context, result, await genesAskedFor(context, filter)));
+  // Without reads, the filter's own warning of a name that is no gene's says all that is known.
+  const genes = asked?.genes.filter(({ isUnknown }) => !isUnknown || hasCoverage(result)) ?? [];
+  const names =
+    genes.length > 0 ? (await unassessedGenes(context, result, genes)).map(({ name }) => name) : [];
+  return names.length > 0 ? [{ key: 'signing:unassessedInFilter', params: { genes: someOf(names) } }] : [];
+}

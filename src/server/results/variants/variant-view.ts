@@ -1,0 +1,162 @@
+import { COLUMNS, type Column } from '../../../core/variants/columns.js';
+import { resultFileKey, resultFileNames, type AnalysedSample, type Result } from '../analyses/results.js';
+import { fromJson } from '../../platform/database/values.js';
+import { classesJoin } from '../../review/mutations/classes.js';
+import type { Services } from '../../platform/services.js';
+import { decisionsJoin } from './decisions-join.js';
+import { quoteName, readParquet, SQL_TYPES } from './duckdb.js';
+import type { Workbench } from './engine.js';
+import { NOTABLE_FILE } from './notable.js';
+import { PARQUET_FILE } from './parquet.js';
+
+/** The stored rows that a view is over: all of a result's, or one page's. */
+export interface Rows {
+  table: string;
+  isPage: boolean;
+}
+
+/** Columns that are not in the Parquet, and the join that brings them. */
+export interface Join {
+  /** Column → its SQL. One that is not in the registry is for later joins to read. */
+  columns: Record<string, string>;
+  clause: string;
+  /** It is called once. The view `variants` then has the columns of the joins before this one, if `readsView`. */
+  prepare?(bench: Workbench, rows: Rows): Promise<void>;
+  readsView?: true;
+  /** For a join of what people have said: the variants that it has anything for. */
+  keys?: string[];
+}
+
+export const NO_JOIN: Join = { columns: {}, clause: '' };
+
+/** The registry's columns, and those that the site had configured when the sample was annotated. */
+export function columnsOfResult({ run }: Result): Record<string, Column> {
+  const own = Object.entries(fromJson(run.columns)).filter(([key]) => !Object.hasOwn(COLUMNS, key));
+  return {
+    ...COLUMNS,
+    ...Object.fromEntries(own.map(([key, type]) => [key, { type, origin: 'annotation', source: 'custom' }])),
+  };
+}
+
+export function parquetPath({ storage }: Pick<Services, 'storage'>, result: Result): Promise<string> {
+  return storage.localPath(resultFileKey(result, PARQUET_FILE));
+}
+
+/** In-report, comments and the classes of the project's databases. */
+export async function reviewJoins(services: Services, result: AnalysedSample): Promise<Join[]> {
+  return [await decisionsJoin(services, result), await classesJoin(services, result)];
+}
+
+/** A condition for the rows with these keys. Their positions, which a key holds between dashes, spare reading the others. */
+export function hasKeyIn(keys: string[], table: string): string {
+  const positions = new Set(keys.flatMap((key) => key.match(/(?<=-)\d{1,15}(?=-)/g) ?? []));
+  return `pos in (${[0, ...positions].join(', ')}) and id in ${table}`;
+}
+
+/** A sample's variants with every column, as the view `variants` of one connection. A column of no join is null. */
+export class VariantView {
+  private table: string;
+  private ready: Join[] = [];
+
+  private constructor(
+    private readonly result: Result,
+    private readonly file: string,
+    private readonly notable: string | undefined,
+    private readonly joins: Join[],
+  ) {
+    this.table = file;
+  }
+
+  /** `isNotableEnough` says that no row which was set aside is wanted, unless one of the joins has its key. */
+  static async open(
+    services: Services,
+    result: Result,
+    joins: Join[],
+    isNotableEnough = false,
+  ): Promise<VariantView> {
+    const hasNotable = isNotableEnough && resultFileNames(result).includes(NOTABLE_FILE);
+    const notable = hasNotable
+      ? readParquet([await services.storage.localPath(resultFileKey(result, NOTABLE_FILE))])
+      : undefined;
+    return new VariantView(result, readParquet([await parquetPath(services, result)]), notable, joins);
+  }
+
+  async create(bench: Workbench, further: Join[] = []): Promise<void> {
+    await this.prepare(bench, further);
+    await this.define(bench);
+  }
+
+  /** As `create`, but without the view, which takes as long to define as a query to run. `rows` stands in for it. */
+  async prepare(bench: Workbench, further: Join[] = []): Promise<void> {
+    this.ready = [];
+    if (this.notable) this.table = await this.notableRows(bench, this.notable);
+    await this.extend(bench, [...this.joins, ...further], false);
+  }
+
+  /** After `prepare`: keeps only some rows, and adds joins that only those need. */
+  async narrow(bench: Workbench, ordinals: number[], further: Join[]): Promise<void> {
+    this.table = `(from ${this.table} where ordinal in (${ordinals.join(', ')}))`;
+    await this.extend(bench, further, true);
+  }
+
+  /** After `prepare`: adds joins that compare some rows with the other variants of their genes, and read no more. */
+  async compareWithinGenes(bench: Workbench, ordinals: number[], further: Join[]): Promise<void> {
+    if (further.length === 0) return;
+    const whole = this.table;
+    if ('genes' in fromJson(this.result.run.columns)) {
+      const eachGene = `unnest(string_split(genes, '&'))`;
+      await bench.run(
+        `create temp table gene_mates as
+        select genes from (select genes, ${eachGene} as gene from (select distinct genes from ${whole}))
+        where gene in (select ${eachGene} from ${whole} where ordinal in (${ordinals.join(', ')}))`,
+      );
+      this.table = `(from ${whole} where genes in (from gene_mates))`;
+    }
+    await this.extend(bench, further, false);
+    this.table = whole;
+  }
+
+  /** SQL for a table of the stored and the joined columns. Of those that are neither, it has the `needed` ones. */
+  rows(needed: string[]): string {
+    const stored = fromJson(this.result.run.columns);
+    const columns = columnsOfResult(this.result);
+    const empty = needed.flatMap((key) =>
+      key in stored ? [] : [[key, `null::${SQL_TYPES[columns[key]!.type]}`] as const],
+    );
+    const added = new Map([...empty, ...this.ready.flatMap((join) => Object.entries(join.columns))]);
+    const replaced = [...added.keys()].filter((key) => key in stored).map(quoteName);
+    const selected = [
+      replaced.length > 0 ? `stored.* exclude (${replaced.join(', ')})` : 'stored.*',
+      ...[...added].map(([key, sql]) => `${sql} as ${quoteName(key)}`),
+    ];
+    return `(select ${selected.join(', ')} from ${this.table} as stored ${this.ready.map((join) => join.clause).join(' ')})`;
+  }
+
+  private async notableRows(bench: Workbench, notable: string): Promise<string> {
+    const keys = this.joins.flatMap((join) => join.keys ?? []);
+    if (keys.length === 0) return notable;
+    await bench.addTable(
+      'spoken',
+      { key: 'text' },
+      keys.map((key) => ({ key })),
+    );
+    const spoken = await bench.rows<{ ordinal: number }>(
+      `select ordinal from ${this.file} where ${hasKeyIn(keys, '(from spoken)')} and ordinal not in (select ordinal from ${notable})`,
+    );
+    if (spoken.length === 0) return notable;
+    return `(from ${notable} union all from ${this.file} where ordinal in (${spoken.map(({ ordinal }) => ordinal).join(', ')}))`;
+  }
+
+  private async extend(bench: Workbench, joins: Join[], isPage: boolean): Promise<void> {
+    for (const join of joins) {
+      if (join.readsView) await this.define(bench);
+      await join.prepare?.(bench, { table: this.table, isPage });
+      this.ready.push(join);
+    }
+  }
+
+  private define(bench: Workbench): Promise<void> {
+    const everyColumn = Object.keys(columnsOfResult(this.result));
+    return bench.run(`create or replace temp view variants as from ${this.rows(everyColumn)}`);
+  }
+}

@@ -1,0 +1,129 @@
+import type { classification } from '../../../core/contract/classification.js';
+import type { Was } from '../../../core/contract/edits.js';
+import type { ParsedInputOf } from '../../../core/contract/endpoint.js';
+import { ACMG_CODES, CBP_RANGES, type AcmgCode, type CbpCode } from '../../../core/variants/criteria.js';
+import { criterionName, usualStrength, type Verdict } from '../../../genomics/classification/acmg.js';
+import { authorOf } from '../../laboratory/accounts/authorship.js';
+import type { AnalysedSample } from '../../results/analyses/results.js';
+import type { Database } from '../../platform/database/open.js';
+import { fromJson, toJson } from '../../platform/database/values.js';
+import { digestOf } from '../../platform/digest.js';
+import { requireNoConflict } from '../../platform/http/conflicts.js';
+import { fieldError } from '../../platform/http/errors.js';
+import type { Context } from '../../platform/http/handler.js';
+import { editOpen } from '../../reporting/reports/open-sample.js';
+import { now } from '../../platform/services.js';
+
+interface Signed {
+  comment: string;
+  user: string;
+  updated: string;
+}
+
+export interface Decided {
+  acmg: Partial<Record<AcmgCode, Verdict & Signed>>;
+  amp: Partial<Record<CbpCode, { score: number } & Signed>>;
+}
+
+type Given = ParsedInputOf<typeof classification.decide>['criteria'][number];
+
+const isCbp = (code: string): code is CbpCode => code in CBP_RANGES;
+
+/** By variant key. */
+export async function loadDecided(
+  db: Database,
+  { sample, analysis }: AnalysedSample,
+): Promise<Map<string, Decided>> {
+  const rows = await db
+    .selectFrom('criterion_decisions')
+    .selectAll()
+    .where((eb) => eb.and({ sample_id: sample.id, assembly: analysis.assembly }))
+    .orderBy('key_hash')
+    .execute();
+  const byKey = new Map<string, Decided>();
+  for (const { variant_key, code, verdict, comment, author: user, updated } of rows) {
+    const decided = byKey.get(variant_key) ?? { acmg: {}, amp: {} };
+    Object.assign(isCbp(code) ? decided.amp : decided.acmg, {
+      [code]: { ...fromJson(verdict), comment, user, updated },
+    });
+    byKey.set(variant_key, decided);
+  }
+  return byKey;
+}
+
+export function scoresOf(decided: Decided | undefined): Partial<Record<CbpCode, number>> {
+  return Object.fromEntries(Object.entries(decided?.amp ?? {}).map(([code, { score }]) => [code, score]));
+}
+
+/** The ACMG criteria that a person has accepted, as `PVS1, PM2_Supporting`. */
+export function acceptedCriteria(decided: Decided | undefined): string {
+  const names = ACMG_CODES.flatMap((code) => {
+    const verdict = decided?.acmg[code];
+    return verdict?.state === 'met' ? criterionName(code, verdict.strength) : [];
+  });
+  return names.join(', ');
+}
+
+/** Undefined takes an earlier verdict back. */
+function verdictOf(
+  { code, state, strength, score }: Given,
+  isSomatic: boolean,
+): Verdict | { score: number } | undefined {
+  const hasOtherFields = isCbp(code)
+    ? state !== undefined
+    : score !== undefined || (!state && strength !== undefined);
+  if (isCbp(code) !== isSomatic || hasOtherFields) throw fieldError('criteria', 'acmg:wrongKind', { code });
+  if (!isCbp(code)) return state && { state, strength: strength ?? usualStrength(code) };
+  const [min, max] = CBP_RANGES[code];
+  if (score !== undefined && (score < min || score > max))
+    throw fieldError('criteria', 'acmg:outOfRange', { code, min, max });
+  return score === undefined ? undefined : { score };
+}
+
+/** By code. Who decided, and when, is no difference between two verdicts. */
+function withoutAuthors(byCode: object): Record<string, unknown> {
+  const entries = Object.entries(byCode).map(([code, decided]: [string, unknown]) => {
+    if (typeof decided !== 'object' || decided === null) return [code, null] as const;
+    const { user: _user, updated: _updated, ...verdict } = decided as Partial<Signed>;
+    return [code, verdict] as const;
+  });
+  return Object.fromEntries(entries);
+}
+
+export async function saveDecided(
+  context: Context,
+  result: AnalysedSample,
+  variant_key: string,
+  criteria: Given[],
+  was: Was = {},
+): Promise<void> {
+  const { sample, analysis } = result;
+  const identity = { sample_id: sample.id, assembly: analysis.assembly, key_hash: digestOf(variant_key) };
+  const signed = { author: await authorOf(context), updated: now(context) };
+  await editOpen(context, sample.id, async (db) => {
+    const verdicts = criteria.map((given) => ({
+      ...given,
+      verdict: verdictOf(given, sample.type_vc === 'somat'),
+    }));
+    const edits = verdicts.map(
+      ({ code, verdict, comment }) => [code, verdict ? { ...verdict, comment } : null] as const,
+    );
+    const current = (await loadDecided(db, result)).get(variant_key);
+    requireNoConflict(
+      withoutAuthors({ ...current?.acmg, ...current?.amp }),
+      Object.fromEntries(edits),
+      withoutAuthors(was),
+    );
+    for (const { code, comment, verdict } of verdicts) {
+      await db
+        .deleteFrom('criterion_decisions')
+        .where((eb) => eb.and({ ...identity, code }))
+        .execute();
+      if (verdict)
+        await db
+          .insertInto('criterion_decisions')
+          .values({ ...identity, ...signed, variant_key, code, comment, verdict: toJson(verdict) })
+          .execute();
+    }
+  });
+}

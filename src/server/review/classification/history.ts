@@ -1,0 +1,63 @@
+// Who gave a variant which class in a project's databases, and where they still differ.
+import type { Worksheet } from '../../../core/contract/classification.js';
+import { translator, type Language, type Message } from '../../../core/i18n/translate.js';
+import { CLASS_SCALES, type ClassScale } from '../../../core/variants/classes.js';
+import type { Database } from '../../platform/database/open.js';
+import { fromJson } from '../../platform/database/values.js';
+import type { Held } from '../mutations/conclusions.js';
+import { databasesOfProjects } from '../mutations/project-databases.js';
+import { keyHash } from '../mutations/records.js';
+import { disputedScales, givesClass, standingClasses } from '../mutations/standing.js';
+
+const MAX_EVENTS = 100;
+
+export async function historyOf(db: Database, projectId: number, key: string): Promise<Worksheet['history']> {
+  const events = await db
+    .selectFrom('mutation_events')
+    .innerJoin('mutation_databases', 'mutation_databases.id', 'mutation_events.database_id')
+    .innerJoin('project_databases', 'project_databases.database_id', 'mutation_databases.id')
+    .select(['mutation_events.created', 'user_email', 'acting_user_email', 'name', 'later', 'reason'])
+    .where('project_databases.project_id', '=', projectId)
+    .where('key_hash', '=', keyHash(key))
+    .orderBy('mutation_events.created', 'desc')
+    .orderBy('mutation_events.id', 'desc')
+    .limit(MAX_EVENTS)
+    .execute();
+  const lines = events.map(({ created, user_email, acting_user_email, name: database, later, reason }) => {
+    const { pathogen_class = null, clinical_relevance = null } = later ? fromJson(later) : {};
+    const user = acting_user_email ? `${user_email} (${acting_user_email})` : user_email;
+    return { created, user, database, pathogen_class, clinical_relevance, reason };
+  });
+  // A class that an upgrade carried into the project's own database is one event, though two databases have it.
+  return [...new Map(lines.map((line) => [JSON.stringify(line), line])).values()];
+}
+
+/** An unsettled disagreement, and an attached database's class that the project's own outweighs. */
+export async function disagreements(
+  db: Database,
+  language: Language,
+  projectId: number,
+  records: Held[],
+): Promise<Message[]> {
+  const t = translator(language);
+  const standing = standingClasses(records);
+  const disputed = disputedScales(records);
+  const differs = (scale: ClassScale) => (each: Held) =>
+    givesClass(each, scale) && each[scale] !== standing[scale];
+  const scales = CLASS_SCALES.filter((scale) => records.some(differs(scale)));
+  if (scales.length === 0) return [];
+  const names = new Map((await databasesOfProjects(db, [projectId])).map(({ id, name }) => [id, name]));
+  const unsettledFirst = [...new Set([...disputed, ...scales])];
+  return unsettledFirst.map((scale) => {
+    const isDisputed = disputed.includes(scale);
+    const listed = records.filter(isDisputed ? (each) => givesClass(each, scale) : differs(scale));
+    const classes = listed.map((each) => {
+      const name = t(`mutations:${scale === 'pathogen_class' ? 'class' : 'relevance'}.${each[scale]}`);
+      return `${name} (${names.get(each.databaseId)})`;
+    });
+    return {
+      key: isDisputed ? 'acmg:caution.disputed' : 'acmg:caution.outweighed',
+      params: { classes: classes.join('; ') },
+    };
+  });
+}

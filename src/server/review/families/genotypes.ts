@@ -1,0 +1,174 @@
+// A relative's genotype at each of a sample's variants.
+import { rememberedSha256 } from '../../../core/node/checksum.js';
+import type { Genotype } from '../../../core/variants/inheritance.js';
+import type { Allele, Call } from '../../../core/variants/variant.js';
+import type { Genome } from '../../../genomics/genome.js';
+import { genotypeFrom, type Support } from '../../../genomics/inheritance/genotype.js';
+import { statedSupport } from '../../../genomics/inheritance/stated-support.js';
+import { RESULT_FILES } from '../../../pipeline/job.js';
+import { countSupport, type IndexedBam } from '../../../pipeline/read-support.js';
+import {
+  resultFileKey,
+  resultFileNames,
+  type AnalysedSample,
+  type Result,
+} from '../../results/analyses/results.js';
+import { referenceOf, withAnnotator } from '../../results/annotation/annotators.js';
+import { fromJson } from '../../platform/database/values.js';
+import type { Services } from '../../platform/services.js';
+import { derivedKey, ensureDerived } from '../../results/variants/derived.js';
+import { readParquet } from '../../results/variants/duckdb.js';
+import { Parameters } from '../../results/variants/engine.js';
+import { parquetPath } from '../../results/variants/variant-view.js';
+import type { AnalysisPayload } from '../../worker/analysis.js';
+
+/** A panel's reads take a moment and an exome's minutes, during which queries go on without them. */
+const PATIENCE_MS = 20_000;
+
+/** Stored tables are made again when it changes. */
+const RULES_VERSION = 2;
+
+const COLUMNS = { id: 'text', genotype: 'text', alt: 'integer', depth: 'integer' } as const;
+
+/** One of the sample's variants, with the relative's own call of it. */
+type Site = Allele &
+  Pick<Call, 'hz' | 'filter' | 'allele_depth' | 'read_depth'> & { id: string; is_called: boolean };
+type Counter = (alleles: Allele[], genome: Genome, signal: AbortSignal) => Promise<Support[]>;
+type ImportedVcf = Extract<AnalysisPayload['job']['input'], { kind: 'vcf' }>;
+
+const CALLED: Record<string, Genotype | undefined> = {
+  het: 'het',
+  hom: 'hom',
+  hemi: 'hemi',
+  heteroplasmic: 'het',
+  homoplasmic: 'hom',
+};
+
+const calledGenotype = ({ hz, filter }: Site) =>
+  (filter ?? 'PASS') === 'PASS' ? CALLED[hz ?? ''] : undefined;
+
+export const hasReads = (result: Result): boolean => resultFileNames(result).includes(RESULT_FILES.reads);
+
+function fromReads({ storage }: Services, result: Result): Counter | undefined {
+  if (!hasReads(result)) return undefined;
+  return async (alleles, genome, signal) => {
+    const pathOf = (name: string) => storage.localPath(resultFileKey(result, name));
+    const reads: IndexedBam = {
+      bam: await pathOf(RESULT_FILES.reads),
+      index: await pathOf(RESULT_FILES.readsIndex),
+    };
+    return countSupport(reads, alleles, genome, signal);
+  };
+}
+
+/** A file that has since been deleted or changed says nothing. */
+function fromVcf({ storage, config }: Services, { file, column }: ImportedVcf): Counter {
+  return async (alleles, genome, signal) => {
+    const isIntact = file.link
+      ? (await rememberedSha256(file.link, config.home, signal).catch(() => null)) === file.sha256
+      : (await storage.size(file.key)) !== null;
+    if (!isIntact) return [];
+    return statedSupport(
+      { path: file.link ?? (await storage.localPath(file.key)), name: file.name },
+      column,
+      alleles,
+      genome,
+    );
+  };
+}
+
+async function importedVcf({ db }: Services, { analysis }: Result): Promise<ImportedVcf | undefined> {
+  const { payload } = await db
+    .selectFrom('jobs')
+    .select('payload')
+    .where('id', '=', analysis.job_id)
+    .executeTakeFirstOrThrow();
+  const { input } = (fromJson(payload) as AnalysisPayload).job;
+  return input.kind === 'vcf' ? input : undefined;
+}
+
+async function genotypesAt(
+  sites: Site[],
+  counters: { theirs?: Counter; own?: Counter; isTheirsStated: boolean },
+  genome: Genome,
+  signal: AbortSignal,
+) {
+  const supportsAt = async (counter: Counter | undefined, chosen: Site[]) => {
+    const supports = (await counter?.(chosen, genome, signal)) ?? [];
+    return new Map(chosen.map((site, at) => [site, supports[at]]));
+  };
+  const theirs = await supportsAt(
+    counters.theirs,
+    // A file also says how sure it is of a call, and is read through in any case.
+    counters.isTheirsStated ? sites : sites.filter((site) => !calledGenotype(site)),
+  );
+  const byReads = (site: Site) => genotypeFrom(theirs.get(site) ?? { alt: 0, depth: 0 });
+  // Where the same count misses the allele in the sample's own reads, its missing it in the relative's proves nothing.
+  const own = await supportsAt(
+    counters.own,
+    sites.filter((site) => !calledGenotype(site) && byReads(site) === 'ref'),
+  );
+  return sites.map((site) => {
+    const { id, is_called, allele_depth, read_depth } = site;
+    const called = calledGenotype(site);
+    if (called)
+      return {
+        id,
+        genotype: theirs.get(site)?.isDoubtful ? 'unclear' : called,
+        alt: allele_depth,
+        depth: read_depth,
+      };
+    const counted = byReads(site) === 'ref' && own.get(site)?.alt === 0 ? 'no_call' : byReads(site);
+    const isDoubted = is_called && (counted === 'ref' || counted === 'no_call');
+    const support = isDoubted ? undefined : theirs.get(site);
+    return {
+      id,
+      genotype: isDoubted ? 'unclear' : counted,
+      alt: support?.alt ?? allele_depth,
+      depth: support?.depth ?? read_depth,
+    };
+  });
+}
+
+/** The path of a table of `id`, `genotype`, `alt` and `depth`; undefined while it is still being made. */
+export async function relativeGenotypes(
+  services: Services,
+  result: AnalysedSample,
+  relative: Result,
+): Promise<string | undefined> {
+  const { variants } = services;
+  const key = derivedKey(result.run.storage_prefix, 'relative', [relative.run.uuid, RULES_VERSION]);
+  // The work may outlive the caller's transaction, so all that it needs of the database is read first.
+  const reference = await referenceOf(services, result.sample);
+  const vcf = await importedVcf(services, relative);
+  const counters = {
+    theirs: vcf ? fromVcf(services, vcf) : fromReads(services, relative),
+    own: fromReads(services, result),
+    isTheirsStated: vcf !== undefined,
+  };
+
+  async function* rows(signal: AbortSignal) {
+    const ours = readParquet([await parquetPath(services, result)]);
+    const theirs = readParquet([await parquetPath(services, relative)]);
+    // Reads are taken a contig at a time, which bounds memory. A VCF has no index, and is read through once.
+    const listing = `select distinct chrom from ${ours}`;
+    const contigs = vcf
+      ? [{ chrom: null }]
+      : await variants.use((bench) => bench.rows<{ chrom: string }>(listing), signal);
+    for (const { chrom } of contigs) {
+      const parameters = new Parameters();
+      const query = `
+        select distinct on (ours.id) ours.id, ours.chrom, ours.pos, ours.ref, ours.alt, ours."end", theirs.id is not null as is_called,
+          theirs.hz, theirs."filter", theirs.allele_depth, theirs.read_depth
+        from ${ours} ours left join ${theirs} theirs using (id)
+        where ${chrom === null ? 'true' : `ours.chrom = ${parameters.add(chrom)}`}`;
+      const sites = await variants.use((bench) => bench.rows<Site>(query, parameters), signal);
+      yield await withAnnotator(services, reference, ({ genome }) =>
+        genotypesAt(sites, counters, genome, signal),
+      );
+    }
+  }
+  return variants.background.attempt(key, PATIENCE_MS, (signal) =>
+    ensureDerived(services, key, { columns: COLUMNS, rows }, signal),
+  );
+}

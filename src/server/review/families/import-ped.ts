@@ -1,0 +1,99 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { families } from '../../../core/contract/families.js';
+import { matchNames } from '../../../core/format/namesakes.js';
+import { translate, type Message } from '../../../core/i18n/translate.js';
+import { readPed } from '../../../genomics/formats/ped.js';
+import { followSex } from '../../results/analyses/follow-sex.js';
+import { atomically } from '../../platform/database/open.js';
+import { toBit } from '../../platform/database/values.js';
+import { attachmentFile, requireAttachment } from '../../laboratory/files/attachments.js';
+import { requireNoConflict } from '../../platform/http/conflicts.js';
+import type { Context, Handler } from '../../platform/http/handler.js';
+import { lockProject, requireProject } from '../../laboratory/projects/access.js';
+import { lockSample, visibleSamples, type SampleRow } from '../../laboratory/samples/access.js';
+import { requireSameAsSigned } from '../../laboratory/samples/closed-sample.js';
+import { changeSample } from '../../laboratory/samples/save.js';
+import { checkPedigree } from './pedigree.js';
+
+type Person = Awaited<ReturnType<typeof readPed>>[number];
+type Place = Pick<SampleRow, 'father_id' | 'mother_id' | 'gender' | 'affected'>;
+
+function placeOf({ father_id, mother_id, gender, affected }: SampleRow): Place {
+  return { father_id, mother_id, gender, affected };
+}
+
+/** What the file does not know stays as it is. */
+function placeGiven(person: Person, sample: SampleRow, byName: Map<string | null, SampleRow>): Place {
+  return {
+    father_id: byName.get(person.father)?.id ?? sample.father_id,
+    mother_id: byName.get(person.mother)?.id ?? sample.mother_id,
+    gender: person.sex === 'unknown' ? sample.gender : person.sex,
+    affected: person.affected === null ? sample.affected : toBit(person.affected),
+  };
+}
+
+/** The project's samples that the file names, by the file's spelling. */
+async function lockNamed(context: Context, projectId: number, names: Set<string | null>) {
+  await lockProject(context, projectId);
+  const samples = await visibleSamples(context)
+    .select(['id', 'name'])
+    .where('project_id', '=', projectId)
+    .execute();
+  const byName = new Map<string | null, SampleRow>();
+  const given = [...names].filter((name) => name !== null);
+  const named = [...matchNames(given, samples)].sort(([, a], [, b]) => a.id - b.id);
+  for (const [name, { id }] of named) byName.set(name, await lockSample(context, id));
+  return byName;
+}
+
+export const importPed: Handler<typeof families.importPed> = async (outer, { id, file, dry_run, was }) => {
+  await requireProject(outer, id);
+  const people = await readPed(
+    await attachmentFile(outer, await requireAttachment(outer, 'file', file, 'table')),
+  );
+  const names = new Set(people.flatMap(({ name, father, mother }) => [name, father, mother]));
+  return atomically(outer.db, async (db) => {
+    const context = { ...outer, db };
+    const byName = await lockNamed(context, id, names);
+    const found = people.flatMap((person) => {
+      const sample = byName.get(person.name);
+      return sample ? { sample, place: placeGiven(person, sample, byName) } : [];
+    });
+    const current = Object.fromEntries(found.map(({ sample }) => [sample.name, placeOf(sample)]));
+    requireNoConflict(
+      current,
+      Object.fromEntries(found.map(({ sample, place }) => [sample.name, place])),
+      was,
+    );
+    const changed = found.filter(({ sample, place }) => !isDeepStrictEqual(place, placeOf(sample)));
+    for (const { sample, place } of changed)
+      if (sample.status !== 'open') requireSameAsSigned(sample.name, placeOf(sample), place);
+    const planned = new Map(found.map(({ sample, place }) => [sample.id, place]));
+    await checkPedigree({ db }, id, [...planned.keys()], planned);
+    const saved = dry_run ? [] : changed;
+    for (const { sample, place } of saved)
+      await changeSample(context, sample.id, async (locked) => {
+        await locked.updateTable('samples').set(place).where('id', '=', sample.id).execute();
+      });
+    // After them all, since a sample's interpretation reads its relatives.
+    for (const { sample, place } of saved)
+      if (place.gender !== sample.gender) await followSex(context, sample.id);
+
+    const warnings: Message[] = [...names].flatMap((name) =>
+      name === null || byName.has(name) ? [] : { key: 'review:ped.noSample', params: { name } },
+    );
+    for (const { sample, place } of changed)
+      if (sample.gender !== 'unknown' && place.gender !== sample.gender)
+        warnings.push({ key: 'review:ped.sexChanged', params: { name: sample.name } });
+    return {
+      rows: people.map(({ sex, ...person }) => ({
+        ...person,
+        gender: sex,
+        sample_id: byName.get(person.name)?.id ?? null,
+      })),
+      updated: dry_run ? 0 : found.length,
+      warnings: warnings.map((warning) => translate(outer.language, warning)),
+      was: current,
+    };
+  });
+};

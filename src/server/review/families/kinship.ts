@@ -1,0 +1,57 @@
+import type { SamplePair } from '../../../core/analysis/relations.js';
+import type { Message } from '../../../core/i18n/translate.js';
+import type { Fingerprint } from '../../../genomics/quality/fingerprint.js';
+import { fingerprintComparer } from '../../../genomics/quality/relatedness.js';
+import { QC_FILES } from '../../../pipeline/qc/files.js';
+import { readResultJson, type AnalysedSample, type Result } from '../../results/analyses/results.js';
+import { only } from '../../platform/database/paging.js';
+import { fromJson } from '../../platform/database/values.js';
+import type { Context } from '../../platform/http/handler.js';
+import { openView } from '../../results/variants/joins.js';
+import { Selection } from '../../results/variants/selection.js';
+import type { Kin } from './pedigree.js';
+
+/** Genotype errors alone break Mendel's rules at about one site in a hundred, and a wrong parent at one in ten or more. */
+const MENDEL = { share: 0.05, errors: 3 };
+
+export async function comparePair(context: Context, first: Result, second: Result): Promise<SamplePair> {
+  const compare = await fingerprintComparer([first, second], (result) =>
+    readResultJson<Fingerprint>(context, result, QC_FILES.fingerprint),
+  );
+  return compare(first, second);
+}
+
+export function pairWarnings({ role, sample, result }: Kin, pair: SamplePair | null): Message[] {
+  const { name } = sample;
+  const warnings: Message[] = [];
+  const wrongSex = { father: 'female', mother: 'male', child: null }[role];
+  if (result && fromJson(result.analysis.qc_summary).inferred_sex === wrongSex)
+    warnings.push({ key: `review:family.${role}Sex`, params: { name } });
+  // On a small panel a parent and child can come out as `different`, or, sharing both haplotypes, as `possibly_same`.
+  if (pair && ['same', 'siblings', 'second_degree', 'unrelated'].includes(pair.relation))
+    warnings.push({
+      key: 'review:family.notParent',
+      params: { name, relation: { key: `review:relation.${pair.relation}` } },
+    });
+  return warnings;
+}
+
+/** Over the sample's passing SNVs at which a parent's genotype is known. */
+export async function mendelWarnings(context: Context, result: AnalysedSample): Promise<Message[]> {
+  const selection = new Selection(result, { ordering: ['models'] });
+  const { view } = await openView(context, result, selection, []);
+  const isKnown = (parent: string) => `${parent} in ('ref', 'het', 'hom', 'hemi')`;
+  const { sites, errors } = await context.variants.use(async (bench) => {
+    await view.create(bench);
+    return only(
+      await bench.rows<{ sites: number; errors: number }>(`
+        select count(*) as sites, count(*) filter (contains(family_flags, 'mendelian_error')) as errors from variants
+        where length(ref || alt) = 2 and coalesce("filter", 'PASS') = 'PASS' and (${isKnown('father')} or ${isKnown('mother')})`),
+    );
+  });
+  const isTooMany = errors >= MENDEL.errors && errors > MENDEL.share * sites;
+  return [
+    ...selection.notices,
+    ...(isTooMany ? [{ key: 'review:family.mendel', params: { errors, sites } } as const] : []),
+  ];
+}

@@ -1,0 +1,62 @@
+// A laboratory's pathogenic variant may be called inside a longer allele, or as two neighbours.
+import { VaryaError } from '../../../core/errors.js';
+import { GROUP_OF_CLASS } from '../../../genomics/classification/clinvar-classes.js';
+import type { AnalysedSample } from '../../results/analyses/results.js';
+import { referenceOf } from '../../results/annotation/annotators.js';
+import { digestOf } from '../../platform/digest.js';
+import type { Services } from '../../platform/services.js';
+import { readParquet } from '../../results/variants/duckdb.js';
+import { relatedKeys, type RelatedKey } from '../../results/variants/related-keys.js';
+import { parquetPath } from '../../results/variants/variant-view.js';
+import type { Classes } from './standing.js';
+
+/** Each page of a table asks, and the answer changes only with the set of pathogenic variants. */
+const remembered = new Map<string, RelatedKey[]>();
+const MAX_REMEMBERED = 1000;
+
+const pointsToDisease = ({ pathogen_class, clinical_relevance }: Classes) =>
+  GROUP_OF_CLASS[pathogen_class] === 'pathogenic' || (clinical_relevance ?? 4) <= 2;
+
+const hasClass = (classes: Classes | undefined) =>
+  classes !== undefined && (classes.pathogen_class !== 'NOCLASS' || classes.clinical_relevance !== null);
+
+async function relatedTo(
+  services: Services,
+  result: AnalysedSample,
+  wanted: string[],
+): Promise<RelatedKey[]> {
+  const key = digestOf([result.run.uuid, wanted.join()]);
+  const found = remembered.get(key);
+  if (found) return found;
+  const stored = readParquet([await parquetPath(services, result)]);
+  try {
+    const related = await relatedKeys(services, {
+      stored,
+      wanted,
+      reference: () => referenceOf(services, result.sample),
+    });
+    if (remembered.size >= MAX_REMEMBERED) remembered.clear();
+    remembered.set(key, related);
+    return related;
+  } catch (error) {
+    // A result outlives its reference, and must still open.
+    if (error instanceof VaryaError) return [];
+    throw error;
+  }
+}
+
+/**
+ * By the key of each call that has no class of its own: that of a related allele, if it points to disease. That a
+ * part is benign says nothing of the whole.
+ */
+export async function borrowedClasses(
+  services: Services,
+  result: AnalysedSample,
+  known: Map<string, Classes>,
+): Promise<Map<string, Classes>> {
+  const wanted = [...known].flatMap(([key, classes]) => (pointsToDisease(classes) ? key : [])).sort();
+  const related = wanted.length > 0 ? await relatedTo(services, result, wanted) : [];
+  return new Map(
+    related.flatMap(({ id, other }) => (hasClass(known.get(id)) ? [] : [[id, known.get(other)!]])),
+  );
+}

@@ -1,0 +1,98 @@
+// What a project's databases say of its variants, as columns of a sample's table.
+import type { SelectQueryBuilder } from 'kysely';
+import { AB_OPERATORS, type TechnicalArtifact } from '../../../core/contract/mutations.js';
+import type { AnalysedSample } from '../../results/analyses/results.js';
+import type { Database } from '../../platform/database/open.js';
+import type { Tables } from '../../platform/database/tables.js';
+import { fromJson } from '../../platform/database/values.js';
+import type { Services } from '../../platform/services.js';
+import type { Join } from '../../results/variants/variant-view.js';
+import { borrowedClasses } from './borrowed-classes.js';
+import { findOwnDatabase } from './own-database.js';
+import { conflictOf, standingClasses } from './standing.js';
+
+export function projectMutations(
+  db: Database,
+  projectId: number,
+): SelectQueryBuilder<Tables, 'mutations', object> {
+  const databases = db
+    .selectFrom('project_databases')
+    .select('database_id')
+    .where('project_id', '=', projectId);
+  return db.selectFrom('mutations').where('database_id', 'in', databases);
+}
+
+/** Each is a column that holds the loosest bound which any database sets with that operator. */
+const BOUNDS = { '<': 'under', '<=': 'up_to', '>': 'above', '>=': 'at_least' } as const;
+
+function boundsOf(artifacts: TechnicalArtifact[]): object {
+  const bounds = AB_OPERATORS.flatMap((operator) => {
+    const values = artifacts.flatMap(({ ab }) => (ab?.operator === operator ? ab.value : []));
+    const loosest = operator.startsWith('<') ? Math.max : Math.min;
+    return values.length > 0 ? [[BOUNDS[operator], loosest(...values)] as const] : [];
+  });
+  return { ...Object.fromEntries(bounds), is_always: artifacts.some(({ ab }) => ab === null) };
+}
+
+/** Unknown, and not false, where there is a bound but the call has no allele balance. */
+const IS_ARTIFACT = [
+  'coalesce(known.is_always, false)',
+  ...Object.entries(BOUNDS).map(
+    ([operator, bound]) => `(known.${bound} is not null and stored.ab ${operator} known.${bound})`,
+  ),
+].join(' or ');
+
+const WITH_BORROWED_WARNING = `case when known.is_borrowed then concat_ws('&', stored.warnings, 'class_of_other_allele')
+  else stored.warnings end`;
+
+const NOTHING_KNOWN = {
+  xMD: 'null::VARCHAR',
+  xMD_relevance: 'null::BIGINT',
+  xMD_conflict: 'null::VARCHAR',
+  technical_artifact: 'false',
+};
+
+export async function classesJoin(services: Services, result: AnalysedSample): Promise<Join> {
+  const { db } = services;
+  const { sample, analysis } = result;
+  const records = await projectMutations(db, sample.project_id)
+    .select(['cpra', 'database_id', 'pathogen_class', 'clinical_relevance', 'technical_artifact'])
+    .execute();
+  if (records.length === 0) return { columns: NOTHING_KNOWN, clause: '' };
+  const own = await findOwnDatabase(db, sample.project_id);
+  const byKey = new Map<string, typeof records>();
+  for (const record of records) byKey.set(record.cpra, [...(byKey.get(record.cpra) ?? []), record]);
+  const recorded = [...byKey].map(([cpra, all]) => {
+    const artifacts = all
+      .flatMap(({ technical_artifact }) => (technical_artifact ? fromJson(technical_artifact) : []))
+      .filter(({ panels }) => panels.length === 0 || panels.includes(analysis.panel_id ?? 0));
+    const opinions = all.map((each) => ({ ...each, isOwn: each.database_id === own?.id }));
+    return { cpra, ...standingClasses(opinions), dispute: conflictOf(opinions), ...boundsOf(artifacts) };
+  });
+  const rows = new Map(recorded.map((row) => [row.cpra, row]));
+  const borrowed = await borrowedClasses(services, result, rows);
+  const withBorrowed = [...new Set([...rows.keys(), ...borrowed.keys()])].map((cpra) => {
+    const other = borrowed.get(cpra);
+    if (!other) return rows.get(cpra)!;
+    const { pathogen_class, clinical_relevance } = other;
+    return { ...rows.get(cpra), cpra, pathogen_class, clinical_relevance, is_borrowed: true };
+  });
+  const shape = {
+    ...({ cpra: 'text', pathogen_class: 'text', clinical_relevance: 'integer', dispute: 'text' } as const),
+    ...Object.fromEntries(Object.values(BOUNDS).map((bound) => [bound, 'decimal' as const])),
+    is_always: 'flag' as const,
+    is_borrowed: 'flag' as const,
+  };
+  return {
+    columns: {
+      xMD: 'known.pathogen_class',
+      xMD_relevance: 'known.clinical_relevance',
+      xMD_conflict: 'known.dispute',
+      technical_artifact: `(${IS_ARTIFACT})`,
+      ...(borrowed.size > 0 && { warnings: WITH_BORROWED_WARNING }),
+    },
+    clause: 'left join known on known.cpra = stored.id',
+    keys: withBorrowed.map(({ cpra }) => cpra),
+    prepare: (bench) => bench.addTable('known', shape, withBorrowed),
+  };
+}

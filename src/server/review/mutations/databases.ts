@@ -1,0 +1,143 @@
+import { sql } from 'kysely';
+import type { MutationDatabase, mutationDatabases } from '../../../core/contract/mutations.js';
+import { InputError } from '../../../core/errors.js';
+import { mayEdit } from '../../laboratory/accounts/authorship.js';
+import { atomically, isUniqueViolation } from '../../platform/database/open.js';
+import { contains, fetchPage } from '../../platform/database/paging.js';
+import { fold, toJson } from '../../platform/database/values.js';
+import { requireNoConflict } from '../../platform/http/conflicts.js';
+import { fieldError, HttpError } from '../../platform/http/errors.js';
+import type { Context, Handlers } from '../../platform/http/handler.js';
+import { acceptReference } from '../../laboratory/references/choice.js';
+import { now } from '../../platform/services.js';
+import { mayEditMutations, requireDatabase, visibleDatabases, type DatabaseRow } from './access.js';
+import { genomeName } from './genome.js';
+import { whileLocked } from './records.js';
+
+const MUTATIONS_COUNT = sql<number>`(select count(*) from mutations where database_id = mutation_databases.id)`;
+
+const counted = (context: Context) =>
+  visibleDatabases(context).selectAll().select(MUTATIONS_COUNT.as('mutations_count'));
+
+function toView(context: Context, row: DatabaseRow & { mutations_count: number }): MutationDatabase {
+  return {
+    id: row.id,
+    name: row.name,
+    mutations_count: row.mutations_count,
+    created: row.created,
+    project_id: row.project_id,
+    public: row.is_public,
+    genome_version: row.assembly,
+    genome_name: genomeName(row),
+    can_edit: mayEditMutations(context, row),
+  };
+}
+
+async function viewOf(context: Context, { id }: { id: number }): Promise<MutationDatabase> {
+  return toView(context, await counted(context).where('id', '=', id).executeTakeFirstOrThrow());
+}
+
+function explainClash(name: string): (error: unknown) => never {
+  return (error) => {
+    throw isUniqueViolation(error) ? fieldError('name', 'mutations:database.nameTaken', { name }) : error;
+  };
+}
+
+async function requireOwned(context: Context, id: number): Promise<DatabaseRow> {
+  const database = await requireDatabase(context, id);
+  if (!mayEdit(context, database))
+    throw new InputError('mutations:database.ownerOnly', { name: database.name });
+  return database;
+}
+
+/** A project in the trash may come back, and needs its classes then. */
+async function servesProject({ db }: Context, { project_id }: DatabaseRow): Promise<boolean> {
+  const project = await db
+    .selectFrom('projects')
+    .select('id')
+    .where('id', '=', project_id ?? 0)
+    .where('purged', 'is', null)
+    .executeTakeFirst();
+  return project !== undefined;
+}
+
+/** A project must not lose its classes unnoticed, so this needs the caller's agreement. */
+async function detachProjects(
+  { db }: Context,
+  database: DatabaseRow,
+  { isAgreed, exceptOwner = 0 }: { isAgreed: boolean; exceptOwner?: number },
+): Promise<void> {
+  const projects = db.selectFrom('projects').select('id').where('owner_id', '!=', exceptOwner);
+  const { length: count } = await db
+    .deleteFrom('project_databases')
+    .where('database_id', '=', database.id)
+    .where('project_id', 'in', projects)
+    .returning('project_id')
+    .execute();
+  if (count > 0 && !isAgreed)
+    throw new HttpError(409, 'mutations:database.inUse', { name: database.name, projects: count });
+}
+
+export const mutationDatabaseRoutes: Handlers<typeof mutationDatabases> = {
+  async list(context, input) {
+    let query = counted(context);
+    if (input.search) query = query.where(contains('folded', input.search));
+    if (input.public !== undefined) query = query.where('is_public', '=', input.public ? 1 : 0);
+    const sortBy = { id: 'id', name: 'folded', mutations_count: MUTATIONS_COUNT } as const;
+    const { count, rows } = await fetchPage(query, input, sortBy);
+    return { count, results: rows.map((row) => toView(context, row)) };
+  },
+
+  get: async (context, { id }) => viewOf(context, await requireDatabase(context, id)),
+
+  async create(context, { name, ...input }) {
+    const { choice, reference } = await acceptReference(context, input.reference);
+    const database = await context.db
+      .insertInto('mutation_databases')
+      .values({
+        owner_id: context.caller.id,
+        name,
+        folded: fold(name),
+        is_public: input.public,
+        reference: toJson(choice),
+        assembly: reference.assembly,
+        created: now(context),
+      })
+      .returning('id')
+      .executeTakeFirstOrThrow()
+      .catch(explainClash(name));
+    return viewOf(context, database);
+  },
+
+  async update(outer, { id, detach, was, ...edits }) {
+    await requireOwned(outer, id);
+    return whileLocked(outer, id, async (context) => {
+      const database = await requireDatabase(context, id);
+      requireNoConflict({ name: database.name, public: database.is_public }, edits, was);
+      const { name = database.name, public: is_public = database.is_public } = edits;
+      if (name === database.name && is_public === database.is_public) return viewOf(context, database);
+      if (database.project_id !== null)
+        throw new InputError('mutations:database.own', { name: database.name });
+      if (is_public < database.is_public)
+        await detachProjects(context, database, { isAgreed: detach, exceptOwner: database.owner_id });
+      await context.db
+        .updateTable('mutation_databases')
+        .set({ name, folded: fold(name), is_public })
+        .where('id', '=', id)
+        .execute()
+        .catch(explainClash(name));
+      return viewOf(context, database);
+    });
+  },
+
+  async remove(context, { id, detach }) {
+    const database = await requireOwned(context, id);
+    if (await servesProject(context, database))
+      throw new InputError('mutations:database.own', { name: database.name });
+    await atomically(context.db, async (db) => {
+      await detachProjects({ ...context, db }, database, { isAgreed: detach });
+      await db.deleteFrom('mutation_databases').where('id', '=', id).execute();
+    });
+    return {};
+  },
+};

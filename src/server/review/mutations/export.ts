@@ -1,0 +1,83 @@
+import { Readable } from 'node:stream';
+import type { Assessment, MutationIdentity } from '../../../core/contract/mutations.js';
+import { fromJson } from '../../platform/database/values.js';
+import { writeTable, type Cell, type TableFileFormat } from '../../integrations/exports/table-writers.js';
+import type { Context, FileReply } from '../../platform/http/handler.js';
+import type { DatabaseRow } from './access.js';
+
+const ROWS_PER_QUERY = 1000;
+
+const TYPES: Record<TableFileFormat, string> = {
+  tsv: 'text/tab-separated-values; charset=utf-8',
+  csv: 'text/csv; charset=utf-8',
+  xlsx: 'application/vnd.openxmlformats-officedocument.spreadsheetml.sheet',
+};
+
+const COLUMNS = [
+  ...[
+    'cpra',
+    'genome_version',
+    'chrom',
+    'pos',
+    'ref',
+    'alt',
+    'gene',
+    'trans',
+    'trans_ver',
+    'cdna',
+    'protein',
+  ],
+  ...[
+    'dbsnp',
+    'local',
+    'func',
+    'mutation_type',
+    'pathogen_class',
+    'clinical_relevance',
+    'phenotypes',
+    'source',
+  ],
+  ...['technical_artifact', 'artifact_ab', 'artifact_panels'],
+  ...['germ_conclusion', 'germ_long_conclusion', 'germ_description'],
+  ...['somat_conclusion', 'somat_long_conclusion', 'somat_description', 'updated'],
+];
+
+function cellsOf(variant: MutationIdentity, assessment: Assessment, facts: Record<string, Cell>): Cell[] {
+  const { technical_artifact: artifact, phenotypes } = assessment;
+  const cells: Record<string, Cell> = {
+    ...variant,
+    ...assessment,
+    ...facts,
+    phenotypes: phenotypes.join('; '),
+    technical_artifact: artifact ? 'yes' : 'no',
+    artifact_ab: artifact?.ab && `${artifact.ab.operator}${artifact.ab.value}`,
+    artifact_panels: artifact?.panels.join('; '),
+  };
+  return COLUMNS.map((column) => cells[column]);
+}
+
+export function exportMutations({ db }: Context, database: DatabaseRow, format: TableFileFormat): FileReply {
+  async function* batches(): AsyncGenerator<Cell[][]> {
+    yield [COLUMNS];
+    for (let lastId: number | undefined = 0; lastId !== undefined;) {
+      const after: number = lastId;
+      const rows = await db
+        .selectFrom('mutations')
+        .select(['id', 'variant', 'assessment', 'updated'])
+        .where('database_id', '=', database.id)
+        .where('id', '>', after)
+        .orderBy('id')
+        .limit(ROWS_PER_QUERY)
+        .execute();
+      yield rows.map(({ variant, assessment, updated }) =>
+        cellsOf(fromJson(variant), fromJson(assessment), { updated, genome_version: database.assembly }),
+      );
+      lastId = rows.at(-1)?.id;
+    }
+  }
+  return {
+    type: TYPES[format],
+    name: `${database.name}.${format}`,
+    open: () => Readable.from(writeTable(batches(), format), { objectMode: false }),
+  };
+}

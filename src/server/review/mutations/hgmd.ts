@@ -1,0 +1,41 @@
+import type { Source } from '../../../core/analysis/reference.js';
+import type { hgmd, HgmdRecord } from '../../../core/contract/mutations.js';
+import { readLines } from '../../../genomics/decoding/lines.js';
+import { decodeValue, infoValue } from '../../../genomics/formats/vcf/record.js';
+import { HttpError, notFound } from '../../platform/http/errors.js';
+import type { Handlers } from '../../platform/http/handler.js';
+import { askedReference } from '../../laboratory/references/choice.js';
+
+/** The file is indexed by position only, so it is read through. */
+async function findRecord(
+  { path }: Source,
+  acc: string,
+  signal: AbortSignal,
+): Promise<HgmdRecord | undefined> {
+  for await (const { lines } of readLines({ path, name: 'HGMD' })) {
+    signal.throwIfAborted();
+    for (const line of lines) {
+      if (!line.includes(acc) || line.startsWith('#')) continue;
+      const [chrom = '', pos, id, ref = '', alt = '', , , info = ''] = line.split('\t');
+      if ((infoValue({ info }, 'ACC') ?? id) !== acc) continue;
+      const fields = [...info.matchAll(/([^;=]+)=(?:"([^"]*)"|([^;]*))/g)].map(
+        ([, key = '', quoted, plain = '']) => [key, decodeValue(quoted ?? plain)] as const,
+      );
+      return { acc, chrom, pos: Number(pos), ref, alt, fields: Object.fromEntries(fields) };
+    }
+  }
+  return undefined;
+}
+
+export const hgmdRoutes: Handlers<typeof hgmd> = {
+  async get(context, { acc, ...asked }, { closed }) {
+    const reference = await askedReference(context, asked);
+    const sources = reference.sources.filter(({ kind }) => kind === 'hgmd');
+    if (sources.length === 0) throw new HttpError(409, 'mutations:hgmdNotLoaded');
+    for (const source of sources) {
+      const record = await findRecord(source, acc.toUpperCase(), closed);
+      if (record) return record;
+    }
+    throw notFound('mutations:notFound.hgmd', acc);
+  },
+};

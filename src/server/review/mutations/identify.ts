@@ -1,0 +1,46 @@
+import type { MutationIdentity } from '../../../core/contract/mutations.js';
+import { InputError } from '../../../core/errors.js';
+import type { Message } from '../../../core/i18n/translate.js';
+import { resolveReference } from '../../../pipeline/references/registry.js';
+import { resolveVariant, type ResolvedVariant } from '../../../pipeline/resolve-variant.js';
+import { withAnnotator } from '../../results/annotation/annotators.js';
+import { fromJson } from '../../platform/database/values.js';
+import type { Context } from '../../platform/http/handler.js';
+import type { DatabaseRow } from './access.js';
+import { requireBuild } from './genome.js';
+
+export interface Identified {
+  variant: MutationIdentity;
+  /** Every gene that it lies in. */
+  genes: string[];
+  warnings: Message[];
+}
+
+export function identityOf(resolved: Omit<ResolvedVariant, 'transcripts' | 'extra'>): MutationIdentity {
+  const { key, chrom, pos, ref, alt, gene, transcript, cdna, protein, dbsnp, local, func } = resolved;
+  const [, name, version] = /^(.+)\.(\d+)$/.exec(transcript ?? '') ?? [];
+  const versioned = { trans: name ?? transcript, trans_ver: version ? Number(version) : null };
+  return { cpra: key, chrom, pos, ref, alt, gene, ...versioned, cdna, protein, dbsnp, local, func };
+}
+
+/** Lends a function that turns a name into one normalised variant of the database's genome, with its REF checked. */
+export async function withIdentifier<Result>(
+  context: Context,
+  database: DatabaseRow,
+  use: (identify: (name: string) => Promise<Identified>) => Promise<Result>,
+): Promise<Result> {
+  const { home } = context.config;
+  const reference = await resolveReference(home, fromJson(database.reference));
+  requireBuild(database, reference.assembly);
+  return withAnnotator(context, reference, (annotator) =>
+    use(async (name) => {
+      const { variants, warnings } = await resolveVariant(name, annotator, home);
+      const [only] = variants;
+      if (!only || variants.length > 1) {
+        const keys = variants.map(({ key }) => key).join(', ');
+        throw new InputError('mutations:mutation.ambiguous', { name, keys });
+      }
+      return { variant: identityOf(only), genes: only.genes?.split('&') ?? [], warnings };
+    }),
+  );
+}

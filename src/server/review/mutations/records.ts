@@ -1,0 +1,155 @@
+// Every change to a mutation goes through here, and so into its history.
+import { isDeepStrictEqual } from 'node:util';
+import type { Selectable } from 'kysely';
+import type { Assessment, MutationIdentity } from '../../../core/contract/mutations.js';
+import { atomically, type Database } from '../../platform/database/open.js';
+import { definedOnly, fold, fromJson, toJson } from '../../platform/database/values.js';
+import { digestOf } from '../../platform/digest.js';
+import type { Context } from '../../platform/http/handler.js';
+import { now } from '../../platform/services.js';
+import type { MutationTables } from './tables.js';
+
+export type MutationRow = Selectable<MutationTables['mutations']>;
+
+/** Null before a mutation is added, and after it is removed. */
+export interface Change {
+  variant: MutationIdentity;
+  before: Assessment | null;
+  after: Assessment | null;
+}
+
+const ROWS_PER_STATEMENT = 500;
+
+const UNASSESSED: Assessment = {
+  mutation_type: 'germ',
+  pathogen_class: 'NOCLASS',
+  clinical_relevance: null,
+  source: '',
+  phenotypes: [],
+  technical_artifact: null,
+  germ_conclusion: '',
+  germ_long_conclusion: '',
+  germ_description: '',
+  somat_conclusion: '',
+  somat_long_conclusion: '',
+  somat_description: '',
+};
+
+/** A key can be longer than an index allows. */
+export const keyHash = (cpra: string): string => digestOf(cpra);
+
+export function* batchesOf<Item>(items: Item[]): Generator<Item[]> {
+  for (let start = 0; start < items.length; start += ROWS_PER_STATEMENT)
+    yield items.slice(start, start + ROWS_PER_STATEMENT);
+}
+
+export function amended(before: Assessment | null, given: Partial<Assessment>): Assessment {
+  return { ...(before ?? UNASSESSED), ...definedOnly(given) };
+}
+
+export const changesNothing = ({ before, after }: Change): boolean => isDeepStrictEqual(before, after);
+
+/** In a transaction: other writers of the database wait until it ends, so that `before` stays true. */
+export async function lockDatabase(db: Database, id: number): Promise<void> {
+  await db
+    .updateTable('mutation_databases')
+    .set((eb) => ({ name: eb.ref('name') }))
+    .where('id', '=', id)
+    .execute();
+}
+
+export function whileLocked<Result>(
+  outer: Context,
+  databaseId: number,
+  work: (context: Context) => Promise<Result>,
+): Promise<Result> {
+  return atomically(outer.db, async (db) => {
+    await lockDatabase(db, databaseId);
+    return work({ ...outer, db });
+  });
+}
+
+/** By key. */
+export async function loadAssessments(
+  db: Database,
+  databaseId: number,
+  keys: string[],
+): Promise<Map<string, Assessment>> {
+  const found = new Map<string, Assessment>();
+  for (const batch of batchesOf(keys)) {
+    const rows = await db
+      .selectFrom('mutations')
+      .select(['cpra', 'assessment'])
+      .where('database_id', '=', databaseId)
+      .where('key_hash', 'in', batch.map(keyHash))
+      .execute();
+    for (const { cpra, assessment } of rows) found.set(cpra, fromJson(assessment));
+  }
+  return found;
+}
+
+function columnsOf(variant: MutationIdentity, assessment: Assessment) {
+  const { cpra, gene, trans, cdna, protein, dbsnp } = variant;
+  const { pathogen_class, clinical_relevance, technical_artifact, phenotypes } = assessment;
+  return {
+    key_hash: keyHash(cpra),
+    cpra,
+    gene,
+    pathogen_class,
+    clinical_relevance,
+    folded: fold([cpra, gene, trans, cdna, protein, dbsnp, ...phenotypes].join(' ')),
+    technical_artifact: technical_artifact && toJson(technical_artifact),
+    variant: toJson(variant),
+    assessment: toJson(assessment),
+  };
+}
+
+/** Call it `whileLocked`. */
+export async function applyChanges(
+  context: Context,
+  database_id: number,
+  changes: Change[],
+  reason: string,
+): Promise<void> {
+  const { db, caller } = context;
+  const moment = now(context);
+  const emailOf = async (id: number) =>
+    (await db.selectFrom('users').select('email').where('id', '=', id).executeTakeFirstOrThrow()).email;
+  const author = {
+    user_email: await emailOf(caller.id),
+    acting_user_email: caller.actingUserId ? await emailOf(caller.actingUserId) : null,
+  };
+  for (const batch of batchesOf(changes.filter((change) => !changesNothing(change)))) {
+    const events = batch.map(({ variant: { cpra }, before, after }) => ({
+      database_id,
+      key_hash: keyHash(cpra),
+      cpra,
+      reason,
+      created: moment,
+      ...author,
+      action: before && after ? ('changed' as const) : after ? ('added' as const) : ('removed' as const),
+      earlier: before && toJson(before),
+      later: after && toJson(after),
+    }));
+    await db.insertInto('mutation_events').values(events).execute();
+
+    const added = [];
+    for (const { variant, before, after } of batch) {
+      const identity = { database_id, key_hash: keyHash(variant.cpra) };
+      const row = after && { database_id, updated: moment, ...columnsOf(variant, after) };
+      if (!row)
+        await db
+          .deleteFrom('mutations')
+          .where((eb) => eb.and(identity))
+          .execute();
+      else if (before)
+        await db
+          .updateTable('mutations')
+          .set(row)
+          .where((eb) => eb.and(identity))
+          .execute();
+      else added.push(row);
+    }
+    if (added.length > 0) await db.insertInto('mutations').values(added).execute();
+  }
+}
