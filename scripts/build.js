@@ -10,7 +10,7 @@ const ENTRY_POINTS = {
   'sdk-node': 'src/core/node/index.ts',
   daemon: 'src/server/daemon.ts',
   'shard-thread': 'src/pipeline/call/shard-thread.ts',
-  worker: 'src/server/worker/main.ts',
+  worker: 'src/server/worker.ts',
   // For the tests, which run the terminal UI from its source.
   'ink-table': 'node_modules/ink-table/dist/index.js',
 };

@@ -1,8 +1,9 @@
-import { newSegmentKey, type Run } from '../../src/server/review/cohort/carriers.js';
-import { MAX_RUNS, nextMerge, type Merge, type Segment } from '../../src/server/review/cohort/merge-plan.js';
-import { writeSegment } from '../../src/server/review/cohort/write-segment.js';
 import { toJson } from '../../src/server/platform/database/values.js';
 import type { Services } from '../../src/server/platform/services.js';
+import type { Run } from '../../src/server/results/parquet/run-files.js';
+import { newSegmentKey } from '../../src/server/review/cohort/carriers.js';
+import { MAX_RUNS, nextMerge, type Merge, type Segment } from '../../src/server/review/cohort/merge-plan.js';
+import { writeSegment } from '../../src/server/review/cohort/write-segment.js';
 
 const newSegment = ({ segments, runs }: Merge): Segment => ({
   id: 0,

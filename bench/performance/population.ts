@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { findProgram } from '../../src/pipeline/programs/locate.js';
-import { openDuckDb, quotePath, quoteText } from '../../src/server/results/variants/duckdb.js';
+import { openDuckDb, quotePath, quoteText } from '../../src/server/results/parquet/duckdb.js';
 import { generate } from '../annotate/generate.js';
 import { run } from './measure.js';
 

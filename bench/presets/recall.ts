@@ -14,9 +14,9 @@ import { openVcf } from '../../src/genomics/formats/vcf/reader.js';
 import { assembleReference } from '../../src/pipeline/references/registry.js';
 import { readConfig } from '../../src/server/platform/config.js';
 import { compileFilter } from '../../src/server/results/variants/compile-filter.js';
-import { readParquet } from '../../src/server/results/variants/duckdb.js';
-import { Parameters, VariantEngine } from '../../src/server/results/variants/engine.js';
-import { writeParquet } from '../../src/server/results/variants/parquet.js';
+import { readParquet } from '../../src/server/results/parquet/duckdb.js';
+import { Parameters, VariantEngine } from '../../src/server/results/parquet/engine.js';
+import { writeParquet } from '../../src/server/results/parquet/parquet.js';
 
 export interface Outcome {
   all: number;

@@ -2,14 +2,16 @@ import { readdir, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { EXPORT_DAYS } from '../core/contract/exports.js';
 import { TRASH_DAYS } from '../core/contract/trash.js';
-import { refreshAlerts } from './reporting/alerts/refresh.js';
-import { recordEvent } from './platform/audit/trail.js';
-import { updateCarrierIndexSoon } from './review/cohort/index-upkeep.js';
-import { onOneServer } from './platform/database/open.js';
 import { removeExport } from './integrations/exports/routes.js';
+import { beginPurge, finishPurges } from './integrations/trash/purge.js';
+import { PURGING } from './laboratory/access/purged.js';
 import { removeFile } from './laboratory/files/remove.js';
-import { DAY_MS, now, type Services } from './platform/services.js';
-import { beginPurge, finishPurges, PURGING } from './integrations/trash/purge.js';
+import { recordEvent } from './platform/audit/trail.js';
+import { DAY_MS, now } from './platform/clock.js';
+import { onOneServer } from './platform/database/open.js';
+import type { Services } from './platform/services.js';
+import { refreshAlerts } from './reporting/alerts/refresh.js';
+import { updateCarrierIndexSoon } from './review/cohort/index-upkeep.js';
 
 const EVERY_MS = 3_600_000;
 const ABANDONED_UPLOAD_DAYS = 7;
@@ -47,9 +49,9 @@ export async function keepHouse(services: Services): Promise<void> {
     await forEach(expired.execute(), ({ id }) => {
       const subject =
         kind === 'samples' ? { project_id: null, sample_id: id } : { project_id: id, sample_id: null };
-      return beginPurge(services, kind, id, (trx) =>
+      return beginPurge(services, kind, id, (db) =>
         recordEvent(
-          { ...services, db: trx },
+          { db, clock: services.clock },
           { action: 'deleted', operation: 'trash.expire', subjects: [subject] },
         ),
       );

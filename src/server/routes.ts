@@ -1,57 +1,59 @@
-import type { Contract } from '../core/contract/index.js';
+import { exportCase } from './integrations/exports/case-file.js';
+import { exportRoutes } from './integrations/exports/routes.js';
+import { localRoutes, setupRoutes, systemRoutes } from './integrations/system/routes.js';
+import { trashRoutes } from './integrations/trash/routes.js';
 import { userRoutes } from './laboratory/accounts/administration.js';
 import { apiTokenRoutes } from './laboratory/accounts/api-tokens.js';
 import { organizationRoutes } from './laboratory/accounts/organizations.js';
 import { registrationRoutes } from './laboratory/accounts/registration.js';
 import { accountRoutes } from './laboratory/accounts/routes.js';
-import { alertRoutes } from './reporting/alerts/routes.js';
-import { analysisRoutes } from './results/analyses/routes.js';
-import { annotationRoutes } from './results/annotation/routes.js';
-import { auditRoutes } from './platform/audit/routes.js';
+import { auditRoutes } from './laboratory/audit-log/routes.js';
 import { billingRoutes } from './laboratory/billing/routes.js';
 import { tariffRoutes } from './laboratory/billing/tariffs.js';
+import { fileRoutes } from './laboratory/files/routes.js';
+import { uploadRoutes } from './laboratory/files/uploads.js';
+import { panelRoutes } from './laboratory/panels/routes.js';
+import { referenceRoutes } from './laboratory/references/routes.js';
+import { sampleImportRoutes } from './laboratory/samples/import-routes.js';
+import { storageRoutes } from './laboratory/storages/routes.js';
+import { jobRoutes } from './laboratory/tasks/routes.js';
+import type { Routes } from './platform/requests/handler.js';
+import { alertRoutes } from './reporting/alerts/routes.js';
+import { reportRoutes } from './reporting/reports/routes.js';
+import { reportTemplateRoutes } from './reporting/templates/routes.js';
+import { quote } from './results/analyses/quote.js';
+import { analysisRoutes } from './results/analyses/routes.js';
+import { annotationRoutes } from './results/annotation/routes.js';
 import { browserRoutes } from './results/browser/routes.js';
+import { coverageRoutes } from './results/coverage/routes.js';
+import { identityRoutes } from './results/identity/routes.js';
+import { pileupRoutes } from './results/pileup/routes.js';
+import { sampleRoutes } from './results/sample-views/routes.js';
+import { validationRoutes } from './results/validations/routes.js';
+import { variantRoutes } from './results/variants/routes.js';
 import { classificationRoutes } from './review/classification/routes.js';
 import { cohortRoutes } from './review/cohort/routes.js';
 import { searchRoutes } from './review/cohort/search.js';
-import { coverageRoutes } from './results/coverage/routes.js';
-import { exportRoutes } from './integrations/exports/routes.js';
+import { decisionRoutes } from './review/decisions/routes.js';
 import { familyRoutes } from './review/families/routes.js';
-import { fileRoutes } from './laboratory/files/routes.js';
-import { uploadRoutes } from './laboratory/files/uploads.js';
 import { geneListRoutes } from './review/gene-lists/routes.js';
-import type { Handlers } from './platform/http/handler.js';
-import { identityRoutes } from './results/identity/routes.js';
 import { interpretationRoutes } from './review/interpretation/routes.js';
-import { jobRoutes } from './platform/jobs/routes.js';
 import { mutationDatabaseRoutes } from './review/mutations/databases.js';
 import { hgmdRoutes } from './review/mutations/hgmd.js';
 import { mutationRoutes } from './review/mutations/routes.js';
-import { panelRoutes } from './laboratory/panels/routes.js';
 import { phenotypeRoutes } from './review/phenotypes/routes.js';
 import { presetRoutes } from './review/presets/routes.js';
-import { pileupRoutes } from './results/pileup/routes.js';
-import { projectRoutes } from './laboratory/projects/routes.js';
-import { referenceRoutes } from './laboratory/references/routes.js';
-import { reportRoutes } from './reporting/reports/routes.js';
-import { reportTemplateRoutes } from './reporting/reports/templates.js';
-import { sampleImportRoutes } from './laboratory/samples/import-routes.js';
-import { sampleRoutes } from './laboratory/samples/routes.js';
-import { storageRoutes } from './laboratory/storages/routes.js';
-import { localRoutes, setupRoutes, systemRoutes } from './integrations/system/routes.js';
-import { trashRoutes } from './integrations/trash/routes.js';
-import { validationRoutes } from './results/validations/routes.js';
-import { variantRoutes } from './results/variants/routes.js';
+import { projectRoutes } from './review/project-views/routes.js';
 
 /** An endpoint of the contract with no handler here does not compile. */
-export const ROUTES: { [Group in keyof Contract]: Handlers<Contract[Group]> } = {
+export const ROUTES: Routes = {
   accounts: accountRoutes,
   alerts: alertRoutes,
   analyses: analysisRoutes,
   annotation: annotationRoutes,
   apiTokens: apiTokenRoutes,
-  audit: auditRoutes,
-  billing: billingRoutes,
+  audit: { ...auditRoutes, case: exportCase },
+  billing: { ...billingRoutes, quote },
   browser: browserRoutes,
   classification: classificationRoutes,
   cohort: cohortRoutes,
@@ -88,5 +90,5 @@ export const ROUTES: { [Group in keyof Contract]: Handlers<Contract[Group]> } = 
   uploads: uploadRoutes,
   users: userRoutes,
   validations: validationRoutes,
-  variants: variantRoutes,
+  variants: { ...variantRoutes, ...decisionRoutes },
 };

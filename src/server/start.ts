@@ -3,29 +3,32 @@ import { translate } from '../core/i18n/translate.js';
 import { useLocaleFiles } from '../core/node/locale-files.js';
 import { serverRecordPath, type ServerRecord } from '../core/node/server-record.js';
 import { systemClock, type Clock } from '../core/sdk/clock.js';
+import { startHousekeeping } from './housekeeping.js';
 import { ensureFirstAdmin } from './laboratory/accounts/first-admin.js';
+import { ACCOUNT_GATE } from './laboratory/accounts/gate.js';
 import { Throttle } from './laboratory/accounts/throttle.js';
-import { readConfig, type Environment } from './platform/config.js';
+import { homeSecretKey } from './laboratory/external-files/sealed-secret.js';
+import { LOOPBACK, readConfig, type Environment } from './platform/config.js';
 import { openDatabase } from './platform/database/open.js';
 import { lockHome } from './platform/home/lock.js';
 import { Presence } from './platform/home/presence.js';
 import { makePrivateHome } from './platform/home/privacy.js';
+import { requireOwnStorage } from './platform/home/storage-marker.js';
 import { configurationWarnings } from './platform/home/warnings.js';
-import { startHousekeeping } from './housekeeping.js';
 import { addApi, createApp } from './platform/http/app.js';
 import { addDashboard } from './platform/http/dashboard.js';
 import { addDrain } from './platform/http/drain.js';
-import { listen, LOOPBACK } from './platform/http/listen.js';
-import { openSigner } from './platform/http/signed-urls.js';
+import { listen } from './platform/http/listen.js';
 import { LocalExecutor } from './platform/jobs/local-executor.js';
 import { JobRunner } from './platform/jobs/runner.js';
 import { Mailer } from './platform/mail/mailer.js';
+import { openSigner } from './platform/requests/signed-urls.js';
 import type { Services } from './platform/services.js';
-import { requireOwnStorage } from './platform/storage/marker.js';
-import { openConfiguredStorage } from './platform/storage/open.js';
-import { homeSecretKey } from './laboratory/storages/sealed-secret.js';
 import { isRegistrationUnreviewed } from './platform/settings/site-settings.js';
-import { VariantEngine } from './results/variants/engine.js';
+import { openConfiguredStorage } from './platform/storage/open.js';
+import { VariantEngine } from './results/parquet/engine.js';
+import { ROUTES } from './routes.js';
+import { WIRING } from './wiring.js';
 
 export interface ServerOptions {
   home: string;
@@ -93,6 +96,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     const mail = new Mailer(config, app.log);
     undo.push(() => mail.drain());
     const services: Services = {
+      ...WIRING,
       config,
       clock,
       db,
@@ -112,7 +116,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
       const { serveMetrics } = await import('./integrations/system/metrics.js');
       undo.push(await serveMetrics(app, services, config.VARYA_METRICS_PORT));
     }
-    addApi(app, services);
+    addApi(app, services, { routes: ROUTES, gate: ACCOUNT_GATE });
     await addDashboard(app, await storage.uploadOrigin());
     undo.push(() => app.close());
     const listening = await listen(app, config, options.ports ?? []);

@@ -10,8 +10,8 @@ export function warmUpDuringFirstJob({ jobs, variants, log }: Services): void {
     stopListening();
     variants.background
       .run('warm-up', async (signal) => {
-        await (await import('./reporting/reports/pdf-parts.js')).loadFonts();
-        await variants.use((bench) => bench.rows('select 1'), signal);
+        await (await import('./reporting/documents/pdf-parts.js')).loadFonts();
+        await variants.use((duckDb) => duckDb.rows('select 1'), signal);
       })
       .catch((error: unknown) => log.warn({ err: error }, 'Could not warm up'));
   });

@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { sql } from 'kysely';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { waitForTask } from '../../src/core/index.js';
-import { GB } from '../../src/server/laboratory/billing/money.js';
+import { GB } from '../../src/server/laboratory/money.js';
 import { priceOf } from '../../src/server/laboratory/billing/pricing.js';
 import { varya } from '../support/cli.js';
 import { manualClock } from '../support/clock.js';

@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { beforeAll, expect, it } from 'vitest';
 import { ACTIVE_TASK_STATUSES } from '../../src/core/contract/jobs.js';
-import { paragraph, wordDocument } from '../../src/server/reporting/reports/word-xml.js';
+import { paragraph, wordDocument } from '../../src/server/reporting/documents/word-xml.js';
 import { scratch, scratchFile } from '../support/files.js';
 import { valuesOf } from '../support/schema-values.js';
 import {

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { sql } from 'kysely';
 import { beforeAll, describe, expect, it, vi } from 'vitest';
 import { waitForTask } from '../../src/core/index.js';
-import { backUpBeforeMigration } from '../../src/server/integrations/backup/before-migration.js';
+import { backUpBeforeMigration } from '../../src/server/platform/database/archive/before-migration.js';
 import { restore } from '../../src/server/integrations/backup/restore.js';
 import { verify } from '../../src/server/integrations/backup/verify.js';
 import { readConfig } from '../../src/server/platform/config.js';

@@ -1,7 +1,7 @@
 import { execa } from 'execa';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { unprintableIn } from '../../src/server/reporting/reports/fonts.js';
-import { renderDocument } from '../../src/server/reporting/reports/pdf-parts.js';
+import { unprintableIn } from '../../src/server/reporting/documents/fonts.js';
+import { renderDocument } from '../../src/server/reporting/documents/pdf-parts.js';
 import { registerClinic, sampleWith } from '../support/clinic.js';
 import { bytesOf, pdfPages } from '../support/reports.js';
 import { testServer } from '../support/server.js';

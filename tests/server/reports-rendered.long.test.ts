@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { execa } from 'execa';
 import { beforeAll, describe, expect, it } from 'vitest';
-import { paragraph, wordDocument } from '../../src/server/reporting/reports/word-xml.js';
+import { paragraph, wordDocument } from '../../src/server/reporting/documents/word-xml.js';
 import { scratch, scratchFile } from '../support/files.js';
 import { bytesOf, pdfPages } from '../support/reports.js';
 import { analyse, attach, importedSample, registerDemo, testServer } from '../support/server.js';

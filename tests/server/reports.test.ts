@@ -3,7 +3,7 @@ import { beforeAll, describe, expect, it } from 'vitest';
 import { CLOSING_QUESTIONS } from '../../src/core/contract/reports.js';
 import { toText, waitForTask } from '../../src/core/index.js';
 import { findProgram } from '../../src/pipeline/programs/locate.js';
-import { paragraph, wordDocument } from '../../src/server/reporting/reports/word-xml.js';
+import { paragraph, wordDocument } from '../../src/server/reporting/documents/word-xml.js';
 import { scratchFile } from '../support/files.js';
 import { bytesOf, pdfPages, wordReport } from '../support/reports.js';
 import {

@@ -1,7 +1,7 @@
 import { beforeAll, describe, expect, it } from 'vitest';
 import { toText } from '../../src/core/index.js';
-import { requireResult } from '../../src/server/results/analyses/results.js';
-import { Reach } from '../../src/server/platform/audit/trail.js';
+import { AccessedRecords } from '../../src/server/platform/accessed-records.js';
+import { requireResult } from '../../src/server/results/published/results.js';
 import { downloadVariants } from '../../src/server/results/variants/download.js';
 import { Selection } from '../../src/server/results/variants/selection.js';
 import { CHR1, tabbed } from '../support/annotation.js';
@@ -327,7 +327,11 @@ describe('classification', () => {
 });
 
 it('joins a table that is made in parts, also when some are empty', async () => {
-  const context = { ...server.services, caller: { id: user.id, role: 'user' }, reach: new Reach() };
+  const context = {
+    ...server.services,
+    caller: { id: user.id, role: 'user' },
+    accessed: new AccessedRecords(),
+  };
   const result = await requireResult(context, sample.id);
   const table = async (format, filter, partRows) =>
     toText(

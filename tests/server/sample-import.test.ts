@@ -1,7 +1,7 @@
 import { buffer } from 'node:stream/consumers';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { inspectFile } from '../../src/genomics/formats/inspect.js';
-import { writeTable } from '../../src/server/integrations/exports/table-writers.js';
+import { writeTable } from '../../src/server/platform/file-writers/table-writers.js';
 import { varya } from '../support/cli.js';
 import { scratch, scratchFile } from '../support/files.js';
 import { attach, registerDemo, testServer } from '../support/server.js';

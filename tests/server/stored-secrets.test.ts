@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { sql } from 'kysely';
 import { expect, it, onTestFinished } from 'vitest';
 import { tableNames } from '../../src/server/platform/database/snapshot.js';
-import { seal, unseal } from '../../src/server/laboratory/storages/sealed-secret.js';
+import { seal, unseal } from '../../src/server/laboratory/external-files/sealed-secret.js';
 import { registerClinic } from '../support/clinic.js';
 import { testServer } from '../support/server.js';
 

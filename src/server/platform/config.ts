@@ -7,7 +7,6 @@ import { email, password } from '../../core/contract/accounts.js';
 import { partitionName } from '../../core/contract/panels.js';
 import { trimStrings, validate } from '../../core/contract/validation.js';
 import { errorCode, InputError } from '../../core/errors.js';
-import type { ExternalPolicy } from '../laboratory/storages/source.js';
 
 export type Environment = Record<string, string | undefined>;
 
@@ -142,4 +141,18 @@ export function externalPolicy(config: Config): ExternalPolicy {
     VARYA_SECRET_KEY: secretKey,
   } = config;
   return { folders, hosts, yandexApiUrl, secretKey };
+}
+
+export const LOOPBACK = '127.0.0.1';
+
+export const isLoopback = (host: string): boolean => /^(localhost|127(\.\d+){3}|::1)$/.test(host);
+
+/** What the administrator's configuration lets external storages reach. */
+export interface ExternalPolicy {
+  folders: string[];
+  /** `host`, `host:port` or `*.domain`. */
+  hosts: string[];
+  yandexApiUrl: string;
+  /** Opens the secrets in addresses. A running server always has one. */
+  secretKey?: string;
 }

@@ -3,7 +3,7 @@ import { buffer } from 'node:stream/consumers';
 import readIndependently from 'read-excel-file/node';
 import { describe, expect, it } from 'vitest';
 import { readRows } from '../../../src/genomics/decoding/rows.js';
-import { writeTable } from '../../../src/server/integrations/exports/table-writers.js';
+import { writeTable } from '../../../src/server/platform/file-writers/table-writers.js';
 import { source, workbookOf } from '../../support/text-files.js';
 
 const PARTS = {

@@ -4,7 +4,7 @@ import { readConfig } from '../../../src/server/platform/config.js';
 import { LocalExecutor } from '../../../src/server/platform/jobs/local-executor.js';
 import { claim } from '../../../src/server/platform/jobs/queue.js';
 import { canNeverStart, endingOf, hasEnded } from '../../../src/server/platform/jobs/slurm/endings.js';
-import { Turns } from '../../../src/server/platform/jobs/turns.js';
+import { FairShare } from '../../../src/server/platform/jobs/fair-share.js';
 import { scratch } from '../../support/files.js';
 import { testServer } from '../../support/server.js';
 
@@ -38,7 +38,7 @@ describe('turns', () => {
         .values({ ...job, uuid: randomUUID(), user_id })
         .execute();
     }
-    const turns = new Turns(false);
+    const turns = new FairShare(false);
     let started = '';
     for (let next; (next = await turns.next(db)); started += names.get(next.user_id)) {
       await claim(services, next, 'test', 'local');

@@ -6,9 +6,9 @@ import { parseFilter } from '../../../src/core/filter/parse.js';
 import { printFilter } from '../../../src/core/filter/print.js';
 import { COLUMNS } from '../../../src/core/variants/columns.js';
 import { compileFilter, sortValueOf } from '../../../src/server/results/variants/compile-filter.js';
-import { readParquet } from '../../../src/server/results/variants/duckdb.js';
-import { Parameters, VariantEngine } from '../../../src/server/results/variants/engine.js';
-import { writeParquet } from '../../../src/server/results/variants/parquet.js';
+import { readParquet } from '../../../src/server/results/parquet/duckdb.js';
+import { Parameters, VariantEngine } from '../../../src/server/results/parquet/engine.js';
+import { writeParquet } from '../../../src/server/results/parquet/parquet.js';
 import { scratch } from '../../support/files.js';
 import { arbitraryFilter, evaluate } from '../../support/filters.js';
 

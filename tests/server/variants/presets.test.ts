@@ -7,8 +7,8 @@ import {
   openAnnotator,
 } from '../../../bench/presets/recall.js';
 import { BUILT_IN_PRESETS } from '../../../src/core/filter/presets.js';
-import { Parameters, VariantEngine } from '../../../src/server/results/variants/engine.js';
-import { PARQUET_FILE, writeParquet } from '../../../src/server/results/variants/parquet.js';
+import { Parameters, VariantEngine } from '../../../src/server/results/parquet/engine.js';
+import { PARQUET_FILE, writeParquet } from '../../../src/server/results/parquet/parquet.js';
 import { Selection } from '../../../src/server/results/variants/selection.js';
 import { VariantView } from '../../../src/server/results/variants/variant-view.js';
 import { hasSharedData, scratch, sharedData } from '../../support/files.js';

@@ -2,12 +2,12 @@
 // `storage_prefix` a folder, with its `files` if it lists them. Only the tables that differ have a rule here.
 import { ACTIVE_TASK_STATUSES } from '../../../core/contract/jobs.js';
 import type { SignedReport } from '../../../core/contract/reports.js';
+import { attachmentKey } from '../../laboratory/attachments/attachments.js';
 import type { Row, Snapshot } from '../../platform/database/snapshot.js';
-import { attachmentKey } from '../../laboratory/files/attachments.js';
+import { MARKER_SETTING } from '../../platform/home/storage-marker.js';
 import { jobLogsPrefix, jobResultsPrefix } from '../../platform/jobs/log.js';
-import { signedFileKey } from '../../reporting/reports/versions.js';
-import { MARKER_SETTING } from '../../platform/storage/marker.js';
-import { derivedPrefix } from '../../results/variants/derived.js';
+import { signedFileKey } from '../../reporting/signing/versions.js';
+import { derivedPrefix } from '../../results/parquet/derived.js';
 
 /** What is known of a file that must be there. */
 export interface Expected {

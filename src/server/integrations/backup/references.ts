@@ -3,8 +3,8 @@ import { createReadStream } from 'node:fs';
 import { copyFile, mkdir, readFile, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { sha256OfFile } from '../../../core/node/checksum.js';
+import type { Archive, ArchiveWriter } from '../../platform/database/archive/archive.js';
 import { FolderStorage } from '../../platform/storage/folder-storage.js';
-import type { Archive, ArchiveWriter } from './archive.js';
 
 const PART = 'references';
 const isRecord = (name: string) => /^[^/]+\/parts\/[^/]+\.json$/.test(name);

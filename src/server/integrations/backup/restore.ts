@@ -2,16 +2,16 @@ import { mkdir } from 'node:fs/promises';
 import pLimit from 'p-limit';
 import { InputError } from '../../../core/errors.js';
 import type { Config } from '../../platform/config.js';
+import { Archive, FILES_AT_ONCE } from '../../platform/database/archive/archive.js';
+import { contentsOf } from '../../platform/database/archive/dump.js';
 import { loadContents } from '../../platform/database/load.js';
 import { requireKnown } from '../../platform/database/migrate.js';
 import { connectDatabase, engineOf } from '../../platform/database/open.js';
 import { tableNames, type AnyDatabase } from '../../platform/database/snapshot.js';
 import { lockHome } from '../../platform/home/lock.js';
+import { MARKERS_PREFIX } from '../../platform/home/storage-marker.js';
 import { LEASED } from '../../platform/jobs/queue.js';
-import { MARKERS_PREFIX } from '../../platform/storage/marker.js';
 import { openConfiguredStorage } from '../../platform/storage/open.js';
-import { Archive, FILES_AT_ONCE } from './archive.js';
-import { contentsOf } from './dump.js';
 import { restoreReferences } from './references.js';
 
 export interface RestoreOptions {

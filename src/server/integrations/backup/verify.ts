@@ -3,8 +3,8 @@ import { setTimeout as delay } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import { errorCode } from '../../../core/errors.js';
 import type { Config } from '../../platform/config.js';
+import { FILES_AT_ONCE } from '../../platform/database/archive/archive.js';
 import type { Storage } from '../../platform/storage/storage.js';
-import { FILES_AT_ONCE } from './archive.js';
 import { readInstallation, SETTLE_MS } from './installation.js';
 import { differs, Inventory } from './inventory.js';
 

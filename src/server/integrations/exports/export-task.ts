@@ -8,20 +8,20 @@ import type { ExportContent, ExportFormat } from '../../../core/contract/exports
 import { PATIENT_FIELDS } from '../../../core/contract/patient.js';
 import { safeFileName } from '../../../core/format/file-name.js';
 import type { Language } from '../../../core/i18n/translate.js';
+import { requireProject } from '../../laboratory/access/projects.js';
+import { requireSample } from '../../laboratory/access/samples.js';
 import { contextOf } from '../../laboratory/accounts/caller.js';
-import { requireResult, resultFileKey } from '../../results/analyses/results.js';
 import { only } from '../../platform/database/paging.js';
-import type { Context } from '../../platform/http/handler.js';
-import { requireProject } from '../../laboratory/projects/access.js';
-import { reportFile } from '../../reporting/reports/routes.js';
-import { requireSample } from '../../laboratory/samples/access.js';
-import { sampleViews } from '../../laboratory/samples/views.js';
+import { writeTable, type Cell } from '../../platform/file-writers/table-writers.js';
+import { zipStream } from '../../platform/file-writers/zip.js';
+import type { Workplace } from '../../platform/jobs/perform.js';
+import type { Context } from '../../platform/requests/handler.js';
 import type { Services } from '../../platform/services.js';
+import { reportFile } from '../../reporting/reports/routes.js';
+import { requireResult, resultFileKey } from '../../results/published/results.js';
+import { sampleViews } from '../../results/sample-views/views.js';
 import { defaultColumns, downloadVariants } from '../../results/variants/download.js';
 import { Selection } from '../../results/variants/selection.js';
-import type { Workplace } from '../../worker/tasks.js';
-import { writeTable, type Cell } from './table-writers.js';
-import { zipStream } from './zip.js';
 
 export interface ExportPayload {
   userId: number;

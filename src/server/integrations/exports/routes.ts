@@ -3,21 +3,23 @@ import { API_PREFIX, type ParsedInputOf } from '../../../core/contract/endpoint.
 import type { Export, exportJobs } from '../../../core/contract/exports.js';
 import { hasEnded } from '../../../core/contract/jobs.js';
 import { safeFileName } from '../../../core/format/file-name.js';
-import { requireResult } from '../../results/analyses/results.js';
+import { requireProject } from '../../laboratory/access/projects.js';
+import { requireSample, visibleSamples } from '../../laboratory/access/samples.js';
+import { now } from '../../platform/clock.js';
+import { runChange } from '../../platform/database/change.js';
 import { contains, fetchPage, idsOf, only } from '../../platform/database/paging.js';
+import type { Tables } from '../../platform/database/tables.js';
 import { fold, fromJson } from '../../platform/database/values.js';
-import { fieldError, HttpError, notFound } from '../../platform/http/errors.js';
-import type { Context, Handlers } from '../../platform/http/handler.js';
+import { fieldError, HttpError, notFound } from '../../platform/errors.js';
 import { enqueue } from '../../platform/jobs/queue.js';
 import { selectTasks, taskView } from '../../platform/jobs/views.js';
-import { requireProject } from '../../laboratory/projects/access.js';
-import { requireSample, visibleSamples } from '../../laboratory/samples/access.js';
-import { now, type Services } from '../../platform/services.js';
+import type { Context, Handlers } from '../../platform/requests/handler.js';
+import type { Services } from '../../platform/services.js';
+import { requireResult } from '../../results/published/results.js';
 import { Selection } from '../../results/variants/selection.js';
 import type { ExportPayload } from './export-task.js';
-import type { ExportTables } from './tables.js';
 
-type ExportRow = Selectable<ExportTables['exports']>;
+type ExportRow = Selectable<Tables['exports']>;
 type Request = ParsedInputOf<typeof exportJobs.create>;
 
 const MAX_SAMPLES = 5000;
@@ -60,7 +62,7 @@ async function requireItsSamples(context: Context, { job_id, name }: ExportRow):
   const ids = (fromJson(payload) as ExportPayload | null)?.samples.map(({ id }) => id) ?? [0];
   const visible = await visibleSamples(context).select(['id', 'project_id']).where('id', 'in', ids).execute();
   if (visible.length < ids.length) throw new HttpError(404, 'server:export.noAccess', { name });
-  for (const { id, project_id } of visible) context.reach.samples.set(id, project_id);
+  for (const { id, project_id } of visible) context.accessed.samples.set(id, project_id);
 }
 
 export async function removeExport(services: Services, row: ExportRow): Promise<void> {
@@ -128,9 +130,10 @@ export const exportRoutes: Handlers<typeof exportJobs> = {
     const about = content === 'reports' ? `${content}.${language}` : content;
     const name = `${subject}.${about}.${now(context).slice(0, 10)}${format ? `.${format}` : ''}`;
 
-    const row = await context.db.transaction().execute(async (db) => {
+    const row = await runChange(context, async (context) => {
+      const { db } = context;
       const payload = { userId: caller.id, language, content, format, samples, filter, columns };
-      const job = await enqueue({ ...context, db }, { kind: 'export', payload, threads: 0 });
+      const job = await enqueue(context, { kind: 'export', payload, threads: 0 });
       const values = {
         user_id: caller.id,
         job_id: job.id,
@@ -141,7 +144,6 @@ export const exportRoutes: Handlers<typeof exportJobs> = {
       };
       return db.insertInto('exports').values(values).returningAll().executeTakeFirstOrThrow();
     });
-    context.jobs.wake();
     return only(await exportViews(context, [row]));
   },
 

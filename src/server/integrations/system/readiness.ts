@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
-import { UnavailableError } from '../../platform/http/errors.js';
+import { UnavailableError } from '../../platform/errors.js';
+import { isOwnStorage } from '../../platform/home/storage-marker.js';
 import type { Services } from '../../platform/services.js';
-import { isOwnStorage } from '../../platform/storage/marker.js';
 
 const PATIENCE_MS = 5000;
 

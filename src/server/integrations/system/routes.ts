@@ -7,17 +7,18 @@ import { textsOf, translate } from '../../../core/i18n/translate.js';
 import { VERSION } from '../../../core/node/package.js';
 import { issueAdminPassword } from '../../laboratory/accounts/first-admin.js';
 import { tariffsBySize } from '../../laboratory/billing/account.js';
-import { changedFields } from '../../platform/http/changed-fields.js';
-import { fieldError } from '../../platform/http/errors.js';
-import type { Handlers } from '../../platform/http/handler.js';
-import { openApiDocument } from './openapi.js';
-import { requireReady } from './readiness.js';
+import { runChange } from '../../platform/database/change.js';
+import { fieldError } from '../../platform/errors.js';
+import { changedFields } from '../../platform/requests/changed-fields.js';
+import type { Handlers } from '../../platform/requests/handler.js';
 import {
   isRegistrationUnreviewed,
   markRegistrationReviewed,
   readSiteSettings,
   saveSiteSettings,
 } from '../../platform/settings/site-settings.js';
+import { openApiDocument } from './openapi.js';
+import { requireReady } from './readiness.js';
 
 let document: Record<string, unknown> | undefined;
 
@@ -49,7 +50,7 @@ export const setupRoutes: Handlers<typeof setups> = {
     // Whoever closes that door must have shown that they have a key to the other.
     if (edits.local_access === false && context.caller.isHomeOwner)
       throw fieldError('local_access', 'server:account.logInFirst');
-    return context.db.transaction().execute(async (db) => {
+    return runChange(context, async ({ db }) => {
       await saveSiteSettings(db, changedFields(await readSiteSettings(db), edits, was));
       if (edits.registration_open !== undefined) await markRegistrationReviewed(db);
       return readSiteSettings(db);

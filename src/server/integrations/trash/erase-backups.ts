@@ -3,11 +3,12 @@
 import { readdir, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { VaryaError } from '../../../core/errors.js';
-import { Archive, ArchiveWriter } from '../backup/archive.js';
-import { contentsOf, dumpedTables, dumpTable } from '../backup/dump.js';
+import { PURGED_NAME } from '../../laboratory/access/purged.js';
+import { Archive, ArchiveWriter } from '../../platform/database/archive/archive.js';
+import { contentsOf, dumpedTables, dumpTable } from '../../platform/database/archive/dump.js';
 import type { Database } from '../../platform/database/open.js';
 import type { AnyDatabase, Row } from '../../platform/database/snapshot.js';
-import { PURGED_NAME, TABLES_THAT_STAY } from './erase-rows.js';
+import { TABLES_THAT_STAY } from './erase-rows.js';
 
 const ROWS_AT_ONCE = 500;
 

@@ -2,17 +2,21 @@
 import { rm } from 'node:fs/promises';
 import { errorCode, InputError } from '../../../core/errors.js';
 import { RESULT_FILES } from '../../../pipeline/job.js';
+import {
+  attachmentFile,
+  attachmentKey,
+  type AttachmentRow,
+} from '../../laboratory/attachments/attachments.js';
+import { isNeededByJob, removeAlignments, removeFile } from '../../laboratory/files/remove.js';
 import type { Database } from '../../platform/database/open.js';
 import { idsOf } from '../../platform/database/paging.js';
 import { fold, fromJson, toJson } from '../../platform/database/values.js';
+import { attemptFolder, jobLogsPrefix, jobResultsPrefix } from '../../platform/jobs/log.js';
+import type { Services } from '../../platform/services.js';
+import { signedRunIds } from '../../reporting/reports/signed-runs.js';
+import { derivedPrefix } from '../../results/parquet/derived.js';
 import type { ExportPayload } from '../exports/export-task.js';
 import { removeExport } from '../exports/routes.js';
-import { attachmentFile, attachmentKey, type AttachmentRow } from '../../laboratory/files/attachments.js';
-import { isNeededByJob, removeAlignments, removeFile } from '../../laboratory/files/remove.js';
-import { attemptFolder, jobLogsPrefix, jobResultsPrefix } from '../../platform/jobs/log.js';
-import { signedRunIds } from '../../reporting/reports/signed-runs.js';
-import type { Services } from '../../platform/services.js';
-import { derivedPrefix } from '../../results/variants/derived.js';
 import type { Traces } from './traces.js';
 
 const NO_PAYLOAD = toJson<unknown>(null);

@@ -1,7 +1,7 @@
 // The events of the trail stay, with who did what and when. What their calls held about a purged patient goes.
+import { loadPhenotypes } from '../../laboratory/samples/phenotypes.js';
 import type { Database } from '../../platform/database/open.js';
 import { fromJson, toJson } from '../../platform/database/values.js';
-import { loadPhenotypes } from '../../laboratory/samples/phenotypes.js';
 import type { Traces } from './traces.js';
 
 const ERASED = '…';

@@ -1,9 +1,10 @@
 import { sql } from 'kysely';
+import { PURGED_NAME } from '../../laboratory/access/purged.js';
+import { listsOfSample } from '../../laboratory/samples/phenotype-lists.js';
 import type { Engine } from '../../platform/database/migrate.js';
 import type { Database } from '../../platform/database/open.js';
 import { tableNames, type AnyDatabase } from '../../platform/database/snapshot.js';
 import { toJson } from '../../platform/database/values.js';
-import { listsOfSample } from '../../review/phenotypes/lists.js';
 import { eraseSampleInputs } from './erase-inputs.js';
 import type { Traces } from './traces.js';
 
@@ -15,9 +16,6 @@ export const TABLES_THAT_STAY: Record<string, string> = {
   jobs: 'The ledger names them. What they were given and how they failed is erased',
   validations: "A pipeline's accuracy, which outlives the sample. Its name and the comment are erased",
 };
-
-/** What stands in place of a purged sample's, project's or file's name. */
-export const PURGED_NAME = '#';
 
 /** The optional columns of a sample that stay. Every other is cleared. */
 const SAMPLE_COLUMNS_THAT_STAY = ['id', 'deleted', 'purged'];

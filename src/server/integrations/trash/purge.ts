@@ -4,17 +4,17 @@ import pLimit from 'p-limit';
 import { ACTIVE_TASK_STATUSES } from '../../../core/contract/jobs.js';
 import type { TrashKind } from '../../../core/contract/trash.js';
 import { InputError } from '../../../core/errors.js';
-import { updateCarrierIndexSoon } from '../../review/cohort/index-upkeep.js';
+import { PURGED_NAME, PURGING } from '../../laboratory/access/purged.js';
+import { now } from '../../platform/clock.js';
+import { runChange } from '../../platform/database/change.js';
 import { engineOf, overwriteFreeSpace, type Database } from '../../platform/database/open.js';
-import { now, type Services } from '../../platform/services.js';
+import type { Services } from '../../platform/services.js';
+import { updateCarrierIndexSoon } from '../../review/cohort/index-upkeep.js';
 import { eraseFromBackups } from './erase-backups.js';
 import { eraseFiles, eraseResults, jobIdsOf } from './erase-files.js';
 import { eraseMentions, eraseProjectInputs } from './erase-inputs.js';
-import { eraseRows, PURGED_NAME } from './erase-rows.js';
+import { eraseRows } from './erase-rows.js';
 import { findTraces } from './traces.js';
-
-/** As the moment of deletion, it marks what is being purged: that is too old to be restored. */
-export const PURGING = new Date(0).toISOString();
 const SAMPLES_AT_ONCE = 1000;
 
 const oneAtATime = pLimit(1);
@@ -44,7 +44,7 @@ export async function beginPurge(
 ): Promise<void> {
   const sampleIds = (await samplesOf(services.db, kind, id).execute()).map((sample) => sample.id);
   await stopJobs(services, sampleIds);
-  await services.db.transaction().execute(async (db) => {
+  await runChange(services, async ({ db }) => {
     const marked = await db
       .updateTable(kind)
       .set({ deleted: PURGING })
@@ -67,7 +67,7 @@ async function eraseSamples(services: Services, ids: number[]): Promise<void> {
   const traces = await findTraces(db, ids);
   await eraseFiles(services, traces);
   await eraseMentions(db, traces);
-  await db.transaction().execute((trx) => eraseRows(trx, engineOf(config), traces));
+  await runChange({ db }, ({ db: trx }) => eraseRows(trx, engineOf(config), traces));
   for (const id of ids) await eraseResults(services, id);
 }
 
@@ -101,7 +101,7 @@ export function finishPurges(services: Services): Promise<void> {
     await eraseFromBackups(db, config.home, samples);
     if (!(await overwriteFreeSpace(db, engineOf(config)))) throw new InputError('server:trash.unfinished');
 
-    await db.transaction().execute(async (trx) => {
+    await runChange({ db }, async ({ db: trx }) => {
       const purged = now(services);
       for (const id of samples)
         await trx.updateTable('samples').set({ purged }).where('id', '=', id).execute();

@@ -1,21 +1,21 @@
 import { ACTIVE_TASK_STATUSES } from '../../../core/contract/jobs.js';
 import { TRASH_DAYS, type trash, type TrashKind } from '../../../core/contract/trash.js';
 import { InputError } from '../../../core/errors.js';
-import { isUniqueViolation } from '../../platform/database/open.js';
-import { contains, fetchPage } from '../../platform/database/paging.js';
-import { unwatched } from '../../platform/database/watch.js';
-import { forEachItem } from '../../platform/http/bulk.js';
-import { notFound } from '../../platform/http/errors.js';
-import type { Context, Handlers } from '../../platform/http/handler.js';
 import {
   accessibleProjects,
   requireOwner,
   requireProject,
   visibleProjects,
-} from '../../laboratory/projects/access.js';
-import { requireSample } from '../../laboratory/samples/access.js';
+} from '../../laboratory/access/projects.js';
+import { requireSample } from '../../laboratory/access/samples.js';
 import { namesakeOf } from '../../laboratory/samples/names.js';
-import { DAY_MS, now } from '../../platform/services.js';
+import { DAY_MS, now } from '../../platform/clock.js';
+import { isUniqueViolation } from '../../platform/database/open.js';
+import { contains, fetchPage } from '../../platform/database/paging.js';
+import { unwatched } from '../../platform/database/watch.js';
+import { notFound } from '../../platform/errors.js';
+import { forEachItem } from '../../platform/requests/bulk.js';
+import type { Context, Handlers } from '../../platform/requests/handler.js';
 import { beginPurge, finishPurges } from './purge.js';
 
 /** What the caller could see before it was deleted. A deleted project's samples come and go with it. */
@@ -53,8 +53,8 @@ function trashed(context: Context, kind: TrashKind) {
 async function requireTrashed(context: Context, kind: TrashKind, id: number) {
   const item = await trashed(context, kind).where('id', '=', id).executeTakeFirst();
   if (!item) throw notFound('server:trash.notFound', id);
-  if (kind === 'projects') context.reach.projects.add(id);
-  else context.reach.samples.set(id, item.project_id);
+  if (kind === 'projects') context.accessed.projects.add(id);
+  else context.accessed.samples.set(id, item.project_id);
   return item;
 }
 
@@ -131,7 +131,7 @@ export const trashRoutes: Handlers<typeof trash> = {
         await accessibleProjects(context).selectAll().where('id', '=', project_id).executeTakeFirstOrThrow(),
       );
       await beginPurge(context, kind, id, (_db, sampleIds) => {
-        for (const sampleId of sampleIds) context.reach.samples.set(sampleId, project_id);
+        for (const sampleId of sampleIds) context.accessed.samples.set(sampleId, project_id);
       });
     });
     if (outcome.failed < outcome.results.length)

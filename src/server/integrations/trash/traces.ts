@@ -1,10 +1,10 @@
 // What samples that are being purged have left outside their own rows, found while those rows still tell.
+import type { SampleRow } from '../../laboratory/access/samples.js';
+import type { FileRow } from '../../laboratory/files/files.js';
+import { loadPhenotypes } from '../../laboratory/samples/phenotypes.js';
 import type { Database } from '../../platform/database/open.js';
 import { idsOf } from '../../platform/database/paging.js';
 import { fromJson } from '../../platform/database/values.js';
-import type { FileRow } from '../../laboratory/files/files.js';
-import type { SampleRow } from '../../laboratory/samples/access.js';
-import { loadPhenotypes } from '../../laboratory/samples/phenotypes.js';
 import { Mentions, wordsOf } from './mentions.js';
 
 /** The fields by which a patient can be known in another text. A town or a material is everyone's. */

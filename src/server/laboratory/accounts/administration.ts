@@ -1,18 +1,19 @@
 import type { ParsedInputOf } from '../../../core/contract/endpoint.js';
 import type { users } from '../../../core/contract/users.js';
 import { InputError } from '../../../core/errors.js';
-import { BALANCE_KOPECKS } from '../billing/money.js';
+import { runChange } from '../../platform/database/change.js';
 import type { Database } from '../../platform/database/open.js';
 import { contains, fetchPage } from '../../platform/database/paging.js';
 import { definedOnly, toBit } from '../../platform/database/values.js';
-import { changedFields } from '../../platform/http/changed-fields.js';
-import { fieldError } from '../../platform/http/errors.js';
-import type { Handlers } from '../../platform/http/handler.js';
-import { requireTemplateChoices } from '../../reporting/reports/templates.js';
+import { fieldError } from '../../platform/errors.js';
+import { changedFields } from '../../platform/requests/changed-fields.js';
+import type { Handlers } from '../../platform/requests/handler.js';
+import { BALANCE_KOPECKS } from '../money.js';
 import { firstAdmin } from './first-admin.js';
 import { sendLink } from './letters.js';
 import { hashPassword } from './passwords.js';
 import { requireMayChange, requireMayCreate } from './support.js';
+import { requireTemplateChoices } from './template-choices.js';
 import { revokeTokens } from './tokens.js';
 import {
   FILES_BYTES,
@@ -68,25 +69,22 @@ export const userRoutes: Handlers<typeof users> = {
     requireMayCreate(context.caller, account);
     const { email, password, ...profile } = account;
     const password_hash = password === undefined ? null : await hashPassword(password);
-    const created = await context.db.transaction().execute(async (db) =>
-      insertUser(
-        { ...context, db },
-        {
-          // The letter's link is what confirms the address of someone who is invited.
-          email_confirmed: toBit(password !== undefined),
-          ...(await changesFrom(db, profile)),
-          email,
-          password_hash,
-          created_by: context.caller.id,
-        },
-      ),
+    const created = await runChange(context, async (context) =>
+      insertUser(context, {
+        // The letter's link is what confirms the address of someone who is invited.
+        email_confirmed: toBit(password !== undefined),
+        ...(await changesFrom(context.db, profile)),
+        email,
+        password_hash,
+        created_by: context.caller.id,
+      }),
     );
     if (password === undefined) await sendLink(context, 'invite', created.id, email);
     return userView(context.db, created);
   },
 
   async update(context, { id, was, ...edits }) {
-    const saved = await context.db.transaction().execute(async (db) => {
+    const saved = await runChange(context, async ({ db }) => {
       // Two administrators who demote each other at once must not both succeed.
       await db.updateTable('users').set({ role: 'admin' }).where('role', '=', 'admin').execute();
       const user = await lockUser(db, id);

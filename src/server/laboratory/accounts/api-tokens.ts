@@ -1,8 +1,8 @@
 import type { apiTokens } from '../../../core/contract/accounts.js';
-import { notFound } from '../../platform/http/errors.js';
-import type { Handlers } from '../../platform/http/handler.js';
-import { DAY_MS, now } from '../../platform/services.js';
-import { requireInPerson } from './caller.js';
+import { requireInPerson } from '../../platform/caller.js';
+import { DAY_MS, now } from '../../platform/clock.js';
+import { notFound } from '../../platform/errors.js';
+import type { Handlers } from '../../platform/requests/handler.js';
 import { hashToken, newToken } from './tokens.js';
 
 export const apiTokenRoutes: Handlers<typeof apiTokens> = {

@@ -1,4 +1,4 @@
-import type { Context } from '../../platform/http/handler.js';
+import type { Context } from '../../platform/requests/handler.js';
 
 /** Its owner and administrators edit a thing that others may only read. */
 export function mayEdit({ caller }: Pick<Context, 'caller'>, { owner_id }: { owner_id: number }): boolean {

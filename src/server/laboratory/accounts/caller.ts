@@ -1,26 +1,15 @@
-import type { Endpoint, Role } from '../../../core/contract/endpoint.js';
-import { InputError } from '../../../core/errors.js';
+import type { Endpoint } from '../../../core/contract/endpoint.js';
 import type { Language } from '../../../core/i18n/translate.js';
-import { Reach } from '../../platform/audit/trail.js';
-import { HttpError } from '../../platform/http/errors.js';
-import type { Context } from '../../platform/http/handler.js';
-import { now, type Services } from '../../platform/services.js';
+import { AccessedRecords } from '../../platform/accessed-records.js';
+import type { Caller } from '../../platform/caller.js';
+import { now } from '../../platform/clock.js';
+import { HttpError } from '../../platform/errors.js';
+import type { Context } from '../../platform/requests/handler.js';
+import type { Services } from '../../platform/services.js';
 import { readSiteSettings } from '../../platform/settings/site-settings.js';
 import { firstAdmin } from './first-admin.js';
 import { hashToken } from './tokens.js';
 import { requireUser, type UserRow } from './users.js';
-
-/** For whom a request acts, and who really sent it. */
-export interface Caller {
-  id: number;
-  role: Role;
-  organizationId: number | null;
-  /** The staff member who is logged in as this user. */
-  actingUserId: number | null;
-  /** Null for the home's owner, who has no token of the database's. */
-  tokenId: number | null;
-  isHomeOwner: boolean;
-}
 
 const asCaller = ({ id, role, organization_id }: UserRow) => ({ id, role, organizationId: organization_id });
 
@@ -78,15 +67,6 @@ export async function authoriseSignedUrl(services: Services, url: string): Promi
   if (!isLoggedIn) throw new HttpError(403, 'server:request.badSignature');
 }
 
-export function isStaff({ role }: Caller): boolean {
-  return role === 'admin' || role === 'support';
-}
-
-/** For what would outlast a log-in-as session, or stand as the person's own word. */
-export function requireInPerson({ actingUserId }: Caller): void {
-  if (actingUserId !== null) throw new InputError('server:account.inPersonOnly');
-}
-
 /** For a job that goes on in a person's name after their request has ended. */
 export async function contextOf(services: Services, userId: number, language: Language): Promise<Context> {
   const caller = {
@@ -95,5 +75,5 @@ export async function contextOf(services: Services, userId: number, language: La
     tokenId: null,
     isHomeOwner: false,
   };
-  return { ...services, caller, reach: new Reach(), language, origin: services.ownUrl() };
+  return { ...services, caller, accessed: new AccessedRecords(), language, origin: services.ownUrl() };
 }

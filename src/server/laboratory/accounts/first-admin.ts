@@ -1,6 +1,6 @@
 import { InputError } from '../../../core/errors.js';
 import type { Database } from '../../platform/database/open.js';
-import type { Context } from '../../platform/http/handler.js';
+import type { Context } from '../../platform/requests/handler.js';
 import type { Services } from '../../platform/services.js';
 import { readSiteSettings } from '../../platform/settings/site-settings.js';
 import { generatePassword, hashPassword } from './passwords.js';

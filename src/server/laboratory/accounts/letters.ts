@@ -1,10 +1,9 @@
 // Letters whose link proves that a person can read an address. A token works once, expires, and is kept as a hash.
-import type { Transaction } from 'kysely';
 import { InputError } from '../../../core/errors.js';
 import { translator } from '../../../core/i18n/translate.js';
-import type { Tables } from '../../platform/database/tables.js';
-import type { AnonymousContext } from '../../platform/http/handler.js';
-import { now } from '../../platform/services.js';
+import { now } from '../../platform/clock.js';
+import { afterCommit, runChange } from '../../platform/database/change.js';
+import type { AnonymousContext } from '../../platform/requests/handler.js';
 import { hashToken, newToken } from './tokens.js';
 import { requireUser, type UserRow } from './users.js';
 
@@ -27,7 +26,7 @@ export async function sendLink(
   userId: number,
   email: string,
 ): Promise<void> {
-  const { db, mail } = context;
+  const { db } = context;
   const { purpose, parameter, hours } = LETTERS[letter];
   const token = newToken();
   await db.deleteFrom('mailed_tokens').where('user_id', '=', userId).where('purpose', '=', purpose).execute();
@@ -43,21 +42,23 @@ export async function sendLink(
     .execute();
   const t = translator(context.language);
   const link = `${siteUrl(context)}/?${parameter}=${token}`;
-  mail.send({
+  const message = {
     to: email,
     subject: t(`mail:${letter}.subject`),
     text: t(`mail:${letter}.text`, { link, hours }),
-  });
+  };
+  afterCommit(context, () => context.mail.send(message));
 }
 
 /** Only the address's owner learns that it is registered. */
 export function sendAlreadyRegistered(context: AnonymousContext, email: string): void {
   const t = translator(context.language);
-  context.mail.send({
+  const message = {
     to: email,
     subject: t('mail:exists.subject'),
     text: t('mail:exists.text', { link: siteUrl(context) }),
-  });
+  };
+  afterCommit(context, () => context.mail.send(message));
 }
 
 /** Uses a token up, and does what it allows, both or neither. */
@@ -65,9 +66,10 @@ export function redeem<Result>(
   context: AnonymousContext,
   purpose: Purpose,
   token: string,
-  work: (db: Transaction<Tables>, user: UserRow, email: string) => Promise<Result>,
+  work: (context: AnonymousContext, user: UserRow, email: string) => Promise<Result>,
 ): Promise<Result> {
-  return context.db.transaction().execute(async (db) => {
+  return runChange(context, async (context) => {
+    const { db } = context;
     const used = await db
       .deleteFrom('mailed_tokens')
       .where((eb) => eb.and({ hash: hashToken(token), purpose }))
@@ -77,6 +79,6 @@ export function redeem<Result>(
     if (!used) throw new InputError('server:account.badToken');
     // Any other link was for the account as it stood before.
     await db.deleteFrom('mailed_tokens').where('user_id', '=', used.user_id).execute();
-    return work(db, await requireUser({ db }, used.user_id), used.email);
+    return work(context, await requireUser({ db }, used.user_id), used.email);
   });
 }

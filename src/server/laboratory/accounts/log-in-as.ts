@@ -1,5 +1,5 @@
 import { STAFF, type Endpoint } from '../../../core/contract/endpoint.js';
-import { requireInPerson, type Caller } from './caller.js';
+import { requireInPerson, type Caller } from '../../platform/caller.js';
 
 /** Calls that only the person may make, whatever their input or if it has this field. */
 const IN_PERSON: Record<string, true | string> = {

@@ -1,14 +1,21 @@
 import { sql } from 'kysely';
 import type { Organization, organizations } from '../../../core/contract/users.js';
 import { InputError } from '../../../core/errors.js';
+import { now } from '../../platform/clock.js';
+import { runChange } from '../../platform/database/change.js';
 import { isUniqueViolation, type Database } from '../../platform/database/open.js';
 import { contains, fetchPage } from '../../platform/database/paging.js';
 import { fold } from '../../platform/database/values.js';
-import { changedFields } from '../../platform/http/changed-fields.js';
-import { fieldError, notFound } from '../../platform/http/errors.js';
-import type { Handlers } from '../../platform/http/handler.js';
-import { organizationList } from '../../review/phenotypes/lists.js';
-import { now } from '../../platform/services.js';
+import { fieldError, notFound } from '../../platform/errors.js';
+import { notify } from '../../platform/events.js';
+import { changedFields } from '../../platform/requests/changed-fields.js';
+import type { Handlers } from '../../platform/requests/handler.js';
+
+declare module '../../platform/events.js' {
+  interface Events {
+    organizationRemoving: { id: number };
+  }
+}
 
 const USERS_COUNT = sql<number>`(select count(*) from users where users.organization_id = organizations.id)`;
 
@@ -54,7 +61,7 @@ export const organizationRoutes: Handlers<typeof organizations> = {
   },
 
   update: (context, { id, was, ...edits }) =>
-    context.db.transaction().execute(async (db) => {
+    runChange(context, async ({ db }) => {
       const { name } = changedFields(await lockOrganization(db, id), edits, was);
       if (name !== undefined)
         await db
@@ -67,16 +74,12 @@ export const organizationRoutes: Handlers<typeof organizations> = {
     }),
 
   remove: (context, { id }) =>
-    context.db.transaction().execute(async (db) => {
+    runChange(context, async (context) => {
+      const { db } = context;
       const { users_count } = await lockOrganization(db, id);
       if (users_count > 0 && context.caller.role !== 'admin')
         throw new InputError('server:support.hasMembers');
-      // Its phenotypes stay with the samples that have them.
-      await db
-        .updateTable('phenotypes')
-        .set({ list: null })
-        .where('list', '=', organizationList(id))
-        .execute();
+      await notify(context, 'organizationRemoving', { id });
       await db.deleteFrom('organizations').where('id', '=', id).execute();
       return {};
     }),

@@ -1,7 +1,7 @@
 import type { registration } from '../../../core/contract/accounts.js';
 import { InputError } from '../../../core/errors.js';
 import { recordEvent } from '../../platform/audit/trail.js';
-import type { Handlers } from '../../platform/http/handler.js';
+import type { Handlers } from '../../platform/requests/handler.js';
 import { readSiteSettings } from '../../platform/settings/site-settings.js';
 import { redeem, sendAlreadyRegistered, sendLink } from './letters.js';
 import { hashPassword } from './passwords.js';
@@ -36,13 +36,16 @@ export const registrationRoutes: Handlers<typeof registration> = {
   },
 
   confirmEmail: (context, { email_confirmation_token }) =>
-    redeem(context, 'confirm', email_confirmation_token, async (db, user, email) => {
+    redeem(context, 'confirm', email_confirmation_token, async (context, user, email) => {
+      const { db } = context;
       await updateUser(db, user, { email, email_confirmed: 1 });
       if (email !== user.email) await revokeTokens(db, user.id, 'sessions');
-      await recordEvent(
-        { ...context, db },
-        { action: 'changed', operation: 'registration.confirmEmail', userId: user.id, details: { email } },
-      );
+      await recordEvent(context, {
+        action: 'changed',
+        operation: 'registration.confirmEmail',
+        userId: user.id,
+        details: { email },
+      });
       return { email };
     }),
 
@@ -63,13 +66,15 @@ export const registrationRoutes: Handlers<typeof registration> = {
   async resetPassword(context, { password_reset_token, password }, { ip }) {
     await context.throttle.admit(['address', ip]);
     const password_hash = await hashPassword(password);
-    return redeem(context, 'reset', password_reset_token, async (db, user) => {
+    return redeem(context, 'reset', password_reset_token, async (context, user) => {
+      const { db } = context;
       await updateUser(db, user, { password_hash, email_confirmed: 1 });
       await revokeTokens(db, user.id, 'all');
-      await recordEvent(
-        { ...context, db },
-        { action: 'changed', operation: 'registration.resetPassword', userId: user.id },
-      );
+      await recordEvent(context, {
+        action: 'changed',
+        operation: 'registration.resetPassword',
+        userId: user.id,
+      });
       return {};
     });
   },

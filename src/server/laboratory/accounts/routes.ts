@@ -1,13 +1,14 @@
 import type { accounts } from '../../../core/contract/accounts.js';
 import { InputError } from '../../../core/errors.js';
 import { recordEvent } from '../../platform/audit/trail.js';
-import { changedFields } from '../../platform/http/changed-fields.js';
-import { fieldError, HttpError } from '../../platform/http/errors.js';
-import type { Context, Handlers } from '../../platform/http/handler.js';
-import { requireTemplateChoices } from '../../reporting/reports/templates.js';
-import { requireInPerson } from './caller.js';
+import { requireInPerson } from '../../platform/caller.js';
+import { runChange } from '../../platform/database/change.js';
+import { fieldError, HttpError } from '../../platform/errors.js';
+import { changedFields } from '../../platform/requests/changed-fields.js';
+import type { Context, Handlers } from '../../platform/requests/handler.js';
 import { sendAlreadyRegistered, sendLink } from './letters.js';
 import { hashPassword, isPassword } from './passwords.js';
+import { requireTemplateChoices } from './template-choices.js';
 import { openSession, revokeTokens } from './tokens.js';
 import { findByEmail, lockUser, requireUser, updateUser, userView, type UserRow } from './users.js';
 
@@ -33,9 +34,9 @@ export const accountRoutes: Handlers<typeof accounts> = {
     if (!user?.is_active || !isCorrect) throw new HttpError(401, 'server:account.loginFailed');
     await context.throttle.forgive(['address', ip], ['password', email]);
     if (!user.email_confirmed) throw new HttpError(403, 'server:account.unconfirmed');
-    return context.db.transaction().execute(async (db) => {
-      await recordEvent({ ...context, db }, { ...attempt, action: 'login' });
-      return openSession({ ...context, db }, user);
+    return runChange(context, async (context) => {
+      await recordEvent(context, { ...attempt, action: 'login' });
+      return openSession(context, user);
     });
   },
 
@@ -57,7 +58,7 @@ export const accountRoutes: Handlers<typeof accounts> = {
   me: async (context) => userView(context.db, await requireUser(context, context.caller.id)),
 
   updateMe: (context, { was, ...edits }) =>
-    context.db.transaction().execute(async (db) => {
+    runChange(context, async ({ db }) => {
       const user = await lockUser(db, context.caller.id);
       const changes = changedFields(user, edits, was);
       await requireTemplateChoices(db, changes);
@@ -77,7 +78,7 @@ export const accountRoutes: Handlers<typeof accounts> = {
   async changePassword(context, { current_password, password }) {
     const user = await requireOwnPassword(context, current_password);
     const password_hash = await hashPassword(password);
-    await context.db.transaction().execute(async (db) => {
+    await runChange(context, async ({ db }) => {
       await updateUser(db, user, { password_hash });
       await db.deleteFrom('mailed_tokens').where('user_id', '=', user.id).execute();
       await revokeTokens(db, user.id, 'sessions', context.caller.tokenId);

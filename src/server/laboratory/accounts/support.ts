@@ -3,8 +3,8 @@
 import type { ParsedInputOf } from '../../../core/contract/endpoint.js';
 import type { users } from '../../../core/contract/users.js';
 import { InputError } from '../../../core/errors.js';
-import { fieldError } from '../../platform/http/errors.js';
-import type { Caller } from './caller.js';
+import type { Caller } from '../../platform/caller.js';
+import { fieldError } from '../../platform/errors.js';
 import type { UserRow } from './users.js';
 
 type NewAccount = ParsedInputOf<typeof users.create>;

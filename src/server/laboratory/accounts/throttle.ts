@@ -1,7 +1,14 @@
 import { sql } from 'kysely';
+import { now } from '../../platform/clock.js';
 import { digestOf } from '../../platform/digest.js';
-import { HttpError } from '../../platform/http/errors.js';
-import { now, type Services } from '../../platform/services.js';
+import { HttpError } from '../../platform/errors.js';
+import type { Services } from '../../platform/services.js';
+
+declare module '../../platform/services.js' {
+  interface Services {
+    throttle: Throttle;
+  }
+}
 
 const WINDOW_MS = 15 * 60_000;
 

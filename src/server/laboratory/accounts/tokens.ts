@@ -1,7 +1,8 @@
 import { createHash, randomBytes } from 'node:crypto';
 import type { Session } from '../../../core/contract/accounts.js';
+import { now } from '../../platform/clock.js';
 import type { Database } from '../../platform/database/open.js';
-import { now, type Services } from '../../platform/services.js';
+import type { Services } from '../../platform/services.js';
 import type { UserRow } from './users.js';
 
 const HOUR_MS = 3_600_000;

@@ -1,17 +1,18 @@
 import { randomUUID } from 'node:crypto';
 import { sql, type Selectable, type Updateable } from 'kysely';
 import type { User } from '../../../core/contract/accounts.js';
-import { BALANCE_KOPECKS, toRoubles } from '../billing/money.js';
+import { now } from '../../platform/clock.js';
 import { isUniqueViolation, type Database } from '../../platform/database/open.js';
 import { idsOf, only } from '../../platform/database/paging.js';
+import type { Tables } from '../../platform/database/tables.js';
 import { fold } from '../../platform/database/values.js';
-import { fieldError, notFound } from '../../platform/http/errors.js';
-import { now, type Services } from '../../platform/services.js';
+import { fieldError, notFound } from '../../platform/errors.js';
+import type { Services } from '../../platform/services.js';
+import { BALANCE_KOPECKS, toRoubles } from '../money.js';
 import { hashPassword } from './passwords.js';
-import type { AccountTables } from './tables.js';
 
-export type UserRow = Selectable<AccountTables['users']>;
-export type UserChanges = Updateable<AccountTables['users']>;
+export type UserRow = Selectable<Tables['users']>;
+export type UserChanges = Updateable<Tables['users']>;
 
 /** Links take no room on the server. */
 export const FILES_BYTES = sql<number>`(

@@ -1,17 +1,19 @@
 import type { Insertable, Selectable } from 'kysely';
 import { InputError } from '../../../core/errors.js';
 import { formatRoubles } from '../../../core/format/values.js';
+import { now } from '../../platform/clock.js';
 import type { Database } from '../../platform/database/open.js';
+import type { Tables } from '../../platform/database/tables.js';
 import { fold } from '../../platform/database/values.js';
-import { HttpError } from '../../platform/http/errors.js';
-import type { Context } from '../../platform/http/handler.js';
-import { now, type Services } from '../../platform/services.js';
-import { BALANCE_KOPECKS, PRODUCT_USAGE, toKopecks, toRoubles } from './money.js';
+import { HttpError } from '../../platform/errors.js';
+import type { Events } from '../../platform/events.js';
+import type { Context } from '../../platform/requests/handler.js';
+import type { Services } from '../../platform/services.js';
+import { BALANCE_KOPECKS, PRODUCT_USAGE, toKopecks, toRoubles } from '../money.js';
 import { priceOf, type Price, type Processing, type TariffRow } from './pricing.js';
-import type { BillingTables } from './tables.js';
 
-type Books = Pick<Services, 'db' | 'clock'>;
-export type LedgerRow = Selectable<BillingTables['ledger']>;
+type LedgerServices = Pick<Services, 'db' | 'clock'>;
+export type LedgerRow = Selectable<Tables['ledger']>;
 
 /** How one analysis would be paid for. */
 export interface Payment extends Price {
@@ -35,8 +37,8 @@ export class Account {
     private readonly packages: { id: number; left: number }[],
   ) {}
 
-  static async open(books: Books, userId: number): Promise<Account> {
-    const { db } = books;
+  static async open(services: LedgerServices, userId: number): Promise<Account> {
+    const { db } = services;
     const user = await db
       .selectFrom('users')
       .select(['discount', 'role', BALANCE_KOPECKS.as('kopecks')])
@@ -47,7 +49,7 @@ export class Account {
       .select(['id', 'total', PRODUCT_USAGE.as('usage')])
       .where('user_id', '=', userId)
       .where('revoked', 'is', null)
-      .where((eb) => eb.or([eb('expires', 'is', null), eb('expires', '>', now(books))]))
+      .where((eb) => eb.or([eb('expires', 'is', null), eb('expires', '>', now(services))]))
       .orderBy('expires', (order) => order.asc().nullsLast())
       .orderBy('id')
       .execute();
@@ -62,13 +64,13 @@ export class Account {
   }
 
   /** In a transaction: nobody else can move this user's money until it ends. */
-  static async lock(books: Books, userId: number): Promise<Account> {
-    await books.db
+  static async lock(services: LedgerServices, userId: number): Promise<Account> {
+    await services.db
       .updateTable('users')
       .set((eb) => ({ discount: eb.ref('discount') }))
       .where('id', '=', userId)
       .execute();
-    return Account.open(books, userId);
+    return Account.open(services, userId);
   }
 
   get prepaidProcessings(): number {
@@ -86,12 +88,12 @@ export class Account {
 }
 
 export function addEntry(
-  books: Books,
-  entry: Omit<Insertable<BillingTables['ledger']>, 'folded' | 'created'>,
+  services: LedgerServices,
+  entry: Omit<Insertable<Tables['ledger']>, 'folded' | 'created'>,
 ): Promise<LedgerRow> {
-  return books.db
+  return services.db
     .insertInto('ledger')
-    .values({ ...entry, folded: fold(entry.comment), created: now(books) })
+    .values({ ...entry, folded: fold(entry.comment), created: now(services) })
     .returningAll()
     .executeTakeFirstOrThrow();
 }
@@ -141,15 +143,15 @@ export async function charge(
 }
 
 /** In the transaction that marks the job as failed, which happens once. */
-export async function refund(books: Books, jobId: number): Promise<void> {
-  const charged = await books.db
+export async function refund(services: LedgerServices, { jobId }: Events['jobFailed']): Promise<void> {
+  const charged = await services.db
     .selectFrom('ledger')
     .selectAll()
     .where((eb) => eb.and({ job_id: jobId, kind: 'charge' }))
     .executeTakeFirst();
   if (!charged) return;
   const { user_id, job_id, product_id, comment } = charged;
-  await addEntry(books, {
+  await addEntry(services, {
     user_id,
     job_id,
     product_id,

@@ -5,10 +5,10 @@ import type { Page } from '../../../core/contract/common.js';
 import type { ParsedInputOf } from '../../../core/contract/endpoint.js';
 import { translator } from '../../../core/i18n/translate.js';
 import { contains, fetchPage, idsOf } from '../../platform/database/paging.js';
-import type { Context } from '../../platform/http/handler.js';
-import { visibleSamples } from '../samples/access.js';
+import type { Context } from '../../platform/requests/handler.js';
+import { visibleSamples } from '../access/samples.js';
+import { toRoubles } from '../money.js';
 import { Account, type LedgerRow } from './account.js';
-import { toRoubles } from './money.js';
 
 export async function operationViews(context: Context, rows: LedgerRow[]): Promise<Operation[]> {
   const t = translator(context.language);

@@ -1,8 +1,8 @@
 import type { Selectable } from 'kysely';
-import { GB } from './money.js';
-import type { BillingTables } from './tables.js';
+import type { Tables } from '../../platform/database/tables.js';
+import { GB } from '../money.js';
 
-export type TariffRow = Selectable<BillingTables['tariffs']>;
+export type TariffRow = Selectable<Tables['tariffs']>;
 
 /** One analysis, as far as its price goes. */
 export interface Processing {

@@ -3,17 +3,17 @@ import type { Page } from '../../../core/contract/common.js';
 import type { ParsedInputOf } from '../../../core/contract/endpoint.js';
 import { InputError } from '../../../core/errors.js';
 import { formatRoubles } from '../../../core/format/values.js';
-import { requireMayCredit } from '../accounts/support.js';
-import { requireUser } from '../accounts/users.js';
+import { DAY_MS, now } from '../../platform/clock.js';
+import { runChange } from '../../platform/database/change.js';
 import { contains, fetchPage, only } from '../../platform/database/paging.js';
 import { fold } from '../../platform/database/values.js';
-import { fieldError, notFound } from '../../platform/http/errors.js';
-import type { Context, Handlers } from '../../platform/http/handler.js';
-import { DAY_MS, now } from '../../platform/services.js';
+import { fieldError, notFound } from '../../platform/errors.js';
+import type { Context, Handlers } from '../../platform/requests/handler.js';
+import { requireMayCredit } from '../accounts/support.js';
+import { requireUser } from '../accounts/users.js';
+import { PRODUCT_USAGE, toKopecks, toRoubles } from '../money.js';
 import { Account, addEntry } from './account.js';
-import { PRODUCT_USAGE, toKopecks, toRoubles } from './money.js';
 import { listOperations, operationViews } from './operations.js';
-import { quote } from './quote.js';
 
 async function listProducts(
   context: Context,
@@ -48,7 +48,7 @@ async function listProducts(
   return { count, results };
 }
 
-export const billingRoutes: Handlers<typeof billing> = {
+export const billingRoutes: Handlers<Omit<typeof billing, 'quote'>> = {
   async summary(context) {
     const account = await Account.open(context, context.caller.id);
     return {
@@ -58,7 +58,6 @@ export const billingRoutes: Handlers<typeof billing> = {
       },
     };
   },
-  quote,
   products: (context, input) => listProducts(context, context.caller.id, input),
   operations: (context, input) => listOperations(context, context.caller.id, input),
   userProducts: async (context, input) =>
@@ -69,9 +68,9 @@ export const billingRoutes: Handlers<typeof billing> = {
   async topUp(context, { id: user_id, amount, comment, idempotency_key }) {
     requireMayCredit(context.caller, await requireUser(context, user_id));
     const kopecks = toKopecks(amount);
-    return context.db.transaction().execute(async (db) => {
-      const books = { ...context, db };
-      const { balanceKopecks } = await Account.lock(books, user_id);
+    return runChange(context, async (context) => {
+      const { db } = context;
+      const { balanceKopecks } = await Account.lock(context, user_id);
       const earlier = await db
         .selectFrom('ledger')
         .selectAll()
@@ -85,8 +84,8 @@ export const billingRoutes: Handlers<typeof billing> = {
         });
       const entry =
         earlier ??
-        (await addEntry(books, { user_id, kind: 'top_up', kopecks, units: 0, comment, idempotency_key }));
-      return { ...only(await operationViews(books, [entry])), balance: toRoubles(afterKopecks) };
+        (await addEntry(context, { user_id, kind: 'top_up', kopecks, units: 0, comment, idempotency_key }));
+      return { ...only(await operationViews(context, [entry])), balance: toRoubles(afterKopecks) };
     });
   },
 
@@ -106,17 +105,17 @@ export const billingRoutes: Handlers<typeof billing> = {
 
   async revokeProduct(context, { id, product_id }) {
     requireMayCredit(context.caller, await requireUser(context, id));
-    return context.db.transaction().execute(async (db) => {
-      const books = { ...context, db };
+    return runChange(context, async (context) => {
+      const { db } = context;
       // A charge that is under way ends first, and a later one finds the package revoked.
-      await Account.lock(books, id);
+      await Account.lock(context, id);
       await db
         .updateTable('products')
         .set({ revoked: now(context) })
         .where((eb) => eb.and({ id: product_id, user_id: id }))
         .where('revoked', 'is', null)
         .execute();
-      const [product] = (await listProducts(books, id, { page: 1, page_size: 1, productId: product_id }))
+      const [product] = (await listProducts(context, id, { page: 1, page_size: 1, productId: product_id }))
         .results;
       if (!product) throw notFound('server:billing.packageNotFound', product_id);
       return product;

@@ -1,10 +1,11 @@
 import type { Tariff, tariffs } from '../../../core/contract/billing.js';
+import { runChange } from '../../platform/database/change.js';
 import { isUniqueViolation } from '../../platform/database/open.js';
-import { changedFields } from '../../platform/http/changed-fields.js';
-import { fieldError, notFound } from '../../platform/http/errors.js';
-import type { Handlers } from '../../platform/http/handler.js';
+import { fieldError, notFound } from '../../platform/errors.js';
+import { changedFields } from '../../platform/requests/changed-fields.js';
+import type { Handlers } from '../../platform/requests/handler.js';
+import { GB, toKopecks, toRoubles } from '../money.js';
 import { tariffsBySize } from './account.js';
-import { GB, toKopecks, toRoubles } from './money.js';
 import type { TariffRow } from './pricing.js';
 
 function tariffView({ id, name, max_bytes, price_kopecks, excess_kopecks_per_gb }: TariffRow): Tariff {
@@ -54,7 +55,7 @@ export const tariffRoutes: Handlers<typeof tariffs> = {
     ),
 
   update: (context, { id, was, ...given }) =>
-    context.db.transaction().execute(async (db) => {
+    runChange(context, async ({ db }) => {
       const locked = await db
         .updateTable('tariffs')
         .set((eb) => ({ name: eb.ref('name') }))

@@ -1,16 +1,16 @@
 import { randomUUID } from 'node:crypto';
 import type { Insertable, Selectable } from 'kysely';
 import type { StoredFile } from '../../../core/contract/files.js';
+import { now } from '../../platform/clock.js';
 import { idsOf } from '../../platform/database/paging.js';
+import type { Tables } from '../../platform/database/tables.js';
 import { fold, fromJson } from '../../platform/database/values.js';
-import type { Context } from '../../platform/http/handler.js';
-import { fileUses } from '../samples/access.js';
-import { now } from '../../platform/services.js';
-import type { StoredInput } from '../../worker/stage.js';
-import type { FileTables } from './tables.js';
+import type { Context } from '../../platform/requests/handler.js';
+import { fileUses } from '../access/samples.js';
+import type { StoredInput } from '../attachments/stored-input.js';
 
-export type FileRow = Selectable<FileTables['files']>;
-type NewFile = Omit<Insertable<FileTables['files']>, 'owner_id' | 'folded' | 'created' | 'touched'>;
+export type FileRow = Selectable<Tables['files']>;
+type NewFile = Omit<Insertable<Tables['files']>, 'owner_id' | 'folded' | 'created' | 'touched'>;
 
 /** A key holds nothing that a person typed. */
 export const newFileKey = (): string => `files/${randomUUID()}`;

@@ -1,8 +1,9 @@
 import { ACTIVE_TASK_STATUSES } from '../../../core/contract/jobs.js';
 import { RESULT_FILES } from '../../../pipeline/job.js';
+import { runChange } from '../../platform/database/change.js';
 import type { Database } from '../../platform/database/open.js';
 import { fromJson, toJson, type Json } from '../../platform/database/values.js';
-import { HttpError } from '../../platform/http/errors.js';
+import { HttpError } from '../../platform/errors.js';
 import type { Services } from '../../platform/services.js';
 import type { FileRow } from './files.js';
 import { asUpload } from './uploads.js';
@@ -50,7 +51,7 @@ export async function removeFile(
   file: FileRow,
   status: 'deleted' | 'error' = 'deleted',
 ): Promise<void> {
-  await db.transaction().execute(async (trx) => {
+  await runChange({ db }, async ({ db: trx }) => {
     await trx.updateTable('files').set({ status, external: null }).where('id', '=', file.id).execute();
     if (await isNeededByJob(trx, file.storage_key))
       throw new HttpError(409, 'server:file.inUse', { file: file.name });

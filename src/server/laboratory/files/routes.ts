@@ -7,10 +7,10 @@ import { isFastqName } from '../../../core/fastq/names.js';
 import { rememberedSha256 } from '../../../core/node/checksum.js';
 import { contains, fetchPage, only, within } from '../../platform/database/paging.js';
 import { digestOf } from '../../platform/digest.js';
-import { forEachItem } from '../../platform/http/bulk.js';
-import { fieldError, notFound } from '../../platform/http/errors.js';
-import type { Context, Handlers } from '../../platform/http/handler.js';
-import { attachmentView, receiveAttachment } from './attachments.js';
+import { fieldError, notFound } from '../../platform/errors.js';
+import { forEachItem } from '../../platform/requests/bulk.js';
+import type { Context, Handlers } from '../../platform/requests/handler.js';
+import { attachmentView, receiveAttachment } from '../attachments/attachments.js';
 import { fileViews, findByFingerprint, insertFile, newFileKey } from './files.js';
 import { removeFile } from './remove.js';
 import { analysisBytes, freeBytes, requireSpace } from './space.js';
@@ -26,7 +26,7 @@ async function removeOwnFile(context: Context, id: number): Promise<void> {
   if (!file || (file.owner_id !== caller.id && caller.role !== 'admin'))
     throw notFound('server:file.notFound', id);
   for (const sample of only(await fileViews(context, [file])).samples)
-    context.reach.samples.set(sample.id, sample.project_id);
+    context.accessed.samples.set(sample.id, sample.project_id);
   await removeFile(context, file);
 }
 

@@ -1,6 +1,6 @@
 import { formatBytes } from '../../../core/format/values.js';
-import { HttpError } from '../../platform/http/errors.js';
-import type { AnonymousContext } from '../../platform/http/handler.js';
+import { HttpError } from '../../platform/errors.js';
+import type { AnonymousContext } from '../../platform/requests/handler.js';
 
 /** An analysis keeps a BAM about as large as its reads, and sorting needs as much again for a while. */
 export function analysisBytes(inputSizes: number[]): number {

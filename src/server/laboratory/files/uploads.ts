@@ -2,11 +2,11 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { API_PREFIX } from '../../../core/contract/endpoint.js';
 import { PART_CHECKSUM_HEADER, type HeldPart, type uploads } from '../../../core/contract/files.js';
 import { isImportableName, isUploadableName } from '../../../core/fastq/names.js';
+import { now } from '../../platform/clock.js';
 import { only } from '../../platform/database/paging.js';
 import { digestOf } from '../../platform/digest.js';
-import { fieldError, notFound } from '../../platform/http/errors.js';
-import type { Context, Handlers } from '../../platform/http/handler.js';
-import { now } from '../../platform/services.js';
+import { fieldError, notFound } from '../../platform/errors.js';
+import type { Context, Handlers } from '../../platform/requests/handler.js';
 import {
   chunkSizeFor,
   PART_URL_LIFETIME_MS,

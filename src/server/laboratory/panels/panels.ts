@@ -1,17 +1,16 @@
 import type { Selectable, SelectQueryBuilder } from 'kysely';
 import type { AnalysisMethod, MutationType } from '../../../core/analysis/kinds.js';
 import { panelSettingsSchema, type Panel, type PanelSettings } from '../../../core/contract/panels.js';
-import { isStaff } from '../accounts/caller.js';
+import { isStaff } from '../../platform/caller.js';
+import type { Database } from '../../platform/database/open.js';
 import { idsOf } from '../../platform/database/paging.js';
 import type { Tables } from '../../platform/database/tables.js';
-import type { Database } from '../../platform/database/open.js';
 import { fromJson } from '../../platform/database/values.js';
-import { attachmentView, type AttachmentRow } from '../files/attachments.js';
-import { fieldError } from '../../platform/http/errors.js';
-import type { Context } from '../../platform/http/handler.js';
-import type { PanelTables } from './tables.js';
+import { fieldError } from '../../platform/errors.js';
+import type { Context } from '../../platform/requests/handler.js';
+import { attachmentView, type AttachmentRow } from '../attachments/attachments.js';
 
-export type PanelRow = Selectable<PanelTables['panels']>;
+export type PanelRow = Selectable<Tables['panels']>;
 
 /** Open panels, and limited ones that list the caller. Staff see all. */
 export function usablePanels({ db, caller }: Context): SelectQueryBuilder<Tables, 'panels', PanelRow> {

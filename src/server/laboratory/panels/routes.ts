@@ -1,14 +1,14 @@
 import { mergeSet } from '../../../core/contract/edits.js';
 import { panelFields, type Panel, type panels, type WholePanel } from '../../../core/contract/panels.js';
-import { atomically } from '../../platform/database/open.js';
+import { now } from '../../platform/clock.js';
+import { runChange } from '../../platform/database/change.js';
 import { contains, fetchPage, only } from '../../platform/database/paging.js';
 import { definedOnly } from '../../platform/database/values.js';
 import { digestOf } from '../../platform/digest.js';
-import { requireAttachment } from '../files/attachments.js';
-import { requireNoConflict } from '../../platform/http/conflicts.js';
-import { notFound } from '../../platform/http/errors.js';
-import type { Context, Handlers } from '../../platform/http/handler.js';
-import { now } from '../../platform/services.js';
+import { notFound } from '../../platform/errors.js';
+import { requireNoConflict } from '../../platform/requests/conflicts.js';
+import type { Context, Handlers } from '../../platform/requests/handler.js';
+import { requireAttachment } from '../attachments/attachments.js';
 import { findPanel, panelViews, usablePanels, type PanelRow } from './panels.js';
 import { savePanel } from './save.js';
 
@@ -27,9 +27,13 @@ function inOrder(fields: { extra_vm_metadata_keys?: unknown }): Record<string, u
 }
 
 /** `next` gives the whole new panel from the one that stands, and other editors wait meanwhile. */
-function replacePanel(outer: Context, id: number, next: (current: WholePanel) => WholePanel): Promise<Panel> {
-  return atomically(outer.db, async (db) => {
-    const context = { ...outer, db };
+function replacePanel(
+  context: Context,
+  id: number,
+  next: (current: WholePanel) => WholePanel,
+): Promise<Panel> {
+  return runChange(context, async (context) => {
+    const { db } = context;
     await db
       .updateTable('panels')
       .set((eb) => ({ name: eb.ref('name') }))

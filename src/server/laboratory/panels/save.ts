@@ -6,16 +6,16 @@ import { leavesOf } from '../../../core/filter/tree.js';
 import { readBed, type Bed } from '../../../genomics/formats/bed.js';
 import { countBases, mergeIntervals } from '../../../genomics/intervals.js';
 import { suitedCallers } from '../../../pipeline/callers/registry.js';
-import { requireUserIds } from '../accounts/users.js';
-import { atomically, isUniqueViolation } from '../../platform/database/open.js';
+import { now } from '../../platform/clock.js';
+import { runChange } from '../../platform/database/change.js';
+import { isUniqueViolation } from '../../platform/database/open.js';
 import { fold, toBit, toJson } from '../../platform/database/values.js';
-import { attachmentFile, requireAttachment } from '../files/attachments.js';
-import { listNamed } from '../../review/gene-lists/resolve.js';
-import { fieldError } from '../../platform/http/errors.js';
-import type { Context } from '../../platform/http/handler.js';
-import { checkInterpretationSettings } from '../../review/interpretation/settings.js';
-import { now } from '../../platform/services.js';
+import { fieldError } from '../../platform/errors.js';
+import type { Context } from '../../platform/requests/handler.js';
+import { requireUserIds } from '../accounts/users.js';
+import { attachmentFile, requireAttachment } from '../attachments/attachments.js';
 import { attachmentsOf, settingsOf, type PanelRow } from './panels.js';
+import { checkInterpretationSettings } from './report-settings.js';
 
 const throwAtField = (field: string) => (error: unknown) => {
   throw error instanceof InputError ? fieldError(field, error.key, error.params) : error;
@@ -42,9 +42,9 @@ async function measureTargets(
   return { regions: regions.length, bases: countBases(mergeIntervals(regions)) };
 }
 
-async function checkFilterLists({ db }: Context, filter: string): Promise<void> {
+async function checkFilterLists({ db, geneLists }: Context, filter: string): Promise<void> {
   for (const leaf of leavesOf(parseFilter(filter))) {
-    if (leaf.kind === 'list') await listNamed({ db }, leaf).catch(throwAtField('report_filter'));
+    if (leaf.kind === 'list') await geneLists.named({ db }, leaf).catch(throwAtField('report_filter'));
   }
 }
 
@@ -87,7 +87,7 @@ export async function savePanel(context: Context, input: WholePanel, earlier?: P
     limited_access: toBit(input.limited_access),
   };
   const userIds = await requireUserIds(context.db, input.users);
-  return atomically(context.db, async (db) => {
+  return runChange(context, async ({ db }) => {
     const panel = await (
       earlier
         ? db.updateTable('panels').set(values).where('id', '=', earlier.id).returningAll()

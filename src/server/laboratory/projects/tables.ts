@@ -2,22 +2,24 @@ import type { Generated } from 'kysely';
 import type { ReferenceChoice } from '../../../core/contract/references.js';
 import type { Bit, Json } from '../../platform/database/values.js';
 
-export interface ProjectTables {
-  projects: {
-    id: Generated<number>;
-    owner_id: number;
-    name: string;
-    folded: string;
-    panel_id: number | null;
-    ai: Bit;
-    reference: Json<ReferenceChoice>;
-    /** Every analysis in the project is on it, so its variants can be compared. */
-    assembly: string;
-    created: string;
-    /** When it went to the trash. */
-    deleted: string | null;
-    purged: string | null;
-  };
-  /** By the address as it was given, so that the list does not tell which addresses have accounts. */
-  project_shares: { project_id: number; email: string; user_id: number | null };
+declare module '../../platform/database/tables.js' {
+  interface Tables {
+    projects: {
+      id: Generated<number>;
+      owner_id: number;
+      name: string;
+      folded: string;
+      panel_id: number | null;
+      ai: Bit;
+      reference: Json<ReferenceChoice>;
+      /** Every analysis in the project is on it, so its variants can be compared. */
+      assembly: string;
+      created: string;
+      /** When it went to the trash. */
+      deleted: string | null;
+      purged: string | null;
+    };
+    /** By the address as it was given, so that the list does not tell which addresses have accounts. */
+    project_shares: { project_id: number; email: string; user_id: number | null };
+  }
 }

@@ -2,10 +2,8 @@ import { isAbsolute } from 'node:path';
 import { DEMO_REFERENCE, isDemoReference, type Reference } from '../../../core/analysis/reference.js';
 import type { ReferenceChoice } from '../../../core/contract/references.js';
 import { listReferences, resolveReference } from '../../../pipeline/references/registry.js';
-import { fromJson } from '../../platform/database/values.js';
-import { fieldError } from '../../platform/http/errors.js';
-import type { Context } from '../../platform/http/handler.js';
-import { requireProject } from '../projects/access.js';
+import { fieldError } from '../../platform/errors.js';
+import type { Context } from '../../platform/requests/handler.js';
 
 /**
  * Resolves what a request asks for, and returns it as it is to be kept: with the default made explicit, so that
@@ -33,16 +31,4 @@ export async function acceptReference(
     isDemoOnly ? { reference: choice.reference ?? DEMO_REFERENCE } : choice,
   );
   return { choice: { ...choice, reference: choice.reference ?? reference.name }, reference };
-}
-
-/** The project's reference; else the registered one that is named, or the default. */
-export async function askedReference(
-  context: Context,
-  { project_id, reference }: { project_id?: number; reference?: string },
-): Promise<Reference> {
-  if (project_id === undefined) return (await acceptReference(context, { reference })).reference;
-  return resolveReference(
-    context.config.home,
-    fromJson((await requireProject(context, project_id)).reference),
-  );
 }

@@ -1,7 +1,7 @@
 import { sourceVersions } from '../../../core/analysis/reference.js';
 import type { references } from '../../../core/contract/references.js';
 import { listReferences } from '../../../pipeline/references/registry.js';
-import type { Handlers } from '../../platform/http/handler.js';
+import type { Handlers } from '../../platform/requests/handler.js';
 
 export const referenceRoutes: Handlers<typeof references> = {
   async list({ config }) {

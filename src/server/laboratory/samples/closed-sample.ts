@@ -1,5 +1,5 @@
 import { isSameValue } from '../../../core/contract/edits.js';
-import { HttpError } from '../../platform/http/errors.js';
+import { HttpError } from '../../platform/errors.js';
 
 /** Later work on relatives and on the patient's next sample needs these, and the signed report prints neither. */
 function isFreeToChange(field: string, earlier: unknown): boolean {

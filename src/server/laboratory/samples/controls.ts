@@ -2,7 +2,7 @@ import type { QcSummary, QcVerdict } from '../../../core/analysis/qc.js';
 import type { Database } from '../../platform/database/open.js';
 import { idsOf } from '../../platform/database/paging.js';
 import { fromJson } from '../../platform/database/values.js';
-import type { SampleRow } from './access.js';
+import type { SampleRow } from '../access/samples.js';
 
 /**
  * By sample id: whether the no-template controls of its sequencing run were empty. A sample is left out if its run

@@ -4,7 +4,7 @@ import type { ImportRow } from '../../../core/contract/sample-import.js';
 import type { SampleTableRow } from '../../../genomics/formats/sample-table.js';
 import type { Database } from '../../platform/database/open.js';
 import { fold } from '../../platform/database/values.js';
-import type { SampleRow } from './access.js';
+import type { SampleRow } from '../access/samples.js';
 import { patientOf } from './patient.js';
 import { loadPhenotypes } from './phenotypes.js';
 

@@ -4,12 +4,13 @@ import type { ImportRow, sampleImport } from '../../../core/contract/sample-impo
 import { InputError } from '../../../core/errors.js';
 import { translate, type Message } from '../../../core/i18n/translate.js';
 import { readSampleTable, type SampleTableRow } from '../../../genomics/formats/sample-table.js';
+import { runChange } from '../../platform/database/change.js';
 import { fold } from '../../platform/database/values.js';
-import { attachmentFile, requireAttachment } from '../files/attachments.js';
-import { fieldError } from '../../platform/http/errors.js';
-import type { Context, Handlers } from '../../platform/http/handler.js';
-import { requireProject } from '../projects/access.js';
-import { visibleSamples, type SampleRow } from './access.js';
+import { fieldError } from '../../platform/errors.js';
+import type { Context, Handlers } from '../../platform/requests/handler.js';
+import { requireProject } from '../access/projects.js';
+import { visibleSamples, type SampleRow } from '../access/samples.js';
+import { attachmentFile, requireAttachment } from '../attachments/attachments.js';
 import { changesTo, currentValues } from './import-changes.js';
 import { insertSample, updateSample } from './save.js';
 
@@ -146,10 +147,9 @@ export const sampleImportRoutes: Handlers<typeof sampleImport> = {
     return { rows, ignored_columns: table.ignored, can_commit: !rows.some(isBlocking) };
   },
 
-  async commit(outer, request) {
-    const table = await readRequest(outer, request);
-    return outer.db.transaction().execute(async (db) => {
-      const context = { ...outer, db };
+  async commit(context, request) {
+    const table = await readRequest(context, request);
+    return runChange(context, async (context) => {
       const rows = await planRows(context, request, table.rows);
       const blocking = rows.filter(isBlocking).map(({ line }) => line);
       if (blocking.length > 0)

@@ -1,7 +1,7 @@
 // `s002` is taken where there is an `S002`. No index can say so, since a project of an earlier version may hold both.
 import { fold } from '../../platform/database/values.js';
-import { fieldError } from '../../platform/http/errors.js';
-import { lockProject, type Scope } from '../projects/access.js';
+import { fieldError } from '../../platform/errors.js';
+import { lockProject, type Scope } from '../access/projects.js';
 
 /** How the project's sample of this name spells it, if there is one. */
 export async function namesakeOf(

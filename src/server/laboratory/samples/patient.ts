@@ -1,6 +1,6 @@
 import { PATIENT_FIELDS, type Patient } from '../../../core/contract/patient.js';
 import { fold, fromJson, toJson } from '../../platform/database/values.js';
-import type { SampleRow } from './access.js';
+import type { SampleRow } from '../access/samples.js';
 
 /** What a search for a sample also looks in. */
 const SEARCHED = ['internal_id', 'full_name', 'lpu', 'lpu_sample', 'doctor', 'diagnosis'] as const;

@@ -1,7 +1,8 @@
+import { now } from '../../platform/clock.js';
 import type { Database } from '../../platform/database/open.js';
 import { fold } from '../../platform/database/values.js';
-import { listsOfSample, namedIn } from '../../review/phenotypes/lists.js';
-import { now, type Services } from '../../platform/services.js';
+import type { Services } from '../../platform/services.js';
+import { listsOfSample, namedIn } from './phenotype-lists.js';
 
 /** The id of that name in the first of the lists that has it. A new name is added to the first list. */
 async function findOrAdd(

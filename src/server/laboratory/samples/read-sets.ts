@@ -3,10 +3,10 @@ import { readSetSchema, type ReadSetIds } from '../../../core/contract/samples.j
 import { filesOfReadSets, groupFastqs } from '../../../core/fastq/group.js';
 import type { Database } from '../../platform/database/open.js';
 import { idsOf } from '../../platform/database/paging.js';
+import { fieldError, FieldErrors } from '../../platform/errors.js';
+import type { Scope } from '../access/projects.js';
+import { fileUses } from '../access/samples.js';
 import type { FileRow } from '../files/files.js';
-import { FieldErrors, fieldError } from '../../platform/http/errors.js';
-import type { Scope } from '../projects/access.js';
-import { fileUses } from './access.js';
 
 /** The caller's own files, and those of samples that they may see. Each must be whole and still there. */
 export async function requireFiles(scope: Scope, field: string, ids: number[]): Promise<FileRow[]> {

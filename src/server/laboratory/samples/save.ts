@@ -2,31 +2,39 @@ import type { Updateable } from 'kysely';
 import type { ParsedInputOf } from '../../../core/contract/endpoint.js';
 import type { samples } from '../../../core/contract/samples.js';
 import { filesOfReadSets } from '../../../core/fastq/group.js';
-import { followSex } from '../../results/analyses/follow-sex.js';
-import { atomically, isUniqueViolation, type Database } from '../../platform/database/open.js';
+import type { Caller } from '../../platform/caller.js';
+import { now } from '../../platform/clock.js';
+import { runChange } from '../../platform/database/change.js';
+import { isUniqueViolation, type Database } from '../../platform/database/open.js';
+import type { Tables } from '../../platform/database/tables.js';
 import { definedOnly, fold, fromJson, toBit, toJson } from '../../platform/database/values.js';
 import { digestOf } from '../../platform/digest.js';
-import { affectedOf, checkPedigree } from '../../review/families/pedigree.js';
-import { requireNoConflict } from '../../platform/http/conflicts.js';
-import { fieldError } from '../../platform/http/errors.js';
-import type { Context } from '../../platform/http/handler.js';
+import { fieldError } from '../../platform/errors.js';
+import { notify } from '../../platform/events.js';
+import { requireNoConflict } from '../../platform/requests/conflicts.js';
+import type { Context } from '../../platform/requests/handler.js';
+import { lockProject, requireProject, type ProjectRow, type Scope } from '../access/projects.js';
+import { lockSample, requireSample, visibleSamples, type SampleRow } from '../access/samples.js';
 import { defaultKinds, requirePanelChoice } from '../panels/panels.js';
-import { lockProject, requireProject, type ProjectRow, type Scope } from '../projects/access.js';
 import { acceptReference } from '../references/choice.js';
-import { editOpen } from '../../reporting/reports/open-sample.js';
-import { now } from '../../platform/services.js';
-import { keepFormerValues } from '../../reporting/signing/former-values.js';
-import { lockSample, requireSample, visibleSamples, type SampleRow } from './access.js';
 import { requireSameAsSigned } from './closed-sample.js';
+import { keepFormerValues } from './former-values.js';
 import { importChanges } from './imported.js';
 import { requireFreeName } from './names.js';
+import { editOpen } from './open-sample.js';
 import { patientColumns, patientOf } from './patient.js';
+import { affectedOf, checkPedigree } from './pedigree.js';
 import { loadPhenotypes, savePhenotypes } from './phenotypes.js';
 import { loadReadSets, readSetsFrom, saveReadSets } from './read-sets.js';
-import type { SampleTables } from './tables.js';
+
+declare module '../../platform/events.js' {
+  interface Events {
+    sexChanged: { sampleId: number; caller: Caller };
+  }
+}
 
 type Edits = Omit<ParsedInputOf<typeof samples.update>, 'id'>;
-type Changes = Updateable<SampleTables['samples']>;
+type Changes = Updateable<Tables['samples']>;
 
 /** The columns that the edits set. One that they leave out is left out. */
 async function changesFrom(context: Context, project: ProjectRow, edits: Edits): Promise<Changes> {
@@ -89,11 +97,11 @@ export async function insertSample(
   const kinds = await defaultKinds(context, input.panel ?? project.panel_id);
   // Of the whole request, so that one which was corrected is never answered with what it corrects.
   const creation_key = input.idempotency_key ? digestOf([context.caller.id, input]) : null;
-  return atomically(context.db, async (db) => {
-    const scope = { ...context, db };
-    const made = creation_key && (await sampleMadeBy(scope, project.id, creation_key));
+  return runChange(context, async (context) => {
+    const { db } = context;
+    const made = creation_key && (await sampleMadeBy(context, project.id, creation_key));
     if (made) return made;
-    await requireFreeName(scope, project.id, input.name);
+    await requireFreeName(context, project.id, input.name);
     const sample = await db
       .insertInto('samples')
       .values({
@@ -113,8 +121,8 @@ export async function insertSample(
       .executeTakeFirstOrThrow();
     if (input.father_id ?? input.mother_id) await checkPedigree({ db }, project.id, [sample.id]);
     await saveReadSets(db, sample.id, readSets ?? []);
-    await savePhenotypes(scope, sample.id, input.phenotypes ?? []);
-    context.reach.samples.set(sample.id, project.id);
+    await savePhenotypes(context, sample.id, input.phenotypes ?? []);
+    context.accessed.samples.set(sample.id, project.id);
     return sample;
   }).catch(explainClash(input.name));
 }
@@ -149,18 +157,18 @@ async function editableState(db: Database, sample: SampleRow): Promise<Record<st
 
 /** Every change to a sample's own fields goes through here. `write` gets the sample as it is under its lock. */
 export function changeSample(
-  outer: Context,
+  context: Context,
   id: number,
-  write: (db: Database, sample: SampleRow) => Promise<void>,
+  write: (context: Context, sample: SampleRow) => Promise<void>,
 ): Promise<SampleRow> {
-  return atomically(outer.db, async (db) => {
-    const context = { ...outer, db };
+  return runChange(context, async (context) => {
+    const { db } = context;
     const before = await lockSample(context, id);
     if (before.status === 'open') {
       await editOpen(context, id, write);
     } else {
       const signed = await editableState(db, before);
-      await write(db, before);
+      await write(context, before);
       requireSameAsSigned(before.name, signed, await editableState(db, await requireSample(context, id)));
     }
     const after = await requireSample(context, id);
@@ -186,7 +194,8 @@ export async function updateSample(
   const { project_id, gender, folded } = await requireSample(context, id);
   const changes = await changesFrom(context, await requireProject(context, project_id), edits);
   const readSets = edits.imported ? [] : await readSetsFrom(context, edits);
-  const write = async (db: Database, sample: SampleRow) => {
+  const write = async (context: Context, sample: SampleRow) => {
+    const { db } = context;
     if (was) requireNoConflict(await editableState(db, sample), edits, was);
     await db
       .updateTable('samples')
@@ -196,15 +205,14 @@ export async function updateSample(
     // It reads the whole project, which an import of thousands cannot do for each row.
     if (edits.father_id ?? edits.mother_id ?? (edits.gender && (await isParent(db, id))))
       await checkPedigree({ db }, project_id, [id]);
-    if (edits.phenotypes) await savePhenotypes({ ...context, db }, id, edits.phenotypes);
+    if (edits.phenotypes) await savePhenotypes(context, id, edits.phenotypes);
     if (readSets) await saveReadSets(db, id, readSets);
   };
-  const saved = await atomically(context.db, async (db) => {
-    const scope = { ...context, db };
-    if (edits.name && fold(edits.name) !== folded) await requireFreeName(scope, project_id, edits.name);
-    return changeSample(scope, id, write);
+  const saved = await runChange(context, async (context) => {
+    if (edits.name && fold(edits.name) !== folded) await requireFreeName(context, project_id, edits.name);
+    return changeSample(context, id, write);
   }).catch(explainClash(edits.name));
   if (saved.gender === gender) return saved;
-  await followSex(context, id);
+  await notify(context, 'sexChanged', { sampleId: id, caller: context.caller });
   return requireSample(context, id);
 }

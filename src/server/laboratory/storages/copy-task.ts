@@ -1,7 +1,7 @@
+import type { Workplace } from '../../platform/jobs/perform.js';
 import type { Services } from '../../platform/services.js';
-import type { Workplace } from '../../worker/tasks.js';
-import { fetchFile } from './fetch-file.js';
-import type { ExternalFile } from './source.js';
+import { fetchFile } from '../external-files/fetch-file.js';
+import type { ExternalFile } from '../external-files/source.js';
 
 export interface CopyPayload {
   /** Clients know the file by this key from the start, so the copy goes there once it is whole and checked. */

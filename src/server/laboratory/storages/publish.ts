@@ -1,8 +1,15 @@
 import type { JobKind } from '../../platform/jobs/kinds.js';
 import type { CopyPayload } from './copy-task.js';
 
+declare module '../../platform/jobs/kinds.js' {
+  interface JobPayloads {
+    copy: CopyPayload;
+  }
+}
+
 export const copyJob: JobKind<CopyPayload, { sha256: string }> = {
-  async publish(db, { job, output: { sha256 } }) {
+  runInServer: async (...given) => (await import('./copy-task.js')).run(...given),
+  async publish({ db }, { job, output: { sha256 } }) {
     await db
       .updateTable('files')
       .set({ status: 'uploaded', sha256 })

@@ -1,31 +1,32 @@
 import type { Selectable } from 'kysely';
 import type { Page } from '../../../core/contract/common.js';
+import { mergeSet } from '../../../core/contract/edits.js';
 import type {
   ExternalStorage,
   StorageAddress,
   StorageEntry,
   storages,
 } from '../../../core/contract/storages.js';
-import { mergeSet } from '../../../core/contract/edits.js';
 import { InputError } from '../../../core/errors.js';
-import { requireUserIds } from '../accounts/users.js';
+import { now } from '../../platform/clock.js';
 import { externalPolicy } from '../../platform/config.js';
-import { atomically, type Database } from '../../platform/database/open.js';
+import { runChange } from '../../platform/database/change.js';
+import type { Database } from '../../platform/database/open.js';
 import { idsOf, only } from '../../platform/database/paging.js';
+import type { Tables } from '../../platform/database/tables.js';
 import { fromJson, toJson } from '../../platform/database/values.js';
-import { fileViews } from '../files/files.js';
-import { requireNoConflict } from '../../platform/http/conflicts.js';
-import { fieldError, notFound } from '../../platform/http/errors.js';
-import type { Context, Handlers } from '../../platform/http/handler.js';
+import { fieldError, notFound } from '../../platform/errors.js';
 import { selectTasks, taskView } from '../../platform/jobs/views.js';
-import { now } from '../../platform/services.js';
-import { COPY_CHUNK_BYTES } from './fetch-file.js';
-import { seal } from './sealed-secret.js';
-import { cleanPath, openSource } from './source.js';
-import type { StorageTables } from './tables.js';
+import { requireNoConflict } from '../../platform/requests/conflicts.js';
+import type { Context, Handlers } from '../../platform/requests/handler.js';
+import { requireUserIds } from '../accounts/users.js';
+import { COPY_CHUNK_BYTES } from '../external-files/fetch-file.js';
+import { seal } from '../external-files/sealed-secret.js';
+import { cleanPath, openSource } from '../external-files/source.js';
+import { fileViews } from '../files/files.js';
 import { takeFile } from './take-file.js';
 
-type StorageRow = Selectable<StorageTables['external_storages']>;
+type StorageRow = Selectable<Tables['external_storages']>;
 
 function usableStorages({ db, caller }: Context) {
   const listed = db
@@ -111,7 +112,7 @@ export const storageRoutes: Handlers<typeof storages> = {
       };
     // A wrong key or place is said now, and not at the first copy.
     await browse(context, storage, '', closed);
-    const row = await context.db.transaction().execute(async (db) => {
+    const row = await runChange(context, async ({ db }) => {
       const values = { owner_id: context.caller.id, name, address: toJson(storage), created: now(context) };
       const saved = await db
         .insertInto('external_storages')
@@ -124,9 +125,9 @@ export const storageRoutes: Handlers<typeof storages> = {
     return only(await storageViews(context, [row]));
   },
 
-  update: (outer, { storageId, name, users, was }) =>
-    atomically(outer.db, async (db) => {
-      const context = { ...outer, db };
+  update: (context, { storageId, name, users, was }) =>
+    runChange(context, async (context) => {
+      const { db } = context;
       const update = db.updateTable('external_storages').where('id', '=', storageId);
       const view = async () =>
         only(
@@ -143,7 +144,7 @@ export const storageRoutes: Handlers<typeof storages> = {
 
   async remove(context, { storageId }) {
     await requireStorage(context, storageId, { mustOwn: true });
-    await context.db.transaction().execute(async (db) => {
+    await runChange(context, async ({ db }) => {
       await db
         .updateTable('files')
         .set({ status: 'deleted', external: null })

@@ -2,15 +2,16 @@ import type { StoredFile } from '../../../core/contract/files.js';
 import type { StorageAddress } from '../../../core/contract/storages.js';
 import { isImportableName, isUploadableName } from '../../../core/fastq/names.js';
 import { externalPolicy } from '../../platform/config.js';
+import { runChange } from '../../platform/database/change.js';
 import { only } from '../../platform/database/paging.js';
 import { toJson } from '../../platform/database/values.js';
 import { digestOf } from '../../platform/digest.js';
+import { fieldError } from '../../platform/errors.js';
+import { enqueue } from '../../platform/jobs/queue.js';
+import type { Context } from '../../platform/requests/handler.js';
+import { cleanPath, openSource, type ExternalFile } from '../external-files/source.js';
 import { fileViews, findByFingerprint, insertFile, newFileKey } from '../files/files.js';
 import { requireSpace } from '../files/space.js';
-import { fieldError } from '../../platform/http/errors.js';
-import type { Context } from '../../platform/http/handler.js';
-import { enqueue } from '../../platform/jobs/queue.js';
-import { cleanPath, openSource, type ExternalFile } from './source.js';
 
 interface Wanted {
   path: string;
@@ -54,15 +55,15 @@ export async function takeFile(
     });
   if (!file) {
     await requireSpace(context, from.size);
-    file = await context.db.transaction().execute(async (db) => {
-      const copy = await insertFile({ ...context, db }, { ...common, status: 'uploading' });
+    file = await runChange(context, async (context) => {
+      const { db } = context;
+      const copy = await insertFile(context, { ...common, status: 'uploading' });
       // Another request was quicker.
       if (copy.storage_key !== key) return copy;
-      const job = await enqueue({ ...context, db }, { kind: 'copy', payload: { key, from }, threads: 0 });
+      const job = await enqueue(context, { kind: 'copy', payload: { key, from }, threads: 0 });
       await db.updateTable('files').set({ copy_job_id: job.id }).where('id', '=', copy.id).execute();
       return copy;
     });
-    context.jobs.wake();
   }
   return { file: only(await fileViews(context, [file])), object_key: file.storage_key };
 }

@@ -1,12 +1,15 @@
 // The trail is written for every endpoint from the contract, so a new one is audited without asking for it.
 import type { AuditAction } from '../../../core/contract/audit.js';
 import type { Endpoint } from '../../../core/contract/endpoint.js';
-import type { Caller } from '../../laboratory/accounts/caller.js';
-import { atomically, engineOf, type Database } from '../database/open.js';
+import { AccessedRecords, type Subject } from '../accessed-records.js';
+import type { Caller } from '../caller.js';
+import { now } from '../clock.js';
+import { runChange } from '../database/change.js';
+import { engineOf, type Database } from '../database/open.js';
 import { watchDatabase, type Write } from '../database/watch.js';
-import { now, type Services } from '../services.js';
+import type { Services } from '../services.js';
 import { nameBeforeDeletion } from './objects.js';
-import { Reach, recordEvent, type Subject } from './trail.js';
+import { recordEvent } from './trail.js';
 
 /** A table that polls, or a genome browser that reads ranges, opens the same thing many times a minute. */
 const SAME_VISIT_MS = 10 * 60_000;
@@ -39,7 +42,7 @@ function actionOf(call: Call): AuditAction {
 
 /** The events of one call. Those of a change are written in the change's own transaction. */
 export class CallAudit {
-  readonly reach = new Reach();
+  readonly accessed = new AccessedRecords();
   /** The handler's database. What a call that only reads writes through it is bookkeeping, and no change. */
   readonly db: Database;
   private readonly action: AuditAction;
@@ -67,10 +70,10 @@ export class CallAudit {
       if (endpoint.method === 'DELETE')
         this.deleted = await nameBeforeDeletion(this.services.db, operation, input);
       const output = await handle();
-      if (!caller || endpoint.isUnaudited || this.reach.item !== undefined) return output;
+      if (!caller || endpoint.isUnaudited || this.accessed.item !== undefined) return output;
       const subjects = this.action === 'opened' ? await this.notYetSeen(caller) : this.unrecorded();
       if (subjects.length > 0 || (this.action !== 'opened' && this.recorded.size === 0))
-        await atomically(this.services.db, (db) => this.record(db, subjects));
+        await runChange(this.services, ({ db }) => this.record(db, subjects));
       return output;
     } finally {
       this.hasEnded = true;
@@ -83,7 +86,7 @@ export class CallAudit {
       writes.filter(({ verb, table }) => verb === 'insert' && table === name);
     // No access check has met a project that is only being made.
     for (const row of inserted('projects').flatMap(({ rows }) => rows as { id?: number }[]))
-      if (row.id) this.reach.projects.add(row.id);
+      if (row.id) this.accessed.projects.add(row.id);
     const subjects = this.unrecorded();
     const keys = [this.keyOf(), ...subjects.map((subject) => this.keyOf(subject))];
     // Before a login only the handler learns whose call it is, and it then writes the event itself.
@@ -94,16 +97,16 @@ export class CallAudit {
   }
 
   private keyOf(subject?: Subject): string {
-    return [this.reach.item, subject?.project_id, subject?.sample_id].join();
+    return [this.accessed.item, subject?.project_id, subject?.sample_id].join();
   }
 
   private unrecorded(): Subject[] {
-    return this.reach.subjects().filter((subject) => !this.recorded.has(this.keyOf(subject)));
+    return this.accessed.subjects().filter((subject) => !this.recorded.has(this.keyOf(subject)));
   }
 
   private record(db: Database, subjects: Subject[]): Promise<void> {
     const { operation, caller, input } = this.call;
-    const { item } = this.reach;
+    const { item } = this.accessed;
     return recordEvent(
       { db, clock: this.services.clock },
       {
@@ -120,7 +123,7 @@ export class CallAudit {
   }
 
   private async notYetSeen(caller: Caller): Promise<Subject[]> {
-    const subjects = this.reach.subjects();
+    const subjects = this.accessed.subjects();
     if (subjects.length === 0) return [];
     const recent = await this.services.db
       .selectFrom('audit_events')

@@ -1,6 +1,8 @@
 import type { AuditAction } from '../../../core/contract/audit.js';
+import type { Subject } from '../accessed-records.js';
+import { now } from '../clock.js';
 import { toBit, toJson } from '../database/values.js';
-import { now, type Services } from '../services.js';
+import type { Services } from '../services.js';
 
 const SECRET = /password|token|secret|_key$/i;
 const NAMES_ROWS = /^(\w+_)?ids?$|^page(_size)?$/;
@@ -10,37 +12,6 @@ const ABOUT_NO_PATIENT =
 const MAX_TEXT_LENGTH = 500;
 const MAX_LIST_LENGTH = 20;
 const ROWS_PER_INSERT = 500;
-
-export interface Subject {
-  project_id: number | null;
-  sample_id: number | null;
-}
-
-/** The patient data that a request has reached. The access checks fill it in. */
-export class Reach {
-  /** Sample → its project. */
-  readonly samples = new Map<number, number>();
-  readonly projects = new Set<number>();
-  /** The item that a bulk call is at. */
-  item: number | undefined;
-
-  /** Each item has events of its own, so that one which is refused has none. */
-  turnTo(item: number): void {
-    this.item = item;
-    this.samples.clear();
-    this.projects.clear();
-  }
-
-  subjects(): Subject[] {
-    const covered = new Set(this.samples.values());
-    return [
-      ...[...this.samples].map(([sample_id, project_id]) => ({ project_id, sample_id })),
-      ...[...this.projects]
-        .filter((id) => !covered.has(id))
-        .map((project_id) => ({ project_id, sample_id: null })),
-    ];
-  }
-}
 
 interface Event {
   action: AuditAction;

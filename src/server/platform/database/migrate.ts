@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
 import { VaryaError } from '../../../core/errors.js';
-import { backUpBeforeMigration } from '../../integrations/backup/before-migration.js';
+import { backUpBeforeMigration } from './archive/before-migration.js';
 import { MIGRATIONS } from './migrations/index.js';
 import { appliedMigrations, type AnyDatabase } from './snapshot.js';
 

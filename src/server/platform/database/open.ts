@@ -102,11 +102,6 @@ export function isUniqueViolation(error: unknown): boolean {
   return /^(23505|SQLITE_CONSTRAINT_(UNIQUE|PRIMARYKEY))$/.test(errorCode(error) ?? '');
 }
 
-/** Joins the transaction that is under way, or else makes one. */
-export function atomically<Result>(db: Database, work: (db: Database) => Promise<Result>): Promise<Result> {
-  return db.isTransaction ? work(db) : db.transaction().execute(work);
-}
-
 /**
  * SQLite leaves what was deleted in its free pages and its log, so the file is written anew and the log emptied. False
  * while a backup is reading the old pages. PostgreSQL's files are its administrator's to vacuum.

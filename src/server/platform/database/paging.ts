@@ -8,7 +8,8 @@ import {
 import type { z } from 'zod';
 import type { periodQuery } from '../../../core/contract/common.js';
 import { periodRange } from '../../../core/periods.js';
-import { DAY_MS, type Services } from '../services.js';
+import type { Clock } from '../../../core/sdk/clock.js';
+import { DAY_MS } from '../clock.js';
 import { fold } from './values.js';
 
 interface ListInput<Field extends string> {
@@ -32,7 +33,7 @@ export function contains(foldedColumns: string | string[], text: string): Expres
 export function within(
   column: string,
   asked: z.output<typeof periodQuery>,
-  { clock }: Pick<Services, 'clock'>,
+  { clock }: { clock: Clock },
 ): Expression<SqlBool> {
   const { period, date_from, date_to, utc_offset } = asked;
   const preset = period && periodRange(period, clock.now(), utc_offset);

@@ -1,8 +1,14 @@
 import { randomBytes } from 'node:crypto';
 import { PassThrough, type Readable } from 'node:stream';
 import { ACTIVE_TASK_STATUSES } from '../../../core/contract/jobs.js';
-import { HttpError } from '../http/errors.js';
+import { HttpError } from '../errors.js';
 import type { Services } from '../services.js';
+
+declare module '../services.js' {
+  interface Services {
+    presence: Presence;
+  }
+}
 
 /** For the command that started the server to attach, in case it dies first. */
 const FIRST_CLIENT_MS = 20_000;

@@ -1,7 +1,6 @@
 import { statfs } from 'node:fs/promises';
 import type { Message } from '../../../core/i18n/translate.js';
-import type { Config } from '../config.js';
-import { isLoopback } from '../http/listen.js';
+import { isLoopback, type Config } from '../config.js';
 
 /** By the magic numbers of statfs(2). SQLite's write-ahead log needs shared memory, which these do not give. */
 const NETWORK_FILE_SYSTEMS = new Map([

@@ -3,14 +3,12 @@ import { API_PREFIX, type Endpoint } from '../../../core/contract/endpoint.js';
 import { allEndpoints } from '../../../core/contract/index.js';
 import { LIMITS } from '../../../core/contract/limits.js';
 import { DEFAULT_LANGUAGE, isLanguage, type Language } from '../../../core/i18n/translate.js';
-import { authorise, authoriseSignedUrl, type Caller } from '../../laboratory/accounts/caller.js';
-import { limitLogInAs } from '../../laboratory/accounts/log-in-as.js';
 import { CallAudit } from '../audit/call.js';
+import type { Caller } from '../caller.js';
 import type { Config } from '../config.js';
-import { ROUTES } from '../../routes.js';
+import type { Exchange, FileReply, Gate, Routes } from '../requests/handler.js';
 import type { Services } from '../services.js';
-import { errorReply } from './errors.js';
-import type { Exchange, FileReply } from './handler.js';
+import { errorReply } from './error-reply.js';
 import { readInput } from './input.js';
 import { loggerOptions } from './logging.js';
 import { RateLimit } from './rate-limit.js';
@@ -66,6 +64,7 @@ export function createApp(config: Config, logFile: string | undefined): FastifyI
 function addRoute(
   app: FastifyInstance,
   services: Services,
+  gate: Gate,
   rate: RateLimit,
   operation: string,
   endpoint: Endpoint,
@@ -81,8 +80,8 @@ function addRoute(
     async onRequest(request) {
       let caller: Caller | null = null;
       try {
-        if (endpoint.access === 'signed') await authoriseSignedUrl(services, request.url);
-        callers.set(request, (caller = await authorise(services, endpoint, request.headers.authorization)));
+        caller = await gate.admit(services, endpoint, request);
+        callers.set(request, caller);
       } finally {
         // A refused request counts too. A supervisor that cannot ask for the server's health would restart it.
         if (!caller?.isHomeOwner && !endpoint.path.startsWith('health/'))
@@ -96,11 +95,11 @@ function addRoute(
         services.config.VARYA_PUBLIC_URL?.replace(/\/$/, '') ?? `${request.protocol}://${request.host}`;
       const caller = callers.get(request) ?? null;
       const input = readInput(endpoint, request);
-      if (caller) limitLogInAs(caller, operation, endpoint, input);
+      if (caller) gate.checkInput(caller, operation, endpoint, input);
       const isRange = 'range' in request.headers;
       const audit = new CallAudit(services, { operation, endpoint, caller, input, isRange });
-      const { db, reach } = audit;
-      const context = { ...services, db, caller, reach, language: languageOf(request), origin };
+      const { db, accessed } = audit;
+      const context = { ...services, db, caller, accessed, language: languageOf(request), origin };
       const exchange: Exchange = {
         headers: request.headers,
         ip: request.ip,
@@ -116,14 +115,18 @@ function addRoute(
 }
 
 /** Serves every endpoint of the contract. */
-export function addApi(app: FastifyInstance, services: Services): void {
-  const handlers = ROUTES as unknown as Record<string, Record<string, AnyHandler>>;
+export function addApi(
+  app: FastifyInstance,
+  services: Services,
+  { routes, gate }: { routes: Routes; gate: Gate },
+): void {
+  const handlers = routes as unknown as Record<string, Record<string, AnyHandler>>;
   const rate = new RateLimit(services.config.VARYA_REQUESTS_PER_MINUTE, services.clock);
   const addAll = (scope: FastifyInstance, sendsFile: boolean) => {
     for (const { group, name, endpoint } of allEndpoints()) {
       const handler = handlers[group]?.[name];
       if (handler && Boolean(endpoint.sendsFile) === sendsFile)
-        addRoute(scope, services, rate, `${group}.${name}`, endpoint, handler);
+        addRoute(scope, services, gate, rate, `${group}.${name}`, endpoint, handler);
     }
   };
   addAll(app, false);

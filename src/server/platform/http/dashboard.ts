@@ -3,7 +3,7 @@ import fastifyStatic from '@fastify/static';
 import type { FastifyInstance } from 'fastify';
 import { API_PREFIX } from '../../../core/contract/endpoint.js';
 import { PACKAGE_ROOT } from '../../../core/node/package.js';
-import { HttpError } from './errors.js';
+import { HttpError } from '../errors.js';
 
 /** No request may leave for another host, except an upload's parts for the bucket. MUI writes its styles inline. */
 const contentPolicy = (bucketOrigin: string | null) =>

@@ -4,7 +4,7 @@ import type { FastifyInstance } from 'fastify';
 import { API_PREFIX } from '../../../core/contract/endpoint.js';
 import { jobs } from '../../../core/contract/jobs.js';
 import { local } from '../../../core/contract/system.js';
-import { UnavailableError } from './errors.js';
+import { UnavailableError } from '../errors.js';
 
 /** With the time that workers get, under the 15 s after which a command that was told to stop ends regardless. */
 const DRAIN_MS = 8000;

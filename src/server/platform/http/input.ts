@@ -2,7 +2,7 @@ import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { hasJsonBody, type Endpoint } from '../../../core/contract/endpoint.js';
 import { trimStrings, validate } from '../../../core/contract/validation.js';
-import { FieldErrors, HttpError } from './errors.js';
+import { FieldErrors, HttpError } from '../errors.js';
 
 const MAX_BODY_DEPTH = 16;
 const BOOLEANS: Record<string, boolean> = { true: true, 1: true, false: false, 0: false };

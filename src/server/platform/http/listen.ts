@@ -6,12 +6,8 @@ import { isIPv6, type AddressInfo } from 'node:net';
 import { hostname } from 'node:os';
 import type { FastifyInstance } from 'fastify';
 import { errorCode, errorText, InputError } from '../../../core/errors.js';
-import type { Config } from '../config.js';
+import { LOOPBACK, type Config } from '../config.js';
 import { MAX_HEADER_BYTES } from './app.js';
-
-export const LOOPBACK = '127.0.0.1';
-
-export const isLoopback = (host: string): boolean => /^(localhost|127(\.\d+){3}|::1)$/.test(host);
 
 /** Takes the first of the ports that is free, and returns it; 0 is any. */
 export async function bind(server: Server, host: string, [port = 0, ...others]: number[]): Promise<number> {

@@ -1,5 +1,5 @@
 import type { Clock } from '../../../core/sdk/clock.js';
-import { HttpError } from './errors.js';
+import { HttpError } from '../errors.js';
 
 const WINDOW_MS = 60_000;
 

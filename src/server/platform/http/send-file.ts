@@ -1,7 +1,7 @@
 import type { FastifyReply } from 'fastify';
 import { safeFileName } from '../../../core/format/file-name.js';
-import { HttpError } from './errors.js';
-import type { FileReply } from './handler.js';
+import { HttpError } from '../errors.js';
+import type { FileReply } from '../requests/handler.js';
 
 function disposition(name: string): string {
   const ascii = name.replace(/[^\w.-]/g, '_');

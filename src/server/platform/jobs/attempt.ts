@@ -4,17 +4,18 @@ import { setTimeout as delay } from 'node:timers/promises';
 import pRetry from 'p-retry';
 import { toFailure, type Failure } from '../../../core/errors.js';
 import { translate, type Message } from '../../../core/i18n/translate.js';
+import { now } from '../clock.js';
 import { externalPolicy } from '../config.js';
 import { fromJson } from '../database/values.js';
-import { isPassingFault } from '../http/errors.js';
-import { now, type Services } from '../services.js';
+import { isPassingFault } from '../errors.js';
+import type { Services } from '../services.js';
 import { storageSettings } from '../storage/open.js';
-import { JOB_FILES, type JobFile, type JobOutcome, type JobProgress } from '../../worker/protocol.js';
 import { clearAttempt } from './clear.js';
 import type { Ending, Execution, Executor } from './executor.js';
-import { isServerTask, startInServer } from './in-server.js';
-import type { JobRow } from './kinds.js';
+import { startInServer } from './in-server.js';
+import { kindOf, type JobRow } from './kinds.js';
 import { appendToLog, attemptFolder, attemptPrefix } from './log.js';
+import { JOB_FILES, type JobFile, type JobOutcome, type JobProgress } from './protocol.js';
 import { fail, leaseMs, release, renew, requeue, succeed } from './queue.js';
 import { CANCELLED } from './views.js';
 
@@ -87,7 +88,8 @@ export class Attempt {
         key: 'server:job.again',
         params: { attempt: job.attempt, reason: fromJson(job.interruption) },
       });
-    return isServerTask(job.kind) ? startInServer(services, job.kind, folder) : executor.start(folder, job);
+    const { runInServer } = kindOf(services, job.kind);
+    return runInServer ? startInServer(services, runInServer, folder) : executor.start(folder, job);
   }
 
   private say(message: Message): Promise<void> {
@@ -123,7 +125,8 @@ export class Attempt {
       };
       try {
         const lease = await renew(services, job, latest);
-        [recorded, renewedMs] = [latest, Date.now()];
+        recorded = latest;
+        renewedMs = Date.now();
         if (!lease || lease.cancel_requested) this.stop(lease ? 'cancel' : 'lostLease');
         if (isNews) this.onChange();
       } catch (error) {

@@ -3,9 +3,9 @@ import { readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { errorCode } from '../../../core/errors.js';
 import type { Services } from '../services.js';
-import { JOB_FILES } from '../../worker/protocol.js';
 import type { JobRow } from './kinds.js';
 import { attemptFolder, attemptPrefix, jobsFolder, logKey } from './log.js';
+import { JOB_FILES } from './protocol.js';
 import { isLeased } from './queue.js';
 
 /**

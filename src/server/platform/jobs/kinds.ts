@@ -1,34 +1,47 @@
 import type { Selectable } from 'kysely';
-import { analysisJob, sexJob } from '../../results/analyses/publish.js';
-import { reannotationJob } from '../../results/annotation/publish.js';
 import type { Database } from '../database/open.js';
-import { exportJob } from '../../integrations/exports/publish.js';
+import type { Tables } from '../database/tables.js';
 import type { Services } from '../services.js';
-import { copyJob } from '../../laboratory/storages/publish.js';
-import { validationJob } from '../../results/validations/publish.js';
-import type { JobKindName, OutputOfKind, PayloadOfKind } from '../../worker/tasks.js';
-import type { JobTables } from './tables.js';
+import type { Workplace } from './perform.js';
 
-export type JobRow = Selectable<JobTables['jobs']>;
+export type JobRow = Selectable<Tables['jobs']>;
 
-/** The server's side of a kind of job; the worker's is in `worker/tasks.ts`. */
-export interface JobKind<Payload, Output> {
-  /** Runs in the transaction that marks the job done, and so exactly once. */
-  publish(
-    db: Database,
-    done: { job: JobRow; payload: Payload; output: Output; finished: string; services: Omit<Services, 'db'> },
-  ): Promise<void>;
-  /** Starts what follows, once that transaction has ended. */
-  published?(services: Services): void;
-  /** Runs in the transaction that marks the job as failed. */
-  abandon?(db: Database, jobId: number): Promise<void>;
+/** Each kind's name and payload. The feature that queues one declares it. */
+// eslint-disable-next-line @typescript-eslint/no-empty-object-type
+export interface JobPayloads {}
+export type JobKindName = keyof JobPayloads;
+
+export interface FinishedJob<Payload, Output> {
+  job: JobRow;
+  payload: Payload;
+  output: Output;
+  finished: string;
 }
 
-export const JOB_KINDS: { [Name in JobKindName]: JobKind<PayloadOfKind<Name>, OutputOfKind<Name>> } = {
-  analysis: analysisJob,
-  copy: copyJob,
-  export: exportJob,
-  reannotation: reannotationJob,
-  sex: sexJob,
-  validation: validationJob,
-};
+/** The server's side of a kind of job. Its work is done by `runInServer`, or else by a task in `worker.ts`. */
+export interface JobKind<Payload, Output> {
+  /** For work that mostly waits for a disk or a network, and needs the database. It takes no cores, and no executor. */
+  runInServer?(payload: Payload, workplace: Workplace, services: Services): Promise<Output>;
+  /** Runs in the transaction that marks the job done, and so exactly once. */
+  publish(services: Services, done: FinishedJob<Payload, Output>): Promise<void>;
+  /** Starts what follows, once that transaction has ended. */
+  published?(services: Services): Promise<void>;
+  /** Runs in the transaction that marks the job as failed. */
+  abandon?(db: Database, jobId: number): Promise<void>;
+  /** Queues the jobs that a stopped server still owed. It is called about once a lease. */
+  queueMissed?(services: Services): Promise<void>;
+}
+
+export type JobKinds = { [Name in JobKindName]: JobKind<JobPayloads[Name], unknown> };
+
+declare module '../services.js' {
+  interface Services {
+    jobKinds: JobKinds;
+  }
+}
+
+/** A job's row holds its payload as JSON, whose type is no longer known. */
+export const kindOf = (
+  { jobKinds }: Pick<Services, 'jobKinds'>,
+  name: JobKindName,
+): JobKind<unknown, unknown> => jobKinds[name];

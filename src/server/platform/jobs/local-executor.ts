@@ -4,8 +4,8 @@ import { setPriority } from 'node:os';
 import { join } from 'node:path';
 import { NODE_PROGRAM, PACKAGE_ROOT } from '../../../core/node/package.js';
 import type { Config } from '../config.js';
-import { JOB_FILES } from '../../worker/protocol.js';
 import { exited, type Demand, type Execution, type Executor } from './executor.js';
+import { JOB_FILES } from './protocol.js';
 
 export const WORKER_SCRIPT = join(PACKAGE_ROOT, 'dist/worker.js');
 

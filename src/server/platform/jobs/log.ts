@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import type { Config } from '../config.js';
 import type { Services } from '../services.js';
-import { JOB_FILES } from '../../worker/protocol.js';
 import type { JobRow } from './kinds.js';
+import { JOB_FILES } from './protocol.js';
 
 type Attempt = Pick<JobRow, 'uuid' | 'attempt'>;
 

@@ -5,15 +5,23 @@ import type { Stage } from '../../../core/analysis/kinds.js';
 import { ACTIVE_TASK_STATUSES } from '../../../core/contract/jobs.js';
 import type { Failure } from '../../../core/errors.js';
 import type { Message } from '../../../core/i18n/translate.js';
-import type { Caller } from '../../laboratory/accounts/caller.js';
-import { refund } from '../../laboratory/billing/account.js';
-import { atomically, type Database } from '../database/open.js';
+import type { Caller } from '../caller.js';
+import { now } from '../clock.js';
+import { afterCommit, runChange } from '../database/change.js';
+import type { Database } from '../database/open.js';
 import type { Tables } from '../database/tables.js';
 import { fromJson, toJson } from '../database/values.js';
-import { now, type Services } from '../services.js';
-import type { JobKindName, PayloadOfKind } from '../../worker/tasks.js';
-import { JOB_KINDS, type JobKind, type JobRow } from './kinds.js';
+import { notify } from '../events.js';
+import type { Services } from '../services.js';
+import { kindOf, type JobKindName, type JobPayloads, type JobRow } from './kinds.js';
 import { CANCELLED } from './views.js';
+
+declare module '../events.js' {
+  interface Events {
+    /** In the transaction that marks it so, which happens once. */
+    jobFailed: { jobId: number };
+  }
+}
 
 export const leaseMs = ({ config }: Services): number => config.VARYA_LEASE_SECONDS * 1000;
 
@@ -39,7 +47,7 @@ export interface Resources {
 
 interface NewJob<Name extends JobKindName> {
   kind: Name;
-  payload: PayloadOfKind<Name>;
+  payload: JobPayloads[Name];
   threads: number;
   resources?: Resources;
   /** The job becomes this sample's task. */
@@ -51,7 +59,7 @@ interface NewJob<Name extends JobKindName> {
 /** The services, and whose job it is. A request's context is one. */
 export type Requester = Services & { caller: Pick<Caller, 'id' | 'actingUserId'> };
 
-/** Call `jobs.wake()` once the transaction that holds this has ended. */
+/** The queue is looked at as soon as the change that holds this is committed. */
 export async function enqueue<Name extends JobKindName>(
   context: Requester,
   job: NewJob<Name>,
@@ -81,6 +89,7 @@ export async function enqueue<Name extends JobKindName>(
     .executeTakeFirstOrThrow();
   if (job.sampleId)
     await db.updateTable('samples').set({ latest_job_id: row.id }).where('id', '=', job.sampleId).execute();
+  afterCommit(context, () => context.jobs.wake());
   return row;
 }
 
@@ -155,29 +164,30 @@ export async function succeed(
   checksums: Record<string, string> = {},
 ): Promise<boolean> {
   const finished = now(services);
-  const kind = JOB_KINDS[job.kind] as JobKind<unknown, unknown>;
-  const isDone = await services.db.transaction().execute(async (db) => {
-    const done = await whileCurrent(db, job)
+  const kind = kindOf(services, job.kind);
+  const isDone = await runChange(services, async (services) => {
+    const done = await whileCurrent(services.db, job)
       .set({ ...NO_LEASE, status: 'done', stage: null, finished, checksums: toJson(checksums) })
       .returning('id')
       .executeTakeFirst();
-    if (done) await kind.publish(db, { job, payload: fromJson(job.payload), output, finished, services });
+    if (done) await kind.publish(services, { job, payload: fromJson(job.payload), output, finished });
     return done !== undefined;
   });
-  if (isDone) kind.published?.(services);
+  if (isDone) await kind.published?.(services);
   return isDone;
 }
 
-/** Marks the job as failed and refunds it, both or neither. False if it has moved on since. */
+/** Marks the job as failed and undoes what it was given, both or neither. False if it has moved on since. */
 export function fail(services: Services, job: Attempt, failure: Failure): Promise<boolean> {
-  return atomically(services.db, async (db) => {
+  return runChange(services, async (services) => {
+    const { db } = services;
     const failed = await whileCurrent(db, job)
       .set({ ...NO_LEASE, status: 'error', failure: toJson(failure), finished: now(services) })
       .returning('kind')
       .executeTakeFirst();
     if (!failed) return false;
-    await refund({ ...services, db }, job.id);
-    await JOB_KINDS[failed.kind].abandon?.(db, job.id);
+    await notify(services, 'jobFailed', { jobId: job.id });
+    await kindOf(services, failed.kind).abandon?.(db, job.id);
     return true;
   });
 }

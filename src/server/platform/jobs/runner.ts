@@ -1,17 +1,23 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { hostname } from 'node:os';
-import { followForgottenSexes } from '../../results/analyses/follow-sex.js';
+import { now } from '../clock.js';
 import { digestOf } from '../digest.js';
-import { now, type Services } from '../services.js';
+import type { Services } from '../services.js';
 import { Attempt } from './attempt.js';
 import { clearAttempt, clearLeftovers } from './clear.js';
 import type { Executor } from './executor.js';
-import { isServerTask, SERVER_TASKS_AT_ONCE } from './in-server.js';
-import type { JobRow } from './kinds.js';
+import { FairShare } from './fair-share.js';
+import { SERVER_TASKS_AT_ONCE } from './in-server.js';
+import { kindOf, type JobRow } from './kinds.js';
 import { attemptFolder } from './log.js';
 import { claim, LEASED, leaseMs, requestCancel, requeue, takeOver } from './queue.js';
-import { Turns } from './turns.js';
+
+declare module '../services.js' {
+  interface Services {
+    jobs: JobRunner;
+  }
+}
 
 /** Finds jobs that other servers have queued or dropped. This server's own are seen at once, through `wake`. */
 const SWEEP_MS = 2000;
@@ -19,7 +25,7 @@ const SWEEP_MS = 2000;
 /** Takes jobs from the table and runs them, as far as the executor has room. */
 export class JobRunner {
   private readonly runId = randomUUID();
-  private readonly lines = [new Turns(true), new Turns(false)];
+  private readonly lines = [new FairShare(true), new FairShare(false)];
   private readonly running = new Map<Attempt, Promise<void>>();
   private readonly listeners = new Set<() => void>();
   private sweeps: Promise<void> = Promise.resolve();
@@ -76,7 +82,11 @@ export class JobRunner {
   }
 
   get hasWorkers(): boolean {
-    return this.runningJobs().some(({ kind }) => !isServerTask(kind));
+    return this.runningJobs().some((job) => !this.runsInServer(job));
+  }
+
+  private runsInServer({ kind }: JobRow): boolean {
+    return kindOf(this.services(), kind).runInServer !== undefined;
   }
 
   private announce(): void {
@@ -111,11 +121,11 @@ export class JobRunner {
     this.clearNowAndThen();
   }
 
-  private async startWhatFits(line: Turns): Promise<void> {
+  private async startWhatFits(line: FairShare): Promise<void> {
     const services = this.services();
     const { isInServer } = line;
     for (let next; this.timer && (next = await line.next(services.db));) {
-      const running = this.runningJobs().filter(({ kind }) => isServerTask(kind) === isInServer);
+      const running = this.runningJobs().filter((job) => this.runsInServer(job) === isInServer);
       // Nothing overtakes the job whose turn it is, so that small jobs cannot keep a large one waiting for ever.
       if (isInServer ? running.length >= SERVER_TASKS_AT_ONCE : !this.executor.admits(next, running)) return;
       const job = await claim(services, next, this.owner, isInServer ? null : services.config.VARYA_EXECUTOR);
@@ -131,9 +141,12 @@ export class JobRunner {
     if (this.clearing || Date.now() - this.clearedMs < leaseMs(services)) return;
     this.clearing = clearLeftovers(services, (uuid) => this.runningJobs().some((job) => job.uuid === uuid))
       .catch((error: unknown) => services.log.error({ err: error }, 'Could not clear an ended job'))
-      .then(() => followForgottenSexes(services))
-      .catch((error: unknown) => services.log.error({ err: error }, 'Could not look for changed sexes'))
-      .finally(() => ([this.clearing, this.clearedMs] = [undefined, Date.now()]));
+      .then(() => Promise.all(Object.values(services.jobKinds).map((kind) => kind.queueMissed?.(services))))
+      .catch((error: unknown) => services.log.error({ err: error }, 'Could not look for missed jobs'))
+      .then(() => {
+        this.clearing = undefined;
+        this.clearedMs = Date.now();
+      });
   }
 
   private runningJobs(): JobRow[] {

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { mkdir, rename, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Config } from '../config.js';
-import type { Log } from '../services.js';
+import type { Log } from '../log.js';
 
 export interface Letter {
   to: string;

@@ -2,7 +2,7 @@
 import { S3Client } from '@aws-sdk/client-s3';
 import pRetry from 'p-retry';
 import { errorCode, VaryaError } from '../../../core/errors.js';
-import { UnavailableError } from '../http/errors.js';
+import { UnavailableError } from '../errors.js';
 import { checkedKey, type StorageUse } from './storage.js';
 
 // The package is pinned to a release that supports Node 20, so its notice about later ones does not apply.

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { addAbortSignal, type Readable } from 'node:stream';
 import type { HeldPart, UploadedPart } from '../../../core/contract/files.js';
 import { errorCode, InputError } from '../../../core/errors.js';
-import { notFound } from '../http/errors.js';
+import { notFound } from '../errors.js';
 import { partBytes, partCount, requirePart, type Upload } from './storage.js';
 
 /** A socket gives 64 KiB at a time; writing that often would cost more than the hashing. */

@@ -5,7 +5,7 @@ import { pipeline } from 'node:stream/promises';
 import { DeleteObjectCommand, GetObjectCommand, ListObjectsV2Command } from '@aws-sdk/client-s3';
 import pLimit from 'p-limit';
 import type { HeldPart, UploadedPart } from '../../../core/contract/files.js';
-import { notFound } from '../http/errors.js';
+import { notFound } from '../errors.js';
 import { Bucket, type BucketSettings } from './bucket.js';
 import { FileCache } from './file-cache.js';
 import { S3Uploads, SMALLEST_PART_BYTES } from './s3-uploads.js';

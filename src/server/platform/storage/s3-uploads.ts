@@ -18,7 +18,7 @@ import { getSignedUrl } from '@aws-sdk/s3-request-presigner';
 import pLimit from 'p-limit';
 import type { HeldPart, UploadedPart } from '../../../core/contract/files.js';
 import { InputError } from '../../../core/errors.js';
-import { notFound } from '../http/errors.js';
+import { notFound } from '../errors.js';
 import { s3Client, type Bucket } from './bucket.js';
 import { chunkSizeFor, PART_URL_LIFETIME_MS, partBytes, partCount, type Upload } from './storage.js';
 

@@ -2,8 +2,8 @@ import type { AlertKind } from '../../../core/contract/alerts.js';
 import type { ReferenceChoice } from '../../../core/contract/references.js';
 import type { ClosingStatus } from '../../../core/contract/samples.js';
 import type { ClassGroup } from '../../../genomics/classification/clinvar-classes.js';
-import type { Run } from '../../review/cohort/carriers.js';
 import type { Json } from '../../platform/database/values.js';
+import type { Run } from '../../results/parquet/run-files.js';
 
 /** A sample that is or was closed, with the result that its latest report was signed on. */
 export interface Closed extends Run {

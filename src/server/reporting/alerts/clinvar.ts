@@ -11,11 +11,12 @@ import { publishFile, stampName } from '../../../genomics/digest-cache.js';
 import { openGenome } from '../../../genomics/genome.js';
 import { isSequenceAllele, matchesGenome, normalise } from '../../../genomics/normalise.js';
 import { classesOf } from '../../../genomics/sources/clinvar.js';
-import { runFiles } from '../../review/cohort/carriers.js';
+import { DAY_MS } from '../../platform/clock.js';
 import { fromJson } from '../../platform/database/values.js';
-import { DAY_MS, type Services } from '../../platform/services.js';
-import { writeTable } from '../../results/variants/derived.js';
-import { readParquet } from '../../results/variants/duckdb.js';
+import type { Services } from '../../platform/services.js';
+import { writeTable } from '../../results/parquet/derived.js';
+import { readParquet } from '../../results/parquet/duckdb.js';
+import { runFiles } from '../../results/parquet/run-files.js';
 import { relatedKeys } from '../../results/variants/related-keys.js';
 import { alertKindOf, type ClassChange, type Comparison } from './change.js';
 
@@ -112,9 +113,9 @@ export async function clinvarComparison(
         )
         select id as variant_key, gene, cdna, earlier, later, of_parts, of_joined from own left join borrowed using (id)
         where earlier is distinct from later or coalesce(of_parts, of_joined) is not null`;
-      const differing = await services.variants.use(async (bench) => {
-        await bench.addTable('related', { id: 'text', other: 'text', is_part: 'flag' }, related);
-        return bench.rows<Compared>(query);
+      const differing = await services.variants.use(async (duckDb) => {
+        await duckDb.addTable('related', { id: 'text', other: 'text', is_part: 'flag' }, related);
+        return duckDb.rows<Compared>(query);
       }, signal);
       return differing.flatMap((row) => {
         const { variant_key, gene, cdna, earlier } = row;

@@ -2,12 +2,12 @@
 import type { PathogenClass } from '../../../core/variants/classes.js';
 import { GROUP_OF_CLASS } from '../../../genomics/classification/clinvar-classes.js';
 import { resolveReference } from '../../../pipeline/references/registry.js';
-import { runFiles } from '../../review/cohort/carriers.js';
 import { fromJson } from '../../platform/database/values.js';
+import type { Services } from '../../platform/services.js';
+import { runFiles } from '../../results/parquet/run-files.js';
+import { relatedKeys } from '../../results/variants/related-keys.js';
 import { findOwnDatabase } from '../../review/mutations/own-database.js';
 import { standingClasses, type Opinion } from '../../review/mutations/standing.js';
-import type { Services } from '../../platform/services.js';
-import { relatedKeys } from '../../results/variants/related-keys.js';
 import { alertKindOf, type ClassChange, type Comparison } from './change.js';
 import { signedDatabases } from './signed-databases.js';
 
@@ -88,13 +88,13 @@ export async function databaseComparison(services: Services, projectId: number):
         if (!all.some(({ cpra }) => cpra === id) && !changes.some(({ variant_key }) => variant_key === id))
           changes.push({ ...worsened.get(other)!, variant_key: id });
       const query = `select distinct changes.*, gene, cdna from ${stored} join changes on variant_key = id`;
-      return services.variants.use(async (bench) => {
-        await bench.addTable(
+      return services.variants.use(async (duckDb) => {
+        await duckDb.addTable(
           'changes',
           { variant_key: 'text', kind: 'text', earlier: 'text', later: 'text' },
           changes,
         );
-        return bench.rows<ClassChange>(query);
+        return duckDb.rows<ClassChange>(query);
       }, signal);
     },
   };

@@ -2,10 +2,10 @@
 import type { AlertKind } from '../../../core/contract/alerts.js';
 import type { Database } from '../../platform/database/open.js';
 import type { Services } from '../../platform/services.js';
-import { loadAnswers } from '../signing/answers.js';
-import { CONTROL_HAS_DNA, controlPoints } from '../signing/control-points.js';
-import { swapPoints } from '../signing/identity-points.js';
-import { isOpen } from '../signing/point.js';
+import { loadAnswers } from '../drafts/answers.js';
+import { CONTROL_HAS_DNA, controlPoints } from '../drafts/control-points.js';
+import { swapPoints } from '../drafts/identity-points.js';
+import { isOpen } from '../drafts/point.js';
 import type { ClassChange, Comparison } from './change.js';
 
 /** By sample id: the results of its run's controls and of its patient's other samples. One with neither is left out. */

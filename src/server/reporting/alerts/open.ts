@@ -1,6 +1,6 @@
 import { sql, type Selectable } from 'kysely';
 import type { Database } from '../../platform/database/open.js';
-import type { AlertTables } from './tables.js';
+import type { Tables } from '../../platform/database/tables.js';
 
 /** The signed version that answers an alert is the first after the one that it was raised against. */
 export const ANSWER_ID = sql<number | null>`(
@@ -8,7 +8,7 @@ export const ANSWER_ID = sql<number | null>`(
 )`;
 
 /** Those that nobody has dismissed, no signed version has answered, and their source has not taken back. */
-export function openAlertsOf(db: Database, sampleId: number): Promise<Selectable<AlertTables['alerts']>[]> {
+export function openAlertsOf(db: Database, sampleId: number): Promise<Selectable<Tables['alerts']>[]> {
   return db
     .selectFrom('alerts')
     .selectAll()

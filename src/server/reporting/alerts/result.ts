@@ -6,16 +6,16 @@ import type { PathogenClass } from '../../../core/variants/classes.js';
 import { clinvarGroup, GROUP_OF_CLASS } from '../../../genomics/classification/clinvar-classes.js';
 import { countBases, IntervalIndex, subtractIntervals } from '../../../genomics/intervals.js';
 import { COVERAGE_FILES, readCoverageTable } from '../../../pipeline/coverage/tables.js';
-import { readOwnQuality } from '../../results/analyses/quality.js';
+import type { Services } from '../../platform/services.js';
+import { runFiles } from '../../results/parquet/run-files.js';
+import { readOwnQuality } from '../../results/published/quality.js';
 import {
   loadResult,
   resultFileKey,
   resultFileNames,
   type AnalysedSample,
-} from '../../results/analyses/results.js';
-import { runFiles } from '../../review/cohort/carriers.js';
+} from '../../results/published/results.js';
 import { classesJoin } from '../../review/mutations/classes.js';
-import type { Services } from '../../platform/services.js';
 import type { ClassChange, Comparison } from './change.js';
 
 const MAX_GENES_NAMED = 5;
@@ -60,14 +60,14 @@ async function notableCalls(
       any_value(hz) as hz, coalesce(any_value("filter"), 'PASS') as "filter", any_value("clinvar_CLNSIG") as clinvar,
       any_value(class) as class, bool_or(worst_impact = 'HIGH') as is_high_impact
     from calls where id in (select id from notable) group by id, run order by id`;
-  return services.variants.use(async (bench) => {
-    await classes.prepare?.(bench, { table: files, isPage: false });
-    await bench.addTable(
+  return services.variants.use(async (duckDb) => {
+    await classes.prepare?.(duckDb, { table: files, isPage: false });
+    await duckDb.addTable(
       'reported',
       { id: 'text' },
       [...reported].map((id) => ({ id })),
     );
-    return bench.rows<Seen>(query);
+    return duckDb.rows<Seen>(query);
   }, signal);
 }
 

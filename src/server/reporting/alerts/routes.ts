@@ -1,13 +1,13 @@
 import type { Alert, alerts } from '../../../core/contract/alerts.js';
+import { requireProject } from '../../laboratory/access/projects.js';
+import { requireSample, visibleSamples } from '../../laboratory/access/samples.js';
 import { authorOf } from '../../laboratory/accounts/authorship.js';
+import { now } from '../../platform/clock.js';
 import { contains, fetchPage } from '../../platform/database/paging.js';
 import { fromJson, toJson } from '../../platform/database/values.js';
-import { HttpError, notFound } from '../../platform/http/errors.js';
-import type { Context, Handlers } from '../../platform/http/handler.js';
-import { requireProject } from '../../laboratory/projects/access.js';
-import { withheldVariants, type Withheld } from '../reports/withheld.js';
-import { requireSample, visibleSamples } from '../../laboratory/samples/access.js';
-import { now } from '../../platform/services.js';
+import { HttpError, notFound } from '../../platform/errors.js';
+import type { Context, Handlers } from '../../platform/requests/handler.js';
+import { withheldVariants, type Withheld } from '../../review/decisions/withheld.js';
 import { ANSWER_ID } from './open.js';
 import { dueComparisons, refreshAlerts } from './refresh.js';
 import { stateInWords } from './words.js';
@@ -35,9 +35,9 @@ function visibleAlerts(context: Context) {
 
 type Row = Awaited<ReturnType<ReturnType<typeof visibleAlerts>['executeTakeFirstOrThrow']>>;
 
-function toView({ language, reach }: Context, row: Row, withheld: Withheld[]): Alert {
+function toView({ language, accessed }: Context, row: Row, withheld: Withheld[]): Alert {
   const { answer_version: version, answer_created: at } = row;
-  reach.samples.set(row.sample_id, row.project_id);
+  accessed.samples.set(row.sample_id, row.project_id);
   return {
     id: row.id,
     kind: row.kind,
@@ -113,7 +113,7 @@ export const alertRoutes: Handlers<typeof alerts> = {
     if (row.answer_version !== null)
       throw new HttpError(409, 'review:alert.isAnswered', { id, version: row.answer_version });
     const dismissed = isDismissed ? toJson({ user: await authorOf(context), at: now(context), note }) : null;
-    context.reach.samples.set(row.sample_id, row.project_id);
+    context.accessed.samples.set(row.sample_id, row.project_id);
     await context.db.updateTable('alerts').set({ dismissed }).where('id', '=', id).execute();
     return toView(context, { ...row, dismissed }, await withheldVariants(context.db, [row.sample_id]));
   },

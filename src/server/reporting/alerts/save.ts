@@ -1,8 +1,9 @@
 import type { AlertSource } from '../../../core/contract/alerts.js';
-import { atomically } from '../../platform/database/open.js';
+import { now } from '../../platform/clock.js';
+import { runChange } from '../../platform/database/change.js';
 import { digestOf } from '../../platform/digest.js';
+import type { Services } from '../../platform/services.js';
 import { batchesOf } from '../../review/mutations/records.js';
-import { now, type Services } from '../../platform/services.js';
 import type { ClassChange, Closed, Comparison } from './change.js';
 
 /** A class that moves on within its group is the same news. A result that differs in another way is not. */
@@ -26,7 +27,7 @@ export async function saveAlerts(
   const spent = new Set<number>();
   for (const alert of standing) if ((await comparison.hasSpokenSince?.(alert)) ?? true) spent.add(alert.id);
 
-  await atomically(services.db, async (db) => {
+  await runChange(services, async ({ db }) => {
     await db
       .insertInto('alert_checks')
       .values({ sample_id, source, digest })

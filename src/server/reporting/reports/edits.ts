@@ -7,18 +7,19 @@ import {
   type OtherFinding,
   type reports,
 } from '../../../core/contract/reports.js';
-import { requireResult } from '../../results/analyses/results.js';
+import { useOf } from '../../laboratory/panels/gene-list-source.js';
+import { editOpen } from '../../laboratory/samples/open-sample.js';
 import { definedOnly, fromJson, toJson } from '../../platform/database/values.js';
 import { digestOf } from '../../platform/digest.js';
-import { requireList, requireVersion, useOf } from '../../review/gene-lists/access.js';
-import { requireNoConflict } from '../../platform/http/conflicts.js';
-import { fieldError, notFound } from '../../platform/http/errors.js';
-import type { Context } from '../../platform/http/handler.js';
-import { conclusionLastSeen } from '../signing/readings.js';
+import { fieldError, notFound } from '../../platform/errors.js';
+import { requireNoConflict } from '../../platform/requests/conflicts.js';
+import type { Context } from '../../platform/requests/handler.js';
+import { requireResult } from '../../results/published/results.js';
 import { findVariant } from '../../results/variants/query.js';
-import { loadReview, saveReview } from './notes.js';
-import { editOpen } from './open-sample.js';
-import type { ReviewedList } from './tables.js';
+import { requireList, requireVersion } from '../../review/gene-lists/access.js';
+import { loadReview, saveReview } from '../drafts/notes.js';
+import { conclusionLastSeen } from '../drafts/readings.js';
+import type { ReviewedList } from '../drafts/tables.js';
 
 type ReviewEdit = ParsedInputOf<typeof reports.edit>;
 
@@ -45,7 +46,7 @@ export function editReview(
   outer: Context,
   { id, was, gene_lists: used, ...changes }: ReviewEdit,
 ): Promise<void> {
-  return editOpen(outer, id, async (db) => {
+  return editOpen(outer, id, async ({ db }) => {
     const context = { ...outer, db };
     const { geneLists, ...present } = await loadReview(db, id);
     const lists = used && (await listsFor(context, used, geneLists));
@@ -67,7 +68,7 @@ export async function saveRemarks(
   if (!(await findVariant(context, result, variant_key)))
     throw fieldError('variant_id', 'core:notFound.variant', { id: variant_key });
   const identity = { sample_id: id, assembly: result.analysis.assembly, key_hash: digestOf(variant_key) };
-  await editOpen(context, id, async (db) => {
+  await editOpen(context, id, async ({ db }) => {
     const row = await db
       .selectFrom('variant_remarks')
       .select('remarks')
@@ -87,7 +88,7 @@ export async function saveRemarks(
 }
 
 export async function addFinding(context: Context, sample_id: number, finding: OtherFinding): Promise<void> {
-  await editOpen(context, sample_id, (db) =>
+  await editOpen(context, sample_id, ({ db }) =>
     db
       .insertInto('other_findings')
       .values({ sample_id, finding: toJson(finding) })
@@ -101,7 +102,7 @@ export function updateFinding(
   changes: Partial<OtherFinding>,
   was: Was,
 ): Promise<void> {
-  return editOpen(context, identity.sample_id, async (db) => {
+  return editOpen(context, identity.sample_id, async ({ db }) => {
     const row = await db
       .selectFrom('other_findings')
       .select('finding')
@@ -122,7 +123,7 @@ export async function removeFinding(
   context: Context,
   identity: { sample_id: number; id: number },
 ): Promise<void> {
-  const removed = await editOpen(context, identity.sample_id, (db) =>
+  const removed = await editOpen(context, identity.sample_id, ({ db }) =>
     db
       .deleteFrom('other_findings')
       .where((eb) => eb.and(identity))

@@ -1,13 +1,14 @@
 import type { Review } from '../../../core/contract/reports.js';
-import { useOf } from '../../review/gene-lists/access.js';
-import type { Context } from '../../platform/http/handler.js';
-import { requireSample } from '../../laboratory/samples/access.js';
-import { now } from '../../platform/services.js';
-import { gatherReport } from '../signing/open-points.js';
-import { recordReading } from '../signing/readings.js';
+import { requireSample } from '../../laboratory/access/samples.js';
+import { useOf } from '../../laboratory/panels/gene-list-source.js';
+import { now } from '../../platform/clock.js';
+import type { Context } from '../../platform/requests/handler.js';
+import { resultOf } from '../../results/published/results.js';
+import { gatherReport } from '../checks/open-points.js';
+import { reportSettings } from '../drafts/content.js';
+import { loadNotes } from '../drafts/notes.js';
+import { recordReading } from '../drafts/readings.js';
 import { standingSignature } from '../signing/signatures.js';
-import { reportSettings, resultOf } from './content.js';
-import { loadNotes } from './notes.js';
 
 /** With `isReading`, the caller is taken to have read the draft. The answer to an edit is no reading. */
 export async function reviewOf(

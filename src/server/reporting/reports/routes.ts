@@ -1,22 +1,22 @@
 import { Readable } from 'node:stream';
 import type { ParsedInputOf } from '../../../core/contract/endpoint.js';
 import type { reports } from '../../../core/contract/reports.js';
-import { requireResult } from '../../results/analyses/results.js';
-import { notFound } from '../../platform/http/errors.js';
-import type { Context, FileReply, Handlers } from '../../platform/http/handler.js';
-import { accessibleProjects } from '../../laboratory/projects/access.js';
-import { requireSample, type SampleRow } from '../../laboratory/samples/access.js';
+import { accessibleProjects } from '../../laboratory/access/projects.js';
+import { requireSample, type SampleRow } from '../../laboratory/access/samples.js';
+import { notFound } from '../../platform/errors.js';
+import type { Context, FileReply, Handlers } from '../../platform/requests/handler.js';
+import { requireResult } from '../../results/published/results.js';
+import { gatherReport } from '../checks/open-points.js';
+import { renderReport } from '../documents/render.js';
+import { DOCX_TYPE } from '../documents/word-xml.js';
+import { recordReading } from '../drafts/readings.js';
 import { checkDraft } from '../signing/check.js';
 import { closeSample, reopenSample } from '../signing/closing.js';
-import { gatherReport } from '../signing/open-points.js';
-import { recordReading } from '../signing/readings.js';
 import { settlePoints } from '../signing/settle.js';
+import { listSigned } from '../signing/signed-list.js';
+import { findSigned, signedContent, signedReports } from '../signing/versions.js';
 import { addFinding, editReview, removeFinding, saveRemarks, updateFinding } from './edits.js';
-import { renderReport } from './render.js';
 import { reviewOf } from './review.js';
-import { listSigned } from './signed-list.js';
-import { findSigned, signedContent, signedReports } from './versions.js';
-import { DOCX_TYPE } from './word-xml.js';
 
 const TYPES = { pdf: 'application/pdf', docx: DOCX_TYPE };
 
@@ -32,7 +32,7 @@ async function requireSampleEvenDeleted(context: Context, id: number): Promise<S
     .where('project_id', 'in', accessibleProjects(context).select('projects.id'))
     .executeTakeFirst();
   if (!sample) throw notFound('core:notFound.sample', id);
-  context.reach.samples.set(id, sample.project_id);
+  context.accessed.samples.set(id, sample.project_id);
   return sample;
 }
 

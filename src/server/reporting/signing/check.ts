@@ -1,21 +1,21 @@
 // A draft as its signer is shown it.
 import type { DraftChange, DraftCheck, Outcome, Signer } from '../../../core/contract/signing.js';
 import { translator, type Language } from '../../../core/i18n/translate.js';
+import { requireSample } from '../../laboratory/access/samples.js';
 import { digestOf } from '../../platform/digest.js';
-import type { Context } from '../../platform/http/handler.js';
-import type { Finding, ReportContent } from '../reports/content.js';
-import { unprintableIn } from '../reports/fonts.js';
-import { reportNumber } from '../reports/versions.js';
-import { wordFinding } from '../reports/word-findings.js';
-import { wordReport } from '../reports/wording.js';
-import { requireSample } from '../../laboratory/samples/access.js';
-import { wordChange, type ItemChange } from './draft-items.js';
-import { oldConclusionPoints } from './finding-points.js';
-import { gatherReport } from './open-points.js';
-import { bearsOn, EVERY_STATUS, isOpen, pointView, type Point } from './point.js';
-import { hasRead, recordReading, rememberShown, unseenChanges } from './readings.js';
+import type { Context } from '../../platform/requests/handler.js';
+import { oldConclusionPoints } from '../checks/finding-points.js';
+import { gatherReport } from '../checks/open-points.js';
+import { unprintableIn } from '../documents/fonts.js';
+import { wordFinding } from '../documents/word-findings.js';
+import { wordReport } from '../documents/wording.js';
+import type { Finding, ReportContent } from '../drafts/content.js';
+import { wordChange, type ItemChange } from '../drafts/draft-items.js';
+import { bearsOn, EVERY_STATUS, isOpen, pointView, type Point } from '../drafts/point.js';
+import { hasRead, recordReading, rememberShown, unseenChanges } from '../drafts/readings.js';
+import { reportNumber } from '../drafts/report-number.js';
+import { findingName, fittingStatuses, isWithheld, weighFindings } from '../drafts/weigh.js';
 import { signerOf, standingSignature, wordingDigest } from './signatures.js';
-import { findingName, fittingStatuses, isWithheld, weighFindings } from './weigh.js';
 
 /** Of all that a signer is shown. A colleague's first signature is no change to it. */
 export function draftDigest(report: ReportContent): string {

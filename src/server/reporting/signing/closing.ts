@@ -3,28 +3,35 @@ import { CLOSING_QUESTIONS, type reports, type Signature } from '../../../core/c
 import type { Signer } from '../../../core/contract/signing.js';
 import { describeChange } from '../../../core/format/signing.js';
 import { shorten } from '../../../core/sdk/errors.js';
-import { requireInPerson } from '../../laboratory/accounts/caller.js';
-import { signedDatabases } from '../alerts/signed-databases.js';
-import { adoptWaitingResult } from '../../results/analyses/adopt.js';
-import { activeJobOf } from '../../results/analyses/start.js';
-import { atomically, type Database } from '../../platform/database/open.js';
+import { lockSample, requireSample } from '../../laboratory/access/samples.js';
+import { requireOpen } from '../../laboratory/samples/open-sample.js';
+import { requireInPerson } from '../../platform/caller.js';
+import { runChange } from '../../platform/database/change.js';
+import type { Database } from '../../platform/database/open.js';
 import { toJson } from '../../platform/database/values.js';
 import { digestOf } from '../../platform/digest.js';
-import { HttpError } from '../../platform/http/errors.js';
-import type { Context } from '../../platform/http/handler.js';
-import type { ReportContent } from '../reports/content.js';
-import { loadNotes, loadReview, saveReview } from '../reports/notes.js';
-import { requireOpen } from '../reports/open-sample.js';
-import { lockSample, requireSample } from '../../laboratory/samples/access.js';
-import { acceptAnswers, saveAnswers, withAnswers } from './answers.js';
+import { HttpError } from '../../platform/errors.js';
+import type { Context } from '../../platform/requests/handler.js';
+import { activeJobOf } from '../../results/analyses/start.js';
+import { signedDatabases } from '../alerts/signed-databases.js';
+import { gatherReport, withConclusion } from '../checks/open-points.js';
+import { acceptAnswers, saveAnswers, withAnswers } from '../drafts/answers.js';
+import type { ReportContent } from '../drafts/content.js';
+import { differences, draftItems, itemKey, type ItemChange } from '../drafts/draft-items.js';
+import { loadNotes, loadReview, saveReview } from '../drafts/notes.js';
+import { answerTo, idOf, isOpen, pointView, type Point } from '../drafts/point.js';
+import type { SavedAnswer } from '../drafts/reading-tables.js';
+import {
+  changesSinceShown,
+  forgetShown,
+  recordOwnEdit,
+  recordReading,
+  unseenChanges,
+} from '../drafts/readings.js';
+import { adoptWaitingResult } from './adopt-result.js';
 import { describeChanges, draftDigest, pointsFor } from './check.js';
-import { differences, draftItems, itemKey, type ItemChange } from './draft-items.js';
 import { freeze } from './freeze.js';
-import { gatherReport, withConclusion } from './open-points.js';
-import { answerTo, idOf, isOpen, pointView, type Point } from './point.js';
-import { changesSinceShown, forgetShown, recordOwnEdit, recordReading, unseenChanges } from './readings.js';
 import { signaturesWith, signerOf, wordingDigest } from './signatures.js';
-import type { SavedAnswer } from './tables.js';
 
 type Closing = ParsedInputOf<typeof reports.close>;
 
@@ -72,12 +79,12 @@ function answersIn(
 
 /** Rendering is too slow to hold a lock through, so what it rested on is checked again under the lock. */
 function commitIfUnchanged(
-  outer: Context,
+  context: Context,
   draft: ReportContent,
   write: (db: Database) => Promise<void>,
 ): Promise<void> {
-  return atomically(outer.db, async (db) => {
-    const context = { ...outer, db };
+  return runChange(context, async (context) => {
+    const { db } = context;
     const sample = await lockSample(context, draft.sample.id);
     requireOpen(sample);
     if (await activeJobOf(context, sample.id))
@@ -119,7 +126,7 @@ export async function closeSample(context: Context, closing: Closing): Promise<n
     commitIfUnchanged(context, draft, async (db) => {
       await saveReview(db, sample.id, { conclusion });
       await saveAnswers(db, sample.id, answers);
-      await recordReading({ ...context, db }, sample, notes, report.issued);
+      await recordReading({ db, caller: context.caller }, sample, notes, report.issued);
       await write(db);
     });
 
@@ -145,19 +152,15 @@ export async function closeSample(context: Context, closing: Closing): Promise<n
 }
 
 export async function reopenSample(context: Context, sampleId: number, reason: string): Promise<void> {
-  await atomically(context.db, async (db) => {
-    const { status, name } = await lockSample({ ...context, db }, sampleId);
+  await runChange(context, async (context) => {
+    const { db } = context;
+    const { status, name } = await lockSample(context, sampleId);
     requireInPerson(context.caller);
     if (status === 'open') throw new HttpError(409, 'report:closing.open', { name });
     const { conclusion } = await loadReview(db, sampleId);
     await saveReview(db, sampleId, { amendment_reason: reason, replaced: toJson({ status, conclusion }) });
-    await recordOwnEdit(
-      { ...context, db },
-      sampleId,
-      {},
-      { [itemKey('review', '', 'amendment_reason')]: reason },
-    );
+    await recordOwnEdit(context, sampleId, {}, { [itemKey('review', '', 'amendment_reason')]: reason });
     await db.updateTable('samples').set({ status: 'open' }).where('id', '=', sampleId).execute();
-    await adoptWaitingResult({ ...context, db }, sampleId);
+    await adoptWaitingResult(context, sampleId);
   });
 }

@@ -2,19 +2,19 @@ import { randomUUID } from 'node:crypto';
 import type { Insertable } from 'kysely';
 import { REPORT_FORMATS, type SignedReport } from '../../../core/contract/reports.js';
 import { LANGUAGES } from '../../../core/i18n/translate.js';
+import type { Tables } from '../../platform/database/tables.js';
 import { toJson } from '../../platform/database/values.js';
-import type { Context } from '../../platform/http/handler.js';
-import type { SignedContent } from '../reports/content.js';
-import { renderReport } from '../reports/render.js';
-import type { ReportTables } from '../reports/tables.js';
-import { checksumOf, storeSigned } from '../reports/versions.js';
+import type { Context } from '../../platform/requests/handler.js';
+import { renderReport } from '../documents/render.js';
+import type { SignedContent } from '../drafts/content.js';
 import { signedData } from './signed-data.js';
+import { checksumOf, storeSigned } from './versions.js';
 
 /** Stores a version's files, and has `commit` add its row. Files that no row names are removed again. */
 export async function freeze(
   context: Context,
   report: SignedContent,
-  commit: (version: Insertable<ReportTables['signed_reports']>) => Promise<void>,
+  commit: (version: Insertable<Tables['signed_reports']>) => Promise<void>,
 ): Promise<void> {
   const { sample, notes, measured, signing } = report;
   const prefix = `reports/${sample.id}/${randomUUID()}`;

@@ -2,9 +2,9 @@ import type { Review, Signature } from '../../../core/contract/reports.js';
 import type { Outcome, Signer } from '../../../core/contract/signing.js';
 import { requireUser } from '../../laboratory/accounts/users.js';
 import { digestOf } from '../../platform/digest.js';
-import type { Context } from '../../platform/http/handler.js';
-import type { ReportContent } from '../reports/content.js';
-import { wordReport } from '../reports/wording.js';
+import type { Context } from '../../platform/requests/handler.js';
+import { wordReport } from '../documents/wording.js';
+import type { ReportContent } from '../drafts/content.js';
 
 export async function signerOf(context: Context): Promise<Signer> {
   const { id, first_name, last_name, email } = await requireUser(context, context.caller.id);

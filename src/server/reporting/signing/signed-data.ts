@@ -2,15 +2,15 @@
 import type { SignedReport } from '../../../core/contract/reports.js';
 import { LANGUAGES, translate } from '../../../core/i18n/translate.js';
 import { VERSION } from '../../../core/node/package.js';
-import { loadDecided, type Decided } from '../../review/classification/decisions.js';
-import { fromJson } from '../../platform/database/values.js';
-import type { Finding, SignedContent } from '../reports/content.js';
-import { reportNumber } from '../reports/versions.js';
-import { printedPoints } from '../reports/word-outcome.js';
-import { printedFindings } from '../reports/word-findings.js';
 import { patientOf } from '../../laboratory/samples/patient.js';
+import { fromJson } from '../../platform/database/values.js';
 import type { Services } from '../../platform/services.js';
-import { answerTo, idOf, type Point } from './point.js';
+import { loadDecided, type Decided } from '../../review/classification/decisions.js';
+import { printedFindings } from '../documents/word-findings.js';
+import { printedPoints } from '../documents/word-outcome.js';
+import type { Finding, SignedContent } from '../drafts/content.js';
+import { answerTo, idOf, type Point } from '../drafts/point.js';
+import { reportNumber } from '../drafts/report-number.js';
 
 const FORMAT = 1;
 

@@ -1,25 +1,25 @@
-import type { Answer } from '../../../core/contract/signing.js';
+import type { Generated } from 'kysely';
+import type { Signature, SignedReport } from '../../../core/contract/reports.js';
+import type { Outcome } from '../../../core/contract/signing.js';
 import type { Json } from '../../platform/database/values.js';
-import type { DraftItems } from './draft-items.js';
 
-/** `basis` is a digest of what the point said, so that an answer lapses when that changes. Null answers it whatever it says. */
-export type SavedAnswer = Answer & { point: string; basis: string | null; author: string; created: string };
-
-/** `control_of` is the run whose no-template control the sample was. */
-export type FormerField = 'run' | 'gender' | 'patient_id' | 'control_of';
-
-export interface SigningTables {
-  point_answers: SavedAnswer & { sample_id: number; point_hash: string };
-  /** What a person knows of a draft: what they last read, with their own edits since. */
-  draft_readings: {
-    sample_id: number;
-    user_id: number;
-    items: Json<DraftItems>;
-    /** Null for one who has edited the draft and never read it. */
-    read_at: string | null;
-  };
-  /** Each draft whose digest was handed out, to tell a stale screen what has changed. Signing clears them. */
-  shown_drafts: { sample_id: number; digest: string; items: Json<DraftItems> };
-  /** What a doubt about a sample may rest on, kept so that editing the sample does not erase the doubt. */
-  former_values: { sample_id: number; field: FormerField; value: string };
+declare module '../../platform/database/tables.js' {
+  interface Tables {
+    /** The database refuses to change or delete these rows. */
+    signed_reports: {
+      id: Generated<number>;
+      sample_id: number;
+      version: number;
+      status: Outcome;
+      annotation_run_id: number | null;
+      amendment_reason: string | null;
+      signatures: Json<Signature[]>;
+      storage_prefix: string;
+      files: Json<SignedReport['files']>;
+      /** JSON, kept as the very text whose checksum is beside it. Null in a version that has only its files. */
+      content: string | null;
+      content_sha256: string | null;
+      created: string;
+    };
+  }
 }

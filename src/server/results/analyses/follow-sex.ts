@@ -1,18 +1,18 @@
 // A result follows its sample's sex by itself, with no alignment and no charge.
-import { atomically } from '../../platform/database/open.js';
-import { referenceOf } from '../annotation/annotators.js';
+import type { SampleRow } from '../../laboratory/access/samples.js';
+import { loadReadSets } from '../../laboratory/samples/read-sets.js';
+import { runChange } from '../../platform/database/change.js';
 import { fromJson } from '../../platform/database/values.js';
-import { interpretSample } from '../../review/interpretation/interpret.js';
+import { notify, type Events } from '../../platform/events.js';
 import type { JobRow } from '../../platform/jobs/kinds.js';
 import { enqueue, type Requester } from '../../platform/jobs/queue.js';
 import { activeJobOf } from '../../platform/jobs/views.js';
-import type { SampleRow } from '../../laboratory/samples/access.js';
-import { loadReadSets } from '../../laboratory/samples/read-sets.js';
 import type { Services } from '../../platform/services.js';
-import type { AnalysisPayload } from '../../worker/analysis.js';
-import { isReadsFile, loadResult, lockRow, type Result } from './results.js';
-import { hasOtherInputs, sampleDigest } from './sample-digest.js';
-import { isForOtherSex } from './sex.js';
+import { referenceOf } from '../genes/annotators.js';
+import { isReadsFile, loadResult, lockRow, type Result } from '../published/results.js';
+import { hasOtherInputs, sampleDigest } from '../published/sample-digest.js';
+import { isForOtherSex } from '../published/sex.js';
+import type { AnalysisPayload } from './analysis-task.js';
 
 function readsOf({ analysis, reads = analysis }: Result) {
   return fromJson(reads.files).some(isReadsFile)
@@ -77,13 +77,15 @@ export async function queueSexJob(context: Requester, sampleId: number): Promise
 }
 
 /** After a change of the sample's sex, in that transaction or after it. */
-export async function followSex(context: Requester, sampleId: number): Promise<void> {
-  await atomically(context.db, async (db) => {
-    const job = await queueSexJob({ ...context, db }, sampleId);
+export async function followSex(
+  services: Services,
+  { sampleId, caller }: Events['sexChanged'],
+): Promise<void> {
+  await runChange({ ...services, caller }, async (context) => {
+    const job = await queueSexJob(context, sampleId);
     // The calls stand, but the rules may filter by inheritance.
-    if (!job) await interpretSample({ ...context, db }, sampleId, context.caller.id);
+    if (!job) await notify(context, 'resultChanged', { sampleId, userId: caller.id });
   });
-  context.jobs.wake();
 }
 
 /** Finds what a server left when it stopped between a change and its job. One that failed waits for a person. */
@@ -102,8 +104,8 @@ export async function followForgottenSexes(services: Services): Promise<void> {
     .execute();
   for (const { id, user_id } of behind) {
     const caller = { id: user_id, actingUserId: null };
-    await atomically(services.db, (db) => queueSexJob({ ...services, db, caller }, id)).catch(
-      (error: unknown) => services.log.error({ err: error, sample: id }, "Could not follow a sample's sex"),
+    await runChange({ ...services, caller }, (context) => queueSexJob(context, id)).catch((error: unknown) =>
+      services.log.error({ err: error, sample: id }, "Could not follow a sample's sex"),
     );
   }
 }

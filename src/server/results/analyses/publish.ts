@@ -1,17 +1,31 @@
 import { VERSION } from '../../../core/node/package.js';
-import { updateCarrierIndexSoon } from '../../review/cohort/index-upkeep.js';
-import type { Database } from '../../platform/database/open.js';
+import type { Tables } from '../../platform/database/tables.js';
 import { toJson } from '../../platform/database/values.js';
-import { interpretSample } from '../../review/interpretation/interpret.js';
-import type { JobKind, JobRow } from '../../platform/jobs/kinds.js';
+import { notify } from '../../platform/events.js';
+import type { FinishedJob, JobKind, JobRow } from '../../platform/jobs/kinds.js';
 import type { Services } from '../../platform/services.js';
-import type { AnalysisOutput, AnalysisPayload } from '../../worker/analysis.js';
-import type { AnnotationOutput } from '../../worker/annotation.js';
-import type { SexPayload } from '../../worker/sex.js';
-import { queueSexJob } from './follow-sex.js';
-import { lockRow } from './results.js';
-import type { AnalysisTables } from './tables.js';
-import { setOrHold } from './waiting.js';
+import { lockRow } from '../published/results.js';
+import { setOrHold } from '../published/waiting.js';
+import type { AnalysisOutput, AnalysisPayload } from './analysis-task.js';
+import type { AnnotationOutput } from './annotation-step.js';
+import { followForgottenSexes, queueSexJob } from './follow-sex.js';
+import type { SexPayload } from './sex-task.js';
+
+declare module '../../platform/events.js' {
+  interface Events {
+    /** In a transaction that has locked the sample: its result, or what the rules make of it, may be another. */
+    resultChanged: { sampleId: number; userId: number };
+    /** After the transaction that added a result. */
+    resultPublished: object;
+  }
+}
+
+declare module '../../platform/jobs/kinds.js' {
+  interface JobPayloads {
+    analysis: AnalysisPayload;
+    sex: SexPayload;
+  }
+}
 
 /** Adds an annotation run, which an open sample then shows, and which waits beside a closed one's. */
 export async function publishAnnotation(
@@ -41,7 +55,7 @@ export async function publishAnnotation(
     .returning('id')
     .executeTakeFirstOrThrow();
   await setOrHold(db, sample, { annotation_run_id: run.id });
-  await interpretSample(services, sample.id, job.user_id);
+  await notify(services, 'resultChanged', { sampleId: sample.id, userId: job.user_id });
   // The sex may have been changed while the job ran.
   await queueSexJob(
     { ...services, caller: { id: job.user_id, actingUserId: job.acting_user_id } },
@@ -49,11 +63,14 @@ export async function publishAnnotation(
   );
 }
 
-type Done = Parameters<JobKind<AnalysisPayload, AnalysisOutput>['publish']>[1];
+export const announceResult = (services: Services): Promise<void> => notify(services, 'resultPublished', {});
 
-type Origin = Pick<AnalysisTables['analyses'], 'reads_analysis_id' | 'varya'>;
+type Done = FinishedJob<AnalysisPayload, AnalysisOutput>;
 
-async function publishAnalysis(db: Database, done: Done, origin: Origin): Promise<void> {
+type Origin = Pick<Tables['analyses'], 'reads_analysis_id' | 'varya'>;
+
+async function publishAnalysis(services: Services, done: Done, origin: Origin): Promise<void> {
+  const { db } = services;
   const { job, payload, output, finished } = done;
   const analysis = await db
     .insertInto('analyses')
@@ -78,28 +95,25 @@ async function publishAnalysis(db: Database, done: Done, origin: Origin): Promis
   for (const [key, sha256] of Object.entries(output.checksums)) {
     await db.updateTable('files').set({ sha256 }).where('storage_key', '=', key).execute();
   }
-  await publishAnnotation(
-    { ...done.services, db },
-    { job, analysisId: analysis.id, finished },
-    output.annotation,
-  );
+  await publishAnnotation(services, { job, analysisId: analysis.id, finished }, output.annotation);
 }
 
 export const analysisJob: JobKind<AnalysisPayload, AnalysisOutput> = {
-  publish: (db, done) => publishAnalysis(db, done, { reads_analysis_id: null, varya: VERSION }),
-  published: updateCarrierIndexSoon,
+  publish: (services, done) => publishAnalysis(services, done, { reads_analysis_id: null, varya: VERSION }),
+  published: announceResult,
 };
 
 export const sexJob: JobKind<SexPayload, AnalysisOutput> = {
-  async publish(db, done) {
+  async publish(services, done) {
     const { earlier, reads } = done.payload;
     // It keeps most of the earlier analysis, and so that one's faults.
-    const { varya } = await db
+    const { varya } = await services.db
       .selectFrom('analyses')
       .select('varya')
       .where('storage_prefix', '=', earlier.prefix)
       .executeTakeFirstOrThrow();
-    await publishAnalysis(db, done, { reads_analysis_id: reads?.analysisId ?? null, varya });
+    await publishAnalysis(services, done, { reads_analysis_id: reads?.analysisId ?? null, varya });
   },
-  published: updateCarrierIndexSoon,
+  published: announceResult,
+  queueMissed: followForgottenSexes,
 };

@@ -1,10 +1,10 @@
 import type { SampleCheck } from '../../../core/contract/samples.js';
 import { InputError } from '../../../core/errors.js';
 import { translate } from '../../../core/i18n/translate.js';
-import type { Context } from '../../platform/http/handler.js';
+import type { ProjectRow } from '../../laboratory/access/projects.js';
+import type { SampleRow } from '../../laboratory/access/samples.js';
 import { defaultKinds } from '../../laboratory/panels/panels.js';
-import type { ProjectRow } from '../../laboratory/projects/access.js';
-import type { SampleRow } from '../../laboratory/samples/access.js';
+import type { Context } from '../../platform/requests/handler.js';
 import { currentReference, panelOf } from './request.js';
 
 type Refusal = SampleCheck['analysis_refusal'];

@@ -1,15 +1,15 @@
 import { Readable } from 'node:stream';
 import type { analyses } from '../../../core/contract/samples.js';
-import { toKopecks, toRoubles } from '../../laboratory/billing/money.js';
+import { requireSample } from '../../laboratory/access/samples.js';
 import { removeAlignments } from '../../laboratory/files/remove.js';
-import { forEachItem } from '../../platform/http/bulk.js';
-import { notFound } from '../../platform/http/errors.js';
-import type { Handlers } from '../../platform/http/handler.js';
+import { toKopecks, toRoubles } from '../../laboratory/money.js';
+import { notFound } from '../../platform/errors.js';
 import { readJobLog } from '../../platform/jobs/log.js';
 import { selectTasks, taskView } from '../../platform/jobs/views.js';
-import { requireSample } from '../../laboratory/samples/access.js';
-import { qualityFileText, readQuality } from './quality.js';
-import { requireResult, resultFileKey } from './results.js';
+import { forEachItem } from '../../platform/requests/bulk.js';
+import type { Handlers } from '../../platform/requests/handler.js';
+import { qualityFileText, readQuality } from '../published/quality.js';
+import { requireResult, resultFileKey } from '../published/results.js';
 import { startAnalysis } from './start.js';
 
 const TYPES: Record<string, string | undefined> = {

@@ -1,19 +1,20 @@
 import type { ParsedInputOf } from '../../../core/contract/endpoint.js';
 import type { analyses } from '../../../core/contract/samples.js';
 import { InputError } from '../../../core/errors.js';
+import { lockSample, requireSample, type SampleRow } from '../../laboratory/access/samples.js';
 import { charge } from '../../laboratory/billing/account.js';
 import { holdFiles } from '../../laboratory/files/remove.js';
 import { analysisBytes, requireSpace } from '../../laboratory/files/space.js';
-import { HttpError } from '../../platform/http/errors.js';
-import type { Context } from '../../platform/http/handler.js';
-import { interpretSample } from '../../review/interpretation/interpret.js';
+import { runChange } from '../../platform/database/change.js';
+import { HttpError } from '../../platform/errors.js';
+import { notify } from '../../platform/events.js';
 import { enqueue, supersede } from '../../platform/jobs/queue.js';
 import { activeJobOf, selectTasks, type TaskRow } from '../../platform/jobs/views.js';
-import { lockSample, requireSample, type SampleRow } from '../../laboratory/samples/access.js';
+import type { Context } from '../../platform/requests/handler.js';
+import { isOwedReanalysis } from '../published/known-faults.js';
+import { withWaiting } from '../published/waiting.js';
 import { queueSexJob } from './follow-sex.js';
-import { isOwedReanalysis } from './known-faults.js';
 import { analysisRequest, type AnalysisRequest } from './request.js';
-import { withWaiting } from './waiting.js';
 
 export { activeJobOf };
 
@@ -62,16 +63,16 @@ export async function jobThatAnswers(
 
 /** Queues an analysis and charges for it, both or neither; or finds the one that already answers the request. */
 export async function startAnalysis(
-  outer: Context,
+  context: Context,
   { id, force, idempotency_key, max_price, ...options }: ParsedInputOf<typeof analyses.start>,
 ): Promise<{ job: TaskRow; isNew: boolean; chargedKopecks: number }> {
   const { payload, digest, digests, fileIds, processing, resources } = await analysisRequest(
-    outer,
-    await requireSample(outer, id),
+    context,
+    await requireSample(context, id),
     options,
   );
-  const started = await outer.db.transaction().execute(async (db) => {
-    const context = { ...outer, db };
+  return runChange(context, async (context) => {
+    const { db } = context;
     const sample = await lockSample(context, id);
     const same =
       (await jobWithKey(context, id, idempotency_key)) ??
@@ -80,7 +81,8 @@ export async function startAnalysis(
     const following = same?.status === 'done' && (await queueSexJob(context, id));
     if (following) return { job: following, isNew: true, chargedKopecks: 0 };
     // The calls stand, but the report settings or the databases may have changed.
-    if (same?.status === 'done') await interpretSample(context, id, context.caller.id);
+    if (same?.status === 'done')
+      await notify(context, 'resultChanged', { sampleId: id, userId: context.caller.id });
     if (same) return { job: same, isNew: false, chargedKopecks: 0 };
 
     const active = await activeJobOf(context, id);
@@ -105,6 +107,4 @@ export async function startAnalysis(
       chargedKopecks: isFree ? 0 : await charge(context, job.id, processing, max_price),
     };
   });
-  outer.jobs.wake();
-  return started;
 }

@@ -1,12 +1,17 @@
-import { publishAnnotation } from '../analyses/publish.js';
-import { updateCarrierIndexSoon } from '../../review/cohort/index-upkeep.js';
 import type { JobKind } from '../../platform/jobs/kinds.js';
-import type { AnnotationOutput } from '../../worker/annotation.js';
-import type { ReannotationPayload } from '../../worker/reannotation.js';
+import type { AnnotationOutput } from '../analyses/annotation-step.js';
+import { announceResult, publishAnnotation } from '../analyses/publish.js';
+import type { ReannotationPayload } from './task.js';
+
+declare module '../../platform/jobs/kinds.js' {
+  interface JobPayloads {
+    reannotation: ReannotationPayload;
+  }
+}
 
 /** Decisions need no moving: they are kept under the sample and the variant's key, not under the run. */
 export const reannotationJob: JobKind<ReannotationPayload, AnnotationOutput> = {
-  publish: (db, { job, payload: { analysisId }, output, finished, services }) =>
-    publishAnnotation({ ...services, db }, { job, analysisId, finished }, output),
-  published: updateCarrierIndexSoon,
+  publish: (services, { job, payload: { analysisId }, output, finished }) =>
+    publishAnnotation(services, { job, analysisId, finished }, output),
+  published: announceResult,
 };

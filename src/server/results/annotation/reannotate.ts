@@ -2,20 +2,21 @@ import type { Reference } from '../../../core/analysis/reference.js';
 import type { ReferenceChoice } from '../../../core/contract/references.js';
 import { VERSION } from '../../../core/node/package.js';
 import { COLUMNS, type Column } from '../../../core/variants/columns.js';
-import { currentReference } from '../analyses/request.js';
-import { loadResult, type AnalysedSample, type Result } from '../analyses/results.js';
-import { setOrHold, withWaiting } from '../analyses/waiting.js';
+import { requireProject } from '../../laboratory/access/projects.js';
+import { lockSample, requireSample } from '../../laboratory/access/samples.js';
+import { acceptReference } from '../../laboratory/references/choice.js';
+import { runChange } from '../../platform/database/change.js';
 import { fromJson, toJson } from '../../platform/database/values.js';
 import { digestOf } from '../../platform/digest.js';
-import { HttpError } from '../../platform/http/errors.js';
-import type { Context } from '../../platform/http/handler.js';
+import { HttpError } from '../../platform/errors.js';
 import { enqueue } from '../../platform/jobs/queue.js';
 import { activeJobOf, type TaskRow } from '../../platform/jobs/views.js';
-import { requireProject } from '../../laboratory/projects/access.js';
-import { acceptReference } from '../../laboratory/references/choice.js';
-import { lockSample, requireSample } from '../../laboratory/samples/access.js';
-import type { AnalysisPayload } from '../../worker/analysis.js';
-import type { ReannotationPayload } from '../../worker/reannotation.js';
+import type { Context } from '../../platform/requests/handler.js';
+import type { AnalysisPayload } from '../analyses/analysis-task.js';
+import { currentReference } from '../analyses/request.js';
+import { loadResult, type AnalysedSample, type Result } from '../published/results.js';
+import { setOrHold, withWaiting } from '../published/waiting.js';
+import type { ReannotationPayload } from './task.js';
 
 /** The job that made a result, if running it again with these sources and this Varya would add nothing. */
 async function jobIfCurrent(
@@ -44,21 +45,21 @@ async function requireLatest(context: Context, id: number): Promise<AnalysedSamp
 
 /** Queues a new annotation of a sample's calls, or finds the job that already answers the request. */
 export async function startReannotation(
-  outer: Context,
+  context: Context,
   { id, force, reference: given }: { id: number; force: boolean; reference?: ReferenceChoice },
 ): Promise<{ job: TaskRow; isNew: boolean }> {
-  const { sample } = await requireLatest(outer, id);
-  const project = await requireProject(outer, sample.project_id);
+  const { sample } = await requireLatest(context, id);
+  const project = await requireProject(context, sample.project_id);
   // A file named alone joins what the sample had; another reference comes with its own sources.
   const earlier = given?.reference === undefined ? fromJson(sample.reference ?? project.reference) : {};
-  const choice = given && toJson((await acceptReference(outer, { ...earlier, ...given })).choice);
-  const reference = await currentReference(outer, project, {
+  const choice = given && toJson((await acceptReference(context, { ...earlier, ...given })).choice);
+  const reference = await currentReference(context, project, {
     ...sample,
     reference: choice ?? sample.reference,
   });
 
-  const started = await outer.db.transaction().execute(async (db) => {
-    const context = { ...outer, db };
+  return runChange(context, async (context) => {
+    const { db } = context;
     await lockSample(context, id);
     // Read again under the lock, as an analysis may have ended since.
     const result = await requireLatest(context, id);
@@ -80,6 +81,4 @@ export async function startReannotation(
       isNew: true,
     };
   });
-  outer.jobs.wake();
-  return started;
 }

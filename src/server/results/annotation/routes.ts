@@ -2,12 +2,12 @@ import type { annotation } from '../../../core/contract/annotation.js';
 import { toFailure } from '../../../core/errors.js';
 import { translate } from '../../../core/i18n/translate.js';
 import { resolveVariant } from '../../../pipeline/resolve-variant.js';
-import type { Handlers } from '../../platform/http/handler.js';
+import { requireProject } from '../../laboratory/access/projects.js';
+import { visibleSamples } from '../../laboratory/access/samples.js';
+import { askedReference } from '../../laboratory/projects/reference.js';
 import { taskView } from '../../platform/jobs/views.js';
-import { requireProject } from '../../laboratory/projects/access.js';
-import { askedReference } from '../../laboratory/references/choice.js';
-import { visibleSamples } from '../../laboratory/samples/access.js';
-import { withAnnotator } from './annotators.js';
+import type { Handlers } from '../../platform/requests/handler.js';
+import { withAnnotator } from '../genes/annotators.js';
 import { startReannotation } from './reannotate.js';
 
 export const annotationRoutes: Handlers<typeof annotation> = {

@@ -3,9 +3,9 @@ import type { browser } from '../../../core/contract/browser.js';
 import { plainText } from '../../../core/format/plain-text.js';
 import type { Transcript } from '../../../genomics/genes/transcript.js';
 import type { Contig } from '../../../genomics/genome.js';
-import { referenceOf, withAnnotator, withSampleAnnotator } from '../annotation/annotators.js';
-import type { FileReply, Handlers } from '../../platform/http/handler.js';
-import { requireSample } from '../../laboratory/samples/access.js';
+import { requireSample } from '../../laboratory/access/samples.js';
+import type { FileReply, Handlers } from '../../platform/requests/handler.js';
+import { referenceOf, withAnnotator, withSampleAnnotator } from '../genes/annotators.js';
 
 const CHUNK_BASES = 1 << 20;
 

@@ -2,11 +2,11 @@
 import type { CoverageRow } from '../../../core/analysis/coverage.js';
 import { VaryaError } from '../../../core/errors.js';
 import { COVERAGE_FILES, readCoverageTable } from '../../../pipeline/coverage/tables.js';
-import { resultFileKey, resultFileNames, type AnalysedSample } from '../analyses/results.js';
-import { withSampleAnnotator } from '../annotation/annotators.js';
 import { fromJson } from '../../platform/database/values.js';
-import { symbolsFor } from '../../review/gene-lists/resolve.js';
 import type { Services } from '../../platform/services.js';
+import { withSampleAnnotator } from '../genes/annotators.js';
+import { symbolsFor } from '../genes/symbols.js';
+import { resultFileKey, resultFileNames, type AnalysedSample } from '../published/results.js';
 
 /** A gene as a list or a panel names it, with every symbol that it goes by, in upper case. */
 export interface NamedGene {

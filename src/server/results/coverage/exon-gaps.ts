@@ -1,7 +1,7 @@
 // A result's gaps, summed by exon, within the genes examined.
 import type { CoverageRow, GapReason } from '../../../core/analysis/coverage.js';
-import type { AnalysedSample } from '../analyses/results.js';
 import type { Services } from '../../platform/services.js';
+import type { AnalysedSample } from '../published/results.js';
 import { coverageRows, isExamined, type ExaminedGenes } from './examined-genes.js';
 
 type Gap = CoverageRow<'gaps'>;

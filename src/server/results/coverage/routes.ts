@@ -2,14 +2,14 @@ import type { CoverageRow, CoverageTable } from '../../../core/analysis/coverage
 import type { Page } from '../../../core/contract/common.js';
 import type { coverage } from '../../../core/contract/coverage.js';
 import { COVERAGE_FILES, coverageColumns } from '../../../pipeline/coverage/tables.js';
-import { requireResult, resultFileKey, resultFileNames, type AnalysedSample } from '../analyses/results.js';
-import { withSampleAnnotator } from '../annotation/annotators.js';
-import { requireList, requireVersion, useOf } from '../../review/gene-lists/access.js';
-import { entriesOf, symbolsFor } from '../../review/gene-lists/resolve.js';
-import { fieldError, HttpError } from '../../platform/http/errors.js';
-import type { Context, Exchange, Handlers } from '../../platform/http/handler.js';
-import { quoteName, quotePath, quoteText } from '../variants/duckdb.js';
-import { Parameters, type Workbench } from '../variants/engine.js';
+import { useOf } from '../../laboratory/panels/gene-list-source.js';
+import { fieldError, HttpError } from '../../platform/errors.js';
+import type { Context, Exchange, Handlers } from '../../platform/requests/handler.js';
+import { withSampleAnnotator } from '../genes/annotators.js';
+import { entriesOf, symbolsFor } from '../genes/symbols.js';
+import { quoteName, quotePath, quoteText } from '../parquet/duckdb.js';
+import { Parameters, type DuckDbSession } from '../parquet/engine.js';
+import { requireResult, resultFileKey, resultFileNames, type AnalysedSample } from '../published/results.js';
 
 interface Query {
   id: number;
@@ -60,13 +60,13 @@ function conditions(
 async function requireGene(
   context: Context,
   result: AnalysedSample,
-  bench: Workbench,
+  duckDb: DuckDbSession,
   gene: string,
 ): Promise<void> {
   const path = await context.storage.localPath(resultFileKey(result, COVERAGE_FILES.genes));
   const parameters = new Parameters();
   const query = `select gene from ${readTable('genes', path)} where lower(gene) = lower(${parameters.add(gene)})`;
-  if ((await bench.rows(query, parameters)).length === 0)
+  if ((await duckDb.rows(query, parameters)).length === 0)
     throw fieldError('gene', 'qc:geneNotCovered', { gene, name: result.sample.name });
 }
 
@@ -77,14 +77,14 @@ async function listedGenes(
   { gene_list, gene_list_version }: Query,
 ) {
   if (!gene_list) return undefined;
-  const list = await requireVersion(context, await requireList(context, gene_list), gene_list_version);
+  const list = await context.geneLists.withId(context, gene_list, gene_list_version);
   const { spellings } = await withSampleAnnotator(context, result.sample, async ({ genes }) =>
     symbolsFor(entriesOf(list), genes),
   );
   const path = await context.storage.localPath(resultFileKey(result, COVERAGE_FILES.genes));
   const query = `select distinct lower(gene) as gene from ${readTable('genes', path)}`;
   const assessed = new Set(
-    (await context.variants.use((bench) => bench.rows<{ gene: string }>(query))).map(({ gene }) => gene),
+    (await context.variants.use((duckDb) => duckDb.rows<{ gene: string }>(query))).map(({ gene }) => gene),
   );
   const names = spellings.map((each) => each.map((name) => name.toLowerCase()));
   const unassessed = list.genes.filter((_, at) => !names[at]?.some((name) => assessed.has(name)));
@@ -107,16 +107,16 @@ function pageOfTable<Table extends CoverageTable>(table: Table) {
     const matching = `from ${readTable(table, path)} where ${conditions(table, query, listed?.genes, parameters)}`;
     const order = `${quoteName(ordering.replace(/^-/, ''))} ${ordering.startsWith('-') ? 'desc' : 'asc'} nulls last, place`;
     const slice = `order by ${order} limit ${page_size} offset ${(page - 1) * page_size}`;
-    return context.variants.use(async (bench) => {
-      const [counted] = await bench.rows<{ count: number }>(
+    return context.variants.use(async (duckDb) => {
+      const [counted] = await duckDb.rows<{ count: number }>(
         `select count(*) as count ${matching}`,
         parameters,
       );
-      const results = await bench.rows<CoverageRow<Table>>(
+      const results = await duckDb.rows<CoverageRow<Table>>(
         `select * exclude (place) ${matching} ${slice}`,
         parameters,
       );
-      if (results.length === 0 && query.gene) await requireGene(context, result, bench, query.gene);
+      if (results.length === 0 && query.gene) await requireGene(context, result, duckDb, query.gene);
       return { count: counted?.count ?? 0, results, ...listed?.facts };
     }, closed);
   };

@@ -3,8 +3,8 @@ import type { SamplePair } from '../../../core/analysis/relations.js';
 import type { Fingerprint } from '../../../genomics/quality/fingerprint.js';
 import { fingerprintComparer } from '../../../genomics/quality/relatedness.js';
 import { QC_FILES } from '../../../pipeline/qc/files.js';
-import { readResultJson, type Result } from '../analyses/results.js';
 import type { Services } from '../../platform/services.js';
+import { readResultJson, type Result } from '../published/results.js';
 
 /** Results never change, and each sample of a run asks about the same pairs. */
 const remembered = new Map<string, SamplePair>();

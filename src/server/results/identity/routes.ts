@@ -6,12 +6,12 @@ import type { Fingerprint } from '../../../genomics/quality/fingerprint.js';
 import { findMixUps, type Compared, type Finding, type Identity } from '../../../genomics/quality/mix-ups.js';
 import { fingerprintComparer } from '../../../genomics/quality/relatedness.js';
 import { QC_FILES } from '../../../pipeline/qc/files.js';
-import { loadResults, readResultJson, type Result } from '../analyses/results.js';
+import { requireProject } from '../../laboratory/access/projects.js';
+import { requireSample, visibleSamples } from '../../laboratory/access/samples.js';
 import { idsOf } from '../../platform/database/paging.js';
 import { fromJson } from '../../platform/database/values.js';
-import type { Context, Handlers } from '../../platform/http/handler.js';
-import { requireProject } from '../../laboratory/projects/access.js';
-import { requireSample, visibleSamples } from '../../laboratory/samples/access.js';
+import type { Context, Handlers } from '../../platform/requests/handler.js';
+import { loadResults, readResultJson, type Result } from '../published/results.js';
 
 /** All the pairs of 600 samples. */
 const MAX_PAIRS = 180_000;

@@ -7,12 +7,12 @@ import { mainTranscript, type Span } from '../../../genomics/genes/transcript.js
 import type { Alignment } from '../../../genomics/pileup/reads.js';
 import { proteinTrack } from '../../../genomics/pileup/residues.js';
 import { stackReads } from '../../../genomics/pileup/stack.js';
+import { requireProject } from '../../laboratory/access/projects.js';
+import { fieldError, HttpError } from '../../platform/errors.js';
+import type { Context, Handlers } from '../../platform/requests/handler.js';
 import { currentReference } from '../analyses/request.js';
-import { requireResult, resultFileKey, resultFileNames, type AnalysedSample } from '../analyses/results.js';
-import { withAnnotator } from '../annotation/annotators.js';
-import { fieldError, HttpError } from '../../platform/http/errors.js';
-import type { Context, Handlers } from '../../platform/http/handler.js';
-import { requireProject } from '../../laboratory/projects/access.js';
+import { withAnnotator } from '../genes/annotators.js';
+import { requireResult, resultFileKey, resultFileNames, type AnalysedSample } from '../published/results.js';
 
 const READS = 'reads.bam';
 const INDEX = 'reads.bam.bai';

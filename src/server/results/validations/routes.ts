@@ -2,14 +2,14 @@ import { json } from 'node:stream/consumers';
 import type { Selectable, SelectQueryBuilder } from 'kysely';
 import type { Discordance } from '../../../core/analysis/validation.js';
 import type { Validation, validations } from '../../../core/contract/validations.js';
-import { atomically } from '../../platform/database/open.js';
+import { runChange } from '../../platform/database/change.js';
 import { contains, fetchPage, idsOf, only } from '../../platform/database/paging.js';
 import type { Tables } from '../../platform/database/tables.js';
 import { fromJson, toBit } from '../../platform/database/values.js';
-import { requireNoConflict } from '../../platform/http/conflicts.js';
-import { HttpError, notFound } from '../../platform/http/errors.js';
-import type { Context, Handlers } from '../../platform/http/handler.js';
+import { HttpError, notFound } from '../../platform/errors.js';
 import { selectTasks, taskView } from '../../platform/jobs/views.js';
+import { requireNoConflict } from '../../platform/requests/conflicts.js';
+import type { Context, Handlers } from '../../platform/requests/handler.js';
 import { startValidation } from './start.js';
 
 type Row = Selectable<Tables['validations']>;
@@ -96,9 +96,9 @@ export const validationRoutes: Handlers<typeof validations> = {
   get: (context, { id }) => viewOf(context, id),
   create: async (context, input) => viewOf(context, await startValidation(context, input)),
 
-  update: (outer, { id, was, ...edits }) =>
-    atomically(outer.db, async (db) => {
-      const context = { ...outer, db };
+  update: (context, { id, was, ...edits }) =>
+    runChange(context, async (context) => {
+      const { db } = context;
       const { status, comment, sample_type, public: isPublic } = edits;
       const update = db.updateTable('validations').where('id', '=', id);
       // Writing first makes another editor wait.

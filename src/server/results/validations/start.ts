@@ -1,19 +1,20 @@
 import type { ParsedInputOf } from '../../../core/contract/endpoint.js';
 import type { validations } from '../../../core/contract/validations.js';
 import { RESULT_FILES } from '../../../pipeline/job.js';
-import { analysisRequest } from '../analyses/request.js';
-import { loadResults, resultFileKey } from '../analyses/results.js';
-import { fold, toBit } from '../../platform/database/values.js';
-import { attachmentAsInput, requireAttachment } from '../../laboratory/files/attachments.js';
+import { requireSample, type SampleRow } from '../../laboratory/access/samples.js';
+import { attachmentAsInput, requireAttachment } from '../../laboratory/attachments/attachments.js';
 import { fileAsInput } from '../../laboratory/files/files.js';
-import { fieldError } from '../../platform/http/errors.js';
-import type { Context } from '../../platform/http/handler.js';
+import { requireImportable } from '../../laboratory/samples/imported.js';
+import { now } from '../../platform/clock.js';
+import { runChange } from '../../platform/database/change.js';
+import { fold, toBit } from '../../platform/database/values.js';
+import { fieldError } from '../../platform/errors.js';
 import { enqueue } from '../../platform/jobs/queue.js';
 import { selectTasks } from '../../platform/jobs/views.js';
-import { requireSample, type SampleRow } from '../../laboratory/samples/access.js';
-import { requireImportable } from '../../laboratory/samples/imported.js';
-import { now } from '../../platform/services.js';
-import type { ValidationPayload } from '../../worker/validation.js';
+import type { Context } from '../../platform/requests/handler.js';
+import { analysisRequest } from '../analyses/request.js';
+import { loadResults, resultFileKey } from '../published/results.js';
+import type { ValidationPayload } from './task.js';
 
 /** The sample's own calls, if the analysis that is to be tested would only make them again. */
 async function finishedCalls(
@@ -53,12 +54,15 @@ export async function startValidation(
     confident: confident && attachmentAsInput(confident),
   };
 
-  const { id } = await context.db.transaction().execute(async (db) => {
+  const { id } = await runChange(context, async (context) => {
+    const { db } = context;
     const threads = payload.finished ? 1 : payload.job.threads;
-    const job = await enqueue(
-      { ...context, db },
-      { kind: 'validation', payload, threads, resources: request.resources },
-    );
+    const job = await enqueue(context, {
+      kind: 'validation',
+      payload,
+      threads,
+      resources: request.resources,
+    });
     return db
       .insertInto('validations')
       .values({
@@ -80,6 +84,5 @@ export async function startValidation(
       .returning('id')
       .executeTakeFirstOrThrow();
   });
-  context.jobs.wake();
   return id;
 }

@@ -4,10 +4,10 @@ import { leavesOf, type Filter } from '../../../core/filter/tree.js';
 import { noSuchValue } from '../../../core/filter/values.js';
 import { hasText, type Message } from '../../../core/i18n/translate.js';
 import { canonicalContig } from '../../../core/variants/variant.js';
-import type { AnalysedSample } from '../analyses/results.js';
-import { withSampleAnnotator } from '../annotation/annotators.js';
 import type { Services } from '../../platform/services.js';
-import { quoteName, readParquet } from './duckdb.js';
+import { withSampleAnnotator } from '../genes/annotators.js';
+import { quoteName, readParquet } from '../parquet/duckdb.js';
+import type { AnalysedSample } from '../published/results.js';
 import { parquetPath } from './variant-view.js';
 
 /** A filter may name these whatever the reference, since it may serve several. */
@@ -56,7 +56,7 @@ async function unknownContigs(
 async function storedTerms(services: Services, result: AnalysedSample, column: string): Promise<string[]> {
   const file = readParquet([await parquetPath(services, result)]);
   const query = `select distinct ${quoteName(column)} as cell from ${file} where cell is not null order by cell`;
-  const rows = await services.variants.use((bench) => bench.rows<{ cell: string }>(query));
+  const rows = await services.variants.use((duckDb) => duckDb.rows<{ cell: string }>(query));
   return [...new Set(rows.flatMap(({ cell }) => cell.split('&')))];
 }
 

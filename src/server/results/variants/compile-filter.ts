@@ -15,8 +15,9 @@ import { CONFLICTING } from '../../../core/filter/vocabulary.js';
 import { SUBMISSION_PATTERNS } from '../../../core/variants/clinvar-submissions.js';
 import type { Column } from '../../../core/variants/columns.js';
 import { canonicalContig } from '../../../core/variants/variant.js';
-import { quoteName, quoteText } from './duckdb.js';
-import type { Parameters } from './engine.js';
+import { quoteName, quoteText } from '../parquet/duckdb.js';
+import type { Parameters } from '../parquet/engine.js';
+import { EXCEPTED_CHANGES, STAND_INS } from '../parquet/stand-ins.js';
 
 type Leaf = Extract<Filter, { kind: 'compare' | 'in' | 'has' }>;
 
@@ -35,8 +36,6 @@ const EXTENTS: Record<GeneRegion, string[]> = {
   gene: [...TRANSCRIBED, 'intron'],
 };
 
-export const EXCEPTED_CHANGES = FREQUENCY_EXCEPTIONS.map(([, cdna]) => quoteText(cdna)).join(', ');
-
 /** As twenty comparisons, it would take longer to plan than an exome takes to read. */
 const IS_EXCEPTED_BY_CLINGEN = `coalesce(case when cdna in (${EXCEPTED_CHANGES}) then list_has_any(
   [${FREQUENCY_EXCEPTIONS.map(([gene, cdna]) => quoteText(`${gene} ${cdna}`)).join(', ')}],
@@ -48,12 +47,6 @@ const submissions = (side: keyof typeof SUBMISSION_PATTERNS) =>
 /** One uncertain submission among forty makes ClinVar call a founder variant conflicting. */
 const IS_FREQUENCY_EXCEPTION = `(${IS_EXCEPTED_BY_CLINGEN} or
   case when "clinvar_CLNSIGCONF" is null then false else ${submissions('pathogenic')} > ${submissions('benign')} end)`;
-
-/** Where a result or its source has no counts, these stand in for the filtering frequency, as in `populationOf`. */
-export const STAND_INS: Record<string, string[] | undefined> = {
-  gnomad_g_faf: ['gnomad_g_af', 'gnomad_g_max'],
-  gnomad_e_faf: ['gnomad_e_af', 'gnomad_e_max'],
-};
 
 /** A pattern, and what to put in its place, for each shorter form by which a column's value is also found. */
 const SHORT_PROTEIN: [string, string][] = [

@@ -1,10 +1,10 @@
 import { open, rm, type FileHandle } from 'node:fs/promises';
 import { Readable } from 'node:stream';
 import type { Column } from '../../../core/variants/columns.js';
-import type { AnalysedSample } from '../analyses/results.js';
-import type { Context } from '../../platform/http/handler.js';
-import { quoteName, quoteText } from './duckdb.js';
-import { Parameters, type Workbench } from './engine.js';
+import type { Context } from '../../platform/requests/handler.js';
+import { quoteName, quoteText } from '../parquet/duckdb.js';
+import { Parameters, type DuckDbSession } from '../parquet/engine.js';
+import type { AnalysedSample } from '../published/results.js';
 import { openView } from './joins.js';
 import type { Selection } from './selection.js';
 
@@ -71,14 +71,13 @@ export async function downloadVariants(
     const column = selection.column('columns', key);
     return format === 'tsv' ? tsvCell(key, column) : quoteName(key);
   });
-  const pairs = keys.includes('compound_het') ? 'all' : undefined;
-  const { view, forPage } = await openView(context, result, selection, keys, { pairs });
+  const { view, forGenes, forPage } = await openView(context, result, selection, keys);
   const isInStoredOrder = selection.sortKeys.length === 0;
   const rowsEach = isInStoredOrder ? partRows : Number.MAX_SAFE_INTEGER;
   const files: FileHandle[] = [];
   const closeAll = () => Promise.allSettled(files.map((file) => file.close()));
 
-  async function writePart(bench: Workbench, first: number): Promise<void> {
+  async function writePart(duckDb: DuckDbSession, first: number): Promise<void> {
     const parameters = new Parameters();
     const range = `ordinal >= ${first} and ordinal < ${first + rowsEach}`;
     const chosen = `from variants where ${range} and ${selection.where(parameters)} order by ${selection.orderBy}`;
@@ -86,7 +85,7 @@ export async function downloadVariants(
     const rows = `select ${selected.join(', ')} ${isInStoredOrder ? chosen : `from (${chosen})`}`;
     const path = await context.variants.temporaryPath();
     try {
-      await bench.run(
+      await duckDb.run(
         `copy (${rows}) to ${quoteText(path)} (${copyOptions(format, first === 0)})`,
         parameters,
       );
@@ -97,11 +96,11 @@ export async function downloadVariants(
     }
   }
   try {
-    await context.variants.use(async (bench) => {
-      await view.create(bench, forPage);
+    await context.variants.use(async (duckDb) => {
+      await view.create(duckDb, [...forGenes, ...forPage]);
       for (let first = 0; first === 0 || first < result.run.variants_count; first += rowsEach) {
         signal?.throwIfAborted();
-        await writePart(bench, first);
+        await writePart(duckDb, first);
       }
     }, signal);
   } catch (error) {

@@ -1,12 +1,12 @@
 import { RESCUES, type Rescue } from '../../../core/filter/criteria.js';
 import { leavesOf } from '../../../core/filter/tree.js';
 import type { VariantRow } from '../../../core/variants/variant.js';
-import type { AnalysedSample } from '../analyses/results.js';
 import { only } from '../../platform/database/paging.js';
-import { notFound } from '../../platform/http/errors.js';
-import type { Context } from '../../platform/http/handler.js';
-import { quoteName } from './duckdb.js';
-import { Parameters, type Workbench } from './engine.js';
+import { notFound } from '../../platform/errors.js';
+import type { Context } from '../../platform/requests/handler.js';
+import { quoteName } from '../parquet/duckdb.js';
+import { Parameters, type DuckDbSession } from '../parquet/engine.js';
+import type { AnalysedSample } from '../published/results.js';
 import { openView } from './joins.js';
 import { Selection } from './selection.js';
 import { hasKeyIn, type VariantView } from './variant-view.js';
@@ -41,7 +41,7 @@ const MAX_KEPT_ROWS = 10_000;
 
 /** Without a count if every variant matches. */
 async function choose(
-  bench: Workbench,
+  duckDb: DuckDbSession,
   view: VariantView,
   selection: Selection,
   { offset, limit, ids }: PageRequest,
@@ -61,7 +61,7 @@ async function choose(
         ? `select count(*) as count, coalesce(min(ordinal, ${offset + limit || 1})[${offset + 1}:${offset + limit}], []) as ordinals ${matching}`
         : `with hits as materialized (select ${sortable} ${matching})
            select (select count(*) from hits) as count, ${pageOf('from hits')}`;
-  return only(await bench.rows<{ count?: number; ordinals: number[] }>(query, parameters));
+  return only(await duckDb.rows<{ count?: number; ordinals: number[] }>(query, parameters));
 }
 
 /** A page of a sample's variants, and how many match in all. */
@@ -79,22 +79,23 @@ export async function queryVariants(
     family: !isPlain,
     tier: !isPlain,
   };
-  const shown = keys.filter((key) => isShown[selection.columns[key]?.origin ?? '']);
-  const pairs = withPairs ? 'page' : undefined;
-  const { view, forGenes, forPage } = await openView(context, result, selection, shown, { pairs });
+  const shown = keys.filter((key) =>
+    key === 'compound_het' ? withPairs : isShown[selection.columns[key]?.origin ?? ''],
+  );
+  const { view, forGenes, forPage } = await openView(context, result, selection, shown);
   const details = ['transcripts', 'evidence'];
   const selected = ['id', ...keys, ...(withTranscripts ? details : []), 'kept_as'];
 
-  return context.variants.use(async (bench) => {
-    await view.prepare(bench);
+  return context.variants.use(async (duckDb) => {
+    await view.prepare(duckDb);
     // Rows are chosen in one pass over the few columns that decide, and only the page's are then read whole.
-    const { count = result.run.variants_count, ordinals } = await choose(bench, view, selection, request);
+    const { count = result.run.variants_count, ordinals } = await choose(duckDb, view, selection, request);
     if (ordinals.length === 0) return { count, rows: [] };
 
-    await view.compareWithinGenes(bench, ordinals, forGenes);
-    await view.narrow(bench, ordinals, forPage);
+    await view.compareWithinGenes(duckDb, ordinals, forGenes);
+    await view.narrow(duckDb, ordinals, forPage);
     const reasons = new Parameters();
-    const found = await bench.rows<Record<string, unknown>>(
+    const found = await duckDb.rows<Record<string, unknown>>(
       `select * ${withTranscripts ? '' : `exclude (${details.join(', ')})`}, ${keptAs(selection, reasons)} as kept_as
        from ${view.rows(selection.needs)}`,
       reasons,

@@ -47,9 +47,9 @@ export async function relatedKeys(
       or lead(pos) over along - pos - length(ref) <= ${JOINED_GAP_BASES}
       or pos - max(pos + length(ref)) over (along rows between unbounded preceding and 1 preceding) <= ${JOINED_GAP_BASES}
     order by ordinal`;
-  const rows = await variants.use(async (bench) => {
-    if (wanted) await bench.addTable('near', { contig: 'text', stretch: 'integer' }, stretchesOf(wanted));
-    return bench.rows<PhasedAllele & { id: string }>(query);
+  const rows = await variants.use(async (duckDb) => {
+    if (wanted) await duckDb.addTable('near', { contig: 'text', stretch: 'integer' }, stretchesOf(wanted));
+    return duckDb.rows<PhasedAllele & { id: string }>(query);
   }, signal);
   if (rows.length === 0) return [];
   const genome = await openGenome((await reference()).fasta.path, { home: config.home });

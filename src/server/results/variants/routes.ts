@@ -1,16 +1,15 @@
 import type { variants } from '../../../core/contract/variants.js';
 import { translate } from '../../../core/i18n/translate.js';
-import { requireResult } from '../analyses/results.js';
-import { notFound } from '../../platform/http/errors.js';
-import type { Handlers } from '../../platform/http/handler.js';
-import { saveDecision } from './decisions.js';
+import { notFound } from '../../platform/errors.js';
+import type { Handlers } from '../../platform/requests/handler.js';
+import { requireResult } from '../published/results.js';
 import { downloadVariants } from './download.js';
 import { queryVariants } from './query.js';
 import { Selection } from './selection.js';
 import { countClauses, variantStatistics } from './statistics.js';
 import { unassessedWarnings } from './unassessed.js';
 
-export const variantRoutes: Handlers<typeof variants> = {
+export const variantRoutes: Handlers<Omit<typeof variants, 'decide'>> = {
   async list(context, input, { closed }) {
     const result = await requireResult(context, input.sample_id);
     if (input.project_id && input.project_id !== result.sample.project_id)
@@ -60,7 +59,4 @@ export const variantRoutes: Handlers<typeof variants> = {
       open: () => downloadVariants(context, result, selection, { ...input, signal: closed }),
     };
   },
-
-  decide: async (context, { id, ...decision }) =>
-    saveDecision(context, await requireResult(context, id), decision),
 };

@@ -5,15 +5,16 @@ import { spellOut } from '../../../core/filter/spell-out.js';
 import { columnsOf, topClauses, type Filter } from '../../../core/filter/tree.js';
 import type { Message } from '../../../core/i18n/translate.js';
 import type { Column } from '../../../core/variants/columns.js';
-import type { AnalysedSample } from '../analyses/results.js';
 import { fromJson } from '../../platform/database/values.js';
-import { resolveGenes, type ListReader } from '../../review/gene-lists/resolve.js';
-import { fieldError } from '../../platform/http/errors.js';
+import { fieldError } from '../../platform/errors.js';
 import type { Services } from '../../platform/services.js';
+import { resolveGenes, type ListReader } from '../genes/resolve-filter.js';
+import type { Parameters } from '../parquet/engine.js';
+import { dropsSetAside } from '../parquet/notable.js';
+import { STAND_INS } from '../parquet/stand-ins.js';
+import type { AnalysedSample } from '../published/results.js';
 import { checkValues } from './check-values.js';
-import { compileFilter, sortValueOf, STAND_INS, type CompileOptions } from './compile-filter.js';
-import type { Parameters } from './engine.js';
-import { dropsSetAside } from './notable.js';
+import { compileFilter, sortValueOf, type CompileOptions } from './compile-filter.js';
 import { columnsOfResult } from './variant-view.js';
 
 /** Which of a sample's variants are asked for, and in what order. */

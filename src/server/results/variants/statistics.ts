@@ -5,10 +5,10 @@ import {
 } from '../../../core/contract/variants.js';
 import { printFilter } from '../../../core/filter/print.js';
 import { topClauses } from '../../../core/filter/tree.js';
-import type { AnalysedSample } from '../analyses/results.js';
 import { only } from '../../platform/database/paging.js';
-import type { Context } from '../../platform/http/handler.js';
-import { Parameters } from './engine.js';
+import type { Context } from '../../platform/requests/handler.js';
+import { Parameters } from '../parquet/engine.js';
+import type { AnalysedSample } from '../published/results.js';
 import { openView } from './joins.js';
 import type { Selection } from './selection.js';
 
@@ -25,9 +25,9 @@ export async function countClauses(
   const parameters = new Parameters();
   // Rows that pass and fail the same clauses are counted together.
   const sql = `select [${selection.eachClause(parameters).join(', ')}] as passes, count(*) as count from variants group by 1`;
-  const patterns = await context.variants.use(async (bench) => {
-    await view.create(bench);
-    return bench.rows<{ passes: boolean[]; count: number }>(sql, parameters);
+  const patterns = await context.variants.use(async (duckDb) => {
+    await view.create(duckDb);
+    return duckDb.rows<{ passes: boolean[]; count: number }>(sql, parameters);
   }, signal);
   const rowsThat = (test: (passes: boolean[]) => boolean) =>
     patterns.reduce((sum, { passes, count }) => sum + (test(passes) ? count : 0), 0);
@@ -76,15 +76,15 @@ export async function variantStatistics(
   const parameters = new Parameters();
   const columns = STATISTIC_GROUPS.map((group) => `"${group}"`).join(', ');
   const chosen = `select ordinal, ref, alt, ${columns} from variants where ${selection.where(parameters)}`;
-  return context.variants.use(async (bench) => {
-    await view.create(bench, forPage);
-    await bench.run(`create temp table chosen as ${chosen}`, parameters);
+  return context.variants.use(async (duckDb) => {
+    await view.create(duckDb, forPage);
+    await duckDb.run(`create temp table chosen as ${chosen}`, parameters);
     type Kinds = Record<'total' | 'snp' | 'transitions' | 'indel', number>;
-    const { total, snp, transitions, indel } = only(await bench.rows<Kinds>(`select ${KINDS} from chosen`));
+    const { total, snp, transitions, indel } = only(await duckDb.rows<Kinds>(`select ${KINDS} from chosen`));
     const groups = {} as VariantStatistics['groups'];
     for (const group of STATISTIC_GROUPS) {
       const [value, order] = GROUPS[group];
-      groups[group] = await bench.rows(
+      groups[group] = await duckDb.rows(
         `select bin::VARCHAR as value, count(*) as count from (select ordinal, ${value} as bin from chosen) group by bin order by ${order}`,
       );
     }

@@ -1,9 +1,9 @@
 import type { Filter } from '../../../core/filter/tree.js';
 import type { Message } from '../../../core/i18n/translate.js';
-import type { AnalysedSample } from '../analyses/results.js';
+import type { Context } from '../../platform/requests/handler.js';
 import { examinedGenes, hasCoverage, unassessedGenes } from '../coverage/examined-genes.js';
-import { listNamed, someOf } from '../../review/gene-lists/resolve.js';
-import type { Context } from '../../platform/http/handler.js';
+import { someOf } from '../genes/symbols.js';
+import type { AnalysedSample } from '../published/results.js';
 
 /** Not those that it shuts out. */
 async function genesAskedFor(context: Context, filter: Filter): Promise<string[]> {
@@ -12,7 +12,8 @@ async function genesAskedFor(context: Context, filter: Filter): Promise<string[]
     for (const clause of filter.clauses) names.push(...(await genesAskedFor(context, clause)));
     return names;
   }
-  if (filter.kind === 'list') return (await listNamed(context, filter)).genes.map(({ symbol }) => symbol);
+  if (filter.kind === 'list')
+    return (await context.geneLists.named(context, filter)).genes.map(({ symbol }) => symbol);
   if (filter.kind === 'in' && filter.column === 'gene') return filter.values.map(String);
   const isOneGene = filter.kind === 'compare' && filter.column === 'gene' && filter.operator === '=';
   return isOneGene ? [String(filter.value)] : [];

@@ -1,13 +1,11 @@
 import { COLUMNS, type Column } from '../../../core/variants/columns.js';
-import { resultFileKey, resultFileNames, type AnalysedSample, type Result } from '../analyses/results.js';
 import { fromJson } from '../../platform/database/values.js';
-import { classesJoin } from '../../review/mutations/classes.js';
 import type { Services } from '../../platform/services.js';
-import { decisionsJoin } from './decisions-join.js';
-import { quoteName, readParquet, SQL_TYPES } from './duckdb.js';
-import type { Workbench } from './engine.js';
-import { NOTABLE_FILE } from './notable.js';
-import { PARQUET_FILE } from './parquet.js';
+import { quoteName, readParquet, SQL_TYPES } from '../parquet/duckdb.js';
+import type { DuckDbSession } from '../parquet/engine.js';
+import { NOTABLE_FILE } from '../parquet/notable.js';
+import { PARQUET_FILE } from '../parquet/parquet.js';
+import { resultFileKey, resultFileNames, type Result } from '../published/results.js';
 
 /** The stored rows that a view is over: all of a result's, or one page's. */
 export interface Rows {
@@ -21,7 +19,7 @@ export interface Join {
   columns: Record<string, string>;
   clause: string;
   /** It is called once. The view `variants` then has the columns of the joins before this one, if `readsView`. */
-  prepare?(bench: Workbench, rows: Rows): Promise<void>;
+  prepare?(duckDb: DuckDbSession, rows: Rows): Promise<void>;
   readsView?: true;
   /** For a join of what people have said: the variants that it has anything for. */
   keys?: string[];
@@ -40,11 +38,6 @@ export function columnsOfResult({ run }: Result): Record<string, Column> {
 
 export function parquetPath({ storage }: Pick<Services, 'storage'>, result: Result): Promise<string> {
   return storage.localPath(resultFileKey(result, PARQUET_FILE));
-}
-
-/** In-report, comments and the classes of the project's databases. */
-export async function reviewJoins(services: Services, result: AnalysedSample): Promise<Join[]> {
-  return [await decisionsJoin(services, result), await classesJoin(services, result)];
 }
 
 /** A condition for the rows with these keys. Their positions, which a key holds between dashes, spare reading the others. */
@@ -81,38 +74,38 @@ export class VariantView {
     return new VariantView(result, readParquet([await parquetPath(services, result)]), notable, joins);
   }
 
-  async create(bench: Workbench, further: Join[] = []): Promise<void> {
-    await this.prepare(bench, further);
-    await this.define(bench);
+  async create(duckDb: DuckDbSession, further: Join[] = []): Promise<void> {
+    await this.prepare(duckDb, further);
+    await this.define(duckDb);
   }
 
   /** As `create`, but without the view, which takes as long to define as a query to run. `rows` stands in for it. */
-  async prepare(bench: Workbench, further: Join[] = []): Promise<void> {
+  async prepare(duckDb: DuckDbSession, further: Join[] = []): Promise<void> {
     this.ready = [];
-    if (this.notable) this.table = await this.notableRows(bench, this.notable);
-    await this.extend(bench, [...this.joins, ...further], false);
+    if (this.notable) this.table = await this.notableRows(duckDb, this.notable);
+    await this.extend(duckDb, [...this.joins, ...further], false);
   }
 
   /** After `prepare`: keeps only some rows, and adds joins that only those need. */
-  async narrow(bench: Workbench, ordinals: number[], further: Join[]): Promise<void> {
+  async narrow(duckDb: DuckDbSession, ordinals: number[], further: Join[]): Promise<void> {
     this.table = `(from ${this.table} where ordinal in (${ordinals.join(', ')}))`;
-    await this.extend(bench, further, true);
+    await this.extend(duckDb, further, true);
   }
 
   /** After `prepare`: adds joins that compare some rows with the other variants of their genes, and read no more. */
-  async compareWithinGenes(bench: Workbench, ordinals: number[], further: Join[]): Promise<void> {
+  async compareWithinGenes(duckDb: DuckDbSession, ordinals: number[], further: Join[]): Promise<void> {
     if (further.length === 0) return;
     const whole = this.table;
     if ('genes' in fromJson(this.result.run.columns)) {
       const eachGene = `unnest(string_split(genes, '&'))`;
-      await bench.run(
+      await duckDb.run(
         `create temp table gene_mates as
         select genes from (select genes, ${eachGene} as gene from (select distinct genes from ${whole}))
         where gene in (select ${eachGene} from ${whole} where ordinal in (${ordinals.join(', ')}))`,
       );
       this.table = `(from ${whole} where genes in (from gene_mates))`;
     }
-    await this.extend(bench, further, false);
+    await this.extend(duckDb, further, false);
     this.table = whole;
   }
 
@@ -132,31 +125,31 @@ export class VariantView {
     return `(select ${selected.join(', ')} from ${this.table} as stored ${this.ready.map((join) => join.clause).join(' ')})`;
   }
 
-  private async notableRows(bench: Workbench, notable: string): Promise<string> {
+  private async notableRows(duckDb: DuckDbSession, notable: string): Promise<string> {
     const keys = this.joins.flatMap((join) => join.keys ?? []);
     if (keys.length === 0) return notable;
-    await bench.addTable(
+    await duckDb.addTable(
       'spoken',
       { key: 'text' },
       keys.map((key) => ({ key })),
     );
-    const spoken = await bench.rows<{ ordinal: number }>(
+    const spoken = await duckDb.rows<{ ordinal: number }>(
       `select ordinal from ${this.file} where ${hasKeyIn(keys, '(from spoken)')} and ordinal not in (select ordinal from ${notable})`,
     );
     if (spoken.length === 0) return notable;
     return `(from ${notable} union all from ${this.file} where ordinal in (${spoken.map(({ ordinal }) => ordinal).join(', ')}))`;
   }
 
-  private async extend(bench: Workbench, joins: Join[], isPage: boolean): Promise<void> {
+  private async extend(duckDb: DuckDbSession, joins: Join[], isPage: boolean): Promise<void> {
     for (const join of joins) {
-      if (join.readsView) await this.define(bench);
-      await join.prepare?.(bench, { table: this.table, isPage });
+      if (join.readsView) await this.define(duckDb);
+      await join.prepare?.(duckDb, { table: this.table, isPage });
       this.ready.push(join);
     }
   }
 
-  private define(bench: Workbench): Promise<void> {
+  private define(duckDb: DuckDbSession): Promise<void> {
     const everyColumn = Object.keys(columnsOfResult(this.result));
-    return bench.run(`create or replace temp view variants as from ${this.rows(everyColumn)}`);
+    return duckDb.run(`create or replace temp view variants as from ${this.rows(everyColumn)}`);
   }
 }

@@ -4,13 +4,13 @@ import type { VariantRow } from '../../../core/variants/variant.js';
 import { GROUP_OF_CLASS } from '../../../genomics/classification/clinvar-classes.js';
 import type { CaseFacts } from '../../../genomics/classification/suggestion.js';
 import { phaseOf } from '../../../genomics/inheritance/phase.js';
-import type { AnalysedSample } from '../../results/analyses/results.js';
-import { comparePair } from '../families/kinship.js';
-import { loadKin } from '../families/pedigree.js';
-import type { Context } from '../../platform/http/handler.js';
-import { refutedKeys } from '../../reporting/reports/refuted.js';
+import type { Context } from '../../platform/requests/handler.js';
+import type { AnalysedSample } from '../../results/published/results.js';
 import { queryVariants } from '../../results/variants/query.js';
 import { Selection } from '../../results/variants/selection.js';
+import { refutedKeys } from '../decisions/refuted.js';
+import { comparePair } from '../families/kinship.js';
+import { loadKin } from '../families/pedigree.js';
 
 const MAX_PARTNERS = 20;
 

@@ -5,12 +5,13 @@ import type { ParsedInputOf } from '../../../core/contract/endpoint.js';
 import type { Assessment } from '../../../core/contract/mutations.js';
 import { CLASS_SCALES } from '../../../core/variants/classes.js';
 import type { VariantRow } from '../../../core/variants/variant.js';
-import type { AnalysedSample } from '../../results/analyses/results.js';
-import { atomically } from '../../platform/database/open.js';
+import { lockProject, type ProjectRow } from '../../laboratory/access/projects.js';
+import { runChange } from '../../platform/database/change.js';
 import { definedOnly } from '../../platform/database/values.js';
-import { requireNoConflict } from '../../platform/http/conflicts.js';
-import { fieldError } from '../../platform/http/errors.js';
-import type { Context } from '../../platform/http/handler.js';
+import { fieldError } from '../../platform/errors.js';
+import { requireNoConflict } from '../../platform/requests/conflicts.js';
+import type { Context } from '../../platform/requests/handler.js';
+import type { AnalysedSample } from '../../results/published/results.js';
 import { mayEditMutations, visibleDatabases, type DatabaseRow } from '../mutations/access.js';
 import { conclude, projectRecords, TEXTS, type Conclusion, type Held } from '../mutations/conclusions.js';
 import { identityOf } from '../mutations/identify.js';
@@ -19,7 +20,6 @@ import { databasesOfProjects } from '../mutations/project-databases.js';
 import { requireReason } from '../mutations/reasons.js';
 import { amended, applyChanges, loadAssessments, lockDatabase } from '../mutations/records.js';
 import { disputedScales, givesClass, NO_CLASSES, standingClasses } from '../mutations/standing.js';
-import { lockProject, type ProjectRow } from '../../laboratory/projects/access.js';
 import { acceptedCriteria, loadDecided } from './decisions.js';
 
 type Request = ParsedInputOf<typeof classification.classify>;
@@ -80,7 +80,7 @@ function requireEffect(records: Held[], edits: Edits): void {
 
 /** The criteria that the reviewer has accepted go into the history with the reason. */
 export async function classify(
-  outer: Context,
+  context: Context,
   result: AnalysedSample,
   row: VariantRow,
   request: Request,
@@ -91,11 +91,11 @@ export async function classify(
     throw fieldError('pathogen_class', 'core:validation.required');
   const { type_vc: type, project_id } = result.sample;
   const variant = identityOf({ ...row, key: row.id });
-  const criteria = acceptedCriteria((await loadDecided(outer.db, result)).get(row.id));
+  const criteria = acceptedCriteria((await loadDecided(context.db, result)).get(row.id));
   const why = [reason, criteria && `ACMG: ${criteria}`].filter(Boolean).join('\n');
 
-  await atomically(outer.db, async (db) => {
-    const context = { ...outer, db };
+  await runChange(context, async (context) => {
+    const { db } = context;
     const project = await lockProject(context, project_id);
     const own = await findOwnDatabase(db, project_id);
     const chosen = request.database

@@ -4,15 +4,15 @@ import type { ParsedInputOf } from '../../../core/contract/endpoint.js';
 import { ACMG_CODES, CBP_RANGES, type AcmgCode, type CbpCode } from '../../../core/variants/criteria.js';
 import { criterionName, usualStrength, type Verdict } from '../../../genomics/classification/acmg.js';
 import { authorOf } from '../../laboratory/accounts/authorship.js';
-import type { AnalysedSample } from '../../results/analyses/results.js';
+import { editOpen } from '../../laboratory/samples/open-sample.js';
+import { now } from '../../platform/clock.js';
 import type { Database } from '../../platform/database/open.js';
 import { fromJson, toJson } from '../../platform/database/values.js';
 import { digestOf } from '../../platform/digest.js';
-import { requireNoConflict } from '../../platform/http/conflicts.js';
-import { fieldError } from '../../platform/http/errors.js';
-import type { Context } from '../../platform/http/handler.js';
-import { editOpen } from '../../reporting/reports/open-sample.js';
-import { now } from '../../platform/services.js';
+import { fieldError } from '../../platform/errors.js';
+import { requireNoConflict } from '../../platform/requests/conflicts.js';
+import type { Context } from '../../platform/requests/handler.js';
+import type { AnalysedSample } from '../../results/published/results.js';
 
 interface Signed {
   comment: string;
@@ -100,7 +100,7 @@ export async function saveDecided(
   const { sample, analysis } = result;
   const identity = { sample_id: sample.id, assembly: analysis.assembly, key_hash: digestOf(variant_key) };
   const signed = { author: await authorOf(context), updated: now(context) };
-  await editOpen(context, sample.id, async (db) => {
+  await editOpen(context, sample.id, async ({ db }) => {
     const verdicts = criteria.map((given) => ({
       ...given,
       verdict: verdictOf(given, sample.type_vc === 'somat'),

@@ -1,6 +1,6 @@
 import type { classification } from '../../../core/contract/classification.js';
-import { requireResult } from '../../results/analyses/results.js';
-import type { Context, Handlers } from '../../platform/http/handler.js';
+import type { Context, Handlers } from '../../platform/requests/handler.js';
+import { requireResult } from '../../results/published/results.js';
 import { requireVariant } from '../../results/variants/query.js';
 import { classify } from './classify.js';
 import { saveDecided } from './decisions.js';

@@ -2,17 +2,19 @@ import type { AcmgCode, CbpCode } from '../../../core/variants/criteria.js';
 import type { Verdict } from '../../../genomics/classification/acmg.js';
 import type { Json } from '../../platform/database/values.js';
 
-export interface ClassificationTables {
-  /** A reviewer's verdict on one criterion. It is the sample's, since a family or a tumour type bears on it. */
-  criterion_decisions: {
-    sample_id: number;
-    assembly: string;
-    key_hash: string;
-    variant_key: string;
-    code: AcmgCode | CbpCode;
-    verdict: Json<Verdict | { score: number }>;
-    comment: string;
-    author: string;
-    updated: string;
-  };
+declare module '../../platform/database/tables.js' {
+  interface Tables {
+    /** A reviewer's verdict on one criterion. It is the sample's, since a family or a tumour type bears on it. */
+    criterion_decisions: {
+      sample_id: number;
+      assembly: string;
+      key_hash: string;
+      variant_key: string;
+      code: AcmgCode | CbpCode;
+      verdict: Json<Verdict | { score: number }>;
+      comment: string;
+      author: string;
+      updated: string;
+    };
+  }
 }

@@ -9,13 +9,14 @@ import {
 } from '../../../genomics/classification/amp.js';
 import { loadTable } from '../../../genomics/sources/gene-sources.js';
 import { readCivic } from '../../../genomics/sources/tables/civic.js';
-import type { AnalysedSample } from '../../results/analyses/results.js';
-import { referenceOf } from '../../results/annotation/annotators.js';
+import type { SampleRow } from '../../laboratory/access/samples.js';
 import { fromJson } from '../../platform/database/values.js';
-import type { SampleRow } from '../../laboratory/samples/access.js';
 import type { Services } from '../../platform/services.js';
-import { derivedKey, ensureDerived } from '../../results/variants/derived.js';
-import { quoteName, readParquet } from '../../results/variants/duckdb.js';
+import { referenceOf } from '../../results/genes/annotators.js';
+import { derivedKey, ensureDerived } from '../../results/parquet/derived.js';
+import { quoteName, readParquet } from '../../results/parquet/duckdb.js';
+import type { AnalysedSample } from '../../results/published/results.js';
+import { columnsFrom, type ColumnProvider } from '../../results/variants/column-providers.js';
 import { parquetPath, type Join } from '../../results/variants/variant-view.js';
 import { loadDecided, scoresOf } from './decisions.js';
 
@@ -37,7 +38,7 @@ export async function tumourOf(
 }
 
 /** The tier columns of a somatic sample, with the scores that reviewers have changed. `ownTier` is SQL for the laboratory's. */
-export async function tiersJoin(services: Services, result: AnalysedSample, ownTier: string): Promise<Join> {
+async function tiersJoin(services: Services, result: AnalysedSample, ownTier: string): Promise<Join> {
   const { sample, run } = result;
   if (sample.type_vc !== 'somat') return { columns: { best_tier: 'null::BIGINT' }, clause: '' };
   const reference = await referenceOf(services, sample);
@@ -57,7 +58,7 @@ export async function tiersJoin(services: Services, result: AnalysedSample, ownT
     for (let from = 0; from < run.variants_count; from += BATCH_ROWS) {
       const query = `select ordinal, id, ${columns} from ${file} where ordinal >= ${from} and ordinal < ${from + BATCH_ROWS}`;
       const batch = await services.variants.use(
-        (bench) => bench.rows<AmpRow & { ordinal: number; id: string }>(query),
+        (duckDb) => duckDb.rows<AmpRow & { ordinal: number; id: string }>(query),
         signal,
       );
       yield batch.map((row) => {
@@ -78,3 +79,9 @@ export async function tiersJoin(services: Services, result: AnalysedSample, ownT
     clause: `left join ${readParquet([path])} tiers on tiers.ordinal = stored.ordinal`,
   };
 }
+
+export const tierColumns: ColumnProvider = {
+  fills: columnsFrom('tier'),
+  reads: ['xMD_relevance'],
+  join: (context, { result, earlier }) => tiersJoin(context, result, earlier.xMD_relevance ?? 'null'),
+};

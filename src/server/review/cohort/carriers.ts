@@ -2,19 +2,13 @@
 // depends on how far the index has got.
 import { randomUUID } from 'node:crypto';
 import type { SelectQueryBuilder } from 'kysely';
+import type { Scope } from '../../laboratory/access/projects.js';
+import { visibleSamples } from '../../laboratory/access/samples.js';
 import type { Tables } from '../../platform/database/tables.js';
 import { fromJson } from '../../platform/database/values.js';
-import type { Scope } from '../../laboratory/projects/access.js';
-import { visibleSamples } from '../../laboratory/samples/access.js';
 import type { Services } from '../../platform/services.js';
-import { quotePath } from '../../results/variants/duckdb.js';
-import { PARQUET_FILE } from '../../results/variants/parquet.js';
+import { listOf, runFiles, type Run } from '../../results/parquet/run-files.js';
 import { gapRows } from './gaps.js';
-
-export interface Run {
-  run: number;
-  storage_prefix: string;
-}
 
 /** The current results of the samples that the caller may see. A control is no carrier. */
 export function currentRuns(scope: Scope): SelectQueryBuilder<Tables, 'samples' | 'annotation_runs', Run> {
@@ -22,18 +16,6 @@ export function currentRuns(scope: Scope): SelectQueryBuilder<Tables, 'samples' 
     .innerJoin('annotation_runs', 'annotation_runs.id', 'samples.annotation_run_id')
     .select(['annotation_runs.id as run', 'annotation_runs.storage_prefix'])
     .where('samples.is_control', '=', 0);
-}
-
-const listOf = (paths: string[], options = '') =>
-  `read_parquet([${paths.map(quotePath).join(', ')}], hive_partitioning = false${options})`;
-
-/** These runs' own files as one table, with the column `run` added. */
-export async function runFiles({ storage }: Pick<Services, 'storage'>, runs: Run[]): Promise<string> {
-  const paths = await Promise.all(
-    runs.map(({ storage_prefix }) => storage.localPath(`${storage_prefix}/${PARQUET_FILE}`)),
-  );
-  const run = `[${runs.map((each) => each.run).join(', ')}][file_index::INTEGER + 1]`;
-  return `(select *, ${run} as run from ${listOf(paths, ', union_by_name = true')})`;
 }
 
 /** A segment keeps each call as one number. */

@@ -5,17 +5,18 @@ import { InputError } from '../../../core/errors.js';
 import { translate } from '../../../core/i18n/translate.js';
 import { COLUMNS } from '../../../core/variants/columns.js';
 import { clusterGenotypes } from '../../../genomics/cluster.js';
-import { requireResult } from '../../results/analyses/results.js';
+import { requireProject } from '../../laboratory/access/projects.js';
 import { fromJson } from '../../platform/database/values.js';
-import { fieldError } from '../../platform/http/errors.js';
-import type { Context } from '../../platform/http/handler.js';
-import { classesJoin } from '../mutations/classes.js';
-import { requireProject } from '../../laboratory/projects/access.js';
+import { fieldError } from '../../platform/errors.js';
+import type { Context } from '../../platform/requests/handler.js';
+import { quoteName, SQL_TYPES } from '../../results/parquet/duckdb.js';
+import { Parameters } from '../../results/parquet/engine.js';
+import { runFiles } from '../../results/parquet/run-files.js';
+import { requireResult } from '../../results/published/results.js';
 import { checkValues } from '../../results/variants/check-values.js';
-import { quoteName, SQL_TYPES } from '../../results/variants/duckdb.js';
-import { Parameters } from '../../results/variants/engine.js';
 import { Selection } from '../../results/variants/selection.js';
-import { currentRuns, runFiles } from './carriers.js';
+import { classesJoin } from '../mutations/classes.js';
+import { currentRuns } from './carriers.js';
 
 interface Call {
   run: number;
@@ -92,9 +93,9 @@ export async function clusterTable(
       list({run: run, hz: hz, ab: ab}) as calls
     from ${files} join chosen using (id) group by id
     order by try_cast(any_value(contig) as INTEGER) nulls last, any_value(contig), any_value(pos), id`;
-  const rows = await context.variants.use(async (bench) => {
-    await classes.prepare?.(bench, { table: files, isPage: false });
-    return bench.rows<Row>(query, parameters);
+  const rows = await context.variants.use(async (duckDb) => {
+    await classes.prepare?.(duckDb, { table: files, isPage: false });
+    return duckDb.rows<Row>(query, parameters);
   }, signal);
 
   const byRun = rows.map(({ calls }) => new Map(calls.map((call) => [call.run, call])));

@@ -1,7 +1,7 @@
 // For each variant, how many families carry it and how many could have shown it. Nearly all were read wherever their
 // panel reaches, so they are counted by panel, and only those with a call or a gap at the place are looked at singly.
-import { readParquet } from '../../results/variants/duckdb.js';
-import type { Workbench } from '../../results/variants/engine.js';
+import { readParquet } from '../../results/parquet/duckdb.js';
+import type { DuckDbSession } from '../../results/parquet/engine.js';
 import type { Rows } from '../../results/variants/variant-view.js';
 import { GAP_BIN_BASES } from './gaps.js';
 import type { Territory } from './territories.js';
@@ -14,12 +14,12 @@ export interface Cohort {
 }
 
 /** Families whose members have the same territories are of one `kind`. */
-async function addFamilies(bench: Workbench, { territories, familyOfRun }: Cohort): Promise<void> {
+async function addFamilies(duckDb: DuckDbSession, { territories, familyOfRun }: Cohort): Promise<void> {
   const members = territories.flatMap(({ runs }, territory) =>
     runs.map((run) => ({ run, territory, family: familyOfRun.get(run) })),
   );
-  await bench.addTable('listed', { run: 'integer', territory: 'integer', family: 'integer' }, members);
-  await bench.run(`
+  await duckDb.addTable('listed', { run: 'integer', territory: 'integer', family: 'integer' }, members);
+  await duckDb.run(`
     create temp table members as
       select * from listed join (
         select family, dense_rank() over (order by list_sort(list(territory))) as kind from listed group by family
@@ -30,14 +30,14 @@ async function addFamilies(bench: Workbench, { territories, familyOfRun }: Cohor
 }
 
 /** `reached` has the territories that hold each variant, and `kinds_reached` how many of a family's members that makes. */
-async function addReach(bench: Workbench, territories: Territory[]): Promise<void> {
+async function addReach(duckDb: DuckDbSession, territories: Territory[]): Promise<void> {
   const parts = territories.map(({ path }, territory) =>
     path === undefined
       ? `select id, ${territory} as territory from sites`
       : `select id, ${territory} as territory from sites asof join ${readParquet([path])} spans
          on sites.contig = spans.contig and sites.pos >= spans.first where sites.pos <= spans.last`,
   );
-  await bench.run(`
+  await duckDb.run(`
     create temp table reached as ${parts.join(' union all ')};
     create temp table kinds_reached as
       select id, kind, families, sum(members) as members from reached join kinds using (territory) group by all`);
@@ -48,23 +48,23 @@ async function addReach(bench: Workbench, territories: Territory[]): Promise<voi
  * Those carry the variant, or have a member who was read there and has no failed call of it.
  */
 export async function countFamilies(
-  bench: Workbench,
+  duckDb: DuckDbSession,
   cohort: Cohort,
   { table, isPage }: Rows,
 ): Promise<void> {
-  await bench.run(`create temp table sites as select distinct id, contig, pos from ${table}`);
-  await addFamilies(bench, cohort);
-  await addReach(bench, cohort.territories);
+  await duckDb.run(`create temp table sites as select distinct id, contig, pos from ${table}`);
+  await addFamilies(duckDb, cohort);
+  await addReach(duckDb, cohort.territories);
 
   // Written out, a page's positions let DuckDB pass over all but a few groups of each segment.
-  const places = isPage ? await bench.rows<{ pos: number }>('select distinct pos from sites') : [];
+  const places = isPage ? await duckDb.rows<{ pos: number }>('select distinct pos from sites') : [];
   const positions = new Set(places.flatMap(({ pos }) => [pos, pos - (pos % GAP_BIN_BASES)]));
   if (isPage)
-    await bench.run(
+    await duckDb.run(
       `create temp table near as from ${cohort.index} where pos in (${[-1, ...positions].join(', ')})`,
     );
   const index = isPage ? 'near' : cohort.index;
-  await bench.run(`
+  await duckDb.run(`
     create temp table cohort as
     with doubts as (
       select id, run from ${index} where is_doubtful and id in (select id from sites)

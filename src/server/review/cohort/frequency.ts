@@ -1,14 +1,15 @@
-import type { AnalysedSample } from '../../results/analyses/results.js';
-import { familiesOf } from '../families/pedigree.js';
-import type { Context } from '../../platform/http/handler.js';
-import { visibleSamples } from '../../laboratory/samples/access.js';
+import { visibleSamples } from '../../laboratory/access/samples.js';
+import { familiesOf } from '../../laboratory/samples/pedigree.js';
+import type { Context } from '../../platform/requests/handler.js';
+import type { AnalysedSample } from '../../results/published/results.js';
+import { columnsFrom, type ColumnProvider } from '../../results/variants/column-providers.js';
 import { NO_JOIN, type Join } from '../../results/variants/variant-view.js';
 import { carriersAmong, currentRuns } from './carriers.js';
 import { countFamilies } from './count-families.js';
 import { territoriesOf } from './territories.js';
 
 /** `project_freq` and `OR`. A family counts once, with the most copies that any of its members has. */
-export async function frequencyJoin(context: Context, { sample }: AnalysedSample): Promise<Join> {
+async function frequencyJoin(context: Context, { sample }: AnalysedSample): Promise<Join> {
   const runs = await currentRuns(context)
     .select('samples.id')
     .where('samples.project_id', '=', sample.project_id)
@@ -37,6 +38,11 @@ export async function frequencyJoin(context: Context, { sample }: AnalysedSample
       OR: `round((${odds}) / (${population} / (1 - ${population})), 3)`,
     },
     clause: 'left join cohort on cohort.id = stored.id',
-    prepare: (bench, rows) => countFamilies(bench, { index, territories, familyOfRun }, rows),
+    prepare: (duckDb, rows) => countFamilies(duckDb, { index, territories, familyOfRun }, rows),
   };
 }
+
+export const frequencyColumns: ColumnProvider = {
+  fills: columnsFrom('cohort'),
+  join: (context, { result }) => frequencyJoin(context, result),
+};

@@ -1,9 +1,9 @@
 // The places in its targets where a sample had too few reads to show a variant.
 import { COVERAGE_FILES } from '../../../pipeline/coverage/tables.js';
-import { LEAST_USEFUL_DEPTH } from '../../results/coverage/examined-genes.js';
 import { fromJson } from '../../platform/database/values.js';
 import type { Services } from '../../platform/services.js';
-import { quotePath } from '../../results/variants/duckdb.js';
+import { LEAST_USEFUL_DEPTH } from '../../results/coverage/examined-genes.js';
+import { quotePath } from '../../results/parquet/duckdb.js';
 
 /** A gap has a row for each stretch of this many bases that it touches, so that a place is looked up by equality. */
 export const GAP_BIN_BASES = 1024;

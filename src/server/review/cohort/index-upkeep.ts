@@ -1,6 +1,8 @@
 // The carrier index: results are gathered into segments sorted by position, and small segments into larger ones.
+import { now } from '../../platform/clock.js';
+import { runChange } from '../../platform/database/change.js';
 import { fromJson, toJson } from '../../platform/database/values.js';
-import { now, type Services } from '../../platform/services.js';
+import type { Services } from '../../platform/services.js';
 import { isReadable, newSegmentKey } from './carriers.js';
 import { nextMerge } from './merge-plan.js';
 import { writeSegment } from './write-segment.js';
@@ -41,7 +43,7 @@ async function mergeOnce(services: Services, assembly: string, signal: AbortSign
   const storage_key = newSegmentKey();
   const calls = kept.reduce((sum, run) => sum + callsOf.get(run)!, 0);
   if (kept.length > 0) await writeSegment(services, storage_key, { ...merge, kept, calls }, signal);
-  await db.transaction().execute(async (trx) => {
+  await runChange({ db }, async ({ db: trx }) => {
     const replaced = [0, ...merge.segments.map(({ id }) => id)];
     await trx
       .updateTable('carrier_segments')

@@ -1,6 +1,6 @@
 // Which parts of the carrier index to merge next. A lookup reads every segment, so there should be few; a merge
 // rewrites all that it takes, so large ones should be rare.
-import type { Run } from './carriers.js';
+import type { Run } from '../../results/parquet/run-files.js';
 
 /** So many results wait outside the index before they are worth a merge. */
 export const MIN_RUNS = 4;

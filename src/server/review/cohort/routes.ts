@@ -1,12 +1,12 @@
 import { screeningRowSchema, type cohort, type ScreeningRow } from '../../../core/contract/cohort.js';
 import { translate, type Message } from '../../../core/i18n/translate.js';
-import type { Context, Handlers } from '../../platform/http/handler.js';
-import { loadOutcome } from '../interpretation/outcome.js';
-import { resultOf } from '../../reporting/reports/content.js';
-import { visibleSamples, type SampleRow } from '../../laboratory/samples/access.js';
-import { sampleViews } from '../../laboratory/samples/views.js';
+import { visibleSamples, type SampleRow } from '../../laboratory/access/samples.js';
+import type { Context, Handlers } from '../../platform/requests/handler.js';
+import { resultOf } from '../../results/published/results.js';
+import { sampleViews } from '../../results/sample-views/views.js';
 import { queryVariants } from '../../results/variants/query.js';
 import { Selection } from '../../results/variants/selection.js';
+import { loadOutcome } from '../interpretation/outcome.js';
 import { clusterTable } from './cluster.js';
 
 const REPORTABLE = {
@@ -45,7 +45,7 @@ export const cohortRoutes: Handlers<typeof cohort> = {
     const views = await sampleViews(context, rows);
     const results: ScreeningRow[] = [];
     for (const [at, sample] of rows.entries()) {
-      context.reach.samples.set(sample.id, sample.project_id);
+      context.accessed.samples.set(sample.id, sample.project_id);
       results.push({
         sample_id: sample.id,
         verdict: views[at]?.qc?.verdict ?? null,

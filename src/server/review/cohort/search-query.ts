@@ -1,6 +1,6 @@
-import { canonicalContig } from '../../../core/variants/variant.js';
 import { InputError } from '../../../core/errors.js';
 import type { Message } from '../../../core/i18n/translate.js';
+import { canonicalContig } from '../../../core/variants/variant.js';
 import type { Annotator } from '../../../genomics/annotation/annotator.js';
 import { missingPrefix, parseQuery } from '../../../genomics/hgvs/parse.js';
 import { resolveVariant } from '../../../pipeline/resolve-variant.js';

@@ -6,19 +6,20 @@ import { InputError, VaryaError } from '../../../core/errors.js';
 import { translate, type Message } from '../../../core/i18n/translate.js';
 import { canonicalContig } from '../../../core/variants/variant.js';
 import { resolveReference } from '../../../pipeline/references/registry.js';
-import { requireResult } from '../../results/analyses/results.js';
-import { withAnnotator } from '../../results/annotation/annotators.js';
+import { requireProject } from '../../laboratory/access/projects.js';
+import { loadPhenotypes } from '../../laboratory/samples/phenotypes.js';
 import { idsOf } from '../../platform/database/paging.js';
 import { fromJson } from '../../platform/database/values.js';
-import { HttpError } from '../../platform/http/errors.js';
-import type { Context, Handlers } from '../../platform/http/handler.js';
-import { requireProject } from '../../laboratory/projects/access.js';
-import { withheldVariants } from '../../reporting/reports/withheld.js';
-import { loadPhenotypes } from '../../laboratory/samples/phenotypes.js';
-import { quoteName } from '../../results/variants/duckdb.js';
-import { Parameters } from '../../results/variants/engine.js';
+import { HttpError } from '../../platform/errors.js';
+import type { Context, Handlers } from '../../platform/requests/handler.js';
+import { withAnnotator } from '../../results/genes/annotators.js';
+import { quoteName } from '../../results/parquet/duckdb.js';
+import { Parameters } from '../../results/parquet/engine.js';
+import { runFiles, type Run } from '../../results/parquet/run-files.js';
+import { requireResult } from '../../results/published/results.js';
 import { requireVariant } from '../../results/variants/query.js';
-import { carriersAmong, currentRuns, runFiles, type Run } from './carriers.js';
+import { withheldVariants } from '../decisions/withheld.js';
+import { carriersAmong, currentRuns } from './carriers.js';
 import { understand, type Sought } from './search-query.js';
 
 /** Short of the clients' own time-out, so that they hear why. */
@@ -64,7 +65,7 @@ async function describeHits(
   const places = hits.map(({ pos }) => pos).join(', ');
   const query = `select run, ${BRIEF_CALL_COLUMNS.map(quoteName).join(', ')} from ${files} where pos in (${places})`;
   const calls = await context.variants.use(
-    (bench) => bench.rows<Carrier['variant'] & { run: number }>(query),
+    (duckDb) => duckDb.rows<Carrier['variant'] & { run: number }>(query),
     signal,
   );
   const byHit = new Map(calls.map(({ run, ...call }) => [`${run} ${call.id}`, call]));
@@ -79,7 +80,7 @@ async function describeHits(
   const withheld = await withheldVariants(context.db, sampleIds);
   return hits.map((hit) => {
     const { id, name, status, project_id, project } = byRun.get(hit.run)!;
-    context.reach.samples.set(id, project_id);
+    context.accessed.samples.set(id, project_id);
     const isOfHit = (each: { sample_id: number; variant_key: string }) =>
       each.sample_id === id && each.variant_key === hit.id;
     return {
@@ -116,16 +117,16 @@ async function findCarriers(
   const stopTimer = context.clock.after(SEARCH_TIMEOUT_MS, () => late.abort());
   const signal = AbortSignal.any([closed, late.signal]);
   try {
-    const { count, hits } = await context.variants.use(async (bench) => {
-      await bench.run(
+    const { count, hits } = await context.variants.use(async (duckDb) => {
+      await duckDb.run(
         `create temp table hits as select distinct * from (${parts.join(' union all ')})`,
         parameters,
       );
-      const [counted] = await bench.rows<{ count: number }>('select count(*) as count from hits');
+      const [counted] = await duckDb.rows<{ count: number }>('select count(*) as count from hits');
       const slice = `limit ${page_size} offset ${(page - 1) * page_size}`;
       return {
         count: counted?.count ?? 0,
-        hits: await bench.rows<Hit>(`from hits order by pos, id, run desc ${slice}`),
+        hits: await duckDb.rows<Hit>(`from hits order by pos, id, run desc ${slice}`),
       };
     }, signal);
     return { count, results: await describeHits(context, hits, byRun, signal), samples: byRun.size };

@@ -5,12 +5,12 @@ import { readBed } from '../../../genomics/formats/bed.js';
 import { mergeIntervals, type Interval } from '../../../genomics/intervals.js';
 import { TARGET_PADDING } from '../../../pipeline/call/call.js';
 import { COVERAGE_FILES, readCoverageTable } from '../../../pipeline/coverage/tables.js';
+import type { StoredInput } from '../../laboratory/attachments/stored-input.js';
 import { fromJson } from '../../platform/database/values.js';
 import type { Services } from '../../platform/services.js';
-import { derivedKey, ensureDerived } from '../../results/variants/derived.js';
-import type { AnalysisPayload } from '../../worker/analysis.js';
-import type { StoredInput } from '../../worker/stage.js';
-import type { Run } from './carriers.js';
+import type { AnalysisPayload } from '../../results/analyses/analysis-task.js';
+import { derivedKey, ensureDerived } from '../../results/parquet/derived.js';
+import type { Run } from '../../results/parquet/run-files.js';
 
 export interface Territory {
   runs: number[];

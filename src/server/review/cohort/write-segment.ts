@@ -1,8 +1,8 @@
 import { mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Services } from '../../platform/services.js';
-import { quoteText, readParquet } from '../../results/variants/duckdb.js';
-import { VariantEngine, type Workbench } from '../../results/variants/engine.js';
+import { quoteText, readParquet } from '../../results/parquet/duckdb.js';
+import { VariantEngine, type DuckDbSession } from '../../results/parquet/engine.js';
 import { carrierRows, PACKED_CALL } from './carriers.js';
 import type { Merge } from './merge-plan.js';
 
@@ -21,10 +21,15 @@ export interface SegmentContent extends Merge {
 }
 
 /** Positions that cut the rows into about equal parts. */
-async function cutsOf(bench: Workbench, rows: string, calls: number, partCalls: number): Promise<number[]> {
+async function cutsOf(
+  duckDb: DuckDbSession,
+  rows: string,
+  calls: number,
+  partCalls: number,
+): Promise<number[]> {
   if (calls <= partCalls) return [];
   const percent = Math.min(100, (100 * SAMPLED_CALLS_PER_PART) / partCalls);
-  const sampled = await bench.rows<{ pos: number }>(
+  const sampled = await duckDb.rows<{ pos: number }>(
     `select pos from ${rows} using sample ${percent} percent (bernoulli)`,
   );
   const step = Math.min(partCalls, SAMPLED_CALLS_PER_PART);
@@ -51,13 +56,13 @@ export async function writeSegment(
   const whole = join(folder, 'whole');
   try {
     await mkdir(folder);
-    await engine.use(async (bench) => {
+    await engine.use(async (duckDb) => {
       const copy = (query: string, path: string, options = '') => {
         signal?.throwIfAborted();
-        return bench.run(`copy (${query}) to ${quoteText(path)} (format parquet${options})`);
+        return duckDb.run(`copy (${query}) to ${quoteText(path)} (format parquet${options})`);
       };
-      await bench.run(`create temp table kept as select unnest([${kept.join(', ')}]) as run`);
-      const bounds = [0, ...(await cutsOf(bench, rows, calls, partCalls)), Number.MAX_SAFE_INTEGER];
+      await duckDb.run(`create temp table kept as select unnest([${kept.join(', ')}]) as run`);
+      const bounds = [0, ...(await cutsOf(duckDb, rows, calls, partCalls)), Number.MAX_SAFE_INTEGER];
       const parts = bounds.slice(1).map((_, at) => join(folder, String(at)));
       for (const [at, part] of parts.entries())
         await copy(

@@ -1,6 +1,8 @@
-import { Parameters } from '../../results/variants/engine.js';
+import { Parameters } from '../../results/parquet/engine.js';
+import type { ColumnProvider } from '../../results/variants/column-providers.js';
 import type { Selection } from '../../results/variants/selection.js';
 import type { Join } from '../../results/variants/variant-view.js';
+import { refutedKeys } from '../decisions/refuted.js';
 
 /** The columns that `halvesOf` and `spansOf` read. */
 export const CANDIDATE_COLUMNS = 'id, contig, pos, "end", ref, alt, hz, genes, phase, "parent of origin"';
@@ -43,16 +45,16 @@ function oppositeDeletions(kept: string): string {
  * pair unless they are known to be in cis: both from one parent alone, or read on one haplotype. A deletion and a variant
  * opposite it are a pair in trans. A `refuted` variant pairs with none. It comes after the family's join.
  */
-export function compoundJoin(selection: Selection, refuted: string[]): Join {
+function compoundJoin(selection: Selection, refuted: string[]): Join {
   return {
     columns: { compound_het: 'compound.phase' },
     clause: 'left join compound on compound.id = stored.id',
     readsView: true,
-    async prepare(bench) {
+    async prepare(duckDb) {
       const parameters = new Parameters();
       const isLater = (key: string) => key === 'compound_het' || selection.columns[key]?.origin === 'rank';
       const standing = refuted.map((key) => `id != ${parameters.add(key)}`);
-      await bench.run(
+      await duckDb.run(
         `create temp table compound_candidates as
         select ${CANDIDATE_COLUMNS} from variants
         where ${['genes is not null', ...standing, selection.whereApartFrom(isLater, parameters)].join(' and ')}`,
@@ -61,7 +63,7 @@ export function compoundJoin(selection: Selection, refuted: string[]): Join {
       const sharing = (...columns: string[]) =>
         `count(*) over (partition by ${['gene', ...columns].join(', ')})`;
       const hasFrom = (parent: string) => `bool_or(origin = '${parent}') over (partition by gene)`;
-      await bench.run(
+      await duckDb.run(
         `create temp table compound as
         select id, case when bool_or(is_trans) then 'in_trans' else 'phase_unknown' end as phase
         from (
@@ -76,3 +78,10 @@ export function compoundJoin(selection: Selection, refuted: string[]): Join {
     },
   };
 }
+
+export const compoundColumns: ColumnProvider = {
+  fills: ['compound_het'],
+  reads: ['father', 'mother', 'models'],
+  latestStage: 'genes',
+  join: async ({ db }, { result, selection }) => compoundJoin(selection, await refutedKeys(db, result)),
+};

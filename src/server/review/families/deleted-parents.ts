@@ -1,8 +1,8 @@
 // A parent that a sample still names, and whose own sample is deleted. Its genotypes are then unknown.
 import type { DeletedParent } from '../../../core/contract/families.js';
 import type { Message } from '../../../core/i18n/translate.js';
+import type { SampleRow } from '../../laboratory/access/samples.js';
 import type { Database } from '../../platform/database/open.js';
-import type { SampleRow } from '../../laboratory/samples/access.js';
 
 /** Parents are of the sample's own project, so whoever sees the sample may see their names. */
 export async function deletedParents(db: Database, sample: SampleRow): Promise<DeletedParent[]> {

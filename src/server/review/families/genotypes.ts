@@ -7,20 +7,20 @@ import { genotypeFrom, type Support } from '../../../genomics/inheritance/genoty
 import { statedSupport } from '../../../genomics/inheritance/stated-support.js';
 import { RESULT_FILES } from '../../../pipeline/job.js';
 import { countSupport, type IndexedBam } from '../../../pipeline/read-support.js';
+import { fromJson } from '../../platform/database/values.js';
+import type { Services } from '../../platform/services.js';
+import type { AnalysisPayload } from '../../results/analyses/analysis-task.js';
+import { referenceOf, withAnnotator } from '../../results/genes/annotators.js';
+import { derivedKey, ensureDerived } from '../../results/parquet/derived.js';
+import { readParquet } from '../../results/parquet/duckdb.js';
+import { Parameters } from '../../results/parquet/engine.js';
 import {
   resultFileKey,
   resultFileNames,
   type AnalysedSample,
   type Result,
-} from '../../results/analyses/results.js';
-import { referenceOf, withAnnotator } from '../../results/annotation/annotators.js';
-import { fromJson } from '../../platform/database/values.js';
-import type { Services } from '../../platform/services.js';
-import { derivedKey, ensureDerived } from '../../results/variants/derived.js';
-import { readParquet } from '../../results/variants/duckdb.js';
-import { Parameters } from '../../results/variants/engine.js';
+} from '../../results/published/results.js';
 import { parquetPath } from '../../results/variants/variant-view.js';
-import type { AnalysisPayload } from '../../worker/analysis.js';
 
 /** A panel's reads take a moment and an exome's minutes, during which queries go on without them. */
 const PATIENCE_MS = 20_000;
@@ -154,7 +154,7 @@ export async function relativeGenotypes(
     const listing = `select distinct chrom from ${ours}`;
     const contigs = vcf
       ? [{ chrom: null }]
-      : await variants.use((bench) => bench.rows<{ chrom: string }>(listing), signal);
+      : await variants.use((duckDb) => duckDb.rows<{ chrom: string }>(listing), signal);
     for (const { chrom } of contigs) {
       const parameters = new Parameters();
       const query = `
@@ -162,7 +162,7 @@ export async function relativeGenotypes(
           theirs.hz, theirs."filter", theirs.allele_depth, theirs.read_depth
         from ${ours} ours left join ${theirs} theirs using (id)
         where ${chrom === null ? 'true' : `ours.chrom = ${parameters.add(chrom)}`}`;
-      const sites = await variants.use((bench) => bench.rows<Site>(query, parameters), signal);
+      const sites = await variants.use((duckDb) => duckDb.rows<Site>(query, parameters), signal);
       yield await withAnnotator(services, reference, ({ genome }) =>
         genotypesAt(sites, counters, genome, signal),
       );

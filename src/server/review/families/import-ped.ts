@@ -3,17 +3,17 @@ import type { families } from '../../../core/contract/families.js';
 import { matchNames } from '../../../core/format/namesakes.js';
 import { translate, type Message } from '../../../core/i18n/translate.js';
 import { readPed } from '../../../genomics/formats/ped.js';
-import { followSex } from '../../results/analyses/follow-sex.js';
-import { atomically } from '../../platform/database/open.js';
-import { toBit } from '../../platform/database/values.js';
-import { attachmentFile, requireAttachment } from '../../laboratory/files/attachments.js';
-import { requireNoConflict } from '../../platform/http/conflicts.js';
-import type { Context, Handler } from '../../platform/http/handler.js';
-import { lockProject, requireProject } from '../../laboratory/projects/access.js';
-import { lockSample, visibleSamples, type SampleRow } from '../../laboratory/samples/access.js';
+import { lockProject, requireProject } from '../../laboratory/access/projects.js';
+import { lockSample, visibleSamples, type SampleRow } from '../../laboratory/access/samples.js';
+import { attachmentFile, requireAttachment } from '../../laboratory/attachments/attachments.js';
 import { requireSameAsSigned } from '../../laboratory/samples/closed-sample.js';
+import { checkPedigree } from '../../laboratory/samples/pedigree.js';
 import { changeSample } from '../../laboratory/samples/save.js';
-import { checkPedigree } from './pedigree.js';
+import { runChange } from '../../platform/database/change.js';
+import { toBit } from '../../platform/database/values.js';
+import { notify } from '../../platform/events.js';
+import { requireNoConflict } from '../../platform/requests/conflicts.js';
+import type { Context, Handler } from '../../platform/requests/handler.js';
 
 type Person = Awaited<ReturnType<typeof readPed>>[number];
 type Place = Pick<SampleRow, 'father_id' | 'mother_id' | 'gender' | 'affected'>;
@@ -46,14 +46,14 @@ async function lockNamed(context: Context, projectId: number, names: Set<string 
   return byName;
 }
 
-export const importPed: Handler<typeof families.importPed> = async (outer, { id, file, dry_run, was }) => {
-  await requireProject(outer, id);
+export const importPed: Handler<typeof families.importPed> = async (context, { id, file, dry_run, was }) => {
+  await requireProject(context, id);
   const people = await readPed(
-    await attachmentFile(outer, await requireAttachment(outer, 'file', file, 'table')),
+    await attachmentFile(context, await requireAttachment(context, 'file', file, 'table')),
   );
   const names = new Set(people.flatMap(({ name, father, mother }) => [name, father, mother]));
-  return atomically(outer.db, async (db) => {
-    const context = { ...outer, db };
+  return runChange(context, async (context) => {
+    const { db } = context;
     const byName = await lockNamed(context, id, names);
     const found = people.flatMap((person) => {
       const sample = byName.get(person.name);
@@ -72,12 +72,13 @@ export const importPed: Handler<typeof families.importPed> = async (outer, { id,
     await checkPedigree({ db }, id, [...planned.keys()], planned);
     const saved = dry_run ? [] : changed;
     for (const { sample, place } of saved)
-      await changeSample(context, sample.id, async (locked) => {
-        await locked.updateTable('samples').set(place).where('id', '=', sample.id).execute();
+      await changeSample(context, sample.id, async ({ db }) => {
+        await db.updateTable('samples').set(place).where('id', '=', sample.id).execute();
       });
     // After them all, since a sample's interpretation reads its relatives.
     for (const { sample, place } of saved)
-      if (place.gender !== sample.gender) await followSex(context, sample.id);
+      if (place.gender !== sample.gender)
+        await notify(context, 'sexChanged', { sampleId: sample.id, caller: context.caller });
 
     const warnings: Message[] = [...names].flatMap((name) =>
       name === null || byName.has(name) ? [] : { key: 'review:ped.noSample', params: { name } },
@@ -92,7 +93,7 @@ export const importPed: Handler<typeof families.importPed> = async (outer, { id,
         sample_id: byName.get(person.name)?.id ?? null,
       })),
       updated: dry_run ? 0 : found.length,
-      warnings: warnings.map((warning) => translate(outer.language, warning)),
+      warnings: warnings.map((warning) => translate(context.language, warning)),
       was: current,
     };
   });

@@ -9,15 +9,17 @@ import {
   type Pedigree,
 } from '../../../genomics/inheritance/models.js';
 import { sexSpecificRegions } from '../../../genomics/sex-chromosomes.js';
-import type { AnalysedSample } from '../../results/analyses/results.js';
-import { withSampleAnnotator } from '../../results/annotation/annotators.js';
-import type { Context } from '../../platform/http/handler.js';
-import { quoteText, readParquet } from '../../results/variants/duckdb.js';
+import { affectedOf } from '../../laboratory/samples/pedigree.js';
+import type { Context } from '../../platform/requests/handler.js';
+import { withSampleAnnotator } from '../../results/genes/annotators.js';
+import { quoteText, readParquet } from '../../results/parquet/duckdb.js';
+import type { AnalysedSample } from '../../results/published/results.js';
+import { columnsFrom, type ColumnProvider } from '../../results/variants/column-providers.js';
 import type { Selection } from '../../results/variants/selection.js';
 import { NO_JOIN, type Join } from '../../results/variants/variant-view.js';
 import { deletedParents, deletedParentWarning } from './deleted-parents.js';
 import { relativeGenotypes } from './genotypes.js';
-import { affectedOf, loadKin, sexOf, type Kin } from './pedigree.js';
+import { loadKin, sexOf, type Kin } from './pedigree.js';
 
 const RULE_COLUMNS = {
   site: 'text',
@@ -92,7 +94,7 @@ const genotypeForRules = (alias: string) => `case
   then 'carrier' else coalesce(${alias}.genotype, 'no_call') end`;
 
 /** Relatives' genotypes and the models that they fit. A sample with no relatives has models only if they are needed. */
-export async function familyJoin(
+async function familyJoin(
   context: Context,
   result: AnalysedSample,
   selection: Selection,
@@ -155,6 +157,11 @@ export async function familyJoin(
       ),
       `left join rules on rules.site = concat_ws(',', ${site.join(', ')})`,
     ].join(' '),
-    prepare: (bench) => bench.addTable('rules', RULE_COLUMNS, ruleTable(pedigree)),
+    prepare: (duckDb) => duckDb.addTable('rules', RULE_COLUMNS, ruleTable(pedigree)),
   };
 }
+
+export const familyColumns: ColumnProvider = {
+  fills: columnsFrom('family').filter((key) => key !== 'compound_het'),
+  join: (context, { result, selection, stage }) => familyJoin(context, result, selection, stage !== 'page'),
+};

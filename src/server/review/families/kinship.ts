@@ -3,10 +3,10 @@ import type { Message } from '../../../core/i18n/translate.js';
 import type { Fingerprint } from '../../../genomics/quality/fingerprint.js';
 import { fingerprintComparer } from '../../../genomics/quality/relatedness.js';
 import { QC_FILES } from '../../../pipeline/qc/files.js';
-import { readResultJson, type AnalysedSample, type Result } from '../../results/analyses/results.js';
 import { only } from '../../platform/database/paging.js';
 import { fromJson } from '../../platform/database/values.js';
-import type { Context } from '../../platform/http/handler.js';
+import type { Context } from '../../platform/requests/handler.js';
+import { readResultJson, type AnalysedSample, type Result } from '../../results/published/results.js';
 import { openView } from '../../results/variants/joins.js';
 import { Selection } from '../../results/variants/selection.js';
 import type { Kin } from './pedigree.js';
@@ -41,10 +41,10 @@ export async function mendelWarnings(context: Context, result: AnalysedSample): 
   const selection = new Selection(result, { ordering: ['models'] });
   const { view } = await openView(context, result, selection, []);
   const isKnown = (parent: string) => `${parent} in ('ref', 'het', 'hom', 'hemi')`;
-  const { sites, errors } = await context.variants.use(async (bench) => {
-    await view.create(bench);
+  const { sites, errors } = await context.variants.use(async (duckDb) => {
+    await view.create(duckDb);
     return only(
-      await bench.rows<{ sites: number; errors: number }>(`
+      await duckDb.rows<{ sites: number; errors: number }>(`
         select count(*) as sites, count(*) filter (contains(family_flags, 'mendelian_error')) as errors from variants
         where length(ref || alt) = 2 and coalesce("filter", 'PASS') = 'PASS' and (${isKnown('father')} or ${isKnown('mother')})`),
     );

@@ -1,13 +1,13 @@
 // The variants with which one variant may make a compound heterozygote. No filter limits them.
 import { MAX_PARTNERS, type Partners } from '../../../core/contract/families.js';
 import { parseFilter } from '../../../core/filter/parse.js';
-import type { AnalysedSample } from '../../results/analyses/results.js';
-import type { Context } from '../../platform/http/handler.js';
-import { refutedKeys } from '../../reporting/reports/refuted.js';
-import { Parameters } from '../../results/variants/engine.js';
+import type { Context } from '../../platform/requests/handler.js';
+import { Parameters } from '../../results/parquet/engine.js';
+import type { AnalysedSample } from '../../results/published/results.js';
 import { openView } from '../../results/variants/joins.js';
 import { queryVariants, requireVariant } from '../../results/variants/query.js';
 import { Selection } from '../../results/variants/selection.js';
+import { refutedKeys } from '../decisions/refuted.js';
 import { CANDIDATE_COLUMNS, halvesOf, spansOf } from './compound.js';
 
 interface Pair {
@@ -50,9 +50,9 @@ async function findPairs(
     from (select id, bool_or(is_trans) as is_trans from pairs group by id)
       join (select distinct on (id) * from candidates) using (id)
     order by is_known desc, is_common, ${selection.orderBy}`;
-  return context.variants.use(async (bench) => {
-    await view.create(bench);
-    return bench.rows<Pair>(query, parameters);
+  return context.variants.use(async (duckDb) => {
+    await view.create(duckDb);
+    return duckDb.rows<Pair>(query, parameters);
   }, signal);
 }
 

@@ -1,15 +1,15 @@
 import type { families, Relative } from '../../../core/contract/families.js';
 import { translate } from '../../../core/i18n/translate.js';
-import { requireResult } from '../../results/analyses/results.js';
-import type { Handlers } from '../../platform/http/handler.js';
-import { resultOf } from '../../reporting/reports/content.js';
-import { requireSample } from '../../laboratory/samples/access.js';
+import { requireSample } from '../../laboratory/access/samples.js';
+import { affectedOf } from '../../laboratory/samples/pedigree.js';
+import type { Handlers } from '../../platform/requests/handler.js';
+import { requireResult, resultOf } from '../../results/published/results.js';
 import { deletedParents, deletedParentWarning } from './deleted-parents.js';
 import { hasReads } from './genotypes.js';
 import { importPed } from './import-ped.js';
 import { comparePair, mendelWarnings, pairWarnings } from './kinship.js';
 import { partnersOf } from './partners.js';
-import { affectedOf, loadKin } from './pedigree.js';
+import { loadKin } from './pedigree.js';
 
 export const familyRoutes: Handlers<typeof families> = {
   async get(context, { id }) {

@@ -1,21 +1,11 @@
 import type { Selectable, SelectQueryBuilder } from 'kysely';
-import type { GeneListUse, ListedGene } from '../../../core/contract/gene-lists.js';
 import { InputError } from '../../../core/errors.js';
-import type { Caller } from '../../laboratory/accounts/caller.js';
-import type { Database } from '../../platform/database/open.js';
+import type { ListScope, ListVersion } from '../../laboratory/panels/gene-list-source.js';
 import type { Tables } from '../../platform/database/tables.js';
 import { fromJson } from '../../platform/database/values.js';
-import { notFound } from '../../platform/http/errors.js';
-import type { GeneListTables } from './tables.js';
+import { notFound } from '../../platform/errors.js';
 
-export type ListRow = Selectable<GeneListTables['gene_lists']>;
-export type ListVersion = GeneListUse & { genes: ListedGene[]; author: string; created: string };
-
-/** Where nobody is asking, as in automatic interpretation, there is no `caller`, and only public lists are seen. */
-export interface ListScope {
-  db: Database;
-  caller?: Caller;
-}
+export type ListRow = Selectable<Tables['gene_lists']>;
 
 export function visibleLists({ db, caller }: ListScope): SelectQueryBuilder<Tables, 'gene_lists', object> {
   const all = db.selectFrom('gene_lists');
@@ -43,5 +33,3 @@ export async function requireVersion(
   if (!row) throw new InputError('review:geneList.noVersion', { name, version, latest: list.version });
   return { id, name, version, genes: fromJson(row.genes), author: row.author, created: row.created };
 }
-
-export const useOf = ({ id, name, version }: GeneListUse): GeneListUse => ({ id, name, version });

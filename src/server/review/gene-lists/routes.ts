@@ -8,15 +8,16 @@ import type {
 import { InputError } from '../../../core/errors.js';
 import { translate, type Message } from '../../../core/i18n/translate.js';
 import { authorOf, mayEdit } from '../../laboratory/accounts/authorship.js';
-import { atomically, isUniqueViolation } from '../../platform/database/open.js';
+import { now } from '../../platform/clock.js';
+import { runChange } from '../../platform/database/change.js';
+import { isUniqueViolation } from '../../platform/database/open.js';
 import { contains, fetchPage } from '../../platform/database/paging.js';
 import { fold, fromJson, toBit, toJson } from '../../platform/database/values.js';
-import { requireNoConflict } from '../../platform/http/conflicts.js';
-import { fieldError } from '../../platform/http/errors.js';
-import type { Context, Handlers } from '../../platform/http/handler.js';
-import { now } from '../../platform/services.js';
+import { fieldError } from '../../platform/errors.js';
+import { requireNoConflict } from '../../platform/requests/conflicts.js';
+import type { Context, Handlers } from '../../platform/requests/handler.js';
+import { namesGenes, readGiven, symbolWarnings } from '../../results/genes/given.js';
 import { requireList, requireVersion, visibleLists, type ListRow } from './access.js';
-import { namesGenes, readGiven, symbolWarnings } from './given.js';
 
 function summaryOf(
   context: Context,
@@ -79,11 +80,11 @@ async function addVersion(
 }
 
 function saving<Result>(
-  outer: Context,
+  context: Context,
   name: string,
   work: (context: Context) => Promise<Result>,
 ): Promise<Result> {
-  return atomically(outer.db, (db) => work({ ...outer, db })).catch((error: unknown) => {
+  return runChange(context, (context) => work(context)).catch((error: unknown) => {
     throw isUniqueViolation(error) ? fieldError('name', 'review:nameTaken', { name }) : error;
   });
 }
@@ -137,9 +138,9 @@ export const geneListRoutes: Handlers<typeof geneLists> = {
     return genesView(context, entries, warnings);
   },
 
-  async create(outer, { name, comment, ...input }) {
-    const { entries, warnings } = await readGiven(outer, input);
-    return saving(outer, name, async (context) => {
+  async create(context, { name, comment, ...input }) {
+    const { entries, warnings } = await readGiven(context, input);
+    return saving(context, name, async (context) => {
       const { id } = await context.db
         .insertInto('gene_lists')
         .values({
@@ -157,10 +158,10 @@ export const geneListRoutes: Handlers<typeof geneLists> = {
     });
   },
 
-  async update(outer, { id, was, ...input }) {
-    const old = await requireEditable(outer, id);
-    const given = namesGenes(input) ? await readGiven(outer, input) : undefined;
-    return saving(outer, input.name ?? old.name, async (context) => {
+  async update(context, { id, was, ...input }) {
+    const old = await requireEditable(context, id);
+    const given = namesGenes(input) ? await readGiven(context, input) : undefined;
+    return saving(context, input.name ?? old.name, async (context) => {
       const update = () => context.db.updateTable('gene_lists').where('id', '=', id);
       // Writing first makes another editor wait, so that two cannot take one version number.
       await update()

@@ -5,21 +5,23 @@ import {
 import { toFailure } from '../../../core/errors.js';
 import { usableFilter } from '../../../core/filter/saved.js';
 import type { Message } from '../../../core/i18n/translate.js';
-import { loadResults, type AnalysedSample } from '../../results/analyses/results.js';
+import type { SampleRow } from '../../laboratory/access/samples.js';
+import { runControls } from '../../laboratory/samples/controls.js';
+import { now } from '../../platform/clock.js';
 import type { Database } from '../../platform/database/open.js';
 import { fromJson, toJson } from '../../platform/database/values.js';
 import { digestOf } from '../../platform/digest.js';
+import type { Services } from '../../platform/services.js';
+import { quoteName } from '../../results/parquet/duckdb.js';
+import { Parameters } from '../../results/parquet/engine.js';
+import { loadResults, type AnalysedSample } from '../../results/published/results.js';
+import { Selection } from '../../results/variants/selection.js';
+import { VariantView } from '../../results/variants/variant-view.js';
 import { projectMutations } from '../mutations/classes.js';
 import { databasesOfProjects } from '../mutations/project-databases.js';
 import { batchesOf } from '../mutations/records.js';
-import type { SampleRow } from '../../laboratory/samples/access.js';
-import { runControls } from '../../laboratory/samples/controls.js';
-import { now, type Services } from '../../platform/services.js';
-import { quoteName } from '../../results/variants/duckdb.js';
-import { Parameters } from '../../results/variants/engine.js';
-import { Selection } from '../../results/variants/selection.js';
-import { reviewJoins, VariantView } from '../../results/variants/variant-view.js';
 import { outcomeJoin } from './outcome.js';
+import { reviewJoins } from './review-joins.js';
 import { CANDIDATE_COLUMNS, judgeCall, qcObstacles, type Candidate } from './rules.js';
 import type { Outcome } from './tables.js';
 
@@ -89,14 +91,14 @@ async function judgeSample(
   try {
     const { filter, warnings } = usableFilter(settings.report_filter);
     const selection = new Selection(result, { filter });
-    await selection.resolveGenes({ db, config: services.config });
+    await selection.resolveGenes({ db, config: services.config, geneLists: services.geneLists });
     await selection.checkValues(services);
     outcome.reasons.push(...warnings, ...selection.warnings());
-    const calls = await services.variants.use(async (bench) => {
-      await view.create(bench);
+    const calls = await services.variants.use(async (duckDb) => {
+      await view.create(duckDb);
       const parameters = new Parameters();
       const columns = CANDIDATE_COLUMNS.map(quoteName).join(', ');
-      return bench.rows<Candidate>(
+      return duckDb.rows<Candidate>(
         `select ${columns} from variants where ${HAS_A_CLASS} and ${selection.where(parameters)} order by ordinal`,
         parameters,
       );

@@ -1,6 +1,7 @@
-import type { AnalysedSample } from '../../results/analyses/results.js';
 import type { Database } from '../../platform/database/open.js';
 import { fromJson } from '../../platform/database/values.js';
+import type { AnalysedSample } from '../../results/published/results.js';
+import type { ColumnProvider } from '../../results/variants/column-providers.js';
 import { NO_JOIN, type Join } from '../../results/variants/variant-view.js';
 import type { Outcome } from './tables.js';
 
@@ -35,6 +36,12 @@ export function outcomeJoin({ sample }: AnalysedSample, outcome: Outcome | undef
     },
     keys: flagged.map(({ variant_id }) => variant_id),
     clause: 'left join flagged on flagged.variant_id = stored.id',
-    prepare: (bench) => bench.addTable('flagged', { variant_id: 'text', reasons: 'text' }, flagged),
+    prepare: (duckDb) => duckDb.addTable('flagged', { variant_id: 'text', reasons: 'text' }, flagged),
   };
 }
+
+export const outcomeColumns: ColumnProvider = {
+  fills: ['ai_review'],
+  isAlwaysJoined: true,
+  join: async ({ db }, { result }) => outcomeJoin(result, await loadOutcome(db, result)),
+};

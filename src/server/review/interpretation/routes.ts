@@ -1,9 +1,9 @@
-import type { Interpretation, interpretation } from '../../../core/contract/interpretation.js';
+import type { interpretation, Interpretation } from '../../../core/contract/interpretation.js';
 import { translate } from '../../../core/i18n/translate.js';
-import { requireResult } from '../../results/analyses/results.js';
-import { HttpError } from '../../platform/http/errors.js';
-import type { Context, Handlers } from '../../platform/http/handler.js';
-import { editOpen } from '../../reporting/reports/open-sample.js';
+import { editOpen } from '../../laboratory/samples/open-sample.js';
+import { HttpError } from '../../platform/errors.js';
+import type { Context, Handlers } from '../../platform/requests/handler.js';
+import { requireResult } from '../../results/published/results.js';
 import { interpretSample } from './interpret.js';
 import { loadOutcome } from './outcome.js';
 
@@ -19,9 +19,7 @@ export const interpretationRoutes: Handlers<typeof interpretation> = {
 
   async run(context, { id }) {
     const { sample } = await requireResult(context, id);
-    const hasRun = await editOpen(context, id, (db) =>
-      interpretSample({ ...context, db }, id, context.caller.id),
-    );
+    const hasRun = await editOpen(context, id, (context) => interpretSample(context, id, context.caller.id));
     if (!hasRun) throw new HttpError(409, 'mutations:ai.off', { name: sample.name });
     return viewOf(context, id);
   },

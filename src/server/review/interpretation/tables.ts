@@ -8,7 +8,14 @@ export interface Outcome extends Pick<Interpretation, 'included' | 'flagged'> {
   settings: InterpretationSettings;
 }
 
-export interface InterpretationTables {
-  /** A sample's latest. It says nothing of any other result than the one that it names. */
-  interpretations: { sample_id: number; annotation_run_id: number; outcome: Json<Outcome>; created: string };
+declare module '../../platform/database/tables.js' {
+  interface Tables {
+    /** A sample's latest. It says nothing of any other result than the one that it names. */
+    interpretations: {
+      sample_id: number;
+      annotation_run_id: number;
+      outcome: Json<Outcome>;
+      created: string;
+    };
+  }
 }

@@ -1,12 +1,11 @@
 import type { Selectable, SelectQueryBuilder } from 'kysely';
 import { InputError } from '../../../core/errors.js';
+import { visibleProjects, type Scope } from '../../laboratory/access/projects.js';
 import { mayEdit } from '../../laboratory/accounts/authorship.js';
 import type { Tables } from '../../platform/database/tables.js';
-import { notFound } from '../../platform/http/errors.js';
-import { visibleProjects, type Scope } from '../../laboratory/projects/access.js';
-import type { MutationTables } from './tables.js';
+import { notFound } from '../../platform/errors.js';
 
-export type DatabaseRow = Selectable<MutationTables['mutation_databases']>;
+export type DatabaseRow = Selectable<Tables['mutation_databases']>;
 
 /**
  * The caller's, their projects' own and the public ones; an admin sees all. A shared project shows the classes of a

@@ -1,11 +1,11 @@
 // A laboratory's pathogenic variant may be called inside a longer allele, or as two neighbours.
 import { VaryaError } from '../../../core/errors.js';
 import { GROUP_OF_CLASS } from '../../../genomics/classification/clinvar-classes.js';
-import type { AnalysedSample } from '../../results/analyses/results.js';
-import { referenceOf } from '../../results/annotation/annotators.js';
 import { digestOf } from '../../platform/digest.js';
 import type { Services } from '../../platform/services.js';
-import { readParquet } from '../../results/variants/duckdb.js';
+import { referenceOf } from '../../results/genes/annotators.js';
+import { readParquet } from '../../results/parquet/duckdb.js';
+import type { AnalysedSample } from '../../results/published/results.js';
 import { relatedKeys, type RelatedKey } from '../../results/variants/related-keys.js';
 import { parquetPath } from '../../results/variants/variant-view.js';
 import type { Classes } from './standing.js';

@@ -1,11 +1,12 @@
 // What a project's databases say of its variants, as columns of a sample's table.
 import type { SelectQueryBuilder } from 'kysely';
 import { AB_OPERATORS, type TechnicalArtifact } from '../../../core/contract/mutations.js';
-import type { AnalysedSample } from '../../results/analyses/results.js';
 import type { Database } from '../../platform/database/open.js';
 import type { Tables } from '../../platform/database/tables.js';
 import { fromJson } from '../../platform/database/values.js';
 import type { Services } from '../../platform/services.js';
+import type { AnalysedSample } from '../../results/published/results.js';
+import type { ColumnProvider } from '../../results/variants/column-providers.js';
 import type { Join } from '../../results/variants/variant-view.js';
 import { borrowedClasses } from './borrowed-classes.js';
 import { findOwnDatabase } from './own-database.js';
@@ -93,6 +94,12 @@ export async function classesJoin(services: Services, result: AnalysedSample): P
     },
     clause: 'left join known on known.cpra = stored.id',
     keys: withBorrowed.map(({ cpra }) => cpra),
-    prepare: (bench) => bench.addTable('known', shape, withBorrowed),
+    prepare: (duckDb) => duckDb.addTable('known', shape, withBorrowed),
   };
 }
+
+export const classColumns: ColumnProvider = {
+  fills: ['xMD', 'xMD_relevance', 'xMD_conflict', 'technical_artifact'],
+  isAlwaysJoined: true,
+  join: (context, { result }) => classesJoin(context, result),
+};

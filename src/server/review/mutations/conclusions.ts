@@ -1,10 +1,10 @@
 import type { MutationType } from '../../../core/analysis/kinds.js';
 import type { Assessment } from '../../../core/contract/mutations.js';
 import type { PathogenClass } from '../../../core/variants/classes.js';
-import type { AnalysedSample } from '../../results/analyses/results.js';
 import type { Database } from '../../platform/database/open.js';
 import { fromJson } from '../../platform/database/values.js';
 import type { Services } from '../../platform/services.js';
+import type { AnalysedSample } from '../../results/published/results.js';
 import { projectMutations } from './classes.js';
 import { findOwnDatabase } from './own-database.js';
 import { batchesOf, keyHash } from './records.js';

@@ -2,14 +2,15 @@ import { sql } from 'kysely';
 import type { MutationDatabase, mutationDatabases } from '../../../core/contract/mutations.js';
 import { InputError } from '../../../core/errors.js';
 import { mayEdit } from '../../laboratory/accounts/authorship.js';
-import { atomically, isUniqueViolation } from '../../platform/database/open.js';
+import { acceptReference } from '../../laboratory/references/choice.js';
+import { now } from '../../platform/clock.js';
+import { runChange } from '../../platform/database/change.js';
+import { isUniqueViolation } from '../../platform/database/open.js';
 import { contains, fetchPage } from '../../platform/database/paging.js';
 import { fold, toJson } from '../../platform/database/values.js';
-import { requireNoConflict } from '../../platform/http/conflicts.js';
-import { fieldError, HttpError } from '../../platform/http/errors.js';
-import type { Context, Handlers } from '../../platform/http/handler.js';
-import { acceptReference } from '../../laboratory/references/choice.js';
-import { now } from '../../platform/services.js';
+import { fieldError, HttpError } from '../../platform/errors.js';
+import { requireNoConflict } from '../../platform/requests/conflicts.js';
+import type { Context, Handlers } from '../../platform/requests/handler.js';
 import { mayEditMutations, requireDatabase, visibleDatabases, type DatabaseRow } from './access.js';
 import { genomeName } from './genome.js';
 import { whileLocked } from './records.js';
@@ -109,9 +110,9 @@ export const mutationDatabaseRoutes: Handlers<typeof mutationDatabases> = {
     return viewOf(context, database);
   },
 
-  async update(outer, { id, detach, was, ...edits }) {
-    await requireOwned(outer, id);
-    return whileLocked(outer, id, async (context) => {
+  async update(context, { id, detach, was, ...edits }) {
+    await requireOwned(context, id);
+    return whileLocked(context, id, async (context) => {
       const database = await requireDatabase(context, id);
       requireNoConflict({ name: database.name, public: database.is_public }, edits, was);
       const { name = database.name, public: is_public = database.is_public } = edits;
@@ -134,8 +135,9 @@ export const mutationDatabaseRoutes: Handlers<typeof mutationDatabases> = {
     const database = await requireOwned(context, id);
     if (await servesProject(context, database))
       throw new InputError('mutations:database.own', { name: database.name });
-    await atomically(context.db, async (db) => {
-      await detachProjects({ ...context, db }, database, { isAgreed: detach });
+    await runChange(context, async (context) => {
+      const { db } = context;
+      await detachProjects(context, database, { isAgreed: detach });
       await db.deleteFrom('mutation_databases').where('id', '=', id).execute();
     });
     return {};

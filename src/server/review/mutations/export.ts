@@ -1,8 +1,8 @@
 import { Readable } from 'node:stream';
 import type { Assessment, MutationIdentity } from '../../../core/contract/mutations.js';
 import { fromJson } from '../../platform/database/values.js';
-import { writeTable, type Cell, type TableFileFormat } from '../../integrations/exports/table-writers.js';
-import type { Context, FileReply } from '../../platform/http/handler.js';
+import { writeTable, type Cell, type TableFileFormat } from '../../platform/file-writers/table-writers.js';
+import type { Context, FileReply } from '../../platform/requests/handler.js';
 import type { DatabaseRow } from './access.js';
 
 const ROWS_PER_QUERY = 1000;

@@ -4,7 +4,7 @@ import { InputError } from '../../../core/errors.js';
 import { buildNamedIn } from '../../../genomics/formats/build.js';
 import { listReferences } from '../../../pipeline/references/registry.js';
 import { fold, fromJson } from '../../platform/database/values.js';
-import type { Context } from '../../platform/http/handler.js';
+import type { Context } from '../../platform/requests/handler.js';
 import type { DatabaseRow } from './access.js';
 
 export function genomeName({ assembly, reference }: DatabaseRow): string {

@@ -2,9 +2,9 @@ import type { Source } from '../../../core/analysis/reference.js';
 import type { hgmd, HgmdRecord } from '../../../core/contract/mutations.js';
 import { readLines } from '../../../genomics/decoding/lines.js';
 import { decodeValue, infoValue } from '../../../genomics/formats/vcf/record.js';
-import { HttpError, notFound } from '../../platform/http/errors.js';
-import type { Handlers } from '../../platform/http/handler.js';
-import { askedReference } from '../../laboratory/references/choice.js';
+import { askedReference } from '../../laboratory/projects/reference.js';
+import { HttpError, notFound } from '../../platform/errors.js';
+import type { Handlers } from '../../platform/requests/handler.js';
 
 /** The file is indexed by position only, so it is read through. */
 async function findRecord(

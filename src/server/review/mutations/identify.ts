@@ -3,9 +3,9 @@ import { InputError } from '../../../core/errors.js';
 import type { Message } from '../../../core/i18n/translate.js';
 import { resolveReference } from '../../../pipeline/references/registry.js';
 import { resolveVariant, type ResolvedVariant } from '../../../pipeline/resolve-variant.js';
-import { withAnnotator } from '../../results/annotation/annotators.js';
 import { fromJson } from '../../platform/database/values.js';
-import type { Context } from '../../platform/http/handler.js';
+import type { Context } from '../../platform/requests/handler.js';
+import { withAnnotator } from '../../results/genes/annotators.js';
 import type { DatabaseRow } from './access.js';
 import { requireBuild } from './genome.js';
 

@@ -1,8 +1,9 @@
 // The one database that a project's reviewers share. It is made with the project's first class.
+import type { ProjectRow } from '../../laboratory/access/projects.js';
+import { now } from '../../platform/clock.js';
 import type { Database } from '../../platform/database/open.js';
 import { fold } from '../../platform/database/values.js';
-import type { ProjectRow } from '../../laboratory/projects/access.js';
-import { now, type Services } from '../../platform/services.js';
+import type { Services } from '../../platform/services.js';
 import type { DatabaseRow } from './access.js';
 
 /** `folded` is unique for an owner. No folded name has a capital letter, so this clashes with none. */

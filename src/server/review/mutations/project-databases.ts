@@ -1,11 +1,11 @@
 import { mergeSet } from '../../../core/contract/edits.js';
+import type { ProjectRow } from '../../laboratory/access/projects.js';
 import { mayEdit } from '../../laboratory/accounts/authorship.js';
+import { now } from '../../platform/clock.js';
 import type { Database } from '../../platform/database/open.js';
 import type { Bit } from '../../platform/database/values.js';
-import { fieldError } from '../../platform/http/errors.js';
-import type { Context } from '../../platform/http/handler.js';
-import type { ProjectRow } from '../../laboratory/projects/access.js';
-import { now } from '../../platform/services.js';
+import { fieldError } from '../../platform/errors.js';
+import type { Context } from '../../platform/requests/handler.js';
 import { visibleDatabases } from './access.js';
 
 export async function databasesOfProjects(

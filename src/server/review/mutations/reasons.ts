@@ -1,7 +1,7 @@
 import type { Assessment } from '../../../core/contract/mutations.js';
 import { CLASS_SCALES } from '../../../core/variants/classes.js';
 import type { Database } from '../../platform/database/open.js';
-import { fieldError } from '../../platform/http/errors.js';
+import { fieldError } from '../../platform/errors.js';
 import type { DatabaseRow } from './access.js';
 import { projectRecords } from './conclusions.js';
 import type { Change } from './records.js';

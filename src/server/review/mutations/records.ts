@@ -2,14 +2,15 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Selectable } from 'kysely';
 import type { Assessment, MutationIdentity } from '../../../core/contract/mutations.js';
-import { atomically, type Database } from '../../platform/database/open.js';
+import { now } from '../../platform/clock.js';
+import { runChange } from '../../platform/database/change.js';
+import type { Database } from '../../platform/database/open.js';
+import type { Tables } from '../../platform/database/tables.js';
 import { definedOnly, fold, fromJson, toJson } from '../../platform/database/values.js';
 import { digestOf } from '../../platform/digest.js';
-import type { Context } from '../../platform/http/handler.js';
-import { now } from '../../platform/services.js';
-import type { MutationTables } from './tables.js';
+import type { Context } from '../../platform/requests/handler.js';
 
-export type MutationRow = Selectable<MutationTables['mutations']>;
+export type MutationRow = Selectable<Tables['mutations']>;
 
 /** Null before a mutation is added, and after it is removed. */
 export interface Change {
@@ -59,13 +60,14 @@ export async function lockDatabase(db: Database, id: number): Promise<void> {
 }
 
 export function whileLocked<Result>(
-  outer: Context,
+  context: Context,
   databaseId: number,
   work: (context: Context) => Promise<Result>,
 ): Promise<Result> {
-  return atomically(outer.db, async (db) => {
+  return runChange(context, async (context) => {
+    const { db } = context;
     await lockDatabase(db, databaseId);
-    return work({ ...outer, db });
+    return work(context);
   });
 }
 

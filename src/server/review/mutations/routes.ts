@@ -1,13 +1,13 @@
+import { sql } from 'kysely';
 import type { Assessment, Mutation, mutations } from '../../../core/contract/mutations.js';
 import { InputError } from '../../../core/errors.js';
 import { translate } from '../../../core/i18n/translate.js';
-import { sql } from 'kysely';
+import { findPanel } from '../../laboratory/panels/panels.js';
 import { contains, fetchPage, only } from '../../platform/database/paging.js';
 import { fromJson } from '../../platform/database/values.js';
-import { requireNoConflict } from '../../platform/http/conflicts.js';
-import { fieldError, notFound } from '../../platform/http/errors.js';
-import type { Context, Handlers } from '../../platform/http/handler.js';
-import { findPanel } from '../../laboratory/panels/panels.js';
+import { fieldError, notFound } from '../../platform/errors.js';
+import { requireNoConflict } from '../../platform/requests/conflicts.js';
+import type { Context, Handlers } from '../../platform/requests/handler.js';
 import { requireDatabase, requireEditable, visibleDatabases, type DatabaseRow } from './access.js';
 import { exportMutations } from './export.js';
 import { withIdentifier, type Identified } from './identify.js';

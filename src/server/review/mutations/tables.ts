@@ -9,46 +9,48 @@ import type { ReferenceChoice } from '../../../core/contract/references.js';
 import type { PathogenClass } from '../../../core/variants/classes.js';
 import type { Bit, Json } from '../../platform/database/values.js';
 
-export interface MutationTables {
-  mutation_databases: {
-    id: Generated<number>;
-    owner_id: number;
-    /** The project whose own database it is. */
-    project_id: number | null;
-    name: string;
-    folded: string;
-    is_public: Bit;
-    reference: Json<ReferenceChoice>;
-    assembly: string;
-    created: string;
-  };
-  /** `variant` and `assessment` are the record. The columns before them repeat what is searched, sorted or joined. */
-  mutations: {
-    id: Generated<number>;
-    database_id: number;
-    key_hash: string;
-    cpra: string;
-    gene: string | null;
-    folded: string;
-    pathogen_class: PathogenClass;
-    clinical_relevance: number | null;
-    technical_artifact: Json<TechnicalArtifact> | null;
-    variant: Json<MutationIdentity>;
-    assessment: Json<Assessment>;
-    updated: string;
-  };
-  mutation_events: {
-    id: Generated<number>;
-    database_id: number;
-    key_hash: string;
-    cpra: string;
-    action: (typeof MUTATION_ACTIONS)[number];
-    user_email: string;
-    acting_user_email: string | null;
-    reason: string;
-    earlier: Json<Assessment> | null;
-    later: Json<Assessment> | null;
-    created: string;
-  };
-  project_databases: { project_id: number; database_id: number; attached: string | null };
+declare module '../../platform/database/tables.js' {
+  interface Tables {
+    mutation_databases: {
+      id: Generated<number>;
+      owner_id: number;
+      /** The project whose own database it is. */
+      project_id: number | null;
+      name: string;
+      folded: string;
+      is_public: Bit;
+      reference: Json<ReferenceChoice>;
+      assembly: string;
+      created: string;
+    };
+    /** `variant` and `assessment` are the record. The columns before them repeat what is searched, sorted or joined. */
+    mutations: {
+      id: Generated<number>;
+      database_id: number;
+      key_hash: string;
+      cpra: string;
+      gene: string | null;
+      folded: string;
+      pathogen_class: PathogenClass;
+      clinical_relevance: number | null;
+      technical_artifact: Json<TechnicalArtifact> | null;
+      variant: Json<MutationIdentity>;
+      assessment: Json<Assessment>;
+      updated: string;
+    };
+    mutation_events: {
+      id: Generated<number>;
+      database_id: number;
+      key_hash: string;
+      cpra: string;
+      action: (typeof MUTATION_ACTIONS)[number];
+      user_email: string;
+      acting_user_email: string | null;
+      reason: string;
+      earlier: Json<Assessment> | null;
+      later: Json<Assessment> | null;
+      created: string;
+    };
+    project_databases: { project_id: number; database_id: number; attached: string | null };
+  }
 }

@@ -1,11 +1,11 @@
 import type { Selectable } from 'kysely';
 import { InputError } from '../../../core/errors.js';
-import type { Context } from '../../platform/http/handler.js';
-import { accessibleProjects } from '../../laboratory/projects/access.js';
-import type { SampleTables } from '../../laboratory/samples/tables.js';
-import { listsOf, namedIn } from './lists.js';
+import { accessibleProjects } from '../../laboratory/access/projects.js';
+import { listsOf, namedIn } from '../../laboratory/samples/phenotype-lists.js';
+import type { Tables } from '../../platform/database/tables.js';
+import type { Context } from '../../platform/requests/handler.js';
 
-export type PhenotypeRow = Selectable<SampleTables['phenotypes']>;
+export type PhenotypeRow = Selectable<Tables['phenotypes']>;
 
 /** One that is in no list is for whoever has all its samples. */
 export function requireOwnList({ caller }: Context, { list, name }: PhenotypeRow): void {
@@ -18,7 +18,7 @@ export function requireOwnList({ caller }: Context, { list, name }: PhenotypeRow
  * nobody can edit. The open ones will follow the change, each with an audit event; their number is returned.
  */
 export async function spareClosedSamples(context: Context, phenotype: PhenotypeRow): Promise<number> {
-  const { db, reach } = context;
+  const { db, accessed } = context;
   const having = db
     .selectFrom('sample_phenotypes')
     .select('sample_id')
@@ -35,7 +35,7 @@ export async function spareClosedSamples(context: Context, phenotype: PhenotypeR
   const projectIds = new Set(accessible.map(({ id }) => id));
   if (open.some(({ project_id }) => !projectIds.has(project_id)))
     throw new InputError('review:phenotype.usedByOthers', { name: phenotype.name });
-  for (const { id, project_id } of open) reach.samples.set(id, project_id);
+  for (const { id, project_id } of open) accessed.samples.set(id, project_id);
 
   if (open.length < samples.length) {
     const { name, terms, created } = phenotype;

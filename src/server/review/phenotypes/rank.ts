@@ -7,11 +7,12 @@ import {
   REASON_WEIGHTS,
   SPLICING_SCORE,
 } from '../../../genomics/phenotype/ranking.js';
-import type { AnalysedSample } from '../../results/analyses/results.js';
-import { withSampleAnnotator } from '../../results/annotation/annotators.js';
 import { fromJson } from '../../platform/database/values.js';
-import type { Context } from '../../platform/http/handler.js';
-import { Parameters } from '../../results/variants/engine.js';
+import type { Context } from '../../platform/requests/handler.js';
+import { withSampleAnnotator } from '../../results/genes/annotators.js';
+import { Parameters } from '../../results/parquet/engine.js';
+import type { AnalysedSample } from '../../results/published/results.js';
+import { columnsFrom, type ColumnProvider } from '../../results/variants/column-providers.js';
 import type { Selection } from '../../results/variants/selection.js';
 import type { Join } from '../../results/variants/variant-view.js';
 import { loadOntology, matcherOf, termsOf } from './hpo.js';
@@ -109,11 +110,7 @@ function reasonsSql(selection: Selection, parameters: Parameters): string {
 const REASONS = ['rarity', 'effect', 'mode', 'benign', 'doubt'];
 
 /** `rank_score` with its reasons, for the rows that the rest of the filter keeps. It comes after the family's join. */
-export async function rankJoin(
-  context: Context,
-  result: AnalysedSample,
-  selection: Selection,
-): Promise<Join> {
+async function rankJoin(context: Context, result: AnalysedSample, selection: Selection): Promise<Join> {
   const scores = await geneScores(context, result, selection);
   const similarity = scores ? 'coalesce(similar_genes.score, 0)' : 'null::DOUBLE';
   const byPhenotype = scores ? `(${PHENOTYPE_FLOOR} + ${1 - PHENOTYPE_FLOOR} * ${similarity})` : '1';
@@ -126,14 +123,14 @@ export async function rankJoin(
     },
     clause: 'left join ranks on ranks.ordinal = stored.ordinal',
     readsView: true,
-    async prepare(bench) {
-      await bench.addTable(
+    async prepare(duckDb) {
+      await duckDb.addTable(
         'similar_genes',
         { gene: 'text', score: 'decimal', matches: 'text' },
         scores ?? [],
       );
       const parameters = new Parameters();
-      await bench.run(
+      await duckDb.run(
         `create temp table ranks as
         select ordinal, ${similarity} as similarity, similar_genes.matches, concat_ws('&', ${REASONS.join(', ')}) as reasons,
           round(${[byPhenotype, ...REASONS.map(weightOf)].join(' * ')}, 5) as score
@@ -143,3 +140,10 @@ export async function rankJoin(
     },
   };
 }
+
+export const rankColumns: ColumnProvider = {
+  fills: columnsFrom('rank'),
+  reads: [...columnsFrom('decision'), 'models'],
+  latestStage: 'choosing',
+  join: (context, { result, selection }) => rankJoin(context, result, selection),
+};

@@ -1,17 +1,18 @@
 import { sql } from 'kysely';
 import type { Phenotype, phenotypes } from '../../../core/contract/phenotypes.js';
 import type { Ontology } from '../../../genomics/phenotype/ontology.js';
+import { visibleSamples } from '../../laboratory/access/samples.js';
+import { listsOf, namedIn } from '../../laboratory/samples/phenotype-lists.js';
+import { now } from '../../platform/clock.js';
+import { runChange } from '../../platform/database/change.js';
 import { isUniqueViolation } from '../../platform/database/open.js';
 import { contains, fetchPage, only } from '../../platform/database/paging.js';
 import { fromJson, toJson, type Json } from '../../platform/database/values.js';
-import { changedFields } from '../../platform/http/changed-fields.js';
-import { fieldError, HttpError, notFound } from '../../platform/http/errors.js';
-import type { Context, Handlers } from '../../platform/http/handler.js';
-import { visibleSamples } from '../../laboratory/samples/access.js';
-import { now } from '../../platform/services.js';
+import { fieldError, HttpError, notFound } from '../../platform/errors.js';
+import { changedFields } from '../../platform/requests/changed-fields.js';
+import type { Context, Handlers } from '../../platform/requests/handler.js';
 import { requireOwnList, spareClosedSamples } from './change.js';
 import { loadOntology, termsOf } from './hpo.js';
-import { listsOf, namedIn } from './lists.js';
 
 const MAX_TERMS_FOUND = 30;
 
@@ -110,10 +111,10 @@ export const phenotypeRoutes: Handlers<typeof phenotypes> = {
     return viewOf(context, (await insert.executeTakeFirstOrThrow().catch(explainClash(name))).id);
   },
 
-  async update(outer, { id, was, ...edits }) {
-    const ontology = await loadOntology(outer.config.home);
-    const saved = await outer.db.transaction().execute(async (db) => {
-      const context = { ...outer, db };
+  async update(context, { id, was, ...edits }) {
+    const ontology = await loadOntology(context.config.home);
+    const saved = await runChange(context, async (context) => {
+      const { db } = context;
       const old = await lockOwnPhenotype(context, id);
       const linked = fromJson(old.terms);
       // The terms that a client is shown include the one that the name itself stands for.
@@ -132,12 +133,12 @@ export const phenotypeRoutes: Handlers<typeof phenotypes> = {
       const left = await counted(context).where('id', '=', id).executeTakeFirst();
       return left ?? { id, name, terms, samples_count: 0 };
     });
-    return only(await toViews(outer, [saved]));
+    return only(await toViews(context, [saved]));
   },
 
-  remove: (outer, { id, detach }) =>
-    outer.db.transaction().execute(async (db) => {
-      const context = { ...outer, db };
+  remove: (context, { id, detach }) =>
+    runChange(context, async (context) => {
+      const { db } = context;
       const phenotype = await lockOwnPhenotype(context, id);
       const samples = await spareClosedSamples(context, phenotype);
       if (samples > 0 && !detach)

@@ -9,13 +9,14 @@ import { translate, translator } from '../../../core/i18n/translate.js';
 import { COLUMNS, type Column } from '../../../core/variants/columns.js';
 import { listReferences } from '../../../pipeline/references/registry.js';
 import { mayEdit } from '../../laboratory/accounts/authorship.js';
-import { atomically, isUniqueViolation } from '../../platform/database/open.js';
+import { runChange } from '../../platform/database/change.js';
+import { isUniqueViolation } from '../../platform/database/open.js';
+import type { Tables } from '../../platform/database/tables.js';
 import { definedOnly, fold, fromJson, toBit, toJson } from '../../platform/database/values.js';
+import { fieldError, notFound } from '../../platform/errors.js';
+import { requireNoConflict } from '../../platform/requests/conflicts.js';
+import type { Context, Handlers } from '../../platform/requests/handler.js';
 import { firstPrivateList } from '../gene-lists/resolve.js';
-import { requireNoConflict } from '../../platform/http/conflicts.js';
-import { fieldError, notFound } from '../../platform/http/errors.js';
-import type { Context, Handlers } from '../../platform/http/handler.js';
-import type { PresetTables } from './tables.js';
 
 type Fields = Pick<Preset, 'name' | 'type_vc' | 'filter' | 'ordering' | 'public'>;
 
@@ -26,7 +27,7 @@ function visiblePresets({ db, caller }: Context) {
     .where((eb) => eb.or([eb('owner_id', '=', caller.id), eb('is_public', '=', 1)]));
 }
 
-function toView(context: Context, row: Selectable<PresetTables['presets']>): Preset {
+function toView(context: Context, row: Selectable<Tables['presets']>): Preset {
   const { filter, warnings } = usableFilter(row.filter);
   return {
     id: row.id,
@@ -101,9 +102,9 @@ export const presetRoutes: Handlers<typeof presets> = {
     return toView(context, await insert.executeTakeFirstOrThrow().catch(explainClash(fields.name)));
   },
 
-  update: (outer, { id, was, ...edits }) =>
-    atomically(outer.db, async (db) => {
-      const context = { ...outer, db };
+  update: (context, { id, was, ...edits }) =>
+    runChange(context, async (context) => {
+      const { db } = context;
       const update = db.updateTable('presets').where('id', '=', id);
       // Writing first makes another editor wait.
       await update.set((eb) => ({ name: eb.ref('name') })).execute();

@@ -1,5 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import type { Log } from '../../services.js';
+import type { Log } from '../../log.js';
 import { listJobs, type QueuedJob } from './commands.js';
 
 /** Asks `squeue` once for all jobs, at most once in an interval, and only while somebody waits. */

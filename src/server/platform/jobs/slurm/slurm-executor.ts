@@ -1,5 +1,5 @@
 import type { Config } from '../../config.js';
-import type { Log } from '../../services.js';
+import type { Log } from '../../log.js';
 import type { Demand, Execution, Executor } from '../executor.js';
 import { BatchJob } from './batch-job.js';
 import { requireSlurm } from './commands.js';

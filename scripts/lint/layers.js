@@ -1,0 +1,137 @@
+// The rule that keeps imports going one way: between the folders of `src`, and between the server's features.
+import { dirname, join, relative, sep } from 'node:path';
+
+const SOURCE = join(import.meta.dirname, '../../src');
+
+/** What each folder of `src` may import. `lazily` allows `import()` and types only, to keep start-up quick. */
+const FOLDERS = {
+  core: { imports: [] },
+  genomics: { imports: ['core'] },
+  pipeline: { imports: ['genomics', 'core'] },
+  server: { imports: ['pipeline', 'genomics', 'core'] },
+  cli: { imports: ['core'], lazily: ['server', 'pipeline', 'genomics', 'tui'] },
+  tui: { imports: ['core'] },
+  web: { imports: ['core'] },
+};
+
+/**
+ * The server's layers and the features of each, lowest first. A feature imports only those before it, so none can be in
+ * a circle. The files at the top of `src/server` put them together, and may import any.
+ */
+export const SERVER_LAYERS = {
+  platform: [
+    'config',
+    'clock',
+    'log',
+    'digest',
+    'errors',
+    'caller',
+    'accessed-records',
+    'file-writers',
+    'storage',
+    'database',
+    'mail',
+    'settings',
+    'services',
+    'events',
+    'audit',
+    'requests',
+    'jobs',
+    'home',
+    'http',
+  ],
+  laboratory: [
+    'money',
+    'accounts',
+    'access',
+    'audit-log',
+    'references',
+    'external-files',
+    'attachments',
+    'panels',
+    'projects',
+    'files',
+    'storages',
+    'samples',
+    'billing',
+    'tasks',
+  ],
+  results: [
+    'parquet',
+    'published',
+    'genes',
+    'analyses',
+    'annotation',
+    'coverage',
+    'variants',
+    'pileup',
+    'browser',
+    'validations',
+    'identity',
+    'sample-views',
+  ],
+  review: [
+    'decisions',
+    'gene-lists',
+    'presets',
+    'mutations',
+    'project-views',
+    'families',
+    'phenotypes',
+    'interpretation',
+    'cohort',
+    'classification',
+  ],
+  reporting: ['drafts', 'documents', 'templates', 'alerts', 'checks', 'signing', 'reports'],
+  integrations: ['exports', 'backup', 'trash', 'system'],
+};
+
+const FEATURES = Object.entries(SERVER_LAYERS).flatMap(([layer, names]) =>
+  names.map((name) => `${layer}/${name}`),
+);
+
+/** @param {string} path */
+function placeOf(path) {
+  const [folder, layer, feature] = relative(SOURCE, path)
+    .replace(/\.[jt]sx?$/, '')
+    .split(sep);
+  return { folder, feature: folder === 'server' && feature ? `${layer}/${feature}` : undefined };
+}
+
+function folderProblem(own, target, isLazy) {
+  const { imports, lazily = [] } = FOLDERS[own];
+  if (!(target in FOLDERS) || imports.includes(target) || (isLazy && lazily.includes(target)))
+    return undefined;
+  return `src/${own} may not import src/${target}${lazily.includes(target) ? ' except with import()' : ''}.`;
+}
+
+function featureProblem(own, target) {
+  const unlisted = [own, target].find((feature) => feature && !FEATURES.includes(feature));
+  if (unlisted) return `Give ${unlisted} its place in scripts/lint/layers.js.`;
+  if (!own || (target && FEATURES.indexOf(target) <= FEATURES.indexOf(own))) return undefined;
+  return `${own} may not import ${target ?? 'the top of src/server'}, which is above it. See docs/architecture.md.`;
+}
+
+/** Judges an import by where it resolves to. In the server, types and `import()` count too. */
+export const layersRule = {
+  create(context) {
+    const own = placeOf(context.filename);
+    const check = (node, isLazy) => {
+      const specifier = node.source?.value;
+      if (typeof specifier !== 'string' || !specifier.startsWith('.')) return;
+      const target = placeOf(join(dirname(context.filename), specifier));
+      const message =
+        target.folder === own.folder
+          ? featureProblem(own.feature, target.feature)
+          : folderProblem(own.folder, target.folder, isLazy);
+      if (message) context.report({ node, message });
+    };
+    return {
+      ImportDeclaration: (node) => check(node, node.importKind === 'type'),
+      ExportNamedDeclaration: (node) => check(node, node.exportKind === 'type'),
+      ExportAllDeclaration: (node) => check(node, false),
+      ImportExpression: (node) => check(node, true),
+      TSImportType: (node) => check(node, true),
+    };
+  },
+};

@@ -1,0 +1,53 @@
+import { POINT_LEVELS } from '../../../core/contract/signing.js';
+import type { SampleRow } from '../../laboratory/access/samples.js';
+import type { Context } from '../../platform/requests/handler.js';
+import { gatherFacts, type ReportContent, type ReportFacts } from '../drafts/content.js';
+import { controlPoints } from '../drafts/control-points.js';
+import { identityPoints } from '../drafts/identity-points.js';
+import type { Point } from '../drafts/point.js';
+import { keptConclusionPoints } from './amendment-points.js';
+import { coveragePoints } from './coverage-points.js';
+import { findingPoints, statusPoints } from './finding-points.js';
+import { loneAllelePoints } from './lone-allele-points.js';
+import { alertPoints, knownFaultPoints, qualityPoints, resultPoints } from './result-points.js';
+import { sourcePoints, unreviewedPoints } from './unreviewed-points.js';
+
+const byLevel = (points: Point[]) =>
+  points.sort((a, b) => POINT_LEVELS.indexOf(a.level) - POINT_LEVELS.indexOf(b.level));
+
+/** Every point of a draft, for every status, answered or not. A new kind of doubt is one more line here. */
+async function pointsOf(context: Context, facts: ReportFacts): Promise<Point[]> {
+  const points = [
+    ...(await resultPoints(context, facts)),
+    ...(await controlPoints(context.db, facts.sample)),
+    ...findingPoints(facts),
+    ...statusPoints(facts),
+    ...(await loneAllelePoints(context, facts)),
+    ...qualityPoints(facts),
+    ...(await identityPoints(context, facts)),
+    ...(await unreviewedPoints(context, facts)),
+    ...(await sourcePoints(context, facts)),
+    ...knownFaultPoints(facts),
+    ...coveragePoints(facts),
+    ...(await alertPoints(context, facts)),
+    ...(await keptConclusionPoints(context.db, facts)),
+  ];
+  return byLevel(points);
+}
+
+/** The draft as it would be gathered once this conclusion were saved. */
+export async function withConclusion(
+  { db }: Context,
+  draft: ReportContent,
+  conclusion: string,
+): Promise<ReportContent> {
+  const report = { ...draft, notes: { ...draft.notes, conclusion } };
+  const others = draft.points.filter(({ kind }) => kind !== 'kept_conclusion');
+  return { ...report, points: byLevel([...others, ...(await keptConclusionPoints(db, report))]) };
+}
+
+/** A draft's content. Signing sets `signing`. */
+export async function gatherReport(context: Context, sample: SampleRow): Promise<ReportContent> {
+  const facts = await gatherFacts(context, sample);
+  return { ...facts, points: await pointsOf(context, facts), signing: null };
+}

@@ -1,0 +1,153 @@
+// Calls that are known to matter, and that the report leaves out.
+import { sourceVersions } from '../../../core/analysis/reference.js';
+import { VaryaError } from '../../../core/errors.js';
+import type { Message, MessageParams } from '../../../core/i18n/translate.js';
+import type { VariantRow } from '../../../core/variants/variant.js';
+import { fromJson } from '../../platform/database/values.js';
+import type { Services } from '../../platform/services.js';
+import { isExamined } from '../../results/coverage/examined-genes.js';
+import { referenceOf } from '../../results/genes/annotators.js';
+import { someOf } from '../../results/genes/symbols.js';
+import { quoteName } from '../../results/parquet/duckdb.js';
+import { Parameters } from '../../results/parquet/engine.js';
+import { VariantView } from '../../results/variants/variant-view.js';
+import { reviewJoins } from '../../review/interpretation/review-joins.js';
+import type { Measured, ReportFacts } from '../drafts/content.js';
+import type { Point } from '../drafts/point.js';
+import { variantName } from '../drafts/weigh.js';
+
+const CLASS_COLUMNS = [
+  'clinvar_CLNSIG',
+  'clinvar_CLNSIGCONF',
+  'clinvar_ONC',
+  'clinvar_SCI',
+  'xMD',
+  'xMD_conflict',
+] as const;
+const NAME_COLUMNS = ['chrom', 'pos', 'ref', 'alt', 'gene', 'genes', 'cdna'] as const;
+const READ_COLUMNS = [...CLASS_COLUMNS, ...NAME_COLUMNS, 'xMD_relevance'] as const;
+type Call = Pick<VariantRow, 'id' | (typeof READ_COLUMNS)[number]>;
+
+const termsOf = (text: string | null | undefined) => text?.split(/,_|[&|/]/) ?? [];
+const hasTerm = (text: string | null | undefined, pattern: RegExp) =>
+  termsOf(text).some((term) => pattern.test(term));
+
+/** Of `Pathogenic(40)|Uncertain_significance(1)`: one dissenting submitter must not hide a variant. */
+function isMostlyPathogenic(submissions: string | null): boolean {
+  let pathogenic = 0;
+  let all = 0;
+  for (const [, term = '', count] of submissions?.matchAll(/([^&|(]+)\((\d+)\)/g) ?? []) {
+    all += Number(count);
+    if (/^_?(likely_)?pathogenic/i.test(term)) pathogenic += Number(count);
+  }
+  return pathogenic > 0 && 2 * pathogenic >= all;
+}
+
+/** Who says that it matters. The laboratory's milder class does not hide ClinVar's, since this case may differ. */
+function groundsOf(call: Call, isSomatic: boolean, hotspotKeys: string[]): Message | undefined {
+  const own = `${call.xMD}&${call.xMD_conflict}`;
+  const grounds = {
+    laboratory: hasTerm(own, /^CLASS[45]_/),
+    laboratoryTier: isSomatic && ((call.xMD_relevance ?? 4) <= 2 || hasTerm(own, /^II?$/)),
+    clinvar: hasTerm(call.clinvar_CLNSIG, /^(likely_)?pathogenic$/i),
+    clinvarMostly: isMostlyPathogenic(call.clinvar_CLNSIGCONF),
+    clinvarSomatic:
+      isSomatic &&
+      (hasTerm(call.clinvar_ONC, /^(likely_)?oncogenic$/i) || hasTerm(call.clinvar_SCI, /^Tier_II?_/)),
+    hotspot: hotspotKeys.includes(call.id),
+  };
+  const [name] = Object.entries(grounds).find(([, holds]) => holds) ?? [];
+  return name ? { key: `signing:grounds.${name}` } : undefined;
+}
+
+/** More than matter, whatever their filter status: `groundsOf` decides. */
+async function classedCalls(services: Services, result: Measured, hotspotKeys: string[]): Promise<Call[]> {
+  const view = await VariantView.open(services, result, await reviewJoins(services, result));
+  return services.variants.use(async (duckDb) => {
+    await view.prepare(duckDb);
+    const parameters = new Parameters();
+    const classes = `concat_ws('&', ${CLASS_COLUMNS.map(quoteName).join(', ')})`;
+    const keys = ['', ...hotspotKeys].map((key) => parameters.add(key)).join(', ');
+    return duckDb.rows<Call>(
+      `select id, ${READ_COLUMNS.map(quoteName).join(', ')} from ${view.rows([...READ_COLUMNS])}
+       where regexp_matches(${classes}, '(?i)pathog|oncogenic|tier_') or coalesce("xMD_conflict", "xMD", "xMD_relevance"::VARCHAR) is not null
+         or id in (${keys})
+       order by ordinal`,
+      parameters,
+    );
+  });
+}
+
+function setAsidePoint(call: Call, grounds: Message, isSecondary: boolean): Point {
+  const params = { variant: variantName(call), grounds };
+  return {
+    kind: 'variant',
+    subject: call.id,
+    level: 'limitation',
+    text: { key: 'signing:point.variant', params },
+    printed: isSecondary ? null : { key: 'signing:printed.variant', params },
+    qualifies: false,
+    variantId: call.id,
+  };
+}
+
+export async function unreviewedPoints(services: Services, report: ReportFacts): Promise<Point[]> {
+  const { measured, notes, sample } = report;
+  if (!measured) return [];
+  const hotspotKeys = (measured.qc.hotspots ?? []).flatMap(({ passed }) => passed);
+  const included = new Set(notes.included.map(({ variant_key }) => variant_key));
+  const secondary = new Set(notes.variants.flatMap((each) => (each.is_secondary ? each.variant_id : [])));
+  const isSomatic = sample.type_vc === 'somat';
+  const leftOut = (await classedCalls(services, measured, hotspotKeys)).filter(({ id }) => !included.has(id));
+  const points: Point[] = [];
+  const uncertain: string[] = [];
+  let unexamined = 0;
+  for (const call of leftOut) {
+    const grounds = groundsOf(call, isSomatic, hotspotKeys);
+    if (!isExamined(measured.examined, call.genes ?? call.gene)) {
+      if (grounds) unexamined++;
+    } else if (grounds) {
+      points.push(setAsidePoint(call, grounds, secondary.has(call.id)));
+    } else if (call.xMD === 'CLASS3_VUS' || (isSomatic && call.xMD_relevance === 3)) {
+      uncertain.push(variantName(call));
+    }
+  }
+  // Whether to report these is the laboratory's policy and the patient's consent, so only the signer is told.
+  const tell = (kind: string, params: MessageParams) =>
+    points.push({ kind, level: 'note', text: { key: `signing:point.${kind}`, params }, printed: null });
+  if (uncertain.length > 0) tell('uncertain_left_out', { variants: someOf(uncertain) });
+  if (unexamined > 0) tell('unexamined', { calls: unexamined });
+  return points;
+}
+
+async function installedClinvar(services: Services, { sample }: Measured): Promise<string | undefined> {
+  try {
+    return sourceVersions(await referenceOf(services, sample)).clinvar;
+  } catch (error) {
+    // A reference that has been taken away holds nothing newer.
+    if (error instanceof VaryaError) return undefined;
+    throw error;
+  }
+}
+
+/** Finding no known pathogenic call says nothing where ClinVar was missing, and less where it is out of date. */
+export async function sourcePoints(services: Services, { measured }: ReportFacts): Promise<Point[]> {
+  if (!measured) return [];
+  const sources = fromJson(measured.run.sources);
+  const missing = (['genes', 'clinvar'] as const).filter((source) => !(source in sources));
+  const points = missing.map((source): Point => ({
+    kind: 'source',
+    subject: source,
+    level: 'limitation',
+    text: { key: `report:candidates.without.${source}` },
+  }));
+  const used = sources.clinvar;
+  const installed = await installedClinvar(services, measured);
+  if (used && installed && used !== installed)
+    points.push({
+      kind: 'outdated',
+      level: 'limitation',
+      text: { key: 'signing:point.outdated', params: { used, installed } },
+    });
+  return points;
+}

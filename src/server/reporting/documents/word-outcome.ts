@@ -1,0 +1,65 @@
+// The result in a sentence, and what limits it.
+import { translate, translator, type Language } from '../../../core/i18n/translate.js';
+import type { Finding, ReportContent } from '../drafts/content.js';
+import { answerTo, bearsOn, type Point } from '../drafts/point.js';
+import { findingName, weighFindings } from '../drafts/weigh.js';
+import type { ReportText } from './fields.js';
+
+const MAX_PLACES_NAMED = 8;
+
+export function printedPoints({ points, signing }: ReportContent): Point[] {
+  return points.filter(
+    (point) => point.level !== 'contradiction' && point.printed !== null && bearsOn(point, signing?.status),
+  );
+}
+
+export function genesFilledBy({ points, notes }: ReportContent): string {
+  const point = points.find(({ kind }) => kind === 'genes');
+  return (point && answerTo(point, notes.answers)?.filled_by) ?? '';
+}
+
+const withStop = (text: string) => (/[.!?…]$/.test(text) ? text : `${text}.`);
+
+export function wordLimitations(report: ReportContent, language: Language): ReportText['limitations'] {
+  const t = translator(language);
+  return printedPoints(report).map((point) => {
+    const answer = answerTo(point, report.notes.answers);
+    const isUnanswered = point.level === 'limitation' && !answer;
+    const sentences = [
+      translate(language, isUnanswered ? point.text : (point.printed ?? point.text)),
+      answer?.filled_by && withStop(t('signing:printed.filled', { method: answer.filled_by })),
+      answer?.reason && withStop(t('signing:printed.reason', { reason: answer.reason })),
+      isUnanswered && t('signing:printed.unanswered'),
+    ];
+    return { text: sentences.filter(Boolean).join(' ') };
+  });
+}
+
+export function wordOutcome(report: ReportContent, language: Language): string {
+  const t = translator(language);
+  const status = report.signing?.status ?? 'open';
+  if (status === 'open' || status === 'error') return t(`report:outcome.${status}`);
+
+  const limiting = printedPoints(report).filter(
+    (point) =>
+      (point.qualifies ?? point.level === 'limitation') && !answerTo(point, report.notes.answers)?.filled_by,
+  );
+  const places = limiting.flatMap(({ unassessed }) => (unassessed ? translate(language, unassessed) : []));
+  const named = [...new Set(places)];
+  const { carried, secondary } = weighFindings(report);
+  const names = (findings: Finding[]) => ({ findings: findings.map(findingName).join(', ') });
+  const beside = carried.length > 0 ? 'carrier' : secondary.length > 0 ? 'secondary' : status;
+  const lead = status === 'negative' ? beside : status;
+  const sentences = [
+    t(`report:${limiting.length > 0 ? 'limitedOutcome' : 'outcome'}.${lead}`),
+    carried.length > 0 && t('report:outcome.carries', names(carried)),
+    secondary.length > 0 && t('report:outcome.alsoFound', names(secondary)),
+    named.length > 0 &&
+      t('report:outcome.notAssessed', {
+        places: [...named.slice(0, MAX_PLACES_NAMED), ...(named.length > MAX_PLACES_NAMED ? ['…'] : [])].join(
+          '; ',
+        ),
+      }),
+  ];
+  return sentences.filter(Boolean).join(' ');
+}

@@ -1,0 +1,117 @@
+import { PATIENT_FIELDS } from '../../../core/contract/patient.js';
+import { describeSigner } from '../../../core/format/signing.js';
+import { formatDate, formatDateTime } from '../../../core/format/values.js';
+import { translator, type Language, type Translate } from '../../../core/i18n/translate.js';
+import { patientOf } from '../../laboratory/samples/patient.js';
+import type { ReportContent } from '../drafts/content.js';
+import { reportNumber } from '../drafts/report-number.js';
+import { DETAILS, REFERRAL, type ReportText, type TextField } from './fields.js';
+import { printedFindings, wordFinding } from './word-findings.js';
+import { genesFilledBy, wordLimitations, wordOutcome } from './word-outcome.js';
+import { wordGaps, wordHotspots, wordMethods, wordQc } from './word-quality.js';
+
+function noticesOf(report: ReportContent, t: Translate): string[] {
+  const { sample, notes, signing, measured, noLongerCalled, findings } = report;
+  const withheld = findings.length - printedFindings(report).length;
+  const draft = [
+    t('report:draftNotice'),
+    ...(measured?.isStale ? [t('report:closing.stale', { name: sample.name })] : []),
+    ...noLongerCalled.map((key) => t('report:included.noLongerCalled', { key })),
+    ...(withheld > 0 ? [t('report:secondary.withheld', { withheld })] : []),
+  ];
+  const amendment = {
+    number: reportNumber(sample.id, notes.version - 1),
+    reason: notes.amendment_reason ?? '',
+  };
+  return [...(signing ? [] : draft), ...(notes.version > 1 ? [t('report:amendment', amendment)] : [])];
+}
+
+function detailsOf(
+  { sample, projectName, laboratory, notes, measured, issued }: ReportContent,
+  t: Translate,
+) {
+  const patient = patientOf(sample);
+  const known = Object.fromEntries(PATIENT_FIELDS.map((field) => [field, String(patient[field] ?? '')]));
+  const { type = sample.type_vc, method = sample.type_hs } = measured?.provenance.settings ?? {};
+  return {
+    ...(known as Record<(typeof PATIENT_FIELDS)[number], string>),
+    admission_date: patient.admission_date ? formatDate(patient.admission_date) : '',
+    sample: sample.name,
+    laboratory,
+    project: projectName,
+    sex: t(`qc:sex.${sample.gender}`),
+    phenotypes: notes.phenotypes.join('; '),
+    analysis: `${t(`core:type.${type}`)}, ${t(`core:method.${method}`)}`,
+    panel: measured?.analysis.panel_name ?? '',
+    genome: measured?.analysis.assembly ?? '',
+    analysed: measured ? formatDate(measured.analysis.created) : '',
+    issued: formatDate(issued),
+  };
+}
+
+/** In the server's time zone, which it names. */
+function signingTime(moment: string): string {
+  const parts = new Intl.DateTimeFormat('en', { timeZoneName: 'shortOffset' }).formatToParts(
+    new Date(moment),
+  );
+  return `${formatDateTime(moment)} ${parts.find(({ type }) => type === 'timeZoneName')?.value ?? ''}`;
+}
+
+export function wordReport(report: ReportContent, language: Language): ReportText {
+  const t = translator(language);
+  const { sample, panel, notes, measured, signing } = report;
+  const details = detailsOf(report, t);
+  const labelled = (names: readonly (TextField & keyof typeof details)[]) =>
+    names.flatMap((name) =>
+      details[name] ? { label: t(`report:field.${name}`), value: details[name] } : [],
+    );
+  const printed = printedFindings(report);
+  const worded = (isSecondary: boolean) =>
+    printed
+      .filter(({ is_secondary }) => is_secondary === isSecondary)
+      .map((finding) => wordFinding(finding, report, language));
+  const findings = worded(false);
+  const reported = new Set(printed.flatMap((finding) => ('row' in finding ? finding.row.id : [])));
+  const signatures = signing?.signatures ?? [];
+  const isFailed = signing?.status === 'error';
+  const limits = [
+    'scope',
+    'copyNumber',
+    ...(sample.type_vc === 'somat' ? ['somatic'] : []),
+    'negative',
+    'counselling',
+    'device',
+  ];
+  return {
+    ...details,
+    title: panel.report_name || t('report:title'),
+    research_type: panel.research_type,
+    number: reportNumber(sample.id, notes.version),
+    patient: [details.full_name, details.year_of_birth, sample.name].filter(Boolean).join(', '),
+    notices: noticesOf(report, t),
+    details: labelled(DETAILS),
+    referral: labelled(REFERRAL),
+    outcome: wordOutcome(report, language),
+    limitations: wordLimitations(report, language),
+    conclusion: notes.conclusion,
+    findings,
+    no_findings:
+      findings.length > 0 ? '' : t(signing ? 'report:included.noneSigned' : 'report:included.none'),
+    secondary_findings: worded(true),
+    secondary_notice: isFailed
+      ? ''
+      : notes.secondary_consent === null
+        ? t('report:secondary.noConsent')
+        : t('report:secondary.consent', { consent: notes.secondary_consent }),
+    hotspots: isFailed ? [] : wordHotspots(measured, reported, language),
+    ...wordQc(measured, language),
+    ...wordGaps(measured, language),
+    methods: wordMethods(measured, notes.geneLists, genesFilledBy(report), language),
+    limits: limits.map((name) => ({ text: t(`report:limits.${name}`) })),
+    signatures: signatures.map(({ signed, ...signer }, index) => ({
+      role: t(index === 0 ? 'report:signedBy' : 'report:secondReviewer'),
+      signer: describeSigner(signer, t),
+      signed: signingTime(signed),
+    })),
+  };
+}

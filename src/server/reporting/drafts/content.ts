@@ -1,0 +1,202 @@
+import type { Qc } from '../../../core/analysis/qc.js';
+import { panelSettingsSchema, type PanelSettings } from '../../../core/contract/panels.js';
+import { remarksSchema, type Remarks, type Review, type Signature } from '../../../core/contract/reports.js';
+import type { Outcome } from '../../../core/contract/signing.js';
+import type { VariantRow } from '../../../core/variants/variant.js';
+import { RESULT_FILES } from '../../../pipeline/job.js';
+import type { Provenance } from '../../../pipeline/provenance.js';
+import { requireProject } from '../../laboratory/access/projects.js';
+import type { SampleRow } from '../../laboratory/access/samples.js';
+import { asksTwoSignatures, settingsOf } from '../../laboratory/panels/panels.js';
+import { now } from '../../platform/clock.js';
+import { only } from '../../platform/database/paging.js';
+import { fromJson } from '../../platform/database/values.js';
+import type { Context } from '../../platform/requests/handler.js';
+import {
+  examinedGenes,
+  hasCoverage,
+  unassessedGenes,
+  unreadDepth,
+  type ExaminedGenes,
+  type NamedGene,
+} from '../../results/coverage/examined-genes.js';
+import { exonGaps, type ExonGap } from '../../results/coverage/exon-gaps.js';
+import { readQuality } from '../../results/published/quality.js';
+import { readResultJson, resultOf, type AnalysedSample } from '../../results/published/results.js';
+import { sampleViews } from '../../results/sample-views/views.js';
+import { queryVariants } from '../../results/variants/query.js';
+import { Selection } from '../../results/variants/selection.js';
+import { hasReads } from '../../review/families/genotypes.js';
+import { loadKin } from '../../review/families/pedigree.js';
+import type { Conclusion } from '../../review/mutations/conclusions.js';
+import { weightiestFirst } from './finding-order.js';
+import { loadNotes, type Notes } from './notes.js';
+import type { Point } from './point.js';
+
+/** The first rows of a list that may be too long to print, and how many there are in all. */
+export interface Excerpt<Row> {
+  rows: Row[];
+  count: number;
+}
+
+export type CalledFinding = Remarks & { row: VariantRow; known?: Conclusion; criteria: string };
+export type Finding = CalledFinding | Review['findings'][number];
+
+/** What the analysis itself says. */
+export interface Measured extends AnalysedSample {
+  isStale: boolean;
+  qc: Qc;
+  /** The report's gene lists, else the panel's. */
+  examined: ExaminedGenes;
+  /** Those of them that the reads tell nothing about. */
+  unassessed: NamedGene[];
+  /** Null without reads. */
+  gaps: ExonGap[] | null;
+  /** The parents whose genotypes are counted from reads, and not taken from an imported VCF. */
+  parentsWithReads: string[];
+  provenance: Provenance;
+}
+
+/** What was found, reviewed and assessed. */
+export interface ReportFacts {
+  sample: SampleRow;
+  projectName: string;
+  /** The organization of the project's owner. */
+  laboratory: string;
+  panel: PanelSettings;
+  notes: Notes;
+  /** Null for a sample that has no result. */
+  measured: Measured | null;
+  /** All that was included, with secondary findings whether or not they may be printed. */
+  findings: Finding[];
+  /** The keys of included variants that this result does not have. */
+  noLongerCalled: string[];
+  /** A moment before any of it was read. */
+  issued: string;
+}
+
+type Signing = { status: Outcome; signatures: Signature[] };
+
+/** Everything that a report says, apart from its language and layout. */
+export interface ReportContent extends ReportFacts {
+  points: Point[];
+  /** Null for a draft. */
+  signing: Signing | null;
+}
+
+export type SignedContent = ReportContent & { signing: Signing };
+
+/** Of every panel that the sample is or was under, so that choosing another does not lift the rule. */
+async function needsSecondReviewer(
+  { db }: Context,
+  sample: SampleRow,
+  panelIds: (number | null)[],
+): Promise<boolean> {
+  for (const id of panelIds) if (await asksTwoSignatures(db, id)) return true;
+  const analysed = await db
+    .selectFrom('analyses')
+    .select('panel_settings as settings')
+    .where('sample_id', '=', sample.id)
+    .execute();
+  const signed = await db
+    .selectFrom('signed_reports')
+    .select('signatures')
+    .where('sample_id', '=', sample.id)
+    .execute();
+  return (
+    analysed.some((panel) => settingsOf(panel).second_reviewer) ||
+    signed.some(({ signatures }) => fromJson(signatures).length > 1)
+  );
+}
+
+/** The report follows edits of the panel that was analysed, since they need no new analysis. */
+export async function reportSettings(
+  context: Context,
+  sample: SampleRow,
+  result: AnalysedSample | null,
+): Promise<PanelSettings> {
+  const project = await requireProject(context, sample.project_id);
+  const second_reviewer = await needsSecondReviewer(context, sample, [sample.panel_id, project.panel_id]);
+  const panelId = sample.panel_id ?? project.panel_id ?? 0;
+  const panel = await context.db
+    .selectFrom('panels')
+    .select(['name', 'settings'])
+    .where('id', '=', panelId)
+    .executeTakeFirst();
+  const present = panel ? settingsOf(panel) : panelSettingsSchema.parse({});
+  const isAsAnalysed = !result || panel?.name === result.analysis.panel_name;
+  return {
+    ...(isAsAnalysed ? present : settingsOf({ settings: result.analysis.panel_settings })),
+    second_reviewer,
+  };
+}
+
+async function calledFindings(
+  context: Context,
+  result: AnalysedSample,
+  notes: Notes,
+): Promise<CalledFinding[]> {
+  const ids = notes.included.map(({ variant_key }) => variant_key);
+  if (ids.length === 0) return [];
+  const selection = new Selection(result, { ordering: ['-worst_impact'] });
+  const found = await queryVariants(context, result, selection, {
+    ids,
+    offset: 0,
+    limit: result.run.variants_count,
+  });
+  // An imported file may hold one allele twice.
+  const rows = found.rows.filter((row, at, all) => all.findIndex(({ id }) => id === row.id) === at);
+  const remarks = new Map(notes.variants.map((each) => [each.variant_id, each]));
+  return rows.map((row) => ({
+    ...remarksSchema.parse(remarks.get(row.id) ?? {}),
+    // As the notes have them, which are what the signer is known to have read. No format gets the internal note.
+    row: { ...row, in_report: true, comment: notes.comments[row.id] || null, internal_note: null },
+    known: notes.classes[row.id],
+    criteria: notes.criteria[row.id] ?? '',
+  }));
+}
+
+async function measure(context: Context, result: AnalysedSample, notes: Notes): Promise<Measured> {
+  const { gene_list, min_depth } = fromJson(result.analysis.panel_settings);
+  const listed = notes.geneLists.flatMap(({ genes }) => genes);
+  const examined = await examinedGenes(context, result, listed.length > 0 ? listed : gene_list);
+  const kin = await loadKin(context, result.sample);
+  return {
+    ...result,
+    isStale: only(await sampleViews(context, [result.sample])).result?.stale ?? false,
+    qc: await readQuality(context, result),
+    examined,
+    unassessed: examined ? await unassessedGenes(context, result, examined.genes) : [],
+    gaps: hasCoverage(result) ? await exonGaps(context, result, examined, unreadDepth(min_depth)) : null,
+    parentsWithReads: kin.flatMap((each) => (each.result && hasReads(each.result) ? each.role : [])),
+    provenance: await readResultJson<Provenance>(context, result, RESULT_FILES.provenance),
+  };
+}
+
+export async function gatherFacts(context: Context, sample: SampleRow): Promise<ReportFacts> {
+  const issued = now(context);
+  const result = await resultOf(context, sample);
+  const notes = await loadNotes(context.db, sample, result);
+  const called = result ? await calledFindings(context, result, notes) : [];
+  const calledKeys = new Set(called.map(({ row }) => row.id));
+  const project = await requireProject(context, sample.project_id);
+  const organization = await context.db
+    .selectFrom('organizations')
+    .innerJoin('users', 'users.organization_id', 'organizations.id')
+    .select('organizations.name')
+    .where('users.id', '=', project.owner_id)
+    .executeTakeFirst();
+  return {
+    sample,
+    projectName: project.name,
+    laboratory: organization?.name ?? '',
+    panel: await reportSettings(context, sample, result),
+    notes,
+    measured: result && (await measure(context, result, notes)),
+    findings: weightiestFirst([...called, ...notes.findings], sample.type_vc),
+    noLongerCalled: notes.included
+      .map(({ variant_key }) => variant_key)
+      .filter((key) => !calledKeys.has(key)),
+    issued,
+  };
+}

@@ -1,0 +1,1 @@
+export const reportNumber = (sampleId: number, version: number): string => `${sampleId}-${version}`;

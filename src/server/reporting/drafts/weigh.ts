@@ -1,0 +1,66 @@
+// What each finding means for the result.
+import type { MutationType } from '../../../core/analysis/kinds.js';
+import type { Outcome } from '../../../core/contract/signing.js';
+import { formatAllele } from '../../../core/format/variant-cell.js';
+import type { VariantRow } from '../../../core/variants/variant.js';
+import { GROUP_OF_CLASS, type ClassGroup } from '../../../genomics/classification/clinvar-classes.js';
+import type { Finding, ReportFacts } from './content.js';
+
+const GROUP_OF_TIER: ClassGroup[] = ['pathogenic', 'pathogenic', 'uncertain', 'benign'];
+
+/** By the class that the report prints. Null is not classified. */
+export function groupOf(finding: Finding, type: MutationType): ClassGroup | null {
+  if (!('row' in finding)) return GROUP_OF_CLASS[finding.pathogen_class];
+  const { clinical_relevance: tier, pathogen_class = 'NOCLASS' } = finding.known ?? {};
+  return type === 'somat' && tier ? (GROUP_OF_TIER[tier - 1] ?? null) : GROUP_OF_CLASS[pathogen_class];
+}
+
+export function variantName(
+  row: Pick<VariantRow, 'gene' | 'cdna' | 'chrom' | 'pos' | 'ref' | 'alt'>,
+): string {
+  return [row.gene, row.cdna ?? formatAllele(row)].filter(Boolean).join(' ');
+}
+
+export const findingName = (finding: Finding): string =>
+  'row' in finding ? variantName(finding.row) : `${finding.gene} ${finding.change}`;
+
+export const isWithheld = ({ is_secondary }: Finding, { notes }: Pick<ReportFacts, 'notes'>): boolean =>
+  is_secondary && notes.secondary_consent === null;
+
+export interface WeighedFindings {
+  /** Printed, and not refuted by another method. */
+  standing: Finding[];
+  /** These two answer the referral. */
+  pathogenic: Finding[];
+  uncertain: Finding[];
+  /** Pathogenic alleles that only make the patient a carrier. */
+  carried: Finding[];
+  secondary: Finding[];
+}
+
+export function weighFindings(report: ReportFacts): WeighedFindings {
+  const standing = report.findings.filter(
+    (finding) => finding.confirmation !== 'not_confirmed' && !isWithheld(finding, report),
+  );
+  const primary = (group: ClassGroup, isCarrier: boolean) =>
+    standing.filter(
+      (finding) =>
+        !finding.is_secondary &&
+        finding.is_carrier === isCarrier &&
+        groupOf(finding, report.sample.type_vc) === group,
+    );
+  return {
+    standing,
+    pathogenic: primary('pathogenic', false),
+    uncertain: primary('uncertain', false),
+    carried: primary('pathogenic', true),
+    secondary: standing.filter(({ is_secondary }) => is_secondary),
+  };
+}
+
+/** One pathogenic allele of a recessive disease that fits the referral leaves the question open, so it may be `vus`. */
+export function fittingStatuses({ pathogenic, uncertain, carried }: WeighedFindings): Outcome[] {
+  if (pathogenic.length > 0) return ['positive'];
+  if (uncertain.length > 0) return ['vus'];
+  return carried.length > 0 ? ['negative', 'vus'] : ['negative'];
+}

@@ -1,0 +1,57 @@
+import { join } from 'node:path';
+import { qcSummarySchema, type Qc, type QcSummary } from '../../../core/analysis/qc.js';
+import type { PanelSettings } from '../../../core/contract/panels.js';
+import { analyse } from '../../../pipeline/analyse.js';
+import { RESULT_FILES, type AnalysisJob } from '../../../pipeline/job.js';
+import type { Stored } from '../../laboratory/attachments/stored-input.js';
+import { stageInputs, storeFolder } from '../../laboratory/files/stage.js';
+import type { Workplace } from '../../platform/jobs/perform.js';
+import { annotateToStorage, type AnnotationOutput } from './annotation-step.js';
+
+export interface AnalysisPayload {
+  job: Stored<AnalysisJob>;
+  /** These two are the server's own, kept for when it publishes the result. */
+  sampleDigest: string;
+  panelSettings: PanelSettings;
+  panelId?: number | null;
+}
+
+export interface AnalysisOutput {
+  prefix: string;
+  files: string[];
+  qc: QcSummary;
+  /** Of uploads that were read for the first time, by storage key. */
+  checksums: Record<string, string>;
+  annotation: AnnotationOutput;
+}
+
+export async function run(payload: AnalysisPayload, workplace: Workplace): Promise<AnalysisOutput> {
+  workplace.onStage('prepare');
+  const { staged: job, checksums } = await stageInputs<AnalysisJob>(workplace, payload.job);
+  const resultFolder = await workplace.folder('analysis');
+  const { qc } = await analyse(job, {
+    ...workplace,
+    resultFolder,
+    scratchFolder: await workplace.folder('work'),
+  });
+  return { ...(await annotateAndStore(workplace, payload.job, resultFolder, qc)), checksums };
+}
+
+export async function annotateAndStore(
+  workplace: Workplace,
+  job: AnalysisPayload['job'],
+  resultFolder: string,
+  qc: Qc,
+): Promise<Omit<AnalysisOutput, 'checksums'>> {
+  const annotation = await annotateToStorage(workplace, {
+    calls: join(resultFolder, RESULT_FILES.calls),
+    provenance: join(resultFolder, RESULT_FILES.provenance),
+    reference: job.reference,
+    transcripts: job.panel.transcripts,
+  });
+  return {
+    ...(await storeFolder(workplace, 'analysis', resultFolder)),
+    qc: qcSummarySchema.parse(qc),
+    annotation,
+  };
+}

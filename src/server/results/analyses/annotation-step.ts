@@ -1,0 +1,63 @@
+import { randomUUID } from 'node:crypto';
+import { readFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { extraColumns, sourceVersions, type Reference } from '../../../core/analysis/reference.js';
+import { VERSION } from '../../../core/node/package.js';
+import { annotateCalls } from '../../../pipeline/annotate.js';
+import { RESULT_FILES } from '../../../pipeline/job.js';
+import { storeFolder } from '../../laboratory/files/stage.js';
+import type { Workplace } from '../../platform/jobs/perform.js';
+import { PARQUET_FILE, SCHEMA_VERSION, writeParquet, type ParquetFacts } from '../parquet/parquet.js';
+
+export const ANNOTATED_VCF = 'variants.vcf.gz';
+
+export interface AnnotationOutput extends ParquetFacts {
+  uuid: string;
+  prefix: string;
+  files: string[];
+  schemaVersion: number;
+  sources: Record<string, string>;
+}
+
+interface AnnotationInput {
+  /** Paths of the analysis's own files. */
+  calls: string;
+  provenance: string;
+  reference: Reference;
+  transcripts: string[];
+}
+
+/** One annotation run: the annotated VCF, the Parquet, and the analysis's provenance with this run added to it. */
+export async function annotateToStorage(
+  workplace: Workplace,
+  input: AnnotationInput,
+): Promise<AnnotationOutput> {
+  const { calls, reference, transcripts } = input;
+  workplace.onStage('annotate');
+  const resultFolder = await workplace.folder('annotation');
+  const scratchFolder = await workplace.folder('annotation-work');
+  const batches = annotateCalls(
+    { calls, reference, transcripts, outVcf: join(resultFolder, ANNOTATED_VCF) },
+    workplace,
+  );
+  const facts = await writeParquet(batches, {
+    path: join(resultFolder, PARQUET_FILE),
+    scratchFolder,
+    extra: extraColumns(reference),
+  });
+
+  const uuid = randomUUID();
+  const sources = sourceVersions(reference);
+  const provenance = {
+    ...(JSON.parse(await readFile(input.provenance, 'utf8')) as object),
+    annotation: { uuid, varya: VERSION, sources, variants: facts.variantsCount },
+  };
+  await writeFile(join(resultFolder, RESULT_FILES.provenance), `${JSON.stringify(provenance, null, 2)}\n`);
+  return {
+    ...facts,
+    ...(await storeFolder(workplace, 'annotation', resultFolder)),
+    uuid,
+    sources,
+    schemaVersion: SCHEMA_VERSION,
+  };
+}

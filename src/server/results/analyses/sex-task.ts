@@ -1,0 +1,62 @@
+import { chmod, copyFile, rm, symlink } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Qc } from '../../../core/analysis/qc.js';
+import { RESULT_FILES, type JobContext, type JobPanel } from '../../../pipeline/job.js';
+import { KEPT_FILES } from '../../../pipeline/sex/kept.js';
+import { redoFromKept, redoFromReads } from '../../../pipeline/sex/redo.js';
+import { stageInputs } from '../../laboratory/files/stage.js';
+import type { Workplace } from '../../platform/jobs/perform.js';
+import {
+  annotateAndStore,
+  run as analyseAnew,
+  type AnalysisOutput,
+  type AnalysisPayload,
+} from './analysis-task.js';
+
+/** An earlier analysis's request with the sex changed. */
+export interface SexPayload extends AnalysisPayload {
+  /** Where that analysis's files are in storage. Its aligned reads are not among `files`. */
+  earlier: { prefix: string; files: string[] };
+  /** The analysis that holds the aligned reads, which are never copied. Null once they are removed. */
+  reads: { analysisId: number; prefix: string } | null;
+}
+
+const READS = [RESULT_FILES.reads, RESULT_FILES.readsIndex];
+
+async function fromReads(
+  { job }: SexPayload,
+  prefix: string,
+  workplace: Workplace,
+  context: JobContext,
+): Promise<Qc> {
+  const { resultFolder } = context;
+  for (const name of READS)
+    await symlink(await workplace.storage.localPath(`${prefix}/${name}`), join(resultFolder, name));
+  const { staged: panel } = await stageInputs<JobPanel>(workplace, job.panel);
+  // The FASTQ files are not read, and may be gone.
+  const qc = await redoFromReads({ ...job, panel, input: { kind: 'fastq', readSets: [] } }, context);
+  for (const name of READS) await rm(join(resultFolder, name));
+  return qc;
+}
+
+export async function run(payload: SexPayload, workplace: Workplace): Promise<AnalysisOutput> {
+  const { job, earlier, reads } = payload;
+  const hasKept = earlier.files.includes(KEPT_FILES.calls);
+  if (!hasKept && !reads) {
+    workplace.log('The sex has changed, and the aligned reads were removed, so the sample is analysed anew.');
+    return analyseAnew(payload, workplace);
+  }
+  workplace.onStage('prepare');
+  workplace.log('The sex has changed. Redoing what depends on it, with no new alignment.');
+  const resultFolder = await workplace.folder('analysis');
+  for (const name of earlier.files.filter((each) => each !== RESULT_FILES.callsIndex)) {
+    await copyFile(await workplace.storage.localPath(`${earlier.prefix}/${name}`), join(resultFolder, name));
+    await chmod(join(resultFolder, name), 0o600);
+  }
+  const context = { ...workplace, resultFolder, scratchFolder: await workplace.folder('work') };
+  const qc =
+    !hasKept && reads
+      ? await fromReads(payload, reads.prefix, workplace, context)
+      : await redoFromKept(job, job.reference.fasta.path, context);
+  return { ...(await annotateAndStore(workplace, job, resultFolder, qc)), checksums: {} };
+}

@@ -1,0 +1,95 @@
+import { text } from 'node:stream/consumers';
+import type { Selectable } from 'kysely';
+import { RESULT_FILES } from '../../../pipeline/job.js';
+import { requireSample, type SampleRow } from '../../laboratory/access/samples.js';
+import type { Database } from '../../platform/database/open.js';
+import { idsOf } from '../../platform/database/paging.js';
+import type { Tables } from '../../platform/database/tables.js';
+import { fromJson } from '../../platform/database/values.js';
+import { HttpError, notFound } from '../../platform/errors.js';
+import type { Context } from '../../platform/requests/handler.js';
+import type { Services } from '../../platform/services.js';
+
+/** An annotation run with the analysis that it annotates. */
+export interface Result {
+  analysis: Selectable<Tables['analyses']>;
+  run: Selectable<Tables['annotation_runs']>;
+  /** The analysis that holds the aligned reads, where that is another. */
+  reads?: Selectable<Tables['analyses']>;
+}
+
+export type AnalysedSample = Result & { sample: SampleRow };
+
+async function loadAnalyses(db: Database, ids: number[]): Promise<Map<number, Result['analysis']>> {
+  const analyses = await db.selectFrom('analyses').selectAll().where('id', 'in', ids).execute();
+  return new Map(analyses.map((analysis) => [analysis.id, analysis]));
+}
+
+/** By the annotation run's id. */
+export async function loadResults(db: Database, runIds: number[]): Promise<Map<number, Result>> {
+  const runs = await db.selectFrom('annotation_runs').selectAll().where('id', 'in', runIds).execute();
+  const analyses = await loadAnalyses(
+    db,
+    idsOf(runs, (run) => run.analysis_id),
+  );
+  const holderIds = [...analyses.values()].flatMap(({ reads_analysis_id }) => reads_analysis_id ?? []);
+  const holders = holderIds.length > 0 ? await loadAnalyses(db, holderIds) : undefined;
+  return new Map(
+    runs.flatMap((run) => {
+      const analysis = analyses.get(run.analysis_id);
+      return analysis
+        ? [[run.id, { analysis, run, reads: holders?.get(analysis.reads_analysis_id ?? 0) }]]
+        : [];
+    }),
+  );
+}
+
+export async function loadResult(db: Database, runId: number | null): Promise<Result | undefined> {
+  return runId === null ? undefined : (await loadResults(db, [runId])).get(runId);
+}
+
+/** As `lockSample`, for work that no caller is waiting for. */
+export function lockRow(db: Database, sampleId: number): Promise<SampleRow> {
+  return db
+    .updateTable('samples')
+    .set((eb) => ({ status: eb.ref('status') }))
+    .where('id', '=', sampleId)
+    .returningAll()
+    .executeTakeFirstOrThrow();
+}
+
+/** A sample with no result is an error and never an empty table, which would read as "no variants". */
+export async function requireResult(context: Context, sampleId: number): Promise<AnalysedSample> {
+  const sample = await requireSample(context, sampleId);
+  const [result] = (await loadResults(context.db, [sample.annotation_run_id ?? 0])).values();
+  if (!result) throw new HttpError(409, 'server:sample.notAnalysed', { name: sample.name });
+  return { ...result, sample };
+}
+
+export const isReadsFile = (name: string): boolean => name.startsWith(RESULT_FILES.reads);
+
+export function resultFileNames({ analysis, run, reads }: Result): string[] {
+  const borrowed = reads ? fromJson(reads.files).filter(isReadsFile) : [];
+  return [...new Set([...fromJson(run.files), ...fromJson(analysis.files), ...borrowed])].sort();
+}
+
+/** Where both have a file of one name, as with `provenance.json`, the annotation run's is the fuller. */
+export function resultFileKey({ analysis, run, reads }: Result, name: string): string {
+  const holders = reads && isReadsFile(name) ? [reads] : [run, analysis];
+  const holder = holders.find(({ files }) => fromJson(files).includes(name));
+  if (!holder) throw notFound('server:sample.noSuchFile', name);
+  return `${holder.storage_prefix}/${name}`;
+}
+
+export async function readResultJson<Content>(
+  { storage }: Services,
+  result: Result,
+  name: string,
+): Promise<Content> {
+  return JSON.parse(await text(await storage.read(resultFileKey(result, name)))) as Content;
+}
+
+export async function resultOf({ db }: Context, sample: SampleRow): Promise<AnalysedSample | null> {
+  const [result] = (await loadResults(db, [sample.annotation_run_id ?? 0])).values();
+  return result ? { ...result, sample } : null;
+}

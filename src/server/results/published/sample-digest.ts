@@ -1,0 +1,21 @@
+import type { ReadSetIds } from '../../../core/contract/samples.js';
+import type { SampleRow } from '../../laboratory/access/samples.js';
+import { digestOf } from '../../platform/digest.js';
+import type { Result } from './results.js';
+
+/** What of a sample decides its result. */
+export function sampleDigest(
+  { type_vc, type_hs, gender, is_control, import_file_id, import_column }: SampleRow,
+  readSets: ReadSetIds[],
+): string {
+  return digestOf([type_vc, type_hs, gender, is_control, readSets, import_file_id, import_column]);
+}
+
+/** Whether more than the sex has changed since the analysis. */
+export function hasOtherInputs(
+  sample: SampleRow,
+  readSets: ReadSetIds[],
+  analysis: Result['analysis'],
+): boolean {
+  return sampleDigest({ ...sample, gender: analysis.sex }, readSets) !== analysis.sample_digest;
+}

@@ -1,0 +1,61 @@
+import type { Generated } from 'kysely';
+import type { Profile, Sex } from '../../../core/analysis/kinds.js';
+import type { QcSummary } from '../../../core/analysis/qc.js';
+import type { PanelSettings } from '../../../core/contract/panels.js';
+import type { ReferenceChoice } from '../../../core/contract/references.js';
+import type { ColumnType } from '../../../core/variants/columns.js';
+import type { Bit, Json } from '../../platform/database/values.js';
+
+/** Analyses and runs are added when a job succeeds, and what they say never changes. */
+declare module '../../platform/database/tables.js' {
+  interface Tables {
+    analyses: {
+      id: Generated<number>;
+      sample_id: number;
+      /** Its payload is the whole request: files, panel and reference as they were. */
+      job_id: number;
+      sample_digest: string;
+      /** As it was declared then. */
+      sex: Sex;
+      /** Whether another sex could change its calls or gaps. Null until that is first asked. */
+      depends_on_sex: Bit | null;
+      /** The analysis that holds its aligned reads, if it was made from that one for another sex. */
+      reads_analysis_id: number | null;
+      assembly: string;
+      profile: Profile;
+      panel_id: number | null;
+      panel_name: string;
+      panel_settings: Json<PanelSettings>;
+      storage_prefix: string;
+      files: Json<string[]>;
+      qc_summary: Json<QcSummary>;
+      /** The version that read, aligned and called. */
+      varya: string;
+      created: string;
+    };
+    annotation_runs: {
+      id: Generated<number>;
+      uuid: string;
+      analysis_id: number;
+      job_id: number;
+      storage_prefix: string;
+      files: Json<string[]>;
+      schema_version: number;
+      /** What its Parquet holds. A later version may know more columns, and a site may have added its own. */
+      columns: Json<Record<string, ColumnType>>;
+      /** Source → release. */
+      sources: Json<Record<string, string>>;
+      /** The sources that were not loaded for at least one of its variants. */
+      not_loaded: Json<string[]>;
+      variants_count: number;
+      varya: string;
+      created: string;
+    };
+    /** What a closed sample's columns of these names become when it is reopened. Null leaves one as it is. */
+    waiting_results: {
+      sample_id: number;
+      annotation_run_id: number | null;
+      reference: Json<ReferenceChoice> | null;
+    };
+  }
+}

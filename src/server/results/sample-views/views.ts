@@ -1,0 +1,121 @@
+import type { ReadSetIds, Sample } from '../../../core/contract/samples.js';
+import { filesOfReadSets } from '../../../core/fastq/group.js';
+import { translator, type Language } from '../../../core/i18n/translate.js';
+import type { SampleRow } from '../../laboratory/access/samples.js';
+import { runControls, verdictInRun } from '../../laboratory/samples/controls.js';
+import { patientOf } from '../../laboratory/samples/patient.js';
+import { affectedOf } from '../../laboratory/samples/pedigree.js';
+import { loadPhenotypes } from '../../laboratory/samples/phenotypes.js';
+import { loadReadSets } from '../../laboratory/samples/read-sets.js';
+import { idsOf } from '../../platform/database/paging.js';
+import { fromJson } from '../../platform/database/values.js';
+import { selectTasks, taskView } from '../../platform/jobs/views.js';
+import type { Context } from '../../platform/requests/handler.js';
+import { knownFaultsOf } from '../published/known-faults.js';
+import { ownQualitySummary } from '../published/quality.js';
+import { loadResults, resultFileNames, type AnalysedSample } from '../published/results.js';
+import { hasOtherInputs } from '../published/sample-digest.js';
+import { isForOtherSex } from '../published/sex.js';
+import { waitingRunIds } from '../published/waiting.js';
+
+function resultFacts(result: AnalysedSample, language: Language) {
+  const { analysis, run } = result;
+  return {
+    uuid: run.uuid,
+    analysis_id: analysis.id,
+    assembly: analysis.assembly,
+    panel_name: analysis.panel_name,
+    profile: analysis.profile,
+    sources: fromJson(run.sources),
+    known_faults: knownFaultsOf(result).map(({ id, remedy }) => ({
+      id,
+      remedy,
+      text: translator(language)(`faults:fault.${id}`),
+    })),
+    finished: run.created,
+  };
+}
+
+async function resultView(
+  context: Context,
+  result: AnalysedSample,
+  readSets: ReadSetIds[],
+): Promise<Sample['result']> {
+  const { sample, analysis } = result;
+  const stale =
+    hasOtherInputs(sample, readSets, analysis) || (await isForOtherSex(context, result, sample.gender));
+  return { ...resultFacts(result, context.language), files: resultFileNames(result), stale };
+}
+
+export async function sampleViews(context: Context, rows: SampleRow[]): Promise<Sample[]> {
+  const { db, language } = context;
+  const readSets = await loadReadSets(
+    db,
+    rows.map((row) => row.id),
+  );
+  const waitingIds = await waitingRunIds(db, rows);
+  const results = await loadResults(db, [
+    ...idsOf(rows, (row) => row.annotation_run_id),
+    ...waitingIds.values(),
+  ]);
+  const jobs = await selectTasks(db)
+    .where(
+      'id',
+      'in',
+      idsOf(rows, (row) => row.latest_job_id),
+    )
+    .execute();
+  const tasks = new Map(jobs.map((job) => [job.id, taskView(job, language)]));
+  const phenotypes = await loadPhenotypes(
+    db,
+    idsOf(rows, (row) => row.id),
+  );
+  const controls = await runControls(db, rows);
+
+  const viewOf = async (row: SampleRow): Promise<Sample> => {
+    const { id } = row;
+    const read_sets = readSets.get(id) ?? [];
+    const found = results.get(row.annotation_run_id ?? 0);
+    const result = found && { ...found, sample: row };
+    const waiting = results.get(waitingIds.get(id) ?? 0);
+    const qc = result && (await ownQualitySummary(context, result));
+    const imported =
+      row.import_file_id === null ? null : { file_id: row.import_file_id, column: row.import_column };
+    return {
+      id,
+      project_id: row.project_id,
+      name: row.name,
+      type_vc: row.type_vc,
+      type_hs: row.type_hs,
+      gender: row.gender,
+      run: row.run,
+      status: row.status,
+      created: row.created,
+      read_sets,
+      ...patientOf(row),
+      phenotypes: phenotypes.get(id) ?? [],
+      is_control: row.is_control === 1,
+      run_control: controls.get(id) ?? null,
+      patient_id: row.patient_id,
+      father_id: row.father_id,
+      mother_id: row.mother_id,
+      affected: affectedOf(row),
+      tumour_type: row.tumour_type,
+      imported,
+      file_ids: imported ? [imported.file_id] : filesOfReadSets(read_sets),
+      variants_count: result?.run.variants_count ?? null,
+      task: tasks.get(row.latest_job_id ?? 0) ?? null,
+      qc: qc ? { ...qc, verdict: verdictInRun(qc, controls.get(id)) } : null,
+      result: result ? await resultView(context, result, read_sets) : null,
+      waiting_result: waiting
+        ? {
+            ...resultFacts({ ...waiting, sample: row }, language),
+            variants_count: waiting.run.variants_count,
+          }
+        : null,
+    };
+  };
+  const views: Sample[] = [];
+  for (const row of rows) views.push(await viewOf(row));
+  return views;
+}

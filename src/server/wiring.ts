@@ -1,0 +1,58 @@
+// What the lower layers need from those above them. It is handed to them at the start, among the services.
+import { exportJob } from './integrations/exports/publish.js';
+import { refund } from './laboratory/billing/account.js';
+import { unlistPhenotypes } from './laboratory/samples/phenotype-lists.js';
+import { copyJob } from './laboratory/storages/publish.js';
+import type { Listeners } from './platform/events.js';
+import type { JobKinds } from './platform/jobs/kinds.js';
+import { answerByDecision } from './reporting/drafts/answers.js';
+import { noteOwnEdit } from './reporting/drafts/own-edits.js';
+import { followSex } from './results/analyses/follow-sex.js';
+import { analysisJob, sexJob } from './results/analyses/publish.js';
+import { reannotationJob } from './results/annotation/publish.js';
+import { validationJob } from './results/validations/publish.js';
+import type { ColumnProvider } from './results/variants/column-providers.js';
+import { tierColumns } from './review/classification/tiers.js';
+import { frequencyColumns } from './review/cohort/frequency.js';
+import { updateCarrierIndexSoon } from './review/cohort/index-upkeep.js';
+import { decisionColumns } from './review/decisions/join.js';
+import { compoundColumns } from './review/families/compound.js';
+import { familyColumns } from './review/families/join.js';
+import { GENE_LISTS } from './review/gene-lists/resolve.js';
+import { interpretSample } from './review/interpretation/interpret.js';
+import { outcomeColumns } from './review/interpretation/outcome.js';
+import { classColumns } from './review/mutations/classes.js';
+import { rankColumns } from './review/phenotypes/rank.js';
+
+const jobKinds: JobKinds = {
+  analysis: analysisJob,
+  copy: copyJob,
+  export: exportJob,
+  reannotation: reannotationJob,
+  sex: sexJob,
+  validation: validationJob,
+};
+
+/** Each comes after those whose columns it reads. */
+const columnProviders: ColumnProvider[] = [
+  outcomeColumns,
+  decisionColumns,
+  classColumns,
+  familyColumns,
+  tierColumns,
+  frequencyColumns,
+  compoundColumns,
+  rankColumns,
+];
+
+const listeners: Listeners = {
+  jobFailed: [refund],
+  organizationRemoving: [unlistPhenotypes],
+  resultChanged: [(services, { sampleId, userId }) => interpretSample(services, sampleId, userId)],
+  resultPublished: [updateCarrierIndexSoon],
+  sampleEditing: [noteOwnEdit],
+  sexChanged: [followSex],
+  variantDecided: [answerByDecision],
+};
+
+export const WIRING = { jobKinds, columnProviders, listeners, geneLists: GENE_LISTS };
