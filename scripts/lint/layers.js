@@ -3,7 +3,10 @@ import { dirname, join, relative, sep } from 'node:path';
 
 const SOURCE = join(import.meta.dirname, '../../src');
 
-/** What each folder of `src` may import. `lazily` allows `import()` and types only, to keep start-up quick. */
+/**
+ * What each folder of `src` may import. `lazily` allows `import()` and types only, to keep start-up quick.
+ * @type {Record<string, { imports: string[], lazily?: string[] }>}
+ */
 const FOLDERS = {
   core: { imports: [] },
   genomics: { imports: ['core'] },
@@ -92,19 +95,21 @@ const FEATURES = Object.entries(SERVER_LAYERS).flatMap(([layer, names]) =>
 
 /** @param {string} path */
 function placeOf(path) {
-  const [folder, layer, feature] = relative(SOURCE, path)
+  const [folder = '', layer, feature] = relative(SOURCE, path)
     .replace(/\.[jt]sx?$/, '')
     .split(sep);
   return { folder, feature: folder === 'server' && feature ? `${layer}/${feature}` : undefined };
 }
 
+/** @param {string} own @param {string} target @param {boolean} isLazy */
 function folderProblem(own, target, isLazy) {
-  const { imports, lazily = [] } = FOLDERS[own];
+  const { imports = [], lazily = [] } = FOLDERS[own] ?? {};
   if (!(target in FOLDERS) || imports.includes(target) || (isLazy && lazily.includes(target)))
     return undefined;
   return `src/${own} may not import src/${target}${lazily.includes(target) ? ' except with import()' : ''}.`;
 }
 
+/** @param {string | undefined} own @param {string | undefined} target */
 function featureProblem(own, target) {
   const unlisted = [own, target].find((feature) => feature && !FEATURES.includes(feature));
   if (unlisted) return `Give ${unlisted} its place in scripts/lint/layers.js.`;
@@ -112,11 +117,16 @@ function featureProblem(own, target) {
   return `${own} may not import ${target ?? 'the top of src/server'}, which is above it. See docs/architecture.md.`;
 }
 
+/** @typedef {import('eslint').Rule.Node & { source?: { value?: unknown }, importKind?: string, exportKind?: string }} Import */
+
 /** Judges an import by where it resolves to. In the server, types and `import()` count too. */
 export const layersRule = {
+  /** @param {import('eslint').Rule.RuleContext} context */
   create(context) {
     const own = placeOf(context.filename);
-    const check = (node, isLazy) => {
+    /** @param {Import} node */
+    const check = (node) => {
+      const isLazy = !node.type.endsWith('Declaration') || (node.importKind ?? node.exportKind) === 'type';
       const specifier = node.source?.value;
       if (typeof specifier !== 'string' || !specifier.startsWith('.')) return;
       const target = placeOf(join(dirname(context.filename), specifier));
@@ -127,11 +137,8 @@ export const layersRule = {
       if (message) context.report({ node, message });
     };
     return {
-      ImportDeclaration: (node) => check(node, node.importKind === 'type'),
-      ExportNamedDeclaration: (node) => check(node, node.exportKind === 'type'),
-      ExportAllDeclaration: (node) => check(node, false),
-      ImportExpression: (node) => check(node, true),
-      TSImportType: (node) => check(node, true),
+      'ImportDeclaration, ExportNamedDeclaration, ExportAllDeclaration, ImportExpression, TSImportType':
+        check,
     };
   },
 };
