@@ -41,7 +41,7 @@ export async function commandReference(): Promise<string> {
   const program = await programIn('en');
   const page = [
     '# Command reference',
-    '`npm run docs:commands` makes this page from `varya --help`. [Commands](commands.md) explains how they work together.',
+    '`npm run docs:commands` makes this page from `varya --help`. [The manual](README.md) explains how they work together.',
     `Every command takes:\n\n${parameterList(program)}`,
     ...leavesOf(program).map(section),
   ].join('\n\n');

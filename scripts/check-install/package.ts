@@ -8,7 +8,7 @@ import { step, type Stranger } from './stranger.js';
 
 const NPM_INSTALL = ['npm', 'install', '--no-audit', '--no-fund', '--loglevel=error'] as const;
 const SETTLED_MS = 3 * 86_400_000;
-const MANUAL = join(PACKAGE_ROOT, 'docs/installation.md');
+const MANUAL = join(PACKAGE_ROOT, 'docs/script/sdk.md');
 
 /** It would compile if the SDK's types had decayed to `any`, and that is then the error. */
 const MISUSE = `import { createClient } from 'varya/node';

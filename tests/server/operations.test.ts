@@ -21,7 +21,7 @@ const EMBEDDED = { VARYA_DATABASE_URL: '', VARYA_STORAGE_URL: '' };
 
 describe('the configuration', () => {
   it('has every setting in the manual, and no other', () => {
-    const manual = readFileSync(join(ROOT, 'docs/server.md'), 'utf8');
+    const manual = readFileSync(join(ROOT, 'docs/administer/settings.md'), 'utf8');
     const documented = [...manual.matchAll(/^\| `(VARYA_\w+)`/gm)].map(([, name]) => name);
     expect(documented.sort()).toEqual([...SETTING_NAMES].sort());
   });

@@ -12,7 +12,7 @@ export async function newBucket() {
   const env = bucketSettings(Bucket);
   const s3 = s3Client(storageSettings(readConfig(scratch(), env)), env.VARYA_S3_ENDPOINT);
   await s3.send(new CreateBucketCommand({ Bucket }));
-  /** The rule of docs/deployment.md, unless `changes` spoil it. */
+  /** The rule of docs/administer/deployment.md, unless `changes` spoil it. */
   const allow = (origin, changes = {}) => {
     const rule = {
       AllowedOrigins: [origin],

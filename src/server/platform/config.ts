@@ -26,7 +26,7 @@ const list = (separator: string) =>
         .filter(Boolean),
     );
 
-/** Every setting of the server, by its environment variable. docs/server.md explains each. */
+/** Every setting of the server, by its environment variable. docs/administer/settings.md explains each. */
 const settingsSchema = z.object({
   VARYA_ADMIN_EMAIL: email.default('admin@example.org'),
   VARYA_ADMIN_PASSWORD: password.optional(),
