@@ -116,7 +116,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
       const { serveMetrics } = await import('./integrations/system/metrics.js');
       undo.push(await serveMetrics(app, services, config.VARYA_METRICS_PORT));
     }
-    addApi(app, services, { routes: ROUTES, gate: ACCOUNT_GATE });
+    await addApi(app, services, { routes: ROUTES, gate: ACCOUNT_GATE });
     await addDashboard(app, await storage.uploadOrigin());
     undo.push(() => app.close());
     const listening = await listen(app, config, options.ports ?? []);

@@ -82,7 +82,13 @@ describe('an analysis', () => {
   it('serves its files whole and by range', async () => {
     const read = async (headers) =>
       buffer((await api.analyses.file({ id: sample.id, name: 'reads.bam' }, { headers })).body);
-    expect(await read({ range: 'bytes=10-29' })).toEqual((await read({})).subarray(10, 30));
+    const whole = await read({});
+    expect(await read({ range: 'bytes=10-29' })).toEqual(whole.subarray(10, 30));
+    expect(await read({ range: 'bytes=-28' })).toEqual(whole.subarray(-28));
+    expect(await read({ range: `bytes=10-${2 * whole.length}` })).toHaveLength(whole.length - 10);
+    for (const range of ['bytes=0-1,5-6', 'lines=0-1', 'bytes=a-b'])
+      expect(await read({ range }), range).toHaveLength(whole.length);
+    await expect(read({ range: `bytes=${whole.length}-` })).rejects.toMatchObject({ status: 416 });
     await expect(api.analyses.file({ id: sample.id, name: '../../varya.db' })).rejects.toMatchObject({
       status: 404,
     });

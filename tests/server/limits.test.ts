@@ -1,7 +1,6 @@
 import { once } from 'node:events';
 import { request } from 'node:http';
-import { beforeAll, describe, expect, it } from 'vitest';
-import { systemClock } from '../../src/core/sdk/clock.js';
+import { beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { scratchFile } from '../support/files.js';
 import { attach, registerDemo, testServer } from '../support/server.js';
 
@@ -103,10 +102,9 @@ describe('free space', () => {
 
 describe('the rate of requests', () => {
   it("is limited for each user and each stranger's address, for a minute", async () => {
-    let nowMs = Date.now();
-    const clock = { ...systemClock, now: () => nowMs };
-    const { url, user, owner } = await testServer({ env: { VARYA_REQUESTS_PER_MINUTE: '2' }, clock });
-    const [wild, other] = [await user(), await user()];
+    const { url, user, owner } = await testServer({ env: { VARYA_REQUESTS_PER_MINUTE: '2' } });
+    const wild = await user();
+    const other = await user();
     const thrice = async (token, path = 'users/me/') => {
       const ask = async () =>
         (await fetch(`${url}/api/${path}`, { headers: { authorization: `Bearer ${token}` } })).status;
@@ -117,7 +115,8 @@ describe('the rate of requests', () => {
     expect(await thrice(other.token)).toEqual([200, 200, 429]);
     expect(await thrice(owner.token)).toEqual([200, 200, 200]);
     expect(await thrice('', 'health/')).toEqual([200, 200, 200]);
-    nowMs += 60_000;
+    vi.setSystemTime(Date.now() + 60_000);
+    onTestFinished(() => void vi.useRealTimers());
     expect(await thrice(wild.token)).toEqual([200, 200, 429]);
   });
 });

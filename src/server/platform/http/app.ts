@@ -1,3 +1,4 @@
+import rateLimit from '@fastify/rate-limit';
 import Fastify, { LogController, type FastifyInstance, type FastifyRequest } from 'fastify';
 import { API_PREFIX, type Endpoint } from '../../../core/contract/endpoint.js';
 import { allEndpoints } from '../../../core/contract/index.js';
@@ -6,15 +7,18 @@ import { DEFAULT_LANGUAGE, isLanguage, type Language } from '../../../core/i18n/
 import { CallAudit } from '../audit/call.js';
 import type { Caller } from '../caller.js';
 import type { Config } from '../config.js';
+import { HttpError } from '../errors.js';
 import type { Exchange, FileReply, Gate, Routes } from '../requests/handler.js';
 import type { Services } from '../services.js';
 import { errorReply } from './error-reply.js';
 import { readInput } from './input.js';
 import { loggerOptions } from './logging.js';
-import { RateLimit } from './rate-limit.js';
 import { sendFile } from './send-file.js';
 
 type AnyHandler = (context: object, input: object, exchange: Exchange) => unknown;
+type RequestCounter = ReturnType<FastifyInstance['createRateLimit']>;
+
+const callers = new WeakMap<FastifyRequest, Caller | null>();
 
 /** A filter with a long gene list travels in the query. */
 export const MAX_HEADER_BYTES = 512 * 1024;
@@ -61,16 +65,22 @@ export function createApp(config: Config, logFile: string | undefined): FastifyI
   return app;
 }
 
+/** Stops a script that has run wild from taking the server from everyone else. Each server counts for itself. */
+async function refuseOverRate(countRequest: RequestCounter, request: FastifyRequest): Promise<void> {
+  const rate = await countRequest(request);
+  if (!rate.isAllowed && rate.isExceeded)
+    throw new HttpError(429, 'server:request.tooMany', { limit: rate.max });
+}
+
 function addRoute(
   app: FastifyInstance,
   services: Services,
   gate: Gate,
-  rate: RateLimit,
+  countRequest: RequestCounter,
   operation: string,
   endpoint: Endpoint,
   handler: AnyHandler,
 ): void {
-  const callers = new WeakMap<FastifyRequest, Caller | null>();
   app.route({
     method: endpoint.method,
     url: API_PREFIX + endpoint.path.replace(/{(\w+)}/g, ':$1'),
@@ -85,7 +95,7 @@ function addRoute(
       } finally {
         // A refused request counts too. A supervisor that cannot ask for the server's health would restart it.
         if (!caller?.isHomeOwner && !endpoint.path.startsWith('health/'))
-          rate.admit(caller?.id ?? request.ip);
+          await refuseOverRate(countRequest, request);
       }
     },
     async handler(request, reply) {
@@ -115,18 +125,23 @@ function addRoute(
 }
 
 /** Serves every endpoint of the contract. */
-export function addApi(
+export async function addApi(
   app: FastifyInstance,
   services: Services,
   { routes, gate }: { routes: Routes; gate: Gate },
-): void {
+): Promise<void> {
   const handlers = routes as unknown as Record<string, Record<string, AnyHandler>>;
-  const rate = new RateLimit(services.config.VARYA_REQUESTS_PER_MINUTE, services.clock);
+  await app.register(rateLimit, { global: false });
+  const countRequest = app.createRateLimit({
+    max: services.config.VARYA_REQUESTS_PER_MINUTE,
+    timeWindow: '1 minute',
+    keyGenerator: (request) => callers.get(request)?.id ?? request.ip,
+  });
   const addAll = (scope: FastifyInstance, sendsFile: boolean) => {
     for (const { group, name, endpoint } of allEndpoints()) {
       const handler = handlers[group]?.[name];
       if (handler && Boolean(endpoint.sendsFile) === sendsFile)
-        addRoute(scope, services, gate, rate, `${group}.${name}`, endpoint, handler);
+        addRoute(scope, services, gate, countRequest, `${group}.${name}`, endpoint, handler);
     }
   };
   addAll(app, false);

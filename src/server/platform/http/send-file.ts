@@ -1,4 +1,5 @@
 import type { FastifyReply } from 'fastify';
+import parseRange, { type Range } from 'range-parser';
 import { safeFileName } from '../../../core/format/file-name.js';
 import { HttpError } from '../errors.js';
 import type { FileReply } from '../requests/handler.js';
@@ -12,17 +13,15 @@ function disposition(name: string): string {
   return `attachment; filename="${ascii}"; filename*=UTF-8''${encoded}`;
 }
 
+/** What range-parser answers for a range outside the file, and for a header that it cannot read. */
+const UNSATISFIABLE = -1;
+const MALFORMED = -2;
+
 /** One range, as genome browsers ask. Any other header is ignored, which HTTP allows. */
-function requestedRange(
-  header: string | undefined,
-  size: number,
-): { start: number; end: number } | undefined {
-  const [, from, to] = /^bytes=(\d*)-(\d*)$/.exec(header ?? '') ?? [];
-  if (!from && !to) return undefined;
-  const start = from ? Number(from) : Math.max(size - Number(to), 0);
-  const end = from && to ? Math.min(Number(to), size - 1) : size - 1;
-  if (start > end) throw new HttpError(416, 'server:request.badRange');
-  return { start, end };
+function requestedRange(header: string | undefined, size: number): Range | undefined {
+  const ranges = parseRange(size, header ?? '');
+  if (ranges === UNSATISFIABLE) throw new HttpError(416, 'server:request.badRange');
+  return ranges !== MALFORMED && ranges.type === 'bytes' && ranges.length === 1 ? ranges[0] : undefined;
 }
 
 export async function sendFile(reply: FastifyReply, file: FileReply): Promise<FastifyReply> {
