@@ -2,6 +2,7 @@ import { sql } from 'kysely';
 import { VaryaError } from '../../../core/errors.js';
 import { backUpBeforeMigration } from './archive/before-migration.js';
 import { MIGRATIONS } from './migrations/index.js';
+import { runScript } from './script.js';
 import { appliedMigrations, type AnyDatabase } from './snapshot.js';
 
 export type Engine = 'sqlite' | 'postgres';
@@ -24,33 +25,26 @@ const GENERATED_KEY: Record<Engine, string> = {
 /** Any number will do, as long as every server uses the same. */
 const POSTGRES_LOCK = 8272;
 
-function appendOnly(table: string, engine: Engine): string[] {
+function appendOnly(table: string, engine: Engine): string {
   const refusal = `'${table} is append-only'`;
-  if (engine === 'sqlite') {
-    return ['update', 'delete'].map(
-      (event) =>
-        `create trigger ${table}_no_${event} before ${event} on ${table} begin select raise(abort, ${refusal}); end`,
-    );
-  }
-  return [
-    `create function ${table}_refuse() returns trigger language plpgsql as $$ begin raise exception ${refusal}; end $$`,
-    `create trigger ${table}_append_only before update or delete or truncate on ${table} execute function ${table}_refuse()`,
-  ];
-}
-
-function writable(table: string, engine: Engine): string[] {
   return engine === 'sqlite'
-    ? [`drop trigger ${table}_no_update`, `drop trigger ${table}_no_delete`]
-    : [`drop function ${table}_refuse cascade`];
+    ? `create trigger ${table}_no_update before update on ${table} begin select raise(abort, ${refusal}); end;
+       create trigger ${table}_no_delete before delete on ${table} begin select raise(abort, ${refusal}); end;`
+    : `create function ${table}_refuse() returns trigger language plpgsql as $$ begin raise exception ${refusal}; end $$;
+       create trigger ${table}_append_only before update or delete or truncate on ${table} execute function ${table}_refuse();`;
 }
 
-function statementsOf(migration: Statements, engine: Engine): string[] {
-  const text = migration.replace(/--.*/g, '').replaceAll(/\bID\b/g, GENERATED_KEY[engine]);
-  return text.split(';').flatMap((statement) => {
-    const [, kind, table] = /^\s*(APPEND ONLY|WRITABLE) (\w+)/.exec(statement) ?? [];
-    if (!table) return statement.trim() || [];
-    return kind === 'WRITABLE' ? writable(table, engine) : appendOnly(table, engine);
-  });
+function writable(table: string, engine: Engine): string {
+  return engine === 'sqlite'
+    ? `drop trigger ${table}_no_update; drop trigger ${table}_no_delete;`
+    : `drop function ${table}_refuse cascade;`;
+}
+
+function scriptFor(statements: Statements, engine: Engine): string {
+  return statements
+    .replaceAll(/\bID\b/g, GENERATED_KEY[engine])
+    .replaceAll(/^APPEND ONLY (\w+);/gm, (_, table: string) => appendOnly(table, engine))
+    .replaceAll(/^WRITABLE (\w+);/gm, (_, table: string) => writable(table, engine));
 }
 
 /** Data from a newer Varya is refused. */
@@ -68,7 +62,7 @@ export async function applyMigrations(trx: AnyDatabase, engine: Engine, wanted: 
   for (const [name, migration] of Object.entries(MIGRATIONS)) {
     if (applied.includes(name) || !wanted.includes(name)) continue;
     const statements = typeof migration === 'string' ? migration : migration.statements;
-    for (const statement of statementsOf(statements, engine)) await sql.raw(statement).execute(trx);
+    await runScript(trx, scriptFor(statements, engine));
     if (typeof migration !== 'string') await migration.moveData(trx);
     await sql`insert into migrations (name) values (${name})`.execute(trx);
   }

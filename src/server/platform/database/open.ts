@@ -9,11 +9,13 @@ import {
   type DatabaseConnection,
   type Dialect,
   type SqliteDatabase,
+  type SqliteStatement,
 } from 'kysely';
 import Sqlite from 'libsql';
 import { errorCode, errorText, VaryaError } from '../../../core/errors.js';
 import type { Config } from '../config.js';
 import { migrate, type Engine } from './migrate.js';
+import { SCRIPT_MARK } from './script.js';
 import type { AnyDatabase } from './snapshot.js';
 import type { Tables } from './tables.js';
 
@@ -28,6 +30,18 @@ class ImmediateDriver extends SqliteDriver {
 }
 
 export const embeddedPath = (home: string): string => join(home, 'varya.db');
+
+function scriptStatement(sqlite: Sqlite.Database, script: string): SqliteStatement {
+  return {
+    reader: false,
+    all: () => [],
+    iterate: () => [].values(),
+    run() {
+      sqlite.exec(script);
+      return { changes: 0, lastInsertRowid: 0 };
+    },
+  };
+}
 
 function embeddedDialect(home: string, isGuest: boolean): Dialect {
   const sqlite = new Sqlite(embeddedPath(home), { timeout: 10_000 });
@@ -44,6 +58,7 @@ function embeddedDialect(home: string, isGuest: boolean): Dialect {
       sqlite.close();
     },
     prepare(text) {
+      if (text.startsWith(SCRIPT_MARK)) return scriptStatement(sqlite, text);
       const statement = sqlite.prepare(text);
       return {
         reader: statement.columns().length > 0,
