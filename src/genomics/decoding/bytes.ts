@@ -18,7 +18,7 @@ export interface ByteOptions {
 
 export const MEGABYTE = 1 << 20;
 const CHUNK_BYTES = 1 << 18;
-/** Enough to recognise gzip, BGZF, ZIP and a text encoding. */
+/** Enough to recognise gzip, BGZF and ZIP. */
 const SIGNATURE_BYTES = 512;
 
 /** The empty block that ends every BGZF file (SAM specification, 4.1.2). */

@@ -1,6 +1,6 @@
-import { isAscii, isUtf8 } from 'node:buffer';
 import { InputError } from '../../core/errors.js';
-import { MEGABYTE, peek, readBytes, type ByteOptions, type FileSource } from './bytes.js';
+import { MEGABYTE, readBytes, type ByteOptions, type FileSource } from './bytes.js';
+import { decodeText } from './text.js';
 
 export type { FileSource } from './bytes.js';
 
@@ -18,43 +18,17 @@ export interface LineBatch {
   firstLine: number;
 }
 
-const LINE_FEED = 0x0a;
-const CARRIAGE_RETURN = 0x0d;
-
-/** By its mark, or else by the zero byte that each digit, separator and Latin letter has on one side. */
-function utf16Encoding(head: Buffer): string | undefined {
-  if (head[0] === 0xff && head[1] === 0xfe) return 'utf-16le';
-  if (head[0] === 0xfe && head[1] === 0xff) return 'utf-16be';
-  const sample = head.subarray(0, 512);
-  const zerosAt = (parity: number) => sample.filter((byte, at) => byte === 0 && at % 2 === parity).length;
-  const even = zerosAt(0);
-  const odd = zerosAt(1);
-  if (even === 0 && odd > sample.length / 16) return 'utf-16le';
-  if (odd === 0 && even > sample.length / 16) return 'utf-16be';
-  return undefined;
-}
-
-async function* toUtf8(chunks: AsyncIterable<Buffer>, encoding: string): AsyncIterable<Buffer> {
-  const decoder = new TextDecoder(encoding);
-  for await (const chunk of chunks) yield Buffer.from(decoder.decode(chunk, { stream: true }));
-  yield Buffer.from(decoder.decode());
-}
-
-/** Decodes whole lines. A file is UTF-8 until it proves not to be, and Windows-1251 from there on. */
-function lineDecoder(): (bytes: Buffer) => string {
-  let legacy: InstanceType<typeof TextDecoder> | undefined;
-  return (bytes) => {
-    if (isAscii(bytes)) return bytes.toString('latin1');
-    // Files that were joined together have a byte order mark at each joint.
-    if (!legacy && isUtf8(bytes)) return bytes.toString('utf8').replace(/^\uFEFF/gm, '');
-    legacy ??= new TextDecoder('windows-1251');
-    return legacy.decode(bytes);
-  };
-}
-
 /** The length of the complete lines. A CR at the very end waits, as its LF may open the next chunk. */
-function completeLength(chunk: Buffer): number {
-  return chunk.lastIndexOf(LINE_FEED) + 1 || chunk.subarray(0, -1).lastIndexOf(CARRIAGE_RETURN) + 1;
+function completeLength(text: string): number {
+  return text.lastIndexOf('\n') + 1 || text.slice(0, -1).lastIndexOf('\r') + 1;
+}
+
+function linesOf(written: string): string[] {
+  // Files that were joined together have a byte order mark at each joint.
+  const text = written.includes('\uFEFF') ? written.replace(/^\uFEFF/gm, '') : written;
+  const lines = text.includes('\r') ? text.split(/\r{0,2}\n|\r/) : text.split('\n');
+  if (lines.at(-1) === '') lines.pop();
+  return lines;
 }
 
 /** The lines of bytes that are already unpacked. */
@@ -63,35 +37,34 @@ export async function* splitLines(
   file: string,
   maxLineBytes = MAX_LINE_BYTES,
 ): AsyncIterable<LineBatch> {
-  const { head, chunks } = await peek(bytes);
-  const utf16 = utf16Encoding(head);
-  const decode = lineDecoder();
   let nextLine = 1;
-  const toBatch = (parts: Buffer[]): LineBatch => {
-    const text = decode(Buffer.concat(parts));
-    const lines = text.includes('\r') ? text.split(/\r{0,2}\n|\r/) : text.split('\n');
-    if (lines.at(-1) === '') lines.pop();
+  const toBatch = (lines: string[]): LineBatch => {
     const firstLine = nextLine;
     nextLine += lines.length;
     return { lines, firstLine };
   };
 
-  let pending: Buffer[] = [];
+  let pending = '';
   let pendingBytes = 0;
-  for await (const chunk of utf16 ? toUtf8(chunks, utf16) : chunks) {
-    if (chunk.includes(0)) throw new InputError('decoding:notText', { file });
-    const complete = completeLength(chunk);
+  for await (const text of decodeText(bytes, file)) {
+    if (text.includes('\0')) throw new InputError('decoding:notText', { file });
+    const complete = completeLength(text);
     if (complete > 0) {
-      yield toBatch([...pending, chunk.subarray(0, complete)]);
-      pending = [];
+      // Only the first line is joined to what waits, as joining the whole text would copy it.
+      const firstEnd = text.indexOf('\n') + 1 || complete;
+      yield toBatch(
+        linesOf(pending + text.slice(0, firstEnd)).concat(linesOf(text.slice(firstEnd, complete))),
+      );
+      pending = '';
       pendingBytes = 0;
     }
-    pending.push(chunk.subarray(complete));
-    pendingBytes += chunk.length - complete;
+    const unfinished = text.slice(complete);
+    pending += unfinished;
+    pendingBytes += Buffer.byteLength(unfinished);
     if (pendingBytes > maxLineBytes)
       throw new InputError('decoding:longLine', { file, line: nextLine, megabytes: maxLineBytes / MEGABYTE });
   }
-  if (pendingBytes > 0) yield toBatch(pending);
+  if (pendingBytes > 0) yield toBatch(linesOf(pending));
 }
 
 /** A text file in batches of lines: plain or gzip; UTF-8, UTF-16 or Windows-1251; with any line ends. */

@@ -34,6 +34,28 @@ describe('readLines', () => {
     ['gzip in two members', Buffer.concat([gzipSync(text.slice(0, 5)), gzipSync(text.slice(5))])],
   ])('reads %s', async (_, content) => expect(await read(content)).toEqual(lines));
 
+  const names = ['Иванова А.', 'Ли', 'Ян', 'ЦОЙ', 'ж', 'Я', 'Щербакова Эльвира Юрьевна'];
+  it.each([
+    ['UTF-8', (written) => Buffer.from(written)],
+    ['Windows-1251', windows1251],
+    ['UTF-16', (written) => Buffer.from(`\uFEFF${written}`, 'utf16le')],
+    ['big-endian UTF-16', (written) => Buffer.from(`\uFEFF${written}`, 'utf16le').swap16()],
+  ])(
+    'reads a lone Russian name in %s, even after letters that open a picture or a program',
+    async (_, save) => {
+      for (const before of ['', 'id,name\n1,', 'BMPR2;', 'MZ-1\t', 'ID3,'])
+        for (const name of names) expect((await read(save(before + name))).join('\n')).toBe(before + name);
+    },
+  );
+
+  it.each([
+    ['UTF-8', (written) => Buffer.from(written)],
+    ['Windows-1251', windows1251],
+  ])('reads a first Russian word in %s that begins at the end of a late chunk', async (_, save) => {
+    const plain = 'a'.repeat(MEGABYTE - 2);
+    expect((await read(save(`${plain}\nИванова\n`)))[1]).toBe('Иванова');
+  });
+
   it('gives the same lines wherever the chunks are cut', async () => {
     const line = fc.string({ unit: fc.constantFrom('a', '\t', 'я', '🧬'), minLength: 1, maxLength: 200 });
     const cases = [
@@ -56,6 +78,11 @@ describe('readLines', () => {
     ['a cut gzip', gzipSync(text).subarray(0, 25), 'decoding:truncated'],
     ['a damaged gzip', gzipSync(text).fill(0xff, 12, 20), 'decoding:corrupt'],
     ['bgzip cut between blocks', Buffer.concat([BGZF_END, gzipSync(text)]), 'decoding:truncated'],
+    [
+      'UTF-8 that goes on in Windows-1251',
+      Buffer.concat([Buffer.from(text.repeat(20_000)), windows1251(text)]),
+      'decoding:mixedEncodings',
+    ],
     ['a binary file', Buffer.from([1, 0, 0, 7, 9, 0, 0, 0]), 'decoding:notText'],
   ])('refuses %s', (_, content, key) => expect(read(content)).rejects.toMatchObject({ key }));
 
