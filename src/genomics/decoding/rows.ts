@@ -1,5 +1,6 @@
 import { InputError } from '../../core/errors.js';
 import { limitBytes, MEGABYTE, peek, readBytes, type FileSource } from './bytes.js';
+import { csvOptions, opensQuote, plainCells } from './cells.js';
 import { splitLines, type LineBatch, type LineOptions } from './lines.js';
 import { RowList, tidyCells, type Row, type TableLimits } from './row-list.js';
 
@@ -23,31 +24,6 @@ const SAMPLED_LINES = 200;
 const SAMPLED_CHARACTERS = 10_000;
 /** Excel reads this first line as the file's separator. */
 const SEPARATOR_HINT = /^"?sep=([^"])"?\s*$/i;
-
-export function splitCells(line: string, separator: string): string[] {
-  return separator === ' ' ? line.trim().split(/\s+/) : line.split(separator);
-}
-
-/** A spreadsheet quotes each cell that holds a separator or a quote. */
-export function unquote(cell: string): string {
-  return cell.startsWith('"') && cell.endsWith('"') ? cell.slice(1, -1).replaceAll('""', '"') : cell;
-}
-
-/** The cells of one line, trimmed and unquoted, without the empty ones at its end. Those past `limit` are dropped. */
-export function splitQuotedCells(line: string, separator: string, limit: number): string[] {
-  const parts = line.split(separator === ' ' ? /\s+/ : separator, limit);
-  const cells: string[] = [];
-  let isInQuotes = false;
-  for (const part of parts) {
-    const continues: boolean = isInQuotes;
-    if (continues) cells[cells.length - 1] += separator + part;
-    else cells.push(part);
-    // A tab parts cells whatever quotes stand around it.
-    if (separator !== '\t' && (continues || part.trimStart().startsWith('"')))
-      isInQuotes = continues !== (part.split('"').length % 2 === 0);
-  }
-  return tidyCells(cells.map((cell) => unquote(cell.trim())));
-}
 
 /** A line that opens with `#`. A spreadsheet's `#N/A` or `#REF!` is a value that was lost, and is not passed over. */
 export const isComment = (cell = ''): boolean =>
@@ -73,7 +49,7 @@ function chooseSeparator(
     .map((line) => line.slice(0, SAMPLED_CHARACTERS))
     .map((line) => line.replace(/"([^"]*)"/g, (_, quoted: string) => quoted.replace(/[\s;,|]/g, '')));
   const scores = SEPARATORS.map((separator) => {
-    const cellsOf = (line: string) => tidyCells(splitCells(line, separator));
+    const cellsOf = (line: string) => tidyCells(plainCells(line, separator));
     return fieldsNamed
       ? Math.max(0, ...sample.map((line) => headerScore(line, separator, fieldsNamed(cellsOf(line)))))
       : sample.filter((line) => fits(cellsOf(line), separator)).length;
@@ -97,11 +73,7 @@ async function addQuotedRows(lines: string[], separator: string, file: string, r
   ]);
   let line = 1;
   const parser = parse({
-    delimiter: separator === ' ' ? [' ', '\t'] : separator,
-    record_delimiter: '\n',
-    relax_quotes: true,
-    ltrim: separator !== '\t' && separator !== ' ',
-    relax_column_count: true,
+    ...csvOptions(separator),
     max_record_size: MAX_ROW_BYTES,
     on_record: (cells: string[], { lines: lastLine }) => {
       rows.add(separator === ' ' ? cells.filter(Boolean) : cells, line);
@@ -132,11 +104,10 @@ async function addTextRows(
   const hint = SEPARATOR_HINT.exec(lines[0] ?? '')?.[1];
   if (hint) lines[0] = '';
   const separator = hint ?? chooseSeparator(lines, options);
-  const opensQuote = (line: string) =>
-    line.includes('"') && splitCells(line, separator).some((cell) => cell.trimStart().startsWith('"'));
-  if (lines.some(opensQuote)) return addQuotedRows(lines, separator, file, rows);
+  const hasQuotedCell = (line: string) => line.includes('"') && plainCells(line, separator).some(opensQuote);
+  if (lines.some(hasQuotedCell)) return addQuotedRows(lines, separator, file, rows);
   for await (const { piece, firstLine } of pieces(lines))
-    piece.forEach((line, index) => rows.add(splitCells(line, separator), firstLine + index));
+    piece.forEach((line, index) => rows.add(plainCells(line, separator), firstLine + index));
 }
 
 const isZip = (head: Buffer): boolean => head.toString('latin1', 0, 4) === 'PK\x03\x04';

@@ -3,9 +3,10 @@ import { plainText } from '../../core/format/plain-text.js';
 import type { Message } from '../../core/i18n/translate.js';
 import { MEGABYTE, type FileSource } from '../decoding/bytes.js';
 import { isSpeltAsDate } from '../decoding/dates.js';
+import { plainCells } from '../decoding/cells.js';
 import { matchHeadings, type ColumnPlaces } from '../decoding/headers.js';
 import { parseWholeNumber } from '../decoding/numbers.js';
-import { isComment, isTotal, readRows, splitCells, type Row } from '../decoding/rows.js';
+import { isComment, isTotal, readRows, type Row } from '../decoding/rows.js';
 import type { Interval } from '../intervals.js';
 import { buildNamedIn, buildOfContigs, type Build } from './build.js';
 
@@ -84,7 +85,7 @@ function toRegion({ cells, line }: Row, layout: Layout): BedRegion | undefined {
 
 /** Rows typed by hand may have spaces where the file's other rows have tabs. */
 function respaced({ cells, line }: Row): Row {
-  return { cells: splitCells(cells.join(' '), ' '), line };
+  return { cells: plainCells(cells.join(' '), ' '), line };
 }
 
 function declaredBuild(preamble: string[]): Build | null {

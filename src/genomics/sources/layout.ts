@@ -1,6 +1,6 @@
-import { parse } from 'csv-parse/sync';
 import type { IndexedKind } from '../../core/analysis/reference.js';
 import { InputError } from '../../core/errors.js';
+import { splitCells } from '../decoding/cells.js';
 import { matchHeadings } from '../decoding/headers.js';
 import { readLines, type FileSource } from '../decoding/lines.js';
 import { buildNamedIn, BUILDS, type Build } from '../formats/build.js';
@@ -38,20 +38,6 @@ const SAMPLE_LINES = 50;
 
 const isRemark = (line: string) => /^(#|track\b|browser\b|\s*$)/.test(line);
 
-/** Takes off the quotes that a spreadsheet puts around cells. */
-export function splitLine(line: string, separator: string): string[] {
-  if (separator === ' ') return line.trim().split(/\s+/);
-  const cells = line.split(separator);
-  if (!line.startsWith('"') && !line.includes(`${separator}"`)) return cells;
-  try {
-    const [unquoted] = parse(line, { delimiter: separator, relax_quotes: true });
-    return unquoted!.map((cell) => cell.replaceAll('\t', ' '));
-  } catch {
-    // A quote that is never closed is part of the text.
-    return cells;
-  }
-}
-
 async function firstLines(source: FileSource): Promise<string[]> {
   const lines: string[] = [];
   let dataLines = 0;
@@ -87,7 +73,7 @@ export async function readLayout(
 
   for (const [index, line] of lines.entries()) {
     const separator = separatorOf(line);
-    const headings = splitLine(line, separator).map((cell) => cell.trim());
+    const headings = splitCells(line, separator).map((cell) => cell.trim());
     const site = siteColumns(line.startsWith('##') ? [] : headings, wanted ?? 'GRCh38');
     const { chrom, start, ref, alt } = site;
     if (chrom === undefined || start === undefined || ref === undefined || alt === undefined) continue;
@@ -96,7 +82,7 @@ export async function readLayout(
     if (headings[7]?.toUpperCase() === 'INFO')
       return { ...VCF_LAYOUT, ...common, build: detectBuild(parseHeader(header, [])) };
     // CADD names its build in a remark, and AlphaMissense in a column.
-    const named = splitLine(sample[0] ?? '', separator)[headings.indexOf('genome')];
+    const named = splitCells(sample[0] ?? '', separator)[headings.indexOf('genome')];
     const build = site.build ?? buildNamedIn([...header.slice(0, -1), named].join('\n'));
     return { format: 'table', chrom: chrom + 1, start: start + 1, end: start + 1, ...common, build };
   }
@@ -105,7 +91,7 @@ export async function readLayout(
   if (firstRegion < 0) throw new InputError('annotation:source.unknownLayout', { file: source.name, kind });
   const { header, sample } = parted(firstRegion);
   const separator = sample[0]!.includes('\t') ? '\t' : ' ';
-  const headings = splitLine(header.at(-1) ?? '', separator);
+  const headings = splitCells(header.at(-1) ?? '', separator);
   const build = buildNamedIn(header.join('\n'));
   return {
     format: 'bed',

@@ -1,9 +1,10 @@
 import { appendFile, mkdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { InputError } from '../../core/errors.js';
+import { splitCells } from '../../genomics/decoding/cells.js';
 import { readLines, type FileSource } from '../../genomics/decoding/lines.js';
 import { TabixWriter, UnsortedError, type PlacedLine } from '../../genomics/formats/tabix/tabix-writer.js';
-import { splitLine, type SourceLayout } from '../../genomics/sources/layout.js';
+import type { SourceLayout } from '../../genomics/sources/layout.js';
 
 /** A stretch of 4 Mb of the densest table that needs sorting, REVEL, holds under a million lines. */
 const BUCKET_BASES = 1 << 22;
@@ -11,7 +12,7 @@ const SPILL_LINES = 200_000;
 
 /** Undefined for a line that has no place on this build; NaN positions for a malformed one. */
 export function placeLine(line: string, layout: SourceLayout): PlacedLine | undefined {
-  const cells = splitLine(line, layout.separator);
+  const cells = splitCells(line, layout.separator);
   const position = cells[layout.start - 1];
   if (position === '.') return undefined;
   const start = (position ? Number(position) : NaN) - (layout.format === 'bed' ? 0 : 1);
@@ -21,7 +22,8 @@ export function placeLine(line: string, layout: SourceLayout): PlacedLine | unde
     chrom: cells[layout.chrom - 1]!,
     start,
     end,
-    text: cells.join('\t'),
+    // A quoted cell may hold a tab.
+    text: (line.includes('"') ? cells.map((cell) => cell.replaceAll('\t', ' ')) : cells).join('\t'),
   };
 }
 

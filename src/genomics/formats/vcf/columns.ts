@@ -1,7 +1,8 @@
 // A VCF's header line, as a caller writes it or as it comes back from a spreadsheet.
 import { InputError } from '../../../core/errors.js';
+import { splitCells, unquote } from '../../decoding/cells.js';
 import { matchHeadings } from '../../decoding/headers.js';
-import { splitQuotedCells } from '../../decoding/rows.js';
+import { tidyCells } from '../../decoding/row-list.js';
 
 export const FIXED_COLUMNS = ['CHROM', 'POS', 'ID', 'REF', 'ALT', 'QUAL', 'FILTER', 'INFO'];
 
@@ -29,10 +30,16 @@ export interface VcfColumns {
   order: number[] | null;
 }
 
+/** Trimmed and unquoted, without the empty ones at the line's end. Those past `limit` are dropped. */
+export function vcfCells(line: string, separator: string, limit: number): string[] {
+  if (separator !== '\t') return tidyCells(splitCells(line, separator, limit));
+  return tidyCells(line.split('\t', limit).map((cell) => unquote(cell.trim())));
+}
+
 function findHeadings(text: string) {
   if (!CHROM_HEADING.test(text)) return undefined;
   for (const separator of SEPARATORS) {
-    const cells = splitQuotedCells(text.trim(), separator, MAX_VCF_SAMPLES + 10);
+    const cells = vcfCells(text.trim(), separator, MAX_VCF_SAMPLES + 10);
     const places: Record<string, number | undefined> = matchHeadings(cells, HEADINGS);
     if (FIXED_COLUMNS.every((name) => name in places)) return { separator, cells, places };
   }

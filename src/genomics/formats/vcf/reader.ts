@@ -1,10 +1,11 @@
 import { InputError } from '../../../core/errors.js';
 import { plainText } from '../../../core/format/plain-text.js';
 import type { FileSource } from '../../decoding/bytes.js';
+import { unquote } from '../../decoding/cells.js';
 import type { LineBatch, LineOptions } from '../../decoding/lines.js';
 import { parseDecimal, parseWholeNumber } from '../../decoding/numbers.js';
-import { isComment, readLinesOrSheet, splitQuotedCells, unquote } from '../../decoding/rows.js';
-import { readColumns, type VcfColumns } from './columns.js';
+import { isComment, readLinesOrSheet } from '../../decoding/rows.js';
+import { readColumns, vcfCells, type VcfColumns } from './columns.js';
 import { parseHeader, type VcfHeader } from './header.js';
 import { splitAt, type VcfRecord } from './record.js';
 
@@ -56,7 +57,7 @@ function recordParser(file: string, { count: columnCount, separator, order }: Vc
     if (cells.length !== columnCount || !cells[0] || text.includes('"') || text.includes(' ')) {
       // A row typed by hand may have spaces where the others have tabs.
       const own = text.includes(separator) ? separator : ' ';
-      cells = splitQuotedCells(order ? text : text.trim(), own, 2 * columnCount + SPARE_CELLS);
+      cells = vcfCells(order ? text : text.trim(), own, 2 * columnCount + SPARE_CELLS);
       if (cells.length === 0) return undefined;
     }
     if (cells.length === columnCount && order) cells = order.map((at) => cells[at]!);

@@ -1,4 +1,5 @@
 import { InputError } from '../../../core/errors.js';
+import { unquote } from '../../decoding/cells.js';
 import { matchHeadings, type ColumnPlaces, type Headings } from '../../decoding/headers.js';
 import { readLines, type FileSource } from '../../decoding/lines.js';
 import { detached } from '../../genes/describe-feature.js';
@@ -30,7 +31,7 @@ export function wrongLayout<Field extends string>(file: string, layout: TableLay
 }
 
 function cellValue(cell = ''): string | null {
-  const text = cell.startsWith('"') && cell.endsWith('"') ? cell.slice(1, -1).replaceAll('""', '"') : cell;
+  const text = unquote(cell);
   return text === '' || text === 'NA' || text === '-' ? null : detached(text.trim());
 }
 
