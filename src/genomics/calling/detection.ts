@@ -29,7 +29,7 @@ function usableDepth(span: Span, reads: SortedReads): number {
     countedTo.set(read.fragment, Math.max(from, read.end));
     let position = read.start;
     let offset = 0;
-    for (let index = 0; index < read.operations; index++) {
+    for (let index = 0; index < read.operationCount; index++) {
       const operation = read.operation(index);
       const length = read.operationLength(index);
       const isOnReference = operation === MATCH || operation === DELETION;

@@ -64,10 +64,10 @@ function placeRead(read: Read, span: Span, inserted: number): PlacedRead {
   let offset = 0;
   // Clipping a primer may leave a gap between the clip and the outermost aligned block.
   let firstBlock = 0;
-  let lastBlock = read.operations - 1;
+  let lastBlock = read.operationCount - 1;
   while (firstBlock < lastBlock && read.operation(firstBlock) !== MATCH) firstBlock++;
   while (lastBlock > firstBlock && read.operation(lastBlock) !== MATCH) lastBlock--;
-  for (let index = 0; index < read.operations; index++) {
+  for (let index = 0; index < read.operationCount; index++) {
     const operation = read.operation(index);
     const length = read.operationLength(index);
     const diagonal = position - offset;
@@ -207,7 +207,9 @@ export class HaplotypePool {
       const limit = Math.min(MISFIT_PHRED, bestCosts[index]! + MAX_FRAGMENT_PHRED);
       // Among SNVs alone, and away from long repeats, a read that the aligner laid straight has no use for a gap.
       const isStraight =
-        this.hasOnlySnvs && this.reads[index]!.operations === 1 && template.cheapestGap >= RARE_SLIP_PHRED;
+        this.hasOnlySnvs &&
+        this.reads[index]!.operationCount === 1 &&
+        template.cheapestGap >= RARE_SLIP_PHRED;
       costs[index] = this.realigner[isStraight ? 'straightCost' : 'cost'](read, template, diagonals, limit);
       bestCosts[index] = Math.min(bestCosts[index]!, costs[index]);
     });

@@ -1,6 +1,7 @@
+import { BASE_LETTERS } from '../formats/bam.js';
 import { editOf, shiftLeft, type Edit } from './edits.js';
 import { DELETION, INSERTION, MATCH, SOFT_CLIP, type Read } from './reads.js';
-import { BASE_LETTERS, BASE_RANKS, type ReferenceSlice } from './sequence.js';
+import { BASE_RANKS, type ReferenceSlice } from './sequence.js';
 
 /** A mismatch of this quality or lower suggests nothing. */
 export const POOR_QUALITY = 15;
@@ -17,10 +18,10 @@ export function visitDifferences(
   onGap: (edit: Edit) => void,
 ): void {
   const { codes, start: origin } = reference;
-  const { data, basesAt, qualitiesAt } = read;
+  const { bytes, basesAt, qualitiesAt } = read;
   let position = read.start;
   let offset = 0;
-  for (let index = 0; index < read.operations; index++) {
+  for (let index = 0; index < read.operationCount; index++) {
     const operation = read.operation(index);
     const length = read.operationLength(index);
     const isInside = position > origin && position + length < reference.end && position > read.start;
@@ -28,9 +29,9 @@ export function visitDifferences(
       const shift = position - origin - offset;
       const to = Math.min(offset + length, codes.length - shift);
       for (let at = Math.max(offset, -shift); at < to; at++) {
-        const base = (data[basesAt + (at >> 1)]! >> (at & 1 ? 0 : 4)) & 15;
+        const base = (bytes[basesAt + (at >> 1)]! >> (at & 1 ? 0 : 4)) & 15;
         if ((base & codes[at + shift]!) !== 0 || BASE_RANKS[base]! < 0) continue;
-        const quality = data[qualitiesAt + at]!;
+        const quality = bytes[qualitiesAt + at]!;
         if (quality > POOR_QUALITY) onMismatch(origin + at + shift, base, quality);
       }
     } else if (operation === INSERTION && isInside && position < read.end) {

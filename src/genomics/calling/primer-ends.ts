@@ -26,7 +26,7 @@ function alignedNear(read: Read, wanted: number): { offset: number; position: nu
   let nearest = { offset: Infinity, position: 0 };
   let position = read.start;
   let offset = 0;
-  for (let index = 0; index < read.operations; index++) {
+  for (let index = 0; index < read.operationCount; index++) {
     const operation = read.operation(index);
     const length = read.operationLength(index);
     if (operation === MATCH) {

@@ -1,5 +1,5 @@
-/** Bases as BAM codes them: one bit each, so that N, with all four set, matches any base under `&`. */
-export const BASE_LETTERS = '=ACMGRSVTWYHKDBN';
+import { BASE_LETTERS } from '../formats/bam.js';
+
 export const ANY_BASE = 15;
 
 const CODES = new Uint8Array(128).fill(ANY_BASE);

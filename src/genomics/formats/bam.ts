@@ -26,67 +26,119 @@ export const CIGAR = {
 export const isAligned = (operation: number): boolean =>
   operation === CIGAR.match || operation === CIGAR.equal || operation === CIGAR.differ;
 
-const BASE_LETTERS = '=ACMGRSVTWYHKDBN';
-const FIXED_BYTES = 36;
+/** Bases as BAM codes them: one bit each, so that N, with all four set, matches any base under `&`. */
+export const BASE_LETTERS = '=ACMGRSVTWYHKDBN';
+
+/** Where a record's fields begin (SAM specification, 4.2). */
+const FIELD = {
+  size: 0,
+  contig: 4,
+  start: 8,
+  nameLength: 12,
+  mappingQuality: 13,
+  operationCount: 16,
+  flags: 18,
+  length: 20,
+  mateContig: 24,
+  mateStart: 28,
+  insertSize: 32,
+  name: 36,
+} as const;
+
+/** Records and the view that reads their numbers, which is quicker than a Buffer's own methods. */
+export interface BamBytes {
+  bytes: Buffer;
+  view: DataView;
+}
+
+const withView = (bytes: Buffer): BamBytes => ({
+  bytes,
+  view: new DataView(bytes.buffer, bytes.byteOffset, bytes.length),
+});
+const NO_RECORDS = withView(Buffer.alloc(0));
 
 /**
- * A view of one record, which moves on to the next when the visitor returns. Positions are 0-based. It is used in
- * place of @gmod/bam, which makes an object for every read and reads only by region.
+ * One record of an unpacked BAM, read in place. Positions are 0-based. @gmod/bam reads only by region, from an
+ * indexed file, and so cannot take what samtools pipes; a pass over a whole file costs it nearly twice the CPU.
+ * See `npm run bench:readers`.
  */
 export class BamRead {
-  bytes: Buffer = Buffer.alloc(0);
-  /** The contig's place in the header; -1 for none. */
-  contig = -1;
+  bytes = NO_RECORDS.bytes;
   start = 0;
   /** One past the last reference base. */
   end = 0;
   mappingQuality = 0;
   flags = 0;
   length = 0;
-  mateContig = -1;
-  mateStart = 0;
-  insertSize = 0;
   operationCount = 0;
   /** Read bases that are aligned to a reference base. */
   alignedBases = 0;
-  /** Where the base qualities begin in `bytes`. */
+  /** Soft-clipped bases at each end. */
+  leftClip = 0;
+  rightClip = 0;
+  /** Offsets into `bytes`. */
+  basesAt = 0;
   qualitiesAt = 0;
-  private view: DataView = new DataView(new ArrayBuffer(0));
-  private nameAt = 0;
+  private view = NO_RECORDS.view;
   private cigarAt = 0;
-  private basesAt = 0;
+  private at = 0;
 
-  moveTo(bytes: Buffer, at: number): void {
-    if (bytes !== this.bytes) this.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-    const { view } = this;
+  moveTo({ bytes, view }: BamBytes, at: number): void {
+    this.view = view;
     this.bytes = bytes;
-    this.contig = view.getInt32(at + 4, true);
-    this.start = view.getInt32(at + 8, true);
-    this.mappingQuality = view.getUint8(at + 13);
-    this.operationCount = view.getUint16(at + 16, true);
-    this.flags = view.getUint16(at + 18, true);
-    this.length = view.getInt32(at + 20, true);
-    this.mateContig = view.getInt32(at + 24, true);
-    this.mateStart = view.getInt32(at + 28, true);
-    this.insertSize = view.getInt32(at + 32, true);
-    this.nameAt = at + FIXED_BYTES;
-    this.cigarAt = this.nameAt + view.getUint8(at + 12);
+    this.at = at;
+    this.start = view.getInt32(at + FIELD.start, true);
+    this.mappingQuality = bytes[at + FIELD.mappingQuality]!;
+    this.operationCount = view.getUint16(at + FIELD.operationCount, true);
+    this.flags = view.getUint16(at + FIELD.flags, true);
+    this.length = view.getInt32(at + FIELD.length, true);
+    this.cigarAt = at + FIELD.name + bytes[at + FIELD.nameLength]!;
     this.basesAt = this.cigarAt + 4 * this.operationCount;
     this.qualitiesAt = this.basesAt + ((this.length + 1) >> 1);
 
-    this.alignedBases = 0;
+    let aligned = 0;
     let skipped = 0;
+    this.leftClip = 0;
+    this.rightClip = 0;
     for (let index = 0; index < this.operationCount; index++) {
       const operation = this.operation(index);
-      if (isAligned(operation)) this.alignedBases += this.operationLength(index);
-      else if (operation === CIGAR.deletion || operation === CIGAR.skip)
-        skipped += this.operationLength(index);
+      const length = this.operationLength(index);
+      if (isAligned(operation)) aligned += length;
+      else if (operation === CIGAR.deletion || operation === CIGAR.skip) skipped += length;
+      else if (operation === CIGAR.softClip && aligned + skipped === 0) this.leftClip = length;
+      else if (operation === CIGAR.softClip) this.rightClip = length;
     }
-    this.end = this.start + this.alignedBases + skipped;
+    this.alignedBases = aligned;
+    this.end = this.start + aligned + skipped;
+  }
+
+  /** The contig's place in the header; -1 for none. */
+  get contig(): number {
+    return this.view.getInt32(this.at + FIELD.contig, true);
+  }
+
+  get mateContig(): number {
+    return this.view.getInt32(this.at + FIELD.mateContig, true);
+  }
+
+  get mateStart(): number {
+    return this.view.getInt32(this.at + FIELD.mateStart, true);
+  }
+
+  get insertSize(): number {
+    return this.view.getInt32(this.at + FIELD.insertSize, true);
   }
 
   name(): string {
-    return this.bytes.toString('latin1', this.nameAt, this.cigarAt - 1);
+    return this.bytes.toString('latin1', this.at + FIELD.name, this.cigarAt - 1);
+  }
+
+  /** A hash of the name, which mates share. */
+  get fragment(): number {
+    let hash = 0x811c9dc5;
+    for (let at = this.at + FIELD.name; at < this.cigarAt; at++)
+      hash = Math.imul(hash ^ this.bytes[at]!, 0x01000193);
+    return hash >> 1;
   }
 
   operation(index: number): number {
@@ -97,9 +149,19 @@ export class BamRead {
     return this.view.getUint32(this.cigarAt + 4 * index, true) >>> 4;
   }
 
-  base(offset: number): string {
-    const pair = this.bytes[this.basesAt + (offset >> 1)]!;
-    return BASE_LETTERS[offset & 1 ? pair & 0xf : pair >> 4]!;
+  /** Its place in `BASE_LETTERS`. */
+  base(offset: number): number {
+    return (this.bytes[this.basesAt + (offset >> 1)]! >> (offset & 1 ? 0 : 4)) & 0xf;
+  }
+
+  letter(offset: number): string {
+    return BASE_LETTERS[this.base(offset)]!;
+  }
+
+  text(from: number, to: number): string {
+    let text = '';
+    for (let offset = from; offset < to; offset++) text += this.letter(offset);
+    return text;
   }
 
   /** 255 if the read has no qualities. */
@@ -122,6 +184,24 @@ export class BamRead {
     }
     return -1;
   }
+
+  get untaggedBytes(): number {
+    return this.qualitiesAt + this.length - this.at;
+  }
+
+  /** Copies the record, without its tags, onto a contig that is a piece of its own. Returns the offset after it. */
+  copyMoved(target: Buffer, at: number, contig: number, piece: { start: number; end: number }): number {
+    const { mateStart, untaggedBytes } = this;
+    this.bytes.copy(target, at, this.at, this.at + untaggedBytes);
+    target.writeInt32LE(untaggedBytes - 4, at + FIELD.size);
+    target.writeInt32LE(contig, at + FIELD.contig);
+    target.writeInt32LE(this.start - piece.start, at + FIELD.start);
+    // A caller needs the mate's place only to find the bases that the two share.
+    const isMateHere = this.mateContig === this.contig && mateStart >= piece.start && mateStart < piece.end;
+    target.writeInt32LE(contig, at + FIELD.mateContig);
+    target.writeInt32LE((isMateHere ? mateStart : piece.end - 1) - piece.start, at + FIELD.mateStart);
+    return at + untaggedBytes;
+  }
 }
 
 /** The contigs' names and the header's size; undefined while the bytes end inside it. */
@@ -141,31 +221,51 @@ function parseHeader(bytes: Buffer): { contigs: string[]; size: number } | undef
   return { contigs, size: at };
 }
 
-/** Visits every record of an unpacked BAM that samtools wrote. `chrom` is empty for a read without a place. */
+/** Tells where each whole record from `from` on begins, and returns where the last of them ends. */
+function visitRecords(bytes: Buffer, from: number, visit: (records: BamBytes, at: number) => void): number {
+  const records = withView(bytes);
+  let at = from;
+  while (at + 4 <= bytes.length) {
+    const next = at + 4 + records.view.getUint32(at + FIELD.size, true);
+    if (next > bytes.length) break;
+    visit(records, at);
+    at = next;
+  }
+  return at;
+}
+
+const cutShort = () => new Error('The BAM stream ends inside a record');
+
+/** Tells where each record begins in an unpacked BAM that is held whole. */
+export function locateRecords(bytes: Buffer, visit: (records: BamBytes, at: number) => void): void {
+  const header = parseHeader(bytes);
+  if (!header || visitRecords(bytes, header.size, visit) < bytes.length) throw cutShort();
+}
+
+/**
+ * Visits every record of an unpacked BAM that samtools wrote. The one `read` moves on to the next record when the
+ * visitor returns. `chrom` is empty for a read without a place.
+ */
 export async function scanBam(
   unpacked: AsyncIterable<Buffer>,
   visit: (read: BamRead, chrom: string) => void,
 ): Promise<void> {
   const read = new BamRead();
   let contigs: string[] | undefined;
-  let rest: Buffer = Buffer.alloc(0);
+  let rest = NO_RECORDS.bytes;
+  const visitAt = (records: BamBytes, at: number) => {
+    read.moveTo(records, at);
+    visit(read, read.contig < 0 ? '' : contigs![read.contig]!);
+  };
   for await (const chunk of unpacked) {
     rest = Buffer.concat([rest, chunk]);
-    let at = 0;
     if (!contigs) {
       const header = parseHeader(rest);
       if (!header) continue;
       contigs = header.contigs;
-      at = header.size;
+      rest = rest.subarray(header.size);
     }
-    while (at + 4 <= rest.length) {
-      const next = at + 4 + rest.readUInt32LE(at);
-      if (next > rest.length) break;
-      read.moveTo(rest, at);
-      visit(read, read.contig < 0 ? '' : contigs[read.contig]!);
-      at = next;
-    }
-    rest = rest.subarray(at);
+    rest = rest.subarray(visitRecords(rest, 0, visitAt));
   }
-  if (!contigs || rest.length > 0) throw new Error('The BAM stream ends inside a record');
+  if (!contigs || rest.length > 0) throw cutShort();
 }

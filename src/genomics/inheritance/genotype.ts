@@ -100,7 +100,7 @@ export class SupportCounter {
       const last = read.offsetAt(end - 1);
       if (first < 0 || last < 0 || (first === last && read.quality(first) < MIN_BASE_QUALITY)) continue;
       let bases = '';
-      for (let offset = first; offset <= last; offset++) bases += read.base(offset);
+      for (let offset = first; offset <= last; offset++) bases += read.letter(offset);
       support.depth++;
       if (bases === alt || (bases !== ref && editDistance(bases, alt) < editDistance(bases, ref)))
         support.alt++;

@@ -46,7 +46,7 @@ export class AlleleCounter {
       if (site.pos > read.end) return;
       const offset = read.offsetAt(site.pos - 1);
       if (offset < 0 || read.quality(offset) < MIN_BASE_QUALITY) continue;
-      const base = read.base(offset);
+      const base = read.letter(offset);
       if (base === site.alt) site.altReads++;
       else if (base === site.ref) site.refReads++;
       else site.otherReads++;

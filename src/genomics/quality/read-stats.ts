@@ -69,7 +69,7 @@ export class ReadStats {
     const sums = flags & FLAG.second ? this.cycles.R2 : this.cycles.R1;
     let gc = 0;
     for (let offset = 0; offset < length; offset++) {
-      const base = read.base(offset);
+      const base = read.letter(offset);
       if (base === 'G' || base === 'C') gc++;
       const quality = read.quality(offset);
       const cycle = flags & FLAG.reverse ? length - 1 - offset : offset;
