@@ -36,6 +36,10 @@ afterAll(() => app.unmount());
 
 const frame = () => stripVTControlCharacters(app.lastFrame());
 
+function resize(rows) {
+  Object.assign(app.stdout, { rows }).emit('resize');
+}
+
 async function step(keys, shown) {
   app.stdin.write(keys);
   await expect.poll(frame, { timeout: 20_000, interval: 20 }).toMatch(shown);
@@ -54,6 +58,11 @@ describe('the terminal UI', () => {
 
   it('shows QC against its limits, coverage as bars, and the log', async () => {
     await step('i', /Quality[^]*✓ █+\|[█░]+ Bases at the panel's depth/);
+    await step('', /\n Figure +Value\s+Total reads +[\d,]+\s[^]*Sex by the data +unknown/);
+    resize(12);
+    await step('G', /Quality.*\d+–\d+\/\d+\n (?!Figure|Total)[^]*Sex by the data +unknown/);
+    await step('g', /QC verdict[^]*Figure +Value(?![^]*Sex by the data)/);
+    resize(24);
     await step('e', /✓ SYNTH1 +1 +█+░+/);
     await step('o', /Variants: 7/);
     for (const shown of [/Coverage +1\//, /Quality\b(?! ›)/, /› SYNTH-A .* done/]) await step(ESC, shown);

@@ -5,13 +5,16 @@ import type { Sample } from '../../core/contract/samples.js';
 import { formatNumber } from '../../core/format/values.js';
 import { translate } from '../../core/i18n/translate.js';
 import { sampleBindings } from '../actions/sample.js';
+import type { TableRow } from '../components/PlainTable.js';
 import { TextScreen } from '../components/TextScreen.js';
 import { useBodySize, useEnvironment, type Environment } from '../environment.js';
-import { bar, heading, labelled, VERDICT_STYLES, wrap, type Line } from '../text.js';
+import { bar, fit, heading, VERDICT_STYLES, wrap, type Line } from '../text.js';
 import { useLoad } from '../use-load.js';
 
 const FIGURES = qcSummarySchema.keyof().exclude(['inferred_sex', 'is_empty', 'verdict']).options;
 const HALF_BAR = 6;
+/** Room for a genome's count of bases, and for the table's padding. */
+const VALUE_WIDTH = 20;
 
 /** The limit is always the mark in the middle. */
 function gauge({ value, limit }: QcCheck): string {
@@ -27,17 +30,25 @@ function qualityLines({ t, language }: Environment, qc: Qc, width: number): Line
       (text, at): Line => [{ text: at === 0 ? lead : ' '.repeat(lead.length), color }, text],
     );
   });
-  const figures = FIGURES.map((key): [string, string] => [
-    t(`qc:field.${key}`),
-    formatNumber(qc[key], language, Number.isInteger(qc[key]) ? 0 : 2),
-  ]);
   return [
     heading(
       qc.verdict ? `${t('qc:field.verdict')}: ${t(`qc:verdict.${qc.verdict}`)}` : t('tui:quality.notJudged'),
     ),
     ...checks,
     [],
-    ...labelled([...figures, [t('qc:field.inferred_sex'), t(`qc:sex.${qc.inferred_sex}`)]], width),
+  ];
+}
+
+function figureRows({ t, language }: Environment, qc: Qc, width: number): TableRow[] {
+  const row = (label: string, value: string) => ({
+    [t('tui:quality.figure')]: fit(label, width - VALUE_WIDTH).trimEnd(),
+    [t('tui:quality.value')]: value,
+  });
+  return [
+    ...FIGURES.map((key) =>
+      row(t(`qc:field.${key}`), formatNumber(qc[key], language, Number.isInteger(qc[key]) ? 0 : 2)),
+    ),
+    row(t('qc:field.inferred_sex'), t(`qc:sex.${qc.inferred_sex}`)),
   ];
 }
 
@@ -50,6 +61,7 @@ export function QualityScreen({ sample }: { sample: Sample }): ReactNode {
   return (
     <TextScreen
       lines={data && qualityLines(environment, data, width)}
+      table={data && figureRows(environment, data, width)}
       error={error}
       bindings={sampleBindings(environment, sample)}
     />
