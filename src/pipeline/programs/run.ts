@@ -1,5 +1,6 @@
 import { closeSync, openSync } from 'node:fs';
 import type { Readable, Writable } from 'node:stream';
+import { text } from 'node:stream/consumers';
 import { Stage, type Command } from './stage.js';
 
 export type { Command };
@@ -97,10 +98,8 @@ export async function* streamLines(pipe: readonly Command[], options?: RunOption
 }
 
 /** Runs a pipe to its end and returns its output, which must be small or go to `outputFile`. */
-export async function runPipe(pipe: readonly Command[], options?: RunOptions): Promise<string> {
-  const chunks: Buffer[] = [];
-  for await (const chunk of streamPipe(pipe, options)) chunks.push(chunk);
-  return Buffer.concat(chunks).toString('utf8');
+export function runPipe(pipe: readonly Command[], options?: RunOptions): Promise<string> {
+  return text(streamPipe(pipe, options));
 }
 
 export function runProgram(command: Command, options?: RunOptions): Promise<string> {
