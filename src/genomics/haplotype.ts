@@ -1,8 +1,9 @@
 // One haplotype can be written as one allele or as several. These take an allele apart, and put neighbours together.
+import { isSequenceAllele } from '../core/findings/small-variant.js';
 import { variantKey, type Allele, type Call } from '../core/variants/variant.js';
 import type { Genome } from './genome.js';
 import type { Edit } from './hgvs/edit.js';
-import { isSequenceAllele, normalise } from './normalise.js';
+import { normalise } from './normalise.js';
 
 /** More differences than this make one replacement, in which a base that matches a known variant means nothing. */
 const MAX_PARTS = 6;

@@ -1,12 +1,6 @@
+import { isSequenceAllele } from '../core/findings/small-variant.js';
 import type { Allele } from '../core/variants/variant.js';
 import type { Genome } from './genome.js';
-
-const BASES = /^[ACGTN]*$/i;
-
-/** False for `<DEL>`, a breakend, `*` and `.`, which have no sequence to trim or shift. */
-export function isSequenceAllele({ ref, alt }: Pick<Allele, 'ref' | 'alt'>): boolean {
-  return BASES.test(alt) && /^[A-Z]*$/i.test(ref);
-}
 
 /** Whether REF is what the genome has there. An N in REF, or an ambiguity code in the genome, matches any base. */
 export function matchesGenome({ chrom, pos, ref }: Allele, genome: Genome): boolean {
@@ -50,11 +44,14 @@ export function normalise<Given extends Allele>(allele: Given, genome: Genome): 
       while (pos - steps > 1 && baseAt(pos - steps - 1) === moved.at(-1 - (steps % moved.length))) steps++;
       const cut = moved.length - (steps % moved.length);
       const rotated = moved.slice(cut) + moved.slice(0, cut);
-      [ref, alt] = ref ? [rotated, ''] : ['', rotated];
+      if (ref) ref = rotated;
+      else alt = rotated;
       pos -= steps;
       // VCF anchors an indel on the base before it, or on the base after it at the start of a contig.
       const anchor = pos > 1 ? baseAt(pos - 1) : baseAt(1 + ref.length);
-      [pos, ref, alt] = pos > 1 ? [pos - 1, anchor + ref, anchor + alt] : [1, ref + anchor, alt + anchor];
+      ref = pos > 1 ? anchor + ref : ref + anchor;
+      alt = pos > 1 ? anchor + alt : alt + anchor;
+      pos = Math.max(1, pos - 1);
     }
   }
   return pos === allele.pos && ref === allele.ref && alt === allele.alt

@@ -1,11 +1,12 @@
 import { InputError } from '../core/errors.js';
+import { isSequenceAllele } from '../core/findings/small-variant.js';
 import { plainText } from '../core/format/plain-text.js';
 import type { Message } from '../core/i18n/translate.js';
 import { variantKey, type Allele, type Annotation } from '../core/variants/variant.js';
 import type { Annotator } from '../genomics/annotation/annotator.js';
 import { locate, type Located } from '../genomics/hgvs/locate.js';
 import { missingPrefix, parseQuery } from '../genomics/hgvs/parse.js';
-import { isSequenceAllele, matchesGenome, normalise } from '../genomics/normalise.js';
+import { matchesGenome, normalise } from '../genomics/normalise.js';
 import { allelesOfRs, hasRsNumbers } from './references/rs-index.js';
 
 export type ResolvedVariant = Allele & Annotation & { key: string };

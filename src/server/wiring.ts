@@ -5,13 +5,15 @@ import { unlistPhenotypes } from './laboratory/samples/phenotype-lists.js';
 import { copyJob } from './laboratory/storages/publish.js';
 import type { Listeners } from './platform/events.js';
 import type { JobKinds } from './platform/jobs/kinds.js';
-import { answerByDecision } from './reporting/drafts/answers.js';
+import { answerByDecision, moveAnswer } from './reporting/drafts/answers.js';
 import { noteOwnEdit } from './reporting/drafts/own-edits.js';
 import { followSex } from './results/analyses/follow-sex.js';
 import { analysisJob, sexJob } from './results/analyses/publish.js';
 import { reannotationJob } from './results/annotation/publish.js';
 import { validationJob } from './results/validations/publish.js';
 import type { ColumnProvider } from './results/variants/column-providers.js';
+import { kindColumn } from './results/variants/kinds.js';
+import { followMovedFindings } from './review/classification/moved-findings.js';
 import { tierColumns } from './review/classification/tiers.js';
 import { frequencyColumns } from './review/cohort/frequency.js';
 import { updateCarrierIndexSoon } from './review/cohort/index-upkeep.js';
@@ -35,6 +37,7 @@ const jobKinds: JobKinds = {
 
 /** Each comes after those whose columns it reads. */
 const columnProviders: ColumnProvider[] = [
+  kindColumn,
   outcomeColumns,
   decisionColumns,
   classColumns,
@@ -48,7 +51,11 @@ const columnProviders: ColumnProvider[] = [
 const listeners: Listeners = {
   jobFailed: [refund],
   organizationRemoving: [unlistPhenotypes],
-  resultChanged: [(services, { sampleId, userId }) => interpretSample(services, sampleId, userId)],
+  findingMoved: [moveAnswer],
+  resultChanged: [
+    followMovedFindings,
+    (services, { sampleId, userId }) => interpretSample(services, sampleId, userId),
+  ],
   resultPublished: [updateCarrierIndexSoon],
   sampleEditing: [noteOwnEdit],
   sexChanged: [followSex],

@@ -5,7 +5,7 @@ import type { Sample } from '../core/contract/samples.js';
 import type { Language, Translate } from '../core/i18n/translate.js';
 import type { Preferences } from '../core/node/settings.js';
 import type { VaryaClient } from '../core/sdk/client.js';
-import type { VariantRow } from '../core/variants/variant.js';
+import type { PlacedRow, VariantRow } from '../core/variants/variant.js';
 import type { Dialog, Dialogs } from './dialogs.js';
 import type { KeyHandler } from './keyboard.js';
 import type { UploadQueue, UploadRun } from './upload-queue.js';
@@ -15,7 +15,8 @@ export type Place =
   | { screen: 'projects' | 'uploads' }
   | { screen: 'samples'; project: Project }
   | { screen: 'variants' | 'quality' | 'coverage' | 'log' | 'signing'; sample: Sample }
-  | { screen: 'variant' | 'pileup'; sample: Sample; variant: VariantRow };
+  | { screen: 'variant'; sample: Sample; variant: VariantRow }
+  | { screen: 'pileup'; sample: Sample; variant: PlacedRow };
 
 /** What the terminal UI needs of the command that starts it. */
 export interface Host {

@@ -1,6 +1,7 @@
 // The values that a column can hold, and the ways in which people write them.
 import terms from '../../../locales/en/terms.json' with { type: 'json' };
 import { SOURCE_KINDS } from '../analysis/reference.js';
+import { KINDS_OF_FINDING } from '../findings/registry.js';
 import { hasText, LANGUAGES, translate, type MessageKey } from '../i18n/translate.js';
 import { PATHOGEN_CLASSES, type PathogenClass } from '../variants/classes.js';
 import { IMPACTS, ZYGOSITIES } from '../variants/columns.js';
@@ -204,6 +205,7 @@ const VOCABULARIES: Record<string, Vocabulary> = {
   mother: PARENT,
   models: MODELS,
   possible_models: MODELS,
+  kind: { codes: KINDS_OF_FINDING.map(({ name }) => name), textOf: (code) => `review:kind.${code}` },
   family_flags: { codes: FAMILY_FLAGS, textOf: (code) => `review:familyFlag.${code}` },
   compound_het: {
     codes: ['in_trans', 'phase_unknown'],

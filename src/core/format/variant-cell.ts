@@ -1,8 +1,9 @@
+import { kindOfRow } from '../findings/registry.js';
 import { translator, type Language } from '../i18n/translate.js';
 import { RELEVANCE_NUMERALS } from '../variants/classes.js';
 import { COLUMNS, ZYGOSITIES, type Column } from '../variants/columns.js';
 import type { VariantRow } from '../variants/variant.js';
-import { termWords } from './term-words.js';
+import { clinvarWords, termWords } from './term-words.js';
 import { EMPTY_VALUE, formatDecimal, formatNumber } from './values.js';
 
 /** Stands where a source was not loaded, so that unknown never looks like absent. */
@@ -93,17 +94,8 @@ export function formatCell(row: VariantRow, key: string, language: Language): st
   return key.startsWith('clinvar_') ? text.replaceAll('_', ' ') : text;
 }
 
-/** `chr17:43124027 ACT>A`, with long alleles cut short. */
-export function formatAllele({
-  chrom,
-  pos,
-  ref,
-  alt,
-}: Pick<VariantRow, 'chrom' | 'pos' | 'ref' | 'alt'>): string {
-  const short = (bases: string) =>
-    bases.length > 12 && !bases.startsWith('<') ? `${bases.slice(0, 6)}…(${bases.length})` : bases;
-  return `${chrom}:${pos} ${short(ref)}>${short(alt)}`;
-}
+/** Where a finding lies, as `chr17:43124027 ACT>A`; or the name of one that has no place. */
+export const formatAllele = (row: VariantRow): string => kindOfRow(row).place?.(row) ?? formatVariant(row);
 
 /** The columns that have a value in this row. `not_loaded` among them tells what is unknown. */
 export function informativeColumns(row: VariantRow): string[] {
@@ -116,6 +108,5 @@ export function informativeColumns(row: VariantRow): string[] {
 export const isDoubtful = ({ filter }: Pick<VariantRow, 'filter'>): boolean =>
   Boolean(filter) && filter !== 'PASS';
 
-/** `BRCA1 c.68_69del`, or the place of a variant that is in no gene. */
-export const formatVariant = (row: VariantRow): string =>
-  row.cdna ? `${row.gene} ${row.cdna}` : formatAllele(row);
+/** A finding's short name, as `BRCA1 c.68_69del`. */
+export const formatVariant = (row: VariantRow): string => kindOfRow(row).label(row);

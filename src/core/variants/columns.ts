@@ -1,4 +1,5 @@
 import type { SourceKind } from '../analysis/reference.js';
+import { KINDS_OF_FINDING } from '../findings/registry.js';
 import { PATHOGEN_CLASSES } from './classes.js';
 
 /** From least to most severe, which is how they compare and sort. */
@@ -31,13 +32,13 @@ export interface Column {
   shown?: true;
 }
 
-/** Every column of a variant. The Parquet schema, the TSV, the filter language and all tables derive from it. */
-export const COLUMNS = {
-  chrom: { type: 'text', origin: 'call', shown: true },
+const COMMON_COLUMNS = {
+  /** These four are null for a finding that has no place on the genome. */
+  chrom: { type: 'text', origin: 'call', optional: true, shown: true },
   /** 1-based, as in VCF. */
-  pos: { type: 'integer', origin: 'call', shown: true },
-  ref: { type: 'text', origin: 'call', shown: true },
-  alt: { type: 'text', origin: 'call', shown: true },
+  pos: { type: 'integer', origin: 'call', optional: true, shown: true },
+  ref: { type: 'text', origin: 'call', optional: true, shown: true },
+  alt: { type: 'text', origin: 'call', optional: true, shown: true },
   /** The last base of a symbolic allele such as `<DEL>`; null for all others. */
   end: { type: 'integer', origin: 'call', optional: true },
   gene: { type: 'text', origin: 'annotation', source: 'genes', filteredBy: 'genes', shown: true },
@@ -200,7 +201,15 @@ export const COLUMNS = {
   /** From 0 to 1: phenotype, rarity, impact and inheritance together. */
   rank_score: { type: 'decimal', origin: 'rank' },
   rank_reasons: { type: 'terms', origin: 'rank', optional: true, words: 'reason' },
+  /** The name of its entry in `KINDS_OF_FINDING`. */
+  kind: { type: 'text', origin: 'annotation', words: 'kind' },
 } as const satisfies Record<string, Column>;
+
+/** Every column of a finding. The Parquet schema, the TSV, the filter language and all tables derive from it. */
+export const COLUMNS: typeof COMMON_COLUMNS = {
+  ...COMMON_COLUMNS,
+  ...Object.fromEntries(KINDS_OF_FINDING.flatMap(({ columns }) => Object.entries(columns))),
+};
 
 export type ColumnKey = keyof typeof COLUMNS;
 export const COLUMN_KEYS = Object.keys(COLUMNS) as ColumnKey[];

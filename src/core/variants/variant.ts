@@ -21,7 +21,7 @@ export interface CallerEvidence {
 }
 
 /** An allele as called in one sample. */
-export type Call = ColumnValues<'call'> & Allele & { evidence: CallerEvidence[] };
+export type Call = ColumnValues<'call'> & Allele & { evidence: CallerEvidence[]; copy_number?: number };
 
 export const withFlag = (call: Call, flag: string): Call => ({
   ...call,
@@ -61,15 +61,19 @@ export type AnnotationWarning = (typeof ANNOTATION_WARNINGS)[number];
 
 export type AnnotatedCall = Call & Annotation;
 
-/** A variant as the API gives it. `id` is its key; a site's own columns come beside the registry's. */
-export type VariantRow = ColumnValues<Column['origin']> &
-  Allele & {
-    id: string;
-    transcripts?: TranscriptEffect[];
-    evidence?: CallerEvidence[];
-    /** Set where the filter's limits would have dropped the row but for this criterion. */
-    kept_as?: Rescue | null;
-  };
+/** A finding of any kind, as the API gives it. `id` is its key; a site's own columns come beside the registry's. */
+export type VariantRow = ColumnValues<Column['origin']> & {
+  id: string;
+  transcripts?: TranscriptEffect[];
+  evidence?: CallerEvidence[];
+  /** Set where the filter's limits would have dropped the row but for this criterion. */
+  kept_as?: Rescue | null;
+};
+
+export type PlacedRow = VariantRow & Allele;
+
+/** False for a finding that has no place on the genome, such as a biomarker. */
+export const hasPlace = (row: VariantRow): row is PlacedRow => row.pos !== null;
 
 /** The longest HGVS name, or other spelling of a variant, that is read. */
 export const MAX_VARIANT_NAME_LENGTH = 10_000;

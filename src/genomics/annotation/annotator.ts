@@ -6,6 +6,7 @@ import {
   type Reference,
   type SourceKind,
 } from '../../core/analysis/reference.js';
+import { kindOfAllele } from '../../core/findings/registry.js';
 import type { Message } from '../../core/i18n/translate.js';
 import { COLUMN_KEYS, COLUMNS, type Column } from '../../core/variants/columns.js';
 import {
@@ -18,9 +19,9 @@ import {
 import type { Effect } from '../consequences/effect.js';
 import { Predictor } from '../consequences/predictor.js';
 import { worseImpact } from '../consequences/terms.js';
+import { HG19_MITOCHONDRION_LENGTH } from '../formats/vcf/mitochondrion.js';
 import { checkModel } from '../genes/check-model.js';
 import { loadGenes, type GeneModel } from '../genes/gene-model.js';
-import { HG19_MITOCHONDRION_LENGTH } from '../formats/vcf/mitochondrion.js';
 import { openGenome, type Genome } from '../genome.js';
 import { joinedAlleles, partsOf } from '../haplotype.js';
 import { matchesGenome, normalise } from '../normalise.js';
@@ -191,6 +192,7 @@ export class Annotator {
 
   private predict(given: Allele, isOtherMitochondrion?: (chrom: string) => boolean): Annotated {
     const row: Annotation = { ...EMPTY_ROW };
+    row.kind = kindOfAllele(given).name;
     row.transcripts = [];
     row.extra = this.emptyExtra && { ...this.emptyExtra };
     let contig = this.contigs.get(given.chrom);

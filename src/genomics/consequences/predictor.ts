@@ -1,3 +1,4 @@
+import { kindOfAllele } from '../../core/findings/registry.js';
 import { canonicalContig, type Allele } from '../../core/variants/variant.js';
 import type { GeneModel } from '../genes/gene-model.js';
 import { PlacedTranscript } from '../genes/placed-transcript.js';
@@ -5,7 +6,6 @@ import { isNamedIn, withoutVersion, type Span, type Transcript } from '../genes/
 import type { Genome } from '../genome.js';
 import { editOf, onOtherStrand, shiftedToThreePrime, type Edit } from '../hgvs/edit.js';
 import { grch38Accession, nameEdit } from '../hgvs/nucleotide.js';
-import { isSequenceAllele } from '../normalise.js';
 import { effectOn, type Effect } from './effect.js';
 import { structuralEffectOn, structuralSpan } from './structural.js';
 import { severityOf } from './terms.js';
@@ -67,7 +67,7 @@ export class Predictor {
 
   predict(allele: Allele): Prediction {
     const { chrom } = allele;
-    if (!isSequenceAllele(allele)) {
+    if (kindOfAllele(allele).annotator.by === 'span') {
       const reach = structuralSpan(allele);
       return {
         effects: this.effectsIn(chrom, reach, (placed) => structuralEffectOn(placed, allele)),

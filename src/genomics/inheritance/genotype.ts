@@ -1,10 +1,10 @@
+import { isSequenceAllele } from '../../core/findings/small-variant.js';
 import { editDistance } from '../../core/format/edit-distance.js';
 import type { Genotype } from '../../core/variants/inheritance.js';
 import type { Allele } from '../../core/variants/variant.js';
 import { FLAG, type BamRead } from '../formats/bam.js';
 import type { Genome } from '../genome.js';
 import { IntervalIndex, type Interval } from '../intervals.js';
-import { isSequenceAllele } from '../normalise.js';
 
 /** `depth` counts every read that spans the place, whichever allele it has. */
 export interface Support {

@@ -1,6 +1,6 @@
 import type { VcfStats } from '../../core/analysis/qc.js';
+import { isSequenceAllele } from '../../core/findings/small-variant.js';
 import type { Allele, Call } from '../../core/variants/variant.js';
-import { isSequenceAllele } from '../normalise.js';
 import { rounded } from './figures.js';
 
 const TRANSITIONS = new Set(['AG', 'GA', 'CT', 'TC']);

@@ -1,12 +1,13 @@
 import type { IndexedKind, Source, SourceKind } from '../../core/analysis/reference.js';
 import { errorText, InputError, VaryaError } from '../../core/errors.js';
+import { isSequenceAllele } from '../../core/findings/small-variant.js';
 import { canonicalContig, type Allele } from '../../core/variants/variant.js';
 import { readLines } from '../decoding/lines.js';
 import { IndexedFile } from '../formats/tabix/indexed-file.js';
 import type { Span } from '../genes/transcript.js';
 import type { Genome } from '../genome.js';
 import { IntervalIndex, mergeIntervals, type Interval } from '../intervals.js';
-import { isSequenceAllele, matchesGenome, normalise } from '../normalise.js';
+import { matchesGenome, normalise } from '../normalise.js';
 import { DBSNP, HGMD } from './catalogues.js';
 import { CLINVAR } from './clinvar.js';
 import { CUSTOM, fieldReader } from './custom.js';

@@ -1,9 +1,10 @@
 // A caller that joins neighbours writes a homozygous change beside a heterozygous one as two heterozygous alleles.
+import { isSequenceAllele } from '../../core/findings/small-variant.js';
 import { variantKey, type Call } from '../../core/variants/variant.js';
 import type { Genome } from '../../genomics/genome.js';
 import { joinEdits, spellingsOf } from '../../genomics/haplotype.js';
 import type { Edit } from '../../genomics/hgvs/edit.js';
-import { isSequenceAllele, matchesGenome } from '../../genomics/normalise.js';
+import { matchesGenome } from '../../genomics/normalise.js';
 
 const sumOf = (a: number | null, b: number | null) => (a === null || b === null ? null : a + b);
 

@@ -1,6 +1,7 @@
 import type { MutationType } from '../../core/analysis/kinds.js';
 import type { Comparison } from '../../core/analysis/validation.js';
 import { InputError } from '../../core/errors.js';
+import { isSequenceAllele } from '../../core/findings/small-variant.js';
 import type { Message } from '../../core/i18n/translate.js';
 import { compareContig, type Compared } from '../../genomics/comparison/compare.js';
 import { SPELLING_REACH } from '../../genomics/comparison/haplotypes.js';
@@ -10,7 +11,6 @@ import { placeOnGenome, readBed } from '../../genomics/formats/bed.js';
 import { buildOfContigs } from '../../genomics/formats/build.js';
 import { openGenome, type Genome } from '../../genomics/genome.js';
 import { intersectIntervals, IntervalIndex, padIntervals, type Interval } from '../../genomics/intervals.js';
-import { isSequenceAllele } from '../../genomics/normalise.js';
 import { placeCalls } from '../import/place-calls.js';
 
 /** `column` names the sample in a file that has several. */

@@ -1,7 +1,7 @@
 import type { Worksheet } from '../../core/contract/classification.js';
 import { wasOf, type Conflict } from '../../core/contract/edits.js';
 import type { Sample } from '../../core/contract/samples.js';
-import { formatAllele } from '../../core/format/variant-cell.js';
+import { formatVariant } from '../../core/format/variant-cell.js';
 import { conflictsOf } from '../../core/sdk/conflicts.js';
 import { CLASS_SCALES, PATHOGEN_CLASSES, type ClassScale } from '../../core/variants/classes.js';
 import type { VariantRow } from '../../core/variants/variant.js';
@@ -61,7 +61,7 @@ export async function classify(
   for (const scale of disputed) Object.assign(seen, { [scale]: UNCLASSIFIED[scale] });
   const wanted = { ...seen };
 
-  const name = [variant.gene, variant.cdna ?? formatAllele(variant)].filter(Boolean).join(' ');
+  const name = formatVariant(variant);
   const usual: ClassScale = worksheet.amp ? 'clinical_relevance' : 'pathogen_class';
   for (const scale of new Set([usual, ...disputed])) {
     // A disagreement is the first of the cautions.

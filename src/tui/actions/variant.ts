@@ -1,6 +1,6 @@
 import type { Sample } from '../../core/contract/samples.js';
 import { formatVariant } from '../../core/format/variant-cell.js';
-import type { VariantRow } from '../../core/variants/variant.js';
+import { hasPlace, type VariantRow } from '../../core/variants/variant.js';
 import type { Environment } from '../environment.js';
 import type { Binding } from '../keyboard.js';
 import { classify } from './classify.js';
@@ -46,7 +46,7 @@ export function variantBindings(
       keys: ['p'],
       label: 'tui:keys.pileup',
       isHinted: true,
-      run: () => variant && environment.open({ screen: 'pileup', sample, variant }),
+      run: () => variant && hasPlace(variant) && environment.open({ screen: 'pileup', sample, variant }),
     },
     { keys: ['m'], label: 'tui:keys.comment', run: run(writeText('comment')) },
     { keys: ['N'], label: 'tui:keys.note', run: run(writeText('internal_note')) },

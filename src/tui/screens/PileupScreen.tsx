@@ -2,7 +2,7 @@ import { useMemo, useState, type ReactNode } from 'react';
 import type { Sample } from '../../core/contract/samples.js';
 import { translator } from '../../core/i18n/translate.js';
 import { getVariant } from '../../core/sdk/lookups.js';
-import type { VariantRow } from '../../core/variants/variant.js';
+import type { PlacedRow } from '../../core/variants/variant.js';
 import { reportMark, variantBindings } from '../actions/variant.js';
 import { TextScreen } from '../components/TextScreen.js';
 import { useBodySize, useEnvironment } from '../environment.js';
@@ -14,7 +14,7 @@ const PAN_BASES = 10;
 const SPARE_BASES = 60;
 const MOST_BASES = 1800;
 
-export function PileupScreen({ sample, variant }: { sample: Sample; variant: VariantRow }): ReactNode {
+export function PileupScreen({ sample, variant }: { sample: Sample; variant: PlacedRow }): ReactNode {
   const environment = useEnvironment();
   const { client, t, language } = environment;
   const { chrom, pos, ref, alt } = variant;

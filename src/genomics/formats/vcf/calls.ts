@@ -4,7 +4,7 @@ import { canonicalContig, withFlag, type Call } from '../../../core/variants/var
 import type { FileSource } from '../../decoding/bytes.js';
 import { hasGenotypeField, parseGenotype, phaseOf, zygosity } from './genotype.js';
 import { detectCaller, metaValues, type VcfHeader } from './header.js';
-import { isLargeAllele, largeEvent } from './large-events.js';
+import { isLargeAllele, largeEvent, statedCopies } from './large-events.js';
 import { normalReader } from './pair.js';
 import { openVcf } from './reader.js';
 import {
@@ -127,6 +127,8 @@ export function callReader(
         phase: field && called === 'het' ? phaseOf(record, field, allele) : null,
         evidence: caller ? [{ caller, qual, read_depth, allele_depth, ab }] : [],
       };
+      const copies = event && field && statedCopies(alt, field);
+      if (copies !== null) call.copy_number = copies;
       if (caller === 'varya') Object.assign(call, ownFields(record, field, altIndex));
       const flag = flagByNormal?.(record, altIndex);
       calls.push(flag ? withFlag(call, flag) : call);

@@ -27,6 +27,11 @@ export function copyNumberOf(field: SampleFields): number | null {
   return copies !== null && copies >= 0 ? copies : null;
 }
 
+/** Some callers also write a copy number beside an inversion or a breakend, where it is no part of the call. */
+export function statedCopies(alt: string, field: SampleFields): number | null {
+  return alt === '<CNV>' || directionOf(alt) ? copyNumberOf(field) : null;
+}
+
 /** One copy of X is a loss in a woman and two are a gain in a man, so neither can be taken for normal. */
 function copyChange(contig: string, copies: number): { direction?: Direction; dependsOnSex: boolean } {
   if (contig === 'X')
@@ -68,7 +73,7 @@ export function largeEvent(
   const isCalled = genotype?.some((copy) => copy !== null) ?? false;
   if (isCalled && !genotype?.includes(altIndex + 1)) return undefined;
   const asWritten: LargeEvent = { alt, hz: null, flag: null };
-  const stated = field && (alt === '<CNV>' || directionOf(alt)) ? copyNumberOf(field) : null;
+  const stated = field && statedCopies(alt, field);
   if (stated === null) {
     if (isCalled || !hasGenotypeField(record)) return asWritten;
     // Beside others' genotypes, an empty one means that this sample could not be read.

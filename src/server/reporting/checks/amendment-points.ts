@@ -3,11 +3,12 @@ import type { MutationType } from '../../../core/analysis/kinds.js';
 import type { OtherFinding, Remarks } from '../../../core/contract/reports.js';
 import type { Database } from '../../platform/database/open.js';
 import { someOf } from '../../results/genes/symbols.js';
-import type { CalledFinding, Finding, ReportFacts } from '../drafts/content.js';
+import type { ReportFacts } from '../drafts/content.js';
 import { zygosityOf } from '../drafts/finding-pairs.js';
+import { findingName, printedClass, type CalledFinding, type Finding } from '../drafts/finding.js';
 import type { Point } from '../drafts/point.js';
 import { reportNumber } from '../drafts/report-number.js';
-import { findingName, isWithheld } from '../drafts/weigh.js';
+import { isWithheld } from '../drafts/weigh.js';
 
 /** As `signedData` stores it. */
 type SignedFinding =
@@ -31,10 +32,9 @@ async function signedFindings(db: Database, sample_id: number, version: number):
 /** What a conclusion rests on. A confirmation that has since come in, or a new comment, is no part of it. */
 function essenceOf(finding: Finding, type: MutationType): string {
   const isCalled = 'row' in finding;
-  const tier = isCalled && type === 'somat' ? finding.known?.clinical_relevance : null;
   return JSON.stringify([
     isCalled ? finding.row.id : findingName(finding),
-    tier ?? (isCalled ? finding.known : finding)?.pathogen_class ?? 'NOCLASS',
+    printedClass(finding, type),
     type === 'somat' ? null : zygosityOf(finding),
     finding.confirmation === 'not_confirmed',
     finding.is_carrier,

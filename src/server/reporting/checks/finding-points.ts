@@ -4,10 +4,11 @@ import { CLOSING_QUESTIONS } from '../../../core/contract/reports.js';
 import type { Outcome } from '../../../core/contract/signing.js';
 import type { Message } from '../../../core/i18n/translate.js';
 import { someOf } from '../../results/genes/symbols.js';
-import type { Finding, ReportFacts } from '../drafts/content.js';
-import { geneOf, isOnEveryCopy } from '../drafts/finding-pairs.js';
+import type { ReportFacts } from '../drafts/content.js';
+import { isOnEveryCopy } from '../drafts/finding-pairs.js';
+import { findingKey, findingName, genesOf, schemeOf, type Finding } from '../drafts/finding.js';
 import type { Point } from '../drafts/point.js';
-import { findingName, fittingStatuses, groupOf, weighFindings } from '../drafts/weigh.js';
+import { fittingStatuses, groupOf, weighFindings } from '../drafts/weigh.js';
 
 /** A germline report prints no tier, so a dispute over one is nothing to it. */
 const isDisputed = (classes: string | null | undefined, type: MutationType) =>
@@ -17,13 +18,14 @@ function pointsOfFinding(finding: Finding, { sample }: ReportFacts): Point[] {
   const isCalled = 'row' in finding;
   const about = (kind: string, level: Point['level']): Point => ({
     kind,
-    subject: isCalled ? finding.row.id : String(finding.id),
+    subject: findingKey(finding),
     level,
     text: { key: `signing:point.${kind}`, params: { finding: findingName(finding) } },
     variantId: isCalled ? finding.row.id : undefined,
   });
   const points: Point[] = [];
-  if (groupOf(finding, sample.type_vc) === null) points.push(about('unclassified', 'contradiction'));
+  if (schemeOf(finding, sample.type_vc) && groupOf(finding, sample.type_vc) === null)
+    points.push(about('unclassified', 'contradiction'));
   else if (isCalled && isDisputed(finding.row.xMD_conflict, sample.type_vc))
     points.push(about('disputed', 'contradiction'));
   if (finding.is_carrier && (isOnEveryCopy(finding) || sample.type_vc === 'somat'))
@@ -36,7 +38,7 @@ function pointsOfFinding(finding: Finding, { sample }: ReportFacts): Point[] {
 
 /** Two pathogenic alleles of a recessive gene cause the disease, unless they lie on one copy. */
 function twoAllelePoints(carried: Finding[]): Point[] {
-  const genes = carried.flatMap((finding) => geneOf(finding) ?? []);
+  const genes = carried.flatMap(genesOf);
   const repeated = new Set(genes.filter((gene, at) => genes.indexOf(gene) !== at));
   return [...repeated].map((gene) => ({
     kind: 'two_alleles',

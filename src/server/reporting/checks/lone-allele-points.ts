@@ -2,10 +2,11 @@
 import { VaryaError } from '../../../core/errors.js';
 import type { Context } from '../../platform/requests/handler.js';
 import { withSampleAnnotator } from '../../results/genes/annotators.js';
-import type { Finding, ReportFacts } from '../drafts/content.js';
+import type { ReportFacts } from '../drafts/content.js';
 import { geneOf, isOnEveryCopy, phaseBetween } from '../drafts/finding-pairs.js';
+import { findingName, type Finding } from '../drafts/finding.js';
 import type { Point } from '../drafts/point.js';
-import { findingName, groupOf, weighFindings } from '../drafts/weigh.js';
+import { groupOf, weighFindings } from '../drafts/weigh.js';
 
 const ONLY_RECESSIVE = /^(AR|XLR)(&(AR|XLR))*$/;
 

@@ -1,6 +1,7 @@
 // Calls that are known to matter, and that the report leaves out.
 import { sourceVersions } from '../../../core/analysis/reference.js';
 import { VaryaError } from '../../../core/errors.js';
+import { formatVariant } from '../../../core/format/variant-cell.js';
 import type { Message, MessageParams } from '../../../core/i18n/translate.js';
 import type { VariantRow } from '../../../core/variants/variant.js';
 import { fromJson } from '../../platform/database/values.js';
@@ -14,7 +15,6 @@ import { VariantView } from '../../results/variants/variant-view.js';
 import { reviewJoins } from '../../review/interpretation/review-joins.js';
 import type { Measured, ReportFacts } from '../drafts/content.js';
 import type { Point } from '../drafts/point.js';
-import { variantName } from '../drafts/weigh.js';
 
 const CLASS_COLUMNS = [
   'clinvar_CLNSIG',
@@ -24,9 +24,10 @@ const CLASS_COLUMNS = [
   'xMD',
   'xMD_conflict',
 ] as const;
-const NAME_COLUMNS = ['chrom', 'pos', 'ref', 'alt', 'gene', 'genes', 'cdna'] as const;
+const NAME_COLUMNS = ['chrom', 'pos', 'ref', 'alt', 'end', 'kind', 'gene', 'genes', 'cdna'] as const;
 const READ_COLUMNS = [...CLASS_COLUMNS, ...NAME_COLUMNS, 'xMD_relevance'] as const;
-type Call = Pick<VariantRow, 'id' | (typeof READ_COLUMNS)[number]>;
+/** Only `id` and the `READ_COLUMNS` are read. */
+type Call = VariantRow;
 
 const termsOf = (text: string | null | undefined) => text?.split(/,_|[&|/]/) ?? [];
 const hasTerm = (text: string | null | undefined, pattern: RegExp) =>
@@ -79,7 +80,7 @@ async function classedCalls(services: Services, result: Measured, hotspotKeys: s
 }
 
 function setAsidePoint(call: Call, grounds: Message, isSecondary: boolean): Point {
-  const params = { variant: variantName(call), grounds };
+  const params = { variant: formatVariant(call), grounds };
   return {
     kind: 'variant',
     subject: call.id,
@@ -109,7 +110,7 @@ export async function unreviewedPoints(services: Services, report: ReportFacts):
     } else if (grounds) {
       points.push(setAsidePoint(call, grounds, secondary.has(call.id)));
     } else if (call.xMD === 'CLASS3_VUS' || (isSomatic && call.xMD_relevance === 3)) {
-      uncertain.push(variantName(call));
+      uncertain.push(formatVariant(call));
     }
   }
   // Whether to report these is the laboratory's policy and the patient's consent, so only the signer is told.

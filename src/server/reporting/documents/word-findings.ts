@@ -1,12 +1,16 @@
-import type { OtherFinding, Remarks } from '../../../core/contract/reports.js';
+import type { MutationType } from '../../../core/analysis/kinds.js';
+import type { Remarks, Review } from '../../../core/contract/reports.js';
+import { OTHER_METHOD } from '../../../core/findings/other-method.js';
+import { kindOfRow } from '../../../core/findings/registry.js';
 import { formatPercent } from '../../../core/format/values.js';
-import { formatAllele, formatCell } from '../../../core/format/variant-cell.js';
+import { formatCell } from '../../../core/format/variant-cell.js';
 import { hasText, translator, type Language, type MessageKey } from '../../../core/i18n/translate.js';
 import { ZYGOSITIES } from '../../../core/variants/columns.js';
 import type { VariantRow } from '../../../core/variants/variant.js';
-import type { CalledFinding, Finding, ReportContent } from '../drafts/content.js';
+import type { ReportContent } from '../drafts/content.js';
 import { phaseBetween } from '../drafts/finding-pairs.js';
-import { findingName, isWithheld, weighFindings } from '../drafts/weigh.js';
+import { findingName, printedClass, schemeOf, type CalledFinding, type Finding } from '../drafts/finding.js';
+import { isWithheld, weighFindings } from '../drafts/weigh.js';
 import { LIST_FIELDS, type RowOf } from './fields.js';
 
 type FindingText = RowOf<'findings'>;
@@ -19,7 +23,7 @@ function zygosityText(value: string | null, language: Language): string {
 }
 
 /** An imported call can carry its own caller's names, which stay as they are. */
-function doubtsOf(row: VariantRow, language: Language): string {
+function warningsOf(row: VariantRow, language: Language): string {
   const t = translator(language);
   const inWords = (group: MessageKey, names: string | null | undefined) =>
     (names?.split('&') ?? [])
@@ -39,18 +43,12 @@ function doubtsOf(row: VariantRow, language: Language): string {
 
 export function wordCall(row: VariantRow, isSomatic: boolean, language: Language): FindingText {
   const t = translator(language);
-  const cell = (key: keyof VariantRow) => (row[key] == null ? '' : formatCell(row, key, language));
+  const cell = (key: string) => (row[key as keyof VariantRow] == null ? '' : formatCell(row, key, language));
   const zygosity = zygosityText(row.hz, language);
   const allele_fraction = row.ab === null ? '' : formatPercent(row.ab * 100, language);
   return {
     ...BLANK,
-    gene: cell('gene'),
-    transcript: cell('transcript'),
-    cdna: cell('cdna'),
-    protein: cell('protein'),
     comment: cell('comment'),
-    position: formatAllele(row),
-    effect: cell('func'),
     zygosity: isSomatic ? '' : zygosity,
     allele_fraction,
     genotype: isSomatic ? allele_fraction && t('report:fraction', { fraction: allele_fraction }) : zygosity,
@@ -62,7 +60,8 @@ export function wordCall(row: VariantRow, isSomatic: boolean, language: Language
     diseases: isSomatic ? '' : cell('omim'),
     inheritance: isSomatic ? '' : cell('inheritance'),
     method: t('report:sequencing'),
-    warnings: doubtsOf(row, language),
+    warnings: warningsOf(row, language),
+    ...kindOfRow(row).wording(row, { language, cell }),
   };
 }
 
@@ -82,19 +81,15 @@ function originOf(row: VariantRow, parentsWithReads: string[], language: Languag
 }
 
 function wordCalled(
-  { row, known, criteria }: CalledFinding,
+  finding: CalledFinding,
   { sample, measured }: ReportContent,
   language: Language,
 ): FindingText {
-  const t = translator(language);
+  const { row, known, criteria } = finding;
   const isSomatic = sample.type_vc === 'somat';
-  const tier = isSomatic && known?.clinical_relevance;
   return {
     ...wordCall(row, isSomatic, language),
-    classification: tier
-      ? t('report:tier', { tier: t(`mutations:relevance.${tier}`) })
-      : t(`mutations:class.${known?.pathogen_class ?? 'NOCLASS'}`),
-    criteria: isSomatic ? '' : criteria,
+    criteria: schemeOf(finding, sample.type_vc) === 'acmg' ? criteria : '',
     origin: isSomatic ? '' : originOf(row, measured?.parentsWithReads ?? [], language),
     conclusion: known?.conclusion ?? '',
     long_conclusion: known?.long_conclusion ?? '',
@@ -102,21 +97,24 @@ function wordCalled(
   };
 }
 
-function wordOther(finding: OtherFinding, language: Language): FindingText {
-  const { gene, transcript, change, method, conclusion } = finding;
+function wordOther(finding: Review['findings'][number], language: Language): FindingText {
   const zygosity = zygosityText(finding.zygosity, language);
-  const classification = translator(language)(`mutations:class.${finding.pathogen_class}`);
   return {
     ...BLANK,
-    gene,
-    transcript,
-    cdna: change,
-    method,
-    conclusion,
+    ...OTHER_METHOD.wording(finding, { language, cell: () => '' }),
+    conclusion: finding.conclusion,
     zygosity,
     genotype: zygosity,
-    classification,
   };
+}
+
+function classText(finding: Finding, type: MutationType, language: Language): string {
+  const t = translator(language);
+  if (!schemeOf(finding, type)) return '';
+  const printed = printedClass(finding, type);
+  return typeof printed === 'number'
+    ? t('report:tier', { tier: t(`mutations:relevance.${printed}`) })
+    : t(`mutations:class.${printed}`);
 }
 
 function confirmationText({ confirmation, confirmation_method }: Remarks, language: Language): string {
@@ -152,6 +150,7 @@ export function wordFinding(finding: Finding, report: ReportContent, language: L
   const refuted = finding.confirmation === 'not_confirmed' ? t('report:refuted') : '';
   return {
     ...text,
+    classification: classText(finding, report.sample.type_vc, language),
     genotype: [text.genotype, finding.is_carrier && t('report:carrier')].filter(Boolean).join(', '),
     phase: phaseText(finding, report, language),
     confirmation: confirmationText(finding, language),

@@ -1,8 +1,9 @@
 // The result in a sentence, and what limits it.
 import { translate, translator, type Language } from '../../../core/i18n/translate.js';
-import type { Finding, ReportContent } from '../drafts/content.js';
+import type { ReportContent } from '../drafts/content.js';
+import { findingName, type Finding } from '../drafts/finding.js';
 import { answerTo, bearsOn, type Point } from '../drafts/point.js';
-import { findingName, weighFindings } from '../drafts/weigh.js';
+import { weighFindings } from '../drafts/weigh.js';
 import type { ReportText } from './fields.js';
 
 const MAX_PLACES_NAMED = 8;

@@ -1,7 +1,8 @@
 import { PATIENT_FIELDS } from '../../../core/contract/patient.js';
+import { KINDS_OF_FINDING } from '../../../core/findings/registry.js';
 import { describeSigner } from '../../../core/format/signing.js';
 import { formatDate, formatDateTime } from '../../../core/format/values.js';
-import { translator, type Language, type Translate } from '../../../core/i18n/translate.js';
+import { translate, translator, type Language, type Translate } from '../../../core/i18n/translate.js';
 import { patientOf } from '../../laboratory/samples/patient.js';
 import type { ReportContent } from '../drafts/content.js';
 import { reportNumber } from '../drafts/report-number.js';
@@ -74,14 +75,10 @@ export function wordReport(report: ReportContent, language: Language): ReportTex
   const reported = new Set(printed.flatMap((finding) => ('row' in finding ? finding.row.id : [])));
   const signatures = signing?.signatures ?? [];
   const isFailed = signing?.status === 'error';
-  const limits = [
-    'scope',
-    'copyNumber',
-    ...(sample.type_vc === 'somat' ? ['somatic'] : []),
-    'negative',
-    'counselling',
-    'device',
-  ];
+  const assessed = KINDS_OF_FINDING.flatMap(
+    (kind) => kind.assessed?.(measured?.kindsFound ?? new Set()) ?? [],
+  );
+  const limits = [...(sample.type_vc === 'somat' ? ['somatic'] : []), 'negative', 'counselling', 'device'];
   return {
     ...details,
     title: panel.report_name || t('report:title'),
@@ -107,7 +104,10 @@ export function wordReport(report: ReportContent, language: Language): ReportTex
     ...wordQc(measured, language),
     ...wordGaps(measured, language),
     methods: wordMethods(measured, notes.geneLists, genesFilledBy(report), language),
-    limits: limits.map((name) => ({ text: t(`report:limits.${name}`) })),
+    limits: [
+      ...assessed.map((message) => translate(language, message)),
+      ...limits.map((name) => t(`report:limits.${name}`)),
+    ].map((text) => ({ text })),
     signatures: signatures.map(({ signed, ...signer }, index) => ({
       role: t(index === 0 ? 'report:signedBy' : 'report:secondReviewer'),
       signer: describeSigner(signer, t),

@@ -82,3 +82,17 @@ export async function answerByDecision(
   };
   await saveAnswers(db, sampleId, [answer]);
 }
+
+/** The reason for leaving a finding out goes with it. */
+export async function moveAnswer(
+  { db }: Pick<Services, 'db'>,
+  { sampleId, from, to }: Events['findingMoved'],
+): Promise<void> {
+  const pointOf = (subject: string) => idOf({ kind: 'variant', subject });
+  const answer = (await loadAnswers(db, sampleId)).find(({ point }) => point === pointOf(from));
+  if (!answer) return;
+  await saveAnswers(db, sampleId, [
+    { ...answer, reason: '', filled_by: '' },
+    { ...answer, point: pointOf(to) },
+  ]);
+}

@@ -1,8 +1,7 @@
 import type { Qc } from '../../../core/analysis/qc.js';
 import { panelSettingsSchema, type PanelSettings } from '../../../core/contract/panels.js';
-import { remarksSchema, type Remarks, type Review, type Signature } from '../../../core/contract/reports.js';
+import { remarksSchema, type Signature } from '../../../core/contract/reports.js';
 import type { Outcome } from '../../../core/contract/signing.js';
-import type { VariantRow } from '../../../core/variants/variant.js';
 import { RESULT_FILES } from '../../../pipeline/job.js';
 import type { Provenance } from '../../../pipeline/provenance.js';
 import { requireProject } from '../../laboratory/access/projects.js';
@@ -24,12 +23,13 @@ import { exonGaps, type ExonGap } from '../../results/coverage/exon-gaps.js';
 import { readQuality } from '../../results/published/quality.js';
 import { readResultJson, resultOf, type AnalysedSample } from '../../results/published/results.js';
 import { sampleViews } from '../../results/sample-views/views.js';
+import { kindsFound } from '../../results/variants/kinds.js';
 import { queryVariants } from '../../results/variants/query.js';
 import { Selection } from '../../results/variants/selection.js';
 import { hasReads } from '../../review/families/genotypes.js';
 import { loadKin } from '../../review/families/pedigree.js';
-import type { Conclusion } from '../../review/mutations/conclusions.js';
 import { weightiestFirst } from './finding-order.js';
+import type { CalledFinding, Finding } from './finding.js';
 import { loadNotes, type Notes } from './notes.js';
 import type { Point } from './point.js';
 
@@ -38,9 +38,6 @@ export interface Excerpt<Row> {
   rows: Row[];
   count: number;
 }
-
-export type CalledFinding = Remarks & { row: VariantRow; known?: Conclusion; criteria: string };
-export type Finding = CalledFinding | Review['findings'][number];
 
 /** What the analysis itself says. */
 export interface Measured extends AnalysedSample {
@@ -55,6 +52,8 @@ export interface Measured extends AnalysedSample {
   /** The parents whose genotypes are counted from reads, and not taken from an imported VCF. */
   parentsWithReads: string[];
   provenance: Provenance;
+  /** The names of the kinds of finding that it has. */
+  kindsFound: Set<string>;
 }
 
 /** What was found, reviewed and assessed. */
@@ -164,6 +163,7 @@ async function measure(context: Context, result: AnalysedSample, notes: Notes): 
   return {
     ...result,
     isStale: only(await sampleViews(context, [result.sample])).result?.stale ?? false,
+    kindsFound: await kindsFound(context, result),
     qc: await readQuality(context, result),
     examined,
     unassessed: examined ? await unassessedGenes(context, result, examined.genes) : [],

@@ -1,6 +1,6 @@
 import type { MutationType } from '../../../core/analysis/kinds.js';
 import type { PathogenClass } from '../../../core/variants/classes.js';
-import type { Finding } from './content.js';
+import { printedClass, type Finding } from './finding.js';
 
 /** Tiers and classes on one scale, since another method's finding in a tumour has only a class. */
 const ORDER: (number | PathogenClass)[] = [
@@ -15,12 +15,6 @@ const ORDER: (number | PathogenClass)[] = [
   'CLASS2_LIKELYBENING',
   'CLASS1_BENIGN',
 ];
-
-function printedClass(finding: Finding, type: MutationType): number | PathogenClass {
-  if (!('row' in finding)) return finding.pathogen_class;
-  const tier = type === 'somat' ? finding.known?.clinical_relevance : null;
-  return tier ?? finding.known?.pathogen_class ?? 'NOCLASS';
-}
 
 /** By the class that the report prints. Equals keep their order. */
 export function weightiestFirst(findings: Finding[], type: MutationType): Finding[] {

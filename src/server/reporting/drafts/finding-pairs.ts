@@ -1,25 +1,17 @@
 // Which of a report's findings share a gene, and on which of its copies they lie.
-import type { VariantRow } from '../../../core/variants/variant.js';
+import { hasPlace, type VariantRow } from '../../../core/variants/variant.js';
 import { phaseOf, type Phase } from '../../../genomics/inheritance/phase.js';
-import type { Finding } from './content.js';
+import { genesOf, type Finding } from './finding.js';
 
 const WHOLE_GENOTYPES = ['hom', 'hemi', 'homoplasmic'];
 
-export const geneOf = (finding: Finding): string | undefined =>
-  ('row' in finding ? finding.row.gene : finding.gene)?.toUpperCase();
+export const geneOf = (finding: Finding): string | undefined => genesOf(finding)[0];
 
 export const zygosityOf = (finding: Finding): string | null =>
   'row' in finding ? finding.row.hz : finding.zygosity;
 
 export const isOnEveryCopy = (finding: Finding): boolean =>
   WHOLE_GENOTYPES.includes(zygosityOf(finding) ?? '');
-
-/** A long deletion is an allele of each gene that it takes. */
-function genesOf(finding: Finding): string[] {
-  const all =
-    'row' in finding && finding.row.end !== null ? finding.row.genes?.toUpperCase().split('&') : null;
-  return all ?? [geneOf(finding) ?? []].flat();
-}
 
 const changeOf = (finding: Finding) => ('row' in finding ? finding.row.cdna : finding.change)?.toLowerCase();
 
@@ -28,6 +20,7 @@ const isRepeat = (a: Finding, b: Finding) => !('row' in a && 'row' in b) && chan
 
 /** What is left inside a deletion of one copy is the other copy, and so looks homozygous. */
 function isOpposite(deletion: VariantRow, other: VariantRow): boolean {
+  if (!hasPlace(deletion) || !hasPlace(other)) return false;
   const { chrom, pos, ref, alt, end, hz } = deletion;
   const isDeletion = /^<(DEL|CN[01]>)/.test(alt) || (!alt.startsWith('<') && alt.length < ref.length);
   const isInside = other.chrom === chrom && other.pos > pos && other.pos <= (end ?? pos + ref.length - 1);

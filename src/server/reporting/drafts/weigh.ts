@@ -1,28 +1,17 @@
 // What each finding means for the result.
 import type { MutationType } from '../../../core/analysis/kinds.js';
 import type { Outcome } from '../../../core/contract/signing.js';
-import { formatAllele } from '../../../core/format/variant-cell.js';
-import type { VariantRow } from '../../../core/variants/variant.js';
 import { GROUP_OF_CLASS, type ClassGroup } from '../../../genomics/classification/clinvar-classes.js';
-import type { Finding, ReportFacts } from './content.js';
+import type { ReportFacts } from './content.js';
+import { printedClass, type Finding } from './finding.js';
 
 const GROUP_OF_TIER: ClassGroup[] = ['pathogenic', 'pathogenic', 'uncertain', 'benign'];
 
 /** By the class that the report prints. Null is not classified. */
 export function groupOf(finding: Finding, type: MutationType): ClassGroup | null {
-  if (!('row' in finding)) return GROUP_OF_CLASS[finding.pathogen_class];
-  const { clinical_relevance: tier, pathogen_class = 'NOCLASS' } = finding.known ?? {};
-  return type === 'somat' && tier ? (GROUP_OF_TIER[tier - 1] ?? null) : GROUP_OF_CLASS[pathogen_class];
+  const printed = printedClass(finding, type);
+  return typeof printed === 'number' ? (GROUP_OF_TIER[printed - 1] ?? null) : GROUP_OF_CLASS[printed];
 }
-
-export function variantName(
-  row: Pick<VariantRow, 'gene' | 'cdna' | 'chrom' | 'pos' | 'ref' | 'alt'>,
-): string {
-  return [row.gene, row.cdna ?? formatAllele(row)].filter(Boolean).join(' ');
-}
-
-export const findingName = (finding: Finding): string =>
-  'row' in finding ? variantName(finding.row) : `${finding.gene} ${finding.change}`;
 
 export const isWithheld = ({ is_secondary }: Finding, { notes }: Pick<ReportFacts, 'notes'>): boolean =>
   is_secondary && notes.secondary_consent === null;

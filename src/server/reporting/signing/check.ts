@@ -9,12 +9,13 @@ import { gatherReport } from '../checks/open-points.js';
 import { unprintableIn } from '../documents/fonts.js';
 import { wordFinding } from '../documents/word-findings.js';
 import { wordReport } from '../documents/wording.js';
-import type { Finding, ReportContent } from '../drafts/content.js';
+import type { ReportContent } from '../drafts/content.js';
 import { wordChange, type ItemChange } from '../drafts/draft-items.js';
+import { findingName, type Finding } from '../drafts/finding.js';
 import { bearsOn, EVERY_STATUS, isOpen, pointView, type Point } from '../drafts/point.js';
 import { hasRead, recordReading, rememberShown, unseenChanges } from '../drafts/readings.js';
 import { reportNumber } from '../drafts/report-number.js';
-import { findingName, fittingStatuses, isWithheld, weighFindings } from '../drafts/weigh.js';
+import { fittingStatuses, isWithheld, weighFindings } from '../drafts/weigh.js';
 import { signerOf, standingSignature, wordingDigest } from './signatures.js';
 
 /** Of all that a signer is shown. A colleague's first signature is no change to it. */

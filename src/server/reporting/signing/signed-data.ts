@@ -8,7 +8,8 @@ import type { Services } from '../../platform/services.js';
 import { loadDecided, type Decided } from '../../review/classification/decisions.js';
 import { printedFindings } from '../documents/word-findings.js';
 import { printedPoints } from '../documents/word-outcome.js';
-import type { Finding, SignedContent } from '../drafts/content.js';
+import type { SignedContent } from '../drafts/content.js';
+import type { Finding } from '../drafts/finding.js';
 import { answerTo, idOf, type Point } from '../drafts/point.js';
 import { reportNumber } from '../drafts/report-number.js';
 

@@ -3,6 +3,7 @@ import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { extraColumns, sourceVersions, type Reference } from '../../../core/analysis/reference.js';
 import { VERSION } from '../../../core/node/package.js';
+import { withMeasuredFindings } from '../../../genomics/annotation/measured-findings.js';
 import { annotateCalls } from '../../../pipeline/annotate.js';
 import { RESULT_FILES } from '../../../pipeline/job.js';
 import { storeFolder } from '../../laboratory/files/stage.js';
@@ -40,7 +41,7 @@ export async function annotateToStorage(
     { calls, reference, transcripts, outVcf: join(resultFolder, ANNOTATED_VCF) },
     workplace,
   );
-  const facts = await writeParquet(batches, {
+  const facts = await writeParquet(withMeasuredFindings(batches), {
     path: join(resultFolder, PARQUET_FILE),
     scratchFolder,
     extra: extraColumns(reference),

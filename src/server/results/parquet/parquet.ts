@@ -2,8 +2,10 @@ import { createWriteStream } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import type { ExtraColumn } from '../../../core/analysis/reference.js';
+import { kindOfRow } from '../../../core/findings/registry.js';
 import { COLUMNS, type Column, type ColumnType } from '../../../core/variants/columns.js';
-import { canonicalContig, variantKey, type AnnotatedCall } from '../../../core/variants/variant.js';
+import { canonicalContig, type AnnotatedCall, type VariantRow } from '../../../core/variants/variant.js';
+import type { MeasuredFinding } from '../../../genomics/annotation/measured-findings.js';
 import { openDuckDb, quotePath, quoteText, readParquet, SQL_TYPES } from './duckdb.js';
 import { IS_SET_ASIDE, NOTABLE_FILE, NOTABLE_FROM_VARIANTS } from './notable.js';
 
@@ -18,6 +20,8 @@ const FRAME = { ordinal: 'BIGINT', id: 'VARCHAR', contig: 'VARCHAR', transcripts
 const WRITER_MEMORY_MB = 768;
 /** A page of rows unpacks every group that holds one of them, so groups are small. */
 const FILE_OPTIONS = 'format parquet, compression zstd, row_group_size 16384';
+
+type Finding = AnnotatedCall | MeasuredFinding;
 
 export interface ParquetFacts {
   columns: Record<string, ColumnType>;
@@ -37,7 +41,7 @@ function storedColumns(extra: ExtraColumn[]): Record<string, ColumnType> {
 }
 
 export async function writeParquet(
-  batches: AsyncIterable<AnnotatedCall[]> | Iterable<AnnotatedCall[]>,
+  batches: AsyncIterable<Finding[]> | Iterable<Finding[]>,
   {
     path,
     scratchFolder,
@@ -48,15 +52,17 @@ export async function writeParquet(
   const columns = storedColumns(extra);
   const notLoaded = new Set<string>();
   let variantsCount = 0;
-  const toLine = (call: AnnotatedCall) => {
-    if (call.not_loaded) notLoaded.add(call.not_loaded);
+  const toLine = (finding: Finding) => {
+    const call = finding.pos === null ? undefined : finding;
+    if (call?.not_loaded) notLoaded.add(call.not_loaded);
+    const stored = finding as object as VariantRow;
     const row: Record<string, unknown> = {
       ordinal: variantsCount++,
-      id: variantKey(call),
-      contig: canonicalContig(call.chrom),
+      id: kindOfRow(stored).key(stored),
+      contig: call && canonicalContig(call.chrom),
     };
     // Most values of most rows are null, and a key that is left out reads as one.
-    for (const values of [call.extra, call] as (Record<string, unknown> | undefined)[])
+    for (const values of [call?.extra, finding] as (Record<string, unknown> | undefined)[])
       for (const key in values) if (values[key] !== null && key !== 'extra') row[key] = values[key];
     return `${JSON.stringify(row)}\n`;
   };

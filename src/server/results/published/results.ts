@@ -89,7 +89,10 @@ export async function readResultJson<Content>(
   return JSON.parse(await text(await storage.read(resultFileKey(result, name)))) as Content;
 }
 
-export async function resultOf({ db }: Context, sample: SampleRow): Promise<AnalysedSample | null> {
+export async function resultOf(
+  { db }: Pick<Services, 'db'>,
+  sample: SampleRow,
+): Promise<AnalysedSample | null> {
   const [result] = (await loadResults(db, [sample.annotation_run_id ?? 0])).values();
   return result ? { ...result, sample } : null;
 }

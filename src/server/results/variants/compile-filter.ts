@@ -220,7 +220,7 @@ export function compileFilter(
   options: CompileOptions = {},
 ): string {
   const compiler = new Compiler(columns, parameters, options);
-  // A bare bound on the position, which is never null, lets DuckDB pass over most of a file.
+  // A bare bound on the position, which is never unknown, lets DuckDB pass over most of a file.
   const conditions = topClauses(filter).map((clause) =>
     clause.kind === 'compare' && clause.column === 'pos'
       ? `pos ${clause.operator} ${Math.trunc(Number(clause.value))}`

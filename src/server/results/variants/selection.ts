@@ -46,7 +46,10 @@ export class Selection {
     this.contents = {
       isTumour: result.sample.type_vc === 'somat',
       isInstalled: (source) => source in sources,
-      isStored: (key) => stored.includes(key) || !/^(call|annotation)$/.test(this.columns[key]?.origin ?? ''),
+      isStored: (key) =>
+        key === 'kind' ||
+        stored.includes(key) ||
+        !/^(call|annotation)$/.test(this.columns[key]?.origin ?? ''),
     };
     this.resolved = this.filter = parseFilter(filter, this.columns);
     const sorts = ordering.map((term) => {

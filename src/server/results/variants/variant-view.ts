@@ -1,3 +1,4 @@
+import { isPlacelessKey } from '../../../core/findings/registry.js';
 import { COLUMNS, type Column } from '../../../core/variants/columns.js';
 import { fromJson } from '../../platform/database/values.js';
 import type { Services } from '../../platform/services.js';
@@ -42,6 +43,7 @@ export function parquetPath({ storage }: Pick<Services, 'storage'>, result: Resu
 
 /** A condition for the rows with these keys. Their positions, which a key holds between dashes, spare reading the others. */
 export function hasKeyIn(keys: string[], table: string): string {
+  if (keys.some(isPlacelessKey)) return `id in ${table}`;
   const positions = new Set(keys.flatMap((key) => key.match(/(?<=-)\d{1,15}(?=-)/g) ?? []));
   return `pos in (${[0, ...positions].join(', ')}) and id in ${table}`;
 }

@@ -3,8 +3,10 @@ import type { classification } from '../../../core/contract/classification.js';
 import type { Was } from '../../../core/contract/edits.js';
 import type { ParsedInputOf } from '../../../core/contract/endpoint.js';
 import type { Assessment } from '../../../core/contract/mutations.js';
+import { kindOfRow } from '../../../core/findings/registry.js';
+import { formatVariant } from '../../../core/format/variant-cell.js';
 import { CLASS_SCALES } from '../../../core/variants/classes.js';
-import type { VariantRow } from '../../../core/variants/variant.js';
+import { hasPlace, type VariantRow } from '../../../core/variants/variant.js';
 import { lockProject, type ProjectRow } from '../../laboratory/access/projects.js';
 import { runChange } from '../../platform/database/change.js';
 import { definedOnly } from '../../platform/database/values.js';
@@ -90,6 +92,8 @@ export async function classify(
   if (Object.values(edits).every((value) => value === undefined))
     throw fieldError('pathogen_class', 'core:validation.required');
   const { type_vc: type, project_id } = result.sample;
+  if (!hasPlace(row) || !kindOfRow(row).scheme(type))
+    throw fieldError('variant_id', 'acmg:notClassified', { finding: formatVariant(row) });
   const variant = identityOf({ ...row, key: row.id });
   const criteria = acceptedCriteria((await loadDecided(context.db, result)).get(row.id));
   const why = [reason, criteria && `ACMG: ${criteria}`].filter(Boolean).join('\n');

@@ -1,7 +1,10 @@
 import type { classification } from '../../../core/contract/classification.js';
 import type { Was } from '../../../core/contract/edits.js';
 import type { ParsedInputOf } from '../../../core/contract/endpoint.js';
+import type { Scheme } from '../../../core/findings/kind.js';
+import { kindOfRow } from '../../../core/findings/registry.js';
 import { ACMG_CODES, CBP_RANGES, type AcmgCode, type CbpCode } from '../../../core/variants/criteria.js';
+import type { VariantRow } from '../../../core/variants/variant.js';
 import { criterionName, usualStrength, type Verdict } from '../../../genomics/classification/acmg.js';
 import { authorOf } from '../../laboratory/accounts/authorship.js';
 import { editOpen } from '../../laboratory/samples/open-sample.js';
@@ -67,12 +70,13 @@ export function acceptedCriteria(decided: Decided | undefined): string {
 /** Undefined takes an earlier verdict back. */
 function verdictOf(
   { code, state, strength, score }: Given,
-  isSomatic: boolean,
+  scheme: Scheme | null,
 ): Verdict | { score: number } | undefined {
   const hasOtherFields = isCbp(code)
     ? state !== undefined
     : score !== undefined || (!state && strength !== undefined);
-  if (isCbp(code) !== isSomatic || hasOtherFields) throw fieldError('criteria', 'acmg:wrongKind', { code });
+  if (scheme !== (isCbp(code) ? 'amp' : 'acmg') || hasOtherFields)
+    throw fieldError('criteria', 'acmg:wrongKind', { code });
   if (!isCbp(code)) return state && { state, strength: strength ?? usualStrength(code) };
   const [min, max] = CBP_RANGES[code];
   if (score !== undefined && (score < min || score > max))
@@ -93,17 +97,18 @@ function withoutAuthors(byCode: object): Record<string, unknown> {
 export async function saveDecided(
   context: Context,
   result: AnalysedSample,
-  variant_key: string,
+  row: VariantRow,
   criteria: Given[],
   was: Was = {},
 ): Promise<void> {
   const { sample, analysis } = result;
+  const variant_key = row.id;
   const identity = { sample_id: sample.id, assembly: analysis.assembly, key_hash: digestOf(variant_key) };
   const signed = { author: await authorOf(context), updated: now(context) };
   await editOpen(context, sample.id, async ({ db }) => {
     const verdicts = criteria.map((given) => ({
       ...given,
-      verdict: verdictOf(given, sample.type_vc === 'somat'),
+      verdict: verdictOf(given, kindOfRow(row).scheme(sample.type_vc)),
     }));
     const edits = verdicts.map(
       ({ code, verdict, comment }) => [code, verdict ? { ...verdict, comment } : null] as const,

@@ -1,4 +1,5 @@
 import type { classification } from '../../../core/contract/classification.js';
+import { kindOfRow } from '../../../core/findings/registry.js';
 import type { Context, Handlers } from '../../platform/requests/handler.js';
 import { requireResult } from '../../results/published/results.js';
 import { requireVariant } from '../../results/variants/query.js';
@@ -8,10 +9,12 @@ import { worksheetOf } from './worksheet.js';
 
 async function lookUp(context: Context, { id, variant_id }: { id: number; variant_id: string }) {
   const result = await requireResult(context, id);
-  // A germline worksheet reads the relatives' genotypes.
+  const row = await requireVariant(context, result, variant_id);
+  // The ACMG criteria read the relatives' genotypes.
+  const readsFamily = kindOfRow(row).scheme(result.sample.type_vc) === 'acmg';
   return {
     result,
-    row: await requireVariant(context, result, variant_id, { isPlain: result.sample.type_vc === 'somat' }),
+    row: readsFamily ? await requireVariant(context, result, variant_id, { isPlain: false }) : row,
   };
 }
 
@@ -23,7 +26,7 @@ export const classificationRoutes: Handlers<typeof classification> = {
 
   async decide(context, input) {
     const { result, row } = await lookUp(context, input);
-    await saveDecided(context, result, row.id, input.criteria, input.was);
+    await saveDecided(context, result, row, input.criteria, input.was);
     return worksheetOf(context, result, row);
   },
 

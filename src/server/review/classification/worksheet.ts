@@ -1,8 +1,10 @@
 import type { Worksheet } from '../../../core/contract/classification.js';
+import type { Scheme } from '../../../core/findings/kind.js';
+import { kindOfRow } from '../../../core/findings/registry.js';
 import { clinvarWords } from '../../../core/format/term-words.js';
 import { translate, translator, type Language, type Message } from '../../../core/i18n/translate.js';
 import { CBP_CODES, CBP_RANGES } from '../../../core/variants/criteria.js';
-import type { VariantRow } from '../../../core/variants/variant.js';
+import { hasPlace, type VariantRow } from '../../../core/variants/variant.js';
 import { takeSharedCodon } from '../../../genomics/annotation/shared-codons.js';
 import { assessAcmg } from '../../../genomics/classification/acmg.js';
 import { assessAmp, civicCategories } from '../../../genomics/classification/amp.js';
@@ -21,13 +23,16 @@ import { tumourOf } from './tiers.js';
 
 type Part = Pick<Worksheet, 'acmg' | 'amp'> & { cautions: Message[] };
 
+const NO_WORKSHEET: Part = { acmg: null, amp: null, cautions: [] };
+
 /** The variant is annotated anew, so that a suggestion rests on the sources as they are now. */
-async function germlinePart(
+async function acmgPart(
   context: Context,
   result: AnalysedSample,
   row: VariantRow,
   decided?: Decided,
 ): Promise<Part> {
+  if (!hasPlace(row)) return NO_WORKSHEET;
   const { language } = context;
   const facts = await caseFactsOf(context, result, row);
   const { target, neighbours } = await withSampleAnnotator(context, result.sample, async (annotator) => {
@@ -69,7 +74,7 @@ function evidenceText({ key, params }: Message, language: Language): string {
   });
 }
 
-async function somaticPart(
+async function ampPart(
   context: Context,
   { sample }: AnalysedSample,
   row: VariantRow,
@@ -94,18 +99,16 @@ async function somaticPart(
   return { acmg: null, amp: { criteria, tier_score: tierScore, suggested_tier: tier }, cautions };
 }
 
+const WORKSHEETS: Partial<Record<Scheme, typeof acmgPart>> = { acmg: acmgPart, amp: ampPart };
+
 export async function worksheetOf(
   context: Context,
   result: AnalysedSample,
   row: VariantRow,
 ): Promise<Worksheet> {
   const decided = (await loadDecided(context.db, result)).get(row.id);
-  const part = await (result.sample.type_vc === 'somat' ? somaticPart : germlinePart)(
-    context,
-    result,
-    row,
-    decided,
-  );
+  const scheme = kindOfRow(row).scheme(result.sample.type_vc);
+  const part = (scheme && (await WORKSHEETS[scheme]?.(context, result, row, decided))) ?? NO_WORKSHEET;
   const { db, language } = context;
   const { project_id, type_vc } = result.sample;
   const records = (await projectRecords(db, project_id, [row.id])).get(row.id) ?? [];

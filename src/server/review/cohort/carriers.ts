@@ -50,7 +50,7 @@ export async function carrierRows(
       select pos, coalesce("end", pos + length(ref) - 1) as last, contig, id, null::BIGINT as gap_from,
         run::INTEGER as run, case when hz in ('hom', 'homoplasmic') then 2 else 1 end as copies,
         coalesce("filter" != 'PASS', false) as is_doubtful
-      from ${await runFiles(services, runs)}`);
+      from ${await runFiles(services, runs)} where pos is not null`);
   const gaps =
     withGaps &&
     runs.length > 0 &&

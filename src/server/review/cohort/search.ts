@@ -3,8 +3,9 @@ import type { Page } from '../../../core/contract/common.js';
 import { TIMING } from '../../../core/contract/limits.js';
 import type { ClosingStatus } from '../../../core/contract/samples.js';
 import { InputError, VaryaError } from '../../../core/errors.js';
+import { formatVariant } from '../../../core/format/variant-cell.js';
 import { translate, type Message } from '../../../core/i18n/translate.js';
-import { canonicalContig } from '../../../core/variants/variant.js';
+import { canonicalContig, hasPlace } from '../../../core/variants/variant.js';
 import { resolveReference } from '../../../pipeline/references/registry.js';
 import { requireProject } from '../../laboratory/access/projects.js';
 import { loadPhenotypes } from '../../laboratory/samples/phenotypes.js';
@@ -175,7 +176,9 @@ export const searchRoutes: Handlers<typeof search> = {
 
   async otherSamples(context, { id, variant_id, ...paging }, { closed }) {
     const result = await requireResult(context, id);
-    const { chrom, pos } = await requireVariant(context, result, variant_id);
+    const row = await requireVariant(context, result, variant_id);
+    if (!hasPlace(row)) throw new InputError('review:kind.noPlace', { finding: formatVariant(row) });
+    const { chrom, pos } = row;
     const samples = await searchable(context)
       .where('projects.assembly', '=', result.analysis.assembly)
       .where('samples.id', '!=', id)

@@ -151,7 +151,7 @@ export async function relativeGenotypes(
     const ours = readParquet([await parquetPath(services, result)]);
     const theirs = readParquet([await parquetPath(services, relative)]);
     // Reads are taken a contig at a time, which bounds memory. A VCF has no index, and is read through once.
-    const listing = `select distinct chrom from ${ours}`;
+    const listing = `select distinct chrom from ${ours} where pos is not null`;
     const contigs = vcf
       ? [{ chrom: null }]
       : await variants.use((duckDb) => duckDb.rows<{ chrom: string }>(listing), signal);
@@ -161,7 +161,7 @@ export async function relativeGenotypes(
         select distinct on (ours.id) ours.id, ours.chrom, ours.pos, ours.ref, ours.alt, ours."end", theirs.id is not null as is_called,
           theirs.hz, theirs."filter", theirs.allele_depth, theirs.read_depth
         from ${ours} ours left join ${theirs} theirs using (id)
-        where ${chrom === null ? 'true' : `ours.chrom = ${parameters.add(chrom)}`}`;
+        where ${chrom === null ? 'ours.pos is not null' : `ours.chrom = ${parameters.add(chrom)}`}`;
       const sites = await variants.use((duckDb) => duckDb.rows<Site>(query, parameters), signal);
       yield await withAnnotator(services, reference, ({ genome }) =>
         genotypesAt(sites, counters, genome, signal),

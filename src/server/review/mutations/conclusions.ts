@@ -1,5 +1,6 @@
 import type { MutationType } from '../../../core/analysis/kinds.js';
 import type { Assessment } from '../../../core/contract/mutations.js';
+import { matchKeys, mayShift } from '../../../core/findings/registry.js';
 import type { PathogenClass } from '../../../core/variants/classes.js';
 import type { Database } from '../../platform/database/open.js';
 import { fromJson } from '../../platform/database/values.js';
@@ -45,6 +46,17 @@ export function conclude(records: Held[], type: MutationType): Conclusion {
   };
 }
 
+/** For each key, the one that the project's databases hold its finding under: its own, unless only a near one is held. */
+async function heldKeys(db: Database, projectId: number, keys: string[]): Promise<Map<string, string>> {
+  const shifting = keys.filter(mayShift);
+  const held = shifting.length > 0 ? await projectMutations(db, projectId).select('cpra').execute() : [];
+  const near = matchKeys(
+    shifting,
+    held.map(({ cpra }) => cpra),
+  );
+  return new Map(keys.map((key) => [key, near.get(key) ?? key]));
+}
+
 /** By key, the newest first. A variant that none of the project's databases holds is left out. */
 export async function projectRecords(
   db: Database,
@@ -52,8 +64,9 @@ export async function projectRecords(
   variantIds: string[],
 ): Promise<Map<string, Held[]>> {
   const own = await findOwnDatabase(db, projectId);
+  const heldAs = await heldKeys(db, projectId, variantIds);
   const found = new Map<string, Held[]>();
-  for (const batch of batchesOf([...new Set(variantIds)])) {
+  for (const batch of batchesOf([...new Set(heldAs.values())])) {
     const rows = await projectMutations(db, projectId)
       .select(['cpra', 'database_id', 'assessment'])
       .where('key_hash', 'in', batch.map(keyHash))
@@ -64,7 +77,7 @@ export async function projectRecords(
       found.set(cpra, [...(found.get(cpra) ?? []), record]);
     }
   }
-  return found;
+  return new Map([...heldAs].flatMap(([key, held]) => (found.has(held) ? [[key, found.get(held)!]] : [])));
 }
 
 /** What the project's databases say of these variants, for the sample's type. One that none holds is left out. */

@@ -5,7 +5,7 @@ import { API_PREFIX } from '../../../core/contract/endpoint.js';
 import type { Sample } from '../../../core/contract/samples.js';
 import { errorText } from '../../../core/errors.js';
 import type { Translate } from '../../../core/i18n/translate.js';
-import type { VariantRow } from '../../../core/variants/variant.js';
+import type { PlacedRow } from '../../../core/variants/variant.js';
 import { api, client } from '../../app/client.js';
 import { useLanguage } from '../../app/language.js';
 
@@ -16,7 +16,7 @@ const asText = (name: string) => name.replace(/[<>&"']/g, '_');
 
 async function settingsFor(
   sample: Sample,
-  { chrom, pos, ref, transcript }: VariantRow,
+  { chrom, pos, ref, transcript }: PlacedRow,
   t: Translate,
 ): Promise<CreateOpt> {
   const urlOf = (id: number, path: string) => `${location.origin}${API_PREFIX}samples/samples/${id}/${path}`;
@@ -87,7 +87,7 @@ function removeBrowser(browser: Browser): void {
 }
 
 /** The sample's reads at a variant, with its parents'. */
-export default function GenomeBrowser({ sample, row }: { sample: Sample; row: VariantRow }): ReactNode {
+export default function GenomeBrowser({ sample, row }: { sample: Sample; row: PlacedRow }): ReactNode {
   const { t } = useLanguage();
   const frame = useRef<HTMLDivElement>(null);
   const [subject] = useState({ sample, row, t });

@@ -8,33 +8,33 @@ import type { Project } from '../../../core/contract/projects.js';
 import type { Sample } from '../../../core/contract/samples.js';
 import { formatAllele, formatVariant } from '../../../core/format/variant-cell.js';
 import { getVariant } from '../../../core/sdk/lookups.js';
-import type { VariantRow } from '../../../core/variants/variant.js';
+import { hasPlace, type VariantRow } from '../../../core/variants/variant.js';
 import { useCall } from '../../app/calls.js';
 import { api, client } from '../../app/client.js';
 import { useLanguage } from '../../app/language.js';
 import { OUTLASTS_CHANGES, SHOWN_IN_PLACE } from '../../app/queries.js';
 import { showError } from '../../app/toast.js';
-import { useList, useListState } from '../../components/list-state.js';
 import { LinkTabs, PageHeader } from '../../components/PageHeader.js';
+import { Note, SectionColumns } from '../../components/Section.js';
+import { useList, useListState } from '../../components/list-state.js';
 import {
   samplePath,
   useLeaveIfMissing,
   useRouteSample,
   variantPath,
 } from '../../components/route-objects.js';
-import { Note, SectionColumns } from '../../components/Section.js';
 import { CarrierTable } from '../search/CarrierTable.js';
+import { classify } from '../variants/decisions.js';
 import { toggleInReport } from '../variants/in-report.js';
 import { rememberPlace } from '../variants/last-place.js';
-import { classify } from '../variants/decisions.js';
 import { orderingOf } from '../variants/layout.js';
 import { ReviewKeys } from '../variants/review-keys.js';
 import { Criteria } from './Criteria.js';
 import { Decision } from './Decision.js';
-import { CallEvidence, Clinical, Frequencies, Scores, Transcripts } from './evidence-sections.js';
 import { InReportBox } from './InReportBox.js';
 import { KeptLoaded } from './KeptLoaded.js';
 import { Partners } from './Partners.js';
+import { CallEvidence, Clinical, Frequencies, Scores, Transcripts } from './evidence-sections.js';
 
 const GenomeBrowser = lazy(() => import('./GenomeBrowser.js'));
 
@@ -66,7 +66,9 @@ function Overview({ sample, row }: Props): ReactNode {
             {(data) => (
               <>
                 <Decision sample={sample} row={row} worksheet={data} />
-                <Criteria variant={variant} worksheet={data} isOpen={sample.status === 'open'} />
+                {(data.acmg ?? data.amp) && (
+                  <Criteria variant={variant} worksheet={data} isOpen={sample.status === 'open'} />
+                )}
               </>
             )}
           </KeptLoaded>
@@ -186,7 +188,12 @@ function Variant({ project, sample }: { project: Project; sample: Sample }): Rea
           {suffix === TABS.overview && <Overview sample={sample} row={row} />}
           {suffix === TABS.others && <OtherSamples sample={sample} row={row} />}
           <Suspense fallback={<LinearProgress aria-label={t('web:loading')} />}>
-            {suffix === TABS.igv && <GenomeBrowser sample={sample} row={row} />}
+            {suffix === TABS.igv &&
+              (hasPlace(row) ? (
+                <GenomeBrowser sample={sample} row={row} />
+              ) : (
+                <Note>{t('review:kind.noPlace', { finding: formatVariant(row) })}</Note>
+              ))}
           </Suspense>
         </>
       )}

@@ -4,7 +4,7 @@ import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import type { Sample } from '../../../core/contract/samples.js';
 import { columnLabel, columnOf, formatCell, isDoubtful } from '../../../core/format/variant-cell.js';
-import type { VariantRow } from '../../../core/variants/variant.js';
+import { hasPlace, type VariantRow } from '../../../core/variants/variant.js';
 import { api } from '../../app/client.js';
 import { useLanguage } from '../../app/language.js';
 import { Section, SmallTable } from '../../components/Section.js';
@@ -146,11 +146,12 @@ export function Clinical({ row, sample }: OfRow & { sample: Sample }): ReactNode
         optional={[...clinvar, 'hgmd_phenotype', 'civic']}
       />
       <Box sx={{ display: 'flex', flexWrap: 'wrap', alignItems: 'center', columnGap: 2 }}>
-        {outsideLinks(row, sample.result?.assembly ?? '').map(({ label, url }) => (
-          <Link key={label} href={url} target="_blank" rel="noreferrer" variant="body2" underline="always">
-            {label}
-          </Link>
-        ))}
+        {hasPlace(row) &&
+          outsideLinks(row, sample.result?.assembly ?? '').map(({ label, url }) => (
+            <Link key={label} href={url} target="_blank" rel="noreferrer" variant="body2" underline="always">
+              {label}
+            </Link>
+          ))}
         {row.hgmd_acc?.split('&').map((acc) => (
           <Button key={acc} size="small" loading={hgmd.isPending} onClick={() => hgmd.mutate(acc)}>
             HGMD {acc}

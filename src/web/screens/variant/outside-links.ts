@@ -1,9 +1,9 @@
-import { canonicalContig, type VariantRow } from '../../../core/variants/variant.js';
+import { canonicalContig, type PlacedRow } from '../../../core/variants/variant.js';
 
 const part = encodeURIComponent;
 
 /** Pages about a variant on other sites. Nothing is sent to them until a person follows one. */
-export function outsideLinks(row: VariantRow, assembly: string): { label: string; url: string }[] {
+export function outsideLinks(row: PlacedRow, assembly: string): { label: string; url: string }[] {
   const { pos, ref, alt, gene, clinvar_id, hgnc_id } = row;
   const contig = canonicalContig(row.chrom);
   const key = part([contig === 'MT' ? 'M' : contig, pos, ref, alt].join('-'));

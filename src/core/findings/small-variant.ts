@@ -1,0 +1,38 @@
+import { variantKey, type Allele } from '../variants/variant.js';
+import { schemeBySampleType, type FindingKind } from './kind.js';
+
+const BASES = /^[ACGTN]*$/i;
+
+/** False for `<DEL>`, a breakend, `*` and `.`, which have no sequence to trim or shift. */
+export function isSequenceAllele({ ref, alt }: Pick<Allele, 'ref' | 'alt'>): boolean {
+  return BASES.test(alt) && /^[A-Z]*$/i.test(ref);
+}
+
+const shortened = (bases: string) => (bases.length > 12 ? `${bases.slice(0, 6)}…(${bases.length})` : bases);
+
+/** `chr17:43124027 ACT>A`, with long alleles cut short. */
+const place = ({ chrom, pos, ref, alt }: Allele): string =>
+  `${chrom}:${pos} ${shortened(ref)}>${shortened(alt)}`;
+
+/** A change that is spelt out in bases. */
+export const SMALL_VARIANT: FindingKind<Allele> = {
+  name: 'small_variant',
+  columns: {},
+  annotator: { by: 'bases', takes: isSequenceAllele },
+  key: variantKey,
+  place,
+  label: (row) => [row.gene, row.cdna ?? place(row)].filter(Boolean).join(' '),
+  genes: ({ gene }) => (gene ? [gene] : []),
+  scheme: schemeBySampleType,
+  wording: (row, { cell }) => ({
+    gene: cell('gene'),
+    transcript: cell('transcript'),
+    cdna: cell('cdna'),
+    protein: cell('protein'),
+    position: place(row),
+    effect: cell('func'),
+  }),
+  assessed: (found) => ({
+    key: found.has('structural') ? 'report:limits.scopeOfSmall' : 'report:limits.scope',
+  }),
+};
