@@ -4,6 +4,18 @@ import globals from 'globals';
 import typescript from 'typescript-eslint';
 import { layersRule } from './scripts/lint/layers.js';
 
+const PLAIN_STATEMENTS = [
+  {
+    selector:
+      ':matches(VariableDeclarator[id.type=ArrayPattern], AssignmentExpression[left.type=ArrayPattern]) > ArrayExpression',
+    message: 'Give each value a statement of its own.',
+  },
+  {
+    selector: ':matches(ObjectExpression > SpreadElement, JSXSpreadAttribute) > ObjectExpression',
+    message: 'Write the properties out.',
+  },
+];
+
 const forbid = (group, message) => ({
   'no-restricted-imports': ['error', { patterns: [{ group, message }] }],
 });
@@ -28,6 +40,7 @@ export default typescript.config(
     plugins: { varya: { rules: { layers: layersRule } } },
     rules: {
       'varya/layers': 'error',
+      'no-restricted-syntax': ['error', ...PLAIN_STATEMENTS],
       '@typescript-eslint/no-floating-promises': 'error',
       '@typescript-eslint/no-unsafe-assignment': 'error',
       '@typescript-eslint/no-unsafe-member-access': 'error',

@@ -1,4 +1,4 @@
-// Prints the table of docs/accuracy.md. Usage: npm run bench:accuracy -- [--seed N] [--keep DIR] [PART...]
+// Prints the table of docs/measurements.md. Usage: npm run bench:accuracy -- [--seed N] [--keep DIR] [PART...]
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';

@@ -23,7 +23,7 @@ export async function bucketOfItsOwn(home: string): Promise<OwnBucket | undefine
   return { name, env, s3 };
 }
 
-/** The rule of docs/deployment.md. */
+/** The rule of docs/administer/deployment.md. */
 export async function allowOrigin({ name, s3 }: OwnBucket, origin: string): Promise<void> {
   const rule = {
     AllowedOrigins: [origin],

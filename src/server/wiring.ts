@@ -21,7 +21,7 @@ import { decisionColumns } from './review/decisions/join.js';
 import { compoundColumns } from './review/families/compound.js';
 import { familyColumns } from './review/families/join.js';
 import { GENE_LISTS } from './review/gene-lists/resolve.js';
-import { interpretSample } from './review/interpretation/interpret.js';
+import { interpretChangedResult } from './review/interpretation/interpret.js';
 import { outcomeColumns } from './review/interpretation/outcome.js';
 import { classColumns } from './review/mutations/classes.js';
 import { rankColumns } from './review/phenotypes/rank.js';
@@ -52,10 +52,7 @@ const listeners: Listeners = {
   jobFailed: [refund],
   organizationRemoving: [unlistPhenotypes],
   findingMoved: [moveAnswer],
-  resultChanged: [
-    followMovedFindings,
-    (services, { sampleId, userId }) => interpretSample(services, sampleId, userId),
-  ],
+  resultChanged: [followMovedFindings, interpretChangedResult],
   resultPublished: [updateCarrierIndexSoon],
   sampleEditing: [noteOwnEdit],
   sexChanged: [followSex],

@@ -17,8 +17,10 @@ export const verbs = {
       // Each call compares more of the closed samples.
       let unchecked = Infinity;
       let before: number;
-      do [before, { unchecked }] = [unchecked, await api.alerts.list({ ...query, page_size: 1 }, { signal })];
-      while (unchecked > 0 && unchecked < before);
+      do {
+        before = unchecked;
+        unchecked = (await api.alerts.list({ ...query, page_size: 1 }, { signal })).unchecked;
+      } while (unchecked > 0 && unchecked < before);
       if (unchecked > 0) {
         connected.say(connected.t('commands/alerts:list.unchecked', { samples: unchecked }));
         connected.setExitCode(EXIT.partial);

@@ -19,7 +19,8 @@ export async function checkPrograms({ signal }: Context): Promise<Finding[]> {
   const { isTooOld, LEAST_VERSIONS } = await import('../../pipeline/programs/versions.js');
   return Promise.all(
     REQUIRED_PROGRAMS.map(async (name): Promise<Finding> => {
-      const [area, path] = ['programs', findProgram(name)] as const;
+      const area = 'programs';
+      const path = findProgram(name);
       if (!path)
         return {
           area,

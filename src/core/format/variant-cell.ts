@@ -3,7 +3,7 @@ import { translator, type Language } from '../i18n/translate.js';
 import { RELEVANCE_NUMERALS } from '../variants/classes.js';
 import { COLUMNS, ZYGOSITIES, type Column } from '../variants/columns.js';
 import type { VariantRow } from '../variants/variant.js';
-import { clinvarWords, termWords } from './term-words.js';
+import { termWords } from './term-words.js';
 import { EMPTY_VALUE, formatDecimal, formatNumber } from './values.js';
 
 /** Stands where a source was not loaded, so that unknown never looks like absent. */

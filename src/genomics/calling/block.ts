@@ -4,7 +4,7 @@ import { HOMOPLASMY_FRACTION } from '../formats/vcf/calls.js';
 import type { Genome } from '../genome.js';
 import { firstAbove, type IntervalIndex } from '../intervals.js';
 import { normalise } from '../normalise.js';
-import { doubtsAbout, type Circumstances } from './doubts.js';
+import { filtersAndFlagsOf, type Circumstances } from './call-filters.js';
 import { byPosition, type Edit } from './edits.js';
 import { HaplotypePool } from './haplotypes.js';
 import { cutAtOrigin, placeholdersIn, sliceOf } from './mitochondrion.js';
@@ -153,7 +153,7 @@ export class Block {
 
   private callOf(finding: Finding, edit: Edit, circumstances: Circumstances): Call {
     const { support, claims } = finding;
-    const { filters, flags } = doubtsAbout(finding, circumstances);
+    const { filters, flags } = filtersAndFlagsOf(finding, circumstances);
     const ref = this.reference.text(edit.start, edit.end);
     const measures = {
       qual: rounded(Math.max(0, Math.min(MAX_QUALITY, finding.quality)), 1),

@@ -1,4 +1,4 @@
-import { MIN_FRACTION, MIN_QUALITY } from './doubts.js';
+import { MIN_FRACTION, MIN_QUALITY } from './call-filters.js';
 import { WELL_MAPPED } from './haplotypes.js';
 import { SUBCLONAL_PHRED } from './mixture.js';
 import type { Noise } from './noise.js';

@@ -75,7 +75,9 @@ function tracebackTable(
       if (j > 0) current[3 * j + INSERTED] = enter(cell, INSERTED, current, j - 1, gapOpen[i]!, GAP_BASE);
       if (i > 0) current[3 * j + DELETED] = enter(cell, DELETED, previous, j, gapOpen[i - 1]!, GAP_BASE);
     }
-    [previous, current] = [current, previous];
+    const spare = previous;
+    previous = current;
+    current = spare;
   }
   const last = [...previous.subarray(-3)];
   return { from, lastState: last.indexOf(Math.min(...last)) };

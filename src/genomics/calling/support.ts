@@ -32,7 +32,8 @@ export function supportFor(
   const support: Support = { carriers: [], others: [], unseen: 0 };
   const edit = joinEdits(pool.reference, edits);
   for (const mates of pool.fragments) {
-    const [carrying, other]: [Read[], Read[]] = [[], []];
+    const carrying: Read[] = [];
+    const other: Read[] = [];
     for (const index of mates) {
       const lead = leastCost(lacking, index) - leastCost(having, index);
       const read = pool.reads[index]!;

@@ -142,7 +142,9 @@ function readSheet(zip: Zip, path: string, book: Book, rows: RowList): Promise<v
         column = -1;
       } else if (name === 'c') {
         const { r, t = 'n', s = 0 } = attributes();
-        [column, type, style] = [r ? columnOf(r) : column + 1, t, Number(s)];
+        column = r ? columnOf(r) : column + 1;
+        type = t;
+        style = Number(s);
         if (column < cells.length || column >= MAX_COLUMNS) throw new Error('A cell is out of place');
       } else runs.cross(name, true);
     },

@@ -49,10 +49,8 @@ class Cells<Field extends string> {
   ) {}
 
   wrong(field: Field, problem: string): InputError {
-    const [column = '', text] = [
-      this.headings[field][0],
-      plainText(this.row.values[field]?.slice(0, 40) ?? ''),
-    ];
+    const [column = ''] = this.headings[field];
+    const text = plainText(this.row.values[field]?.slice(0, 40) ?? '');
     return new InputError(`sample-sheet:cell.${problem}`, {
       file: this.file,
       line: this.row.line,

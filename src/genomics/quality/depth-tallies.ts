@@ -87,7 +87,10 @@ export class ShortfallTally implements Tally {
     { chrom, start, end }: Interval,
     private readonly minDepth: number,
   ) {
-    [this.chrom, this.start, this.end, this.next] = [chrom, start, end, start];
+    this.chrom = chrom;
+    this.start = start;
+    this.end = end;
+    this.next = start;
   }
 
   add({ start, end, depth, ambiguous }: DepthBlock): void {

@@ -120,7 +120,8 @@ export class DepthCounter {
       wider.set(counts);
       return wider;
     };
-    [this.depth, this.ambiguous] = [widened(this.depth), widened(this.ambiguous)];
+    this.depth = widened(this.depth);
+    this.ambiguous = widened(this.ambiguous);
   }
 
   private release(upTo: number): void {

@@ -83,12 +83,10 @@ function gnomadReader(
   kind: 'gnomad_genomes' | 'gnomad_exomes',
   prefix: 'gnomad_g' | 'gnomad_e',
 ): SourceReader {
-  const [max, af, hom, filter] = [
-    `${prefix}_max`,
-    `${prefix}_af`,
-    `${prefix}_hom`,
-    `${prefix}_filter`,
-  ] as const;
+  const max = `${prefix}_max` as const;
+  const af = `${prefix}_af` as const;
+  const hom = `${prefix}_hom` as const;
+  const filter = `${prefix}_filter` as const;
   const hemi = `${prefix}_hemi` as const;
   const faf = `${prefix}_faf` as const;
   const an = `${prefix}_an` as const;

@@ -74,13 +74,15 @@ export const DBNSFP: SourceReader = {
           : { at: scores.indexOf(worst * sign), score: Math.abs(worst) };
       };
       const sift = choose('siftScore', -1, row.sift_score);
-      if (sift) [row.sift_score, row.sift_pred] = [sift.score, values('siftCall')[sift.at] ?? null];
+      if (sift) {
+        row.sift_score = sift.score;
+        row.sift_pred = values('siftCall')[sift.at] ?? null;
+      }
       const polyphen = choose('polyphenScore', 1, row.polyphen_score);
-      if (polyphen)
-        [row.polyphen_score, row.polyphen_pred] = [
-          polyphen.score,
-          values('polyphenCall')[polyphen.at] ?? null,
-        ];
+      if (polyphen) {
+        row.polyphen_score = polyphen.score;
+        row.polyphen_pred = values('polyphenCall')[polyphen.at] ?? null;
+      }
       for (const column of ['revel', 'cadd', 'alphamissense'] as const)
         row[column] = choose(column, 1, row[column])?.score ?? row[column];
       row.dbsnp = withTerms(row.dbsnp, rsIds(values('rsId').join()));

@@ -83,7 +83,8 @@ async function isCram(path: string): Promise<boolean> {
 /** A CRAM finds its sequences by checksum in this folder, whatever they are called, and never on the network. */
 async function sequenceCache(header: string[], { genome }: AdoptionSettings, folder: string): Promise<void> {
   for (const line of header.filter((each) => each.startsWith('@SQ'))) {
-    const [name = '', checksum = ''] = [field(line, 'SN'), field(line, 'M5')];
+    const name = field(line, 'SN') ?? '';
+    const checksum = field(line, 'M5') ?? '';
     const contig = genome.contig(name);
     if (contig && contig.name !== name && /^[0-9a-f]{32}$/.test(checksum))
       await writeFile(join(folder, checksum), genome.bases(contig.name, 0, contig.length));

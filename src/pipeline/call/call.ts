@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { Hotspot } from '../../core/analysis/hotspots.js';
 import type { Sex } from '../../core/analysis/kinds.js';
 import type { Call } from '../../core/variants/variant.js';
-import { FILTER_MEANINGS } from '../../genomics/calling/doubts.js';
+import { FILTER_MEANINGS } from '../../genomics/calling/call-filters.js';
 import {
   applyPloidy,
   isSexChromosome,

@@ -1,4 +1,4 @@
-import { MIN_FRACTION } from '../../genomics/calling/doubts.js';
+import { MIN_FRACTION } from '../../genomics/calling/call-filters.js';
 import { runPipe, runProgram } from '../programs/run.js';
 import type { Caller } from './caller.js';
 

@@ -22,7 +22,8 @@ const X_CALL_STEP_AFTER = 10_000;
 export async function surveyCalls(path: string, regions: readonly Interval[]): Promise<CallSurvey> {
   const index = new IntervalIndex(regions);
   const stats = new CallStats();
-  const [sampled, onX]: [Call[], Call[]] = [[], []];
+  const sampled: Call[] = [];
+  const onX: Call[] = [];
   let xCalls = 0;
   for await (const calls of readCalls({ path, name: path }))
     for (const call of calls) {

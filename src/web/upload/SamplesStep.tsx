@@ -18,7 +18,7 @@ import { Spacer, Toolbar } from '../components/PageHeader.js';
 import { Note, SmallTable, Warnings } from '../components/Section.js';
 import { useSettled } from '../components/use-settled.js';
 import { agreeToPrice, startAnalyses } from '../screens/samples/analysis.js';
-import { corrected, doubtsOf, draftFor, filesOf, problemOf, samplesOf } from './drafts.js';
+import { corrected, warningsOf, draftFor, filesOf, problemOf, samplesOf } from './drafts.js';
 import { DraftTable } from './DraftTable.js';
 import { checkRequest, makeSamples } from './make-samples.js';
 import { changeManager, manager, type Draft, type DraftRow } from './state.js';
@@ -156,7 +156,7 @@ export function SamplesStep(): ReactNode {
         {unplaced.length > 0 && (
           <Warnings
             texts={[
-              ...doubtsOf(items).map(({ key, params }) => t(key, params)),
+              ...warningsOf(items).map(({ key, params }) => t(key, params)),
               t('web:upload.unplaced', { files: unplaced.join(', ') }),
             ]}
           />

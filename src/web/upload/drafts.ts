@@ -10,7 +10,7 @@ export const filesOf = (rows: DraftRow[]): number[] =>
 export const fileIdsOf = (items: UploadItem[]): number[] => items.flatMap(({ fileId }) => fileId ?? []);
 
 /** Why some files were left for a person to place: they could be read in two ways. */
-export const doubtsOf = (items: UploadItem[]): Message[] =>
+export const warningsOf = (items: UploadItem[]): Message[] =>
   groupFastqs(items).refused.map(({ reason }) => reason);
 
 function groupedRows(items: UploadItem[]): DraftRow[] {

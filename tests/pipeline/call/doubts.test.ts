@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
-import { FILTER_MEANINGS, FLAGS } from '../../../src/genomics/calling/doubts.js';
+import { FILTER_MEANINGS, FLAGS } from '../../../src/genomics/calling/call-filters.js';
 import { PLOIDY_FILTER } from '../../../src/genomics/calling/ploidy.js';
 import { Random } from '../../../src/genomics/synthetic/random.js';
 import { ROOT } from '../../support/files.js';

@@ -1,6 +1,4 @@
 // How values are kept so that libsql and PostgreSQL hold and compare them alike.
-import { fold } from '../../../core/format/fold.js';
-
 export { fold } from '../../../core/format/fold.js';
 
 /** Text that holds JSON of this type. */

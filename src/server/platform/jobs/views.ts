@@ -11,20 +11,20 @@ export const CANCELLED: Failure = { kind: 'failed', key: 'server:job.cancelled' 
 export const CANCELLED_IN_SLURM = 'server:slurm.cancelled';
 
 const TASK_COLUMNS = [
-  ...([
-    'id',
-    'uuid',
-    'kind',
-    'sample_id',
-    'user_id',
-    'digest',
-    'status',
-    'stage',
-    'attempt',
-    'failure',
-  ] as const),
-  ...(['created', 'started', 'finished'] as const),
-];
+  'id',
+  'uuid',
+  'kind',
+  'sample_id',
+  'user_id',
+  'digest',
+  'status',
+  'stage',
+  'attempt',
+  'failure',
+  'created',
+  'started',
+  'finished',
+] as const;
 
 export type TaskRow = Pick<JobRow, (typeof TASK_COLUMNS)[number]>;
 

@@ -10,9 +10,15 @@ import type { ReportText } from './fields.js';
 
 const COUNTS = ['total_reads', 'pf_reads_aligned', 'target_territory', 'no_covered_nucleotides'] as const;
 const MEASURES = [
-  ...(['on_target_reads', 'percent_duplication', 'mean_dp', 'dp15', 'dp30', 'dp100'] as const),
-  ...(['uniformity_cov', 'contamination_value'] as const),
-];
+  'on_target_reads',
+  'percent_duplication',
+  'mean_dp',
+  'dp15',
+  'dp30',
+  'dp100',
+  'uniformity_cov',
+  'contamination_value',
+] as const;
 const MAX_GENES_LISTED = 500;
 const MAX_GAPS_LISTED = 40;
 

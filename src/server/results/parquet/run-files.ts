@@ -7,7 +7,7 @@ export interface Run {
   storage_prefix: string;
 }
 
-export const listOf = (paths: string[], options = '') =>
+export const listOf = (paths: string[], options = ''): string =>
   `read_parquet([${paths.map(quotePath).join(', ')}], hive_partitioning = false${options})`;
 
 /** These runs' own files as one table, with the column `run` added. */

@@ -30,7 +30,7 @@ async function addFamilies(duckDb: DuckDbSession, { territories, familyOfRun }: 
 }
 
 /** `reached` has the territories that hold each variant, and `kinds_reached` how many of a family's members that makes. */
-async function addReach(duckDb: DuckDbSession, territories: Territory[]): Promise<void> {
+async function addCoveredSites(duckDb: DuckDbSession, territories: Territory[]): Promise<void> {
   const parts = territories.map(({ path }, territory) =>
     path === undefined
       ? `select id, ${territory} as territory from sites`
@@ -52,9 +52,11 @@ export async function countFamilies(
   cohort: Cohort,
   { table, isPage }: Rows,
 ): Promise<void> {
-  await duckDb.run(`create temp table sites as select distinct id, contig, pos from ${table}`);
+  await duckDb.run(
+    `create temp table sites as select distinct id, contig, pos from ${table} where pos is not null`,
+  );
   await addFamilies(duckDb, cohort);
-  await addReach(duckDb, cohort.territories);
+  await addCoveredSites(duckDb, cohort.territories);
 
   // Written out, a page's positions let DuckDB pass over all but a few groups of each segment.
   const places = isPage ? await duckDb.rows<{ pos: number }>('select distinct pos from sites') : [];
@@ -66,7 +68,7 @@ export async function countFamilies(
   const index = isPage ? 'near' : cohort.index;
   await duckDb.run(`
     create temp table cohort as
-    with doubts as (
+    with failed_calls as (
       select id, run from ${index} where is_doubtful and id in (select id from sites)
       union
       select sites.id, run from (from ${index} where gap_from is not null) gaps join sites
@@ -77,7 +79,7 @@ export async function countFamilies(
         select id, family, kind, copies, 0 as doubted from ${index} join members using (run)
         where not is_doubtful and id in (select id from sites)
         union all
-        select id, family, kind, 0, 1 from doubts join members using (run) join reached using (id, territory)
+        select id, family, kind, 0, 1 from failed_calls join members using (run) join reached using (id, territory)
       ) group by all
     ), singly as (
       select id, count(*) filter (copies > 0) as carriers, sum(copies) as copies,

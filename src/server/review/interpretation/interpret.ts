@@ -11,6 +11,7 @@ import { now } from '../../platform/clock.js';
 import type { Database } from '../../platform/database/open.js';
 import { fromJson, toJson } from '../../platform/database/values.js';
 import { digestOf } from '../../platform/digest.js';
+import type { Listener } from '../../platform/events.js';
 import type { Services } from '../../platform/services.js';
 import { quoteName } from '../../results/parquet/duckdb.js';
 import { Parameters } from '../../results/parquet/engine.js';
@@ -184,3 +185,6 @@ export async function interpretSample(
     .execute();
   return true;
 }
+
+export const interpretChangedResult: Listener<'resultChanged'> = (services, { sampleId, userId }) =>
+  interpretSample(services, sampleId, userId);

@@ -8,19 +8,19 @@ import type { VariantRow } from '../../../core/variants/variant.js';
 import { readPathogenClass, readRelevance } from '../../../genomics/formats/class-names.js';
 
 export const CANDIDATE_COLUMNS = [
-  ...([
-    'id',
-    'read_depth',
-    'ab',
-    'filter',
-    'technical_artifact',
-    'xMD',
-    'xMD_relevance',
-    'xMD_conflict',
-    'warnings',
-  ] as const),
-  ...(['clinvar_CLNSIG', 'clinvar_CLNSIGCONF', 'clinvar_SCI'] as const),
-];
+  'id',
+  'read_depth',
+  'ab',
+  'filter',
+  'technical_artifact',
+  'xMD',
+  'xMD_relevance',
+  'xMD_conflict',
+  'warnings',
+  'clinvar_CLNSIG',
+  'clinvar_CLNSIGCONF',
+  'clinvar_SCI',
+] as const;
 export type Candidate = Pick<VariantRow, (typeof CANDIDATE_COLUMNS)[number]>;
 
 /** On each scale, the classes of one group differ in confidence only, and do not contradict each other. */
@@ -58,19 +58,19 @@ function isDisputed(classes: string[], wanted: string[]): boolean {
   });
 }
 
-function doubtsOf(call: Candidate, settings: InterpretationSettings): ReviewReason[] {
+function reviewReasonsOf(call: Candidate, settings: InterpretationSettings): ReviewReason[] {
   const below = (value: number | null, limit: number | undefined, name: 'rd' | 'ab'): ReviewReason[] => {
     if (limit === undefined || (value !== null && value >= limit)) return [];
     return [value === null ? `unknown_${name}` : `low_${name}`];
   };
-  const doubts = [
+  const reasons = [
     ...below(call.read_depth, settings.report_low_rd, 'rd'),
     ...below(call.ab, settings.report_low_ab, 'ab'),
   ];
-  if (call.filter !== null && call.filter !== 'PASS') doubts.push('filtered');
+  if (call.filter !== null && call.filter !== 'PASS') reasons.push('filtered');
   if (settings.report_ignore_technical_artifact && call.technical_artifact === null)
-    doubts.push('possible_artifact');
-  return doubts;
+    reasons.push('possible_artifact');
+  return reasons;
 }
 
 /** Undefined for a call that is not reportable. Else the reasons to leave it for a person; with none it goes in. */
@@ -93,7 +93,7 @@ export function judgeCall(
   const isInConflict = isWanted(own)
     ? isDisputed(own, wanted)
     : own.some((name) => name !== 'NOCLASS') || isDisputed(clinvar, wanted);
-  const reasons = doubtsOf(call, settings);
+  const reasons = reviewReasonsOf(call, settings);
   if (isInConflict) reasons.push('conflict');
   // The class is then that of a part of the allele, or of it with a neighbour.
   const borrowing = isWanted(own) ? /class_of_other_allele/ : /known_(by_part|with_neighbour)/;

@@ -50,7 +50,9 @@ export function Ledger({
       {view === 'operations' ? (
         <DataTable
           key={view}
-          {...{ ...operations, label: t('web:billing.operations'), empty: t('web:billing.noOperations') }}
+          {...operations}
+          label={t('web:billing.operations')}
+          empty={t('web:billing.noOperations')}
           columns={[
             { field: 'id', label: t('core:field.id'), width: 70, sorts: true },
             {
@@ -84,7 +86,9 @@ export function Ledger({
       ) : (
         <DataTable
           key={view}
-          {...{ ...products, label: t('web:billing.products'), empty: t('web:billing.noProducts') }}
+          {...products}
+          label={t('web:billing.products')}
+          empty={t('web:billing.noProducts')}
           actions={productActions}
           columns={[
             { field: 'title', label: t('core:field.name'), sorts: true },

@@ -31,11 +31,9 @@ export function OrganizationsScreen(): ReactNode {
   useLanguage();
   return (
     <AdminList
-      {...{
-        ...useList(api.organizations.list),
-        label: t('web:menu.organizations'),
-        empty: t('admin:organizations.empty'),
-      }}
+      {...useList(api.organizations.list)}
+      label={t('web:menu.organizations')}
+      empty={t('admin:organizations.empty')}
       add={{ label: t('admin:organizations.add'), run: edit }}
       columns={[
         { field: 'name', label: t('core:field.name'), sorts: true },

@@ -14,7 +14,9 @@ export function PanelsScreen(): ReactNode {
   const { t, language } = useLanguage();
   return (
     <AdminList
-      {...{ ...useList(api.panels.list), label: t('web:menu.panels'), empty: t('admin:panel.empty') }}
+      {...useList(api.panels.list)}
+      label={t('web:menu.panels')}
+      empty={t('admin:panel.empty')}
       add={{ label: t('admin:panel.add'), run: editPanel }}
       columns={[
         { field: 'name', label: t('core:field.name'), sorts: true },

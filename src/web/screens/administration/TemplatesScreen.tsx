@@ -68,11 +68,9 @@ export function TemplatesScreen(): ReactNode {
   useLanguage();
   return (
     <AdminList
-      {...{
-        ...useList(api.reportTemplates.list),
-        label: t('web:menu.templates'),
-        empty: t('admin:templates.empty'),
-      }}
+      {...useList(api.reportTemplates.list)}
+      label={t('web:menu.templates')}
+      empty={t('admin:templates.empty')}
       add={{ label: t('admin:templates.add'), run: edit }}
       columns={[
         { field: 'name', label: t('core:field.name'), sorts: true },

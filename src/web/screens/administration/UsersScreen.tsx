@@ -156,13 +156,11 @@ export function UsersScreen(): ReactNode {
   };
   return (
     <AdminList
-      {...{
-        ...found,
-        label: t('web:menu.users'),
-        columns: columns(),
-        empty: t('web:nothingFound'),
-        add: { label: t('admin:users.add'), run: add },
-      }}
+      {...found}
+      label={t('web:menu.users')}
+      columns={columns()}
+      empty={t('web:nothingFound')}
+      add={{ label: t('admin:users.add'), run: add }}
       actions={(user) => [
         mayManage(user.role) && { label: t('web:edit'), run: () => edit(user) },
         { label: t('admin:operations.title'), run: () => navigate(operationsPath(user)) },

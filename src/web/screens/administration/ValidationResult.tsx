@@ -47,7 +47,9 @@ export function ValidationResult({
       <Note>{t('validation:formulas')}</Note>
       <Box sx={{ height: 280, display: 'flex' }}>
         <DataTable
-          {...{ ...discordant, label: t('admin:validation.errors'), empty: t('admin:validation.noErrors') }}
+          {...discordant}
+          label={t('admin:validation.errors')}
+          empty={t('admin:validation.noErrors')}
           idOf={({ kind, chrom, pos, ref, alt }) => [kind, chrom, pos, ref, alt].join()}
           columns={[
             { field: 'kind', label: t('validation:field.kind'), width: 80 },

@@ -162,13 +162,11 @@ export function ValidationScreen(): ReactNode {
   });
   return (
     <AdminList
-      {...{
-        ...found,
-        label: t('web:menu.validation'),
-        columns: columns(),
-        empty: t('admin:validation.empty'),
-        add: { label: t('admin:validation.add'), run: add },
-      }}
+      {...found}
+      label={t('web:menu.validation')}
+      columns={columns()}
+      empty={t('admin:validation.empty')}
+      add={{ label: t('admin:validation.add'), run: add }}
       wraps
       actions={(row) => {
         const { id, sample, result, user } = row;

@@ -46,14 +46,12 @@ export function Log({ sample: { id, task } }: { sample: Sample }): ReactNode {
     <>
       {log.error !== undefined && <Alert severity="info">{describeError(log.error, language)}</Alert>}
       <Paper
-        {...{
-          component: 'pre',
-          ref: pane,
-          variant: 'outlined',
-          tabIndex: 0,
-          role: 'log',
-          'aria-label': t('web:tabs.log'),
-        }}
+        component="pre"
+        ref={pane}
+        variant="outlined"
+        tabIndex={0}
+        role="log"
+        aria-label={t('web:tabs.log')}
         onScroll={({ currentTarget: { scrollHeight, scrollTop, clientHeight } }) =>
           (isFollowing.current = scrollHeight - scrollTop - clientHeight < NEAR_END_PIXELS)
         }

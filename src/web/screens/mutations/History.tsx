@@ -42,7 +42,10 @@ export function History({ id, cpra }: { id: number; cpra?: string }): ReactNode 
   return (
     <Box sx={{ height: cpra ? 260 : '60vh', display: 'flex' }}>
       <DataTable
-        {...{ ...found, label: t('web:history'), empty: t('web:mutations.noHistory'), wraps: true }}
+        {...found}
+        label={t('web:history')}
+        empty={t('web:mutations.noHistory')}
+        wraps={true}
         columns={[
           {
             field: 'created',

@@ -98,7 +98,9 @@ export function SampleTable({ list, empty, children, ...table }: Props): ReactNo
         <SearchField list={list} />
       </Toolbar>
       <DataTable
-        {...{ ...table, list, selection }}
+        {...table}
+        list={list}
+        selection={selection}
         label={t('core:field.samples')}
         empty={isFiltered ? t('web:nothingFound') : empty}
         actions={(sample) => sampleActions(sample, navigate)}

@@ -26,10 +26,10 @@ function Parts({ row, parts, keys }: OfRow & { parts: object[]; keys: string[] }
 
 export function Transcripts({ row }: OfRow): ReactNode {
   const { t } = useLanguage();
-  const doubts = row.warnings?.split('&').filter((name) => name !== 'gnomad_discordant') ?? [];
+  const warnings = row.warnings?.split('&').filter((name) => name !== 'gnomad_discordant') ?? [];
   return (
     <Section title={t('variants:detail.transcripts')}>
-      {doubts.map((name) => (
+      {warnings.map((name) => (
         <Alert key={name} severity="warning">
           {t(`annotation:warning.${name}`)}
         </Alert>

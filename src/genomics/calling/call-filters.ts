@@ -212,7 +212,7 @@ export const FILTER_MEANINGS: Record<string, string> = {
   [CALLER_FILTERED]: 'Every caller that reported it also failed it by its own filters',
 };
 
-export function doubtsAbout(
+export function filtersAndFlagsOf(
   finding: Finding,
   circumstances: Circumstances,
 ): { filters: string[]; flags: string[] } {
