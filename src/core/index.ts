@@ -71,4 +71,4 @@ export { fetchTransport, toBlob, toText, type Transport } from './sdk/transport.
 export { browserFileSource, type UploadSource } from './sdk/upload/source.js';
 export { Uploader, UploadError, type UploadProgress, type UploadStage } from './sdk/upload/uploader.js';
 export { COLUMNS, type Column, type ColumnKey } from './variants/columns.js';
-export { variantKey, type VariantRow } from './variants/variant.js';
+export { hasPlace, variantKey, type VariantRow } from './variants/variant.js';

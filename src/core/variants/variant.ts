@@ -61,14 +61,18 @@ export type AnnotationWarning = (typeof ANNOTATION_WARNINGS)[number];
 
 export type AnnotatedCall = Call & Annotation;
 
+/** An allele's, or all null. */
+type Place = { [Key in keyof Allele]-?: Exclude<Allele[Key], undefined> | null };
+
 /** A finding of any kind, as the API gives it. `id` is its key; a site's own columns come beside the registry's. */
-export type VariantRow = ColumnValues<Column['origin']> & {
-  id: string;
-  transcripts?: TranscriptEffect[];
-  evidence?: CallerEvidence[];
-  /** Set where the filter's limits would have dropped the row but for this criterion. */
-  kept_as?: Rescue | null;
-};
+export type VariantRow = ColumnValues<Column['origin']> &
+  Place & {
+    id: string;
+    transcripts?: TranscriptEffect[];
+    evidence?: CallerEvidence[];
+    /** Set where the filter's limits would have dropped the row but for this criterion. */
+    kept_as?: Rescue | null;
+  };
 
 export type PlacedRow = VariantRow & Allele;
 
