@@ -1,11 +1,11 @@
 import { writeFileSync } from 'node:fs';
 import { beforeAll, describe, expect, it } from 'vitest';
+import { systemClock } from '../../src/core/sdk/clock.js';
 import { carrierRows } from '../../src/server/review/cohort/carriers.js';
+import { SEARCH_TIMEOUT_MS } from '../../src/server/review/cohort/find-carriers.js';
 import { updateCarrierIndex } from '../../src/server/review/cohort/index-upkeep.js';
 import { MIN_RUNS, nextMerge } from '../../src/server/review/cohort/merge-plan.js';
-import { SEARCH_TIMEOUT_MS } from '../../src/server/review/cohort/search.js';
 import { writeSegment } from '../../src/server/review/cohort/write-segment.js';
-import { systemClock } from '../../src/core/sdk/clock.js';
 import {
   clinvarVcf,
   keyOf,

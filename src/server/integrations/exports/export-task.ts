@@ -17,7 +17,7 @@ import { zipStream } from '../../platform/file-writers/zip.js';
 import type { Workplace } from '../../platform/jobs/perform.js';
 import type { Context } from '../../platform/requests/handler.js';
 import type { Services } from '../../platform/services.js';
-import { reportFile } from '../../reporting/reports/routes.js';
+import { reportFile } from '../../reporting/reports/files.js';
 import { requireResult, resultFileKey } from '../../results/published/results.js';
 import { sampleViews } from '../../results/sample-views/views.js';
 import { defaultColumns, downloadVariants } from '../../results/variants/download.js';

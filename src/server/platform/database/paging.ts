@@ -55,7 +55,7 @@ export async function fetchPage<DB, TB extends keyof DB, Row, Field extends stri
   query: SelectQueryBuilder<DB, TB, Row>,
   { page, page_size, ordering }: ListInput<NoInfer<Field> | 'id'>,
   sortBy: Record<Field | 'id', ReferenceExpression<DB, TB> | (keyof Row & string)>,
-): Promise<{ count: number; rows: Row[] }> {
+): Promise<PageOfRows<Row>> {
   const counting = query.clearSelect().select(sql<number>`count(*)`.as('count'));
   const [counted] = (await counting.execute()) as { count: number }[];
 
@@ -79,4 +79,9 @@ export function only<Item>([item]: Item[]): Item {
 /** For `in`: PostgreSQL refuses an empty list, and no id is 0. */
 export function idsOf<Row>(rows: Row[], idOf: (row: Row) => number | null): number[] {
   return [...new Set([0, ...rows.map((row) => idOf(row) ?? 0)])];
+}
+
+export interface PageOfRows<Row> {
+  count: number;
+  rows: Row[];
 }

@@ -39,7 +39,7 @@ export interface FileReply {
 
 export type AnonymousContext = Omit<Context, 'caller'>;
 type ContextFor<E extends Endpoint> = E['access'] extends 'public' | 'signed' ? AnonymousContext : Context;
-type ReplyOf<E extends Endpoint> = E['output'] extends z.ZodType ? z.output<E['output']> : FileReply;
+export type ReplyOf<E extends Endpoint> = E['output'] extends z.ZodType ? z.output<E['output']> : FileReply;
 
 export type Handler<E extends Endpoint> = (
   context: ContextFor<E>,

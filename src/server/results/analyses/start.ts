@@ -5,12 +5,14 @@ import { lockSample, requireSample, type SampleRow } from '../../laboratory/acce
 import { charge } from '../../laboratory/billing/account.js';
 import { holdFiles } from '../../laboratory/files/remove.js';
 import { analysisBytes, requireSpace } from '../../laboratory/files/space.js';
+import { toKopecks, toRoubles } from '../../laboratory/money.js';
 import { runChange } from '../../platform/database/change.js';
 import { HttpError } from '../../platform/errors.js';
 import { notify } from '../../platform/events.js';
 import { enqueue, supersede } from '../../platform/jobs/queue.js';
-import { activeJobOf, selectTasks, type TaskRow } from '../../platform/jobs/views.js';
-import type { Context } from '../../platform/requests/handler.js';
+import { activeJobOf, selectTasks, taskView, type TaskRow } from '../../platform/jobs/views.js';
+import { forEachItem } from '../../platform/requests/bulk.js';
+import type { Context, ReplyOf } from '../../platform/requests/handler.js';
 import { isOwedReanalysis } from '../published/known-faults.js';
 import { withWaiting } from '../published/waiting.js';
 import { queueSexJob } from './follow-sex.js';
@@ -106,5 +108,23 @@ export async function startAnalysis(
       isNew: true,
       chargedKopecks: isFree ? 0 : await charge(context, job.id, processing, max_price),
     };
+  });
+}
+
+export function startAnalyses(
+  context: Context,
+  { ids, max_price, idempotency_key, ...options }: ParsedInputOf<typeof analyses.startMany>,
+): Promise<ReplyOf<typeof analyses.startMany>> {
+  let leftKopecks = max_price === undefined ? Infinity : toKopecks(max_price);
+  return forEachItem(context, ids, 'core:bulk.notStarted', async (id) => {
+    const request = {
+      ...options,
+      id,
+      max_price: toRoubles(leftKopecks),
+      idempotency_key: `${idempotency_key}/${id}`,
+    };
+    const { job, isNew, chargedKopecks } = await startAnalysis(context, request);
+    leftKopecks -= chargedKopecks;
+    return { task: taskView(job, context.language), is_new: isNew };
   });
 }

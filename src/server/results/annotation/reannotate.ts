@@ -1,17 +1,21 @@
 import type { Reference } from '../../../core/analysis/reference.js';
+import type { annotation } from '../../../core/contract/annotation.js';
+import type { ParsedInputOf } from '../../../core/contract/endpoint.js';
 import type { ReferenceChoice } from '../../../core/contract/references.js';
+import { toFailure } from '../../../core/errors.js';
+import { translate } from '../../../core/i18n/translate.js';
 import { VERSION } from '../../../core/node/package.js';
 import { COLUMNS, type Column } from '../../../core/variants/columns.js';
 import { requireProject } from '../../laboratory/access/projects.js';
-import { lockSample, requireSample } from '../../laboratory/access/samples.js';
+import { lockSample, requireSample, visibleSamples } from '../../laboratory/access/samples.js';
 import { acceptReference } from '../../laboratory/references/choice.js';
 import { runChange } from '../../platform/database/change.js';
 import { fromJson, toJson } from '../../platform/database/values.js';
 import { digestOf } from '../../platform/digest.js';
 import { HttpError } from '../../platform/errors.js';
 import { enqueue } from '../../platform/jobs/queue.js';
-import { activeJobOf, type TaskRow } from '../../platform/jobs/views.js';
-import type { Context } from '../../platform/requests/handler.js';
+import { activeJobOf, taskView, type TaskRow } from '../../platform/jobs/views.js';
+import type { Context, ReplyOf } from '../../platform/requests/handler.js';
 import type { AnalysisPayload } from '../analyses/analysis-task.js';
 import { currentReference } from '../analyses/request.js';
 import { loadResult, type AnalysedSample, type Result } from '../published/results.js';
@@ -81,4 +85,34 @@ export async function startReannotation(
       isNew: true,
     };
   });
+}
+
+export async function reannotateProject(
+  context: Context,
+  input: ParsedInputOf<typeof annotation.reannotateProject>,
+): Promise<ReplyOf<typeof annotation.reannotateProject>> {
+  const project = await requireProject(context, input.id);
+  const samples = await visibleSamples(context)
+    .select('samples.id')
+    .where('samples.project_id', '=', project.id)
+    .where('samples.annotation_run_id', 'is not', null)
+    .orderBy('samples.id')
+    .execute();
+  const results = [];
+  for (const { id } of samples) {
+    try {
+      const { job, isNew } = await startReannotation(context, { ...input, id });
+      results.push({ sample_id: id, task: taskView(job, context.language), is_new: isNew, detail: null });
+    } catch (error) {
+      const failure = toFailure(error);
+      if (failure.key === 'core:error.unexpected') throw error;
+      results.push({
+        sample_id: id,
+        task: null,
+        is_new: false,
+        detail: translate(context.language, failure),
+      });
+    }
+  }
+  return { count: results.length, results };
 }

@@ -9,7 +9,7 @@ import { fileUses, visibleSamples, type SampleRow } from '../../laboratory/acces
 import { patientOf } from '../../laboratory/samples/patient.js';
 import { loadReadSets } from '../../laboratory/samples/read-sets.js';
 import { fold } from '../../platform/database/values.js';
-import type { Context, Handler } from '../../platform/requests/handler.js';
+import type { Context, ReplyOf } from '../../platform/requests/handler.js';
 import { analysisRefusal } from '../analyses/refusal.js';
 
 type Planned = ParsedInputOf<typeof samples.check>['samples'][number];
@@ -37,7 +37,10 @@ async function holdersOf(context: Context, projectId: number, planned: Planned[]
   return uses.filter(({ file_id }) => wanted.has(file_id ?? 0));
 }
 
-export const checkSamples: Handler<typeof samples.check> = async (context, input) => {
+export async function checkSamples(
+  context: Context,
+  input: ParsedInputOf<typeof samples.check>,
+): Promise<ReplyOf<typeof samples.check>> {
   const project = await requireProject(context, input.project_id);
   const names = input.samples.map(({ name }) => name);
   const existing = await visibleSamples(context)
@@ -88,4 +91,4 @@ export const checkSamples: Handler<typeof samples.check> = async (context, input
     });
   }
   return { results };
-};
+}

@@ -1,12 +1,14 @@
 import { open, rm, type FileHandle } from 'node:fs/promises';
 import { Readable } from 'node:stream';
+import type { ParsedInputOf } from '../../../core/contract/endpoint.js';
+import type { variants } from '../../../core/contract/variants.js';
 import type { Column } from '../../../core/variants/columns.js';
-import type { Context } from '../../platform/requests/handler.js';
+import type { Context, ReplyOf } from '../../platform/requests/handler.js';
 import { quoteName, quoteText } from '../parquet/duckdb.js';
 import { Parameters, type DuckDbSession } from '../parquet/engine.js';
-import type { AnalysedSample } from '../published/results.js';
+import { requireResult, type AnalysedSample } from '../published/results.js';
 import { openView } from './joins.js';
-import type { Selection } from './selection.js';
+import { Selection } from './selection.js';
 
 export type TableFormat = 'tsv' | 'json' | 'ndjson';
 
@@ -109,4 +111,19 @@ export async function downloadVariants(
   }
   const bytes = format === 'json' ? asArray(joined(files)) : joined(files);
   return Readable.from(bytes, { objectMode: false }).once('close', () => void closeAll());
+}
+
+export async function variantsFile(
+  context: Context,
+  input: ParsedInputOf<typeof variants.download>,
+  closed: AbortSignal,
+): Promise<ReplyOf<typeof variants.download>> {
+  const result = await requireResult(context, input.sample_id);
+  const selection = new Selection(result, input);
+  await selection.resolveGenes(context);
+  return {
+    type: input.format === 'tsv' ? 'text/tab-separated-values; charset=utf-8' : 'application/json',
+    name: `${result.sample.name}.variants.${input.format}`,
+    open: () => downloadVariants(context, result, selection, { ...input, signal: closed }),
+  };
 }

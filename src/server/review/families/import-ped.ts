@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { ParsedInputOf } from '../../../core/contract/endpoint.js';
 import type { families } from '../../../core/contract/families.js';
 import { matchNames } from '../../../core/format/namesakes.js';
 import { translate, type Message } from '../../../core/i18n/translate.js';
@@ -13,7 +14,7 @@ import { runChange } from '../../platform/database/change.js';
 import { toBit } from '../../platform/database/values.js';
 import { notify } from '../../platform/events.js';
 import { requireNoConflict } from '../../platform/requests/conflicts.js';
-import type { Context, Handler } from '../../platform/requests/handler.js';
+import type { Context, ReplyOf } from '../../platform/requests/handler.js';
 
 type Person = Awaited<ReturnType<typeof readPed>>[number];
 type Place = Pick<SampleRow, 'father_id' | 'mother_id' | 'gender' | 'affected'>;
@@ -46,7 +47,10 @@ async function lockNamed(context: Context, projectId: number, names: Set<string 
   return byName;
 }
 
-export const importPed: Handler<typeof families.importPed> = async (context, { id, file, dry_run, was }) => {
+export async function importPed(
+  context: Context,
+  { id, file, dry_run, was }: ParsedInputOf<typeof families.importPed>,
+): Promise<ReplyOf<typeof families.importPed>> {
   await requireProject(context, id);
   const people = await readPed(
     await attachmentFile(context, await requireAttachment(context, 'file', file, 'table')),
@@ -97,4 +101,4 @@ export const importPed: Handler<typeof families.importPed> = async (context, { i
       was: current,
     };
   });
-};
+}

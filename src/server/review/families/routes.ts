@@ -1,49 +1,12 @@
-import type { families, Relative } from '../../../core/contract/families.js';
-import { translate } from '../../../core/i18n/translate.js';
-import { requireSample } from '../../laboratory/access/samples.js';
-import { affectedOf } from '../../laboratory/samples/pedigree.js';
+import type { families } from '../../../core/contract/families.js';
 import type { Handlers } from '../../platform/requests/handler.js';
-import { requireResult, resultOf } from '../../results/published/results.js';
-import { deletedParents, deletedParentWarning } from './deleted-parents.js';
-import { hasReads } from './genotypes.js';
+import { requireResult } from '../../results/published/results.js';
 import { importPed } from './import-ped.js';
-import { comparePair, mendelWarnings, pairWarnings } from './kinship.js';
 import { partnersOf } from './partners.js';
-import { loadKin } from './pedigree.js';
+import { familyView } from './views.js';
 
 export const familyRoutes: Handlers<typeof families> = {
-  async get(context, { id }) {
-    const sample = await requireSample(context, id);
-    const own = await resultOf(context, sample);
-    const deleted_parents = await deletedParents(context.db, sample);
-    const relatives: Relative[] = [];
-    const warnings = deleted_parents.map(deletedParentWarning);
-    for (const kin of await loadKin(context, sample)) {
-      const {
-        role,
-        result,
-        sample: { id, name, gender },
-      } = kin;
-      const pair = own && result ? await comparePair(context, own, result) : null;
-      const has_reads = result !== undefined && hasReads(result);
-      relatives.push({
-        id,
-        name,
-        role,
-        gender,
-        affected: affectedOf(kin.sample),
-        is_analysed: result !== undefined,
-        has_reads,
-        pair,
-      });
-      warnings.push(...pairWarnings(kin, pair));
-    }
-    if (own && relatives.some(({ role }) => role !== 'child'))
-      warnings.push(...(await mendelWarnings(context, own)));
-    // Counting Mendel's errors names a deleted parent again.
-    const texts = new Set(warnings.map((warning) => translate(context.language, warning)));
-    return { relatives, deleted_parents, warnings: [...texts] };
-  },
+  get: familyView,
 
   partners: async (context, { id, variant_id }, { closed }) =>
     partnersOf(context, await requireResult(context, id), variant_id, closed),

@@ -6,7 +6,7 @@ import { translate, type Message } from '../../../core/i18n/translate.js';
 import { readMutationTable, type MutationTableRow } from '../../../genomics/formats/mutation-table.js';
 import { attachmentFile, requireAttachment } from '../../laboratory/attachments/attachments.js';
 import { usablePanels } from '../../laboratory/panels/panels.js';
-import type { Context, Handler } from '../../platform/requests/handler.js';
+import type { Context, ReplyOf } from '../../platform/requests/handler.js';
 import { requireEditable, type DatabaseRow } from './access.js';
 import { genomeCheck, requireBuild } from './genome.js';
 import { withIdentifier, type Identified } from './identify.js';
@@ -107,7 +107,10 @@ function warningsOf({ gene, genes = [], variant, warnings = [] }: CheckedRow): M
 
 const isBlocking = ({ isSkipped, problems }: CheckedRow) => !isSkipped && problems.length > 0;
 
-export const previewImport: Handler<typeof mutations.previewImport> = async (context, request) => {
+export async function previewImport(
+  context: Context,
+  request: ParsedInputOf<typeof mutations.previewImport>,
+): Promise<ReplyOf<typeof mutations.previewImport>> {
   const { rows, ignored } = await readRequest(context, request);
   const changes = await changesOf(context, request.id, rows);
   const inWords = (messages: Message[]) => messages.map((message) => translate(context.language, message));
@@ -129,22 +132,28 @@ export const previewImport: Handler<typeof mutations.previewImport> = async (con
     ignored_columns: ignored,
     can_commit: !rows.some(isBlocking),
   };
-};
+}
 
-export const commitImport: Handler<typeof mutations.commitImport> = async (outer, request) => {
-  const { file, rows } = await readRequest(outer, request);
+export async function commitImport(
+  context: Context,
+  request: ParsedInputOf<typeof mutations.commitImport>,
+): Promise<ReplyOf<typeof mutations.commitImport>> {
+  const { file, rows } = await readRequest(context, request);
   const blocking = rows.filter(isBlocking).map(({ line }) => line);
   if (blocking.length > 0)
     throw new InputError('server:import.blocked', {
       count: blocking.length,
       lines: blocking.slice(0, LINES_SHOWN).join(', '),
     });
-  const imported = translate(outer.language, { key: 'mutations:import.reason', params: { file: file.name } });
-  return whileLocked(outer, request.id, async (context) => {
+  const imported = translate(context.language, {
+    key: 'mutations:import.reason',
+    params: { file: file.name },
+  });
+  return whileLocked(context, request.id, async (context) => {
     const wanted = rows.filter(({ isSkipped }) => !isSkipped);
     const changes = (await changesOf(context, request.id, wanted)).flatMap((change) => change ?? []);
     await applyChanges(context, request.id, changes, `${imported} ${request.reason}`.trim());
     const count = (status: string) => changes.filter((change) => statusOf(change) === status).length;
     return { created: count('new'), updated: count('changed'), unchanged: count('unchanged') };
   });
-};
+}

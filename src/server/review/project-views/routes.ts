@@ -1,101 +1,22 @@
 import type { projects } from '../../../core/contract/projects.js';
-import {
-  lockProject,
-  requireOwner,
-  requireProject,
-  visibleProjects,
-} from '../../laboratory/access/projects.js';
-import { asksTwoSignatures, requirePanelChoice } from '../../laboratory/panels/panels.js';
-import { setShares } from '../../laboratory/projects/shares.js';
-import { acceptReference } from '../../laboratory/references/choice.js';
-import { requireInPerson } from '../../platform/caller.js';
-import { now } from '../../platform/clock.js';
-import { runChange } from '../../platform/database/change.js';
-import { isUniqueViolation } from '../../platform/database/open.js';
-import { contains, fetchPage, only, within } from '../../platform/database/paging.js';
-import { fold, toBit, toJson } from '../../platform/database/values.js';
-import { fieldError } from '../../platform/errors.js';
-import { requireNoConflict } from '../../platform/requests/conflicts.js';
+import { requireProject } from '../../laboratory/access/projects.js';
+import { only } from '../../platform/database/paging.js';
 import type { Handlers } from '../../platform/requests/handler.js';
-import { renameOwnDatabase } from '../mutations/own-database.js';
-import { setProjectDatabases } from '../mutations/project-databases.js';
-import { projectViews, SAMPLES_COUNT } from './views.js';
-
-function explainClash(name: string): (error: unknown) => never {
-  return (error) => {
-    throw isUniqueViolation(error) ? fieldError('name', 'server:project.nameTaken', { name }) : error;
-  };
-}
+import { listProjects } from './queries.js';
+import { createProject, shareProject, updateProject } from './rules.js';
+import { projectViews } from './views.js';
 
 export const projectRoutes: Handlers<typeof projects> = {
   async list(context, input) {
-    let query = visibleProjects(context)
-      .selectAll()
-      .where(within('created', input, context));
-    if (input.search) query = query.where(contains('folded', input.search));
-    if (input.name) query = query.where('name', '=', input.name);
-    if (input.panel) query = query.where('panel_id', 'in', input.panel);
-    const sortBy = { id: 'id', name: 'folded', date: 'created', samples_count: SAMPLES_COUNT } as const;
-    const { count, rows } = await fetchPage(query, input, sortBy);
+    const { count, rows } = await listProjects(context, input);
     return { count, results: await projectViews(context, rows) };
   },
 
   get: async (context, { id }) => only(await projectViews(context, [await requireProject(context, id)])),
 
-  async create(context, { name, panel, ...input }) {
-    await requirePanelChoice(context, panel);
-    const { choice, reference } = await acceptReference(context, input.reference);
-    const project = await runChange(context, async (context) => {
-      const { db } = context;
-      const row = await db
-        .insertInto('projects')
-        .values({
-          owner_id: context.caller.id,
-          name,
-          folded: fold(name),
-          panel_id: panel,
-          ai: toBit(input.ai),
-          reference: toJson(choice),
-          assembly: reference.assembly,
-          created: now(context),
-        })
-        .returningAll()
-        .executeTakeFirstOrThrow()
-        .catch(explainClash(name));
-      await setProjectDatabases(context, row, input.categories);
-      return row;
-    });
-    context.accessed.projects.add(project.id);
-    return only(await projectViews(context, [project]));
-  },
+  create: createProject,
 
-  update: (context, { id, categories, was, ...edits }) =>
-    runChange(context, async (context) => {
-      const { db } = context;
-      const project = await lockProject(context, id);
-      const current = { name: project.name, panel: project.panel_id, ai: project.ai === 1 };
-      requireNoConflict(current, edits, was);
-      const { name = current.name, panel = current.panel, ai = current.ai } = edits;
-      if (panel !== current.panel) {
-        await requirePanelChoice(context, panel);
-        const isLifting =
-          (await asksTwoSignatures(db, current.panel)) && !(await asksTwoSignatures(db, panel));
-        if (isLifting) requireOwner(context, project);
-      }
-      const changes = { name, folded: fold(name), panel_id: panel, ai: toBit(ai) };
-      await db.updateTable('projects').set(changes).where('id', '=', id).execute().catch(explainClash(name));
-      if (name !== current.name) await renameOwnDatabase(db, { id, name });
-      if (categories) await setProjectDatabases(context, project, categories, was?.categories);
-      return only(await projectViews(context, [{ ...project, ...changes }]));
-    }),
+  update: updateProject,
 
-  share: (context, { id, emails, was }) =>
-    runChange(context, async (context) => {
-      const { db } = context;
-      const project = await lockProject(context, id);
-      requireInPerson(context.caller);
-      requireOwner(context, project);
-      await setShares(db, id, emails, was?.emails);
-      return only(await projectViews(context, [project]));
-    }),
+  share: shareProject,
 };

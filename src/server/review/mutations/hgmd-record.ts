@@ -1,10 +1,11 @@
 import type { Source } from '../../../core/analysis/reference.js';
+import type { ParsedInputOf } from '../../../core/contract/endpoint.js';
 import type { hgmd, HgmdRecord } from '../../../core/contract/mutations.js';
 import { readLines } from '../../../genomics/decoding/lines.js';
 import { decodeValue, infoValue } from '../../../genomics/formats/vcf/record.js';
 import { askedReference } from '../../laboratory/projects/reference.js';
 import { HttpError, notFound } from '../../platform/errors.js';
-import type { Handlers } from '../../platform/requests/handler.js';
+import type { Context, ReplyOf } from '../../platform/requests/handler.js';
 
 /** The file is indexed by position only, so it is read through. */
 async function findRecord(
@@ -27,15 +28,17 @@ async function findRecord(
   return undefined;
 }
 
-export const hgmdRoutes: Handlers<typeof hgmd> = {
-  async get(context, { acc, ...asked }, { closed }) {
-    const reference = await askedReference(context, asked);
-    const sources = reference.sources.filter(({ kind }) => kind === 'hgmd');
-    if (sources.length === 0) throw new HttpError(409, 'mutations:hgmdNotLoaded');
-    for (const source of sources) {
-      const record = await findRecord(source, acc.toUpperCase(), closed);
-      if (record) return record;
-    }
-    throw notFound('mutations:notFound.hgmd', acc);
-  },
-};
+export async function readHgmdRecord(
+  context: Context,
+  { acc, ...asked }: ParsedInputOf<typeof hgmd.get>,
+  closed: AbortSignal,
+): Promise<ReplyOf<typeof hgmd.get>> {
+  const reference = await askedReference(context, asked);
+  const sources = reference.sources.filter(({ kind }) => kind === 'hgmd');
+  if (sources.length === 0) throw new HttpError(409, 'mutations:hgmdNotLoaded');
+  for (const source of sources) {
+    const record = await findRecord(source, acc.toUpperCase(), closed);
+    if (record) return record;
+  }
+  throw notFound('mutations:notFound.hgmd', acc);
+}

@@ -1,0 +1,60 @@
+import { Readable } from 'node:stream';
+import type { ParsedInputOf } from '../../../core/contract/endpoint.js';
+import type { reports } from '../../../core/contract/reports.js';
+import { requireSample, type SampleRow } from '../../laboratory/access/samples.js';
+import type { Context, FileReply, ReplyOf } from '../../platform/requests/handler.js';
+import { requireResult } from '../../results/published/results.js';
+import { gatherReport } from '../checks/open-points.js';
+import { renderReport } from '../documents/render.js';
+import { DOCX_TYPE } from '../documents/word-xml.js';
+import { recordReading } from '../drafts/readings.js';
+import { findSigned, signedContent } from '../signing/versions.js';
+import { requireSampleEvenDeleted } from './queries.js';
+
+const TYPES = { pdf: 'application/pdf', docx: DOCX_TYPE };
+
+/** A purged sample has no name. */
+const fileName = ({ name, purged }: SampleRow, ending: string) => (purged ? ending : `${name}.${ending}`);
+
+/** A sample's report. It is made or read only when it is opened, since an export lists thousands. */
+export async function reportFile(
+  context: Context,
+  sampleId: number,
+  {
+    format = 'pdf',
+    language = context.language,
+    version,
+    isReading = false,
+  }: Partial<ParsedInputOf<typeof reports.download>> & { isReading?: boolean } = {},
+): Promise<FileReply> {
+  const sample = await (version ? requireSampleEvenDeleted : requireSample)(context, sampleId);
+  const reply = (stem: string, read: () => Promise<Buffer>): FileReply => ({
+    type: TYPES[format],
+    name: fileName(sample, `${stem}.${language}.${format}`),
+    open: async () => Readable.from([await read()]),
+  });
+  if (version || sample.status !== 'open') {
+    const signed = await findSigned(context, sampleId, { format, language, version });
+    return reply(`report-${signed.number}`, () => signed.read());
+  }
+  await requireResult(context, sampleId);
+  return reply('report', async () => {
+    const report = await gatherReport(context, sample);
+    const bytes = await renderReport(context, report, format, language);
+    if (isReading) await recordReading(context, sample, report.notes, report.issued);
+    return bytes;
+  });
+}
+
+export async function signedContentFile(
+  context: Context,
+  { id, version }: ParsedInputOf<typeof reports.content>,
+): Promise<ReplyOf<typeof reports.content>> {
+  const sample = await requireSampleEvenDeleted(context, id);
+  const { number, bytes } = await signedContent(context.db, id, version);
+  return {
+    type: 'application/json',
+    name: fileName(sample, `report-${number}.json`),
+    open: () => Readable.from([bytes]),
+  };
+}

@@ -1,0 +1,35 @@
+import type { Identity } from '../../../genomics/quality/mix-ups.js';
+import { requireProject } from '../../laboratory/access/projects.js';
+import { visibleSamples } from '../../laboratory/access/samples.js';
+import { idsOf } from '../../platform/database/paging.js';
+import { fromJson } from '../../platform/database/values.js';
+import type { Context } from '../../platform/requests/handler.js';
+import { loadResults, type Result } from '../published/results.js';
+
+export type IdentitySubject = Identity & { id: number; name: string; result: Result };
+
+export async function analysedSamples(context: Context, projectId: number): Promise<IdentitySubject[]> {
+  const rows = await visibleSamples(context)
+    .selectAll()
+    .where('project_id', '=', (await requireProject(context, projectId)).id)
+    .where('is_control', '=', 0)
+    .orderBy('id')
+    .execute();
+  const results = await loadResults(
+    context.db,
+    idsOf(rows, (row) => row.annotation_run_id),
+  );
+  return rows.flatMap(({ id, name, run, patient_id: patient, gender: declaredSex, annotation_run_id }) => {
+    const result = results.get(annotation_run_id ?? 0);
+    if (!result) return [];
+    return {
+      id,
+      name,
+      run,
+      patient,
+      declaredSex,
+      inferredSex: fromJson(result.analysis.qc_summary).inferred_sex,
+      result,
+    };
+  });
+}

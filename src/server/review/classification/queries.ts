@@ -1,0 +1,19 @@
+import { kindOfRow } from '../../../core/findings/registry.js';
+import type { VariantRow } from '../../../core/variants/variant.js';
+import type { Context } from '../../platform/requests/handler.js';
+import { requireResult, type AnalysedSample } from '../../results/published/results.js';
+import { requireVariant } from '../../results/variants/query.js';
+
+export async function findForWorksheet(
+  context: Context,
+  { id, variant_id }: { id: number; variant_id: string },
+): Promise<{ result: AnalysedSample; row: VariantRow }> {
+  const result = await requireResult(context, id);
+  const row = await requireVariant(context, result, variant_id);
+  // The ACMG criteria read the relatives' genotypes.
+  const readsFamily = kindOfRow(row).scheme(result.sample.type_vc) === 'acmg';
+  return {
+    result,
+    row: readsFamily ? await requireVariant(context, result, variant_id, { isPlain: false }) : row,
+  };
+}

@@ -1,0 +1,140 @@
+import type { SelectQueryBuilder } from 'kysely';
+import { BRIEF_CALL_COLUMNS, type Carrier } from '../../../core/contract/cohort.js';
+import type { Page } from '../../../core/contract/common.js';
+import { TIMING } from '../../../core/contract/limits.js';
+import type { ReferenceChoice } from '../../../core/contract/references.js';
+import type { ClosingStatus } from '../../../core/contract/samples.js';
+import { loadPhenotypes } from '../../laboratory/samples/phenotypes.js';
+import { idsOf } from '../../platform/database/paging.js';
+import type { Tables } from '../../platform/database/tables.js';
+import type { Json } from '../../platform/database/values.js';
+import { HttpError } from '../../platform/errors.js';
+import type { Context } from '../../platform/requests/handler.js';
+import { quoteName } from '../../results/parquet/duckdb.js';
+import { Parameters } from '../../results/parquet/engine.js';
+import { runFiles, type Run } from '../../results/parquet/run-files.js';
+import { withheldVariants } from '../decisions/withheld.js';
+import { carriersAmong, currentRuns } from './carriers.js';
+import type { Sought } from './search-query.js';
+
+/** Short of the clients' own time-out, so that they hear why. */
+export const SEARCH_TIMEOUT_MS = TIMING.requestTimeoutMs - 5000;
+
+type Searched = Run & {
+  id: number;
+  name: string;
+  status: ClosingStatus;
+  project_id: number;
+  project: string;
+};
+type Hit = { run: number; id: string; pos: number };
+
+/** Samples that share a reference, and what the search means on it. */
+export interface Group {
+  samples: Searched[];
+  sought: Sought[];
+}
+
+export function searchable(
+  context: Context,
+): SelectQueryBuilder<
+  Tables,
+  'samples' | 'annotation_runs' | 'projects',
+  Searched & { reference: Json<ReferenceChoice> }
+> {
+  return currentRuns(context)
+    .innerJoin('projects', 'projects.id', 'samples.project_id')
+    .select([
+      'samples.id',
+      'samples.name',
+      'samples.status',
+      'samples.project_id',
+      'projects.name as project',
+    ])
+    .select((eb) => eb.fn.coalesce('samples.reference', 'projects.reference').as('reference'));
+}
+
+async function describeHits(
+  context: Context,
+  hits: Hit[],
+  byRun: Map<number, Searched>,
+  signal: AbortSignal,
+): Promise<Carrier[]> {
+  if (hits.length === 0) return [];
+  const samples = [...new Set(hits.map(({ run }) => byRun.get(run)!))];
+  const files = await runFiles(context, samples);
+  const places = hits.map(({ pos }) => pos).join(', ');
+  const query = `select run, ${BRIEF_CALL_COLUMNS.map(quoteName).join(', ')} from ${files} where pos in (${places})`;
+  const calls = await context.variants.use(
+    (duckDb) => duckDb.rows<Carrier['variant'] & { run: number }>(query),
+    signal,
+  );
+  const byHit = new Map(calls.map(({ run, ...call }) => [`${run} ${call.id}`, call]));
+  const sampleIds = idsOf(samples, ({ id }) => id);
+  const phenotypes = await loadPhenotypes(context.db, sampleIds);
+  const reported = await context.db
+    .selectFrom('decisions')
+    .select(['sample_id', 'variant_key'])
+    .where('sample_id', 'in', sampleIds)
+    .where('in_report', '=', 1)
+    .execute();
+  const withheld = await withheldVariants(context.db, sampleIds);
+  return hits.map((hit) => {
+    const { id, name, status, project_id, project } = byRun.get(hit.run)!;
+    context.accessed.samples.set(id, project_id);
+    const isOfHit = (each: { sample_id: number; variant_key: string }) =>
+      each.sample_id === id && each.variant_key === hit.id;
+    return {
+      variant: byHit.get(`${hit.run} ${hit.id}`)!,
+      sample: { id, name, status, phenotypes: phenotypes.get(id) ?? [] },
+      project: { id: project_id, name: project },
+      in_report: reported.some(isOfHit),
+      withheld: reported.some(isOfHit) && withheld.some(isOfHit),
+    };
+  });
+}
+
+export async function findCarriers(
+  context: Context,
+  groups: Group[],
+  { page, page_size }: { page: number; page_size: number },
+  closed: AbortSignal,
+): Promise<Page<Carrier> & { samples: number }> {
+  const byRun = new Map(groups.flatMap(({ samples }) => samples).map((sample) => [sample.run, sample]));
+  if (byRun.size === 0) return { count: 0, results: [], samples: 0 };
+  const parameters = new Parameters();
+  const parts: string[] = [];
+  for (const { samples, sought } of groups.filter((group) => group.samples.length > 0)) {
+    const carriers = await carriersAmong(context, samples);
+    const runs = samples.map(({ run }) => run).join(', ');
+    for (const { contig, start, end, id } of sought) {
+      const place = id
+        ? `pos = ${start} and id = ${parameters.add(id)}`
+        : `pos <= ${end} and last >= ${start} and contig = ${parameters.add(contig)}`;
+      parts.push(`select run, id, pos from ${carriers} where ${place} and run in (select unnest([${runs}]))`);
+    }
+  }
+  const late = new AbortController();
+  const stopTimer = context.clock.after(SEARCH_TIMEOUT_MS, () => late.abort());
+  const signal = AbortSignal.any([closed, late.signal]);
+  try {
+    const { count, hits } = await context.variants.use(async (duckDb) => {
+      await duckDb.run(
+        `create temp table hits as select distinct * from (${parts.join(' union all ')})`,
+        parameters,
+      );
+      const [counted] = await duckDb.rows<{ count: number }>('select count(*) as count from hits');
+      const slice = `limit ${page_size} offset ${(page - 1) * page_size}`;
+      return {
+        count: counted?.count ?? 0,
+        hits: await duckDb.rows<Hit>(`from hits order by pos, id, run desc ${slice}`),
+      };
+    }, signal);
+    return { count, results: await describeHits(context, hits, byRun, signal), samples: byRun.size };
+  } catch (error) {
+    // Not 408 or 504, which a client would try again.
+    throw late.signal.aborted ? new HttpError(409, 'review:search.timeout') : error;
+  } finally {
+    stopTimer();
+  }
+}
