@@ -18,7 +18,7 @@ it.each([
   ['a layer above', 'platform/jobs/queue.ts', "import { a } from '../../laboratory/billing/account.js';"],
   [
     'a later feature of its layer',
-    'laboratory/accounts/users.ts',
+    'laboratory/accounts/queries.ts',
     "import { a } from '../billing/account.js';",
   ],
   [

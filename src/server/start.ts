@@ -5,8 +5,8 @@ import { serverRecordPath, type ServerRecord } from '../core/node/server-record.
 import { systemClock, type Clock } from '../core/sdk/clock.js';
 import { startHousekeeping } from './housekeeping.js';
 import { ensureFirstAdmin } from './laboratory/accounts/first-admin.js';
-import { ACCOUNT_GATE } from './laboratory/accounts/gate.js';
-import { Throttle } from './laboratory/accounts/throttle.js';
+import { ACCOUNT_GATE } from './laboratory/login/gate.js';
+import { Throttle } from './laboratory/login/throttle.js';
 import { homeSecretKey } from './laboratory/external-files/sealed-secret.js';
 import { LOOPBACK, readConfig, type Environment } from './platform/config.js';
 import { openDatabase } from './platform/database/open.js';

@@ -1,6 +1,6 @@
 // What the lower layers need from those above them. It is handed to them at the start, among the services.
 import { exportJob } from './integrations/exports/publish.js';
-import { refund } from './laboratory/billing/account.js';
+import { refund } from './laboratory/billing/rules.js';
 import { unlistPhenotypes } from './laboratory/samples/phenotype-lists.js';
 import { copyJob } from './laboratory/storages/publish.js';
 import type { Listeners } from './platform/events.js';

@@ -2,9 +2,9 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, it, vi } from 'vitest';
-import { openSession } from '../../src/server/laboratory/accounts/tokens.js';
-import { requireUser } from '../../src/server/laboratory/accounts/users.js';
 import { checkBackup } from '../../src/server/integrations/backup/restore.js';
+import { requireUser } from '../../src/server/laboratory/accounts/queries.js';
+import { openSession } from '../../src/server/laboratory/accounts/tokens.js';
 import { readConfig } from '../../src/server/platform/config.js';
 import { applyMigrations } from '../../src/server/platform/database/migrate.js';
 import { MIGRATIONS } from '../../src/server/platform/database/migrations/index.js';

@@ -2,7 +2,7 @@
 // `storage_prefix` a folder, with its `files` if it lists them. Only the tables that differ have a rule here.
 import { ACTIVE_TASK_STATUSES } from '../../../core/contract/jobs.js';
 import type { SignedReport } from '../../../core/contract/reports.js';
-import { attachmentKey } from '../../laboratory/attachments/attachments.js';
+import { attachmentKey } from '../../laboratory/attachments/content.js';
 import type { Row, Snapshot } from '../../platform/database/snapshot.js';
 import { MARKER_SETTING } from '../../platform/home/storage-marker.js';
 import { jobLogsPrefix, jobResultsPrefix } from '../../platform/jobs/log.js';

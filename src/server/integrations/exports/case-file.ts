@@ -1,13 +1,13 @@
 import { Readable } from 'node:stream';
-import { audit } from '../../../core/contract/audit.js';
 import { VERSION } from '../../../core/node/package.js';
 import { RESULT_FILES } from '../../../pipeline/job.js';
-import { requireSample, type SampleRow } from '../../laboratory/access/samples.js';
-import { eventViews, selectEvents } from '../../laboratory/audit-log/views.js';
+import type { SampleRow } from '../../laboratory/access/samples.js';
+import { selectEvents } from '../../laboratory/audit-log/queries.js';
+import { eventViews } from '../../laboratory/audit-log/views.js';
 import { now } from '../../platform/clock.js';
 import { only } from '../../platform/database/paging.js';
 import { fromJson } from '../../platform/database/values.js';
-import type { Context, Handler } from '../../platform/requests/handler.js';
+import type { Context, FileReply } from '../../platform/requests/handler.js';
 import { reviewOf } from '../../reporting/reports/review.js';
 import { signedReports } from '../../reporting/signing/versions.js';
 import { loadResults, readResultJson } from '../../results/published/results.js';
@@ -66,8 +66,7 @@ async function caseFile(context: Context, sample: SampleRow): Promise<object> {
   };
 }
 
-export const exportCase: Handler<typeof audit.case> = async (context, { id }) => {
-  const sample = await requireSample(context, id);
+export async function downloadCase(context: Context, sample: SampleRow): Promise<FileReply> {
   const text = `${JSON.stringify(await caseFile(context, sample), null, 2)}\n`;
   return { type: 'application/json', name: `${sample.name}.case.json`, open: () => Readable.from([text]) };
-};
+}

@@ -10,7 +10,7 @@ import { safeFileName } from '../../../core/format/file-name.js';
 import type { Language } from '../../../core/i18n/translate.js';
 import { requireProject } from '../../laboratory/access/projects.js';
 import { requireSample } from '../../laboratory/access/samples.js';
-import { contextOf } from '../../laboratory/accounts/caller.js';
+import { contextOf } from '../../laboratory/login/caller.js';
 import { only } from '../../platform/database/paging.js';
 import { writeTable, type Cell } from '../../platform/file-writers/table-writers.js';
 import { zipStream } from '../../platform/file-writers/zip.js';

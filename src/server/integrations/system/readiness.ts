@@ -1,6 +1,11 @@
 import { sql } from 'kysely';
+import type { ParsedInputOf } from '../../../core/contract/endpoint.js';
+import type { system } from '../../../core/contract/system.js';
+import { translate } from '../../../core/i18n/translate.js';
+import type { OutputOf } from '../../../core/sdk/client.js';
 import { UnavailableError } from '../../platform/errors.js';
 import { isOwnStorage } from '../../platform/home/storage-marker.js';
+import type { Context } from '../../platform/requests/handler.js';
 import type { Services } from '../../platform/services.js';
 
 const PATIENCE_MS = 5000;
@@ -21,4 +26,14 @@ export async function requireReady(services: Pick<Services, 'db' | 'storage'>): 
     throw new UnavailableError('server:ready.noDatabase');
   // By its marker, so that a disk that is not mounted counts as away.
   if (!(await answers(isOwnStorage(services)))) throw new UnavailableError('server:ready.noStorage');
+}
+
+/** Whether a browser at this origin may send files to the storage. */
+export async function checkStorage(
+  context: Context,
+  { origin = context.config.VARYA_PUBLIC_URL ?? context.ownUrl() }: ParsedInputOf<typeof system.checkStorage>,
+): Promise<OutputOf<typeof system.checkStorage>> {
+  const { checkCors } = await import('../../platform/storage/cors.js');
+  const { kind, fault } = await checkCors(context.storage, new URL(origin).origin);
+  return { kind, fault: fault && translate(context.language, fault) };
 }

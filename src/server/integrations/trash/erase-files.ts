@@ -2,12 +2,10 @@
 import { rm } from 'node:fs/promises';
 import { errorCode, InputError } from '../../../core/errors.js';
 import { RESULT_FILES } from '../../../pipeline/job.js';
-import {
-  attachmentFile,
-  attachmentKey,
-  type AttachmentRow,
-} from '../../laboratory/attachments/attachments.js';
-import { isNeededByJob, removeAlignments, removeFile } from '../../laboratory/files/remove.js';
+import { attachmentFile, attachmentKey } from '../../laboratory/attachments/content.js';
+import type { AttachmentRow } from '../../laboratory/attachments/queries.js';
+import { isNeededByJob } from '../../laboratory/files/queries.js';
+import { removeAlignments, removeFile } from '../../laboratory/files/rules.js';
 import type { Database } from '../../platform/database/open.js';
 import { idsOf } from '../../platform/database/paging.js';
 import { fold, fromJson, toJson } from '../../platform/database/values.js';
@@ -16,7 +14,7 @@ import type { Services } from '../../platform/services.js';
 import { signedRunIds } from '../../reporting/reports/signed-runs.js';
 import { derivedPrefix } from '../../results/parquet/derived.js';
 import type { ExportPayload } from '../exports/export-task.js';
-import { removeExport } from '../exports/routes.js';
+import { removeExport } from '../exports/rules.js';
 import type { Traces } from './traces.js';
 
 const NO_PAYLOAD = toJson<unknown>(null);

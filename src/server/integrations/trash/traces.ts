@@ -1,6 +1,6 @@
 // What samples that are being purged have left outside their own rows, found while those rows still tell.
 import type { SampleRow } from '../../laboratory/access/samples.js';
-import type { FileRow } from '../../laboratory/files/files.js';
+import type { FileRow } from '../../laboratory/files/queries.js';
 import { loadPhenotypes } from '../../laboratory/samples/phenotypes.js';
 import type { Database } from '../../platform/database/open.js';
 import { idsOf } from '../../platform/database/paging.js';

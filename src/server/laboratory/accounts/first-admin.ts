@@ -1,22 +1,11 @@
 import { InputError } from '../../../core/errors.js';
-import type { Database } from '../../platform/database/open.js';
+import { runChange } from '../../platform/database/change.js';
 import type { Context } from '../../platform/requests/handler.js';
 import type { Services } from '../../platform/services.js';
 import { readSiteSettings } from '../../platform/settings/site-settings.js';
 import { generatePassword, hashPassword } from './passwords.js';
-import { insertUser, requireUser, type UserRow } from './users.js';
-
-/** The account that the home's owner acts as. */
-export function firstAdmin(db: Database): Promise<UserRow | undefined> {
-  return db
-    .selectFrom('users')
-    .selectAll()
-    .where('role', '=', 'admin')
-    .where('is_active', '=', 1)
-    .orderBy('id')
-    .limit(1)
-    .executeTakeFirst();
-}
+import { firstAdmin, requireUser } from './queries.js';
+import { insertUser } from './save.js';
 
 /**
  * A server that was started on demand has no terminal to print a password on. Its administrator has none until
@@ -52,11 +41,10 @@ export async function issueAdminPassword(
   if (!(await readSiteSettings(context.db)).local_access)
     throw new InputError('server:account.localAccessOff');
   const password = generatePassword();
-  await context.db
-    .updateTable('users')
-    .set({ password_hash: await hashPassword(password) })
-    .where('id', '=', id)
-    .execute();
-  await context.db.deleteFrom('tokens').where('user_id', '=', id).execute();
+  const newHash = await hashPassword(password);
+  await runChange(context, async ({ db }) => {
+    await db.updateTable('users').set({ password_hash: newHash }).where('id', '=', id).execute();
+    await db.deleteFrom('tokens').where('user_id', '=', id).execute();
+  });
   return { email, password };
 }

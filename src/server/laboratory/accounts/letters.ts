@@ -4,8 +4,8 @@ import { translator } from '../../../core/i18n/translate.js';
 import { now } from '../../platform/clock.js';
 import { afterCommit, runChange } from '../../platform/database/change.js';
 import type { AnonymousContext } from '../../platform/requests/handler.js';
+import { requireUser, type UserRow } from './queries.js';
 import { hashToken, newToken } from './tokens.js';
-import { requireUser, type UserRow } from './users.js';
 
 const LETTERS = {
   confirm: { purpose: 'confirm', parameter: 'email_confirmation_token', hours: 48 },
@@ -26,20 +26,25 @@ export async function sendLink(
   userId: number,
   email: string,
 ): Promise<void> {
-  const { db } = context;
   const { purpose, parameter, hours } = LETTERS[letter];
   const token = newToken();
-  await db.deleteFrom('mailed_tokens').where('user_id', '=', userId).where('purpose', '=', purpose).execute();
-  await db
-    .insertInto('mailed_tokens')
-    .values({
-      hash: hashToken(token),
-      purpose,
-      user_id: userId,
-      email,
-      expires: now(context, hours * 3_600_000),
-    })
-    .execute();
+  await runChange(context, async ({ db }) => {
+    await db
+      .deleteFrom('mailed_tokens')
+      .where('user_id', '=', userId)
+      .where('purpose', '=', purpose)
+      .execute();
+    await db
+      .insertInto('mailed_tokens')
+      .values({
+        hash: hashToken(token),
+        purpose,
+        user_id: userId,
+        email,
+        expires: now(context, hours * 3_600_000),
+      })
+      .execute();
+  });
   const t = translator(context.language);
   const link = `${siteUrl(context)}/?${parameter}=${token}`;
   const message = {

@@ -5,7 +5,7 @@ import type { users } from '../../../core/contract/users.js';
 import { InputError } from '../../../core/errors.js';
 import type { Caller } from '../../platform/caller.js';
 import { fieldError } from '../../platform/errors.js';
-import type { UserRow } from './users.js';
+import type { UserRow } from './queries.js';
 
 type NewAccount = ParsedInputOf<typeof users.create>;
 type AccountChanges = Omit<ParsedInputOf<typeof users.update>, 'id' | 'was'>;

@@ -5,9 +5,6 @@ import type { Purpose } from './letters.js';
 
 declare module '../../platform/database/tables.js' {
   interface Tables {
-    /** What the throttle has counted, by the hash of an address or an account. */
-    tries: { subject: string; tries: number; expires: string };
-    organizations: { id: Generated<number>; name: string; folded: string; created: string };
     users: {
       id: Generated<number>;
       uuid: string;

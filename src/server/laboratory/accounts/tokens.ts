@@ -3,7 +3,7 @@ import type { Session } from '../../../core/contract/accounts.js';
 import { now } from '../../platform/clock.js';
 import type { Database } from '../../platform/database/open.js';
 import type { Services } from '../../platform/services.js';
-import type { UserRow } from './users.js';
+import type { UserRow } from './queries.js';
 
 const HOUR_MS = 3_600_000;
 const SESSION_LIFETIME_MS = 30 * 24 * HOUR_MS;

@@ -1,23 +1,9 @@
-import type { Selectable, SelectQueryBuilder } from 'kysely';
 import type { AuditEvent } from '../../../core/contract/audit.js';
-import type { Database } from '../../platform/database/open.js';
-import type { Tables } from '../../platform/database/tables.js';
 import { fromJson } from '../../platform/database/values.js';
 import type { Context } from '../../platform/requests/handler.js';
 import { namesOf, type BareEvent } from './names.js';
+import type { EventRow } from './queries.js';
 import { sentenceOf } from './sentence.js';
-
-type EventRow = Selectable<Tables['audit_events']> & {
-  input: Tables['audit_inputs']['input'] | null;
-};
-
-export const selectEvents = (db: Database): SelectQueryBuilder<Tables, 'audit_events', EventRow> =>
-  db
-    .selectFrom('audit_events')
-    .selectAll()
-    .select((eb) =>
-      eb.selectFrom('audit_inputs').select('input').whereRef('event_id', '=', 'audit_events.id').as('input'),
-    );
 
 const personOf = (id: number | null, email: string | null) =>
   id === null ? null : { id, email: email ?? '' };

@@ -8,7 +8,8 @@ import { contains, fetchPage, idsOf } from '../../platform/database/paging.js';
 import type { Context } from '../../platform/requests/handler.js';
 import { visibleSamples } from '../access/samples.js';
 import { toRoubles } from '../money.js';
-import { Account, type LedgerRow } from './account.js';
+import { Account } from './account.js';
+import type { LedgerRow } from './queries.js';
 
 export async function operationViews(context: Context, rows: LedgerRow[]): Promise<Operation[]> {
   const t = translator(context.language);

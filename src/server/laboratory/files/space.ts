@@ -1,6 +1,9 @@
+import type { ParsedInputOf } from '../../../core/contract/endpoint.js';
+import type { files } from '../../../core/contract/files.js';
 import { formatBytes } from '../../../core/format/values.js';
+import type { OutputOf } from '../../../core/sdk/client.js';
 import { HttpError } from '../../platform/errors.js';
-import type { AnonymousContext } from '../../platform/requests/handler.js';
+import type { AnonymousContext, Context } from '../../platform/requests/handler.js';
 
 /** An analysis keeps a BAM about as large as its reads, and sorting needs as much again for a while. */
 export function analysisBytes(inputSizes: number[]): number {
@@ -24,4 +27,13 @@ export async function requireSpace(context: AnonymousContext, bytes: number): Pr
     needed: formatBytes(bytes, language),
     free: formatBytes(free, language),
   });
+}
+
+export async function checkSpace(
+  context: Context,
+  { upload_bytes, sample_sizes }: ParsedInputOf<typeof files.checkSpace>,
+): Promise<OutputOf<typeof files.checkSpace>> {
+  const needed_bytes = upload_bytes + analysisBytes(sample_sizes);
+  await requireSpace(context, needed_bytes);
+  return { needed_bytes, free_bytes: await freeBytes(context) };
 }

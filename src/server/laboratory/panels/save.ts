@@ -12,10 +12,12 @@ import { isUniqueViolation } from '../../platform/database/open.js';
 import { fold, toBit, toJson } from '../../platform/database/values.js';
 import { fieldError } from '../../platform/errors.js';
 import type { Context } from '../../platform/requests/handler.js';
-import { requireUserIds } from '../accounts/users.js';
-import { attachmentFile, requireAttachment } from '../attachments/attachments.js';
-import { attachmentsOf, settingsOf, type PanelRow } from './panels.js';
+import { requireUserIds } from '../accounts/queries.js';
+import { attachmentFile } from '../attachments/content.js';
+import { requireAttachment } from '../attachments/queries.js';
+import { attachmentsOf, type PanelRow } from './queries.js';
 import { checkInterpretationSettings } from './report-settings.js';
+import { settingsOf } from './settings.js';
 
 const throwAtField = (field: string) => (error: unknown) => {
   throw error instanceof InputError ? fieldError(field, error.key, error.params) : error;

@@ -3,7 +3,7 @@ import { resolveReference } from '../../../pipeline/references/registry.js';
 import { fromJson } from '../../platform/database/values.js';
 import type { Context } from '../../platform/requests/handler.js';
 import { requireProject } from '../access/projects.js';
-import { acceptReference } from '../references/choice.js';
+import { acceptReference } from '../references/rules.js';
 
 /** The project's reference; else the registered one that is named, or the default. */
 export async function askedReference(

@@ -8,7 +8,8 @@ import type { Context } from '../../platform/requests/handler.js';
 import type { Scope } from '../access/projects.js';
 import type { SampleRow } from '../access/samples.js';
 import type { Stored } from '../attachments/stored-input.js';
-import { fileAsInput, type FileRow } from '../files/files.js';
+import { fileAsInput } from '../files/content.js';
+import type { FileRow } from '../files/queries.js';
 import { requireFiles } from './read-sets.js';
 import { requireColumn } from './vcf-column.js';
 

@@ -6,7 +6,7 @@ import { idsOf } from '../../platform/database/paging.js';
 import { fieldError, FieldErrors } from '../../platform/errors.js';
 import type { Scope } from '../access/projects.js';
 import { fileUses } from '../access/samples.js';
-import type { FileRow } from '../files/files.js';
+import type { FileRow } from '../files/queries.js';
 
 /** The caller's own files, and those of samples that they may see. Each must be whole and still there. */
 export async function requireFiles(scope: Scope, field: string, ids: number[]): Promise<FileRow[]> {

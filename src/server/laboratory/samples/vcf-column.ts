@@ -4,7 +4,7 @@ import type { VcfHeader } from '../../../genomics/formats/vcf/header.js';
 import { openVcf } from '../../../genomics/formats/vcf/reader.js';
 import { fieldError } from '../../platform/errors.js';
 import type { Services } from '../../platform/services.js';
-import type { FileRow } from '../files/files.js';
+import type { FileRow } from '../files/queries.js';
 
 /** The server itself reads it, and not a worker, so a file that is all header must not fill its memory. */
 const HEADER_LIMITS = { maxBytes: 16 * 1024 ** 2, maxLineBytes: 1024 ** 2 };

@@ -3,15 +3,17 @@ import type { StorageAddress } from '../../../core/contract/storages.js';
 import { isImportableName, isUploadableName } from '../../../core/fastq/names.js';
 import { externalPolicy } from '../../platform/config.js';
 import { runChange } from '../../platform/database/change.js';
-import { only } from '../../platform/database/paging.js';
 import { toJson } from '../../platform/database/values.js';
 import { digestOf } from '../../platform/digest.js';
 import { fieldError } from '../../platform/errors.js';
 import { enqueue } from '../../platform/jobs/queue.js';
 import type { Context } from '../../platform/requests/handler.js';
 import { cleanPath, openSource, type ExternalFile } from '../external-files/source.js';
-import { fileViews, findByFingerprint, insertFile, newFileKey } from '../files/files.js';
+import { newFileKey } from '../files/content.js';
+import { findByFingerprint } from '../files/queries.js';
+import { insertFile } from '../files/rules.js';
 import { requireSpace } from '../files/space.js';
+import { fileView } from '../files/views.js';
 
 interface Wanted {
   path: string;
@@ -65,5 +67,5 @@ export async function takeFile(
       return copy;
     });
   }
-  return { file: only(await fileViews(context, [file])), object_key: file.storage_key };
+  return { file: await fileView(context, file), object_key: file.storage_key };
 }

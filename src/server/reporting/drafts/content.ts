@@ -6,7 +6,7 @@ import { RESULT_FILES } from '../../../pipeline/job.js';
 import type { Provenance } from '../../../pipeline/provenance.js';
 import { requireProject } from '../../laboratory/access/projects.js';
 import type { SampleRow } from '../../laboratory/access/samples.js';
-import { asksTwoSignatures, settingsOf } from '../../laboratory/panels/panels.js';
+import { asksTwoSignatures, settingsOf } from '../../laboratory/panels/settings.js';
 import { now } from '../../platform/clock.js';
 import { only } from '../../platform/database/paging.js';
 import { fromJson } from '../../platform/database/values.js';

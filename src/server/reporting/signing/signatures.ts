@@ -1,6 +1,6 @@
 import type { Review, Signature } from '../../../core/contract/reports.js';
 import type { Outcome, Signer } from '../../../core/contract/signing.js';
-import { requireUser } from '../../laboratory/accounts/users.js';
+import { requireUser } from '../../laboratory/accounts/queries.js';
 import { digestOf } from '../../platform/digest.js';
 import type { Context } from '../../platform/requests/handler.js';
 import { wordReport } from '../documents/wording.js';

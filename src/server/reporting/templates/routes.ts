@@ -1,6 +1,6 @@
 import { Readable } from 'node:stream';
 import type { reportTemplates } from '../../../core/contract/reports.js';
-import { attachmentKey } from '../../laboratory/attachments/attachments.js';
+import { attachmentKey } from '../../laboratory/attachments/content.js';
 import type { Handlers } from '../../platform/requests/handler.js';
 import { starterTemplate } from '../documents/starter.js';
 import { DOCX_TYPE } from '../documents/word-xml.js';

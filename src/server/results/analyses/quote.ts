@@ -5,7 +5,7 @@ import { requireSample } from '../../laboratory/access/samples.js';
 import { Account } from '../../laboratory/billing/account.js';
 import type { Processing } from '../../laboratory/billing/pricing.js';
 import { toKopecks, toRoubles } from '../../laboratory/money.js';
-import { findPanel } from '../../laboratory/panels/panels.js';
+import { findPanel } from '../../laboratory/panels/queries.js';
 import { fieldError, refusalText } from '../../platform/errors.js';
 import type { Context } from '../../platform/requests/handler.js';
 import { isOwedReanalysis } from '../published/known-faults.js';

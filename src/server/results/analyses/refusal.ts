@@ -3,7 +3,7 @@ import { InputError } from '../../../core/errors.js';
 import { translate } from '../../../core/i18n/translate.js';
 import type { ProjectRow } from '../../laboratory/access/projects.js';
 import type { SampleRow } from '../../laboratory/access/samples.js';
-import { defaultKinds } from '../../laboratory/panels/panels.js';
+import { defaultKinds } from '../../laboratory/panels/settings.js';
 import type { Context } from '../../platform/requests/handler.js';
 import { currentReference, panelOf } from './request.js';
 

@@ -1,5 +1,5 @@
 import type { analyses } from '../../../core/contract/samples.js';
-import { removeAlignments } from '../../laboratory/files/remove.js';
+import { removeAlignments } from '../../laboratory/files/rules.js';
 import { taskView } from '../../platform/jobs/views.js';
 import type { Handlers } from '../../platform/requests/handler.js';
 import { readQuality } from '../published/quality.js';

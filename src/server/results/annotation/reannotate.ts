@@ -8,7 +8,7 @@ import { VERSION } from '../../../core/node/package.js';
 import { COLUMNS, type Column } from '../../../core/variants/columns.js';
 import { requireProject } from '../../laboratory/access/projects.js';
 import { lockSample, requireSample, visibleSamples } from '../../laboratory/access/samples.js';
-import { acceptReference } from '../../laboratory/references/choice.js';
+import { acceptReference } from '../../laboratory/references/rules.js';
 import { runChange } from '../../platform/database/change.js';
 import { fromJson, toJson } from '../../platform/database/values.js';
 import { digestOf } from '../../platform/digest.js';

@@ -2,7 +2,7 @@ import type { ParsedInputOf } from '../../../core/contract/endpoint.js';
 import type { mutationDatabases } from '../../../core/contract/mutations.js';
 import { InputError } from '../../../core/errors.js';
 import { mayEdit } from '../../laboratory/accounts/authorship.js';
-import { acceptReference } from '../../laboratory/references/choice.js';
+import { acceptReference } from '../../laboratory/references/rules.js';
 import { now } from '../../platform/clock.js';
 import { runChange } from '../../platform/database/change.js';
 import { isUniqueViolation } from '../../platform/database/open.js';

@@ -4,8 +4,9 @@ import type { MutationImportRow, mutations } from '../../../core/contract/mutati
 import { InputError } from '../../../core/errors.js';
 import { translate, type Message } from '../../../core/i18n/translate.js';
 import { readMutationTable, type MutationTableRow } from '../../../genomics/formats/mutation-table.js';
-import { attachmentFile, requireAttachment } from '../../laboratory/attachments/attachments.js';
-import { usablePanels } from '../../laboratory/panels/panels.js';
+import { attachmentFile } from '../../laboratory/attachments/content.js';
+import { requireAttachment } from '../../laboratory/attachments/queries.js';
+import { usablePanels } from '../../laboratory/panels/queries.js';
 import type { Context, ReplyOf } from '../../platform/requests/handler.js';
 import { requireEditable, type DatabaseRow } from './access.js';
 import { genomeCheck, requireBuild } from './genome.js';

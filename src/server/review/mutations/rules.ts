@@ -2,7 +2,7 @@ import type { ParsedInputOf } from '../../../core/contract/endpoint.js';
 import type { Assessment, mutations } from '../../../core/contract/mutations.js';
 import { InputError } from '../../../core/errors.js';
 import { translate } from '../../../core/i18n/translate.js';
-import { findPanel } from '../../laboratory/panels/panels.js';
+import { findPanel } from '../../laboratory/panels/queries.js';
 import { fromJson } from '../../platform/database/values.js';
 import { fieldError } from '../../platform/errors.js';
 import { requireNoConflict } from '../../platform/requests/conflicts.js';

@@ -1,9 +1,10 @@
 import type { ParsedInputOf } from '../../../core/contract/endpoint.js';
 import type { projects } from '../../../core/contract/projects.js';
 import { lockProject, requireOwner } from '../../laboratory/access/projects.js';
-import { asksTwoSignatures, requirePanelChoice } from '../../laboratory/panels/panels.js';
+import { requirePanelChoice } from '../../laboratory/panels/queries.js';
+import { asksTwoSignatures } from '../../laboratory/panels/settings.js';
 import { setShares } from '../../laboratory/projects/shares.js';
-import { acceptReference } from '../../laboratory/references/choice.js';
+import { acceptReference } from '../../laboratory/references/rules.js';
 import { requireInPerson } from '../../platform/caller.js';
 import { now } from '../../platform/clock.js';
 import { runChange } from '../../platform/database/change.js';

@@ -3,35 +3,13 @@ import { createWriteStream } from 'node:fs';
 import { mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import type { Selectable } from 'kysely';
-import { ATTACHMENT_LIMITS, type Attachment, type AttachmentKind } from '../../../core/contract/files.js';
+import { ATTACHMENT_LIMITS, type AttachmentKind } from '../../../core/contract/files.js';
 import { InputError } from '../../../core/errors.js';
 import { now } from '../../platform/clock.js';
-import type { Tables } from '../../platform/database/tables.js';
-import { fieldError, HttpError } from '../../platform/errors.js';
+import { HttpError } from '../../platform/errors.js';
 import type { Context, Exchange } from '../../platform/requests/handler.js';
-import type { Services } from '../../platform/services.js';
-import type { StoredInput } from './stored-input.js';
-
-export type AttachmentRow = Selectable<Tables['attachments']>;
-
-export const attachmentKey = ({ sha256 }: { sha256: string }): string => `attachments/${sha256}`;
-
-export function attachmentView({ id, name, size, sha256 }: AttachmentRow): Attachment {
-  return { id, name, size, sha256 };
-}
-
-export function attachmentAsInput(attachment: AttachmentRow): StoredInput {
-  return { name: attachment.name, sha256: attachment.sha256, key: attachmentKey(attachment), link: null };
-}
-
-/** In the form that the file readers take. */
-export async function attachmentFile(
-  { storage }: Services,
-  attachment: AttachmentRow,
-): Promise<{ path: string; name: string }> {
-  return { path: await storage.localPath(attachmentKey(attachment)), name: attachment.name };
-}
+import { attachmentKey } from './content.js';
+import type { AttachmentRow } from './queries.js';
 
 /** Streams the body to storage, and stops at the first byte past the limit. */
 export async function receiveAttachment(
@@ -72,22 +50,4 @@ export async function receiveAttachment(
   } finally {
     await rm(path, { force: true });
   }
-}
-
-/** One of the caller's own attachments, which `field` of the input names. */
-export async function requireAttachment(
-  { db, caller }: Context,
-  field: string,
-  id: number,
-  kind: AttachmentKind,
-): Promise<AttachmentRow> {
-  const attachment = await db
-    .selectFrom('attachments')
-    .selectAll()
-    .where('id', '=', id)
-    .where('owner_id', '=', caller.id)
-    .where('kind', '=', kind)
-    .executeTakeFirst();
-  if (!attachment) throw fieldError(field, 'server:file.notFound', { id });
-  return attachment;
 }

@@ -5,8 +5,8 @@ import type { SampleTableRow } from '../../../genomics/formats/sample-table.js';
 import type { Database } from '../../platform/database/open.js';
 import { fold } from '../../platform/database/values.js';
 import type { SampleRow } from '../access/samples.js';
-import { patientOf } from './patient.js';
-import { loadPhenotypes } from './phenotypes.js';
+import { patientOf } from '../samples/patient.js';
+import { loadPhenotypes } from '../samples/phenotypes.js';
 
 const IDS_PER_QUERY = 1000;
 

@@ -7,9 +7,8 @@ import { HttpError } from '../../platform/errors.js';
 import type { Context } from '../../platform/requests/handler.js';
 import type { Services } from '../../platform/services.js';
 import { readSiteSettings } from '../../platform/settings/site-settings.js';
-import { firstAdmin } from './first-admin.js';
-import { hashToken } from './tokens.js';
-import { requireUser, type UserRow } from './users.js';
+import { firstAdmin, requireUser, type UserRow } from '../accounts/queries.js';
+import { hashToken } from '../accounts/tokens.js';
 
 const asCaller = ({ id, role, organization_id }: UserRow) => ({ id, role, organizationId: organization_id });
 

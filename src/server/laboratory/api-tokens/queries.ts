@@ -1,0 +1,15 @@
+import type { apiTokens } from '../../../core/contract/accounts.js';
+import type { OutputOf } from '../../../core/sdk/client.js';
+import type { Context } from '../../platform/requests/handler.js';
+
+export async function listApiTokens({ db, caller }: Context): Promise<OutputOf<typeof apiTokens.list>> {
+  const results = await db
+    .selectFrom('tokens')
+    .select(['id', 'name', 'created', 'expires'])
+    .where('user_id', '=', caller.id)
+    .where('name', 'is not', null)
+    .$narrowType<{ name: string }>()
+    .orderBy('id', 'desc')
+    .execute();
+  return { count: results.length, results };
+}

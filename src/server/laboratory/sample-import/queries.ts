@@ -1,0 +1,40 @@
+import type { SampleTableRow } from '../../../genomics/formats/sample-table.js';
+import { fold } from '../../platform/database/values.js';
+import type { Context } from '../../platform/requests/handler.js';
+import { visibleSamples, type SampleRow } from '../access/samples.js';
+
+export type Match = Pick<SampleRow, 'id' | 'name' | 'project_id' | 'patient' | 'gender' | 'status'> & {
+  projectName: string;
+};
+
+const NAMES_PER_QUERY = 1000;
+
+/** Names match whatever their case, as a person would match them. */
+export async function existingSamples(
+  context: Context,
+  rows: SampleTableRow[],
+  projectId: number | undefined,
+): Promise<Map<string, Match[]>> {
+  const names = [...new Set(rows.map(({ name }) => fold(name)))];
+  const matches = new Map<string, Match[]>();
+  for (let start = 0; start < names.length; start += NAMES_PER_QUERY) {
+    const found = await visibleSamples(context)
+      .innerJoin('projects', 'projects.id', 'samples.project_id')
+      .select([
+        'samples.id',
+        'samples.name',
+        'samples.folded',
+        'samples.project_id',
+        'samples.patient',
+        'samples.gender',
+        'samples.status',
+        'projects.name as projectName',
+      ])
+      .where('samples.folded', 'in', names.slice(start, start + NAMES_PER_QUERY))
+      .$if(projectId !== undefined, (query) => query.where('samples.project_id', '=', projectId ?? 0))
+      .orderBy('samples.id')
+      .execute();
+    for (const match of found) matches.set(match.folded, [...(matches.get(match.folded) ?? []), match]);
+  }
+  return matches;
+}

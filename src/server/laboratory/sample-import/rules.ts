@@ -1,0 +1,67 @@
+import { setImmediate as yieldToOthers } from 'node:timers/promises';
+import type { ImportRow, sampleImport } from '../../../core/contract/sample-import.js';
+import { InputError } from '../../../core/errors.js';
+import type { OutputOf } from '../../../core/sdk/client.js';
+import { readSampleTable } from '../../../genomics/formats/sample-table.js';
+import { runChange } from '../../platform/database/change.js';
+import { fieldError } from '../../platform/errors.js';
+import type { Context } from '../../platform/requests/handler.js';
+import { requireProject } from '../access/projects.js';
+import { attachmentFile } from '../attachments/content.js';
+import { requireAttachment } from '../attachments/queries.js';
+import { insertSample, updateSample } from '../samples/save.js';
+import { planRows, type ImportRequest } from './plan.js';
+
+const ROWS_BETWEEN_PAUSES = 100;
+
+async function readRequest(context: Context, request: ImportRequest) {
+  if (!request.project_id && !['admin', 'expert'].includes(context.caller.role))
+    throw fieldError('project_id', 'core:validation.project');
+  for (const id of new Set([
+    request.project_id,
+    request.create_in,
+    ...request.choices.map(({ project_id }) => project_id),
+  ])) {
+    if (id) await requireProject(context, id);
+  }
+  const file = await attachmentFile(context, await requireAttachment(context, 'file', request.file, 'table'));
+  return readSampleTable(file, { dateOrder: request.date_order });
+}
+
+const isBlocking = (row: ImportRow) => row.needs_attention && !row.is_skipped;
+
+export async function previewImport(
+  context: Context,
+  request: ImportRequest,
+): Promise<OutputOf<typeof sampleImport.preview>> {
+  const table = await readRequest(context, request);
+  const rows = await planRows(context, request, table.rows);
+  return { rows, ignored_columns: table.ignored, can_commit: !rows.some(isBlocking) };
+}
+
+/** All the rows, or none. */
+export async function commitImport(
+  context: Context,
+  request: ImportRequest,
+): Promise<OutputOf<typeof sampleImport.commit>> {
+  const table = await readRequest(context, request);
+  return runChange(context, async (context) => {
+    const rows = await planRows(context, request, table.rows);
+    const blocking = rows.filter(isBlocking).map(({ line }) => line);
+    if (blocking.length > 0)
+      throw new InputError('server:import.blocked', {
+        count: blocking.length,
+        lines: blocking.slice(0, 20).join(', '),
+      });
+    const done = { created: 0, updated: 0 };
+    for (const [index, { is_skipped, sample_id, project_id, name, changes }] of rows.entries()) {
+      if (is_skipped) continue;
+      const values = table.rows[index]?.values;
+      if (!sample_id) await insertSample(context, { ...values, name, project_id: project_id ?? 0 });
+      else if (changes.length > 0) await updateSample(context, sample_id, { ...values });
+      if (index % ROWS_BETWEEN_PAUSES === 0) await yieldToOthers();
+      done[sample_id ? 'updated' : 'created'] += 1;
+    }
+    return done;
+  });
+}

@@ -1,0 +1,17 @@
+import { notFound } from '../../platform/errors.js';
+import { selectTasks, type TaskRow } from '../../platform/jobs/views.js';
+import type { Context } from '../../platform/requests/handler.js';
+import { visibleSamples } from '../access/samples.js';
+
+export async function requireTasks(context: Context, ids: number[]): Promise<TaskRow[]> {
+  const samples = visibleSamples(context).select('samples.id');
+  const tasks = await selectTasks(context.db)
+    .where('id', 'in', ids)
+    .where((eb) => eb.or([eb('user_id', '=', context.caller.id), eb('sample_id', 'in', samples)]))
+    .orderBy('id')
+    .execute();
+  const found = new Set(tasks.map(({ id }) => id));
+  const missing = ids.find((id) => !found.has(id));
+  if (missing) throw notFound('server:job.notFound', missing);
+  return tasks;
+}
