@@ -51,6 +51,16 @@ describe.each(recordedVersions())('a home made by Varya %s', (version) => {
     });
   });
 
+  it('knows the kind of each finding, though its Parquet may have no such column', async () => {
+    const { api } = createClient({ server: server.url, language: 'en', token: login.token });
+    const [{ id, variants_count }] = (await api.samples.list()).results;
+    const count = async (filter) => (await api.variants.list({ sample_id: id, filter })).count;
+    expect([await count('kind = small_variant'), await count('kind = structural')]).toEqual([
+      variants_count,
+      0,
+    ]);
+  });
+
   it('has no file missing or changed', async () => {
     expect(await varya(['verify'], { home })).toMatchObject({ exitCode: 0 });
   });

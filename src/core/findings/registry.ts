@@ -26,8 +26,9 @@ export const mayShift = (key: string): boolean =>
 
 /** For each of `keys` that is not among `others` itself: the nearest of them that names the same finding. */
 export function matchKeys(keys: string[], others: string[]): Map<string, string> {
-  const exact = new Set(others);
   const matches = new Map<string, string>();
+  if (!keys.some(mayShift)) return matches;
+  const exact = new Set(others);
   for (const { matching } of KINDS_OF_FINDING) {
     if (!matching) continue;
     const groups = new Map<string, string[]>();

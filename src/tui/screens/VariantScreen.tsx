@@ -99,7 +99,7 @@ function variantLines(
       ...(further ? [['', further] satisfies Pairs[number]] : []),
     ]),
     [],
-    heading(suggested),
+    ...((worksheet.acmg ?? worksheet.amp) ? [heading(suggested)] : []),
     ...labelled(criteria, width),
     ...worksheet.cautions.flatMap((caution) =>
       wrap(`! ${caution}`, width).map((text): Line => [{ text, color: 'yellow' }]),

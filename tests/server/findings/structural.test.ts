@@ -41,7 +41,7 @@ it('filters by kind, and prints an event as what it is', async () => {
   await signWithReasons(expert, sample.id, 'positive');
   const text = await wordReport(expert, sample.id);
   expect(text).toContain('Deletion, 63 bp, exon 1-2, copy number 1');
-  expect(text).toContain('chr1:13-75 <DEL>');
+  expect(text).toContain('chr1:13-75 &lt;DEL&gt;');
   expect(text).toContain('Structural variants are those of the imported file');
   expect(text).not.toContain('structural variants and repeat expansions were not assessed');
 });
@@ -93,6 +93,31 @@ it('keeps the reason for leaving a moved event out', async () => {
   expect(points.find(({ kind }) => kind === 'variant')).toMatchObject({
     id: 'variant:1-13-A-<DEL>-75',
     answer: { reason: 'An artefact of the probe' },
+  });
+});
+
+it("alerts a signed case when another patient's call of the same event is classed, and keeps one record of it", async () => {
+  const project = await newProject();
+  const [signed, later] = await Promise.all([
+    sampleOf(project, 'signed', [DELETION]),
+    sampleOf(project, 'later', [MOVED]),
+  ]);
+  await signWithReasons(expert, signed.id, 'negative');
+  const moved = { id: later.id, variant_id: '1-13-A-<DEL>-75' };
+  await expert.api.classification.classify({ ...moved, pathogen_class: CLASSES.pathogenic });
+  const variant_id = '1-12-C-<DEL>-75';
+  expect((await expert.api.alerts.list({ project_id: project.id })).results).toMatchObject([
+    { kind: 'became_pathogenic', variant_id, sample: { id: signed.id } },
+  ]);
+
+  await expert.api.classification.classify({
+    id: signed.id,
+    variant_id,
+    conclusion: 'Both exons',
+    reason: 'Worded',
+  });
+  expect(await expert.api.classification.get(moved)).toMatchObject({
+    classified: { pathogen_class: CLASSES.pathogenic, conclusion: 'Both exons' },
   });
 });
 

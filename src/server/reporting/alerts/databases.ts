@@ -1,10 +1,13 @@
 // A project's mutation databases now against how their history says that they stood when a report was signed.
+import { matchKeys, mayShift } from '../../../core/findings/registry.js';
 import type { PathogenClass } from '../../../core/variants/classes.js';
 import { GROUP_OF_CLASS } from '../../../genomics/classification/clinvar-classes.js';
 import { resolveReference } from '../../../pipeline/references/registry.js';
 import { fromJson } from '../../platform/database/values.js';
 import type { Services } from '../../platform/services.js';
 import { runFiles } from '../../results/parquet/run-files.js';
+import { loadResult } from '../../results/published/results.js';
+import { shiftingKeys } from '../../results/variants/kinds.js';
 import { relatedKeys } from '../../results/variants/related-keys.js';
 import { findOwnDatabase } from '../../review/mutations/own-database.js';
 import { standingClasses, type Opinion } from '../../review/mutations/standing.js';
@@ -53,9 +56,13 @@ export async function databaseComparison(services: Services, projectId: number):
   return {
     state,
     async hasSpokenSince({ variant_key, created }) {
-      return (await (loading ??= load())).some(
-        (event) => event.cpra === variant_key && event.created >= created,
-      );
+      const events = await (loading ??= load());
+      const held =
+        matchKeys(
+          [variant_key],
+          events.map(({ cpra }) => cpra),
+        ).get(variant_key) ?? variant_key;
+      return events.some((event) => event.cpra === held && event.created >= created);
     },
     async changesOf(sample, signal) {
       const all = await (loading ??= load());
@@ -87,6 +94,12 @@ export async function databaseComparison(services: Services, projectId: number):
       }))
         if (!all.some(({ cpra }) => cpra === id) && !changes.some(({ variant_key }) => variant_key === id))
           changes.push({ ...worsened.get(other)!, variant_key: id });
+      const held = all.map(({ cpra }) => cpra).filter(mayShift);
+      const result = held.length > 0 ? await loadResult(services.db, sample.run) : undefined;
+      for (const [id, near] of result ? matchKeys(await shiftingKeys(services, result), held) : []) {
+        const change = changes.find(({ variant_key }) => variant_key === near);
+        if (change) changes.push({ ...change, variant_key: id });
+      }
       const query = `select distinct changes.*, gene, cdna from ${stored} join changes on variant_key = id`;
       return services.variants.use(async (duckDb) => {
         await duckDb.addTable(

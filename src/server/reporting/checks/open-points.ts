@@ -15,7 +15,7 @@ import { sourcePoints, unreviewedPoints } from './unreviewed-points.js';
 const byLevel = (points: Point[]) =>
   points.sort((a, b) => POINT_LEVELS.indexOf(a.level) - POINT_LEVELS.indexOf(b.level));
 
-/** Every point of a draft, for every status, answered or not. A new kind of doubt is one more line here. */
+/** Every point of a draft, for every status, answered or not. A new kind of point is one more line here. */
 async function pointsOf(context: Context, facts: ReportFacts): Promise<Point[]> {
   const points = [
     ...(await resultPoints(context, facts)),

@@ -8,6 +8,12 @@ import type { Join } from './variant-view.js';
 export const JOIN_STAGES = ['choosing', 'genes', 'page'] as const;
 export type JoinStage = (typeof JOIN_STAGES)[number];
 
+/** What a query of variants needs, with all that its providers do. */
+export type VariantReader = Pick<
+  Context,
+  'accessed' | 'caller' | 'columnProviders' | 'config' | 'db' | 'geneLists' | 'storage' | 'variants'
+>;
+
 export interface JoinRequest {
   result: AnalysedSample;
   selection: Selection;
@@ -24,7 +30,7 @@ export interface ColumnProvider {
   latestStage?: JoinStage;
   /** It is joined although none of its columns was asked for. */
   isAlwaysJoined?: true;
-  join(context: Context, request: JoinRequest): Promise<Join>;
+  join(context: VariantReader, request: JoinRequest): Promise<Join>;
 }
 
 declare module '../../platform/services.js' {

@@ -15,7 +15,14 @@ import { requireNoConflict } from '../../platform/requests/conflicts.js';
 import type { Context } from '../../platform/requests/handler.js';
 import type { AnalysedSample } from '../../results/published/results.js';
 import { mayEditMutations, visibleDatabases, type DatabaseRow } from '../mutations/access.js';
-import { conclude, projectRecords, TEXTS, type Conclusion, type Held } from '../mutations/conclusions.js';
+import {
+  conclude,
+  heldIdentity,
+  projectRecords,
+  TEXTS,
+  type Conclusion,
+  type Held,
+} from '../mutations/conclusions.js';
 import { identityOf } from '../mutations/identify.js';
 import { createOwnDatabase, findOwnDatabase } from '../mutations/own-database.js';
 import { databasesOfProjects } from '../mutations/project-databases.js';
@@ -94,7 +101,7 @@ export async function classify(
   const { type_vc: type, project_id } = result.sample;
   if (!hasPlace(row) || !kindOfRow(row).scheme(type))
     throw fieldError('variant_id', 'acmg:notClassified', { finding: formatVariant(row) });
-  const variant = identityOf({ ...row, key: row.id });
+  const identity = identityOf({ ...row, key: row.id });
   const criteria = acceptedCriteria((await loadDecided(context.db, result)).get(row.id));
   const why = [reason, criteria && `ACMG: ${criteria}`].filter(Boolean).join('\n');
 
@@ -107,12 +114,13 @@ export async function classify(
       : (own ?? (await createOwnDatabase(context, project)));
     const databases = own && own.id !== chosen.id ? [own, chosen] : [chosen];
     for (const { id } of databases) await lockDatabase(db, id);
+    const variant = await heldIdentity(db, project_id, identity);
     const records = (await projectRecords(db, project_id, [row.id])).get(row.id) ?? [];
     requireSeen(records, type, edits, request.was);
     if (chosen.project_id === project_id) requireEffect(records, edits);
 
     for (const database of databases) {
-      const before = (await loadAssessments(db, database.id, [row.id])).get(row.id) ?? null;
+      const before = (await loadAssessments(db, database.id, [variant.cpra])).get(variant.cpra) ?? null;
       // A record in the project's own would outweigh the chosen database's, so it follows.
       if (!before && database !== chosen) continue;
       const mutation_type = before?.mutation_type ?? type;

@@ -1,5 +1,5 @@
 import type { MutationType } from '../../../core/analysis/kinds.js';
-import type { Assessment } from '../../../core/contract/mutations.js';
+import type { Assessment, MutationIdentity } from '../../../core/contract/mutations.js';
 import { matchKeys, mayShift } from '../../../core/findings/registry.js';
 import type { PathogenClass } from '../../../core/variants/classes.js';
 import type { Database } from '../../platform/database/open.js';
@@ -47,7 +47,11 @@ export function conclude(records: Held[], type: MutationType): Conclusion {
 }
 
 /** For each key, the one that the project's databases hold its finding under: its own, unless only a near one is held. */
-async function heldKeys(db: Database, projectId: number, keys: string[]): Promise<Map<string, string>> {
+export async function heldKeys(
+  db: Database,
+  projectId: number,
+  keys: string[],
+): Promise<Map<string, string>> {
   const shifting = keys.filter(mayShift);
   const held = shifting.length > 0 ? await projectMutations(db, projectId).select('cpra').execute() : [];
   const near = matchKeys(
@@ -55,6 +59,18 @@ async function heldKeys(db: Database, projectId: number, keys: string[]): Promis
     held.map(({ cpra }) => cpra),
   );
   return new Map(keys.map((key) => [key, near.get(key) ?? key]));
+}
+
+/** A finding that is held under a near key is edited there, so that one event never has two records. */
+export async function heldIdentity(
+  db: Database,
+  projectId: number,
+  own: MutationIdentity,
+): Promise<MutationIdentity> {
+  const key = (await heldKeys(db, projectId, [own.cpra])).get(own.cpra) ?? own.cpra;
+  if (key === own.cpra) return own;
+  const held = projectMutations(db, projectId).select('variant').where('key_hash', '=', keyHash(key));
+  return fromJson((await held.executeTakeFirstOrThrow()).variant);
 }
 
 /** By key, the newest first. A variant that none of the project's databases holds is left out. */
