@@ -1,5 +1,5 @@
 import { Chip } from '@mui/material';
-import type { ReactNode } from 'react';
+import { useEffect, useRef, type ReactNode } from 'react';
 import { useNavigate } from 'react-router-dom';
 import type { User } from '../../../core/contract/accounts.js';
 import { ROLES, type Role } from '../../../core/contract/endpoint.js';
@@ -140,9 +140,22 @@ const columns = (): Column<User>[] => [
   { field: 'is_active', label: t('core:field.status'), width: 150, show: stateOf },
 ];
 
+/** Resolves when this screen is gone. `navigate` resolves before that, when the address has changed. */
+function useLeaving(): (path: string) => Promise<void> {
+  const navigate = useNavigate();
+  const onGone = useRef<() => void>(undefined);
+  useEffect(() => () => onGone.current?.(), []);
+  return (path) =>
+    new Promise((resolve) => {
+      onGone.current = resolve;
+      void navigate(path);
+    });
+}
+
 export function UsersScreen(): ReactNode {
   useLanguage();
   const navigate = useNavigate();
+  const leaveFor = useLeaving();
   const found = useList(api.users.list, (list) => ({
     role: oneOf<Role>(list, 'role'),
     organization: oneOf<number>(list, 'organization')?.[0],
@@ -150,8 +163,8 @@ export function UsersScreen(): ReactNode {
   const logInAs = async ({ id }: User) => {
     if (isUploading()) throw new InputError('admin:users.uploading');
     if (client.session.backup || client.session.current?.userId === id) return client.loginAs(id);
-    // First, since the other person may have no access to this page.
-    await navigate('/projects');
+    // While this screen is there it may ask for its lists, and a refusal would end the other person's session.
+    await leaveFor('/projects');
     return client.loginAs(id);
   };
   return (
