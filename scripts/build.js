@@ -55,7 +55,9 @@ const packagesPlugin = {
 
 /** @param {string[]} inputs The files that went into the bundles. */
 function copyLicences(inputs) {
-  const folders = new Set(inputs.flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []));
+  const folders = new Set(
+    inputs.flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []),
+  );
   for (const folder of folders) {
     const name = folder.replaceAll('node_modules/', '');
     for (const file of readdirSync(join(ROOT, folder)).filter((each) => /^licen[cs]e/i.test(each)))
@@ -79,7 +81,7 @@ async function buildNode() {
       platform: 'node',
       target: 'node20',
       // The inlined CommonJS packages `require` Node's own modules.
-      banner: { js: "const require = process.getBuiltinModule;" },
+      banner: { js: 'const require = process.getBuiltinModule;' },
       plugins: [packagesPlugin],
       metafile: true,
       logLevel: 'warning',

@@ -40,6 +40,8 @@ export interface ServerOptions {
   logFile?: string;
   env?: Environment;
   clock?: Clock;
+  /** What runs jobs on this machine. */
+  localExecutor?: typeof LocalExecutor;
 }
 
 export interface RunningServer {
@@ -90,7 +92,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     const executor =
       config.VARYA_EXECUTOR === 'slurm'
         ? new (await import('./platform/jobs/slurm/slurm-executor.js')).SlurmExecutor(config, app.log)
-        : new LocalExecutor(config);
+        : new (options.localExecutor ?? LocalExecutor)(config);
     const jobs = new JobRunner(() => services, executor);
     const presence = new Presence(() => services, isOnDemand);
     const mail = new Mailer(config, app.log);

@@ -69,7 +69,7 @@ describe('a laboratory', () => {
   }
 
   beforeAll(async () => {
-    server = await testServer({ env: EMBEDDED });
+    server = await testServer({ env: EMBEDDED, importsInWorkers: true });
     const staff = server.owner.api;
     user = await server.user();
     const { api } = user;
@@ -123,7 +123,7 @@ describe('a laboratory', () => {
     rmSync(server.home, { recursive: true });
     const larger = await newPlace();
     expect((await varya(['restore', folder], larger)).exitCode).toBe(0);
-    const moved = await testServer(larger);
+    const moved = await testServer({ ...larger, importsInWorkers: true });
     expect(await answers(moved)).toEqual(before);
     expect(await verify(configOf(moved))).toMatchObject(NOTHING_WRONG);
 

@@ -37,7 +37,7 @@ const strangers = {};
 
 beforeAll(async () => {
   const folder = scratch();
-  server = await testServer({ env: { VARYA_ALLOWED_FOLDERS: folder } });
+  server = await testServer({ env: { VARYA_ALLOWED_FOLDERS: folder }, importsInWorkers: true });
   const { organizations, storages } = server.owner.api;
   const [ours, theirs] = [
     await organizations.create({ name: 'Ours' }),

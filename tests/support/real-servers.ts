@@ -16,13 +16,14 @@ export const hasPostgres = postgresUrl !== undefined;
 export const hasS3 = s3Url !== undefined;
 export const SLURM_NODE = slurmNode;
 
-/** A new database where there is a PostgreSQL; otherwise nothing, which means the embedded one. */
-export async function databaseSettings(): Promise<Settings> {
+/** A new database, empty or a copy, where there is a PostgreSQL; otherwise nothing, which means the embedded one. */
+export async function databaseSettings(originalUrl?: string): Promise<Settings> {
   if (!postgresUrl) return {};
   const name = `varya_${randomUUID().replaceAll('-', '')}`;
+  const template = originalUrl ? new URL(originalUrl).pathname.slice(1) : 'template1';
   const client = new pg.Client(postgresUrl);
   await client.connect();
-  await client.query(`create database ${name}`).finally(() => client.end());
+  await client.query(`create database ${name} template ${template}`).finally(() => client.end());
   return { VARYA_DATABASE_URL: Object.assign(new URL(postgresUrl), { pathname: name }).href };
 }
 

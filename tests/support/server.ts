@@ -12,6 +12,7 @@ import { openSession } from '../../src/server/laboratory/accounts/tokens.js';
 import { startServer } from '../../src/server/start.js';
 import { whenFileEnds } from './cleanup.js';
 import { scratch, scratchFile } from './files.js';
+import { ImportExecutor } from './import-executor.js';
 import { bucketSettings, databaseSettings, hasS3 } from './real-servers.js';
 
 export const ADMIN = { email: 'admin@example.org', password: 'admin password' };
@@ -23,12 +24,16 @@ if (isOnS3 && !hasS3) throw new Error('VARYA_TEST_STORAGE=s3 needs scripts/with-
 
 let passwordHash;
 
-/** The real server, in this process and on loopback. It is closed when the test file ends. */
+/**
+ * The real server, in this process and on loopback. It is closed when the test file ends. With `importsInWorkers`, even
+ * the import of a VCF gets a worker of its own, as it does outside tests.
+ */
 export async function testServer({
   env = {},
   home = scratch(),
   clock = undefined,
   logFile = undefined,
+  importsInWorkers = false,
 } = {}) {
   const settings = {
     VARYA_ADMIN_EMAIL: ADMIN.email,
@@ -36,7 +41,8 @@ export async function testServer({
     ...(isOnS3 && !('VARYA_STORAGE_URL' in env) && bucketSettings()),
     ...env,
   };
-  const server = await startServer({ home, env: settings, clock, logFile });
+  const localExecutor = importsInWorkers ? undefined : ImportExecutor;
+  const server = await startServer({ home, env: settings, clock, logFile, localExecutor });
   whenFileEnds(() => server.close());
   const client = (options = {}) => createClient({ server: server.url, language: 'en', ...options });
   const owner = client({ token: server.services.presence.ownerToken });

@@ -4,13 +4,12 @@ import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it } from
 import { seedRealSize } from '../../src/cli/demo/real-size/seed.js';
 import { hasBrowser, launchBrowser, logIn, openPage, settle, throttle } from '../support/browser.js';
 import { actionsOn } from '../support/dashboard.js';
-import { demoServer } from '../support/demo.js';
+import { realSizeServer } from '../support/demo.js';
 import { scratchFile } from '../support/files.js';
 
 describe.runIf(hasBrowser)('the shared parts', () => {
   let browser, server, user, admin, page, faults, ui, samples, exome;
   const tabs = {};
-  const seed = (options = {}) => seedRealSize(server.owner, server.home, server.demo, options);
   const soon = (read) => expect.poll(read, { timeout: 20_000 });
   const box = (name, within = page) => within.getByRole('combobox', { name, exact: true });
   const field = (name, within = page) => within.getByRole('textbox', { name, exact: true });
@@ -40,10 +39,7 @@ describe.runIf(hasBrowser)('the shared parts', () => {
   }
 
   beforeAll(async () => {
-    [browser, server] = await Promise.all([launchBrowser(), demoServer()]);
-    const stop = new AbortController();
-    await expect(seed({ signal: stop.signal, onTask: () => stop.abort() })).rejects.toThrow();
-    server.large = await seed();
+    [browser, server] = await Promise.all([launchBrowser(), realSizeServer()]);
     user = (await server.as('user')).api;
     admin = (await server.as('admin')).api;
     samples = `/projects/${server.large.project.id}/samples`;
@@ -84,7 +80,7 @@ describe.runIf(hasBrowser)('the shared parts', () => {
     });
     await soon(async () => Math.min(...Object.values(await counts()))).toBeGreaterThan(25);
     const before = await counts();
-    await seed();
+    await seedRealSize(server.owner, server.home, server.demo);
     expect(await counts()).toEqual(before);
   });
 
@@ -339,12 +335,20 @@ describe.runIf(hasBrowser)('the shared parts', () => {
     });
   });
 
-  // Retried: now and then the banner's button is not found after the reload, for a cause not yet known.
-  it('leave no reading when staff return to their account', { retry: 2 }, async () => {
+  it('leave no reading when staff return to their account', async () => {
     await become('admin');
     await open('/administration/users?search=demo%40example');
+    await page.evaluate(() => {
+      const send = window.fetch;
+      window.fetch = (url, options) => {
+        if (url.endsWith('/login-as/')) window.shownAtLogin = document.querySelector('main').dataset.address;
+        return send(url, options);
+      };
+    });
     await ui.act('demo@example.org', 'Log in as this user');
     await ui.sees('You are logged in as');
+    // The list of users is gone before the session changes. It could ask in the user's name, and be refused.
+    expect(await page.evaluate('window.shownAtLogin')).toBe('/projects');
     await open(`${samples}/${server.large.trio.mother.id}/quality`);
     const asked = [];
     const note = (request) => asked.push(new URL(request.url()).pathname);

@@ -113,7 +113,7 @@ describe.runIf(SLURM_NODE)('a real one-node Slurm', () => {
       ])
         expect(job).toContain(fact);
 
-      const local = await testServer();
+      const local = await testServer({ importsInWorkers: true });
       const twin = await analyse(
         local.owner,
         await demoSample(local, await demoProject(local), 0, { gender: 'unknown' }),

@@ -1,0 +1,41 @@
+// A home that is costly to fill is filled once in a run, by the first test file that asks. Each file works on a copy.
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { cp } from 'node:fs/promises';
+import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
+import { inject } from 'vitest';
+import { scratch } from './files.js';
+import { databaseSettings } from './real-servers.js';
+import { testServer } from './server.js';
+
+type Server = Awaited<ReturnType<typeof testServer>>;
+
+/** Starts a server on `home` and fills it. `facts` is what the tests need to know of its data, as JSON. */
+type Seed = (home: string) => Promise<{ server: Server; facts: object }>;
+
+async function fill(home: string, seed: Seed, outcomePath: string) {
+  let outcome;
+  try {
+    const { server, facts } = await seed(home);
+    await server.close();
+    outcome = { databaseUrl: server.env.VARYA_DATABASE_URL, facts };
+  } catch (error) {
+    outcome = { failure: error.stack };
+  }
+  writeFileSync(`${outcomePath}.new`, JSON.stringify(outcome));
+  renameSync(`${outcomePath}.new`, outcomePath);
+}
+
+/** A server on a copy of the home that `seed` fills, with that home's facts. */
+export async function seededServer(name: string, seed: Seed, home = scratch()) {
+  const original = join(inject('runFolder'), name);
+  const outcomePath = `${original}.json`;
+  const isFirst = mkdirSync(original, { recursive: true }) !== undefined;
+  if (isFirst) await fill(original, seed, outcomePath);
+  while (!existsSync(outcomePath)) await delay(200);
+
+  const { failure, databaseUrl, facts } = JSON.parse(readFileSync(outcomePath, 'utf8'));
+  if (failure) throw new Error(`The home "${name}" could not be filled: ${failure}`);
+  await cp(original, home, { recursive: true, preserveTimestamps: true });
+  return { ...(await testServer({ home, env: await databaseSettings(databaseUrl) })), ...facts };
+}
