@@ -4,7 +4,10 @@ import { cpSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { buildTypes, ensureDependencies, markBuilt, markUnbuilt, ROOT } from './bootstrap.js';
 
-/** Each group is built apart. Built together, they would cut each other's code into many small files. */
+/**
+ * Each group is built apart. Built together, they would cut each other's code into many small files.
+ * @type {Record<string, string>[]}
+ */
 const ENTRY_GROUPS = [
   {
     cli: 'src/cli/main.ts',
