@@ -6,10 +6,14 @@ import { answerTo } from '../../scripts/compatibility/home.js';
 import { readRecorded, recordedVersions, RELEASES } from '../../scripts/compatibility/releases.js';
 import { systemClock } from '../../src/core/sdk/clock.js';
 import { waitForTask } from '../../src/core/sdk/polling.js';
+import { backUp } from '../../src/server/integrations/backup/backup.js';
+import { restore } from '../../src/server/integrations/backup/restore.js';
+import { readConfig } from '../../src/server/platform/config.js';
 import { startServer } from '../../src/server/start.js';
 import { createClient } from '../../src/core/node/index.js';
 import { varya } from '../support/cli.js';
 import { scratch } from '../support/files.js';
+import { databaseSettings, hasPostgres } from '../support/real-servers.js';
 import { analyse } from '../support/server.js';
 
 /** The records of a reference name its files by absolute path, and the home is not where it was made. */
@@ -19,6 +23,19 @@ function moveReferences(home, from) {
     const path = join(home, 'references', name);
     writeFileSync(path, readFileSync(path, 'utf8').replaceAll(from, home));
   }
+}
+
+/** A backup migrates nothing, so this gives PostgreSQL that release's own tables and rows. */
+async function onPostgres(embeddedHome) {
+  const home = scratch();
+  const backup = join(scratch(), 'backup');
+  writeFileSync(
+    join(home, 'varya.env'),
+    `VARYA_DATABASE_URL=${(await databaseSettings()).VARYA_DATABASE_URL}\n`,
+  );
+  await backUp(readConfig(embeddedHome, {}), backup);
+  await restore(readConfig(home, {}), backup);
+  return home;
 }
 
 /** A built-in preset's rules and the words for a charge are the program's and not the home's. */
@@ -39,6 +56,7 @@ describe.each(recordedVersions())('a home made by Varya %s', (version) => {
     home = scratch();
     await execa('tar', ['-xzf', join(RELEASES, version, 'home.tar.gz'), '--no-same-owner', '-C', home]);
     moveReferences(home, path);
+    if (hasPostgres) home = await onPostgres(home);
     // As on the day it was made, so that nothing in it has expired.
     const ageMs = Date.now() - Date.parse(created);
     server = await startServer({ home, env: {}, clock: { ...systemClock, now: () => Date.now() - ageMs } });
