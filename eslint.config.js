@@ -16,6 +16,17 @@ const PLAIN_STATEMENTS = [
   },
 ];
 
+const RAW_TRANSACTION = {
+  selector: 'CallExpression[callee.property.name=transaction]',
+  message: 'Use runChange, which also sends what the change leaves with afterCommit.',
+};
+
+const WORK_IN_ROUTE = {
+  selector:
+    'CallExpression:matches([callee.property.name=/^(selectFrom|insertInto|updateTable|deleteFrom|where|execute.*)$/], [callee.name=/^(runChange|fetchPage)$/])',
+  message: 'A route is a permission and a call. Put this among the queries or the rules.',
+};
+
 const forbid = (group, message) => ({
   'no-restricted-imports': ['error', { patterns: [{ group, message }] }],
 });
@@ -46,6 +57,15 @@ export default typescript.config(
       '@typescript-eslint/no-unsafe-member-access': 'error',
       '@typescript-eslint/explicit-module-boundary-types': 'error',
     },
+  },
+  {
+    files: ['src/server/**'],
+    ignores: ['src/server/platform/database/**'],
+    rules: { 'no-restricted-syntax': ['error', ...PLAIN_STATEMENTS, RAW_TRANSACTION] },
+  },
+  {
+    files: ['src/server/**/routes.ts'],
+    rules: { 'no-restricted-syntax': ['error', ...PLAIN_STATEMENTS, RAW_TRANSACTION, WORK_IN_ROUTE] },
   },
   {
     files: ['src/core/**', 'src/web/**'],

@@ -53,6 +53,18 @@ it('the linter lets imports go down, and holds the folders of src', async () => 
   ]);
 });
 
+it.each([
+  ['routes.ts', "db.selectFrom('samples');", 'A route is'],
+  ['routes.ts', 'runChange(context, work);', 'A route is'],
+  ['rules.ts', 'db.transaction();', 'Use runChange'],
+  ['rules.ts', 'const [a, b] = [1, 2];', 'a statement of its own'],
+  ['rules.ts', 'f({ ...{ a, b } });', 'Write the properties out'],
+])('the linter refuses, in %s, %s', async (file, code, words) => {
+  expect(await complaints(`server/review/cohort/${file}`, code, 'no-restricted-syntax')).toEqual([
+    expect.stringContaining(words),
+  ]);
+});
+
 it.each(Object.entries(SERVER_LAYERS))('the features listed for %s are those on disk', (layer, features) => {
   const found = readdirSync(join(ROOT, 'src/server', layer)).map((name) => name.replace(/\.ts$/, ''));
   expect(found.toSorted()).toEqual(features.toSorted());

@@ -4,7 +4,11 @@ import type { Services } from './platform/services.js';
  * A server that a command has started is asked for a table and a report the moment that its analysis ends. It loads
  * what they need while it waits for the worker.
  */
-export function warmUpDuringFirstJob({ jobs, variants, log }: Services): void {
+export function warmUpDuringFirstJob({
+  jobs,
+  variants,
+  log,
+}: Pick<Services, 'jobs' | 'log' | 'variants'>): void {
   const stopListening = jobs.onChange(() => {
     if (!jobs.hasWorkers) return;
     stopListening();

@@ -4,6 +4,7 @@ import { InputError } from '../../../core/errors.js';
 import type { Config } from '../../platform/config.js';
 import { Archive, FILES_AT_ONCE } from '../../platform/database/archive/archive.js';
 import { contentsOf } from '../../platform/database/archive/dump.js';
+import { runChange } from '../../platform/database/change.js';
 import { loadContents } from '../../platform/database/load.js';
 import { requireKnown } from '../../platform/database/migrate.js';
 import { connectDatabase, engineOf } from '../../platform/database/open.js';
@@ -84,7 +85,7 @@ export async function restore(
     db = await connectDatabase(config);
     if ((await tableNames(db, engine)).length > 0) throw new InputError('backup:databaseInUse');
     if (hasStorage) await restoreStorage(config, archive, options);
-    await db.transaction().execute(async (trx) => {
+    await runChange({ db }, async ({ db: trx }) => {
       await loadContents(trx, engine, contentsOf(archive));
       await requeueRunningJobs(trx);
     });

@@ -8,13 +8,15 @@ import { now } from '../../platform/clock.js';
 import { only } from '../../platform/database/paging.js';
 import { fromJson } from '../../platform/database/values.js';
 import type { Context, FileReply } from '../../platform/requests/handler.js';
+import type { Services } from '../../platform/services.js';
 import { reviewOf } from '../../reporting/reports/review.js';
 import { signedReports } from '../../reporting/signing/versions.js';
 import { loadResults, readResultJson } from '../../results/published/results.js';
 import { sampleViews } from '../../results/sample-views/views.js';
+import type { VariantReader } from '../../results/variants/column-providers.js';
 
 /** Every result that the sample has had. A provenance holds the inputs' checksums and all versions and arguments. */
-async function resultsOf(context: Context, sample: SampleRow): Promise<object[]> {
+async function resultsOf(context: Pick<Services, 'db' | 'storage'>, sample: SampleRow): Promise<object[]> {
   const runs = await context.db
     .selectFrom('annotation_runs')
     .innerJoin('analyses', 'analyses.id', 'annotation_runs.analysis_id')
@@ -35,7 +37,10 @@ async function resultsOf(context: Context, sample: SampleRow): Promise<object[]>
   );
 }
 
-async function caseFile(context: Context, sample: SampleRow): Promise<object> {
+async function caseFile(
+  context: VariantReader & Pick<Context, 'clock' | 'language'>,
+  sample: SampleRow,
+): Promise<object> {
   const { db } = context;
   const decisions = await db
     .selectFrom('decisions')
@@ -66,7 +71,10 @@ async function caseFile(context: Context, sample: SampleRow): Promise<object> {
   };
 }
 
-export async function downloadCase(context: Context, sample: SampleRow): Promise<FileReply> {
+export async function downloadCase(
+  context: VariantReader & Pick<Context, 'clock' | 'language'>,
+  sample: SampleRow,
+): Promise<FileReply> {
   const text = `${JSON.stringify(await caseFile(context, sample), null, 2)}\n`;
   return { type: 'application/json', name: `${sample.name}.case.json`, open: () => Readable.from([text]) };
 }

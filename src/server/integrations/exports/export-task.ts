@@ -8,7 +8,7 @@ import type { ExportContent, ExportFormat } from '../../../core/contract/exports
 import { PATIENT_FIELDS } from '../../../core/contract/patient.js';
 import { safeFileName } from '../../../core/format/file-name.js';
 import type { Language } from '../../../core/i18n/translate.js';
-import { requireProject } from '../../laboratory/access/projects.js';
+import { requireProject, type Scope } from '../../laboratory/access/projects.js';
 import { requireSample } from '../../laboratory/access/samples.js';
 import { contextOf } from '../../laboratory/login/caller.js';
 import { only } from '../../platform/database/paging.js';
@@ -20,6 +20,7 @@ import type { Services } from '../../platform/services.js';
 import { reportFile } from '../../reporting/reports/files.js';
 import { requireResult, resultFileKey } from '../../results/published/results.js';
 import { sampleViews } from '../../results/sample-views/views.js';
+import type { VariantReader } from '../../results/variants/column-providers.js';
 import { defaultColumns, downloadVariants } from '../../results/variants/download.js';
 import { Selection } from '../../results/variants/selection.js';
 
@@ -56,7 +57,10 @@ const SAMPLE_FIELDS = [
 const QC_FIELDS = qcSummarySchema.keyof().options;
 const ROWS_PER_BATCH = 500;
 
-async function* sampleRows(context: Context, ids: number[]): AsyncGenerator<Cell[][]> {
+async function* sampleRows(
+  context: Scope & Pick<Context, 'language' | 'storage' | 'variants'>,
+  ids: number[],
+): AsyncGenerator<Cell[][]> {
   yield [['project', ...SAMPLE_FIELDS, 'phenotypes', 'task_status', ...QC_FIELDS]];
   for (const id of ids) {
     const sample = only(await sampleViews(context, [await requireSample(context, id)]));
@@ -75,7 +79,7 @@ async function* sampleRows(context: Context, ids: number[]): AsyncGenerator<Cell
 }
 
 async function* variantRows(
-  context: Context,
+  context: VariantReader,
   ids: number[],
   { filter, columns: chosen }: ExportPayload,
   signal: AbortSignal,
@@ -114,7 +118,12 @@ async function* variantRows(
 }
 
 /** One sample's part of an export, with its file's extension. */
-async function partOf(context: Context, id: number, payload: ExportPayload, signal: AbortSignal) {
+async function partOf(
+  context: VariantReader & Pick<Context, 'clock' | 'language'>,
+  id: number,
+  payload: ExportPayload,
+  signal: AbortSignal,
+) {
   if (payload.content === 'vcf') {
     const key = resultFileKey(await requireResult(context, id), 'variants.vcf.gz');
     return { extension: 'vcf.gz', open: () => context.storage.read(key) };
@@ -128,7 +137,11 @@ async function partOf(context: Context, id: number, payload: ExportPayload, sign
   return { extension: 'tsv', open: () => writeTable(rows(), 'tsv') };
 }
 
-async function contentOf(context: Context, payload: ExportPayload, signal: AbortSignal) {
+async function contentOf(
+  context: VariantReader & Pick<Context, 'clock' | 'language'>,
+  payload: ExportPayload,
+  signal: AbortSignal,
+) {
   const { format, samples } = payload;
   const ids = samples.map(({ id }) => id);
   if (format === null) {

@@ -8,7 +8,10 @@ import type { Context } from '../../platform/requests/handler.js';
 
 export type ExportRow = Selectable<Tables['exports']>;
 
-export async function requireExport({ db, caller }: Context, id: number): Promise<ExportRow> {
+export async function requireExport(
+  { db, caller }: Pick<Context, 'caller' | 'db'>,
+  id: number,
+): Promise<ExportRow> {
   const row = await db
     .selectFrom('exports')
     .selectAll()
@@ -19,7 +22,7 @@ export async function requireExport({ db, caller }: Context, id: number): Promis
 }
 
 export function listExports(
-  context: Context,
+  context: Pick<Context, 'caller' | 'db'>,
   input: ParsedInputOf<typeof exportJobs.list>,
 ): Promise<{ count: number; rows: ExportRow[] }> {
   let query = context.db.selectFrom('exports').selectAll().where('user_id', '=', context.caller.id);

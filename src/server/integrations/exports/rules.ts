@@ -1,7 +1,7 @@
 import type { ParsedInputOf } from '../../../core/contract/endpoint.js';
 import type { exportJobs } from '../../../core/contract/exports.js';
 import { safeFileName } from '../../../core/format/file-name.js';
-import { requireProject } from '../../laboratory/access/projects.js';
+import { requireProject, type Scope } from '../../laboratory/access/projects.js';
 import { requireSample, visibleSamples } from '../../laboratory/access/samples.js';
 import { now } from '../../platform/clock.js';
 import { runChange } from '../../platform/database/change.js';
@@ -22,7 +22,7 @@ const MAX_SAMPLES = 5000;
 
 /** A sample that is named and has no result is an error: leaving it out would read as "nothing found". */
 async function chosenSamples(
-  context: Context,
+  context: Scope & Pick<Services, 'config' | 'geneLists'>,
   { content, sample_ids = [], project_ids = [], filter, columns }: ExportRequest,
 ) {
   const ids = new Set(sample_ids);
@@ -77,7 +77,7 @@ export async function startExport(context: Context, request: ExportRequest): Pro
 }
 
 /** The file holds every sample that it was made from, so its reader must still see them all. */
-async function requireItsSamples(context: Context, { job_id, name }: ExportRow): Promise<void> {
+async function requireItsSamples(context: Scope, { job_id, name }: ExportRow): Promise<void> {
   const { payload } = await context.db
     .selectFrom('jobs')
     .select('payload')
@@ -89,7 +89,10 @@ async function requireItsSamples(context: Context, { job_id, name }: ExportRow):
   for (const { id, project_id } of visible) context.accessed.samples.set(id, project_id);
 }
 
-export async function downloadExport(context: Context, row: ExportRow): Promise<FileReply> {
+export async function downloadExport(
+  context: Scope & Pick<Services, 'storage'>,
+  row: ExportRow,
+): Promise<FileReply> {
   const key = row.storage_key;
   if (!key) throw notFound('server:export.notFound', row.id);
   await requireItsSamples(context, row);

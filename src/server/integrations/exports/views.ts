@@ -6,7 +6,10 @@ import { selectTasks, taskView } from '../../platform/jobs/views.js';
 import type { Context } from '../../platform/requests/handler.js';
 import type { ExportRow } from './queries.js';
 
-export async function exportViews({ db, language, origin }: Context, rows: ExportRow[]): Promise<Export[]> {
+export async function exportViews(
+  { db, language, origin }: Pick<Context, 'db' | 'language' | 'origin'>,
+  rows: ExportRow[],
+): Promise<Export[]> {
   const jobs = await selectTasks(db)
     .where(
       'id',
@@ -24,6 +27,9 @@ export async function exportViews({ db, language, origin }: Context, rows: Expor
   });
 }
 
-export async function exportView(context: Context, row: ExportRow): Promise<Export> {
+export async function exportView(
+  context: Pick<Context, 'db' | 'language' | 'origin'>,
+  row: ExportRow,
+): Promise<Export> {
   return only(await exportViews(context, [row]));
 }

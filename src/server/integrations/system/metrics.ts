@@ -27,7 +27,7 @@ function addGauge(
   });
 }
 
-function addStateGauges(registry: Registry, services: Services): void {
+function addStateGauges(registry: Registry, services: Pick<Services, 'clock' | 'db' | 'storage'>): void {
   const { db, storage, clock } = services;
   addGauge(registry, ['varya_ready', '1 if the database and the storage answer'], () =>
     requireReady(services).then(
@@ -72,7 +72,7 @@ function addStateGauges(registry: Registry, services: Services): void {
  */
 export async function serveMetrics(
   app: FastifyInstance,
-  services: Services,
+  services: Pick<Services, 'clock' | 'config' | 'db' | 'storage'>,
   port: number,
 ): Promise<() => Promise<void>> {
   const registry = new Registry();

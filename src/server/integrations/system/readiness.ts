@@ -30,7 +30,7 @@ export async function requireReady(services: Pick<Services, 'db' | 'storage'>): 
 
 /** Whether a browser at this origin may send files to the storage. */
 export async function checkStorage(
-  context: Context,
+  context: Pick<Context, 'config' | 'language' | 'ownUrl' | 'storage'>,
   { origin = context.config.VARYA_PUBLIC_URL ?? context.ownUrl() }: ParsedInputOf<typeof system.checkStorage>,
 ): Promise<OutputOf<typeof system.checkStorage>> {
   const { checkCors } = await import('../../platform/storage/cors.js');

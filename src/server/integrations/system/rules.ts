@@ -11,7 +11,7 @@ import {
 } from '../../platform/settings/site-settings.js';
 
 export async function editSiteSettings(
-  context: Context,
+  context: Pick<Context, 'caller' | 'db'>,
   { was, ...edits }: ParsedInputOf<typeof setups.updateSettings>,
 ): Promise<SiteSettings> {
   // Whoever closes that door must have shown that they have a key to the other.

@@ -63,7 +63,11 @@ async function eraseJobs(services: Services, jobIds: number[]): Promise<void> {
 }
 
 /** A table that cannot be read cannot be cleared either, and is of no use. */
-async function mayHoldPatients(services: Services, table: AttachmentRow, traces: Traces): Promise<boolean> {
+async function mayHoldPatients(
+  services: Pick<Services, 'storage'>,
+  table: AttachmentRow,
+  traces: Traces,
+): Promise<boolean> {
   const { mentions, samples } = traces;
   if (mentions.areIn(table.name)) return true;
   const names = new Set(samples.map(({ folded }) => folded));
@@ -80,7 +84,7 @@ async function mayHoldPatients(services: Services, table: AttachmentRow, traces:
 }
 
 /** No row says whom an attached table is about, and one that was only previewed was never imported. So each is read. */
-async function removeTables(services: Services, traces: Traces): Promise<void> {
+async function removeTables(services: Pick<Services, 'db' | 'storage'>, traces: Traces): Promise<void> {
   const { db, storage } = services;
   for (const table of await db.selectFrom('attachments').selectAll().where('kind', '=', 'table').execute()) {
     if (!(await mayHoldPatients(services, table, traces))) continue;
@@ -110,7 +114,10 @@ export async function eraseFiles(services: Services, traces: Traces): Promise<vo
 }
 
 /** Of a result behind a signed report the calls, QC and coverage stay, and the reads go. */
-export async function eraseResults(services: Services, sampleId: number): Promise<void> {
+export async function eraseResults(
+  services: Pick<Services, 'db' | 'storage'>,
+  sampleId: number,
+): Promise<void> {
   const { db, storage } = services;
   const signed = await signedRunIds(db, sampleId);
   const analyses = await db

@@ -27,7 +27,7 @@ const samplesOf = (db: Database, kind: TrashKind, id: number) =>
     .where('purged', 'is', null);
 
 /** An export or a validation may still be reading the samples. It would write them again after the purge. */
-async function stopJobs(services: Services, sampleIds: number[]): Promise<void> {
+async function stopJobs(services: Pick<Services, 'db' | 'jobs'>, sampleIds: number[]): Promise<void> {
   const { db, jobs } = services;
   const active = db.selectFrom('jobs').select('id').where('status', 'in', ACTIVE_TASK_STATUSES);
   const ofSamples = active.where('id', 'in', await jobIdsOf(db, [0, ...sampleIds]));
@@ -37,7 +37,7 @@ async function stopJobs(services: Services, sampleIds: number[]): Promise<void> 
 
 /** The first step. `record` adds to its transaction, unless the item has been restored meanwhile. */
 export async function beginPurge(
-  services: Services,
+  services: Pick<Services, 'db' | 'jobs'>,
   kind: TrashKind,
   id: number,
   record: (db: Database, sampleIds: number[]) => Promise<void> | void,

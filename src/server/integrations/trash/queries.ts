@@ -1,10 +1,10 @@
 import type { ParsedInputOf } from '../../../core/contract/endpoint.js';
 import { TRASH_DAYS, type trash, type TrashKind } from '../../../core/contract/trash.js';
-import { accessibleProjects, visibleProjects } from '../../laboratory/access/projects.js';
+import { accessibleProjects, visibleProjects, type Scope } from '../../laboratory/access/projects.js';
 import { DAY_MS, now } from '../../platform/clock.js';
 import { contains, fetchPage } from '../../platform/database/paging.js';
 import { notFound } from '../../platform/errors.js';
-import type { Context } from '../../platform/requests/handler.js';
+import type { Services } from '../../platform/services.js';
 
 export interface TrashedRow {
   id: number;
@@ -15,7 +15,7 @@ export interface TrashedRow {
 }
 
 /** What the caller could see before it was deleted. A deleted project's samples come and go with it. */
-function trashed(context: Context, kind: TrashKind) {
+function trashed(context: Scope & Pick<Services, 'clock'>, kind: TrashKind) {
   const projects = accessibleProjects(context).select([
     'id',
     'name',
@@ -46,7 +46,11 @@ function trashed(context: Context, kind: TrashKind) {
     .$narrowType<{ deleted: string }>();
 }
 
-export async function requireTrashed(context: Context, kind: TrashKind, id: number): Promise<TrashedRow> {
+export async function requireTrashed(
+  context: Scope & Pick<Services, 'clock'>,
+  kind: TrashKind,
+  id: number,
+): Promise<TrashedRow> {
   const item = await trashed(context, kind).where('id', '=', id).executeTakeFirst();
   if (!item) throw notFound('server:trash.notFound', id);
   if (kind === 'projects') context.accessed.projects.add(id);
@@ -55,7 +59,7 @@ export async function requireTrashed(context: Context, kind: TrashKind, id: numb
 }
 
 export function listTrashed(
-  context: Context,
+  context: Scope & Pick<Services, 'clock'>,
   { kind, search, ...page }: ParsedInputOf<typeof trash.list>,
 ): Promise<{ count: number; rows: TrashedRow[] }> {
   let query = trashed(context, kind);

@@ -2,7 +2,12 @@ import type { BulkOutcome } from '../../../core/contract/common.js';
 import { ACTIVE_TASK_STATUSES } from '../../../core/contract/jobs.js';
 import type { TrashKind } from '../../../core/contract/trash.js';
 import { InputError } from '../../../core/errors.js';
-import { accessibleProjects, requireOwner, requireProject } from '../../laboratory/access/projects.js';
+import {
+  accessibleProjects,
+  requireOwner,
+  requireProject,
+  type Scope,
+} from '../../laboratory/access/projects.js';
 import { requireSample } from '../../laboratory/access/samples.js';
 import { namesakeOf } from '../../laboratory/samples/names.js';
 import { now } from '../../platform/clock.js';
@@ -10,6 +15,7 @@ import { isUniqueViolation } from '../../platform/database/open.js';
 import { unwatched } from '../../platform/database/watch.js';
 import { forEachItem } from '../../platform/requests/bulk.js';
 import type { Context } from '../../platform/requests/handler.js';
+import type { Services } from '../../platform/services.js';
 import { beginPurge, finishPurges } from './purge.js';
 import { requireTrashed } from './queries.js';
 
@@ -36,7 +42,11 @@ export async function moveToTrash(context: Context, kind: TrashKind, id: number)
   for (const job of jobs) await context.jobs.cancel(job.id, context);
 }
 
-export async function restoreFromTrash(context: Context, kind: TrashKind, id: number): Promise<void> {
+export async function restoreFromTrash(
+  context: Scope & Pick<Services, 'clock'>,
+  kind: TrashKind,
+  id: number,
+): Promise<void> {
   const { name, deleted, project_id } = await requireTrashed(context, kind, id);
   if (kind === 'samples' && (await namesakeOf(context, project_id, name)))
     throw new InputError('server:trash.nameTaken', { name });

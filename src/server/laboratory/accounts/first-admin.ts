@@ -33,7 +33,7 @@ export async function ensureFirstAdmin(services: Pick<Services, 'db' | 'config' 
 }
 
 export async function issueAdminPassword(
-  context: Context,
+  context: Pick<Context, 'caller' | 'db'>,
   renew: boolean,
 ): Promise<{ email: string; password: string | null }> {
   const { id, email, password_hash } = await requireUser(context, context.caller.id);

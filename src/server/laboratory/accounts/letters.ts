@@ -3,7 +3,8 @@ import { InputError } from '../../../core/errors.js';
 import { translator } from '../../../core/i18n/translate.js';
 import { now } from '../../platform/clock.js';
 import { afterCommit, runChange } from '../../platform/database/change.js';
-import type { AnonymousContext } from '../../platform/requests/handler.js';
+import type { AnonymousContext, Context } from '../../platform/requests/handler.js';
+import type { Services } from '../../platform/services.js';
 import { requireUser, type UserRow } from './queries.js';
 import { hashToken, newToken } from './tokens.js';
 
@@ -16,12 +17,12 @@ type Letter = keyof typeof LETTERS;
 export type Purpose = (typeof LETTERS)[Letter]['purpose'];
 
 /** Never the request's Host header: whoever asks for a letter could point its link at a site of their own. */
-const siteUrl = ({ config, ownUrl }: AnonymousContext) =>
+const siteUrl = ({ config, ownUrl }: Pick<Services, 'config' | 'ownUrl'>) =>
   (config.VARYA_PUBLIC_URL ?? ownUrl()).replace(/\/$/, '');
 
 /** The link of an earlier letter of the same purpose stops working. */
 export async function sendLink(
-  context: AnonymousContext,
+  context: Pick<Context, 'clock' | 'config' | 'db' | 'language' | 'mail' | 'ownUrl'>,
   letter: Letter,
   userId: number,
   email: string,
@@ -56,7 +57,10 @@ export async function sendLink(
 }
 
 /** Only the address's owner learns that it is registered. */
-export function sendAlreadyRegistered(context: AnonymousContext, email: string): void {
+export function sendAlreadyRegistered(
+  context: Pick<Context, 'config' | 'db' | 'language' | 'mail' | 'ownUrl'>,
+  email: string,
+): void {
   const t = translator(context.language);
   const message = {
     to: email,

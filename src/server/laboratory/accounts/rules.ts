@@ -18,7 +18,7 @@ import { revokeTokens } from './tokens.js';
 import { userView } from './views.js';
 
 export function editOwnProfile(
-  context: Context,
+  context: Pick<Context, 'caller' | 'db'>,
   { was, ...edits }: ParsedInputOf<typeof accounts.updateMe>,
 ): Promise<User> {
   return runChange(context, async ({ db }) => {
@@ -72,7 +72,7 @@ export async function createUser(
 }
 
 export async function editUser(
-  context: Context,
+  context: Pick<Context, 'caller' | 'db'>,
   { id, was, ...edits }: ParsedInputOf<typeof users.update>,
 ): Promise<UserRow> {
   return runChange(context, async ({ db }) => {

@@ -19,7 +19,7 @@ export function newToken(): string {
 }
 
 export async function openSession(
-  services: Services,
+  services: Pick<Services, 'clock' | 'db'>,
   user: UserRow,
   actingUserId: number | null = null,
 ): Promise<Session> {

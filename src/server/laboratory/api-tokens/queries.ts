@@ -2,7 +2,10 @@ import type { apiTokens } from '../../../core/contract/accounts.js';
 import type { OutputOf } from '../../../core/sdk/client.js';
 import type { Context } from '../../platform/requests/handler.js';
 
-export async function listApiTokens({ db, caller }: Context): Promise<OutputOf<typeof apiTokens.list>> {
+export async function listApiTokens({
+  db,
+  caller,
+}: Pick<Context, 'caller' | 'db'>): Promise<OutputOf<typeof apiTokens.list>> {
   const results = await db
     .selectFrom('tokens')
     .select(['id', 'name', 'created', 'expires'])

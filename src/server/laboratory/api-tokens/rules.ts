@@ -9,7 +9,7 @@ import { hashToken, newToken } from '../accounts/tokens.js';
 
 /** The token itself is shown this once: only its hash is kept. */
 export async function createApiToken(
-  context: Context,
+  context: Pick<Context, 'caller' | 'clock' | 'db'>,
   { name, lifetime_days }: ParsedInputOf<typeof apiTokens.create>,
 ): Promise<OutputOf<typeof apiTokens.create>> {
   requireInPerson(context.caller);
@@ -27,7 +27,10 @@ export async function createApiToken(
   return { ...shown, id, token };
 }
 
-export async function revokeApiToken({ db, caller }: Context, id: number): Promise<void> {
+export async function revokeApiToken(
+  { db, caller }: Pick<Context, 'caller' | 'db'>,
+  id: number,
+): Promise<void> {
   const revoked = await db
     .deleteFrom('tokens')
     .where((eb) => eb.and({ id, user_id: caller.id }))

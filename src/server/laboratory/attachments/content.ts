@@ -10,7 +10,7 @@ export function attachmentAsInput(attachment: AttachmentRow): StoredInput {
 
 /** In the form that the file readers take. */
 export async function attachmentFile(
-  { storage }: Services,
+  { storage }: Pick<Services, 'storage'>,
   attachment: AttachmentRow,
 ): Promise<{ path: string; name: string }> {
   return { path: await storage.localPath(attachmentKey(attachment)), name: attachment.name };

@@ -8,7 +8,7 @@ export type AttachmentRow = Selectable<Tables['attachments']>;
 
 /** One of the caller's own attachments, which `field` of the input names. */
 export async function requireAttachment(
-  { db, caller }: Context,
+  { db, caller }: Pick<Context, 'caller' | 'db'>,
   field: string,
   id: number,
   kind: AttachmentKind,

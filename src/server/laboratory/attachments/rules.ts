@@ -13,7 +13,7 @@ import type { AttachmentRow } from './queries.js';
 
 /** Streams the body to storage, and stops at the first byte past the limit. */
 export async function receiveAttachment(
-  context: Context,
+  context: Pick<Context, 'caller' | 'clock' | 'config' | 'db' | 'storage'>,
   { name, kind }: { name: string; kind: AttachmentKind },
   { body, headers }: Exchange,
 ): Promise<AttachmentRow> {

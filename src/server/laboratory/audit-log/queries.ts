@@ -4,7 +4,7 @@ import type { ParsedInputOf } from '../../../core/contract/endpoint.js';
 import type { Database } from '../../platform/database/open.js';
 import { contains, fetchPage, within } from '../../platform/database/paging.js';
 import type { Tables } from '../../platform/database/tables.js';
-import type { Context } from '../../platform/requests/handler.js';
+import type { Services } from '../../platform/services.js';
 
 export type EventRow = Selectable<Tables['audit_events']> & {
   input: Tables['audit_inputs']['input'] | null;
@@ -19,7 +19,7 @@ export const selectEvents = (db: Database): SelectQueryBuilder<Tables, 'audit_ev
     );
 
 export function listEvents(
-  context: Context,
+  context: Pick<Services, 'clock' | 'db'>,
   input: ParsedInputOf<typeof audit.list>,
 ): Promise<{ count: number; rows: EventRow[] }> {
   const { user_id, project_id, sample_id, action, search } = input;

@@ -24,7 +24,10 @@ function bareEvent(row: EventRow): BareEvent {
 }
 
 /** They name samples and projects, so give it only events whose subjects the caller may see. */
-export async function eventViews({ db, language }: Context, rows: EventRow[]): Promise<AuditEvent[]> {
+export async function eventViews(
+  { db, language }: Pick<Context, 'db' | 'language'>,
+  rows: EventRow[],
+): Promise<AuditEvent[]> {
   const events = rows.map(bareEvent);
   const names = await namesOf(db, events);
   return events.map((event, at) => {

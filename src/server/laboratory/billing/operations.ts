@@ -6,12 +6,16 @@ import type { ParsedInputOf } from '../../../core/contract/endpoint.js';
 import { translator } from '../../../core/i18n/translate.js';
 import { contains, fetchPage, idsOf } from '../../platform/database/paging.js';
 import type { Context } from '../../platform/requests/handler.js';
+import type { Scope } from '../access/projects.js';
 import { visibleSamples } from '../access/samples.js';
 import { toRoubles } from '../money.js';
 import { Account } from './account.js';
 import type { LedgerRow } from './queries.js';
 
-export async function operationViews(context: Context, rows: LedgerRow[]): Promise<Operation[]> {
+export async function operationViews(
+  context: Scope & Pick<Context, 'language'>,
+  rows: LedgerRow[],
+): Promise<Operation[]> {
   const t = translator(context.language);
   const jobs = await context.db
     .selectFrom('jobs')
@@ -50,7 +54,7 @@ export async function operationViews(context: Context, rows: LedgerRow[]): Promi
 }
 
 export async function listOperations(
-  context: Context,
+  context: Scope & Pick<Context, 'clock' | 'language'>,
   userId: number,
   input: ParsedInputOf<typeof billing.operations>,
 ): Promise<Page<Operation> & { balance: number }> {

@@ -5,7 +5,7 @@ import type { ParsedInputOf } from '../../../core/contract/endpoint.js';
 import type { Database } from '../../platform/database/open.js';
 import { contains, fetchPage } from '../../platform/database/paging.js';
 import type { Tables } from '../../platform/database/tables.js';
-import type { Context } from '../../platform/requests/handler.js';
+import type { Services } from '../../platform/services.js';
 import { PRODUCT_USAGE } from '../money.js';
 import type { TariffRow } from './pricing.js';
 import { productView } from './views.js';
@@ -26,7 +26,7 @@ export function productsOf(db: Database, userId: number): SelectQueryBuilder<Tab
 }
 
 export async function listProducts(
-  context: Context,
+  context: Pick<Services, 'clock' | 'db'>,
   userId: number,
   input: ParsedInputOf<typeof billing.products>,
 ): Promise<Page<Product>> {

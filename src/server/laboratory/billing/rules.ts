@@ -12,6 +12,7 @@ import { fold } from '../../platform/database/values.js';
 import { fieldError, HttpError, notFound } from '../../platform/errors.js';
 import type { Events } from '../../platform/events.js';
 import type { Context } from '../../platform/requests/handler.js';
+import type { Scope } from '../access/projects.js';
 import { requireUser } from '../accounts/queries.js';
 import { requireMayCredit } from '../accounts/support.js';
 import { toKopecks, toRoubles } from '../money.js';
@@ -32,7 +33,7 @@ export function addEntry(
 }
 
 /** Support could share a project of its own with an account, top that account up or log in as it, and have it pay. */
-async function requireMayPay({ db, caller }: Context, jobId: number): Promise<void> {
+async function requireMayPay({ db, caller }: Pick<Context, 'caller' | 'db'>, jobId: number): Promise<void> {
   const owner = await db
     .selectFrom('jobs')
     .innerJoin('samples', 'samples.id', 'jobs.sample_id')
@@ -47,7 +48,7 @@ async function requireMayPay({ db, caller }: Context, jobId: number): Promise<vo
 
 /** In the transaction that queues the job. `maxPrice` is what the person has agreed to, in roubles. Returns the kopecks taken. */
 export async function charge(
-  context: Context,
+  context: Pick<Context, 'caller' | 'clock' | 'db' | 'language'>,
   jobId: number,
   processing: Processing,
   maxPrice: number | undefined,
@@ -96,7 +97,7 @@ export async function refund(services: LedgerServices, { jobId }: Events['jobFai
 
 /** Sent again with the same key, it adds nothing. */
 export async function topUp(
-  context: Context,
+  context: Scope & Pick<Context, 'clock' | 'language'>,
   { id: user_id, amount, comment, idempotency_key }: ParsedInputOf<typeof billing.topUp>,
 ): Promise<OutputOf<typeof billing.topUp>> {
   requireMayCredit(context.caller, await requireUser(context, user_id));
@@ -123,7 +124,7 @@ export async function topUp(
 }
 
 export async function grantProduct(
-  context: Context,
+  context: Pick<Context, 'caller' | 'clock' | 'db'>,
   { id, expireAt, ...product }: ParsedInputOf<typeof billing.grantProduct>,
 ): Promise<ProductRow> {
   requireMayCredit(context.caller, await requireUser(context, id));
@@ -140,7 +141,7 @@ export async function grantProduct(
 }
 
 export async function revokeProduct(
-  context: Context,
+  context: Pick<Context, 'caller' | 'clock' | 'db'>,
   { id, product_id }: ParsedInputOf<typeof billing.revokeProduct>,
 ): Promise<ProductRow> {
   requireMayCredit(context.caller, await requireUser(context, id));

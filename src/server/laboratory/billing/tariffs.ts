@@ -4,7 +4,7 @@ import { runChange } from '../../platform/database/change.js';
 import { isUniqueViolation, type Database } from '../../platform/database/open.js';
 import { fieldError, notFound } from '../../platform/errors.js';
 import { changedFields } from '../../platform/requests/changed-fields.js';
-import type { Context } from '../../platform/requests/handler.js';
+import type { Services } from '../../platform/services.js';
 import { GB, toKopecks } from '../money.js';
 import type { TariffRow } from './pricing.js';
 import { tariffView } from './views.js';
@@ -39,7 +39,7 @@ export function createTariff(db: Database, tariff: Omit<Tariff, 'id'>): Promise<
 
 /** With no `was`, it replaces the whole tariff. */
 export function editTariff(
-  context: Context,
+  context: Pick<Services, 'db'>,
   { id, was, ...given }: ParsedInputOf<typeof tariffs.update>,
 ): Promise<TariffRow> {
   return runChange(context, async ({ db }) => {

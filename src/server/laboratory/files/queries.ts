@@ -13,7 +13,7 @@ import type { Context } from '../../platform/requests/handler.js';
 export type FileRow = Selectable<Tables['files']>;
 
 export function findByFingerprint(
-  { db, caller }: Context,
+  { db, caller }: Pick<Context, 'caller' | 'db'>,
   fingerprint: string,
 ): Promise<FileRow | undefined> {
   return db
@@ -25,7 +25,10 @@ export function findByFingerprint(
     .executeTakeFirst();
 }
 
-export async function requireUpload({ db, caller }: Context, uploadId: string): Promise<FileRow> {
+export async function requireUpload(
+  { db, caller }: Pick<Context, 'caller' | 'db'>,
+  uploadId: string,
+): Promise<FileRow> {
   const file = await db
     .selectFrom('files')
     .selectAll()
@@ -75,7 +78,7 @@ export async function holdFiles(db: Database, ids: number[]): Promise<void> {
 }
 
 export function listOwnFiles(
-  context: Context,
+  context: Pick<Context, 'caller' | 'clock' | 'db'>,
   input: ParsedInputOf<typeof files.list>,
 ): Promise<{ count: number; rows: FileRow[] }> {
   let query = context.db
@@ -97,7 +100,7 @@ export function listOwnFiles(
 }
 
 export async function listUploadSessions(
-  { db, caller }: Context,
+  { db, caller }: Pick<Context, 'caller' | 'db'>,
   page: ParsedInputOf<typeof files.sessions>,
 ): Promise<OutputOf<typeof files.sessions>> {
   const sessions = db

@@ -15,6 +15,7 @@ import { digestOf } from '../../platform/digest.js';
 import { fieldError, HttpError, notFound } from '../../platform/errors.js';
 import type { Context } from '../../platform/requests/handler.js';
 import type { Services } from '../../platform/services.js';
+import type { Scope } from '../access/projects.js';
 import { asUpload, newFileKey } from './content.js';
 import { findByFingerprint, isNeededByJob, type FileRow } from './queries.js';
 import { fileView } from './views.js';
@@ -22,7 +23,10 @@ import { fileView } from './views.js';
 type NewFile = Omit<Insertable<Tables['files']>, 'owner_id' | 'folded' | 'created' | 'touched'>;
 
 /** If another request has just registered the same fingerprint, that file is returned. */
-export async function insertFile(context: Context, file: NewFile): Promise<FileRow> {
+export async function insertFile(
+  context: Pick<Context, 'caller' | 'clock' | 'db'>,
+  file: NewFile,
+): Promise<FileRow> {
   const created = now(context);
   const inserted = await context.db
     .insertInto('files')
@@ -37,7 +41,7 @@ export async function insertFile(context: Context, file: NewFile): Promise<FileR
 
 /** Registers a file on the server's machine where it lies, with no copy. */
 export async function linkFile(
-  context: Context,
+  context: Pick<Context, 'caller' | 'clock' | 'config' | 'db'>,
   { path, sha256 }: ParsedInputOf<typeof files.link>,
 ): Promise<FileRow> {
   const stats = isAbsolute(path) ? await stat(path).catch(() => null) : null;
@@ -63,7 +67,7 @@ export async function linkFile(
 
 /** Frees a file's bytes. Its row stays, so that samples still say what they came from. A linked file is only forgotten. */
 export async function removeFile(
-  { db, storage }: Services,
+  { db, storage }: Pick<Services, 'db' | 'storage'>,
   file: FileRow,
   status: 'deleted' | 'error' = 'deleted',
 ): Promise<void> {
@@ -76,7 +80,7 @@ export async function removeFile(
   await storage.remove(file.storage_key);
 }
 
-export async function removeOwnFile(context: Context, id: number): Promise<void> {
+export async function removeOwnFile(context: Scope & Pick<Services, 'storage'>, id: number): Promise<void> {
   const { db, caller } = context;
   const file = await db
     .selectFrom('files')
@@ -92,7 +96,10 @@ export async function removeOwnFile(context: Context, id: number): Promise<void>
 }
 
 /** Frees the aligned reads of all a sample's analyses. Calls, QC and coverage stay. */
-export async function removeAlignments({ db, storage }: Services, sampleId: number): Promise<void> {
+export async function removeAlignments(
+  { db, storage }: Pick<Services, 'db' | 'storage'>,
+  sampleId: number,
+): Promise<void> {
   const isReads = (name: string) => name.startsWith(RESULT_FILES.reads);
   for (const analysis of await db
     .selectFrom('analyses')

@@ -3,7 +3,8 @@ import type { files } from '../../../core/contract/files.js';
 import { formatBytes } from '../../../core/format/values.js';
 import type { OutputOf } from '../../../core/sdk/client.js';
 import { HttpError } from '../../platform/errors.js';
-import type { AnonymousContext, Context } from '../../platform/requests/handler.js';
+import type { Context } from '../../platform/requests/handler.js';
+import type { Services } from '../../platform/services.js';
 
 /** An analysis keeps a BAM about as large as its reads, and sorting needs as much again for a while. */
 export function analysisBytes(inputSizes: number[]): number {
@@ -14,12 +15,15 @@ export function analysisBytes(inputSizes: number[]): number {
 }
 
 /** What may still be stored. The rest of a disk is kept for the database and the logs; a bucket tells no limit. */
-export async function freeBytes({ config, storage }: AnonymousContext): Promise<number> {
+export async function freeBytes({ config, storage }: Pick<Services, 'config' | 'storage'>): Promise<number> {
   const free = await storage.freeBytes();
   return free === null ? Number.MAX_SAFE_INTEGER : Math.max(free - config.VARYA_RESERVED_MB * 1024 ** 2, 0);
 }
 
-export async function requireSpace(context: AnonymousContext, bytes: number): Promise<void> {
+export async function requireSpace(
+  context: Pick<Context, 'config' | 'language' | 'storage'>,
+  bytes: number,
+): Promise<void> {
   const free = await freeBytes(context);
   if (bytes <= free) return;
   const { language } = context;
@@ -30,7 +34,7 @@ export async function requireSpace(context: AnonymousContext, bytes: number): Pr
 }
 
 export async function checkSpace(
-  context: Context,
+  context: Pick<Context, 'config' | 'language' | 'storage'>,
   { upload_bytes, sample_sizes }: ParsedInputOf<typeof files.checkSpace>,
 ): Promise<OutputOf<typeof files.checkSpace>> {
   const needed_bytes = upload_bytes + analysisBytes(sample_sizes);

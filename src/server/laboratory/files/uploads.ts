@@ -6,13 +6,15 @@ import type { OutputOf } from '../../../core/sdk/client.js';
 import { now } from '../../platform/clock.js';
 import { digestOf } from '../../platform/digest.js';
 import { fieldError, notFound } from '../../platform/errors.js';
-import type { AnonymousContext, Context, Exchange } from '../../platform/requests/handler.js';
+import type { Context, Exchange } from '../../platform/requests/handler.js';
+import type { Services } from '../../platform/services.js';
 import {
   chunkSizeFor,
   PART_URL_LIFETIME_MS,
   partCount,
   requirePart,
 } from '../../platform/storage/storage.js';
+import type { Scope } from '../access/projects.js';
 import { asUpload, newFileKey } from './content.js';
 import { findByFingerprint, requireUpload, type FileRow } from './queries.js';
 import { insertFile } from './rules.js';
@@ -21,7 +23,7 @@ import { fileView } from './views.js';
 
 /** An upload as it stands in the storage, which may have joined it unnoticed, or lost it to an expiry or a restore. */
 async function resume(
-  { db, storage, config }: Context,
+  { db, storage, config }: Pick<Services, 'config' | 'db' | 'storage'>,
   file: FileRow,
 ): Promise<{ current: FileRow; parts: HeldPart[] }> {
   const parts = file.status === 'uploading' ? await storage.heldParts(asUpload(file)) : [];
@@ -45,7 +47,7 @@ async function resume(
 
 /** Begins an upload, or takes up the one that has the same fingerprint. */
 export async function startUpload(
-  context: Context,
+  context: Scope & Pick<Context, 'clock' | 'config' | 'language' | 'storage'>,
   { object_key, size, purpose, upload_session, ...input }: ParsedInputOf<typeof uploads.start>,
 ): Promise<OutputOf<typeof uploads.start>> {
   const { storage, config } = context;
@@ -92,7 +94,7 @@ export async function startUpload(
 
 /** Where to send one part, or each of them. */
 export async function signPartUrls(
-  context: Context,
+  context: Pick<Context, 'caller' | 'clock' | 'db' | 'origin' | 'signer' | 'storage'>,
   { upload_id, size, part }: ParsedInputOf<typeof uploads.urls>,
 ): Promise<OutputOf<typeof uploads.urls>> {
   const file = await requireUpload(context, upload_id);
@@ -120,7 +122,7 @@ export async function signPartUrls(
 }
 
 export async function receivePart(
-  { db, storage }: AnonymousContext,
+  { db, storage }: Pick<Services, 'db' | 'storage'>,
   { upload_id, part }: ParsedInputOf<typeof uploads.putPart>,
   exchange: Exchange,
 ): Promise<OutputOf<typeof uploads.putPart>> {
@@ -138,7 +140,7 @@ export async function receivePart(
 }
 
 export async function completeUpload(
-  context: Context,
+  context: Pick<Context, 'caller' | 'db' | 'storage'>,
   { upload_id, parts }: ParsedInputOf<typeof uploads.complete>,
 ): Promise<FileRow> {
   const file = await requireUpload(context, upload_id);

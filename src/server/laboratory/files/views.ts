@@ -1,10 +1,10 @@
 import type { StoredFile } from '../../../core/contract/files.js';
 import { idsOf, only } from '../../platform/database/paging.js';
-import type { Context } from '../../platform/requests/handler.js';
+import type { Scope } from '../access/projects.js';
 import { fileUses } from '../access/samples.js';
 import type { FileRow } from './queries.js';
 
-export async function fileViews(context: Context, rows: FileRow[]): Promise<StoredFile[]> {
+export async function fileViews(context: Scope, rows: FileRow[]): Promise<StoredFile[]> {
   const uses = await context.db
     .selectFrom(fileUses(context))
     .selectAll()
@@ -29,6 +29,6 @@ export async function fileViews(context: Context, rows: FileRow[]): Promise<Stor
   }));
 }
 
-export async function fileView(context: Context, row: FileRow): Promise<StoredFile> {
+export async function fileView(context: Scope, row: FileRow): Promise<StoredFile> {
   return only(await fileViews(context, [row]));
 }

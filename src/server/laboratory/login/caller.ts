@@ -12,7 +12,7 @@ import { hashToken } from '../accounts/tokens.js';
 
 const asCaller = ({ id, role, organization_id }: UserRow) => ({ id, role, organizationId: organization_id });
 
-const liveTokens = (services: Services) =>
+const liveTokens = (services: Pick<Services, 'clock' | 'db'>) =>
   services.db
     .selectFrom('tokens')
     .innerJoin('users', 'users.id', 'tokens.user_id')
@@ -21,7 +21,10 @@ const liveTokens = (services: Services) =>
     .where('users.is_active', '=', 1)
     .where((eb) => eb.or([eb('tokens.expires', 'is', null), eb('tokens.expires', '>', now(services))]));
 
-async function identify(services: Services, token: string): Promise<Caller | null> {
+async function identify(
+  services: Pick<Services, 'clock' | 'db' | 'presence'>,
+  token: string,
+): Promise<Caller | null> {
   const hash = hashToken(token);
   if (hash === hashToken(services.presence.ownerToken)) {
     const admin = await firstAdmin(services.db);
@@ -35,7 +38,7 @@ async function identify(services: Services, token: string): Promise<Caller | nul
 
 /** Applies an endpoint's access rule. Null where the rule asks for no login. */
 export async function authorise(
-  services: Services,
+  services: Pick<Services, 'clock' | 'db' | 'presence'>,
   { access, path }: Endpoint,
   header: string | undefined,
 ): Promise<Caller | null> {
@@ -57,7 +60,10 @@ export async function authorise(
 }
 
 /** A signed URL ends with the login that asked for it. */
-export async function authoriseSignedUrl(services: Services, url: string): Promise<void> {
+export async function authoriseSignedUrl(
+  services: Pick<Services, 'clock' | 'db' | 'signer'>,
+  url: string,
+): Promise<void> {
   const tokenId = services.signer.verify(url);
   const isLoggedIn =
     tokenId === null

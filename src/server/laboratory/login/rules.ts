@@ -5,7 +5,8 @@ import { recordEvent } from '../../platform/audit/trail.js';
 import { requireInPerson } from '../../platform/caller.js';
 import { runChange } from '../../platform/database/change.js';
 import { fieldError, HttpError } from '../../platform/errors.js';
-import type { AnonymousContext, Context } from '../../platform/requests/handler.js';
+import type { Context } from '../../platform/requests/handler.js';
+import type { Services } from '../../platform/services.js';
 import { sendAlreadyRegistered, sendLink } from '../accounts/letters.js';
 import { hashPassword, isPassword } from '../accounts/passwords.js';
 import { findByEmail, requireUser, type UserRow } from '../accounts/queries.js';
@@ -13,7 +14,10 @@ import { updateUser } from '../accounts/save.js';
 import { openSession, revokeTokens } from '../accounts/tokens.js';
 
 /** A session that was left open is not enough to take an account over. */
-async function requireOwnPassword(context: Context, password: string): Promise<UserRow> {
+async function requireOwnPassword(
+  context: Pick<Context, 'caller' | 'db' | 'throttle'>,
+  password: string,
+): Promise<UserRow> {
   requireInPerson(context.caller);
   const user = await requireUser(context, context.caller.id);
   await context.throttle.admit(['password', user.email]);
@@ -24,7 +28,7 @@ async function requireOwnPassword(context: Context, password: string): Promise<U
 }
 
 export async function logIn(
-  context: AnonymousContext,
+  context: Pick<Services, 'clock' | 'db' | 'throttle'>,
   { email, password }: ParsedInputOf<typeof accounts.login>,
   ip: string,
 ): Promise<Session> {
@@ -43,11 +47,14 @@ export async function logIn(
   });
 }
 
-export async function logOut({ db, caller }: Context): Promise<void> {
+export async function logOut({ db, caller }: Pick<Context, 'caller' | 'db'>): Promise<void> {
   if (caller.tokenId !== null) await db.deleteFrom('tokens').where('id', '=', caller.tokenId).execute();
 }
 
-export async function logInAs(context: Context, id: number): Promise<Session> {
+export async function logInAs(
+  context: Pick<Context, 'caller' | 'clock' | 'db'>,
+  id: number,
+): Promise<Session> {
   const { caller } = context;
   if (caller.id === id) throw new InputError('core:session.alreadyThatUser');
   if (caller.actingUserId !== null) throw new InputError('core:session.returnFirst');
@@ -72,7 +79,7 @@ export async function changeEmail(
 }
 
 export async function changePassword(
-  context: Context,
+  context: Pick<Context, 'caller' | 'db' | 'throttle'>,
   { current_password, password }: ParsedInputOf<typeof accounts.changePassword>,
 ): Promise<void> {
   const user = await requireOwnPassword(context, current_password);

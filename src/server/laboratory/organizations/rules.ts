@@ -9,6 +9,7 @@ import { fieldError } from '../../platform/errors.js';
 import { notify } from '../../platform/events.js';
 import { changedFields } from '../../platform/requests/changed-fields.js';
 import type { Context } from '../../platform/requests/handler.js';
+import type { Services } from '../../platform/services.js';
 import { lockOrganization, requireOrganization } from './queries.js';
 
 declare module '../../platform/events.js' {
@@ -21,7 +22,10 @@ function explainClash(error: unknown): never {
   throw isUniqueViolation(error) ? fieldError('name', 'server:organization.nameTaken') : error;
 }
 
-export async function createOrganization(context: Context, name: string): Promise<Organization> {
+export async function createOrganization(
+  context: Pick<Services, 'clock' | 'db'>,
+  name: string,
+): Promise<Organization> {
   const { id } = await context.db
     .insertInto('organizations')
     .values({ name, folded: fold(name), created: now(context) })
@@ -32,7 +36,7 @@ export async function createOrganization(context: Context, name: string): Promis
 }
 
 export function editOrganization(
-  context: Context,
+  context: Pick<Services, 'db'>,
   { id, was, ...edits }: ParsedInputOf<typeof organizations.update>,
 ): Promise<Organization> {
   return runChange(context, async ({ db }) => {

@@ -22,7 +22,7 @@ function inOrder(fields: { extra_vm_metadata_keys?: unknown }): Record<string, u
 
 /** `next` gives the whole new panel from the one that stands, and other editors wait meanwhile. */
 export function replacePanel(
-  context: Context,
+  context: Pick<Context, 'caller' | 'clock' | 'db' | 'geneLists' | 'storage'>,
   id: number,
   next: (current: WholePanel) => WholePanel,
 ): Promise<Panel> {
@@ -34,7 +34,7 @@ export function replacePanel(
 }
 
 export function editPanel(
-  context: Context,
+  context: Pick<Context, 'caller' | 'clock' | 'db' | 'geneLists' | 'storage'>,
   { id, users, was, ...edits }: ParsedInputOf<typeof panels.edit>,
 ): Promise<Panel> {
   return replacePanel(context, id, (current) => {
@@ -51,7 +51,10 @@ export function editPanel(
   });
 }
 
-export async function removePanel(context: Context, id: number): Promise<void> {
+export async function removePanel(
+  context: Pick<Context, 'caller' | 'clock' | 'db'>,
+  id: number,
+): Promise<void> {
   const { slug } = await requirePanel(context, id);
   // No slug can hold a `#`, so the old one is free again.
   await context.db
@@ -63,7 +66,7 @@ export async function removePanel(context: Context, id: number): Promise<void> {
 
 /** A panel of the caller's own, made once for each BED and its settings. */
 export async function panelFromBed(
-  context: Context,
+  context: Pick<Context, 'caller' | 'clock' | 'db' | 'geneLists' | 'storage'>,
   input: ParsedInputOf<typeof panels.fromBed>,
 ): Promise<PanelRow> {
   const { name } = await requireAttachment(context, 'BEDFile', input.BEDFile, 'bed');

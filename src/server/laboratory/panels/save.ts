@@ -12,6 +12,7 @@ import { isUniqueViolation } from '../../platform/database/open.js';
 import { fold, toBit, toJson } from '../../platform/database/values.js';
 import { fieldError } from '../../platform/errors.js';
 import type { Context } from '../../platform/requests/handler.js';
+import type { Services } from '../../platform/services.js';
 import { requireUserIds } from '../accounts/queries.js';
 import { attachmentFile } from '../attachments/content.js';
 import { requireAttachment } from '../attachments/queries.js';
@@ -25,7 +26,7 @@ const throwAtField = (field: string) => (error: unknown) => {
 
 /** Reads every BED now, so that a faulty one is refused here and not in each sample's analysis. */
 async function measureTargets(
-  context: Context,
+  context: Pick<Context, 'caller' | 'db' | 'storage'>,
   input: WholePanel,
   earlier?: PanelRow,
 ): Promise<{ regions: number; bases: number }> {
@@ -44,7 +45,10 @@ async function measureTargets(
   return { regions: regions.length, bases: countBases(mergeIntervals(regions)) };
 }
 
-async function checkFilterLists({ db, geneLists }: Context, filter: string): Promise<void> {
+async function checkFilterLists(
+  { db, geneLists }: Pick<Services, 'db' | 'geneLists'>,
+  filter: string,
+): Promise<void> {
   for (const leaf of leavesOf(parseFilter(filter))) {
     if (leaf.kind === 'list') await geneLists.named({ db }, leaf).catch(throwAtField('report_filter'));
   }
@@ -63,7 +67,11 @@ function checkCallers({ callers, mutation_types }: WholePanel, earlier?: PanelRo
 }
 
 /** Creates a panel, or replaces the `earlier` one. */
-export async function savePanel(context: Context, input: WholePanel, earlier?: PanelRow): Promise<PanelRow> {
+export async function savePanel(
+  context: Pick<Context, 'caller' | 'clock' | 'db' | 'geneLists' | 'storage'>,
+  input: WholePanel,
+  earlier?: PanelRow,
+): Promise<PanelRow> {
   // A filter that is saved already must not stand in the way of another edit.
   const isFilterKept = earlier && settingsOf(earlier).report_filter === input.report_filter;
   checkInterpretationSettings(isFilterKept ? { ...input, report_filter: '' } : input);

@@ -21,7 +21,7 @@ export async function asksTwoSignatures(db: Database, panelId: number | null): P
 
 /** The type and method of a new sample that names none. */
 export async function defaultKinds(
-  context: Context,
+  context: Pick<Context, 'caller' | 'db'>,
   panelId: number | null,
 ): Promise<{ type_vc: MutationType; type_hs: AnalysisMethod }> {
   const panel = await findPanel(context, panelId ?? 0);

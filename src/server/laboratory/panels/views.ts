@@ -6,7 +6,10 @@ import { attachmentView } from '../attachments/views.js';
 import { attachmentsOf, type PanelRow } from './queries.js';
 import { settingsOf } from './settings.js';
 
-export async function panelViews(context: Context, rows: PanelRow[]): Promise<Panel[]> {
+export async function panelViews(
+  context: Pick<Context, 'caller' | 'db'>,
+  rows: PanelRow[],
+): Promise<Panel[]> {
   const attachments = await attachmentsOf(context, rows);
   const viewOf = (id: number | null) => {
     const attachment = attachments.get(id);
@@ -39,6 +42,6 @@ export async function panelViews(context: Context, rows: PanelRow[]): Promise<Pa
   });
 }
 
-export async function panelView(context: Context, row: PanelRow): Promise<Panel> {
+export async function panelView(context: Pick<Context, 'caller' | 'db'>, row: PanelRow): Promise<Panel> {
   return only(await panelViews(context, [row]));
 }

@@ -1,13 +1,13 @@
 import type { Reference } from '../../../core/analysis/reference.js';
 import { resolveReference } from '../../../pipeline/references/registry.js';
 import { fromJson } from '../../platform/database/values.js';
-import type { Context } from '../../platform/requests/handler.js';
-import { requireProject } from '../access/projects.js';
+import type { Services } from '../../platform/services.js';
+import { requireProject, type Scope } from '../access/projects.js';
 import { acceptReference } from '../references/rules.js';
 
 /** The project's reference; else the registered one that is named, or the default. */
 export async function askedReference(
-  context: Context,
+  context: Scope & Pick<Services, 'config'>,
   { project_id, reference }: { project_id?: number; reference?: string },
 ): Promise<Reference> {
   if (project_id === undefined) return (await acceptReference(context, { reference })).reference;

@@ -10,7 +10,7 @@ import type { Context } from '../../platform/requests/handler.js';
  * registering another reference later changes nothing. Only the home's owner may name the server's files.
  */
 export async function acceptReference(
-  { caller, config }: Context,
+  { caller, config }: Pick<Context, 'caller' | 'config'>,
   choice: ReferenceChoice,
 ): Promise<{ choice: ReferenceChoice; reference: Reference }> {
   const names = (await listReferences(config.home)).map(({ name }) => name);

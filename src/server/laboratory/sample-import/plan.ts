@@ -4,6 +4,7 @@ import { translate, type Message } from '../../../core/i18n/translate.js';
 import type { SampleTableRow } from '../../../genomics/formats/sample-table.js';
 import { fold } from '../../platform/database/values.js';
 import type { Context } from '../../platform/requests/handler.js';
+import type { Scope } from '../access/projects.js';
 import { changesTo, currentValues } from './changes.js';
 import { existingSamples, type Match } from './queries.js';
 
@@ -36,7 +37,7 @@ function placeRow(
 }
 
 export async function planRows(
-  context: Context,
+  context: Scope & Pick<Context, 'language'>,
   request: ImportRequest,
   table: SampleTableRow[],
 ): Promise<ImportRow[]> {

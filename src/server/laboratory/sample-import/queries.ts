@@ -1,6 +1,6 @@
 import type { SampleTableRow } from '../../../genomics/formats/sample-table.js';
 import { fold } from '../../platform/database/values.js';
-import type { Context } from '../../platform/requests/handler.js';
+import type { Scope } from '../access/projects.js';
 import { visibleSamples, type SampleRow } from '../access/samples.js';
 
 export type Match = Pick<SampleRow, 'id' | 'name' | 'project_id' | 'patient' | 'gender' | 'status'> & {
@@ -11,7 +11,7 @@ const NAMES_PER_QUERY = 1000;
 
 /** Names match whatever their case, as a person would match them. */
 export async function existingSamples(
-  context: Context,
+  context: Scope,
   rows: SampleTableRow[],
   projectId: number | undefined,
 ): Promise<Map<string, Match[]>> {

@@ -6,7 +6,8 @@ import { readSampleTable } from '../../../genomics/formats/sample-table.js';
 import { runChange } from '../../platform/database/change.js';
 import { fieldError } from '../../platform/errors.js';
 import type { Context } from '../../platform/requests/handler.js';
-import { requireProject } from '../access/projects.js';
+import type { Services } from '../../platform/services.js';
+import { requireProject, type Scope } from '../access/projects.js';
 import { attachmentFile } from '../attachments/content.js';
 import { requireAttachment } from '../attachments/queries.js';
 import { insertSample, updateSample } from '../samples/save.js';
@@ -14,7 +15,7 @@ import { planRows, type ImportRequest } from './plan.js';
 
 const ROWS_BETWEEN_PAUSES = 100;
 
-async function readRequest(context: Context, request: ImportRequest) {
+async function readRequest(context: Scope & Pick<Services, 'storage'>, request: ImportRequest) {
   if (!request.project_id && !['admin', 'expert'].includes(context.caller.role))
     throw fieldError('project_id', 'core:validation.project');
   for (const id of new Set([
@@ -31,7 +32,7 @@ async function readRequest(context: Context, request: ImportRequest) {
 const isBlocking = (row: ImportRow) => row.needs_attention && !row.is_skipped;
 
 export async function previewImport(
-  context: Context,
+  context: Scope & Pick<Context, 'language' | 'storage'>,
   request: ImportRequest,
 ): Promise<OutputOf<typeof sampleImport.preview>> {
   const table = await readRequest(context, request);

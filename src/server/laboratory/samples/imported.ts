@@ -4,7 +4,7 @@ import { isAlignmentName, isImportableName } from '../../../core/fastq/names.js'
 import type { AnalysisInput } from '../../../pipeline/job.js';
 import { only } from '../../platform/database/paging.js';
 import { fieldError } from '../../platform/errors.js';
-import type { Context } from '../../platform/requests/handler.js';
+import type { Services } from '../../platform/services.js';
 import type { Scope } from '../access/projects.js';
 import type { SampleRow } from '../access/samples.js';
 import type { Stored } from '../attachments/stored-input.js';
@@ -38,7 +38,7 @@ export async function importedInput(
 
 /** The columns that an edit sets. A sample starts either from FASTQ files or from one imported file. */
 export async function importChanges(
-  context: Context,
+  context: Scope & Pick<Services, 'storage'>,
   { imported, read_sets, file_ids }: Omit<ParsedInputOf<typeof samples.update>, 'id'>,
 ): Promise<Partial<Pick<SampleRow, 'import_file_id' | 'import_column'>>> {
   const hasReads = Boolean((read_sets ?? file_ids)?.length);

@@ -13,6 +13,7 @@ import { fieldError } from '../../platform/errors.js';
 import { notify } from '../../platform/events.js';
 import { requireNoConflict } from '../../platform/requests/conflicts.js';
 import type { Context } from '../../platform/requests/handler.js';
+import type { Services } from '../../platform/services.js';
 import { lockProject, requireProject, type ProjectRow, type Scope } from '../access/projects.js';
 import { lockSample, requireSample, visibleSamples, type SampleRow } from '../access/samples.js';
 import { requirePanelChoice } from '../panels/queries.js';
@@ -38,7 +39,11 @@ type Edits = Omit<ParsedInputOf<typeof samples.update>, 'id'>;
 type Changes = Updateable<Tables['samples']>;
 
 /** The columns that the edits set. One that they leave out is left out. */
-async function changesFrom(context: Context, project: ProjectRow, edits: Edits): Promise<Changes> {
+async function changesFrom(
+  context: Scope & Pick<Services, 'config' | 'storage'>,
+  project: ProjectRow,
+  edits: Edits,
+): Promise<Changes> {
   const { name, type_vc, type_hs, gender, run, is_control, panel, reference } = edits;
   await requirePanelChoice(context, panel);
   const accepted = reference && (await acceptReference(context, reference));
@@ -89,7 +94,7 @@ async function sampleMadeBy(scope: Scope, projectId: number, key: string): Promi
 }
 
 export async function insertSample(
-  context: Context,
+  context: Scope & Pick<Services, 'clock' | 'config' | 'storage'>,
   input: ParsedInputOf<typeof samples.create>,
 ): Promise<SampleRow> {
   const project = await requireProject(context, input.project_id);
@@ -195,7 +200,7 @@ export async function updateSample(
   const { project_id, gender, folded } = await requireSample(context, id);
   const changes = await changesFrom(context, await requireProject(context, project_id), edits);
   const readSets = edits.imported ? [] : await readSetsFrom(context, edits);
-  const write = async (context: Context, sample: SampleRow) => {
+  const write = async (context: Pick<Services, 'clock' | 'db'>, sample: SampleRow) => {
     const { db } = context;
     if (was) requireNoConflict(await editableState(db, sample), edits, was);
     await db

@@ -10,7 +10,10 @@ import type { FileRow } from '../files/queries.js';
 const HEADER_LIMITS = { maxBytes: 16 * 1024 ** 2, maxLineBytes: 1024 ** 2 };
 
 /** Undefined where it cannot be had at once. The analysis then says what is wrong. */
-async function headerOf({ storage }: Services, file: FileRow): Promise<VcfHeader | undefined> {
+async function headerOf(
+  { storage }: Pick<Services, 'storage'>,
+  file: FileRow,
+): Promise<VcfHeader | undefined> {
   if (file.external) return undefined;
   const source = file.link_path
     ? { name: file.name, path: file.link_path }
@@ -26,7 +29,11 @@ async function headerOf({ storage }: Services, file: FileRow): Promise<VcfHeader
 }
 
 /** Refuses a column that the VCF lacks, and none where it has several, before an analysis is paid for. */
-export async function requireColumn(services: Services, file: FileRow, column: string | null): Promise<void> {
+export async function requireColumn(
+  services: Pick<Services, 'storage'>,
+  file: FileRow,
+  column: string | null,
+): Promise<void> {
   const header = await headerOf(services, file);
   try {
     if (header) chooseColumn(header, file.name, column);

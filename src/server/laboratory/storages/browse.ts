@@ -1,11 +1,11 @@
 import type { Page } from '../../../core/contract/common.js';
 import type { StorageAddress, StorageEntry } from '../../../core/contract/storages.js';
 import { externalPolicy } from '../../platform/config.js';
-import type { Context } from '../../platform/requests/handler.js';
+import type { Services } from '../../platform/services.js';
 import { cleanPath, openSource } from '../external-files/source.js';
 
 export async function browseStorage(
-  { config }: Context,
+  { config }: Pick<Services, 'config'>,
   address: StorageAddress,
   path: string,
   signal: AbortSignal,

@@ -4,11 +4,12 @@ import { idsOf } from '../../platform/database/paging.js';
 import { notFound } from '../../platform/errors.js';
 import { selectTasks, taskView } from '../../platform/jobs/views.js';
 import type { Context } from '../../platform/requests/handler.js';
+import type { Scope } from '../access/projects.js';
 import { COPY_CHUNK_BYTES } from '../external-files/fetch-file.js';
 import { fileViews } from '../files/views.js';
 
 export async function copyProgress(
-  context: Context,
+  context: Scope & Pick<Context, 'language'>,
   objectKeys: string[],
 ): Promise<OutputOf<typeof storages.progress>> {
   const { db, caller, language } = context;

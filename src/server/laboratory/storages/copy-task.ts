@@ -12,7 +12,7 @@ export interface CopyPayload {
 export async function run(
   { key, from }: CopyPayload,
   workplace: Workplace,
-  { clock }: Services,
+  { clock }: Pick<Services, 'clock'>,
 ): Promise<{ sha256: string }> {
   const { path, sha256 } = await fetchFile(workplace, from, clock);
   await workplace.storage.moveIn(key, path);

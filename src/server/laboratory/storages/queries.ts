@@ -6,7 +6,7 @@ import type { Context } from '../../platform/requests/handler.js';
 
 export type StorageRow = Selectable<Tables['external_storages']>;
 
-function usableStorages({ db, caller }: Context) {
+function usableStorages({ db, caller }: Pick<Context, 'caller' | 'db'>) {
   const listed = db
     .selectFrom('external_storage_users')
     .select('storage_id')
@@ -17,24 +17,33 @@ function usableStorages({ db, caller }: Context) {
     .where((eb) => eb.or([eb('owner_id', '=', caller.id), eb('id', 'in', listed)]));
 }
 
-export function listStorages(context: Context): Promise<StorageRow[]> {
+export function listStorages(context: Pick<Context, 'caller' | 'db'>): Promise<StorageRow[]> {
   return usableStorages(context).orderBy('id').execute();
 }
 
-export async function requireStorage(context: Context, id: number): Promise<StorageRow> {
+export async function requireStorage(
+  context: Pick<Context, 'caller' | 'db'>,
+  id: number,
+): Promise<StorageRow> {
   const row = await usableStorages(context).where('id', '=', id).executeTakeFirst();
   if (!row) throw notFound('storages:notFound', id);
   return row;
 }
 
-export async function requireOwnedStorage(context: Context, id: number): Promise<StorageRow> {
+export async function requireOwnedStorage(
+  context: Pick<Context, 'caller' | 'db'>,
+  id: number,
+): Promise<StorageRow> {
   const row = await requireStorage(context, id);
   if (row.owner_id !== context.caller.id) throw new InputError('storages:ownerOnly');
   return row;
 }
 
 /** In a transaction: other editors of the storage wait until it ends. */
-export async function lockOwnedStorage(context: Context, id: number): Promise<StorageRow> {
+export async function lockOwnedStorage(
+  context: Pick<Context, 'caller' | 'db'>,
+  id: number,
+): Promise<StorageRow> {
   await context.db
     .updateTable('external_storages')
     .set((eb) => ({ name: eb.ref('name') }))

@@ -13,7 +13,11 @@ import { browseStorage } from './browse.js';
 import { lockOwnedStorage, requireOwnedStorage, type StorageRow } from './queries.js';
 import { storageView } from './views.js';
 
-async function saveUsers({ db, caller }: Context, storageId: number, ids: number[]): Promise<void> {
+async function saveUsers(
+  { db, caller }: Pick<Context, 'caller' | 'db'>,
+  storageId: number,
+  ids: number[],
+): Promise<void> {
   if (ids.length > 0 && caller.role !== 'admin') throw fieldError('users', 'storages:adminsOnly');
   const rows = (await requireUserIds(db, ids)).map((user_id) => ({ storage_id: storageId, user_id }));
   await db.deleteFrom('external_storage_users').where('storage_id', '=', storageId).execute();
@@ -21,7 +25,7 @@ async function saveUsers({ db, caller }: Context, storageId: number, ids: number
 }
 
 export async function addStorage(
-  context: Context,
+  context: Pick<Context, 'caller' | 'clock' | 'config' | 'db'>,
   { name, storage, users }: ParsedInputOf<typeof storages.create>,
   signal: AbortSignal,
 ): Promise<StorageRow> {
@@ -47,7 +51,7 @@ export async function addStorage(
 }
 
 export function editStorage(
-  context: Context,
+  context: Pick<Context, 'caller' | 'db'>,
   { storageId, name, users, was }: ParsedInputOf<typeof storages.update>,
 ): Promise<ExternalStorage> {
   return runChange(context, async (context) => {
@@ -61,7 +65,10 @@ export function editStorage(
 }
 
 /** The files that were saved as links to it go with it. Copies stay. */
-export async function removeStorage(context: Context, storageId: number): Promise<void> {
+export async function removeStorage(
+  context: Pick<Context, 'caller' | 'db'>,
+  storageId: number,
+): Promise<void> {
   await requireOwnedStorage(context, storageId);
   await runChange(context, async ({ db }) => {
     await db

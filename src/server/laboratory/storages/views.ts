@@ -12,7 +12,10 @@ function locationOf(address: StorageAddress): string {
   return [root, cleanPath(address.base_path)].filter(Boolean).join('/');
 }
 
-export async function storageViews({ db, caller }: Context, rows: StorageRow[]): Promise<ExternalStorage[]> {
+export async function storageViews(
+  { db, caller }: Pick<Context, 'caller' | 'db'>,
+  rows: StorageRow[],
+): Promise<ExternalStorage[]> {
   const own = rows.filter((row) => row.owner_id === caller.id);
   const listed = await db
     .selectFrom('external_storage_users')
@@ -34,6 +37,9 @@ export async function storageViews({ db, caller }: Context, rows: StorageRow[]):
   }));
 }
 
-export async function storageView(context: Context, row: StorageRow): Promise<ExternalStorage> {
+export async function storageView(
+  context: Pick<Context, 'caller' | 'db'>,
+  row: StorageRow,
+): Promise<ExternalStorage> {
   return only(await storageViews(context, [row]));
 }

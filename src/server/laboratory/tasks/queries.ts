@@ -1,9 +1,9 @@
 import { notFound } from '../../platform/errors.js';
 import { selectTasks, type TaskRow } from '../../platform/jobs/views.js';
-import type { Context } from '../../platform/requests/handler.js';
+import type { Scope } from '../access/projects.js';
 import { visibleSamples } from '../access/samples.js';
 
-export async function requireTasks(context: Context, ids: number[]): Promise<TaskRow[]> {
+export async function requireTasks(context: Scope, ids: number[]): Promise<TaskRow[]> {
   const samples = visibleSamples(context).select('samples.id');
   const tasks = await selectTasks(context.db)
     .where('id', 'in', ids)

@@ -4,6 +4,7 @@ import type { OutputOf } from '../../../core/sdk/client.js';
 import { digestOf } from '../../platform/digest.js';
 import { taskView } from '../../platform/jobs/views.js';
 import type { Context } from '../../platform/requests/handler.js';
+import type { Scope } from '../access/projects.js';
 import { requireTasks } from './queries.js';
 
 /** Under the SDK's 60 s, and under the idle limit of common proxies. */
@@ -14,7 +15,7 @@ const RECHECK_MS = 1000;
 
 /** Answers once the tasks differ from the revision that the client has `seen`, or when it has waited long enough. */
 export async function watchTasks(
-  context: Context,
+  context: Scope & Pick<Context, 'jobs' | 'language'>,
   { ids, seen }: ParsedInputOf<typeof jobs.watch>,
   closed: AbortSignal,
 ): Promise<OutputOf<typeof jobs.watch>> {

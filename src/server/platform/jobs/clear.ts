@@ -13,7 +13,7 @@ import { isLeased } from './queue.js';
  * database decides both: a commit can succeed and its answer be lost, and another server can adopt an attempt.
  */
 export async function clearAttempt(
-  services: Services,
+  services: Pick<Services, 'config' | 'db' | 'storage'>,
   attempt: Pick<JobRow, 'uuid' | 'attempt'>,
 ): Promise<void> {
   const { db, storage, config } = services;
@@ -35,7 +35,10 @@ export async function clearAttempt(
 }
 
 /** Finishes what a killed server, or a storage that was away, left uncleared. */
-export async function clearLeftovers(services: Services, isInHand: (uuid: string) => boolean): Promise<void> {
+export async function clearLeftovers(
+  services: Pick<Services, 'config' | 'db' | 'storage'>,
+  isInHand: (uuid: string) => boolean,
+): Promise<void> {
   for (const name of await readdir(jobsFolder(services.config)).catch(() => [])) {
     const [, uuid, attempt] = /^(.{36})-(\d+)$/.exec(name) ?? [];
     if (uuid && !isInHand(uuid)) await clearAttempt(services, { uuid, attempt: Number(attempt) });

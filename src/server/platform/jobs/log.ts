@@ -28,7 +28,7 @@ export function appendToLog(jobFolder: string, line: string): Promise<void> {
 
 /** Whole lines of the latest attempt's log, from its folder while it runs and from storage after. */
 export async function readJobLog(
-  { config, storage }: Services,
+  { config, storage }: Pick<Services, 'config' | 'storage'>,
   job: Attempt,
   offset: number,
 ): Promise<Buffer | null> {

@@ -23,7 +23,7 @@ declare module '../events.js' {
   }
 }
 
-export const leaseMs = ({ config }: Services): number => config.VARYA_LEASE_SECONDS * 1000;
+export const leaseMs = ({ config }: Pick<Services, 'config'>): number => config.VARYA_LEASE_SECONDS * 1000;
 
 export const WAITING = ['created', 'awaiting_running'] as const;
 export const LEASED = ['await_vm_running', 'running'] as const;
@@ -104,7 +104,7 @@ function whileCurrent(db: Database, job: Attempt): UpdateQueryBuilder<Tables, 'j
 }
 
 export function claim(
-  services: Services,
+  services: Pick<Services, 'clock' | 'config' | 'db'>,
   job: Attempt,
   owner: string,
   executor: JobRow['executor'],
@@ -123,7 +123,7 @@ export function claim(
 
 /** Takes over an attempt whose lease has not been renewed since it was seen. */
 export function takeOver(
-  services: Services,
+  services: Pick<Services, 'clock' | 'config' | 'db'>,
   job: Attempt & Pick<JobRow, 'lease_until'>,
   owner: string,
 ): Promise<JobRow | undefined> {
@@ -135,7 +135,7 @@ export function takeOver(
 }
 
 /** Lets any server adopt the attempt at once. */
-export async function release(services: Services, job: Attempt): Promise<void> {
+export async function release(services: Pick<Services, 'db'>, job: Attempt): Promise<void> {
   await whileCurrent(services.db, job)
     .set({ lease_until: new Date(0).toISOString() })
     .execute();
@@ -143,7 +143,7 @@ export async function release(services: Services, job: Attempt): Promise<void> {
 
 /** Extends the lease and records how far the attempt is. Undefined means that the lease is lost. */
 export function renew(
-  services: Services,
+  services: Pick<Services, 'clock' | 'config' | 'db'>,
   job: Attempt,
   progress?: { stage: Stage | null; steps_done: number; started: string },
 ): Promise<Pick<JobRow, 'cancel_requested'> | undefined> {

@@ -5,7 +5,7 @@ import type { Context } from './handler.js';
 
 /** Does one thing to each item, and answers for each. One that is refused does not stop the rest. */
 export async function forEachItem<Extra extends object | void>(
-  { language, accessed }: Context,
+  { language, accessed }: Pick<Context, 'accessed' | 'language'>,
   ids: number[],
   someFailed: MessageKey,
   work: (id: number) => Promise<Extra>,

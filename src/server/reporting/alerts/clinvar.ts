@@ -46,7 +46,7 @@ async function* classRows({ fasta }: Reference, paths: string[], home: string) {
 
 /** Every key that this release classes, as a table that is made once. */
 async function classTable(
-  services: Services,
+  services: Pick<Services, 'config' | 'variants'>,
   reference: Reference,
   paths: string[],
   stamp: string,
@@ -84,7 +84,7 @@ function classNow({ later, of_parts, of_joined }: Compared): string | null {
 
 /** Undefined where the reference has no ClinVar: its being taken away changes no class. */
 export async function clinvarComparison(
-  services: Services,
+  services: Pick<Services, 'config' | 'storage' | 'variants'>,
   reference: Reference,
 ): Promise<Comparison | undefined> {
   const paths = reference.sources.filter(({ kind }) => kind === 'clinvar').map(({ path }) => path);

@@ -33,7 +33,10 @@ function classesAfter(events: Event[]): Map<string, PathogenClass> {
   );
 }
 
-export async function databaseComparison(services: Services, projectId: number): Promise<Comparison> {
+export async function databaseComparison(
+  services: Pick<Services, 'config' | 'db' | 'storage' | 'variants'>,
+  projectId: number,
+): Promise<Comparison> {
   const history = services.db
     .selectFrom('mutation_events')
     .innerJoin('project_databases', 'project_databases.database_id', 'mutation_events.database_id')

@@ -37,7 +37,10 @@ export async function witnessesBySample(db: Database): Promise<Map<number, numbe
   return witnesses;
 }
 
-export function identityComparison(services: Services, witnesses: number[]): Comparison {
+export function identityComparison(
+  services: Pick<Services, 'db' | 'storage'>,
+  witnesses: number[],
+): Comparison {
   const { db } = services;
   return {
     state: witnesses,

@@ -1,9 +1,10 @@
 import type { alerts } from '../../../core/contract/alerts.js';
 import type { ParsedInputOf } from '../../../core/contract/endpoint.js';
-import { requireProject } from '../../laboratory/access/projects.js';
+import { requireProject, type Scope } from '../../laboratory/access/projects.js';
 import { requireSample, visibleSamples } from '../../laboratory/access/samples.js';
 import { contains, fetchPage } from '../../platform/database/paging.js';
 import type { Context, ReplyOf } from '../../platform/requests/handler.js';
+import type { Services } from '../../platform/services.js';
 import { withheldVariants } from '../../review/decisions/withheld.js';
 import { visibleAlerts } from './queries.js';
 import { dueComparisons, refreshAlerts } from './refresh.js';
@@ -12,7 +13,10 @@ import { alertView } from './views.js';
 /** A new ClinVar takes longer than this to compare, and the reply then says that it is not complete. */
 const PATIENCE_MS = 15_000;
 
-async function uncheckedCount(context: Context, projectId: number | undefined): Promise<number> {
+async function uncheckedCount(
+  context: Scope & Pick<Services, 'config' | 'storage' | 'variants'>,
+  projectId: number | undefined,
+): Promise<number> {
   const due = await dueComparisons(context);
   const visible = new Set(
     due.length > 0 ? (await visibleSamples(context).select('id').execute()).map(({ id }) => id) : [],

@@ -1,8 +1,8 @@
 import type { Nullable, Selectable, SelectQueryBuilder } from 'kysely';
+import type { Scope } from '../../laboratory/access/projects.js';
 import { visibleSamples, type SampleRow } from '../../laboratory/access/samples.js';
 import type { Tables } from '../../platform/database/tables.js';
 import type { Bit } from '../../platform/database/values.js';
-import type { Context } from '../../platform/requests/handler.js';
 import { ANSWER_ID } from './open.js';
 
 /** `answer` is the signed version that answered the alert. */
@@ -17,7 +17,7 @@ export type AlertRow = Selectable<Tables['alerts']> &
   };
 
 export function visibleAlerts(
-  context: Context,
+  context: Scope,
 ): SelectQueryBuilder<AlertTables, 'samples' | 'alerts' | 'projects' | 'answer', AlertRow> {
   return visibleSamples(context)
     .innerJoin('alerts', 'alerts.sample_id', 'samples.id')

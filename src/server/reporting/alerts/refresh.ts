@@ -54,7 +54,9 @@ function dueOf(sample: Closed, source: AlertSource, comparison: Comparison): Due
  * A reopened sample's report stands until the next is signed, so ClinVar is still watched for it. The laboratory's own
  * classes are not: changing them is what it was reopened for.
  */
-export async function dueComparisons(services: Services): Promise<Due[]> {
+export async function dueComparisons(
+  services: Pick<Services, 'config' | 'db' | 'storage' | 'variants'>,
+): Promise<Due[]> {
   const checks = await services.db.selectFrom('alert_checks').selectAll().execute();
   const done = new Set(checks.map(({ digest }) => digest));
   const ofProjects = new Map<number, Comparison>();
@@ -85,7 +87,11 @@ export async function dueComparisons(services: Services): Promise<Due[]> {
 }
 
 /** One that fails is logged, and stays due. */
-async function compareAll(services: Services, all: Due[], signal: AbortSignal): Promise<void> {
+async function compareAll(
+  services: Pick<Services, 'clock' | 'db' | 'log'>,
+  all: Due[],
+  signal: AbortSignal,
+): Promise<void> {
   for (const due of all) {
     const { comparison, sample } = due;
     try {
@@ -101,12 +107,18 @@ async function compareAll(services: Services, all: Due[], signal: AbortSignal): 
 }
 
 /** Compares every signed sample whose sources have changed. */
-export async function refreshAlerts(services: Services, signal: AbortSignal): Promise<void> {
+export async function refreshAlerts(
+  services: Pick<Services, 'clock' | 'config' | 'db' | 'log' | 'storage' | 'variants'>,
+  signal: AbortSignal,
+): Promise<void> {
   await compareAll(services, await dueComparisons(services), signal);
 }
 
 /** For a sample that is being reopened: the comparisons that end with that. */
-export async function raiseAlertsOf(services: Services, sampleId: number): Promise<void> {
+export async function raiseAlertsOf(
+  services: Pick<Services, 'clock' | 'config' | 'db' | 'log' | 'storage' | 'variants'>,
+  sampleId: number,
+): Promise<void> {
   const [sample] = await signedSamples(services.db, sampleId);
   if (!sample) return;
   const due = [dueOf(sample, 'databases', await databaseComparison(services, sample.project_id))];

@@ -40,7 +40,7 @@ const isPathogenic = (call: Seen) =>
 
 /** Both results' rows of the variants that in either are reported, classed or of high impact. */
 async function notableCalls(
-  services: Services,
+  services: Pick<Services, 'config' | 'db' | 'storage' | 'variants'>,
   signed: AnalysedSample,
   waiting: AnalysedSample,
   reported: Set<string>,
@@ -107,7 +107,7 @@ function changesOfCall(
 }
 
 async function callChanges(
-  services: Services,
+  services: Pick<Services, 'config' | 'db' | 'storage' | 'variants'>,
   signed: AnalysedSample,
   waiting: AnalysedSample,
   signal: AbortSignal,
@@ -149,7 +149,10 @@ function qualityChanges(earlier: Qc, later: Qc): ClassChange[] {
   ];
 }
 
-async function gapsOf({ storage }: Services, result: AnalysedSample): Promise<CoverageRow<'gaps'>[]> {
+async function gapsOf(
+  { storage }: Pick<Services, 'storage'>,
+  result: AnalysedSample,
+): Promise<CoverageRow<'gaps'>[]> {
   if (!resultFileNames(result).includes(COVERAGE_FILES.gaps)) return [];
   const batches = [];
   const path = await storage.localPath(resultFileKey(result, COVERAGE_FILES.gaps));
@@ -158,7 +161,7 @@ async function gapsOf({ storage }: Services, result: AnalysedSample): Promise<Co
 }
 
 async function gapChanges(
-  services: Services,
+  services: Pick<Services, 'storage'>,
   signed: AnalysedSample,
   waiting: AnalysedSample,
 ): Promise<ClassChange[]> {
@@ -180,7 +183,10 @@ function inputChanges(signed: AnalysedSample, waiting: AnalysedSample): ClassCha
   return [{ variant_key: '', gene: null, cdna: null, kind: 'other_input', earlier: null, later: null }];
 }
 
-export function resultComparison(services: Services, waitingRunId: number): Comparison {
+export function resultComparison(
+  services: Pick<Services, 'config' | 'db' | 'storage' | 'variants'>,
+  waitingRunId: number,
+): Comparison {
   const { db } = services;
   return {
     state: waitingRunId,

@@ -1,5 +1,6 @@
 import type { alerts } from '../../../core/contract/alerts.js';
 import type { ParsedInputOf } from '../../../core/contract/endpoint.js';
+import type { Scope } from '../../laboratory/access/projects.js';
 import { authorOf } from '../../laboratory/accounts/authorship.js';
 import { now } from '../../platform/clock.js';
 import { toJson } from '../../platform/database/values.js';
@@ -10,7 +11,7 @@ import { visibleAlerts } from './queries.js';
 import { alertView } from './views.js';
 
 export async function dismissAlert(
-  context: Context,
+  context: Scope & Pick<Context, 'clock' | 'language'>,
   { id, dismissed: isDismissed, note }: ParsedInputOf<typeof alerts.dismiss>,
 ): Promise<ReplyOf<typeof alerts.dismiss>> {
   const row = await visibleAlerts(context).where('alerts.id', '=', id).executeTakeFirst();

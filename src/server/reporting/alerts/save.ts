@@ -12,7 +12,7 @@ const identityOf = (source: AlertSource, { variant_key, later }: ClassChange) =>
 
 /** No alert is ever deleted. One that its source takes back is withdrawn, and has its review if it returns. */
 export async function saveAlerts(
-  services: Services,
+  services: Pick<Services, 'clock' | 'db'>,
   { sample, source, digest }: { sample: Closed; source: AlertSource; digest: string },
   comparison: Comparison,
   changes: ClassChange[],

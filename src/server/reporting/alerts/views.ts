@@ -5,7 +5,11 @@ import type { Withheld } from '../../review/decisions/withheld.js';
 import type { AlertRow } from './queries.js';
 import { stateInWords } from './words.js';
 
-export function alertView({ language, accessed }: Context, row: AlertRow, withheld: Withheld[]): Alert {
+export function alertView(
+  { language, accessed }: Pick<Context, 'accessed' | 'language'>,
+  row: AlertRow,
+  withheld: Withheld[],
+): Alert {
   const { answer_version: version, answer_created: at } = row;
   accessed.samples.set(row.sample_id, row.project_id);
   return {

@@ -1,6 +1,6 @@
 // One damaged copy of a gene does not explain a recessive disease.
 import { VaryaError } from '../../../core/errors.js';
-import type { Context } from '../../platform/requests/handler.js';
+import type { Services } from '../../platform/services.js';
 import { withSampleAnnotator } from '../../results/genes/annotators.js';
 import type { ReportFacts } from '../drafts/content.js';
 import { geneOf, isOnEveryCopy, phaseBetween } from '../drafts/finding-pairs.js';
@@ -11,7 +11,11 @@ import { groupOf, weighFindings } from '../drafts/weigh.js';
 const ONLY_RECESSIVE = /^(AR|XLR)(&(AR|XLR))*$/;
 
 /** Another method's finding has only its gene's name. With the reference gone, its modes are not known. */
-async function modesOf(context: Context, { sample }: ReportFacts, finding: Finding): Promise<string | null> {
+async function modesOf(
+  context: Pick<Services, 'config' | 'db'>,
+  { sample }: ReportFacts,
+  finding: Finding,
+): Promise<string | null> {
   if ('row' in finding) return finding.row.inheritance;
   return withSampleAnnotator(context, sample, async (annotator) =>
     annotator.inheritanceOf(finding.gene),
@@ -22,7 +26,10 @@ async function modesOf(context: Context, { sample }: ReportFacts, finding: Findi
 }
 
 /** A point for each gene, and only if nothing else in the report makes the result positive. */
-export async function loneAllelePoints(context: Context, report: ReportFacts): Promise<Point[]> {
+export async function loneAllelePoints(
+  context: Pick<Services, 'config' | 'db'>,
+  report: ReportFacts,
+): Promise<Point[]> {
   const { sample } = report;
   if (sample.type_vc === 'somat' || !report.measured) return [];
   const { pathogenic, standing } = weighFindings(report);

@@ -1,6 +1,9 @@
 import { POINT_LEVELS } from '../../../core/contract/signing.js';
+import type { Scope } from '../../laboratory/access/projects.js';
 import type { SampleRow } from '../../laboratory/access/samples.js';
 import type { Context } from '../../platform/requests/handler.js';
+import type { Services } from '../../platform/services.js';
+import type { VariantReader } from '../../results/variants/column-providers.js';
 import { gatherFacts, type ReportContent, type ReportFacts } from '../drafts/content.js';
 import { controlPoints } from '../drafts/control-points.js';
 import { identityPoints } from '../drafts/identity-points.js';
@@ -16,7 +19,10 @@ const byLevel = (points: Point[]) =>
   points.sort((a, b) => POINT_LEVELS.indexOf(a.level) - POINT_LEVELS.indexOf(b.level));
 
 /** Every point of a draft, for every status, answered or not. A new kind of point is one more line here. */
-async function pointsOf(context: Context, facts: ReportFacts): Promise<Point[]> {
+async function pointsOf(
+  context: Scope & Pick<Services, 'config' | 'storage' | 'variants'>,
+  facts: ReportFacts,
+): Promise<Point[]> {
   const points = [
     ...(await resultPoints(context, facts)),
     ...(await controlPoints(context.db, facts.sample)),
@@ -37,7 +43,7 @@ async function pointsOf(context: Context, facts: ReportFacts): Promise<Point[]> 
 
 /** The draft as it would be gathered once this conclusion were saved. */
 export async function withConclusion(
-  { db }: Context,
+  { db }: Pick<Services, 'db'>,
   draft: ReportContent,
   conclusion: string,
 ): Promise<ReportContent> {
@@ -47,7 +53,10 @@ export async function withConclusion(
 }
 
 /** A draft's content. Signing sets `signing`. */
-export async function gatherReport(context: Context, sample: SampleRow): Promise<ReportContent> {
+export async function gatherReport(
+  context: VariantReader & Pick<Context, 'clock' | 'language'>,
+  sample: SampleRow,
+): Promise<ReportContent> {
   const facts = await gatherFacts(context, sample);
   return { ...facts, points: await pointsOf(context, facts), signing: null };
 }

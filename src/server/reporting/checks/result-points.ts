@@ -2,7 +2,7 @@
 import { CLOSING_QUESTIONS } from '../../../core/contract/reports.js';
 import { FAULT_REMEDIES } from '../../../core/contract/samples.js';
 import type { Message } from '../../../core/i18n/translate.js';
-import type { Context } from '../../platform/requests/handler.js';
+import type { Services } from '../../platform/services.js';
 import { activeJobOf } from '../../results/analyses/start.js';
 import { knownFaultsOf } from '../../results/published/known-faults.js';
 import { openAlertsOf } from '../alerts/open.js';
@@ -15,7 +15,10 @@ const WARNED_CHECKS = ['contamination_value', 'percent_at_min_depth'];
 const joined = (messages: Message[]) =>
   messages.reduce((one, other): Message => ({ key: 'signing:and', params: { one, other } }));
 
-export async function resultPoints(context: Context, { sample, measured }: ReportFacts): Promise<Point[]> {
+export async function resultPoints(
+  context: Pick<Services, 'db'>,
+  { sample, measured }: ReportFacts,
+): Promise<Point[]> {
   const named = (key: Message['key']): Message => ({ key, params: { name: sample.name } });
   const points: Point[] = [];
   if (await activeJobOf(context, sample.id))
@@ -73,7 +76,7 @@ export function qualityPoints({ measured }: ReportFacts): Point[] {
 }
 
 /** An amendment answers the alerts on the version before it, so its signer is shown them. */
-export async function alertPoints({ db }: Context, { sample }: ReportFacts): Promise<Point[]> {
+export async function alertPoints({ db }: Pick<Services, 'db'>, { sample }: ReportFacts): Promise<Point[]> {
   return (await openAlertsOf(db, sample.id)).map(({ id, kind, gene, cdna, variant_key }) => ({
     kind: 'alert',
     subject: String(id),

@@ -62,7 +62,11 @@ function groundsOf(call: Call, isSomatic: boolean, hotspotKeys: string[]): Messa
 }
 
 /** More than matter, whatever their filter status: `groundsOf` decides. */
-async function classedCalls(services: Services, result: Measured, hotspotKeys: string[]): Promise<Call[]> {
+async function classedCalls(
+  services: Pick<Services, 'config' | 'db' | 'storage' | 'variants'>,
+  result: Measured,
+  hotspotKeys: string[],
+): Promise<Call[]> {
   const view = await VariantView.open(services, result, await reviewJoins(services, result));
   return services.variants.use(async (duckDb) => {
     await view.prepare(duckDb);
@@ -92,7 +96,10 @@ function setAsidePoint(call: Call, grounds: Message, isSecondary: boolean): Poin
   };
 }
 
-export async function unreviewedPoints(services: Services, report: ReportFacts): Promise<Point[]> {
+export async function unreviewedPoints(
+  services: Pick<Services, 'config' | 'db' | 'storage' | 'variants'>,
+  report: ReportFacts,
+): Promise<Point[]> {
   const { measured, notes, sample } = report;
   if (!measured) return [];
   const hotspotKeys = (measured.qc.hotspots ?? []).flatMap(({ passed }) => passed);
@@ -121,7 +128,10 @@ export async function unreviewedPoints(services: Services, report: ReportFacts):
   return points;
 }
 
-async function installedClinvar(services: Services, { sample }: Measured): Promise<string | undefined> {
+async function installedClinvar(
+  services: Pick<Services, 'config' | 'db'>,
+  { sample }: Measured,
+): Promise<string | undefined> {
   try {
     return sourceVersions(await referenceOf(services, sample)).clinvar;
   } catch (error) {
@@ -132,7 +142,10 @@ async function installedClinvar(services: Services, { sample }: Measured): Promi
 }
 
 /** Finding no known pathogenic call says nothing where ClinVar was missing, and less where it is out of date. */
-export async function sourcePoints(services: Services, { measured }: ReportFacts): Promise<Point[]> {
+export async function sourcePoints(
+  services: Pick<Services, 'config' | 'db'>,
+  { measured }: ReportFacts,
+): Promise<Point[]> {
   if (!measured) return [];
   const sources = fromJson(measured.run.sources);
   const missing = (['genes', 'clinvar'] as const).filter((source) => !(source in sources));

@@ -5,13 +5,18 @@ import type { Language } from '../../../core/i18n/translate.js';
 import { requireUser } from '../../laboratory/accounts/queries.js';
 import { attachmentKey } from '../../laboratory/attachments/content.js';
 import type { Context } from '../../platform/requests/handler.js';
+import type { VariantReader } from '../../results/variants/column-providers.js';
 import type { ReportContent } from '../drafts/content.js';
 import { gatherDraftLists } from '../drafts/draft-lists.js';
 import { starterTemplate } from './starter.js';
 import { wordReport } from './wording.js';
 
 /** The caller's own, else the default for the type, else the starter. */
-async function templateFor(context: Context, type: MutationType, language: Language) {
+async function templateFor(
+  context: Pick<Context, 'caller' | 'db' | 'storage'>,
+  type: MutationType,
+  language: Language,
+) {
   const chosen = (await requireUser(context, context.caller.id))[`report_template_${type}`] ?? 0;
   const file = await context.db
     .selectFrom('report_templates')
@@ -27,7 +32,7 @@ async function templateFor(context: Context, type: MutationType, language: Langu
 
 /** The two libraries are loaded on first use, to keep the server's start short. */
 export async function renderReport(
-  context: Context,
+  context: VariantReader,
   report: ReportContent,
   format: ReportFormat,
   language: Language,

@@ -26,7 +26,7 @@ export const isBlank = ({ reason, filled_by }: Answer): boolean => !reason && !f
 
 /** Ties each answer to what its point says now. `field` is the part of the input that holds them. */
 export async function acceptAnswers(
-  context: Context,
+  context: Pick<Context, 'caller' | 'clock' | 'db'>,
   points: Point[],
   given: GivenAnswer[],
   field: string,

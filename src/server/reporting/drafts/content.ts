@@ -4,13 +4,14 @@ import { remarksSchema, type Signature } from '../../../core/contract/reports.js
 import type { Outcome } from '../../../core/contract/signing.js';
 import { RESULT_FILES } from '../../../pipeline/job.js';
 import type { Provenance } from '../../../pipeline/provenance.js';
-import { requireProject } from '../../laboratory/access/projects.js';
+import { requireProject, type Scope } from '../../laboratory/access/projects.js';
 import type { SampleRow } from '../../laboratory/access/samples.js';
 import { asksTwoSignatures, settingsOf } from '../../laboratory/panels/settings.js';
 import { now } from '../../platform/clock.js';
 import { only } from '../../platform/database/paging.js';
 import { fromJson } from '../../platform/database/values.js';
 import type { Context } from '../../platform/requests/handler.js';
+import type { Services } from '../../platform/services.js';
 import {
   examinedGenes,
   hasCoverage,
@@ -23,6 +24,7 @@ import { exonGaps, type ExonGap } from '../../results/coverage/exon-gaps.js';
 import { readQuality } from '../../results/published/quality.js';
 import { readResultJson, resultOf, type AnalysedSample } from '../../results/published/results.js';
 import { sampleViews } from '../../results/sample-views/views.js';
+import type { VariantReader } from '../../results/variants/column-providers.js';
 import { kindsFound } from '../../results/variants/kinds.js';
 import { queryVariants } from '../../results/variants/query.js';
 import { Selection } from '../../results/variants/selection.js';
@@ -87,7 +89,7 @@ export type SignedContent = ReportContent & { signing: Signing };
 
 /** Of every panel that the sample is or was under, so that choosing another does not lift the rule. */
 async function needsSecondReviewer(
-  { db }: Context,
+  { db }: Pick<Services, 'db'>,
   sample: SampleRow,
   panelIds: (number | null)[],
 ): Promise<boolean> {
@@ -110,7 +112,7 @@ async function needsSecondReviewer(
 
 /** The report follows edits of the panel that was analysed, since they need no new analysis. */
 export async function reportSettings(
-  context: Context,
+  context: Scope,
   sample: SampleRow,
   result: AnalysedSample | null,
 ): Promise<PanelSettings> {
@@ -131,7 +133,7 @@ export async function reportSettings(
 }
 
 async function calledFindings(
-  context: Context,
+  context: VariantReader,
   result: AnalysedSample,
   notes: Notes,
 ): Promise<CalledFinding[]> {
@@ -155,7 +157,11 @@ async function calledFindings(
   }));
 }
 
-async function measure(context: Context, result: AnalysedSample, notes: Notes): Promise<Measured> {
+async function measure(
+  context: Scope & Pick<Context, 'config' | 'language' | 'storage' | 'variants'>,
+  result: AnalysedSample,
+  notes: Notes,
+): Promise<Measured> {
   const { gene_list, min_depth } = fromJson(result.analysis.panel_settings);
   const listed = notes.geneLists.flatMap(({ genes }) => genes);
   const examined = await examinedGenes(context, result, listed.length > 0 ? listed : gene_list);
@@ -173,7 +179,10 @@ async function measure(context: Context, result: AnalysedSample, notes: Notes): 
   };
 }
 
-export async function gatherFacts(context: Context, sample: SampleRow): Promise<ReportFacts> {
+export async function gatherFacts(
+  context: VariantReader & Pick<Context, 'clock' | 'language'>,
+  sample: SampleRow,
+): Promise<ReportFacts> {
   const issued = now(context);
   const result = await resultOf(context, sample);
   const notes = await loadNotes(context.db, sample, result);

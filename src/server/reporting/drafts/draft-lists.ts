@@ -1,8 +1,9 @@
 // What only a draft shows: variants that no person has judged yet.
 import type { VariantRow } from '../../../core/variants/variant.js';
 import { fromJson } from '../../platform/database/values.js';
-import type { Context } from '../../platform/requests/handler.js';
+import type { Services } from '../../platform/services.js';
 import type { AnalysedSample } from '../../results/published/results.js';
+import type { VariantReader } from '../../results/variants/column-providers.js';
 import { queryVariants } from '../../results/variants/query.js';
 import { Selection } from '../../results/variants/selection.js';
 import { VariantView } from '../../results/variants/variant-view.js';
@@ -24,7 +25,7 @@ const CANDIDATE_FILTERS = [
   { source: 'genes', filter: 'worst_impact >= MODERATE' },
 ];
 
-async function findCandidates(context: Context, result: AnalysedSample): Promise<Excerpt<VariantRow>> {
+async function findCandidates(context: VariantReader, result: AnalysedSample): Promise<Excerpt<VariantRow>> {
   const sources = fromJson(result.run.sources);
   const filters = CANDIDATE_FILTERS.filter(({ source }) => source in sources).map(
     ({ filter }) => `(${filter})`,
@@ -46,7 +47,7 @@ async function findCandidates(context: Context, result: AnalysedSample): Promise
 }
 
 async function countSignificances(
-  context: Context,
+  context: Pick<Services, 'storage' | 'variants'>,
   result: AnalysedSample,
 ): Promise<DraftLists['significances']> {
   if (!('clinvar' in fromJson(result.run.sources))) return null;
@@ -62,7 +63,7 @@ async function countSignificances(
 
 /** `withheld` are the keys of secondary findings that the patient has not agreed to be told. */
 export async function gatherDraftLists(
-  context: Context,
+  context: VariantReader,
   result: AnalysedSample,
   withheld: string[],
 ): Promise<DraftLists> {

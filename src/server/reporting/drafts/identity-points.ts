@@ -1,12 +1,12 @@
 // Whether the reads are those of the person whom the report names.
 import { sql } from 'kysely';
 import { findMixUps, type Identity } from '../../../genomics/quality/mix-ups.js';
+import type { Scope } from '../../laboratory/access/projects.js';
 import type { SampleRow } from '../../laboratory/access/samples.js';
 import { formerValues, runsOf } from '../../laboratory/samples/former-values.js';
 import type { Database } from '../../platform/database/open.js';
 import { idsOf } from '../../platform/database/paging.js';
 import { fromJson } from '../../platform/database/values.js';
-import type { Context } from '../../platform/requests/handler.js';
 import type { Services } from '../../platform/services.js';
 import { comparePairs } from '../../results/identity/pairs.js';
 import { loadResults, type Result } from '../../results/published/results.js';
@@ -75,7 +75,10 @@ async function subjectsAround(db: Database, sample: SampleRow): Promise<Subject[
   });
 }
 
-export async function swapPoints(services: Services, sample: SampleRow): Promise<Point[]> {
+export async function swapPoints(
+  services: Pick<Services, 'db' | 'storage'>,
+  sample: SampleRow,
+): Promise<Point[]> {
   const subjects = await subjectsAround(services.db, sample);
   const patientsOf = (subject: Subject) => [subject.patient_id ?? [], subject.formerPatient ?? []].flat();
   const pairs = subjects.flatMap((one, at) =>
@@ -136,7 +139,10 @@ export async function swapPoints(services: Services, sample: SampleRow): Promise
   return [...byOther.values()];
 }
 
-async function parentPoints(context: Context, measured: Measured): Promise<Point[]> {
+async function parentPoints(
+  context: Scope & Pick<Services, 'storage'>,
+  measured: Measured,
+): Promise<Point[]> {
   const points: Point[] = [];
   for (const kin of await loadKin(context, measured.sample)) {
     if (kin.role === 'child' || !kin.result) continue;
@@ -159,7 +165,10 @@ async function deletedParentPoints(db: Database, sample: SampleRow): Promise<Poi
   }));
 }
 
-export async function identityPoints(context: Context, { measured }: ReportFacts): Promise<Point[]> {
+export async function identityPoints(
+  context: Scope & Pick<Services, 'storage'>,
+  { measured }: ReportFacts,
+): Promise<Point[]> {
   if (!measured || measured.sample.is_control) return [];
   return [
     ...(await sexPoints(context.db, measured)),

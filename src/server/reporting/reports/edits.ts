@@ -25,7 +25,7 @@ type ReviewEdit = ParsedInputOf<typeof reports.edit>;
 
 /** A list that the report already names stays, though it be a colleague's private one. */
 async function listsFor(
-  context: Context,
+  context: Pick<Context, 'caller' | 'db'>,
   used: NonNullable<ReviewEdit['gene_lists']>,
   present: ReviewedList[],
 ): Promise<ReviewedList[]> {

@@ -1,9 +1,11 @@
 import { Readable } from 'node:stream';
 import type { ParsedInputOf } from '../../../core/contract/endpoint.js';
 import type { reports } from '../../../core/contract/reports.js';
+import type { Scope } from '../../laboratory/access/projects.js';
 import { requireSample, type SampleRow } from '../../laboratory/access/samples.js';
 import type { Context, FileReply, ReplyOf } from '../../platform/requests/handler.js';
 import { requireResult } from '../../results/published/results.js';
+import type { VariantReader } from '../../results/variants/column-providers.js';
 import { gatherReport } from '../checks/open-points.js';
 import { renderReport } from '../documents/render.js';
 import { DOCX_TYPE } from '../documents/word-xml.js';
@@ -18,7 +20,7 @@ const fileName = ({ name, purged }: SampleRow, ending: string) => (purged ? endi
 
 /** A sample's report. It is made or read only when it is opened, since an export lists thousands. */
 export async function reportFile(
-  context: Context,
+  context: VariantReader & Pick<Context, 'clock' | 'language'>,
   sampleId: number,
   {
     format = 'pdf',
@@ -47,7 +49,7 @@ export async function reportFile(
 }
 
 export async function signedContentFile(
-  context: Context,
+  context: Scope,
   { id, version }: ParsedInputOf<typeof reports.content>,
 ): Promise<ReplyOf<typeof reports.content>> {
   const sample = await requireSampleEvenDeleted(context, id);

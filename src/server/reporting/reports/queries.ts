@@ -1,10 +1,9 @@
-import { accessibleProjects } from '../../laboratory/access/projects.js';
+import { accessibleProjects, type Scope } from '../../laboratory/access/projects.js';
 import type { SampleRow } from '../../laboratory/access/samples.js';
 import { notFound } from '../../platform/errors.js';
-import type { Context } from '../../platform/requests/handler.js';
 
 /** Signed reports stay within reach after their sample has been deleted. */
-export async function requireSampleEvenDeleted(context: Context, id: number): Promise<SampleRow> {
+export async function requireSampleEvenDeleted(context: Scope, id: number): Promise<SampleRow> {
   const sample = await context.db
     .selectFrom('samples')
     .selectAll()

@@ -4,6 +4,7 @@ import { useOf } from '../../laboratory/panels/gene-list-source.js';
 import { now } from '../../platform/clock.js';
 import type { Context } from '../../platform/requests/handler.js';
 import { resultOf } from '../../results/published/results.js';
+import type { VariantReader } from '../../results/variants/column-providers.js';
 import { gatherReport } from '../checks/open-points.js';
 import { reportSettings } from '../drafts/content.js';
 import { loadNotes } from '../drafts/notes.js';
@@ -12,7 +13,7 @@ import { standingSignature } from '../signing/signatures.js';
 
 /** With `isReading`, the caller is taken to have read the draft. The answer to an edit is no reading. */
 export async function reviewOf(
-  context: Context,
+  context: VariantReader & Pick<Context, 'clock' | 'language'>,
   sampleId: number,
   { isReading = false } = {},
 ): Promise<Review> {

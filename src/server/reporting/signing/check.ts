@@ -4,6 +4,7 @@ import { translator, type Language } from '../../../core/i18n/translate.js';
 import { requireSample } from '../../laboratory/access/samples.js';
 import { digestOf } from '../../platform/digest.js';
 import type { Context } from '../../platform/requests/handler.js';
+import type { VariantReader } from '../../results/variants/column-providers.js';
 import { oldConclusionPoints } from '../checks/finding-points.js';
 import { gatherReport } from '../checks/open-points.js';
 import { unprintableIn } from '../documents/fonts.js';
@@ -110,7 +111,7 @@ function noticesFor({ sample, notes }: ReportContent, language: Language): strin
 }
 
 export async function checkDraft(
-  context: Context,
+  context: VariantReader & Pick<Context, 'clock' | 'language'>,
   { id, status, is_reading }: { id: number; status?: Outcome; is_reading: boolean },
 ): Promise<DraftCheck> {
   const { db, language } = context;

@@ -3,6 +3,7 @@ import { CLOSING_QUESTIONS, type reports, type Signature } from '../../../core/c
 import type { Signer } from '../../../core/contract/signing.js';
 import { describeChange } from '../../../core/format/signing.js';
 import { shorten } from '../../../core/sdk/errors.js';
+import type { Scope } from '../../laboratory/access/projects.js';
 import { lockSample, requireSample } from '../../laboratory/access/samples.js';
 import { requireOpen } from '../../laboratory/samples/open-sample.js';
 import { requireInPerson } from '../../platform/caller.js';
@@ -13,6 +14,7 @@ import { digestOf } from '../../platform/digest.js';
 import { HttpError } from '../../platform/errors.js';
 import type { Context } from '../../platform/requests/handler.js';
 import { activeJobOf } from '../../results/analyses/start.js';
+import type { VariantReader } from '../../results/variants/column-providers.js';
 import { signedDatabases } from '../alerts/signed-databases.js';
 import { gatherReport, withConclusion } from '../checks/open-points.js';
 import { acceptAnswers, saveAnswers, withAnswers } from '../drafts/answers.js';
@@ -38,13 +40,21 @@ type Closing = ParsedInputOf<typeof reports.close>;
 /** A refusal's sentence names this many; its `details` hold them all. */
 const MAX_NAMED = 5;
 
-function changedError({ language }: Context, report: ReportContent, found: ItemChange[]): HttpError {
+function changedError(
+  { language }: Pick<Context, 'language'>,
+  report: ReportContent,
+  found: ItemChange[],
+): HttpError {
   const changes = describeChanges(found, report, language);
   const lines = changes.slice(0, MAX_NAMED).map((change) => `\n${describeChange(change, shorten)}`);
   return new HttpError(409, CLOSING_QUESTIONS.changed, { changes: lines.join('') }, { changes });
 }
 
-async function requireSeen(context: Context, report: ReportContent, seen: string | undefined): Promise<void> {
+async function requireSeen(
+  context: Pick<Context, 'caller' | 'db' | 'language'>,
+  report: ReportContent,
+  seen: string | undefined,
+): Promise<void> {
   const { sample, notes } = report;
   if (seen === undefined) {
     const unseen = await unseenChanges(context, sample, notes);
@@ -54,7 +64,12 @@ async function requireSeen(context: Context, report: ReportContent, seen: string
   }
 }
 
-async function requireSettled(context: Context, report: ReportContent, signer: Signer, { status }: Closing) {
+async function requireSettled(
+  context: Pick<Context, 'language'>,
+  report: ReportContent,
+  signer: Signer,
+  { status }: Closing,
+) {
   const { answers } = report.notes;
   const open = (await pointsFor(report, signer, status)).filter((point) => isOpen(point, answers));
   const [first] = open;
@@ -68,7 +83,7 @@ async function requireSettled(context: Context, report: ReportContent, signer: S
 
 /** `qc_reason` may be given whether or not QC needs one. */
 function answersIn(
-  context: Context,
+  context: Pick<Context, 'caller' | 'clock' | 'db'>,
   points: Point[],
   { answers, qc_reason }: Closing,
 ): Promise<SavedAnswer[]> {
@@ -79,7 +94,7 @@ function answersIn(
 
 /** Rendering is too slow to hold a lock through, so what it rested on is checked again under the lock. */
 function commitIfUnchanged(
-  context: Context,
+  context: Scope & Pick<Context, 'language'>,
   draft: ReportContent,
   write: (db: Database) => Promise<void>,
 ): Promise<void> {
@@ -101,7 +116,10 @@ function commitIfUnchanged(
 }
 
 /** Returns the signed version, or null if the signature waits for a second reviewer's. A refusal saves nothing. */
-export async function closeSample(context: Context, closing: Closing): Promise<number | null> {
+export async function closeSample(
+  context: VariantReader & Pick<Context, 'clock' | 'language'>,
+  closing: Closing,
+): Promise<number | null> {
   const { status } = closing;
   const sample = await requireSample(context, closing.id);
   requireInPerson(context.caller);

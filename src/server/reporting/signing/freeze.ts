@@ -4,7 +4,7 @@ import { REPORT_FORMATS, type SignedReport } from '../../../core/contract/report
 import { LANGUAGES } from '../../../core/i18n/translate.js';
 import type { Tables } from '../../platform/database/tables.js';
 import { toJson } from '../../platform/database/values.js';
-import type { Context } from '../../platform/requests/handler.js';
+import type { VariantReader } from '../../results/variants/column-providers.js';
 import { renderReport } from '../documents/render.js';
 import type { SignedContent } from '../drafts/content.js';
 import { signedData } from './signed-data.js';
@@ -12,7 +12,7 @@ import { checksumOf, storeSigned } from './versions.js';
 
 /** Stores a version's files, and has `commit` add its row. Files that no row names are removed again. */
 export async function freeze(
-  context: Context,
+  context: VariantReader,
   report: SignedContent,
   commit: (version: Insertable<Tables['signed_reports']>) => Promise<void>,
 ): Promise<void> {

@@ -6,7 +6,7 @@ import type { Context } from '../../platform/requests/handler.js';
 import { wordReport } from '../documents/wording.js';
 import type { ReportContent } from '../drafts/content.js';
 
-export async function signerOf(context: Context): Promise<Signer> {
+export async function signerOf(context: Pick<Context, 'caller' | 'db'>): Promise<Signer> {
   const { id, first_name, last_name, email } = await requireUser(context, context.caller.id);
   const name = `${first_name} ${last_name}`.trim() || email;
   return { user_id: id, name, email, is_local: context.caller.isHomeOwner };

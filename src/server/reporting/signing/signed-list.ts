@@ -1,16 +1,15 @@
 import type { Page } from '../../../core/contract/common.js';
 import type { ParsedInputOf } from '../../../core/contract/endpoint.js';
 import type { ListedReport, reports } from '../../../core/contract/reports.js';
-import { accessibleProjects } from '../../laboratory/access/projects.js';
+import { accessibleProjects, type Scope } from '../../laboratory/access/projects.js';
 import { contains, fetchPage } from '../../platform/database/paging.js';
-import type { Context } from '../../platform/requests/handler.js';
 import { SIGNED_COLUMNS, signedView } from './versions.js';
 
 const REPORT_NUMBER = /^#?(\d{1,9})(?:-(\d{1,9}))?$/;
 
 /** It reads nothing of a report's content, so a purged patient is neither named nor found by name. */
 export async function listSigned(
-  context: Context,
+  context: Scope,
   input: ParsedInputOf<typeof reports.signed>,
 ): Promise<Page<ListedReport>> {
   const { search, only_deleted } = input;

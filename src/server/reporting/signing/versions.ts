@@ -24,7 +24,7 @@ export const signedFileKey = (prefix: string, { language, format }: Rendition): 
 export const checksumOf = (bytes: Buffer): string => createHash('sha256').update(bytes).digest('hex');
 
 export async function storeSigned(
-  { config, storage }: Services,
+  { config, storage }: Pick<Services, 'config' | 'storage'>,
   prefix: string,
   rendition: Rendition,
   bytes: Buffer,
@@ -113,7 +113,7 @@ export async function signedContent(
 
 /** A file that is no longer what was signed is not handed out. */
 export async function findSigned(
-  { db, storage }: Services,
+  { db, storage }: Pick<Services, 'db' | 'storage'>,
   sampleId: number,
   wanted: Rendition & { version?: number },
 ): Promise<{ number: string; read(): Promise<Buffer> }> {

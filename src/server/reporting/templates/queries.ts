@@ -3,7 +3,7 @@ import type { ReportTemplate, reportTemplates } from '../../../core/contract/rep
 import type { Database } from '../../platform/database/open.js';
 import { contains, fetchPage, type PageOfRows } from '../../platform/database/paging.js';
 import { notFound } from '../../platform/errors.js';
-import type { Context } from '../../platform/requests/handler.js';
+import type { Services } from '../../platform/services.js';
 import { templateView } from './views.js';
 
 const SORT_BY = {
@@ -23,7 +23,7 @@ const selectTemplates = (db: Database) =>
 export type TemplateRow = Awaited<ReturnType<ReturnType<typeof selectTemplates>['executeTakeFirstOrThrow']>>;
 
 export function listTemplates(
-  { db }: Context,
+  { db }: Pick<Services, 'db'>,
   input: ParsedInputOf<typeof reportTemplates.list>,
 ): Promise<PageOfRows<TemplateRow>> {
   let query = selectTemplates(db);

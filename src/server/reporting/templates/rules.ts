@@ -11,9 +11,13 @@ import { fold, toBit } from '../../platform/database/values.js';
 import { fieldError } from '../../platform/errors.js';
 import { changedFields } from '../../platform/requests/changed-fields.js';
 import type { Context, ReplyOf } from '../../platform/requests/handler.js';
+import type { Services } from '../../platform/services.js';
 import { lockTemplate, requireTemplate } from './queries.js';
 
-async function checkFile(context: Context, attachmentId: number): Promise<void> {
+async function checkFile(
+  context: Pick<Context, 'caller' | 'db' | 'storage'>,
+  attachmentId: number,
+): Promise<void> {
   const attachment = await requireAttachment(context, 'file', attachmentId, 'template');
   const { checkTemplate } = await import('../documents/docx.js');
   await checkTemplate(
@@ -39,7 +43,7 @@ async function templateColumns(db: Database, input: ParsedInputOf<typeof reportT
 }
 
 export async function createTemplate(
-  context: Context,
+  context: Pick<Context, 'caller' | 'clock' | 'db' | 'storage'>,
   input: ParsedInputOf<typeof reportTemplates.create>,
 ): Promise<ReplyOf<typeof reportTemplates.create>> {
   await checkFile(context, input.file);
@@ -54,7 +58,7 @@ export async function createTemplate(
 }
 
 export async function updateTemplate(
-  context: Context,
+  context: Pick<Context, 'caller' | 'db' | 'storage'>,
   { id, was, ...edits }: ParsedInputOf<typeof reportTemplates.update>,
 ): Promise<ReplyOf<typeof reportTemplates.update>> {
   const known = [(await requireTemplate(context.db, id)).file.id, was?.file];
@@ -77,7 +81,7 @@ export async function updateTemplate(
 }
 
 export async function removeTemplate(
-  { db }: Context,
+  { db }: Pick<Services, 'db'>,
   { id }: ParsedInputOf<typeof reportTemplates.remove>,
 ): Promise<ReplyOf<typeof reportTemplates.remove>> {
   await requireTemplate(db, id);

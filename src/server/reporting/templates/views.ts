@@ -25,7 +25,9 @@ export function templateView({
   };
 }
 
-export function templateFields({ language }: Context): ReplyOf<typeof reportTemplates.fields> {
+export function templateFields({
+  language,
+}: Pick<Context, 'language'>): ReplyOf<typeof reportTemplates.fields> {
   const described = (name: string) => ({ name, label: translator(language)(`report:field.${name}`) });
   const results = [
     ...TEXT_FIELDS.map((name) => ({ ...described(name), columns: [] })),

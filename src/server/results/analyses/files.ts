@@ -1,11 +1,13 @@
 import { Readable } from 'node:stream';
 import type { ParsedInputOf } from '../../../core/contract/endpoint.js';
 import type { analyses } from '../../../core/contract/samples.js';
+import type { Scope } from '../../laboratory/access/projects.js';
 import { requireSample } from '../../laboratory/access/samples.js';
 import { notFound } from '../../platform/errors.js';
 import { readJobLog } from '../../platform/jobs/log.js';
 import { selectTasks, taskView } from '../../platform/jobs/views.js';
 import type { Context, ReplyOf } from '../../platform/requests/handler.js';
+import type { Services } from '../../platform/services.js';
 import { qualityFileText } from '../published/quality.js';
 import { requireResult, resultFileKey } from '../published/results.js';
 
@@ -16,7 +18,7 @@ const TYPES: Record<string, string | undefined> = {
 };
 
 export async function readAnalysisLog(
-  context: Context,
+  context: Scope & Pick<Context, 'config' | 'language' | 'storage'>,
   { id, offset }: ParsedInputOf<typeof analyses.log>,
 ): Promise<ReplyOf<typeof analyses.log>> {
   const sample = await requireSample(context, id);
@@ -33,7 +35,7 @@ export async function readAnalysisLog(
 }
 
 export async function resultFile(
-  context: Context,
+  context: Scope & Pick<Services, 'storage'>,
   { id, name }: ParsedInputOf<typeof analyses.file>,
 ): Promise<ReplyOf<typeof analyses.file>> {
   const result = await requireResult(context, id);

@@ -1,6 +1,6 @@
 import type { billing, Quote } from '../../../core/contract/billing.js';
 import type { ParsedInputOf } from '../../../core/contract/endpoint.js';
-import { requireProject } from '../../laboratory/access/projects.js';
+import { requireProject, type Scope } from '../../laboratory/access/projects.js';
 import { requireSample } from '../../laboratory/access/samples.js';
 import { Account } from '../../laboratory/billing/account.js';
 import type { Processing } from '../../laboratory/billing/pricing.js';
@@ -22,7 +22,10 @@ function priced(account: Account, sample_id: number | null, processing: Processi
   return { ...money, sample_id, size: processing.bytes, uses_package: productId !== null, detail: null };
 }
 
-export async function quote(context: Context, input: ParsedInputOf<typeof billing.quote>): Promise<Quote> {
+export async function quote(
+  context: Scope & Pick<Context, 'clock' | 'config' | 'language'>,
+  input: ParsedInputOf<typeof billing.quote>,
+): Promise<Quote> {
   const account = await Account.open(context, context.caller.id);
   const items: Item[] = [];
   for (const id of new Set(input.sample_ids)) {

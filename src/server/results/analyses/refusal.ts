@@ -23,7 +23,7 @@ const FIELDS: Record<string, NonNullable<Refusal>['field'] | undefined> = {
 
 /** Gives a function that says why a sample of the project could not be analysed, by the analysis's own checks. */
 export function analysisRefusal(
-  context: Context,
+  context: Pick<Context, 'caller' | 'config' | 'db' | 'language'>,
   project: ProjectRow,
 ): (sample: PlannedSample) => Promise<Refusal> {
   async function refusalOf(sample: PlannedSample): Promise<Refusal> {

@@ -8,7 +8,7 @@ import { filesOfReadSets } from '../../../core/fastq/group.js';
 import { fileStamp } from '../../../core/node/checksum.js';
 import { VERSION } from '../../../core/node/package.js';
 import { resolveReference } from '../../../pipeline/references/registry.js';
-import { requireProject, type ProjectRow } from '../../laboratory/access/projects.js';
+import { requireProject, type ProjectRow, type Scope } from '../../laboratory/access/projects.js';
 import type { SampleRow } from '../../laboratory/access/samples.js';
 import { attachmentAsInput } from '../../laboratory/attachments/content.js';
 import type { Processing } from '../../laboratory/billing/pricing.js';
@@ -22,6 +22,7 @@ import { digestOf } from '../../platform/digest.js';
 import { threadsFor } from '../../platform/jobs/executor.js';
 import type { Resources } from '../../platform/jobs/queue.js';
 import type { Context } from '../../platform/requests/handler.js';
+import type { Services } from '../../platform/services.js';
 import { sampleDigest } from '../published/sample-digest.js';
 import { withWaiting } from '../published/waiting.js';
 import type { AnalysisPayload } from './analysis-task.js';
@@ -30,7 +31,7 @@ type Job = AnalysisPayload['job'];
 
 /** The sample's reference with the sources that it has now. */
 export async function currentReference(
-  { config }: Context,
+  { config }: Pick<Services, 'config'>,
   project: ProjectRow,
   sample: Pick<SampleRow, 'reference'>,
 ): Promise<Reference> {
@@ -56,7 +57,7 @@ function jobSettings(settings: PanelSettings) {
 
 /** Calls that are imported from a VCF need no panel. */
 export async function panelOf(
-  context: Context,
+  context: Pick<Context, 'caller' | 'db'>,
   project: ProjectRow,
   sample: Pick<SampleRow, 'panel_id' | 'type_vc' | 'type_hs'>,
   isVcf: boolean,
@@ -99,7 +100,7 @@ export async function panelOf(
 }
 
 async function inputOf(
-  context: Context,
+  context: Scope,
   sample: SampleRow,
 ): Promise<{ input: Job['input']; readSets: ReadSetIds[]; fileIds: number[] }> {
   const imported = await importedInput(context, sample);
@@ -135,7 +136,7 @@ async function digestsOf(sample: SampleRow, readSets: ReadSetIds[], job: Job): P
 }
 
 /** The other names under which the sample was analysed. A name stands in a digest, but changes no result. */
-async function formerNames({ db }: Context, sample: SampleRow): Promise<string[]> {
+async function formerNames({ db }: Pick<Services, 'db'>, sample: SampleRow): Promise<string[]> {
   const jobs = await db
     .selectFrom('jobs')
     .select('payload')
@@ -158,7 +159,7 @@ export interface AnalysisRequest {
 
 /** Everything that an analysis of the sample would use now, and a digest that is equal when the result would be. */
 export async function analysisRequest(
-  context: Context,
+  context: Scope & Pick<Services, 'config'>,
   sample: SampleRow,
   options: { profile?: Profile; threads?: number },
 ): Promise<AnalysisRequest> {

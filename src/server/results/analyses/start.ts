@@ -13,6 +13,7 @@ import { enqueue, supersede } from '../../platform/jobs/queue.js';
 import { activeJobOf, selectTasks, taskView, type TaskRow } from '../../platform/jobs/views.js';
 import { forEachItem } from '../../platform/requests/bulk.js';
 import type { Context, ReplyOf } from '../../platform/requests/handler.js';
+import type { Services } from '../../platform/services.js';
 import { isOwedReanalysis } from '../published/known-faults.js';
 import { withWaiting } from '../published/waiting.js';
 import { queueSexJob } from './follow-sex.js';
@@ -21,7 +22,7 @@ import { analysisRequest, type AnalysisRequest } from './request.js';
 export { activeJobOf };
 
 /** The jobs that made the result that the sample shows, and the one that waits. */
-async function finishedJobsOf({ db }: Context, sample: SampleRow): Promise<TaskRow[]> {
+async function finishedJobsOf({ db }: Pick<Services, 'db'>, sample: SampleRow): Promise<TaskRow[]> {
   const runIds = [sample, await withWaiting(db, sample)].map(
     ({ annotation_run_id }) => annotation_run_id ?? 0,
   );
@@ -34,7 +35,7 @@ async function finishedJobsOf({ db }: Context, sample: SampleRow): Promise<TaskR
 }
 
 async function jobWithKey(
-  { db, caller }: Context,
+  { db, caller }: Pick<Context, 'caller' | 'db'>,
   sampleId: number,
   key: string,
 ): Promise<TaskRow | undefined> {
@@ -51,7 +52,7 @@ async function jobWithKey(
  * only follows the sex: nobody asked for that one.
  */
 export async function jobThatAnswers(
-  context: Context,
+  context: Pick<Services, 'db'>,
   sample: SampleRow,
   digests: AnalysisRequest['digests'],
   force: boolean,

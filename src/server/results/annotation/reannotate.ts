@@ -6,7 +6,7 @@ import { toFailure } from '../../../core/errors.js';
 import { translate } from '../../../core/i18n/translate.js';
 import { VERSION } from '../../../core/node/package.js';
 import { COLUMNS, type Column } from '../../../core/variants/columns.js';
-import { requireProject } from '../../laboratory/access/projects.js';
+import { requireProject, type Scope } from '../../laboratory/access/projects.js';
 import { lockSample, requireSample, visibleSamples } from '../../laboratory/access/samples.js';
 import { acceptReference } from '../../laboratory/references/rules.js';
 import { runChange } from '../../platform/database/change.js';
@@ -16,6 +16,7 @@ import { HttpError } from '../../platform/errors.js';
 import { enqueue } from '../../platform/jobs/queue.js';
 import { activeJobOf, taskView, type TaskRow } from '../../platform/jobs/views.js';
 import type { Context, ReplyOf } from '../../platform/requests/handler.js';
+import type { Services } from '../../platform/services.js';
 import type { AnalysisPayload } from '../analyses/analysis-task.js';
 import { currentReference } from '../analyses/request.js';
 import { loadResult, type AnalysedSample, type Result } from '../published/results.js';
@@ -24,7 +25,7 @@ import type { ReannotationPayload } from './task.js';
 
 /** The job that made a result, if running it again with these sources and this Varya would add nothing. */
 async function jobIfCurrent(
-  { db }: Context,
+  { db }: Pick<Services, 'db'>,
   { run }: Result,
   reference: Reference,
 ): Promise<TaskRow | undefined> {
@@ -40,7 +41,7 @@ async function jobIfCurrent(
 }
 
 /** For a closed sample, the result that waits, if one does. */
-async function requireLatest(context: Context, id: number): Promise<AnalysedSample> {
+async function requireLatest(context: Scope, id: number): Promise<AnalysedSample> {
   const sample = await withWaiting(context.db, await requireSample(context, id));
   const result = await loadResult(context.db, sample.annotation_run_id);
   if (!result) throw new HttpError(409, 'server:sample.notAnalysed', { name: sample.name });

@@ -4,8 +4,10 @@ import type { ParsedInputOf } from '../../../core/contract/endpoint.js';
 import { plainText } from '../../../core/format/plain-text.js';
 import type { Transcript } from '../../../genomics/genes/transcript.js';
 import type { Contig } from '../../../genomics/genome.js';
+import type { Scope } from '../../laboratory/access/projects.js';
 import { requireSample } from '../../laboratory/access/samples.js';
-import type { Context, FileReply, ReplyOf } from '../../platform/requests/handler.js';
+import type { FileReply, ReplyOf } from '../../platform/requests/handler.js';
+import type { Services } from '../../platform/services.js';
 import { referenceOf, withAnnotator, withSampleAnnotator } from '../genes/annotators.js';
 
 const CHUNK_BASES = 1 << 20;
@@ -39,7 +41,7 @@ const textReply = (lines: string[]): FileReply => ({
 });
 
 export async function genomeSequence(
-  context: Context,
+  context: Scope & Pick<Services, 'config'>,
   { id }: ParsedInputOf<typeof browser.sequence>,
 ): Promise<ReplyOf<typeof browser.sequence>> {
   const reference = await referenceOf(context, await requireSample(context, id));
@@ -68,7 +70,7 @@ export async function genomeSequence(
 }
 
 export async function genomeIndex(
-  context: Context,
+  context: Scope & Pick<Services, 'config'>,
   { id }: ParsedInputOf<typeof browser.index>,
 ): Promise<ReplyOf<typeof browser.index>> {
   const { placed } = await withSampleAnnotator(
@@ -82,7 +84,7 @@ export async function genomeIndex(
 }
 
 export async function geneTrack(
-  context: Context,
+  context: Scope & Pick<Services, 'config'>,
   { id, chrom, transcript }: ParsedInputOf<typeof browser.genes>,
 ): Promise<ReplyOf<typeof browser.genes>> {
   return withSampleAnnotator(context, await requireSample(context, id), async ({ genome, genes }) => {

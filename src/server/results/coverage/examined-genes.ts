@@ -28,7 +28,7 @@ export function unreadDepth(minDepth: number): number {
 }
 
 export async function examinedGenes(
-  services: Services,
+  services: Pick<Services, 'config' | 'db'>,
   { sample }: AnalysedSample,
   names: string[],
 ): Promise<ExaminedGenes> {
@@ -56,7 +56,7 @@ export function isExamined(examined: ExaminedGenes, genes: string | null): boole
 }
 
 export async function* coverageRows<Table extends 'genes' | 'gaps'>(
-  { storage }: Services,
+  { storage }: Pick<Services, 'storage'>,
   result: AnalysedSample,
   table: Table,
 ): AsyncIterable<CoverageRow<Table>[]> {
@@ -72,7 +72,7 @@ const MAX_REMEMBERED_ANALYSES = 20;
 
 /** Each gene whose coverage was measured, in upper case → whether any of its product was read and called. */
 export async function measuredGenes(
-  services: Services,
+  services: Pick<Services, 'storage'>,
   result: AnalysedSample,
 ): Promise<Map<string, boolean>> {
   const key = result.analysis.storage_prefix;
@@ -102,7 +102,7 @@ export async function measuredGenes(
 
 /** The named genes of which nothing is known. Without reads only the panel's own list of genes can tell. */
 export async function unassessedGenes(
-  services: Services,
+  services: Pick<Services, 'config' | 'db' | 'storage'>,
   result: AnalysedSample,
   genes: NamedGene[],
 ): Promise<NamedGene[]> {

@@ -49,7 +49,7 @@ function sum(gaps: Gap[], floor: number): ExonGap {
 
 /** Unread ones first; then those that hide the most known pathogenic variants; then the longest. */
 export async function exonGaps(
-  services: Services,
+  services: Pick<Services, 'storage'>,
   result: AnalysedSample,
   examined: ExaminedGenes,
   floor: number,

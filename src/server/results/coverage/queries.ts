@@ -1,9 +1,11 @@
 import type { CoverageRow, CoverageTable } from '../../../core/analysis/coverage.js';
 import type { Page } from '../../../core/contract/common.js';
 import { COVERAGE_FILES, coverageColumns } from '../../../pipeline/coverage/tables.js';
+import type { Scope } from '../../laboratory/access/projects.js';
 import { useOf } from '../../laboratory/panels/gene-list-source.js';
 import { fieldError, HttpError } from '../../platform/errors.js';
 import type { Context, Exchange } from '../../platform/requests/handler.js';
+import type { Services } from '../../platform/services.js';
 import { withSampleAnnotator } from '../genes/annotators.js';
 import { entriesOf, symbolsFor } from '../genes/symbols.js';
 import { quoteName, quotePath, quoteText } from '../parquet/duckdb.js';
@@ -57,7 +59,7 @@ function conditions(
 
 /** No gaps in a gene that was never looked at must not read as a fully covered gene. */
 async function requireGene(
-  context: Context,
+  context: Pick<Services, 'storage'>,
   result: AnalysedSample,
   duckDb: DuckDbSession,
   gene: string,
@@ -71,7 +73,7 @@ async function requireGene(
 
 /** The list's genes in every spelling, and those of them that the analysis did not look at. */
 async function listedGenes(
-  context: Context,
+  context: Pick<Context, 'caller' | 'config' | 'db' | 'geneLists' | 'storage' | 'variants'>,
   result: AnalysedSample,
   { gene_list, gene_list_version }: Query,
 ) {
@@ -94,7 +96,11 @@ async function listedGenes(
 }
 
 export function pageOfTable<Table extends CoverageTable>(table: Table) {
-  return async (context: Context, query: Query, { closed }: Exchange): Promise<Page<CoverageRow<Table>>> => {
+  return async (
+    context: Scope & Pick<Services, 'config' | 'geneLists' | 'storage' | 'variants'>,
+    query: Query,
+    { closed }: Exchange,
+  ): Promise<Page<CoverageRow<Table>>> => {
     const { id, page, page_size, ordering = 'place' } = query;
     const result = await requireResult(context, id);
     // An empty list of gaps would read as full coverage.

@@ -5,6 +5,7 @@ import { InputError } from '../../../core/errors.js';
 import { translate, type Message } from '../../../core/i18n/translate.js';
 import { parseGeneList, readGeneList, type GivenGenes } from '../../../genomics/formats/gene-list.js';
 import { checkSymbols } from '../../../genomics/genes/check-symbols.js';
+import type { Scope } from '../../laboratory/access/projects.js';
 import { attachmentFile } from '../../laboratory/attachments/content.js';
 import { requireAttachment } from '../../laboratory/attachments/queries.js';
 import { askedReference } from '../../laboratory/projects/reference.js';
@@ -41,7 +42,7 @@ function isSurelyGene({ given, status }: ListedGene): boolean {
 
 /** Reads what a request gives as genes, and checks the symbols. */
 export async function readGiven(
-  context: Context,
+  context: Scope & Pick<Context, 'config' | 'language' | 'storage'>,
   input: GeneInput,
 ): Promise<{ entries: ListedGene[]; warnings: Message[] }> {
   const pasted = translate(context.language, { key: 'review:geneList.pasted' });

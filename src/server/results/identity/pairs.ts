@@ -18,7 +18,10 @@ const keyOf = (pair: [Result, Result]) =>
     .join();
 
 /** How the genotypes of each pair compare, in the order given. */
-export async function comparePairs(services: Services, pairs: [Result, Result][]): Promise<SamplePair[]> {
+export async function comparePairs(
+  services: Pick<Services, 'storage'>,
+  pairs: [Result, Result][],
+): Promise<SamplePair[]> {
   const found = pairs.map((pair) => remembered.get(keyOf(pair)));
   const missing = pairs.filter((_, at) => !found[at]);
   const compare = await fingerprintComparer([...new Set(missing.flat())], (result) =>

@@ -1,14 +1,13 @@
 import type { Identity } from '../../../genomics/quality/mix-ups.js';
-import { requireProject } from '../../laboratory/access/projects.js';
+import { requireProject, type Scope } from '../../laboratory/access/projects.js';
 import { visibleSamples } from '../../laboratory/access/samples.js';
 import { idsOf } from '../../platform/database/paging.js';
 import { fromJson } from '../../platform/database/values.js';
-import type { Context } from '../../platform/requests/handler.js';
 import { loadResults, type Result } from '../published/results.js';
 
 export type IdentitySubject = Identity & { id: number; name: string; result: Result };
 
-export async function analysedSamples(context: Context, projectId: number): Promise<IdentitySubject[]> {
+export async function analysedSamples(context: Scope, projectId: number): Promise<IdentitySubject[]> {
   const rows = await visibleSamples(context)
     .selectAll()
     .where('project_id', '=', (await requireProject(context, projectId)).id)

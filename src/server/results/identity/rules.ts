@@ -6,6 +6,7 @@ import type { Fingerprint } from '../../../genomics/quality/fingerprint.js';
 import { findMixUps, type Compared, type Finding } from '../../../genomics/quality/mix-ups.js';
 import { fingerprintComparer } from '../../../genomics/quality/relatedness.js';
 import { QC_FILES } from '../../../pipeline/qc/files.js';
+import type { Scope } from '../../laboratory/access/projects.js';
 import { requireSample } from '../../laboratory/access/samples.js';
 import type { Context, ReplyOf } from '../../platform/requests/handler.js';
 import { readResultJson } from '../published/results.js';
@@ -16,7 +17,7 @@ import { mixUpView } from './views.js';
 const MAX_PAIRS = 180_000;
 
 export async function checkIdentity(
-  context: Context,
+  context: Scope & Pick<Context, 'language' | 'storage'>,
   { id, sample_id, run }: ParsedInputOf<typeof identity.check>,
   closed: AbortSignal,
 ): Promise<ReplyOf<typeof identity.check>> {

@@ -46,7 +46,7 @@ export async function writeTable(
 
 /** The local path of the table's Parquet file, which is made if storage lacks it. */
 export async function ensureDerived(
-  services: Services,
+  services: Pick<Services, 'storage' | 'variants'>,
   key: string,
   table: DerivedTable,
   signal: AbortSignal,

@@ -8,9 +8,10 @@ import { mainTranscript, type Span } from '../../../genomics/genes/transcript.js
 import type { Alignment } from '../../../genomics/pileup/reads.js';
 import { proteinTrack } from '../../../genomics/pileup/residues.js';
 import { stackReads } from '../../../genomics/pileup/stack.js';
-import { requireProject } from '../../laboratory/access/projects.js';
+import { requireProject, type Scope } from '../../laboratory/access/projects.js';
 import { fieldError, HttpError } from '../../platform/errors.js';
-import type { Context, ReplyOf } from '../../platform/requests/handler.js';
+import type { ReplyOf } from '../../platform/requests/handler.js';
+import type { Services } from '../../platform/services.js';
 import { currentReference } from '../analyses/request.js';
 import { withAnnotator } from '../genes/annotators.js';
 import { requireResult, resultFileKey, resultFileNames, type AnalysedSample } from '../published/results.js';
@@ -24,7 +25,7 @@ const UNCOUNTED = FLAG.unmapped | FLAG.secondary | FLAG.failedFilter | FLAG.dupl
 
 /** By ranges, so that a genome's reads in a bucket are never fetched whole. */
 async function storedFile(
-  { storage }: Context,
+  { storage }: Pick<Services, 'storage'>,
   result: AnalysedSample,
   name: string,
 ): Promise<GenericFilehandle> {
@@ -53,7 +54,7 @@ function* alignmentsOf(records: BamRecord[]): Iterable<Alignment> {
 }
 
 export async function readPileup(
-  context: Context,
+  context: Scope & Pick<Services, 'config' | 'storage'>,
   { id, chrom, pos, ref, alt, transcript, centre = pos, flank, max_reads }: ParsedInputOf<typeof pileup.get>,
 ): Promise<ReplyOf<typeof pileup.get>> {
   const result = await requireResult(context, id);

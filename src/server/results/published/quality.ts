@@ -5,18 +5,23 @@ import { RESULT_FILES } from '../../../pipeline/job.js';
 import { formatMultiqc, formatQc, QC_FILES } from '../../../pipeline/qc/files.js';
 import { runControls, verdictInRun } from '../../laboratory/samples/controls.js';
 import { fromJson } from '../../platform/database/values.js';
-import type { Context } from '../../platform/requests/handler.js';
 import type { Services } from '../../platform/services.js';
 import { readResultJson, type AnalysedSample } from './results.js';
 
 /** The result's QC, judged for the sex that its sample has now. */
-export async function readOwnQuality(services: Services, result: AnalysedSample): Promise<Qc> {
+export async function readOwnQuality(
+  services: Pick<Services, 'storage'>,
+  result: AnalysedSample,
+): Promise<Qc> {
   const qc = await readResultJson<Qc>(services, result, RESULT_FILES.qc);
   return qc.sex.declared === result.sample.gender ? qc : withDeclaredSex(qc, result.sample.gender);
 }
 
 /** The summary of that. The file is read only where the sex check could have changed the verdict. */
-export async function ownQualitySummary(services: Services, result: AnalysedSample): Promise<QcSummary> {
+export async function ownQualitySummary(
+  services: Pick<Services, 'storage'>,
+  result: AnalysedSample,
+): Promise<QcSummary> {
   const summary = fromJson(result.analysis.qc_summary);
   const sexes = [result.analysis.sex, result.sample.gender];
   const isContradicted = (sex: Sex) =>
@@ -26,7 +31,10 @@ export async function ownQualitySummary(services: Services, result: AnalysedSamp
 }
 
 /** The result's QC, with what its run's no-template control says now. */
-export async function readQuality(context: Context, result: AnalysedSample): Promise<Qc> {
+export async function readQuality(
+  context: Pick<Services, 'db' | 'storage'>,
+  result: AnalysedSample,
+): Promise<Qc> {
   const qc = await readOwnQuality(context, result);
   const [control] = (await runControls(context.db, [result.sample])).values();
   if (!control) return qc;
@@ -40,7 +48,7 @@ export async function readQuality(context: Context, result: AnalysedSample): Pro
 
 /** The text of a QC file as `readQuality` would have it; undefined for any other file. */
 export async function qualityFileText(
-  context: Context,
+  context: Pick<Services, 'db' | 'storage'>,
   result: AnalysedSample,
   name: string,
 ): Promise<string | undefined> {

@@ -1,13 +1,13 @@
 import { text } from 'node:stream/consumers';
 import type { Selectable } from 'kysely';
 import { RESULT_FILES } from '../../../pipeline/job.js';
+import type { Scope } from '../../laboratory/access/projects.js';
 import { requireSample, type SampleRow } from '../../laboratory/access/samples.js';
 import type { Database } from '../../platform/database/open.js';
 import { idsOf } from '../../platform/database/paging.js';
 import type { Tables } from '../../platform/database/tables.js';
 import { fromJson } from '../../platform/database/values.js';
 import { HttpError, notFound } from '../../platform/errors.js';
-import type { Context } from '../../platform/requests/handler.js';
 import type { Services } from '../../platform/services.js';
 
 /** An annotation run with the analysis that it annotates. */
@@ -59,7 +59,7 @@ export function lockRow(db: Database, sampleId: number): Promise<SampleRow> {
 }
 
 /** A sample with no result is an error and never an empty table, which would read as "no variants". */
-export async function requireResult(context: Context, sampleId: number): Promise<AnalysedSample> {
+export async function requireResult(context: Scope, sampleId: number): Promise<AnalysedSample> {
   const sample = await requireSample(context, sampleId);
   const [result] = (await loadResults(context.db, [sample.annotation_run_id ?? 0])).values();
   if (!result) throw new HttpError(409, 'server:sample.notAnalysed', { name: sample.name });
@@ -82,7 +82,7 @@ export function resultFileKey({ analysis, run, reads }: Result, name: string): s
 }
 
 export async function readResultJson<Content>(
-  { storage }: Services,
+  { storage }: Pick<Services, 'storage'>,
   result: Result,
   name: string,
 ): Promise<Content> {

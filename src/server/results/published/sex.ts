@@ -7,21 +7,27 @@ import type { Services } from '../../platform/services.js';
 import { runFiles } from '../parquet/run-files.js';
 import { resultFileKey, type Result } from './results.js';
 
-async function hasTargetsOnY({ storage }: Services, result: Result): Promise<boolean> {
+async function hasTargetsOnY({ storage }: Pick<Services, 'storage'>, result: Result): Promise<boolean> {
   for (const name of [COVERAGE_FILES.targets, COVERAGE_FILES.genes])
     for await (const rows of readCoverageTable(await storage.localPath(resultFileKey(result, name))))
       if (rows.some(isOnY)) return true;
   return false;
 }
 
-async function hasCallsOnXOrY(services: Services, { run }: Result): Promise<boolean> {
+async function hasCallsOnXOrY(
+  services: Pick<Services, 'storage' | 'variants'>,
+  { run }: Result,
+): Promise<boolean> {
   const calls = await runFiles(services, [{ run: run.id, storage_prefix: run.storage_prefix }]);
   const query = `select id from ${calls} where contig in ('X', 'Y') limit 1`;
   return (await services.variants.use((duckDb) => duckDb.rows(query))).length > 0;
 }
 
 /** The sex decides the genotypes on X and Y, and whether an unread Y is a gap. An imported VCF's stand as they came. */
-async function dependsOnSex(services: Services, result: Result): Promise<boolean> {
+async function dependsOnSex(
+  services: Pick<Services, 'db' | 'storage' | 'variants'>,
+  result: Result,
+): Promise<boolean> {
   const { analysis } = result;
   if (analysis.depends_on_sex !== null) return analysis.depends_on_sex === 1;
   const hasReads = fromJson(analysis.qc_summary).total_reads !== null;
@@ -36,6 +42,10 @@ async function dependsOnSex(services: Services, result: Result): Promise<boolean
 }
 
 /** Whether the result's calls or gaps could be others for this sex. */
-export async function isForOtherSex(services: Services, result: Result, sex: Sex): Promise<boolean> {
+export async function isForOtherSex(
+  services: Pick<Services, 'db' | 'storage' | 'variants'>,
+  result: Result,
+  sex: Sex,
+): Promise<boolean> {
   return result.analysis.sex !== sex && dependsOnSex(services, result);
 }

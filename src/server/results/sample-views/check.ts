@@ -4,7 +4,7 @@ import type { SampleCheck, samples } from '../../../core/contract/samples.js';
 import { filesOfReadSets } from '../../../core/fastq/group.js';
 import { groupByName, matchNames } from '../../../core/format/namesakes.js';
 import { translate, type Message } from '../../../core/i18n/translate.js';
-import { requireProject } from '../../laboratory/access/projects.js';
+import { requireProject, type Scope } from '../../laboratory/access/projects.js';
 import { fileUses, visibleSamples, type SampleRow } from '../../laboratory/access/samples.js';
 import { patientOf } from '../../laboratory/samples/patient.js';
 import { loadReadSets } from '../../laboratory/samples/read-sets.js';
@@ -27,7 +27,7 @@ function sampleFacts(sample: SampleRow): SampleCheck['sample'] {
 }
 
 /** The project's samples that have any of the files already. */
-async function holdersOf(context: Context, projectId: number, planned: Planned[]) {
+async function holdersOf(context: Scope, projectId: number, planned: Planned[]) {
   const wanted = new Set(planned.flatMap(({ file_ids }) => file_ids));
   const uses = await context.db
     .selectFrom(fileUses(context))
@@ -38,7 +38,7 @@ async function holdersOf(context: Context, projectId: number, planned: Planned[]
 }
 
 export async function checkSamples(
-  context: Context,
+  context: Scope & Pick<Context, 'config' | 'language'>,
   input: ParsedInputOf<typeof samples.check>,
 ): Promise<ReplyOf<typeof samples.check>> {
   const project = await requireProject(context, input.project_id);

@@ -1,11 +1,11 @@
 import { sql } from 'kysely';
 import type { ParsedInputOf } from '../../../core/contract/endpoint.js';
 import type { samples } from '../../../core/contract/samples.js';
-import { requireProject } from '../../laboratory/access/projects.js';
+import { requireProject, type Scope } from '../../laboratory/access/projects.js';
 import { visibleSamples, type SampleRow } from '../../laboratory/access/samples.js';
 import { contains, fetchPage, within, type PageOfRows } from '../../platform/database/paging.js';
 import { fold } from '../../platform/database/values.js';
-import type { Context } from '../../platform/requests/handler.js';
+import type { Services } from '../../platform/services.js';
 import { withKnownFaults } from '../published/known-faults.js';
 
 const SORT_BY = {
@@ -20,7 +20,7 @@ const SORT_BY = {
 const PANEL_ID = sql<number>`coalesce(panel_id, (select panel_id from projects where projects.id = samples.project_id))`;
 
 export async function listSamples(
-  context: Context,
+  context: Scope & Pick<Services, 'clock'>,
   input: ParsedInputOf<typeof samples.list>,
 ): Promise<PageOfRows<SampleRow>> {
   const { db } = context;

@@ -37,7 +37,7 @@ function resultFacts(result: AnalysedSample, language: Language) {
 }
 
 async function resultView(
-  context: Context,
+  context: Pick<Context, 'db' | 'language' | 'storage' | 'variants'>,
   result: AnalysedSample,
   readSets: ReadSetIds[],
 ): Promise<Sample['result']> {
@@ -47,7 +47,10 @@ async function resultView(
   return { ...resultFacts(result, context.language), files: resultFileNames(result), stale };
 }
 
-export async function sampleViews(context: Context, rows: SampleRow[]): Promise<Sample[]> {
+export async function sampleViews(
+  context: Pick<Context, 'db' | 'language' | 'storage' | 'variants'>,
+  rows: SampleRow[],
+): Promise<Sample[]> {
   const { db, language } = context;
   const readSets = await loadReadSets(
     db,

@@ -15,14 +15,17 @@ export type ValidationRow = Selectable<Tables['validations']>;
 function visibleValidations({
   db,
   caller,
-}: Context): SelectQueryBuilder<Tables, 'validations', ValidationRow> {
+}: Pick<Context, 'caller' | 'db'>): SelectQueryBuilder<Tables, 'validations', ValidationRow> {
   return db
     .selectFrom('validations')
     .selectAll()
     .where((eb) => eb.or([eb('user_id', '=', caller.id), eb('public', '=', 1)]));
 }
 
-export async function requireValidation(context: Context, id: number): Promise<ValidationRow> {
+export async function requireValidation(
+  context: Pick<Context, 'caller' | 'db'>,
+  id: number,
+): Promise<ValidationRow> {
   const row = await visibleValidations(context).where('id', '=', id).executeTakeFirst();
   if (!row) throw notFound('validation:notFound', id);
   return row;
@@ -34,7 +37,7 @@ export function requireOutcome({ id, outcome }: ValidationRow): ValidationOutput
 }
 
 export function listValidations(
-  context: Context,
+  context: Pick<Context, 'caller' | 'db'>,
   input: ParsedInputOf<typeof validations.list>,
 ): Promise<PageOfRows<ValidationRow>> {
   let query = visibleValidations(context);
@@ -45,7 +48,7 @@ export function listValidations(
 }
 
 export async function listDiscordant(
-  context: Context,
+  context: Pick<Context, 'caller' | 'db' | 'storage'>,
   { id, kind, type, page, page_size }: ParsedInputOf<typeof validations.discordant>,
 ): Promise<ReplyOf<typeof validations.discordant>> {
   const { discordantKey } = requireOutcome(await requireValidation(context, id));

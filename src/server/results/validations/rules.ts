@@ -8,12 +8,12 @@ import type { Context, ReplyOf } from '../../platform/requests/handler.js';
 import { requireOutcome, requireValidation, type ValidationRow } from './queries.js';
 import { validationView } from './views.js';
 
-function requireAuthor({ caller }: Context, { user_id }: ValidationRow): void {
+function requireAuthor({ caller }: Pick<Context, 'caller'>, { user_id }: ValidationRow): void {
   if (user_id !== caller.id) throw new HttpError(409, 'validation:notAuthor');
 }
 
 export function updateValidation(
-  context: Context,
+  context: Pick<Context, 'caller' | 'db' | 'language'>,
   { id, was, ...edits }: ParsedInputOf<typeof validations.update>,
 ): Promise<ReplyOf<typeof validations.update>> {
   return runChange(context, async (context) => {

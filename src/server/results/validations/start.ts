@@ -13,13 +13,14 @@ import { fieldError } from '../../platform/errors.js';
 import { enqueue } from '../../platform/jobs/queue.js';
 import { selectTasks } from '../../platform/jobs/views.js';
 import type { Context } from '../../platform/requests/handler.js';
+import type { Services } from '../../platform/services.js';
 import { analysisRequest } from '../analyses/request.js';
 import { loadResults, resultFileKey } from '../published/results.js';
 import type { ValidationPayload } from './task.js';
 
 /** The sample's own calls, if the analysis that is to be tested would only make them again. */
 async function finishedCalls(
-  { db }: Context,
+  { db }: Pick<Services, 'db'>,
   sample: SampleRow,
   digest: string,
 ): Promise<ValidationPayload['finished']> {

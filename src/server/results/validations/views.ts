@@ -6,7 +6,7 @@ import type { Context } from '../../platform/requests/handler.js';
 import { requireValidation, type ValidationRow } from './queries.js';
 
 export async function validationViews(
-  { db, language }: Context,
+  { db, language }: Pick<Context, 'db' | 'language'>,
   rows: ValidationRow[],
 ): Promise<Validation[]> {
   const jobs = await selectTasks(db)
@@ -53,5 +53,7 @@ export async function validationViews(
   });
 }
 
-export const validationView = async (context: Context, id: number): Promise<Validation> =>
-  only(await validationViews(context, [await requireValidation(context, id)]));
+export const validationView = async (
+  context: Pick<Context, 'caller' | 'db' | 'language'>,
+  id: number,
+): Promise<Validation> => only(await validationViews(context, [await requireValidation(context, id)]));

@@ -33,7 +33,7 @@ function valuesOf(filter: Filter | null, column: string): string[] {
 
 /** One for each contig that the filter names and the reference lacks. */
 async function unknownContigs(
-  services: Services,
+  services: Pick<Services, 'config' | 'db'>,
   { sample }: AnalysedSample,
   filter: Filter | null,
 ): Promise<Message[]> {
@@ -53,7 +53,11 @@ async function unknownContigs(
     .map((name) => noSuchValue('chrom', name, names.slice(0, LISTED_CONTIGS)));
 }
 
-async function storedTerms(services: Services, result: AnalysedSample, column: string): Promise<string[]> {
+async function storedTerms(
+  services: Pick<Services, 'storage' | 'variants'>,
+  result: AnalysedSample,
+  column: string,
+): Promise<string[]> {
   const file = readParquet([await parquetPath(services, result)]);
   const query = `select distinct ${quoteName(column)} as cell from ${file} where cell is not null order by cell`;
   const rows = await services.variants.use((duckDb) => duckDb.rows<{ cell: string }>(query));
@@ -62,7 +66,7 @@ async function storedTerms(services: Services, result: AnalysedSample, column: s
 
 /** Refuses a contig that cannot exist, and warns of a caller's word that no call of the sample has. */
 export async function checkValues(
-  services: Services,
+  services: Pick<Services, 'config' | 'db' | 'storage' | 'variants'>,
   result: AnalysedSample,
   filter: Filter | null,
 ): Promise<Message[]> {

@@ -3,10 +3,11 @@ import { Readable } from 'node:stream';
 import type { ParsedInputOf } from '../../../core/contract/endpoint.js';
 import type { variants } from '../../../core/contract/variants.js';
 import type { Column } from '../../../core/variants/columns.js';
-import type { Context, ReplyOf } from '../../platform/requests/handler.js';
+import type { ReplyOf } from '../../platform/requests/handler.js';
 import { quoteName, quoteText } from '../parquet/duckdb.js';
 import { Parameters, type DuckDbSession } from '../parquet/engine.js';
 import { requireResult, type AnalysedSample } from '../published/results.js';
+import type { VariantReader } from './column-providers.js';
 import { openView } from './joins.js';
 import { Selection } from './selection.js';
 
@@ -58,7 +59,7 @@ export function defaultColumns({ columns, needs }: Selection): string[] {
  * rows and a slow reader holds no query open.
  */
 export async function downloadVariants(
-  context: Context,
+  context: VariantReader,
   result: AnalysedSample,
   selection: Selection,
   {
@@ -114,7 +115,7 @@ export async function downloadVariants(
 }
 
 export async function variantsFile(
-  context: Context,
+  context: VariantReader,
   input: ParsedInputOf<typeof variants.download>,
   closed: AbortSignal,
 ): Promise<ReplyOf<typeof variants.download>> {

@@ -1,6 +1,5 @@
-import type { Context } from '../../platform/requests/handler.js';
 import type { AnalysedSample } from '../published/results.js';
-import { planJoins, type JoinStage } from './column-providers.js';
+import { planJoins, type JoinStage, type VariantReader } from './column-providers.js';
 import { Selection } from './selection.js';
 import { VariantView, type Join } from './variant-view.js';
 
@@ -9,7 +8,7 @@ import { VariantView, type Join } from './variant-view.js';
  * need come apart, since a page's rows and their genes are far fewer.
  */
 export async function openView(
-  context: Context,
+  context: VariantReader,
   result: AnalysedSample,
   selection: Selection,
   shown: string[],

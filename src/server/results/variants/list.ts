@@ -4,12 +4,13 @@ import { translate } from '../../../core/i18n/translate.js';
 import { notFound } from '../../platform/errors.js';
 import type { Context, ReplyOf } from '../../platform/requests/handler.js';
 import { requireResult } from '../published/results.js';
+import type { VariantReader } from './column-providers.js';
 import { queryVariants } from './query.js';
 import { Selection } from './selection.js';
 import { unassessedWarnings } from './unassessed.js';
 
 export async function listVariants(
-  context: Context,
+  context: VariantReader & Pick<Context, 'language'>,
   input: ParsedInputOf<typeof variants.list>,
   closed: AbortSignal,
 ): Promise<ReplyOf<typeof variants.list>> {

@@ -3,10 +3,10 @@ import { leavesOf } from '../../../core/filter/tree.js';
 import type { VariantRow } from '../../../core/variants/variant.js';
 import { only } from '../../platform/database/paging.js';
 import { notFound } from '../../platform/errors.js';
-import type { Context } from '../../platform/requests/handler.js';
 import { quoteName } from '../parquet/duckdb.js';
 import { Parameters, type DuckDbSession } from '../parquet/engine.js';
 import type { AnalysedSample } from '../published/results.js';
+import type { VariantReader } from './column-providers.js';
 import { openView } from './joins.js';
 import { Selection } from './selection.js';
 import { hasKeyIn, type VariantView } from './variant-view.js';
@@ -66,7 +66,7 @@ async function choose(
 
 /** A page of a sample's variants, and how many match in all. */
 export async function queryVariants(
-  context: Context,
+  context: VariantReader,
   result: AnalysedSample,
   selection: Selection,
   request: PageRequest,
@@ -113,7 +113,7 @@ export async function queryVariants(
 }
 
 export async function findVariant(
-  context: Context,
+  context: VariantReader,
   result: AnalysedSample,
   id: string,
   { isPlain = true } = {},
@@ -123,7 +123,7 @@ export async function findVariant(
 }
 
 export async function requireVariant(
-  context: Context,
+  context: VariantReader,
   result: AnalysedSample,
   id: string,
   options?: { isPlain: boolean },

@@ -90,7 +90,7 @@ export class Selection {
   }
 
   /** Refuses a value that this sample's reference rules out, and notes those that none of its calls has. */
-  async checkValues(services: Services): Promise<void> {
+  async checkValues(services: Pick<Services, 'config' | 'db' | 'storage' | 'variants'>): Promise<void> {
     await (this.checking ??= checkValues(services, this.result, this.filter).then((warnings) =>
       this.notices.push(...warnings),
     ));

@@ -6,14 +6,14 @@ import {
 import { printFilter } from '../../../core/filter/print.js';
 import { topClauses } from '../../../core/filter/tree.js';
 import { only } from '../../platform/database/paging.js';
-import type { Context } from '../../platform/requests/handler.js';
 import { Parameters } from '../parquet/engine.js';
 import type { AnalysedSample } from '../published/results.js';
+import type { VariantReader } from './column-providers.js';
 import { openView } from './joins.js';
 import type { Selection } from './selection.js';
 
 export async function countClauses(
-  context: Context,
+  context: VariantReader,
   result: AnalysedSample,
   selection: Selection,
   signal: AbortSignal,
@@ -67,7 +67,7 @@ const KINDS = `
   count(*) filter (length(ref) != length(alt) and regexp_full_match(alt, '[ACGTN]+')) as indel`;
 
 export async function variantStatistics(
-  context: Context,
+  context: VariantReader,
   result: AnalysedSample,
   selection: Selection,
   signal: AbortSignal,

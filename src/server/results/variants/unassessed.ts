@@ -6,7 +6,10 @@ import { someOf } from '../genes/symbols.js';
 import type { AnalysedSample } from '../published/results.js';
 
 /** Not those that it shuts out. */
-async function genesAskedFor(context: Context, filter: Filter): Promise<string[]> {
+async function genesAskedFor(
+  context: Pick<Context, 'caller' | 'db' | 'geneLists'>,
+  filter: Filter,
+): Promise<string[]> {
   if ('clauses' in filter) {
     const names: string[] = [];
     for (const clause of filter.clauses) names.push(...(await genesAskedFor(context, clause)));
@@ -21,7 +24,7 @@ async function genesAskedFor(context: Context, filter: Filter): Promise<string[]
 
 /** No variant in a gene that has no reads must not look like a clear gene. */
 export async function unassessedWarnings(
-  context: Context,
+  context: Pick<Context, 'caller' | 'config' | 'db' | 'geneLists' | 'storage'>,
   result: AnalysedSample,
   filter: Filter | null,
 ): Promise<Message[]> {

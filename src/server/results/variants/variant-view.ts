@@ -64,7 +64,7 @@ export class VariantView {
 
   /** `isNotableEnough` says that no row which was set aside is wanted, unless one of the joins has its key. */
   static async open(
-    services: Services,
+    services: Pick<Services, 'storage'>,
     result: Result,
     joins: Join[],
     isNotableEnough = false,

@@ -4,8 +4,10 @@ import type { VariantRow } from '../../../core/variants/variant.js';
 import { GROUP_OF_CLASS } from '../../../genomics/classification/clinvar-classes.js';
 import type { CaseFacts } from '../../../genomics/classification/suggestion.js';
 import { phaseOf } from '../../../genomics/inheritance/phase.js';
-import type { Context } from '../../platform/requests/handler.js';
+import type { Scope } from '../../laboratory/access/projects.js';
+import type { Services } from '../../platform/services.js';
 import type { AnalysedSample } from '../../results/published/results.js';
+import type { VariantReader } from '../../results/variants/column-providers.js';
 import { queryVariants } from '../../results/variants/query.js';
 import { Selection } from '../../results/variants/selection.js';
 import { refutedKeys } from '../decisions/refuted.js';
@@ -15,7 +17,7 @@ import { loadKin } from '../families/pedigree.js';
 const MAX_PARTNERS = 20;
 
 async function deNovoOf(
-  context: Context,
+  context: Scope & Pick<Services, 'storage'>,
   result: AnalysedSample,
   row: VariantRow,
 ): Promise<CaseFacts['deNovo']> {
@@ -31,7 +33,7 @@ async function deNovoOf(
 }
 
 export async function caseFactsOf(
-  context: Context,
+  context: VariantReader,
   result: AnalysedSample,
   row: VariantRow,
 ): Promise<CaseFacts> {

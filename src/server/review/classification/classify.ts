@@ -7,12 +7,12 @@ import { kindOfRow } from '../../../core/findings/registry.js';
 import { formatVariant } from '../../../core/format/variant-cell.js';
 import { CLASS_SCALES } from '../../../core/variants/classes.js';
 import { hasPlace, type VariantRow } from '../../../core/variants/variant.js';
-import { lockProject, type ProjectRow } from '../../laboratory/access/projects.js';
+import { lockProject, type ProjectRow, type Scope } from '../../laboratory/access/projects.js';
 import { runChange } from '../../platform/database/change.js';
 import { definedOnly } from '../../platform/database/values.js';
 import { fieldError } from '../../platform/errors.js';
 import { requireNoConflict } from '../../platform/requests/conflicts.js';
-import type { Context } from '../../platform/requests/handler.js';
+import type { Services } from '../../platform/services.js';
 import type { AnalysedSample } from '../../results/published/results.js';
 import { mayEditMutations, visibleDatabases, type DatabaseRow } from '../mutations/access.js';
 import {
@@ -34,7 +34,7 @@ import { acceptedCriteria, loadDecided } from './decisions.js';
 type Request = ParsedInputOf<typeof classification.classify>;
 type Edits = Partial<Conclusion>;
 
-async function requireAttached(context: Context, project: ProjectRow, id: number): Promise<DatabaseRow> {
+async function requireAttached(context: Scope, project: ProjectRow, id: number): Promise<DatabaseRow> {
   const attached = await databasesOfProjects(context.db, [project.id]);
   const database = await visibleDatabases(context).selectAll().where('id', '=', id).executeTakeFirst();
   if (!database || !mayEditMutations(context, database) || !attached.some((each) => each.id === id))
@@ -89,7 +89,7 @@ function requireEffect(records: Held[], edits: Edits): void {
 
 /** The criteria that the reviewer has accepted go into the history with the reason. */
 export async function classify(
-  context: Context,
+  context: Scope & Pick<Services, 'clock'>,
   result: AnalysedSample,
   row: VariantRow,
   request: Request,

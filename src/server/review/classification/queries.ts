@@ -1,11 +1,11 @@
 import { kindOfRow } from '../../../core/findings/registry.js';
 import type { VariantRow } from '../../../core/variants/variant.js';
-import type { Context } from '../../platform/requests/handler.js';
 import { requireResult, type AnalysedSample } from '../../results/published/results.js';
+import type { VariantReader } from '../../results/variants/column-providers.js';
 import { requireVariant } from '../../results/variants/query.js';
 
 export async function findForWorksheet(
-  context: Context,
+  context: VariantReader,
   { id, variant_id }: { id: number; variant_id: string },
 ): Promise<{ result: AnalysedSample; row: VariantRow }> {
   const result = await requireResult(context, id);

@@ -24,7 +24,7 @@ const TIER_COLUMNS = ['tier', 'tier_score', ...CBP_CODES];
 const BATCH_ROWS = 20_000;
 
 export async function tumourOf(
-  { config }: Services,
+  { config }: Pick<Services, 'config'>,
   sample: SampleRow,
   { sources }: Reference,
 ): Promise<Tumour> {
@@ -38,7 +38,11 @@ export async function tumourOf(
 }
 
 /** The tier columns of a somatic sample, with the scores that reviewers have changed. `ownTier` is SQL for the laboratory's. */
-async function tiersJoin(services: Services, result: AnalysedSample, ownTier: string): Promise<Join> {
+async function tiersJoin(
+  services: Pick<Services, 'config' | 'db' | 'storage' | 'variants'>,
+  result: AnalysedSample,
+  ownTier: string,
+): Promise<Join> {
   const { sample, run } = result;
   if (sample.type_vc !== 'somat') return { columns: { best_tier: 'null::BIGINT' }, clause: '' };
   const reference = await referenceOf(services, sample);

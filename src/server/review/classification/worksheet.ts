@@ -14,6 +14,7 @@ import { only } from '../../platform/database/paging.js';
 import type { Context } from '../../platform/requests/handler.js';
 import { referenceOf, withSampleAnnotator } from '../../results/genes/annotators.js';
 import type { AnalysedSample } from '../../results/published/results.js';
+import type { VariantReader } from '../../results/variants/column-providers.js';
 import { conclude, projectRecords } from '../mutations/conclusions.js';
 import { disputedScales } from '../mutations/standing.js';
 import { caseFactsOf } from './case-facts.js';
@@ -27,7 +28,7 @@ const NO_WORKSHEET: Part = { acmg: null, amp: null, cautions: [] };
 
 /** The variant is annotated anew, so that a suggestion rests on the sources as they are now. */
 async function acmgPart(
-  context: Context,
+  context: VariantReader & Pick<Context, 'language'>,
   result: AnalysedSample,
   row: VariantRow,
   decided?: Decided,
@@ -75,7 +76,7 @@ function evidenceText({ key, params }: Message, language: Language): string {
 }
 
 async function ampPart(
-  context: Context,
+  context: Pick<Context, 'config' | 'db' | 'language'>,
   { sample }: AnalysedSample,
   row: VariantRow,
   decided?: Decided,
@@ -102,7 +103,7 @@ async function ampPart(
 const WORKSHEETS: Partial<Record<Scheme, typeof acmgPart>> = { acmg: acmgPart, amp: ampPart };
 
 export async function worksheetOf(
-  context: Context,
+  context: VariantReader & Pick<Context, 'language'>,
   result: AnalysedSample,
   row: VariantRow,
 ): Promise<Worksheet> {

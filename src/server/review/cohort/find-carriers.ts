@@ -4,6 +4,7 @@ import type { Page } from '../../../core/contract/common.js';
 import { TIMING } from '../../../core/contract/limits.js';
 import type { ReferenceChoice } from '../../../core/contract/references.js';
 import type { ClosingStatus } from '../../../core/contract/samples.js';
+import type { Scope } from '../../laboratory/access/projects.js';
 import { loadPhenotypes } from '../../laboratory/samples/phenotypes.js';
 import { idsOf } from '../../platform/database/paging.js';
 import type { Tables } from '../../platform/database/tables.js';
@@ -36,7 +37,7 @@ export interface Group {
 }
 
 export function searchable(
-  context: Context,
+  context: Scope,
 ): SelectQueryBuilder<
   Tables,
   'samples' | 'annotation_runs' | 'projects',
@@ -55,7 +56,7 @@ export function searchable(
 }
 
 async function describeHits(
-  context: Context,
+  context: Pick<Context, 'accessed' | 'db' | 'storage' | 'variants'>,
   hits: Hit[],
   byRun: Map<number, Searched>,
   signal: AbortSignal,
@@ -95,7 +96,7 @@ async function describeHits(
 }
 
 export async function findCarriers(
-  context: Context,
+  context: Pick<Context, 'accessed' | 'clock' | 'db' | 'storage' | 'variants'>,
   groups: Group[],
   { page, page_size }: { page: number; page_size: number },
   closed: AbortSignal,

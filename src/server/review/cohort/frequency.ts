@@ -1,6 +1,7 @@
+import type { Scope } from '../../laboratory/access/projects.js';
 import { visibleSamples } from '../../laboratory/access/samples.js';
 import { familiesOf } from '../../laboratory/samples/pedigree.js';
-import type { Context } from '../../platform/requests/handler.js';
+import type { Services } from '../../platform/services.js';
 import type { AnalysedSample } from '../../results/published/results.js';
 import { columnsFrom, type ColumnProvider } from '../../results/variants/column-providers.js';
 import { NO_JOIN, type Join } from '../../results/variants/variant-view.js';
@@ -9,7 +10,10 @@ import { countFamilies } from './count-families.js';
 import { territoriesOf } from './territories.js';
 
 /** `project_freq` and `OR`. A family counts once, with the most copies that any of its members has. */
-async function frequencyJoin(context: Context, { sample }: AnalysedSample): Promise<Join> {
+async function frequencyJoin(
+  context: Scope & Pick<Services, 'storage' | 'variants'>,
+  { sample }: AnalysedSample,
+): Promise<Join> {
   const runs = await currentRuns(context)
     .select('samples.id')
     .where('samples.project_id', '=', sample.project_id)

@@ -10,7 +10,11 @@ import { writeSegment } from './write-segment.js';
 const RETIRED_MS = 3_600_000;
 
 /** False when there is nothing left to do. If two servers do the same merge, the runs are merely held twice. */
-async function mergeOnce(services: Services, assembly: string, signal: AbortSignal): Promise<boolean> {
+async function mergeOnce(
+  services: Pick<Services, 'clock' | 'config' | 'db' | 'storage'>,
+  assembly: string,
+  signal: AbortSignal,
+): Promise<boolean> {
   const { db } = services;
   const live = await db
     .selectFrom('carrier_segments')
@@ -60,7 +64,9 @@ async function mergeOnce(services: Services, assembly: string, signal: AbortSign
 }
 
 /** Brings the index up to date. A segment that is lost or cannot be read is forgotten, and its results are indexed again. */
-export function updateCarrierIndex(services: Services): Promise<void> {
+export function updateCarrierIndex(
+  services: Pick<Services, 'clock' | 'config' | 'db' | 'storage' | 'variants'>,
+): Promise<void> {
   const { db, storage } = services;
   return services.variants.background.run('carrier index', async (signal) => {
     for (const { id, storage_key, retired } of await db
@@ -81,7 +87,9 @@ export function updateCarrierIndex(services: Services): Promise<void> {
 }
 
 /** For whoever has just added a result, and need not wait. */
-export function updateCarrierIndexSoon(services: Services): void {
+export function updateCarrierIndexSoon(
+  services: Pick<Services, 'clock' | 'config' | 'db' | 'log' | 'storage' | 'variants'>,
+): void {
   updateCarrierIndex(services).catch((error: unknown) => {
     if (!services.variants.background.isStopping)
       services.log.error({ err: error }, 'Could not update the carrier index');

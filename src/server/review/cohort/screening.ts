@@ -5,6 +5,7 @@ import { visibleSamples, type SampleRow } from '../../laboratory/access/samples.
 import type { Context, ReplyOf } from '../../platform/requests/handler.js';
 import { resultOf } from '../../results/published/results.js';
 import { sampleViews } from '../../results/sample-views/views.js';
+import type { VariantReader } from '../../results/variants/column-providers.js';
 import { queryVariants } from '../../results/variants/query.js';
 import { Selection } from '../../results/variants/selection.js';
 import { loadOutcome } from '../interpretation/outcome.js';
@@ -17,7 +18,7 @@ const REPORTABLE = {
 const SHOWN_FINDINGS = 20;
 
 async function findingsOf(
-  context: Context,
+  context: VariantReader & Pick<Context, 'language'>,
   sample: SampleRow,
   signal: AbortSignal,
 ): Promise<Omit<ScreeningRow, 'sample_id' | 'verdict'>> {
@@ -40,7 +41,7 @@ async function findingsOf(
 }
 
 export async function screenSamples(
-  context: Context,
+  context: VariantReader & Pick<Context, 'language'>,
   { sample_ids }: ParsedInputOf<typeof cohort.screening>,
   closed: AbortSignal,
 ): Promise<ReplyOf<typeof cohort.screening>> {

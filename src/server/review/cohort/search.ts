@@ -8,8 +8,10 @@ import { resolveReference } from '../../../pipeline/references/registry.js';
 import { requireProject } from '../../laboratory/access/projects.js';
 import { fromJson } from '../../platform/database/values.js';
 import type { Context, ReplyOf } from '../../platform/requests/handler.js';
+import type { Services } from '../../platform/services.js';
 import { withAnnotator } from '../../results/genes/annotators.js';
 import { requireResult } from '../../results/published/results.js';
+import type { VariantReader } from '../../results/variants/column-providers.js';
 import { requireVariant } from '../../results/variants/query.js';
 import { findCarriers, searchable, type Group } from './find-carriers.js';
 import { understand } from './search-query.js';
@@ -53,7 +55,7 @@ export async function searchVariants(
 }
 
 export async function searchOtherSamples(
-  context: Context,
+  context: VariantReader & Pick<Services, 'clock'>,
   { id, variant_id, ...paging }: ParsedInputOf<typeof search.otherSamples>,
   closed: AbortSignal,
 ): Promise<ReplyOf<typeof search.otherSamples>> {

@@ -31,7 +31,7 @@ const JOBS_PER_QUERY = 100;
 /** By a run's prefix. Results never change, and a job's payload is too large to read for every page. */
 const targetsByRun = new Map<string, Targets | null>();
 
-async function loadTargets({ db }: Services, runs: Run[]): Promise<void> {
+async function loadTargets({ db }: Pick<Services, 'db'>, runs: Run[]): Promise<void> {
   const unknown = runs
     .filter(({ storage_prefix }) => !targetsByRun.has(storage_prefix))
     .map(({ run }) => run);
@@ -69,7 +69,11 @@ async function regionsOf(path: string, { bed, table }: Targets): Promise<Interva
 }
 
 /** Undefined if the panel's file has gone. */
-async function territoryFile(services: Services, run: Run, targets: Targets): Promise<string | undefined> {
+async function territoryFile(
+  services: Pick<Services, 'storage' | 'variants'>,
+  run: Run,
+  targets: Targets,
+): Promise<string | undefined> {
   const { storage, variants } = services;
   const { bed, padding, table } = targets;
   const link = table === null ? bed.link : null;
@@ -94,7 +98,10 @@ async function territoryFile(services: Services, run: Run, targets: Targets): Pr
   );
 }
 
-export async function territoriesOf(services: Services, runs: Run[]): Promise<Territory[]> {
+export async function territoriesOf(
+  services: Pick<Services, 'db' | 'storage' | 'variants'>,
+  runs: Run[],
+): Promise<Territory[]> {
   await loadTargets(services, runs);
   const groups = new Map<string, { first: Run; targets?: Targets | null; runs: number[] }>();
   for (const run of runs.toSorted((a, b) => a.run - b.run)) {

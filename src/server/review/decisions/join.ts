@@ -13,7 +13,10 @@ const SHAPE = {
 } as const;
 
 /** What people have said of a variant in this sample. */
-export async function decisionsJoin({ db }: Services, { sample, analysis }: AnalysedSample): Promise<Join> {
+export async function decisionsJoin(
+  { db }: Pick<Services, 'db'>,
+  { sample, analysis }: AnalysedSample,
+): Promise<Join> {
   const decisions = await db
     .selectFrom('decisions')
     .select(['variant_key', 'in_report', 'comment', 'internal_note'])

@@ -49,7 +49,7 @@ const calledGenotype = ({ hz, filter }: Site) =>
 
 export const hasReads = (result: Result): boolean => resultFileNames(result).includes(RESULT_FILES.reads);
 
-function fromReads({ storage }: Services, result: Result): Counter | undefined {
+function fromReads({ storage }: Pick<Services, 'storage'>, result: Result): Counter | undefined {
   if (!hasReads(result)) return undefined;
   return async (alleles, genome, signal) => {
     const pathOf = (name: string) => storage.localPath(resultFileKey(result, name));
@@ -62,7 +62,10 @@ function fromReads({ storage }: Services, result: Result): Counter | undefined {
 }
 
 /** A file that has since been deleted or changed says nothing. */
-function fromVcf({ storage, config }: Services, { file, column }: ImportedVcf): Counter {
+function fromVcf(
+  { storage, config }: Pick<Services, 'config' | 'storage'>,
+  { file, column }: ImportedVcf,
+): Counter {
   return async (alleles, genome, signal) => {
     const isIntact = file.link
       ? (await rememberedSha256(file.link, config.home, signal).catch(() => null)) === file.sha256
@@ -77,7 +80,10 @@ function fromVcf({ storage, config }: Services, { file, column }: ImportedVcf): 
   };
 }
 
-async function importedVcf({ db }: Services, { analysis }: Result): Promise<ImportedVcf | undefined> {
+async function importedVcf(
+  { db }: Pick<Services, 'db'>,
+  { analysis }: Result,
+): Promise<ImportedVcf | undefined> {
   const { payload } = await db
     .selectFrom('jobs')
     .select('payload')
@@ -132,7 +138,7 @@ async function genotypesAt(
 
 /** The path of a table of `id`, `genotype`, `alt` and `depth`; undefined while it is still being made. */
 export async function relativeGenotypes(
-  services: Services,
+  services: Pick<Services, 'config' | 'db' | 'storage' | 'variants'>,
   result: AnalysedSample,
   relative: Result,
 ): Promise<string | undefined> {

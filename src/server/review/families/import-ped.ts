@@ -4,7 +4,7 @@ import type { families } from '../../../core/contract/families.js';
 import { matchNames } from '../../../core/format/namesakes.js';
 import { translate, type Message } from '../../../core/i18n/translate.js';
 import { readPed } from '../../../genomics/formats/ped.js';
-import { lockProject, requireProject } from '../../laboratory/access/projects.js';
+import { lockProject, requireProject, type Scope } from '../../laboratory/access/projects.js';
 import { lockSample, visibleSamples, type SampleRow } from '../../laboratory/access/samples.js';
 import { attachmentFile } from '../../laboratory/attachments/content.js';
 import { requireAttachment } from '../../laboratory/attachments/queries.js';
@@ -35,7 +35,7 @@ function placeGiven(person: Person, sample: SampleRow, byName: Map<string | null
 }
 
 /** The project's samples that the file names, by the file's spelling. */
-async function lockNamed(context: Context, projectId: number, names: Set<string | null>) {
+async function lockNamed(context: Scope, projectId: number, names: Set<string | null>) {
   await lockProject(context, projectId);
   const samples = await visibleSamples(context)
     .select(['id', 'name'])

@@ -9,8 +9,9 @@ import {
   type Pedigree,
 } from '../../../genomics/inheritance/models.js';
 import { sexSpecificRegions } from '../../../genomics/sex-chromosomes.js';
+import type { Scope } from '../../laboratory/access/projects.js';
 import { affectedOf } from '../../laboratory/samples/pedigree.js';
-import type { Context } from '../../platform/requests/handler.js';
+import type { Services } from '../../platform/services.js';
 import { withSampleAnnotator } from '../../results/genes/annotators.js';
 import { quoteText, readParquet } from '../../results/parquet/duckdb.js';
 import type { AnalysedSample } from '../../results/published/results.js';
@@ -54,7 +55,10 @@ function ruleTable(pedigree: Pedigree): object[] {
   return rows;
 }
 
-async function placeSql(context: Context, { sample }: AnalysedSample): Promise<string> {
+async function placeSql(
+  context: Pick<Services, 'config' | 'db'>,
+  { sample }: AnalysedSample,
+): Promise<string> {
   const cases = await withSampleAnnotator(context, sample, async ({ genome }) =>
     (['X', 'Y'] as const).flatMap((contig) =>
       sexSpecificRegions(genome, contig).map(
@@ -67,7 +71,11 @@ async function placeSql(context: Context, { sample }: AnalysedSample): Promise<s
 }
 
 /** The table's path, or why there is none. The sample's own variants must show whatever becomes of a relative's. */
-async function genotypeTable(context: Context, result: AnalysedSample, kin: Kin): Promise<string | Message> {
+async function genotypeTable(
+  context: Pick<Services, 'config' | 'db' | 'storage' | 'variants'>,
+  result: AnalysedSample,
+  kin: Kin,
+): Promise<string | Message> {
   const { name } = kin.sample;
   if (!kin.result) return { key: 'review:family.notAnalysed', params: { name } };
   try {
@@ -95,7 +103,7 @@ const genotypeForRules = (alias: string) => `case
 
 /** Relatives' genotypes and the models that they fit. A sample with no relatives has models only if they are needed. */
 async function familyJoin(
-  context: Context,
+  context: Scope & Pick<Services, 'config' | 'storage' | 'variants'>,
   result: AnalysedSample,
   selection: Selection,
   needsModels: boolean,

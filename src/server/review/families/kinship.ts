@@ -5,8 +5,9 @@ import { fingerprintComparer } from '../../../genomics/quality/relatedness.js';
 import { QC_FILES } from '../../../pipeline/qc/files.js';
 import { only } from '../../platform/database/paging.js';
 import { fromJson } from '../../platform/database/values.js';
-import type { Context } from '../../platform/requests/handler.js';
+import type { Services } from '../../platform/services.js';
 import { readResultJson, type AnalysedSample, type Result } from '../../results/published/results.js';
+import type { VariantReader } from '../../results/variants/column-providers.js';
 import { openView } from '../../results/variants/joins.js';
 import { Selection } from '../../results/variants/selection.js';
 import type { Kin } from './pedigree.js';
@@ -14,7 +15,11 @@ import type { Kin } from './pedigree.js';
 /** Genotype errors alone break Mendel's rules at about one site in a hundred, and a wrong parent at one in ten or more. */
 const MENDEL = { share: 0.05, errors: 3 };
 
-export async function comparePair(context: Context, first: Result, second: Result): Promise<SamplePair> {
+export async function comparePair(
+  context: Pick<Services, 'storage'>,
+  first: Result,
+  second: Result,
+): Promise<SamplePair> {
   const compare = await fingerprintComparer([first, second], (result) =>
     readResultJson<Fingerprint>(context, result, QC_FILES.fingerprint),
   );
@@ -37,7 +42,7 @@ export function pairWarnings({ role, sample, result }: Kin, pair: SamplePair | n
 }
 
 /** Over the sample's passing SNVs at which a parent's genotype is known. */
-export async function mendelWarnings(context: Context, result: AnalysedSample): Promise<Message[]> {
+export async function mendelWarnings(context: VariantReader, result: AnalysedSample): Promise<Message[]> {
   const selection = new Selection(result, { ordering: ['models'] });
   const { view } = await openView(context, result, selection, []);
   const isKnown = (parent: string) => `${parent} in ('ref', 'het', 'hom', 'hemi')`;

@@ -1,9 +1,9 @@
 // The variants with which one variant may make a compound heterozygote. No filter limits them.
 import { MAX_PARTNERS, type Partners } from '../../../core/contract/families.js';
 import { parseFilter } from '../../../core/filter/parse.js';
-import type { Context } from '../../platform/requests/handler.js';
 import { Parameters } from '../../results/parquet/engine.js';
 import type { AnalysedSample } from '../../results/published/results.js';
+import type { VariantReader } from '../../results/variants/column-providers.js';
 import { openView } from '../../results/variants/joins.js';
 import { queryVariants, requireVariant } from '../../results/variants/query.js';
 import { Selection } from '../../results/variants/selection.js';
@@ -19,7 +19,7 @@ interface Pair {
 
 /** The likeliest to matter first: a long gene has dozens of common variants. */
 async function findPairs(
-  context: Context,
+  context: VariantReader,
   result: AnalysedSample,
   own: { id: string; genes: string },
   signal: AbortSignal,
@@ -57,7 +57,7 @@ async function findPairs(
 }
 
 export async function partnersOf(
-  context: Context,
+  context: VariantReader,
   result: AnalysedSample,
   variantId: string,
   signal: AbortSignal,

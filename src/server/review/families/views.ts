@@ -5,13 +5,14 @@ import { requireSample } from '../../laboratory/access/samples.js';
 import { affectedOf } from '../../laboratory/samples/pedigree.js';
 import type { Context, ReplyOf } from '../../platform/requests/handler.js';
 import { resultOf } from '../../results/published/results.js';
+import type { VariantReader } from '../../results/variants/column-providers.js';
 import { deletedParents, deletedParentWarning } from './deleted-parents.js';
 import { hasReads } from './genotypes.js';
 import { comparePair, mendelWarnings, pairWarnings } from './kinship.js';
 import { loadKin } from './pedigree.js';
 
 export async function familyView(
-  context: Context,
+  context: VariantReader & Pick<Context, 'language'>,
   { id }: ParsedInputOf<typeof families.get>,
 ): Promise<ReplyOf<typeof families.get>> {
   const sample = await requireSample(context, id);

@@ -9,7 +9,7 @@ import { requireList, visibleLists, type ListRow } from './access.js';
 export type LatestList = ListRow & { genes_count: number; author: string; created: string };
 
 export function listGeneLists(
-  context: Context,
+  context: Pick<Context, 'caller' | 'db'>,
   input: ParsedInputOf<typeof geneLists.list>,
 ): Promise<PageOfRows<LatestList>> {
   let query = visibleLists(context)
@@ -26,7 +26,7 @@ export function listGeneLists(
 export const symbolsOf = (genes: ListedGene[]): Set<string> => new Set(genes.map(({ symbol }) => symbol));
 
 export async function listVersions(
-  context: Context,
+  context: Pick<Context, 'caller' | 'db'>,
   { id }: ParsedInputOf<typeof geneLists.versions>,
 ): Promise<ReplyOf<typeof geneLists.versions>> {
   await requireList(context, id);

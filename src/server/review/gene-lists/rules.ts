@@ -15,14 +15,14 @@ import { requireList, requireVersion, type ListRow } from './access.js';
 import { symbolsOf } from './queries.js';
 import { geneListView } from './views.js';
 
-async function requireEditable(context: Context, id: number): Promise<ListRow> {
+async function requireEditable(context: Pick<Context, 'caller' | 'db'>, id: number): Promise<ListRow> {
   const list = await requireList(context, id);
   if (!mayEdit(context, list)) throw new InputError('review:ownerOnly', { name: list.name });
   return list;
 }
 
 async function addVersion(
-  context: Context,
+  context: Pick<Context, 'caller' | 'clock' | 'db'>,
   list_id: number,
   version: number,
   genes: ListedGene[],
@@ -116,7 +116,7 @@ export async function updateGeneList(
 }
 
 export async function removeGeneList(
-  context: Context,
+  context: Pick<Context, 'caller' | 'db'>,
   { id }: ParsedInputOf<typeof geneLists.remove>,
 ): Promise<ReplyOf<typeof geneLists.remove>> {
   await context.db

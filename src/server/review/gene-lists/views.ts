@@ -6,7 +6,7 @@ import { symbolWarnings } from '../../results/genes/given.js';
 import { requireList, requireVersion } from './access.js';
 import type { LatestList } from './queries.js';
 
-export function geneListSummary(context: Context, row: LatestList): GeneList {
+export function geneListSummary(context: Pick<Context, 'caller'>, row: LatestList): GeneList {
   const { id, name, version, comment, genes_count, author, created: updated } = row;
   return {
     id,
@@ -23,7 +23,7 @@ export function geneListSummary(context: Context, row: LatestList): GeneList {
 }
 
 export function genesView(
-  { language }: Context,
+  { language }: Pick<Context, 'language'>,
   entries: ListedGene[],
   warnings: Message[],
 ): Pick<GeneListWithGenes, 'genes' | 'entries' | 'warnings'> {
@@ -35,7 +35,7 @@ export function genesView(
 }
 
 export async function geneListView(
-  context: Context,
+  context: Pick<Context, 'caller' | 'db' | 'language'>,
   id: number,
   warnings: Message[] = [],
   version?: number,

@@ -66,7 +66,7 @@ async function missingSources(
 }
 
 async function judgeSample(
-  services: Services,
+  services: Pick<Services, 'config' | 'db' | 'geneLists' | 'log' | 'storage' | 'variants'>,
   result: AnalysedSample,
   settings: InterpretationSettings,
 ): Promise<Outcome> {
@@ -119,7 +119,7 @@ async function judgeSample(
 
 /** Replaces what the rules chose before. Returns the keys that went in: those on which no person has decided. */
 async function chooseForReport(
-  services: Services,
+  services: Pick<Services, 'clock' | 'db'>,
   { sample, analysis }: AnalysedSample,
   keys: string[],
   userId: number,

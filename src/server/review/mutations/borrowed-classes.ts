@@ -21,7 +21,7 @@ const hasClass = (classes: Classes | undefined) =>
   classes !== undefined && (classes.pathogen_class !== 'NOCLASS' || classes.clinical_relevance !== null);
 
 async function relatedTo(
-  services: Services,
+  services: Pick<Services, 'config' | 'db' | 'storage' | 'variants'>,
   result: AnalysedSample,
   wanted: string[],
 ): Promise<RelatedKey[]> {
@@ -50,7 +50,7 @@ async function relatedTo(
  * part is benign says nothing of the whole.
  */
 export async function borrowedClasses(
-  services: Services,
+  services: Pick<Services, 'config' | 'db' | 'storage' | 'variants'>,
   result: AnalysedSample,
   known: Map<string, Classes>,
 ): Promise<Map<string, Classes>> {

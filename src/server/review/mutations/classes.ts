@@ -55,7 +55,10 @@ const NOTHING_KNOWN = {
   technical_artifact: 'false',
 };
 
-export async function classesJoin(services: Services, result: AnalysedSample): Promise<Join> {
+export async function classesJoin(
+  services: Pick<Services, 'config' | 'db' | 'storage' | 'variants'>,
+  result: AnalysedSample,
+): Promise<Join> {
   const { db } = services;
   const { sample, analysis } = result;
   const records = await projectMutations(db, sample.project_id)

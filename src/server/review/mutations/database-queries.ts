@@ -1,9 +1,9 @@
 import { sql, type SelectQueryBuilder } from 'kysely';
 import type { ParsedInputOf } from '../../../core/contract/endpoint.js';
 import type { mutationDatabases } from '../../../core/contract/mutations.js';
+import type { Scope } from '../../laboratory/access/projects.js';
 import { contains, fetchPage, type PageOfRows } from '../../platform/database/paging.js';
 import type { Tables } from '../../platform/database/tables.js';
-import type { Context } from '../../platform/requests/handler.js';
 import { visibleDatabases, type DatabaseRow } from './access.js';
 
 export type CountedDatabase = DatabaseRow & { mutations_count: number };
@@ -11,12 +11,12 @@ export type CountedDatabase = DatabaseRow & { mutations_count: number };
 const MUTATIONS_COUNT = sql<number>`(select count(*) from mutations where database_id = mutation_databases.id)`;
 
 export const countedDatabases = (
-  context: Context,
+  context: Scope,
 ): SelectQueryBuilder<Tables, 'mutation_databases', CountedDatabase> =>
   visibleDatabases(context).selectAll().select(MUTATIONS_COUNT.as('mutations_count'));
 
 export function listDatabases(
-  context: Context,
+  context: Scope,
   input: ParsedInputOf<typeof mutationDatabases.list>,
 ): Promise<PageOfRows<CountedDatabase>> {
   let query = countedDatabases(context);

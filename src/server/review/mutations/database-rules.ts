@@ -1,6 +1,7 @@
 import type { ParsedInputOf } from '../../../core/contract/endpoint.js';
 import type { mutationDatabases } from '../../../core/contract/mutations.js';
 import { InputError } from '../../../core/errors.js';
+import type { Scope } from '../../laboratory/access/projects.js';
 import { mayEdit } from '../../laboratory/accounts/authorship.js';
 import { acceptReference } from '../../laboratory/references/rules.js';
 import { now } from '../../platform/clock.js';
@@ -10,6 +11,7 @@ import { fold, toJson } from '../../platform/database/values.js';
 import { fieldError, HttpError } from '../../platform/errors.js';
 import { requireNoConflict } from '../../platform/requests/conflicts.js';
 import type { Context, ReplyOf } from '../../platform/requests/handler.js';
+import type { Services } from '../../platform/services.js';
 import { requireDatabase, type DatabaseRow } from './access.js';
 import { whileLocked } from './records.js';
 import { currentDatabaseView } from './views.js';
@@ -20,7 +22,7 @@ function explainClash(name: string): (error: unknown) => never {
   };
 }
 
-async function requireOwned(context: Context, id: number): Promise<DatabaseRow> {
+async function requireOwned(context: Scope, id: number): Promise<DatabaseRow> {
   const database = await requireDatabase(context, id);
   if (!mayEdit(context, database))
     throw new InputError('mutations:database.ownerOnly', { name: database.name });
@@ -28,7 +30,7 @@ async function requireOwned(context: Context, id: number): Promise<DatabaseRow> 
 }
 
 /** A project in the trash may come back, and needs its classes then. */
-async function servesProject({ db }: Context, { project_id }: DatabaseRow): Promise<boolean> {
+async function servesProject({ db }: Pick<Services, 'db'>, { project_id }: DatabaseRow): Promise<boolean> {
   const project = await db
     .selectFrom('projects')
     .select('id')
@@ -40,7 +42,7 @@ async function servesProject({ db }: Context, { project_id }: DatabaseRow): Prom
 
 /** A project must not lose its classes unnoticed, so this needs the caller's agreement. */
 async function detachProjects(
-  { db }: Context,
+  { db }: Pick<Services, 'db'>,
   database: DatabaseRow,
   { isAgreed, exceptOwner = 0 }: { isAgreed: boolean; exceptOwner?: number },
 ): Promise<void> {
@@ -56,7 +58,7 @@ async function detachProjects(
 }
 
 export async function createDatabase(
-  context: Context,
+  context: Scope & Pick<Services, 'clock' | 'config'>,
   { name, ...input }: ParsedInputOf<typeof mutationDatabases.create>,
 ): Promise<ReplyOf<typeof mutationDatabases.create>> {
   const { choice, reference } = await acceptReference(context, input.reference);
@@ -102,7 +104,7 @@ export async function updateDatabase(
 }
 
 export async function removeDatabase(
-  context: Context,
+  context: Scope,
   { id, detach }: ParsedInputOf<typeof mutationDatabases.remove>,
 ): Promise<ReplyOf<typeof mutationDatabases.remove>> {
   const database = await requireOwned(context, id);

@@ -2,7 +2,8 @@ import { Readable } from 'node:stream';
 import type { Assessment, MutationIdentity } from '../../../core/contract/mutations.js';
 import { fromJson } from '../../platform/database/values.js';
 import { writeTable, type Cell, type TableFileFormat } from '../../platform/file-writers/table-writers.js';
-import type { Context, FileReply } from '../../platform/requests/handler.js';
+import type { FileReply } from '../../platform/requests/handler.js';
+import type { Services } from '../../platform/services.js';
 import type { DatabaseRow } from './access.js';
 
 const ROWS_PER_QUERY = 1000;
@@ -56,7 +57,11 @@ function cellsOf(variant: MutationIdentity, assessment: Assessment, facts: Recor
   return COLUMNS.map((column) => cells[column]);
 }
 
-export function exportMutations({ db }: Context, database: DatabaseRow, format: TableFileFormat): FileReply {
+export function exportMutations(
+  { db }: Pick<Services, 'db'>,
+  database: DatabaseRow,
+  format: TableFileFormat,
+): FileReply {
   async function* batches(): AsyncGenerator<Cell[][]> {
     yield [COLUMNS];
     for (let lastId: number | undefined = 0; lastId !== undefined;) {

@@ -4,7 +4,7 @@ import { InputError } from '../../../core/errors.js';
 import { buildNamedIn } from '../../../genomics/formats/build.js';
 import { listReferences } from '../../../pipeline/references/registry.js';
 import { fold, fromJson } from '../../platform/database/values.js';
-import type { Context } from '../../platform/requests/handler.js';
+import type { Services } from '../../platform/services.js';
 import type { DatabaseRow } from './access.js';
 
 export function genomeName({ assembly, reference }: DatabaseRow): string {
@@ -23,7 +23,7 @@ export function requireBuild(database: DatabaseRow, given: string): void {
 
 /** Gives a function that refuses what a person calls a genome, unless that is the database's. */
 export async function genomeCheck(
-  { config }: Context,
+  { config }: Pick<Services, 'config'>,
   database: DatabaseRow,
 ): Promise<(text: string) => void> {
   const registered = (await listReferences(config.home)).filter(

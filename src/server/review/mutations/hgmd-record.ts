@@ -3,9 +3,11 @@ import type { ParsedInputOf } from '../../../core/contract/endpoint.js';
 import type { hgmd, HgmdRecord } from '../../../core/contract/mutations.js';
 import { readLines } from '../../../genomics/decoding/lines.js';
 import { decodeValue, infoValue } from '../../../genomics/formats/vcf/record.js';
+import type { Scope } from '../../laboratory/access/projects.js';
 import { askedReference } from '../../laboratory/projects/reference.js';
 import { HttpError, notFound } from '../../platform/errors.js';
-import type { Context, ReplyOf } from '../../platform/requests/handler.js';
+import type { ReplyOf } from '../../platform/requests/handler.js';
+import type { Services } from '../../platform/services.js';
 
 /** The file is indexed by position only, so it is read through. */
 async function findRecord(
@@ -29,7 +31,7 @@ async function findRecord(
 }
 
 export async function readHgmdRecord(
-  context: Context,
+  context: Scope & Pick<Services, 'config'>,
   { acc, ...asked }: ParsedInputOf<typeof hgmd.get>,
   closed: AbortSignal,
 ): Promise<ReplyOf<typeof hgmd.get>> {

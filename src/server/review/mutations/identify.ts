@@ -4,7 +4,7 @@ import type { Message } from '../../../core/i18n/translate.js';
 import { resolveReference } from '../../../pipeline/references/registry.js';
 import { resolveVariant, type ResolvedVariant } from '../../../pipeline/resolve-variant.js';
 import { fromJson } from '../../platform/database/values.js';
-import type { Context } from '../../platform/requests/handler.js';
+import type { Services } from '../../platform/services.js';
 import { withAnnotator } from '../../results/genes/annotators.js';
 import type { DatabaseRow } from './access.js';
 import { requireBuild } from './genome.js';
@@ -25,7 +25,7 @@ export function identityOf(resolved: Omit<ResolvedVariant, 'transcripts' | 'extr
 
 /** Lends a function that turns a name into one normalised variant of the database's genome, with its REF checked. */
 export async function withIdentifier<Result>(
-  context: Context,
+  context: Pick<Services, 'config'>,
   database: DatabaseRow,
   use: (identify: (name: string) => Promise<Identified>) => Promise<Result>,
 ): Promise<Result> {

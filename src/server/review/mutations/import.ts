@@ -4,10 +4,12 @@ import type { MutationImportRow, mutations } from '../../../core/contract/mutati
 import { InputError } from '../../../core/errors.js';
 import { translate, type Message } from '../../../core/i18n/translate.js';
 import { readMutationTable, type MutationTableRow } from '../../../genomics/formats/mutation-table.js';
+import type { Scope } from '../../laboratory/access/projects.js';
 import { attachmentFile } from '../../laboratory/attachments/content.js';
 import { requireAttachment } from '../../laboratory/attachments/queries.js';
 import { usablePanels } from '../../laboratory/panels/queries.js';
 import type { Context, ReplyOf } from '../../platform/requests/handler.js';
+import type { Services } from '../../platform/services.js';
 import { requireEditable, type DatabaseRow } from './access.js';
 import { genomeCheck, requireBuild } from './genome.js';
 import { withIdentifier, type Identified } from './identify.js';
@@ -28,7 +30,7 @@ const ROWS_BETWEEN_PAUSES = 100;
 
 /** Finds each row's variant, and adds to its problems whatever the file alone could not show. */
 async function checkRows(
-  context: Context,
+  context: Pick<Context, 'caller' | 'config' | 'db'>,
   database: DatabaseRow,
   table: MutationTableRow[],
   skipLines: number[],
@@ -61,7 +63,7 @@ async function checkRows(
   });
 }
 
-async function readRequest(context: Context, request: Request) {
+async function readRequest(context: Scope & Pick<Services, 'config' | 'storage'>, request: Request) {
   const database = await requireEditable(context, request.id);
   const requireGenome = await genomeCheck(context, database);
   requireGenome(request.build);
@@ -73,7 +75,7 @@ async function readRequest(context: Context, request: Request) {
 
 /** One for each row; undefined for a row with a problem. */
 async function changesOf(
-  { db }: Context,
+  { db }: Pick<Services, 'db'>,
   databaseId: number,
   rows: CheckedRow[],
 ): Promise<(Change | undefined)[]> {
@@ -109,7 +111,7 @@ function warningsOf({ gene, genes = [], variant, warnings = [] }: CheckedRow): M
 const isBlocking = ({ isSkipped, problems }: CheckedRow) => !isSkipped && problems.length > 0;
 
 export async function previewImport(
-  context: Context,
+  context: Scope & Pick<Context, 'config' | 'language' | 'storage'>,
   request: ParsedInputOf<typeof mutations.previewImport>,
 ): Promise<ReplyOf<typeof mutations.previewImport>> {
   const { rows, ignored } = await readRequest(context, request);

@@ -1,15 +1,16 @@
 import type { ParsedInputOf } from '../../../core/contract/endpoint.js';
 import type { mutations } from '../../../core/contract/mutations.js';
+import type { Scope } from '../../laboratory/access/projects.js';
 import { contains, fetchPage } from '../../platform/database/paging.js';
 import { fromJson } from '../../platform/database/values.js';
-import type { Context, ReplyOf } from '../../platform/requests/handler.js';
+import type { ReplyOf } from '../../platform/requests/handler.js';
 import { requireDatabase } from './access.js';
 import { mutationsOf, SEVERITY } from './queries.js';
 import { keyHash } from './records.js';
 import { mutationViews } from './views.js';
 
 export async function listMutations(
-  context: Context,
+  context: Scope,
   input: ParsedInputOf<typeof mutations.list>,
 ): Promise<ReplyOf<typeof mutations.list>> {
   const database = await requireDatabase(context, input.id);
@@ -28,7 +29,7 @@ export async function listMutations(
 }
 
 export async function mutationHistory(
-  context: Context,
+  context: Scope,
   input: ParsedInputOf<typeof mutations.history>,
 ): Promise<ReplyOf<typeof mutations.history>> {
   await requireDatabase(context, input.id);

@@ -1,11 +1,11 @@
 import { mergeSet } from '../../../core/contract/edits.js';
-import type { ProjectRow } from '../../laboratory/access/projects.js';
+import type { ProjectRow, Scope } from '../../laboratory/access/projects.js';
 import { mayEdit } from '../../laboratory/accounts/authorship.js';
 import { now } from '../../platform/clock.js';
 import type { Database } from '../../platform/database/open.js';
 import type { Bit } from '../../platform/database/values.js';
 import { fieldError } from '../../platform/errors.js';
-import type { Context } from '../../platform/requests/handler.js';
+import type { Services } from '../../platform/services.js';
 import { visibleDatabases } from './access.js';
 
 export async function databasesOfProjects(
@@ -28,7 +28,7 @@ export async function databasesOfProjects(
  * it be a colleague's private one.
  */
 export async function setProjectDatabases(
-  scope: Context,
+  scope: Scope & Pick<Services, 'clock'>,
   project: ProjectRow,
   given: number[],
   was?: unknown,

@@ -108,7 +108,7 @@ function columnsOf(variant: MutationIdentity, assessment: Assessment) {
 
 /** Call it `whileLocked`. */
 export async function applyChanges(
-  context: Context,
+  context: Pick<Context, 'caller' | 'clock' | 'db'>,
   database_id: number,
   changes: Change[],
   reason: string,

@@ -2,11 +2,13 @@ import type { ParsedInputOf } from '../../../core/contract/endpoint.js';
 import type { Assessment, mutations } from '../../../core/contract/mutations.js';
 import { InputError } from '../../../core/errors.js';
 import { translate } from '../../../core/i18n/translate.js';
+import type { Scope } from '../../laboratory/access/projects.js';
 import { findPanel } from '../../laboratory/panels/queries.js';
 import { fromJson } from '../../platform/database/values.js';
 import { fieldError } from '../../platform/errors.js';
 import { requireNoConflict } from '../../platform/requests/conflicts.js';
 import type { Context, ReplyOf } from '../../platform/requests/handler.js';
+import type { Services } from '../../platform/services.js';
 import { requireDatabase, requireEditable, type DatabaseRow } from './access.js';
 import { withIdentifier, type Identified } from './identify.js';
 import { findByKey, requireMutation } from './queries.js';
@@ -14,7 +16,11 @@ import { requireReason } from './reasons.js';
 import { amended, applyChanges, whileLocked } from './records.js';
 import { viewByKey } from './views.js';
 
-function identifyField(context: Context, database: DatabaseRow, name: string): Promise<Identified> {
+function identifyField(
+  context: Pick<Services, 'config'>,
+  database: DatabaseRow,
+  name: string,
+): Promise<Identified> {
   return withIdentifier(context, database, (identify) =>
     identify(name).catch((error: unknown) => {
       throw error instanceof InputError ? fieldError('variant', error.key, error.params) : error;
@@ -23,7 +29,11 @@ function identifyField(context: Context, database: DatabaseRow, name: string): P
 }
 
 /** A panel that the mutation already names may have been deleted since. */
-async function requirePanels(context: Context, before: Assessment | null, after: Assessment): Promise<void> {
+async function requirePanels(
+  context: Pick<Context, 'caller' | 'db'>,
+  before: Assessment | null,
+  after: Assessment,
+): Promise<void> {
   for (const id of after.technical_artifact?.panels ?? []) {
     if (!before?.technical_artifact?.panels.includes(id) && !(await findPanel(context, id)))
       throw fieldError('technical_artifact', 'server:panel.notFound', { id });
@@ -31,7 +41,7 @@ async function requirePanels(context: Context, before: Assessment | null, after:
 }
 
 export async function findMutation(
-  context: Context,
+  context: Scope & Pick<Services, 'config'>,
   { id, variant: name }: ParsedInputOf<typeof mutations.find>,
 ): Promise<ReplyOf<typeof mutations.find>> {
   const database = await requireDatabase(context, id);

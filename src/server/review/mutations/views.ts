@@ -1,8 +1,8 @@
 import type { Mutation, MutationDatabase } from '../../../core/contract/mutations.js';
+import type { Scope } from '../../laboratory/access/projects.js';
 import { only } from '../../platform/database/paging.js';
 import { fromJson } from '../../platform/database/values.js';
 import { notFound } from '../../platform/errors.js';
-import type { Context } from '../../platform/requests/handler.js';
 import { mayEditMutations, visibleDatabases, type DatabaseRow } from './access.js';
 import { countedDatabases, type CountedDatabase } from './database-queries.js';
 import { genomeName } from './genome.js';
@@ -10,7 +10,7 @@ import { findByKey } from './queries.js';
 import type { MutationRow } from './records.js';
 
 export async function mutationViews(
-  context: Context,
+  context: Scope,
   database: DatabaseRow,
   rows: MutationRow[],
 ): Promise<Mutation[]> {
@@ -32,13 +32,13 @@ export async function mutationViews(
   }));
 }
 
-export async function viewByKey(context: Context, database: DatabaseRow, cpra: string): Promise<Mutation> {
+export async function viewByKey(context: Scope, database: DatabaseRow, cpra: string): Promise<Mutation> {
   const row = await findByKey(context, database.id, cpra);
   if (!row) throw notFound('mutations:notFound.key', cpra);
   return only(await mutationViews(context, database, [row]));
 }
 
-export function databaseView(context: Context, row: CountedDatabase): MutationDatabase {
+export function databaseView(context: Scope, row: CountedDatabase): MutationDatabase {
   return {
     id: row.id,
     name: row.name,
@@ -52,10 +52,7 @@ export function databaseView(context: Context, row: CountedDatabase): MutationDa
   };
 }
 
-export async function currentDatabaseView(
-  context: Context,
-  { id }: { id: number },
-): Promise<MutationDatabase> {
+export async function currentDatabaseView(context: Scope, { id }: { id: number }): Promise<MutationDatabase> {
   return databaseView(
     context,
     await countedDatabases(context).where('id', '=', id).executeTakeFirstOrThrow(),

@@ -1,6 +1,6 @@
 import type { Selectable } from 'kysely';
 import { InputError } from '../../../core/errors.js';
-import { accessibleProjects } from '../../laboratory/access/projects.js';
+import { accessibleProjects, type Scope } from '../../laboratory/access/projects.js';
 import { listsOf, namedIn } from '../../laboratory/samples/phenotype-lists.js';
 import type { Tables } from '../../platform/database/tables.js';
 import type { Context } from '../../platform/requests/handler.js';
@@ -8,7 +8,7 @@ import type { Context } from '../../platform/requests/handler.js';
 export type PhenotypeRow = Selectable<Tables['phenotypes']>;
 
 /** One that is in no list is for whoever has all its samples. */
-export function requireOwnList({ caller }: Context, { list, name }: PhenotypeRow): void {
+export function requireOwnList({ caller }: Pick<Context, 'caller'>, { list, name }: PhenotypeRow): void {
   if (caller.role !== 'admin' && list !== null && !listsOf(caller).includes(list))
     throw new InputError('server:phenotype.otherList', { name });
 }
@@ -17,7 +17,7 @@ export function requireOwnList({ caller }: Context, { list, name }: PhenotypeRow
  * Call it in the transaction that changes or deletes a phenotype. Closed samples get a copy of it as it is, which
  * nobody can edit. The open ones will follow the change, each with an audit event; their number is returned.
  */
-export async function spareClosedSamples(context: Context, phenotype: PhenotypeRow): Promise<number> {
+export async function spareClosedSamples(context: Scope, phenotype: PhenotypeRow): Promise<number> {
   const { db, accessed } = context;
   const having = db
     .selectFrom('sample_phenotypes')

@@ -1,12 +1,14 @@
 import { sql, type SelectQueryBuilder } from 'kysely';
 import type { ParsedInputOf } from '../../../core/contract/endpoint.js';
 import type { phenotypes } from '../../../core/contract/phenotypes.js';
+import type { Scope } from '../../laboratory/access/projects.js';
 import { visibleSamples } from '../../laboratory/access/samples.js';
 import { listsOf } from '../../laboratory/samples/phenotype-lists.js';
 import { contains, fetchPage, type PageOfRows } from '../../platform/database/paging.js';
 import type { Tables } from '../../platform/database/tables.js';
 import { notFound } from '../../platform/errors.js';
-import type { Context, ReplyOf } from '../../platform/requests/handler.js';
+import type { ReplyOf } from '../../platform/requests/handler.js';
+import type { Services } from '../../platform/services.js';
 import type { PhenotypeRow } from './change.js';
 import { loadOntology } from './hpo.js';
 
@@ -14,7 +16,7 @@ export type CountedPhenotype = PhenotypeRow & { samples_count: number };
 
 /** Those of the caller's lists and of the samples that they see. */
 export function visiblePhenotypes(
-  context: Context,
+  context: Scope,
 ): SelectQueryBuilder<Tables, 'phenotypes', CountedPhenotype> {
   const samples = visibleSamples(context).select('samples.id');
   const count = sql<number>`(select count(*) from sample_phenotypes where phenotype_id = phenotypes.id and sample_id in ${samples})`;
@@ -32,14 +34,14 @@ export function visiblePhenotypes(
   return listed.where((eb) => eb.or([eb('list', 'in', listsOf(caller)), eb('id', 'in', ofSamples)]));
 }
 
-export async function requirePhenotype(context: Context, id: number): Promise<CountedPhenotype> {
+export async function requirePhenotype(context: Scope, id: number): Promise<CountedPhenotype> {
   const row = await visiblePhenotypes(context).where('id', '=', id).executeTakeFirst();
   if (!row) throw notFound('review:phenotype.notFound', id);
   return row;
 }
 
 export function listPhenotypes(
-  context: Context,
+  context: Scope,
   input: ParsedInputOf<typeof phenotypes.list>,
 ): Promise<PageOfRows<CountedPhenotype>> {
   const { search } = input;
@@ -61,7 +63,7 @@ export function listPhenotypes(
 const MAX_TERMS_FOUND = 30;
 
 export async function searchTerms(
-  { config }: Context,
+  { config }: Pick<Services, 'config'>,
   { search }: ParsedInputOf<typeof phenotypes.terms>,
 ): Promise<ReplyOf<typeof phenotypes.terms>> {
   const ontology = await loadOntology(config.home);

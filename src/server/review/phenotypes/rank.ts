@@ -8,7 +8,7 @@ import {
   SPLICING_SCORE,
 } from '../../../genomics/phenotype/ranking.js';
 import { fromJson } from '../../platform/database/values.js';
-import type { Context } from '../../platform/requests/handler.js';
+import type { Services } from '../../platform/services.js';
 import { withSampleAnnotator } from '../../results/genes/annotators.js';
 import { Parameters } from '../../results/parquet/engine.js';
 import type { AnalysedSample } from '../../results/published/results.js';
@@ -37,7 +37,7 @@ const weightOf = (reason: string) =>
 
 /** Undefined where there is nothing to compare, of which the selection is told. */
 async function geneScores(
-  context: Context,
+  context: Pick<Services, 'config' | 'db'>,
   { sample }: AnalysedSample,
   selection: Selection,
 ): Promise<GeneScore[] | undefined> {
@@ -110,7 +110,11 @@ function reasonsSql(selection: Selection, parameters: Parameters): string {
 const REASONS = ['rarity', 'effect', 'mode', 'benign', 'doubt'];
 
 /** `rank_score` with its reasons, for the rows that the rest of the filter keeps. It comes after the family's join. */
-async function rankJoin(context: Context, result: AnalysedSample, selection: Selection): Promise<Join> {
+async function rankJoin(
+  context: Pick<Services, 'config' | 'db'>,
+  result: AnalysedSample,
+  selection: Selection,
+): Promise<Join> {
   const scores = await geneScores(context, result, selection);
   const similarity = scores ? 'coalesce(similar_genes.score, 0)' : 'null::DOUBLE';
   const byPhenotype = scores ? `(${PHENOTYPE_FLOOR} + ${1 - PHENOTYPE_FLOOR} * ${similarity})` : '1';

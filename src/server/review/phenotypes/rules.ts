@@ -1,6 +1,7 @@
 import type { ParsedInputOf } from '../../../core/contract/endpoint.js';
 import type { phenotypes } from '../../../core/contract/phenotypes.js';
 import type { Ontology } from '../../../genomics/phenotype/ontology.js';
+import type { Scope } from '../../laboratory/access/projects.js';
 import { listsOf, namedIn } from '../../laboratory/samples/phenotype-lists.js';
 import { now } from '../../platform/clock.js';
 import { runChange } from '../../platform/database/change.js';
@@ -9,14 +10,15 @@ import { only } from '../../platform/database/paging.js';
 import { fromJson, toJson, type Json } from '../../platform/database/values.js';
 import { fieldError, HttpError } from '../../platform/errors.js';
 import { changedFields } from '../../platform/requests/changed-fields.js';
-import type { Context, ReplyOf } from '../../platform/requests/handler.js';
+import type { ReplyOf } from '../../platform/requests/handler.js';
+import type { Services } from '../../platform/services.js';
 import { requireOwnList, spareClosedSamples } from './change.js';
 import { loadOntology, termsOf } from './hpo.js';
 import { requirePhenotype, visiblePhenotypes } from './queries.js';
 import { phenotypeView, phenotypeViews } from './views.js';
 
 /** In a transaction: makes others who would change it wait until this one ends. */
-async function lockOwnPhenotype(context: Context, id: number) {
+async function lockOwnPhenotype(context: Scope, id: number) {
   await context.db
     .updateTable('phenotypes')
     .set((eb) => ({ name: eb.ref('name') }))
@@ -39,7 +41,7 @@ const explainClash = (name: string) => (error: unknown) => {
 };
 
 export async function createPhenotype(
-  context: Context,
+  context: Scope & Pick<Services, 'clock' | 'config'>,
   { name, terms }: ParsedInputOf<typeof phenotypes.create>,
 ): Promise<ReplyOf<typeof phenotypes.create>> {
   const values = {
@@ -52,7 +54,7 @@ export async function createPhenotype(
 }
 
 export async function updatePhenotype(
-  context: Context,
+  context: Scope & Pick<Services, 'config'>,
   { id, was, ...edits }: ParsedInputOf<typeof phenotypes.update>,
 ): Promise<ReplyOf<typeof phenotypes.update>> {
   const ontology = await loadOntology(context.config.home);
@@ -80,7 +82,7 @@ export async function updatePhenotype(
 }
 
 export function removePhenotype(
-  context: Context,
+  context: Scope,
   { id, detach }: ParsedInputOf<typeof phenotypes.remove>,
 ): Promise<ReplyOf<typeof phenotypes.remove>> {
   return runChange(context, async (context) => {

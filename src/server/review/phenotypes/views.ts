@@ -1,12 +1,13 @@
 import type { Phenotype } from '../../../core/contract/phenotypes.js';
+import type { Scope } from '../../laboratory/access/projects.js';
 import { only } from '../../platform/database/paging.js';
 import { fromJson, type Json } from '../../platform/database/values.js';
-import type { Context } from '../../platform/requests/handler.js';
+import type { Services } from '../../platform/services.js';
 import { loadOntology, termsOf } from './hpo.js';
 import { requirePhenotype } from './queries.js';
 
 export async function phenotypeViews(
-  { config }: Context,
+  { config }: Pick<Services, 'config'>,
   rows: { id: number; name: string; terms: Json<string[]>; samples_count: number }[],
 ): Promise<Phenotype[]> {
   const ontology = await loadOntology(config.home);
@@ -21,5 +22,7 @@ export async function phenotypeViews(
   }));
 }
 
-export const phenotypeView = async (context: Context, id: number): Promise<Phenotype> =>
-  only(await phenotypeViews(context, [await requirePhenotype(context, id)]));
+export const phenotypeView = async (
+  context: Scope & Pick<Services, 'config'>,
+  id: number,
+): Promise<Phenotype> => only(await phenotypeViews(context, [await requirePhenotype(context, id)]));

@@ -5,7 +5,7 @@ import type { Context } from '../../platform/requests/handler.js';
 export function visiblePresets({
   db,
   caller,
-}: Context): SelectQueryBuilder<Tables, 'presets', Selectable<Tables['presets']>> {
+}: Pick<Context, 'caller' | 'db'>): SelectQueryBuilder<Tables, 'presets', Selectable<Tables['presets']>> {
   return db
     .selectFrom('presets')
     .selectAll()

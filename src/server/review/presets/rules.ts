@@ -12,13 +12,17 @@ import { definedOnly, fold, toBit, toJson } from '../../platform/database/values
 import { fieldError, notFound } from '../../platform/errors.js';
 import { requireNoConflict } from '../../platform/requests/conflicts.js';
 import type { Context, ReplyOf } from '../../platform/requests/handler.js';
+import type { Services } from '../../platform/services.js';
 import { firstPrivateList } from '../gene-lists/resolve.js';
 import { visiblePresets } from './queries.js';
 import { presetView } from './views.js';
 
 type Fields = Pick<Preset, 'name' | 'type_vc' | 'filter' | 'ordering' | 'public'>;
 
-async function requireEditable(context: Context, id: number): Promise<Preset> {
+async function requireEditable(
+  context: Pick<Context, 'caller' | 'db' | 'language'>,
+  id: number,
+): Promise<Preset> {
   const row = await visiblePresets(context).where('id', '=', id).executeTakeFirst();
   if (!row) throw notFound('review:preset.notFound', id);
   if (!mayEdit(context, row)) throw new InputError('review:ownerOnly', { name: row.name });
@@ -26,7 +30,7 @@ async function requireEditable(context: Context, id: number): Promise<Preset> {
 }
 
 /** A preset may read the site's own columns of any reference. */
-async function checkedColumns({ config, db }: Context, fields: Fields) {
+async function checkedColumns({ config, db }: Pick<Services, 'config' | 'db'>, fields: Fields) {
   const { name, type_vc, filter, ordering } = fields;
   const columns: Record<string, Column> = { ...COLUMNS };
   for (const { name: key, type } of (await listReferences(config.home)).flatMap(extraColumns))
@@ -55,7 +59,7 @@ const explainClash = (name: string) => (error: unknown) => {
 };
 
 export async function createPreset(
-  context: Context,
+  context: Pick<Context, 'caller' | 'config' | 'db' | 'language'>,
   fields: ParsedInputOf<typeof presets.create>,
 ): Promise<ReplyOf<typeof presets.create>> {
   const values = { ...(await checkedColumns(context, fields)), owner_id: context.caller.id };
@@ -64,7 +68,7 @@ export async function createPreset(
 }
 
 export function updatePreset(
-  context: Context,
+  context: Pick<Context, 'caller' | 'config' | 'db' | 'language'>,
   { id, was, ...edits }: ParsedInputOf<typeof presets.update>,
 ): Promise<ReplyOf<typeof presets.update>> {
   return runChange(context, async (context) => {
@@ -81,7 +85,7 @@ export function updatePreset(
 }
 
 export async function removePreset(
-  context: Context,
+  context: Pick<Context, 'caller' | 'db' | 'language'>,
   { id }: ParsedInputOf<typeof presets.remove>,
 ): Promise<ReplyOf<typeof presets.remove>> {
   await requireEditable(context, id);

@@ -10,7 +10,10 @@ import { fromJson } from '../../platform/database/values.js';
 import type { Context, ReplyOf } from '../../platform/requests/handler.js';
 import { visiblePresets } from './queries.js';
 
-export function presetView(context: Context, row: Selectable<Tables['presets']>): Preset {
+export function presetView(
+  context: Pick<Context, 'caller' | 'language'>,
+  row: Selectable<Tables['presets']>,
+): Preset {
   const { filter, warnings } = usableFilter(row.filter);
   return {
     id: row.id,
@@ -26,7 +29,7 @@ export function presetView(context: Context, row: Selectable<Tables['presets']>)
 }
 
 export async function listPresets(
-  context: Context,
+  context: Pick<Context, 'caller' | 'db' | 'language'>,
   { type_vc }: ParsedInputOf<typeof presets.list>,
 ): Promise<ReplyOf<typeof presets.list>> {
   const t = translator(context.language);

@@ -1,12 +1,12 @@
 import type { ParsedInputOf } from '../../../core/contract/endpoint.js';
 import type { projects } from '../../../core/contract/projects.js';
-import { visibleProjects, type ProjectRow } from '../../laboratory/access/projects.js';
+import { visibleProjects, type ProjectRow, type Scope } from '../../laboratory/access/projects.js';
 import { contains, fetchPage, within, type PageOfRows } from '../../platform/database/paging.js';
-import type { Context } from '../../platform/requests/handler.js';
+import type { Services } from '../../platform/services.js';
 import { SAMPLES_COUNT } from './views.js';
 
 export function listProjects(
-  context: Context,
+  context: Scope & Pick<Services, 'clock'>,
   input: ParsedInputOf<typeof projects.list>,
 ): Promise<PageOfRows<ProjectRow>> {
   let query = visibleProjects(context)

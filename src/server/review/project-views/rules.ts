@@ -1,6 +1,6 @@
 import type { ParsedInputOf } from '../../../core/contract/endpoint.js';
 import type { projects } from '../../../core/contract/projects.js';
-import { lockProject, requireOwner } from '../../laboratory/access/projects.js';
+import { lockProject, requireOwner, type Scope } from '../../laboratory/access/projects.js';
 import { requirePanelChoice } from '../../laboratory/panels/queries.js';
 import { asksTwoSignatures } from '../../laboratory/panels/settings.js';
 import { setShares } from '../../laboratory/projects/shares.js';
@@ -13,7 +13,8 @@ import { only } from '../../platform/database/paging.js';
 import { fold, toBit, toJson } from '../../platform/database/values.js';
 import { fieldError } from '../../platform/errors.js';
 import { requireNoConflict } from '../../platform/requests/conflicts.js';
-import type { Context, ReplyOf } from '../../platform/requests/handler.js';
+import type { ReplyOf } from '../../platform/requests/handler.js';
+import type { Services } from '../../platform/services.js';
 import { renameOwnDatabase } from '../mutations/own-database.js';
 import { setProjectDatabases } from '../mutations/project-databases.js';
 import { projectViews } from './views.js';
@@ -25,7 +26,7 @@ function explainClash(name: string): (error: unknown) => never {
 }
 
 export async function createProject(
-  context: Context,
+  context: Scope & Pick<Services, 'clock' | 'config'>,
   { name, panel, ...input }: ParsedInputOf<typeof projects.create>,
 ): Promise<ReplyOf<typeof projects.create>> {
   await requirePanelChoice(context, panel);
@@ -55,7 +56,7 @@ export async function createProject(
 }
 
 export function updateProject(
-  context: Context,
+  context: Scope & Pick<Services, 'clock'>,
   { id, categories, was, ...edits }: ParsedInputOf<typeof projects.update>,
 ): Promise<ReplyOf<typeof projects.update>> {
   return runChange(context, async (context) => {
@@ -78,7 +79,7 @@ export function updateProject(
 }
 
 export function shareProject(
-  context: Context,
+  context: Scope,
   { id, emails, was }: ParsedInputOf<typeof projects.share>,
 ): Promise<ReplyOf<typeof projects.share>> {
   return runChange(context, async (context) => {

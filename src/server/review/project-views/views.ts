@@ -2,14 +2,14 @@ import { sql } from 'kysely';
 import type { Project } from '../../../core/contract/projects.js';
 import type { ProjectRow } from '../../laboratory/access/projects.js';
 import { idsOf } from '../../platform/database/paging.js';
-import type { Context } from '../../platform/requests/handler.js';
+import type { Services } from '../../platform/services.js';
 import { databasesOfProjects } from '../mutations/project-databases.js';
 
 export const SAMPLES_COUNT = sql<number>`(
   select count(*) from samples where samples.project_id = projects.id and samples.deleted is null
 )`;
 
-export async function projectViews({ db }: Context, rows: ProjectRow[]): Promise<Project[]> {
+export async function projectViews({ db }: Pick<Services, 'db'>, rows: ProjectRow[]): Promise<Project[]> {
   const ids = idsOf(rows, (row) => row.id);
   const facts = await db
     .selectFrom('projects')
