@@ -73,10 +73,7 @@ describe.each(recordedVersions())('a home made by Varya %s', (version) => {
     const { api } = createClient({ server: server.url, language: 'en', token: login.token });
     const [{ id, variants_count }] = (await api.samples.list()).results;
     const count = async (filter) => (await api.variants.list({ sample_id: id, filter })).count;
-    expect([await count('kind = small_variant'), await count('kind = structural')]).toEqual([
-      variants_count,
-      0,
-    ]);
+    expect([await count('kind = small'), await count('kind = structural')]).toEqual([variants_count, 0]);
   });
 
   it('has no file missing or changed', async () => {

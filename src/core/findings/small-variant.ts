@@ -16,7 +16,7 @@ const place = ({ chrom, pos, ref, alt }: Allele): string =>
 
 /** A change that is spelt out in bases. */
 export const SMALL_VARIANT: FindingKind<Allele> = {
-  name: 'small_variant',
+  name: 'small',
   columns: {},
   annotator: { by: 'bases', takes: isSequenceAllele },
   key: variantKey,

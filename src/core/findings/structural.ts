@@ -1,11 +1,11 @@
 import { formatNumber } from '../format/values.js';
 import { translator } from '../i18n/translate.js';
-import { variantKey, type Allele, type VariantRow } from '../variants/variant.js';
+import { variantKey, type Allele, type KindCallValues, type VariantRow } from '../variants/variant.js';
 import { BREAKPOINT_MATCHING } from './breakpoints.js';
 import { schemeBySampleType, type FindingKind, type Wordbook } from './kind.js';
 import { isSequenceAllele } from './small-variant.js';
 
-type Structural = Allele & { copy_number?: number | null };
+type Structural = Allele & KindCallValues;
 type Row = VariantRow & Structural;
 
 const MAX_GENES_NAMED = 8;
@@ -63,6 +63,13 @@ export const STRUCTURAL: FindingKind<Structural> = {
   columns: {
     /** Of both chromosomes together, as its caller stated it. */
     copy_number: { type: 'decimal', origin: 'call', optional: true },
+    /** Where its ends are not known to the base: the first and the last base, 1-based, that it may reach. */
+    outer_start: { type: 'integer', origin: 'call', optional: true },
+    outer_end: { type: 'integer', origin: 'call', optional: true },
+    /** Its reads over those that its references predict. */
+    depth_ratio: { type: 'decimal', origin: 'call', optional: true },
+    /** The share of cells that have it, where that is clearly not all. */
+    mosaic_level: { type: 'decimal', origin: 'call', optional: true },
   },
   annotator: { by: 'span', takes: (allele) => !isSequenceAllele(allele) },
   key,

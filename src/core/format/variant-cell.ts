@@ -85,7 +85,7 @@ export function formatCell(row: VariantRow, key: string, language: Language): st
   }
   if (typeof value === 'boolean') return t(value ? 'core:yes' : 'core:no');
   if (typeof value === 'number') {
-    if (key === 'pos' || key === 'end') return String(value);
+    if (['pos', 'end', 'outer_start', 'outer_end'].includes(key)) return String(value);
     return columnOf(key)?.type === 'integer' ? formatNumber(value, language) : formatDecimal(value, language);
   }
   const inWords = termWords(key, value, language);

@@ -20,8 +20,17 @@ export interface CallerEvidence {
   ab: number | null;
 }
 
+/** The values of the kinds' own `call` columns. */
+export interface KindCallValues {
+  copy_number?: number;
+  outer_start?: number;
+  outer_end?: number;
+  depth_ratio?: number;
+  mosaic_level?: number;
+}
+
 /** An allele as called in one sample. */
-export type Call = ColumnValues<'call'> & Allele & { evidence: CallerEvidence[]; copy_number?: number };
+export type Call = ColumnValues<'call'> & Allele & KindCallValues & { evidence: CallerEvidence[] };
 
 export const withFlag = (call: Call, flag: string): Call => ({
   ...call,

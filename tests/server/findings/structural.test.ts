@@ -36,7 +36,7 @@ const rowsOf = async ({ id }) => (await expert.api.variants.list({ sample_id: id
 it('filters by kind, and prints an event as what it is', async () => {
   const sample = await sampleOf(await newProject(), 'case', [DELETION, SNV]);
   expect(await passing(expert, sample, 'kind = structural and copy_number < 2')).toBe('1:12:<DEL>');
-  expect(await passing(expert, sample, 'kind = small_variant')).toBe('2:20:T');
+  expect(await passing(expert, sample, 'kind = small')).toBe('2:20:T');
   await include(expert, sample.id, '1-12-C-<DEL>-75', CLASSES.pathogenic);
   await signWithReasons(expert, sample.id, 'positive');
   const text = await wordReport(expert, sample.id);

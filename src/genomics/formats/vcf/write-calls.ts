@@ -1,6 +1,7 @@
 import { plainText } from '../../../core/format/plain-text.js';
 import type { Call, CallerEvidence } from '../../../core/variants/variant.js';
 import { FIXED_COLUMNS } from './columns.js';
+import { formatKindFields, KIND_DEFINITIONS, readKindFields } from './kind-fields.js';
 import {
   decodeValue,
   encodeValue,
@@ -22,7 +23,7 @@ export interface CallsHeaderOptions {
 
 const DEFINITIONS = [
   '##INFO=<ID=END,Number=1,Type=Integer,Description="Last base of a symbolic allele">',
-  '##INFO=<ID=COPIES,Number=1,Type=Float,Description="Copy number, as the imported file stated it">',
+  ...KIND_DEFINITIONS,
   '##INFO=<ID=CALLERS,Number=.,Type=String,Description="The callers that made this call">',
   '##INFO=<ID=EVIDENCE,Number=.,Type=String,Description="What each caller saw: caller|QUAL|depth|allele depth|allele balance">',
   '##INFO=<ID=FLAGS,Number=.,Type=String,Description="Reasons to look at this call with care">',
@@ -89,7 +90,7 @@ function formatSample({ hz, phase, read_depth: depth, allele_depth: reads, ab }:
 export function formatCall(call: Call, extra: { id?: string | null; info?: string } = {}): string {
   const info: string[] = [];
   if (call.end != null) info.push(`END=${call.end}`);
-  if (call.copy_number !== undefined) info.push(`COPIES=${call.copy_number}`);
+  info.push(...formatKindFields(call));
   if (call.callers) info.push(`CALLERS=${formatTerms(call.callers)}`);
   if (call.evidence.length > 0) info.push(`EVIDENCE=${call.evidence.map(formatEvidence).join(',')}`);
   if (call.flags) info.push(`FLAGS=${formatTerms(call.flags)}`);
@@ -101,9 +102,8 @@ export function formatCall(call: Call, extra: { id?: string | null; info?: strin
 /** What `formatCall` wrote beyond the standard fields. */
 export function ownFields(record: VcfRecord, field: SampleFields | null, altIndex: number): Partial<Call> {
   const phase = field?.('HAP');
-  const copies = numberOrNull(infoValue(record, 'COPIES'));
   return {
-    ...(copies !== null && { copy_number: copies }),
+    ...readKindFields(record, altIndex),
     read_depth: numberOrNull(field?.('DP')),
     ab: numberOrNull(field?.('AF')?.split(',')[altIndex]),
     hz: field?.('HZ') ?? null,
