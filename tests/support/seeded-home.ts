@@ -36,6 +36,8 @@ export async function seededServer(name: string, seed: Seed, home = scratch()) {
 
   const { failure, databaseUrl, facts } = JSON.parse(readFileSync(outcomePath, 'utf8'));
   if (failure) throw new Error(`The home "${name}" could not be filled: ${failure}`);
-  await cp(original, home, { recursive: true, preserveTimestamps: true });
+  // A closed SQLite leaves its emptied log for a while, and then deletes it.
+  const filter = (path: string) => !/\.db-(wal|shm)$/.test(path);
+  await cp(original, home, { recursive: true, preserveTimestamps: true, filter });
   return { ...(await testServer({ home, env: await databaseSettings(databaseUrl) })), ...facts };
 }
