@@ -5,9 +5,10 @@ import { serverRecordPath, type ServerRecord } from '../core/node/server-record.
 import { systemClock, type Clock } from '../core/sdk/clock.js';
 import { startHousekeeping } from './housekeeping.js';
 import { ensureFirstAdmin } from './laboratory/accounts/first-admin.js';
+import { homeSecretKey } from './laboratory/external-files/sealed-secret.js';
 import { ACCOUNT_GATE } from './laboratory/login/gate.js';
 import { Throttle } from './laboratory/login/throttle.js';
-import { homeSecretKey } from './laboratory/external-files/sealed-secret.js';
+import { sealPlainSecrets } from './laboratory/storages/seal-plain-secrets.js';
 import { LOOPBACK, readConfig, type Environment } from './platform/config.js';
 import { openDatabase } from './platform/database/open.js';
 import { lockHome } from './platform/home/lock.js';
@@ -82,6 +83,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     const storage = await openConfiguredStorage(config);
     undo.push(() => storage.close());
     await requireOwnStorage({ db, storage, config });
+    await sealPlainSecrets({ db, config });
     await ensureFirstAdmin({ db, config, clock });
     if (await isRegistrationUnreviewed(db))
       app.log.warn({}, translate('en', { key: 'server:home.registrationOpen' }));

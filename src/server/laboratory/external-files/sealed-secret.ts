@@ -32,9 +32,9 @@ export function seal(secret: string, key: string): string {
   return PREFIX + Buffer.concat(bytes).toString('base64url');
 }
 
-/** A secret that was stored before there was sealing is given as it is. */
+export const isSealed = (stored: string): boolean => stored.startsWith(PREFIX);
+
 export function unseal(stored: string, key: string): string {
-  if (!stored.startsWith(PREFIX)) return stored;
   const bytes = Buffer.from(stored.slice(PREFIX.length), 'base64url');
   try {
     const decipher = createDecipheriv(CIPHER, cipherKey(key), bytes.subarray(0, NONCE_BYTES));

@@ -21,6 +21,15 @@ interface Wanted {
   upload_session?: string;
 }
 
+/** Finds the same file when it is asked for again. */
+export function externalFingerprint(
+  how: 'copy' | 'link',
+  storageId: number | null,
+  file: ExternalFile,
+): string {
+  return digestOf([how, storageId, file]);
+}
+
 /** Registers an external file, as a copy that a job will make or as a link. Asked for again, it is the same file. */
 export async function takeFile(
   context: Context,
@@ -37,7 +46,7 @@ export async function takeFile(
   if (from.size === 0) throw fieldError('path', 'core:upload.empty', { file: name });
   if (size !== undefined && size !== from.size) throw fieldError('size', 'storages:changed', { path });
 
-  const fingerprint = digestOf([how, storage.id, from]);
+  const fingerprint = externalFingerprint(how, storage.id, from);
   const key = newFileKey();
   const common = {
     name,
