@@ -96,7 +96,7 @@ it('keeps the reason for leaving a moved event out', async () => {
   });
 });
 
-it("alerts a signed case when another patient's call of the same event is classed, and keeps one record of it", async () => {
+it("alerts a signed case when another patient's call of the same event is found pathogenic", async () => {
   const project = await newProject();
   const [signed, later] = await Promise.all([
     sampleOf(project, 'signed', [DELETION]),
@@ -109,16 +109,20 @@ it("alerts a signed case when another patient's call of the same event is classe
   expect((await expert.api.alerts.list({ project_id: project.id })).results).toMatchObject([
     { kind: 'became_pathogenic', variant_id, sample: { id: signed.id } },
   ]);
+  expect(await rowsOf(signed)).toMatchObject([
+    { xMD: CLASSES.pathogenic, warnings: 'class_of_other_allele' },
+  ]);
+});
 
-  await expert.api.classification.classify({
-    id: signed.id,
-    variant_id,
-    conclusion: 'Both exons',
-    reason: 'Worded',
-  });
-  expect(await expert.api.classification.get(moved)).toMatchObject({
-    classified: { pathogen_class: CLASSES.pathogenic, conclusion: 'Both exons' },
-  });
+it('carries nothing from a deletion inside an intron to one that reaches the exon', async () => {
+  const project = await newProject();
+  const ending = (end) => [`chr1 40 . C <DEL> 99 PASS END=${end} GT 0/1`];
+  const sample = await sampleOf(project, 'case', ending(63));
+  const variant = { id: sample.id, variant_id: '1-40-C-<DEL>-63' };
+  await expert.api.classification.classify({ ...variant, pathogen_class: CLASSES.benign });
+  await expert.api.variants.decide({ ...variant, in_report: false, comment: 'Intronic' });
+  await reanalyse(sample, ending(65));
+  expect(await rowsOf(sample)).toMatchObject([{ impact: 'HIGH', xMD: null, comment: null }]);
 });
 
 it('moves no decision to another event, nor two to one', async () => {

@@ -59,13 +59,9 @@ export async function databaseComparison(
   return {
     state,
     async hasSpokenSince({ variant_key, created }) {
-      const events = await (loading ??= load());
-      const held =
-        matchKeys(
-          [variant_key],
-          events.map(({ cpra }) => cpra),
-        ).get(variant_key) ?? variant_key;
-      return events.some((event) => event.cpra === held && event.created >= created);
+      return (await (loading ??= load())).some(
+        (event) => event.cpra === variant_key && event.created >= created,
+      );
     },
     async changesOf(sample, signal) {
       const all = await (loading ??= load());
@@ -97,12 +93,10 @@ export async function databaseComparison(
       }))
         if (!all.some(({ cpra }) => cpra === id) && !changes.some(({ variant_key }) => variant_key === id))
           changes.push({ ...worsened.get(other)!, variant_key: id });
-      const held = all.map(({ cpra }) => cpra).filter(mayShift);
-      const result = held.length > 0 ? await loadResult(services.db, sample.run) : undefined;
-      for (const [id, near] of result ? matchKeys(await shiftingKeys(services, result), held) : []) {
-        const change = changes.find(({ variant_key }) => variant_key === near);
-        if (change) changes.push({ ...change, variant_key: id });
-      }
+      const shifting = [...worsened.keys()].filter(mayShift);
+      const result = shifting.length > 0 ? await loadResult(services.db, sample.run) : undefined;
+      for (const [id, near] of result ? matchKeys(await shiftingKeys(services, result), shifting) : [])
+        if (!all.some(({ cpra }) => cpra === id)) changes.push({ ...worsened.get(near)!, variant_key: id });
       const query = `select distinct changes.*, gene, cdna from ${stored} join changes on variant_key = id`;
       return services.variants.use(async (duckDb) => {
         await duckDb.addTable(

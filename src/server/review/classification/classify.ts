@@ -15,14 +15,7 @@ import { requireNoConflict } from '../../platform/requests/conflicts.js';
 import type { Services } from '../../platform/services.js';
 import type { AnalysedSample } from '../../results/published/results.js';
 import { mayEditMutations, visibleDatabases, type DatabaseRow } from '../mutations/access.js';
-import {
-  conclude,
-  heldIdentity,
-  projectRecords,
-  TEXTS,
-  type Conclusion,
-  type Held,
-} from '../mutations/conclusions.js';
+import { conclude, projectRecords, TEXTS, type Conclusion, type Held } from '../mutations/conclusions.js';
 import { identityOf } from '../mutations/identify.js';
 import { createOwnDatabase, findOwnDatabase } from '../mutations/own-database.js';
 import { databasesOfProjects } from '../mutations/project-databases.js';
@@ -51,7 +44,7 @@ function requireSeen(records: Held[], type: MutationType, edits: Edits, was: Was
   requireNoConflict(current, edits, seen);
 }
 
-function textsOf(type: MutationType, texts: Edits): Partial<Assessment> {
+export function textsOf(type: MutationType, texts: Edits): Partial<Assessment> {
   return definedOnly(Object.fromEntries(TEXTS.map((field) => [`${type}_${field}`, texts[field]])));
 }
 
@@ -101,7 +94,7 @@ export async function classify(
   const { type_vc: type, project_id } = result.sample;
   if (!hasPlace(row) || !kindOfRow(row).scheme(type))
     throw fieldError('variant_id', 'acmg:notClassified', { finding: formatVariant(row) });
-  const identity = identityOf({ ...row, key: row.id });
+  const variant = identityOf({ ...row, key: row.id });
   const criteria = acceptedCriteria((await loadDecided(context.db, result)).get(row.id));
   const why = [reason, criteria && `ACMG: ${criteria}`].filter(Boolean).join('\n');
 
@@ -114,7 +107,6 @@ export async function classify(
       : (own ?? (await createOwnDatabase(context, project)));
     const databases = own && own.id !== chosen.id ? [own, chosen] : [chosen];
     for (const { id } of databases) await lockDatabase(db, id);
-    const variant = await heldIdentity(db, project_id, identity);
     const records = (await projectRecords(db, project_id, [row.id])).get(row.id) ?? [];
     requireSeen(records, type, edits, request.was);
     if (chosen.project_id === project_id) requireEffect(records, edits);

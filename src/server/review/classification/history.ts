@@ -4,7 +4,7 @@ import { translator, type Language, type Message } from '../../../core/i18n/tran
 import { CLASS_SCALES, type ClassScale } from '../../../core/variants/classes.js';
 import type { Database } from '../../platform/database/open.js';
 import { fromJson } from '../../platform/database/values.js';
-import { heldKeys, type Held } from '../mutations/conclusions.js';
+import type { Held } from '../mutations/conclusions.js';
 import { databasesOfProjects } from '../mutations/project-databases.js';
 import { keyHash } from '../mutations/records.js';
 import { disputedScales, givesClass, standingClasses } from '../mutations/standing.js';
@@ -12,14 +12,13 @@ import { disputedScales, givesClass, standingClasses } from '../mutations/standi
 const MAX_EVENTS = 100;
 
 export async function historyOf(db: Database, projectId: number, key: string): Promise<Worksheet['history']> {
-  const held = (await heldKeys(db, projectId, [key])).get(key) ?? key;
   const events = await db
     .selectFrom('mutation_events')
     .innerJoin('mutation_databases', 'mutation_databases.id', 'mutation_events.database_id')
     .innerJoin('project_databases', 'project_databases.database_id', 'mutation_databases.id')
     .select(['mutation_events.created', 'user_email', 'acting_user_email', 'name', 'later', 'reason'])
     .where('project_databases.project_id', '=', projectId)
-    .where('key_hash', '=', keyHash(held))
+    .where('key_hash', '=', keyHash(key))
     .orderBy('mutation_events.created', 'desc')
     .orderBy('mutation_events.id', 'desc')
     .limit(MAX_EVENTS)

@@ -1,11 +1,13 @@
-// A laboratory's pathogenic variant may be called inside a longer allele, or as two neighbours.
+// A laboratory's pathogenic variant may be called inside a longer allele, as two neighbours, or with its breakpoints a few bases off.
 import { VaryaError } from '../../../core/errors.js';
+import { matchKeys, mayShift } from '../../../core/findings/registry.js';
 import { GROUP_OF_CLASS } from '../../../genomics/classification/clinvar-classes.js';
 import { digestOf } from '../../platform/digest.js';
 import type { Services } from '../../platform/services.js';
 import { referenceOf } from '../../results/genes/annotators.js';
 import { readParquet } from '../../results/parquet/duckdb.js';
 import type { AnalysedSample } from '../../results/published/results.js';
+import { shiftingKeys } from '../../results/variants/kinds.js';
 import { relatedKeys, type RelatedKey } from '../../results/variants/related-keys.js';
 import { parquetPath } from '../../results/variants/variant-view.js';
 import type { Classes } from './standing.js';
@@ -47,7 +49,7 @@ async function relatedTo(
 
 /**
  * By the key of each call that has no class of its own: that of a related allele, if it points to disease. That a
- * part is benign says nothing of the whole.
+ * part is benign says nothing of the whole, nor a deletion that stops short of an exon of one that reaches it.
  */
 export async function borrowedClasses(
   services: Pick<Services, 'config' | 'db' | 'storage' | 'variants'>,
@@ -55,7 +57,11 @@ export async function borrowedClasses(
   known: Map<string, Classes>,
 ): Promise<Map<string, Classes>> {
   const wanted = [...known].flatMap(([key, classes]) => (pointsToDisease(classes) ? key : [])).sort();
-  const related = wanted.length > 0 ? await relatedTo(services, result, wanted) : [];
+  const shifted = wanted.some(mayShift) ? matchKeys(await shiftingKeys(services, result), wanted) : [];
+  const related = [
+    ...(wanted.length > 0 ? await relatedTo(services, result, wanted) : []),
+    ...[...shifted].map(([id, other]) => ({ id, other })),
+  ];
   return new Map(
     related.flatMap(({ id, other }) => (hasClass(known.get(id)) ? [] : [[id, known.get(other)!]])),
   );

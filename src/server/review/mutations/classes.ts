@@ -1,14 +1,12 @@
 // What a project's databases say of its variants, as columns of a sample's table.
 import type { SelectQueryBuilder } from 'kysely';
 import { AB_OPERATORS, type TechnicalArtifact } from '../../../core/contract/mutations.js';
-import { matchKeys, mayShift } from '../../../core/findings/registry.js';
 import type { Database } from '../../platform/database/open.js';
 import type { Tables } from '../../platform/database/tables.js';
 import { fromJson } from '../../platform/database/values.js';
 import type { Services } from '../../platform/services.js';
 import type { AnalysedSample } from '../../results/published/results.js';
 import type { ColumnProvider } from '../../results/variants/column-providers.js';
-import { shiftingKeys } from '../../results/variants/kinds.js';
 import type { Join } from '../../results/variants/variant-view.js';
 import { borrowedClasses } from './borrowed-classes.js';
 import { findOwnDatabase } from './own-database.js';
@@ -76,9 +74,6 @@ export async function classesJoin(
     return { cpra, ...standingClasses(opinions), dispute: conflictOf(opinions), ...boundsOf(artifacts) };
   });
   const rows = new Map(recorded.map((row) => [row.cpra, row]));
-  const shifting = [...rows.keys()].filter(mayShift);
-  const shifted = shifting.length > 0 ? matchKeys(await shiftingKeys(services, result), shifting) : [];
-  for (const [cpra, held] of shifted) rows.set(cpra, { ...rows.get(held)!, cpra });
   const borrowed = await borrowedClasses(services, result, rows);
   const withBorrowed = [...new Set([...rows.keys(), ...borrowed.keys()])].map((cpra) => {
     const other = borrowed.get(cpra);

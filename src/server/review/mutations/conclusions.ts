@@ -1,6 +1,5 @@
 import type { MutationType } from '../../../core/analysis/kinds.js';
-import type { Assessment, MutationIdentity } from '../../../core/contract/mutations.js';
-import { matchKeys, mayShift } from '../../../core/findings/registry.js';
+import type { Assessment } from '../../../core/contract/mutations.js';
 import type { PathogenClass } from '../../../core/variants/classes.js';
 import type { Database } from '../../platform/database/open.js';
 import { fromJson } from '../../platform/database/values.js';
@@ -46,33 +45,6 @@ export function conclude(records: Held[], type: MutationType): Conclusion {
   };
 }
 
-/** For each key, the one that the project's databases hold its finding under: its own, unless only a near one is held. */
-export async function heldKeys(
-  db: Database,
-  projectId: number,
-  keys: string[],
-): Promise<Map<string, string>> {
-  const shifting = keys.filter(mayShift);
-  const held = shifting.length > 0 ? await projectMutations(db, projectId).select('cpra').execute() : [];
-  const near = matchKeys(
-    shifting,
-    held.map(({ cpra }) => cpra),
-  );
-  return new Map(keys.map((key) => [key, near.get(key) ?? key]));
-}
-
-/** A finding that is held under a near key is edited there, so that one event never has two records. */
-export async function heldIdentity(
-  db: Database,
-  projectId: number,
-  own: MutationIdentity,
-): Promise<MutationIdentity> {
-  const key = (await heldKeys(db, projectId, [own.cpra])).get(own.cpra) ?? own.cpra;
-  if (key === own.cpra) return own;
-  const held = projectMutations(db, projectId).select('variant').where('key_hash', '=', keyHash(key));
-  return fromJson((await held.executeTakeFirstOrThrow()).variant);
-}
-
 /** By key, the newest first. A variant that none of the project's databases holds is left out. */
 export async function projectRecords(
   db: Database,
@@ -80,9 +52,8 @@ export async function projectRecords(
   variantIds: string[],
 ): Promise<Map<string, Held[]>> {
   const own = await findOwnDatabase(db, projectId);
-  const heldAs = await heldKeys(db, projectId, variantIds);
   const found = new Map<string, Held[]>();
-  for (const batch of batchesOf([...new Set(heldAs.values())])) {
+  for (const batch of batchesOf([...new Set(variantIds)])) {
     const rows = await projectMutations(db, projectId)
       .select(['cpra', 'database_id', 'assessment'])
       .where('key_hash', 'in', batch.map(keyHash))
@@ -93,7 +64,7 @@ export async function projectRecords(
       found.set(cpra, [...(found.get(cpra) ?? []), record]);
     }
   }
-  return new Map([...heldAs].flatMap(([key, held]) => (found.has(held) ? [[key, found.get(held)!]] : [])));
+  return found;
 }
 
 /** What the project's databases say of these variants, for the sample's type. One that none holds is left out. */
