@@ -58,6 +58,7 @@ export const COMMANDS: Record<string, Record<string, Entry>> = {
   },
   files: {
     annotate: () => import('./commands/annotate.js'),
+    cnv: () => import('./commands/cnv.js'),
     inspect: () => import('./commands/inspect.js'),
     resolve: () => import('./commands/resolve.js'),
   },
