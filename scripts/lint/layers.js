@@ -70,6 +70,7 @@ export const SERVER_LAYERS = {
     'genes',
     'analyses',
     'annotation',
+    'copy-number',
     'coverage',
     'variants',
     'pileup',

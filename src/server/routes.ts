@@ -44,7 +44,7 @@ export const ROUTES: Routes = {
   accounts: accountRoutes,
   alerts: alertRoutes,
   analyses: analysisRoutes,
-  annotation: annotationRoutes,
+  annotation: { ...annotationRoutes, ...copyNumberRoutes },
   apiTokens: apiTokenRoutes,
   audit: { ...auditRoutes, case: exportCase },
   billing: { ...billingRoutes, quote },

@@ -29,6 +29,7 @@ import { rankColumns } from './review/phenotypes/rank.js';
 const jobKinds: JobKinds = {
   analysis: analysisJob,
   copy: copyJob,
+  copy_number: copyNumberJob,
   export: exportJob,
   reannotation: reannotationJob,
   sex: sexJob,
@@ -53,7 +54,7 @@ const listeners: Listeners = {
   organizationRemoving: [unlistPhenotypes],
   findingMoved: [moveAnswer],
   resultChanged: [followMovedFindings, interpretChangedResult],
-  resultPublished: [updateCarrierIndexSoon],
+  resultPublished: [updateCarrierIndexSoon, callAfterResult],
   sampleEditing: [noteOwnEdit],
   sexChanged: [followSex],
   variantDecided: [answerByDecision],

@@ -9,6 +9,7 @@ type Task = { run(payload: never, workplace: Workplace): Promise<unknown> };
 /** A worker loads only the task that it runs. The server's side of each kind is in `wiring.ts`. */
 const TASKS: Partial<Record<JobKindName, () => Promise<Task>>> = {
   analysis: () => import('./results/analyses/analysis-task.js'),
+  copy_number: () => import('./results/annotation/task.js'),
   reannotation: () => import('./results/annotation/task.js'),
   sex: () => import('./results/analyses/sex-task.js'),
   validation: () => import('./results/validations/task.js'),

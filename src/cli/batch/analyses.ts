@@ -142,6 +142,29 @@ export async function awaitAnalyses(
   }
 }
 
+/** A sample's references are the others, so its copy number is called once they all have their results. */
+export async function awaitCopyNumber(connected: Connected, progress: Progress, items: BatchItem[]): Promise<void> {
+  const { api, client, signal, t } = connected;
+  const bySample = new Map(items.flatMap((item) => (item.sample?.result?.copy_number && !item.failure ? [[item.sample.id, item]] : [])));
+  const all = [...bySample.keys()];
+  for (let from = 0; from < all.length; from += LIMITS.batchItems) {
+    let ids = all.slice(from, from + LIMITS.batchItems);
+    // A task that began before the last reference had come is followed by another.
+    while (ids.length > 0) {
+      const { results } = await api.annotation.callCopyNumber({ ids }, { signal, retry: true });
+      if (results.length > 0) progress.say(t('cli:batch.callingCopyNumber', { samples: results.length }));
+      ids = [];
+      for await (const task of watchTasks(client, results.map(({ id }) => id), signal)) {
+        const item = bySample.get(task.sample_id ?? 0);
+        if (!item || !hasEnded(task)) continue;
+        noteFailure(item, task);
+        if (!item.failure) ids.push(task.sample_id ?? 0);
+      }
+    }
+  }
+  for (const [id, item] of bySample) item.sample = await api.samples.get({ id }, { signal, retry: true });
+}
+
 /** If Ctrl-C ends the work, the tasks that this command started are stopped first. Others' are left running. */
 export async function cancellingOnInterrupt(
   connected: Connected,

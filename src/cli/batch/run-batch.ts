@@ -118,6 +118,7 @@ export async function runBatch(
         keepCurrent: !options.ped,
       });
   };
+const isWaiting = ({ sample, folder }: BatchItem) => !folder && Boolean(options.ped ?? sample?.result?.copy_number);
   await cancellingOnInterrupt(connected, items, () =>
     withProgress(connected, async (progress) => {
       // Controls go first, so that the other samples' reports can say whether their run was clean.
@@ -125,13 +126,13 @@ export async function runBatch(
       for (const group of [items.filter(isControl), items.filter((item) => !isControl(item))]) {
         const batch = { items: group, destination, mayLink: connected.isHomeOwner };
         await sendSamples(connected, progress, batch, options);
-        await awaitAnalyses(connected, progress, group, options.ped ? undefined : writeFolder);
+        await awaitAnalyses(connected, progress, group, (item) => (isWaiting(item) ? Promise.resolve() : writeFolder(item)));
       }
-      if (!options.ped) return;
-      // A family's folders wait for all its members, whose genotypes are columns of each other's tables.
-      for (const warning of await linkRelatives(connected, destination.project, options.ped))
-        progress.say(warning);
-      for (const item of items) await tryStep(item, () => writeFolder(item));
+// A family's folders wait for all its members, whose genotypes are columns of each other's tables.
+const warnings = options.ped ? await linkRelatives(connected, destination.project, options.ped) : [];
+for (const warning of warnings) progress.say(warning);
+await awaitCopyNumber(connected, progress, items);
+for (const item of items.filter(isWaiting)) await tryStep(item, () => writeFolder(item));
     }),
   );
   return destination;

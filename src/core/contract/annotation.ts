@@ -53,6 +53,11 @@ export const annotation = {
       z.object({ sample_id: id, task: taskSchema.nullable(), is_new: z.boolean(), detail: text }),
     ),
   },
+callCopyNumber: {
+method: 'POST', path: 'samples/samples/call-copy-number/',
+summary: 'Call copy number now for those of these samples that have better references than they had, and give the tasks under way. The server does this by itself, too',
+access: EVERYONE, repeatable: true, input: byIds, output: pageOf(taskSchema),
+},
   resolve: {
     method: 'GET',
     path: 'variants/resolve/',

@@ -53,3 +53,8 @@ export const jobs = {
     output: taskSchema,
   },
 } as const satisfies EndpointGroup;
+
+/** A task that the server began by itself, to bring a result up to date. */
+export function isFollowUp(task: Pick<Task, 'kind'> | null | undefined): boolean {
+return task?.kind === 'sex' || task?.kind === 'copy_number';
+}

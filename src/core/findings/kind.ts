@@ -18,6 +18,16 @@ export interface Wordbook {
   cell(column: string): string;
 }
 
+/** What a result has, and how it was looked for. */
+export interface TestScope {
+/** The kinds of its findings. */
+found: ReadonlySet<string>;
+/** Its calls came in a file, without reads. */
+isImported: boolean;
+hasBreakpoints: boolean;
+copyNumber: CopyNumberSummary | null;
+}
+
 /** What holds for a finding in a report, whether an analysis found it or a person entered it. */
 export interface ReportedKind<Finding> {
   /** The value of the column `kind`. The text `review:kind.<name>` puts it in words. */
@@ -31,8 +41,8 @@ export interface ReportedKind<Finding> {
   /** Null for a measurement, which gets no class and decides no status. */
   scheme(type: MutationType): Scheme | null;
   wording(finding: Finding, words: Wordbook): Wording;
-  /** What the report's limits say was and was not assessed. `found` are the kinds that the result has. */
-  assessed?(found: ReadonlySet<string>): Message;
+/** What the report's limits say was and was not assessed. */
+assessed?(test: TestScope): Message[];
 }
 
 /** For a kind whose key may differ a little between two calls of one event. */

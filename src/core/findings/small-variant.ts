@@ -32,7 +32,8 @@ export const SMALL_VARIANT: FindingKind<Allele> = {
     position: place(row),
     effect: cell('func'),
   }),
-  assessed: (found) => ({
-    key: found.has('structural') ? 'report:limits.scopeOfSmall' : 'report:limits.scope',
-  }),
+  assessed: ({ isImported, hasBreakpoints, copyNumber }) => {
+const isAlone = !hasBreakpoints && copyNumber?.verdict !== 'called';
+return [{ key: `report:limits.${isImported ? 'importedSmall' : isAlone ? 'scope' : 'scopeOfSmall'}` }];
+},
 };

@@ -86,7 +86,5 @@ export const STRUCTURAL: FindingKind<Structural> = {
     position: place(row),
     effect: words.cell('func'),
   }),
-  assessed: (found) => ({
-    key: found.has('structural') ? 'report:limits.importedStructural' : 'report:limits.copyNumber',
-  }),
+  assessed: largeEventScope,
 };

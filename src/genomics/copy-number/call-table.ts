@@ -7,7 +7,7 @@ import {
   verdictOf,
   wouldShowLoss,
   type DepthCall,
-  type SampleVerdict,
+  type CopyNumberVerdict,
 } from './call.js';
 import { fitCohort } from './model.js';
 
@@ -27,7 +27,7 @@ const HEADINGS = [
 
 export interface SampleSummary {
   sample: string;
-  verdict: SampleVerdict;
+  verdict: CopyNumberVerdict;
   references: number;
   passed: number;
   /** Targets where one lost copy could not have been seen. All of them, for a sample that was not called. */

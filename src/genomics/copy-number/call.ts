@@ -29,9 +29,8 @@ export interface DepthCall {
   evidence: number;
 }
 
-export type SampleVerdict = 'called' | 'too_few_references' | 'noisy';
 
-export function verdictOf({ isNoisy, references }: FittedSample): SampleVerdict {
+export function verdictOf({ isNoisy, references }: FittedSample): CopyNumberVerdict {
   if (references.length < FEWEST_REFERENCES) return 'too_few_references';
   return isNoisy ? 'noisy' : 'called';
 }

@@ -26,8 +26,6 @@ export interface Cohort {
   samples: CountedSample[];
 }
 
-/** With fewer, a target's usual depth and its noise cannot be told from one reference's own event. */
-export const FEWEST_REFERENCES = 3;
 /** More add little, and each costs time. */
 export const MOST_REFERENCES = 48;
 
@@ -44,3 +42,6 @@ export function thinned(indexes: number[], most: number): number[] {
   const step = indexes.length / most;
   return step <= 1 ? indexes : Array.from({ length: most }, (_, at) => indexes[Math.floor(at * step)]!);
 }
+
+/** As declared, so that an X too many or too few is called; failing that, as the reads show it. */
+export const sexForDepth = (declared: Sex, inferred: Sex): Sex => (declared === 'unknown' ? inferred : declared);

@@ -99,12 +99,15 @@ async function measureReads(
   const stats = new ReadStats(targets);
   const alleles = new AlleleCounter(calls.cleanSnvs);
   const tallies = [...coverage.tallies, ...depth.tallies, ...shallow];
+  // A tumour's depth follows its purity and its ploidy, which no germline reference shares.
+const fragments = job.type === 'germ' ? new FragmentCounter(binsOf(targets, job.method, genome, plan.transcripts)) : undefined;
   await scanReads(
     join(context.resultFolder, RESULT_FILES.reads),
-    { stats, alleles, tallies },
+    { stats, alleles, fragments, tallies },
     context.signal,
   );
 
+  if (fragments) await writeCounts(context.resultFolder, { method: job.method, bins: fragments.markedBins() }, fragments.counts);
   const counts = stats.counts();
   const depths = depth.figures(minDepth);
   const sites = await withFrequencies(alleles.sites, job.reference, context.home);

@@ -10,12 +10,13 @@ export interface ReadObservers {
   stats: ReadStats;
   alleles: AlleleCounter;
   tallies: Tally[];
+fragments?: FragmentCounter;
 }
 
 /** The one pass over a sorted BAM that every measurement of the reads shares. */
 export async function scanReads(
   bam: string,
-  { stats, alleles, tallies }: ReadObservers,
+  { stats, alleles, fragments, tallies }: ReadObservers,
   signal: AbortSignal,
 ): Promise<void> {
   const index = new IntervalIndex(tallies);
@@ -32,6 +33,7 @@ export async function scanReads(
   await scanBam(untilAborted(), (read, chrom) => {
     stats.add(read, chrom);
     depth.add(read, chrom);
+if (chrom) fragments?.add(read, chrom);
   });
   depth.finish();
 }

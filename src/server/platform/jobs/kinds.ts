@@ -25,7 +25,7 @@ export interface JobKind<Payload, Output> {
   /** Runs in the transaction that marks the job done, and so exactly once. */
   publish(services: Services, done: FinishedJob<Payload, Output>): Promise<void>;
   /** Starts what follows, once that transaction has ended. */
-  published?(services: Services): Promise<void>;
+  published?(services: Services, job: JobRow): Promise<void>;
   /** Runs in the transaction that marks the job as failed. */
   abandon?(db: Database, jobId: number): Promise<void>;
   /** Queues the jobs that a stopped server still owed. It is called about once a lease. */

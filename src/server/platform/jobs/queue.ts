@@ -173,7 +173,7 @@ export async function succeed(
     if (done) await kind.publish(services, { job, payload: fromJson(job.payload), output, finished });
     return done !== undefined;
   });
-  if (isDone) await kind.published?.(services);
+  if (isDone) await kind.published?.(services, job);
   return isDone;
 }
 

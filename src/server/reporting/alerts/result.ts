@@ -20,6 +20,9 @@ import type { ClassChange, Comparison } from './change.js';
 
 const MAX_GENES_NAMED = 5;
 
+/** A gain or a loss that takes any of an exon counts, whatever its consequences are called. */
+const IS_HIGH_IMPACT = `(worst_impact = 'HIGH' or alt like '<%' and exon is not null)`;
+
 /** What one result says of a variant. */
 interface Seen {
   id: string;
@@ -52,13 +55,13 @@ async function notableCalls(
   const query = `
     with calls as (select stored.*, ${classes.columns.xMD} as class from ${files} stored ${classes.clause}),
     notable as (
-      select id from calls where class is not null or "clinvar_CLNSIG" ilike '%pathogenic%' or worst_impact = 'HIGH'
+      select id from calls where class is not null or "clinvar_CLNSIG" ilike '%pathogenic%' or ${IS_HIGH_IMPACT}
       union select id from reported
     )
     select id, run, arg_min(gene, ordinal) as gene, arg_min(cdna, ordinal) as cdna,
       string_agg(concat_ws(' ', gene, transcript, cdna, protein), ', ' order by gene) as name,
       any_value(hz) as hz, coalesce(any_value("filter"), 'PASS') as "filter", any_value("clinvar_CLNSIG") as clinvar,
-      any_value(class) as class, bool_or(worst_impact = 'HIGH') as is_high_impact
+      any_value(class) as class, bool_or(${IS_HIGH_IMPACT}) as is_high_impact
     from calls where id in (select id from notable) group by id, run order by id`;
   return services.variants.use(async (duckDb) => {
     await classes.prepare?.(duckDb, { table: files, isPage: false });

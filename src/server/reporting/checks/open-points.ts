@@ -35,6 +35,7 @@ async function pointsOf(
     ...(await sourcePoints(context, facts)),
     ...knownFaultPoints(facts),
     ...coveragePoints(facts),
+...(await copyNumberPoints(context, facts)),
     ...(await alertPoints(context, facts)),
     ...(await keptConclusionPoints(context.db, facts)),
   ];

@@ -58,6 +58,15 @@ function signingTime(moment: string): string {
   return `${formatDateTime(moment)} ${parts.find(({ type }) => type === 'timeZoneName')?.value ?? ''}`;
 }
 
+function scopeOf(measured: Measured | null): TestScope {
+return {
+found: measured?.kindsFound ?? new Set(),
+isImported: measured?.gaps === null,
+hasBreakpoints: (measured?.provenance.settings as { breakpoints?: boolean } | undefined)?.breakpoints === true,
+copyNumber: measured?.run.copy_number ? fromJson(measured.run.copy_number) : null,
+};
+}
+
 export function wordReport(report: ReportContent, language: Language): ReportText {
   const t = translator(language);
   const { sample, panel, notes, measured, signing } = report;
@@ -76,7 +85,7 @@ export function wordReport(report: ReportContent, language: Language): ReportTex
   const signatures = signing?.signatures ?? [];
   const isFailed = signing?.status === 'error';
   const assessed = KINDS_OF_FINDING.flatMap(
-    (kind) => kind.assessed?.(measured?.kindsFound ?? new Set()) ?? [],
+    (kind) => kind.assessed?.(scopeOf(measured)) ?? [],
   );
   const limits = [...(sample.type_vc === 'somat' ? ['somatic'] : []), 'negative', 'counselling', 'device'];
   return {

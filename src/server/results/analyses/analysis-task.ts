@@ -20,6 +20,7 @@ export interface AnalysisOutput {
   prefix: string;
   files: string[];
   qc: QcSummary;
+countKey?: string;
   /** Of uploads that were read for the first time, by storage key. */
   checksums: Record<string, string>;
   annotation: AnnotationOutput;
@@ -43,15 +44,19 @@ export async function annotateAndStore(
   resultFolder: string,
   qc: Qc,
 ): Promise<Omit<AnalysisOutput, 'checksums'>> {
+const binsPath = join(resultFolder, COUNT_FILES.bins);
+const key = existsSync(binsPath) ? countKey(job.reference.assembly, await readBins(binsPath)) : undefined;
   const annotation = await annotateToStorage(workplace, {
-    calls: join(resultFolder, RESULT_FILES.calls),
-    provenance: join(resultFolder, RESULT_FILES.provenance),
+pathOf: async (name) => join(resultFolder, name),
+// The references come in a job of their own, once the sample's run has been analysed.
+depth: key ? { sex: sexForDepth(job.sample.sex, qc.inferred_sex), references: [] } : undefined,
     reference: job.reference,
     transcripts: job.panel.transcripts,
   });
   return {
     ...(await storeFolder(workplace, 'analysis', resultFolder)),
     qc: qcSummarySchema.parse(qc),
+    countKey: key,
     annotation,
   };
 }

@@ -18,12 +18,13 @@ export interface AnnotationOutput extends ParquetFacts {
   files: string[];
   schemaVersion: number;
   sources: Record<string, string>;
+copyNumber?: StoredCopyNumber;
 }
 
 interface AnnotationInput {
-  /** Paths of the analysis's own files. */
-  calls: string;
-  provenance: string;
+pathOf: DepthInput['pathOf'];
+/** For an analysis that has counts of fragments. */
+depth?: DepthSource;
   reference: Reference;
   transcripts: string[];
 }
@@ -33,10 +34,13 @@ export async function annotateToStorage(
   workplace: Workplace,
   input: AnnotationInput,
 ): Promise<AnnotationOutput> {
-  const { calls, reference, transcripts } = input;
+  const { pathOf, depth, reference, transcripts } = input;
   workplace.onStage('annotate');
   const resultFolder = await workplace.folder('annotation');
   const scratchFolder = await workplace.folder('annotation-work');
+const { calls, copyNumber } = depth
+? await addDepthCalls(workplace, { source: depth, pathOf }, { folder: resultFolder, fasta: reference.fasta.path })
+: { calls: await pathOf(RESULT_FILES.calls), copyNumber: undefined };
   const batches = annotateCalls(
     { calls, reference, transcripts, outVcf: join(resultFolder, ANNOTATED_VCF) },
     workplace,
@@ -50,8 +54,8 @@ export async function annotateToStorage(
   const uuid = randomUUID();
   const sources = sourceVersions(reference);
   const provenance = {
-    ...(JSON.parse(await readFile(input.provenance, 'utf8')) as object),
-    annotation: { uuid, varya: VERSION, sources, variants: facts.variantsCount },
+    ...(JSON.parse(await readFile(await pathOf(RESULT_FILES.provenance), 'utf8')) as object),
+    annotation: { uuid, varya: VERSION, sources, variants: facts.variantsCount, copy_number: copyNumber && copyNumberSummarySchema.parse(copyNumber) },
   };
   await writeFile(join(resultFolder, RESULT_FILES.provenance), `${JSON.stringify(provenance, null, 2)}\n`);
   return {
@@ -59,6 +63,7 @@ export async function annotateToStorage(
     ...(await storeFolder(workplace, 'annotation', resultFolder)),
     uuid,
     sources,
+copyNumber,
     schemaVersion: SCHEMA_VERSION,
   };
 }

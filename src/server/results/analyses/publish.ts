@@ -16,7 +16,7 @@ declare module '../../platform/events.js' {
     /** In a transaction that has locked the sample: its result, or what the rules make of it, may be another. */
     resultChanged: { sampleId: number; userId: number };
     /** After the transaction that added a result. */
-    resultPublished: object;
+    resultPublished: { sampleId: number; jobKind: JobKindName };
   }
 }
 
@@ -48,6 +48,7 @@ export async function publishAnnotation(
       columns: toJson(output.columns),
       sources: toJson(output.sources),
       not_loaded: toJson(output.notLoaded),
+copy_number: output.copyNumber ? toJson(output.copyNumber) : null,
       variants_count: output.variantsCount,
       varya: VERSION,
       created: of.finished,
@@ -63,7 +64,7 @@ export async function publishAnnotation(
   );
 }
 
-export const announceResult = (services: Services): Promise<void> => notify(services, 'resultPublished', {});
+export const announceResult = (services: Services, job: JobRow): Promise<void> => notify(services, 'resultPublished', { sampleId: job.sample_id ?? 0, jobKind: job.kind });
 
 type Done = FinishedJob<AnalysisPayload, AnalysisOutput>;
 
@@ -87,6 +88,7 @@ async function publishAnalysis(services: Services, done: Done, origin: Origin): 
       panel_settings: toJson(payload.panelSettings),
       storage_prefix: output.prefix,
       files: toJson(output.files),
+count_key: output.countKey,
       qc_summary: toJson(output.qc),
       created: finished,
     })

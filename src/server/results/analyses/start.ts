@@ -49,7 +49,7 @@ async function jobWithKey(
 
 /**
  * The job that is under way or finished with this very request. Another that is under way must end first, unless it
- * only follows the sex: nobody asked for that one.
+ * only follows the sex or calls copy number: nobody asked for that one.
  */
 export async function jobThatAnswers(
   context: Pick<Services, 'db'>,
@@ -60,6 +60,7 @@ export async function jobThatAnswers(
   const answers = ({ digest }: TaskRow) => digests.includes(digest ?? '');
   const active = await activeJobOf(context, sample.id);
   if (active?.kind === 'sex') return !force && answers(active) ? active : undefined;
+if (isFollowUp(active)) return force ? undefined : (await finishedJobsOf(context, sample)).find(answers);
   if (active && !answers(active)) throw new HttpError(409, 'server:sample.busy', { name: sample.name });
   return active ?? (force ? undefined : (await finishedJobsOf(context, sample)).find(answers));
 }

@@ -75,6 +75,8 @@ export async function startReannotation(
       transcripts: fromJson(result.analysis.panel_settings).transcripts,
     };
     const digest = digestOf(payload);
+const { copy_number, storage_prefix } = result.run;
+if (copy_number) payload.depth = { earlierPrefix: storage_prefix, summary: fromJson(copy_number) };
     const active = await activeJobOf(context, id);
     if (active && active.digest !== digest)
       throw new HttpError(409, 'server:sample.busy', { name: sample.name });

@@ -9,17 +9,18 @@ export interface ReannotationPayload {
   analysisPrefix: string;
   reference: Reference;
   transcripts: string[];
+depth?: DepthSource;
 }
 
 export async function run(
-  { analysisPrefix, reference, transcripts }: ReannotationPayload,
+  { analysisPrefix, reference, transcripts, depth }: ReannotationPayload,
   workplace: Workplace,
 ): Promise<AnnotationOutput> {
   const stored = (name: string) => workplace.storage.localPath(`${analysisPrefix}/${name}`);
   workplace.log('Annotating the calls of the earlier analysis again.');
   return annotateToStorage(workplace, {
-    calls: await stored(RESULT_FILES.calls),
-    provenance: await stored(RESULT_FILES.provenance),
+pathOf: stored,
+depth,
     reference,
     transcripts,
   });

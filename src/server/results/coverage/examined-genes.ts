@@ -55,7 +55,7 @@ export function isExamined(examined: ExaminedGenes, genes: string | null): boole
   return !examined || !genes || genes.split('&').some((gene) => examined.symbols.has(gene.toUpperCase()));
 }
 
-export async function* coverageRows<Table extends 'genes' | 'gaps'>(
+export async function* coverageRows<Table extends CoverageTable>(
   { storage }: Pick<Services, 'storage'>,
   result: AnalysedSample,
   table: Table,

@@ -6,5 +6,6 @@ export const coverageRoutes: Handlers<typeof coverage> = {
   genes: pageOfTable('genes'),
   exons: pageOfTable('exons'),
   targets: pageOfTable('targets'),
+  copyNumber: pageOfTable('copy_number'),
   gaps: pageOfTable('gaps'),
 };

@@ -6,6 +6,9 @@ import type { ReferenceChoice } from '../../../core/contract/references.js';
 import type { ColumnType } from '../../../core/variants/columns.js';
 import type { Bit, Json } from '../../platform/database/values.js';
 
+/** `offered` are the samples that were given as references, of which the noisy ones were not used. */
+export type StoredCopyNumber = CopyNumberSummary & { offered: number[] };
+
 /** Analyses and runs are added when a job succeeds, and what they say never changes. */
 declare module '../../platform/database/tables.js' {
   interface Tables {
@@ -28,6 +31,8 @@ declare module '../../platform/database/tables.js' {
       panel_settings: Json<PanelSettings>;
       storage_prefix: string;
       files: Json<string[]>;
+/** Equal for analyses whose counts of fragments can be compared. Null for one that has none. */
+count_key: string | null;
       qc_summary: Json<QcSummary>;
       /** The version that read, aligned and called. */
       varya: string;
@@ -47,6 +52,8 @@ declare module '../../platform/database/tables.js' {
       sources: Json<Record<string, string>>;
       /** The sources that were not loaded for at least one of its variants. */
       not_loaded: Json<string[]>;
+/** Null where its analysis has no counts. */
+copy_number: Json<StoredCopyNumber> | null;
       variants_count: number;
       varya: string;
       created: string;

@@ -32,6 +32,7 @@ function resultFacts(result: AnalysedSample, language: Language) {
       remedy,
       text: translator(language)(`faults:fault.${id}`),
     })),
+    copy_number: run.copy_number && copyNumberSummarySchema.parse(fromJson(run.copy_number)),
     finished: run.created,
   };
 }

@@ -1,0 +1,13 @@
+/** What a report says was and was not looked for among events larger than a read. */
+export function largeEventScope({ found, isImported, hasBreakpoints, copyNumber }: TestScope): Message[] {
+  const byDepth = copyNumber?.verdict === 'called' ? copyNumber : undefined;
+  if (isImported && found.has('structural')) return [{ key: 'report:limits.importedStructural' }];
+  if (!byDepth && !hasBreakpoints) return [{ key: 'report:limits.copyNumber' }];
+  const genes = byDepth?.dominant_genes.join(', ');
+  return [
+    byDepth ? { key: 'report:limits.byDepth', params: { references: byDepth.references } } : { key: 'report:limits.noDepth' },
+    ...(genes ? [{ key: 'report:limits.dominantGenes', params: { genes } } as const] : []),
+    { key: hasBreakpoints ? 'report:limits.byBreakpoints' : 'report:limits.noBreakpoints' },
+    { key: 'report:limits.noRepeats' },
+  ];
+}

@@ -1,0 +1,37 @@
+// What an analysis keeps for calling copy number later, beside other samples and without its reads.
+import { createHash } from 'node:crypto';
+import { readFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { gunzip, gzip } from 'node:zlib';
+
+export const COUNT_FILES = {
+  bins: 'count-bins.json.gz',
+  /** A little-endian 32-bit number for each bin. It is all that is read of a reference. */
+  counts: 'counts.bin',
+} as const;
+
+export interface BinsFile {
+  method: AnalysisMethod;
+  bins: Bin[];
+}
+
+export async function writeCounts(folder: string, file: BinsFile, counts: Uint32Array): Promise<void> {
+  await writeFile(join(folder, COUNT_FILES.bins), await promisify(gzip)(JSON.stringify(file), { level: 1 }));
+  await writeFile(join(folder, COUNT_FILES.counts), counts);
+}
+
+export async function readBins(path: string): Promise<BinsFile> {
+  return JSON.parse((await promisify(gunzip)(await readFile(path))).toString()) as BinsFile;
+}
+
+export async function readCounts(path: string): Promise<Uint32Array> {
+  return new Uint32Array(new Uint8Array(await readFile(path)).buffer);
+}
+
+/** Equal for analyses whose counts can be compared. */
+export function countKey(assembly: string, { method, bins }: BinsFile): string {
+  const hash = createHash('sha256').update(`${assembly} ${method}`);
+  for (const { chrom, start, end } of bins) hash.update(` ${canonicalContig(chrom)}:${start}-${end}`);
+  return hash.digest('hex');
+}

@@ -1,0 +1,90 @@
+export interface CountedResult {
+  sampleId: number;
+  projectId: number;
+  /** Samples are compared only within one organization, or among the own projects of a person who has none. */
+  laboratory: string;
+  sequencingRun: string | null;
+  family: number;
+  isOpen: boolean;
+  hasFailed: boolean;
+  sex: Sex;
+  analysisId: number;
+  prefix: string;
+  annotationRunId: number;
+  copyNumber: StoredCopyNumber;
+}
+
+const LATEST_RUN = sql<number>`coalesce(waiting_results.annotation_run_id, samples.annotation_run_id)`;
+
+/** A closed sample's latest result may be one that waits. */
+function latestResults(db: Database) {
+  return db
+    .selectFrom('samples')
+    .innerJoin('projects', 'projects.id', 'samples.project_id')
+    .leftJoin('waiting_results', 'waiting_results.sample_id', 'samples.id')
+    .innerJoin('annotation_runs', (join) => join.on('annotation_runs.id', '=', LATEST_RUN))
+    .innerJoin('analyses', 'analyses.id', 'annotation_runs.analysis_id')
+    .where('samples.deleted', 'is', null)
+    .where('projects.deleted', 'is', null)
+    .where('samples.is_control', '=', 0)
+    .where('samples.type_vc', '=', 'germ')
+    .where('analyses.count_key', 'is not', null);
+}
+
+/** The count keys of these samples, or of every open one. */
+export async function countKeysOf(db: Database, sampleIds: number[] | 'open'): Promise<string[]> {
+  const all = latestResults(db).select('analyses.count_key').distinct();
+  const chosen = sampleIds === 'open' ? all.where('samples.status', '=', 'open') : all.where('samples.id', 'in', [0, ...sampleIds]);
+  return (await chosen.execute()).flatMap(({ count_key }) => count_key ?? []);
+}
+
+/** Every germline sample that one panel has read, whoever owns it. */
+export async function countedResults(db: Database, countKey: string): Promise<CountedResult[]> {
+  const ofPanel = latestResults(db).where('analyses.count_key', '=', countKey);
+  const rows = await ofPanel
+    .innerJoin('users', 'users.id', 'projects.owner_id')
+    .select(['samples.id', 'samples.project_id', 'samples.run', 'samples.status', 'samples.gender', 'projects.owner_id', 'users.organization_id'])
+    .select(['analyses.id as analysisId', 'analyses.storage_prefix', 'analyses.qc_summary', 'annotation_runs.id as annotationRunId', 'annotation_runs.copy_number'])
+    .orderBy('analyses.id')
+    .execute();
+  // Two sisters are joined by a parent who may have been read by another panel, or not at all.
+  const people = await db
+    .selectFrom('samples')
+    .select(['id', 'father_id', 'mother_id', 'patient_id'])
+    .where('project_id', 'in', ofPanel.select('samples.project_id'))
+    .execute();
+  const families = familiesOf(people);
+  return rows.flatMap((row) => {
+    if (!row.copy_number) return [];
+    const qc = fromJson(row.qc_summary);
+    return {
+      sampleId: row.id,
+      projectId: row.project_id,
+      laboratory: row.organization_id === null ? `user ${row.owner_id}` : `organization ${row.organization_id}`,
+      sequencingRun: row.run,
+      family: families.get(row.id) ?? row.id,
+      isOpen: row.status === 'open',
+      hasFailed: row.status === 'error' || qc.verdict === 'fail',
+      sex: sexForDepth(row.gender, qc.inferred_sex),
+      analysisId: row.analysisId,
+      prefix: row.storage_prefix,
+      annotationRunId: row.annotationRunId,
+      copyNumber: fromJson(row.copy_number),
+    };
+  });
+}
+
+/** The projects and sequencing runs that have an analysis under way, each as `batchOf` names it. */
+export async function batchesUnderWay(db: Database): Promise<Set<string>> {
+  const rows = await db
+    .selectFrom('jobs')
+    .innerJoin('samples', 'samples.id', 'jobs.sample_id')
+    .select(['samples.project_id as projectId', 'samples.run as sequencingRun'])
+    .distinct()
+    .where('jobs.kind', '=', 'analysis')
+    .where('jobs.status', 'in', ACTIVE_TASK_STATUSES)
+    .execute();
+  return new Set(rows.map(batchOf));
+}
+
+export const batchOf = ({ projectId, sequencingRun }: Pick<CountedResult, 'projectId' | 'sequencingRun'>): string => `${projectId} ${sequencingRun ?? ''}`;
