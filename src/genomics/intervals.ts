@@ -117,3 +117,11 @@ export class IntervalIndex<T extends Interval = Interval> {
     return (contig?.sorted[firstAbove(contig.reach, start)]?.start ?? Infinity) < end;
   }
 }
+
+export function inGenomeOrder<T extends Interval>(
+  intervals: T[],
+  genome: { contigs: readonly { name: string }[] },
+): T[] {
+  const ranks = new Map(genome.contigs.map(({ name }, rank) => [name, rank]));
+  return intervals.sort((a, b) => ranks.get(a.chrom)! - ranks.get(b.chrom)! || a.start - b.start);
+}

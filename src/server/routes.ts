@@ -22,6 +22,7 @@ import { quote } from './results/analyses/quote.js';
 import { analysisRoutes } from './results/analyses/routes.js';
 import { annotationRoutes } from './results/annotation/routes.js';
 import { browserRoutes } from './results/browser/routes.js';
+import { copyNumberRoutes } from './results/copy-number/routes.js';
 import { coverageRoutes } from './results/coverage/routes.js';
 import { identityRoutes } from './results/identity/routes.js';
 import { pileupRoutes } from './results/pileup/routes.js';

@@ -10,6 +10,7 @@ import { noteOwnEdit } from './reporting/drafts/own-edits.js';
 import { followSex } from './results/analyses/follow-sex.js';
 import { analysisJob, sexJob } from './results/analyses/publish.js';
 import { reannotationJob } from './results/annotation/publish.js';
+import { callAfterResult, copyNumberJob } from './results/copy-number/rules.js';
 import { validationJob } from './results/validations/publish.js';
 import type { ColumnProvider } from './results/variants/column-providers.js';
 import { kindColumn } from './results/variants/kinds.js';

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { Option, type Command } from 'commander';
 import { PROFILES, STAGES, type Profile } from '../../core/analysis/kinds.js';
 import { hasEnded, isFollowingSex, type Task } from '../../core/contract/jobs.js';
+import { LIMITS } from '../../core/contract/limits.js';
 import { VaryaError } from '../../core/errors.js';
 import { formatRoubles } from '../../core/format/values.js';
 import { translate, type Translate } from '../../core/i18n/translate.js';
@@ -143,9 +144,17 @@ export async function awaitAnalyses(
 }
 
 /** A sample's references are the others, so its copy number is called once they all have their results. */
-export async function awaitCopyNumber(connected: Connected, progress: Progress, items: BatchItem[]): Promise<void> {
+export async function awaitCopyNumber(
+  connected: Connected,
+  progress: Progress,
+  items: BatchItem[],
+): Promise<void> {
   const { api, client, signal, t } = connected;
-  const bySample = new Map(items.flatMap((item) => (item.sample?.result?.copy_number && !item.failure ? [[item.sample.id, item]] : [])));
+  const bySample = new Map(
+    items.flatMap((item) =>
+      item.sample?.result?.copy_number && !item.failure ? [[item.sample.id, item]] : [],
+    ),
+  );
   const all = [...bySample.keys()];
   for (let from = 0; from < all.length; from += LIMITS.batchItems) {
     let ids = all.slice(from, from + LIMITS.batchItems);
@@ -154,7 +163,11 @@ export async function awaitCopyNumber(connected: Connected, progress: Progress, 
       const { results } = await api.annotation.callCopyNumber({ ids }, { signal, retry: true });
       if (results.length > 0) progress.say(t('cli:batch.callingCopyNumber', { samples: results.length }));
       ids = [];
-      for await (const task of watchTasks(client, results.map(({ id }) => id), signal)) {
+      for await (const task of watchTasks(
+        client,
+        results.map(({ id }) => id),
+        signal,
+      )) {
         const item = bySample.get(task.sample_id ?? 0);
         if (!item || !hasEnded(task)) continue;
         noteFailure(item, task);

@@ -8,6 +8,7 @@ import type { Connected } from '../connect.js';
 import { withProgress, type Progress } from '../output/progress.js';
 import {
   awaitAnalyses,
+  awaitCopyNumber,
   cancellingOnInterrupt,
   setUpPrograms,
   startAnalyses,
@@ -118,7 +119,8 @@ export async function runBatch(
         keepCurrent: !options.ped,
       });
   };
-const isWaiting = ({ sample, folder }: BatchItem) => !folder && Boolean(options.ped ?? sample?.result?.copy_number);
+  const isWaiting = ({ sample, folder }: BatchItem) =>
+    !folder && Boolean(options.ped ?? sample?.result?.copy_number);
   await cancellingOnInterrupt(connected, items, () =>
     withProgress(connected, async (progress) => {
       // Controls go first, so that the other samples' reports can say whether their run was clean.
@@ -126,13 +128,15 @@ const isWaiting = ({ sample, folder }: BatchItem) => !folder && Boolean(options.
       for (const group of [items.filter(isControl), items.filter((item) => !isControl(item))]) {
         const batch = { items: group, destination, mayLink: connected.isHomeOwner };
         await sendSamples(connected, progress, batch, options);
-        await awaitAnalyses(connected, progress, group, (item) => (isWaiting(item) ? Promise.resolve() : writeFolder(item)));
+        await awaitAnalyses(connected, progress, group, (item) =>
+          isWaiting(item) ? Promise.resolve() : writeFolder(item),
+        );
       }
-// A family's folders wait for all its members, whose genotypes are columns of each other's tables.
-const warnings = options.ped ? await linkRelatives(connected, destination.project, options.ped) : [];
-for (const warning of warnings) progress.say(warning);
-await awaitCopyNumber(connected, progress, items);
-for (const item of items.filter(isWaiting)) await tryStep(item, () => writeFolder(item));
+      // A family's folders wait for all its members, whose genotypes are columns of each other's tables.
+      const warnings = options.ped ? await linkRelatives(connected, destination.project, options.ped) : [];
+      for (const warning of warnings) progress.say(warning);
+      await awaitCopyNumber(connected, progress, items);
+      for (const item of items.filter(isWaiting)) await tryStep(item, () => writeFolder(item));
     }),
   );
   return destination;

@@ -2,7 +2,13 @@ import type { Project } from '../../core/contract/projects.js';
 import { translate, translator } from '../../core/i18n/translate.js';
 import type { Connected } from '../connect.js';
 import { withProgress, type Progress } from '../output/progress.js';
-import { awaitAnalyses, cancellingOnInterrupt, setUpPrograms, type AnalysisOptions } from './analyses.js';
+import {
+  awaitAnalyses,
+  awaitCopyNumber,
+  cancellingOnInterrupt,
+  setUpPrograms,
+  type AnalysisOptions,
+} from './analyses.js';
 import { prepareDestination, type DestinationOptions } from './destination.js';
 import type { PlannedItem } from './inputs.js';
 import { linkRelatives } from './pedigree.js';
@@ -31,7 +37,9 @@ export async function uploadBatch(
       if (options.ped)
         for (const warning of await linkRelatives(connected, destination.project, options.ped))
           progress.say(warning);
-      if (options.wait) await awaitAnalyses(connected, progress, items);
+      if (!options.wait) return;
+      await awaitAnalyses(connected, progress, items);
+      await awaitCopyNumber(connected, progress, items);
     }),
   );
 }

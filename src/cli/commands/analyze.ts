@@ -1,6 +1,7 @@
 import {
   addAnalysisOptions,
   awaitAnalyses,
+  awaitCopyNumber,
   cancellingOnInterrupt,
   setUpPrograms,
   startAnalyses,
@@ -28,7 +29,9 @@ export const define: DefineCommand = (command, context) => {
         await cancellingOnInterrupt(connected, items, () =>
           withProgress(connected, async (progress) => {
             await startAnalyses(connected, progress, items, options);
-            if (options.wait) await awaitAnalyses(connected, progress, items);
+            if (!options.wait) return;
+            await awaitAnalyses(connected, progress, items);
+            await awaitCopyNumber(connected, progress, items);
           }),
         );
         reportBatch(connected, items);

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { TARGET_STATES } from './copy-number.js';
 
 /** The extents of a gene that a coverage view can use. */
 export const GENE_REGIONS = ['gene', 'mRNA', 'CDS'] as const;
@@ -60,17 +61,20 @@ export const COVERAGE_ROWS = {
     /** ClinVar's pathogenic and likely pathogenic variants that touch the gap: `pos:REF>ALT:id`, joined by `&`. */
     pathogenic: label,
   }),
-/** A row for each stretch in which fragments are counted. A long exon has several. */
-copy_number: z.object({
-...place, gene: label, transcript: label, exon: z.number().nullable(),
-reads: z.number(),
-/** These three are null where copy number was not called. */
-expected: z.number().nullable(),
-ratio: z.number().nullable(),
-/** The standard deviation that the ratio has with no event, by the references. */
-spread: z.number().nullable(),
-state: z.enum(TARGET_STATES),
-}),
+  /** A row for each stretch in which fragments are counted. A long exon has several. */
+  copies: z.object({
+    ...place,
+    gene: label,
+    transcript: label,
+    exon: z.number().nullable(),
+    reads: z.number(),
+    /** These three are null where copy number was not called. */
+    expected: z.number().nullable(),
+    ratio: z.number().nullable(),
+    /** The standard deviation that the ratio has with no event, by the references. */
+    spread: z.number().nullable(),
+    state: z.enum(TARGET_STATES),
+  }),
 };
 export type CoverageTable = keyof typeof COVERAGE_ROWS;
 export type CoverageRow<Table extends CoverageTable> = z.output<(typeof COVERAGE_ROWS)[Table]>;

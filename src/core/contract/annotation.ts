@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { MAX_VARIANT_NAME_LENGTH } from '../variants/variant.js';
-import { byId, id, name, pageOf } from './common.js';
+import { byId, byIds, id, name, pageOf } from './common.js';
 import { EVERYONE, type EndpointGroup } from './endpoint.js';
 import { taskSchema } from './jobs.js';
 import { referenceChoiceSchema } from './references.js';
@@ -53,11 +53,16 @@ export const annotation = {
       z.object({ sample_id: id, task: taskSchema.nullable(), is_new: z.boolean(), detail: text }),
     ),
   },
-callCopyNumber: {
-method: 'POST', path: 'samples/samples/call-copy-number/',
-summary: 'Call copy number now for those of these samples that have better references than they had, and give the tasks under way. The server does this by itself, too',
-access: EVERYONE, repeatable: true, input: byIds, output: pageOf(taskSchema),
-},
+  callCopyNumber: {
+    method: 'POST',
+    path: 'samples/samples/call-copy-number/',
+    summary:
+      'Call copy number now for those of these samples that have better references than they had, and give the tasks under way. The server does this by itself, too',
+    access: EVERYONE,
+    repeatable: true,
+    input: byIds,
+    output: pageOf(taskSchema),
+  },
   resolve: {
     method: 'GET',
     path: 'variants/resolve/',

@@ -60,16 +60,21 @@ export const coverage = {
     }),
     output: pageOf(COVERAGE_ROWS.gaps).extend(ofList),
   },
-copyNumber: {
-...ONE_SAMPLE, method: 'GET', path: 'samples/samples/{id}/coverage/copy-number/',
-summary: "Each target's depth against that of the sample's references, and whether one lost copy could be seen there",
-input: listQuery(['gene', 'reads', 'ratio', 'spread']).extend({
-...ofSample,
-/** Only the targets that were not assessed. */
-incomplete: z.boolean().default(false),
-/** Only those of this contig, and with `start` and `end` (0-based) those that touch that stretch of it. */
-chrom: name.optional(), start: z.number().int().min(0).optional(), end: z.number().int().min(0).optional(),
-}),
-output: pageOf(COVERAGE_ROWS.copy_number).extend(ofList),
-},
+  copies: {
+    ...ONE_SAMPLE,
+    method: 'GET',
+    path: 'samples/samples/{id}/coverage/copies/',
+    summary:
+      "Each target's depth against that of the sample's references, and whether one lost copy could be seen there",
+    input: listQuery(['gene', 'reads', 'ratio', 'spread']).extend({
+      ...ofSample,
+      /** Only the targets that were not assessed. */
+      incomplete: z.boolean().default(false),
+      /** Only those of this contig, and with `start` and `end` (0-based) those that touch that stretch of it. */
+      chrom: name.optional(),
+      start: z.number().int().min(0).optional(),
+      end: z.number().int().min(0).optional(),
+    }),
+    output: pageOf(COVERAGE_ROWS.copies).extend(ofList),
+  },
 } as const satisfies EndpointGroup;

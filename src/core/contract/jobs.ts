@@ -56,5 +56,5 @@ export const jobs = {
 
 /** A task that the server began by itself, to bring a result up to date. */
 export function isFollowUp(task: Pick<Task, 'kind'> | null | undefined): boolean {
-return task?.kind === 'sex' || task?.kind === 'copy_number';
+  return task?.kind === 'sex' || task?.kind === 'copy_number';
 }

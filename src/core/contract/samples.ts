@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { copyNumberSummarySchema } from '../analysis/copy-number.js';
 import { ANALYSIS_METHODS, MUTATION_TYPES, PROFILES, SEXES } from '../analysis/kinds.js';
 import { qcSchema, qcSummarySchema } from '../analysis/qc.js';
 import {
@@ -59,8 +60,8 @@ export const resultSchema = z.object({
   sources: sourceVersionsSchema,
   /** Faults of the version that made it, since mended, which may have touched it. */
   known_faults: z.array(knownFaultSchema),
-/** Null where it has no counts of fragments: a tumour, imported calls, or an analysis from before they were kept. */
-copy_number: copyNumberSummarySchema.nullable(),
+  /** Null where it has no counts of fragments: a tumour, imported calls, or an analysis from before they were kept. */
+  copy_number: copyNumberSummarySchema.nullable(),
   /** What `results/{name}` can fetch. */
   files: z.array(z.string()),
   /** The sample's type, method or files have been changed since, or its sex and the result has yet to follow. */

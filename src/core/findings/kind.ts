@@ -1,4 +1,5 @@
 // What Varya must know of a kind of finding. docs/architecture.md shows how to add one.
+import type { CopyNumberSummary } from '../analysis/copy-number.js';
 import type { MutationType } from '../analysis/kinds.js';
 import type { Language, Message } from '../i18n/translate.js';
 import type { Column } from '../variants/columns.js';
@@ -20,12 +21,12 @@ export interface Wordbook {
 
 /** What a result has, and how it was looked for. */
 export interface TestScope {
-/** The kinds of its findings. */
-found: ReadonlySet<string>;
-/** Its calls came in a file, without reads. */
-isImported: boolean;
-hasBreakpoints: boolean;
-copyNumber: CopyNumberSummary | null;
+  /** The kinds of its findings. */
+  found: ReadonlySet<string>;
+  /** Its calls came in a file, without reads. */
+  isImported: boolean;
+  hasBreakpoints: boolean;
+  copyNumber: CopyNumberSummary | null;
 }
 
 /** What holds for a finding in a report, whether an analysis found it or a person entered it. */
@@ -41,8 +42,8 @@ export interface ReportedKind<Finding> {
   /** Null for a measurement, which gets no class and decides no status. */
   scheme(type: MutationType): Scheme | null;
   wording(finding: Finding, words: Wordbook): Wording;
-/** What the report's limits say was and was not assessed. */
-assessed?(test: TestScope): Message[];
+  /** What the report's limits say was and was not assessed. */
+  assessed?(test: TestScope): Message[];
 }
 
 /** For a kind whose key may differ a little between two calls of one event. */

@@ -1,3 +1,6 @@
+import type { Message } from '../i18n/translate.js';
+import type { TestScope } from './kind.js';
+
 /** What a report says was and was not looked for among events larger than a read. */
 export function largeEventScope({ found, isImported, hasBreakpoints, copyNumber }: TestScope): Message[] {
   const byDepth = copyNumber?.verdict === 'called' ? copyNumber : undefined;
@@ -5,7 +8,9 @@ export function largeEventScope({ found, isImported, hasBreakpoints, copyNumber 
   if (!byDepth && !hasBreakpoints) return [{ key: 'report:limits.copyNumber' }];
   const genes = byDepth?.dominant_genes.join(', ');
   return [
-    byDepth ? { key: 'report:limits.byDepth', params: { references: byDepth.references } } : { key: 'report:limits.noDepth' },
+    byDepth
+      ? { key: 'report:limits.byDepth', params: { references: byDepth.references } }
+      : { key: 'report:limits.noDepth' },
     ...(genes ? [{ key: 'report:limits.dominantGenes', params: { genes } } as const] : []),
     { key: hasBreakpoints ? 'report:limits.byBreakpoints' : 'report:limits.noBreakpoints' },
     { key: 'report:limits.noRepeats' },

@@ -33,7 +33,7 @@ export const SMALL_VARIANT: FindingKind<Allele> = {
     effect: cell('func'),
   }),
   assessed: ({ isImported, hasBreakpoints, copyNumber }) => {
-const isAlone = !hasBreakpoints && copyNumber?.verdict !== 'called';
-return [{ key: `report:limits.${isImported ? 'importedSmall' : isAlone ? 'scope' : 'scopeOfSmall'}` }];
-},
+    const isAlone = !hasBreakpoints && copyNumber?.verdict !== 'called';
+    return [{ key: `report:limits.${isImported ? 'importedSmall' : isAlone ? 'scope' : 'scopeOfSmall'}` }];
+  },
 };

@@ -3,6 +3,7 @@ import { translator } from '../i18n/translate.js';
 import { variantKey, type Allele, type KindCallValues, type VariantRow } from '../variants/variant.js';
 import { BREAKPOINT_MATCHING } from './breakpoints.js';
 import { schemeBySampleType, type FindingKind, type Wordbook } from './kind.js';
+import { largeEventScope } from './large-event-scope.js';
 import { isSequenceAllele } from './small-variant.js';
 
 type Structural = Allele & KindCallValues;

@@ -1,11 +1,21 @@
 // One sample's copy number against its references: its calls, and what each of its targets could show.
+import {
+  FEWEST_REFERENCES,
+  type CopyNumberSummary,
+  type TargetState,
+} from '../../core/analysis/copy-number.js';
+import type { CoverageRow } from '../../core/analysis/coverage.js';
+import type { Bin } from './bins.js';
+import { callSample, spreadOf, verdictOf, wouldShowLoss, type DepthCall } from './call.js';
+import type { CountedSample } from './cohort.js';
+import { fitCohort } from './model.js';
 
 /** From this share of the targets, a gene sets the sample's depth, and so its own change would be scaled away. */
 const DOMINANT_SHARE = 0.4;
 
 export interface Assessment {
   calls: DepthCall[];
-  rows: CoverageRow<'copy_number'>[];
+  rows: CoverageRow<'copies'>[];
   summary: CopyNumberSummary;
 }
 
@@ -20,7 +30,10 @@ function dominantGenes(bins: Bin[]): string[] {
 const rounded = (value: number | null) => (value === null ? null : Math.round(100 * value) / 100);
 
 export function assessSample(bins: Bin[], own: CountedSample, references: CountedSample[]): Assessment {
-  const fitted = references.length >= FEWEST_REFERENCES ? fitCohort({ targets: bins, samples: [own, ...references] })[0] : undefined;
+  const fitted =
+    references.length >= FEWEST_REFERENCES
+      ? fitCohort({ targets: bins, samples: [own, ...references] })[0]
+      : undefined;
   const verdict = fitted ? verdictOf(fitted) : 'too_few_references';
   const called = verdict === 'called' ? fitted : undefined;
   const stateOf = ({ isHomologous }: Bin, at: number): TargetState => {

@@ -1,4 +1,11 @@
 // The stretches in which a panel's fragments are counted.
+import type { AnalysisMethod } from '../../core/analysis/kinds.js';
+import { canonicalContig } from '../../core/variants/variant.js';
+import type { Genome } from '../genome.js';
+import { inGenomeOrder, IntervalIndex, mergeIntervals, type Interval } from '../intervals.js';
+import type { PlannedTranscript } from '../quality/coverage-plan.js';
+import { sexSpecificRegions } from '../sex-chromosomes.js';
+import type { CountedTarget } from './cohort.js';
 
 /** About two fragments long. A long exon is cut, so that the loss of a part of it shows. */
 const MAX_BIN_BASES = 600;
@@ -35,7 +42,11 @@ function cut({ chrom, start, end }: Interval): Interval[] {
 
 function isHomologous(exon: Exon | undefined): boolean {
   const range = exon && HOMOLOGOUS_EXONS[exon.gene];
-  return exon !== undefined && range !== undefined && (range === null || (exon.number >= range[0] && exon.number <= range[1]));
+  return (
+    exon !== undefined &&
+    range !== undefined &&
+    (range === null || (exon.number >= range[0] && exon.number <= range[1]))
+  );
 }
 
 function gcOf(genome: Genome, { chrom, start, end }: Interval): number {
@@ -44,15 +55,27 @@ function gcOf(genome: Genome, { chrom, start, end }: Interval): number {
 }
 
 /** Amplicons that overlap stay apart, since each has its own depth. A cell's number of mitochondria is no copy number. */
-export function binsOf(targets: Interval[], method: AnalysisMethod, genome: Genome, transcripts: PlannedTranscript[]): Bin[] {
-  const distinct = new Map(targets.map(({ chrom, start, end }) => [`${chrom}:${start}-${end}`, { chrom, start, end }]));
+export function binsOf(
+  targets: Interval[],
+  method: AnalysisMethod,
+  genome: Genome,
+  transcripts: PlannedTranscript[],
+): Bin[] {
+  const distinct = new Map(
+    targets.map(({ chrom, start, end }) => [`${chrom}:${start}-${end}`, { chrom, start, end }]),
+  );
   const stretches = method === 'ampl' ? [...distinct.values()] : mergeIntervals(targets);
   const exons = new IntervalIndex<Exon>(
-    transcripts.flatMap(({ gene, id, exons }) => exons.map(({ whole, number }) => ({ ...whole, gene, transcript: id, number }))),
+    transcripts.flatMap(({ gene, id, exons }) =>
+      exons.map(({ whole, number }) => ({ ...whole, gene, transcript: id, number })),
+    ),
   );
   const spans = new IntervalIndex(transcripts);
   const mainOf = new Map(transcripts.toReversed().map(({ gene, id }) => [gene, id]));
-  const isOwn = { X: new IntervalIndex(sexSpecificRegions(genome, 'X')), Y: new IntervalIndex(sexSpecificRegions(genome, 'Y')) };
+  const isOwn = {
+    X: new IntervalIndex(sexSpecificRegions(genome, 'X')),
+    Y: new IntervalIndex(sexSpecificRegions(genome, 'Y')),
+  };
   const nuclear = stretches.filter(({ chrom }) => canonicalContig(chrom) !== 'MT').flatMap(cut);
   return inGenomeOrder(nuclear, genome).map((bin) => {
     const { chrom, start, end } = bin;
@@ -60,7 +83,8 @@ export function binsOf(targets: Interval[], method: AnalysisMethod, genome: Geno
     const exon = touched.find(({ gene, transcript }) => mainOf.get(gene) === transcript) ?? touched[0];
     return {
       ...bin,
-      inheritedAs: (['X', 'Y'] as const).find((name) => isOwn[name].overlaps(chrom, start, end)) ?? 'autosome',
+      inheritedAs:
+        (['X', 'Y'] as const).find((name) => isOwn[name].overlaps(chrom, start, end)) ?? 'autosome',
       gc: gcOf(genome, bin),
       gene: exon?.gene ?? spans.overlapping(chrom, start, end)[0]?.gene ?? null,
       transcript: exon?.transcript ?? null,

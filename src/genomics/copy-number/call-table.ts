@@ -1,14 +1,8 @@
 // Copy number calls for a whole table of counts.
+import type { CopyNumberVerdict } from '../../core/analysis/copy-number.js';
 import type { CountTable } from '../formats/count-table.js';
 import { groupByContig } from '../intervals.js';
-import {
-  callSample,
-  evidenceNeeded,
-  verdictOf,
-  wouldShowLoss,
-  type DepthCall,
-  type CopyNumberVerdict,
-} from './call.js';
+import { callSample, evidenceNeeded, verdictOf, wouldShowLoss, type DepthCall } from './call.js';
 import { fitCohort } from './model.js';
 
 const HEADINGS = [

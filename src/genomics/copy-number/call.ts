@@ -1,5 +1,6 @@
 // Judges the stretches that a sample's fit has found, and says where an event could not have been seen.
-import { FEWEST_REFERENCES, type CountedTarget } from './cohort.js';
+import { FEWEST_REFERENCES, type CopyNumberVerdict } from '../../core/analysis/copy-number.js';
+import type { CountedTarget } from './cohort.js';
 import type { FittedSample } from './model.js';
 import { rootOf, varianceAt } from './noise.js';
 import { logLikelihood, type Segment } from './segments.js';
@@ -28,7 +29,6 @@ export interface DepthCall {
   /** The natural logarithm of the odds of the reads with the event against without. */
   evidence: number;
 }
-
 
 export function verdictOf({ isNoisy, references }: FittedSample): CopyNumberVerdict {
   if (references.length < FEWEST_REFERENCES) return 'too_few_references';

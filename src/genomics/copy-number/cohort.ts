@@ -44,4 +44,5 @@ export function thinned(indexes: number[], most: number): number[] {
 }
 
 /** As declared, so that an X too many or too few is called; failing that, as the reads show it. */
-export const sexForDepth = (declared: Sex, inferred: Sex): Sex => (declared === 'unknown' ? inferred : declared);
+export const sexForDepth = (declared: Sex, inferred: Sex): Sex =>
+  declared === 'unknown' ? inferred : declared;

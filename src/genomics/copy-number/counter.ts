@@ -1,4 +1,7 @@
 // Counts each fragment once, in the bin that it overlaps most, so that neighbouring bins share no chance.
+import { BamRead, FLAG } from '../formats/bam.js';
+import { IntervalIndex, type Interval } from '../intervals.js';
+import type { Bin } from './bins.js';
 
 const UNCOUNTED = FLAG.unmapped | FLAG.secondary | FLAG.supplementary | FLAG.failedFilter | FLAG.duplicate;
 const LEAST_MAPPING_QUALITY = 20;
@@ -43,7 +46,8 @@ export class FragmentCounter {
   markedBins(): Bin[] {
     return this.bins.map((bin, at) => {
       const ambiguous = this.ambiguous[at]!;
-      const isAmbiguous = ambiguous >= FEWEST_AMBIGUOUS && ambiguous >= AMBIGUOUS_SHARE * (ambiguous + this.counts[at]!);
+      const isAmbiguous =
+        ambiguous >= FEWEST_AMBIGUOUS && ambiguous >= AMBIGUOUS_SHARE * (ambiguous + this.counts[at]!);
       return isAmbiguous ? { ...bin, isHomologous: true } : bin;
     });
   }

@@ -1,4 +1,10 @@
 // Calls from depth as findings: weighed against the alleles inside them, and joined with what breakpoints show.
+import type { AnalysisMethod } from '../../core/analysis/kinds.js';
+import type { Zygosity } from '../../core/variants/columns.js';
+import type { Call } from '../../core/variants/variant.js';
+import type { Genome } from '../genome.js';
+import type { Bin } from './bins.js';
+import { evidenceNeeded, type DepthCall } from './call.js';
 
 export const DEPTH_CALLER = 'depth';
 /** A shorter change moves no target's depth. */
@@ -27,8 +33,12 @@ function balanceEvidence({ copies, usualCopies, mosaicLevel }: DepthCall, sites:
   let evidence = 0;
   for (const { read_depth: depth, allele_depth: reads } of sites) {
     if (depth === null || reads === null || depth < LEAST_BALANCE_DEPTH) continue;
-    const overHalf = (share: number) => reads * Math.log(2 * share) + (depth - reads) * Math.log(2 - 2 * share);
-    const odds = copies === 3 ? Math.log((Math.exp(overHalf(1 / 3)) + Math.exp(overHalf(2 / 3))) / 2) : Math.max(overHalf(0.05), overHalf(0.95));
+    const overHalf = (share: number) =>
+      reads * Math.log(2 * share) + (depth - reads) * Math.log(2 - 2 * share);
+    const odds =
+      copies === 3
+        ? Math.log((Math.exp(overHalf(1 / 3)) + Math.exp(overHalf(2 / 3))) / 2)
+        : Math.max(overHalf(0.05), overHalf(0.95));
     evidence += Math.max(-MOST_EVIDENCE_OF_SITE, Math.min(copies === 3 ? MOST_EVIDENCE_OF_SITE : 0, odds));
   }
   return Math.max(-MOST_EVIDENCE_OF_BALANCE, Math.min(MOST_EVIDENCE_OF_BALANCE, evidence));
@@ -45,8 +55,14 @@ function eventOf(call: DepthCall, { bins, method, genome, others }: EventContext
   const inside = bins.slice(call.first, call.last + 1);
   const { chrom, start } = inside[0]!;
   const end = inside.reduce((most, bin) => Math.max(most, bin.end), 0);
-  const isHeterozygousSnv = (site: Call) => site.hz === 'het' && site.filter === 'PASS' && site.ref.length === 1 && site.alt.length === 1;
-  const balance = balanceEvidence(call, others.filter((site) => site.chrom === chrom && site.pos > start && site.pos <= end && isHeterozygousSnv(site)));
+  const isHeterozygousSnv = (site: Call) =>
+    site.hz === 'het' && site.filter === 'PASS' && site.ref.length === 1 && site.alt.length === 1;
+  const balance = balanceEvidence(
+    call,
+    others.filter(
+      (site) => site.chrom === chrom && site.pos > start && site.pos <= end && isHeterozygousSnv(site),
+    ),
+  );
   const evidence = call.evidence + balance;
   const filters = {
     low_quality: evidence < evidenceNeeded(bins.length),
@@ -59,7 +75,10 @@ function eventOf(call: DepthCall, { bins, method, genome, others }: EventContext
     one_amplicon: method === 'ampl' && inside.length === 1 && call.ratio < 1,
     much_of_panel: inside.length >= AMBIGUOUS_SHARE * bins.length,
   };
-  const termsOf = (states: Record<string, boolean>) => Object.keys(states).filter((name) => states[name]).join('&') || null;
+  const termsOf = (states: Record<string, boolean>) =>
+    Object.keys(states)
+      .filter((name) => states[name])
+      .join('&') || null;
   const neighbour = (at: number) => (bins[at]?.chrom === chrom ? bins[at] : undefined);
   const pos = Math.max(1, start);
   const qual = Math.round((10 * evidence) / Math.LN10);
@@ -83,7 +102,9 @@ function eventOf(call: DepthCall, { bins, method, genome, others }: EventContext
     qual: Math.max(0, qual),
     callers: DEPTH_CALLER,
     phase: null,
-    evidence: [{ caller: DEPTH_CALLER, qual: Math.max(0, qual), read_depth: null, allele_depth: null, ab: null }],
+    evidence: [
+      { caller: DEPTH_CALLER, qual: Math.max(0, qual), read_depth: null, allele_depth: null, ab: null },
+    ],
   };
 }
 
@@ -98,7 +119,9 @@ function explains(other: Call, event: Call, call: DepthCall, bins: Bin[]): boole
   const isReached = ({ start, end }: Bin) => other.pos < end && lastOf(other) > start;
   const inside = bins.slice(call.first, call.last + 1);
   // Breakpoints far beyond the targets that have lost their reads belong to another event, or to none.
-  const beyond = [bins[call.first - 2], bins[call.last + 2]].some((bin) => bin?.chrom === other.chrom && isReached(bin));
+  const beyond = [bins[call.first - 2], bins[call.last + 2]].some(
+    (bin) => bin?.chrom === other.chrom && isReached(bin),
+  );
   return !beyond && inside.some(isReached) && inside.slice(1, -1).every(isReached);
 }
 
@@ -117,12 +140,17 @@ function confirmed(other: Call, event: Call): Call {
 }
 
 /** The calls to add to the sample's, and those that take the place of one of `others`. */
-export function depthEvents(calls: DepthCall[], context: EventContext): { added: Call[]; replaced: Map<Call, Call> } {
+export function depthEvents(
+  calls: DepthCall[],
+  context: EventContext,
+): { added: Call[]; replaced: Map<Call, Call> } {
   const added: Call[] = [];
   const replaced = new Map<Call, Call>();
   for (const call of calls) {
     const event = eventOf(call, context);
-    const explaining = context.others.filter((other) => !replaced.has(other) && explains(other, event, call, context.bins));
+    const explaining = context.others.filter(
+      (other) => !replaced.has(other) && explains(other, event, call, context.bins),
+    );
     const other = explaining.find(({ filter }) => filter === 'PASS') ?? explaining[0];
     if (other) replaced.set(other, confirmed(other, event));
     else added.push(event);

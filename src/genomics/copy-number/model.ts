@@ -1,7 +1,8 @@
 // Fits every sample of a cohort to the others. Each round takes out the events that the one before has found, so that
 // carriers of one event neither hide each other nor make its targets look noisy.
+import { FEWEST_REFERENCES } from '../../core/analysis/copy-number.js';
 import { baselineOf, type Baseline } from './baseline.js';
-import { FEWEST_REFERENCES, MOST_REFERENCES, thinned, type Cohort } from './cohort.js';
+import { MOST_REFERENCES, thinned, type Cohort } from './cohort.js';
 import { fitSampleNoise, rootOf, TargetNoise, varianceAt } from './noise.js';
 import { covariatesOf, predictLogRatios } from './predict.js';
 import { findSegments, type Profile, type Segment } from './segments.js';

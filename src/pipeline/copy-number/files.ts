@@ -4,6 +4,9 @@ import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { gunzip, gzip } from 'node:zlib';
+import type { AnalysisMethod } from '../../core/analysis/kinds.js';
+import { canonicalContig } from '../../core/variants/variant.js';
+import type { Bin } from '../../genomics/copy-number/bins.js';
 
 export const COUNT_FILES = {
   bins: 'count-bins.json.gz',

@@ -2,8 +2,19 @@
 import { createWriteStream } from 'node:fs';
 import { basename } from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import { variantKey, type Call } from '../../core/variants/variant.js';
+import type { DepthCall } from '../../genomics/copy-number/call.js';
+import { depthEvents } from '../../genomics/copy-number/events.js';
+import { readLines } from '../../genomics/decoding/lines.js';
+import { readCalls } from '../../genomics/formats/vcf/calls.js';
+import { infoValue, numberOrNull } from '../../genomics/formats/vcf/record.js';
+import { formatCall } from '../../genomics/formats/vcf/write-calls.js';
+import type { Genome } from '../../genomics/genome.js';
+import { IntervalIndex, type Interval } from '../../genomics/intervals.js';
+import type { BinsFile } from './files.js';
 
-const HOMOLOGOUS_FILTER = '##FILTER=<ID=homologous,Description="Another gene shares the sequence of its targets">';
+const HOMOLOGOUS_FILTER =
+  '##FILTER=<ID=homologous,Description="Another gene shares the sequence of its targets">';
 
 const sourceOf = (path: string) => ({ path, name: basename(path) });
 
@@ -12,7 +23,8 @@ async function callsTouching(path: string, spans: Interval[]): Promise<Call[]> {
   const found: Call[] = [];
   for await (const calls of readCalls(sourceOf(path)))
     for (const call of calls)
-      if (index.overlaps(call.chrom, call.pos - 1, call.end ?? call.pos - 1 + call.ref.length)) found.push(call);
+      if (index.overlaps(call.chrom, call.pos - 1, call.end ?? call.pos - 1 + call.ref.length))
+        found.push(call);
   return found;
 }
 
@@ -24,11 +36,17 @@ export async function mergeDepthCalls(
   { calls, output }: { calls: string; output: string },
 ): Promise<void> {
   const spans = depthCalls.map(({ first, last }) => ({ ...bins[first]!, end: bins[last]!.end }));
-  const { added, replaced } = depthEvents(depthCalls, { bins, method, genome, others: await callsTouching(calls, spans) });
+  const { added, replaced } = depthEvents(depthCalls, {
+    bins,
+    method,
+    genome,
+    others: await callsTouching(calls, spans),
+  });
   const replacements = new Map([...replaced].map(([earlier, later]) => [variantKey(earlier), later]));
   const replacedAt = new Set([...replaced.keys()].map(({ pos }) => pos));
   const order = new Map(genome.contigs.map(({ name }, at) => [name, at]));
-  const isBefore = (event: Call, chrom: string, pos: number) => (order.get(event.chrom)! - order.get(chrom)! || event.pos - pos) < 0;
+  const isBefore = (event: Call, chrom: string, pos: number) =>
+    (order.get(event.chrom)! - order.get(chrom)! || event.pos - pos) < 0;
 
   function linesFor(line: string): string {
     if (line.startsWith('#CHROM')) return `${HOMOLOGOUS_FILTER}\n${line}\n`;
@@ -37,7 +55,9 @@ export async function mergeDepthCalls(
     const pos = Number(position);
     let earlier = '';
     while (added[0] && isBefore(added[0], chrom, pos)) earlier += formatCall(added.shift()!);
-    const own = replacedAt.has(pos) && replacements.get(variantKey({ chrom, pos, ref, alt, end: numberOrNull(infoValue({ info }, 'END')) }));
+    const own =
+      replacedAt.has(pos) &&
+      replacements.get(variantKey({ chrom, pos, ref, alt, end: numberOrNull(infoValue({ info }, 'END')) }));
     return earlier + (own ? formatCall(own) : `${line}\n`);
   }
   async function* text() {

@@ -13,8 +13,8 @@ export const COVERAGE_FILES: Record<CoverageTable, string> = {
   genes: 'coverage-genes.tsv',
   exons: 'coverage-exons.tsv',
   gaps: 'coverage-gaps.tsv',
-/** This one is an annotation run's, since it changes with the sample's references. */
-copy_number: 'coverage-copy-number.tsv',
+  /** This one is an annotation run's, since it changes with the sample's references. */
+  copies: 'coverage-copies.tsv',
 };
 
 const ROWS_PER_WRITE = 2000;

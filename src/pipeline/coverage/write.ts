@@ -2,9 +2,9 @@ import type { CoverageRow } from '../../core/analysis/coverage.js';
 import type { Sex } from '../../core/analysis/kinds.js';
 import type { CoverageSummary } from '../../core/analysis/qc.js';
 import type { Genome } from '../../genomics/genome.js';
-import { countBases, type Interval } from '../../genomics/intervals.js';
-import type { Coverage } from '../../genomics/quality/coverage.js';
+import { countBases, inGenomeOrder } from '../../genomics/intervals.js';
 import { isOnY, type CoveragePlan } from '../../genomics/quality/coverage-plan.js';
+import type { Coverage } from '../../genomics/quality/coverage.js';
 import type { DepthBySex } from '../../genomics/quality/target-depth.js';
 import type { AnalysisJob, JobContext } from '../job.js';
 import { keep } from '../sex/kept.js';
@@ -21,11 +21,6 @@ export interface MeasuredCoverage {
 
 /** Only by her declared sex: a man whose Y failed to be captured would be inferred female too. */
 export const lacksY = (declared: Sex, inferred: Sex): boolean => declared === 'female' && inferred !== 'male';
-
-export function inGenomeOrder<Gap extends Interval>(gaps: Gap[], genome: Genome): Gap[] {
-  const ranks = new Map(genome.contigs.map(({ name }, rank) => [name, rank]));
-  return gaps.sort((a, b) => ranks.get(a.chrom)! - ranks.get(b.chrom)! || a.start - b.start);
-}
 
 export function gapFigures(
   gaps: CoverageRow<'gaps'>[],

@@ -3,14 +3,16 @@ import { join } from 'node:path';
 import { describeCheck } from '../../core/analysis/describe-qc.js';
 import { qcSchema, type Qc } from '../../core/analysis/qc.js';
 import { translate } from '../../core/i18n/translate.js';
+import { binsOf } from '../../genomics/copy-number/bins.js';
+import { FragmentCounter } from '../../genomics/copy-number/counter.js';
 import { placeOnGenome, readBed, type BedRegion } from '../../genomics/formats/bed.js';
 import { loadGenes } from '../../genomics/genes/gene-model.js';
 import { openGenome, type Genome } from '../../genomics/genome.js';
 import { subtractIntervals, type Interval } from '../../genomics/intervals.js';
 import { AlleleCounter } from '../../genomics/quality/allele-counts.js';
 import { estimateContamination } from '../../genomics/quality/contamination.js';
-import { Coverage } from '../../genomics/quality/coverage.js';
 import { planCoverage } from '../../genomics/quality/coverage-plan.js';
+import { Coverage } from '../../genomics/quality/coverage.js';
 import { ShortfallTally } from '../../genomics/quality/depth-tallies.js';
 import {
   FINGERPRINT_DEPTH,
@@ -20,6 +22,7 @@ import {
 import { ReadStats } from '../../genomics/quality/read-stats.js';
 import { depthBySex } from '../../genomics/quality/target-depth.js';
 import { judgeQuality, type Measurements } from '../../genomics/quality/verdict.js';
+import { writeCounts } from '../copy-number/files.js';
 import { lacksY, writeCoverage } from '../coverage/write.js';
 import { RESULT_FILES, type AnalysisJob, type JobContext } from '../job.js';
 import { formatMultiqc, formatQc, QC_FILES } from './files.js';
@@ -100,14 +103,22 @@ async function measureReads(
   const alleles = new AlleleCounter(calls.cleanSnvs);
   const tallies = [...coverage.tallies, ...depth.tallies, ...shallow];
   // A tumour's depth follows its purity and its ploidy, which no germline reference shares.
-const fragments = job.type === 'germ' ? new FragmentCounter(binsOf(targets, job.method, genome, plan.transcripts)) : undefined;
+  const fragments =
+    job.type === 'germ'
+      ? new FragmentCounter(binsOf(targets, job.method, genome, plan.transcripts))
+      : undefined;
   await scanReads(
     join(context.resultFolder, RESULT_FILES.reads),
     { stats, alleles, fragments, tallies },
     context.signal,
   );
 
-  if (fragments) await writeCounts(context.resultFolder, { method: job.method, bins: fragments.markedBins() }, fragments.counts);
+  if (fragments)
+    await writeCounts(
+      context.resultFolder,
+      { method: job.method, bins: fragments.markedBins() },
+      fragments.counts,
+    );
   const counts = stats.counts();
   const depths = depth.figures(minDepth);
   const sites = await withFrequencies(alleles.sites, job.reference, context.home);

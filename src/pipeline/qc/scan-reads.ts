@@ -1,16 +1,17 @@
+import { FragmentCounter } from '../../genomics/copy-number/counter.js';
 import { readBytes } from '../../genomics/decoding/bytes.js';
 import { scanBam } from '../../genomics/formats/bam.js';
 import { IntervalIndex } from '../../genomics/intervals.js';
 import type { AlleleCounter } from '../../genomics/quality/allele-counts.js';
-import { DepthCounter } from '../../genomics/quality/depth.js';
 import type { Tally } from '../../genomics/quality/depth-tallies.js';
+import { DepthCounter } from '../../genomics/quality/depth.js';
 import type { ReadStats } from '../../genomics/quality/read-stats.js';
 
 export interface ReadObservers {
   stats: ReadStats;
   alleles: AlleleCounter;
   tallies: Tally[];
-fragments?: FragmentCounter;
+  fragments?: FragmentCounter;
 }
 
 /** The one pass over a sorted BAM that every measurement of the reads shares. */
@@ -33,7 +34,7 @@ export async function scanReads(
   await scanBam(untilAborted(), (read, chrom) => {
     stats.add(read, chrom);
     depth.add(read, chrom);
-if (chrom) fragments?.add(read, chrom);
+    if (chrom) fragments?.add(read, chrom);
   });
   depth.finish();
 }

@@ -14,13 +14,14 @@ import {
 import { readLines } from '../../genomics/decoding/lines.js';
 import { formatCall } from '../../genomics/formats/vcf/write-calls.js';
 import { openGenome, type Genome } from '../../genomics/genome.js';
+import { inGenomeOrder } from '../../genomics/intervals.js';
 import { isOnY } from '../../genomics/quality/coverage-plan.js';
 import { callReads } from '../analyse-reads.js';
 import { writeCalls } from '../call/call.js';
 import { formatHotspots, HotspotTally } from '../call/hotspots.js';
 import { chooseCallers } from '../callers/registry.js';
 import { COVERAGE_FILES, readCoverageTable, writeCoverageTable } from '../coverage/tables.js';
-import { gapFigures, inGenomeOrder, lacksY } from '../coverage/write.js';
+import { gapFigures, lacksY } from '../coverage/write.js';
 import { RESULT_FILES, type AnalysisJob, type JobContext } from '../job.js';
 import { placePanel } from '../panel.js';
 import type { Provenance } from '../provenance.js';

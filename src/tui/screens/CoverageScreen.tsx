@@ -5,8 +5,10 @@ import { formatNumber, formatPercent } from '../../core/format/values.js';
 import { sampleBindings } from '../actions/sample.js';
 import { ListScreen, useSearch } from '../components/ListScreen.js';
 import { useEnvironment } from '../environment.js';
+import type { Binding } from '../keyboard.js';
 import { bar, VERDICT_STYLES } from '../text.js';
 import { useLoad } from '../use-load.js';
+import { CopiesList } from './CopiesList.js';
 
 const BAR_WIDTH = 22;
 
@@ -15,11 +17,19 @@ export function CoverageScreen({ sample }: { sample: Sample }): ReactNode {
   const { client, t, language } = environment;
   const query = useSearch();
   const [incomplete, setIncomplete] = useState(false);
+  const [showsCopies, setShowsCopies] = useState(false);
   const { data: qc } = useLoad((signal) => client.api.analyses.qc({ id: sample.id }, { signal }));
   const least = qc?.coverage?.min_depth ?? 0;
   // One scale for every exon, on which the sample's mean is in the middle.
   const fullDepth = 2 * Math.max(qc?.mean_dp ?? 0, least, 1);
   const isWhole = (exon: CoverageRow<'exons'>) => exon.percent_at_min_depth >= 100;
+  const toggle: Binding = {
+    keys: ['y'],
+    label: showsCopies ? 'tui:keys.depth' : 'tui:keys.copies',
+    isHinted: true,
+    run: () => setShowsCopies(!showsCopies),
+  };
+  if (showsCopies) return <CopiesList sample={sample} toExons={toggle} />;
   return (
     <ListScreen<CoverageRow<'exons'>>
       query={query}
@@ -59,6 +69,7 @@ export function CoverageScreen({ sample }: { sample: Sample }): ReactNode {
       footnote={(exon) => exon && `${exon.transcript}  ${exon.chrom}:${exon.start + 1}-${exon.end}`}
       bindings={() => [
         { keys: ['x'], label: 'tui:keys.incomplete', isHinted: true, run: () => setIncomplete(!incomplete) },
+        ...(sample.result?.copy_number ? [toggle] : []),
         ...sampleBindings(environment, sample),
       ]}
     />

@@ -11,6 +11,7 @@ import {
   formatVariant,
   informativeColumns,
 } from '../../core/format/variant-cell.js';
+import { fetchDepthPlot, type DepthPlot } from '../../core/sdk/depth-plot.js';
 import { getVariant } from '../../core/sdk/lookups.js';
 import { RELEVANCE_NUMERALS } from '../../core/variants/classes.js';
 import type { VariantRow } from '../../core/variants/variant.js';
@@ -21,6 +22,7 @@ import { useBodySize, useEnvironment, type Environment } from '../environment.js
 import type { Binding } from '../keyboard.js';
 import { heading, labelled, wrap, type Line } from '../text.js';
 import { useLoad } from '../use-load.js';
+import { depthLines } from './depth-lines.js';
 
 /** What a reviewer looks at first. These show even when they are empty. */
 const LEADING = [
@@ -76,6 +78,7 @@ function variantLines(
   row: VariantRow,
   worksheet: Worksheet,
   partners: Partners,
+  plot: DepthPlot | null,
   width: number,
 ): Line[] {
   const { t, language } = environment;
@@ -91,6 +94,7 @@ function variantLines(
   const further = furtherPartners(partners, language);
   return [
     ...labelled([...cells(leading), ...remarks], width),
+    ...depthLines(environment, plot, width),
     ...section(partnersTitle(partners, language), [
       ...partners.results.map((each): Pairs[number] => [
         formatVariant(each),
@@ -137,6 +141,7 @@ export function VariantScreen({ sample, variant }: { sample: Sample; variant: Va
         getVariant(client, { sample_id: sample.id, id: variant.id }, { signal }),
         client.api.classification.get({ id: sample.id, variant_id: variant.id }, { signal }),
         client.api.families.partners({ id: sample.id, variant_id: variant.id }, { signal }),
+        fetchDepthPlot(client, sample, variant, signal),
       ]),
     { source: variant.id },
   );

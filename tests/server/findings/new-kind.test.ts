@@ -20,9 +20,11 @@ const HETEROZYGOSITY = {
   genes: () => [],
   scheme: () => null,
   wording: (_row, { cell }) => ({ cdna: `${cell('het_percent')}% of calls are heterozygous` }),
-  assessed: ({ found }) => [{
-    key: found.has('heterozygosity') ? 'report:hotspot.reported' : 'report:hotspot.unread',
-  }],
+  assessed: ({ found }) => [
+    {
+      key: found.has('heterozygosity') ? 'report:hotspot.reported' : 'report:hotspot.unread',
+    },
+  ],
 };
 
 let clinic, reports, signing, expert, child;

@@ -42,6 +42,7 @@ function columnsOf({ t }: Context, table: CoverageTable): TableColumn<Row>[] {
     ...(key === 'pathogenic' && {
       text: (row) => String(row[key] ?? '').replace(/^((?:[^&]*&){2}).*/, '$1…'),
     }),
+    ...(key === 'state' && { text: (row) => t(`copy-number:state.${row[key]}`) }),
     ...(key === 'reason' && { text: (row) => t(`qc:gap.${row[key]}`) }),
   }));
 }

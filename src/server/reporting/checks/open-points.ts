@@ -9,6 +9,7 @@ import { controlPoints } from '../drafts/control-points.js';
 import { identityPoints } from '../drafts/identity-points.js';
 import type { Point } from '../drafts/point.js';
 import { keptConclusionPoints } from './amendment-points.js';
+import { copyNumberPoints } from './copy-number-points.js';
 import { coveragePoints } from './coverage-points.js';
 import { findingPoints, statusPoints } from './finding-points.js';
 import { loneAllelePoints } from './lone-allele-points.js';
@@ -35,7 +36,7 @@ async function pointsOf(
     ...(await sourcePoints(context, facts)),
     ...knownFaultPoints(facts),
     ...coveragePoints(facts),
-...(await copyNumberPoints(context, facts)),
+    ...(await copyNumberPoints(context, facts)),
     ...(await alertPoints(context, facts)),
     ...(await keptConclusionPoints(context.db, facts)),
   ];

@@ -5,7 +5,9 @@ import { translator, type Language, type Translate } from '../../../core/i18n/tr
 import { fromJson } from '../../platform/database/values.js';
 import type { ReportContent } from '../drafts/content.js';
 import { MAX_GENES_NAMED, type DraftLists } from '../drafts/draft-lists.js';
+import { findingKey, findingName } from '../drafts/finding.js';
 import { LIST_FIELDS, type ReportText, type RowOf } from './fields.js';
+import { depthPicture } from './pdf-depth-plot.js';
 import {
   banner,
   COLOURS,
@@ -17,7 +19,7 @@ import {
   table,
   withBreakableWords,
 } from './pdf-parts.js';
-import { wordCall } from './word-findings.js';
+import { printedFindings, wordCall } from './word-findings.js';
 import { wordReport } from './wording.js';
 
 interface Page {
@@ -117,6 +119,13 @@ function describeFindings(page: Page, rows: FindingText[]): Content[] {
   ];
 }
 
+function depthPictures({ report, language }: Page): Content[] {
+  return printedFindings(report).flatMap((finding) => {
+    const points = report.depthPlots.get(findingKey(finding));
+    return points?.length ? depthPicture(findingName(finding), points, language) : [];
+  });
+}
+
 function findings(page: Page): Content[] {
   const { text } = page;
   return [
@@ -124,6 +133,7 @@ function findings(page: Page): Content[] {
     text.no_findings ? paragraph(text.no_findings) : describeFindings(page, text.findings),
     text.secondary_findings.length > 0 ? title(page, 'secondary_findings') : [],
     describeFindings(page, text.secondary_findings),
+    ...depthPictures(page),
     note(text.secondary_notice),
   ];
 }

@@ -1,10 +1,12 @@
 import { PATIENT_FIELDS } from '../../../core/contract/patient.js';
+import type { TestScope } from '../../../core/findings/kind.js';
 import { KINDS_OF_FINDING } from '../../../core/findings/registry.js';
 import { describeSigner } from '../../../core/format/signing.js';
 import { formatDate, formatDateTime } from '../../../core/format/values.js';
 import { translate, translator, type Language, type Translate } from '../../../core/i18n/translate.js';
 import { patientOf } from '../../laboratory/samples/patient.js';
-import type { ReportContent } from '../drafts/content.js';
+import { fromJson } from '../../platform/database/values.js';
+import type { Measured, ReportContent } from '../drafts/content.js';
 import { reportNumber } from '../drafts/report-number.js';
 import { DETAILS, REFERRAL, type ReportText, type TextField } from './fields.js';
 import { printedFindings, wordFinding } from './word-findings.js';
@@ -59,12 +61,13 @@ function signingTime(moment: string): string {
 }
 
 function scopeOf(measured: Measured | null): TestScope {
-return {
-found: measured?.kindsFound ?? new Set(),
-isImported: measured?.gaps === null,
-hasBreakpoints: (measured?.provenance.settings as { breakpoints?: boolean } | undefined)?.breakpoints === true,
-copyNumber: measured?.run.copy_number ? fromJson(measured.run.copy_number) : null,
-};
+  return {
+    found: measured?.kindsFound ?? new Set(),
+    isImported: measured?.gaps === null,
+    hasBreakpoints:
+      (measured?.provenance.settings as { breakpoints?: boolean } | undefined)?.breakpoints === true,
+    copyNumber: measured?.run.copy_number ? fromJson(measured.run.copy_number) : null,
+  };
 }
 
 export function wordReport(report: ReportContent, language: Language): ReportText {
@@ -84,9 +87,7 @@ export function wordReport(report: ReportContent, language: Language): ReportTex
   const reported = new Set(printed.flatMap((finding) => ('row' in finding ? finding.row.id : [])));
   const signatures = signing?.signatures ?? [];
   const isFailed = signing?.status === 'error';
-  const assessed = KINDS_OF_FINDING.flatMap(
-    (kind) => kind.assessed?.(scopeOf(measured)) ?? [],
-  );
+  const assessed = KINDS_OF_FINDING.flatMap((kind) => kind.assessed?.(scopeOf(measured)) ?? []);
   const limits = [...(sample.type_vc === 'somat' ? ['somatic'] : []), 'negative', 'counselling', 'device'];
   return {
     ...details,

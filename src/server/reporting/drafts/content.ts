@@ -2,6 +2,7 @@ import type { Qc } from '../../../core/analysis/qc.js';
 import { panelSettingsSchema, type PanelSettings } from '../../../core/contract/panels.js';
 import { remarksSchema, type Signature } from '../../../core/contract/reports.js';
 import type { Outcome } from '../../../core/contract/signing.js';
+import type { DepthPoint } from '../../../core/format/depth-plot.js';
 import { RESULT_FILES } from '../../../pipeline/job.js';
 import type { Provenance } from '../../../pipeline/provenance.js';
 import { requireProject, type Scope } from '../../laboratory/access/projects.js';
@@ -30,6 +31,7 @@ import { queryVariants } from '../../results/variants/query.js';
 import { Selection } from '../../results/variants/selection.js';
 import { hasReads } from '../../review/families/genotypes.js';
 import { loadKin } from '../../review/families/pedigree.js';
+import { depthPlotsOf } from './depth-plots.js';
 import { weightiestFirst } from './finding-order.js';
 import type { CalledFinding, Finding } from './finding.js';
 import { loadNotes, type Notes } from './notes.js';
@@ -70,6 +72,8 @@ export interface ReportFacts {
   measured: Measured | null;
   /** All that was included, with secondary findings whether or not they may be printed. */
   findings: Finding[];
+  /** By the keys of the included losses and gains. */
+  depthPlots: Map<string, DepthPoint[]>;
   /** The keys of included variants that this result does not have. */
   noLongerCalled: string[];
   /** A moment before any of it was read. */
@@ -203,6 +207,13 @@ export async function gatherFacts(
     notes,
     measured: result && (await measure(context, result, notes)),
     findings: weightiestFirst([...called, ...notes.findings], sample.type_vc),
+    depthPlots: result
+      ? await depthPlotsOf(
+          context,
+          result,
+          called.map(({ row }) => row),
+        )
+      : new Map(),
     noLongerCalled: notes.included
       .map(({ variant_key }) => variant_key)
       .filter((key) => !calledKeys.has(key)),

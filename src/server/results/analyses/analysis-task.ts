@@ -1,8 +1,11 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { qcSummarySchema, type Qc, type QcSummary } from '../../../core/analysis/qc.js';
 import type { PanelSettings } from '../../../core/contract/panels.js';
+import { sexForDepth } from '../../../genomics/copy-number/cohort.js';
 import { analyse } from '../../../pipeline/analyse.js';
-import { RESULT_FILES, type AnalysisJob } from '../../../pipeline/job.js';
+import { COUNT_FILES, countKey, readBins } from '../../../pipeline/copy-number/files.js';
+import type { AnalysisJob } from '../../../pipeline/job.js';
 import type { Stored } from '../../laboratory/attachments/stored-input.js';
 import { stageInputs, storeFolder } from '../../laboratory/files/stage.js';
 import type { Workplace } from '../../platform/jobs/perform.js';
@@ -20,7 +23,7 @@ export interface AnalysisOutput {
   prefix: string;
   files: string[];
   qc: QcSummary;
-countKey?: string;
+  countKey?: string;
   /** Of uploads that were read for the first time, by storage key. */
   checksums: Record<string, string>;
   annotation: AnnotationOutput;
@@ -44,12 +47,12 @@ export async function annotateAndStore(
   resultFolder: string,
   qc: Qc,
 ): Promise<Omit<AnalysisOutput, 'checksums'>> {
-const binsPath = join(resultFolder, COUNT_FILES.bins);
-const key = existsSync(binsPath) ? countKey(job.reference.assembly, await readBins(binsPath)) : undefined;
+  const binsPath = join(resultFolder, COUNT_FILES.bins);
+  const key = existsSync(binsPath) ? countKey(job.reference.assembly, await readBins(binsPath)) : undefined;
   const annotation = await annotateToStorage(workplace, {
-pathOf: async (name) => join(resultFolder, name),
-// The references come in a job of their own, once the sample's run has been analysed.
-depth: key ? { sex: sexForDepth(job.sample.sex, qc.inferred_sex), references: [] } : undefined,
+    pathOf: async (name) => join(resultFolder, name),
+    // The references come in a job of their own, once the sample's run has been analysed.
+    depth: key ? { sex: sexForDepth(job.sample.sex, qc.inferred_sex), references: [] } : undefined,
     reference: job.reference,
     transcripts: job.panel.transcripts,
   });

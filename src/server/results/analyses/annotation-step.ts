@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { copyNumberSummarySchema } from '../../../core/analysis/copy-number.js';
 import { extraColumns, sourceVersions, type Reference } from '../../../core/analysis/reference.js';
 import { VERSION } from '../../../core/node/package.js';
 import { withMeasuredFindings } from '../../../genomics/annotation/measured-findings.js';
@@ -9,6 +10,8 @@ import { RESULT_FILES } from '../../../pipeline/job.js';
 import { storeFolder } from '../../laboratory/files/stage.js';
 import type { Workplace } from '../../platform/jobs/perform.js';
 import { PARQUET_FILE, SCHEMA_VERSION, writeParquet, type ParquetFacts } from '../parquet/parquet.js';
+import type { StoredCopyNumber } from '../published/tables.js';
+import { addDepthCalls, type DepthInput, type DepthSource } from './depth-step.js';
 
 export const ANNOTATED_VCF = 'variants.vcf.gz';
 
@@ -18,13 +21,13 @@ export interface AnnotationOutput extends ParquetFacts {
   files: string[];
   schemaVersion: number;
   sources: Record<string, string>;
-copyNumber?: StoredCopyNumber;
+  copyNumber?: StoredCopyNumber;
 }
 
 interface AnnotationInput {
-pathOf: DepthInput['pathOf'];
-/** For an analysis that has counts of fragments. */
-depth?: DepthSource;
+  pathOf: DepthInput['pathOf'];
+  /** For an analysis that has counts of fragments. */
+  depth?: DepthSource;
   reference: Reference;
   transcripts: string[];
 }
@@ -38,9 +41,13 @@ export async function annotateToStorage(
   workplace.onStage('annotate');
   const resultFolder = await workplace.folder('annotation');
   const scratchFolder = await workplace.folder('annotation-work');
-const { calls, copyNumber } = depth
-? await addDepthCalls(workplace, { source: depth, pathOf }, { folder: resultFolder, fasta: reference.fasta.path })
-: { calls: await pathOf(RESULT_FILES.calls), copyNumber: undefined };
+  const { calls, copyNumber } = depth
+    ? await addDepthCalls(
+        workplace,
+        { source: depth, pathOf },
+        { folder: resultFolder, fasta: reference.fasta.path },
+      )
+    : { calls: await pathOf(RESULT_FILES.calls), copyNumber: undefined };
   const batches = annotateCalls(
     { calls, reference, transcripts, outVcf: join(resultFolder, ANNOTATED_VCF) },
     workplace,
@@ -55,7 +62,13 @@ const { calls, copyNumber } = depth
   const sources = sourceVersions(reference);
   const provenance = {
     ...(JSON.parse(await readFile(await pathOf(RESULT_FILES.provenance), 'utf8')) as object),
-    annotation: { uuid, varya: VERSION, sources, variants: facts.variantsCount, copy_number: copyNumber && copyNumberSummarySchema.parse(copyNumber) },
+    annotation: {
+      uuid,
+      varya: VERSION,
+      sources,
+      variants: facts.variantsCount,
+      copy_number: copyNumber && copyNumberSummarySchema.parse(copyNumber),
+    },
   };
   await writeFile(join(resultFolder, RESULT_FILES.provenance), `${JSON.stringify(provenance, null, 2)}\n`);
   return {
@@ -63,7 +76,7 @@ const { calls, copyNumber } = depth
     ...(await storeFolder(workplace, 'annotation', resultFolder)),
     uuid,
     sources,
-copyNumber,
+    copyNumber,
     schemaVersion: SCHEMA_VERSION,
   };
 }

@@ -1,6 +1,17 @@
 // The part of an annotation run that calls copy number from depth.
 import { copyFile, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { Sex } from '../../../core/analysis/kinds.js';
+import { assessSample } from '../../../genomics/copy-number/assess.js';
+import type { DepthCall } from '../../../genomics/copy-number/call.js';
+import type { CountedSample } from '../../../genomics/copy-number/cohort.js';
+import { openGenome } from '../../../genomics/genome.js';
+import { COUNT_FILES, readBins, readCounts, type BinsFile } from '../../../pipeline/copy-number/files.js';
+import { mergeDepthCalls } from '../../../pipeline/copy-number/merge.js';
+import { COVERAGE_FILES, writeCoverageTable } from '../../../pipeline/coverage/tables.js';
+import { RESULT_FILES } from '../../../pipeline/job.js';
+import type { Workplace } from '../../platform/jobs/perform.js';
+import type { StoredCopyNumber } from '../published/tables.js';
 
 /** Kept with the run, so that annotating it again calls nothing anew. */
 const DEPTH_CALLS_FILE = 'depth-calls.json';
@@ -15,8 +26,7 @@ export interface ReferenceCounts {
 
 /** Either new calls against these references, or those of an earlier run of the same analysis. */
 export type DepthSource =
-  | { sex: Sex; references: ReferenceCounts[] }
-  | { earlierPrefix: string; summary: StoredCopyNumber };
+  { sex: Sex; references: ReferenceCounts[] } | { earlierPrefix: string; summary: StoredCopyNumber };
 
 export interface DepthInput {
   source: DepthSource;
@@ -25,26 +35,44 @@ export interface DepthInput {
 }
 
 /** A reference may have been purged since the job was queued. */
-async function readReferences({ storage }: Workplace, references: ReferenceCounts[]): Promise<CountedSample[]> {
+async function readReferences(
+  { storage }: Workplace,
+  references: ReferenceCounts[],
+): Promise<CountedSample[]> {
   const read: CountedSample[] = [];
   for (const { prefix, sex, family } of references) {
     const key = `${prefix}/${COUNT_FILES.counts}`;
-    if ((await storage.size(key)) !== null) read.push({ counts: await readCounts(await storage.localPath(key)), sex, family });
+    if ((await storage.size(key)) !== null)
+      read.push({ counts: await readCounts(await storage.localPath(key)), sex, family });
   }
   return read;
 }
 
-async function writeDepthCalls(workplace: Workplace, { source, pathOf }: DepthInput, { bins }: BinsFile, folder: string): Promise<StoredCopyNumber> {
+async function writeDepthCalls(
+  workplace: Workplace,
+  { source, pathOf }: DepthInput,
+  { bins }: BinsFile,
+  folder: string,
+): Promise<StoredCopyNumber> {
   if ('earlierPrefix' in source) {
-    for (const name of [DEPTH_CALLS_FILE, COVERAGE_FILES.copy_number])
-      await copyFile(await workplace.storage.localPath(`${source.earlierPrefix}/${name}`), join(folder, name));
+    for (const name of [DEPTH_CALLS_FILE, COVERAGE_FILES.copies])
+      await copyFile(
+        await workplace.storage.localPath(`${source.earlierPrefix}/${name}`),
+        join(folder, name),
+      );
     return source.summary;
   }
   const own = { counts: await readCounts(await pathOf(COUNT_FILES.counts)), sex: source.sex };
-  const { calls, rows, summary } = assessSample(bins, own, await readReferences(workplace, source.references));
-  workplace.log(`Copy number: ${summary.verdict}, with ${summary.references} references and ${calls.length} calls.`);
+  const { calls, rows, summary } = assessSample(
+    bins,
+    own,
+    await readReferences(workplace, source.references),
+  );
+  workplace.log(
+    `Copy number: ${summary.verdict}, with ${summary.references} references and ${calls.length} calls.`,
+  );
   await writeFile(join(folder, DEPTH_CALLS_FILE), JSON.stringify(calls));
-  await writeCoverageTable(folder, 'copy_number', rows);
+  await writeCoverageTable(folder, 'copies', rows);
   return { ...summary, offered: source.references.map(({ sampleId }) => sampleId) };
 }
 

@@ -2,7 +2,7 @@ import { VERSION } from '../../../core/node/package.js';
 import type { Tables } from '../../platform/database/tables.js';
 import { toJson } from '../../platform/database/values.js';
 import { notify } from '../../platform/events.js';
-import type { FinishedJob, JobKind, JobRow } from '../../platform/jobs/kinds.js';
+import type { FinishedJob, JobKind, JobKindName, JobRow } from '../../platform/jobs/kinds.js';
 import type { Services } from '../../platform/services.js';
 import { lockRow } from '../published/results.js';
 import { setOrHold } from '../published/waiting.js';
@@ -48,7 +48,7 @@ export async function publishAnnotation(
       columns: toJson(output.columns),
       sources: toJson(output.sources),
       not_loaded: toJson(output.notLoaded),
-copy_number: output.copyNumber ? toJson(output.copyNumber) : null,
+      copy_number: output.copyNumber ? toJson(output.copyNumber) : null,
       variants_count: output.variantsCount,
       varya: VERSION,
       created: of.finished,
@@ -64,7 +64,8 @@ copy_number: output.copyNumber ? toJson(output.copyNumber) : null,
   );
 }
 
-export const announceResult = (services: Services, job: JobRow): Promise<void> => notify(services, 'resultPublished', { sampleId: job.sample_id ?? 0, jobKind: job.kind });
+export const announceResult = (services: Services, job: JobRow): Promise<void> =>
+  notify(services, 'resultPublished', { sampleId: job.sample_id ?? 0, jobKind: job.kind });
 
 type Done = FinishedJob<AnalysisPayload, AnalysisOutput>;
 
@@ -88,7 +89,7 @@ async function publishAnalysis(services: Services, done: Done, origin: Origin): 
       panel_settings: toJson(payload.panelSettings),
       storage_prefix: output.prefix,
       files: toJson(output.files),
-count_key: output.countKey,
+      count_key: output.countKey,
       qc_summary: toJson(output.qc),
       created: finished,
     })

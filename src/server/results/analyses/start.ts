@@ -1,4 +1,5 @@
 import type { ParsedInputOf } from '../../../core/contract/endpoint.js';
+import { isFollowUp } from '../../../core/contract/jobs.js';
 import type { analyses } from '../../../core/contract/samples.js';
 import { InputError } from '../../../core/errors.js';
 import { lockSample, requireSample, type SampleRow } from '../../laboratory/access/samples.js';
@@ -60,7 +61,7 @@ export async function jobThatAnswers(
   const answers = ({ digest }: TaskRow) => digests.includes(digest ?? '');
   const active = await activeJobOf(context, sample.id);
   if (active?.kind === 'sex') return !force && answers(active) ? active : undefined;
-if (isFollowUp(active)) return force ? undefined : (await finishedJobsOf(context, sample)).find(answers);
+  if (isFollowUp(active)) return force ? undefined : (await finishedJobsOf(context, sample)).find(answers);
   if (active && !answers(active)) throw new HttpError(409, 'server:sample.busy', { name: sample.name });
   return active ?? (force ? undefined : (await finishedJobsOf(context, sample)).find(answers));
 }

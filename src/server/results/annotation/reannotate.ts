@@ -14,7 +14,7 @@ import { fromJson, toJson } from '../../platform/database/values.js';
 import { digestOf } from '../../platform/digest.js';
 import { HttpError } from '../../platform/errors.js';
 import { enqueue } from '../../platform/jobs/queue.js';
-import { activeJobOf, taskView, type TaskRow } from '../../platform/jobs/views.js';
+import { activeJobOf, selectTasks, taskView, type TaskRow } from '../../platform/jobs/views.js';
 import type { Context, ReplyOf } from '../../platform/requests/handler.js';
 import type { Services } from '../../platform/services.js';
 import type { AnalysisPayload } from '../analyses/analysis-task.js';
@@ -75,13 +75,18 @@ export async function startReannotation(
       transcripts: fromJson(result.analysis.panel_settings).transcripts,
     };
     const digest = digestOf(payload);
-const { copy_number, storage_prefix } = result.run;
-if (copy_number) payload.depth = { earlierPrefix: storage_prefix, summary: fromJson(copy_number) };
+    const { copy_number, storage_prefix } = result.run;
+    if (copy_number) payload.depth = { earlierPrefix: storage_prefix, summary: fromJson(copy_number) };
     const active = await activeJobOf(context, id);
     if (active && active.digest !== digest)
       throw new HttpError(409, 'server:sample.busy', { name: sample.name });
     if (choice) await setOrHold(db, result.sample, { reference: choice });
-    const same = active ?? (force ? undefined : await jobIfCurrent(context, result, reference));
+    // A new result also has a failed call of copy number tried again.
+    const latest = await selectTasks(db)
+      .where('id', '=', result.sample.latest_job_id ?? 0)
+      .executeTakeFirst();
+    const isRetry = latest?.kind === 'copy_number' && latest.status === 'error';
+    const same = active ?? (force || isRetry ? undefined : await jobIfCurrent(context, result, reference));
     if (same) return { job: same, isNew: false };
     return {
       job: await enqueue(context, { kind: 'reannotation', payload, threads: 1, sampleId: id, digest }),

@@ -1,7 +1,7 @@
 import type { Reference } from '../../../core/analysis/reference.js';
-import { RESULT_FILES } from '../../../pipeline/job.js';
 import type { Workplace } from '../../platform/jobs/perform.js';
 import { annotateToStorage, type AnnotationOutput } from '../analyses/annotation-step.js';
+import type { DepthSource } from '../analyses/depth-step.js';
 
 export interface ReannotationPayload {
   analysisId: number;
@@ -9,7 +9,7 @@ export interface ReannotationPayload {
   analysisPrefix: string;
   reference: Reference;
   transcripts: string[];
-depth?: DepthSource;
+  depth?: DepthSource;
 }
 
 export async function run(
@@ -19,8 +19,8 @@ export async function run(
   const stored = (name: string) => workplace.storage.localPath(`${analysisPrefix}/${name}`);
   workplace.log('Annotating the calls of the earlier analysis again.');
   return annotateToStorage(workplace, {
-pathOf: stored,
-depth,
+    pathOf: stored,
+    depth,
     reference,
     transcripts,
   });

@@ -1,3 +1,12 @@
+import { sql } from 'kysely';
+import type { Sex } from '../../../core/analysis/kinds.js';
+import { ACTIVE_TASK_STATUSES } from '../../../core/contract/jobs.js';
+import { sexForDepth } from '../../../genomics/copy-number/cohort.js';
+import { familiesOf } from '../../laboratory/samples/pedigree.js';
+import type { Database } from '../../platform/database/open.js';
+import { fromJson } from '../../platform/database/values.js';
+import type { StoredCopyNumber } from '../published/tables.js';
+
 export interface CountedResult {
   sampleId: number;
   projectId: number;
@@ -34,7 +43,10 @@ function latestResults(db: Database) {
 /** The count keys of these samples, or of every open one. */
 export async function countKeysOf(db: Database, sampleIds: number[] | 'open'): Promise<string[]> {
   const all = latestResults(db).select('analyses.count_key').distinct();
-  const chosen = sampleIds === 'open' ? all.where('samples.status', '=', 'open') : all.where('samples.id', 'in', [0, ...sampleIds]);
+  const chosen =
+    sampleIds === 'open'
+      ? all.where('samples.status', '=', 'open')
+      : all.where('samples.id', 'in', [0, ...sampleIds]);
   return (await chosen.execute()).flatMap(({ count_key }) => count_key ?? []);
 }
 
@@ -43,8 +55,22 @@ export async function countedResults(db: Database, countKey: string): Promise<Co
   const ofPanel = latestResults(db).where('analyses.count_key', '=', countKey);
   const rows = await ofPanel
     .innerJoin('users', 'users.id', 'projects.owner_id')
-    .select(['samples.id', 'samples.project_id', 'samples.run', 'samples.status', 'samples.gender', 'projects.owner_id', 'users.organization_id'])
-    .select(['analyses.id as analysisId', 'analyses.storage_prefix', 'analyses.qc_summary', 'annotation_runs.id as annotationRunId', 'annotation_runs.copy_number'])
+    .select([
+      'samples.id',
+      'samples.project_id',
+      'samples.run',
+      'samples.status',
+      'samples.gender',
+      'projects.owner_id',
+      'users.organization_id',
+    ])
+    .select([
+      'analyses.id as analysisId',
+      'analyses.storage_prefix',
+      'analyses.qc_summary',
+      'annotation_runs.id as annotationRunId',
+      'annotation_runs.copy_number',
+    ])
     .orderBy('analyses.id')
     .execute();
   // Two sisters are joined by a parent who may have been read by another panel, or not at all.
@@ -60,7 +86,8 @@ export async function countedResults(db: Database, countKey: string): Promise<Co
     return {
       sampleId: row.id,
       projectId: row.project_id,
-      laboratory: row.organization_id === null ? `user ${row.owner_id}` : `organization ${row.organization_id}`,
+      laboratory:
+        row.organization_id === null ? `user ${row.owner_id}` : `organization ${row.organization_id}`,
       sequencingRun: row.run,
       family: families.get(row.id) ?? row.id,
       isOpen: row.status === 'open',
@@ -87,4 +114,7 @@ export async function batchesUnderWay(db: Database): Promise<Set<string>> {
   return new Set(rows.map(batchOf));
 }
 
-export const batchOf = ({ projectId, sequencingRun }: Pick<CountedResult, 'projectId' | 'sequencingRun'>): string => `${projectId} ${sequencingRun ?? ''}`;
+export const batchOf = ({
+  projectId,
+  sequencingRun,
+}: Pick<CountedResult, 'projectId' | 'sequencingRun'>): string => `${projectId} ${sequencingRun ?? ''}`;

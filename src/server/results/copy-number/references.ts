@@ -1,4 +1,6 @@
 // Which samples a sample is compared with, and when that is worth doing again.
+import { FEWEST_REFERENCES } from '../../../core/analysis/copy-number.js';
+import type { CountedResult } from './queries.js';
 
 /** Enough to measure each target's noise. Each costs a job its time and memory. */
 const MOST_OFFERED = 30;
@@ -10,7 +12,8 @@ const GROWTH = 1.5;
 const mayServe = (own: CountedResult, other: CountedResult) =>
   other.laboratory === own.laboratory && other.family !== own.family && !other.hasFailed;
 
-const isRunMate = (own: CountedResult, other: CountedResult) => own.sequencingRun !== null && other.sequencingRun === own.sequencingRun;
+const isRunMate = (own: CountedResult, other: CountedResult) =>
+  own.sequencingRun !== null && other.sequencingRun === own.sequencingRun;
 
 /** Its own sequencing run first, and then those analysed nearest in time. */
 export function referencesFor(own: CountedResult, all: CountedResult[]): CountedResult[] {
@@ -40,7 +43,11 @@ export class PanelResults {
     const hasGrown = (had: number, pool: CountedResult[]) => {
       if (had >= ENOUGH) return false;
       const available = pool.filter((other) => mayServe(own, other)).length;
-      return available >= FEWEST_REFERENCES && available > had && (had < FEWEST_REFERENCES || own.copyNumber.verdict !== 'called' || available >= GROWTH * had);
+      return (
+        available >= FEWEST_REFERENCES &&
+        available > had &&
+        (had < FEWEST_REFERENCES || own.copyNumber.verdict !== 'called' || available >= GROWTH * had)
+      );
     };
     const mates = own.sequencingRun === null ? [] : (this.byRun.get(own.sequencingRun) ?? []);
     return (

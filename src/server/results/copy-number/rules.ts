@@ -1,4 +1,24 @@
 // Copy number is called by itself, with no alignment and no charge, whenever a sample has better references than it had.
+import { ACTIVE_TASK_STATUSES } from '../../../core/contract/jobs.js';
+import { requireSample, type SampleRow } from '../../laboratory/access/samples.js';
+import { runChange } from '../../platform/database/change.js';
+import type { Database } from '../../platform/database/open.js';
+import { fromJson } from '../../platform/database/values.js';
+import type { Events } from '../../platform/events.js';
+import type { JobKind } from '../../platform/jobs/kinds.js';
+import { enqueue } from '../../platform/jobs/queue.js';
+import { activeJobOf, selectTasks, type TaskRow } from '../../platform/jobs/views.js';
+import type { Context } from '../../platform/requests/handler.js';
+import type { Services } from '../../platform/services.js';
+import type { AnalysisPayload } from '../analyses/analysis-task.js';
+import type { AnnotationOutput } from '../analyses/annotation-step.js';
+import { reannotationJob } from '../annotation/publish.js';
+import type { ReannotationPayload } from '../annotation/task.js';
+import { referenceOf } from '../genes/annotators.js';
+import { loadResult, lockRow, type AnalysedSample } from '../published/results.js';
+import { withWaiting } from '../published/waiting.js';
+import { batchesUnderWay, batchOf, countedResults, countKeysOf, type CountedResult } from './queries.js';
+import { PanelResults, referencesFor } from './references.js';
 
 declare module '../../platform/jobs/kinds.js' {
   interface JobPayloads {
@@ -7,7 +27,9 @@ declare module '../../platform/jobs/kinds.js' {
 }
 
 async function latestJobOf(db: Database, { latest_job_id }: SampleRow): Promise<TaskRow | undefined> {
-  return selectTasks(db).where('id', '=', latest_job_id ?? 0).executeTakeFirst();
+  return selectTasks(db)
+    .where('id', '=', latest_job_id ?? 0)
+    .executeTakeFirst();
 }
 
 /** One that has failed or was cancelled waits for a person. */
@@ -16,14 +38,23 @@ export async function hasFailedCalling(db: Database, sample: SampleRow): Promise
   return job?.kind === 'copy_number' && job.status === 'error';
 }
 
-function queueCalling(services: Services, own: CountedResult, references: CountedResult[], isAsked: boolean): Promise<void> {
+function queueCalling(
+  services: Services,
+  own: CountedResult,
+  references: CountedResult[],
+  isAsked: boolean,
+): Promise<void> {
   return runChange(services, async (services) => {
     const { db } = services;
     const sample = await withWaiting(db, await lockRow(db, own.sampleId));
     const result = await loadResult(db, sample.annotation_run_id);
     if (result?.run.id !== own.annotationRunId || (await activeJobOf(services, sample.id))) return;
     if (!isAsked && (await hasFailedCalling(db, sample))) return;
-    const earlier = await db.selectFrom('jobs').selectAll().where('id', '=', result.analysis.job_id).executeTakeFirstOrThrow();
+    const earlier = await db
+      .selectFrom('jobs')
+      .selectAll()
+      .where('id', '=', result.analysis.job_id)
+      .executeTakeFirstOrThrow();
     const { job } = fromJson(earlier.payload) as AnalysisPayload;
     const payload = {
       analysisId: own.analysisId,
@@ -32,7 +63,12 @@ function queueCalling(services: Services, own: CountedResult, references: Counte
       transcripts: job.panel.transcripts,
       depth: {
         sex: own.sex,
-        references: references.map(({ sampleId, prefix, sex, family }) => ({ sampleId, prefix, sex, family })),
+        references: references.map(({ sampleId, prefix, sex, family }) => ({
+          sampleId,
+          prefix,
+          sex,
+          family,
+        })),
       },
     };
     const caller = { id: earlier.user_id, actingUserId: null };
@@ -41,7 +77,12 @@ function queueCalling(services: Services, own: CountedResult, references: Counte
 }
 
 /** `asked` do not wait for the rest of their batch, and are tried again after a failure. */
-async function queueDue(services: Services, countKeys: string[], isChosen: (result: CountedResult) => boolean, asked: number[] = []): Promise<void> {
+async function queueDue(
+  services: Services,
+  countKeys: string[],
+  isChosen: (result: CountedResult) => boolean,
+  asked: number[] = [],
+): Promise<void> {
   const underWay = await batchesUnderWay(services.db);
   for (const key of countKeys) {
     const panel = new PanelResults(await countedResults(services.db, key));
@@ -54,7 +95,10 @@ async function queueDue(services: Services, countKeys: string[], isChosen: (resu
 }
 
 /** A new analysis is a reference for others too, among them signed cases that had too few. */
-export async function callAfterResult(services: Services, { sampleId, jobKind }: Events['resultPublished']): Promise<void> {
+export async function callAfterResult(
+  services: Services,
+  { sampleId, jobKind }: Events['resultPublished'],
+): Promise<void> {
   const isChosen = (result: CountedResult) => jobKind === 'analysis' || result.sampleId === sampleId;
   await queueDue(services, await countKeysOf(services.db, [sampleId]), isChosen);
 }
@@ -68,7 +112,10 @@ export async function callForgotten(services: Services): Promise<void> {
 export async function callNow(context: Context, ids: number[]): Promise<TaskRow[]> {
   for (const id of ids) await requireSample(context, id);
   await queueDue(context, await countKeysOf(context.db, ids), () => false, ids);
-  return selectTasks(context.db).where('sample_id', 'in', ids).where('status', 'in', ACTIVE_TASK_STATUSES).execute();
+  return selectTasks(context.db)
+    .where('sample_id', 'in', ids)
+    .where('status', 'in', ACTIVE_TASK_STATUSES)
+    .execute();
 }
 
 export async function isCallingDue(db: Database, { sample, analysis }: AnalysedSample): Promise<boolean> {
@@ -78,4 +125,7 @@ export async function isCallingDue(db: Database, { sample, analysis }: AnalysedS
   return own !== undefined && panel.isDue(own);
 }
 
-export const copyNumberJob: JobKind<ReannotationPayload, AnnotationOutput> = { ...reannotationJob, queueMissed: callForgotten };
+export const copyNumberJob: JobKind<ReannotationPayload, AnnotationOutput> = {
+  ...reannotationJob,
+  queueMissed: callForgotten,
+};

@@ -1,5 +1,5 @@
 // Which genes a test speaks of, and which of them its reads could tell nothing about.
-import type { CoverageRow } from '../../../core/analysis/coverage.js';
+import type { CoverageRow, CoverageTable } from '../../../core/analysis/coverage.js';
 import { VaryaError } from '../../../core/errors.js';
 import { COVERAGE_FILES, readCoverageTable } from '../../../pipeline/coverage/tables.js';
 import { fromJson } from '../../platform/database/values.js';

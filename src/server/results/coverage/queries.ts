@@ -24,9 +24,9 @@ interface Query {
   region?: string;
   reason?: string;
   incomplete?: boolean;
-chrom?: string;
-start?: number;
-end?: number;
+  chrom?: string;
+  start?: number;
+  end?: number;
 }
 
 /** The table as SQL, without the apostrophe that keeps a name from being a spreadsheet's formula. */
@@ -55,10 +55,10 @@ function conditions(
       `list_has_any(string_split(lower(gene), '&'), from_json(${parameters.add(JSON.stringify(genes))}, '["VARCHAR"]'))`,
     region && `region = ${parameters.add(region)}`,
     reason && `reason = ${parameters.add(reason)}`,
-    incomplete && (table === 'copy_number' ? `state != 'assessed'` : 'percent_at_min_depth < 100'),
-chrom && `chrom = ${parameters.add(chrom)}`,
-start && `"end" > ${start}`,
-end !== undefined && `start < ${end}`,
+    incomplete && (table === 'copies' ? `state != 'assessed'` : 'percent_at_min_depth < 100'),
+    chrom && `chrom = ${parameters.add(chrom)}`,
+    start && `"end" > ${start}`,
+    end !== undefined && `start < ${end}`,
   ];
   return all.filter(Boolean).join(' and ') || 'true';
 }
@@ -111,7 +111,9 @@ export function pageOfTable<Table extends CoverageTable>(table: Table) {
     const result = await requireResult(context, id);
     // An empty list of gaps would read as full coverage.
     if (!resultFileNames(result).includes(COVERAGE_FILES[table]))
-      throw new HttpError(409, table === 'copy_number' ? 'copy-number:noCounts' : 'qc:noCoverage', { name: result.sample.name });
+      throw new HttpError(409, table === 'copies' ? 'copy-number:noCounts' : 'qc:noCoverage', {
+        name: result.sample.name,
+      });
     const path = await context.storage.localPath(resultFileKey(result, COVERAGE_FILES[table]));
     const listed = await listedGenes(context, result, query);
     const parameters = new Parameters();

@@ -6,6 +6,6 @@ export const coverageRoutes: Handlers<typeof coverage> = {
   genes: pageOfTable('genes'),
   exons: pageOfTable('exons'),
   targets: pageOfTable('targets'),
-  copyNumber: pageOfTable('copy_number'),
+  copies: pageOfTable('copies'),
   gaps: pageOfTable('gaps'),
 };

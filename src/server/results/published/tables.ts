@@ -1,4 +1,5 @@
 import type { Generated } from 'kysely';
+import type { CopyNumberSummary } from '../../../core/analysis/copy-number.js';
 import type { Profile, Sex } from '../../../core/analysis/kinds.js';
 import type { QcSummary } from '../../../core/analysis/qc.js';
 import type { PanelSettings } from '../../../core/contract/panels.js';
@@ -31,8 +32,8 @@ declare module '../../platform/database/tables.js' {
       panel_settings: Json<PanelSettings>;
       storage_prefix: string;
       files: Json<string[]>;
-/** Equal for analyses whose counts of fragments can be compared. Null for one that has none. */
-count_key: string | null;
+      /** Equal for analyses whose counts of fragments can be compared. Null for one that has none. */
+      count_key: string | null;
       qc_summary: Json<QcSummary>;
       /** The version that read, aligned and called. */
       varya: string;
@@ -52,8 +53,8 @@ count_key: string | null;
       sources: Json<Record<string, string>>;
       /** The sources that were not loaded for at least one of its variants. */
       not_loaded: Json<string[]>;
-/** Null where its analysis has no counts. */
-copy_number: Json<StoredCopyNumber> | null;
+      /** Null where its analysis has no counts. */
+      copy_number: Json<StoredCopyNumber> | null;
       variants_count: number;
       varya: string;
       created: string;

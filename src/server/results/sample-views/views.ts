@@ -1,3 +1,4 @@
+import { copyNumberSummarySchema } from '../../../core/analysis/copy-number.js';
 import type { ReadSetIds, Sample } from '../../../core/contract/samples.js';
 import { filesOfReadSets } from '../../../core/fastq/group.js';
 import { translator, type Language } from '../../../core/i18n/translate.js';

@@ -21,7 +21,7 @@ import { Log } from './Log.js';
 import { Bars, Schema } from './Pictures.js';
 
 const VIEWS = ['schema', 'table', 'barchart', 'log'] as const;
-const TABLES = ['genes', 'exons', 'targets', 'gaps'] as const;
+const TABLES = ['genes', 'exons', 'targets', 'gaps', 'copies'] as const;
 
 function Coverage({ sample }: { sample: Sample }): ReactNode {
   const { t } = useLanguage();
@@ -44,6 +44,10 @@ function Coverage({ sample }: { sample: Sample }): ReactNode {
     ('genes' in (sample.result?.sources ?? {}) ? 'genes' : 'targets');
   const props = { sample, list, minDepth: qc?.coverage?.min_depth ?? 20 };
   const unassessed = [...(listed?.unassessed_genes ?? []), ...(qc?.coverage?.missing_genes ?? [])];
+  const copyNumber = sample.result?.copy_number && {
+    not_assessed: sample.result.copy_number.not_assessed,
+    targets: sample.result.copy_number.targets,
+  };
   const switchTo = (next: string) => {
     const kept = new URLSearchParams(location.search);
     for (const name of ['page', 'ordering']) kept.delete(name);
@@ -61,7 +65,10 @@ function Coverage({ sample }: { sample: Sample }): ReactNode {
         {view === 'table' && (
           <Toggle
             label={t('web:coverage.table')}
-            options={optionsOf(TABLES, 'web:coverage.tables')}
+            options={optionsOf(
+              TABLES.filter((each) => each !== 'copies' || sample.result?.copy_number),
+              'web:coverage.tables',
+            )}
             value={table}
             onChange={(next) => list.set({ table: next, ordering: undefined })}
           />
@@ -105,6 +112,10 @@ function Coverage({ sample }: { sample: Sample }): ReactNode {
           view !== 'log' &&
             unassessed.length > 0 &&
             t('web:coverage.unassessed', { genes: unassessed.join(', ') }),
+          view !== 'log' &&
+            copyNumber &&
+            copyNumber.not_assessed > 0 &&
+            t('copy-number:notAssessedTargets', copyNumber),
         ]}
       />
       {view === 'schema' && <Schema {...props} />}

@@ -16,9 +16,9 @@ import { colourOf, coverageInput, regionOf, type CoverageProps } from './coverag
 
 type Row = Record<string, string | number | null>;
 
-const SORTED = /^(gene|bases|mean_dp|min_dp|percent_at_min_depth|pathogenic_count)$/;
+const SORTED = /^(gene|bases|mean_dp|min_dp|percent_at_min_depth|pathogenic_count|reads|ratio|spread)$/;
 const PLACE = /^(chrom|start|end|strand|region)$/;
-const TEXT = /^(gene|name|transcript|reason|pathogenic)$/;
+const TEXT = /^(gene|name|transcript|reason|pathogenic|state)$/;
 const DEPTHS = /^dp\d+$/;
 
 export function CoverageTable({ table, ...props }: CoverageProps & { table: Table }): ReactNode {
@@ -31,8 +31,13 @@ export function CoverageTable({ table, ...props }: CoverageProps & { table: Tabl
   const show = (field: string) => (row: Row) => {
     const value = row[field];
     if (field === 'reason') return t(`qc:gap.${value}`);
+    if (field === 'state') return t(`copy-number:state.${value}`);
     if (typeof value !== 'number') return value?.replaceAll('&', ', ');
-    const text = formatNumber(value, language, /^(mean|dp|percent)/.test(field) ? 1 : 0);
+    const text = formatNumber(
+      value,
+      language,
+      /^(ratio|spread)$/.test(field) ? 2 : Number(/^(mean|dp|percent)/.test(field)),
+    );
     return field === 'percent_at_min_depth' ? (
       <Box sx={{ color: `${colourOf(row as unknown as DepthFigures)}.main` }}>{text}</Box>
     ) : (

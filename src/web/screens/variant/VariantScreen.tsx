@@ -33,6 +33,7 @@ import { Criteria } from './Criteria.js';
 import { Decision } from './Decision.js';
 import { InReportBox } from './InReportBox.js';
 import { KeptLoaded } from './KeptLoaded.js';
+import { DepthPlot } from './DepthPlot.js';
 import { Partners } from './Partners.js';
 import { CallEvidence, Clinical, Frequencies, Scores, Transcripts } from './evidence-sections.js';
 
@@ -49,6 +50,7 @@ function Overview({ sample, row }: Props): ReactNode {
     <SectionColumns
       columns={[
         <>
+          <DepthPlot sample={sample} row={row} />
           <Transcripts row={row} />
           <Partners sample={sample} row={row} />
           <SectionColumns
