@@ -2,10 +2,10 @@ import { randomUUID } from 'node:crypto';
 import { Option, type Command } from 'commander';
 import { PROFILES, STAGES, type Profile } from '../../core/analysis/kinds.js';
 import { hasEnded, isFollowingSex, type Task } from '../../core/contract/jobs.js';
-import { LIMITS } from '../../core/contract/limits.js';
 import { VaryaError } from '../../core/errors.js';
 import { formatRoubles } from '../../core/format/values.js';
 import { translate, type Translate } from '../../core/i18n/translate.js';
+import { awaitCopyNumberTasks } from '../../core/sdk/copy-number.js';
 import { waitForTask, watchTasks } from '../../core/sdk/polling.js';
 import { wholeNumber } from '../arguments.js';
 import { requireConsent } from '../confirm.js';
@@ -143,7 +143,7 @@ export async function awaitAnalyses(
   }
 }
 
-/** A sample's references are the others, so its copy number is called once they all have their results. */
+/** Then each item has its sample as it is with those calls. */
 export async function awaitCopyNumber(
   connected: Connected,
   progress: Progress,
@@ -155,25 +155,11 @@ export async function awaitCopyNumber(
       item.sample?.result?.copy_number && !item.failure ? [[item.sample.id, item]] : [],
     ),
   );
-  const all = [...bySample.keys()];
-  for (let from = 0; from < all.length; from += LIMITS.batchItems) {
-    let ids = all.slice(from, from + LIMITS.batchItems);
-    // A task that began before the last reference had come is followed by another.
-    while (ids.length > 0) {
-      const { results } = await api.annotation.callCopyNumber({ ids }, { signal, retry: true });
-      if (results.length > 0) progress.say(t('cli:batch.callingCopyNumber', { samples: results.length }));
-      ids = [];
-      for await (const task of watchTasks(
-        client,
-        results.map(({ id }) => id),
-        signal,
-      )) {
-        const item = bySample.get(task.sample_id ?? 0);
-        if (!item || !hasEnded(task)) continue;
-        noteFailure(item, task);
-        if (!item.failure) ids.push(task.sample_id ?? 0);
-      }
-    }
+  for await (const task of awaitCopyNumberTasks(client, [...bySample.keys()], signal)) {
+    const item = bySample.get(task.sample_id ?? 0);
+    if (!item) continue;
+    noteFailure(item, task);
+    if (!item.failure) progress.say(t('cli:batch.copyNumberCalled', { name: item.name }));
   }
   for (const [id, item] of bySample) item.sample = await api.samples.get({ id }, { signal, retry: true });
 }

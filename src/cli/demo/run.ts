@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { formatVariant } from '../../core/format/variant-cell.js';
 import { variantKey } from '../../core/variants/variant.js';
 import { showTask } from '../batch/analyses.js';
 import { writeResultFolder } from '../batch/result-folder.js';
@@ -27,8 +28,14 @@ async function describeSample({ api, t, language }: Connected, sample: SeededSam
     called: sample.variants_count ?? 0,
     verdict: t(`qc:verdict.${sample.qc?.verdict ?? 'warn'}`),
   });
+  const events = rows.filter(({ kind, filter }) => kind === 'structural' && filter === 'PASS');
+  const eventLines = events.map((row) => `  ${t('commands/serve:demoEvent', { name: formatVariant(row) })}`);
   const notable = rows.filter(({ impact }) => impact === 'HIGH' || impact === 'MODERATE');
-  return [summary, ...(isInFull ? variantLines(notable, COLUMNS, language).map((line) => `  ${line}`) : [])];
+  return [
+    summary,
+    ...eventLines,
+    ...(isInFull ? variantLines(notable, COLUMNS, language).map((line) => `  ${line}`) : []),
+  ];
 }
 
 function addRealSize(connected: Connected, demo: SeededDemo): Promise<RealSizeDemo> {

@@ -11,6 +11,7 @@ import { sha256OfFile } from '../../core/node/checksum.js';
 import { fileSource } from '../../core/node/files.js';
 import { nodeTransport } from '../../core/node/transport.js';
 import { VaryaClient, type Api } from '../../core/sdk/client.js';
+import { awaitCopyNumberTasks } from '../../core/sdk/copy-number.js';
 import { watchTasks } from '../../core/sdk/polling.js';
 import { Uploader } from '../../core/sdk/upload/uploader.js';
 import type { DemoCases } from '../../pipeline/demo/cases.js';
@@ -56,6 +57,7 @@ const REFERRALS: Record<DemoPart, Referral> = {
     tumour_type: 'Synthetic carcinoma',
   },
   shallow: { full_name: 'Synthetic Newborn', year_of_birth: 2025, ...syndrome },
+  deletion: { full_name: 'Synthetic Teenager', year_of_birth: 2011, ...syndrome },
   unanalysed: { full_name: 'Synthetic Newcomer', year_of_birth: 1999 },
 };
 
@@ -109,15 +111,17 @@ async function addSample(
 async function seedAftermath(owner: Api, user: Api, { project, samples }: SeededDemo, truthPath: string) {
   const { id } = samples.signed;
   const userId = project.owner.id;
-  const parents = { father_id: samples.father.id, mother_id: samples.mother.id };
-  if (samples.child.status === 'open') await user.samples.update({ id: samples.child.id, ...parents });
   await seedReviewAids(user, project);
   // Switched on only now, so that the other samples are left for the visitor to review.
   await user.projects.update({ id: project.id, ai: true });
   for (const sample of [samples.child, samples.tumour].filter(({ status }) => status === 'open'))
     await user.interpretation.run({ id: sample.id });
   await user.reports.edit({ id, conclusion: 'Synthetic data. No variant explains a disease.' });
-  await user.reports.close({ id, status: 'negative' });
+  const { points } = await user.reports.check({ id, status: 'negative' });
+  const answers = points
+    .filter(({ kind }) => kind === 'copy_number')
+    .map((point) => ({ point: point.id, reason: 'Synthetic data.' }));
+  await user.reports.close({ id, status: 'negative', answers });
   await raiseAlert(user, samples.signed);
   await user.exports.create({ content: 'variants', project_ids: [project.id] });
   const discarded = await user.projects.create({
@@ -202,11 +206,17 @@ export async function seedDemo(
     const sample =
       earlier.find(({ name }) => name === plan.name) ?? (await addSample(client, project, part, plan));
     ids.set(part, sample.id);
+    // Before the analysis, so that relatives are never taken for each other's references.
+    if (part === 'child' && !sample.result)
+      await api.samples.update({ id: sample.id, father_id: ids.get('father'), mother_id: ids.get('mother') });
     if (sample.result || part === 'unanalysed') continue;
     const { task } = await api.analyses.start({ id: sample.id, threads: 1, idempotency_key: randomUUID() });
     tasks.set(task.id, plan.name);
   }
   await awaitAnalyses(client, tasks, options);
+  for await (const { error, sample_id } of awaitCopyNumberTasks(client, [...ids.values()], options.signal))
+    if (error)
+      throw new VaryaError('commands/serve:demoFailed', { name: String(sample_id), reason: error.detail });
 
   const describe = async (): Promise<SeededDemo> => {
     const saved = await listSamples();

@@ -1,6 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Allele } from '../../core/variants/variant.js';
+import { IntervalIndex } from '../../genomics/intervals.js';
 import type { PopulationSite } from '../../genomics/synthetic/people.js';
 import { Random } from '../../genomics/synthetic/random.js';
 import { simulateReads, writeFastq } from '../../genomics/synthetic/reads.js';
@@ -61,30 +62,51 @@ const formatTruth = (variants: KnownVariant[]) =>
 /** Makes them in a subfolder of `folder`, unless they are there already. */
 export async function generateCases(folder: string): Promise<DemoCases> {
   const random = new Random(DEMO_SEED);
-  const { genome, targets, variants } = demoWorld(random);
-  const made = await buildOnce(join(folder, `synthetic-cases-v${DEMO_VERSION}`), async (draft) => {
-    const { samples, gnomad, truth } = casesIn(draft, variants);
-    await writeFile(gnomad, formatGnomad(frequentSites(variants)));
-    await writeFile(truth, formatTruth(variants));
-    for (const [role, { depth, fractions, paternal }] of Object.entries<CasePlan>(CASES)) {
-      const carried = variants.flatMap((variant) => {
-        const fraction = fractions[variant.site];
-        return fraction
+  const { genome, genes, targets, variants } = demoWorld(random);
+  const made = await buildOnce(
+    join(folder, `synthetic-cases-v${DEMO_VERSION}.${Object.keys(CASES).length}`),
+    async (draft) => {
+      const { samples, gnomad, truth } = casesIn(draft, variants);
+      await writeFile(gnomad, formatGnomad(frequentSites(variants)));
+      await writeFile(truth, formatTruth(variants));
+      for (const [role, { depth, fractions, paternal, deleted }] of Object.entries<CasePlan>(CASES)) {
+        const carried = variants.flatMap((variant) => {
+          const fraction = fractions[variant.site];
+          return fraction
+            ? [
+                {
+                  ...variant,
+                  fraction,
+                  haplotype: paternal?.includes(variant.site) ? (2 as const) : (1 as const),
+                },
+              ]
+            : [];
+        });
+        const design = { targets, duplicateShare: 0.06, offTargetShare: 0.12 };
+        // Past the seeds of the first samples, since a seed is also the run number in the reads' names.
+        const seed = random.integer(1e6, 2e6);
+        const lost = new IntervalIndex(
+          genes.flatMap(({ symbol, cds }) =>
+            symbol === deleted?.gene ? cds.filter((_, at) => deleted.exons.includes(at + 1)) : [],
+          ),
+        );
+        const library = { seed, genome, people: [{ variants: carried }], design, depth };
+        const left = targets.filter(({ chrom, start, end }) => !lost.overlaps(chrom, start, end));
+        // The whole copy and the one with the deletion each give half of the reads.
+        const reads = deleted
           ? [
-              {
-                ...variant,
-                fraction,
-                haplotype: paternal?.includes(variant.site) ? (2 as const) : (1 as const),
-              },
+              ...simulateReads({ ...library, depth: depth / 2 }),
+              ...simulateReads({
+                ...library,
+                seed: seed + 1,
+                depth: depth / 2,
+                design: { ...design, targets: left },
+              }),
             ]
-          : [];
-      });
-      const design = { targets, duplicateShare: 0.06, offTargetShare: 0.12 };
-      // Past the seeds of the first samples, since a seed is also the run number in the reads' names.
-      const seed = random.integer(1e6, 2e6);
-      const reads = simulateReads({ seed, genome, people: [{ variants: carried }], design, depth });
-      writeFastq(reads, samples[role as keyof typeof CASES].readSets[0]!);
-    }
-  });
+          : simulateReads(library);
+        writeFastq(reads, samples[role as keyof typeof CASES].readSets[0]!);
+      }
+    },
+  );
   return casesIn(made, variants);
 }

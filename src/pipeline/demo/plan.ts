@@ -61,6 +61,8 @@ export interface CasePlan {
   fractions: Record<Site, number>;
   /** The variants that lie on the second haplotype. */
   paternal?: Site[];
+  /** Exons that one copy of a gene lacks. */
+  deleted?: { gene: string; exons: number[] };
 }
 
 /** The samples that the demo has beyond SAMPLES, each for something that it shows. */
@@ -78,6 +80,7 @@ export const CASES = {
   },
   shallow: { name: 'SYNTH-LOW', sex: 'male', depth: 14, fractions: { 'SYNTH1/3': 1, 'SYNTH3/3': 1, 'SYNTH5/2': 1 } },
   unanalysed: { name: 'SYNTH-NEW', sex: 'female', depth: 50, fractions: { 'SYNTH1/5': 0.5, 'SYNTH3/3': 1 } },
+  deletion: { name: 'SYNTH-EXONS', sex: 'male', depth: 80, fractions: { 'SYNTH3/3': 1, 'SYNTH4/4': 0.5 }, deleted: { gene: 'SYNTH1', exons: [3, 4] } },
 } satisfies Record<string, CasePlan>;
 
 /** The population frequencies in the demo's gnomAD-shaped file. The other variants are absent from it. */

@@ -39,6 +39,7 @@ export function depthPicture(name: string, points: DepthPoint[], language: Langu
     x: step * (at + 0.5),
     y: yOf(ratio ?? 0),
     r1: 2.5,
+    r2: 2.5,
     color: isInside ? COLOURS.alert : COLOURS.accent,
   }));
   // It gives the picture its full height, wherever the points lie.

@@ -1,4 +1,3 @@
-import { text } from 'node:stream/consumers';
 import { Box, useTheme } from '@mui/material';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
