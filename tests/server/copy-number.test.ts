@@ -61,6 +61,7 @@ it('keeps the call through a reannotation, and prints it with its picture', asyn
     [4, true],
   ]);
 
+  expect(await openPoints(user, id, 'negative')).toContain(`variant:${event.id}`);
   await include(user, id, event.id, CLASSES.pathogenic);
   const text = (await pdfPages(await bytesOf(user.api.reports.download({ id, language: 'en' })))).join(' ');
   expect(text).toContain('Depth by exon: SYNTH1');

@@ -33,7 +33,9 @@ export function depthWindow({ chrom, pos, end }: Allele): { chrom: string; start
 /** None if the event touches no target. Of a long one, evenly spaced targets stand for the rest. */
 export function depthPoints({ pos, end }: Allele, targets: Target[]): DepthPoint[] {
   const isInside = (target: Target) => target.start < (end ?? pos) && target.end > pos;
-  const measured = targets.filter(({ ratio }) => ratio !== null);
+  // Another gene's depth is no part of this finding, and its exons' numbers would mislead.
+  const genes = new Set(targets.filter(isInside).map(({ gene }) => gene));
+  const measured = targets.filter(({ ratio, gene }) => ratio !== null && genes.has(gene));
   const first = measured.findIndex(isInside);
   if (first < 0) return [];
   const near = measured.slice(

@@ -39,7 +39,7 @@ let wantsAll = false;
 async function loadTexts(language: Language): Promise<void> {
   await Promise.all(
     Object.entries(LOCALE_FILES).map(async ([path, load]) => {
-      const [, folder, namespace = ''] = /(\w+)\/(\w+)\.json$/.exec(path) ?? [];
+      const [, folder, namespace = ''] = /(\w+)\/([\w-]+)\.json$/.exec(path) ?? [];
       if (folder === language && (wantsAll || namespace === 'web'))
         i18n.addResourceBundle(language, namespace, await load());
     }),

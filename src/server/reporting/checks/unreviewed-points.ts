@@ -1,7 +1,9 @@
 // Calls that are known to matter, and that the report leaves out.
 import { sourceVersions } from '../../../core/analysis/reference.js';
 import { VaryaError } from '../../../core/errors.js';
-import { formatVariant } from '../../../core/format/variant-cell.js';
+import { kindOfRow } from '../../../core/findings/registry.js';
+import { STRUCTURAL } from '../../../core/findings/structural.js';
+import { formatVariant, isDoubtful } from '../../../core/format/variant-cell.js';
 import type { Message, MessageParams } from '../../../core/i18n/translate.js';
 import type { VariantRow } from '../../../core/variants/variant.js';
 import { fromJson } from '../../platform/database/values.js';
@@ -25,9 +27,12 @@ const CLASS_COLUMNS = [
   'xMD_conflict',
 ] as const;
 const NAME_COLUMNS = ['chrom', 'pos', 'ref', 'alt', 'end', 'kind', 'gene', 'genes', 'cdna'] as const;
-const READ_COLUMNS = [...CLASS_COLUMNS, ...NAME_COLUMNS, 'xMD_relevance'] as const;
+const CALL_COLUMNS = ['filter', 'worst_impact', 'exon', 'gnomad_g_max'] as const;
+const READ_COLUMNS = [...CLASS_COLUMNS, ...NAME_COLUMNS, ...CALL_COLUMNS, 'xMD_relevance'] as const;
 /** Only `id` and the `READ_COLUMNS` are read. */
 type Call = VariantRow;
+
+const COMMON_FREQUENCY = 0.01;
 
 const termsOf = (text: string | null | undefined) => text?.split(/,_|[&|/]/) ?? [];
 const hasTerm = (text: string | null | undefined, pattern: RegExp) =>
@@ -44,6 +49,13 @@ function isMostlyPathogenic(submissions: string | null): boolean {
   return pathogenic > 0 && 2 * pathogenic >= all;
 }
 
+/** Few large events are in any catalogue, so one that breaks a gene needs a person's word, unless it is common or benign. */
+function isDisruptiveEvent(call: Call): boolean {
+  const isKnownHarmless = (call.gnomad_g_max ?? 0) >= COMMON_FREQUENCY || /^CLASS[12]_/.test(call.xMD ?? '');
+  const breaksGene = call.worst_impact === 'HIGH' || call.exon !== null;
+  return kindOfRow(call) === STRUCTURAL && !isDoubtful(call) && breaksGene && !isKnownHarmless;
+}
+
 /** Who says that it matters. The laboratory's milder class does not hide ClinVar's, since this case may differ. */
 function groundsOf(call: Call, isSomatic: boolean, hotspotKeys: string[]): Message | undefined {
   const own = `${call.xMD}&${call.xMD_conflict}`;
@@ -56,6 +68,7 @@ function groundsOf(call: Call, isSomatic: boolean, hotspotKeys: string[]): Messa
       isSomatic &&
       (hasTerm(call.clinvar_ONC, /^(likely_)?oncogenic$/i) || hasTerm(call.clinvar_SCI, /^Tier_II?_/)),
     hotspot: hotspotKeys.includes(call.id),
+    largeEvent: isDisruptiveEvent(call),
   };
   const [name] = Object.entries(grounds).find(([, holds]) => holds) ?? [];
   return name ? { key: `signing:grounds.${name}` } : undefined;
@@ -76,7 +89,7 @@ async function classedCalls(
     return duckDb.rows<Call>(
       `select id, ${READ_COLUMNS.map(quoteName).join(', ')} from ${view.rows([...READ_COLUMNS])}
        where regexp_matches(${classes}, '(?i)pathog|oncogenic|tier_') or coalesce("xMD_conflict", "xMD", "xMD_relevance"::VARCHAR) is not null
-         or id in (${keys})
+         or id in (${keys}) or regexp_matches(alt, '[^A-Za-z]')
        order by ordinal`,
       parameters,
     );
