@@ -14,7 +14,10 @@ export interface Provenance {
   started: string;
   finished: string;
   sample: AnalysisJob['sample'];
-  settings: Pick<AnalysisJob, 'type' | 'method' | 'profile' | 'threads'>;
+  settings: Pick<AnalysisJob, 'type' | 'method' | 'profile' | 'threads'> & {
+    /** Large events were looked for in the reads. Absent for an imported VCF, and in results of releases that did not. */
+    breakpoints?: true;
+  };
   panel: Omit<AnalysisJob['panel'], 'targets' | 'primers' | 'hotspots'>;
   reference: AnalysisJob['reference'];
   inputs: { role: string; lane?: number | null; name: string; sha256: string }[];
@@ -63,7 +66,7 @@ export function recordProvenance(
       started,
       finished: new Date().toISOString(),
       sample,
-      settings: { type, method, profile, threads },
+      settings: { type, method, profile, threads, breakpoints: job.input.kind === 'vcf' ? undefined : true },
       panel,
       reference,
       inputs: listInputs(job),

@@ -1,3 +1,4 @@
+import { groupBy } from '../group-by.js';
 import { TRACKS, type Track } from '../analysis/kinds.js';
 import type { Message, MessageKey } from '../i18n/translate.js';
 import { parseFastqName, type FastqName } from './names.js';
@@ -29,12 +30,6 @@ type DraftSet<File> = { lane: number | null } & Partial<Record<Track, File>>;
 
 /** Such a folder divides one sample's files; any other may divide two people's. */
 const LANE_OR_TRACK_FOLDER = /(^|[/\\])(L|Lane_?|[RI])\d+$/i;
-
-function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) groups.set(keyOf(item), [...(groups.get(keyOf(item)) ?? []), item]);
-  return groups;
-}
 
 export const pathOf = ({ folder, name }: NamedFile): string => (folder ? `${folder}/${name}` : name);
 const homeFolder = ({ file }: Parsed<NamedFile>): string => file.folder.replace(LANE_OR_TRACK_FOLDER, '');

@@ -17,7 +17,7 @@ import { ambiguousSpan } from './repeats.js';
 import type { ReferenceSlice, Span } from './sequence.js';
 import { settle, type Claim, type Finding } from './settle.js';
 import { spell } from './spelling.js';
-import { depthOf, fractionOf } from './support.js';
+import { depthOf, fractionOf, type Witnesses } from './support.js';
 import { groupIntoWindows, proposeFromReads, proposeShared, type Model, type Proposal } from './windows.js';
 
 /** Regions of one contig that lie close together, in order and apart. */
@@ -34,6 +34,8 @@ export type CallingSettings = Pick<Circumstances, 'model' | 'isTumour' | 'minDep
 export interface DraftCall {
   call: Call;
   heterozygousQuality: number;
+  /** The key of a breakend whose reads make up the call. It is false if a large event is called there. */
+  echoOf?: string;
 }
 
 /** Reads this far outside the regions may still show a change inside them. */
@@ -106,7 +108,7 @@ export class Block {
   }
 
   /** In order of position. */
-  calls(noise: Noise): DraftCall[] {
+  calls(noise: Noise, echoedBy: (span: Span, carriers: Witnesses) => string | undefined): DraftCall[] {
     const { reference, model } = this;
     const circumstances = { ...this.settings, reference, noise };
     const findings = groupIntoWindows(this.proposals, reference).flatMap((window) => {
@@ -129,7 +131,11 @@ export class Block {
         ),
       };
       if (this.isNear(reach, 0) && reach.start >= this.plan.previousEnd)
-        drafts.set(finding, { call, heterozygousQuality: finding.heterozygousQuality });
+        drafts.set(finding, {
+          call,
+          heterozygousQuality: finding.heterozygousQuality,
+          echoOf: echoedBy(reach, finding.support.carriers),
+        });
     }
     const linkable = [...drafts.keys()].filter(
       ({ isConfirmed, isHomozygous }) => isConfirmed && !isHomozygous,

@@ -5,6 +5,7 @@ export const FLAG = {
   unmapped: 0x4,
   mateUnmapped: 0x8,
   reverse: 0x10,
+  mateReverse: 0x20,
   second: 0x80,
   secondary: 0x100,
   failedFilter: 0x200,
@@ -44,6 +45,9 @@ const FIELD = {
   insertSize: 32,
   name: 36,
 } as const;
+
+/** The size of a tag's value, by its type. */
+const TAG_BYTES: Record<string, number> = { A: 1, c: 1, C: 1, s: 2, S: 2, i: 4, I: 4, f: 4 };
 
 /** Records and the view that reads their numbers, which is quicker than a Buffer's own methods. */
 export interface BamBytes {
@@ -183,6 +187,22 @@ export class BamRead {
         offset += length;
     }
     return -1;
+  }
+
+  /** The value of a tag of type Z, if the record has it. */
+  textTag(name: string): string | undefined {
+    const { bytes } = this;
+    const end = this.at + 4 + this.view.getUint32(this.at + FIELD.size, true);
+    for (let at = this.qualitiesAt + this.length; at < end;) {
+      const type = String.fromCharCode(bytes[at + 2]!);
+      const value = at + 3;
+      const isWanted = type === 'Z' && bytes.toString('latin1', at, at + 2) === name;
+      if (type === 'B')
+        at = value + 5 + TAG_BYTES[String.fromCharCode(bytes[value]!)]! * bytes.readUInt32LE(value + 1);
+      else at = type === 'Z' || type === 'H' ? bytes.indexOf(0, value) + 1 : value + TAG_BYTES[type]!;
+      if (isWanted) return bytes.toString('latin1', value, at - 1);
+    }
+    return undefined;
   }
 
   get untaggedBytes(): number {

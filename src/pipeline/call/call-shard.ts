@@ -3,12 +3,14 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { gunzip } from 'node:zlib';
 import { canonicalContig } from '../../core/variants/variant.js';
+import { JunctionSurvey, type Sighting } from '../../genomics/breakpoints/sightings.js';
 import { Block, CONTEXT_BASES, type DraftCall } from '../../genomics/calling/block.js';
 import { sensitivityAt, type Sensitivity } from '../../genomics/calling/detection.js';
 import { excerptOf, type Excerpt } from '../../genomics/calling/excerpt.js';
 import { measureNoise } from '../../genomics/calling/noise.js';
-import { decodeBam, type SortedReads } from '../../genomics/calling/reads.js';
+import { decodeBam, SortedReads } from '../../genomics/calling/reads.js';
 import type { Span } from '../../genomics/calling/sequence.js';
+import { FLAG } from '../../genomics/formats/bam.js';
 import { formatBed, type BedRegion } from '../../genomics/formats/bed.js';
 import type { Genome } from '../../genomics/genome.js';
 import { IntervalIndex, padIntervals, type Interval } from '../../genomics/intervals.js';
@@ -38,14 +40,17 @@ export interface ShardTask {
 
 export interface ShardResult {
   drafts: DraftCall[];
+  sightings: Sighting[];
   sensitivities: (Sensitivity & { hotspot: number })[];
 }
 
 /** In the task's folder. Relative names make every shard's commands the same, so provenance lists them once. */
 const FILES = { context: 'context.bed', regions: 'regions.bed' };
 const SITE_FILES = { fasta: 'sites.fa', bed: 'sites.bed', bam: 'sites.bam' };
-/** Unmapped, secondary, failed, duplicate and supplementary records. */
-const UNUSED_READS = '0xF04';
+/** Unmapped, secondary, failed and duplicate records. */
+const UNUSED_READS = '0x704';
+/** Reads are loaded this far around the regions. */
+const LOADED_BASES = 2 * CONTEXT_BASES;
 /** A caller anchors an indel on the base before it, and may join close changes into one record. */
 const SITE_PADDING = 4;
 
@@ -92,7 +97,7 @@ export async function writeRegions(shard: Shard, genome: Genome, folder: string)
   const { chrom } = shard[0]!;
   const regions = shard.flatMap((block) => block.regions);
   await mkdir(folder, { recursive: true });
-  await writeFile(join(folder, FILES.context), formatBed(padded(chrom, regions, 2 * CONTEXT_BASES, genome)));
+  await writeFile(join(folder, FILES.context), formatBed(padded(chrom, regions, LOADED_BASES, genome)));
   await writeFile(join(folder, FILES.regions), formatBed(padded(chrom, regions, SITE_PADDING, genome)));
 }
 
@@ -118,8 +123,12 @@ export async function callShard(task: ShardTask, genome: Genome, outer: RunOptio
   const { model } = onRegions;
 
   await writeRegions(shard, genome, folder);
-  const reads = await loadReads(bam, options);
+  const alignments = await loadReads(bam, options);
+  const reads = new SortedReads(alignments.all.filter(({ flags }) => !(flags & FLAG.supplementary)));
   const primerIndex = primers && new IntervalIndex(primers);
+  const regions = shard.flatMap((block) => block.regions);
+  const covered = new IntervalIndex(padded(chrom, regions, LOADED_BASES, genome));
+  const junctions = new JunctionSurvey({ chrom, reads: alignments, covered, primers: primerIndex }, genome);
   const settings = { model, minDepth, isTumour: isSomatic && !isMitochondrial(shard) } as const;
   const blocks = shard.map((plan) => new Block(plan, genome, reads, settings, primerIndex));
 
@@ -148,7 +157,10 @@ export async function callShard(task: ShardTask, genome: Genome, outer: RunOptio
   await rm(folder, { recursive: true });
 
   return {
-    drafts: blocks.flatMap((block) => block.calls(noise)),
+    drafts: blocks.flatMap((block) =>
+      block.calls(noise, (span, carriers) => junctions.echoedBy(span, carriers)),
+    ),
+    sightings: junctions.sightings,
     sensitivities: task.hotspots.map((part) => ({
       hotspot: part.hotspot,
       ...sensitivityAt(part, reads, noise),

@@ -3,6 +3,8 @@ import { join } from 'node:path';
 import type { Hotspot } from '../../core/analysis/hotspots.js';
 import type { Sex } from '../../core/analysis/kinds.js';
 import type { Call } from '../../core/variants/variant.js';
+import { BREAKPOINT_FILTERS } from '../../genomics/breakpoints/event-filters.js';
+import type { DraftCall } from '../../genomics/calling/block.js';
 import { FILTER_MEANINGS } from '../../genomics/calling/call-filters.js';
 import {
   applyPloidy,
@@ -14,14 +16,21 @@ import {
 import { formatBed } from '../../genomics/formats/bed.js';
 import { callsHeader, formatCall } from '../../genomics/formats/vcf/write-calls.js';
 import type { Genome } from '../../genomics/genome.js';
-import { countBases, groupByContig, padIntervals, type Interval } from '../../genomics/intervals.js';
+import {
+  countBases,
+  groupByContig,
+  IntervalIndex,
+  padIntervals,
+  type Interval,
+} from '../../genomics/intervals.js';
 import { CALLERS, type CallerName } from '../callers/registry.js';
 import { RESULT_FILES, type AnalysisJob, type JobContext } from '../job.js';
 import type { PlacedPanel } from '../panel.js';
 import { runProgram } from '../programs/run.js';
 import { keep } from '../sex/kept.js';
-import type { ShardResult, ShardTask } from './call-shard.js';
+import type { ShardTask } from './call-shard.js';
 import { formatHotspots, HotspotTally } from './hotspots.js';
+import { SampleDrafts } from './sample-drafts.js';
 import { callShards } from './shard-pool.js';
 import { planShards } from './shards.js';
 import { callWholeSample } from './whole-sample.js';
@@ -67,21 +76,6 @@ function regionsToCall(job: AnalysisJob, { genome, targets, hotspots }: PlacedPa
   return padIntervals(ordered, TARGET_PADDING[job.method], (chrom) => genome.contig(chrom)?.length);
 }
 
-/** Every task's result in order, where those of some are at hand and the others are still to be had. */
-async function* inOrder(
-  tasks: ShardTask[],
-  held: Map<ShardTask, ShardResult>,
-  others: AsyncIterable<ShardResult>,
-) {
-  let next = 0;
-  for await (const result of others) {
-    while (held.has(tasks[next]!)) yield held.get(tasks[next++]!)!;
-    yield result;
-    next++;
-  }
-  for (const task of tasks.slice(next)) yield held.get(task)!;
-}
-
 /** Writes calls.vcf.gz and its index. */
 export async function writeCalls(vcf: AsyncIterable<string>, context: JobContext): Promise<void> {
   const output = join(context.resultFolder, RESULT_FILES.calls);
@@ -122,32 +116,36 @@ export async function callVariants(
   context.log(`Calling with ${callers.join(', ')}; parts: ${tasks.length}.`);
   for (const name of callers) await callWholeSample(name, tasks, { genome, cores: job.threads }, context);
 
-  // The sex chromosomes go first and wait in memory, since their calls are evidence of the sex.
-  const callAll = (some: ShardTask[]) => callShards(some, { genome, cores: job.threads }, context);
-  const sexTasks = tasks.filter(({ shard }) => isSexChromosome(shard[0]!.chrom));
-  const held = new Map<ShardTask, ShardResult>();
-  for await (const result of callAll(sexTasks)) held.set(sexTasks[held.size]!, result);
-  const sexDrafts = [...held.values()].flatMap(({ drafts }) => drafts);
-  const inferred = held.size > 0 ? await sexShownBy(sexDrafts.map(({ call }) => call)) : 'unknown';
+  const sample = new SampleDrafts(context.scratchFolder, {
+    genome,
+    called: new IntervalIndex(called),
+    isSomatic: job.type === 'somat',
+    isAmplicon: primers !== null,
+  });
+  for await (const result of callShards(tasks, { genome, cores: job.threads }, context)) {
+    for (const sensitivity of result.sensitivities) tally.addSensitivity(sensitivity);
+    await sample.add(result);
+  }
+
+  const sexDrafts: DraftCall[] = [];
+  for await (const drafts of sample.inOrder(isSexChromosome))
+    for (const draft of drafts) sexDrafts.push(draft);
+  const hasSexTargets = tasks.some(({ shard }) => isSexChromosome(shard[0]!.chrom));
+  const inferred = hasSexTargets ? await sexShownBy(sexDrafts.map(({ call }) => call)) : 'unknown';
   const sex = sexToCallBy(job.sample.sex, inferred);
-  if (held.size > 0)
+  if (hasSexTargets)
     context.log(`Sex: declared ${job.sample.sex}, inferred ${inferred}; X and Y are called as for ${sex}.`);
   await keep(context.resultFolder, 'calls', { drafts: sexDrafts, inferred });
 
   const sexSpecific = sexSpecificIndex(genome);
   const counts = { all: 0, passed: 0 };
   async function* vcf(): AsyncIterable<string> {
-    const filters = { ...FILTER_MEANINGS, ...PLOIDY_FILTER };
+    const filters = { ...FILTER_MEANINGS, ...BREAKPOINT_FILTERS, ...PLOIDY_FILTER };
     yield callsHeader({ sample: job.sample.name, contigs: genome.contigs, filters });
-    for await (const { drafts, sensitivities } of inOrder(
-      tasks,
-      held,
-      callAll(tasks.filter((task) => !held.has(task))),
-    )) {
+    for await (const drafts of sample.inOrder()) {
       const calls = drafts.map(({ call, heterozygousQuality }) =>
         applyPloidy(call, heterozygousQuality, sex, sexSpecific),
       );
-      for (const sensitivity of sensitivities) tally.addSensitivity(sensitivity);
       for (const call of calls) tally.addCall(call);
       counts.all += calls.length;
       counts.passed += calls.filter(({ filter }) => filter === 'PASS').length;

@@ -1,4 +1,5 @@
 import { hotspotSchema, type Hotspot } from '../../core/analysis/hotspots.js';
+import { isSequenceAllele } from '../../core/findings/small-variant.js';
 import { variantKey, type Call } from '../../core/variants/variant.js';
 import type { Sensitivity } from '../../genomics/calling/detection.js';
 import type { BedRegion } from '../../genomics/formats/bed.js';
@@ -52,6 +53,7 @@ export class HotspotTally {
   }
 
   addCall(call: Call): void {
+    if (!isSequenceAllele(call)) return;
     // An indel's first base is only an anchor; an insertion touches the bases on both sides of it.
     const isDeletion = call.alt.length === 1 && call.ref.length > 1 && call.ref[0] === call.alt;
     const isInsertion = call.ref.length === 1 && call.alt.length > 1;

@@ -34,8 +34,13 @@ async function readJson<Content>({ resultFolder }: JobContext, name: string): Pr
   return JSON.parse(await readFile(join(resultFolder, name), 'utf8')) as Content;
 }
 
-async function noteSex({ sample }: Judged, context: JobContext): Promise<void> {
-  const provenance = { ...(await readJson<Provenance>(context, RESULT_FILES.provenance)), sample };
+async function noteSex(
+  { sample }: Judged,
+  context: JobContext,
+  changed?: Partial<Provenance['settings']>,
+): Promise<void> {
+  const earlier = await readJson<Provenance>(context, RESULT_FILES.provenance);
+  const provenance = { ...earlier, sample, settings: { ...earlier.settings, ...changed } };
   await writeFile(
     join(context.resultFolder, RESULT_FILES.provenance),
     `${JSON.stringify(provenance, null, 2)}\n`,
@@ -137,7 +142,7 @@ export async function redoFromReads(job: AnalysisJob, context: JobContext): Prom
     .then((regions) => callReads(job, { ...regions, fasta, genome }, chooseCallers(job), context))
     .finally(() => genome.close());
   context.onStage('qc');
-  await noteSex(job, context);
+  await noteSex(job, context, { breakpoints: true });
   return measureQuality(job, context, {
     ...calling,
     fasta,

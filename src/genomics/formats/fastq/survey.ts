@@ -12,7 +12,7 @@ export interface FastqSurvey {
 }
 
 const SURVEYED_READS = 5000;
-const ADAPTERS = {
+export const ADAPTERS = {
   truSeq: 'AGATCGGAAGAGC',
   nextera: 'CTGTCTCTTATACACATCT',
   mgi: 'AAGTCGGAGGCCAAGCGGTC',
