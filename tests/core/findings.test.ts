@@ -60,11 +60,13 @@ it('a deletion of several genes is named by them all, and by no one transcript',
     transcript: 'NM_1.1',
     exon: '3-9',
     cdna: null,
+    gene_parts: 'ONE exons=3-9 partly=3&TWO whole',
   });
-  expect(formatVariant(row)).toBe('ONE, TWO chrX:101-5100 <DEL>');
+  expect(formatVariant(row)).toBe('ONE ex3-9, TWO chrX:101-5100 <DEL>');
   expect(kindOfRow(row).wording(row, { language: 'en', cell: (key) => row[key] ?? '' })).toMatchObject({
     gene: 'ONE, TWO',
     transcript: '',
-    cdna: 'Deletion, 5,000 bp',
+    cdna: 'Deletion, ONE: part of exon 3, exons 4-9; TWO: whole gene',
+    effect: '5,000 bp',
   });
 });

@@ -1,4 +1,4 @@
-import { columnLabel, columnOf, formatCell } from '../../core/format/variant-cell.js';
+import { columnLabel, columnOf, formatBriefCell } from '../../core/format/variant-cell.js';
 import type { Language } from '../../core/i18n/translate.js';
 import type { VariantRow } from '../../core/variants/variant.js';
 import { alignedLines } from './table.js';
@@ -18,6 +18,10 @@ export const BRIEF_COLUMNS = [
   'xMD',
 ];
 
+/** A large event is named by its end too. */
+export const briefColumns = (rows: VariantRow[]): string[] =>
+  rows.some(({ end }) => end !== null) ? BRIEF_COLUMNS.toSpliced(2, 0, 'end') : BRIEF_COLUMNS;
+
 const WIDEST_CELL = 32;
 
 export function variantLines(rows: VariantRow[], keys: string[], language: Language): string[] {
@@ -27,7 +31,7 @@ export function variantLines(rows: VariantRow[], keys: string[], language: Langu
     keys.map((key) => ({
       key,
       label: columnLabel(key, language),
-      value: (row) => cut(formatCell(row, key, language)),
+      value: (row) => cut(formatBriefCell(row, key, language)),
       isNumeric: /integer|decimal/.test(columnOf(key)?.type ?? ''),
     })),
   );

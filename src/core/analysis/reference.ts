@@ -17,15 +17,41 @@ export const INDEXED_KINDS = [
 ] as const;
 export type IndexedKind = (typeof INDEXED_KINDS)[number];
 
-/** Sources that are looked up by gene. `civic` takes CIViC's evidence and variant summaries together, and `hpo_terms` is the ontology. */
-export const TABLE_KINDS = ['hgnc', 'constraint', 'hpo', 'hpo_terms', 'omim', 'civic'] as const;
+/** Sources of large events, which are matched by overlap. */
+export const EVENT_KINDS = ['clinvar_sv', 'gnomad_sv', 'gnomad_cnv'] as const;
+export type EventKind = (typeof EVENT_KINDS)[number];
+
+/** Sources that are read whole, and mostly looked up by gene. `civic` takes CIViC's evidence and variant summaries together, and `hpo_terms` is the ontology. */
+export const TABLE_KINDS = [
+  'hgnc',
+  'constraint',
+  'hpo',
+  'hpo_terms',
+  'omim',
+  'civic',
+  'dosage',
+  'cytobands',
+] as const;
 export type TableKind = (typeof TABLE_KINDS)[number];
 
-export const SOURCE_KINDS = ['genes', ...INDEXED_KINDS, ...TABLE_KINDS] as const;
+export const SOURCE_KINDS = ['genes', ...INDEXED_KINDS, ...TABLE_KINDS, ...EVENT_KINDS] as const;
 export type SourceKind = (typeof SOURCE_KINDS)[number];
 
 export const isIndexedKind = (kind: string): kind is IndexedKind =>
   INDEXED_KINDS.includes(kind as IndexedKind);
+
+export const isEventKind = (kind: string): kind is EventKind => EVENT_KINDS.includes(kind as EventKind);
+
+/** For a large event, these fill the columns of a source of small variants, and `not_loaded` names them in its place. */
+export const EVENT_SOURCES: Partial<Record<string, EventKind>> = {
+  clinvar: 'clinvar_sv',
+  gnomad_genomes: 'gnomad_sv',
+  gnomad_exomes: 'gnomad_cnv',
+};
+
+/** These say nothing of a large event, loaded or not. */
+export const isOfSmallVariantsOnly = (kind: string): boolean =>
+  isIndexedKind(kind) && !EVENT_SOURCES[kind] && kind !== 'domains' && kind !== 'custom';
 
 /** The demo registers its genome under this name. A command never takes it unless it is named. */
 export const DEMO_REFERENCE = 'synthetic-demo';

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { CLASS_SCALES } from '../variants/classes.js';
+import { CNV_CODES } from '../variants/cnv-criteria.js';
 import { ACMG_CODES, CBP_CODES, CRITERION_STATES, STRENGTHS } from '../variants/criteria.js';
 import { byId, id, longText, moment } from './common.js';
 import { wasField } from './edits.js';
@@ -33,6 +34,21 @@ const cbpLineSchema = z.object({
 });
 export type CbpLine = z.output<typeof cbpLineSchema>;
 
+const cnvLineSchema = z.object({
+  code: z.enum(CNV_CODES),
+  title: z.string(),
+  min: z.number(),
+  max: z.number(),
+  /** `score` is null unless it is met. */
+  suggested: z.object({
+    state: z.enum(CRITERION_STATES),
+    score: z.number().nullable(),
+    evidence: z.string(),
+  }),
+  decided: z.object({ score: z.number(), ...decided }).nullable(),
+});
+export type CnvLine = z.output<typeof cnvLineSchema>;
+
 const classEventSchema = z.object({
   created: moment,
   user: z.string(),
@@ -51,6 +67,15 @@ export const worksheetSchema = z.object({
     .nullable(),
   amp: z
     .object({ criteria: z.array(cbpLineSchema), tier_score: z.int(), suggested_tier: clinicalRelevance })
+    .nullable(),
+  /** The ACMG/ClinGen points of a germline loss or gain. Beside it, `acmg` has only what a reviewer has decided, if anything. */
+  cnv: z
+    .object({
+      direction: z.enum(['loss', 'gain']),
+      criteria: z.array(cnvLineSchema),
+      points: z.number(),
+      suggested_class: pathogenClass,
+    })
     .nullable(),
   /** They begin with one for each of `disputed`. */
   cautions: z.array(z.string()),
@@ -94,10 +119,10 @@ export const classification = {
       criteria: z
         .array(
           z.object({
-            code: z.enum([...ACMG_CODES, ...CBP_CODES]),
+            code: z.enum([...ACMG_CODES, ...CBP_CODES, ...CNV_CODES]),
             state: z.enum(CRITERION_STATES).optional(),
             strength: z.enum(STRENGTHS).optional(),
-            score: z.int().optional(),
+            score: z.number().multipleOf(0.01).optional(),
             comment: longText.default(''),
           }),
         )

@@ -5,12 +5,15 @@ import type { Language, Message } from '../i18n/translate.js';
 import type { Column } from '../variants/columns.js';
 import type { Allele, AnnotatedCall, VariantRow } from '../variants/variant.js';
 
-/** ACMG/AMP criteria and a class; AMP/ASCO/CAP criteria and a tier; or a class with no worksheet. */
-export type Scheme = 'acmg' | 'amp' | 'class_only';
+/** ACMG/AMP criteria and a class; ACMG/ClinGen points and a class; AMP/ASCO/CAP criteria and a tier; or a class with no worksheet. */
+export type Scheme = 'acmg' | 'cnv' | 'amp' | 'class_only';
 
 /** What the report prints of a finding, apart from what reviewers have said. `cdna` is the change, however it is named. */
 export type Wording = Partial<
-  Record<'gene' | 'transcript' | 'cdna' | 'protein' | 'position' | 'effect' | 'method', string>
+  Record<
+    'gene' | 'transcript' | 'cdna' | 'protein' | 'position' | 'effect' | 'nomenclature' | 'method',
+    string
+  >
 >;
 
 export interface Wordbook {
@@ -40,7 +43,7 @@ export interface ReportedKind<Finding> {
   /** Every gene that it is an allele of, the main one first. */
   genes(finding: Finding): string[];
   /** Null for a measurement, which gets no class and decides no status. */
-  scheme(type: MutationType): Scheme | null;
+  scheme(type: MutationType, finding: Finding): Scheme | null;
   wording(finding: Finding, words: Wordbook): Wording;
   /** What the report's limits say was and was not assessed. */
   assessed?(test: TestScope): Message[];
@@ -71,6 +74,10 @@ export interface FindingKind<Own = object> extends ReportedKind<VariantRow & Own
   /** Where it lies, for people. A kind with no place has none, and its keys are `<name>:<subject>`. */
   place?(finding: VariantRow & Own): string;
   matching?: KeyMatching;
+  /** A column in words, where the usual ones would mislead. Undefined leaves it to them. */
+  cell?(finding: VariantRow & Own, column: string, language: Language): string | undefined;
+  /** What a narrow column shows in place of a name that is too long for it. */
+  briefChange?(finding: VariantRow & Own, language: Language): string;
 }
 
 export const schemeBySampleType = (type: MutationType): Scheme => (type === 'somat' ? 'amp' : 'acmg');

@@ -1,8 +1,9 @@
+import { EVENT_SOURCES } from '../analysis/reference.js';
 import { kindOfRow } from '../findings/registry.js';
 import { translator, type Language } from '../i18n/translate.js';
 import { RELEVANCE_NUMERALS } from '../variants/classes.js';
 import { COLUMNS, ZYGOSITIES, type Column } from '../variants/columns.js';
-import type { VariantRow } from '../variants/variant.js';
+import type { TranscriptEffect, VariantRow } from '../variants/variant.js';
 import { termWords } from './term-words.js';
 import { EMPTY_VALUE, formatDecimal, formatNumber } from './values.js';
 
@@ -15,7 +16,8 @@ export const columnOf = (key: string): Column | undefined =>
 export function isNotLoaded(row: Pick<VariantRow, 'not_loaded'>, key: string): boolean {
   const column = columnOf(key);
   const source = column ? column.source : 'custom';
-  return source !== undefined && (row.not_loaded?.split('&').includes(source) ?? false);
+  const lacking = row.not_loaded?.split('&') ?? [];
+  return source !== undefined && lacking.some((kind) => kind === source || kind === EVENT_SOURCES[source]);
 }
 
 /** A column's heading. A site's own column goes by its name. */
@@ -47,6 +49,8 @@ export function formatCell(row: VariantRow, key: string, language: Language): st
   const t = translator(language);
   const value = (row as unknown as Record<string, unknown>)[key] as
     string | number | boolean | null | undefined;
+  const own = kindOfRow(row).cell?.(row, key, language);
+  if (own !== undefined) return own;
   if (key === 'hz') {
     const zygosity = ZYGOSITIES.find((known) => known === value);
     const name = zygosity ? t(`core:zygosity.${zygosity}`) : EMPTY_VALUE;
@@ -93,6 +97,20 @@ export function formatCell(row: VariantRow, key: string, language: Language): st
   const text = columnOf(key)?.type === 'terms' ? value.replaceAll('&', ', ') : value;
   return key.startsWith('clinvar_') ? text.replaceAll('_', ' ') : text;
 }
+
+/** As `formatCell`, for a table of many findings, whose columns are narrow. */
+export function formatBriefCell(row: VariantRow, key: string, language: Language): string {
+  const brief = key === 'cdna' ? kindOfRow(row).briefChange?.(row, language) : undefined;
+  return brief ?? formatCell(row, key, language);
+}
+
+/** One of a finding's `transcripts` as a row, for `formatCell`. */
+export const rowOnTranscript = (row: VariantRow, effect: TranscriptEffect): VariantRow => ({
+  ...row,
+  ...effect,
+  genes: effect.gene,
+  gene_parts: null,
+});
 
 /** Where a finding lies, as `chr17:43124027 ACT>A`; or the name of one that has no place. */
 export const formatAllele = (row: VariantRow): string => kindOfRow(row).place?.(row) ?? formatVariant(row);

@@ -29,6 +29,19 @@ export interface KindCallValues {
   mosaic_level?: number;
 }
 
+/** The values of the kinds' own `annotation` columns. */
+export interface KindAnnotation {
+  sv_length: number | null;
+  gene_parts: string | null;
+  iscn: string | null;
+  haploinsufficiency: string | null;
+  triplosensitivity: string | null;
+  clinvar_overlapping: string | null;
+}
+
+/** An allele with what its call, if it has one, says of its ends and its copies. */
+export type CalledAllele = Allele & KindCallValues & { callers?: string | null };
+
 /** An allele as called in one sample. */
 export type Call = ColumnValues<'call'> & Allele & KindCallValues & { evidence: CallerEvidence[] };
 
@@ -44,11 +57,12 @@ export type TranscriptEffect = Pick<
 >;
 
 /** The main transcript's effect and the sources' values; `transcripts` has every effect, the main one first. */
-export type Annotation = ColumnValues<'annotation'> & {
-  transcripts: TranscriptEffect[];
-  /** The values of the reference's `extraColumns`; null if it has none. */
-  extra: Record<string, string | number | null> | null;
-};
+export type Annotation = ColumnValues<'annotation'> &
+  KindAnnotation & {
+    transcripts: TranscriptEffect[];
+    /** The values of the reference's `extraColumns`; null if it has none. */
+    extra: Record<string, string | number | null> | null;
+  };
 
 /** The values of the `warnings` column. Each is explained by the text `annotation:warning.<name>`. */
 export const ANNOTATION_WARNINGS = [
@@ -62,6 +76,7 @@ export const ANNOTATION_WARNINGS = [
   'mane_plus_clinical',
   'known_by_part',
   'known_with_neighbour',
+  'known_by_overlap',
   'class_of_other_allele',
   'codon_shared',
   'codon_phase_unknown',
@@ -75,6 +90,7 @@ type Place = { [Key in keyof Allele]-?: Exclude<Allele[Key], undefined> | null }
 
 /** A finding of any kind, as the API gives it. `id` is its key; a site's own columns come beside the registry's. */
 export type VariantRow = ColumnValues<Column['origin']> &
+  KindAnnotation &
   Place & {
     id: string;
     transcripts?: TranscriptEffect[];

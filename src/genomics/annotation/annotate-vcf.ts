@@ -1,7 +1,8 @@
-import type { Allele, Call } from '../../core/variants/variant.js';
+import type { Call, CalledAllele } from '../../core/variants/variant.js';
 import { symbolicEnd } from '../formats/vcf/calls.js';
 import { isVariantAllele, type VcfRecord } from '../formats/vcf/record.js';
 import { JOINED_GAP_BASES } from '../haplotype.js';
+import { eventValues } from '../consequences/extent.js';
 import type { Annotated, Annotator } from './annotator.js';
 import type { ReferenceCheck } from './reference-check.js';
 import { codonReach, combineCodons, type CarriedAllele } from './shared-codons.js';
@@ -50,6 +51,10 @@ async function judgeTogether(records: AnnotatedRecord[], annotator: Annotator): 
   return records;
 }
 
+/** A record's only ALT may be a `<CNV>` whose call names its direction. */
+const callOf = (calls: Call[], { alts }: VcfRecord, altIndex: number): Call | undefined =>
+  calls.find(({ alt }) => alts.length === 1 || alt === alts[altIndex]);
+
 async function annotateBatch(
   records: VcfRecord[],
   sample: SampleCalls | undefined,
@@ -57,12 +62,14 @@ async function annotateBatch(
   check: ReferenceCheck,
 ): Promise<AnnotatedRecord[]> {
   const isAnnotated = (record: VcfRecord, alt: string) => isVariantAllele(alt) && alt !== record.ref;
-  const alleles: Allele[] = [];
+  const alleles: CalledAllele[] = [];
   for (const record of records) {
     const { chrom, pos, ref, alts } = record;
     alts.forEach((alt, altIndex) => {
-      if (isAnnotated(record, alt))
-        alleles.push({ chrom, pos, ref, alt, end: symbolicEnd(record, altIndex) });
+      if (!isAnnotated(record, alt)) return;
+      const allele = { chrom, pos, ref, alt, end: symbolicEnd(record, altIndex) };
+      const call = allele.end !== null && sample && callOf(sample.callsOf(record), record, altIndex);
+      alleles.push(call ? { ...allele, ...eventValues(call) } : allele);
     });
   }
   const results = await annotator.annotate(alleles, check.isOtherMitochondrion);
@@ -75,11 +82,7 @@ async function annotateBatch(
     });
     if (sample && (!sample.isForPhaseOnly || own.some(({ annotated }) => annotated.effects[0]?.mrnaEdit))) {
       const calls = sample.callsOf(record);
-      // A record's only ALT may be a `<CNV>` whose call names its direction.
-      for (const allele of own)
-        allele.call = calls.find(
-          ({ alt }) => record.alts.length === 1 || alt === record.alts[allele.altIndex],
-        );
+      for (const allele of own) allele.call = callOf(calls, record, allele.altIndex);
     }
     return { record, alleles: own };
   });

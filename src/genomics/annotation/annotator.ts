@@ -1,20 +1,24 @@
 import {
+  EVENT_SOURCES,
   extraColumns,
   INDEXED_KINDS,
+  isEventKind,
   isIndexedKind,
+  isOfSmallVariantsOnly,
   SOURCE_KINDS,
   type Reference,
   type SourceKind,
 } from '../../core/analysis/reference.js';
 import { kindOfAllele } from '../../core/findings/registry.js';
+import { STRUCTURAL } from '../../core/findings/structural.js';
 import type { Message } from '../../core/i18n/translate.js';
 import { COLUMN_KEYS, COLUMNS, type Column } from '../../core/variants/columns.js';
 import {
   canonicalContig,
-  type Allele,
   type Annotation,
   type AnnotationWarning,
   type Call,
+  type CalledAllele,
 } from '../../core/variants/variant.js';
 import type { Effect } from '../consequences/effect.js';
 import { Predictor } from '../consequences/predictor.js';
@@ -30,6 +34,7 @@ import { openGeneSources, type GeneSources } from '../sources/gene-sources.js';
 import { areDiscordant } from '../sources/gnomad.js';
 import { IndexedSource } from '../sources/indexed-source.js';
 import { warn, withTerms, type Annotated } from '../sources/reader.js';
+import { LargeEvents } from './large-events.js';
 import { borrowRecords, hasClass, type RelatedAllele } from './related-records.js';
 
 export type { Annotated };
@@ -43,10 +48,15 @@ export interface AnnotatorOptions {
 
 const columnOf = (key: (typeof COLUMN_KEYS)[number]): Column => COLUMNS[key];
 
-/** The kinds that `not_loaded` can name: those that some column comes from. */
+/** The kinds that `not_loaded` can name for a small variant: those that one of its columns comes from. */
 const COLUMN_SOURCES = SOURCE_KINDS.filter((kind) =>
-  COLUMN_KEYS.some((key) => columnOf(key).source === kind),
+  COLUMN_KEYS.some((key) => columnOf(key).source === kind && !(key in STRUCTURAL.columns)),
 );
+/** The same for a large event. */
+const SOURCES_OF_EVENTS: SourceKind[] = [
+  ...COLUMN_SOURCES.filter((kind) => !isOfSmallVariantsOnly(kind)).map((kind) => EVENT_SOURCES[kind] ?? kind),
+  'dosage',
+];
 
 // The call's columns have their places too, and JSON gives the object a fixed shape: V8 copies such a one
 // many times faster than one that was built key by key.
@@ -109,6 +119,7 @@ export class Annotator {
     readonly reference: Reference,
     readonly genome: Genome,
     readonly genes: GeneModel,
+    readonly largeEvents: LargeEvents,
     { transcripts }: AnnotatorOptions,
   ) {
     this.predictor = new Predictor(genome, genes, { assembly: reference.assembly, transcripts });
@@ -129,6 +140,7 @@ export class Annotator {
       reference,
       await openGenome(reference.fasta.path, { home }),
       genes,
+      await LargeEvents.open(reference, genes, home),
       options,
     );
     try {
@@ -152,10 +164,15 @@ export class Annotator {
    * One result for each allele, in order. Alleles need be neither normalised nor sorted, though sorted ones are quicker.
    * `isOtherMitochondrion` names the mitochondria that the alleles' file numbers otherwise than the genome does.
    */
-  async annotate(alleles: Allele[], isOtherMitochondrion?: (chrom: string) => boolean): Promise<Annotated[]> {
+  async annotate(
+    alleles: CalledAllele[],
+    isOtherMitochondrion?: (chrom: string) => boolean,
+  ): Promise<Annotated[]> {
     const targets = alleles.map((allele) => this.predict(allele, isOtherMitochondrion));
     const placed = targets.filter(({ reach }) => reach);
     if (this.sources.length > 0) await this.readSources(placed, this.sources);
+    for (const target of placed)
+      if (target.row.kind === STRUCTURAL.name) await this.largeEvents.annotate(target);
     // Before a part's ClinVar id is taken for the whole, since the part's evidence is not the whole's.
     placed.forEach(this.fillCivic);
     if (this.catalogues.length === 0) return targets;
@@ -190,7 +207,7 @@ export class Annotator {
     related.forEach(({ target }, at) => borrowRecords(target.row, found[at]!.row, warning));
   }
 
-  private predict(given: Allele, isOtherMitochondrion?: (chrom: string) => boolean): Annotated {
+  private predict(given: CalledAllele, isOtherMitochondrion?: (chrom: string) => boolean): Annotated {
     const row: Annotation = { ...EMPTY_ROW };
     row.kind = kindOfAllele(given).name;
     row.transcripts = [];
@@ -228,32 +245,43 @@ export class Annotator {
   }
 
   /** Nothing is known of an allele that does not fit the genome, so no filter may drop it as absent or harmless. */
-  private unplaced(allele: Allele, row: Annotation, warning: AnnotationWarning): Annotated {
+  private unplaced(allele: CalledAllele, row: Annotation, warning: AnnotationWarning): Annotated {
     warn(row, warning);
-    row.not_loaded = this.lackingKinds(false, []).join('&');
+    row.not_loaded = this.lackingKinds(COLUMN_SOURCES, new Set(), []).join('&');
     return { allele, contig: allele.chrom, reach: null, effects: [], row, counts: null };
   }
 
   private notLoadedFor(target: Annotated): string | null {
     const hasGenes = this.genes.contigs.has(target.contig);
-    let pattern = hasGenes ? '1' : '0';
+    const isEvent = target.row.kind === STRUCTURAL.name;
+    let pattern = (hasGenes ? '1' : '0') + (isEvent ? '1' : '0');
     for (const source of this.sources) pattern += source.covers(target) ? '1' : '0';
     let text = this.notLoaded.get(pattern);
     if (text === undefined) {
       const covering = this.sources.filter((source) => source.covers(target));
-      this.notLoaded.set(pattern, (text = this.lackingKinds(hasGenes, covering).join('&') || null));
+      const wanted = isEvent ? SOURCES_OF_EVENTS : COLUMN_SOURCES;
+      text = this.lackingKinds(wanted, this.loadedKinds(hasGenes, covering), covering).join('&') || null;
+      this.notLoaded.set(pattern, text);
     }
     return text;
   }
 
-  private lackingKinds(hasGenes: boolean, covering: IndexedSource[]): SourceKind[] {
-    const byGene = this.reference.sources
+  private loadedKinds(hasGenes: boolean, covering: IndexedSource[]): Set<SourceKind> {
+    const whole = this.reference.sources
       .map(({ kind }) => kind)
-      .filter((kind) => hasGenes && !isIndexedKind(kind));
-    const loaded = new Set([...byGene, ...covering.flatMap(({ kinds }) => kinds)]);
+      .filter((kind) => isEventKind(kind) || (hasGenes && !isIndexedKind(kind)));
+    const loaded = new Set([...whole, ...covering.flatMap(({ kinds }) => kinds)]);
     // A domain is looked up by place, but counts only in a transcript.
     if (!hasGenes) loaded.delete('domains');
-    const lacking = COLUMN_SOURCES.filter((kind) => !loaded.has(kind));
+    return loaded;
+  }
+
+  private lackingKinds(
+    wanted: SourceKind[],
+    loaded: Set<SourceKind>,
+    covering: IndexedSource[],
+  ): SourceKind[] {
+    const lacking = wanted.filter((kind) => !loaded.has(kind));
     // All of a site's own files share one name, so it stands if any of their columns is unknown here.
     const covered = new Set(covering.flatMap(({ columns }) => columns));
     return Object.keys(this.emptyExtra ?? {}).every((name) => covered.has(name))
@@ -282,6 +310,6 @@ export class Annotator {
 
   async close(): Promise<void> {
     this.genome.close();
-    await Promise.all(this.sources.map((source) => source.close()));
+    await Promise.all([...this.sources, this.largeEvents].map((source) => source.close()));
   }
 }

@@ -33,7 +33,7 @@ type InfoKey = keyof Annotation & keyof typeof COLUMNS;
 
 /** Left to ANN, or too long to repeat on every line. */
 const NOT_IN_INFO =
-  /^(gene|genes|transcript|exon|intron|cdna|protein|func|impact|local|hgnc_id|hgvs_g|worst_impact|hpo)$/;
+  /^(gene|genes|transcript|exon|intron|cdna|protein|func|impact|local|hgnc_id|hgvs_g|worst_impact|hpo|sv_length)$/;
 const INFO_KEYS = COLUMN_KEYS.filter(
   (key) => COLUMNS[key].origin === 'annotation' && !NOT_IN_INFO.test(key) && key !== 'not_loaded',
 ) as InfoKey[];

@@ -67,6 +67,8 @@ export async function neighboursOf(
   target: Annotated,
 ): Promise<Neighbour[] | undefined> {
   if (target.row.not_loaded?.split('&').includes('clinvar')) return undefined;
+  // A large event's `not_loaded` does not name the sources of small variants.
+  if (!annotator.reference.sources.some(({ kind }) => kind === 'clinvar')) return undefined;
   const transcript = target.effects[0]?.placed.transcript;
   if (!transcript) return [];
   const known = cache.get(annotator) ?? new Map<Transcript, Promise<Neighbour[]>>();

@@ -1,31 +1,12 @@
 // PVS1, by the decision tree of Abou Tayoun et al. 2018.
 import type { Effect } from '../consequences/effect.js';
-import type { PlacedTranscript } from '../genes/placed-transcript.js';
+import { extentOf } from '../consequences/extent.js';
 import { NULL_TERMS, residueOf, type Neighbour } from './neighbours.js';
+import { nullEvent } from './null-event.js';
 import { met, notAssessed, notMet, type Evidence, type Suggestion } from './suggestion.js';
+import { decaysAt, isPathogenicNull, PROVING_VARIANTS, withoutDecay } from './truncation.js';
 
-/** A stop this near the last junction, or past it, escapes nonsense-mediated decay. */
-const DECAY_MARGIN_BASES = 50;
-const LARGE_SHARE = 0.1;
-/** So many pathogenic null variants show that losing the gene, or its end, causes disease. */
-const PROVING_VARIANTS = 3;
 const INTOLERANT_PLI = 0.9;
-
-const isPathogenicNull = ({ isPathogenic, term }: Neighbour) => isPathogenic && NULL_TERMS.includes(term);
-
-/** `offset` is in the spliced transcript. */
-const decaysAt = ({ exons }: PlacedTranscript, offset: number) =>
-  exons.length > 1 && offset < exons.at(-1)!.offset - DECAY_MARGIN_BASES;
-
-function withoutDecay(lostResidues: number, effect: Effect, pathogenicThere: number): Suggestion {
-  const share = lostResidues / effect.placed.translation.protein.length;
-  const params = { percent: Math.round(share * 100), variants: pathogenicThere };
-  return met(
-    'noDecay',
-    params,
-    share > LARGE_SHARE || pathogenicThere >= PROVING_VARIANTS ? 'strong' : 'moderate',
-  );
-}
 
 function truncation(effect: Effect, neighbours: Neighbour[]): Suggestion {
   const residue = residueOf(effect);
@@ -77,8 +58,9 @@ export function nullVariant({ target, neighbours }: Evidence): Suggestion {
     effects: [effect],
   } = target;
   if (row.impact === null || row.impact === 'UNKNOWN') return notAssessed('unnamedChange');
+  const nullTerms = [...NULL_TERMS, 'start_lost', 'transcript_ablation'];
   const isNull =
-    effect?.placed.cds && [...NULL_TERMS, 'start_lost', 'transcript_ablation'].includes(effect.term);
+    effect?.placed.cds && (effect.taken ? row.impact === 'HIGH' : nullTerms.includes(effect.term));
   if (!isNull) return notMet('notNull');
   if (!neighbours && row.pli === null) return notAssessed('noMechanismSource');
   const variants = neighbours?.filter(isPathogenicNull).length ?? 0;
@@ -87,6 +69,7 @@ export function nullVariant({ target, neighbours }: Evidence): Suggestion {
   if (variants < PROVING_VARIANTS && !isIntolerantDiseaseGene)
     return notAssessed('noMechanism', { variants });
 
+  if (effect.taken) return nullEvent(effect, extentOf(allele), neighbours ?? []);
   if (effect.term === 'transcript_ablation') return met('ablation');
   if (effect.term === 'start_lost') return startLoss(effect, neighbours ?? []);
   return effect.term.startsWith('splice')

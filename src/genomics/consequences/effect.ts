@@ -5,6 +5,7 @@ import type { Span } from '../genes/transcript.js';
 import { isDuplication, type Edit } from '../hgvs/edit.js';
 import { nameEdit } from '../hgvs/nucleotide.js';
 import { codingChange, UNKNOWN_CHANGE, type CodingChange, type MrnaEdit } from './coding.js';
+import type { Taken } from './extent.js';
 import { changedSpans, findRegions, touches, type Regions } from './regions.js';
 import { bySeverity, localOf, TERM_IMPACTS, type Term } from './terms.js';
 
@@ -17,6 +18,8 @@ export interface Effect {
   isInside: boolean;
   /** Set where the protein change was worked out. */
   mrnaEdit: MrnaEdit | null;
+  /** Of a large event that lies in the transcript. */
+  taken?: Taken;
 }
 
 interface Findings {

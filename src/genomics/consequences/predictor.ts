@@ -1,13 +1,15 @@
 import { kindOfAllele } from '../../core/findings/registry.js';
-import { canonicalContig, type Allele } from '../../core/variants/variant.js';
+import { canonicalContig, type Allele, type CalledAllele } from '../../core/variants/variant.js';
 import type { GeneModel } from '../genes/gene-model.js';
 import { PlacedTranscript } from '../genes/placed-transcript.js';
 import { isNamedIn, withoutVersion, type Span, type Transcript } from '../genes/transcript.js';
 import type { Genome } from '../genome.js';
 import { editOf, onOtherStrand, shiftedToThreePrime, type Edit } from '../hgvs/edit.js';
+import { nameLargeEvent } from '../hgvs/large-event.js';
 import { grch38Accession, nameEdit } from '../hgvs/nucleotide.js';
 import { effectOn, type Effect } from './effect.js';
-import { structuralEffectOn, structuralSpan } from './structural.js';
+import { extentOf } from './extent.js';
+import { structuralEffectOn } from './structural.js';
 import { severityOf } from './terms.js';
 
 /** How far from a transcript a variant still counts as upstream or downstream of it, as in VEP and snpEff. */
@@ -65,17 +67,19 @@ export class Predictor {
     this.preferred = new Set(options.transcripts?.map(withoutVersion));
   }
 
-  predict(allele: Allele): Prediction {
+  predict(allele: CalledAllele): Prediction {
     const { chrom } = allele;
+    const read = (start: number, end: number) => this.genome.bases(chrom, start, end);
     if (kindOfAllele(allele).annotator.by === 'span') {
-      const reach = structuralSpan(allele);
+      const extent = extentOf(allele);
+      const span = { start: 0, end: this.genome.contig(chrom)?.length ?? Infinity };
+      const name = nameLargeEvent(extent, { span, read, label: positionOnGenome });
       return {
-        effects: this.effectsIn(chrom, reach, (placed) => structuralEffectOn(placed, allele)),
-        hgvsG: null,
-        reach,
+        effects: this.effectsIn(chrom, extent.inner, (placed) => structuralEffectOn(placed, extent)),
+        hgvsG: name && this.genomicPrefix(chrom) + name,
+        reach: extent.inner,
       };
     }
-    const read = (start: number, end: number) => this.genome.bases(chrom, start, end);
     const leftmost = editOf(allele);
     const forward = shiftedToThreePrime(leftmost, read);
     let reverse: Edit | undefined;

@@ -1,23 +1,19 @@
-import type { Allele } from '../../core/variants/variant.js';
 import type { PlacedTranscript } from '../genes/placed-transcript.js';
-import type { Span } from '../genes/transcript.js';
+import { nameLargeEvent } from '../hgvs/large-event.js';
 import { lostEnds, toEffect, type Effect } from './effect.js';
+import { onStrand, takenOf, type Extent } from './extent.js';
 import { findRegions } from './regions.js';
 
-/** The bases of a symbolic allele, which follow its anchor; the anchor itself for an insertion or a breakend. */
-export function structuralSpan({ pos, end }: Allele): Span {
-  return end != null && end > pos ? { start: pos, end } : { start: pos - 1, end: pos };
-}
-
-/** What `<DEL>`, `<DUP>`, `<INV>`, `<INS>`, `<CNV>` or a breakend does. Its ends are imprecise, so it gets no name. */
-export function structuralEffectOn(placed: PlacedTranscript, allele: Allele): Effect {
-  const { start, end } = structuralSpan(allele);
-  const span = placed.transcript.strand === 1 ? { start, end } : { start: -end, end: 0 - start };
-  const type = /^<([A-Z]+\d*)/.exec(allele.alt)?.[1] ?? 'BND';
-  const isLoss = /^(DEL|CN[01])$/.test(type);
-  const isGain = /^(DUP|CN([3-9]|\d\d+))$/.test(type);
+/** What `<DEL>`, `<DUP>`, `<INV>`, `<INS>`, `<CNV>` or a breakend does. */
+export function structuralEffectOn(placed: PlacedTranscript, extent: Extent): Effect {
+  const { transcript, cds, read, label } = placed;
+  const oriented = onStrand(extent, transcript.strand);
+  const { type, inner: span } = oriented;
+  const isLoss = type === 'deletion';
+  const isGain = type === 'duplication';
   const regions = findRegions(placed, [span]);
-  const isWhole = span.start <= placed.start && span.end >= placed.end;
+  const taken = takenOf(placed, extent);
+  const isWhole = taken?.part.isWhole ?? false;
   const hasExon = regions.exons.length > 0;
 
   // The splice sites inside a copied or inverted stretch stay as they are.
@@ -26,8 +22,12 @@ export function structuralEffectOn(placed: PlacedTranscript, allele: Allele): Ef
   if (isWhole && (isLoss || isGain))
     regions.terms = [isLoss ? 'transcript_ablation' : 'transcript_amplification'];
   else if (isLoss && hasExon) regions.terms.push('feature_truncation', ...lostEnds(placed, span));
-  else if ((isGain || type === 'INS') && hasExon) regions.terms.push('feature_elongation');
-  else if (type === 'BND' ? hasExon || regions.introns.length > 0 : type === 'INV' && hasExon && !isWhole)
+  else if ((isGain || type === 'insertion') && hasExon) regions.terms.push('feature_elongation');
+  else if (type === 'breakend' ? taken : type === 'inversion' && hasExon && !isWhole)
     regions.terms.push('feature_truncation');
-  return toEffect(placed, { regions, cdna: null });
+
+  // Past an indel between the transcript and the genome, counting along the genome gives the wrong number.
+  const isNumbered = taken && !transcript.difference?.endsWith('indel');
+  const name = isNumbered && nameLargeEvent(oriented, { span: placed, read, label });
+  return { ...toEffect(placed, { regions, cdna: name ? (cds ? 'c.' : 'n.') + name : null }), taken };
 }

@@ -7,6 +7,9 @@ const STARS: [status: RegExp, stars: number][] = [
   [/^criteria_provided/, 1],
 ];
 
+export const starsOf = (status: string | null): number | null =>
+  status === null ? null : (STARS.find(([pattern]) => pattern.test(status))?.[1] ?? 0);
+
 /** Older releases part terms by a comma, which newer ones keep for the inside of `Pathogenic,_low_penetrance`. */
 export const classesOf = (hit: Hit, key: string): string | undefined =>
   info(hit, key)?.replace(/,_?(?!_|low_penetrance)/g, '|');
@@ -25,7 +28,7 @@ export const CLINVAR: SourceReader = {
     if (!hasInfo(layout, 'CLNSIG', 'ONC', 'SCI')) return undefined;
     return ({ row }, hit) => {
       const status = info(hit, 'CLNREVSTAT') ?? info(hit, 'ONCREVSTAT') ?? info(hit, 'SCIREVSTAT');
-      const stars = status === null ? null : (STARS.find(([pattern]) => pattern.test(status))?.[1] ?? 0);
+      const stars = starsOf(status);
       // Two records may normalise to one allele. Neither's class is lost, and the better reviewed one is named.
       if (row.clinvar_id === null || (stars ?? 0) > (row.clinvar_stars ?? 0)) {
         row.clinvar_id = hit.cells[2] === '.' ? null : hit.cells[2]!;

@@ -1,5 +1,6 @@
 import type { Source, TableKind } from '../../core/analysis/reference.js';
 import type { Annotation } from '../../core/variants/variant.js';
+import type { Effect } from '../consequences/effect.js';
 import type { FileSource } from '../decoding/lines.js';
 import { cachedDigest } from '../digest-cache.js';
 import type { Gene } from '../genes/transcript.js';
@@ -26,9 +27,24 @@ export async function loadTable<Digest>(
 }
 
 export interface GeneSources {
-  /** Fills their columns for the main gene. */
+  /** Fills their columns for the main gene, and for every gene whose exons a large event takes. */
   fill(target: Annotated): void;
   columnsOf(gene: Gene): Partial<Annotation>;
+}
+
+/** The diseases of all the genes, and the constraint of the least tolerant. */
+function together(genes: Partial<Annotation>[]): Partial<Annotation> {
+  const columns: Partial<Annotation> = {};
+  for (const key of ['omim', 'inheritance', 'hpo', 'hpo_diseases'] as const)
+    columns[key] = withTerms(
+      null,
+      genes.flatMap((gene) => gene[key]?.split('&') ?? []),
+    );
+  for (const key of ['pli', 'missense_z', 'loeuf'] as const) {
+    const scores = genes.flatMap((gene) => gene[key] ?? []).sort((a, b) => a - b);
+    columns[key] = scores.at(key === 'loeuf' ? 0 : -1) ?? null;
+  }
+  return columns;
 }
 
 /** Reads the sources that speak of genes. */
@@ -60,12 +76,20 @@ export async function openGeneSources(sources: Sources, home?: string): Promise<
     };
   }
 
+  function remembered({ placed }: Effect): Partial<Annotation> {
+    const { gene } = placed.transcript;
+    if (!known.has(gene)) known.set(gene, columnsOf(gene));
+    return known.get(gene)!;
+  }
+
   function fill(target: Annotated): void {
     const [main] = target.effects;
     if (!main) return;
-    const { gene } = main.placed.transcript;
-    if (!known.has(gene)) known.set(gene, columnsOf(gene));
-    Object.assign(target.row, known.get(gene));
+    Object.assign(target.row, remembered(main));
+    if (main.taken) {
+      const taken = target.effects.filter((effect) => effect === main || effect.columns.exon !== null);
+      Object.assign(target.row, together([...new Set(taken.map(remembered))]));
+    }
     fillSmallRna(target);
   }
   return { fill, columnsOf };

@@ -1,4 +1,4 @@
-import type { IndexedKind } from '../../core/analysis/reference.js';
+import type { SourceKind } from '../../core/analysis/reference.js';
 import { InputError } from '../../core/errors.js';
 import { splitCells } from '../decoding/cells.js';
 import { matchHeadings } from '../decoding/headers.js';
@@ -61,7 +61,7 @@ function siteColumns(headings: string[], wanted: Build) {
 /** `wanted` is the genome's build. One of no known build is given GRCh38's places. */
 export async function readLayout(
   source: FileSource,
-  kind: IndexedKind,
+  kind: SourceKind,
   wanted: Build | null = null,
 ): Promise<SourceLayout> {
   const lines = await firstLines(source);

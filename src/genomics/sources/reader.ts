@@ -1,5 +1,5 @@
 import type { Source, SourceKind } from '../../core/analysis/reference.js';
-import type { Allele, Annotation, AnnotationWarning } from '../../core/variants/variant.js';
+import type { Annotation, AnnotationWarning, CalledAllele } from '../../core/variants/variant.js';
 import type { Effect } from '../consequences/effect.js';
 import { decodeValue, infoValue, numberOrNull } from '../formats/vcf/record.js';
 import type { Span } from '../genes/transcript.js';
@@ -13,7 +13,7 @@ export interface AlleleCounts {
 
 /** A normalised allele while its annotation is being filled in. */
 export interface Annotated {
-  allele: Allele;
+  allele: CalledAllele;
   /** The canonical contig. */
   contig: string;
   /** Every place where the allele could be written; null if it does not fit the genome. */

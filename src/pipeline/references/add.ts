@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { extraColumns, type Reference } from '../../core/analysis/reference.js';
+import { EVENT_KINDS, extraColumns, type Reference } from '../../core/analysis/reference.js';
 import { InputError } from '../../core/errors.js';
 import { rememberedSha256 } from '../../core/node/checksum.js';
 import { COLUMN_KEYS } from '../../core/variants/columns.js';
@@ -148,8 +148,12 @@ export async function addReference(
 /** Removes the indexes that were built in the home from a file. */
 async function forgetFile(home: string, path: string): Promise<void> {
   const stamp = await stampName([path]);
-  for (const kind of ['indexed', 'rs'])
-    await rm(join(home, 'cache', kind, stamp), { recursive: true, force: true });
+  const folders = [
+    `rs/${stamp}`,
+    `indexed/${stamp}`,
+    ...EVENT_KINDS.map((kind) => `indexed/${stamp}-${kind}`),
+  ];
+  for (const folder of folders) await rm(join(home, 'cache', folder), { recursive: true, force: true });
 }
 
 /** Removes what was downloaded for a part, except the folders in `kept`. A person's own files are never touched. */

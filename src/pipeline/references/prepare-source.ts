@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { isIndexedKind, type IndexedKind, type Source } from '../../core/analysis/reference.js';
+import { isEventKind, isIndexedKind, type IndexedKind, type Source } from '../../core/analysis/reference.js';
 import { InputError } from '../../core/errors.js';
 import { rememberedSha256 } from '../../core/node/checksum.js';
 import { readLines } from '../../genomics/decoding/lines.js';
@@ -10,6 +10,7 @@ import { IndexedFile, indexFits } from '../../genomics/formats/tabix/indexed-fil
 import { fillOf } from '../../genomics/sources/indexed-source.js';
 import { readLayout, statedVersion, type SourceLayout } from '../../genomics/sources/layout.js';
 import { buildOnce } from '../build-once.js';
+import { writeIndexedEvents } from './index-events.js';
 import { writeIndexedCopy } from './index-source.js';
 
 /** A source as a person or a download gave it. What it leaves out is found from the file. */
@@ -57,6 +58,19 @@ async function inspectIndexed(
   return { version, build: layout.build, index, isTable: layout.format === 'table' };
 }
 
+async function statedBuild({ kind, path }: GivenSource, remarks: string[]): Promise<Build | null> {
+  if (kind === 'gnomad_sv' || kind === 'gnomad_cnv') {
+    const { build } = await readLayout({ path, name: path }, kind);
+    // Their headers need not name it, and each release is on one build.
+    const release = /gnomad[._]v(\d)/i.exec(basename(path))?.[1];
+    return build ?? (release ? (release === '2' ? 'GRCh37' : 'GRCh38') : null);
+  }
+  const buildLines = remarks.filter((line) =>
+    /^#([#!](genome-build|description)|Genomic Locations)/.test(line),
+  );
+  return kind === 'genes' || kind === 'dosage' ? buildNamedIn(buildLines.join('\n')) : null;
+}
+
 async function inspectOther({ kind, path }: GivenSource, home: string): Promise<Inspection> {
   let remarks: string[] = [];
   for await (const { lines } of readLines({ path, name: path })) {
@@ -65,7 +79,7 @@ async function inspectOther({ kind, path }: GivenSource, home: string): Promise<
   }
   const release = remarks
     .map((line) =>
-      /^#!annotation-source (.+)|^# Generated: (\S+)|^data-version: .*?([\d-]+)$/
+      /^#!annotation-source (.+)|^# Generated: (\S+)|^data-version: .*?([\d-]+)$|^#(\d\d \w{3},\d{4})/
         .exec(line)
         ?.slice(1)
         .join(''),
@@ -75,8 +89,7 @@ async function inspectOther({ kind, path }: GivenSource, home: string): Promise<
     statedVersion([], basename(path)) ??
     release ??
     (await rememberedSha256(path, home)).slice(0, CHECKSUM_DIGITS);
-  const buildLines = remarks.filter((line) => /^#[#!](genome-build|description)/.test(line));
-  return { version, build: kind === 'genes' ? buildNamedIn(buildLines.join('\n')) : null, index: null };
+  return { version, build: await statedBuild({ kind, path }, remarks), index: null };
 }
 
 /**
@@ -95,16 +108,18 @@ export async function prepareSource(
   if (build && found.build && found.build !== build)
     throw new InputError('references:source.otherBuild', { file: path, stated: found.build, build });
   const prepared = { ...source, version: source.version ?? found.version };
-  if (!isIndexedKind(kind)) return prepared;
+  if (!isIndexedKind(kind) && !isEventKind(kind)) return prepared;
   if (found.index) return { ...prepared, index: found.index };
 
   const file = { path, name: path };
   // One table may serve both builds, each by a copy in its own order.
-  const suffix = build === 'GRCh37' && found.isTable ? `-${build}` : '';
+  const suffix = build === 'GRCh37' && (found.isTable || kind === 'clinvar_sv') ? `-${build}` : '';
   const folder = await buildOnce(
-    join(home, 'cache/indexed', (await stampName([path])) + suffix),
+    join(home, 'cache/indexed', (await stampName([path])) + (isEventKind(kind) ? `-${kind}` : '') + suffix),
     async (draft) =>
-      writeIndexedCopy(file, await readLayout(file, kind, build), join(draft, 'data.gz'), signal),
+      isEventKind(kind)
+        ? writeIndexedEvents(file, { kind, build, signal }, join(draft, 'data.gz'))
+        : writeIndexedCopy(file, await readLayout(file, kind, build), join(draft, 'data.gz'), signal),
     signal,
   );
   return { ...prepared, path: join(folder, 'data.gz'), index: join(folder, 'data.gz.tbi') };

@@ -23,11 +23,11 @@ function chooseClass(
   environment: Environment,
   title: string,
   scale: ClassScale,
-  { acmg, amp }: Worksheet,
+  { acmg, amp, cnv }: Worksheet,
   initial: Class,
 ) {
   const isTier = scale === 'clinical_relevance';
-  const suggested = isTier ? amp?.suggested_tier : acmg?.suggested_class;
+  const suggested = isTier ? amp?.suggested_tier : (cnv ?? acmg)?.suggested_class;
   const values: readonly Class[] = isTier ? [null, 1, 2, 3, 4] : PATHOGEN_CLASSES;
   const choices = values.map((value) => ({
     value,

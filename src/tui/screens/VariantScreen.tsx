@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import type { Worksheet } from '../../core/contract/classification.js';
 import type { Partners } from '../../core/contract/families.js';
 import type { Sample } from '../../core/contract/samples.js';
+import { STRUCTURAL } from '../../core/findings/structural.js';
 import { describePartner, furtherPartners, partnersTitle } from '../../core/format/partners.js';
 import { formatDate } from '../../core/format/values.js';
 import {
@@ -10,11 +11,15 @@ import {
   formatClasses,
   formatVariant,
   informativeColumns,
+  rowOnTranscript,
 } from '../../core/format/variant-cell.js';
+import { countedLines, suggestedByPoints } from '../../core/format/worksheet.js';
 import { fetchDepthPlot, type DepthPlot } from '../../core/sdk/depth-plot.js';
 import { getVariant } from '../../core/sdk/lookups.js';
 import { RELEVANCE_NUMERALS } from '../../core/variants/classes.js';
+import { printPoints } from '../../core/variants/cnv-criteria.js';
 import type { VariantRow } from '../../core/variants/variant.js';
+import { givePoints } from '../actions/points.js';
 import { sampleBindings } from '../actions/sample.js';
 import { variantBindings } from '../actions/variant.js';
 import { TextScreen } from '../components/TextScreen.js';
@@ -39,12 +44,30 @@ const LEADING = [
   'xMD',
   'in_report',
 ];
-/** The title has the first four, and `in_report` tells of the last. */
-const SAID_ELSEWHERE = ['chrom', 'pos', 'ref', 'alt', 'withheld'];
+const LEADING_OF_EVENT = [
+  'gene',
+  'func',
+  'sv_length',
+  'copy_number',
+  'hz',
+  'transcript',
+  'cdna',
+  'hgvs_g',
+  'iscn',
+  'haploinsufficiency',
+  'triplosensitivity',
+  'clinvar_CLNSIG',
+  'gnomad_g_max',
+  'gnomad_e_max',
+  'xMD',
+  'in_report',
+];
+/** The title has the first four, and `in_report` and `func` tell of the others. */
+const SAID_ELSEWHERE = ['chrom', 'pos', 'ref', 'alt', 'withheld', 'gene_parts'];
 
 type Pairs = [string, string][];
 
-function suggestion({ t }: Environment, { acmg, amp }: Worksheet): [title: string, Pairs] {
+function suggestion({ t, language }: Environment, { acmg, amp, cnv }: Worksheet): [title: string, Pairs] {
   if (amp) {
     const scored = amp.criteria.filter(({ decided, suggested }) => (decided ?? suggested).score);
     const title = t('tui:variant.amp', {
@@ -59,18 +82,24 @@ function suggestion({ t }: Environment, { acmg, amp }: Worksheet): [title: strin
       ]),
     ];
   }
-  const met = acmg?.criteria.filter(({ points }) => points !== 0) ?? [];
+  const met = (acmg?.criteria ?? [])
+    .filter(({ points }) => points !== 0)
+    .map(({ code, points, decided, suggested }): Pairs[number] => [
+      `${code} ${points > 0 ? '+' : ''}${points}`,
+      decided?.comment || suggested.evidence,
+    ]);
+  if (cnv) {
+    const lines = countedLines(cnv).map(({ code, points, evidence }): Pairs[number] => [
+      `${code} ${printPoints(points)}`,
+      evidence,
+    ]);
+    return [suggestedByPoints(cnv, language), [...lines, ...met]];
+  }
   const title = t('tui:variant.acmg', {
     class: t(`mutations:class.${acmg?.suggested_class ?? 'NOCLASS'}`),
     points: acmg?.points ?? 0,
   });
-  return [
-    title,
-    met.map(({ code, points, decided, suggested }) => [
-      `${code} ${points > 0 ? '+' : ''}${points}`,
-      decided?.comment || suggested.evidence,
-    ]),
-  ];
+  return [title, met];
 }
 
 function variantLines(
@@ -90,7 +119,10 @@ function variantLines(
   const remarks: Pairs = worksheet.classified?.conclusion
     ? [[t('tui:conclusion'), worksheet.classified.conclusion]]
     : [];
-  const leading = [...LEADING, ...(['comment', 'internal_note'] as const).filter((key) => row[key])];
+  const leading = [
+    ...(row.kind === STRUCTURAL.name ? LEADING_OF_EVENT : LEADING),
+    ...(['comment', 'internal_note'] as const).filter((key) => row[key]),
+  ];
   const further = furtherPartners(partners, language);
   return [
     ...labelled([...cells(leading), ...remarks], width),
@@ -103,7 +135,7 @@ function variantLines(
       ...(further ? [['', further] satisfies Pairs[number]] : []),
     ]),
     [],
-    ...((worksheet.acmg ?? worksheet.amp) ? [heading(suggested)] : []),
+    ...((worksheet.cnv ?? worksheet.acmg ?? worksheet.amp) ? [heading(suggested)] : []),
     ...labelled(criteria, width),
     ...worksheet.cautions.flatMap((caution) =>
       wrap(`! ${caution}`, width).map((text): Line => [{ text, color: 'yellow' }]),
@@ -114,9 +146,9 @@ function variantLines(
     ),
     ...section(
       t('tui:variant.transcripts'),
-      (row.transcripts ?? []).map(({ transcript, gene, cdna, protein, func }) => [
-        transcript ?? '',
-        [gene, cdna, protein, func && formatCell({ ...row, func }, 'func', language)]
+      (row.transcripts ?? []).map((effect) => [
+        effect.transcript ?? '',
+        [effect.gene, effect.cdna, effect.protein, formatCell(rowOnTranscript(row, effect), 'func', language)]
           .filter(Boolean)
           .join('  '),
       ]),
@@ -158,6 +190,16 @@ export function VariantScreen({ sample, variant }: { sample: Sample; variant: Va
   const toPartner: Binding[] = data?.[2].count
     ? [{ keys: ['t'], label: 'tui:keys.partner', isHinted: true, run: () => void openPartner(data[2]) }]
     : [];
+  const toPoints: Binding[] = data?.[1].cnv
+    ? [
+        {
+          keys: ['W'],
+          label: 'tui:keys.points',
+          isHinted: true,
+          run: () => environment.act(() => givePoints(environment, sample, variant)),
+        },
+      ]
+    : [];
   return (
     <TextScreen
       key={variant.id}
@@ -165,6 +207,7 @@ export function VariantScreen({ sample, variant }: { sample: Sample; variant: Va
       error={error}
       bindings={[
         ...toPartner,
+        ...toPoints,
         ...variantBindings(environment, sample, data?.[0] ?? variant),
         ...sampleBindings(environment, sample, { isHinted: true }),
       ]}

@@ -5,6 +5,7 @@ import {
   columnLabel,
   columnOf,
   formatAllele,
+  formatBriefCell,
   formatCell,
   isDoubtful,
 } from '../../core/format/variant-cell.js';
@@ -46,8 +47,8 @@ function gridColumns(
 ): GridColumn<VariantRow>[] {
   const column = (key: string): GridColumn<VariantRow> => ({
     label: (order === key ? '↑' : order === `-${key}` ? '↓' : '') + columnLabel(key, language),
-    text: (row) => formatCell(row, key, language),
-    maxWidth: key === 'gene' ? 14 : 21,
+    text: (row) => formatBriefCell(row, key, language),
+    maxWidth: 21,
     isNumeric: /integer|decimal/.test(columnOf(key)?.type ?? ''),
   });
   const place = { label: t('tui:place'), text: formatAllele };
@@ -62,11 +63,12 @@ function gridColumns(
   return [marked, ...keys.map(column), last];
 }
 
-function footnoteOf({ t }: Environment, row: VariantRow): string {
+function footnoteOf({ t, language }: Environment, row: VariantRow): string {
   const texts = (['comment', 'internal_note'] as const).map(
     (key) => row[key] && `${t(`columns:${key}`)}: ${row[key]}`,
   );
-  const names = [formatAllele(row), row.transcript, row.cdna, row.protein];
+  const parts = row.gene_parts && formatCell(row, 'func', language);
+  const names = [formatAllele(row), parts, row.transcript, row.cdna, row.protein];
   return [row.withheld && t('variants:withheld.long'), ...names, ...texts].filter(Boolean).join('  ');
 }
 

@@ -128,6 +128,6 @@ describe.each([1, -1] as const)('on strand %d', (strand) => {
     ['<INV>', 30, 90, 'feature_truncation'],
   ])('%s from %d to %d is a %s', (alt, pos, end, term) => {
     const effect = gene.effectOf({ chrom: '1', pos, ref: 'N', alt, end });
-    expect(effect).toMatchObject({ cdna: null, impact: 'HIGH', func: expect.stringContaining(term) });
+    expect(effect).toMatchObject({ impact: 'HIGH', func: expect.stringContaining(term) });
   });
 });

@@ -40,6 +40,11 @@ describe('fetch', { timeout: 60_000 }, () => {
       clinvar: '2025-01-01',
       hpo: '2025-03-02',
       gnomad_exomes: '4.1',
+      gnomad_sv: '4.1',
+      gnomad_cnv: '4.1',
+      clinvar_sv: '2025-03-02',
+      dosage: '06 Feb,2026',
+      cytobands: '2025-03-02',
     });
     const [missense, mitochondrial, far] = await annotateKeys(
       reference,

@@ -9,6 +9,7 @@ import { onTestFinished } from 'vitest';
 import { Random } from '../../../src/genomics/synthetic/random.js';
 import { GRCH38_PARTS } from '../../../src/pipeline/references/fetch/catalogue.js';
 import { CHR1, GFF, tabbed, vcf } from '../../support/annotation.js';
+import { clinvarSummary, dosageOfGenes, dosageOfRegions } from '../../support/large-events.js';
 import { scratch, scratchFile } from '../../support/files.js';
 
 const md5 = (bytes: Buffer) => createHash('md5').update(bytes).digest();
@@ -68,6 +69,12 @@ function contents(): [RegExp, Buffer | string][] {
     ],
     [/domain.bed/, tabbed('chr1 15 30 Kinase')],
     [/AlphaMissense/, gzipSync(tabbed('#CHROM POS REF ALT am_pathogenicity', 'chr1 20 C T 0.9'))],
+    [/gene_curation/, dosageOfGenes('ALPHA 11 3 0')],
+    [/region_curation/, dosageOfRegions('Unplaced tbd 3 3')],
+    [/cytoBand/, gzipSync(tabbed('chr1 0 1000 p36.33 gneg'))],
+    [/variant_summary/, gzipSync(clinvarSummary('Deletion Pathogenic 1 5 95'))],
+    [/cnv\.all/, gzipSync(vcf(['chr1 5 . N <DEL> . PASS END=95;SVTYPE=DEL;SF=0.002']))],
+    [/sv\.sites/, gzipSync(vcf(['chr1 5 . N <DEL> . PASS END=95;SVTYPE=DEL;AF=0.001']))],
     [/chrM.vcf.bgz$/, chrM],
     [/chrM.vcf.bgz.tbi$/, chrMIndex],
     [/bgz$|\.40\.gz$/, chr1],

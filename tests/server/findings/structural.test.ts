@@ -40,7 +40,8 @@ it('filters by kind, and prints an event as what it is', async () => {
   await include(expert, sample.id, '1-12-C-<DEL>-75', CLASSES.pathogenic);
   await signWithReasons(expert, sample.id, 'positive');
   const text = await wordReport(expert, sample.id);
-  expect(text).toContain('Deletion, 63 bp, exon 1-2, copy number 1');
+  expect(text).toContain('Deletion, part of exon 1, part of exon 2');
+  expect(text).toContain('63 bp, copy number 1');
   expect(text).toContain('chr1:13-75 &lt;DEL&gt;');
   expect(text).toContain('Structural variants are those of the imported file');
   expect(text).not.toContain('structural variants and repeat expansions were not assessed');

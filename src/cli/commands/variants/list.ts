@@ -3,7 +3,7 @@ import { allPages } from '../../../core/sdk/lookups.js';
 import type { Connected } from '../../connect.js';
 import { requireGeneList, requirePreset, sampleOf } from '../../find.js';
 import { writeOut } from '../../output/table.js';
-import { BRIEF_COLUMNS, variantLines } from '../../output/variant-table.js';
+import { briefColumns, variantLines } from '../../output/variant-table.js';
 import { COLUMNS, list, ONE_SAMPLE, verb, type OneSample } from '../../verb.js';
 
 /** Aligning needs every row in memory. Past this, a terminal gets the streamed TSV too. */
@@ -37,7 +37,7 @@ async function printVariants(connected: Connected, given: Input): Promise<void> 
     const rows = await allPages((page) =>
       api.variants.list({ ...selection, ...page, calc_project_freq: columns !== undefined }, { signal }),
     );
-    return variantLines(rows, columns ?? BRIEF_COLUMNS, connected.language).forEach(connected.print);
+    return variantLines(rows, columns ?? briefColumns(rows), connected.language).forEach(connected.print);
   }
   const { body } = await api.variants.download(
     { ...selection, columns, format: options.json ? 'json' : 'tsv' },

@@ -36,6 +36,7 @@ const ANALYSIS_SETS = `${NCBI}/genomes/all/GCA/000/001/405/GCA_000001405.15_GRCh
 const GENOME = `${ANALYSIS_SETS}/GCA_000001405.15_GRCh38_no_alt_analysis_set.fna`;
 const REFSEQ = `${NCBI}/genomes/all/annotation_releases/9606/110/GCF_000001405.40_GRCh38.p14`;
 const CLINVAR = `${NCBI}/pub/clinvar/vcf_GRCh38/clinvar.vcf.gz`;
+const CLINVAR_SUMMARY = `${NCBI}/pub/clinvar/tab_delimited/variant_summary.txt.gz`;
 const HPO = 'https://github.com/obophenotype/human-phenotype-ontology/releases/latest/download';
 const CIVIC = 'https://civicdb.org/downloads/nightly';
 const UNIPROT =
@@ -124,6 +125,33 @@ export const GRCH38_PARTS: PublishedPart[] = [
     files: [{ url: `${GOOGLE}/dm_alphamissense/AlphaMissense_hg38.tsv.gz` }],
     version: '2023',
     diskFactor: 2.3,
+  },
+  {
+    name: 'dosage',
+    files: ['gene', 'region'].map((list) => ({
+      url: `https://ftp.clinicalgenome.org/ClinGen_${list}_curation_list_GRCh38.tsv`,
+    })),
+    diskFactor: 1.5,
+  },
+  {
+    name: 'cytobands',
+    files: [{ url: 'https://hgdownload.soe.ucsc.edu/goldenPath/hg38/database/cytoBand.txt.gz' }],
+    diskFactor: 10,
+  },
+  {
+    name: 'clinvar_sv',
+    files: [{ url: CLINVAR_SUMMARY, checksums: `${CLINVAR_SUMMARY}.md5` }],
+    diskFactor: 1.1,
+  },
+  {
+    name: 'gnomad_cnv',
+    files: [{ url: `${GNOMAD}/4.1/exome_cnv/gnomad.v4.1.cnv.all.vcf.gz` }],
+    diskFactor: 1.3,
+  },
+  {
+    name: 'gnomad_sv',
+    files: [{ url: `${GNOMAD}/4.1/genome_sv/gnomad.v4.1.sv.sites.vcf.gz` }],
+    diskFactor: 1.1,
   },
   {
     name: 'gnomad_exomes',

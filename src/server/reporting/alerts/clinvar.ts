@@ -101,6 +101,7 @@ export async function clinvarComparison(
       const stored = await runFiles(services, [sample]);
       const known = await classTable(services, reference, paths, stamp, signal);
       const related = await relatedKeys(services, { stored, reference: async () => reference, signal });
+      // A large event's class is from another source, and is compared when the sample is annotated again.
       const query = `
         with borrowed as (
           select related.id, string_agg(classes, chr(9)) filter (is_part) as of_parts,
@@ -110,7 +111,8 @@ export async function clinvarComparison(
           select id, any_value(gene) as gene, any_value(cdna) as cdna,
             any_value("clinvar_CLNSIG") as earlier, string_agg(distinct classes, '&') as later
           from ${stored} left join ${known} using (id)
-          where "clinvar_CLNSIG" is not null or classes is not null or id in (select id from borrowed) group by id
+          where ("clinvar_CLNSIG" is not null or classes is not null or id in (select id from borrowed))
+            and not starts_with(alt, '<') group by id
         )
         select id as variant_key, gene, cdna, earlier, later, of_parts, of_joined from own left join borrowed using (id)
         where earlier is distinct from later or coalesce(of_parts, of_joined) is not null`;

@@ -26,7 +26,18 @@ const CLASS_COLUMNS = [
   'xMD',
   'xMD_conflict',
 ] as const;
-const NAME_COLUMNS = ['chrom', 'pos', 'ref', 'alt', 'end', 'kind', 'gene', 'genes', 'cdna'] as const;
+const NAME_COLUMNS = [
+  'chrom',
+  'pos',
+  'ref',
+  'alt',
+  'end',
+  'kind',
+  'gene',
+  'genes',
+  'gene_parts',
+  'cdna',
+] as const;
 const CALL_COLUMNS = ['filter', 'worst_impact', 'exon', 'gnomad_g_max'] as const;
 const READ_COLUMNS = [...CLASS_COLUMNS, ...NAME_COLUMNS, ...CALL_COLUMNS, 'xMD_relevance'] as const;
 /** Only `id` and the `READ_COLUMNS` are read. */

@@ -48,6 +48,7 @@ const FINDING_COLUMNS = [
   'protein',
   'position',
   'effect',
+  'nomenclature',
   'genotype',
   'zygosity',
   'allele_fraction',

@@ -92,6 +92,7 @@ function variantTable({ t }: Page, rows: FindingText[], verdict: 'classification
 function describeFindings(page: Page, rows: FindingText[]): Content[] {
   if (rows.length === 0) return [];
   const facts = [
+    'nomenclature',
     'criteria',
     'origin',
     'phase',
@@ -179,8 +180,10 @@ function variantsForReview(page: Page): Content[] {
 
 function clinVarSummary({ lists, t, language }: Page): Content[] {
   if (!lists?.significances?.length) return [];
-  const rows = lists.significances.map(({ significance, count, genes }) => [
-    significance ? clinvarWords(significance, language) : t('report:clinvar.absent'),
+  const rows = lists.significances.map(({ significance, isUnknown, count, genes }) => [
+    significance
+      ? clinvarWords(significance, language)
+      : t(`report:clinvar.${isUnknown ? 'unknown' : 'absent'}`),
     formatNumber(count, language),
     genes.slice(0, MAX_GENES_NAMED).join(', ') + (genes.length > MAX_GENES_NAMED ? ', …' : ''),
   ]);

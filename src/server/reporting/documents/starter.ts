@@ -36,6 +36,7 @@ export function starterTemplate(language: Language): Promise<Buffer> {
     'transcript',
     'position',
     'effect',
+    'nomenclature',
     'genotype',
     'reads',
     'criteria',

@@ -89,7 +89,7 @@ function wordCalled(
   const isSomatic = sample.type_vc === 'somat';
   return {
     ...wordCall(row, isSomatic, language),
-    criteria: schemeOf(finding, sample.type_vc) === 'acmg' ? criteria : '',
+    criteria: /^(acmg|cnv)$/.test(schemeOf(finding, sample.type_vc) ?? '') ? criteria : '',
     origin: isSomatic ? '' : originOf(row, measured?.parentsWithReads ?? [], language),
     conclusion: known?.conclusion ?? '',
     long_conclusion: known?.long_conclusion ?? '',

@@ -1,4 +1,5 @@
 // What only a draft shows: variants that no person has judged yet.
+import { STRUCTURAL } from '../../../core/findings/structural.js';
 import type { VariantRow } from '../../../core/variants/variant.js';
 import { fromJson } from '../../platform/database/values.js';
 import type { Services } from '../../platform/services.js';
@@ -12,8 +13,8 @@ import type { Excerpt } from './content.js';
 export interface DraftLists {
   /** Those that ClinVar calls pathogenic or disputes, and those that change a protein. */
   candidates: Excerpt<VariantRow>;
-  /** Null where ClinVar was not loaded. */
-  significances: { significance: string | null; genes: string[]; count: number }[] | null;
+  /** Null where ClinVar was not loaded. `isUnknown` are the findings that were not looked up in it. */
+  significances: { significance: string | null; isUnknown: boolean; genes: string[]; count: number }[] | null;
 }
 
 const MAX_CANDIDATES = 60;
@@ -55,9 +56,11 @@ async function countSignificances(
   return context.variants.use(async (duckDb) => {
     await view.create(duckDb);
     return duckDb.rows(`
-      select "clinvar_CLNSIG" as significance, count(*) as count,
-        coalesce(list_sort(list_distinct(list(gene)))[1:${MAX_GENES_NAMED + 1}], []) as genes
-      from variants group by 1 order by 1 desc nulls last`);
+      select "clinvar_CLNSIG" as significance,
+        "clinvar_CLNSIG" is null and contains(coalesce(not_loaded, ''), 'clinvar') as "isUnknown", count(*) as count,
+        coalesce(list_sort(list_distinct(flatten(list(
+          case when kind = '${STRUCTURAL.name}' then string_split(genes, '&') else [gene] end))))[1:${MAX_GENES_NAMED + 1}], []) as genes
+      from variants group by 1, 2 order by 1 desc nulls last, 2`);
   });
 }
 

@@ -30,7 +30,7 @@ export const genesOf = (finding: Finding): string[] =>
   ask(finding, (kind, item) => kind.genes(item)).map((gene) => gene.toUpperCase());
 
 export const schemeOf = (finding: Finding, type: MutationType): Scheme | null =>
-  ask(finding, (kind) => kind.scheme(type));
+  ask(finding, (kind, item) => kind.scheme(type, item));
 
 /** The tier where its scheme has tiers and one is given, else the class. */
 export function printedClass(finding: Finding, type: MutationType): number | PathogenClass {

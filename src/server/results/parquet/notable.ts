@@ -24,7 +24,7 @@ const HARMLESS = ['Benign', 'Likely_benign', 'Benign/Likely_benign'];
 export const IS_SET_ASIDE = `coalesce(
   worst_impact = 'MODIFIER' and impact = 'MODIFIER'
   and (gnomad_g_max >= ${COMMON} and ${FILTERING_FREQUENCY} >= ${COMMON} or contains(not_loaded, 'gnomad_genomes'))
-  and small_rna is null and coalesce(spliceai, 0) < ${SPLICING_SCORE}
+  and not regexp_matches(alt, '[^ACGTN]') and small_rna is null and coalesce(spliceai, 0) < ${SPLICING_SCORE}
   and ("clinvar_CLNSIG" is null or "clinvar_CLNSIG" in (${HARMLESS.map(quoteText).join(', ')}))
   and ${EMPTY_COLUMNS.map((key) => `${quoteName(key)} is null`).join(' and ')}
   and (cdna is null or cdna not in (${EXCEPTED_CHANGES})), false)`;

@@ -1,6 +1,7 @@
 // A filter has three outcomes. SQL's null is the third, "unknown": it passes through not, and, or as in Kleene's
 // logic, and a row is dropped only when the whole is false.
 import type { GeneRegion } from '../../../core/analysis/coverage.js';
+import { EVENT_SOURCES, isOfSmallVariantsOnly } from '../../../core/analysis/reference.js';
 import {
   FREQUENCY_EXCEPTIONS,
   FULLY_ANNOTATED,
@@ -12,6 +13,7 @@ import { meaningOf } from '../../../core/filter/spell-out.js';
 import { topClauses, type Filter, type FilterValue, type Operator } from '../../../core/filter/tree.js';
 import { BETWEEN_TERMS } from '../../../core/filter/values.js';
 import { CONFLICTING } from '../../../core/filter/vocabulary.js';
+import { STRUCTURAL } from '../../../core/findings/structural.js';
 import { SUBMISSION_PATTERNS } from '../../../core/variants/clinvar-submissions.js';
 import type { Column } from '../../../core/variants/columns.js';
 import { canonicalContig } from '../../../core/variants/variant.js';
@@ -87,7 +89,10 @@ function stepsThat(scale: readonly string[], operator: Operator, value: FilterVa
   return scale.filter((_, step) => operator.includes(step < at ? '<' : step > at ? '>' : '='));
 }
 
-const isNotLoadedSql = ({ source }: Column) => `contains('&' || not_loaded || '&', '&${source}&')`;
+function isNotLoadedSql({ source = 'custom' }: Column): string {
+  const names = [source, EVENT_SOURCES[source] ?? []].flat();
+  return `(${names.map((name) => `contains('&' || not_loaded || '&', '&${name}&')`).join(' or ')})`;
+}
 
 /** A column's value as it sorts: a step of a scale is its rank. */
 function rankOf(sql: string, { scale }: Column): string {
@@ -160,7 +165,9 @@ class Compiler {
     if (!column.source) return column.optional || leaf.kind === 'has' ? 'false' : 'null';
     const isOrdering = leaf.kind === 'compare' && /[<>]/.test(leaf.operator);
     const whenAbsent = column.absentIsZero && isOrdering ? this.test(leaf, '0', column) : 'false';
-    return `case when ${isNotLoadedSql(column)} then null else ${whenAbsent} end`;
+    // A limit on a score that no large event has must not drop them all.
+    const isUnscored = isOfSmallVariantsOnly(column.source) ? ` or kind = '${STRUCTURAL.name}'` : '';
+    return `case when ${isNotLoadedSql(column)}${isUnscored} then null else ${whenAbsent} end`;
   }
 
   private test(leaf: Leaf, sql: string, column: Column): string {

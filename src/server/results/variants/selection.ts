@@ -1,3 +1,4 @@
+import { EVENT_SOURCES } from '../../../core/analysis/reference.js';
 import type { GeneListUse } from '../../../core/contract/gene-lists.js';
 import type { ResultContents } from '../../../core/filter/criteria.js';
 import { parseFilter } from '../../../core/filter/parse.js';
@@ -136,7 +137,12 @@ export class Selection {
     );
     const named = this.filter ? columnsOf(this.filter) : [];
     const unjudged = [...bySource].reverse().flatMap(([source, column]): Message[] => {
-      if (!source || !notLoaded.includes(source)) return [];
+      if (!source) return [];
+      const ofEvents = EVENT_SOURCES[source];
+      if (!notLoaded.includes(source))
+        return ofEvents && notLoaded.includes(ofEvents)
+          ? [{ key: 'server:variants.notLoaded', params: { column, source: ofEvents } }]
+          : [];
       return source === 'spliceai' && !named.includes(column)
         ? [{ key: 'core:filter.noSpliceScore' }]
         : [{ key: 'server:variants.notLoaded', params: { column, source } }];

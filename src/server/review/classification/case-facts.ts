@@ -16,7 +16,7 @@ import { loadKin } from '../families/pedigree.js';
 
 const MAX_PARTNERS = 20;
 
-async function deNovoOf(
+export async function deNovoOf(
   context: Scope & Pick<Services, 'storage'>,
   result: AnalysedSample,
   row: VariantRow,

@@ -92,7 +92,7 @@ export async function classify(
   if (Object.values(edits).every((value) => value === undefined))
     throw fieldError('pathogen_class', 'core:validation.required');
   const { type_vc: type, project_id } = result.sample;
-  if (!hasPlace(row) || !kindOfRow(row).scheme(type))
+  if (!hasPlace(row) || !kindOfRow(row).scheme(type, row))
     throw fieldError('variant_id', 'acmg:notClassified', { finding: formatVariant(row) });
   const variant = identityOf({ ...row, key: row.id });
   const criteria = acceptedCriteria((await loadDecided(context.db, result)).get(row.id));

@@ -1,8 +1,16 @@
+import type { MutationType } from '../../../core/analysis/kinds.js';
 import type { classification } from '../../../core/contract/classification.js';
 import type { Was } from '../../../core/contract/edits.js';
 import type { ParsedInputOf } from '../../../core/contract/endpoint.js';
-import type { Scheme } from '../../../core/findings/kind.js';
 import { kindOfRow } from '../../../core/findings/registry.js';
+import {
+  CNV_CODES,
+  CNV_RANGES,
+  directionOf,
+  isCnvCode,
+  printPoints,
+  type CnvCode,
+} from '../../../core/variants/cnv-criteria.js';
 import { ACMG_CODES, CBP_RANGES, type AcmgCode, type CbpCode } from '../../../core/variants/criteria.js';
 import type { VariantRow } from '../../../core/variants/variant.js';
 import { criterionName, usualStrength, type Verdict } from '../../../genomics/classification/acmg.js';
@@ -26,6 +34,8 @@ interface Signed {
 export interface Decided {
   acmg: Partial<Record<AcmgCode, Verdict & Signed>>;
   amp: Partial<Record<CbpCode, { score: number } & Signed>>;
+  /** Only where there are any. */
+  cnv?: Partial<Record<CnvCode, { score: number } & Signed>>;
 }
 
 type Given = ParsedInputOf<typeof classification.decide>['criteria'][number];
@@ -46,7 +56,8 @@ export async function loadDecided(
   const byKey = new Map<string, Decided>();
   for (const { variant_key, code, verdict, comment, author: user, updated } of rows) {
     const decided = byKey.get(variant_key) ?? { acmg: {}, amp: {} };
-    Object.assign(isCbp(code) ? decided.amp : decided.acmg, {
+    if (isCnvCode(code)) decided.cnv ??= {};
+    Object.assign((isCnvCode(code) && decided.cnv) || (isCbp(code) ? decided.amp : decided.acmg), {
       [code]: { ...fromJson(verdict), comment, user, updated },
     });
     byKey.set(variant_key, decided);
@@ -58,30 +69,41 @@ export function scoresOf(decided: Decided | undefined): Partial<Record<CbpCode, 
   return Object.fromEntries(Object.entries(decided?.amp ?? {}).map(([code, { score }]) => [code, score]));
 }
 
-/** The ACMG criteria that a person has accepted, as `PVS1, PM2_Supporting`. */
+/** The ACMG criteria that a person has accepted, as `PVS1, PM2_Supporting` or `2A (+1.00)`. */
 export function acceptedCriteria(decided: Decided | undefined): string {
   const names = ACMG_CODES.flatMap((code) => {
     const verdict = decided?.acmg[code];
     return verdict?.state === 'met' ? criterionName(code, verdict.strength) : [];
   });
-  return names.join(', ');
+  const points = CNV_CODES.flatMap((code) => {
+    const score = decided?.cnv?.[code]?.score;
+    return score ? `${code} (${printPoints(score)})` : [];
+  });
+  return [...points, ...names].join(', ');
 }
 
 /** Undefined takes an earlier verdict back. */
 function verdictOf(
   { code, state, strength, score }: Given,
-  scheme: Scheme | null,
+  row: VariantRow,
+  type: MutationType,
 ): Verdict | { score: number } | undefined {
-  const hasOtherFields = isCbp(code)
-    ? state !== undefined
-    : score !== undefined || (!state && strength !== undefined);
-  if (scheme !== (isCbp(code) ? 'amp' : 'acmg') || hasOtherFields)
-    throw fieldError('criteria', 'acmg:wrongKind', { code });
-  if (!isCbp(code)) return state && { state, strength: strength ?? usualStrength(code) };
-  const [min, max] = CBP_RANGES[code];
-  if (score !== undefined && (score < min || score > max))
+  const scheme = kindOfRow(row).scheme(type, row);
+  const wrongKind = () => fieldError('criteria', 'acmg:wrongKind', { code });
+  if (!isCbp(code) && !isCnvCode(code)) {
+    // A loss or a gain inside a gene may be judged as a sequence variant too, as PM3 needs.
+    const isOfScheme = scheme === 'acmg' || scheme === 'cnv';
+    if (!isOfScheme || score !== undefined || (!state && strength !== undefined)) throw wrongKind();
+    return state && { state, strength: strength ?? usualStrength(code) };
+  }
+  const direction = scheme === 'cnv' ? directionOf(row.alt ?? '') : undefined;
+  const range = isCbp(code) ? scheme === 'amp' && CBP_RANGES[code] : direction && CNV_RANGES[direction][code];
+  if (!range || state !== undefined) throw wrongKind();
+  if (score === undefined) return undefined;
+  const [min, max] = range;
+  if (score < min || score > max || (isCbp(code) && !Number.isInteger(score)))
     throw fieldError('criteria', 'acmg:outOfRange', { code, min, max });
-  return score === undefined ? undefined : { score };
+  return { score };
 }
 
 /** By code. Who decided, and when, is no difference between two verdicts. */
@@ -108,14 +130,14 @@ export async function saveDecided(
   await editOpen(context, sample.id, async ({ db }) => {
     const verdicts = criteria.map((given) => ({
       ...given,
-      verdict: verdictOf(given, kindOfRow(row).scheme(sample.type_vc)),
+      verdict: verdictOf(given, row, sample.type_vc),
     }));
     const edits = verdicts.map(
       ({ code, verdict, comment }) => [code, verdict ? { ...verdict, comment } : null] as const,
     );
     const current = (await loadDecided(db, result)).get(variant_key);
     requireNoConflict(
-      withoutAuthors({ ...current?.acmg, ...current?.amp }),
+      withoutAuthors({ ...current?.acmg, ...current?.amp, ...current?.cnv }),
       Object.fromEntries(edits),
       withoutAuthors(was),
     );

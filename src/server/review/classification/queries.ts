@@ -10,8 +10,9 @@ export async function findForWorksheet(
 ): Promise<{ result: AnalysedSample; row: VariantRow }> {
   const result = await requireResult(context, id);
   const row = await requireVariant(context, result, variant_id);
+  const scheme = kindOfRow(row).scheme(result.sample.type_vc, row);
   // The ACMG criteria read the relatives' genotypes.
-  const readsFamily = kindOfRow(row).scheme(result.sample.type_vc) === 'acmg';
+  const readsFamily = scheme === 'acmg' || scheme === 'cnv';
   return {
     result,
     row: readsFamily ? await requireVariant(context, result, variant_id, { isPlain: false }) : row,

@@ -1,3 +1,4 @@
+import type { CnvCode } from '../../../core/variants/cnv-criteria.js';
 import type { AcmgCode, CbpCode } from '../../../core/variants/criteria.js';
 import type { Verdict } from '../../../genomics/classification/acmg.js';
 import type { Json } from '../../platform/database/values.js';
@@ -10,7 +11,7 @@ declare module '../../platform/database/tables.js' {
       assembly: string;
       key_hash: string;
       variant_key: string;
-      code: AcmgCode | CbpCode;
+      code: AcmgCode | CbpCode | CnvCode;
       verdict: Json<Verdict | { score: number }>;
       comment: string;
       author: string;

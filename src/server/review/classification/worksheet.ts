@@ -3,13 +3,19 @@ import type { Scheme } from '../../../core/findings/kind.js';
 import { kindOfRow } from '../../../core/findings/registry.js';
 import { clinvarWords } from '../../../core/format/term-words.js';
 import { translate, translator, type Language, type Message } from '../../../core/i18n/translate.js';
+import type { PathogenClass } from '../../../core/variants/classes.js';
+import { directionOf } from '../../../core/variants/cnv-criteria.js';
 import { CBP_CODES, CBP_RANGES } from '../../../core/variants/criteria.js';
-import { hasPlace, type VariantRow } from '../../../core/variants/variant.js';
+import { hasPlace, type PlacedRow, type VariantRow } from '../../../core/variants/variant.js';
+import type { Annotated, Annotator } from '../../../genomics/annotation/annotator.js';
 import { takeSharedCodon } from '../../../genomics/annotation/shared-codons.js';
 import { assessAcmg } from '../../../genomics/classification/acmg.js';
 import { assessAmp, civicCategories } from '../../../genomics/classification/amp.js';
 import { clinvarGroup, GROUP_OF_CLASS } from '../../../genomics/classification/clinvar-classes.js';
+import { assessCnv, gatherCnvEvidence } from '../../../genomics/classification/cnv.js';
 import { neighboursOf } from '../../../genomics/classification/neighbours.js';
+import type { Effect } from '../../../genomics/consequences/effect.js';
+import { eventValues } from '../../../genomics/consequences/extent.js';
 import { only } from '../../platform/database/paging.js';
 import type { Context } from '../../platform/requests/handler.js';
 import { referenceOf, withSampleAnnotator } from '../../results/genes/annotators.js';
@@ -17,16 +23,35 @@ import type { AnalysedSample } from '../../results/published/results.js';
 import type { VariantReader } from '../../results/variants/column-providers.js';
 import { conclude, projectRecords } from '../mutations/conclusions.js';
 import { disputedScales } from '../mutations/standing.js';
-import { caseFactsOf } from './case-facts.js';
+import { caseFactsOf, deNovoOf } from './case-facts.js';
 import { loadDecided, scoresOf, type Decided } from './decisions.js';
 import { disagreements, historyOf } from './history.js';
 import { tumourOf } from './tiers.js';
 
-type Part = Pick<Worksheet, 'acmg' | 'amp'> & { cautions: Message[] };
+type Part = Pick<Worksheet, 'acmg' | 'amp' | 'cnv'> & { cautions: Message[] };
 
-const NO_WORKSHEET: Part = { acmg: null, amp: null, cautions: [] };
+const NO_WORKSHEET: Part = { acmg: null, amp: null, cnv: null, cautions: [] };
 
 /** The variant is annotated anew, so that a suggestion rests on the sources as they are now. */
+async function annotateAnew(annotator: Annotator, row: PlacedRow): Promise<Annotated> {
+  const { chrom, pos, ref, alt, end } = row;
+  const target = only(await annotator.annotate([{ chrom, pos, ref, alt, end, ...eventValues(row) }]));
+  // The panel may have chosen another transcript than the usual one.
+  const isChosen = ({ columns }: Effect) => Number(columns.transcript === row.transcript);
+  target.effects.sort((a, b) => isChosen(b) - isChosen(a));
+  Object.assign(target.row, target.effects[0]?.columns);
+  takeSharedCodon(target, row);
+  return target;
+}
+
+function clinvarCautions({ row }: Annotated, suggested: PathogenClass, language: Language): Message[] {
+  const stated = clinvarGroup(row.clinvar_CLNSIG);
+  if (!stated || stated === 'uncertain' || stated === GROUP_OF_CLASS[suggested]) return [];
+  return [
+    { key: 'acmg:caution.clinvar', params: { classes: clinvarWords(row.clinvar_CLNSIG ?? '', language) } },
+  ];
+}
+
 async function acmgPart(
   context: VariantReader & Pick<Context, 'language'>,
   result: AnalysedSample,
@@ -37,25 +62,11 @@ async function acmgPart(
   const { language } = context;
   const facts = await caseFactsOf(context, result, row);
   const { target, neighbours } = await withSampleAnnotator(context, result.sample, async (annotator) => {
-    const { chrom, pos, ref, alt, end } = row;
-    const target = only(await annotator.annotate([{ chrom, pos, ref, alt, end }]));
-    // The panel may have chosen another transcript than the usual one.
-    target.effects.sort(
-      (a, b) =>
-        Number(b.columns.transcript === row.transcript) - Number(a.columns.transcript === row.transcript),
-    );
-    Object.assign(target.row, target.effects[0]?.columns);
-    takeSharedCodon(target, row);
+    const target = await annotateAnew(annotator, row);
     return { target, neighbours: await neighboursOf(annotator, target) };
   });
   const { lines, points, pathogenClass, cautions } = assessAcmg({ target, neighbours, facts }, decided?.acmg);
-  const stated = clinvarGroup(target.row.clinvar_CLNSIG);
-  const suggested = GROUP_OF_CLASS[pathogenClass];
-  if (stated && stated !== 'uncertain' && stated !== suggested)
-    cautions.push({
-      key: 'acmg:caution.clinvar',
-      params: { classes: clinvarWords(target.row.clinvar_CLNSIG ?? '', language) },
-    });
+  cautions.push(...clinvarCautions(target, pathogenClass, language));
   const criteria = lines.map(({ code, points, suggested }) => ({
     code,
     points,
@@ -63,7 +74,43 @@ async function acmgPart(
     suggested: { ...suggested, evidence: translate(language, suggested.evidence) },
     decided: decided?.acmg[code] ?? null,
   }));
-  return { acmg: { criteria, points, suggested_class: pathogenClass }, amp: null, cautions };
+  return { ...NO_WORKSHEET, acmg: { criteria, points, suggested_class: pathogenClass }, cautions };
+}
+
+/** Sequence criteria that a reviewer has decided come with it, and add nothing to its points. */
+async function cnvPart(
+  context: VariantReader & Pick<Context, 'language'>,
+  result: AnalysedSample,
+  row: VariantRow,
+  decided?: Decided,
+): Promise<Part> {
+  const direction = directionOf(row.alt ?? '');
+  if (!hasPlace(row) || !direction) return NO_WORKSHEET;
+  const { language } = context;
+  const deNovo = await deNovoOf(context, result, row);
+  const evidence = await withSampleAnnotator(context, result.sample, async (annotator) => {
+    const target = await annotateAnew(annotator, row);
+    return { target, direction, deNovo, ...(await gatherCnvEvidence(annotator, target)) };
+  });
+  const { lines, points, pathogenClass, cautions } = assessCnv(evidence, decided?.cnv);
+  cautions.push(...clinvarCautions(evidence.target, pathogenClass, language));
+  const criteria = lines.map(({ suggested, ...line }) => ({
+    ...line,
+    title: translate(language, {
+      key: `acmg:cnv.${line.code.startsWith('2') ? direction : 'title'}.${line.code}`,
+    }),
+    suggested: { ...suggested, evidence: translate(language, suggested.evidence) },
+    decided: decided?.cnv?.[line.code] ?? null,
+  }));
+  const cnv = { direction, criteria, points, suggested_class: pathogenClass };
+  if (Object.keys(decided?.acmg ?? {}).length === 0) return { ...NO_WORKSHEET, cnv, cautions };
+  const { acmg } = await acmgPart(context, result, row, decided);
+  return {
+    acmg: acmg && { ...acmg, criteria: acmg.criteria.filter((line) => line.decided) },
+    amp: null,
+    cnv,
+    cautions: [...cautions, { key: 'acmg:cnv.caution.sequenceCriteria' }],
+  };
 }
 
 /** The rules know no language, and give ClinVar's classes as its codes. */
@@ -97,10 +144,10 @@ async function ampPart(
     ...(suggested.cbp1.score === null ? [{ key: 'acmg:caution.noKnowledgeBase' } as const] : []),
     ...(tumour.type === null ? [{ key: 'acmg:caution.noTumourType' } as const] : []),
   ];
-  return { acmg: null, amp: { criteria, tier_score: tierScore, suggested_tier: tier }, cautions };
+  return { ...NO_WORKSHEET, amp: { criteria, tier_score: tierScore, suggested_tier: tier }, cautions };
 }
 
-const WORKSHEETS: Partial<Record<Scheme, typeof acmgPart>> = { acmg: acmgPart, amp: ampPart };
+const WORKSHEETS: Partial<Record<Scheme, typeof acmgPart>> = { acmg: acmgPart, cnv: cnvPart, amp: ampPart };
 
 export async function worksheetOf(
   context: VariantReader & Pick<Context, 'language'>,
@@ -108,7 +155,7 @@ export async function worksheetOf(
   row: VariantRow,
 ): Promise<Worksheet> {
   const decided = (await loadDecided(context.db, result)).get(row.id);
-  const scheme = kindOfRow(row).scheme(result.sample.type_vc);
+  const scheme = kindOfRow(row).scheme(result.sample.type_vc, row);
   const part = (scheme && (await WORKSHEETS[scheme]?.(context, result, row, decided))) ?? NO_WORKSHEET;
   const { db, language } = context;
   const { project_id, type_vc } = result.sample;

@@ -3,6 +3,7 @@
 import { readParquet } from '../../results/parquet/duckdb.js';
 import type { DuckDbSession } from '../../results/parquet/engine.js';
 import type { Rows } from '../../results/variants/variant-view.js';
+import { eventTypeSql, isAlikeSql } from './alike-events.js';
 import { GAP_BIN_BASES } from './gaps.js';
 import type { Territory } from './territories.js';
 
@@ -35,12 +36,27 @@ async function addCoveredSites(duckDb: DuckDbSession, territories: Territory[]):
     path === undefined
       ? `select id, ${territory} as territory from sites`
       : `select id, ${territory} as territory from sites asof join ${readParquet([path])} spans
-         on sites.contig = spans.contig and sites.pos >= spans.first where sites.pos <= spans.last`,
+         on sites.contig = spans.contig and sites.last >= spans.first where sites.pos <= spans.last`,
   );
   await duckDb.run(`
     create temp table reached as ${parts.join(' union all ')};
     create temp table kinds_reached as
       select id, kind, families, sum(members) as members from reached join kinds using (territory) group by all`);
+}
+
+/** Adds to `index` the calls that overlap one of the sites' large events, as calls of that event. */
+async function withAlikeEvents(duckDb: DuckDbSession, index: string, cohort: Cohort): Promise<string> {
+  const [span] = await duckDb.rows<{ first: number | null; last: number }>(
+    'select min(2 * pos - last) as first, max(last) as last from sites where event is not null',
+  );
+  if (span?.first == null) return index;
+  const event = { contig: 'sites.contig', pos: 'sites.pos', last: 'sites.last', type: 'sites.event' };
+  await duckDb.run(`
+    create temp table alike as
+      select sites.id, run, copies, is_doubtful
+      from (from ${cohort.index} where pos between ${span.first} and ${span.last} and contains(id, '<')) other
+      join (from sites where event is not null) sites on ${isAlikeSql(event, 'other')}`);
+  return `(from ${index} union all by name from alike)`;
 }
 
 /**
@@ -53,7 +69,10 @@ export async function countFamilies(
   { table, isPage }: Rows,
 ): Promise<void> {
   await duckDb.run(
-    `create temp table sites as select distinct id, contig, pos from ${table} where pos is not null`,
+    `create temp table sites as
+    select distinct id, contig, pos, case when "end" > pos then ${eventTypeSql('id')} end as event,
+      case when event is null then pos else "end" end as last
+    from ${table} where pos is not null`,
   );
   await addFamilies(duckDb, cohort);
   await addCoveredSites(duckDb, cohort.territories);
@@ -65,7 +84,7 @@ export async function countFamilies(
     await duckDb.run(
       `create temp table near as from ${cohort.index} where pos in (${[-1, ...positions].join(', ')})`,
     );
-  const index = isPage ? 'near' : cohort.index;
+  const index = await withAlikeEvents(duckDb, isPage ? 'near' : cohort.index, cohort);
   await duckDb.run(`
     create temp table cohort as
     with failed_calls as (
@@ -73,7 +92,7 @@ export async function countFamilies(
       union
       select sites.id, run from (from ${index} where gap_from is not null) gaps join sites
         on sites.contig = gaps.contig and sites.pos - sites.pos % ${GAP_BIN_BASES} = gaps.pos
-        and sites.pos between gaps.gap_from and gaps.last
+        and sites.pos between gaps.gap_from and gaps.last and sites.event is null
     ), marked as (
       select id, family, kind, max(copies) as copies, sum(doubted) as doubted from (
         select id, family, kind, copies, 0 as doubted from ${index} join members using (run)

@@ -15,6 +15,7 @@ import { quoteName } from '../../results/parquet/duckdb.js';
 import { Parameters } from '../../results/parquet/engine.js';
 import { runFiles, type Run } from '../../results/parquet/run-files.js';
 import { withheldVariants } from '../decisions/withheld.js';
+import { isAlikeSql } from './alike-events.js';
 import { carriersAmong, currentRuns } from './carriers.js';
 import type { Sought } from './search-query.js';
 
@@ -95,6 +96,16 @@ async function describeHits(
   });
 }
 
+function conditionOf({ contig, start, end, id, event }: Sought, parameters: Parameters): string {
+  if (id) return `pos = ${start} and id = ${parameters.add(id)}`;
+  const onContig = parameters.add(contig);
+  if (!event) return `pos <= ${end} and last >= ${start} and contig = ${onContig}`;
+  return isAlikeSql(
+    { contig: onContig, pos: `${start - 1}`, last: `${end}`, type: parameters.add(event) },
+    'calls',
+  );
+}
+
 export async function findCarriers(
   context: Pick<Context, 'accessed' | 'clock' | 'db' | 'storage' | 'variants'>,
   groups: Group[],
@@ -108,12 +119,10 @@ export async function findCarriers(
   for (const { samples, sought } of groups.filter((group) => group.samples.length > 0)) {
     const carriers = await carriersAmong(context, samples);
     const runs = samples.map(({ run }) => run).join(', ');
-    for (const { contig, start, end, id } of sought) {
-      const place = id
-        ? `pos = ${start} and id = ${parameters.add(id)}`
-        : `pos <= ${end} and last >= ${start} and contig = ${parameters.add(contig)}`;
-      parts.push(`select run, id, pos from ${carriers} where ${place} and run in (select unnest([${runs}]))`);
-    }
+    for (const each of sought)
+      parts.push(
+        `select run, id, pos from ${carriers} calls where ${conditionOf(each, parameters)} and run in (select unnest([${runs}]))`,
+      );
   }
   const late = new AbortController();
   const stopTimer = context.clock.after(SEARCH_TIMEOUT_MS, () => late.abort());

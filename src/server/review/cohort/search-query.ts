@@ -1,16 +1,26 @@
 import { InputError } from '../../../core/errors.js';
+import { parseEventName } from '../../../core/findings/event-name.js';
+import { eventTypeOf } from '../../../core/findings/event-type.js';
 import type { Message } from '../../../core/i18n/translate.js';
-import { canonicalContig } from '../../../core/variants/variant.js';
+import { canonicalContig, type Allele } from '../../../core/variants/variant.js';
 import type { Annotator } from '../../../genomics/annotation/annotator.js';
 import { missingPrefix, parseQuery } from '../../../genomics/hgvs/parse.js';
 import { resolveVariant } from '../../../pipeline/resolve-variant.js';
 
-/** 1-based and inclusive. With an `id`, only that variant. */
+/** 1-based and inclusive. With an `id`, only that variant; with an `event`, the large ones of that type that are alike. */
 export interface Sought {
   contig: string;
   start: number;
   end: number;
   id?: string;
+  event?: string;
+}
+
+/** `pos` is the base before the event. Undefined for an event that has no length. */
+export function soughtEvent({ chrom, pos, end, alt }: Omit<Allele, 'ref'>): Sought | undefined {
+  const event = eventTypeOf(alt);
+  const hasLength = end != null && end > pos && /deletion|duplication|inversion/.test(event);
+  return hasLength ? { contig: canonicalContig(chrom), start: pos + 1, end, event } : undefined;
 }
 
 const POSITION = String.raw`(\d[\d,]{0,14})`;
@@ -22,6 +32,10 @@ export async function understand(
   annotator: Annotator,
   home: string,
 ): Promise<{ sought: Sought[]; warnings: Message[] }> {
+  const named = parseEventName(query);
+  const event =
+    named && soughtEvent({ chrom: named.contig, pos: named.from - 1, end: named.to, alt: named.alt });
+  if (event) return { sought: [event], warnings: [] };
   const [, chrom = '', from, to = from] = REGION.exec(query) ?? [];
   if (from && annotator.genome.contig(chrom)) {
     const [start = 0, end = 0] = [from, to].map((text) => Number(text?.replaceAll(',', '')));

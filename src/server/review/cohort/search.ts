@@ -14,7 +14,7 @@ import { requireResult } from '../../results/published/results.js';
 import type { VariantReader } from '../../results/variants/column-providers.js';
 import { requireVariant } from '../../results/variants/query.js';
 import { findCarriers, searchable, type Group } from './find-carriers.js';
-import { understand } from './search-query.js';
+import { soughtEvent, understand } from './search-query.js';
 
 export async function searchVariants(
   context: Context,
@@ -67,6 +67,8 @@ export async function searchOtherSamples(
     .where('projects.assembly', '=', result.analysis.assembly)
     .where('samples.id', '!=', id)
     .execute();
-  const sought = [{ contig: canonicalContig(chrom), start: pos, end: pos, id: variant_id }];
+  const sought = [
+    soughtEvent(row) ?? { contig: canonicalContig(chrom), start: pos, end: pos, id: variant_id },
+  ];
   return { ...(await findCarriers(context, [{ samples, sought }], paging, closed)), warnings: [] };
 }

@@ -95,8 +95,8 @@ export function judgeCall(
     : own.some((name) => name !== 'NOCLASS') || isDisputed(clinvar, wanted);
   const reasons = reviewReasonsOf(call, settings);
   if (isInConflict) reasons.push('conflict');
-  // The class is then that of a part of the allele, or of it with a neighbour.
-  const borrowing = isWanted(own) ? /class_of_other_allele/ : /known_(by_part|with_neighbour)/;
+  // The class is then that of a part of the allele, of it with a neighbour, or of a large event with other ends.
+  const borrowing = isWanted(own) ? /class_of_other_allele/ : /known_(by_part|with_neighbour|by_overlap)/;
   if (borrowing.test(call.warnings ?? '')) reasons.push('other_allele');
   return reasons;
 }

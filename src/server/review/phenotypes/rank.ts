@@ -1,3 +1,5 @@
+import { EVENT_SOURCES } from '../../../core/analysis/reference.js';
+import { STRUCTURAL } from '../../../core/findings/structural.js';
 import { parseFilter } from '../../../core/filter/parse.js';
 import type { MessageKey, MessageParams } from '../../../core/i18n/translate.js';
 import {
@@ -82,12 +84,13 @@ function reasonsSql(selection: Selection, parameters: Parameters): string {
     `not (${selection.compile({ kind: 'not', clause: parseFilter(text)! }, parameters)})`;
   const isKnown = surely('is known_pathogenic');
   const frequency = 'coalesce(greatest(gnomad_g_max, gnomad_e_max), 0)';
-  const lacks = (source: string) => `contains(coalesce(not_loaded, ''), '${source}')`;
+  const lacks = (source: string) =>
+    `regexp_matches(coalesce(not_loaded, ''), '${source}|${EVENT_SOURCES[source]}')`;
   const isDominant = surely('inheritance in (AD, XLD, XL, YL, MT)');
   const damaging = `${frequency} < 0.01 and worst_impact in ('HIGH', 'MODERATE')`;
   const isRanked = selection.whereApartFrom((key) => selection.columns[key]?.origin === 'rank', parameters);
   return `
-    select ordinal, gene,
+    select ordinal, gene, genes, kind,
       case when ${isKnown} then 'known_pathogenic'
         when ${lacks('gnomad_genomes')} and ${lacks('gnomad_exomes')} then 'frequency_unknown'
         ${RARITY_STEPS.map(([reason, under]) => `when ${frequency} < ${under} then '${reason}'`).join(' ')} end as rarity,
@@ -136,9 +139,15 @@ async function rankJoin(
       const parameters = new Parameters();
       await duckDb.run(
         `create temp table ranks as
+        with reasons as materialized (${reasonsSql(selection, parameters)}), best_of_events as (
+          select ordinal, arg_max(gene, score) as gene from (
+            select ordinal, unnest(string_split(genes, '&')) as gene from reasons where kind = '${STRUCTURAL.name}'
+          ) join similar_genes using (gene) group by ordinal
+        )
         select ordinal, ${similarity} as similarity, similar_genes.matches, concat_ws('&', ${REASONS.join(', ')}) as reasons,
           round(${[byPhenotype, ...REASONS.map(weightOf)].join(' * ')}, 5) as score
-        from (${reasonsSql(selection, parameters)}) left join similar_genes using (gene)`,
+        from reasons left join best_of_events using (ordinal)
+          left join similar_genes on similar_genes.gene = coalesce(best_of_events.gene, reasons.gene)`,
         parameters,
       );
     },

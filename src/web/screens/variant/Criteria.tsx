@@ -2,6 +2,7 @@ import { Box, Button, Chip, InputBase, MenuItem, Select, Typography } from '@mui
 import { useRef, useState, type ReactNode } from 'react';
 import type { AcmgLine, Worksheet } from '../../../core/contract/classification.js';
 import { formatDateTime } from '../../../core/format/values.js';
+import { isCnvCode, pointSteps } from '../../../core/variants/cnv-criteria.js';
 import { STRENGTHS } from '../../../core/variants/criteria.js';
 import { change } from '../../app/calls.js';
 import { confirm } from '../../app/dialogs.js';
@@ -23,6 +24,18 @@ import {
 const isAcmg = (line: Line): line is AcmgLine => 'points' in line;
 
 const counts = (word: string) => !word.startsWith('not_') && word !== '0';
+
+/** A reviewer's points may lie between the steps, if they came through the API. */
+function wordsOf(line: Line): string[] {
+  if (isAcmg(line)) return [...STRENGTHS.toReversed(), 'not_met', 'not_assessed'];
+  if (!isCnvCode(line.code))
+    return Array.from({ length: line.max - line.min + 1 }, (_, at) => String(line.max - at));
+  return [...new Set([...pointSteps(line), line.decided?.score ?? 0])].sort((a, b) => b - a).map(String);
+}
+
+/** A line of a loss or a gain may be met and give no points. */
+const isTelling = ({ code, suggested }: Line) =>
+  isCnvCode(code) && 'state' in suggested && suggested.state === 'met';
 
 function CriterionRow({
   line,
@@ -63,10 +76,8 @@ function CriterionRow({
       return;
     await decide(verdictOf(chosen));
   };
-  const words = isAcmg(line)
-    ? [...STRENGTHS.toReversed(), 'not_met', 'not_assessed']
-    : Array.from({ length: line.max - line.min + 1 }, (_, at) => String(line.max - at));
-  const isBenign = code.startsWith('B') || word === '-1';
+  const words = wordsOf(line);
+  const isBenign = code.startsWith('B') || word.startsWith('-');
   return (
     <Box
       sx={{
@@ -133,7 +144,7 @@ function CriterionRow({
   );
 }
 
-/** The ACMG or AMP worksheet. A suggestion is in italics and outline until a reviewer takes it. */
+/** The ACMG, ACMG/ClinGen or AMP worksheet. A suggestion is in italics and outline until a reviewer takes it. */
 export function Criteria({
   variant,
   worksheet,
@@ -144,7 +155,7 @@ export function Criteria({
   isOpen: boolean;
 }): ReactNode {
   const { t } = useLanguage();
-  const { acmg, amp, cautions } = worksheet;
+  const { acmg, amp, cnv, cautions } = worksheet;
   const [showsAll, setShowsAll] = useState(amp !== null);
   // A second edit may begin before the first is back. It waits, and must not take the first for a colleague's.
   const saving = useRef(Promise.resolve(false));
@@ -166,12 +177,18 @@ export function Criteria({
     (saving.current = saving.current.then(() => save(edits)));
   const lines = linesOf(worksheet);
   const waiting = lines.filter(({ decided, suggested }) => !decided && counts(wordOf(suggested)));
-  const shown = lines.filter((line) => showsAll || line.decided || waiting.includes(line));
+  const shown = lines.filter((line) => showsAll || line.decided || waiting.includes(line) || isTelling(line));
   const accept = () =>
     void decideOn(waiting.map((seen) => ({ seen, verdict: verdictOf(wordOf(seen.suggested)) })));
   return (
     <Section
-      title={t(acmg ? 'variants:worksheet.acmg' : 'variants:worksheet.amp')}
+      title={t(
+        cnv
+          ? `acmg:cnv.heading.${cnv.direction}`
+          : acmg
+            ? 'variants:worksheet.acmg'
+            : 'variants:worksheet.amp',
+      )}
       action={
         <>
           {isOpen && waiting.length > 0 && (

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { STRUCTURAL } from '../../../core/findings/structural.js';
 import { columnLabel, formatCell, isNotLoaded, showsPair } from '../../../core/format/variant-cell.js';
 import type { VariantRow } from '../../../core/variants/variant.js';
 import { useLanguage } from '../../app/language.js';
@@ -23,9 +24,12 @@ export function Facts({
       <Pairs pairs={shown.map((key) => [columnLabel(key, language), formatCell(row, key, language)])} />
       {unknown.length > 0 && (
         <Note>
-          {t('variants:detail.notLoaded', {
-            names: unknown.map((key) => columnLabel(key, language)).join(', '),
-          })}
+          {t(
+            row.kind === STRUCTURAL.name ? 'variants:detail.notLoadedForEvents' : 'variants:detail.notLoaded',
+            {
+              names: unknown.map((key) => columnLabel(key, language)).join(', '),
+            },
+          )}
         </Note>
       )}
     </>

@@ -68,7 +68,7 @@ function Overview({ sample, row }: Props): ReactNode {
             {(data) => (
               <>
                 <Decision sample={sample} row={row} worksheet={data} />
-                {(data.acmg ?? data.amp) && (
+                {(data.cnv ?? data.acmg ?? data.amp) && (
                   <Criteria variant={variant} worksheet={data} isOpen={sample.status === 'open'} />
                 )}
               </>

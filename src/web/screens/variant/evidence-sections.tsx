@@ -3,7 +3,14 @@ import { Alert, Box, Button, Dialog, DialogContent, DialogTitle, Link } from '@m
 import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import type { Sample } from '../../../core/contract/samples.js';
-import { columnLabel, columnOf, formatCell, isDoubtful } from '../../../core/format/variant-cell.js';
+import { STRUCTURAL } from '../../../core/findings/structural.js';
+import {
+  columnLabel,
+  columnOf,
+  formatCell,
+  isDoubtful,
+  rowOnTranscript,
+} from '../../../core/format/variant-cell.js';
 import { hasPlace, type VariantRow } from '../../../core/variants/variant.js';
 import { api } from '../../app/client.js';
 import { useLanguage } from '../../app/language.js';
@@ -12,6 +19,8 @@ import { Facts } from './Facts.js';
 import { outsideLinks } from './outside-links.js';
 
 type OfRow = { row: VariantRow };
+
+const isEvent = ({ kind }: VariantRow) => kind === STRUCTURAL.name;
 
 /** A table of parts of a variant that have some of its columns. */
 function Parts({ row, parts, keys }: OfRow & { parts: object[]; keys: string[] }): ReactNode {
@@ -34,16 +43,27 @@ export function Transcripts({ row }: OfRow): ReactNode {
           {t(`annotation:warning.${name}`)}
         </Alert>
       ))}
+      {isEvent(row) && (
+        <Facts
+          row={row}
+          keys={['func']}
+          optional={['sv_length', 'copy_number', 'outer_start', 'outer_end', 'hgvs_g', 'iscn']}
+        />
+      )}
       {Boolean(row.transcripts?.length) && (
         <Parts
           row={row}
-          parts={row.transcripts ?? []}
-          keys={['gene', 'transcript', 'exon', 'cdna', 'protein', 'func']}
+          parts={(row.transcripts ?? []).map((effect) => rowOnTranscript(row, effect))}
+          keys={
+            isEvent(row)
+              ? ['gene', 'transcript', 'exon', 'cdna']
+              : ['gene', 'transcript', 'exon', 'cdna', 'protein', 'func']
+          }
         />
       )}
       <Facts
         row={row}
-        keys={['hgvs_g', 'impact', 'local', 'domain']}
+        keys={isEvent(row) ? ['impact', 'domain'] : ['hgvs_g', 'impact', 'local', 'domain']}
         optional={['intron', 'combined_cdna', 'combined_protein', 'combined_func']}
       />
     </Section>
@@ -73,7 +93,7 @@ export function CallEvidence({ row }: OfRow): ReactNode {
       <Facts
         row={row}
         keys={['hz', 'read_depth', 'allele_depth', 'ab', 'qual']}
-        optional={['flags', 'phase', 'ai_review', ...family]}
+        optional={['depth_ratio', 'mosaic_level', 'flags', 'phase', 'ai_review', ...family]}
       />
       {row.technical_artifact && <Alert severity="warning">{t('variants:detail.artifact')}</Alert>}
       {callers.length > 0 && (
@@ -102,6 +122,7 @@ export function Frequencies({ row }: OfRow): ReactNode {
 
 export function Scores({ row }: OfRow): ReactNode {
   const { t } = useLanguage();
+  const predictors = ['revel', 'alphamissense', 'cadd', 'spliceai', 'sift_pred', 'polyphen_pred'];
   const own = Object.keys(row).filter(
     (key) => !columnOf(key) && !['id', 'transcripts', 'evidence', 'kept_as'].includes(key),
   );
@@ -109,7 +130,7 @@ export function Scores({ row }: OfRow): ReactNode {
     <Section title={t('variants:detail.scores')}>
       <Facts
         row={row}
-        keys={['revel', 'alphamissense', 'cadd', 'spliceai', 'sift_pred', 'polyphen_pred', 'pli', ...own]}
+        keys={[...(isEvent(row) ? [] : predictors), 'pli', ...own]}
         optional={[
           'sift_score',
           'polyphen_score',
@@ -137,12 +158,18 @@ export function Clinical({ row, sample }: OfRow & { sample: Sample }): ReactNode
     'clinvar_CLNDN',
     'clinvar_ONC',
     'clinvar_SCI',
+    'clinvar_overlapping',
   ];
   return (
     <Section title={t('variants:detail.clinical')}>
       <Facts
         row={row}
-        keys={['clinvar_CLNSIG', 'omim', 'inheritance', 'hgmd_effect', 'dbsnp']}
+        keys={[
+          'clinvar_CLNSIG',
+          'omim',
+          'inheritance',
+          ...(isEvent(row) ? ['haploinsufficiency', 'triplosensitivity'] : ['hgmd_effect', 'dbsnp']),
+        ]}
         optional={[...clinvar, 'hgmd_phenotype', 'civic']}
       />
       <Box sx={{ display: 'flex', flexWrap: 'wrap', alignItems: 'center', columnGap: 2 }}>

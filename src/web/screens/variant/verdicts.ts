@@ -1,5 +1,11 @@
 // A reviewer's verdicts on criteria: their words, and how they are saved beside a colleague's.
-import type { AcmgLine, CbpLine, classification, Worksheet } from '../../../core/contract/classification.js';
+import type {
+  AcmgLine,
+  CbpLine,
+  classification,
+  CnvLine,
+  Worksheet,
+} from '../../../core/contract/classification.js';
 import type { InputOf } from '../../../core/contract/endpoint.js';
 import { EMPTY_VALUE } from '../../../core/format/values.js';
 import { conflictsOf } from '../../../core/sdk/conflicts.js';
@@ -9,15 +15,17 @@ import { t } from '../../app/language.js';
 import { chooseSide } from '../../components/form-dialog.js';
 
 export type Request = InputOf<typeof classification.decide>;
-export type Line = AcmgLine | CbpLine;
+export type Line = AcmgLine | CbpLine | CnvLine;
 export type Verdict = Omit<Request['criteria'][number], 'code'>;
-type Stated = { state: CriterionState; strength: Strength } | { score: number | null };
+type Stated =
+  { state: CriterionState; strength: Strength } | { score: number | null; state?: CriterionState };
 
-export const linesOf = ({ acmg, amp }: Worksheet): Line[] => acmg?.criteria ?? amp?.criteria ?? [];
+export const linesOf = ({ acmg, amp, cnv }: Worksheet): Line[] =>
+  [cnv, acmg, amp].flatMap<Line>((part) => part?.criteria ?? []);
 
 /** A verdict as one word of a menu: a strength where it is met, else the state; or a score. */
 export function wordOf(verdict: Stated): string {
-  if ('score' in verdict) return String(verdict.score ?? 'not_assessed');
+  if ('score' in verdict) return String(verdict.score ?? verdict.state ?? 'not_assessed');
   return verdict.state === 'met' ? verdict.strength : verdict.state;
 }
 
@@ -29,7 +37,11 @@ export function verdictOf(word: string): Verdict {
 }
 
 export const inWords = (word: string): string =>
-  /\d/.test(word) ? word : t(word.startsWith('not_') ? `acmg:state.${word}` : `acmg:strength.${word}`);
+  word.includes('.')
+    ? Number(word).toFixed(2)
+    : /\d/.test(word)
+      ? word
+      : t(word.startsWith('not_') ? `acmg:state.${word}` : `acmg:strength.${word}`);
 
 function describe(value: unknown): string {
   const verdict = value as (Stated & { comment: string }) | null;

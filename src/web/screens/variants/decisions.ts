@@ -3,26 +3,32 @@ import { classification, type Worksheet } from '../../../core/contract/classific
 import type { Sample } from '../../../core/contract/samples.js';
 import { formatVariant } from '../../../core/format/variant-cell.js';
 import { PATHOGEN_CLASSES, type ClassScale } from '../../../core/variants/classes.js';
+import { printPoints } from '../../../core/variants/cnv-criteria.js';
 import type { VariantRow } from '../../../core/variants/variant.js';
 import { api } from '../../app/client.js';
 import { t } from '../../app/language.js';
 import { named, optionsOf, type Field } from '../../components/fields.js';
 import { openForm } from '../../components/form-dialog.js';
 
-export const suggestionOf = ({ acmg, amp }: Pick<Worksheet, 'acmg' | 'amp'>): string =>
-  acmg
-    ? t('variants:worksheet.acmgSum', {
-        name: t(`mutations:class.${acmg.suggested_class}`),
-        points: acmg.points,
+export const suggestionOf = ({ acmg, amp, cnv }: Pick<Worksheet, 'acmg' | 'amp' | 'cnv'>): string =>
+  cnv
+    ? t('acmg:cnv.sum', {
+        name: t(`mutations:class.${cnv.suggested_class}`),
+        points: printPoints(cnv.points),
       })
-    : t('variants:worksheet.ampSum', {
-        tier: t(`mutations:relevance.${amp?.suggested_tier}`),
-        points: amp?.tier_score ?? 0,
-      });
+    : acmg
+      ? t('variants:worksheet.acmgSum', {
+          name: t(`mutations:class.${acmg.suggested_class}`),
+          points: acmg.points,
+        })
+      : t('variants:worksheet.ampSum', {
+          tier: t(`mutations:relevance.${amp?.suggested_tier}`),
+          points: amp?.tier_score ?? 0,
+        });
 
 export async function classify(sample: Sample, row: VariantRow): Promise<void> {
   const variant = { id: sample.id, variant_id: row.id };
-  const [{ classified, disputed, acmg, amp }, { categories }] = await Promise.all([
+  const [{ classified, disputed, acmg, amp, cnv }, { categories }] = await Promise.all([
     api.classification.get(variant),
     api.projects.get({ id: sample.project_id }),
   ]);
@@ -66,7 +72,7 @@ export async function classify(sample: Sample, row: VariantRow): Promise<void> {
   };
   await openForm({
     title: formatVariant(row),
-    notice: suggestionOf({ acmg, amp }),
+    notice: suggestionOf({ acmg, amp, cnv }),
     schema: classification.classify.input,
     given: variant,
     initial: { ...classified, ...undecided },

@@ -2,9 +2,11 @@ import InfoIcon from '@mui/icons-material/InfoOutlined';
 import WarningIcon from '@mui/icons-material/WarningAmber';
 import { Box } from '@mui/material';
 import type { ReactNode } from 'react';
+import { STRUCTURAL } from '../../../core/findings/structural.js';
 import {
   columnLabel,
   columnOf,
+  formatBriefCell,
   formatCell,
   isNotLoaded,
   showsPair,
@@ -26,7 +28,7 @@ const WIDTHS: Record<string, number | undefined> = {
   gene: 100,
   cdna: 120,
   protein: 140,
-  func: 130,
+  func: 150,
   impact: 104,
   hz: 96,
   gnomad_g_max: 112,
@@ -58,8 +60,9 @@ function colourOf(row: VariantRow, key: string): string | undefined {
 }
 
 function cell(row: VariantRow, key: string, language: Language): ReactNode {
-  const text = formatCell(row, key, language);
-  const title = text === UNKNOWN_VALUE && isNotLoaded(row, key) ? t('core:notLoaded') : text;
+  const text = formatBriefCell(row, key, language);
+  const title =
+    text === UNKNOWN_VALUE && isNotLoaded(row, key) ? t('core:notLoaded') : formatCell(row, key, language);
   // A suggestion is always shown as one.
   const fontStyle = key === 'tier' || key === 'possible_models' ? 'italic' : undefined;
   const colour = colourOf(row, key)?.replace('.', '-');
@@ -128,7 +131,9 @@ export function variantColumns(
           ? {
               to: pathOf,
               show: (row) =>
-                row[field as keyof VariantRow] == null ? row.id : formatCell(row, field, language),
+                row[field as keyof VariantRow] == null && row.kind !== STRUCTURAL.name
+                  ? row.id
+                  : formatBriefCell(row, field, language),
             }
           : { show: (row) => cell(row, field, language) }),
       };
