@@ -12,7 +12,7 @@ export interface Score {
 
 /** Pairs alone place an end no better. */
 const TOLERANCE = 100;
-const LEAST_LARGE = 40;
+const LEAST_LARGE = 30;
 
 const isLarge = (call: Call) =>
   !isSequenceAllele(call) || Math.max(call.ref.length, call.alt.length) > LEAST_LARGE;
@@ -67,11 +67,11 @@ const describe = (call: Call) =>
 export function describeErrors({ found, falseLarge, falseSmall }: Score, calls: Call[]): string[] {
   const missed = [...found].filter(([, named]) => named.length !== 1);
   return [
-    ...missed.map(([{ kind, size, chrom, start, end }]) => {
+    ...missed.map(([{ kind, size, chrom, start, end, isHomozygous }]) => {
       const near = calls.filter(
         (call) => call.chrom === chrom && call.pos > start - 300 && call.pos < end + 300,
       );
-      return `Planted ${kind} ${size} at ${chrom}:${start}-${end}; called: ${near.filter(isLarge).map(describe).join(', ')}`;
+      return `Planted ${isHomozygous ? 'hom' : 'het'} ${kind} ${size} at ${chrom}:${start}-${end}; called: ${near.filter(isLarge).map(describe).join(', ')}`;
     }),
     ...[...falseLarge, ...falseSmall].map((call) => `False: ${describe(call)}`),
   ];

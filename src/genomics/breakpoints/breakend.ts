@@ -19,6 +19,8 @@ export interface Junction {
 
 /** Shorter changes are the small caller's alone. */
 export const MIN_EVENT_BASES = 50;
+/** A difference this close before a breakend may be the junction's own, with bases after it that match by chance. */
+export const ECHO_SLACK = 8;
 /** A junction inside a longer repeat than this is not moved to its start. */
 const MAX_HOMOLOGY = 500;
 const REPEAT_WINDOWS = [20, 40];

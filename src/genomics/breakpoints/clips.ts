@@ -4,7 +4,7 @@ import type { Read, SortedReads } from '../calling/reads.js';
 import { ADAPTERS } from '../formats/fastq/survey.js';
 import type { Genome } from '../genome.js';
 import { reverseComplement } from '../sequence.js';
-import { directionOf, lostBases, type Breakend } from './breakend.js';
+import { directionOf, extended, keptBases, lostBases, type Breakend } from './breakend.js';
 
 export interface ClipCluster {
   end: Breakend;
@@ -31,6 +31,7 @@ const DECISIVE_DIFFERENCES = 4;
 const MAX_DIFFERING_SHARE = 0.15;
 /** A read must come this far along the kept side, or it may belong to a junction that faces this one. */
 const ANCHOR_BASES = 25;
+const MAX_OVERRUN = 150;
 /** From where the consensus has three unknown bases close together. */
 const UNREADABLE_END = /(N.{0,4}N.{0,4}N.*|N+)$/;
 const ADAPTER_WORD = 12;
@@ -158,6 +159,49 @@ export function findClipClusters(
       if (countMolecules(cluster.carriers) >= MIN_MOLECULES) clusters.push(cluster);
     }
   return clusters;
+}
+
+/**
+ * An aligner goes on past a junction for as long as the two sides are alike, as between copies of a repeat. This is how
+ * far: the bases before the breakend that the reads have from `partner`'s side, and not from their own.
+ */
+export function overrunOf({ end, carriers }: ClipCluster, partner: Breakend, genome: Genome): number {
+  const own = keptBases(genome, end, MAX_OVERRUN);
+  const theirs = lostBases(genome, partner, MAX_OVERRUN);
+  const best = { bases: 0, lead: 0 };
+  let lead = 0;
+  for (
+    let at = 0;
+    at < Math.min(own.length, theirs.length) && lead > best.lead - DECISIVE_DIFFERENCES;
+    at++
+  ) {
+    if (own[at] === theirs[at]) continue;
+    const position = end.keeps === 'left' ? end.position - 1 - at : end.position + at;
+    const letters = carriers.flatMap((read) => {
+      const offset = read.offsetAt(position);
+      if (offset < 0) return [];
+      return end.keeps === 'left' ? reverseComplement(read.letter(offset)) : read.letter(offset);
+    });
+    lead += 2 * letters.filter((letter) => letter === theirs[at]).length > letters.length ? 1 : -1;
+    if (lead <= best.lead) continue;
+    best.lead = lead;
+    best.bases = at + 1;
+  }
+  return best.bases;
+}
+
+/** The cluster with its breakend moved back over `shared`, the bases that its reads have there. */
+export function movedBack(
+  cluster: ClipCluster,
+  shared: string,
+  reads: SortedReads,
+  genome: Genome,
+): ClipCluster {
+  const end = extended(cluster.end, -shared.length);
+  const bases = shared + cluster.bases;
+  const near = reads.touching({ start: end.position - 1, end: end.position + 1 });
+  const { crossing } = sortReads(end, bases, near, genome);
+  return { ...cluster, end, bases, crossing: new Set([...crossing, ...cluster.crossing]) };
 }
 
 /** The share of the read's good, aligned bases that differ from the reference. */

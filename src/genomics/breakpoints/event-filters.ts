@@ -24,7 +24,7 @@ const MIN_DISTINCT = 3;
 const MIN_INHERITED_FRACTION = 0.1;
 const MAX_DIVERGENCE = 0.03;
 /** A strand that folds back on itself, as after enzymatic fragmentation or fixation, looks like an inversion's junction. */
-const FOLD_BACK = { bases: 1000, fraction: 0.3 };
+const FOLD_BACK = { bases: 1000, fraction: 0.3, fractionOfBoth: 0.1 };
 /** What a breakend needs in order to pass when its other end is nowhere to be found. */
 const LONE_END = { bases: 50, molecules: 10, fraction: 0.25 };
 /** Further apart, mates that lie on the wrong copy of a repeat are a likelier cause of pairs alone. */
@@ -52,7 +52,11 @@ function isSplicedOut(event: LargeEvent, { genome, called }: EventCircumstances)
 }
 
 function isPartial(event: LargeEvent, { isAmplicon, fraction }: EventCircumstances): boolean {
-  if (event.links.length > 1 || event.type === 'INS') return false;
+  const hasBothJunctions = event.links.length > 1;
+  const isShortInversion = event.type === 'INV' && event.end - event.start < FOLD_BACK.bases;
+  if (isShortInversion && fraction < (hasBothJunctions ? FOLD_BACK.fractionOfBoth : FOLD_BACK.fraction))
+    return true;
+  if (hasBothJunctions || event.type === 'INS') return false;
   if (event.type === 'BND' && !event.there) {
     const { bases, distinct } = sightingsOf(event)[0]!;
     const isPlain =
@@ -60,10 +64,8 @@ function isPartial(event: LargeEvent, { isAmplicon, fraction }: EventCircumstanc
     return isAmplicon || !isPlain;
   }
   // One primer that has annealed in the wrong place makes one such junction.
-  if (event.type === 'BND') return isAmplicon || !isPrecise(event);
-  const length = event.end - event.start;
-  if (event.type !== 'INV') return !isPrecise(event) && length > MAX_PAIRS_ONLY_BASES;
-  return isAmplicon || !isPrecise(event) || (length < FOLD_BACK.bases && fraction < FOLD_BACK.fraction);
+  if (event.type === 'BND' || event.type === 'INV') return isAmplicon || !isPrecise(event);
+  return !isPrecise(event) && event.end - event.start > MAX_PAIRS_ONLY_BASES;
 }
 
 /** The first five share their names with the small variants' filters. */

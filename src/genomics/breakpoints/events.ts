@@ -1,6 +1,7 @@
 // From junctions to the events that made them. An insertion, an inversion and an exchange of arms have two each.
 import type { Genome } from '../genome.js';
 import {
+  isInRepeat,
   isNear,
   keptBases,
   lostBases,
@@ -136,10 +137,10 @@ class EventFinder {
       .filter((other) => !this.used.has(other) && countCarriers(other.sightings) >= least);
   }
 
-  /** What is read past one of the link's ends. */
+  /** What lies past one of the link's ends. Where reads show only a simple repeat, the far end tells what follows it. */
   private basesPast({ sightings, junction }: Link, end: Breakend): string {
     const seen = sightings.find((each) => isSplit(each) && isNear(each.end, end, SAME_END_BASES));
-    if (seen || !junction) return seen?.bases ?? '';
+    if (!junction || (seen && !isSimpleRepeat(seen.bases))) return seen?.bases ?? '';
     return keptBases(this.genome, otherEnd(junction, end), ELEMENT_ENTRY_BASES);
   }
 
@@ -150,7 +151,7 @@ class EventFinder {
       for (const other of this.othersAround(link, end)) {
         const facing = other.sightings.find((each) => isSplit(each) && faces(end, each.end, MAX_SITE_BASES));
         if (!facing) continue;
-        const bases = [this.basesPast(link, end), facing.bases];
+        const bases = [this.basesPast(link, end), this.basesPast(other, facing.end)];
         const family = familyOf(bases);
         const isRetroposed = bases.some(entersElement) || bases.some(beginsWithTail);
         const isInsert = isWellMapped(facing) && this.boundInsert(link, end, other, facing.end);
@@ -195,12 +196,13 @@ class EventFinder {
       return { type: 'INS', chrom: site.chrom, start: site.position, end: site.position, family, links };
     }
     const shape = isPlaced(link) ? shapeOf(link.junction!) : null;
-    const family = familyOf([bases]);
+    const family = bases ? familyOf([this.basesPast(link, end)]) : null;
     // Unlike an Alu, a new L1 or SVA is mostly cut short, and so begins anywhere in its sequence.
     if (family && family !== 'ALU' && (!shape || shape.type === 'BND'))
       return { type: 'INS', chrom: end.chrom, start: end.position, end: end.position, family, links };
     if (shape) return { ...shape, links };
-    return isSimpleRepeat(bases) ? null : { type: 'BND', here: end, there: null, links };
+    const isLoneTail = beginsWithTail(bases) && !isInRepeat(this.genome, end);
+    return isSimpleRepeat(bases) && !isLoneTail ? null : { type: 'BND', here: end, there: null, links };
   }
 }
 

@@ -16,14 +16,39 @@ export const FRAGMENT_REACH = 600;
 /** Mates that begin closer together overlap, and the aligner's doubt is about their clipped ends. */
 const MIN_MATE_DISTANCE = 200;
 const MIN_PAIRS = 3;
+const SAMPLED_READS = 2000;
+const MAX_LIBRARY_INSERT = 2000;
+/** Interquartile ranges above the upper quartile. */
+const OUTLIER_RANGES = 4;
 
-export function isDiscordant({ flags, contig, mateContig, start, mateStart }: Read): boolean {
-  if (!(flags & FLAG.paired) || flags & (FLAG.properPair | FLAG.supplementary)) return false;
-  return (
-    (flags & FLAG.mateUnmapped) !== 0 ||
-    contig !== mateContig ||
-    Math.abs(mateStart - start) >= MIN_MATE_DISTANCE
-  );
+/** The length of the pair's molecule if its mates face each other on one contig; otherwise null. */
+function insertOf({ flags, contig, mateContig, insertSize, isReverse }: Read): number | null {
+  const isMateOpposite = !(flags & FLAG.mateUnmapped) && isReverse !== ((flags & FLAG.mateReverse) !== 0);
+  const length = isReverse ? -insertSize : insertSize;
+  return contig === mateContig && isMateOpposite && length > 0 ? length : null;
+}
+
+/** Past this a molecule is not one of the library's. minimap2's own limit is 800 bases, whatever the library. */
+function longestInsert(reads: readonly Read[]): number {
+  const step = Math.ceil(reads.length / SAMPLED_READS);
+  const lengths = reads
+    .filter((_, at) => at % step === 0)
+    .flatMap((read) => insertOf(read) ?? [])
+    .filter((length) => length < MAX_LIBRARY_INSERT)
+    .sort((a, b) => a - b);
+  const quartile = (number: number) => lengths[Math.floor((number * lengths.length) / 4)] ?? 0;
+  return quartile(3) + OUTLIER_RANGES * (quartile(3) - quartile(1));
+}
+
+/** Those that neither the aligner nor the library's own lengths take for ordinary. */
+export function discordantAmong(reads: readonly Read[]): Read[] {
+  const longest = longestInsert(reads);
+  return reads.filter((read) => {
+    const { flags, contig, mateContig, start, mateStart } = read;
+    if (!(flags & FLAG.paired) || flags & (FLAG.properPair | FLAG.supplementary)) return false;
+    if (flags & FLAG.mateUnmapped || contig !== mateContig) return true;
+    return Math.abs(mateStart - start) >= MIN_MATE_DISTANCE && (insertOf(read) ?? Infinity) > longest;
+  });
 }
 
 /** The read's inner end, which points at the junction. */

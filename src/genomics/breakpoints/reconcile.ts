@@ -4,7 +4,7 @@ import type { DraftCall } from '../calling/block.js';
 import type { Genome } from '../genome.js';
 import { IntervalIndex } from '../intervals.js';
 import { reverseComplement } from '../sequence.js';
-import { breakendKey } from './breakend.js';
+import { breakendKey, ECHO_SLACK } from './breakend.js';
 import { BREAKPOINT_CALLER, type EventCall } from './event-calls.js';
 import { BREAKPOINT_ECHO } from './event-filters.js';
 import { isSplit } from './links.js';
@@ -20,8 +20,6 @@ const MIN_LIKENESS = 0.8;
 const MAX_DIFFERENCE_BASES = 10;
 /** Allows for small indels among the clipped bases. */
 const SPARE_BASES = 5;
-/** Bases that a deletion's two sides share let its echoes lie this far outside it. */
-const SPELLING_SLIDE = 3;
 
 export const maySpellEvent = ({ ref, alt }: Call): boolean =>
   Math.max(ref.length, alt.length) > MIN_SPELLING_BASES;
@@ -52,6 +50,14 @@ function spellsOut(call: Call, large: EventCall, genome: Genome): boolean {
     const change = event.links[0]!.junction!.inserted + (event.type === 'DEL' ? -length : length);
     if (Math.abs(call.alt.length - call.ref.length - change) > MAX_DIFFERENCE_BASES) return false;
     if (Math.abs(call.pos - event.start) <= MAX_DIFFERENCE_BASES) return true;
+  }
+  if (event.type === 'INV') {
+    const shifts = [
+      call.pos - event.start,
+      call.pos + call.ref.length - event.end,
+      call.alt.length - call.ref.length,
+    ];
+    if (shifts.every((shift) => Math.abs(shift) <= MAX_DIFFERENCE_BASES)) return true;
   }
   const isExplained = (sighting: Sighting) =>
     sighting.end.chrom === call.chrom && explains(call, sighting, genome);
@@ -102,8 +108,7 @@ export class Reconciliation {
 /** A read that is aligned across a deletion shows true variants on both sides of it. */
 function isPastDeletion({ pos, ref }: Call, { event }: EventCall): boolean {
   return (
-    event.type === 'DEL' &&
-    (pos > event.end + SPELLING_SLIDE || pos + ref.length < event.start - SPELLING_SLIDE)
+    event.type === 'DEL' && (pos > event.end + ECHO_SLACK || pos + ref.length < event.start - ECHO_SLACK)
   );
 }
 

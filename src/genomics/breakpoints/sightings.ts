@@ -5,13 +5,28 @@ import { median } from '../calling/statistics.js';
 import { FLAG } from '../formats/bam.js';
 import type { Genome } from '../genome.js';
 import type { IntervalIndex } from '../intervals.js';
-import { breakendKey, directionOf, lostBases, type Breakend } from './breakend.js';
-import { countMolecules, differingShare, findClipClusters, type ClipCluster } from './clips.js';
 import {
+  breakendKey,
+  directionOf,
+  ECHO_SLACK,
+  extended,
+  keptBases,
+  lostBases,
+  type Breakend,
+} from './breakend.js';
+import {
+  countMolecules,
+  differingShare,
+  findClipClusters,
+  movedBack,
+  overrunOf,
+  type ClipCluster,
+} from './clips.js';
+import {
+  discordantAmong,
   findPairClusters,
   FRAGMENT_REACH,
   innerEnd,
-  isDiscordant,
   leadsTo,
   mateOf,
   type PairCluster,
@@ -52,8 +67,8 @@ const OVERRUN_BASES = 30;
 const SAMPLED_READS = 15;
 /** A false change is made of one read's bases, so it lies no further than this past the breakend. */
 const ECHO_REACH = 150;
-const ECHO_SLACK = 3;
-const MIN_ECHO_SHARE = 0.6;
+/** Of a change's molecules, those that cross the junction. Before it, half of a homozygous variant's do. */
+const MIN_ECHO_SHARE = { past: 0.6, before: 0.85 };
 
 /** Marking duplicates by position leaves the supplementary alignments of the copies unmarked. */
 function withoutCopies(reads: readonly Read[]): Read[] {
@@ -75,9 +90,12 @@ export class JunctionSurvey {
   ) {
     const { chrom, reads, primers } = stretch;
     // An amplicon's length is set by its primers, and says nothing of a library's.
-    this.discordant = new SortedReads(primers ? [] : reads.all.filter(isDiscordant));
-    this.clusters = findClipClusters(chrom, reads, genome, (end) => this.isSeen(end));
-    const split = this.clusters.map((cluster) => this.fromClips(cluster));
+    this.discordant = new SortedReads(primers ? [] : discordantAmong(reads.all));
+    const placed = findClipClusters(chrom, reads, genome, (end) => this.isSeen(end)).map((cluster) =>
+      this.place(cluster),
+    );
+    this.clusters = placed.map(({ cluster }) => cluster);
+    const split = placed.map(({ cluster, partner }) => this.fromClips(cluster, partner));
     const counted = new Set(split.flatMap(({ carriers }) => carriers));
     const uncounted = this.discordant.all.filter((read) => !counted.has(read.fragment));
     const paired = findPairClusters(chrom, uncounted, genome)
@@ -92,7 +110,7 @@ export class JunctionSurvey {
       const past = keeps === 'left' ? end - position : position - start;
       if (past < -ECHO_SLACK || past > ECHO_REACH + end - start) return false;
       const echoes = carriers.filter((mates) => mates.some((read) => crossing.has(read)));
-      return echoes.length > MIN_ECHO_SHARE * carriers.length;
+      return echoes.length > (past > 0 ? MIN_ECHO_SHARE.past : MIN_ECHO_SHARE.before) * carriers.length;
     });
     return cluster && breakendKey(cluster.end);
   }
@@ -112,13 +130,29 @@ export class JunctionSurvey {
     return this.stretch.covered.overlaps(end.chrom, end.position, end.position + 1) && this.isPossible(end);
   }
 
-  private fromClips(cluster: ClipCluster): Sighting {
-    const { end, bases } = cluster;
-    const leading = this.discordant
+  /** The reads before a breakend whose mates lie elsewhere. */
+  private leadingTo(end: Breakend): Read[] {
+    return this.discordant
       .touching({ start: end.position - FRAGMENT_REACH, end: end.position + FRAGMENT_REACH })
       .filter((read) => leadsTo(innerEnd(read, end.chrom), end, OVERRUN_BASES));
-    const partner = findPartner(cluster, leading, this.genome);
-    const pairs = leading.filter((read) => {
+  }
+
+  /** Finds the junction's other end, and with its help the exact place of this one. */
+  private place(cluster: ClipCluster): { cluster: ClipCluster; partner: Partner | null } {
+    const { genome } = this;
+    const partner = findPartner(cluster, this.leadingTo(cluster.end), genome);
+    const overrun = partner?.inserted === 0 ? overrunOf(cluster, partner.end, genome) : 0;
+    if (!partner || overrun === 0) return { cluster, partner };
+    const end = extended(partner.end, overrun);
+    return {
+      cluster: movedBack(cluster, keptBases(genome, end, overrun), this.stretch.reads, genome),
+      partner: { ...partner, end },
+    };
+  }
+
+  private fromClips(cluster: ClipCluster, partner: Partner | null): Sighting {
+    const { end, bases } = cluster;
+    const pairs = this.leadingTo(end).filter((read) => {
       const mate = mateOf(read, this.genome);
       return partner && mate && leadsTo(mate, partner.end, read.length);
     });

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
+import { BREAKPOINT_FILTERS } from '../../../src/genomics/breakpoints/event-filters.js';
 import { FILTER_MEANINGS, FLAGS } from '../../../src/genomics/calling/call-filters.js';
 import { PLOIDY_FILTER } from '../../../src/genomics/calling/ploidy.js';
 import { Random } from '../../../src/genomics/synthetic/random.js';
@@ -147,7 +148,7 @@ it('has a text for people for every filter and flag', () => {
   const [{ filter }, { flag }] = [textsOf('calls'), textsOf('terms')];
   // An import has more of each.
   expect(Object.keys(filter)).toEqual(
-    expect.arrayContaining(Object.keys({ ...FILTER_MEANINGS, ...PLOIDY_FILTER })),
+    expect.arrayContaining(Object.keys({ ...FILTER_MEANINGS, ...BREAKPOINT_FILTERS, ...PLOIDY_FILTER })),
   );
   expect(Object.keys(flag)).toEqual(
     expect.arrayContaining([...Object.keys(FLAGS), 'possible_mosaic', 'unknown_ploidy']),
