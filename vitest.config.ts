@@ -4,12 +4,20 @@ import { BaseSequencer, type TestSpecification } from 'vitest/node';
 // The long tests run only when an argument names them, as `npm run test:long` does.
 const wantsLong = process.argv.some((argument) => argument.includes('.long'));
 
-/** This one takes minutes, and a core would stand idle if it began last. */
-const isSlowest = ({ moduleId }: TestSpecification) => moduleId.endsWith('/screens.long.test.ts');
+/**
+ * These take minutes, and a core would stand idle if one began last. The first fills the demo of real size, and the last
+ * two would only wait for it if they began sooner.
+ */
+const SLOWEST = ['screens', 'actions', 'keyboard', 'shared-parts', 'sweeps'];
+
+function placeOf({ moduleId }: TestSpecification): number {
+  const place = SLOWEST.findIndex((name) => moduleId.endsWith(`/web/${name}.long.test.ts`));
+  return place === -1 ? SLOWEST.length : place;
+}
 
 class SlowestFirst extends BaseSequencer {
   override async sort(files: TestSpecification[]) {
-    return (await super.sort(files)).toSorted((a, b) => Number(isSlowest(b)) - Number(isSlowest(a)));
+    return (await super.sort(files)).toSorted((a, b) => placeOf(a) - placeOf(b));
   }
 }
 

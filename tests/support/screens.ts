@@ -69,3 +69,23 @@ export function screensOf({
     });
   return [...named, ...others];
 }
+
+/** The screens of a `realSizeServer()`, whose two projects are first shared with the expert and with support. */
+export async function screensOfRealSize(server) {
+  const { project, samples, emails } = server.demo;
+  const { api } = await server.as('user');
+  for (const { id } of [project, server.large.project])
+    await api.projects.share({ id, emails: [emails.expert, emails.support] });
+  const { results } = await api.variants.list({ sample_id: samples.child.id, filter: 'impact = HIGH' });
+  const somatic = await api.variants.list({ sample_id: samples.tumour.id, filter: 'xMD_relevance = 1' });
+  return screensOf({
+    somaticId: somatic.results[0].id,
+    projectId: project.id,
+    childId: samples.child.id,
+    tumourId: samples.tumour.id,
+    variantId: results[0].id,
+    databaseId: project.categories[0].id,
+    userId: project.owner.id,
+    large: server.large,
+  });
+}

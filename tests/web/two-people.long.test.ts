@@ -195,7 +195,8 @@ describe.runIf(hasBrowser)('two people in the dashboard', () => {
     await page.evaluate(() => history.back());
     await anna.press('Discard it');
     await anna.rows().getByRole('link').first().click();
-    expect(await comment.inputValue()).toBe('Assay, twice more');
+    // The worksheet that the browser remembers is shown until the server's comes.
+    await expect.poll(() => comment.inputValue(), { timeout: 20_000 }).toBe('Assay, twice more');
 
     // Leaving by a link leaves the box too, which saves it with no question.
     await comment.press('End');
