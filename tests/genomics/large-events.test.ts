@@ -3,6 +3,7 @@ import { formatBriefCell, formatCell } from '../../src/core/format/variant-cell.
 import { directionOf } from '../../src/core/variants/cnv-criteria.js';
 import { Annotator } from '../../src/genomics/annotation/annotator.js';
 import { assessCnv, gatherCnvEvidence } from '../../src/genomics/classification/cnv.js';
+import { prepareSource } from '../../src/pipeline/references/prepare-source.js';
 import { assembleReference } from '../../src/pipeline/references/registry.js';
 import { tabbed, vcf } from '../support/annotation.js';
 import { scratch, scratchFile } from '../support/files.js';
@@ -149,6 +150,19 @@ describe('the sources', () => {
     ['DEL 2001-2099', { clinvar_CLNSIG: null, clinvar_overlapping: 'Pathogenic(1)' }],
   ])('of %s give %o', async (event, columns) => {
     expect(await rowOf(event)).toMatchObject(columns);
+  });
+
+  it("refuse a file of the other build, by its header or its release's name", async () => {
+    const prepare = (kind, name, text, build) =>
+      prepareSource({ kind, path: scratchFile(name, text) }, { home: scratch(), build });
+    const refusal = { key: 'references:source.otherBuild' };
+    const sites = vcf(['1 5 . N <DEL> . PASS END=95;SVTYPE=DEL;AF=0.1']);
+    await expect(prepare('gnomad_sv', 'gnomad_v2.1_sv.sites.vcf', sites, 'GRCh38')).rejects.toMatchObject(
+      refusal,
+    );
+    await expect(prepare('dosage', 'regions.tsv', dosageOfRegions(), 'GRCh37')).rejects.toMatchObject(
+      refusal,
+    );
   });
 
   it('are called not loaded only where they are those of large events', async () => {

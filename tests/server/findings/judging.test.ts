@@ -1,10 +1,16 @@
 // A large event in review: kept by the filters, counted among the laboratory's, scored and printed.
-import { beforeAll, expect, it } from 'vitest';
+import { stripVTControlCharacters } from 'node:util';
+import { render } from 'ink-testing-library';
+import { createElement } from 'react';
+import { beforeAll, expect, it, onTestFinished } from 'vitest';
 import { BUILT_IN_PRESETS } from '../../../src/core/filter/presets.js';
 import { parseEventName } from '../../../src/core/findings/event-name.js';
+import { App } from '../../../src/tui/App.js';
+import { UploadQueue } from '../../../src/tui/upload-queue.js';
 import { GFF, tabbed, vcf } from '../../support/annotation.js';
+import { varya } from '../../support/cli.js';
 import { clinvarVcf, passing, registerClinic, sitesVcf } from '../../support/clinic.js';
-import { scratchFile } from '../../support/files.js';
+import { scratch, scratchFile } from '../../support/files.js';
 import { dosageOfGenes, EVENT_FASTA, EVENT_GFF } from '../../support/large-events.js';
 import { wordReport } from '../../support/reports.js';
 import { analyse, testServer, upload } from '../../support/server.js';
@@ -13,10 +19,10 @@ import { CLASSES, include, signWithReasons } from '../../support/signing.js';
 const event = (type, pos, end) =>
   `chr3 ${pos} . N <${type}> 99 PASS END=${end} GT:CN 0/1:${type === 'DEL' ? 1 : 3}`;
 
-let expert, project, sample, other, rows;
+let server, expert, project, sample, other, rows;
 
 beforeAll(async () => {
-  const server = await testServer();
+  server = await testServer();
   expert = await server.user('expert');
   const sources = {
     genes: GFF + EVENT_GFF,
@@ -82,6 +88,34 @@ it.each([
   ['chr3:40 A>T', undefined],
 ])('%s is read as %o', (name, expected) => {
   expect(parseEventName(name)).toEqual(expected);
+});
+
+it('the command line takes the printed name, and points', async () => {
+  const env = { VARYA_SERVER: server.url, VARYA_TOKEN: expert.token };
+  const args = ['variants', 'classify', 'other', 'LONG ex2-3 chr3:1801-3300 <DEL>', '--points', '5h=0.3'];
+  const { stdout, stderr } = await varya(args, { home: scratch(), env });
+  expect(stdout).toMatch(/2E\t0.9\t.*PVS1[^]*5H\t0.3/);
+  expect(stderr).toContain('Suggested: Pathogenic (points: +1.20)');
+});
+
+it('the terminal UI tells what an event takes, and takes points', async () => {
+  const host = { client: expert, preferences: {}, remember: () => {} };
+  const app = render(createElement(App, { host, uploads: new UploadQueue(undefined) }));
+  onTestFinished(app.unmount);
+  async function step(keys, shown) {
+    app.stdin.write(keys);
+    await expect.poll(() => stripVTControlCharacters(app.lastFrame()), { timeout: 20_000 }).toMatch(shown);
+  }
+  await step('', /› Events/);
+  await step('\r', /› case/);
+  await step('\r', /LONG +DEL 2 kb +deletion, exons 2-3[^]*BACK, LONG +DEL 5 kb/);
+  await step('\r', /Length, bp +2,000\s+Copy number +1/);
+  await step('W', /points: \+0.90[^]*› 1A/);
+  await step('\r', /As suggested[^]*› 0/);
+  await step('\r', /Evidence/);
+  await step('\r', /Saved/);
+  const { cnv } = await expert.api.classification.get({ id: sample.id, variant_id: rows[0].id });
+  expect(cnv.criteria[0]).toMatchObject({ code: '1A', decided: { score: 0 } });
 });
 
 it("a loss is scored by points, a reviewer's own among them, which the report prints", async () => {

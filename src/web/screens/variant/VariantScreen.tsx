@@ -158,7 +158,7 @@ function Variant({ project, sample }: { project: Project; sample: Sample }): Rea
           <PageHeader
             title={[formatVariant(row), row.protein].filter(Boolean).join(' ')}
             parents={parents}
-            status={row.cdna && <Note>{formatAllele(row)}</Note>}
+            status={!formatVariant(row).endsWith(formatAllele(row)) && <Note>{formatAllele(row)}</Note>}
           >
             <FormControlLabel
               label={t(row.withheld ? 'variants:withheld.short' : 'columns:in_report')}

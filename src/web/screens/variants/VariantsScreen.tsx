@@ -4,6 +4,7 @@ import { useEffect, useMemo, useState, type ReactNode } from 'react';
 import { useLocation, useNavigate } from 'react-router-dom';
 import { LIMITS } from '../../../core/contract/limits.js';
 import type { Sample } from '../../../core/contract/samples.js';
+import { STRUCTURAL } from '../../../core/findings/structural.js';
 import { formatNumber } from '../../../core/format/values.js';
 import { columnOf } from '../../../core/format/variant-cell.js';
 import { ApiError } from '../../../core/sdk/errors.js';
@@ -114,15 +115,17 @@ function Variants({
   if (!query.isPlaceholderData && rowsSearch !== search) setRowsSearch(search);
 
   const { id, project_id } = sample;
+  const hasEvents = found?.results.some(({ kind }) => kind === STRUCTURAL.name) ?? false;
   const columns = useMemo(
     () =>
       variantColumns(shownText.split(','), {
         language,
         widths: layout.widths,
+        hasEvents,
         pathOf: (row) => variantPath({ id, project_id }, row.id) + rowsSearch,
         include: isOpen ? (row) => void toggleInReport({ id }, row) : undefined,
       }),
-    [shownText, language, layout.widths, id, project_id, isOpen, rowsSearch],
+    [shownText, language, layout.widths, hasEvents, id, project_id, isOpen, rowsSearch],
   );
   function apply(next: string) {
     askAhead(api.variants.list, { ...input, filter: next, page: 1 }, language);

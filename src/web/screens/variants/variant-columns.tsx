@@ -28,7 +28,7 @@ const WIDTHS: Record<string, number | undefined> = {
   gene: 100,
   cdna: 120,
   protein: 140,
-  func: 150,
+  func: 130,
   impact: 104,
   hz: 96,
   gnomad_g_max: 112,
@@ -50,6 +50,9 @@ const WIDTHS: Record<string, number | undefined> = {
   civic: 260,
 };
 
+/** A large event has several genes, and its exons stand in its consequence. */
+const EVENT_WIDTHS: Record<string, number | undefined> = { gene: 150, func: 220 };
+
 function colourOf(row: VariantRow, key: string): string | undefined {
   if (row[key as keyof VariantRow] === null && !showsPair(row, key)) return 'text.secondary';
   if (key === 'impact') return { HIGH: 'error.main', MODERATE: 'warning.main' }[row.impact ?? ''];
@@ -62,7 +65,9 @@ function colourOf(row: VariantRow, key: string): string | undefined {
 function cell(row: VariantRow, key: string, language: Language): ReactNode {
   const text = formatBriefCell(row, key, language);
   const title =
-    text === UNKNOWN_VALUE && isNotLoaded(row, key) ? t('core:notLoaded') : formatCell(row, key, language);
+    text === UNKNOWN_VALUE && isNotLoaded(row, key)
+      ? t(row.kind === STRUCTURAL.name ? 'core:notLoadedForEvents' : 'core:notLoaded')
+      : formatCell(row, key, language);
   // A suggestion is always shown as one.
   const fontStyle = key === 'tier' || key === 'possible_models' ? 'italic' : undefined;
   const colour = colourOf(row, key)?.replace('.', '-');
@@ -77,6 +82,7 @@ function cell(row: VariantRow, key: string, language: Language): ReactNode {
 interface Settings {
   language: Language;
   widths: Record<string, number>;
+  hasEvents: boolean;
   pathOf(row: VariantRow): string;
   /** Undefined in a closed sample. */
   include: ((row: VariantRow) => void) | undefined;
@@ -84,7 +90,7 @@ interface Settings {
 
 export function variantColumns(
   keys: string[],
-  { language, widths, pathOf, include }: Settings,
+  { language, widths, hasEvents, pathOf, include }: Settings,
 ): Column<VariantRow>[] {
   const inReport = columnLabel('in_report', language);
   const first: Column<VariantRow> = {
@@ -126,7 +132,11 @@ export function variantColumns(
         label,
         sorts: true,
         isNumber: /integer|decimal/.test(columnOf(field)?.type ?? ''),
-        width: widths[field] ?? WIDTHS[field] ?? Math.max(label.length * 7 + 46, 76),
+        width:
+          widths[field] ??
+          (hasEvents ? EVENT_WIDTHS[field] : undefined) ??
+          WIDTHS[field] ??
+          Math.max(label.length * 7 + 46, 76),
         ...(field === linked
           ? {
               to: pathOf,
