@@ -22,8 +22,8 @@ export interface ReadSet {
 export type AnalysisInput =
   | { kind: 'fastq'; readSets: ReadSet[] }
   | { kind: 'alignment'; file: InputFile }
-  /** `column` names the sample's column in a file that has several. */
-  | { kind: 'vcf'; file: InputFile; column: string | null };
+  /** `column` names the sample's column in a file that has several. `further` are other callers' files of that sample. */
+  | { kind: 'vcf'; file: InputFile; column: string | null; further?: InputFile[] };
 
 /** The panel as it was when the analysis was asked for. */
 export interface JobPanel {

@@ -35,7 +35,9 @@ function listInputs({ input, panel }: AnalysisJob): Provenance['inputs'] {
   const data =
     input.kind === 'fastq'
       ? input.readSets.flatMap(({ lane, ...tracks }) => list(tracks, lane))
-      : list({ [input.kind]: input.file });
+      : [input.file, ...(input.kind === 'vcf' ? (input.further ?? []) : [])].flatMap((file) =>
+          list({ [input.kind]: file }),
+        );
   return [...data, ...list({ targets: panel.targets, primers: panel.primers, hotspots: panel.hotspots })];
 }
 

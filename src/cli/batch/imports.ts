@@ -22,20 +22,54 @@ export async function listImports(paths: string[]): Promise<LocalFile[]> {
   return [...files].map(localFile);
 }
 
+interface Contents {
+  columns: (string | null)[];
+  /** It holds large events or repeats alone, so it may belong beside another file. */
+  isCompanion: boolean;
+}
+
 /** Of a tumour and its normal, only the tumour; else every sample of the file, or the one that `wanted` names. */
-async function columnsOf(file: LocalFile, wanted: string | undefined): Promise<(string | null)[]> {
-  if (isAlignmentName(file.name)) return [null];
-  const [{ openVcf }, { chooseColumn, defaultSample }] = await Promise.all([
+async function contentsOf(file: LocalFile, wanted: string | undefined): Promise<Contents> {
+  if (isAlignmentName(file.name)) return { columns: [null], isCompanion: false };
+  const [{ openVcf }, { chooseColumn, defaultSample }, { holdsLargeEventsOnly }] = await Promise.all([
     import('../../genomics/formats/vcf/reader.js'),
     import('../../genomics/formats/vcf/calls.js'),
+    import('../../genomics/formats/vcf/count-events.js'),
   ]);
-  const { header, close } = await openVcf(file);
+  const { header, records, close } = await openVcf(file);
+  // The analysis says what is wrong with a record.
+  const first = await records[Symbol.asyncIterator]()
+    .next()
+    .catch(() => undefined);
   await close();
+  const isCompanion = first !== undefined && holdsLargeEventsOnly(header, first.done ? [] : first.value);
   const { samples } = header;
-  if (samples.length <= 1) return [samples[0] ?? null];
-  if (wanted !== undefined) return [samples[chooseColumn(header, file.name, wanted) ?? 0] ?? null];
+  if (samples.length <= 1) return { columns: [samples[0] ?? null], isCompanion };
   const tumour = samples.length === 2 ? defaultSample(header) : undefined;
-  return tumour === undefined ? samples : [tumour];
+  const chosen = wanted === undefined ? tumour : samples[chooseColumn(header, file.name, wanted) ?? 0];
+  return { columns: chosen === undefined ? samples : [chosen], isCompanion };
+}
+
+/** Many callers name every sample TUMOR or SAMPLE, so the files' names must agree too. */
+function isSamePerson({ imported: a }: Import, { imported: b }: Import): boolean {
+  const [first = '', second = ''] = [a, b].map(({ file }) => file.name.toLowerCase());
+  if (a.column === null || a.column !== b.column) return false;
+  const name = a.column.toLowerCase();
+  const isNamedInBoth = first.includes(name) && second.includes(name) && !/^(sample|tumou?r)$/.test(name);
+  return isNamedInBoth || (a.file.folder === b.file.folder && first.split('.')[0] === second.split('.')[0]);
+}
+
+/** Puts each file of large events beside the one file of that person's small variants, or else beside the first of them. */
+function joinCompanions(items: Import[], companions: Set<Import>, isOnePerson: boolean): Import[] {
+  const joined = items.filter((item) => !companions.has(item));
+  for (const item of companions) {
+    const [owner, ...others] = joined.filter(
+      (other) => !isAlignmentName(other.imported.file.name) && (isOnePerson || isSamePerson(other, item)),
+    );
+    if (owner && others.length === 0) (owner.imported.further ??= []).push(item.imported.file);
+    else joined.push(item);
+  }
+  return joined;
 }
 
 const sharesName = (item: PlannedItem, items: PlannedItem[]) =>
@@ -43,8 +77,8 @@ const sharesName = (item: PlannedItem, items: PlannedItem[]) =>
 
 /** A sample is named as its VCF names it, and else after its file. A file that cannot be read is a failed item. */
 export async function planImports(files: LocalFile[], sampleName?: string): Promise<PlannedItem[]> {
-  if (sampleName !== undefined && files.length > 1) throw new InputError('cli:batch.oneName');
-  const items: Import[] = [];
+  const planned: Import[] = [];
+  const companions = new Set<Import>();
   for (const file of files) {
     const item = (column: string | null): Import => ({
       name: sampleName ?? column ?? importStem(file.name),
@@ -52,11 +86,18 @@ export async function planImports(files: LocalFile[], sampleName?: string): Prom
       imported: { file, column },
     });
     try {
-      items.push(...(await columnsOf(file, sampleName)).map(item));
+      const { columns, isCompanion } = await contentsOf(file, sampleName);
+      const own = columns.map(item);
+      planned.push(...own);
+      if (isCompanion) own.forEach((each) => companions.add(each));
     } catch (error) {
-      items.push({ ...item(null), failure: toFailure(error) });
+      // The sample would be reported without this file's findings.
+      if (sampleName !== undefined && files.length > 1) throw error;
+      planned.push({ ...item(null), failure: toFailure(error) });
     }
   }
+  const items = joinCompanions(planned, companions, sampleName !== undefined);
+  if (sampleName !== undefined && items.length > 1) throw new InputError('cli:batch.oneName');
   // Many callers name every sample TUMOR or SAMPLE.
   for (const item of items.filter((each) => each.imported.column !== null && sharesName(each, items))) {
     const { file, column } = item.imported;

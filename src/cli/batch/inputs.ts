@@ -21,7 +21,7 @@ export interface LocalFile extends NamedFile {
 export type PlannedItem = BatchItem & {
   readSets: GroupedSample<LocalFile>['readSets'];
   /** A VCF, BAM or CRAM, in place of read sets. */
-  imported?: { file: LocalFile; column: string | null };
+  imported?: { file: LocalFile; column: string | null; further?: LocalFile[] };
   /** What a sheet or a table says of this sample alone. It comes before the flags. */
   fields?: Partial<Pick<Sample, keyof Patient | 'gender' | 'phenotypes' | 'patient_id' | 'type_vc'>>;
 };
@@ -93,4 +93,4 @@ export function itemsOf({ say, t }: Context, grouping: Grouping<LocalFile>): Pla
 }
 
 export const filesOf = ({ readSets, imported }: PlannedItem): LocalFile[] =>
-  imported ? [imported.file] : filesOfReadSets(readSets);
+  imported ? [imported.file, ...(imported.further ?? [])] : filesOfReadSets(readSets);

@@ -62,9 +62,12 @@ export async function registerSample(
     }
   }
 
+  const further: number[] = [];
+  for (const file of item.imported?.further ?? []) further.push((await send(file, 'import')).id);
   const imported = item.imported && {
     file_id: (await send(item.imported.file, 'import')).id,
     column: item.imported.column,
+    ...(further.length > 0 && { further }),
   };
   const read_sets = await sendReadSets(item, send);
   const given = { ...described, read_sets, imported };
@@ -90,5 +93,8 @@ export async function registerSample(
   if (isInUse && existing.file_ids.length > 0 && !sharesFiles && !replace && existing.status === 'open') {
     throw new InputError('cli:batch.otherReads', { name, project: project.name });
   }
+  // Running the first file again must not drop the sample's large events unasked.
+  const losesVcf = existing.imported?.further?.some((id) => !further.includes(id));
+  if (imported && losesVcf && !replace) throw new InputError('cli:batch.fewerVcfs', { name });
   return api.samples.update({ ...given, id: existing.id }, { signal, retry: true });
 }

@@ -11,10 +11,10 @@ function describe({ kind, warnings: _, ...facts }: Inspection, { t, language }: 
     (typeof value === 'number' ? formatNumber(value, language) : [value ?? []].flat().join(', ')) ||
     EMPTY_VALUE;
   const params = Object.entries(facts as Record<string, Parameters<typeof shown>[0]>);
-  return t(
-    `commands/inspect:kind.${kind}`,
-    Object.fromEntries(params.map(([name, value]) => [name, shown(value)])),
-  );
+  const words = Object.fromEntries(params.map(([name, value]) => [name, shown(value)]));
+  const hasEvents =
+    'repeats' in facts && facts.deletions + facts.duplications + facts.other_sv + facts.repeats > 0;
+  return t(`commands/inspect:kind.${kind}`, words) + (hasEvents ? t('commands/inspect:events', words) : '');
 }
 
 export const define: DefineCommand = (command, context) => {

@@ -36,8 +36,15 @@ export const readSetSchema = z.object({
 });
 export type ReadSetIds = z.output<typeof readSetSchema>;
 
+export const MAX_FURTHER_VCFS = 8;
+
 /** A VCF, BAM or CRAM that stands in place of FASTQ files. `column` names the sample in a VCF that has several. */
-export const importedSchema = z.object({ file_id: id, column: shortText.nullable().default(null) });
+export const importedSchema = z.object({
+  file_id: id,
+  column: shortText.nullable().default(null),
+  /** Beside a VCF: the same sample's other VCFs, such as those of its copy number and its repeats. */
+  further: z.array(id).max(MAX_FURTHER_VCFS).optional(),
+});
 
 /** In the order in which they are done. */
 export const FAULT_REMEDIES = ['update_sources', 'reanalyse', 'reannotate'] as const;

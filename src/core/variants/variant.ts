@@ -27,6 +27,9 @@ export interface KindCallValues {
   outer_end?: number;
   depth_ratio?: number;
   mosaic_level?: number;
+  repeat_locus?: string;
+  repeat_alleles?: string;
+  repeat_range?: string;
 }
 
 /** The values of the kinds' own `annotation` columns. */

@@ -11,12 +11,13 @@ import { countBases } from '../intervals.js';
 import { namesRegions, readBed } from './bed.js';
 import type { Build } from './build.js';
 import { surveyFastq } from './fastq/survey.js';
-import { readMutationTable } from './mutation-table.js';
 import { readGeneList } from './gene-list.js';
+import { readMutationTable } from './mutation-table.js';
 import { namesParents, readPed } from './ped.js';
 import { tryReadSampleSheet } from './sample-sheet.js';
 import { readSampleTable } from './sample-table.js';
 import { isVcfSign } from './vcf/columns.js';
+import { EventCounter, type EventCounts } from './vcf/count-events.js';
 import { detectBuild, detectCaller } from './vcf/header.js';
 import { openVcf } from './vcf/reader.js';
 import { isVariantAllele } from './vcf/record.js';
@@ -25,14 +26,14 @@ import { isVariantAllele } from './vcf/record.js';
 export type Inspection = { warnings: Message[] } & (
   | { kind: 'fastq'; sample: string; lane: number | null; track: Track | null }
   | { kind: 'bed'; regions: number; bases: number; build: Build | null }
-  | {
+  | ({
       kind: 'vcf';
       build: Build | null;
       caller: string | null;
       samples: string[];
       records: number;
       alleles: number;
-    }
+    } & EventCounts)
   | { kind: 'samples' | 'mutations' | 'genes'; rows: number }
   | { kind: 'ped'; rows: number; samples: number }
   | { kind: 'samplesheet'; format: SampleSheet['format']; rows: number; samples: number; run: string | null }
@@ -66,15 +67,28 @@ async function inspectBed(source: FileSource): Promise<Inspection> {
 
 async function inspectVcf(source: FileSource): Promise<Inspection> {
   const { header, records: batches } = await openVcf(source);
+  const events = new EventCounter(header, source.name);
   let records = 0;
   let alleles = 0;
   for await (const batch of batches) {
     records += batch.length;
-    for (const { alts } of batch) alleles += alts.filter(isVariantAllele).length;
+    for (const record of batch) {
+      alleles += record.alts.filter(isVariantAllele).length;
+      events.add(record);
+    }
   }
   const build = detectBuild(header);
   const caller = detectCaller(header);
-  return { kind: 'vcf', build, caller, samples: header.samples, records, alleles, warnings: [] };
+  return {
+    kind: 'vcf',
+    build,
+    caller,
+    samples: header.samples,
+    records,
+    alleles,
+    ...events.finish(),
+    warnings: [],
+  };
 }
 
 /** Undefined for a table that says nothing of patients: many kinds of table have a column of names. */

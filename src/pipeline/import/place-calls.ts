@@ -3,8 +3,10 @@ import type { Message } from '../../core/i18n/translate.js';
 import { canonicalContig, withFlag, type Call } from '../../core/variants/variant.js';
 import type { FileSource } from '../../genomics/decoding/bytes.js';
 import { buildOfContigs, chromosomeLength } from '../../genomics/formats/build.js';
-import { callReader, type CallOptions } from '../../genomics/formats/vcf/calls.js';
+import { mateOf, missingMates, withMateContig } from '../../genomics/formats/vcf/breakends.js';
+import type { CallOptions } from '../../genomics/formats/vcf/calls.js';
 import { detectBuild, type VcfHeader } from '../../genomics/formats/vcf/header.js';
+import { ImportReader, type ImportedCall } from '../../genomics/formats/vcf/imported-calls.js';
 import {
   mitochondrionOf,
   statedMitochondrionLength,
@@ -48,6 +50,7 @@ export async function* placeCalls(
   const vcf = await openVcf(source);
   const unplaced = { contigs: new Set<string>(), calls: 0, line: 0 };
   const mismatched = { calls: 0, line: 0 };
+  const breakends: Call[] = [];
   let total = 0;
   const checkBases = () => {
     if (mismatched.calls > MAX_MISMATCH_SHARE * total)
@@ -88,6 +91,9 @@ export async function* placeCalls(
     call.chrom = contig.name;
     if (call.pos > contig.length) throw new InputError('vcf:pastEnd', { file, line, contig: contig.name });
     total++;
+    const mateContig =
+      call.alt.length > 1 && genome.contig(mateOf(call.alt)?.chrom.replace(/^chr/i, 'chr') ?? '');
+    if (mateContig) breakends.push(Object.assign(call, { alt: withMateContig(call.alt, mateContig.name) }));
     if (matchesGenome(call, genome)) return call;
     mismatched.calls++;
     mismatched.line ||= line;
@@ -96,11 +102,14 @@ export async function* placeCalls(
 
   try {
     refuseOtherBuild(vcf.header, genome, file);
-    const callsOf = callReader(vcf.header, file, options);
+    const reader = new ImportReader(vcf.header, file, { column: options.column });
+    const placed = (calls: ImportedCall[]) => calls.flatMap(({ call, line }) => place(call, line) ?? []);
     for await (const records of vcf.records) {
-      yield records.flatMap((record) => callsOf(record).flatMap((call) => place(call, record.line) ?? []));
+      yield placed(records.flatMap((record) => reader.read(record)));
       if (total >= EARLY_CHECK_CALLS) checkBases();
     }
+    yield placed(reader.rest());
+    yield missingMates(breakends, ({ chrom, pos }) => genome.bases(chrom, pos - 1, pos));
   } finally {
     await vcf.close();
   }

@@ -3,16 +3,34 @@ import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { translate, type Message } from '../../core/i18n/translate.js';
 import type { Call } from '../../core/variants/variant.js';
+import { columnBeside, defaultSample } from '../../genomics/formats/vcf/calls.js';
+import { readVcfHeader } from '../../genomics/formats/vcf/reader.js';
 import { infoValue } from '../../genomics/formats/vcf/record.js';
 import { callsHeader, formatCall } from '../../genomics/formats/vcf/write-calls.js';
 import { openGenome, type Genome } from '../../genomics/genome.js';
 import { normalise } from '../../genomics/normalise.js';
-import { RESULT_FILES, type AnalysisJob, type JobContext } from '../job.js';
+import { RESULT_FILES, type AnalysisInput, type AnalysisJob, type JobContext } from '../job.js';
 import { runProgram, streamLines } from '../programs/run.js';
-import { placeCalls, REF_MISMATCH } from './place-calls.js';
+import { placeCalls, REF_MISMATCH, type PlaceOptions } from './place-calls.js';
 import { separateSharedChanges } from './shared-changes.js';
 
 const SORT_MEMORY = '256M';
+
+async function* placeAll(
+  { file, column, further = [] }: Extract<AnalysisInput, { kind: 'vcf' }>,
+  genome: Genome,
+  warn: PlaceOptions['warn'],
+): AsyncIterable<Call[]> {
+  yield* placeCalls(file, genome, { column, warn });
+  if (further.length === 0) return;
+  const name = column ?? defaultSample(await readVcfHeader(file));
+  for (const other of further) {
+    const header = await readVcfHeader(other);
+    const own = columnBeside(header, other.name, name);
+    if (name && own && own !== name) warn({ key: 'vcf:otherName', params: { file: other.name, own, name } });
+    yield* placeCalls(other, genome, { column: own, warn });
+  }
+}
 
 /** In a tumour's result only what is somatic passes. */
 async function* failInherited(batches: AsyncIterable<Call[]>): AsyncIterable<Call[]> {
@@ -75,7 +93,7 @@ export async function importVcf(job: AnalysisJob, context: JobContext): Promise<
   const warn = (message: Message) => context.log(translate('en', message));
   const genome = await openGenome(job.reference.fasta.path, context);
   try {
-    const placed = placeCalls(input.file, genome, { column: input.column, warn });
+    const placed = placeAll(input, genome, warn);
     const calls = separateSharedChanges(job.type === 'somat' ? failInherited(placed) : placed, genome);
     await pipeline(formatAll(calls, genome, filters), createWriteStream(unsorted), { signal });
   } finally {

@@ -46,6 +46,13 @@ export function chooseColumn(header: VcfHeader, file: string, column?: string | 
   return header.samples.indexOf(name);
 }
 
+/** The column, in a further file, of the sample that its first file calls `name`. Callers may each name it otherwise. */
+export function columnBeside(header: VcfHeader, file: string, name: string | undefined): string | null {
+  const wanted = header.samples.find((each) => each === name) ?? defaultSample(header) ?? name;
+  if (header.samples.length === 0) return null;
+  return header.samples[chooseColumn(header, file, wanted)!]!;
+}
+
 const USUAL_GENOTYPES = new Map(
   ['0/0', '0/1', '1/1', './.', '0|1', '1|0', '1|1'].map((text) => [text, parseGenotype(text)]),
 );

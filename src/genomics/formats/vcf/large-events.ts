@@ -17,7 +17,7 @@ export interface LargeEvent {
 
 export const isLargeAllele = (alt: string): boolean => /^[<.]|[[\].]/.test(alt) && isVariantAllele(alt);
 
-function directionOf(alt: string): Direction | undefined {
+export function directionOf(alt: string): Direction | undefined {
   if (/^<(DEL|CN[01]>)/.test(alt)) return 'DEL';
   return /^<(DUP|CN([3-9]|\d\d+)>)/.test(alt) ? 'DUP' : undefined;
 }

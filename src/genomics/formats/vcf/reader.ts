@@ -7,7 +7,7 @@ import { parseDecimal, parseWholeNumber } from '../../decoding/numbers.js';
 import { isComment, readLinesOrSheet } from '../../decoding/rows.js';
 import { readColumns, vcfCells, type VcfColumns } from './columns.js';
 import { parseHeader, type VcfHeader } from './header.js';
-import { splitAt, type VcfRecord } from './record.js';
+import { infoValue, splitAt, type VcfRecord } from './record.js';
 
 export interface Vcf {
   header: VcfHeader;
@@ -38,6 +38,13 @@ function metaText(written: string): string {
   let end = written.length;
   while (end > 0 && /[\s;,]/.test(written[end - 1]!)) end--;
   return unquote(written.slice(0, end).trimStart());
+}
+
+/** DRAGEN leaves the REF of some insertions empty. It is the base that their ALT begins with. */
+function anchorOf(alt: string, info = ''): string {
+  if (infoValue({ info }, 'SVTYPE') === undefined) return '';
+  if (alt.startsWith('<')) return 'N';
+  return infoValue({ info }, 'SVLEN') === String(alt.length - 1) ? alt.slice(0, 1) : '';
 }
 
 function recordParser(file: string, { count: columnCount, separator, order }: VcfColumns) {
@@ -73,7 +80,7 @@ function recordParser(file: string, { count: columnCount, separator, order }: Vc
 
     const pos = parseWholeNumber(posText);
     if (pos === undefined) throw bad(line, 'POS', posText);
-    const ref = refText.toUpperCase();
+    const ref = refText.toUpperCase() || anchorOf(alt, info);
     if (!BASES.test(ref)) throw bad(line, 'REF', refText);
     const qual = qualText === '.' ? null : parseDecimal(qualText);
     if (qual === undefined && !/^([-+]?(nan|inf(inity)?))?$/i.test(qualText))
@@ -149,4 +156,10 @@ export async function openVcf(source: FileSource, limits: LineOptions = {}): Pro
     }
   }
   return { header, records: records(), close };
+}
+
+export async function readVcfHeader(source: FileSource, limits?: LineOptions): Promise<VcfHeader> {
+  const vcf = await openVcf(source, limits);
+  await vcf.close();
+  return vcf.header;
 }

@@ -1,8 +1,10 @@
 import type { ParsedInputOf } from '../../../core/contract/endpoint.js';
-import type { samples } from '../../../core/contract/samples.js';
+import type { Sample, samples } from '../../../core/contract/samples.js';
 import { isAlignmentName, isImportableName } from '../../../core/fastq/names.js';
 import type { AnalysisInput } from '../../../pipeline/job.js';
+import type { Database } from '../../platform/database/open.js';
 import { only } from '../../platform/database/paging.js';
+import { fromJson, toJson } from '../../platform/database/values.js';
 import { fieldError } from '../../platform/errors.js';
 import type { Services } from '../../platform/services.js';
 import type { Scope } from '../access/projects.js';
@@ -24,28 +26,63 @@ export async function requireImportable(
   return { file, kind: isAlignmentName(file.name) ? 'alignment' : 'vcf' };
 }
 
+export function importedOf({ import_file_id, import_column, import_further }: SampleRow): Sample['imported'] {
+  if (import_file_id === null) return null;
+  return {
+    file_id: import_file_id,
+    column: import_column,
+    ...(import_further && { further: fromJson(import_further) }),
+  };
+}
+
+export const importedFileIds = (imported: Sample['imported'] | undefined): number[] =>
+  imported ? [imported.file_id, ...(imported.further ?? [])] : [];
+
+async function requireFurther(scope: Scope, first: FileRow, ids: number[] = []): Promise<FileRow[]> {
+  const files: FileRow[] = [];
+  for (const id of ids) files.push((await requireImportable(scope, 'imported', id)).file);
+  const reads = [first, ...files].find(({ name }) => isAlignmentName(name));
+  if (reads && files.length > 0)
+    throw fieldError('imported', 'server:sample.furtherNotVcf', { file: reads.name });
+  return files;
+}
+
 /** What a job reads for a sample that was imported; undefined for one that starts from FASTQ. */
 export async function importedInput(
   scope: Scope,
-  { import_file_id, import_column }: SampleRow,
+  sample: SampleRow,
 ): Promise<Stored<AnalysisInput> | undefined> {
-  if (import_file_id === null) return undefined;
-  const { file, kind } = await requireImportable(scope, 'imported', import_file_id);
-  return kind === 'vcf'
-    ? { kind, file: fileAsInput(file), column: import_column }
-    : { kind, file: fileAsInput(file) };
+  const imported = importedOf(sample);
+  if (!imported) return undefined;
+  const { file, kind } = await requireImportable(scope, 'imported', imported.file_id);
+  if (kind === 'alignment') return { kind, file: fileAsInput(file) };
+  const further = (await requireFurther(scope, file, imported.further)).map(fileAsInput);
+  return { kind, file: fileAsInput(file), column: imported.column, ...(further.length > 0 && { further }) };
 }
 
-/** The columns that an edit sets. A sample starts either from FASTQ files or from one imported file. */
+/** Where a file is in use, or is erased with its sample, is read from `sample_files`. */
+export async function saveFurtherVcfs(db: Database, sample: SampleRow): Promise<void> {
+  const ids = importedFileIds(importedOf(sample));
+  const rows = ids.map((file_id) => ({ sample_id: sample.id, file_id, read_set: 0, track: 'VCF' as const }));
+  if (rows.length > 1) await db.insertInto('sample_files').values(rows).execute();
+}
+
+/** The columns that an edit sets. A sample starts either from FASTQ files or from imported ones. */
 export async function importChanges(
   context: Scope & Pick<Services, 'storage'>,
   { imported, read_sets, file_ids }: Omit<ParsedInputOf<typeof samples.update>, 'id'>,
-): Promise<Partial<Pick<SampleRow, 'import_file_id' | 'import_column'>>> {
+): Promise<Partial<Pick<SampleRow, 'import_file_id' | 'import_column' | 'import_further'>>> {
   const hasReads = Boolean((read_sets ?? file_ids)?.length);
-  if (!imported) return hasReads ? { import_file_id: null, import_column: null } : {};
+  if (!imported) return hasReads ? { import_file_id: null, import_column: null, import_further: null } : {};
   if (hasReads) throw fieldError('imported', 'server:sample.readsAndImport');
   const { file, kind } = await requireImportable(context, 'imported', imported.file_id);
   const column = (kind === 'vcf' && imported.column) || null;
-  if (kind === 'vcf') await requireColumn(context, file, column);
-  return { import_file_id: imported.file_id, import_column: column };
+  const ids = [...new Set(imported.further)].filter((id) => id !== file.id).sort((a, b) => a - b);
+  const further = await requireFurther(context, file, ids);
+  if (kind === 'vcf') await requireColumn(context, file, column, further);
+  return {
+    import_file_id: file.id,
+    import_column: column,
+    import_further: ids.length > 0 ? toJson(ids) : null,
+  };
 }

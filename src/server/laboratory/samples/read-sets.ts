@@ -81,6 +81,7 @@ export async function loadReadSets(db: Database, sampleIds: number[]): Promise<M
     .execute();
   const bySample = new Map<number, ReadSetIds[]>();
   for (const { sample_id, read_set, lane, track, file_id } of rows) {
+    if (track === 'VCF') continue;
     const sets = bySample.get(sample_id) ?? [];
     (sets[read_set] ??= { lane, R1: 0, R2: null, I1: null, I2: null })[track] = file_id;
     bySample.set(sample_id, sets);

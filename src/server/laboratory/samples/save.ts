@@ -21,7 +21,7 @@ import { defaultKinds } from '../panels/settings.js';
 import { acceptReference } from '../references/rules.js';
 import { requireSameAsSigned } from './closed-sample.js';
 import { keepFormerValues } from './former-values.js';
-import { importChanges } from './imported.js';
+import { importChanges, importedFileIds, importedOf, saveFurtherVcfs } from './imported.js';
 import { requireFreeName } from './names.js';
 import { editOpen } from './open-sample.js';
 import { patientColumns, patientOf } from './patient.js';
@@ -127,6 +127,7 @@ export async function insertSample(
       .executeTakeFirstOrThrow();
     if (input.father_id ?? input.mother_id) await checkPedigree({ db }, project.id, [sample.id]);
     await saveReadSets(db, sample.id, readSets ?? []);
+    await saveFurtherVcfs(db, sample);
     await savePhenotypes(context, sample.id, input.phenotypes ?? []);
     context.accessed.samples.set(sample.id, project.id);
     return sample;
@@ -137,8 +138,7 @@ export async function insertSample(
 async function editableState(db: Database, sample: SampleRow): Promise<Record<string, unknown>> {
   const { id, name, type_vc, type_hs, gender, run, patient_id, father_id, mother_id, tumour_type } = sample;
   const read_sets = (await loadReadSets(db, [id])).get(id) ?? [];
-  const imported =
-    sample.import_file_id === null ? null : { file_id: sample.import_file_id, column: sample.import_column };
+  const imported = importedOf(sample);
   return {
     ...patientOf(sample),
     name,
@@ -152,7 +152,7 @@ async function editableState(db: Database, sample: SampleRow): Promise<Record<st
     tumour_type,
     read_sets,
     imported,
-    file_ids: imported ? [imported.file_id] : filesOfReadSets(read_sets),
+    file_ids: imported ? importedFileIds(imported) : filesOfReadSets(read_sets),
     is_control: sample.is_control === 1,
     affected: affectedOf(sample),
     phenotypes: (await loadPhenotypes(db, [id])).get(id) ?? [],
@@ -203,16 +203,19 @@ export async function updateSample(
   const write = async (context: Pick<Services, 'clock' | 'db'>, sample: SampleRow) => {
     const { db } = context;
     if (was) requireNoConflict(await editableState(db, sample), edits, was);
-    await db
+    const changed = await db
       .updateTable('samples')
       .set({ ...changes, ...patientColumns(sample, edits) })
       .where('id', '=', id)
-      .execute();
+      .returningAll()
+      .executeTakeFirstOrThrow();
     // It reads the whole project, which an import of thousands cannot do for each row.
     if (edits.father_id ?? edits.mother_id ?? (edits.gender && (await isParent(db, id))))
       await checkPedigree({ db }, project_id, [id]);
     if (edits.phenotypes) await savePhenotypes(context, id, edits.phenotypes);
-    if (readSets) await saveReadSets(db, id, readSets);
+    if (!readSets) return;
+    await saveReadSets(db, id, readSets);
+    await saveFurtherVcfs(db, changed);
   };
   const saved = await runChange(context, async (context) => {
     if (edits.name && fold(edits.name) !== folded) await requireFreeName(context, project_id, edits.name);

@@ -24,9 +24,11 @@ declare module '../../platform/database/tables.js' {
       mother_id: number | null;
       affected: Bit | null;
       tumour_type: string | null;
-      /** A VCF, BAM or CRAM. A sample that has one has no `sample_files`. */
+      /** A VCF, BAM or CRAM, in place of FASTQ files. */
       import_file_id: number | null;
       import_column: string | null;
+      /** The ids of its further VCFs. Where it has any, all its VCFs are also in `sample_files`. */
+      import_further: Json<number[]> | null;
       /** This and `reference` are null where the project's apply. */
       panel_id: number | null;
       reference: Json<ReferenceChoice> | null;
@@ -58,7 +60,13 @@ declare module '../../platform/database/tables.js' {
       created: string;
     };
     sample_phenotypes: { sample_id: number; phenotype_id: number };
-    sample_files: { sample_id: number; file_id: number; read_set: number; lane: number | null; track: Track };
+    sample_files: {
+      sample_id: number;
+      file_id: number;
+      read_set: number;
+      lane: number | null;
+      track: Track | 'VCF';
+    };
   }
 }
 

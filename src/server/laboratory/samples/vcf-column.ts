@@ -1,7 +1,7 @@
 import { InputError } from '../../../core/errors.js';
-import { chooseColumn } from '../../../genomics/formats/vcf/calls.js';
+import { chooseColumn, columnBeside, defaultSample } from '../../../genomics/formats/vcf/calls.js';
 import type { VcfHeader } from '../../../genomics/formats/vcf/header.js';
-import { openVcf } from '../../../genomics/formats/vcf/reader.js';
+import { readVcfHeader } from '../../../genomics/formats/vcf/reader.js';
 import { fieldError } from '../../platform/errors.js';
 import type { Services } from '../../platform/services.js';
 import type { FileRow } from '../files/queries.js';
@@ -19,9 +19,7 @@ async function headerOf(
     ? { name: file.name, path: file.link_path }
     : { name: file.name, path: file.storage_key, open: () => storage.read(file.storage_key) };
   try {
-    const vcf = await openVcf(source, HEADER_LIMITS);
-    await vcf.close();
-    return vcf.header;
+    return await readVcfHeader(source, HEADER_LIMITS);
   } catch (error) {
     if (error instanceof InputError) return undefined;
     throw error;
@@ -33,10 +31,16 @@ export async function requireColumn(
   services: Pick<Services, 'storage'>,
   file: FileRow,
   column: string | null,
+  further: FileRow[] = [],
 ): Promise<void> {
   const header = await headerOf(services, file);
   try {
-    if (header) chooseColumn(header, file.name, column);
+    if (!header) return;
+    chooseColumn(header, file.name, column);
+    for (const other of further) {
+      const its = await headerOf(services, other);
+      if (its) columnBeside(its, other.name, column ?? defaultSample(header));
+    }
   } catch (error) {
     throw error instanceof InputError ? fieldError('imported.column', error.key, error.params) : error;
   }

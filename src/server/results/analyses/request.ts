@@ -15,7 +15,7 @@ import type { Processing } from '../../laboratory/billing/pricing.js';
 import { fileAsInput } from '../../laboratory/files/content.js';
 import { attachmentsOf, findPanel } from '../../laboratory/panels/queries.js';
 import { settingsOf } from '../../laboratory/panels/settings.js';
-import { importedInput } from '../../laboratory/samples/imported.js';
+import { importedFileIds, importedInput, importedOf } from '../../laboratory/samples/imported.js';
 import { loadReadSets, requireFiles } from '../../laboratory/samples/read-sets.js';
 import { fromJson } from '../../platform/database/values.js';
 import { digestOf } from '../../platform/digest.js';
@@ -104,7 +104,7 @@ async function inputOf(
   sample: SampleRow,
 ): Promise<{ input: Job['input']; readSets: ReadSetIds[]; fileIds: number[] }> {
   const imported = await importedInput(context, sample);
-  if (imported) return { input: imported, readSets: [], fileIds: [sample.import_file_id ?? 0] };
+  if (imported) return { input: imported, readSets: [], fileIds: importedFileIds(importedOf(sample)) };
   const readSets = (await loadReadSets(context.db, [sample.id])).get(sample.id) ?? [];
   if (readSets.length === 0) throw new InputError('server:sample.noFiles', { name: sample.name });
   const files = await requireFiles(context, 'file_ids', filesOfReadSets(readSets));

@@ -5,10 +5,11 @@ import type { Result } from './results.js';
 
 /** What of a sample decides its result. */
 export function sampleDigest(
-  { type_vc, type_hs, gender, is_control, import_file_id, import_column }: SampleRow,
+  { type_vc, type_hs, gender, is_control, import_file_id, import_column, import_further }: SampleRow,
   readSets: ReadSetIds[],
 ): string {
-  return digestOf([type_vc, type_hs, gender, is_control, readSets, import_file_id, import_column]);
+  const imported = [import_file_id, import_column, ...(import_further ? [import_further] : [])];
+  return digestOf([type_vc, type_hs, gender, is_control, readSets, ...imported]);
 }
 
 /** Whether more than the sex has changed since the analysis. */

@@ -4,6 +4,7 @@ import { filesOfReadSets } from '../../../core/fastq/group.js';
 import { translator, type Language } from '../../../core/i18n/translate.js';
 import type { SampleRow } from '../../laboratory/access/samples.js';
 import { runControls, verdictInRun } from '../../laboratory/samples/controls.js';
+import { importedFileIds, importedOf } from '../../laboratory/samples/imported.js';
 import { patientOf } from '../../laboratory/samples/patient.js';
 import { affectedOf } from '../../laboratory/samples/pedigree.js';
 import { loadPhenotypes } from '../../laboratory/samples/phenotypes.js';
@@ -84,8 +85,7 @@ export async function sampleViews(
     const result = found && { ...found, sample: row };
     const waiting = results.get(waitingIds.get(id) ?? 0);
     const qc = result && (await ownQualitySummary(context, result));
-    const imported =
-      row.import_file_id === null ? null : { file_id: row.import_file_id, column: row.import_column };
+    const imported = importedOf(row);
     return {
       id,
       project_id: row.project_id,
@@ -107,7 +107,7 @@ export async function sampleViews(
       affected: affectedOf(row),
       tumour_type: row.tumour_type,
       imported,
-      file_ids: imported ? [imported.file_id] : filesOfReadSets(read_sets),
+      file_ids: imported ? importedFileIds(imported) : filesOfReadSets(read_sets),
       variants_count: result?.run.variants_count ?? null,
       task: tasks.get(row.latest_job_id ?? 0) ?? null,
       qc: qc ? { ...qc, verdict: verdictInRun(qc, controls.get(id)) } : null,

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { ANALYSIS_METHODS, MUTATION_TYPES, SEXES } from '../../../core/analysis/kinds.js';
 import { PATIENT_FIELDS } from '../../../core/contract/patient.js';
-import { importedSchema, samples, type Sample } from '../../../core/contract/samples.js';
+import { importedSchema, MAX_FURTHER_VCFS, samples, type Sample } from '../../../core/contract/samples.js';
 import { isAlignmentName } from '../../../core/fastq/names.js';
 import { allPages } from '../../../core/sdk/lookups.js';
 import { uniqueKey } from '../../../core/sdk/unique-key.js';
@@ -28,6 +28,8 @@ async function fileOptions(search: string) {
 
 const hasNoReads = ({ file_ids }: Values) => (file_ids as number[]).length === 0;
 const mayBeVcf = (file: unknown) => Boolean(file) && !isAlignmentName((file as { name: string }).name);
+
+const FURTHER = Array.from({ length: MAX_FURTHER_VCFS }, (_, at) => `vcf${at}`);
 
 function sampleFields(project_id: number, sample?: Sample): Field[] {
   const label = (name: string) => t(`web:sample.${name}`);
@@ -85,6 +87,20 @@ function sampleFields(project_id: number, sample?: Sample): Field[] {
       nullable: true,
       isShown: (values) => hasNoReads(values) && mayBeVcf(values['imported.file_id']),
     },
+    ...FURTHER.map((key, at): Field => ({
+      name: `imported.further.${key}`,
+      label: label('further'),
+      help: at === 0 ? label('furtherHelp') : undefined,
+      type: 'file',
+      accept: '.vcf,.gz',
+      nullable: true,
+      isWide: true,
+      // Each shows once the one before it is chosen.
+      isShown: (values) =>
+        hasNoReads(values) &&
+        mayBeVcf(values['imported.file_id']) &&
+        (at === 0 || FURTHER.slice(at - 1).some((each) => values[`imported.further.${each}`])),
+    })),
     { name: 'analyse', label: label('analyseNow'), type: 'switch', isShown: isNew },
     {
       name: 'phenotypes',
@@ -139,18 +155,21 @@ function sampleFields(project_id: number, sample?: Sample): Field[] {
 
 /** Files are sent only if some were chosen, so that an edit leaves a sample's own alone. */
 function prepare({ affected, file_ids, imported, ...values }: Values): object {
+  const { further: chosen, ...first } = (imported ?? {}) as Values;
+  const further = Object.values(chosen ?? {}).filter(Boolean);
   return {
     ...values,
     affected: affected === null ? null : affected === 'true',
     ...((file_ids as number[]).length > 0 && { file_ids }),
-    ...(Boolean((imported as Values | undefined)?.file_id) && { imported }),
+    ...(Boolean(first.file_id) && { imported: { ...first, ...(further.length > 0 && { further }) } }),
   };
 }
 
 /** A file that has just been chosen has no id until it is sent. */
+const chosenFile = importedSchema.shape.file_id.or(z.instanceof(File));
 const chosenImport = {
   imported: importedSchema
-    .extend({ file_id: importedSchema.shape.file_id.or(z.instanceof(File)) })
+    .extend({ file_id: chosenFile, further: z.array(chosenFile).optional() })
     .optional(),
 };
 
@@ -159,8 +178,11 @@ async function sentImport(
   send: (file: File) => Promise<number>,
 ): Promise<z.output<typeof importedSchema> | undefined> {
   if (!imported) return undefined;
-  const { file_id, column } = imported;
-  return { file_id: file_id instanceof File ? await send(file_id) : file_id, column };
+  const ids: number[] = [];
+  for (const file of [imported.file_id, ...(imported.further ?? [])])
+    ids.push(file instanceof File ? await send(file) : file);
+  const [file_id = 0, ...further] = ids;
+  return { file_id, column: imported.column, ...(further.length > 0 && { further }) };
 }
 
 export async function addSample(project_id: number): Promise<void> {
@@ -191,9 +213,18 @@ export async function addSample(project_id: number): Promise<void> {
 
 const affectedChoice = (affected: unknown) => (typeof affected === 'boolean' ? String(affected) : '');
 
-/** As the form's two fields hold it. Only a file's owner can ask for its name. */
-function importChoice(imported: Sample['imported'], name = t('web:sample.importedFile')): object | null {
-  return imported && { file_id: { id: imported.file_id, name }, column: imported.column };
+/** As the form's fields hold it. Only a file's owner can ask for its name. */
+function importChoice(
+  imported: Sample['imported'],
+  files: { id: number; original_file_name: string }[] = [],
+): object | null {
+  if (!imported) return null;
+  const choice = (id: number) => ({
+    id,
+    name: files.find((file) => file.id === id)?.original_file_name ?? t('web:sample.importedFile'),
+  });
+  const further = Object.fromEntries(imported.further?.map((id, at) => [FURTHER[at], choice(id)]) ?? []);
+  return { file_id: choice(imported.file_id), column: imported.column, further };
 }
 
 function restore(key: string, theirs: unknown): object | undefined {
@@ -203,7 +234,7 @@ function restore(key: string, theirs: unknown): object | undefined {
 
 export async function editSample(sample: Sample): Promise<unknown> {
   const upload = formUpload(t('web:sample.editHelp'));
-  const files = sample.imported && (await api.files.list({ ids: [sample.imported.file_id] })).results;
+  const files = sample.imported ? (await api.files.list({ ids: sample.file_ids })).results : [];
   return openForm({
     title: sample.name,
     columns: 3,
@@ -212,7 +243,7 @@ export async function editSample(sample: Sample): Promise<unknown> {
     initial: {
       ...sample,
       file_ids: [],
-      imported: importChoice(sample.imported, files?.[0]?.original_file_name),
+      imported: importChoice(sample.imported, files),
       affected: affectedChoice(sample.affected),
     },
     seen: { file_ids: sample.file_ids },

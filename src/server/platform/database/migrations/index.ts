@@ -16,6 +16,7 @@ import { migration as revokedPackages } from './0014-revoked-packages.js';
 import { migration as sampleCreation } from './0015-sample-creation.js';
 import { migration as internalNotes } from './0016-internal-notes.js';
 import { migration as copyNumber } from './0017-copy-number.js';
+import { migration as furtherVcfs } from './0018-further-vcfs.js';
 
 /** In order. One that has been released is never edited; a change is a new one. */
 export const MIGRATIONS: Record<string, Migration> = {
@@ -36,4 +37,5 @@ export const MIGRATIONS: Record<string, Migration> = {
   '0015-sample-creation': sampleCreation,
   '0016-internal-notes': internalNotes,
   '0017-copy-number': copyNumber,
+  '0018-further-vcfs': furtherVcfs,
 };

@@ -1,0 +1,3 @@
+export const migration = `
+  alter table samples add column import_further text;
+`;
