@@ -31,6 +31,7 @@ export const TABLE_KINDS = [
   'civic',
   'dosage',
   'cytobands',
+  'repeats',
 ] as const;
 export type TableKind = (typeof TABLE_KINDS)[number];
 

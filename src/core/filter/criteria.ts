@@ -77,12 +77,14 @@ export function definitionOf(
       return (
         `${CLINVAR} or xMD >= CLASS4_LIKELYPATHOGINIC` +
         (isTumour ? ' or xMD_relevance <= 2' : '') +
-        orWith('hgmd', 'hgmd_effect = DM')
+        orWith('hgmd', 'hgmd_effect = DM') +
+        orWith('repeats', 'repeat_verdict in (pathogenic, carrier)')
       );
     case 'significant':
       return (
         `${CLINVAR_SIGNIFICANT} or xMD >= CLASS4_LIKELYPATHOGINIC or xMD_relevance <= 2` +
         orWith('hgmd', 'hgmd_effect in (DM, "DM?", DFP)') +
+        orWith('repeats', 'repeat_verdict in (pathogenic, carrier, uncertain, intermediate)') +
         orWith('civic', 'civic_level in (A, B, C, D)')
       );
     case 'frequency_exception':

@@ -5,6 +5,7 @@ import type { TestScope } from './kind.js';
 export function largeEventScope({ found, isImported, hasBreakpoints, copyNumber }: TestScope): Message[] {
   const byDepth = copyNumber?.verdict === 'called' ? copyNumber : undefined;
   if (isImported && found.has('structural')) return [{ key: 'report:limits.importedStructural' }];
+  if (found.has('repeat')) return [{ key: 'report:limits.noDepth' }, { key: 'report:limits.noBreakpoints' }];
   if (!byDepth && !hasBreakpoints) return [{ key: 'report:limits.copyNumber' }];
   const genes = byDepth?.dominant_genes.join(', ');
   return [

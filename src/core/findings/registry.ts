@@ -1,10 +1,11 @@
 import type { Allele, VariantRow } from '../variants/variant.js';
 import type { FindingKind } from './kind.js';
+import { REPEAT } from './repeat.js';
 import { SMALL_VARIANT } from './small-variant.js';
 import { STRUCTURAL } from './structural.js';
 
 /** Every kind that a result can hold. The columns, the annotation, the worksheet and the report all ask here. */
-export const KINDS_OF_FINDING: FindingKind[] = [SMALL_VARIANT, STRUCTURAL];
+export const KINDS_OF_FINDING: FindingKind[] = [SMALL_VARIANT, REPEAT, STRUCTURAL];
 
 export function kindOfAllele(allele: Pick<Allele, 'ref' | 'alt'>): FindingKind {
   return KINDS_OF_FINDING.find(({ annotator }) => annotator.by !== 'measuring' && annotator.takes(allele))!;

@@ -3,6 +3,7 @@ import { variantKey, type Allele, type KindCallValues } from '../variants/varian
 import { BREAKPOINT_MATCHING } from './breakpoints.js';
 import { schemeBySampleType, type FindingKind } from './kind.js';
 import { largeEventScope } from './large-event-scope.js';
+import { isRepeatAlt } from './repeat-alleles.js';
 import { isSequenceAllele } from './small-variant.js';
 import { briefChange, cell, genes, label, place, wording } from './structural-words.js';
 
@@ -40,7 +41,7 @@ export const STRUCTURAL: FindingKind<Structural> = {
     /** ClinVar's records that overlap it and are not the same event, as `Pathogenic(3)`. */
     clinvar_overlapping: { type: 'terms', origin: 'annotation', source: 'clinvar_sv' },
   },
-  annotator: { by: 'span', takes: (allele) => !isSequenceAllele(allele) },
+  annotator: { by: 'span', takes: (allele) => !isSequenceAllele(allele) && !isRepeatAlt(allele.alt) },
   key,
   matching: BREAKPOINT_MATCHING,
   place,

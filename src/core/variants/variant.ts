@@ -40,10 +40,15 @@ export interface KindAnnotation {
   haploinsufficiency: string | null;
   triplosensitivity: string | null;
   clinvar_overlapping: string | null;
+  repeat_verdict: string | null;
+  repeat_disease: string | null;
+  repeat_normal: string | null;
+  repeat_intermediate: string | null;
+  repeat_pathogenic: string | null;
 }
 
 /** An allele with what its call, if it has one, says of its ends and its copies. */
-export type CalledAllele = Allele & KindCallValues & { callers?: string | null };
+export type CalledAllele = Allele & KindCallValues & { callers?: string | null; hz?: string | null };
 
 /** An allele as called in one sample. */
 export type Call = ColumnValues<'call'> & Allele & KindCallValues & { evidence: CallerEvidence[] };

@@ -10,6 +10,7 @@ import {
   type SourceKind,
 } from '../../core/analysis/reference.js';
 import { kindOfAllele } from '../../core/findings/registry.js';
+import { REPEAT } from '../../core/findings/repeat.js';
 import { STRUCTURAL } from '../../core/findings/structural.js';
 import type { Message } from '../../core/i18n/translate.js';
 import { COLUMN_KEYS, COLUMNS, type Column } from '../../core/variants/columns.js';
@@ -36,6 +37,7 @@ import { IndexedSource } from '../sources/indexed-source.js';
 import { warn, withTerms, type Annotated } from '../sources/reader.js';
 import { LargeEvents } from './large-events.js';
 import { borrowRecords, hasClass, type RelatedAllele } from './related-records.js';
+import { Repeats } from './repeats.js';
 
 export type { Annotated };
 
@@ -120,6 +122,7 @@ export class Annotator {
     readonly genome: Genome,
     readonly genes: GeneModel,
     readonly largeEvents: LargeEvents,
+    private readonly repeats: Repeats,
     { transcripts }: AnnotatorOptions,
   ) {
     this.predictor = new Predictor(genome, genes, { assembly: reference.assembly, transcripts });
@@ -141,6 +144,7 @@ export class Annotator {
       await openGenome(reference.fasta.path, { home }),
       genes,
       await LargeEvents.open(reference, genes, home),
+      await Repeats.open(reference, home),
       options,
     );
     try {
@@ -230,6 +234,10 @@ export class Annotator {
     const allele = normalise(given, this.genome);
     const { effects, hgvsG, reach } = this.predictor.predict(allele);
     const target: Annotated = { allele, contig, reach, effects, row, counts: null };
+    const locus = row.kind === REPEAT.name ? this.repeats.locusOf(contig, allele) : undefined;
+    // The gene by which the disease is known comes first.
+    if (locus)
+      effects.sort((a, b) => Number(b.columns.gene === locus.gene) - Number(a.columns.gene === locus.gene));
     row.hgvs_g = hgvsG;
     row.not_loaded = this.notLoadedFor(target);
     if (effects.length > 0) {
@@ -241,6 +249,7 @@ export class Annotator {
       row.local = 'intergenic';
       row.impact = row.worst_impact = 'MODIFIER';
     }
+    if (row.kind === REPEAT.name) this.repeats.annotate(target, locus);
     return target;
   }
 

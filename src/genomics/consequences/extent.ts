@@ -18,10 +18,20 @@ export interface Extent {
 /** These read depth alone, so their ends are those of targets or bins even where the file does not say so. */
 const DEPTH_CALLER = /cnv|depth/i;
 
-/** What annotating a large event needs of its call. */
+/** What annotating a large event or a repeat needs of its call. */
 export function eventValues(call: Omit<CalledAllele, keyof Allele>): Omit<CalledAllele, keyof Allele> {
   const { outer_start, outer_end, copy_number, mosaic_level, callers } = call;
-  return { outer_start, outer_end, copy_number, mosaic_level, callers };
+  const { repeat_locus, repeat_alleles, repeat_range } = call;
+  return {
+    outer_start,
+    outer_end,
+    copy_number,
+    mosaic_level,
+    callers,
+    repeat_locus,
+    repeat_alleles,
+    repeat_range,
+  };
 }
 
 export function extentOf({ pos, end, alt, outer_start, outer_end, callers }: CalledAllele): Extent {

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import type { Worksheet } from '../../core/contract/classification.js';
 import type { Partners } from '../../core/contract/families.js';
 import type { Sample } from '../../core/contract/samples.js';
+import { REPEAT } from '../../core/findings/repeat.js';
 import { STRUCTURAL } from '../../core/findings/structural.js';
 import { describePartner, furtherPartners, partnersTitle } from '../../core/format/partners.js';
 import { formatDate } from '../../core/format/values.js';
@@ -62,6 +63,11 @@ const LEADING_OF_EVENT = [
   'xMD',
   'in_report',
 ];
+
+const LEADING_BY_KIND: Record<string, readonly string[] | undefined> = {
+  [STRUCTURAL.name]: LEADING_OF_EVENT,
+  [REPEAT.name]: ['gene', ...Object.keys(REPEAT.columns), 'hz', 'xMD', 'in_report'],
+};
 /** The title has the first four, and `in_report` and `func` tell of the others. */
 const SAID_ELSEWHERE = ['chrom', 'pos', 'ref', 'alt', 'withheld', 'gene_parts'];
 
@@ -120,7 +126,7 @@ function variantLines(
     ? [[t('tui:conclusion'), worksheet.classified.conclusion]]
     : [];
   const leading = [
-    ...(row.kind === STRUCTURAL.name ? LEADING_OF_EVENT : LEADING),
+    ...(LEADING_BY_KIND[row.kind ?? ''] ?? LEADING),
     ...(['comment', 'internal_note'] as const).filter((key) => row[key]),
   ];
   const further = furtherPartners(partners, language);

@@ -45,6 +45,7 @@ describe('fetch', { timeout: 60_000 }, () => {
       clinvar_sv: '2025-03-02',
       dosage: '06 Feb,2026',
       cytobands: '2025-03-02',
+      repeats: '2025-03-02',
     });
     const [missense, mitochondrial, far] = await annotateKeys(
       reference,

@@ -72,6 +72,22 @@ function contents(): [RegExp, Buffer | string][] {
     [/gene_curation/, dosageOfGenes('ALPHA 11 3 0')],
     [/region_curation/, dosageOfRegions('Unplaced tbd 3 3')],
     [/cytoBand/, gzipSync(tabbed('chr1 0 1000 p36.33 gneg'))],
+    [
+      /STRchive/,
+      JSON.stringify(
+        [
+          {
+            gene: 'ALPHA',
+            chrom: 'chr1',
+            start_hg38: 5,
+            stop_hg38: 20,
+            pathogenic_motif_reference_orientation: ['CAG'],
+          },
+        ],
+        null,
+        1,
+      ),
+    ],
     [/variant_summary/, gzipSync(clinvarSummary('Deletion Pathogenic 1 5 95'))],
     [/cnv\.all/, gzipSync(vcf(['chr1 5 . N <DEL> . PASS END=95;SVTYPE=DEL;SF=0.002']))],
     [/sv\.sites/, gzipSync(vcf(['chr1 5 . N <DEL> . PASS END=95;SVTYPE=DEL;AF=0.001']))],

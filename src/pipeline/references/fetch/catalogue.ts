@@ -139,6 +139,11 @@ export const GRCH38_PARTS: PublishedPart[] = [
     diskFactor: 10,
   },
   {
+    name: 'repeats',
+    files: [{ url: 'https://raw.githubusercontent.com/dashnowlab/STRchive/main/data/STRchive-loci.json' }],
+    diskFactor: 1.5,
+  },
+  {
     name: 'clinvar_sv',
     files: [{ url: CLINVAR_SUMMARY, checksums: `${CLINVAR_SUMMARY}.md5` }],
     diskFactor: 1.1,

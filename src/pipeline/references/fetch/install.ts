@@ -102,7 +102,9 @@ async function describe({ published, files, cut }: PlannedPart, folder: string, 
     const path = join(folder, file.role === 'refseq' ? FILES.refseq : nameOf(file));
     if (file.role === 'index' || !existsSync(path)) return [];
     // These are replaced in place and state no release, so the day of publication names it.
-    const isDated = ['hgnc', 'hpo', 'civic', 'domains', 'clinvar_sv', 'cytobands'].includes(published.name);
+    const isDated = ['hgnc', 'hpo', 'civic', 'domains', 'clinvar_sv', 'cytobands', 'repeats'].includes(
+      published.name,
+    );
     const day =
       isDated && Date.parse(file.modified ?? '')
         ? new Date(file.modified!).toISOString().slice(0, 10)

@@ -2,6 +2,7 @@
 import { sourceVersions } from '../../../core/analysis/reference.js';
 import { VaryaError } from '../../../core/errors.js';
 import { kindOfRow } from '../../../core/findings/registry.js';
+import { REPEAT } from '../../../core/findings/repeat.js';
 import { STRUCTURAL } from '../../../core/findings/structural.js';
 import { formatVariant, isDoubtful } from '../../../core/format/variant-cell.js';
 import type { Message, MessageParams } from '../../../core/i18n/translate.js';
@@ -38,7 +39,7 @@ const NAME_COLUMNS = [
   'gene_parts',
   'cdna',
 ] as const;
-const CALL_COLUMNS = ['filter', 'worst_impact', 'exon', 'gnomad_g_max'] as const;
+const CALL_COLUMNS = ['filter', 'worst_impact', 'exon', 'gnomad_g_max', 'repeat_verdict'] as const;
 const READ_COLUMNS = [...CLASS_COLUMNS, ...NAME_COLUMNS, ...CALL_COLUMNS, 'xMD_relevance'] as const;
 /** Only `id` and the `READ_COLUMNS` are read. */
 type Call = VariantRow;
@@ -80,6 +81,8 @@ function groundsOf(call: Call, isSomatic: boolean, hotspotKeys: string[]): Messa
       (hasTerm(call.clinvar_ONC, /^(likely_)?oncogenic$/i) || hasTerm(call.clinvar_SCI, /^Tier_II?_/)),
     hotspot: hotspotKeys.includes(call.id),
     largeEvent: isDisruptiveEvent(call),
+    repeat: /^(pathogenic|carrier|uncertain|intermediate)$/.test(call.repeat_verdict ?? ''),
+    unmeasuredRepeat: call.repeat_verdict === 'not_measured',
   };
   const [name] = Object.entries(grounds).find(([, holds]) => holds) ?? [];
   return name ? { key: `signing:grounds.${name}` } : undefined;
@@ -144,6 +147,15 @@ export async function unreviewedPoints(
       uncertain.push(formatVariant(call));
     }
   }
+  const isUnjudged = (call: Call) =>
+    kindOfRow(call) === REPEAT && (call.repeat_verdict ?? 'unjudged') === 'unjudged';
+  if (leftOut.some(isUnjudged))
+    points.push({
+      kind: 'source',
+      subject: 'repeats',
+      level: 'limitation',
+      text: { key: 'signing:point.unjudgedRepeats' },
+    });
   // Whether to report these is the laboratory's policy and the patient's consent, so only the signer is told.
   const tell = (kind: string, params: MessageParams) =>
     points.push({ kind, level: 'note', text: { key: `signing:point.${kind}`, params }, printed: null });

@@ -63,6 +63,8 @@ function failsAll(leaf: Exclude<Leaf, { kind: 'is' }>, { notLoaded, isStored }: 
           /^(LOW|MODERATE|HIGH)$/.test((TERM_IMPACTS as Record<string, string>)[String(term)] ?? ''),
         )
       );
+    case 'repeat_verdict':
+      return true;
     case 'small_rna':
       // A row that was set aside has an impact, so its genes were loaded.
       return true;

@@ -13,6 +13,7 @@ import { meaningOf } from '../../../core/filter/spell-out.js';
 import { topClauses, type Filter, type FilterValue, type Operator } from '../../../core/filter/tree.js';
 import { BETWEEN_TERMS } from '../../../core/filter/values.js';
 import { CONFLICTING } from '../../../core/filter/vocabulary.js';
+import { REPEAT } from '../../../core/findings/repeat.js';
 import { STRUCTURAL } from '../../../core/findings/structural.js';
 import { SUBMISSION_PATTERNS } from '../../../core/variants/clinvar-submissions.js';
 import type { Column } from '../../../core/variants/columns.js';
@@ -166,7 +167,9 @@ class Compiler {
     const isOrdering = leaf.kind === 'compare' && /[<>]/.test(leaf.operator);
     const whenAbsent = column.absentIsZero && isOrdering ? this.test(leaf, '0', column) : 'false';
     // A limit on a score that no large event has must not drop them all.
-    const isUnscored = isOfSmallVariantsOnly(column.source) ? ` or kind = '${STRUCTURAL.name}'` : '';
+    const isUnscored = isOfSmallVariantsOnly(column.source)
+      ? ` or kind in ('${STRUCTURAL.name}', '${REPEAT.name}')`
+      : '';
     return `case when ${isNotLoadedSql(column)}${isUnscored} then null else ${whenAbsent} end`;
   }
 

@@ -3,6 +3,7 @@ import { Alert, Box, Button, Dialog, DialogContent, DialogTitle, Link } from '@m
 import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import type { Sample } from '../../../core/contract/samples.js';
+import { REPEAT } from '../../../core/findings/repeat.js';
 import { STRUCTURAL } from '../../../core/findings/structural.js';
 import {
   columnLabel,
@@ -50,7 +51,8 @@ export function Transcripts({ row }: OfRow): ReactNode {
           optional={['sv_length', 'copy_number', 'outer_start', 'outer_end', 'hgvs_g', 'iscn']}
         />
       )}
-      {Boolean(row.transcripts?.length) && (
+      {row.kind === REPEAT.name && <Facts row={row} keys={Object.keys(REPEAT.columns)} />}
+      {row.kind !== REPEAT.name && Boolean(row.transcripts?.length) && (
         <Parts
           row={row}
           parts={(row.transcripts ?? []).map((effect) => rowOnTranscript(row, effect))}
@@ -130,7 +132,7 @@ export function Scores({ row }: OfRow): ReactNode {
     <Section title={t('variants:detail.scores')}>
       <Facts
         row={row}
-        keys={[...(isEvent(row) ? [] : predictors), 'pli', ...own]}
+        keys={[...(isEvent(row) || row.kind === REPEAT.name ? [] : predictors), 'pli', ...own]}
         optional={[
           'sift_score',
           'polyphen_score',
