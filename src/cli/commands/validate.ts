@@ -1,7 +1,7 @@
 import { stat } from 'node:fs/promises';
 import { Option } from 'commander';
 import { MUTATION_TYPES, PROFILES } from '../../core/analysis/kinds.js';
-import type { Accuracy, Discordance } from '../../core/analysis/validation.js';
+import { accuracyRows, type Accuracy, type Discordance } from '../../core/analysis/validation.js';
 import { InputError } from '../../core/errors.js';
 import { isImportableName } from '../../core/fastq/names.js';
 import { formatNumber } from '../../core/format/values.js';
@@ -20,22 +20,18 @@ function printFigures(context: Context, scored: Scored): void {
     text: (row) => formatNumber(row[key], language, decimals),
     isNumeric: true,
   });
-  printTable(
-    context,
-    (['snv', 'indel', 'all'] as const).map((type) => ({ type, ...scored[type] })),
-    [
-      {
-        key: 'type',
-        label: t('validation:field.type'),
-        value: (row) => row.type,
-        text: (row) => t(`validation:type.${row.type}`),
-      },
-      ...(['tp', 'fp', 'fn'] as const).map((key) => figure(key, 0)),
-      ...(['recall', 'precision', 'f_measure'] as const).map((key) => figure(key, 4)),
-      // Last, since scripts read the others by their places.
-      figure('tp_calls', 0),
-    ],
-  );
+  printTable(context, accuracyRows(scored), [
+    {
+      key: 'type',
+      label: t('validation:field.type'),
+      value: (row) => row.type,
+      text: (row) => t(`validation:type.${row.type}`),
+    },
+    ...(['tp', 'fp', 'fn'] as const).map((key) => figure(key, 0)),
+    ...(['recall', 'precision', 'f_measure'] as const).map((key) => figure(key, 4)),
+    // Last, since scripts read the others by their places.
+    figure('tp_calls', 0),
+  ]);
 }
 
 function printDiscordant(context: Context, rows: Discordance[]): void {

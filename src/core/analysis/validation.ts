@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-export const VARIANT_CLASSES = ['snv', 'indel'] as const;
+export const VARIANT_CLASSES = ['snv', 'indel', 'large'] as const;
 
 /** Fractions from 0 to 1; null where there was nothing to divide by. */
 export const accuracySchema = z.object({
@@ -35,11 +35,23 @@ export type Discordance = z.output<typeof discordanceSchema>;
 export const comparisonSchema = z.object({
   snv: accuracySchema,
   indel: accuracySchema,
+  /** Of the SNVs and the indels. */
   all: accuracySchema,
+  /** Only where the truth has large events. */
+  large: accuracySchema.optional(),
   /** The confident bases that are also targets. */
   compared_bases: z.number(),
-  /** Structural and symbolic alleles on either side, which are not compared. */
+  /** Repeats, and large events where the truth has none, which are not compared. */
   skipped: z.number(),
   discordant: z.array(discordanceSchema),
 });
 export type Comparison = z.output<typeof comparisonSchema>;
+
+/** The rows of its table of figures. */
+export const accuracyRows = (
+  comparison: Pick<Comparison, 'snv' | 'indel' | 'all' | 'large'>,
+): (Accuracy & { type: string })[] =>
+  (['snv', 'indel', 'all', 'large'] as const).flatMap((type) => {
+    const accuracy = comparison[type];
+    return accuracy ? { type, ...accuracy } : [];
+  });

@@ -5,7 +5,7 @@ import { normalise } from '../normalise.js';
 import { isPassing } from '../quality/call-stats.js';
 import { byPlace, haveSameCopies, matchHaplotypes, type Edit } from './haplotypes.js';
 
-/** A small variant in plain bases, spelt in any way. */
+/** A variant, spelt in any way. */
 export type Compared = Allele & Pick<Call, 'hz' | 'filter' | 'read_depth' | 'ab'>;
 
 /** A variant, normalised, and what became of it. */

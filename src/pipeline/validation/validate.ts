@@ -1,10 +1,12 @@
 import type { MutationType } from '../../core/analysis/kinds.js';
 import type { Comparison } from '../../core/analysis/validation.js';
 import { InputError } from '../../core/errors.js';
+import { isRepeatAlt } from '../../core/findings/repeat-alleles.js';
 import { isSequenceAllele } from '../../core/findings/small-variant.js';
 import type { Message } from '../../core/i18n/translate.js';
 import { compareContig, type Compared } from '../../genomics/comparison/compare.js';
 import { SPELLING_REACH } from '../../genomics/comparison/haplotypes.js';
+import { asEvent } from '../../genomics/comparison/large-events.js';
 import { Score } from '../../genomics/comparison/score.js';
 import type { FileSource } from '../../genomics/decoding/bytes.js';
 import { placeOnGenome, readBed } from '../../genomics/formats/bed.js';
@@ -73,16 +75,18 @@ async function loadSide(
   { signal, warn }: ValidationContext,
 ) {
   const contigs = new Map<string, Buffer[]>();
-  let skipped = 0;
+  const events: Compared[] = [];
+  let repeats = 0;
   for await (const calls of placeCalls(source, genome, { column: source.column, warn })) {
     signal.throwIfAborted();
     const batch = new Map<string, Packed[]>();
     for (const call of calls) {
       const { chrom, pos, ref, alt, hz, filter, read_depth, ab } = call;
-      if (!near.overlaps(chrom, pos - 1, pos - 1 + ref.length)) continue;
+      if (!near.overlaps(chrom, pos - 1, call.end ?? pos - 1 + ref.length)) continue;
+      if (isRepeatAlt(alt)) repeats++;
+      else if (asEvent(call)) events.push(call);
       if (!batch.has(chrom)) batch.set(chrom, []);
       if (isSequenceAllele(call)) batch.get(chrom)!.push([pos, ref, alt, hz, filter, read_depth, ab]);
-      else skipped++;
     }
     for (const [chrom, packed] of batch) {
       if (!contigs.has(chrom)) contigs.set(chrom, []);
@@ -102,7 +106,7 @@ async function loadSide(
         read_depth,
         ab,
       }));
-  return { on, skipped };
+  return { on, events, repeats, symbolic: events.filter((event) => !isSequenceAllele(event)).length };
 }
 
 /** Scores a sample's passing calls against a truth set, by haplotype. */
@@ -119,7 +123,13 @@ export async function validateCalls(input: ValidationInput, context: ValidationC
       const sides = { truth: truth.on(chrom), calls: calls.on(chrom) };
       for (const outcome of compareContig(genome, chrom, sides, input.type === 'germ')) score.add(outcome);
     }
-    return { ...score.result(), skipped: truth.skipped + calls.skipped };
+    // A truth of small variants says nothing of large events, so a call of one is not false.
+    if (truth.symbolic > 0)
+      score.addEvents({ truth: truth.events, calls: calls.events }, input.type === 'germ');
+    return {
+      ...score.result(),
+      skipped: truth.repeats + calls.repeats + (truth.symbolic > 0 ? 0 : calls.symbolic),
+    };
   } finally {
     genome.close();
   }

@@ -21,18 +21,24 @@ import {
   type Result,
 } from '../../results/published/results.js';
 import { parquetPath } from '../../results/variants/variant-view.js';
+import { eventGenotypes, isEventSql } from './event-genotypes.js';
 
 /** A panel's reads take a moment and an exome's minutes, during which queries go on without them. */
 const PATIENCE_MS = 20_000;
 
 /** Stored tables are made again when it changes. */
-const RULES_VERSION = 2;
+const RULES_VERSION = 3;
 
 const COLUMNS = { id: 'text', genotype: 'text', alt: 'integer', depth: 'integer' } as const;
 
 /** One of the sample's variants, with the relative's own call of it. */
 type Site = Allele &
-  Pick<Call, 'hz' | 'filter' | 'allele_depth' | 'read_depth'> & { id: string; is_called: boolean };
+  Pick<Call, 'hz' | 'filter' | 'allele_depth' | 'read_depth'> & {
+    id: string;
+    is_called: boolean;
+    is_event: boolean;
+    own_reads: number | null;
+  };
 type Counter = (alleles: Allele[], genome: Genome, signal: AbortSignal) => Promise<Support[]>;
 type ImportedVcf = Extract<AnalysisPayload['job']['input'], { kind: 'vcf' }>;
 
@@ -165,13 +171,27 @@ export async function relativeGenotypes(
       const parameters = new Parameters();
       const query = `
         select distinct on (ours.id) ours.id, ours.chrom, ours.pos, ours.ref, ours.alt, ours."end", theirs.id is not null as is_called,
+          ${isEventSql('ours.alt')} as is_event, ours.allele_depth as own_reads,
           theirs.hz, theirs."filter", theirs.allele_depth, theirs.read_depth
         from ${ours} ours left join ${theirs} theirs using (id)
         where ${chrom === null ? 'ours.pos is not null' : `ours.chrom = ${parameters.add(chrom)}`}`;
       const sites = await variants.use((duckDb) => duckDb.rows<Site>(query, parameters), signal);
-      yield await withAnnotator(services, reference, ({ genome }) =>
-        genotypesAt(sites, counters, genome, signal),
-      );
+      yield await withAnnotator(services, reference, async ({ genome }) => {
+        const { own, theirs } = counters;
+        const reading = (counter: Counter) => (alleles: Allele[]) => counter(alleles, genome, signal);
+        const ofEvents = await eventGenotypes(services, relative, {
+          events: sites.filter(({ is_event }) => is_event),
+          genome,
+          count: own && theirs && !vcf ? { own: reading(own), theirs: reading(theirs) } : undefined,
+        });
+        return (await genotypesAt(sites, counters, genome, signal)).map((row) => {
+          const genotype = ofEvents.get(row.id) ?? 'no_call';
+          // A joint VCF's own word stands, unless the relative has the event under other ends.
+          const isStated =
+            genotype === 'no_call' || (vcf && row.genotype !== 'no_call' && row.genotype !== 'ref');
+          return isStated ? row : { ...row, genotype };
+        });
+      });
     }
   }
   return variants.background.attempt(key, PATIENCE_MS, (signal) =>

@@ -1,12 +1,13 @@
 import { Box } from '@mui/material';
 import type { ReactNode } from 'react';
+import { accuracyRows } from '../../../core/analysis/validation.js';
 import type { Validation, ValidationResult as Result } from '../../../core/contract/validations.js';
 import { formatDecimal, formatNumber } from '../../../core/format/values.js';
 import { api } from '../../app/client.js';
 import { useLanguage } from '../../app/language.js';
 import { DataTable } from '../../components/DataTable.js';
-import { useList } from '../../components/list-state.js';
 import { Note, Pairs, SmallTable } from '../../components/Section.js';
+import { useList } from '../../components/list-state.js';
 
 const COUNTS = ['tp', 'fn', 'tp_calls', 'fp'] as const;
 const FRACTIONS = ['recall', 'precision', 'f_measure'] as const;
@@ -38,10 +39,10 @@ export function ValidationResult({
       />
       <SmallTable
         headings={['type', ...COUNTS, ...FRACTIONS].map((name) => t(`validation:field.${name}`))}
-        rows={(['snv', 'indel', 'all'] as const).map((type) => [
-          t(`validation:type.${type}`),
-          ...COUNTS.map((name) => result[type][name]),
-          ...FRACTIONS.map((name) => formatNumber(result[type][name], language, 4)),
+        rows={accuracyRows(result).map((row) => [
+          t(`validation:type.${row.type}`),
+          ...COUNTS.map((name) => row[name]),
+          ...FRACTIONS.map((name) => formatNumber(row[name], language, 4)),
         ])}
       />
       <Note>{t('validation:formulas')}</Note>

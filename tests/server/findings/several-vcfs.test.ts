@@ -1,0 +1,88 @@
+// One sample from the files of three callers: small variants, copy number and repeats.
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { beforeAll, expect, it } from 'vitest';
+import { listImports, planImports } from '../../../src/cli/batch/imports.js';
+import { BUILT_IN_PRESETS } from '../../../src/core/filter/presets.js';
+import { GFF, tabbed, vcf } from '../../support/annotation.js';
+import { callsVcf, clinvarVcf, passing, registerClinic, sitesVcf } from '../../support/clinic.js';
+import { scratch, scratchFile } from '../../support/files.js';
+import { EVENT_FASTA, EVENT_GFF } from '../../support/large-events.js';
+import { wordReport } from '../../support/reports.js';
+import { analyse, testServer, upload } from '../../support/server.js';
+import { CLASSES, include, openPoints } from '../../support/signing.js';
+
+const repeat = (pos, units) => `chr3 ${pos} . N <STR${units}> . PASS END=${pos + 30};REF=10;RU=CAG;REPID=R${pos} GT 0/1`;
+const small = (name) => callsVcf({ '1:22:T': 'het' }, name);
+const copies = (name) => vcf(['chr3 4500 . N <DEL> 99 PASS END=9500 GT:CN 0/1:1'], { samples: name });
+const repeats = (name) => vcf([repeat(1600, 44), repeat(2600, 12)], { samples: name });
+
+let expert, project, ids, sample;
+
+beforeAll(async () => {
+  const server = await testServer();
+  expert = await server.user('expert');
+  const sources = {
+    genes: GFF + EVENT_GFF,
+    clinvar: clinvarVcf({ '1:20:T': 'Benign' }),
+    gnomad_genomes: sitesVcf({ '1:20:T': 'AF=0.5' }),
+    repeats: tabbed(
+      'gene chrom start end reference_motif benign_min benign_max pathogenic_min inheritance disease',
+      'LONG chr3 1600 1630 CAG 6 26 36 AD An~ataxia',
+      'LONG chr3 2600 2630 CAG 6 26 36 AD Another',
+    ),
+  };
+  await registerClinic(server, sources, EVENT_FASTA);
+  project = await expert.api.projects.create({ name: 'Genomes' });
+  ids = [];
+  for (const text of [small('S'), copies('SAMPLE'), repeats('S')])
+    ids.push(await upload(expert, scratchFile('calls.vcf', text), 'import'));
+  const imported = { file_id: ids[0], further: ids.slice(1) };
+  sample = await analyse(expert, await expert.api.samples.create({ project_id: project.id, name: 'case', imported }));
+});
+
+it('has the findings of every file, and uses every file', async () => {
+  const { results } = await expert.api.variants.list({ sample_id: sample.id });
+  expect(results.map(({ kind, repeat_verdict }) => repeat_verdict ?? kind)).toEqual(['small', 'pathogenic', 'normal', 'structural']);
+  expect(sample.file_ids).toEqual(ids);
+  for (const id of ids) await expect(expert.api.files.delete({ id })).rejects.toMatchObject({ status: 409 });
+});
+
+it.each(['rare', 'pathogenic', 'significant', 'dominant'])('the preset %s keeps the expansion alone of the repeats', async (slug) => {
+  const { filter } = BUILT_IN_PRESETS.find((preset) => preset.slug === slug);
+  expect(await passing(expert, sample, `(${filter}) and kind = repeat`)).toBe('3:1600:<STR:10:44>');
+});
+
+it('is not signed as negative over the expansion, and prints it with its limits', async () => {
+  const key = '3-1600-N-<STR:10:44>-1630';
+  expect(await openPoints(expert, sample.id, 'negative')).toContain(`variant:${key}`);
+  await include(expert, sample.id, key, CLASSES.pathogenic);
+  const text = await wordReport(expert, sample.id);
+  for (const words of ['CAG[10]/CAG[44]', 'An ataxia', 'pathogenic ≥36 CAG', 'Repeats are those of the imported file'])
+    expect(text).toContain(words);
+});
+
+it('is stale once a file is taken away', async () => {
+  const edited = await expert.api.samples.update({ id: sample.id, imported: { file_id: ids[0], further: [ids[1]] } });
+  expect([edited.result.stale, edited.file_ids]).toEqual([true, ids.slice(0, 2)]);
+});
+
+it("refuses a further file that has other people's columns only", async () => {
+  const joint = vcf(['chr3 4500 . N <DEL> 99 PASS END=9500 GT 0/1 0/0'], { samples: 'A B' });
+  const further = [await upload(expert, scratchFile('joint.vcf', joint), 'import')];
+  await expect(
+    expert.api.samples.create({ project_id: project.id, name: 'other', imported: { file_id: ids[0], further } }),
+  ).rejects.toMatchObject({ status: 400, message: expect.stringContaining('joint.vcf') });
+});
+
+it.each([
+  [{ 'P1.vcf': small('P1'), 'cnv_P1.vcf': copies('P1'), 'P1.str.vcf': repeats('P1') }, undefined, ['P1: 3']],
+  [{ 'a.vcf': small('SAMPLE'), 'a.cnv.vcf': copies('SAMPLE'), 'b.cnv.vcf': copies('SAMPLE') }, undefined, ['a: 2', 'b.cnv: 1']],
+  [{ 'a.one.vcf': small('S'), 'a.two.vcf': small('S') }, undefined, ['a.one: 1', 'a.two: 1']],
+  [{ 'x.vcf': small('A'), 'y.vcf': copies('B') }, 'case', ['case: 2']],
+])('a command joins only the files of one person: %#', async (files, name, expected) => {
+  const folder = scratch();
+  for (const [file, text] of Object.entries(files)) writeFileSync(join(folder, file), text);
+  const items = await planImports(await listImports([folder]), name);
+  expect(items.map((item) => `${item.name}: ${1 + (item.imported.further?.length ?? 0)}`)).toEqual(expected);
+});
