@@ -36,8 +36,8 @@ describe('reading', () => {
     [[hunter('.', './.:./.')], '?/?', null, undefined],
     [[trgt('CAG', './1:150:50'), trgt('CAG', '1/.:60:20')], 'CAG[20]/CAG[50]', 'het', '20-20/50-50'],
     [[trgt('CAG', '1/.:60:20')], 'CAG[20]/?', null, '20-20'],
-    // Interruptions count.
-    [[trgt('CGG', '1/1:93,93:29,29')], 'CGG[31]/CGG[31]', 'hom', '31-31/31-31'],
+    // Interruptions widen the range.
+    [[trgt('CGG', '1/1:93,93:29,29')], 'CGG[29]/CGG[29]', 'hom', '29-31/29-31'],
     [[trgt('AAAAG,AAGGG', '0/1:55,2550:11_0,10_500')], 'AAAAG[11]/AAAAG[10]AAGGG[500]', 'het', '11-11/510-510'],
     [[trgt('AAAAG', '0/1:55,2550:11,10')], 'AAAAG[11]/AAAAG[10]NNNNN[500]', 'het', '11-11/510-510'],
   ])('%j is %s', async (records, repeat_alleles, hz, repeat_range) => {
@@ -58,7 +58,7 @@ describe('reading', () => {
 
   it('reads back any alleles that it prints', () => {
     const random = new Random(5);
-    const run = () => ({ motif: random.bases(1 + random.integer(6)), units: 1 + random.integer(900) });
+    const run = () => ({ motif: random.bases(random.integer(1, 6)), units: random.integer(1, 900) });
     for (let round = 0; round < 200; round++) {
       const alleles = [round % 7 === 0 ? null : [run()], Array.from({ length: 1 + (round % 3) }, run)];
       expect(parseRepeatAlleles(printRepeatAlleles(alleles))).toEqual(alleles);

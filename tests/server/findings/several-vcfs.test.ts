@@ -1,11 +1,11 @@
 // One sample from the files of three callers: small variants, copy number and repeats.
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, it } from 'vitest';
 import { listImports, planImports } from '../../../src/cli/batch/imports.js';
 import { BUILT_IN_PRESETS } from '../../../src/core/filter/presets.js';
 import { GFF, tabbed, vcf } from '../../support/annotation.js';
-import { callsVcf, clinvarVcf, passing, registerClinic, sitesVcf } from '../../support/clinic.js';
+import { callsVcf, passing, registerClinic, sitesVcf } from '../../support/clinic.js';
 import { scratch, scratchFile } from '../../support/files.js';
 import { EVENT_FASTA, EVENT_GFF } from '../../support/large-events.js';
 import { wordReport } from '../../support/reports.js';
@@ -13,7 +13,7 @@ import { analyse, testServer, upload } from '../../support/server.js';
 import { CLASSES, include, openPoints } from '../../support/signing.js';
 
 const repeat = (pos, units) => `chr3 ${pos} . N <STR${units}> . PASS END=${pos + 30};REF=10;RU=CAG;REPID=R${pos} GT 0/1`;
-const small = (name) => callsVcf({ '1:22:T': 'het' }, name);
+const small = (name) => readFileSync(callsVcf({ '1:22:T': 'het' }, name), 'utf8');
 const copies = (name) => vcf(['chr3 4500 . N <DEL> 99 PASS END=9500 GT:CN 0/1:1'], { samples: name });
 const repeats = (name) => vcf([repeat(1600, 44), repeat(2600, 12)], { samples: name });
 
@@ -24,7 +24,7 @@ beforeAll(async () => {
   expert = await server.user('expert');
   const sources = {
     genes: GFF + EVENT_GFF,
-    clinvar: clinvarVcf({ '1:20:T': 'Benign' }),
+    clinvar: vcf(["chr3 5 1 N T . . CLNSIG=Benign"], { header: ["##source=ClinVar"] }),
     gnomad_genomes: sitesVcf({ '1:20:T': 'AF=0.5' }),
     repeats: tabbed(
       'gene chrom start end reference_motif benign_min benign_max pathogenic_min inheritance disease',
@@ -45,7 +45,7 @@ it('has the findings of every file, and uses every file', async () => {
   const { results } = await expert.api.variants.list({ sample_id: sample.id });
   expect(results.map(({ kind, repeat_verdict }) => repeat_verdict ?? kind)).toEqual(['small', 'pathogenic', 'normal', 'structural']);
   expect(sample.file_ids).toEqual(ids);
-  for (const id of ids) await expect(expert.api.files.delete({ id })).rejects.toMatchObject({ status: 409 });
+  for (const id of ids) await expect(expert.api.files.remove({ id })).rejects.toMatchObject({ status: 409 });
 });
 
 it.each(['rare', 'pathogenic', 'significant', 'dominant'])('the preset %s keeps the expansion alone of the repeats', async (slug) => {

@@ -10,7 +10,7 @@ import type { Call } from '../../../core/variants/variant.js';
 import { parseGenotype } from './genotype.js';
 import { infoValue, numberOrNull, sampleFields, type SampleFields, type VcfRecord } from './record.js';
 
-/** An allele that is this much of one motif is counted by its length, with its interruptions, as laboratories do. */
+/** Under this share of an allele, what its motifs leave over is more than interruptions and flanks. */
 const MIN_PURITY = 0.8;
 
 interface Copy {
@@ -55,8 +55,7 @@ function byMotifs(motifs: string[], counts: number[], bases: number): RepeatAlle
   const allele = motifs.map((motif, at) => ({ motif, units: counts[at]! }));
   const explained = allele.reduce((sum, { motif, units }) => sum + motif.length * units, 0);
   const [first = ''] = motifs;
-  if (explained >= MIN_PURITY * bases)
-    return motifs.length === 1 ? [{ motif: first, units: Math.floor(bases / first.length) }] : allele;
+  if (explained >= MIN_PURITY * bases) return allele;
   return [
     ...allele,
     { motif: 'N'.repeat(first.length), units: Math.floor((bases - explained) / first.length) },
@@ -79,8 +78,11 @@ function fromTrgt(record: VcfRecord, field: SampleFields, refuse: Refuse): Copie
     const allele = byMotifs(motifs, counts, bases);
     const units = unitsOf(allele);
     const [shortest, longest] = rangeOf(own('ALLR')) ?? [bases, bases];
-    const inUnits = (length: number) => Math.max(0, units + Math.trunc((length - bases) / motifs[0]!.length));
-    return { allele, isReference: index === 0, range: [inUnits(shortest), inUnits(longest)] };
+    const inUnits = (length: number) => Math.trunc(length / motifs[0]!.length);
+    // Laboratories count a repeat's interruptions, and TRGT does not.
+    const most = motifs.length === 1 ? inUnits(longest) : units + inUnits(longest - bases);
+    const fewest = Math.max(0, units - inUnits(bases - shortest));
+    return { allele, isReference: index === 0, range: [fewest, Math.max(units, most)] };
   });
 }
 

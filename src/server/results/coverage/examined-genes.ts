@@ -6,7 +6,7 @@ import { fromJson } from '../../platform/database/values.js';
 import type { Services } from '../../platform/services.js';
 import { withSampleAnnotator } from '../genes/annotators.js';
 import { symbolsFor } from '../genes/symbols.js';
-import { resultFileKey, resultFileNames, type AnalysedSample } from '../published/results.js';
+import { resultFileKey, resultFileNames, type AnalysedSample, type Result } from '../published/results.js';
 
 /** A gene as a list or a panel names it, with every symbol that it goes by, in upper case. */
 export interface NamedGene {
@@ -57,7 +57,7 @@ export function isExamined(examined: ExaminedGenes, genes: string | null): boole
 
 export async function* coverageRows<Table extends CoverageTable>(
   { storage }: Pick<Services, 'storage'>,
-  result: AnalysedSample,
+  result: Result,
   table: Table,
 ): AsyncIterable<CoverageRow<Table>[]> {
   yield* readCoverageTable<Table>(await storage.localPath(resultFileKey(result, COVERAGE_FILES[table])));
