@@ -139,7 +139,6 @@ describe.runIf(hasSharedData)('healthy people', () => {
   it.each(['expansionhunter.vcf', 'trgt.vcf.gz'])('have no pathogenic repeat in %s', async (file) => {
     const repeats = await thresholds(sharedData('structural/sources/repeat-thresholds.tsv'));
     const rows = (await callsOf(sharedData('structural', file))).map((call) => ({ ...call, ...judge(repeats, call) }));
-    if (process.env.SHOW) console.log(rows.filter((r) => r.repeat_verdict !== 'normal').map((r) => [r.repeat_locus, r.repeat_alleles, r.repeat_range, r.repeat_verdict, r.repeat_normal, r.repeat_pathogenic].join(' ')).join('\n'));
     expect(rows.filter(({ repeat_verdict }) => /pathogenic|carrier/.test(repeat_verdict))).toEqual([]);
     expect(rows.find(({ gene }) => gene === 'HTT')).toMatchObject({ repeat_verdict: 'normal', repeat_pathogenic: '≥36 CAG' });
   });
