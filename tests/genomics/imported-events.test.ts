@@ -24,7 +24,8 @@ async function imported(...records) {
 }
 
 describe('import', () => {
-  const ends = async (...records) => (await imported(...records)).map(({ chrom, pos, alt }) => `${chrom}:${pos} ${alt}`);
+  const ends = async (...records) =>
+    (await imported(...records)).map(({ chrom, pos, alt }) => `${chrom}:${pos} ${alt}`);
 
   it.each([
     ['N[CHR1:20[', 'N[chr1:20[', ']chr3:500]X'],
@@ -33,11 +34,19 @@ describe('import', () => {
     [']chr1:20]N', ']chr1:20]N', 'X[chr3:500['],
   ])('adds the other end of %s', async (alt, own, mate) => {
     const [first, second] = await imported(`chr3 500 . N ${alt} . PASS SVTYPE=BND GT 0/1`);
-    expect([first.alt, second.chrom, second.pos, second.alt]).toEqual([own, 'chr1', 20, mate.replace('X', second.ref)]);
+    expect([first.alt, second.chrom, second.pos, second.alt]).toEqual([
+      own,
+      'chr1',
+      20,
+      mate.replace('X', second.ref),
+    ]);
   });
 
   it('adds none where the file has both', async () => {
-    const records = ['chr3 500 . N N[chr3:9000[ . PASS . GT 0/1', 'chr3 9003 . N ]chr3:503]N . PASS . GT 0/1'];
+    const records = [
+      'chr3 500 . N N[chr3:9000[ . PASS . GT 0/1',
+      'chr3 9003 . N ]chr3:503]N . PASS . GT 0/1',
+    ];
     expect(await ends(...records)).toHaveLength(2);
   });
 
@@ -74,18 +83,38 @@ it.runIf(hasSharedData)("inspect counts the events of each caller's file", async
 });
 
 describe('validation', () => {
-  const event = (type, pos, end, filter = 'PASS', genotype = '0/1') => `chr3 ${pos} . N <${type}> . ${filter} END=${end} GT ${genotype}`;
-  const targets = [1000, 3000, 5000, 7000, 9000, 11_000].map((start) => `chr3\t${start}\t${start + 200}\n`).join('');
+  const event = (type, pos, end, filter = 'PASS', genotype = '0/1') =>
+    `chr3 ${pos} . N <${type}> . ${filter} END=${end} GT ${genotype}`;
+  const targets = [1000, 3000, 5000, 7000, 9000, 11_000]
+    .map((start) => `chr3\t${start}\t${start + 200}\n`)
+    .join('');
   const validate = (truth, calls) =>
     validateCalls(
-      { truth: callsFile(...truth), calls: callsFile(...calls), regions: [source('t.bed', targets)], fasta, type: 'germ' },
+      {
+        truth: callsFile(...truth),
+        calls: callsFile(...calls),
+        regions: [source('t.bed', targets)],
+        fasta,
+        type: 'germ',
+      },
       { home: scratch(), signal: new AbortController().signal, warn() {} },
     );
 
   it('scores large events by the targets that they share', async () => {
     const { large, discordant } = await validate(
-      [event('DEL', 100, 2900), event('DUP', 2950, 3300), event('DEL', 4900, 5300), event('DEL', 6900, 7300), event('DEL', 9300, 9900)],
-      [event('DEL', 1000, 1200), event('DEL', 3000, 3200), event('DEL', 5000, 5200, 'noisy'), event('DEL', 7000, 7200, 'PASS', '1/1')],
+      [
+        event('DEL', 100, 2900),
+        event('DUP', 2950, 3300),
+        event('DEL', 4900, 5300),
+        event('DEL', 6900, 7300),
+        event('DEL', 9300, 9900),
+      ],
+      [
+        event('DEL', 1000, 1200),
+        event('DEL', 3000, 3200),
+        event('DEL', 5000, 5200, 'noisy'),
+        event('DEL', 7000, 7200, 'PASS', '1/1'),
+      ],
     );
     expect(large).toMatchObject({ tp: 1, tp_calls: 1, fn: 3, fp: 2 });
     expect(discordant.map(({ kind, pos, reason }) => `${kind} ${pos} ${reason}`)).toEqual([
@@ -105,11 +134,16 @@ describe('validation', () => {
 
 describe("a relative's genotype", () => {
   const loss = { chrom: 'chr3', pos: 1000, ref: 'N', alt: '<DEL>', end: 3200 };
-  const targets = (ratio, spread) => [1000, 3000].map((start) => ({ start, end: start + 200, ratio, spread, state: 'assessed' }));
+  const targets = (ratio, spread) =>
+    [1000, 3000].map((start) => ({ start, end: start + 200, ratio, spread, state: 'assessed' }));
 
   it.each([
     ['the event under other ends', { events: [{ ...loss, pos: 800, hz: 'het', filter: 'PASS' }] }, 'het'],
-    ['a filtered call', { events: [{ ...loss, hz: 'het', filter: 'weak' }], targets: targets(1, 0.1) }, 'unclear'],
+    [
+      'a filtered call',
+      { events: [{ ...loss, hz: 'het', filter: 'weak' }], targets: targets(1, 0.1) },
+      'unclear',
+    ],
     ['a call of a part', { events: [{ ...loss, end: 1200, hz: 'het', filter: 'PASS' }] }, 'unclear'],
     ['even depth', { targets: targets(1.02, 0.1) }, 'ref'],
     ['lowered depth', { targets: targets(0.75, 0.05), breakpointDepth: 90 }, 'unclear'],

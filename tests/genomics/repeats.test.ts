@@ -26,8 +26,10 @@ function judge(repeats, call) {
 const thresholds = (path) => Repeats.open({ assembly: 'GRCh38', sources: [{ kind: 'repeats', path }] });
 
 describe('reading', () => {
-  const hunter = (alt, sample) => `chr1 100 . C ${alt} . PASS END=130;REF=10;RU=CAG;REPID=A GT:REPCI ${sample}`;
-  const trgt = (motifs, sample) => `chr1 100 . CCAG CCAGCAG . . TRID=A;END=130;MOTIFS=${motifs} GT:AL:MC ${sample}`;
+  const hunter = (alt, sample) =>
+    `chr1 100 . C ${alt} . PASS END=130;REF=10;RU=CAG;REPID=A GT:REPCI ${sample}`;
+  const trgt = (motifs, sample) =>
+    `chr1 100 . CCAG CCAGCAG . . TRID=A;END=130;MOTIFS=${motifs} GT:AL:MC ${sample}`;
 
   it.each([
     [[hunter('<STR45>', '0/1:10-10/41-60')], 'CAG[10]/CAG[45]', 'het', '10-10/41-60'],
@@ -38,10 +40,17 @@ describe('reading', () => {
     [[trgt('CAG', '1/.:60:20')], 'CAG[20]/?', null, '20-20'],
     // Interruptions widen the range.
     [[trgt('CGG', '1/1:93,93:29,29')], 'CGG[29]/CGG[29]', 'hom', '29-31/29-31'],
-    [[trgt('AAAAG,AAGGG', '0/1:55,2550:11_0,10_500')], 'AAAAG[11]/AAAAG[10]AAGGG[500]', 'het', '11-11/510-510'],
+    [
+      [trgt('AAAAG,AAGGG', '0/1:55,2550:11_0,10_500')],
+      'AAAAG[11]/AAAAG[10]AAGGG[500]',
+      'het',
+      '11-11/510-510',
+    ],
     [[trgt('AAAAG', '0/1:55,2550:11,10')], 'AAAAG[11]/AAAAG[10]NNNNN[500]', 'het', '11-11/510-510'],
   ])('%j is %s', async (records, repeat_alleles, hz, repeat_range) => {
-    expect(await callsOf(written(...records))).toMatchObject([{ end: 130, repeat_alleles, hz, repeat_range }]);
+    expect(await callsOf(written(...records))).toMatchObject([
+      { end: 130, repeat_alleles, hz, repeat_range },
+    ]);
   });
 
   it('leaves out a locus that is as the reference', async () => {
@@ -81,7 +90,13 @@ describe('judging', () => {
     'NONE,chr9,100,130,CTG,CTG,10,10,,,,,,',
     'DOUBTED,chr10,100,130,CGG,CGG,6,10,,,11,56,AD,Disputed',
   ].join('\n');
-  const at = (chrom, repeat_alleles, repeat_range) => ({ chrom, pos: 100, end: 160, repeat_alleles, repeat_range });
+  const at = (chrom, repeat_alleles, repeat_range) => ({
+    chrom,
+    pos: 100,
+    end: 160,
+    repeat_alleles,
+    repeat_range,
+  });
 
   it.each([
     ['1', 'CAG[17]/CAG[26]', 'normal'],
@@ -126,9 +141,20 @@ describe('judging', () => {
   });
 
   it("reads STRchive's JSON as it reads a table, and refuses a bad number by its line", async () => {
-    const locus = { gene: 'A', chrom: 'chr1', start_hg38: 5, stop_hg38: 20, pathogenic_min: 36, benign_min: null };
+    const locus = {
+      gene: 'A',
+      chrom: 'chr1',
+      start_hg38: 5,
+      stop_hg38: 20,
+      pathogenic_min: 36,
+      benign_min: null,
+    };
     const motifs = { pathogenic_motif_reference_orientation: ['CAG', 'CAA'] };
-    const table = (units) => tabbed('gene chrom start_grch38 end_grch38 pathogenic_motif pathogenic_min', `A chr1 5 20 CAG,CAA ${units}`);
+    const table = (units) =>
+      tabbed(
+        'gene chrom start_grch38 end_grch38 pathogenic_motif pathogenic_min',
+        `A chr1 5 20 CAG,CAA ${units}`,
+      );
     const read = (text) => readRepeatLoci([{ path: scratchFile('loci', text), name: 'loci' }]);
     expect(await read(JSON.stringify([{ ...locus, ...motifs }], null, 2))).toEqual(await read(table(36)));
     await expect(read(table('many'))).rejects.toMatchObject({ params: { line: 2, value: 'many' } });
@@ -138,8 +164,14 @@ describe('judging', () => {
 describe.runIf(hasSharedData)('healthy people', () => {
   it.each(['expansionhunter.vcf', 'trgt.vcf.gz'])('have no pathogenic repeat in %s', async (file) => {
     const repeats = await thresholds(sharedData('structural/sources/repeat-thresholds.tsv'));
-    const rows = (await callsOf(sharedData('structural', file))).map((call) => ({ ...call, ...judge(repeats, call) }));
+    const rows = (await callsOf(sharedData('structural', file))).map((call) => ({
+      ...call,
+      ...judge(repeats, call),
+    }));
     expect(rows.filter(({ repeat_verdict }) => /pathogenic|carrier/.test(repeat_verdict))).toEqual([]);
-    expect(rows.find(({ gene }) => gene === 'HTT')).toMatchObject({ repeat_verdict: 'normal', repeat_pathogenic: '≥36 CAG' });
+    expect(rows.find(({ gene }) => gene === 'HTT')).toMatchObject({
+      repeat_verdict: 'normal',
+      repeat_pathogenic: '≥36 CAG',
+    });
   });
 });

@@ -12,7 +12,8 @@ import { wordReport } from '../../support/reports.js';
 import { analyse, testServer, upload } from '../../support/server.js';
 import { CLASSES, include, openPoints } from '../../support/signing.js';
 
-const repeat = (pos, units) => `chr3 ${pos} . N <STR${units}> . PASS END=${pos + 30};REF=10;RU=CAG;REPID=R${pos} GT 0/1`;
+const repeat = (pos, units) =>
+  `chr3 ${pos} . N <STR${units}> . PASS END=${pos + 30};REF=10;RU=CAG;REPID=R${pos} GT 0/1`;
 const small = (name) => readFileSync(callsVcf({ '1:22:T': 'het' }, name), 'utf8');
 const copies = (name) => vcf(['chr3 4500 . N <DEL> 99 PASS END=9500 GT:CN 0/1:1'], { samples: name });
 const repeats = (name) => vcf([repeat(1600, 44), repeat(2600, 12)], { samples: name });
@@ -24,7 +25,7 @@ beforeAll(async () => {
   expert = await server.user('expert');
   const sources = {
     genes: GFF + EVENT_GFF,
-    clinvar: vcf(["chr3 5 1 N T . . CLNSIG=Benign"], { header: ["##source=ClinVar"] }),
+    clinvar: vcf(['chr3 5 1 N T . . CLNSIG=Benign'], { header: ['##source=ClinVar'] }),
     gnomad_genomes: sitesVcf({ '1:20:T': 'AF=0.5' }),
     repeats: tabbed(
       'gene chrom start end reference_motif benign_min benign_max pathogenic_min inheritance disease',
@@ -38,32 +39,51 @@ beforeAll(async () => {
   for (const text of [small('S'), copies('SAMPLE'), repeats('S')])
     ids.push(await upload(expert, scratchFile('calls.vcf', text), 'import'));
   const imported = { file_id: ids[0], further: ids.slice(1) };
-  sample = await analyse(expert, await expert.api.samples.create({ project_id: project.id, name: 'case', imported }));
+  sample = await analyse(
+    expert,
+    await expert.api.samples.create({ project_id: project.id, name: 'case', imported }),
+  );
 });
 
 it('has the findings of every file, and uses every file', async () => {
   const { results } = await expert.api.variants.list({ sample_id: sample.id });
-  expect(results.map(({ kind, repeat_verdict }) => repeat_verdict ?? kind)).toEqual(['small', 'pathogenic', 'normal', 'structural']);
+  expect(results.map(({ kind, repeat_verdict }) => repeat_verdict ?? kind)).toEqual([
+    'small',
+    'pathogenic',
+    'normal',
+    'structural',
+  ]);
   expect(sample.file_ids).toEqual(ids);
   for (const id of ids) await expect(expert.api.files.remove({ id })).rejects.toMatchObject({ status: 409 });
 });
 
-it.each(['rare', 'pathogenic', 'significant', 'dominant'])('the preset %s keeps the expansion alone of the repeats', async (slug) => {
-  const { filter } = BUILT_IN_PRESETS.find((preset) => preset.slug === slug);
-  expect(await passing(expert, sample, `(${filter}) and kind = repeat`)).toBe('3:1600:<STR:10:44>');
-});
+it.each(['rare', 'pathogenic', 'significant', 'dominant'])(
+  'the preset %s keeps the expansion alone of the repeats',
+  async (slug) => {
+    const { filter } = BUILT_IN_PRESETS.find((preset) => preset.slug === slug);
+    expect(await passing(expert, sample, `(${filter}) and kind = repeat`)).toBe('3:1600:<STR:10:44>');
+  },
+);
 
 it('is not signed as negative over the expansion, and prints it with its limits', async () => {
   const key = '3-1600-N-<STR:10:44>-1630';
   expect(await openPoints(expert, sample.id, 'negative')).toContain(`variant:${key}`);
   await include(expert, sample.id, key, CLASSES.pathogenic);
   const text = await wordReport(expert, sample.id);
-  for (const words of ['CAG[10]/CAG[44]', 'An ataxia', 'pathogenic ≥36 CAG', 'Repeats are those of the imported file'])
+  for (const words of [
+    'CAG[10]/CAG[44]',
+    'An ataxia',
+    'pathogenic ≥36 CAG',
+    'Repeats are those of the imported file',
+  ])
     expect(text).toContain(words);
 });
 
 it('is stale once a file is taken away', async () => {
-  const edited = await expert.api.samples.update({ id: sample.id, imported: { file_id: ids[0], further: [ids[1]] } });
+  const edited = await expert.api.samples.update({
+    id: sample.id,
+    imported: { file_id: ids[0], further: [ids[1]] },
+  });
   expect([edited.result.stale, edited.file_ids]).toEqual([true, ids.slice(0, 2)]);
 });
 
@@ -71,13 +91,21 @@ it("refuses a further file that has other people's columns only", async () => {
   const joint = vcf(['chr3 4500 . N <DEL> 99 PASS END=9500 GT 0/1 0/0'], { samples: 'A B' });
   const further = [await upload(expert, scratchFile('joint.vcf', joint), 'import')];
   await expect(
-    expert.api.samples.create({ project_id: project.id, name: 'other', imported: { file_id: ids[0], further } }),
+    expert.api.samples.create({
+      project_id: project.id,
+      name: 'other',
+      imported: { file_id: ids[0], further },
+    }),
   ).rejects.toMatchObject({ status: 400, message: expect.stringContaining('joint.vcf') });
 });
 
 it.each([
   [{ 'P1.vcf': small('P1'), 'cnv_P1.vcf': copies('P1'), 'P1.str.vcf': repeats('P1') }, undefined, ['P1: 3']],
-  [{ 'a.vcf': small('SAMPLE'), 'a.cnv.vcf': copies('SAMPLE'), 'b.cnv.vcf': copies('SAMPLE') }, undefined, ['a: 2', 'b.cnv: 1']],
+  [
+    { 'a.vcf': small('SAMPLE'), 'a.cnv.vcf': copies('SAMPLE'), 'b.cnv.vcf': copies('SAMPLE') },
+    undefined,
+    ['a: 2', 'b.cnv: 1'],
+  ],
   [{ 'a.one.vcf': small('S'), 'a.two.vcf': small('S') }, undefined, ['a.one: 1', 'a.two: 1']],
   [{ 'x.vcf': small('A'), 'y.vcf': copies('B') }, 'case', ['case: 2']],
 ])('a command joins only the files of one person: %#', async (files, name, expected) => {

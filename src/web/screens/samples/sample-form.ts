@@ -223,7 +223,7 @@ function importChoice(
     id,
     name: files.find((file) => file.id === id)?.original_file_name ?? t('web:sample.importedFile'),
   });
-  const further = Object.fromEntries(imported.further?.map((id, at) => [FURTHER[at], choice(id)]) ?? []);
+  const further = Object.fromEntries((imported.further ?? []).map((id, at) => [FURTHER[at]!, choice(id)]));
   return { file_id: choice(imported.file_id), column: imported.column, further };
 }
 
