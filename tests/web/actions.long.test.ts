@@ -158,6 +158,8 @@ describe.runIf(hasBrowser)("the dashboard's forms and actions", () => {
     await ui.press('Add a sample');
     expect(await accessFaults(page)).toEqual([]);
     await ui.fill({ Name: name, 'Or a VCF, BAM or CRAM': { file: calls } });
+    const header = readFileSync(calls, 'utf8').replace(/^[^#].*\n/gm, '');
+    await ui.fill({ 'Another VCF of this sample': { file: scratchFile('copies.vcf', header) } });
     await ui.press('Save');
     await ui.sees('The price of the analysis');
     await ui.submit({ "Don't ask again": true }, 'Pay and analyse');
@@ -178,6 +180,7 @@ describe.runIf(hasBrowser)("the dashboard's forms and actions", () => {
     await ui.row('errors in the data').getByRole('checkbox').click();
     await ui.submit({}, 'Import');
     const [saved] = (await api.samples.list({ search: 'img' })).results;
+    expect(saved.imported.further).toHaveLength(1);
     expect(saved).toMatchObject({
       gender: 'female',
       admission_date: '2025-03-04',

@@ -60,6 +60,12 @@ const SOURCES_OF_EVENTS: SourceKind[] = [
   'dosage',
 ];
 
+const SOURCES_BY_KIND: Record<string, SourceKind[] | undefined> = {
+  [STRUCTURAL.name]: SOURCES_OF_EVENTS,
+  // No catalogue of alleles has a repeat's lengths, loaded or not.
+  [REPEAT.name]: COLUMN_SOURCES.filter((kind) => !isIndexedKind(kind)),
+};
+
 // The call's columns have their places too, and JSON gives the object a fixed shape: V8 copies such a one
 // many times faster than one that was built key by key.
 const EMPTY_ROW = JSON.parse(
@@ -262,13 +268,12 @@ export class Annotator {
 
   private notLoadedFor(target: Annotated): string | null {
     const hasGenes = this.genes.contigs.has(target.contig);
-    const isEvent = target.row.kind === STRUCTURAL.name;
-    let pattern = (hasGenes ? '1' : '0') + (isEvent ? '1' : '0');
+    let pattern = (hasGenes ? '1' : '0') + target.row.kind;
     for (const source of this.sources) pattern += source.covers(target) ? '1' : '0';
     let text = this.notLoaded.get(pattern);
     if (text === undefined) {
       const covering = this.sources.filter((source) => source.covers(target));
-      const wanted = isEvent ? SOURCES_OF_EVENTS : COLUMN_SOURCES;
+      const wanted = SOURCES_BY_KIND[target.row.kind ?? ''] ?? COLUMN_SOURCES;
       text = this.lackingKinds(wanted, this.loadedKinds(hasGenes, covering), covering).join('&') || null;
       this.notLoaded.set(pattern, text);
     }

@@ -54,7 +54,10 @@ it('has the findings of every file, and uses every file', async () => {
     'structural',
   ]);
   expect(sample.file_ids).toEqual(ids);
-  for (const id of ids) await expect(expert.api.files.remove({ id })).rejects.toMatchObject({ status: 409 });
+  const files = await expert.api.files.list({ ids });
+  expect(files.results.map(({ samples }) => samples.map(({ name }) => name))).toEqual(
+    ids.map(() => ['case']),
+  );
 });
 
 it.each(['rare', 'pathogenic', 'significant', 'dominant'])(
