@@ -53,7 +53,10 @@ export function printTables(outcomes: SampleOutcome[]): void {
     ...OTHER_KINDS.map((kind) =>
       row(`Recall, ${kind}`, (caller) => recall(caller, (event) => event.kind === kind)),
     ),
-    row(`Recall, all ${eventsOf('varya').length}`, (caller) => recall(caller, () => true)),
+    row(
+      `Found, of all ${eventsOf('varya').length}`,
+      (caller) => eventsOf(caller).filter(([, calls]) => calls.length > 0).length,
+    ),
     row(
       'Events with several passing records',
       (caller) => eventsOf(caller).filter(([, calls]) => calls.length > 1).length,

@@ -27,6 +27,8 @@ const MAX_DIVERGENCE = 0.03;
 const FOLD_BACK = { bases: 1000, fraction: 0.3, fractionOfBoth: 0.1 };
 /** What a breakend needs in order to pass when its other end is nowhere to be found. */
 const LONE_END = { bases: 50, molecules: 10, fraction: 0.25 };
+/** A tandem duplication keeps the reference's junctions, so some reads must follow those. */
+const MAX_DUPLICATION_FRACTION = 0.95;
 /** Further apart, mates that lie on the wrong copy of a repeat are a likelier cause of pairs alone. */
 const MAX_PAIRS_ONLY_BASES = 1_000_000;
 /** Exons may begin with the bases that the intron does, and the junction is left-aligned. */
@@ -65,6 +67,7 @@ function isPartial(event: LargeEvent, { isAmplicon, fraction }: EventCircumstanc
   }
   // One primer that has annealed in the wrong place makes one such junction.
   if (event.type === 'BND' || event.type === 'INV') return isAmplicon || !isPrecise(event);
+  if (event.type === 'DUP' && !isAmplicon && fraction > MAX_DUPLICATION_FRACTION) return true;
   return !isPrecise(event) && event.end - event.start > MAX_PAIRS_ONLY_BASES;
 }
 

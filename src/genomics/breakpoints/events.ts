@@ -28,6 +28,8 @@ export type LargeEvent = Shape & { links: Link[] };
 const MAX_SITE_BASES = 50;
 /** The two junctions of an inversion or an exchange may have lost or copied this much. */
 const MAX_RECIPROCAL_GAP = 1000;
+/** An event up to this long is preferred to an insertion of which so much is seen. */
+const SHORT_BASES = { againstOneSide: 100_000, againstTwoSides: 1000 };
 const SAME_END_BASES = 20;
 /** A side with under this share of the other's reads is chance, and not the same event. */
 const MIN_SIDE_SHARE = 0.1;
@@ -82,9 +84,9 @@ function ownEnds(event: LargeEvent): Breakend[] {
 }
 
 /** A short event inside or beside a repeat is likelier than a new copy of that very repeat. */
-function isShort(link: Link): boolean {
+function isWithin(link: Link, bases: number): boolean {
   const shape = isPlaced(link) ? shapeOf(link.junction!) : null;
-  return shape !== null && shape.type !== 'BND' && shape.end - shape.start < MAX_RECIPROCAL_GAP;
+  return shape !== null && shape.type !== 'BND' && shape.end - shape.start < bases;
 }
 
 /** Such a junction needs no second one to explain it. */
@@ -146,7 +148,11 @@ class EventFinder {
 
   /** Two junctions that face each other at one site, unless their far ends do too. */
   private insertion(link: Link): LargeEvent | null {
-    if (!isSplit(link.sightings[0]!) || (isShort(link) && isSeenFromBothEnds(link))) return null;
+    if (
+      !isSplit(link.sightings[0]!) ||
+      (isWithin(link, SHORT_BASES.againstTwoSides) && isSeenFromBothEnds(link))
+    )
+      return null;
     for (const end of endsOf(link))
       for (const other of this.othersAround(link, end)) {
         const facing = other.sightings.find((each) => isSplit(each) && faces(end, each.end, MAX_SITE_BASES));
@@ -191,7 +197,7 @@ class EventFinder {
     const links = [link];
     const { end, bases } = link.sightings[0]!;
     const site = bases && endsOf(link).find((each) => entersElement(this.basesPast(link, each)));
-    if (site && !isShort(link)) {
+    if (site && !isWithin(link, SHORT_BASES.againstOneSide)) {
       const family = familyOf([this.basesPast(link, site)]);
       return { type: 'INS', chrom: site.chrom, start: site.position, end: site.position, family, links };
     }

@@ -45,7 +45,8 @@ const splitSightings = ({ event }: EventCall) =>
 function spellsOut(call: Call, large: EventCall, genome: Genome): boolean {
   const { event } = large;
   const sightings = splitSightings(large);
-  if (event.type === 'DEL' || event.type === 'DUP') {
+  // A longer one is no small change, but its reads may be those of one, misplaced on a far copy of a repeat.
+  if ((event.type === 'DEL' || event.type === 'DUP') && event.end - event.start <= SPELLING_REACH) {
     const length = event.end - event.start;
     const change = event.links[0]!.junction!.inserted + (event.type === 'DEL' ? -length : length);
     if (Math.abs(call.alt.length - call.ref.length - change) > MAX_DIFFERENCE_BASES) return false;
@@ -81,15 +82,15 @@ export class Reconciliation {
       })),
     );
     for (const each of events) {
-      const { chrom, pos, filter } = each.call;
+      const { chrom, position } = each.event.links[0]!.sightings[0]!.end;
       const spellings = index
-        .overlapping(chrom, pos, pos + 1)
+        .overlapping(chrom, position, position + 1)
         .map(({ call }) => call)
         .filter((call) => spellsOut(call, each, genome));
       const spelling = spellings.find((call) => call.filter === 'PASS') ?? spellings[0];
       if (spelling) this.spelt.set(variantKey(spelling), each);
       else this.unspelt.push({ call: each.call, heterozygousQuality: each.heterozygousQuality });
-      if (filter === 'PASS' && spelling?.filter !== 'PASS')
+      if (each.call.filter === 'PASS' && spelling?.filter !== 'PASS')
         for (const { end } of splitSightings(each)) this.echoing.set(breakendKey(end), each);
     }
   }

@@ -106,13 +106,19 @@ export class JunctionSurvey {
 
   /** The key of the breakend whose reads, aligned past it, make up a small change that `carriers` seem to have. */
   echoedBy({ start, end }: Span, carriers: readonly Read[][]): string | undefined {
-    const cluster = this.clusters.find(({ end: { position, keeps }, crossing }) => {
-      const past = keeps === 'left' ? end - position : position - start;
-      if (past < -ECHO_SLACK || past > ECHO_REACH + end - start) return false;
-      const echoes = carriers.filter((mates) => mates.some((read) => crossing.has(read)));
-      return echoes.length > (past > 0 ? MIN_ECHO_SHARE.past : MIN_ECHO_SHARE.before) * carriers.length;
-    });
-    return cluster && breakendKey(cluster.end);
+    const pastOf = ({ end: { position, keeps } }: ClipCluster) =>
+      keeps === 'left' ? end - position : position - start;
+    const near = this.clusters.filter(
+      (each) => pastOf(each) >= -ECHO_SLACK && pastOf(each) <= ECHO_REACH + end - start,
+    );
+    if (near.length === 0) return undefined;
+    const countEchoes = (clusters: ClipCluster[]) =>
+      carriers.filter((mates) => mates.some((read) => clusters.some(({ crossing }) => crossing.has(read))))
+        .length;
+    // Between a short event's two ends, each has some of the reads.
+    const cluster = near.reduce((a, b) => (countEchoes([b]) > countEchoes([a]) ? b : a));
+    const least = pastOf(cluster) > 0 ? MIN_ECHO_SHARE.past : MIN_ECHO_SHARE.before;
+    return countEchoes(near) > least * carriers.length ? breakendKey(cluster.end) : undefined;
   }
 
   private isPossible(end: Breakend): boolean {
