@@ -11,6 +11,7 @@ export interface SampleOutcome {
   cpuSeconds: Record<'analysis' | 'breakpoints' | 'delly', number>;
 }
 
+const KIND_NAMES = { ALU: 'Alu', LINE1: 'L1', SVA: 'SVA', BND: 'translocations' };
 const CALLERS = ['varya', 'delly'] as const;
 type Caller = (typeof CALLERS)[number];
 
@@ -51,7 +52,7 @@ export function printTables(outcomes: SampleOutcome[]): void {
   printTable([
     ['', 'Varya', 'Delly'],
     ...OTHER_KINDS.map((kind) =>
-      row(`Recall, ${kind}`, (caller) => recall(caller, (event) => event.kind === kind)),
+      row(`Recall, ${KIND_NAMES[kind]}`, (caller) => recall(caller, (event) => event.kind === kind)),
     ),
     row(
       `Found, of all ${eventsOf('varya').length}`,
