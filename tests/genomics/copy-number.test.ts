@@ -152,6 +152,7 @@ describe('a table of counts', () => {
     expect(
       await read('Run 5\r\n\r\nChr;Start;End;Gene;A;B\r\n1;20;29;G;7;8\r\n;;;;;\r\n1;0;9;"G";5;6\r\n'),
     ).toEqual(plain);
+    expect(await read('A,end,start,B,chrom,name\n5,9,0,6,1.0,G\n7,29,20,8,1,G\n')).toEqual(plain);
   });
 
   it.each([
@@ -159,6 +160,7 @@ describe('a table of counts', () => {
     ['1\t0\t9\tG\t-1\t6', 'notWhole'],
     ['1\t0\t9\tG\t\t6', 'notWhole'],
     ['1\t0\t9\tG\t5', 'cells'],
+    ['n/a\t0\t9\tG\t5\t6', 'notContig'],
     ['1\t9\t9\tG\t5\t6', 'endBeforeStart'],
   ])('refuses %j with its line', async (row, problem) => {
     await expect(read(`${HEADER}${row}\n`)).rejects.toMatchObject({

@@ -1,4 +1,4 @@
-// A run's read counts: `chrom start end`, then a name and a GC share if it has them, then a column for each sample.
+// A run's read counts: `chrom start end`, a name and a GC share if it has them, and a column for each sample.
 import { InputError } from '../../core/errors.js';
 import { canonicalContig } from '../../core/variants/variant.js';
 import type { CountedSample, CountedTarget } from '../copy-number/cohort.js';
@@ -13,22 +13,40 @@ export interface CountTable {
   samples: (CountedSample & { name: string })[];
 }
 
-const HEADER =
-  /^[#"\s]*(?:chr|chrom|chromosome|contig|seqnames)"?([\t,;| ])\s*"?(?:chrom)?start"?\1\s*"?(?:chrom)?(?:end|stop)"?\1/i;
-const NAME_HEADING = /^(name|gene|target|region)$/i;
-const GC_HEADING = /^gc$/i;
+const HEADINGS = {
+  chrom: /^#?\s*(chr|chrom|chromosome|contig|seqnames)$/i,
+  start: /^(chrom)?start$/i,
+  end: /^(chrom)?(end|stop)$/i,
+  name: /^(name|gene|target|region)$/i,
+  gc: /^gc$/i,
+};
+/** Each is -1 where the table lacks it. */
+type Places = Record<keyof typeof HEADINGS, number>;
+const SEPARATORS = ['\t', ',', ';', '|', ' '];
 /** Lines of a title that may stand above the header. */
 const MAX_TITLE_LINES = 50;
 const MAX_COUNTS = 100_000_000;
 const MAX_COUNT = 2 ** 32 - 1;
+
+function placesOf(headings: string[]): Places {
+  const entries = Object.entries(HEADINGS).map(([field, pattern]) => [
+    field,
+    headings.findIndex((heading) => pattern.test(heading.trim())),
+  ]);
+  return Object.fromEntries(entries) as Places;
+}
+
+function isHeader(text: string, separator: string): boolean {
+  const { chrom, start, end } = placesOf(splitCells(text, separator));
+  return Math.min(chrom, start, end) >= 0;
+}
 
 class CountRows {
   readonly rows: { target: CountTable['targets'][number]; counts: Uint32Array }[] = [];
   readonly names: string[];
   private readonly headings: string[];
   private readonly sampleColumns: number[];
-  private readonly nameColumn: number;
-  private readonly gcColumn: number;
+  private readonly places: Places;
 
   constructor(
     private readonly file: string,
@@ -37,11 +55,8 @@ class CountRows {
     line: number,
   ) {
     this.headings = this.cellsOf(header);
-    this.nameColumn = NAME_HEADING.test(this.headings[3] ?? '') ? 3 : -1;
-    this.gcColumn = this.headings.slice(0, 5).findIndex((heading) => GC_HEADING.test(heading));
-    this.sampleColumns = [...this.headings.keys()].filter(
-      (at) => at > 2 && at !== this.nameColumn && at !== this.gcColumn,
-    );
+    this.places = placesOf(this.headings);
+    this.sampleColumns = [...this.headings.keys()].filter((at) => !Object.values(this.places).includes(at));
     this.names = this.sampleColumns.map((at) => this.headings[at]!);
     const name = this.names.find((each, at) => each === '' || this.names.indexOf(each) !== at);
     if (name !== undefined) throw new InputError('copy-number:table.repeatedSample', { file, line, name });
@@ -49,9 +64,10 @@ class CountRows {
   }
 
   add(text: string, line: number): void {
-    const { file, headings } = this;
+    const { file, headings, places } = this;
     const cells = this.cellsOf(text);
     if (cells.length === 0 || isComment(cells[0])) return;
+    if (cells.length === headings.length - 1 && places.name === cells.length) cells.push('');
     if (cells.length !== headings.length)
       throw new InputError('copy-number:table.cells', {
         file,
@@ -61,7 +77,7 @@ class CountRows {
       });
     if ((this.rows.length + 1) * this.names.length > MAX_COUNTS)
       throw new InputError('copy-number:table.tooLarge', { file, limit: MAX_COUNTS });
-    const refusal = (key: 'notWhole' | 'notShare', at: number) =>
+    const refusal = (key: 'notWhole' | 'notShare' | 'notContig', at: number) =>
       new InputError(`copy-number:table.${key}`, {
         file,
         line,
@@ -73,12 +89,14 @@ class CountRows {
       if (value === undefined || value < 0 || value > MAX_COUNT) throw refusal('notWhole', at);
       return value;
     };
-    const chrom = cells[0]!;
-    const start = whole(1);
-    const end = whole(2);
+    // A spreadsheet takes a chromosome for a number.
+    const chrom = String(parseWholeNumber(cells[places.chrom]!) ?? cells[places.chrom]);
+    if (!/^\w[\w.:*|-]*$/.test(chrom)) throw refusal('notContig', places.chrom);
+    const start = whole(places.start);
+    const end = whole(places.end);
     if (end <= start) throw new InputError('copy-number:table.endBeforeStart', { file, line });
-    const gc = this.gcColumn < 0 ? null : (parseDecimal(cells[this.gcColumn]!) ?? NaN);
-    if (gc !== null && !(gc >= 0 && gc <= 1)) throw refusal('notShare', this.gcColumn);
+    const gc = places.gc < 0 ? null : (parseDecimal(cells[places.gc]!) ?? NaN);
+    if (gc !== null && !(gc >= 0 && gc <= 1)) throw refusal('notShare', places.gc);
     const contig = canonicalContig(chrom);
     const inheritedAs = contig === 'X' || contig === 'Y' ? contig : 'autosome';
     const counts = new Uint32Array(this.names.length);
@@ -86,7 +104,7 @@ class CountRows {
     // A cell has hundreds of mitochondria, and each sample another number.
     if (contig !== 'MT')
       this.rows.push({
-        target: { chrom, start, end, inheritedAs, gc, name: ownCopy(cells[this.nameColumn] ?? '') },
+        target: { chrom, start, end, inheritedAs, gc, name: ownCopy(cells[places.name] ?? '') },
         counts,
       });
   }
@@ -108,7 +126,7 @@ export async function readCountTable(source: FileSource): Promise<CountTable> {
     lines.forEach((text, at) => {
       const line = firstLine + at;
       if (table) return table.add(text, line);
-      const separator = HEADER.exec(text)?.[1];
+      const separator = SEPARATORS.find((each) => isHeader(text, each));
       if (separator) table = new CountRows(file, text, separator, line);
       else if (line > MAX_TITLE_LINES) throw new InputError('copy-number:table.noHeader', { file });
     });

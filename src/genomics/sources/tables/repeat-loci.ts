@@ -104,6 +104,7 @@ function locusOf({ line, values }: Entry, file: string): RepeatLocus {
   const referenceMotifs = motifs('referenceMotif');
   const pathogenicMotifs = values.pathogenicMotif ? motifs('pathogenicMotif') : referenceMotifs;
   if (pathogenicMotifs.length === 0) refuse('pathogenicMotif');
+  if (!(values.start ?? values.start38 ?? values.start37)) refuse('start');
   return {
     id: values.id ?? gene,
     gene,
@@ -122,6 +123,11 @@ function locusOf({ line, values }: Entry, file: string): RepeatLocus {
 
 export async function readRepeatLoci(files: FileSource[]): Promise<RepeatLocus[]> {
   const loci: RepeatLocus[] = [];
-  for (const file of files) for (const entry of await entriesOf(file)) loci.push(locusOf(entry, file.name));
+  for (const file of files) {
+    const entries = await entriesOf(file);
+    if (entries.length === 0)
+      throw new InputError('annotation:source.wrongKind', { file: file.name, kind: 'repeats' });
+    loci.push(...entries.map((entry) => locusOf(entry, file.name)));
+  }
   return loci;
 }
