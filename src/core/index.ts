@@ -2,7 +2,7 @@
 export * from './analysis/kinds.js';
 export type { Qc, QcSummary } from './analysis/qc.js';
 export type { Session, User } from './contract/accounts.js';
-export type { CoverageRow } from './analysis/coverage.js';
+export type { CopyNumberRow, DepthRow as CoverageRow } from './analysis/coverage.js';
 export type { Alert } from './contract/alerts.js';
 export type { Worksheet } from './contract/classification.js';
 export type { Carrier, ClusterTable, ScreeningRow } from './contract/cohort.js';

@@ -2,6 +2,8 @@ import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { formatBriefCell, formatCell } from '../../src/core/format/variant-cell.js';
 import { directionOf } from '../../src/core/variants/cnv-criteria.js';
 import { Annotator } from '../../src/genomics/annotation/annotator.js';
+import { nullEvent } from '../../src/genomics/classification/null-event.js';
+import { extentOf } from '../../src/genomics/consequences/extent.js';
 import { assessCnv, gatherCnvEvidence } from '../../src/genomics/classification/cnv.js';
 import { prepareSource } from '../../src/pipeline/references/prepare-source.js';
 import { assembleReference } from '../../src/pipeline/references/registry.js';
@@ -185,12 +187,13 @@ describe('the sources', () => {
 });
 
 describe('the ACMG/ClinGen points', () => {
-  async function assess(event: string, decided = {}) {
-    const target = await annotated(event);
+  async function assess(event: string, decided = {}, { by = annotator, deNovo = undefined } = {}) {
+    const target = await annotated(event, {}, by);
     const evidence = {
       target,
       direction: directionOf(target.allele.alt),
-      ...(await gatherCnvEvidence(annotator, target)),
+      deNovo,
+      ...(await gatherCnvEvidence(by, target)),
     };
     const { lines, points, pathogenClass } = assessCnv(evidence, decided);
     const met = lines.filter(({ code, suggested }) => suggested.state === 'met' && !/1A|3A/.test(code));
@@ -220,6 +223,39 @@ describe('the ACMG/ClinGen points', () => {
     ['DUP 501-2500', '2J', 0, 'CLASS3'],
   ])('%s meets %s', async (event, ...expected) => {
     expect(await assess(event)).toEqual(expected);
+  });
+
+  it('add to a de novo event', async () => {
+    expect(await assess('DEL 1501-2500', {}, { deNovo: 'proved' })).toEqual(['2E 5A', 1.05, 'CLASS5']);
+  });
+
+  it.each([
+    [3, '2A'],
+    [2, ''],
+  ])("take %i pathogenic null variants of an unscored gene for '%s'", async (count, met) => {
+    const bases = EVENT_FASTA.split('\n')[1];
+    const frameshifts = [2010, 2040, 2070]
+      .slice(0, count)
+      .map(
+        (pos) =>
+          `chr3 ${pos} ${pos} ${bases.slice(pos - 1, pos + 1)} ${bases[pos - 1]} . . CLNSIG=Pathogenic;CLNREVSTAT=reviewed_by_expert_panel`,
+      );
+    const by = await open([
+      ['dosage', dosageOfGenes('BACK 32 30 3')],
+      ['clinvar', vcf(frameshifts)],
+    ]);
+    expect((await assess('DEL 501-5500', {}, { by }))[0]).toBe(met);
+    await by.close();
+  });
+
+  it.each([
+    ['INS:ME:ALU 2051-2051', 'met'],
+    ['INS:ME:ALU 2501-2501', 'not_met'],
+    ['INV 1501-2500', 'met'],
+    ['INV 501-5500', 'not_met'],
+  ])('leave %s to PVS1, which is %s', async (event, state) => {
+    const { effects, allele } = await annotated(event);
+    expect(nullEvent(effects[0], extentOf(allele), []).state).toBe(state);
   });
 
   it("take a reviewer's in place of an alternative, and hold the cases to their limit", async () => {

@@ -78,3 +78,6 @@ export const COVERAGE_ROWS = {
 };
 export type CoverageTable = keyof typeof COVERAGE_ROWS;
 export type CoverageRow<Table extends CoverageTable> = z.output<(typeof COVERAGE_ROWS)[Table]>;
+/** A row of a table of depths. They all have `bases`, `mean_dp` and `min_dp`. */
+export type DepthRow<Table extends Exclude<CoverageTable, 'copies'>> = CoverageRow<Table>;
+export type CopyNumberRow = CoverageRow<'copies'>;
