@@ -74,13 +74,12 @@ function oddsOfOneCopy({ type }: LargeEvent, carriers: number, others: number): 
   return carriers * toPhred(hom / het) + others * toPhred((1 - hom) / (1 - het));
 }
 
-/** Pairs alone put each end somewhere past their reads, so a deletion can only be shorter and a duplication longer. */
+/** Pairs alone put each end within a fragment of their reads. Without these bounds it would be named to the base. */
 function outerBounds(event: LargeEvent, genome: Genome): Pick<Call, 'outer_start' | 'outer_end'> {
   if (isPrecise(event) || event.type === 'BND') return {};
-  const margin = event.type === 'DEL' ? 0 : FRAGMENT_REACH;
   return {
-    outer_start: Math.max(1, event.start + 1 - margin),
-    outer_end: Math.min(genome.contig(event.chrom)!.length, event.end + margin),
+    outer_start: Math.max(1, event.start + 1 - FRAGMENT_REACH),
+    outer_end: Math.min(genome.contig(event.chrom)!.length, event.end + FRAGMENT_REACH),
   };
 }
 

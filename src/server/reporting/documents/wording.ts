@@ -64,8 +64,7 @@ function scopeOf(measured: Measured | null): TestScope {
   return {
     found: measured?.kindsFound ?? new Set(),
     isImported: measured?.gaps === null,
-    hasBreakpoints:
-      (measured?.provenance.settings as { breakpoints?: boolean } | undefined)?.breakpoints === true,
+    hasBreakpoints: measured?.provenance.settings.breakpoints === true,
     copyNumber: measured?.run.copy_number ? fromJson(measured.run.copy_number) : null,
   };
 }
