@@ -1,5 +1,6 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { ImportedScope } from '../core/findings/kind.js';
 import { VERSION } from '../core/node/package.js';
 import { RESULT_FILES, type AnalysisJob, type InputFile, type JobContext } from './job.js';
 import { programVersion } from './programs/catalogue.js';
@@ -21,6 +22,8 @@ export interface Provenance {
   panel: Omit<AnalysisJob['panel'], 'targets' | 'primers' | 'hotspots'>;
   reference: AnalysisJob['reference'];
   inputs: { role: string; lane?: number | null; name: string; sha256: string }[];
+  /** Only for VCFs. */
+  imported?: ImportedScope;
   /** Each program that ran, with its version. */
   programs: Record<string, string | null>;
   /** Each pipe that ran, as its programs' argument lists. One that ran on every part of the targets stands once. */
@@ -44,7 +47,7 @@ function listInputs({ input, panel }: AnalysisJob): Provenance['inputs'] {
 export function recordProvenance(
   job: AnalysisJob,
   outer: JobContext,
-): { context: RecordingContext; writeProvenance(): Promise<void> } {
+): { context: RecordingContext; writeProvenance(imported?: ImportedScope): Promise<void> } {
   const started = new Date().toISOString();
   const pipes = new Map<string, readonly Command[]>();
   const context: RecordingContext = {
@@ -54,7 +57,7 @@ export function recordProvenance(
     onCommand: (pipe) => void pipes.set(JSON.stringify(pipe), pipe),
   };
 
-  async function writeProvenance(): Promise<void> {
+  async function writeProvenance(imported?: ImportedScope): Promise<void> {
     const { sample, type, method, profile, threads, reference } = job;
     const { targets, primers, hotspots, ...panel } = job.panel;
     const commands = [...pipes.values()];
@@ -72,6 +75,7 @@ export function recordProvenance(
       panel,
       reference,
       inputs: listInputs(job),
+      imported,
       programs,
       commands,
     };

@@ -35,6 +35,8 @@ describe('reading', () => {
     [[hunter('<STR45>', '0/1:10-10/41-60')], 'CAG[10]/CAG[45]', 'het', '10-10/41-60'],
     [[hunter('<STR45>,<STR12>', '1/2:12-12/41-60')], 'CAG[12]/CAG[45]', 'het', '12-12/41-60'],
     [[hunter('<STR31>', '1:31-31')], 'CAG[31]', 'hemi', '31-31'],
+    [[hunter('.', '0/0:10-10/10-80')], 'CAG[10]/CAG[10]', 'hom', '10-10/10-80'],
+    [[hunter('.', '0/0:.').replace('PASS', 'LowDepth')], 'CAG[10]/CAG[10]', 'hom', '10-10/10-10'],
     [[hunter('.', './.:./.')], '?/?', null, undefined],
     [[trgt('CAG', './1:150:50'), trgt('CAG', '1/.:60:20')], 'CAG[20]/CAG[50]', 'het', '20-20/50-50'],
     [[trgt('CAG', '1/.:60:20')], 'CAG[20]/?', null, '20-20'],
@@ -127,12 +129,21 @@ describe('judging', () => {
     ['7', 'TTTTA[20]/TTTTA[31]', 'normal'],
     ['7', 'TTTTA[20]/TTTTA[300]TTTCA[150]', 'pathogenic'],
     ['8', 'GCG[15]/GCG[23]', 'pathogenic'],
-    ['9', 'CTG[10]/CTG[90]', 'no_thresholds'],
+    ['9', 'CTG[10]/CTG[25]', 'no_thresholds'],
+    ['9', 'CTG[10]/CTG[90]', 'unjudged'],
     ['10', 'CGG[8]/CGG[12]', 'uncertain'],
-    ['11', 'CAG[8]/CAG[900]', 'no_thresholds'],
+    ['11', 'CAG[8]/CAG[22]', 'no_thresholds'],
+    ['11', 'CAG[8]/CAG[900]', 'unjudged'],
   ])('on chromosome %s, %s is %s', async (chrom, alleles, verdict, range = undefined) => {
     const repeats = await thresholds(scratchFile('loci.csv', TABLE));
     expect(judge(repeats, at(chrom, alleles, range)).repeat_verdict).toBe(verdict);
+  });
+
+  it('does not take a filtered call for normal', async () => {
+    const repeats = await thresholds(scratchFile('loci.csv', TABLE));
+    expect(judge(repeats, { ...at('1', 'CAG[20]/CAG[20]'), filter: 'LowDepth' }).repeat_verdict).toBe(
+      'not_measured',
+    );
   });
 
   it('takes two pathogenic alleles of other lengths as homozygous', async () => {
@@ -171,7 +182,7 @@ describe.runIf(hasSharedData)('healthy people', () => {
     expect(rows.filter(({ repeat_verdict }) => /pathogenic|carrier/.test(repeat_verdict))).toEqual([]);
     expect(rows.find(({ gene }) => gene === 'HTT')).toMatchObject({
       repeat_verdict: 'normal',
-      repeat_pathogenic: '≥36 CAG',
+      repeat_pathogenic: '≥36',
     });
   });
 });

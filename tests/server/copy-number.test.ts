@@ -5,7 +5,7 @@ import { awaitCopyNumberTasks } from '../../src/core/sdk/copy-number.js';
 import { fetchDepthPlot } from '../../src/core/sdk/depth-plot.js';
 import { waitForTask } from '../../src/core/sdk/polling.js';
 import { demoServer } from '../support/demo.js';
-import { bytesOf, pdfPages } from '../support/reports.js';
+import { bytesOf, pdfPages, wordReport } from '../support/reports.js';
 import { scratchFile } from '../support/files.js';
 import { analyse, upload } from '../support/server.js';
 import { CLASSES, include, openPoints, signWithReasons } from '../support/signing.js';
@@ -46,6 +46,15 @@ it('compares with no relative, tumour or failed sample, and says so where too fe
   expect(await openPoints(user, id, 'negative')).toContain('copy_number');
   const { count, results } = await user.api.coverage.copies({ id, incomplete: true });
   expect([count, results[0].state]).toEqual([24, 'too_few_references']);
+});
+
+it('prints it on a positive report, and asks for no reason', async () => {
+  const { id } = samples.mother;
+  expect(await openPoints(user, id)).toContain('copy_number');
+  const [variant] = (await user.api.variants.list({ sample_id: id })).results;
+  await include(user, id, variant.id, CLASSES.pathogenic);
+  expect(await openPoints(user, id, 'positive')).not.toContain('copy_number');
+  expect(await wordReport(user, id)).toContain('that needs 3 unrelated samples');
 });
 
 it('keeps the call through a reannotation, and prints it with its picture', async () => {

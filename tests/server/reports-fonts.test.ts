@@ -37,7 +37,7 @@ describe('the PDF', () => {
     const pdf = await draftOf('all', { full_name: 'Արամ 王 محمد', diagnosis });
     const text = await textOf(pdf);
     for (const word of WORDS) expect(text).toContain(word);
-    expect(text.match(/Արամ 王 محمد/g)).toHaveLength(2);
+    expect(text.match(/Արամ 王 محمد/g)).toHaveLength(1 + (await pdfPages(pdf)).length);
   });
 
   // A font can be embedded with empty glyphs, and its text is then found although the page is blank.

@@ -22,12 +22,23 @@ export interface Wordbook {
   cell(column: string): string;
 }
 
+/** What the imported files of a sample looked for, whether or not they found it. */
+export interface ImportedScope {
+  has_event_caller: boolean;
+  repeat_count: number;
+  /** Empty where they are too many to print. */
+  repeat_loci: string[];
+  /** Further files whose sample has another name than the first file's, `expected`. */
+  other_names: { file: string; name: string; expected: string }[];
+}
+
 /** What a result has, and how it was looked for. */
 export interface TestScope {
   /** The kinds of its findings. */
   found: ReadonlySet<string>;
   /** Its calls came in a file, without reads. */
   isImported: boolean;
+  imported?: ImportedScope;
   hasBreakpoints: boolean;
   copyNumber: CopyNumberSummary | null;
 }

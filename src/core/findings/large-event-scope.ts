@@ -2,10 +2,18 @@ import type { Message } from '../i18n/translate.js';
 import type { TestScope } from './kind.js';
 
 /** What a report says was and was not looked for among events larger than a read. */
-export function largeEventScope({ found, isImported, hasBreakpoints, copyNumber }: TestScope): Message[] {
+export function largeEventScope({
+  found,
+  isImported,
+  imported,
+  hasBreakpoints,
+  copyNumber,
+}: TestScope): Message[] {
   const byDepth = copyNumber?.verdict === 'called' ? copyNumber : undefined;
-  if (isImported && found.has('structural')) return [{ key: 'report:limits.importedStructural' }];
-  if (found.has('repeat')) return [{ key: 'report:limits.noDepth' }, { key: 'report:limits.noBreakpoints' }];
+  if (isImported && (found.has('structural') || imported?.has_event_caller))
+    return [{ key: 'report:limits.importedStructural' }];
+  if (imported?.repeat_count)
+    return [{ key: 'report:limits.noDepth' }, { key: 'report:limits.noBreakpoints' }];
   if (!byDepth && !hasBreakpoints) return [{ key: 'report:limits.copyNumber' }];
   const genes = byDepth?.dominant_genes.join(', ');
   return [

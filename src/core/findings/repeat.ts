@@ -3,7 +3,7 @@ import { variantKey, type Allele } from '../variants/variant.js';
 import type { FindingKind } from './kind.js';
 import { isRepeatAlt } from './repeat-alleles.js';
 
-/** `carrier` has one pathogenic allele of a recessive locus. `unjudged` has no table of thresholds to be judged by. */
+/** `carrier` has one pathogenic allele of a recessive locus. `unjudged` has no thresholds, and needs them. */
 export type RepeatVerdict =
   | 'normal'
   | 'no_thresholds'
@@ -59,10 +59,19 @@ export const REPEAT: FindingKind<Allele> = {
     });
     return {
       gene: cell('gene'),
-      cdna: cell('repeat_alleles') + (range && !isExact ? ` (${range})` : ''),
+      cdna: cell('repeat_alleles') + (range && !isExact ? ` (${t('review:repeat.range', { range })})` : ''),
       position: place(row),
       effect: [cell('func'), cell('repeat_disease'), limits.join(', ')].filter(Boolean).join('. '),
     };
   },
-  assessed: ({ found }) => (found.has('repeat') ? [{ key: 'report:limits.importedRepeats' }] : []),
+  assessed({ imported }) {
+    if (!imported?.repeat_count) return [];
+    const { repeat_count, repeat_loci } = imported;
+    return [
+      repeat_loci.length > 0
+        ? { key: 'report:limits.namedRepeats', params: { loci: repeat_loci.join(', ') } }
+        : { key: 'report:limits.countedRepeats', params: { loci: repeat_count } },
+      { key: 'report:limits.importedRepeats' },
+    ];
+  },
 };

@@ -57,7 +57,10 @@ function wordParts(row: Row, t: Translate): string {
 }
 
 /** `deletion`, or `insertion of Alu`. */
-function wordType({ alt }: Row, t: Translate): string {
+function wordType({ chrom, alt }: Row, t: Translate): string {
+  const [, contig, pos] = /[[\]](.+):(\d+)[[\]]/.exec(alt) ?? [];
+  if (contig)
+    return t(`terms:event.${contig === chrom ? 'joined' : 'translocation'}`, { place: `${contig}:${pos}` });
   const element = /^<INS:ME:(ALU|LINE1|L1|SVA)>$/.exec(alt)?.[1];
   if (!element) return t(`terms:event.type.${eventTypeOf(alt)}`);
   return t('terms:event.mobileElement', { element: element === 'ALU' ? 'Alu' : element });
@@ -95,8 +98,9 @@ export function briefChange(row: Row, language: Language): string {
 export function wording(row: Row, { language, cell }: Wordbook): Wording {
   const t = translator(language);
   const event = wordEvent(row, t);
+  const size = t('terms:event.size.bp', { size: formatNumber(lengthOf(row), language) });
   const measures = [
-    lengthOf(row) > 0 && t('terms:event.size.bp', { size: formatNumber(lengthOf(row), language) }),
+    lengthOf(row) > 0 && (row.hgvs_g?.includes('(') ? t('terms:event.atLeast', { size }) : size),
     row.copy_number != null && t('terms:event.copies', { copies: cell('copy_number') }),
   ];
   return {

@@ -48,7 +48,8 @@ export interface KindAnnotation {
 }
 
 /** An allele with what its call, if it has one, says of its ends and its copies. */
-export type CalledAllele = Allele & KindCallValues & { callers?: string | null; hz?: string | null };
+export type CalledAllele = Allele &
+  KindCallValues & { callers?: string | null; hz?: string | null; filter?: string | null };
 
 /** An allele as called in one sample. */
 export type Call = ColumnValues<'call'> & Allele & KindCallValues & { evidence: CallerEvidence[] };

@@ -4,7 +4,7 @@ import { parseRepeatAlleles, unitsOf } from '../../core/findings/repeat-alleles.
 import type { RepeatVerdict } from '../../core/findings/repeat.js';
 import type { Impact } from '../../core/variants/columns.js';
 import type { CalledAllele } from '../../core/variants/variant.js';
-import { isOpenAbove, judgeRepeat, mayBe } from '../classification/repeat.js';
+import { isOfOtherMotif, isOpenAbove, judgeRepeat, mayBe } from '../classification/repeat.js';
 import { loadTable } from '../sources/gene-sources.js';
 import { withTerms, type Annotated } from '../sources/reader.js';
 import { readRepeatLoci, type RepeatLocus, type UnitRange } from '../sources/tables/repeat-loci.js';
@@ -21,6 +21,9 @@ const IMPACTS: Record<RepeatVerdict, Impact> = {
   pathogenic: 'HIGH',
 };
 
+/** With no thresholds, a repeat that has gained so much is still for a person to judge. */
+const NOTABLE_GAIN_BASES = 60;
+
 const printRange = (range: UnitRange | undefined): string | null =>
   range ? [...new Set([range.min, range.max])].join('–') : null;
 
@@ -29,7 +32,8 @@ function printPathogenic(locus: RepeatLocus): string | null {
   if (!pathogenic) return null;
   const isEitherWay = normal && pathogenic.min < normal.min && isOpenAbove(locus);
   const above = isEitherWay ? `≠${printRange(normal)}` : `≥${pathogenic.min}`;
-  return `${isOpenAbove(locus) ? above : printRange(pathogenic)} ${pathogenicMotifs.join(', ')}`;
+  const units = isOpenAbove(locus) ? above : printRange(pathogenic);
+  return isOfOtherMotif(locus) ? `${units} ${pathogenicMotifs.join(', ')}` : units;
 }
 
 export class Repeats {
@@ -68,8 +72,15 @@ export class Repeats {
     const alleles = parseRepeatAlleles(call.repeat_alleles ?? '').map(
       (allele, at) => allele && { allele, most: Number(ranges[at]?.split('-')[1] ?? unitsOf(allele)) },
     );
-    const judged = locus && judgeRepeat(locus, alleles, (call.end ?? call.pos) - call.pos);
-    const verdict = judged?.verdict ?? (this.loci ? 'no_thresholds' : 'unjudged');
+    const referenceBases = (call.end ?? call.pos) - call.pos;
+    const judged = locus && judgeRepeat(locus, alleles, referenceBases);
+    const isMuchLonger = alleles.some(
+      (each) => each && each.most * each.allele[0]!.motif.length - referenceBases >= NOTABLE_GAIN_BASES,
+    );
+    let verdict = judged?.verdict ?? 'no_thresholds';
+    if (verdict === 'no_thresholds' && (isMuchLonger || !this.loci)) verdict = 'unjudged';
+    // A length that too few reads stand behind excludes nothing.
+    if (verdict === 'normal' && (call.filter ?? 'PASS') !== 'PASS') verdict = 'not_measured';
     row.repeat_verdict = verdict;
     row.impact = row.worst_impact = IMPACTS[verdict];
     if (!locus) return;

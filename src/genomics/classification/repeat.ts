@@ -30,7 +30,7 @@ export const mayBe = (motif: string, patterns: string[]): boolean =>
   patterns.some((pattern) => fits(motif, pattern, (own, wanted) => (own & wanted) !== 0));
 
 /** As in RFC1 and DAB1, where disease comes of a motif that the reference lacks. */
-const isOfOtherMotif = ({ referenceMotifs, pathogenicMotifs }: RepeatLocus): boolean =>
+export const isOfOtherMotif = ({ referenceMotifs, pathogenicMotifs }: RepeatLocus): boolean =>
   referenceMotifs.length > 0 && !referenceMotifs.some((motif) => mayBe(motif, pathogenicMotifs));
 
 const holds = (range: UnitRange | undefined, units: number) =>

@@ -70,6 +70,7 @@ const LOCALS: Partial<Record<Term, Local | null>> = {
   splice_region_variant: null,
   splice_donor_region_variant: null,
   splice_polypyrimidine_tract_variant: null,
+  feature_truncation: null,
   '5_prime_UTR_variant': 'utr5',
   '3_prime_UTR_variant': 'utr3',
   non_coding_transcript_exon_variant: 'noncoding_exon',

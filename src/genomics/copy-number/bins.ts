@@ -25,6 +25,19 @@ const HOMOLOGOUS_EXONS: Record<string, [first: number, last: number] | null | un
   STRC: null,
 };
 
+/** PMS2's exons 11 to 15 on GRCh38 and on GRCh37. The gene lies at no common position in the two. */
+const PMS2_HOMOLOGY = [
+  { start: 5_970_000, end: 5_988_000 },
+  { start: 6_012_000, end: 6_027_700 },
+];
+
+/** For a table of counts, which names a target's gene and not its exon. */
+export function isHomologousByName({ name, start }: { name: string; start: number }): boolean {
+  const [gene = ''] = name.split(/[^A-Za-z\d]/);
+  if (gene === 'PMS2') return PMS2_HOMOLOGY.some((span) => span.start <= start && start < span.end);
+  return HOMOLOGOUS_EXONS[gene] === null;
+}
+
 export interface Bin extends CountedTarget {
   gene: string | null;
   transcript: string | null;

@@ -83,7 +83,7 @@ export async function writeCalls(vcf: AsyncIterable<string>, context: JobContext
     ...context,
     input: vcf,
   });
-  await runProgram(['bcftools', 'index', '--tbi', output], context);
+  await runProgram(['bcftools', 'index', '--tbi', '--force', output], context);
 }
 
 /** Calls the padded targets of reads.bam, and writes calls.vcf.gz with its index. */

@@ -19,6 +19,8 @@ import { moveToRcrs } from './hg19-mitochondrion.js';
 
 export interface PlaceOptions extends CallOptions {
   warn(message: Message): void;
+  /** Is given the names of the file's repeats, once it has been read. */
+  onRepeats?(loci: Set<string>): void;
 }
 
 export const REF_MISMATCH = 'ref_mismatch';
@@ -109,6 +111,7 @@ export async function* placeCalls(
       if (total >= EARLY_CHECK_CALLS) checkBases();
     }
     yield placed(reader.rest());
+    options.onRepeats?.(reader.repeats.loci);
     yield missingMates(breakends, ({ chrom, pos }) => genome.bases(chrom, pos - 1, pos));
   } finally {
     await vcf.close();

@@ -1,36 +1,20 @@
 import { createReadStream, createWriteStream } from 'node:fs';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import type { ImportedScope } from '../../core/findings/kind.js';
 import { translate, type Message } from '../../core/i18n/translate.js';
 import type { Call } from '../../core/variants/variant.js';
-import { columnBeside, defaultSample } from '../../genomics/formats/vcf/calls.js';
-import { readVcfHeader } from '../../genomics/formats/vcf/reader.js';
 import { infoValue } from '../../genomics/formats/vcf/record.js';
 import { callsHeader, formatCall } from '../../genomics/formats/vcf/write-calls.js';
 import { openGenome, type Genome } from '../../genomics/genome.js';
 import { normalise } from '../../genomics/normalise.js';
-import { RESULT_FILES, type AnalysisInput, type AnalysisJob, type JobContext } from '../job.js';
+import { RESULT_FILES, type AnalysisJob, type JobContext } from '../job.js';
 import { runProgram, streamLines } from '../programs/run.js';
-import { placeCalls, REF_MISMATCH, type PlaceOptions } from './place-calls.js';
+import { REF_MISMATCH } from './place-calls.js';
+import { SampleFiles } from './sample-files.js';
 import { separateSharedChanges } from './shared-changes.js';
 
 const SORT_MEMORY = '256M';
-
-async function* placeAll(
-  { file, column, further = [] }: Extract<AnalysisInput, { kind: 'vcf' }>,
-  genome: Genome,
-  warn: PlaceOptions['warn'],
-): AsyncIterable<Call[]> {
-  yield* placeCalls(file, genome, { column, warn });
-  if (further.length === 0) return;
-  const name = column ?? defaultSample(await readVcfHeader(file));
-  for (const other of further) {
-    const header = await readVcfHeader(other);
-    const own = columnBeside(header, other.name, name);
-    if (name && own && own !== name) warn({ key: 'vcf:otherName', params: { file: other.name, own, name } });
-    yield* placeCalls(other, genome, { column: own, warn });
-  }
-}
 
 /** In a tumour's result only what is somatic passes. */
 async function* failInherited(batches: AsyncIterable<Call[]>): AsyncIterable<Call[]> {
@@ -84,16 +68,17 @@ async function* withoutRepeats(sorted: AsyncIterable<string[]>): AsyncIterable<s
 }
 
 /** Writes the result folder's calls and their index from the VCF that a job names. */
-export async function importVcf(job: AnalysisJob, context: JobContext): Promise<void> {
+export async function importVcf(job: AnalysisJob, context: JobContext): Promise<ImportedScope> {
   const { input } = job;
   if (input.kind !== 'vcf') throw new TypeError('The job does not import a VCF');
   const { scratchFolder, signal } = context;
   const unsorted = join(scratchFolder, 'imported.txt');
   const filters = new Set<string>();
   const warn = (message: Message) => context.log(translate('en', message));
+  const files = new SampleFiles(input, job.sample.name);
   const genome = await openGenome(job.reference.fasta.path, context);
   try {
-    const placed = placeAll(input, genome, warn);
+    const placed = files.calls(genome, warn);
     const calls = separateSharedChanges(job.type === 'somat' ? failInherited(placed) : placed, genome);
     await pipeline(formatAll(calls, genome, filters), createWriteStream(unsorted), { signal });
   } finally {
@@ -121,4 +106,5 @@ export async function importVcf(job: AnalysisJob, context: JobContext): Promise<
     input: withoutRepeats(sorted),
   });
   await runProgram(['bcftools', 'index', '-t', output], context);
+  return files.scope;
 }

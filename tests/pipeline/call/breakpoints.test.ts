@@ -141,8 +141,8 @@ describe('a captured germline sample', () => {
     expect(call).toMatchObject({
       alt: '<DEL>',
       filter: 'PASS',
-      outer_start: call.pos + 1,
-      outer_end: call.end,
+      outer_start: call.pos + 1 - 600,
+      outer_end: call.end + 600,
     });
     expect(Math.abs(call.end! - call.pos - 2000)).toBeLessThan(300);
   });

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { beforeAll, expect, it } from 'vitest';
 import { listImports, planImports } from '../../../src/cli/batch/imports.js';
 import { BUILT_IN_PRESETS } from '../../../src/core/filter/presets.js';
+import { addReference } from '../../../src/pipeline/references/add.js';
 import { GFF, tabbed, vcf } from '../../support/annotation.js';
 import { callsVcf, passing, registerClinic, sitesVcf } from '../../support/clinic.js';
 import { scratch, scratchFile } from '../../support/files.js';
@@ -18,12 +19,12 @@ const small = (name) => readFileSync(callsVcf({ '1:22:T': 'het' }, name), 'utf8'
 const copies = (name) => vcf(['chr3 4500 . N <DEL> 99 PASS END=9500 GT:CN 0/1:1'], { samples: name });
 const repeats = (name) => vcf([repeat(1600, 44), repeat(2600, 12)], { samples: name });
 
-let expert, project, ids, sample;
+let sources, server, expert, project, ids, sample;
 
 beforeAll(async () => {
-  const server = await testServer();
+  server = await testServer();
   expert = await server.user('expert');
-  const sources = {
+  sources = {
     genes: GFF + EVENT_GFF,
     clinvar: vcf(['chr3 5 1 N T . . CLNSIG=Benign'], { header: ['##source=ClinVar'] }),
     gnomad_genomes: sitesVcf({ '1:20:T': 'AF=0.5' }),
@@ -73,13 +74,31 @@ it('is not signed as negative over the expansion, and prints it with its limits'
   expect(await openPoints(expert, sample.id, 'negative')).toContain(`variant:${key}`);
   await include(expert, sample.id, key, CLASSES.pathogenic);
   const text = await wordReport(expert, sample.id);
-  for (const words of [
-    'CAG[10]/CAG[44]',
-    'An ataxia',
-    'pathogenic ≥36 CAG',
-    'Repeats are those of the imported file',
-  ])
+  for (const words of ['CAG[10]/CAG[44]', 'An ataxia', 'pathogenic ≥36', 'no others: R1600, R2600'])
     expect(text).toContain(words);
+});
+
+it('asks about a file with another name in it, and about an expansion that has no thresholds', async () => {
+  const text = vcf([repeat(4100, 400)], { samples: 'S12' });
+  const imported = {
+    file_id: ids[0],
+    further: [await upload(expert, scratchFile('other.vcf', text), 'import')],
+  };
+  const mixed = await analyse(
+    expert,
+    await expert.api.samples.create({ project_id: project.id, name: 'mixed', imported }),
+  );
+  expect(await openPoints(expert, mixed.id, 'negative')).toEqual(
+    expect.arrayContaining(['other_name:1', 'source:repeats']),
+  );
+  expect((await openPoints(expert, sample.id)).join()).not.toMatch(/other_name|repeats/);
+});
+
+it('asks for a new annotation once the thresholds have changed', async () => {
+  await addReference(server.home, 'clinic', {
+    sources: [{ kind: 'repeats', path: scratchFile('repeats', sources.repeats.replace('36', '12')) }],
+  });
+  expect(await openPoints(expert, sample.id)).toContain('outdated:repeats');
 });
 
 it('is stale once a file is taken away', async () => {

@@ -1,6 +1,6 @@
 import { isRepeatAlt } from '../../../core/findings/repeat-alleles.js';
 import type { Call } from '../../../core/variants/variant.js';
-import { declaredIds, metaValues, type VcfHeader } from './header.js';
+import { declaredIds, detectCaller, metaValues, type VcfHeader } from './header.js';
 import { ImportReader, type ImportedCall } from './imported-calls.js';
 import { directionOf, isLargeAllele } from './large-events.js';
 import { infoValue, isVariantAllele, type VcfRecord } from './record.js';
@@ -11,12 +11,18 @@ export type EventCounts = Record<'deletions' | 'duplications' | 'other_sv' | 're
 const mayBeLarge = (record: VcfRecord): boolean =>
   record.alts.some(isLargeAllele) || infoValue(record, 'SVTYPE') !== undefined || isRepeat(record);
 
+/** Whether its caller looks for large events other than repeats, though it may have found none. */
+export function isOfEventCaller(header: VcfHeader): boolean {
+  const isDepthCaller = /cnv/.test(detectCaller(header) ?? '');
+  return isDepthCaller || metaValues(header, 'ALT').some((line) => /ID=(DEL|DUP|CNV)\b/.test(line));
+}
+
 /** By its first records, and by its header where a sample has no such event. */
 export function holdsLargeEventsOnly(header: VcfHeader, records: VcfRecord[]): boolean {
   const variants = records.filter(({ alts }) => alts.some(isVariantAllele));
   if (variants.length > 0) return variants.every(mayBeLarge);
   const isDeclared = declaredIds(header, 'INFO').some((id) => /^(SVTYPE|REPID|TRID)$/.test(id));
-  return isDeclared || metaValues(header, 'ALT').some((line) => /ID=(DEL|DUP|CNV)\b/.test(line));
+  return isDeclared || isOfEventCaller(header);
 }
 
 /** The large events that a file's first sample carries, whatever their FILTER. A junction counts once. */
@@ -41,8 +47,8 @@ export class EventCounter {
     return this.counts;
   }
 
-  private addRepeat({ isMeasured }: ImportedCall & Partial<RepeatCall>): void {
-    if (isMeasured) this.counts.repeats++;
+  private addRepeat({ differs }: ImportedCall & Partial<RepeatCall>): void {
+    if (differs) this.counts.repeats++;
   }
 
   private addEvent({ alt }: Call, record: VcfRecord): void {

@@ -40,7 +40,7 @@ function asLargeEvent(call: Call, record: VcfRecord): Call {
 
 export class ImportReader {
   private readonly callsOf: (record: VcfRecord) => Call[];
-  private readonly repeats: RepeatReader;
+  readonly repeats: RepeatReader;
 
   constructor(header: VcfHeader, file: string, options: CallOptions = {}) {
     this.callsOf = callReader(header, file, options);

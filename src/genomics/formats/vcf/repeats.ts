@@ -13,6 +13,9 @@ import { infoValue, numberOrNull, sampleFields, type SampleFields, type VcfRecor
 /** Under this share of an allele, what its motifs leave over is more than interruptions and flanks. */
 const MIN_PURITY = 0.8;
 
+/** A reference allele that may be longer than so many times itself is still to be judged. */
+const MAX_REFERENCE_RANGE = 1.2;
+
 interface Copy {
   allele: RepeatAllele;
   isReference: boolean;
@@ -89,7 +92,8 @@ function fromTrgt(record: VcfRecord, field: SampleFields, refuse: Refuse): Copie
 export interface RepeatCall {
   call: Call;
   line: number;
-  isMeasured: boolean;
+  /** An allele is known to be unlike the reference's. */
+  differs: boolean;
 }
 
 interface Locus {
@@ -97,8 +101,10 @@ interface Locus {
   copies: Copies;
 }
 
-/** Gives each locus that differs from the reference, and each that could not be measured. */
+/** Gives each locus that differs from the reference, and each that may. */
 export class RepeatReader {
+  /** The names of all that were read, with a row or without. */
+  readonly loci = new Set<string>();
   /** Those with a copy that a later record may call. */
   private readonly waiting = new Map<string, Locus>();
 
@@ -142,7 +148,10 @@ export class RepeatReader {
   }
 
   private callOf({ record, copies }: Locus): RepeatCall[] {
-    if (copies.every((copy) => copy?.isReference)) return [];
+    this.loci.add(locusOf(record)!);
+    const isSurelyReference = (copy: Copy | null) =>
+      copy?.isReference && copy.range[1] <= MAX_REFERENCE_RANGE * unitsOf(copy.allele) + 1;
+    if ((record.filter ?? 'PASS') === 'PASS' && copies.every(isSurelyReference)) return [];
     const called = copies
       .filter((copy) => copy !== null)
       .sort((a, b) => unitsOf(a.allele) - unitsOf(b.allele));
@@ -169,6 +178,6 @@ export class RepeatReader {
       repeat_alleles: printRepeatAlleles(alleles),
       repeat_range: called.map(({ range }) => range.join('-')).join('/') || undefined,
     };
-    return [{ call, line, isMeasured: called.some(({ isReference }) => !isReference) }];
+    return [{ call, line, differs: called.some(({ isReference }) => !isReference) }];
   }
 }

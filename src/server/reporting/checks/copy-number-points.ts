@@ -8,7 +8,8 @@ import { hasFailedCalling, isCallingDue } from '../../results/copy-number/rules.
 import { coverageRows, isExamined } from '../../results/coverage/examined-genes.js';
 import { someOf } from '../../results/genes/symbols.js';
 import type { Measured, ReportFacts } from '../drafts/content.js';
-import type { Point } from '../drafts/point.js';
+import { answerTo, type Point } from '../drafts/point.js';
+import { fittingStatuses, weighFindings } from '../drafts/weigh.js';
 
 /** `BRCA1 (2-3)` for those exons, or the place of a target that lies in no gene. */
 function placesOf(rows: CoverageRow<'copies'>[]): string[] {
@@ -55,8 +56,9 @@ async function targetPoints(services: Pick<Services, 'storage'>, measured: Measu
 
 export async function copyNumberPoints(
   services: Pick<Services, 'db' | 'storage'>,
-  { measured, sample }: ReportFacts,
+  report: ReportFacts,
 ): Promise<Point[]> {
+  const { measured, sample } = report;
   if (!measured?.run.copy_number || sample.is_control) return [];
   const { db } = services;
   const isDue =
@@ -69,15 +71,19 @@ export async function copyNumberPoints(
     level: hasFailed ? 'limitation' : 'contradiction',
     text: { key: hasFailed ? 'copy-number:point.failed' : 'copy-number:point.due' },
   };
-  const { verdict, references } = fromJson(measured.run.copy_number);
+  const { verdict } = fromJson(measured.run.copy_number);
   const whole: Point = {
     kind: 'copy_number',
     level: 'limitation',
-    text: { key: `copy-number:point.${verdict}`, params: { references, fewest: FEWEST_REFERENCES } },
+    text: { key: `copy-number:point.${verdict}`, params: { fewest: FEWEST_REFERENCES } },
     unassessed: { key: 'copy-number:place.all' },
   };
-  return [
-    ...(isDue ? [due] : []),
-    ...(verdict === 'called' ? await targetPoints(services, measured) : [whole]),
-  ];
+  const unassessed = verdict === 'called' ? await targetPoints(services, measured) : [whole];
+  // A positive result does not rest on what else is absent. It is printed all the same, with its answer if it has one.
+  const isPositive = fittingStatuses(weighFindings(report)).join() === 'positive';
+  const weighed = (point: Point): Point =>
+    isPositive && !answerTo(point, report.notes.answers)
+      ? { ...point, level: 'note', unassessed: undefined }
+      : point;
+  return [...(isDue ? [due] : []), ...unassessed.map(weighed)];
 }

@@ -149,13 +149,12 @@ export async function unreviewedPoints(
   }
   const isUnjudged = (call: Call) =>
     kindOfRow(call) === REPEAT && (call.repeat_verdict ?? 'unjudged') === 'unjudged';
-  if (leftOut.some(isUnjudged))
-    points.push({
-      kind: 'source',
-      subject: 'repeats',
-      level: 'limitation',
-      text: { key: 'signing:point.unjudgedRepeats' },
-    });
+  const unjudged = leftOut.filter((call) => isUnjudged(call) && isExamined(measured.examined, call.genes));
+  if (unjudged.length > 0) {
+    const params = { repeats: someOf(unjudged.map((call) => formatVariant(call))) };
+    const text = { key: 'signing:point.unjudgedRepeats', params } as const;
+    points.push({ kind: 'source', subject: 'repeats', level: 'limitation', text });
+  }
   // Whether to report these is the laboratory's policy and the patient's consent, so only the signer is told.
   const tell = (kind: string, params: MessageParams) =>
     points.push({ kind, level: 'note', text: { key: `signing:point.${kind}`, params }, printed: null });
@@ -164,15 +163,15 @@ export async function unreviewedPoints(
   return points;
 }
 
-async function installedClinvar(
+async function installedVersions(
   services: Pick<Services, 'config' | 'db'>,
   { sample }: Measured,
-): Promise<string | undefined> {
+): Promise<Record<string, string | undefined>> {
   try {
-    return sourceVersions(await referenceOf(services, sample)).clinvar;
+    return sourceVersions(await referenceOf(services, sample));
   } catch (error) {
     // A reference that has been taken away holds nothing newer.
-    if (error instanceof VaryaError) return undefined;
+    if (error instanceof VaryaError) return {};
     throw error;
   }
 }
@@ -192,12 +191,29 @@ export async function sourcePoints(
     text: { key: `report:candidates.without.${source}` },
   }));
   const used = sources.clinvar;
-  const installed = await installedClinvar(services, measured);
+  const { clinvar: installed, repeats } = await installedVersions(services, measured);
   if (used && installed && used !== installed)
     points.push({
       kind: 'outdated',
       level: 'limitation',
       text: { key: 'signing:point.outdated', params: { used, installed } },
+    });
+  if (measured.kindsFound.has(REPEAT.name) && repeats && sources.repeats !== repeats)
+    points.push({
+      kind: 'outdated',
+      subject: 'repeats',
+      level: 'limitation',
+      text: { key: 'signing:point.outdatedRepeats' },
+    });
+  for (const [at, params] of (measured.provenance.imported?.other_names ?? []).entries())
+    points.push({
+      kind: 'other_name',
+      subject: String(at + 1),
+      level: 'limitation',
+      text: { key: 'signing:point.other_name', params },
+      // It may be another patient's name.
+      printed: null,
+      qualifies: false,
     });
   return points;
 }

@@ -64,6 +64,7 @@ function scopeOf(measured: Measured | null): TestScope {
   return {
     found: measured?.kindsFound ?? new Set(),
     isImported: measured?.gaps === null,
+    imported: measured?.provenance.imported,
     hasBreakpoints: measured?.provenance.settings.breakpoints === true,
     copyNumber: measured?.run.copy_number ? fromJson(measured.run.copy_number) : null,
   };

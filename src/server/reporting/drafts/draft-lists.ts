@@ -1,4 +1,5 @@
 // What only a draft shows: variants that no person has judged yet.
+import { REPEAT } from '../../../core/findings/repeat.js';
 import { STRUCTURAL } from '../../../core/findings/structural.js';
 import type { VariantRow } from '../../../core/variants/variant.js';
 import { fromJson } from '../../platform/database/values.js';
@@ -60,7 +61,7 @@ async function countSignificances(
         "clinvar_CLNSIG" is null and contains(coalesce(not_loaded, ''), 'clinvar') as "isUnknown", count(*) as count,
         coalesce(list_sort(list_distinct(flatten(list(
           case when kind = '${STRUCTURAL.name}' then string_split(genes, '&') else [gene] end))))[1:${MAX_GENES_NAMED + 1}], []) as genes
-      from variants group by 1, 2 order by 1 desc nulls last, 2`);
+      from variants where kind <> '${REPEAT.name}' group by 1, 2 order by 1 desc nulls last, 2`);
   });
 }
 

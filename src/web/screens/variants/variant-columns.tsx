@@ -2,16 +2,17 @@ import InfoIcon from '@mui/icons-material/InfoOutlined';
 import WarningIcon from '@mui/icons-material/WarningAmber';
 import { Box } from '@mui/material';
 import type { ReactNode } from 'react';
+import { kindOfRow } from '../../../core/findings/registry.js';
 import { STRUCTURAL } from '../../../core/findings/structural.js';
 import {
   columnLabel,
   columnOf,
   formatBriefCell,
   formatCell,
+  isDoubtful,
   isNotLoaded,
   showsPair,
   UNKNOWN_VALUE,
-  isDoubtful,
 } from '../../../core/format/variant-cell.js';
 import type { Language } from '../../../core/i18n/translate.js';
 import type { VariantRow } from '../../../core/variants/variant.js';
@@ -141,7 +142,7 @@ export function variantColumns(
           ? {
               to: pathOf,
               show: (row) =>
-                row[field as keyof VariantRow] == null && row.kind !== STRUCTURAL.name
+                row[field as keyof VariantRow] == null && !kindOfRow(row).briefChange
                   ? row.id
                   : formatBriefCell(row, field, language),
             }
