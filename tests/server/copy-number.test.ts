@@ -43,7 +43,7 @@ it('compares with no relative, tumour or failed sample, and says so where too fe
   expect(await summaryOf(samples.child)).toMatchObject({ verdict: 'too_few_references' });
   expect(await summaryOf(samples.tumour)).toBeNull();
   const { id } = samples.child;
-  expect(await openPoints(user, id, 'negative')).toContain('copy_number');
+  expect(await openPoints(user, samples.father.id, 'negative')).toContain('copy_number');
   const { count, results } = await user.api.coverage.copies({ id, incomplete: true });
   expect([count, results[0].state]).toEqual([24, 'too_few_references']);
 });
