@@ -213,7 +213,7 @@ export async function gatherFacts(
           result,
           called.map(({ row }) => row),
         )
-      : new Map(),
+      : new Map<string, DepthPoint[]>(),
     noLongerCalled: notes.included
       .map(({ variant_key }) => variant_key)
       .filter((key) => !calledKeys.has(key)),
