@@ -89,6 +89,14 @@ describe('as a finding', () => {
   const { end } = bins[11];
   const other = { chrom: '1', ref: 'A', hz: 'het', filter: 'PASS', callers: 'breakpoints', evidence: [] };
 
+  it('does not take the same reads under other names for references', () => {
+    const copies = [0, 0, 0, 1, 1, 1].map((at) => ({ ...samples[at] }));
+    expect(assessSample(bins, samples[0], copies).summary).toMatchObject({
+      verdict: 'too_few_references',
+      references: 1,
+    });
+  });
+
   it('names the targets where a lost copy could not be seen, and no Y in a woman', () => {
     expect([rows[0].state, rows[90].state, rows[100].state, rows.at(-1).chrom]).toEqual([
       'assessed',

@@ -161,8 +161,9 @@ describe('a result with X and Y', () => {
     expect((await api.samples.get({ id: sample.id })).result.stale).toBe(true);
     await followForgottenSexes(server.services);
     // An analysis that a person asks for is not refused for a job that nobody did.
-    const again = await analyse(server.owner, sample, { force: true });
-    expect(again).toMatchObject({ task: { kind: 'analysis', status: 'done' }, result: { stale: false } });
+    const again = await waitForTask(server.owner, await startAnalysis(server.owner, sample, { force: true }));
+    expect(again).toMatchObject({ kind: 'analysis', status: 'done' });
+    expect((await settled(sample)).result.stale).toBe(false);
   });
 
   it("moves a tumour's calls at a hotspot on Y to the filtered ones", async () => {

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { inject } from 'vitest';
 import { scratch } from './files.js';
-import { databaseSettings } from './real-servers.js';
+import { databaseSettings, bucketSettings } from './real-servers.js';
 import { testServer } from './server.js';
 
 type Server = Awaited<ReturnType<typeof testServer>>;
@@ -18,7 +18,7 @@ async function fill(home: string, seed: Seed, outcomePath: string) {
   try {
     const { server, facts } = await seed(home);
     await server.close();
-    outcome = { databaseUrl: server.env.VARYA_DATABASE_URL, facts };
+    outcome = { databaseUrl: server.env.VARYA_DATABASE_URL, storageUrl: server.env.VARYA_STORAGE_URL, facts };
   } catch (error) {
     outcome = { failure: error.stack };
   }
@@ -34,10 +34,13 @@ export async function seededServer(name: string, seed: Seed, home = scratch()) {
   if (isFirst) await fill(original, seed, outcomePath);
   while (!existsSync(outcomePath)) await delay(200);
 
-  const { failure, databaseUrl, facts } = JSON.parse(readFileSync(outcomePath, 'utf8'));
+  const { failure, databaseUrl, storageUrl, facts } = JSON.parse(readFileSync(outcomePath, 'utf8'));
   if (failure) throw new Error(`The home "${name}" could not be filled: ${failure}`);
   // A closed SQLite leaves its emptied log for a while, and then deletes it.
   const filter = (path: string) => !/\.db-(wal|shm)$/.test(path);
   await cp(original, home, { recursive: true, preserveTimestamps: true, filter });
-  return { ...(await testServer({ home, env: await databaseSettings(databaseUrl) })), ...facts };
+  // A bucket's objects are not copied, so on S3 only one test file of a run may change a home's stored files.
+  const bucket = storageUrl && { ...bucketSettings(), VARYA_STORAGE_URL: storageUrl };
+  const env = { ...(await databaseSettings(databaseUrl)), ...bucket };
+  return { ...(await testServer({ home, env })), ...facts };
 }

@@ -27,9 +27,18 @@ function dominantGenes(bins: Bin[]): string[] {
   return [...sizes].flatMap(([gene, size]) => (size >= DOMINANT_SHARE * scaled.length ? gene : []));
 }
 
+/** The same reads under another name have the same events, and would hide them. */
+function withoutCopies(own: CountedSample, offered: CountedSample[]): CountedSample[] {
+  const all = [own, ...offered];
+  const isFirst = ({ counts }: CountedSample, at: number) =>
+    all.findIndex((other) => other.counts.every((count, bin) => count === counts[bin])) === at;
+  return all.filter(isFirst).slice(1);
+}
+
 const rounded = (value: number | null) => (value === null ? null : Math.round(100 * value) / 100);
 
-export function assessSample(bins: Bin[], own: CountedSample, references: CountedSample[]): Assessment {
+export function assessSample(bins: Bin[], own: CountedSample, offered: CountedSample[]): Assessment {
+  const references = withoutCopies(own, offered);
   const fitted =
     references.length >= FEWEST_REFERENCES
       ? fitCohort({ targets: bins, samples: [own, ...references] })[0]

@@ -67,7 +67,7 @@ describe.runIf(hasSharedData)("NA12878's BRCA1, from FASTQ to a report with two 
       public: true,
     });
     await first.api.reports.edit({ id, gene_lists: [{ id: list.id }] });
-    await expectRefused(first, id, 'negative', ['genes']);
+    await expectRefused(first, id, 'negative', ['genes', 'copy_number']);
     const text = (await pdfPages(await bytesOf(first.api.reports.download({ id })))).join(' ');
     expect(text).toContain('Genes not assessed: BRCA2, PALB2.');
     expect(text).not.toMatch(/Genes tested|Every required base|chr17:\d+-\d+/);
@@ -79,8 +79,9 @@ describe.runIf(hasSharedData)("NA12878's BRCA1, from FASTQ to a report with two 
     await first.api.reports.edit({ id, gene_lists: [] });
   });
 
-  it('is signed as negative with only a status, and names its thin bases', async () => {
-    expect(await openPoints(first, whole.id, 'negative')).toEqual([]);
+  it('is signed as negative once MLPA stands for its copy number, and names its thin bases', async () => {
+    expect(await openPoints(first, whole.id, 'negative')).toEqual(['copy_number']);
+    await first.api.reports.settle({ id: whole.id, points: ['copy_number'], filled_by: 'MLPA', reason: '' });
     const text = await signTwice(whole.id);
     expect(text).toMatch(/Negative result: no variant.* Bases read more thinly than 20×/);
     expect(text).toMatch(/Genes tested: BRCA1\..*Signed by: First Signer.*Second reviewer: Second Signer/);
