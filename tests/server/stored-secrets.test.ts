@@ -8,12 +8,12 @@ import { backUp } from '../../src/server/integrations/backup/backup.js';
 import { restore } from '../../src/server/integrations/backup/restore.js';
 import { readConfig } from '../../src/server/platform/config.js';
 import { digestOf } from '../../src/server/platform/digest.js';
-import { databaseSettings } from '../support/real-servers.js';
+import { bucketSettings, databaseSettings } from '../support/real-servers.js';
 import { scratch } from '../support/files.js';
 import { tableNames } from '../../src/server/platform/database/snapshot.js';
 import { seal, unseal } from '../../src/server/laboratory/external-files/sealed-secret.js';
 import { registerClinic } from '../support/clinic.js';
-import { testServer } from '../support/server.js';
+import { isOnS3, testServer } from '../support/server.js';
 
 /** The tables in which a text stands. */
 async function tablesWith({ services: { db, config } }, text) {
@@ -114,7 +114,8 @@ async function homeWithPlainSecret(secret) {
 async function restoredCopy({ home, env }) {
   const folder = join(scratch(), 'backup');
   await backUp(readConfig(home, env), folder);
-  const place = { home: scratch(), env: { ...env, VARYA_STORAGE_URL: '', ...(await databaseSettings()) } };
+  const storage = isOnS3 ? bucketSettings() : { VARYA_STORAGE_URL: '' };
+  const place = { home: scratch(), env: { ...env, ...storage, ...(await databaseSettings()) } };
   await restore(readConfig(place.home, place.env), folder);
   return place;
 }
