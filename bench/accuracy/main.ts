@@ -9,6 +9,7 @@ import { contamination } from './contamination.js';
 import { realGermline, simulatedGermline } from './germline.js';
 import { besidePrimers, boysX, neighbours, repeats, targetEdges } from './hard-places.js';
 import { mitochondrion } from './mitochondrion.js';
+import { realPairs, simulatedPair } from './pairs.js';
 import { lowFractions, realMixture } from './somatic.js';
 import { Workspace, type Row } from './workspace.js';
 
@@ -17,6 +18,8 @@ const PARTS: Record<string, (workspace: Workspace) => Promise<Row[]>> = {
   'real-germline': realGermline,
   mixture: realMixture,
   fractions: lowFractions,
+  'real-pairs': realPairs,
+  pair: simulatedPair,
   amplicons: simulatedAmplicons,
   'real-amplicons': realAmplicons,
   contamination,

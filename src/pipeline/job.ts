@@ -47,10 +47,19 @@ export interface JobPanel {
   qcThresholds: QcThresholds;
 }
 
+/** The aligned reads of a tumour's matched normal, on the tumour's reference. */
+export interface NormalReads {
+  name: string;
+  bam: string;
+  index: string;
+}
+
 /** One analysis, as plain data. */
 export interface AnalysisJob {
   sample: { name: string; sex: Sex; isNoTemplateControl: boolean };
   input: AnalysisInput;
+  /** Only for a somatic analysis of reads. */
+  normal?: NormalReads;
   type: MutationType;
   method: AnalysisMethod;
   profile: Profile;

@@ -15,6 +15,8 @@ export interface Provenance {
   started: string;
   finished: string;
   sample: AnalysisJob['sample'];
+  /** The name of the matched normal whose reads were used. */
+  normal?: string;
   settings: Pick<AnalysisJob, 'type' | 'method' | 'profile' | 'threads'> & {
     /** Large events were looked for in the reads. Absent for an imported VCF, and in results of releases that did not. */
     breakpoints?: true;
@@ -71,6 +73,7 @@ export function recordProvenance(
       started,
       finished: new Date().toISOString(),
       sample,
+      normal: job.normal?.name,
       settings: { type, method, profile, threads, breakpoints: job.input.kind === 'vcf' ? undefined : true },
       panel,
       reference,

@@ -9,7 +9,7 @@ export const inputFile = async (path: string): Promise<InputFile> => ({
   sha256: await sha256OfFile(path),
 });
 
-export interface JobRecipe extends Partial<Pick<AnalysisJob, 'type' | 'profile' | 'threads'>> {
+export interface JobRecipe extends Partial<Pick<AnalysisJob, 'type' | 'profile' | 'threads' | 'normal'>> {
   fasta: string;
   bed: string;
   /** Makes it an amplicon analysis. */
@@ -36,6 +36,7 @@ export async function jobOf(recipe: JobRecipe): Promise<AnalysisJob> {
   return {
     sample: { name: 'SYNTH', sex: 'unknown', isNoTemplateControl: false, ...recipe.sample },
     input: Array.isArray(reads) ? await fastqInput(reads) : reads,
+    normal: recipe.normal,
     type,
     method: primers ? 'ampl' : 'zond',
     profile,

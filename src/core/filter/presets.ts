@@ -52,6 +52,12 @@ export const BUILT_IN_PRESETS: BuiltInPreset[] = [
   ]),
   germ('de_novo', [rare(0.001), PASSING, limit('is sporadic')]),
   somat('actionable', ['(tier <= 2 or xMD_relevance <= 2 or is known_pathogenic)']),
-  somat('somatic', [rare(0.001), PASSING, FUNCTIONAL, 'flags != in_normal']),
+  // A thin normal must not hide a driver.
+  somat('somatic', [
+    rare(0.001),
+    limit('filter = PASS or filter = unknown_origin'),
+    FUNCTIONAL,
+    'flags != in_normal',
+  ]),
   somat('possibly_germline', [rare(0.01), '(ab > 0.3 or flags = in_normal)', limit('worst_impact >= HIGH')]),
 ];

@@ -65,6 +65,11 @@ const COMMON_COLUMNS = {
   read_depth: { type: 'integer', origin: 'call', shown: true },
   allele_depth: { type: 'integer', origin: 'call', shown: true },
   ab: { type: 'decimal', origin: 'call', shown: true },
+  /** One of `SOMATIC_STATUSES`. These four are unknown for a tumour with no matched normal. */
+  somatic_status: { type: 'text', origin: 'call', words: 'somaticStatus' },
+  normal_depth: { type: 'integer', origin: 'call' },
+  normal_allele_depth: { type: 'integer', origin: 'call' },
+  normal_ab: { type: 'decimal', origin: 'call' },
   /** Zygosity. Tables show it together with `filter`. */
   hz: { type: 'text', origin: 'call', shown: true },
   filter: { type: 'terms', origin: 'call' },

@@ -51,8 +51,17 @@ export interface KindAnnotation {
 export type CalledAllele = Allele &
   KindCallValues & { callers?: string | null; hz?: string | null; filter?: string | null };
 
+/** What a tumour's matched normal has at a call. */
+export type PairValues = Pick<
+  ColumnValues<'call'>,
+  'somatic_status' | 'normal_depth' | 'normal_allele_depth' | 'normal_ab'
+>;
+
 /** An allele as called in one sample. */
-export type Call = ColumnValues<'call'> & Allele & KindCallValues & { evidence: CallerEvidence[] };
+export type Call = Omit<ColumnValues<'call'>, keyof PairValues> &
+  Partial<PairValues> &
+  Allele &
+  KindCallValues & { evidence: CallerEvidence[] };
 
 export const withFlag = (call: Call, flag: string): Call => ({
   ...call,

@@ -100,7 +100,7 @@ function countDifferences(bases: string, other: string): number {
   return count;
 }
 
-function sortReads(end: Breakend, bases: string, near: readonly Read[], genome: Genome): ClipCluster {
+export function sortReads(end: Breakend, bases: string, near: readonly Read[], genome: Genome): ClipCluster {
   const cluster: ClipCluster = { end, bases, carriers: [], others: [], crossing: new Set() };
   const compared = Math.min(COMPARED_BASES, bases.length);
   const lost = lostBases(genome, end, compared);

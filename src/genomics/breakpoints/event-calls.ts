@@ -1,6 +1,7 @@
 import { canonicalContig, type Allele, type Call } from '../../core/variants/variant.js';
 import type { DraftCall } from '../calling/block.js';
 import { MIN_FRACTION } from '../calling/call-filters.js';
+import { pairValues, type Count } from '../calling/origin.js';
 import { toPhred } from '../calling/statistics.js';
 import { HOMOPLASMY_FRACTION } from '../formats/vcf/calls.js';
 import type { Genome } from '../genome.js';
@@ -68,6 +69,12 @@ function countsOf({ links: [best] }: LargeEvent): { carriers: number; others: nu
   return { carriers, others: Math.round(others) };
 }
 
+/** At the end where the normal shows it most. A molecule seen from both ends must not count twice. */
+function countInNormal({ links: [best] }: LargeEvent): Count | undefined {
+  const counts = best!.sightings.flatMap(({ inNormal }) => inNormal ?? []);
+  return counts.sort((a, b) => b.carriers - a.carriers || b.depth - a.depth)[0];
+}
+
 /** The phred odds of one copy against both. */
 function oddsOfOneCopy({ type }: LargeEvent, carriers: number, others: number): number {
   const { het, hom } = SHARES[type === 'DUP' ? 'duplication' : 'other'];
@@ -108,11 +115,13 @@ function callOf(event: LargeEvent, settings: BreakpointSettings): EventCall | nu
     allele_depth: carriers,
     ab: Number(fraction.toFixed(4)),
   };
+  const inNormal = countInNormal(event);
   const call: Call = {
     ...allele,
     end: allele.end ?? null,
     ...outerBounds(event, settings.genome),
     ...measures,
+    ...(inNormal && pairValues({ carriers, depth: carriers + others }, inNormal)),
     hz: isMitochondrial ? plasmy : zygosity,
     filter: filtersOf(event, { ...settings, isMixture, fraction }).join('&') || 'PASS',
     flags: isMixture || isSure ? null : 'uncertain_zygosity',

@@ -1,4 +1,5 @@
 // What the reads of one stretch of a contig show of junctions, as plain data that outlives the reads.
+import type { Count } from '../calling/origin.js';
 import { SortedReads, type Read } from '../calling/reads.js';
 import type { Span } from '../calling/sequence.js';
 import { median } from '../calling/statistics.js';
@@ -21,6 +22,7 @@ import {
   movedBack,
   overrunOf,
   type ClipCluster,
+  sortReads,
 } from './clips.js';
 import {
   discordantAmong,
@@ -47,6 +49,8 @@ export interface Sighting {
   wellMapped: number;
   /** The usual share of a carrier's aligned bases that differ from the reference. */
   divergence: number;
+  /** Only in a pair. */
+  inNormal?: Count;
 }
 
 export interface SurveyedStretch {
@@ -121,6 +125,17 @@ export class JunctionSurvey {
     return countEchoes(near) > least * carriers.length ? breakendKey(cluster.end) : undefined;
   }
 
+  /** Counts, in these reads, a junction that another sample shows. */
+  count(sighting: Sighting): Count {
+    const { end, partner, bases } = sighting;
+    const near = this.stretch.reads.touching({ start: end.position - 1, end: end.position + 1 });
+    const { carriers, others } =
+      bases || !partner
+        ? this.fromClips(sortReads(end, bases, near, this.genome), partner)
+        : this.fromPairs({ end, partner: partner.end, reads: this.joining(end, partner) });
+    return { carriers: carriers.length, depth: carriers.length + others };
+  }
+
   private isPossible(end: Breakend): boolean {
     const { chrom, position } = end;
     const lost = lostBases(this.genome, end, EDGE_BASES);
@@ -143,6 +158,13 @@ export class JunctionSurvey {
       .filter((read) => leadsTo(innerEnd(read, end.chrom), end, OVERRUN_BASES));
   }
 
+  private joining(end: Breakend, partner: Partner): Read[] {
+    return this.leadingTo(end).filter((read) => {
+      const mate = mateOf(read, this.genome);
+      return mate && leadsTo(mate, partner.end, read.length);
+    });
+  }
+
   /** Finds the junction's other end, and with its help the exact place of this one. */
   private place(cluster: ClipCluster): { cluster: ClipCluster; partner: Partner | null } {
     const { genome } = this;
@@ -158,10 +180,7 @@ export class JunctionSurvey {
 
   private fromClips(cluster: ClipCluster, partner: Partner | null): Sighting {
     const { end, bases } = cluster;
-    const pairs = this.leadingTo(end).filter((read) => {
-      const mate = mateOf(read, this.genome);
-      return partner && mate && leadsTo(mate, partner.end, read.length);
-    });
+    const pairs = partner ? this.joining(end, partner) : [];
     const split = this.stretch.primers ? cluster.carriers : withoutCopies(cluster.carriers);
     return {
       end,

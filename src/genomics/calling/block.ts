@@ -1,24 +1,26 @@
+import { ONLY_IN_NORMAL } from '../../core/variants/origin.js';
 import { canonicalContig, type Call, type CallerEvidence } from '../../core/variants/variant.js';
 import type { BedRegion } from '../formats/bed.js';
 import { HOMOPLASMY_FRACTION } from '../formats/vcf/calls.js';
 import type { Genome } from '../genome.js';
 import { firstAbove, type IntervalIndex } from '../intervals.js';
 import { normalise } from '../normalise.js';
+import { BlockReads } from './block-reads.js';
 import { filtersAndFlagsOf, type Circumstances } from './call-filters.js';
 import { byPosition, type Edit } from './edits.js';
 import { HaplotypePool } from './haplotypes.js';
 import { cutAtOrigin, placeholdersIn, sliceOf } from './mitochondrion.js';
 import type { Noise } from './noise.js';
+import { settleNormal } from './normal.js';
+import { pairValues } from './origin.js';
 import { phaseFindings } from './phase.js';
-import { Pileup } from './pileup.js';
-import { markInserts } from './primers.js';
 import type { SortedReads } from './reads.js';
 import { ambiguousSpan } from './repeats.js';
 import type { ReferenceSlice, Span } from './sequence.js';
 import { settle, type Claim, type Finding } from './settle.js';
 import { spell } from './spelling.js';
-import { depthOf, fractionOf, type Witnesses } from './support.js';
-import { groupIntoWindows, proposeFromReads, proposeShared, type Model, type Proposal } from './windows.js';
+import { depthOf, fractionOf, type Witnesses, countOf } from './support.js';
+import { groupIntoWindows, type Model, type Proposal } from './windows.js';
 
 /** Regions of one contig that lie close together, in order and apart. */
 export interface BlockPlan {
@@ -29,6 +31,12 @@ export interface BlockPlan {
 }
 
 export type CallingSettings = Pick<Circumstances, 'model' | 'isTumour' | 'minDepth'>;
+
+/** Something of the sample that is called, and of its matched normal if it has one. */
+export interface OfSamples<Value> {
+  sample: Value;
+  normal?: Value;
+}
 
 /** A call before the sample's sex is taken into account. */
 export interface DraftCall {
@@ -52,18 +60,20 @@ const callersOf = (evidence: CallerEvidence[]) => evidence.map(({ caller }) => c
 
 /** The reads over a block, from the first look at them to its calls. */
 export class Block {
-  readonly pileup: Pileup;
+  readonly sample: BlockReads;
+  /** Only in a pair. */
+  readonly normal?: BlockReads;
   private readonly reference: ReferenceSlice;
   private proposals: Proposal[] = [];
   private readonly claims = new Map<Proposal, Claim>();
   private readonly regionEnds: number[];
   private readonly model: Model;
-  private readonly besidePrimers: Edit[];
+  private readonly germlineModel: Model;
 
   constructor(
     readonly plan: BlockPlan,
     private readonly genome: Genome,
-    private readonly reads: SortedReads,
+    reads: OfSamples<SortedReads>,
     private readonly settings: CallingSettings,
     primers: IntervalIndex<BedRegion> | null,
   ) {
@@ -71,18 +81,21 @@ export class Block {
     const start = regions[0]!.start;
     const end = regions.at(-1)!.end;
     this.model = settings.model;
+    this.germlineModel = canonicalContig(chrom) === 'MT' ? 'mixture' : 'diploid';
     this.regionEnds = regions.map((region) => region.end);
     this.reference = sliceOf(genome, chrom, { start: start - REFERENCE_MARGIN, end: end + REFERENCE_MARGIN });
-    const near = reads.touching({ start: start - CONTEXT_BASES, end: end + CONTEXT_BASES });
-    this.besidePrimers = primers ? markInserts(near, chrom, primers, this.reference) : [];
-    this.pileup = new Pileup(this.reference, near);
+    const near = { chrom, start: start - CONTEXT_BASES, end: end + CONTEXT_BASES };
+    this.sample = new BlockReads(reads.sample, near, this.reference, primers);
+    this.normal = reads.normal && new BlockReads(reads.normal, near, this.reference, primers);
   }
 
   /** Looks for candidates in the reads, and returns the places that show any sign of a change. */
-  findSites(noise: Noise): Span[] {
+  findSites(noise: OfSamples<Noise>): Span[] {
     const isWanted = (span: Span) => this.isNear(span, CONTEXT_BASES / 2);
-    this.proposals = proposeFromReads(this.pileup, this.reads, { model: this.model, noise }, isWanted);
-    this.proposals.push(...proposeShared(this.besidePrimers.filter(isWanted), this.pileup, this.model));
+    this.proposals = [
+      ...this.sample.propose(this.model, noise.sample, isWanted),
+      ...(this.normal?.propose(this.germlineModel, noise.normal!, isWanted) ?? []),
+    ];
     const { length } = this.genome.contig(this.plan.chrom)!;
     return groupIntoWindows(this.proposals, this.reference).filter(
       ({ start, end }) => end > 0 && start < length,
@@ -108,12 +121,22 @@ export class Block {
   }
 
   /** In order of position. */
-  calls(noise: Noise, echoedBy: (span: Span, carriers: Witnesses) => string | undefined): DraftCall[] {
+  calls(
+    noise: OfSamples<Noise>,
+    echoedBy: (span: Span, carriers: Witnesses) => string | undefined,
+  ): DraftCall[] {
     const { reference, model } = this;
-    const circumstances = { ...this.settings, reference, noise };
+    const sample = { ...this.settings, reference, noise: noise.sample };
+    const normal = noise.normal && {
+      ...sample,
+      model: this.germlineModel,
+      isTumour: false,
+      noise: noise.normal,
+    };
     const findings = groupIntoWindows(this.proposals, reference).flatMap((window) => {
       const claims = window.proposals.flatMap((proposal) => this.claims.get(proposal) ?? []);
-      return settle(new HaplotypePool(window, reference, this.reads, noise), claims, this.settings);
+      const pool = new HaplotypePool(window, reference, this.sample.reads, noise.sample);
+      return settle(pool, claims, this.settings, normal && settleNormal(window, this.normal!.reads, normal));
     });
     const drafts = new Map<Finding, DraftCall>();
     for (const finding of findings.sort((a, b) => byPosition(a.edit, b.edit))) {
@@ -121,7 +144,7 @@ export class Block {
       if (!edit) continue;
       // The callers take chrM's placeholder for a base, and so report a deletion at it in everyone.
       if (!finding.isConfirmed && placeholdersIn(reference, reference.around(edit, 1)).length > 0) continue;
-      const call = this.callOf(finding, edit, circumstances);
+      const call = this.callOf(finding, edit, { sample, normal });
       // An indel in a repeat is in a region if any of its spellings is.
       const reach = {
         start: call.pos - 1,
@@ -133,7 +156,7 @@ export class Block {
       if (this.isNear(reach, 0) && reach.start >= this.plan.previousEnd)
         drafts.set(finding, {
           call,
-          heterozygousQuality: finding.heterozygousQuality,
+          heterozygousQuality: (finding.inNormal?.finding ?? finding).heterozygousQuality,
           echoOf: echoedBy(reach, finding.support.carriers),
         });
     }
@@ -150,19 +173,22 @@ export class Block {
     return region !== undefined && region.start < end + bases;
   }
 
-  private zygosity({ isHomozygous, support }: Finding): Call['hz'] {
+  private zygosity({ isHomozygous, support }: Finding, model: Model): Call['hz'] {
     if (canonicalContig(this.plan.chrom) === 'MT')
       return fractionOf(support) >= HOMOPLASMY_FRACTION ? 'homoplasmic' : 'heteroplasmic';
     // A tumour's fraction says little about copies.
-    return this.model === 'mixture' ? null : isHomozygous ? 'hom' : 'het';
+    return model === 'mixture' ? null : isHomozygous ? 'hom' : 'het';
   }
 
-  private callOf(finding: Finding, edit: Edit, circumstances: Circumstances): Call {
-    const { support, claims } = finding;
-    const { filters, flags } = filtersAndFlagsOf(finding, circumstances);
+  private callOf(finding: Finding, edit: Edit, { sample, normal }: OfSamples<Circumstances>): Call {
+    const { support, claims, inNormal } = finding;
+    // Whether a variant is inherited, and on how many copies, is for the normal's reads to say.
+    const [judged, circumstances] = inNormal?.finding ? [inNormal.finding, normal!] : [finding, sample];
+    const { filters, flags } = filtersAndFlagsOf(judged, circumstances);
+    if (inNormal?.finding && !finding.isConfirmed) flags.push(ONLY_IN_NORMAL);
     const ref = this.reference.text(edit.start, edit.end);
     const measures = {
-      qual: rounded(Math.max(0, Math.min(MAX_QUALITY, finding.quality)), 1),
+      qual: rounded(Math.max(0, Math.min(MAX_QUALITY, judged.quality)), 1),
       read_depth: depthOf(support),
       allele_depth: support.carriers.length,
       ab: depthOf(support) > 0 ? rounded(fractionOf(support), 4) : null,
@@ -175,7 +201,8 @@ export class Block {
       ...normalise({ chrom: this.plan.chrom, pos: edit.start + 1, ref, alt: edit.bases }, this.genome),
       end: null,
       ...measures,
-      hz: this.zygosity(finding),
+      ...(inNormal && pairValues(countOf(support), countOf(inNormal.support))),
+      hz: this.zygosity(judged, circumstances.model),
       filter: filters.join('&') || 'PASS',
       flags: flags.join('&') || null,
       callers: callersOf(evidence),

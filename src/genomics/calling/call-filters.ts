@@ -1,13 +1,14 @@
 import { isSnv, lengthChange } from './edits.js';
 import { WELL_MAPPED } from './haplotypes.js';
 import { librarySlippagePhred, type Noise } from './noise.js';
+import { LOW_FRACTION, LOWEST_INHERITED_FRACTION, judgeOrigin, isTumoursOwn } from './origin.js';
 import type { Read } from './reads.js';
 import { EXTENSION_PHRED } from './realign.js';
 import { repeatOf } from './repeats.js';
 import type { ReferenceSlice } from './sequence.js';
 import type { Finding } from './settle.js';
 import { binomialAtMost, fisherExact, fromPhred, median } from './statistics.js';
-import { depthOf, fractionOf, type Witnesses } from './support.js';
+import { depthOf, fractionOf, type Witnesses, countOf } from './support.js';
 import type { Model } from './windows.js';
 
 /** What a finding is judged in the light of. */
@@ -33,9 +34,6 @@ export const MIN_FRACTION = 0.01;
 const MIN_WELL_MAPPED = 4;
 /** Chance alone then fails about one true call in a thousand for each test. */
 const SIGNIFICANCE = 0.001;
-/** An inherited allele is on half of the molecules; bias in capture and alignment may bring it down to this. */
-const LOWEST_INHERITED_FRACTION = 0.4;
-const LOW_FRACTION = 0.25;
 /** Damage strikes molecules one at a time, so it seldom reaches this fraction. */
 const DAMAGE_FRACTION = 0.1;
 const READ_END_BASES = 10;
@@ -124,7 +122,8 @@ export const FILTERS = {
   foreign_reads: {
     meaning:
       'It is on a minority of reads that differ from the reference in many other places, as a pseudogene would',
-    applies: ({ edit, support }, { model }) =>
+    applies: ({ edit, support, inNormal }, { model }) =>
+      !(inNormal && isTumoursOwn(countOf(support), countOf(inNormal.support))) &&
       edit.end - edit.start + edit.bases.length <= SMALL_EDIT_BASES &&
       fractionOf(support) < LOWEST_INHERITED_FRACTION &&
       (model === 'mixture' || binomialAtMost(support.carriers.length, depthOf(support), 0.5) < 0.05) &&
@@ -190,8 +189,9 @@ export const FLAGS = {
   },
   probable_germline: {
     meaning: 'Its fraction is what an inherited variant would have',
-    applies: ({ support }, { isTumour }) =>
+    applies: ({ support, inNormal }, { isTumour }) =>
       isTumour &&
+      (!inNormal || judgeOrigin(countOf(support), countOf(inNormal.support)) === 'unknown') &&
       fractionOf(support) >= LOW_FRACTION &&
       binomialAtMost(support.carriers.length, depthOf(support), LOWEST_INHERITED_FRACTION) > 0.05,
   },

@@ -4,6 +4,7 @@ import { applyEdits, byPosition, conflict, isSnv, joinEdits, lengthChange, type 
 import { carries, type Explanation } from './explanation.js';
 import type { HaplotypePool } from './haplotypes.js';
 import { explainAsMixture } from './mixture.js';
+import type { NormalWindow } from './normal.js';
 import { groupIntoMutations } from './priors.js';
 import { supportFor, type Support } from './support.js';
 import type { Model } from './windows.js';
@@ -20,6 +21,8 @@ export interface Claim {
 /** What the reads say about one change. */
 export interface Finding {
   edit: Edit;
+  /** What `edit` was joined from. */
+  parts: Edit[];
   /** False for a caller's claim that the reads are better explained without. */
   isConfirmed: boolean;
   isHomozygous: boolean;
@@ -28,6 +31,8 @@ export interface Finding {
   support: Support;
   /** At most one for each caller. */
   claims: Claim[];
+  /** Only in a pair. `finding` is the normal's own, where it has the change. */
+  inNormal?: { support: Support; finding?: Finding };
 }
 
 const MAX_RESPELT_EDITS = 8;
@@ -42,9 +47,12 @@ function isInheritedAsOne(group: Edit[], { reference }: HaplotypePool): boolean 
   return !group.every(isSnv) && (group.length > 2 || joinEdits(reference, group).bases.length <= newBases);
 }
 
-/** The sample's mutations, each as its edits. Edits are joined only if the same haplotypes carry them. */
-function mutationsOf({ haplotypes }: Explanation, pool: HaplotypePool, isTumour: boolean): Edit[][] {
-  const carriersOf = (edit: Edit) => haplotypes.map((haplotype) => carries(haplotype, [edit])).join();
+type IsAcquired = (edit: Edit) => boolean;
+
+/** The sample's mutations, each as its edits. Edits are joined only if they have one origin and the same haplotypes. */
+function mutationsOf({ haplotypes }: Explanation, pool: HaplotypePool, isAcquired: IsAcquired): Edit[][] {
+  const carriersOf = (edit: Edit) =>
+    [isAcquired(edit), ...haplotypes.map((haplotype) => carries(haplotype, [edit]))].join();
   const mutations: Edit[][] = [];
   const seen = new Set<string>();
   for (const { edits } of haplotypes) {
@@ -56,11 +64,27 @@ function mutationsOf({ haplotypes }: Explanation, pool: HaplotypePool, isTumour:
       else runs.push([edit]);
     });
     for (const { edits: group } of runs.flatMap((run) => groupIntoMutations(run, pool.reference))) {
-      const staysApart = !isTumour && !isInheritedAsOne(group, pool);
+      const staysApart = !isAcquired(group[0]!) && !isInheritedAsOne(group, pool);
       mutations.push(...(staysApart ? group.map((edit) => [edit]) : [group]));
     }
   }
   return mutations;
+}
+
+/** What the explanation holds, with no caller's name on it yet. */
+export function findingsOf(explanation: Explanation, pool: HaplotypePool, isAcquired: IsAcquired): Finding[] {
+  const { haplotypes } = explanation;
+  const isDiploid = explanation.heterozygousQuality !== undefined;
+  return mutationsOf(explanation, pool, isAcquired).map((parts) => ({
+    edit: joinEdits(pool.reference, parts),
+    parts,
+    isConfirmed: true,
+    isHomozygous: isDiploid && haplotypes.every((haplotype) => carries(haplotype, parts)),
+    quality: explanation.quality(parts),
+    heterozygousQuality: explanation.heterozygousQuality?.(parts) ?? 0,
+    support: supportFor(parts, haplotypes, pool),
+    claims: [],
+  }));
 }
 
 function* subsets<Item>(items: readonly Item[]): Iterable<Item[]> {
@@ -102,6 +126,7 @@ export function settle(
   pool: HaplotypePool,
   claims: readonly Claim[],
   { model, isTumour }: { model: Model; isTumour: boolean },
+  normal?: NormalWindow,
 ): Finding[] {
   const explanation = model === 'diploid' ? explainAsDiploid(pool) : explainAsMixture(pool);
   const { haplotypes } = explanation;
@@ -116,24 +141,29 @@ export function settle(
     ),
   );
 
-  const findings: Finding[] = [];
+  const inherited = normal?.inherited ?? [];
+  const inheritedKeys = new Set(inherited.flatMap(({ parts }) => parts.map(({ key }) => key)));
+  const findings = findingsOf(explanation, pool, ({ key }) => isTumour && !inheritedKeys.has(key));
   const reported = new Set<string>();
-  for (const edits of mutationsOf(explanation, pool, isTumour)) {
+  for (const finding of findings) {
+    const { parts } = finding;
     // A caller that found only a part of a replacement did not call it.
-    const makers = credits.filter((credited) => edits.every(({ key }) => credited.has(key)));
+    const makers = credits.filter((credited) => parts.every(({ key }) => credited.has(key)));
     for (const credited of makers)
-      for (const { key } of edits) reported.add(`${credited.get(key)!.evidence.caller} ${key}`);
-    findings.push({
-      edit: joinEdits(pool.reference, edits),
-      isConfirmed: true,
-      isHomozygous: model === 'diploid' && haplotypes.every((haplotype) => carries(haplotype, edits)),
-      quality: explanation.quality(edits),
-      heterozygousQuality: explanation.heterozygousQuality?.(edits) ?? 0,
-      support: supportFor(edits, haplotypes, pool),
-      claims: makers.map((credited) => credited.get(edits[0]!.key)!),
-    });
+      for (const { key } of parts) reported.add(`${credited.get(key)!.evidence.caller} ${key}`);
+    finding.claims = makers.map((credited) => credited.get(parts[0]!.key)!);
   }
 
+  const unconfirmed = (parts: Edit[], isHomozygous: boolean): Finding => ({
+    edit: joinEdits(pool.reference, parts),
+    parts,
+    isConfirmed: false,
+    isHomozygous,
+    quality: 0,
+    heterozygousQuality: 0,
+    support: supportFor(parts, haplotypes, pool),
+    claims: [],
+  });
   const refuted = new Map<string, Finding>();
   for (const claim of claims) {
     const { caller } = claim.evidence;
@@ -141,18 +171,21 @@ export function settle(
       ({ key }) => !reported.has(`${caller} ${key}`) && !respelt.has(`${caller} ${key}`),
     );
     for (const edit of left) {
-      const finding = refuted.get(edit.key) ?? {
-        edit,
-        isConfirmed: false,
-        isHomozygous: claim.isHomozygous,
-        quality: 0,
-        heterozygousQuality: 0,
-        support: supportFor([edit], haplotypes, pool),
-        claims: [],
-      };
+      const finding = refuted.get(edit.key) ?? unconfirmed([edit], claim.isHomozygous);
       if (!finding.claims.some(({ evidence }) => evidence.caller === caller)) finding.claims.push(claim);
       refuted.set(edit.key, finding);
     }
   }
-  return [...findings, ...refuted.values()];
+  const own = [...findings, ...refuted.values()];
+  if (!normal) return own;
+
+  // A tumour may have lost the very copy that carries an inherited variant.
+  const lost = inherited.filter(({ edit }) => !own.some((finding) => finding.edit.key === edit.key));
+  return [...own, ...lost.map(({ parts }) => unconfirmed(parts, false))].map((finding) => {
+    const same = inherited.find(({ edit }) => edit.key === finding.edit.key);
+    return {
+      ...finding,
+      inNormal: { support: same?.support ?? normal.supportFor(finding.parts), finding: same },
+    };
+  });
 }

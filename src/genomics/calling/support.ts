@@ -1,5 +1,6 @@
 import { joinEdits, withEdits, withoutEdits, type Edit } from './edits.js';
 import type { Haplotype, HaplotypePool } from './haplotypes.js';
+import type { Count } from './origin.js';
 import type { Read } from './reads.js';
 
 /** The molecules that speak for one side, each as those of its reads that do. */
@@ -64,3 +65,8 @@ export const depthOf = ({ carriers, others, unseen }: Support): number =>
   carriers.length + others.length + unseen;
 
 export const fractionOf = (support: Support): number => support.carriers.length / (depthOf(support) || 1);
+
+export const countOf = (support: Support): Count => ({
+  carriers: support.carriers.length,
+  depth: depthOf(support),
+});

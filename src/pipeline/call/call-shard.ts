@@ -26,6 +26,7 @@ export interface ShardTask {
   shard: Shard;
   fasta: string;
   bam: string;
+  normal?: CallerTask['normal'];
   /** Made for the task, and removed after it. */
   folder: string;
   callers: CallerName[];
@@ -73,6 +74,9 @@ async function loadReads(bam: string, options: RunOptions): Promise<SortedReads>
   return decodeBam(await promisify(gunzip)(stored, { chunkSize: stored.length + 1024 }));
 }
 
+const primaryOf = ({ all }: SortedReads) =>
+  new SortedReads(all.filter(({ flags }) => !(flags & FLAG.supplementary)));
+
 async function writeExcerpt(excerpt: Excerpt, folder: string, options: RunOptions): Promise<void> {
   const { fasta, bed, bam } = SITE_FILES;
   await writeFile(join(folder, fasta), excerpt.fasta);
@@ -101,11 +105,15 @@ export async function writeRegions(shard: Shard, genome: Genome, folder: string)
   await writeFile(join(folder, FILES.regions), formatBed(padded(chrom, regions, SITE_PADDING, genome)));
 }
 
-export function callerTask({ shard, fasta, bam, isSomatic, primers }: ShardTask, folder: string): CallerTask {
+export function callerTask(
+  { shard, fasta, bam, normal, isSomatic, primers }: ShardTask,
+  folder: string,
+): CallerTask {
   const model = isSomatic || isMitochondrial(shard) ? 'mixture' : 'diploid';
   return {
     fasta,
     bam,
+    normal,
     bed: FILES.regions,
     context: FILES.context,
     folder,
@@ -124,15 +132,24 @@ export async function callShard(task: ShardTask, genome: Genome, outer: RunOptio
 
   await writeRegions(shard, genome, folder);
   const alignments = await loadReads(bam, options);
-  const reads = new SortedReads(alignments.all.filter(({ flags }) => !(flags & FLAG.supplementary)));
+  const normalAlignments = task.normal && (await loadReads(task.normal.bam, options));
+  const reads = primaryOf(alignments);
+  const samples = { sample: reads, normal: normalAlignments && primaryOf(normalAlignments) };
   const primerIndex = primers && new IntervalIndex(primers);
   const regions = shard.flatMap((block) => block.regions);
   const covered = new IntervalIndex(padded(chrom, regions, LOADED_BASES, genome));
-  const junctions = new JunctionSurvey({ chrom, reads: alignments, covered, primers: primerIndex }, genome);
+  const survey = (each: SortedReads) =>
+    new JunctionSurvey({ chrom, reads: each, covered, primers: primerIndex }, genome);
+  const junctions = survey(alignments);
+  const normalJunctions = normalAlignments && survey(normalAlignments);
+  const sightings = junctions.sightings.map((each) => ({ ...each, inNormal: normalJunctions?.count(each) }));
   const settings = { model, minDepth, isTumour: isSomatic && !isMitochondrial(shard) } as const;
-  const blocks = shard.map((plan) => new Block(plan, genome, reads, settings, primerIndex));
+  const blocks = shard.map((plan) => new Block(plan, genome, samples, settings, primerIndex));
 
-  const noise = measureNoise(blocks.map(({ pileup }) => pileup));
+  const noise = {
+    sample: measureNoise(blocks.map(({ sample }) => sample.pileup)),
+    normal: task.normal && measureNoise(blocks.map(({ normal }) => normal!.pileup)),
+  };
   const sites = padded(
     chrom,
     blocks.flatMap((block) => block.findSites(noise)),
@@ -160,10 +177,10 @@ export async function callShard(task: ShardTask, genome: Genome, outer: RunOptio
     drafts: blocks.flatMap((block) =>
       block.calls(noise, (span, carriers) => junctions.echoedBy(span, carriers)),
     ),
-    sightings: junctions.sightings,
+    sightings,
     sensitivities: task.hotspots.map((part) => ({
       hotspot: part.hotspot,
-      ...sensitivityAt(part, reads, noise),
+      ...sensitivityAt(part, reads, noise.sample),
     })),
   };
 }

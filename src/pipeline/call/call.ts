@@ -2,10 +2,12 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Hotspot } from '../../core/analysis/hotspots.js';
 import type { Sex } from '../../core/analysis/kinds.js';
+import { ORIGIN_FILTERS } from '../../core/variants/origin.js';
 import type { Call } from '../../core/variants/variant.js';
 import { BREAKPOINT_FILTERS } from '../../genomics/breakpoints/event-filters.js';
 import type { DraftCall } from '../../genomics/calling/block.js';
 import { FILTER_MEANINGS } from '../../genomics/calling/call-filters.js';
+import { asIfAlone } from '../../genomics/calling/origin.js';
 import {
   applyPloidy,
   isSexChromosome,
@@ -30,6 +32,7 @@ import { runProgram } from '../programs/run.js';
 import { keep } from '../sex/kept.js';
 import type { ShardTask } from './call-shard.js';
 import { formatHotspots, HotspotTally } from './hotspots.js';
+import { linkNormal } from './normal-reads.js';
 import { SampleDrafts } from './sample-drafts.js';
 import { callShards } from './shard-pool.js';
 import { planShards } from './shards.js';
@@ -99,21 +102,25 @@ export async function callVariants(
   const primers = panel.primers && groupByContig(panel.primers);
   const tally = new HotspotTally(panel.hotspots);
   const readsPerShard = Math.max(...callers.map((name) => READS_PER_SHARD[CALLERS[name].scope]), 1);
-  const tasks = planShards(called, await countReads(bam, called, genome, context), readsPerShard).map(
-    (shard, index): ShardTask => ({
-      shard,
-      fasta,
-      bam,
-      folder: join(context.scratchFolder, `shard-${index + 1}`),
-      callers: callers.filter((name) => !CALLERS[name].filterTogether),
-      claims: [],
-      isSomatic: job.type === 'somat',
-      minDepth: job.panel.minDepth,
-      primers: primers && (primers.get(shard[0]!.chrom) ?? []),
-      hotspots: tally.partsIn(shard),
-    }),
-  );
+  const normal = job.normal && (await linkNormal(job.normal, context));
+  const reads = await countReads(bam, called, genome, context);
+  for (const [chrom, count] of normal ? await countReads(normal.bam, called, genome, context) : [])
+    reads.set(chrom, (reads.get(chrom) ?? 0) + count);
+  const tasks = planShards(called, reads, readsPerShard).map((shard, index): ShardTask => ({
+    shard,
+    fasta,
+    bam,
+    normal,
+    folder: join(context.scratchFolder, `shard-${index + 1}`),
+    callers: callers.filter((name) => !CALLERS[name].filterTogether),
+    claims: [],
+    isSomatic: job.type === 'somat',
+    minDepth: job.panel.minDepth,
+    primers: primers && (primers.get(shard[0]!.chrom) ?? []),
+    hotspots: tally.partsIn(shard),
+  }));
   context.log(`Calling with ${callers.join(', ')}; parts: ${tasks.length}.`);
+  if (job.normal) context.log(`Each call is judged against the normal ${job.normal.name}.`);
   for (const name of callers) await callWholeSample(name, tasks, { genome, cores: job.threads }, context);
 
   const sample = new SampleDrafts(context.scratchFolder, {
@@ -131,7 +138,7 @@ export async function callVariants(
   for await (const drafts of sample.inOrder(isSexChromosome))
     for (const draft of drafts) sexDrafts.push(draft);
   const hasSexTargets = tasks.some(({ shard }) => isSexChromosome(shard[0]!.chrom));
-  const inferred = hasSexTargets ? await sexShownBy(sexDrafts.map(({ call }) => call)) : 'unknown';
+  const inferred = hasSexTargets ? await sexShownBy(asIfAlone(sexDrafts.map(({ call }) => call))) : 'unknown';
   const sex = sexToCallBy(job.sample.sex, inferred);
   if (hasSexTargets)
     context.log(`Sex: declared ${job.sample.sex}, inferred ${inferred}; X and Y are called as for ${sex}.`);
@@ -140,7 +147,12 @@ export async function callVariants(
   const sexSpecific = sexSpecificIndex(genome);
   const counts = { all: 0, passed: 0 };
   async function* vcf(): AsyncIterable<string> {
-    const filters = { ...FILTER_MEANINGS, ...BREAKPOINT_FILTERS, ...PLOIDY_FILTER };
+    const filters = {
+      ...FILTER_MEANINGS,
+      ...BREAKPOINT_FILTERS,
+      ...PLOIDY_FILTER,
+      ...(normal && ORIGIN_FILTERS),
+    };
     yield callsHeader({ sample: job.sample.name, contigs: genome.contigs, filters });
     for await (const drafts of sample.inOrder()) {
       const calls = drafts.map(({ call, heterozygousQuality }) =>

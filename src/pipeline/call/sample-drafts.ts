@@ -2,14 +2,21 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { groupBy } from '../../core/group-by.js';
-import type { Call } from '../../core/variants/variant.js';
+import { type Call, withFlag } from '../../core/variants/variant.js';
 import { callEvents, type BreakpointSettings } from '../../genomics/breakpoints/event-calls.js';
 import { maySpellEvent, Reconciliation } from '../../genomics/breakpoints/reconcile.js';
 import type { Sighting } from '../../genomics/breakpoints/sightings.js';
 import type { DraftCall } from '../../genomics/calling/block.js';
+import { originFlag, withOriginFilter } from '../../genomics/calling/origin.js';
 import type { ShardResult } from './call-shard.js';
 
 const byPosition = (a: DraftCall, b: DraftCall) => a.call.pos - b.call.pos;
+
+/** Comes after the large events are reconciled, since an inherited one has its echoes too. */
+function withOrigin(draft: DraftCall): DraftCall {
+  const flag = originFlag(draft.call.somatic_status);
+  return flag ? { ...draft, call: withFlag(withOriginFilter(draft.call), flag) } : draft;
+}
 
 /** The shards' small calls, which wait on disk since a genome has millions, and the large events among them. */
 export class SampleDrafts {
@@ -49,9 +56,11 @@ export class SampleDrafts {
         const small = JSON.parse(await readFile(path, 'utf8')) as DraftCall[];
         const due = waiting.filter((event) => byPosition(event, small.at(-1)!) < 0);
         waiting = waiting.slice(due.length);
-        yield [...small.map((draft) => reconciliation.revise(draft)), ...due].sort(byPosition);
+        yield [...small.map((draft) => reconciliation.revise(draft)), ...due]
+          .sort(byPosition)
+          .map(withOrigin);
       }
-      yield waiting;
+      yield waiting.map(withOrigin);
     }
   }
 }

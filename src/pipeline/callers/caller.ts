@@ -7,6 +7,8 @@ export interface CallerTask {
   fasta: string;
   /** Indexed. */
   bam: string;
+  /** A tumour's matched normal: its indexed reads, and the name in their read groups. */
+  normal?: { bam: string; sampleName: string };
   /** The places to call. */
   bed: string;
   /** Those places with their surroundings, whose reads a caller may need. */
@@ -21,6 +23,8 @@ export interface Caller {
   /** Each must be found before an analysis starts. */
   programs: string[];
   types: MutationType[];
+  /** For a germline caller that also takes a tumour with its normal: the programs that it then needs. */
+  programsForPair?: string[];
   /**
    * A pileup caller is run on the `sites` where any two reads differ from the reference alike, for it could call
    * nothing elsewhere. One that assembles looks for such places itself, and is given whole `regions`.

@@ -31,22 +31,25 @@ function callerNamed(written: string): CallerName {
 }
 
 /** A panel may list the callers of both mutation types. These are the ones that suit. */
-export function suitedCallers(written: string[], type: MutationType): CallerName[] {
+export function suitedCallers(written: string[], type: MutationType, isPair = false): CallerName[] {
   const asked = written.map(callerNamed);
-  const names = [...new Set(asked)].filter((name) => CALLERS[name].types.includes(type));
+  const suits = ({ types, programsForPair }: Caller) => types.includes(type) || (isPair && programsForPair);
+  const names = [...new Set(asked)].filter((name) => suits(CALLERS[name]));
   if (names.length === 0)
     throw new InputError('pipeline:caller.wrongType', { caller: asked.join(', '), type });
   return names;
 }
 
 /** The callers of an analysis. One that is asked for and missing is an error, since another set of callers is another test. */
-export function chooseCallers({ panel, profile, type }: AnalysisJob): CallerName[] {
+export function chooseCallers({ panel, profile, type, normal }: AnalysisJob): CallerName[] {
   const names = suitedCallers(
     panel.callers.length > 0 ? panel.callers : PROFILE_SETTINGS[profile].callers[type],
     type,
+    normal !== undefined,
   );
   for (const caller of names) {
-    const program = CALLERS[caller].programs.find((each) => !findProgram(each));
+    const { programs, programsForPair = programs } = CALLERS[caller];
+    const program = (normal ? programsForPair : programs).find((each) => !findProgram(each));
     if (program) throw new VaryaError('pipeline:caller.notInstalled', { caller, program });
   }
   return names;

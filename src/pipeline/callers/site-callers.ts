@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { runPipe, runProgram, type Command } from '../programs/run.js';
+import { runPipe, runProgram, type Command, type RunOptions } from '../programs/run.js';
 import type { Caller, CallerTask } from './caller.js';
 
 // Callers that a site installs for itself. Their command lines follow their manuals.
@@ -39,7 +39,8 @@ export const mutect2: Caller = {
   scope: 'regions',
   async run(task, options) {
     const vcf = 'mutect2.vcf.gz';
-    await runProgram(gatk('Mutect2', ...gatkInputs(task), '-O', vcf), options);
+    const normal = task.normal ? ['-I', task.normal.bam, '-normal', task.normal.sampleName] : [];
+    await runProgram(gatk('Mutect2', ...gatkInputs(task), ...normal, '-O', vcf), options);
     return vcf;
   },
   // As GATK's own workflow does: the filter fits its threshold and the tumour's clones to all the calls.
@@ -54,30 +55,48 @@ export const mutect2: Caller = {
   },
 };
 
-const STRELKA_CONFIGURE = 'configureStrelkaGermlineWorkflow.py';
+const STRELKA = {
+  germline: 'configureStrelkaGermlineWorkflow.py',
+  somatic: 'configureStrelkaSomaticWorkflow.py',
+  results: 'strelka/results/variants',
+};
 
-/** Its somatic mode needs a matched normal sample, which a tumour-only analysis lacks. */
+/** Strelka2 refuses a BAM with more or fewer contigs than the FASTA, as an imported one with decoys has. */
+async function underFastaContigs(bam: string, copy: string, task: CallerTask, options: RunOptions) {
+  const output = ['--write-index', '-o', `${copy}##idx##${copy}.bai`];
+  await runPipe(
+    [
+      ['samtools', 'view', '-M', '-L', task.context, bam],
+      ['samtools', 'view', '-1', '--no-PG', '-t', `${task.fasta}.fai`, ...output, '-'],
+    ],
+    options,
+  );
+  return copy;
+}
+
+/** Its somatic mode needs a matched normal, so a tumour alone goes without it. */
 export const strelka: Caller = {
-  programs: [STRELKA_CONFIGURE, 'bgzip', 'tabix'],
+  programs: [STRELKA.germline, 'bgzip', 'tabix'],
+  programsForPair: [STRELKA.somatic, 'bgzip', 'tabix'],
   types: ['germ'],
   scope: 'regions',
-  async run({ fasta, bam, bed, context, folder }, options) {
-    // It refuses a BAM with more or fewer contigs than the FASTA, as an imported one with decoys has.
-    const reads = 'strelka.bam';
-    const output = ['--write-index', '-o', `${reads}##idx##${reads}.bai`];
-    await runPipe(
-      [
-        ['samtools', 'view', '-M', '-L', context, bam],
-        ['samtools', 'view', '-1', '--no-PG', '-t', `${fasta}.fai`, ...output, '-'],
-      ],
-      options,
-    );
+  async run(task, options) {
+    const { fasta, bam, bed, folder } = task;
+    const reads = await underFastaContigs(bam, 'strelka.bam', task, options);
+    const normal = task.normal && (await underFastaContigs(task.normal.bam, 'normal.bam', task, options));
     const regions = `${bed}.gz`;
     await runProgram(['bgzip', '--stdout', bed], { ...options, outputFile: join(folder, regions) });
     await runProgram(['tabix', '--preset', 'bed', regions], options);
-    const inputs = ['--bam', reads, '--referenceFasta', fasta, '--callRegions', regions];
-    await runProgram([STRELKA_CONFIGURE, ...inputs, '--exome', '--runDir', 'strelka'], options);
+    const configure: Command = normal
+      ? [STRELKA.somatic, '--tumorBam', reads, '--normalBam', normal]
+      : [STRELKA.germline, '--bam', reads];
+    const settings = ['--referenceFasta', fasta, '--callRegions', regions, '--exome', '--runDir', 'strelka'];
+    await runProgram([...configure, ...settings], options);
     await runProgram([join(folder, 'strelka/runWorkflow.py'), '-m', 'local', '-j', '1'], options);
-    return 'strelka/results/variants/variants.vcf.gz';
+    if (!normal) return `${STRELKA.results}/variants.vcf.gz`;
+    const vcf = 'strelka.vcf';
+    const parts = ['snvs', 'indels'].map((kind) => `${STRELKA.results}/somatic.${kind}.vcf.gz`);
+    await runProgram(['bcftools', 'concat', '--allow-overlaps', '-o', vcf, ...parts], options);
+    return vcf;
   },
 };

@@ -3,7 +3,9 @@ import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import type { ImportedScope } from '../../core/findings/kind.js';
 import { translate, type Message } from '../../core/i18n/translate.js';
+import { ORIGIN_FILTERS } from '../../core/variants/origin.js';
 import type { Call } from '../../core/variants/variant.js';
+import { withOriginFilter } from '../../genomics/calling/origin.js';
 import { infoValue } from '../../genomics/formats/vcf/record.js';
 import { callsHeader, formatCall } from '../../genomics/formats/vcf/write-calls.js';
 import { openGenome, type Genome } from '../../genomics/genome.js';
@@ -16,13 +18,8 @@ import { separateSharedChanges } from './shared-changes.js';
 
 const SORT_MEMORY = '256M';
 
-/** In a tumour's result only what is somatic passes. */
 async function* failInherited(batches: AsyncIterable<Call[]>): AsyncIterable<Call[]> {
-  for await (const calls of batches) {
-    for (const call of calls)
-      if (call.flags?.includes('in_normal') && (call.filter ?? 'PASS') === 'PASS') call.filter = 'germline';
-    yield calls;
-  }
+  for await (const calls of batches) yield calls.map(withOriginFilter);
 }
 
 /** Gives the normalised calls' lines, and notes each FILTER name, since the header has to declare them all. */
@@ -88,7 +85,7 @@ export async function importVcf(job: AnalysisJob, context: JobContext): Promise<
   filters.delete('PASS');
   async function* withHeader() {
     const meaningOf = (name: string) =>
-      name === 'germline' ? 'Inherited, and not somatic' : 'As in the imported file';
+      new Map(Object.entries(ORIGIN_FILTERS)).get(name) ?? 'As in the imported file';
     const meanings = Object.fromEntries([...filters].map((name) => [name, meaningOf(name)]));
     yield callsHeader({ sample: job.sample.name, contigs: genome.contigs, filters: meanings });
     yield* createReadStream(unsorted) as AsyncIterable<Buffer>;

@@ -1,5 +1,6 @@
 import type { VcfStats } from '../../core/analysis/qc.js';
 import { canonicalContig, type Call } from '../../core/variants/variant.js';
+import { asIfAlone } from '../../genomics/calling/origin.js';
 import { readCalls } from '../../genomics/formats/vcf/calls.js';
 import { IntervalIndex, padIntervals, type Interval } from '../../genomics/intervals.js';
 import { CallStats, isPassing, isSnv } from '../../genomics/quality/call-stats.js';
@@ -25,15 +26,16 @@ export async function surveyCalls(path: string, regions: readonly Interval[]): P
   const sampled: Call[] = [];
   const onX: Call[] = [];
   let xCalls = 0;
-  for await (const calls of readCalls({ path, name: path }))
-    for (const call of calls) {
-      stats.add(call);
+  for await (const calls of readCalls({ path, name: path })) {
+    for (const call of calls) stats.add(call);
+    for (const call of asIfAlone(calls)) {
       // A copy, since the strings of a call keep the whole chunk of the file that they came from alive.
       if (index.overlaps(call.chrom, call.pos - 1, call.pos - 1 + call.ref.length))
         sampled.push(structuredClone(call));
       else if (canonicalContig(call.chrom) === 'X' && (++xCalls <= X_CALL_STEP_AFTER || xCalls % 10 === 0))
         onX.push(structuredClone(call));
     }
+  }
 
   const indels = sampled
     .filter(({ ref, alt }) => ref.length !== alt.length)

@@ -113,6 +113,34 @@ describe.each([
   });
 });
 
+it('gives Mutect2 and Strelka2 the normal of a pair, and leaves Strelka2 out without one', async () => {
+  standIn({
+    ...GATK,
+    ...STRELKA,
+    'configureStrelkaSomaticWorkflow.py': `mkdir -p strelka/results/variants; cd strelka/results/variants
+{ head -1 "$ANSWER"; echo '##contig=<ID=chr1>'
+  for id in GT AD DP; do echo "##FORMAT=<ID=$id,Number=.,Type=String,Description=\\"\\">"; done; tail -n +2 "$ANSWER"; } > all
+for kind in snvs:^chr1.600 indels:^none; do
+  grep -e '^#' -e "\${kind#*:}" all | bcftools view -Oz -o "somatic.\${kind%:*}.vcf.gz"; bcftools index -t "somatic.\${kind%:*}.vcf.gz"
+done
+echo '#!/bin/sh' > ../../runWorkflow.py; chmod +x ../../runWorkflow.py`,
+  });
+  const recipe = { type: 'somat', reads, profile: 'fast', panel: { callers: ['mutect2', 'strelka'] } };
+  const alone = await lab.analyse({ ...recipe, sample: { name: 'BLOOD' } });
+  expect(alone.callOf(shared).callers).toBe('mutect2');
+  const normal = { name: 'renamed', bam: alone.result('reads.bam'), index: alone.result('reads.bam.bai') };
+  const { callOf, result } = await lab.analyse({ ...recipe, normal });
+  expect(callOf(shared).callers).toBe('mutect2&strelka');
+  const commands = JSON.parse(readFileSync(result('provenance.json'), 'utf8'))
+    .commands.flat()
+    .map((words) => words.join(' '));
+  for (const pattern of [
+    /Mutect2 .* -I .*normal.bam -normal BLOOD /,
+    /--tumorBam strelka.bam --normalBam normal.bam/,
+  ])
+    expect(commands).toContainEqual(expect.stringMatching(pattern));
+});
+
 it('keeps the doubt of a caller that stands alone', async () => {
   standIn(GATK);
   const { callOf } = await lab.analyse({ type: 'somat', reads, panel: { callers: ['gatk', 'mutect2'] } });

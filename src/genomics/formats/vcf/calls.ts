@@ -1,6 +1,7 @@
 import { InputError } from '../../../core/errors.js';
 import type { Zygosity } from '../../../core/variants/columns.js';
 import { canonicalContig, withFlag, type Call } from '../../../core/variants/variant.js';
+import { originFlag } from '../../calling/origin.js';
 import type { FileSource } from '../../decoding/bytes.js';
 import { hasGenotypeField, parseGenotype, phaseOf, zygosity } from './genotype.js';
 import { detectCaller, metaValues, type VcfHeader } from './header.js';
@@ -91,7 +92,7 @@ export function callReader(
 ): (record: VcfRecord) => Call[] {
   const column = chooseColumn(header, file, options.column);
   const caller = detectCaller(header);
-  const flagByNormal = normalReader(header, column);
+  const readNormal = normalReader(header, column);
 
   let contig = { name: '', isMitochondrial: false };
 
@@ -137,7 +138,9 @@ export function callReader(
       const copies = event && field && statedCopies(alt, field);
       if (copies !== null) call.copy_number = copies;
       if (caller === 'varya') Object.assign(call, ownFields(record, field, altIndex));
-      const flag = flagByNormal?.(record, altIndex);
+      const inNormal = readNormal?.(record, altIndex, call);
+      Object.assign(call, inNormal);
+      const flag = originFlag(inNormal?.somatic_status);
       calls.push(flag ? withFlag(call, flag) : call);
     });
     return calls;

@@ -1,17 +1,15 @@
 // What the normal of a tumour and normal file says of the tumour's calls.
+import type { SomaticStatus } from '../../../core/variants/origin.js';
+import type { PairValues } from '../../../core/variants/variant.js';
+import { judgeOrigin, LOW_FRACTION, type Count } from '../../calling/origin.js';
 import { parseGenotype } from './genotype.js';
 import { metaValues, type VcfHeader } from './header.js';
 import { copyNumberOf, isLargeAllele, largeEvent } from './large-events.js';
 import { infoValue, sampleFields, type VcfRecord } from './record.js';
-import { readSupport } from './support.js';
+import { readSupport, type ReadSupport } from './support.js';
 
-/** `in_normal`: the variant is inherited. `normal_not_read`: the normal has too few reads to tell. */
-export type NormalFlag = 'in_normal' | 'normal_not_read';
-
-/** A few tumour cells in the normal give a somatic variant some reads there, but not this share. */
-const INHERITED = { fraction: 0.2, reads: 3, calledFraction: 0.1 };
-/** Fewer reads miss one of two alleles more than once in a hundred times. */
-const MIN_NORMAL_DEPTH = 7;
+/** A caller's genotype of the normal is believed unless its own reads put the allele under this. */
+const CALLED_FRACTION = 0.1;
 
 const TUMOUR_NAME = /tumou?r|опухоль|(^|[-_.])T\d?$/i;
 const NORMAL_NAME = /(?<!ab)normal|germline|blood|норма|кровь|(^|[-_.])N\d?$/i;
@@ -38,39 +36,58 @@ export function normalColumn(header: VcfHeader, column: number): number | undefi
 }
 
 /** VarScan's SS (1 is germline, 3 a loss of heterozygosity), VarDict's STATUS and Strelka2's NT. */
-function isStatedGermline(record: VcfRecord): boolean {
-  return (
-    /^([13]|Germline|LOH)$/.test(infoValue(record, 'SS') ?? '') ||
-    /^(Germline|(Strong|Likely)LOH)$/.test(infoValue(record, 'STATUS') ?? '') ||
-    /^(het|hom)$/.test(infoValue(record, 'NT') ?? '')
-  );
+function statedInheritance(record: VcfRecord): SomaticStatus | undefined {
+  const verdict = infoValue(record, 'SS') ?? infoValue(record, 'STATUS') ?? infoValue(record, 'NT') ?? '';
+  if (/^(3|(Strong|Likely)?LOH)$/.test(verdict)) return 'loh';
+  return /^(1|Germline|het|hom)$/.test(verdict) ? 'germline' : undefined;
 }
 
-function flagByNormal(record: VcfRecord, normal: number, altIndex: number): NormalFlag | undefined {
-  const field = sampleFields(record, normal);
+function countOf({ read_depth: depth, allele_depth, ab }: ReadSupport): Count | null {
+  const carriers = allele_depth ?? (ab === null || depth === null ? null : Math.round(ab * depth));
+  return depth === null || carriers === null ? null : { carriers: Math.min(carriers, depth), depth };
+}
+
+/** Stands for a sample whose reads the file does not count. */
+const EVEN_COUNT = { carriers: 1, depth: 2 };
+
+/** By the reads, as for Varya's own calls, and by the normal's genotype where they are lacking or undecided. */
+function statusBy(tumour: ReadSupport, normal: ReadSupport, copies: (number | null)[], allele: number) {
+  const isCalled = copies.includes(allele) && (normal.ab ?? 1) >= CALLED_FRACTION;
+  const count = countOf(normal);
+  const byReads = count && judgeOrigin(countOf(tumour) ?? EVEN_COUNT, count);
+  if (byReads === 'loh') return byReads;
+  if (isCalled || (!count && (normal.ab ?? 0) >= LOW_FRACTION)) return 'germline';
+  if (byReads) return byReads;
+  if (normal.read_depth !== null) return judgeOrigin(EVEN_COUNT, { carriers: 0, depth: normal.read_depth });
+  return copies.includes(null) && normal.ab === null ? 'unknown' : 'somatic';
+}
+
+function readNormal(record: VcfRecord, column: number, altIndex: number, tumour: ReadSupport): PairValues {
+  const field = sampleFields(record, column);
   const copies = parseGenotype(field('GT') ?? '.');
-  if (isLargeAllele(record.alts[altIndex]!) && copyNumberOf(field) !== null)
-    return largeEvent(record, field, copies, altIndex)?.flag === null ? 'in_normal' : undefined;
-  const { read_depth, allele_depth, ab } = readSupport(record, field, altIndex);
-  const isInherited = copies.includes(altIndex + 1)
-    ? (ab ?? 1) >= INHERITED.calledFraction
-    : (ab ?? 0) >= INHERITED.fraction && (allele_depth ?? Infinity) >= INHERITED.reads;
-  if (isInherited) return 'in_normal';
-  const isUnread = read_depth === null ? copies.includes(null) && ab === null : read_depth < MIN_NORMAL_DEPTH;
-  return isUnread ? 'normal_not_read' : undefined;
+  const normal = readSupport(record, field, altIndex);
+  const hasCopyNumber = isLargeAllele(record.alts[altIndex]!) && copyNumberOf(field) !== null;
+  const byCopies = () =>
+    largeEvent(record, field, copies, altIndex)?.flag === null ? 'germline' : 'somatic';
+  return {
+    somatic_status:
+      statedInheritance(record) ??
+      (hasCopyNumber ? byCopies() : statusBy(tumour, normal, copies, altIndex + 1)),
+    normal_depth: normal.read_depth,
+    normal_allele_depth: normal.allele_depth,
+    normal_ab: normal.ab,
+  };
 }
 
 /** Undefined for a file that says nothing of a normal, and for the normal's own column. */
 export function normalReader(
   header: VcfHeader,
   column: number | null,
-): ((record: VcfRecord, altIndex: number) => NormalFlag | undefined) | undefined {
+): ((record: VcfRecord, altIndex: number, tumour: ReadSupport) => Partial<PairValues>) | undefined {
   const normal = column === null ? undefined : normalColumn(header, column);
-  if (normal !== undefined)
-    return (record, altIndex) =>
-      isStatedGermline(record) ? 'in_normal' : flagByNormal(record, normal, altIndex);
+  if (normal !== undefined) return (record, altIndex, tumour) => readNormal(record, normal, altIndex, tumour);
   // The caller's verdict outlives the normal's column.
   const hasVerdicts = metaValues(header, 'INFO').some((line) => /^<ID=(SS|STATUS|NT),.*somatic/i.test(line));
   if (!hasVerdicts || NORMAL_NAME.test(header.samples[column ?? 0] ?? '')) return undefined;
-  return (record) => (isStatedGermline(record) ? 'in_normal' : undefined);
+  return (record) => ({ somatic_status: statedInheritance(record) ?? null });
 }

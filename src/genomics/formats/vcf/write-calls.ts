@@ -1,5 +1,5 @@
 import { plainText } from '../../../core/format/plain-text.js';
-import type { Call, CallerEvidence } from '../../../core/variants/variant.js';
+import { type Call, type CallerEvidence, type PairValues } from '../../../core/variants/variant.js';
 import { FIXED_COLUMNS } from './columns.js';
 import { formatKindFields, KIND_DEFINITIONS, readKindFields } from './kind-fields.js';
 import {
@@ -27,6 +27,10 @@ const DEFINITIONS = [
   '##INFO=<ID=CALLERS,Number=.,Type=String,Description="The callers that made this call">',
   '##INFO=<ID=EVIDENCE,Number=.,Type=String,Description="What each caller saw: caller|QUAL|depth|allele depth|allele balance">',
   '##INFO=<ID=FLAGS,Number=.,Type=String,Description="Reasons to look at this call with care">',
+  '##INFO=<ID=ORIGIN,Number=1,Type=String,Description="By the matched normal: somatic, germline, loh, shared or unknown">',
+  '##INFO=<ID=NORMAL_DP,Number=1,Type=Integer,Description="Read depth in the matched normal">',
+  '##INFO=<ID=NORMAL_AD,Number=1,Type=Integer,Description="Reads with the allele in the matched normal">',
+  '##INFO=<ID=NORMAL_AF,Number=1,Type=Float,Description="Allele balance in the matched normal">',
   '##FORMAT=<ID=GT,Number=1,Type=String,Description="Genotype">',
   '##FORMAT=<ID=DP,Number=1,Type=Integer,Description="Read depth">',
   '##FORMAT=<ID=AD,Number=R,Type=Integer,Description="Reads without and with the allele">',
@@ -86,11 +90,33 @@ function formatSample({ hz, phase, read_depth: depth, allele_depth: reads, ab }:
   return `GT:DP:AD:AF:HZ:PS:HAP\t${genotype}:${values}:${set}:${encodeValue(phase)}`;
 }
 
+function formatPair({ somatic_status, normal_depth, normal_allele_depth, normal_ab }: Call): string[] {
+  if (!somatic_status) return [];
+  const values = {
+    ORIGIN: somatic_status,
+    NORMAL_DP: normal_depth,
+    NORMAL_AD: normal_allele_depth,
+    NORMAL_AF: normal_ab,
+  };
+  return Object.entries(values).flatMap(([id, value]) => (value == null ? [] : `${id}=${value}`));
+}
+
+function readPair(record: VcfRecord): PairValues | undefined {
+  const status = infoValue(record, 'ORIGIN');
+  if (status === undefined) return undefined;
+  return {
+    somatic_status: status,
+    normal_depth: numberOrNull(infoValue(record, 'NORMAL_DP')),
+    normal_allele_depth: numberOrNull(infoValue(record, 'NORMAL_AD')),
+    normal_ab: numberOrNull(infoValue(record, 'NORMAL_AF')),
+  };
+}
+
 /** One line, ending in a line feed. `info` is further INFO fields, already encoded, such as `ANN=...`. */
 export function formatCall(call: Call, extra: { id?: string | null; info?: string } = {}): string {
   const info: string[] = [];
   if (call.end != null) info.push(`END=${call.end}`);
-  info.push(...formatKindFields(call));
+  info.push(...formatKindFields(call), ...formatPair(call));
   if (call.callers) info.push(`CALLERS=${formatTerms(call.callers)}`);
   if (call.evidence.length > 0) info.push(`EVIDENCE=${call.evidence.map(formatEvidence).join(',')}`);
   if (call.flags) info.push(`FLAGS=${formatTerms(call.flags)}`);
@@ -104,6 +130,7 @@ export function ownFields(record: VcfRecord, field: SampleFields | null, altInde
   const phase = field?.('HAP');
   return {
     ...readKindFields(record, altIndex),
+    ...readPair(record),
     read_depth: numberOrNull(field?.('DP')),
     ab: numberOrNull(field?.('AF')?.split(',')[altIndex]),
     hz: field?.('HZ') ?? null,

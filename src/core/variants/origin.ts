@@ -1,0 +1,19 @@
+// What a matched normal says of a tumour's call.
+
+/** `loh`: inherited, and one copy is lost in the tumour. `shared`: at a low level in both samples. */
+export const SOMATIC_STATUSES = ['somatic', 'germline', 'loh', 'shared', 'unknown'] as const;
+export type SomaticStatus = (typeof SOMATIC_STATUSES)[number];
+
+/** Each stands in place of PASS alone, so a call that has one is sound in every other way. */
+export const ORIGIN_FILTERS = {
+  germline: 'Inherited, and not somatic',
+  shared_with_normal:
+    'At a low level in the normal too, as an artefact of the assay, a clone of blood cells or a mosaic would be',
+  unknown_origin: 'The normal has too few reads to tell whether it is inherited',
+};
+
+/** The flag of an inherited variant that the tumour's own reads would not have shown. */
+export const ONLY_IN_NORMAL = 'only_in_normal';
+
+export const isInherited = ({ somatic_status }: { somatic_status?: string | null }): boolean =>
+  somatic_status === 'germline' || somatic_status === 'loh';
