@@ -189,20 +189,63 @@ export class BamRead {
     return -1;
   }
 
-  /** The value of a tag of type Z, if the record has it. */
-  textTag(name: string): string | undefined {
+  /** Where the tag's value begins; its type is the byte before. -1 if the record lacks it. */
+  private tagAt(name: string): number {
     const { bytes } = this;
-    const end = this.at + 4 + this.view.getUint32(this.at + FIELD.size, true);
-    for (let at = this.qualitiesAt + this.length; at < end;) {
-      const type = String.fromCharCode(bytes[at + 2]!);
+    const end = this.at + this.recordBytes;
+    for (let at = this.qualitiesAt + this.length; at < end; ) {
       const value = at + 3;
-      const isWanted = type === 'Z' && bytes.toString('latin1', at, at + 2) === name;
+      if (bytes[at] === name.charCodeAt(0) && bytes[at + 1] === name.charCodeAt(1)) return value;
+      const type = String.fromCharCode(bytes[at + 2]!);
       if (type === 'B')
         at = value + 5 + TAG_BYTES[String.fromCharCode(bytes[value]!)]! * bytes.readUInt32LE(value + 1);
       else at = type === 'Z' || type === 'H' ? bytes.indexOf(0, value) + 1 : value + TAG_BYTES[type]!;
-      if (isWanted) return bytes.toString('latin1', value, at - 1);
     }
-    return undefined;
+    return -1;
+  }
+
+  /** The value of a tag of type Z, if the record has it. */
+  textTag(name: string): string | undefined {
+    const { bytes } = this;
+    const at = this.tagAt(name);
+    if (at < 0 || String.fromCharCode(bytes[at - 1]!) !== 'Z') return undefined;
+    return bytes.toString('latin1', at, bytes.indexOf(0, at));
+  }
+
+  /** The value of a tag that holds a count, if the record has it. */
+  countTag(name: string): number | undefined {
+    const at = this.tagAt(name);
+    const type = at < 0 ? 'Z' : String.fromCharCode(this.bytes[at - 1]!);
+    return 'cCsSiI'.includes(type) ? this.bytes.readUIntLE(at, TAG_BYTES[type]!) : undefined;
+  }
+
+  get recordBytes(): number {
+    return 4 + this.view.getUint32(this.at + FIELD.size, true);
+  }
+
+  /** The same read in bytes of its own, which may be changed, and which keep no larger buffer alive. */
+  copy(): BamRead {
+    const read = new BamRead();
+    read.moveTo(withView(Buffer.from(this.bytes.subarray(this.at, this.at + this.recordBytes))), 0);
+    return read;
+  }
+
+  /** The record with `tags`, already encoded, in place of the first `droppedBytes` of its own. */
+  withTags(tags: string, droppedBytes = 0): Buffer {
+    const { at, bytes, untaggedBytes, recordBytes } = this;
+    const record = Buffer.allocUnsafe(recordBytes + tags.length - droppedBytes);
+    bytes.copy(record, 0, at, at + untaggedBytes);
+    record.write(tags, untaggedBytes, 'latin1');
+    bytes.copy(record, untaggedBytes + tags.length, at + untaggedBytes + droppedBytes, at + recordBytes);
+    record.writeInt32LE(record.length - 4, FIELD.size);
+    return record;
+  }
+
+  /** `base` is a place in `BASE_LETTERS`. */
+  setBase(offset: number, base: number, quality: number): void {
+    const at = this.basesAt + (offset >> 1);
+    this.bytes[at] = offset & 1 ? (this.bytes[at]! & 0xf0) | base : (this.bytes[at]! & 0x0f) | (base << 4);
+    this.bytes[this.qualitiesAt + offset] = quality;
   }
 
   get untaggedBytes(): number {
@@ -223,6 +266,11 @@ export class BamRead {
     return at + untaggedBytes;
   }
 }
+
+export const encodeTextTag = (name: string, value: string): string => `${name}Z${value}\0`;
+
+export const encodeCountTag = (name: string, count: number): string =>
+  `${name}I${String.fromCharCode(count & 0xff, (count >> 8) & 0xff, (count >> 16) & 0xff, count >>> 24)}`;
 
 /** The contigs' names and the header's size; undefined while the bytes end inside it. */
 function parseHeader(bytes: Buffer): { contigs: string[]; size: number } | undefined {
@@ -262,6 +310,34 @@ export function locateRecords(bytes: Buffer, visit: (records: BamBytes, at: numb
   if (!header || visitRecords(bytes, header.size, visit) < bytes.length) throw cutShort();
 }
 
+/** As many whole records as a chunk of the stream completes. Only the first batch has the `header`. */
+interface RecordBatch {
+  header?: Buffer;
+  contigs: string[];
+  records: BamBytes;
+  starts: number[];
+}
+
+export async function* recordBatches(unpacked: AsyncIterable<Buffer>): AsyncIterable<RecordBatch> {
+  let contigs: string[] | undefined;
+  let rest = NO_RECORDS.bytes;
+  for await (const chunk of unpacked) {
+    rest = Buffer.concat([rest, chunk]);
+    let header: Buffer | undefined;
+    if (!contigs) {
+      const parsed = parseHeader(rest);
+      if (!parsed) continue;
+      contigs = parsed.contigs;
+      header = rest.subarray(0, parsed.size);
+    }
+    const starts: number[] = [];
+    const end = visitRecords(rest, header?.length ?? 0, (_, at) => starts.push(at));
+    yield { header, contigs, records: withView(rest), starts };
+    rest = rest.subarray(end);
+  }
+  if (!contigs || rest.length > 0) throw cutShort();
+}
+
 /**
  * Visits every record of an unpacked BAM that samtools wrote. The one `read` moves on to the next record when the
  * visitor returns. `chrom` is empty for a read without a place.
@@ -271,21 +347,10 @@ export async function scanBam(
   visit: (read: BamRead, chrom: string) => void,
 ): Promise<void> {
   const read = new BamRead();
-  let contigs: string[] | undefined;
-  let rest = NO_RECORDS.bytes;
-  const visitAt = (records: BamBytes, at: number) => {
-    read.moveTo(records, at);
-    visit(read, read.contig < 0 ? '' : contigs![read.contig]!);
-  };
-  for await (const chunk of unpacked) {
-    rest = Buffer.concat([rest, chunk]);
-    if (!contigs) {
-      const header = parseHeader(rest);
-      if (!header) continue;
-      contigs = header.contigs;
-      rest = rest.subarray(header.size);
+  for await (const { contigs, records, starts } of recordBatches(unpacked)) {
+    for (const at of starts) {
+      read.moveTo(records, at);
+      visit(read, read.contig < 0 ? '' : contigs[read.contig]!);
     }
-    rest = rest.subarray(visitRecords(rest, 0, visitAt));
   }
-  if (!contigs || rest.length > 0) throw cutShort();
 }

@@ -1,5 +1,6 @@
 import { open, rm, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
+import { hasUmis, wantsConsensus } from '../../core/analysis/preprocessing.js';
 import { InputError, VaryaError } from '../../core/errors.js';
 import type { Genome } from '../../genomics/genome.js';
 import type { Interval } from '../../genomics/intervals.js';
@@ -7,6 +8,7 @@ import { RESULT_FILES, type AnalysisJob, type InputFile, type JobContext } from 
 import { runPipe, runProgram, type Command, type RunOptions } from '../programs/run.js';
 import { samSampleName, type AlignmentFacts } from './align.js';
 import { finishingCommands } from './commands.js';
+import { buildConsensus, holdsConsensus } from './consensus.js';
 
 export interface AdoptionSettings {
   fasta: string;
@@ -93,7 +95,7 @@ async function sequenceCache(header: string[], { genome }: AdoptionSettings, fol
 
 /**
  * Makes reads.bam from a BAM or CRAM, keeping its alignments. Primers are clipped from amplicons; duplicates
- * are marked unless some already are.
+ * are merged by their UMIs, or else marked unless some already are.
  */
 export async function adoptAlignment(
   job: AnalysisJob,
@@ -123,7 +125,7 @@ export async function adoptAlignment(
   const renamed = 'renamed.bam';
   const headerFile = 'header.sam';
   // A mark by position would throw away nearly all reads of an amplicon.
-  const hasUmi = Boolean(job.panel.preprocessing.umi);
+  const hasUmi = hasUmis(job.panel.preprocessing);
   const unmark = job.method === 'ampl' && !hasUmi ? ['--remove-flags', DUPLICATE_FLAG] : [];
   await reading(
     file,
@@ -138,10 +140,10 @@ export async function adoptAlignment(
 
   const hasAny = async (...filter: string[]) =>
     Number(await runProgram(['samtools', 'view', '-c', ...filter, renamed], options)) > 0;
-  const isMarked = await hasAny('-f', DUPLICATE_FLAG);
-  if (hasUmi && !isMarked && !(await hasAny('-d', 'RX')))
-    throw new InputError('pipeline:alignment.noUmi', { file: file.name });
-  const duplicates = isMarked ? null : hasUmi ? 'umi' : job.method === 'ampl' ? null : 'position';
+  const isMerged = hasUmi && (await holdsConsensus(join(scratchFolder, renamed)));
+  const isMarked = isMerged || (await hasAny('-f', DUPLICATE_FLAG));
+  const isTagged = hasUmi && !isMerged && (await hasAny('-d', 'RX'));
+  if (hasUmi && !isMarked && !isTagged) throw new InputError('pipeline:alignment.noUmi', { file: file.name });
   const readGroup = [
     '-r',
     'ID:imported',
@@ -158,12 +160,18 @@ export async function adoptAlignment(
     ...readGroup,
     renamed,
   ];
-  const collate: Command[] =
-    primers || duplicates ? [['samtools', 'collate', '-u', '-O', '-', 'collate']] : [];
-  const bam = join(context.resultFolder, RESULT_FILES.reads);
-  await runPipe(
-    [source, ...collate, ...finishingCommands({ scratchFolder, primers, duplicates, threads, bam })],
-    options,
-  );
+  const collate: Command = ['samtools', 'collate', '-u', '-O', '-', 'collate'];
+  const finishing = { scratchFolder, primers, threads, bam: join(context.resultFolder, RESULT_FILES.reads) };
+  if (wantsConsensus(job.panel.preprocessing) && !isMerged) {
+    if (isTagged) {
+      const reads = { commands: [source, collate], options, file: file.name };
+      const sequenced = await buildConsensus(job, reads, finishing, context);
+      return { inputReads: null, duplicatesMarked: true, sequenced };
+    }
+    context.log('The reads have no RX tags, so their duplicate marks are used and no consensus is built.');
+  }
+  const duplicates = isMarked ? null : hasUmi ? 'umi' : job.method === 'ampl' ? null : 'position';
+  const inPairs = primers || duplicates ? [collate] : [];
+  await runPipe([source, ...inPairs, ...finishingCommands({ ...finishing, duplicates })], options);
   return { inputReads: null, duplicatesMarked: isMarked || duplicates !== null };
 }

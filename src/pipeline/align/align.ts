@@ -1,5 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { hasUmis, wantsConsensus } from '../../core/analysis/preprocessing.js';
+import type { ReadProfile } from '../../core/analysis/qc.js';
 import { VaryaError } from '../../core/errors.js';
 import { plainText } from '../../core/format/plain-text.js';
 import type { Contig } from '../../genomics/genome.js';
@@ -9,6 +11,7 @@ import { PROFILE_SETTINGS } from '../profiles.js';
 import { runPipe, streamPipe } from '../programs/run.js';
 import { maskOf, prepareAlignerIndex } from '../references/indexes.js';
 import { alignerCommand, fastpCommand, finishingCommands } from './commands.js';
+import { buildConsensus } from './consensus.js';
 import { laneFastq, type Lane } from './lanes.js';
 
 /** What only the making of reads.bam can tell about it. */
@@ -16,6 +19,8 @@ export interface AlignmentFacts {
   /** Reads in the FASTQ files, before any was dropped. */
   inputReads: number | null;
   duplicatesMarked: boolean;
+  /** The reads as they were sequenced, where reads.bam has their consensus in their place. */
+  sequenced?: ReadProfile;
 }
 
 const AT_SIGN = 0x40;
@@ -75,7 +80,7 @@ export async function alignLanes(
   context: JobContext,
 ): Promise<AlignmentFacts> {
   const { threads, panel } = job;
-  const { umi } = panel.preprocessing;
+  const hasUmi = hasUmis(panel.preprocessing);
   const { aligner } = PROFILE_SETTINGS[job.profile];
   const mask = await maskOf(job.reference, context, targets);
   const hidden = intersectIntervals(targets, mask);
@@ -92,7 +97,7 @@ export async function alignLanes(
   async function* sam(): AsyncIterable<Buffer | string> {
     yield samHeader(contigs, lanes, job.sample.name);
     for (const lane of lanes) {
-      const input = laneFastq(lane, umi);
+      const input = laneFastq(lane);
       if (lane.survey.isEmpty) {
         // Reading it through finds a mate's file that is not empty.
         await input[Symbol.asyncIterator]().next();
@@ -102,7 +107,7 @@ export async function alignLanes(
       const report = `fastp-${lane.readGroup}.json`;
       const pipe = [
         fastpCommand(lane, panel.preprocessing, report),
-        alignerCommand(lane, { aligner, index, threads, hasUmi: Boolean(umi) }),
+        alignerCommand(lane, { aligner, index, threads, hasUmi }),
       ];
       yield* withoutHeader(streamPipe(pipe, { ...context, cwd: context.scratchFolder, input }));
       context.log(
@@ -111,13 +116,17 @@ export async function alignLanes(
     }
   }
 
-  // All reads of an amplicon share their ends, so only a UMI can tell a duplicate.
-  const duplicates = umi ? 'umi' : job.method === 'ampl' ? null : 'stream';
   const bam = join(context.resultFolder, RESULT_FILES.reads);
-  await runPipe(finishingCommands({ ...context, primers, duplicates, threads, bam }), {
-    ...context,
-    input: sam(),
-  });
-  const inputReads = lanes.reduce((sum, { reads }) => sum + reads, 0);
-  return { inputReads, duplicatesMarked: duplicates !== null };
+  const finishing = { scratchFolder: context.scratchFolder, primers, threads, bam };
+  const options = { ...context, input: sam() };
+  const inputReads = () => lanes.reduce((sum, { reads }) => sum + reads, 0);
+  if (wantsConsensus(panel.preprocessing)) {
+    const reads = { commands: [], options, file: lanes[0]!.files.R1.name };
+    const sequenced = await buildConsensus(job, reads, finishing, context);
+    return { inputReads: inputReads(), duplicatesMarked: true, sequenced };
+  }
+  // All reads of an amplicon share their ends, so only a UMI can tell a duplicate.
+  const duplicates = hasUmi ? 'umi' : job.method === 'ampl' ? null : 'stream';
+  await runPipe(finishingCommands({ ...finishing, duplicates }), options);
+  return { inputReads: inputReads(), duplicatesMarked: duplicates !== null };
 }

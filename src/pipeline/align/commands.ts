@@ -8,6 +8,8 @@ import type { Lane } from './lanes.js';
 const BWA_BATCH_BASES = 10_000_000;
 /** Each of samtools sort's threads may hold 768 MB. */
 const MAX_SORT_THREADS = 4;
+/** For the two sorts around a consensus, which run side by side. */
+export const SMALL_SORT_MEMORY = ['-m', '256M'];
 
 const option = (name: string, value: string | number | undefined) =>
   value === undefined ? [] : [name, String(value)];
@@ -79,8 +81,8 @@ export function alignerCommand(lane: Lane, { aligner, index, threads, hasUmi }: 
 export interface Finishing {
   /** A clean BED with strands, for amplicons. */
   primers: string | null;
-  /** `stream` needs SAM text; the other two take BAM as well. */
-  duplicates: 'stream' | 'position' | 'umi' | null;
+  /** `stream` needs SAM text; the others take BAM as well. After a consensus they are `merged`, and none is left. */
+  duplicates: 'stream' | 'position' | 'umi' | 'merged' | null;
   threads: number;
   scratchFolder: string;
   /** Its index is written beside it. */
@@ -96,7 +98,7 @@ export function finishingCommands({
   bam,
 }: Finishing): Command[] {
   const parallel = ['-@', String(Math.min(threads, MAX_SORT_THREADS))];
-  const sort = ['samtools', 'sort', ...parallel, '-T', join(scratchFolder, 'sort')] as const;
+  const sort = ['samtools', 'sort', ...(duplicates === 'merged' ? SMALL_SORT_MEMORY : parallel), '-T', join(scratchFolder, 'sort')] as const;
   const indexed = ['--write-index', '--output-fmt', 'bam,level=2'];
   const output = `${bam}##idx##${bam}.bai`;
   const isMarkedLast = duplicates === 'position' || duplicates === 'umi';

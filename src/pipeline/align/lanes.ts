@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
 import { TRACKS, type Track } from '../../core/analysis/kinds.js';
-import type { Umi } from '../../core/analysis/preprocessing.js';
 import { InputError } from '../../core/errors.js';
 import type { FastqRecord } from '../../genomics/formats/fastq/records.js';
 import { surveyFastq, type FastqSurvey } from '../../genomics/formats/fastq/survey.js';
 import { readInStep, readInterleaved } from '../../genomics/formats/fastq/tracks.js';
+import { ReadLayout } from '../../genomics/umi/layout.js';
 import type { AnalysisJob, ReadSet } from '../job.js';
 
 /** A read set whose files have been looked at. */
@@ -12,6 +12,7 @@ export interface Lane {
   files: ReadSet;
   survey: FastqSurvey;
   isPaired: boolean;
+  layout: ReadLayout;
   readGroup: string;
   /** Counted as they are read; both mates count. */
   reads: number;
@@ -19,15 +20,12 @@ export interface Lane {
 
 const tracksOf = (files: ReadSet): Track[] => TRACKS.filter((track) => files[track]);
 
-function checkTracks({ panel }: AnalysisJob, { files, isPaired }: Lane): void {
+async function checkTracks({ panel }: AnalysisJob, { files, layout }: Lane): Promise<void> {
   const file = files.R1.name;
   const indexFiles = [files.I1, files.I2].filter(Boolean).length;
   if (indexFiles < panel.indexFiles)
     throw new InputError('pipeline:tooFewIndexFiles', { file, needed: panel.indexFiles, given: indexFiles });
-  const location = panel.preprocessing.umi?.location;
-  const track = location === 'both' ? 'R2' : location;
-  if (track && !(track === 'R2' ? isPaired : files[track]))
-    throw new InputError('pipeline:noUmiTrack', { file, track });
+  await layout.check();
 }
 
 /** Finds what can be found without reading the files through, before any heavy work. */
@@ -53,43 +51,20 @@ export async function openLanes(job: AnalysisJob, readSets: ReadSet[]): Promise<
       .update(`${job.sample.name}\n${files.R1.sha256}\n${index}`)
       .digest('hex');
     const readGroup = `${digest.slice(0, 8)}.${files.lane ?? index + 1}`;
-    lanes.push({ files, survey, isPaired: Boolean(files.R2) || survey.isInterleaved, readGroup, reads: 0 });
-    if (!survey.isEmpty) checkTracks(job, lanes.at(-1)!);
+    const isPaired = Boolean(files.R2) || survey.isInterleaved;
+    const layout = new ReadLayout(job.panel.preprocessing, files);
+    lanes.push({ files, survey, isPaired, layout, readGroup, reads: 0 });
+    if (!survey.isEmpty) await checkTracks(job, lanes.at(-1)!);
   }
   return lanes;
-}
-
-/** Takes the UMI out of the reads that carry it, and returns it as a SAM tag for the aligner to pass on. */
-function takeUmi({ location, length, skip }: Umi, recordOf: (track: Track) => FastqRecord): string {
-  const fromRead = (track: Track) => {
-    const record = recordOf(track);
-    const umi = record.bases.slice(0, length);
-    record.bases = record.bases.slice(length + skip);
-    record.qualities = record.qualities.slice(length + skip);
-    return umi;
-  };
-  if (location === 'both') return ` RX:Z:${fromRead('R1')}-${fromRead('R2')}`;
-  const isIndex = location === 'I1' || location === 'I2';
-  return ` RX:Z:${(isIndex ? recordOf(location).bases.slice(skip, skip + length) : fromRead(location)) || 'N'}`;
-}
-
-function checkIndexLength(umi: Umi, lane: Lane, first: FastqRecord): void {
-  if ((umi.location === 'I1' || umi.location === 'I2') && first.bases.length < umi.skip + umi.length) {
-    const file = lane.files[umi.location]!.name;
-    throw new InputError('pipeline:shortUmi', {
-      file,
-      needed: umi.skip + umi.length,
-      given: first.bases.length,
-    });
-  }
 }
 
 /**
  * The lane as one checked FASTQ stream, mates in turn. fastp is fed this and never the files: given mates that
  * do not match, it may hang, or drop reads and report success.
  */
-export async function* laneFastq(lane: Lane, umi: Umi | null | undefined): AsyncIterable<Buffer> {
-  const { files, survey, isPaired } = lane;
+export async function* laneFastq(lane: Lane): AsyncIterable<Buffer> {
+  const { files, survey, isPaired, layout } = lane;
   const tracks: Track[] = survey.isInterleaved ? ['R1', 'R2'] : tracksOf(files);
   const batches = survey.isInterleaved
     ? readInterleaved(files.R1)
@@ -100,9 +75,9 @@ export async function* laneFastq(lane: Lane, umi: Umi | null | undefined): Async
     let text = '';
     batch[0]!.forEach((first, at) => {
       const recordOf = (track: Track) => batch[tracks.indexOf(track)]![at]!;
-      if (umi && umi.location !== 'both' && lane.reads === 0)
-        checkIndexLength(umi, lane, recordOf(umi.location));
-      const title = umi ? first.name + takeUmi(umi, recordOf) : first.name;
+      const umi = layout.takeUmi(recordOf);
+      // The aligner passes the comment on as a tag.
+      const title = umi ? `${first.name} RX:Z:${umi}` : first.name;
       text += isPaired ? format(title, first) + format(title, batch[1]![at]!) : format(title, first);
       lane.reads += isPaired ? 2 : 1;
     });

@@ -18,12 +18,20 @@ export const ADAPTERS = {
   mgi: 'AAGTCGGAGGCCAAGCGGTC',
 };
 
-export async function surveyFastq(source: FileSource): Promise<FastqSurvey> {
+export async function firstReads(source: FileSource): Promise<FastqRecord[]> {
   let reads: FastqRecord[] = [];
   for await (const batch of readFastq(source)) {
     reads = reads.concat(batch).slice(0, SURVEYED_READS);
     if (reads.length === SURVEYED_READS) break;
   }
+  return reads;
+}
+
+export async function surveyFastq(source: FileSource): Promise<FastqSurvey> {
+  return surveyReads(await firstReads(source));
+}
+
+export function surveyReads(reads: FastqRecord[]): FastqSurvey {
   const readsWith = (adapter: string) =>
     reads.filter(({ bases }) => bases.includes(adapter.slice(0, 12))).length;
   const anyQuality = (range: RegExp) => reads.some(({ qualities }) => range.test(qualities));
