@@ -62,7 +62,7 @@ describe('the analysis options of varya run', () => {
     const { settings, commands } = JSON.parse(four.read('provenance.json'));
     expect(settings.threads).toBe(4);
     expect(commands.flat(2)).toEqual(
-      expect.arrayContaining(['--disable_adapter_trimming', '--barcode-tag', '--pooled-continuous']),
+      expect.arrayContaining(['--disable_adapter_trimming', 'fk', '--pooled-continuous']),
     );
   });
 

@@ -166,7 +166,9 @@ describe('UMIs', () => {
   });
 
   it('are taken from the RX tags of a BAM, and one without them is refused', async () => {
-    const panel = { preprocessing: { trim: true, umi: { location: 'R1', length, skip: 2 } } };
+    const panel = {
+      preprocessing: { trim: true, umi: { location: 'R1', length, skip: 2 }, consensus: false },
+    };
     const bam = (await lab.analyse({ reads: [inRead], primers, panel, profile: 'fast' })).result('reads.bam');
     const analyseWithout = async (tag: string) => {
       const path = lab.file('unmarked.bam', '');
@@ -183,13 +185,13 @@ describe('UMIs', () => {
   });
 
   it.each([
-    ['noUmiTrack', { preprocessing: { trim: true, umi: { location: 'I2', length, skip: 0 } } }],
-    ['shortUmi', { preprocessing: { trim: true, umi: { location: 'I1', length, skip: 9 } } }],
-    ['tooFewIndexFiles', { indexFiles: 2 }],
+    ['pipeline:noUmiTrack', { preprocessing: { trim: true, umi: { location: 'I2', length, skip: 0 } } }],
+    ['umi:error.shortRead', { preprocessing: { trim: true, umi: { location: 'I1', length, skip: 9 } } }],
+    ['pipeline:tooFewIndexFiles', { indexFiles: 2 }],
   ])('fail with %s when the files do not suit the panel', async (key, panel) => {
     await expect(lab.analyse({ reads: [{ ...plain, I1 }], primers, panel })).rejects.toMatchObject({
       kind: 'input',
-      key: `pipeline:${key}`,
+      key,
     });
   });
 });

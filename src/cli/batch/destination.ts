@@ -12,7 +12,6 @@ import {
   type MutationType,
   type Sex,
 } from '../../core/analysis/kinds.js';
-import type { Umi } from '../../core/analysis/preprocessing.js';
 import type { Panel } from '../../core/contract/panels.js';
 import type { Project } from '../../core/contract/projects.js';
 import type { ReferenceChoice } from '../../core/contract/references.js';
@@ -24,7 +23,7 @@ import { commaList, wholeNumber } from '../arguments.js';
 import { attach } from '../attach.js';
 import type { Connected } from '../connect.js';
 import { findProject, requirePanel } from '../find.js';
-import { umiLayout } from '../umi-layout.js';
+import { umiLayout, type UmiLayout } from '../umi-layout.js';
 import type { PlannedItem } from './inputs.js';
 
 export interface DestinationOptions extends ReferenceChoice {
@@ -35,7 +34,9 @@ export interface DestinationOptions extends ReferenceChoice {
   hotspots?: string;
   callers?: string[];
   minDepth?: number;
-  umi?: Umi;
+  umi?: UmiLayout;
+  /** False after `--no-consensus`. */
+  consensus?: boolean;
   /** False after `--no-trim`. */
   trim?: boolean;
   type?: MutationType;
@@ -78,6 +79,7 @@ export function addDestinationOptions(command: Command, t: Translate): Command {
         'callers',
         'minDepth',
         'umi',
+        'consensus',
         'trim',
       ]),
     )
@@ -91,7 +93,8 @@ export function addDestinationOptions(command: Command, t: Translate): Command {
     .addOption(option('--hotspots <bed>', 'hotspots'))
     .addOption(option('--callers <names>', 'callers').argParser(commaList))
     .addOption(option('--min-depth <n>', 'minDepth').argParser(wholeNumber(t, 1, 100_000)))
-    .addOption(option('--umi <place:length[:skip]>', 'umi').argParser(umiLayout(t)))
+    .addOption(option('--umi <structure>', 'umi').argParser(umiLayout(t)))
+    .addOption(option('--no-consensus', 'noConsensus'))
     .addOption(option('--no-trim', 'noTrim'))
     .addOption(option('--sample <name>', 'sample'))
     .addOption(option('--sex <sex>', 'sex').choices(SEXES))
@@ -104,6 +107,7 @@ export function addDestinationOptions(command: Command, t: Translate): Command {
 async function choosePanel(connected: Connected, options: DestinationOptions): Promise<Panel | undefined> {
   const { bed, primers, hotspots, callers, minDepth, umi, trim } = options;
   if (options.panel) return requirePanel(connected, options.panel);
+  if (options.consensus === false && !umi) throw new InputError('umi:error.needsUmi');
   if (!bed) {
     if (primers ?? hotspots ?? callers ?? minDepth ?? umi ?? trim === false)
       throw new InputError('cli:batch.needsBed');
@@ -120,7 +124,7 @@ async function choosePanel(connected: Connected, options: DestinationOptions): P
     analysis_method: method,
     callers,
     min_depth: minDepth,
-    preprocessing: { trim, umi },
+    preprocessing: { trim, ...umi, ...(options.consensus === false && { consensus: false }) },
   });
 }
 

@@ -8,7 +8,8 @@ import type { Connected } from '../connect.js';
 import { requirePanel } from '../find.js';
 import { fields, type Field } from '../output/fields.js';
 import { printDone, printPages, printRecord } from '../output/table.js';
-import { COLUMNS, LISTING, verb, type Listing } from '../verb.js';
+import { umiLayout, type UmiLayout } from '../umi-layout.js';
+import { COLUMNS, LISTING, verb, type Listing, type Parameter } from '../verb.js';
 
 const BRIEF: Field<Panel>[] = [
   'id',
@@ -18,13 +19,19 @@ const BRIEF: Field<Panel>[] = [
   'regions',
   'bases',
 ];
-const CHANGES = ['[fields...]', '--primers <bed>', '--hotspots <bed>'];
+const CHANGES: Parameter[] = [
+  '[fields...]',
+  '--primers <bed>',
+  '--hotspots <bed>',
+  { usage: '--umi <structure>', parse: (text, t) => umiLayout(t)(text) },
+];
 
 interface Changes {
   fields: string[];
   bed?: string;
   primers?: string;
   hotspots?: string;
+  umi?: UmiLayout;
 }
 
 /** Under the names that `create` and `edit` take. */
@@ -41,8 +48,9 @@ function show(connected: Connected, panel: Panel): void {
 
 async function changesOf(
   connected: Connected,
-  { fields: words, bed, primers, hotspots }: Changes,
+  { fields: words, bed, primers, hotspots, umi }: Changes,
   input: z.ZodObject,
+  panel?: Panel,
 ) {
   const changes = readAssignments(words, input);
   for (const [field, path] of Object.entries({
@@ -51,6 +59,10 @@ async function changesOf(
     hotspots_BEDFile: hotspots,
   }))
     if (path) changes[field] = await attach(connected, path, 'bed');
+  if (umi) {
+    const others = changes.preprocessing ?? panel?.preprocessing;
+    changes.preprocessing = { ...others, readStructure: undefined, umi: undefined, ...umi };
+  }
   return changes;
 }
 
@@ -87,7 +99,7 @@ export const verbs = {
     ['<panel>', '--bed <file>', ...CHANGES],
     async (connected, given) => {
       const panel = await requirePanel(connected, given.panel);
-      const edits = await changesOf(connected, given, panels.edit.input.omit({ id: true, was: true }));
+      const edits = await changesOf(connected, given, panels.edit.input.omit({ id: true, was: true }), panel);
       const was = wasOf(panelFields(panel), edits);
       show(connected, await connected.api.panels.edit({ ...edits, id: panel.id, was }));
     },

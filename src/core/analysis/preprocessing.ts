@@ -15,30 +15,32 @@ export type Umi = z.output<typeof umiSchema>;
 const adapter = z.string().regex(/^[ACGT]{6,100}$/);
 
 /** How a panel's reads are prepared before alignment. */
-export const preprocessingSchema = z.object({
-  /** Cuts adapters and poly-G tails, and drops reads that are short or of poor quality. */
-  trim: z.boolean().default(true),
-  /** Without them, adapters are found from the overlap of mates or, in single reads, among the common kits'. */
-  adapterR1: adapter.optional(),
-  adapterR2: adapter.optional(),
-  /** Cuts each read back from its end while the mean quality of four bases is under this. */
-  tailQuality: z.number().int().min(1).max(30).optional(),
-  /** Shorter reads are dropped. */
-  minLength: z.number().int().min(1).max(500).optional(),
-  /** As the kit states it, such as `12M16S+T` or `2M1S+T 2M1S+T`. */
-  readStructure: z
-    .string()
-    .max(200)
-    .refine((text) => parseReadStructure(text) !== null, 'core:validation.readStructure')
-    .nullish(),
-  /** A short form of the commonest read structures. */
-  umi: umiSchema.nullish(),
-  /** Unless false, the reads that share a UMI are merged. If false, the best of them is kept as it is. */
-  consensus: z.boolean().optional(),
-}).refine(({ readStructure, umi }) => !(readStructure && umi), {
-  path: ['readStructure'],
-  message: 'core:validation.umiTwice',
-});
+export const preprocessingSchema = z
+  .object({
+    /** Cuts adapters and poly-G tails, and drops reads that are short or of poor quality. */
+    trim: z.boolean().default(true),
+    /** Without them, adapters are found from the overlap of mates or, in single reads, among the common kits'. */
+    adapterR1: adapter.optional(),
+    adapterR2: adapter.optional(),
+    /** Cuts each read back from its end while the mean quality of four bases is under this. */
+    tailQuality: z.number().int().min(1).max(30).optional(),
+    /** Shorter reads are dropped. */
+    minLength: z.number().int().min(1).max(500).optional(),
+    /** As the kit states it, such as `12M16S+T` or `2M1S+T 2M1S+T`. */
+    readStructure: z
+      .string()
+      .max(200)
+      .refine((text) => parseReadStructure(text) !== null, 'core:validation.readStructure')
+      .nullish(),
+    /** A short form of the commonest read structures. */
+    umi: umiSchema.nullish(),
+    /** Unless false, the reads that share a UMI are merged. If false, the best of them is kept as it is. */
+    consensus: z.boolean().optional(),
+  })
+  .refine(({ readStructure, umi }) => !(readStructure && umi), {
+    path: ['readStructure'],
+    message: 'core:validation.umiTwice',
+  });
 export type Preprocessing = z.output<typeof preprocessingSchema>;
 
 function structureOfUmi({ location, length, skip }: Umi): ReadStructure {

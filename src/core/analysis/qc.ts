@@ -124,6 +124,24 @@ export const coverageSummarySchema = z.object({
 });
 export type CoverageSummary = z.output<typeof coverageSummarySchema>;
 
+/** Families of this many fragments or more share the histogram's last bar. */
+export const LARGEST_FAMILY_SHOWN = 50;
+
+/** Of the molecules on the targets. A family is the read pairs, or single reads, of one molecule. */
+export const umiQcSchema = z.object({
+  molecules: z.number(),
+  /** The mean depth in molecules. */
+  unique_depth: measured,
+  mean_family_size: measured,
+  /** Molecules that were read once, so that nothing corrects their errors. */
+  percent_singletons: measured,
+  /** Molecules with reads of both strands. Null where the UMIs cannot pair strands. */
+  percent_duplex: measured,
+  /** Molecules; the index is the family's size. */
+  family_size_histogram: z.array(z.number()),
+});
+export type UmiQc = z.output<typeof umiQcSchema>;
+
 /** All of `qc.json`. */
 export const qcSchema = qcSummarySchema.extend({
   percent_no_covered_nucleotides: measured,
@@ -136,6 +154,8 @@ export const qcSchema = qcSummarySchema.extend({
   vcf_stats: vcfStatsSchema,
   reads: readProfileSchema.nullable(),
   coverage: coverageSummarySchema.nullable(),
+  /** Only where the reads are a consensus of UMI families. */
+  umi: umiQcSchema.nullish(),
   /** Only in a somatic analysis of reads. */
   hotspots: z.array(hotspotSchema).nullish(),
 });

@@ -27,7 +27,10 @@ const count = (segments: Segment[], kind: Segment['kind']) =>
  * R1 and R2, and the others I1 and I2, so index reads may stand between the two or after them.
  */
 export function parseReadStructure(text: string): ReadStructure | null {
-  const words = text.toUpperCase().split(/[\s,;]+/).filter(Boolean);
+  const words = text
+    .toUpperCase()
+    .split(/[\s,;]+/)
+    .filter(Boolean);
   if (!words.every((word) => ONE_READ.test(word))) return null;
   const reads = words.map(segmentsOf);
   const [R1, R2, ...moreReads] = reads.filter((segments) => count(segments, 'T') > 0);

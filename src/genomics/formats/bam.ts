@@ -193,7 +193,7 @@ export class BamRead {
   private tagAt(name: string): number {
     const { bytes } = this;
     const end = this.at + this.recordBytes;
-    for (let at = this.qualitiesAt + this.length; at < end; ) {
+    for (let at = this.qualitiesAt + this.length; at < end;) {
       const value = at + 3;
       if (bytes[at] === name.charCodeAt(0) && bytes[at + 1] === name.charCodeAt(1)) return value;
       const type = String.fromCharCode(bytes[at + 2]!);

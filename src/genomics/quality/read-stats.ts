@@ -27,6 +27,7 @@ function withoutTrailingZeros(counts: Float64Array): number[] {
 export class ReadStats {
   private readonly targets: IntervalIndex;
   private readonly nearTargets: IntervalIndex;
+  private records = 0;
   private reads = 0;
   private aligned = 0;
   private duplicates = 0;
@@ -45,19 +46,22 @@ export class ReadStats {
     this.nearTargets = new IntervalIndex(padIntervals(targets, NEAR_BASES));
   }
 
-  add(read: BamRead, chrom: string): void {
+  /** A consensus read stands for `copies` of the sequencer's. */
+  add(read: BamRead, chrom: string, copies = 1): void {
     const { flags, start, end, insertSize } = read;
     if (flags & (FLAG.secondary | FLAG.supplementary)) return;
-    this.reads++;
-    if (this.reads <= FULLY_PROFILED_READS) this.profileBases(read, 1);
-    else if (this.reads % PROFILE_STEP === 0) this.profileBases(read, PROFILE_STEP);
+    this.reads += copies;
+    if (++this.records <= FULLY_PROFILED_READS) this.profileBases(read, 1);
+    else if (this.records % PROFILE_STEP === 0) this.profileBases(read, PROFILE_STEP);
     if (flags & (FLAG.unmapped | FLAG.failedFilter)) return;
 
-    this.aligned++;
-    this.alignedBases += read.alignedBases;
+    this.aligned += copies;
+    this.duplicates += copies - 1;
+    this.alignedBases += copies * read.alignedBases;
     const isOnTarget = this.targets.overlaps(chrom, start, end);
-    if (isOnTarget) this.onTarget++;
-    if (isOnTarget || this.nearTargets.overlaps(chrom, start, end)) this.selectedBases += read.alignedBases;
+    if (isOnTarget) this.onTarget += copies;
+    if (isOnTarget || this.nearTargets.overlaps(chrom, start, end))
+      this.selectedBases += copies * read.alignedBases;
     if (flags & FLAG.duplicate) this.duplicates++;
     else if (flags & FLAG.properPair && insertSize > 0 && insertSize <= MAX_INSERT_SIZE)
       this.insertSizes[insertSize]!++;

@@ -110,7 +110,7 @@ function* capturedPlaces(random: Random, options: LibraryOptions, design: Captur
 }
 
 /** A polymerase drops a base more often than it adds one. */
-function slip(random: Random, bases: string, slippage: number): string {
+export function slip(random: Random, bases: string, slippage: number): string {
   return bases.replace(/(.)\1{5,}/g, (run, base: string) => {
     if (!random.chance(slippage * (run.length - 5))) return run;
     return random.chance(0.7) ? run.slice(1) : run + base;

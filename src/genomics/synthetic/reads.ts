@@ -29,14 +29,14 @@ export interface SimulatedPair {
 }
 
 /** What a read runs into past a short insert: the TruSeq adapters, then the G that means no signal. */
-const ADAPTERS = { R1: 'AGATCGGAAGAGCACACGTCTGAACTCCAGTCA', R2: 'AGATCGGAAGAGCGTCGTGTAGGGAAAGAGTGT' };
+export const ADAPTERS = { R1: 'AGATCGGAAGAGCACACGTCTGAACTCCAGTCA', R2: 'AGATCGGAAGAGCGTCGTGTAGGGAAAGAGTGT' };
 /** The three quality bins of a NovaSeq. */
 const QUALITIES = { poor: 11, fair: 25, good: 37 };
 const ERROR_RATES = Array.from({ length: QUALITIES.good + 1 }, (_, quality) => 10 ** (-quality / 10));
 const FLUSH_CHARACTERS = 1 << 22;
 
 /** Poor bases grow commoner along the read, and each base is wrong as often as its quality says. */
-function sequence(random: Random, name: string, template: string, length: number): SimulatedRead {
+export function sequence(random: Random, name: string, template: string, length: number): SimulatedRead {
   const bases = Buffer.from(template.slice(0, length).padEnd(length, 'G'), 'latin1');
   const qualities = Buffer.allocUnsafe(length);
   for (let cycle = 0; cycle < length; cycle++) {

@@ -31,7 +31,8 @@ export function cyclesOf(read: BamRead): Cycles {
   for (let offset = 0, cycle = step < 0 ? length - 1 : 0; offset < length; offset++, cycle += step) {
     const quality = bytes[qualitiesAt + offset]!;
     both[cycle] = (bytes[basesAt + (offset >> 1)]! >> (offset & 1 ? 0 : 4)) & 15;
-    both[length + cycle] = quality === NO_QUALITY ? ASSUMED_QUALITY : Math.min(quality, QUALITY_CEILINGS.read);
+    both[length + cycle] =
+      quality === NO_QUALITY ? ASSUMED_QUALITY : Math.min(quality, QUALITY_CEILINGS.read);
   }
   return { bases: both.subarray(0, length), qualities: both.subarray(length) };
 }

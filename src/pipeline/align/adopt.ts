@@ -4,11 +4,12 @@ import { hasUmis, wantsConsensus } from '../../core/analysis/preprocessing.js';
 import { InputError, VaryaError } from '../../core/errors.js';
 import type { Genome } from '../../genomics/genome.js';
 import type { Interval } from '../../genomics/intervals.js';
+import { holdsConsensus } from '../../genomics/umi/tagged-reads.js';
 import { RESULT_FILES, type AnalysisJob, type InputFile, type JobContext } from '../job.js';
 import { runPipe, runProgram, type Command, type RunOptions } from '../programs/run.js';
 import { samSampleName, type AlignmentFacts } from './align.js';
 import { finishingCommands } from './commands.js';
-import { buildConsensus, holdsConsensus } from './consensus.js';
+import { buildConsensus } from './consensus.js';
 
 export interface AdoptionSettings {
   fasta: string;
@@ -140,7 +141,7 @@ export async function adoptAlignment(
 
   const hasAny = async (...filter: string[]) =>
     Number(await runProgram(['samtools', 'view', '-c', ...filter, renamed], options)) > 0;
-  const isMerged = hasUmi && (await holdsConsensus(join(scratchFolder, renamed)));
+  const isMerged = hasUmi && (await holdsConsensus({ path: join(scratchFolder, renamed), name: file.name }));
   const isMarked = isMerged || (await hasAny('-f', DUPLICATE_FLAG));
   const isTagged = hasUmi && !isMerged && (await hasAny('-d', 'RX'));
   if (hasUmi && !isMarked && !isTagged) throw new InputError('pipeline:alignment.noUmi', { file: file.name });

@@ -98,7 +98,13 @@ export function finishingCommands({
   bam,
 }: Finishing): Command[] {
   const parallel = ['-@', String(Math.min(threads, MAX_SORT_THREADS))];
-  const sort = ['samtools', 'sort', ...(duplicates === 'merged' ? SMALL_SORT_MEMORY : parallel), '-T', join(scratchFolder, 'sort')] as const;
+  const sort = [
+    'samtools',
+    'sort',
+    ...(duplicates === 'merged' ? SMALL_SORT_MEMORY : parallel),
+    '-T',
+    join(scratchFolder, 'sort'),
+  ] as const;
   const indexed = ['--write-index', '--output-fmt', 'bam,level=2'];
   const output = `${bam}##idx##${bam}.bai`;
   const isMarkedLast = duplicates === 'position' || duplicates === 'umi';

@@ -1,15 +1,15 @@
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
-import { readStructureOf } from '../../core/analysis/preprocessing.js';
+import { readStructureOf, hasUmis } from '../../core/analysis/preprocessing.js';
 import type { ReadProfile } from '../../core/analysis/qc.js';
 import { isDuplex } from '../../core/analysis/read-structure.js';
 import { readBytes } from '../../genomics/decoding/bytes.js';
 import { BamRead, FLAG, recordBatches } from '../../genomics/formats/bam.js';
 import { ReadStats } from '../../genomics/quality/read-stats.js';
-import { FAMILY_TAGS } from '../../genomics/umi/evidence.js';
 import { FamilyMerger } from '../../genomics/umi/families.js';
 import { KEY_TAG, KeyWriter } from '../../genomics/umi/family-key.js';
-import type { AnalysisJob, JobContext } from '../job.js';
+import { holdsConsensus } from '../../genomics/umi/tagged-reads.js';
+import { type AnalysisJob, type JobContext, RESULT_FILES } from '../job.js';
 import { runPipe, streamPipe, type Command, type RunOptions } from '../programs/run.js';
 import { finishingCommands, SMALL_SORT_MEMORY, type Finishing } from './commands.js';
 
@@ -81,14 +81,27 @@ export async function buildConsensus(
   });
 
   const prefix = join(context.scratchFolder, 'families');
-  const sort: Command = ['samtools', 'sort', '-u', '--no-PG', ...SMALL_SORT_MEMORY, '-t', KEY_TAG, '-T', prefix, '-'];
+  const sort: Command = [
+    'samtools',
+    'sort',
+    '-u',
+    '--no-PG',
+    ...SMALL_SORT_MEMORY,
+    '-t',
+    KEY_TAG,
+    '-T',
+    prefix,
+    '-',
+  ];
   const molecules = through(streamPipe([sort], { ...context, input: keyed }), (write) => {
     const merger = new FamilyMerger(write);
     return {
       add: (read) => merger.add(read),
       finish() {
         merger.finish();
-        context.log(`UMI consensus: ${merger.fragments} aligned fragments are of ${merger.molecules} molecules.`);
+        context.log(
+          `UMI consensus: ${merger.fragments} aligned fragments are of ${merger.molecules} molecules.`,
+        );
       },
     };
   });
@@ -96,13 +109,11 @@ export async function buildConsensus(
   return sequenced.profile();
 }
 
-/** Whether a BAM's reads each stand for a family, as Varya's and fgbio's do. */
-export async function holdsConsensus(bam: string): Promise<boolean> {
-  const read = new BamRead();
-  for await (const { records, starts } of recordBatches(readBytes({ path: bam, name: bam }))) {
-    if (starts[0] === undefined) continue;
-    read.moveTo(records, starts[0]);
-    return read.countTag(FAMILY_TAGS.reads) !== undefined;
-  }
-  return false;
+/** By reads.bam and not by the panel alone: an imported file may have only duplicate marks, as an earlier result has. */
+export async function hasConsensusReads(
+  { panel }: AnalysisJob,
+  { resultFolder }: JobContext,
+): Promise<boolean> {
+  const name = RESULT_FILES.reads;
+  return hasUmis(panel.preprocessing) && holdsConsensus({ path: join(resultFolder, name), name });
 }

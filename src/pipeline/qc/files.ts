@@ -1,3 +1,4 @@
+import { umiFigures } from '../../core/analysis/describe-umi.js';
 import type { Qc } from '../../core/analysis/qc.js';
 import { translate } from '../../core/i18n/translate.js';
 
@@ -25,16 +26,25 @@ const MULTIQC_FIELDS = [
 /** The summary as MultiQC's custom content. Files with one `id` become the rows of one table. */
 export function formatMultiqc(sample: string, qc: Qc): string {
   const known = MULTIQC_FIELDS.filter((field) => qc[field] !== null);
+  const ofUmis = umiFigures(qc, 'en');
   const content = {
     id: 'varya_qc',
     section_name: 'Varya',
     description: 'Quality of each sample against its panel.',
     plot_type: 'table',
     pconfig: { id: 'varya_qc_table', title: 'Varya: sample quality' },
-    headers: Object.fromEntries(
-      MULTIQC_FIELDS.map((field) => [field, { title: translate('en', { key: `qc:field.${field}` }) }]),
-    ),
-    data: { [sample]: Object.fromEntries(known.map((field) => [field, qc[field]])) },
+    headers: Object.fromEntries([
+      ...MULTIQC_FIELDS.map(
+        (field) => [field, { title: translate('en', { key: `qc:field.${field}` }) }] as const,
+      ),
+      ...ofUmis.map(({ key, label }) => [key, { title: label }] as const),
+    ]),
+    data: {
+      [sample]: Object.fromEntries([
+        ...known.map((field) => [field, qc[field]] as const),
+        ...ofUmis.map(({ key, value }) => [key, value] as const),
+      ]),
+    },
   };
   return `${JSON.stringify(content, null, 2)}\n`;
 }

@@ -25,6 +25,7 @@ import { judgeQuality, type Measurements } from '../../genomics/quality/verdict.
 import { writeCounts } from '../copy-number/files.js';
 import { lacksY, writeCoverage } from '../coverage/write.js';
 import { RESULT_FILES, type AnalysisJob, type JobContext } from '../job.js';
+import { familyStatsFor, profileAsSequenced } from './families.js';
 import { formatMultiqc, formatQc, QC_FILES } from './files.js';
 import { withFrequencies } from './frequencies.js';
 import { scanReads } from './scan-reads.js';
@@ -38,6 +39,8 @@ export interface AnalysisFacts {
   /** The reads in the FASTQ files, before any was dropped; null for other input. */
   inputReads: number | null;
   duplicatesMarked: boolean;
+  /** The reads as they were sequenced, where reads.bam has their consensus in their place. */
+  sequenced?: Qc['reads'];
   /** Where variants were looked for. The default is the targets. */
   called?: readonly Interval[];
   hotspots?: Qc['hotspots'];
@@ -107,9 +110,10 @@ async function measureReads(
     job.type === 'germ'
       ? new FragmentCounter(binsOf(targets, job.method, genome, plan.transcripts))
       : undefined;
+  const families = await familyStatsFor(job, targets, context);
   await scanReads(
     join(context.resultFolder, RESULT_FILES.reads),
-    { stats, alleles, fragments, tallies },
+    { stats, alleles, fragments, families, tallies },
     context.signal,
   );
 
@@ -131,7 +135,8 @@ async function measureReads(
       ...(lacksY(job.sample.sex, inferredSex) ? depths.withoutY : depths.withY),
       contamination_value: percent,
       contamination,
-      reads: stats.profile(),
+      reads: profileAsSequenced(stats.profile(), facts.sequenced),
+      umi: families && { ...families.figures(), unique_depth: null },
       coverage: await writeCoverage(job, context, { coverage, plan, genome, inferredSex, depth: depths }),
     },
     genotyped: subtractIntervals(
@@ -200,6 +205,8 @@ export async function writeQuality(
   // Parsing puts the fields in the schema's order.
   const qc = qcSchema.parse({
     ...measurements,
+    // Like every depth, it leaves out a woman's Y.
+    umi: measurements.umi && { ...measurements.umi, unique_depth: measurements.mean_dp },
     ...judgeQuality(measurements, expected),
   });
   for (const check of qc.checks)

@@ -6,18 +6,21 @@ import type { AlleleCounter } from '../../genomics/quality/allele-counts.js';
 import type { Tally } from '../../genomics/quality/depth-tallies.js';
 import { DepthCounter } from '../../genomics/quality/depth.js';
 import type { ReadStats } from '../../genomics/quality/read-stats.js';
+import { familySizeOf, type FamilyStats } from '../../genomics/umi/family-stats.js';
 
 export interface ReadObservers {
   stats: ReadStats;
   alleles: AlleleCounter;
   tallies: Tally[];
   fragments?: FragmentCounter;
+  /** Only for consensus reads. */
+  families?: FamilyStats;
 }
 
 /** The one pass over a sorted BAM that every measurement of the reads shares. */
 export async function scanReads(
   bam: string,
-  { stats, alleles, fragments, tallies }: ReadObservers,
+  { stats, alleles, fragments, families, tallies }: ReadObservers,
   signal: AbortSignal,
 ): Promise<void> {
   const index = new IntervalIndex(tallies);
@@ -32,7 +35,8 @@ export async function scanReads(
     }
   }
   await scanBam(untilAborted(), (read, chrom) => {
-    stats.add(read, chrom);
+    stats.add(read, chrom, families && familySizeOf(read));
+    families?.add(read, chrom);
     depth.add(read, chrom);
     if (chrom) fragments?.add(read, chrom);
   });

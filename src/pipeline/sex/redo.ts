@@ -148,5 +148,6 @@ export async function redoFromReads(job: AnalysisJob, context: JobContext): Prom
     fasta,
     inputReads: earlier.total_reads,
     duplicatesMarked: earlier.percent_duplication !== null,
+    sequenced: earlier.reads,
   });
 }

@@ -1,5 +1,7 @@
 import type { ReactNode } from 'react';
 import { describeCheck } from '../../core/analysis/describe-qc.js';
+import { umiFigures } from '../../core/analysis/describe-umi.js';
+import { describeLimit } from '../../core/analysis/hotspots.js';
 import { qcSummarySchema, type Qc, type QcCheck } from '../../core/analysis/qc.js';
 import type { Sample } from '../../core/contract/samples.js';
 import { formatNumber } from '../../core/format/values.js';
@@ -13,8 +15,8 @@ import { useLoad } from '../use-load.js';
 
 const FIGURES = qcSummarySchema.keyof().exclude(['inferred_sex', 'is_empty', 'verdict']).options;
 const HALF_BAR = 6;
-/** Room for a genome's count of bases, and for the table's padding. */
-const VALUE_WIDTH = 20;
+/** Room for a genome's count of bases or a limit with its depth, and for the table's padding. */
+const VALUE_WIDTH = 24;
 
 /** The limit is always the mark in the middle. */
 function gauge({ value, limit }: QcCheck): string {
@@ -49,6 +51,9 @@ function figureRows({ t, language }: Environment, qc: Qc, width: number): TableR
       row(t(`qc:field.${key}`), formatNumber(qc[key], language, Number.isInteger(qc[key]) ? 0 : 2)),
     ),
     row(t('qc:field.inferred_sex'), t(`qc:sex.${qc.inferred_sex}`)),
+    ...[...umiFigures(qc, language), ...(qc.hotspots ?? []).map((each) => describeLimit(each, language))].map(
+      ({ label, text }) => row(label, text),
+    ),
   ];
 }
 

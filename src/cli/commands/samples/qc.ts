@@ -1,4 +1,6 @@
 import { describeCheck } from '../../../core/analysis/describe-qc.js';
+import { umiFigures } from '../../../core/analysis/describe-umi.js';
+import { describeLimit, hotspotLabel } from '../../../core/analysis/hotspots.js';
 import { qcSummarySchema, type Qc } from '../../../core/analysis/qc.js';
 import { translate } from '../../../core/i18n/translate.js';
 import { sampleOf } from '../../find.js';
@@ -17,7 +19,19 @@ export const qc = verb<OneSample>([...ONE_SAMPLE, COLUMNS], async (connected, gi
     label: t(`qc:field.${key}`),
     words: WORDS[key as keyof typeof WORDS],
   }));
-  printRecord(connected, quality, fields(connected, figures));
+  const families = umiFigures(quality, language).map(({ key, label, value, text }) => ({
+    key,
+    label,
+    value: () => value,
+    text: () => text,
+  }));
+  const limits = (quality.hotspots ?? []).map((hotspot) => ({
+    key: `detection_limit:${hotspotLabel(hotspot)}`,
+    label: describeLimit(hotspot, language).label,
+    value: () => hotspot.detection_limit,
+    text: () => describeLimit(hotspot, language).text,
+  }));
+  printRecord(connected, quality, [...fields(connected, figures), ...families, ...limits]);
   for (const check of quality.checks.filter(({ verdict }) => verdict !== 'pass'))
     connected.say(
       `${t(`qc:verdict.${check.verdict}`)}: ${translate(language, describeCheck(check, quality, language))}`,

@@ -1,5 +1,7 @@
 import { describeCheck } from '../../../core/analysis/describe-qc.js';
-import { EMPTY_VALUE, formatNumber, formatPercent } from '../../../core/format/values.js';
+import { umiFigures } from '../../../core/analysis/describe-umi.js';
+import { formatDetectionLimit } from '../../../core/analysis/hotspots.js';
+import { EMPTY_VALUE, formatNumber } from '../../../core/format/values.js';
 import { translate, translator, type Language } from '../../../core/i18n/translate.js';
 import { fromJson } from '../../platform/database/values.js';
 import type { NamedGene } from '../../results/coverage/examined-genes.js';
@@ -46,7 +48,11 @@ export function wordQc(
     qc_warnings: qc.checks
       .filter((check) => check.verdict !== 'pass')
       .map((check) => ({ text: translate(language, describeCheck(check, qc, language)) })),
-    qc_figures: [...COUNTS.map((name) => figure(name, 0)), ...MEASURES.map((name) => figure(name, 1))],
+    qc_figures: [
+      ...COUNTS.map((name) => figure(name, 0)),
+      ...MEASURES.map((name) => figure(name, 1)),
+      ...umiFigures(qc, language).map(({ label, text }) => ({ label, value: text })),
+    ],
   };
 }
 
@@ -102,7 +108,7 @@ export function wordHotspots(
         hotspot: name ?? EMPTY_VALUE,
         position: `${chrom}:${start}${end > start ? `-${end}` : ''}`,
         depth: formatNumber(depth, language),
-        detection_limit: formatPercent(detection_limit && detection_limit * 100, language),
+        detection_limit: formatDetectionLimit(detection_limit, language),
         seen: t(`report:hotspot.${Object.entries(states).find(([, holds]) => holds)?.[0] ?? 'clear'}`),
       };
     },

@@ -23,7 +23,7 @@ function priced(account: Account, sample_id: number | null, processing: Processi
 }
 
 export async function quote(
-  context: Scope & Pick<Context, 'clock' | 'config' | 'language'>,
+  context: Scope & Pick<Context, 'clock' | 'config' | 'language' | 'storage'>,
   input: ParsedInputOf<typeof billing.quote>,
 ): Promise<Quote> {
   const account = await Account.open(context, context.caller.id);

@@ -1,4 +1,5 @@
 import type { Profile, Sex } from '../../../core/analysis/kinds.js';
+import { hasUmis, wantsConsensus } from '../../../core/analysis/preprocessing.js';
 import { qcThresholdsSchema } from '../../../core/analysis/qc.js';
 import type { Reference } from '../../../core/analysis/reference.js';
 import { panelSettingsSchema, type PanelSettings } from '../../../core/contract/panels.js';
@@ -26,6 +27,7 @@ import type { Services } from '../../platform/services.js';
 import { sampleDigest } from '../published/sample-digest.js';
 import { withWaiting } from '../published/waiting.js';
 import type { AnalysisPayload } from './analysis-task.js';
+import { checkUmis } from './check-umis.js';
 
 type Job = AnalysisPayload['job'];
 
@@ -44,13 +46,17 @@ export async function currentReference(
 }
 
 function jobSettings(settings: PanelSettings) {
+  const { preprocessing } = settings;
   return {
     genes: settings.gene_list,
     transcripts: settings.transcripts,
     callers: settings.callers,
     indexFiles: settings.files_count,
     minDepth: settings.min_depth,
-    preprocessing: settings.preprocessing,
+    // Stated, so that a result from the same panel without a consensus does not answer the request.
+    preprocessing: hasUmis(preprocessing)
+      ? { ...preprocessing, consensus: wantsConsensus(preprocessing) }
+      : preprocessing,
     qcThresholds: qcThresholdsSchema.parse(settings),
   };
 }
@@ -159,7 +165,7 @@ export interface AnalysisRequest {
 
 /** Everything that an analysis of the sample would use now, and a digest that is equal when the result would be. */
 export async function analysisRequest(
-  context: Scope & Pick<Services, 'config'>,
+  context: Scope & Pick<Services, 'config' | 'storage'>,
   sample: SampleRow,
   options: { profile?: Profile; threads?: number },
 ): Promise<AnalysisRequest> {
@@ -182,6 +188,7 @@ export async function analysisRequest(
     reference,
     threads: threadsFor(context.config, options.threads ?? asked.threads),
   };
+  await checkUmis(context, job);
   const digests = await digestsOf(sample, readSets, job);
   // A closed sample's signed analysis goes on answering, though another reference waits for it.
   const signed =

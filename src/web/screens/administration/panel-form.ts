@@ -1,5 +1,5 @@
 import { ANALYSIS_METHODS, CALLER_NAMES, MUTATION_TYPES, PROFILES } from '../../../core/analysis/kinds.js';
-import { UMI_LOCATIONS } from '../../../core/analysis/preprocessing.js';
+import { UMI_LOCATIONS, type Preprocessing } from '../../../core/analysis/preprocessing.js';
 import { qcThresholdsSchema } from '../../../core/analysis/qc.js';
 import { panels, panelSettingsSchema, RESOURCE_KEYS, type Panel } from '../../../core/contract/panels.js';
 import { PATHOGEN_CLASSES } from '../../../core/variants/classes.js';
@@ -20,7 +20,8 @@ const heading = (name: string): Field => field(`heading.${name}Heading`, 'headin
 const bed = (name: string, more?: Partial<Field>) =>
   field(name, 'file', { kind: 'bed', accept: '.bed,.txt,.tsv,.csv,.xlsx,.gz', ...more });
 
-const hasUmi = (values: Values) => values['preprocessing.umi.location'] !== '';
+const hasShortForm = (values: Values) => values['preprocessing.umi.location'] !== '';
+const hasStructure = (values: Values) => values['preprocessing.readStructure'] !== '';
 const isOfType = (type: string) => (values: Values) => (values.mutation_types as string[]).includes(type);
 
 const fields = (): Field[] => [
@@ -48,8 +49,15 @@ const fields = (): Field[] => [
   field('preprocessing.trim', 'switch'),
   ...['adapterR1', 'adapterR2'].map((name) => field(`preprocessing.${name}`, undefined, { optional: true })),
   ...['tailQuality', 'minLength'].map((name) => field(`preprocessing.${name}`, 'number')),
-  field('preprocessing.umi.location', 'one', { options: asOptions(UMI_LOCATIONS) }),
-  ...['length', 'skip'].map((name) => field(`preprocessing.umi.${name}`, 'number', { isShown: hasUmi })),
+  field('preprocessing.readStructure', undefined, {
+    optional: true,
+    help: t('admin:panel.readStructureHelp'),
+  }),
+  field('preprocessing.umi.location', 'one', { options: asOptions(UMI_LOCATIONS), isShown: hasShortForm }),
+  ...['length', 'skip'].map((name) =>
+    field(`preprocessing.umi.${name}`, 'number', { isShown: hasShortForm }),
+  ),
+  field('consensus', 'switch', { isShown: (values) => hasStructure(values) || hasShortForm(values) }),
 
   heading('resources'),
   ...RESOURCE_KEYS.map((key) =>
@@ -95,12 +103,16 @@ const fields = (): Field[] => [
   ),
 ];
 
-function prepare({ resources, ...values }: Values): Values {
-  const preprocessing = values.preprocessing as { umi: Values };
+function prepare({ resources, consensus, ...values }: Values): Values {
+  const preprocessing = values.preprocessing as { umi?: Values };
   return {
     primers_BEDFile: null,
     ...values,
-    preprocessing: { ...preprocessing, umi: preprocessing.umi.location ? preprocessing.umi : null },
+    preprocessing: {
+      ...preprocessing,
+      umi: preprocessing.umi?.location ? preprocessing.umi : null,
+      ...(consensus === false && { consensus }),
+    },
     extra_vm_metadata_keys: Object.entries(resources as Values).flatMap(([key, value]) =>
       value === undefined ? [] : { key, value },
     ),
@@ -111,15 +123,26 @@ type Resources = Panel['extra_vm_metadata_keys'];
 
 const resourcesOf = (pairs: Resources) => Object.fromEntries(pairs.map(({ key, value }) => [key, value]));
 
+/** A consensus is built unless a panel says otherwise, so its switch is on where the panel is silent. */
+const preprocessingFields = (preprocessing: Preprocessing) => ({
+  preprocessing,
+  consensus: preprocessing.consensus !== false,
+});
+
 function restore(key: string, theirs: unknown): object | undefined {
   if (key === 'extra_vm_metadata_keys') return { resources: resourcesOf(theirs as Resources) };
+  if (key === 'preprocessing') return preprocessingFields(theirs as Preprocessing);
   return restoreFile('BEDFile', 'primers_BEDFile', 'hotspots_BEDFile')(key, theirs);
 }
 
 /** `isCopy` makes a new panel that starts as this one. */
 export function editPanel(panel?: Panel, isCopy = false): Promise<unknown> {
   const settings = panel ?? { ...panelSettingsSchema.parse({}), discount: 0 };
-  const initial = { ...settings, resources: resourcesOf(settings.extra_vm_metadata_keys) };
+  const initial = {
+    ...settings,
+    ...preprocessingFields(settings.preprocessing),
+    resources: resourcesOf(settings.extra_vm_metadata_keys),
+  };
   const form = { fields: fields(), columns: 2, prepare };
   if (!panel || isCopy)
     return openForm({

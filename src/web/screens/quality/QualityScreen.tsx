@@ -1,9 +1,10 @@
 import { Link } from '@mui/material';
 import type { ReactNode } from 'react';
 import { Link as RouterLink } from 'react-router-dom';
+import { formatDetectionLimit, hotspotLabel } from '../../../core/analysis/hotspots.js';
 import type { Qc } from '../../../core/analysis/qc.js';
 import type { Sample } from '../../../core/contract/samples.js';
-import { formatNumber, formatPercent } from '../../../core/format/values.js';
+import { formatNumber } from '../../../core/format/values.js';
 import { useCall } from '../../app/calls.js';
 import { api } from '../../app/client.js';
 import { useLanguage } from '../../app/language.js';
@@ -18,6 +19,7 @@ import {
   Warnings,
 } from '../../components/Section.js';
 import { SampleFrame } from '../samples/SampleFrame.js';
+import { Families } from './Families.js';
 import { Metrics } from './Metrics.js';
 import { ReadPlots } from './ReadPlots.js';
 
@@ -48,11 +50,11 @@ function Calls({ qc: { vcf_stats: stats, hotspots } }: Props): ReactNode {
             t('web:quality.detectionLimit'),
             t('core:field.variants'),
           ]}
-          rows={hotspots!.map(({ name, chrom, start, depth, detection_limit, passed }) => [
-            name ?? `${chrom}:${start}`,
-            number(depth),
-            formatPercent(detection_limit && detection_limit * 100, language),
-            passed.join(', '),
+          rows={hotspots!.map((hotspot) => [
+            hotspotLabel(hotspot),
+            number(hotspot.depth),
+            formatDetectionLimit(hotspot.detection_limit, language),
+            hotspot.passed.join(', '),
           ])}
         />
       )}
@@ -102,6 +104,7 @@ function Quality({ sample }: { sample: Sample }): ReactNode {
           columns={[
             <>
               <Metrics sample={sample} qc={qc} />
+              {qc.umi && <Families umi={qc.umi} />}
               <SectionColumns
                 columns={[<Calls sample={sample} qc={qc} />, <Identity sample={sample} qc={qc} />]}
               />
