@@ -39,6 +39,7 @@ export interface TestScope {
   /** Its calls came in a file, without reads. */
   isImported: boolean;
   imported?: ImportedScope;
+  isTumour: boolean;
   hasBreakpoints: boolean;
   copyNumber: CopyNumberSummary | null;
 }
@@ -81,7 +82,8 @@ type AlleleAnnotator = { by: 'bases' | 'span'; takes(allele: Pick<Allele, 'ref' 
 export interface FindingKind<Own = object> extends ReportedKind<VariantRow & Own> {
   /** They join the column registry, and are null in the rows of other kinds. */
   columns: Record<string, Column>;
-  annotator: AlleleAnnotator | { by: 'measuring'; begin(): Measurer<Own> };
+  /** A measurement that needs more than the calls has no `begin`: the annotation run is handed its findings. */
+  annotator: AlleleAnnotator | { by: 'measuring'; begin?(): Measurer<Own> };
   /** Where it lies, for people. A kind with no place has none, and its keys are `<name>:<subject>`. */
   place?(finding: VariantRow & Own): string;
   matching?: KeyMatching;

@@ -14,6 +14,12 @@ export function largeEventScope({
     return [{ key: 'report:limits.importedStructural' }];
   if (imported?.repeat_count)
     return [{ key: 'report:limits.noDepth' }, { key: 'report:limits.noBreakpoints' }];
+  if (byDepth?.tumour)
+    return [
+      { key: 'biomarkers:limits.geneCopies', params: { references: byDepth.references } },
+      { key: hasBreakpoints ? 'report:limits.byBreakpoints' : 'report:limits.noBreakpoints' },
+      { key: 'report:limits.noRepeats' },
+    ];
   if (!byDepth && !hasBreakpoints) return [{ key: 'report:limits.copyNumber' }];
   const genes = byDepth?.dominant_genes.join(', ');
   return [

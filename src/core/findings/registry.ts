@@ -1,11 +1,13 @@
 import type { Allele, VariantRow } from '../variants/variant.js';
+import { BURDEN } from './burden.js';
+import { INSTABILITY } from './instability.js';
 import type { FindingKind } from './kind.js';
 import { REPEAT } from './repeat.js';
 import { SMALL_VARIANT } from './small-variant.js';
 import { STRUCTURAL } from './structural.js';
 
 /** Every kind that a result can hold. The columns, the annotation, the worksheet and the report all ask here. */
-export const KINDS_OF_FINDING: FindingKind[] = [SMALL_VARIANT, REPEAT, STRUCTURAL];
+export const KINDS_OF_FINDING: FindingKind[] = [SMALL_VARIANT, REPEAT, STRUCTURAL, BURDEN, INSTABILITY];
 
 export function kindOfAllele(allele: Pick<Allele, 'ref' | 'alt'>): FindingKind {
   return KINDS_OF_FINDING.find(({ annotator }) => annotator.by !== 'measuring' && annotator.takes(allele))!;

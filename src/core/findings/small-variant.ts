@@ -17,7 +17,12 @@ const place = ({ chrom, pos, ref, alt }: Allele): string =>
 /** A change that is spelt out in bases. */
 export const SMALL_VARIANT: FindingKind<Allele> = {
   name: 'small',
-  columns: {},
+  columns: {
+    /** In a tumour: its fraction in the laboratory's other people, apart from those who carry it. Null is not known. */
+    background_ab: { type: 'decimal', origin: 'annotation' },
+    /** Those of them that have a read with it, over those that were read there, as `7/8`. */
+    background_samples: { type: 'text', origin: 'annotation' },
+  },
   annotator: { by: 'bases', takes: isSequenceAllele },
   key: variantKey,
   place,

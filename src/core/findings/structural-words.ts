@@ -2,11 +2,12 @@
 import { formatDecimal, formatNumber } from '../format/values.js';
 import { translator, type Language, type Translate } from '../i18n/translate.js';
 import type { Allele, VariantRow } from '../variants/variant.js';
+import { wordPurity, type BiomarkerValues } from './biomarker.js';
 import { eventTypeOf } from './event-type.js';
 import { parseGeneParts, wordGenePart, type GenePart } from './gene-parts.js';
 import type { Wordbook, Wording } from './kind.js';
 
-type Row = VariantRow & Allele & { copy_number?: number | null };
+type Row = VariantRow & Allele & BiomarkerValues & { copy_number?: number | null };
 
 const MAX_GENES_NAMED = 8;
 
@@ -38,6 +39,7 @@ function partsOf(row: Row): GenePart[] {
 
 /** `BRCA1 ex2-3, NBR2 chr17:43115001-43130000 <DEL>`. */
 export function label(row: Row): string {
+  if (row.biomarker) return `${someOf(genesTaken(row))} ${row.biomarker === 'amplification' ? 'AMP' : 'HOMDEL'}`;
   const exons = new Map(partsOf(row).map((part) => [part.gene, part.exons]));
   const named = genesTaken(row).map((gene) => (exons.get(gene) ? `${gene} ex${exons.get(gene)}` : gene));
   return [someOf(named), place(row)].filter(Boolean).join(' ');
@@ -57,7 +59,8 @@ function wordParts(row: Row, t: Translate): string {
 }
 
 /** `deletion`, or `insertion of Alu`. */
-function wordType({ chrom, alt }: Row, t: Translate): string {
+function wordType({ chrom, alt, biomarker }: Row, t: Translate): string {
+  if (biomarker) return t(`review:biomarker.${biomarker}`);
   const [, contig, pos] = /[[\]](.+):(\d+)[[\]]/.exec(alt) ?? [];
   if (contig)
     return t(`terms:event.${contig === chrom ? 'joined' : 'translocation'}`, { place: `${contig}:${pos}` });
@@ -67,7 +70,7 @@ function wordType({ chrom, alt }: Row, t: Translate): string {
 }
 
 const wordEvent = (row: Row, t: Translate): string =>
-  [wordType(row, t), wordParts(row, t)].filter(Boolean).join(', ');
+  [wordType(row, t), row.biomarker !== 'amplification' && wordParts(row, t)].filter(Boolean).join(', ');
 
 /** `BRCA1: 3 (sufficient evidence)`. */
 const wordScores = (scores: string, t: Translate): string =>
@@ -87,6 +90,8 @@ export function cell(row: Row, column: string, language: Language): string | und
 
 /** `DEL 1.7 kb`. */
 export function briefChange(row: Row, language: Language): string {
+  if (row.biomarker)
+    return translator(language)(`biomarkers:brief.${row.biomarker}`, { copies: formatDecimal(row.copy_number, language) });
   const bases = lengthOf(row);
   const type = /^<(.+)>$/.exec(row.alt)?.[1] ?? 'BND';
   if (bases === 0) return type;
@@ -100,8 +105,9 @@ export function wording(row: Row, { language, cell }: Wordbook): Wording {
   const event = wordEvent(row, t);
   const size = t('terms:event.size.bp', { size: formatNumber(lengthOf(row), language) });
   const measures = [
-    lengthOf(row) > 0 && (row.hgvs_g?.includes('(') ? t('terms:event.atLeast', { size }) : size),
+    lengthOf(row) > 0 && !row.biomarker && (row.hgvs_g?.includes('(') ? t('terms:event.atLeast', { size }) : size),
     row.copy_number != null && t('terms:event.copies', { copies: cell('copy_number') }),
+    wordPurity(row, language),
   ];
   return {
     // The report must not leave out any gene that the patient has lost.
@@ -110,7 +116,8 @@ export function wording(row: Row, { language, cell }: Wordbook): Wording {
     cdna: event.charAt(0).toUpperCase() + event.slice(1),
     position: place(row),
     effect: measures.filter(Boolean).join(', '),
-    nomenclature: [row.cdna && `${row.transcript}:${row.cdna}`, row.hgvs_g, row.iscn]
+    // HGVS and ISCN would name one extra or one lost copy.
+    nomenclature: row.biomarker ? '' : [row.cdna && `${row.transcript}:${row.cdna}`, row.hgvs_g, row.iscn]
       .filter(Boolean)
       .join('; '),
   };

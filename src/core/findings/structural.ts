@@ -1,5 +1,6 @@
 import { directionOf } from '../variants/cnv-criteria.js';
 import { variantKey, type Allele, type KindCallValues } from '../variants/variant.js';
+import { BIOMARKER_COLUMNS } from './biomarker.js';
 import { BREAKPOINT_MATCHING } from './breakpoints.js';
 import { schemeBySampleType, type FindingKind } from './kind.js';
 import { largeEventScope } from './large-event-scope.js';
@@ -30,6 +31,7 @@ export const STRUCTURAL: FindingKind<Structural> = {
     depth_ratio: { type: 'decimal', origin: 'call', optional: true },
     /** The share of cells that have it, where that is clearly not all. */
     mosaic_level: { type: 'decimal', origin: 'call', optional: true },
+    ...BIOMARKER_COLUMNS,
     /** The bases that it surely takes. */
     sv_length: { type: 'integer', origin: 'annotation', optional: true },
     /** See `GenePart`. */

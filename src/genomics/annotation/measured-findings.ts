@@ -8,17 +8,19 @@ const EVERY_SOURCE = [...SOURCE_KINDS, 'custom'].join('&');
 
 export type MeasuredFinding = Pick<VariantRow, 'kind' | 'not_loaded'> & { pos: null };
 
-/** Passes the calls on, and adds the measured findings after them. */
+/** Passes the calls on, and adds the measured findings after them. `given` are those measured elsewhere, by kind. */
 export async function* withMeasuredFindings(
   batches: AsyncIterable<AnnotatedCall[]>,
+  given: Record<string, object[]> = {},
 ): AsyncIterable<(AnnotatedCall | MeasuredFinding)[]> {
   const measurers = KINDS_OF_FINDING.flatMap(({ name, annotator }) =>
-    annotator.by === 'measuring' ? { kind: name, measurer: annotator.begin() } : [],
+    annotator.by === 'measuring' && annotator.begin ? { kind: name, measurer: annotator.begin() } : [],
   );
   for await (const calls of batches) {
     for (const { measurer } of measurers) for (const call of calls) measurer.add(call);
     yield calls;
   }
-  for (const { kind, measurer } of measurers)
-    yield measurer.finish().map((own) => ({ ...own, kind, pos: null, not_loaded: EVERY_SOURCE }));
+  const finished = measurers.map(({ kind, measurer }) => [kind, measurer.finish()] as const);
+  for (const [kind, findings] of [...finished, ...Object.entries(given)])
+    yield findings.map((own) => ({ ...own, kind, pos: null, not_loaded: EVERY_SOURCE }));
 }

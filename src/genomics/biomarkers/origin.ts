@@ -1,0 +1,29 @@
+// Whether a tumour's small call is the tumour's own, and whether it is one that tumours select for.
+import { isNotLoaded } from '../../core/format/variant-cell.js';
+import type { AnnotatedCall } from '../../core/variants/variant.js';
+import { SOMATIC_DATABASES } from '../classification/amp.js';
+
+/** About two people in gnomAD's genomes. A rarer entry may itself be a mutation of blood cells. */
+const INHERITED_FREQUENCY = 1e-5;
+
+/** `unclear` is on as many reads as an inherited allele, and in no population. `unknown` could not be looked up. */
+export type Origin = 'somatic' | 'inherited' | 'unclear' | 'unknown';
+
+export function originOf(call: AnnotatedCall): Origin {
+  if (call.somatic_status === 'somatic') return 'somatic';
+  if (call.somatic_status === 'germline' || call.somatic_status === 'loh') return 'inherited';
+  if (isNotLoaded(call, 'gnomad_g_max') && isNotLoaded(call, 'gnomad_e_max')) return 'unknown';
+  if (Math.max(call.gnomad_g_max ?? 0, call.gnomad_e_max ?? 0) >= INHERITED_FREQUENCY) return 'inherited';
+  return call.flags?.includes('probable_germline') ? 'unclear' : 'somatic';
+}
+
+/** By any source that the reference has. */
+export function isKnownDriver(call: AnnotatedCall): boolean {
+  return (
+    call.civic !== null ||
+    /oncogenic\b/i.test(call.clinvar_ONC ?? '') ||
+    /Tier_II?_/.test(call.clinvar_SCI ?? '') ||
+    /pathogenic\b/i.test(call.clinvar_CLNSIG ?? '') ||
+    SOMATIC_DATABASES.some((name) => call.extra?.[name] != null)
+  );
+}
