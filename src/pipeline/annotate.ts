@@ -21,6 +21,8 @@ export interface AnnotationJob {
   transcripts: string[];
   /** Written bgzipped, with `ANN` for every transcript, and indexed. */
   outVcf: string;
+  /** Is given each annotated call before it is written, and may fill its columns and change its filter. */
+  review?(call: AnnotatedCall): void;
 }
 
 function placedLine(annotated: AnnotatedRecord, output: VcfOutput): PlacedLine {
@@ -32,17 +34,22 @@ function placedLine(annotated: AnnotatedRecord, output: VcfOutput): PlacedLine {
   return { chrom, start: pos - 1, end, text: output.line(annotated) };
 }
 
-function carriedRows(records: AnnotatedRecord[]): AnnotatedCall[] {
+function carriedRows(records: AnnotatedRecord[], review: AnnotationJob['review']): AnnotatedCall[] {
   const rows: AnnotatedCall[] = [];
-  for (const { alleles } of records)
-    for (const { call, annotated } of alleles)
-      if (call) rows.push(Object.assign(annotated.row, call, annotated.allele));
+  for (const { record, alleles } of records)
+    for (const { call, annotated } of alleles) {
+      if (!call) continue;
+      const row = Object.assign(annotated.row, call, annotated.allele);
+      review?.(row);
+      if (row.filter !== call.filter) record.filter = row.filter?.replaceAll('&', ';') ?? null;
+      rows.push(row);
+    }
   return rows;
 }
 
 /** Annotates an analysis's calls. The VCF and its index exist once the last batch has been taken, and not otherwise. */
 export async function* annotateCalls(
-  { calls, reference, transcripts, outVcf }: AnnotationJob,
+  { calls, reference, transcripts, outVcf, review }: AnnotationJob,
   context: Pick<JobContext, 'home' | 'signal' | 'log'>,
 ): AsyncIterable<AnnotatedCall[]> {
   const name = basename(calls);
@@ -65,8 +72,8 @@ export async function* annotateCalls(
       check,
     )) {
       context.signal.throwIfAborted();
+      const rows = carriedRows(records, review);
       await writer.write(records.map((record) => placedLine(record, output)));
-      const rows = carriedRows(records);
       rows.forEach(flagOpposite);
       if (rows.length > 0) yield rows;
     }

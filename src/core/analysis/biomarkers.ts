@@ -31,11 +31,7 @@ export type BiomarkerSettings = z.output<typeof biomarkerSettingsSchema>;
 
 /** The values of the column `biomarker`. */
 export type Biomarker =
-  | (typeof POSITIVE_BIOMARKERS)[number]
-  | 'tmb_low'
-  | 'msi_stable'
-  | 'indeterminate'
-  | 'not_assessed';
+  (typeof POSITIVE_BIOMARKERS)[number] | 'tmb_low' | 'msi_stable' | 'indeterminate' | 'not_assessed';
 
 export const POSITIVE_BIOMARKERS = ['tmb_high', 'msi_high', 'amplification', 'homozygous_loss'] as const;
 

@@ -12,7 +12,15 @@ export type CopyNumberVerdict = (typeof COPY_NUMBER_VERDICTS)[number];
  * another gene shares its sequence. `low_purity`: a tumour's content is too low, or not known. The last three are the whole
  * sample's verdict.
  */
-export const TARGET_STATES = ['assessed', 'uneven', 'homologous', 'low_purity', 'too_few_references', 'noisy', 'too_few_genes'] as const;
+export const TARGET_STATES = [
+  'assessed',
+  'uneven',
+  'homologous',
+  'low_purity',
+  'too_few_references',
+  'noisy',
+  'too_few_genes',
+] as const;
 export type TargetState = (typeof TARGET_STATES)[number];
 
 /** How a result's copy number was called from depth. */

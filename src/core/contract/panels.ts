@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { biomarkerSettingsSchema } from '../analysis/biomarkers.js';
 import { ANALYSIS_METHODS, MUTATION_TYPES, PROFILES } from '../analysis/kinds.js';
 import { preprocessingSchema } from '../analysis/preprocessing.js';
 import { qcThresholdsSchema } from '../analysis/qc.js';
@@ -51,6 +52,7 @@ export const panelSettingsSchema = z.object({
   min_depth: z.int().min(1).max(100_000).default(20),
   ...qcThresholdsSchema.shape,
   ...interpretationSettingsSchema.shape,
+  ...biomarkerSettingsSchema.shape,
 });
 export type PanelSettings = z.output<typeof panelSettingsSchema>;
 

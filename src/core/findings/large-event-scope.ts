@@ -9,7 +9,8 @@ export function largeEventScope({
   hasBreakpoints,
   copyNumber,
 }: TestScope): Message[] {
-  const byDepth = copyNumber?.verdict === 'called' ? copyNumber : undefined;
+  const isOffered = copyNumber?.tumour?.tests.includes('gene_copies') ?? true;
+  const byDepth = isOffered && copyNumber?.verdict === 'called' ? copyNumber : undefined;
   if (isImported && (found.has('structural') || imported?.has_event_caller))
     return [{ key: 'report:limits.importedStructural' }];
   if (imported?.repeat_count)

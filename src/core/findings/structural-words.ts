@@ -39,7 +39,8 @@ function partsOf(row: Row): GenePart[] {
 
 /** `BRCA1 ex2-3, NBR2 chr17:43115001-43130000 <DEL>`. */
 export function label(row: Row): string {
-  if (row.biomarker) return `${someOf(genesTaken(row))} ${row.biomarker === 'amplification' ? 'AMP' : 'HOMDEL'}`;
+  if (row.biomarker)
+    return `${someOf(genesTaken(row))} ${row.biomarker === 'amplification' ? 'AMP' : 'HOMDEL'}`;
   const exons = new Map(partsOf(row).map((part) => [part.gene, part.exons]));
   const named = genesTaken(row).map((gene) => (exons.get(gene) ? `${gene} ex${exons.get(gene)}` : gene));
   return [someOf(named), place(row)].filter(Boolean).join(' ');
@@ -91,7 +92,9 @@ export function cell(row: Row, column: string, language: Language): string | und
 /** `DEL 1.7 kb`. */
 export function briefChange(row: Row, language: Language): string {
   if (row.biomarker)
-    return translator(language)(`biomarkers:brief.${row.biomarker}`, { copies: formatDecimal(row.copy_number, language) });
+    return translator(language)(`biomarkers:brief.${row.biomarker}`, {
+      copies: formatDecimal(row.copy_number, language),
+    });
   const bases = lengthOf(row);
   const type = /^<(.+)>$/.exec(row.alt)?.[1] ?? 'BND';
   if (bases === 0) return type;
@@ -105,7 +108,9 @@ export function wording(row: Row, { language, cell }: Wordbook): Wording {
   const event = wordEvent(row, t);
   const size = t('terms:event.size.bp', { size: formatNumber(lengthOf(row), language) });
   const measures = [
-    lengthOf(row) > 0 && !row.biomarker && (row.hgvs_g?.includes('(') ? t('terms:event.atLeast', { size }) : size),
+    lengthOf(row) > 0 &&
+      !row.biomarker &&
+      (row.hgvs_g?.includes('(') ? t('terms:event.atLeast', { size }) : size),
     row.copy_number != null && t('terms:event.copies', { copies: cell('copy_number') }),
     wordPurity(row, language),
   ];
@@ -117,8 +122,8 @@ export function wording(row: Row, { language, cell }: Wordbook): Wording {
     position: place(row),
     effect: measures.filter(Boolean).join(', '),
     // HGVS and ISCN would name one extra or one lost copy.
-    nomenclature: row.biomarker ? '' : [row.cdna && `${row.transcript}:${row.cdna}`, row.hgvs_g, row.iscn]
-      .filter(Boolean)
-      .join('; '),
+    nomenclature: row.biomarker
+      ? ''
+      : [row.cdna && `${row.transcript}:${row.cdna}`, row.hgvs_g, row.iscn].filter(Boolean).join('; '),
   };
 }

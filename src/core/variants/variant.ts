@@ -1,4 +1,5 @@
 import type { Rescue } from '../filter/criteria.js';
+import type { BiomarkerValues } from '../findings/biomarker.js';
 import type { Column, ColumnValues } from './columns.js';
 
 /** One allele, left-aligned and trimmed. `pos` and `end` are 1-based, as in VCF. */
@@ -21,7 +22,7 @@ export interface CallerEvidence {
 }
 
 /** The values of the kinds' own `call` columns. */
-export interface KindCallValues {
+export interface KindCallValues extends BiomarkerValues {
   copy_number?: number;
   outer_start?: number;
   outer_end?: number;
@@ -34,6 +35,8 @@ export interface KindCallValues {
 
 /** The values of the kinds' own `annotation` columns. */
 export interface KindAnnotation {
+  background_ab: number | null;
+  background_samples: string | null;
   sv_length: number | null;
   gene_parts: string | null;
   iscn: string | null;

@@ -43,7 +43,11 @@ export function measureBurden(input: BurdenInput): Burden {
     tmb_megabases: Number(megabases.toPrecision(3)),
     ...purityValues(purity),
   };
-  const notAssessed = (why: BiomarkerNote): Burden => ({ ...common, biomarker: 'not_assessed', biomarker_notes: why });
+  const notAssessed = (why: BiomarkerNote): Burden => ({
+    ...common,
+    biomarker: 'not_assessed',
+    biomarker_notes: why,
+  });
   if (!territory) return notAssessed('no_genes');
   if (countBases(territory.coding) / 1e6 < settings.tmb_min_megabases) return notAssessed('small_panel');
   if (megabases < settings.tmb_min_megabases) return notAssessed('shallow');
@@ -59,12 +63,15 @@ export function measureBurden(input: BurdenInput): Burden {
     );
   });
   const countOf = (origin: string) => countEvents(eligible.filter((call) => originOf(call) === origin));
-  if ((!hasNormal && !input.hasPopulation) || countOf('unknown') > 0) return notAssessed('no_germline_filter');
+  if ((!hasNormal && !input.hasPopulation) || countOf('unknown') > 0)
+    return notAssessed('no_germline_filter');
 
   const mutations = countOf('somatic');
   const unclear = countOf('unclear');
   const areInherited =
-    purity !== null && purity.percent < CONFUSING_PURITY && (purity.source === 'stated' || mutations >= unclear);
+    purity !== null &&
+    purity.percent < CONFUSING_PURITY &&
+    (purity.source === 'stated' || mutations >= unclear);
   const most = mutations + (areInherited ? 0 : unclear);
   const perMegabase = (count: number) => Number((count / megabases).toFixed(1));
   const tmb = perMegabase(mutations);
@@ -84,6 +91,11 @@ export function measureBurden(input: BurdenInput): Burden {
     tmb_lower,
     tmb_upper,
     tmb_mutations: mutations,
-    biomarker_notes: joinNotes([mayBeHigh && 'maybe_germline', isNear && 'near_threshold', doubt, !hasNormal && 'no_normal']),
+    biomarker_notes: joinNotes([
+      mayBeHigh && 'maybe_germline',
+      isNear && 'near_threshold',
+      doubt,
+      !hasNormal && 'no_normal',
+    ]),
   };
 }

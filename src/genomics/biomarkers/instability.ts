@@ -52,7 +52,10 @@ function excessOf(molecules: number[], allele: number, normal?: number[]): numbe
     if (normal) {
       const inNormal = shareUnder(normal, length);
       const error = Math.sqrt(inNormal / sum(normal));
-      expected = Math.max(inNormal + 2 * error, Math.min(expected, LIBRARY_FACTOR * (inNormal + error + 1 / sum(normal))));
+      expected = Math.max(
+        inNormal + 2 * error,
+        Math.min(expected, LIBRARY_FACTOR * (inNormal + error + 1 / sum(normal))),
+      );
     }
     const shorter = sum(molecules.slice(0, length));
     if (shorter / depth - expected <= excess) continue;
@@ -81,7 +84,9 @@ function statesOf({ own, normal, otherNormals, settings }: InstabilityInput): St
     return deep.flatMap(({ site, molecules }) => {
       const inherited = paired.get(site)?.molecules;
       if (!inherited) return [];
-      return excessOf(molecules, shortestAllele(inherited, 0), inherited) >= LEAST_EXCESS ? 'unstable' : 'stable';
+      return excessOf(molecules, shortestAllele(inherited, 0), inherited) >= LEAST_EXCESS
+        ? 'unstable'
+        : 'stable';
     });
   }
   const others = otherNormals.map(bySite);
@@ -96,8 +101,16 @@ function statesOf({ own, normal, otherNormals, settings }: InstabilityInput): St
 export function measureInstability(input: InstabilityInput): Instability {
   const { own, normal, purity, settings } = input;
   const states = statesOf(input);
-  const common = { biomarker_threshold: settings.msi_high, msi_sites: states.length, ...purityValues(purity) };
-  const notAssessed = (why: BiomarkerNote): Instability => ({ ...common, biomarker: 'not_assessed', biomarker_notes: why });
+  const common = {
+    biomarker_threshold: settings.msi_high,
+    msi_sites: states.length,
+    ...purityValues(purity),
+  };
+  const notAssessed = (why: BiomarkerNote): Instability => ({
+    ...common,
+    biomarker: 'not_assessed',
+    biomarker_notes: why,
+  });
   if (own.length < settings.msi_min_sites) return notAssessed('few_repeats');
   if (states.length < settings.msi_min_sites) return notAssessed('shallow');
 

@@ -58,7 +58,9 @@ function lengthIn(read: BamRead, { start, end, flanks }: Site): number | undefin
   if (first < 0 || last < 0) return undefined;
   const from = first + FLANK_BASES;
   const to = last + 1 - FLANK_BASES;
-  return read.text(first, from) === flanks[0] && read.text(to, last + 1) === flanks[1] ? to - from : undefined;
+  return read.text(first, from) === flanks[0] && read.text(to, last + 1) === flanks[1]
+    ? to - from
+    : undefined;
 }
 
 export class RepeatCounter {

@@ -11,7 +11,7 @@ export type Origin = 'somatic' | 'inherited' | 'unclear' | 'unknown';
 
 export function originOf(call: AnnotatedCall): Origin {
   if (call.somatic_status === 'somatic') return 'somatic';
-  if (call.somatic_status === 'germline' || call.somatic_status === 'loh') return 'inherited';
+  if (call.somatic_status !== null && call.somatic_status !== 'unknown') return 'inherited';
   if (isNotLoaded(call, 'gnomad_g_max') && isNotLoaded(call, 'gnomad_e_max')) return 'unknown';
   if (Math.max(call.gnomad_g_max ?? 0, call.gnomad_e_max ?? 0) >= INHERITED_FREQUENCY) return 'inherited';
   return call.flags?.includes('probable_germline') ? 'unclear' : 'somatic';

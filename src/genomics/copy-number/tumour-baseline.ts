@@ -8,10 +8,13 @@ import { median as medianOf, type CountedSample } from './cohort.js';
 const AGREEMENT = 0.18;
 /** A gene that is this much deeper than the panel's others may be amplified in every reference. */
 const SUSPECT_DEPTH = Math.log(2.5);
+/** Where too few references agree to measure it. */
+const UNMEASURED_SPREAD = 0.07;
 /** A bait also catches the fragments that begin beside it. */
 const FRAGMENT_BASES = 200;
 
-export type TumourReference = CountedSample & { isNormal: boolean };
+/** The patient's own normal is enough alone. */
+export type TumourReference = CountedSample & { isNormal: boolean; isMatched?: boolean };
 
 export interface GeneBins {
   name: string;
@@ -67,16 +70,18 @@ function gcSlope(bins: Bin[], genes: GeneBins[], residuals: number[]): number {
 }
 
 /** The references whose levels agree, and whether no others could as well be the unchanged ones. */
-function unchanged(levels: number[], isNormal: boolean[]): { members: number[]; isSure: boolean } {
+function unchanged(levels: number[], references: TumourReference[]): { members: number[]; isSure: boolean } {
   const all = [...levels.keys()];
   const near = (level: number) => all.filter((at) => Math.abs(levels[at]! - level) <= AGREEMENT);
   const middle = (members: number[]) => median(members.map((at) => levels[at]!));
-  const normals = all.filter((at) => isNormal[at]);
+  const normals = all.filter((at) => references[at]!.isNormal);
   const found = (normals.length > 0 ? [middle(normals)] : levels)
     .map((level) => near(middle(near(level))))
     .filter((members) => members.length >= FEWEST_REFERENCES - Number(normals.length > 0))
     .sort((a, b) => b.length - a.length);
   const [best] = found.filter((members) => normals.length > 0 || middle(members) < SUSPECT_DEPTH);
+  const matched = all.filter((at) => references[at]!.isMatched);
+  if (!best && matched.length > 0) return { members: matched, isSure: true };
   if (!best) return { members: normals.length > 0 ? normals : (found[0] ?? all), isSure: false };
   const isRival = (members: number[]) =>
     middle(members) < SUSPECT_DEPTH &&
@@ -120,7 +125,7 @@ export function tumourBaseline(
     const levelOf = (value: (at: number) => number) =>
       againstPanel + median(gene.bins.map((at) => value(at) - rough[at]!));
     const levels = levelled.map((each) => levelOf((at) => each[at]!));
-    const { members, isSure } = unchanged(levels, references.map(({ isNormal }) => isNormal));
+    const { members, isSure } = unchanged(levels, references);
     const middle = mean(members.map((sample) => levels[sample]!));
     const squares = mean(members.map((sample) => (levels[sample]! - middle) ** 2));
     return {
@@ -130,7 +135,10 @@ export function tumourBaseline(
         const usual = median(members.map((sample) => levelled[sample]![at]!));
         return (Math.exp(usual + ownOffsets[at]!) * usualCopies(bins[at]!, own)) / 2;
       }),
-      spread: Math.sqrt((squares * (members.length + 1)) / Math.max(1, members.length - 1)),
+      spread:
+        members.length < FEWEST_REFERENCES
+          ? UNMEASURED_SPREAD
+          : Math.sqrt((squares * (members.length + 1)) / (members.length - 1)),
       standsOut: levelOf((at) => ownLogs[at]! - ownOffsets[at]!) >= SUSPECT_DEPTH,
     };
   });

@@ -6,7 +6,14 @@ import type { CoverageRow } from '../../core/analysis/coverage.js';
 import { purityDoubt } from '../biomarkers/purity.js';
 import type { Bin } from './bins.js';
 import type { CountedSample } from './cohort.js';
-import { genesOfBins, median, tumourBaseline, usualCopies, type GeneBaseline, type TumourReference } from './tumour-baseline.js';
+import {
+  genesOfBins,
+  median,
+  tumourBaseline,
+  usualCopies,
+  type GeneBaseline,
+  type TumourReference,
+} from './tumour-baseline.js';
 
 /** With fewer, the changed gene may be the one that sets the sample's depth. */
 const FEWEST_GENES = 4;
@@ -84,7 +91,10 @@ class Gene {
   }
 
   private pooled(points: Point[]): number {
-    return points.reduce((sum, { reads }) => sum + reads, 0) / points.reduce((sum, { expected }) => sum + expected, 0);
+    return (
+      points.reduce((sum, { reads }) => sum + reads, 0) /
+      points.reduce((sum, { expected }) => sum + expected, 0)
+    );
   }
 
   /** Of the pooled ratio of these bins, were it truly `ratio`. */
@@ -157,7 +167,11 @@ class Gene {
  */
 function eventOf(gene: Gene, purity: Purity | null, settings: BiomarkerSettings): GeneEvent | undefined {
   const likely = purity ? purity.percent / 100 : SUPPOSED_PURITY;
-  const trusted = !purity ? 1 : purity.source === 'stated' ? likely : Math.max(likely, settings.biomarker_min_purity / 100);
+  const trusted = !purity
+    ? 1
+    : purity.source === 'stated'
+      ? likely
+      : Math.max(likely, settings.biomarker_min_purity / 100);
   const certain = gene.amplification(trusted) ?? gene.loss(purity?.source === 'tumour' ? 1 : trusted);
   if (certain) return { ...certain, isCertain: true };
   const supposed = purity ? trusted : likely;
@@ -178,7 +192,8 @@ export function assessTumourCopies(
   const fewest = offered.some(({ isNormal }) => isNormal) ? FEWEST_REFERENCES : FEWEST_TUMOURS;
   let verdict: CopyNumberVerdict = 'called';
   if (usable.filter(({ isAutosomal }) => isAutosomal).length < FEWEST_GENES) verdict = 'too_few_genes';
-  else if (offered.length < fewest) verdict = 'too_few_references';
+  else if (offered.length < fewest && !offered.some(({ isMatched }) => isMatched))
+    verdict = 'too_few_references';
 
   const baseline = verdict === 'called' ? tumourBaseline(bins, usable, own, offered) : undefined;
   const points = (baseline?.genes ?? []).map((gene) =>
@@ -205,16 +220,23 @@ export function assessTumourCopies(
     const state: TargetState = isAssessed ? 'assessed' : gene.wouldShow(1).loss ? 'low_purity' : 'uneven';
     for (const point of gene.points) {
       const spread = rounded(gene.error([point], 1));
-      measured.set(point.at, { expected: Math.round(point.expected), ratio: rounded(ratioOf(point)), spread, state });
+      measured.set(point.at, {
+        expected: Math.round(point.expected),
+        ratio: rounded(ratioOf(point)),
+        spread,
+        state,
+      });
     }
   }
 
-  const rows = bins.flatMap(({ chrom, start, end, gene, transcript, exon, inheritedAs, isHomologous }, at) => {
-    if (inheritedAs === 'Y' || (gene === null && named.length > 0)) return [];
-    const state: TargetState = verdict !== 'called' ? verdict : isHomologous ? 'homologous' : 'uneven';
-    const figures = measured.get(at) ?? { expected: null, ratio: null, spread: null, state };
-    return { chrom, start, end, gene, transcript, exon, reads: own.counts[at]!, ...figures };
-  });
+  const rows = bins.flatMap(
+    ({ chrom, start, end, gene, transcript, exon, inheritedAs, isHomologous }, at) => {
+      if (inheritedAs === 'Y' || (gene === null && named.length > 0)) return [];
+      const state: TargetState = verdict !== 'called' ? verdict : isHomologous ? 'homologous' : 'uneven';
+      const figures = measured.get(at) ?? { expected: null, ratio: null, spread: null, state };
+      return { chrom, start, end, gene, transcript, exon, reads: own.counts[at]!, ...figures };
+    },
+  );
   const outside = (names: Set<string>) => named.flatMap(({ name }) => (names.has(name) ? [] : name));
   return {
     events,

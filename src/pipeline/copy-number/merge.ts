@@ -13,8 +13,7 @@ import type { Genome } from '../../genomics/genome.js';
 import { IntervalIndex, type Interval } from '../../genomics/intervals.js';
 import type { BinsFile } from './files.js';
 
-const HOMOLOGOUS_FILTER =
-  '##FILTER=<ID=homologous,Description="Another gene shares the sequence of its targets">';
+const GERMLINE_FILTERS = { homologous: 'Another gene shares the sequence of its targets' };
 
 const sourceOf = (path: string) => ({ path, name: basename(path) });
 
@@ -42,6 +41,22 @@ export async function mergeDepthCalls(
     genome,
     others: await callsTouching(calls, spans),
   });
+  await mergeCalls({ added, replaced, filters: GERMLINE_FILTERS }, genome, { calls, output });
+}
+
+/** `added` are in the genome's order, and are used up. `filters` are the new names in FILTER, with their meanings. */
+export async function mergeCalls(
+  {
+    added,
+    replaced = new Map(),
+    filters,
+  }: { added: Call[]; replaced?: Map<Call, Call>; filters: Record<string, string> },
+  genome: Genome,
+  { calls, output }: { calls: string; output: string },
+): Promise<void> {
+  const definitions = Object.entries(filters).map(
+    ([id, meaning]) => `##FILTER=<ID=${id},Description="${meaning}">\n`,
+  );
   const replacements = new Map([...replaced].map(([earlier, later]) => [variantKey(earlier), later]));
   const replacedAt = new Set([...replaced.keys()].map(({ pos }) => pos));
   const order = new Map(genome.contigs.map(({ name }, at) => [name, at]));
@@ -49,7 +64,7 @@ export async function mergeDepthCalls(
     (order.get(event.chrom)! - order.get(chrom)! || event.pos - pos) < 0;
 
   function linesFor(line: string): string {
-    if (line.startsWith('#CHROM')) return `${HOMOLOGOUS_FILTER}\n${line}\n`;
+    if (line.startsWith('#CHROM')) return `${definitions.join('')}${line}\n`;
     if (line.startsWith('#')) return `${line}\n`;
     const [chrom = '', position, , ref = '', alt = '', , , info = ''] = line.split('\t', 8);
     const pos = Number(position);

@@ -65,6 +65,7 @@ function scopeOf(measured: Measured | null): TestScope {
     found: measured?.kindsFound ?? new Set(),
     isImported: measured?.gaps === null,
     imported: measured?.provenance.imported,
+    isTumour: measured?.sample.type_vc === 'somat',
     hasBreakpoints: measured?.provenance.settings.breakpoints === true,
     copyNumber: measured?.run.copy_number ? fromJson(measured.run.copy_number) : null,
   };
