@@ -22,7 +22,7 @@ export interface AcmgAssessment {
   cautions: Message[];
 }
 
-const POINTS: Record<Strength, number> = { supporting: 1, moderate: 2, strong: 4, very_strong: 8 };
+export const POINTS: Record<Strength, number> = { supporting: 1, moderate: 2, strong: 4, very_strong: 8 };
 const STRENGTH_OF_LETTER: Record<string, Strength> = {
   V: 'very_strong',
   A: 'very_strong',

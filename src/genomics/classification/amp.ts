@@ -4,14 +4,16 @@ import { isNotLoaded } from '../../core/format/variant-cell.js';
 import type { Message, MessageParams } from '../../core/i18n/translate.js';
 import { CBP_CODES, type CbpCode } from '../../core/variants/criteria.js';
 import type { Annotation } from '../../core/variants/variant.js';
-import type { CivicVariant } from '../sources/tables/civic.js';
+import { printEvidence } from '../sources/tables/civic.js';
 import { clinvarGroup, isWellReviewedPathogenic } from './clinvar-classes.js';
 import { POPULATION_COLUMNS, populationOf } from './population.js';
 import { because } from './suggestion.js';
+import { counts, evidenceFor, isOfThisTumour, printNeeds, type Applied, type Tumour } from './tumour-evidence.js';
+import { isCommon, isOncogenicInClinvar } from './tumour-harm.js';
 
 export const AMP_COLUMNS = [
   ...POPULATION_COLUMNS,
-  ...(['impact', 'pli', 'civic', 'clinvar_CLNSIG', 'clinvar_ONC', 'clinvar_SCI'] as const),
+  ...(['impact', 'pli', 'civic', 'civic_variants', 'cancer_hotspot', 'clinvar_CLNSIG', 'clinvar_ONC', 'clinvar_SCI'] as const),
   ...(['clinvar_stars', 'clinvar_CLNSIGCONF'] as const),
   ...(['sift_pred', 'polyphen_pred', 'revel', 'cadd', 'alphamissense'] as const),
 ];
@@ -21,12 +23,6 @@ export const SOMATIC_DATABASES = ['cosmic', 'icgc', 'hotspot'] as const;
 
 export type AmpRow = Pick<Annotation, (typeof AMP_COLUMNS)[number]> &
   Partial<Record<(typeof SOMATIC_DATABASES)[number], unknown>>;
-
-export interface Tumour {
-  type: string | null;
-  /** The genes that CIViC has evidence for, each with its categories of variants; undefined without CIViC. */
-  cancerGenes: ReadonlyMap<string, Pick<CivicVariant, 'name' | 'evidence'>[]> | undefined;
-}
 
 /** A null `score` is not assessed. */
 interface Line {
@@ -42,8 +38,8 @@ export interface AmpAssessment {
   tier: number;
 }
 
-const RARE = 0.0001;
-const COMMON = 0.01;
+export const RARE = 0.0001;
+const MOST_SHOWN = 5;
 const INTOLERANT_PLI = 0.9;
 
 const line = (score: number | null, reason: string, params?: MessageParams): Line => ({
@@ -51,58 +47,33 @@ const line = (score: number | null, reason: string, params?: MessageParams): Lin
   evidence: because(reason, params),
 });
 
-/** Each of the `civic` column's terms is `level: type, significance, disease (therapies)`. */
-function civicItems(row: AmpRow, tumourType: string | null) {
-  const wanted = tumourType?.toLowerCase();
-  return (row.civic?.split('&') ?? []).map((text) => {
-    const lower = text.toLowerCase();
-    const isThisTumour = lower.endsWith(`, ${wanted}`) || lower.includes(`, ${wanted} (`);
-    return { text, level: text.charAt(0), isThisTumour: Boolean(wanted) && isThisTumour };
-  });
+function describe(each: Applied): string {
+  const name = [each.variant?.fullName, printNeeds(each.needs)].filter(Boolean).join(' + ');
+  return name ? `${printEvidence(each)} [${name}]` : printEvidence(each);
 }
 
-/** The gene's categories that have evidence of a kind, each with its best level: `Exon 19 Deletion (A)`. */
-export function civicCategories({ gene }: Pick<AmpRow, 'gene'>, { cancerGenes }: Tumour, kind = ''): string {
-  const leveled = (cancerGenes?.get(gene ?? '') ?? []).flatMap(({ name, evidence }) => {
-    const [best] = evidence.filter((text) => text.startsWith(`: ${kind}`, 1)).sort();
-    return best ? { name, level: best.charAt(0) } : [];
-  });
-  leveled.sort((a, b) => a.level.localeCompare(b.level));
-  return leveled.map(({ name, level }) => `${name} (${level})`).join(', ');
-}
-
-function knowledge(
+function clinicalLines(
   row: AmpRow,
-  tumour: Tumour,
+  evidence: Applied[],
 ): Pick<Record<CbpCode, Line>, 'cbp1' | 'cbp2' | 'cbp3' | 'cbp12'> {
-  const items = civicItems(row, tumour.type);
-  const best = (
-    found: typeof items,
-    isStrong: (item: (typeof items)[number]) => boolean,
-    kind?: string,
-  ): Line => {
-    if (isNotLoaded(row, 'civic')) return line(null, 'noCivic');
+  const items = evidence.filter(counts).sort((a, b) => a.level.localeCompare(b.level));
+  const best = (found: Applied[], isStrong: (item: Applied) => boolean): Line => {
+    if (found.length === 0) return isNotLoaded(row, 'civic') ? line(null, 'noCivic') : line(0, 'noCivicEvidence');
     const strong = found.filter(isStrong);
-    const shown = (strong.length > 0 ? strong : found)
-      .slice(0, 5)
-      .map(({ text }) => text)
-      .join('; ');
-    if (found.length > 0) return line(strong.length > 0 ? 2 : 1, 'civic', { items: shown });
-    const names = civicCategories(row, tumour, kind);
-    return names ? line(0, 'civicCategories', { names }) : line(0, 'noCivicEvidence');
+    const shown = new Set((strong.length > 0 ? strong : found).map(describe));
+    return line(strong.length > 0 ? 2 : 1, 'civic', { items: [...shown].slice(0, MOST_SHOWN).join('; ') });
   };
   // Level E is inferred, and is no evidence from patients or experiments.
   const clinical = (kind: string) =>
     best(
-      items.filter(({ text, level }) => level !== 'E' && text.startsWith(`: ${kind}`, 1)),
-      ({ level, isThisTumour }) => isThisTumour && level <= 'B',
-      kind,
+      items.filter(({ type, level }) => level !== 'E' && type === kind),
+      (each) => isOfThisTumour(each) && each.level <= 'B' && each.needs.length === 0,
     );
   return {
     cbp1: clinical('Predictive'),
     cbp2: clinical('Diagnostic'),
     cbp3: clinical('Prognostic'),
-    cbp12: best(items, ({ isThisTumour }) => isThisTumour),
+    cbp12: best(items, isOfThisTumour),
   };
 }
 
@@ -123,36 +94,44 @@ function germlineDatabases(row: AmpRow): Line {
 }
 
 function somaticDatabases(row: AmpRow): Line {
-  const listing = SOMATIC_DATABASES.filter((name) => row[name] != null);
+  const names = [...SOMATIC_DATABASES, 'cancer_hotspot'] as const;
+  const listing = names.filter((name) => row[name] != null);
   if (listing.length > 0) return line(Math.min(2, listing.length), 'listed', { names: listing.join(', ') });
-  const loaded = SOMATIC_DATABASES.filter((name) => name in row && !isNotLoaded(row, name));
+  const loaded = names.filter((name) => name in row && !isNotLoaded(row, name));
   return loaded.length > 0
     ? line(0, 'notListed', { names: loaded.join(', ') })
     : line(null, 'noSomaticDatabase');
 }
 
-function predictors({ sift_pred, polyphen_pred, revel, cadd, alphamissense }: AmpRow): Line {
-  const votes = [
+/** Whether each predictor that has a score says damaging. */
+export function predictorVotes({ sift_pred, polyphen_pred, revel, cadd, alphamissense }: AmpRow): boolean[] {
+  return [
     sift_pred === null ? null : sift_pred === 'D',
     polyphen_pred === null ? null : polyphen_pred !== 'B',
     revel === null ? null : revel >= 0.5,
     cadd === null ? null : cadd >= 20,
     alphamissense === null ? null : alphamissense > 0.564,
   ].filter((vote) => vote !== null);
+}
+
+function predictors(row: AmpRow): Line {
+  const votes = predictorVotes(row);
   const damaging = votes.filter(Boolean).length;
   const score = damaging === 5 ? 2 : damaging >= 3 ? 1 : votes.length - damaging >= 3 ? -1 : 0;
   return line(votes.length < 3 ? null : score, 'votes', { damaging, all: votes.length });
 }
 
+/** `isDriver` says that it is oncogenic, so that the evidence for any mutation of its gene applies. */
 export function assessAmp(
   row: AmpRow,
   tumour: Tumour,
   decided: Partial<Record<CbpCode, number>> = {},
+  isDriver = false,
 ): AmpAssessment {
   const population = populationOf(row);
-  const isCancerGene = tumour.cancerGenes?.has(row.gene ?? '');
+  const isCancerGene = tumour.knowledge.civic && tumour.knowledge.variantsOf(row.gene).length > 0;
   const suggested: Record<CbpCode, Line> = {
-    ...knowledge(row, tumour),
+    ...clinicalLines(row, evidenceFor(row, tumour, isDriver)),
     cbp4: mutationType(row),
     cbp5: line(null, 'needsPerson'),
     cbp6: line(null, 'needsPerson'),
@@ -178,10 +157,10 @@ export function assessAmp(
   const isHarmful =
     scores.cbp8 === 1 ||
     (decided.cbp8 === undefined && isWellReviewedPathogenic(row)) ||
-    /oncogenic\b/i.test(row.clinvar_ONC ?? '');
+    isOncogenicInClinvar(row);
   const isProvedBenign =
     !isHarmful &&
-    ((population && population.proven >= COMMON && !population.isException) || scores.cbp8 === -1);
+    (isCommon(row) || scores.cbp8 === -1);
   return {
     suggested,
     scores,

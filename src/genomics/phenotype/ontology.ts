@@ -1,5 +1,6 @@
 import type { HpoTerm } from '../../core/contract/phenotypes.js';
 import { InputError } from '../../core/errors.js';
+import type { MessageKey } from '../../core/i18n/translate.js';
 import { readLines, type FileSource } from '../decoding/lines.js';
 
 export interface OntologyTerm extends HpoTerm {
@@ -11,8 +12,19 @@ export interface OntologyTerm extends HpoTerm {
 /** Only what lies under it describes a patient. Modes of inheritance and frequencies do not. */
 export const PHENOTYPIC_ABNORMALITY = 'HP:0000118';
 
+export interface OboKind {
+  /** Matches the start of a line's value where that is a term's id. */
+  id: RegExp;
+  /** Which synonyms to keep, by their lines. */
+  synonyms: RegExp;
+  notOntology: MessageKey;
+}
+
 /** `hp.obo`. */
-export async function readOntology(sources: FileSource[]): Promise<OntologyTerm[]> {
+export const readOntology = (sources: FileSource[]): Promise<OntologyTerm[]> =>
+  readObo(sources, { id: /^HP:\d{7}/, synonyms: /./, notOntology: 'review:phenotype.notOntology' });
+
+export async function readObo(sources: FileSource[], kind: OboKind): Promise<OntologyTerm[]> {
   const terms = new Map<string, OntologyTerm>();
   const replaced: [old: string, by: string][] = [];
   for (const source of sources) {
@@ -21,19 +33,19 @@ export async function readOntology(sources: FileSource[]): Promise<OntologyTerm[
       for (const line of lines) {
         if (line.startsWith('[')) term = undefined;
         const [, tag, value = ''] = /^(\w+): (.*)/.exec(line) ?? [];
-        const id = /^HP:\d{7}/.exec(value)?.[0];
+        const id = kind.id.exec(value)?.[0];
         if (tag === 'id' && id)
           terms.set(id, (term = { id, name: id, synonyms: [], parents: [], formerIds: [] }));
         if (!term) continue;
         if (tag === 'name') term.name = value.trim();
-        if (tag === 'synonym') term.synonyms.push(/^"((?:[^"\\]|\\.)*)"/.exec(value)?.[1] ?? value);
+        if (tag === 'synonym' && kind.synonyms.test(value)) term.synonyms.push(/^"((?:[^"\\]|\\.)*)"/.exec(value)?.[1] ?? value);
         if (tag === 'is_obsolete' && value.startsWith('true')) terms.delete(term.id);
         if (tag === 'is_a' && id) term.parents.push(id);
         if (tag === 'alt_id' && id) term.formerIds.push(id);
         if (tag === 'replaced_by' && id) replaced.push([term.id, id]);
       }
     }
-    if (terms.size === 0) throw new InputError('review:phenotype.notOntology', { file: source.name });
+    if (terms.size === 0) throw new InputError(kind.notOntology, { file: source.name });
   }
   for (const [old, by] of replaced) terms.get(by)?.formerIds.push(old);
   return [...terms.values()];

@@ -2,25 +2,27 @@
 // variant is also found by its allele, and by the ids that stand for the allele in any build.
 import type { Source } from '../../core/analysis/reference.js';
 import { variantKey, type Allele } from '../../core/variants/variant.js';
+import { effectsByGene } from '../annotation/large-events.js';
+import { isSuppressor } from '../classification/suppressors.js';
 import type { Effect } from '../consequences/effect.js';
 import { buildOfContigs } from '../formats/build.js';
 import { withoutVersion } from '../genes/transcript.js';
 import type { Genome } from '../genome.js';
-import { oneLetter } from '../hgvs/genetic-code.js';
 import { matchesGenome, normalise } from '../normalise.js';
+import { changeOf, isInFrameIndel, MISSENSE } from './change-shape.js';
+import { membershipOf } from './civic-classes.js';
 import { loadTable } from './gene-sources.js';
+import { editedProtein } from './protein-edits.js';
 import { withTerms, type Annotated } from './reader.js';
-import { foldChange, readCivic, type CivicPlace, type CivicVariant } from './tables/civic.js';
+import { isFusion } from './tables/civic-names.js';
+import { printEvidence, readCivic, type CivicPlace, type CivicVariant } from './tables/civic.js';
 import { factsFinder } from './tables/gene-facts.js';
 
-const MISSENSE = /^([A-Z])\d+([A-Z])$/;
 const CODON_BASES = 3;
-
-const changeOf = ({ columns: { protein } }: Effect) => protein && foldChange(oneLetter(protein.slice(2)));
 
 /** Evidence for any change of a residue is filed under, say, V600. */
 function proteinNames(effect: Effect): string[] {
-  const change = changeOf(effect);
+  const change = changeOf(effect.columns.protein);
   if (!change) return [];
   return effect.term === 'missense_variant' && MISSENSE.test(change)
     ? [change, change.slice(0, -1)]
@@ -33,12 +35,19 @@ function hasSameCdna({ descriptions, changes }: CivicVariant, effect: Effect): b
   const { id, twinId } = effect.placed.transcript;
   if (!cdna || ![id, twinId].some((each) => each && descriptions.includes(`${withoutVersion(each)}:${cdna}`)))
     return false;
-  const [theirs, ours] = [changes[0], changeOf(effect)].map((name) =>
+  const [theirs, ours] = [changes[0], changeOf(effect.columns.protein)].map((name) =>
     MISSENSE.exec(name ?? '')
       ?.slice(1)
       .join(),
   );
   return !theirs || !ours || theirs === ours;
+}
+
+function makesSameProtein({ changes }: CivicVariant, effect: Effect): boolean {
+  if (!effect.mrnaEdit || !isInFrameIndel(effect)) return false;
+  const { protein } = effect.placed.translation;
+  const ours = editedProtein(protein, changeOf(effect.columns.protein));
+  return ours !== undefined && changes.some((change) => editedProtein(protein, change) === ours);
 }
 
 /** CIViC leaves one allele of an indel empty, and gives an insertion by the two bases beside it. */
@@ -67,7 +76,7 @@ function hasSameId({ clinvarIds, rsIds, place, descriptions }: CivicVariant, { r
   return hasSameBases && (row.dbsnp?.split('&').some((id) => rsIds.includes(id)) ?? false);
 }
 
-/** Gives the function that fills CIViC's columns. It reads ClinVar's and dbSNP's, so it comes after them. */
+/** Gives the function that fills CIViC's columns. It reads those of ClinVar, gnomAD, dbSNP and the hotspots, so it comes after them. */
 export async function openCivic(
   sources: Pick<Source, 'kind' | 'path'>[],
   genome: Genome,
@@ -99,18 +108,53 @@ export async function openCivic(
     const { gene } = main.placed.transcript;
     return (
       variant.changes.some((name) => names.includes(name)) ||
+      makesSameProtein(variant, main) ||
       target.effects.some((effect) => effect.placed.transcript.gene === gene && hasSameCdna(variant, effect))
     );
   }
 
+  function foundIn(target: Annotated, effect: Effect): { variant: CivicVariant; isSure: boolean }[] {
+    const { gene } = effect.placed.transcript;
+    const variants = variantsOf(gene) ?? [];
+    const names = proteinNames(effect);
+    const named = variants.filter((variant) => !variant.category && matches(variant, target, effect, names));
+    const candidate = {
+      target,
+      effect,
+      isSuppressor: isSuppressor(gene.symbol, variants),
+      isNamed: named.some(({ evidence }) =>
+        evidence.some(({ isSupported, needs }) => isSupported && needs.flat().every(isFusion)),
+      ),
+    };
+    return [
+      // One that is named with its genotype needs a person, since a tumour's calls have none.
+      ...named.map((variant) => ({ variant, isSure: !/homozyg/i.test(variant.name) })),
+      ...variants.flatMap((variant) => {
+        const membership = variant.category && membershipOf(candidate, variant.category);
+        return membership ? { variant, isSure: membership === 'member' } : [];
+      }),
+    ];
+  }
+
   return (target) => {
     const [main] = target.effects;
-    const variants = main && variantsOf(main.placed.transcript.gene);
-    if (!variants) return;
-    const names = proteinNames(main);
-    const found = variants.filter((variant) => matches(variant, target, main, names));
-    const evidence = found.flatMap((variant) => variant.evidence).sort();
-    target.row.civic = withTerms(null, evidence);
-    target.row.civic_level = evidence[0]?.charAt(0) ?? null;
+    if (!main) return;
+    const effects = main.taken ? effectsByGene(target) : [main];
+    const found = effects.flatMap((effect) =>
+      variantsOf(effect.placed.transcript.gene) ? foundIn(target, effect) : [],
+    );
+    if (found.length === 0) return;
+    const evidence = found
+      .flatMap(({ variant, isSure }) => (isSure ? variant.evidence : []))
+      .filter(({ isSupported, needs }) => isSupported && needs.length === 0)
+      .map(printEvidence)
+      .sort();
+    const { row } = target;
+    row.civic_variants = withTerms(
+      null,
+      found.map(({ variant, isSure }) => variant.fullName + (isSure ? '' : '?')),
+    );
+    row.civic = withTerms(null, evidence);
+    row.civic_level = evidence[0]?.charAt(0) ?? null;
   };
 }

@@ -22,7 +22,7 @@ export async function loadTable<Digest>(
   const paths = sources.filter((source) => source.kind === kind).map(({ path }) => path);
   const files = paths.map((path) => ({ path, name: path }));
   // A digest of another shape needs another name.
-  const name = kind === 'civic' ? 'civic-variants' : kind;
+  const name = kind === 'civic' ? 'civic-profiles' : kind;
   return paths.length > 0 ? cachedDigest({ home, name, paths }, () => read(files)) : undefined;
 }
 

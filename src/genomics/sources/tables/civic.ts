@@ -1,6 +1,8 @@
+// CIViC's evidence, in today's layout of molecular profiles and in the earlier one with a gene and a variant in each row.
 import type { FileSource } from '../../decoding/lines.js';
 import { readRows } from '../../decoding/rows.js';
 import { buildNamedIn, type Build } from '../../formats/build.js';
+import { changesIn, classNamed, partsOfName, partsOfProfile, type VariantClass } from './civic-names.js';
 import type { GeneFacts } from './gene-facts.js';
 import { placesIn, wrongLayout, type TableLayout } from './published-table.js';
 
@@ -13,10 +15,30 @@ export interface CivicPlace {
   alt: string;
 }
 
+export interface CivicEvidence {
+  /** CIViC's numbers of its items: several where the file has joined them. */
+  ids: string[];
+  pubmedIds: string[];
+  level: string;
+  type: string;
+  significance: string;
+  /** A study that does not support a claim is no evidence of its opposite. */
+  isSupported: boolean;
+  disease: string;
+  doid: string | null;
+  therapies: string;
+  /** `Combination`, `Substitutes` or `Sequential`. */
+  interaction: string;
+  /** What else the tumour must have, by full names: of every group any one. */
+  needs: string[][];
+}
+
 export interface CivicVariant {
   name: string;
-  /** A class of changes, such as `Exon 19 Deletion`. Whether a variant is of it, a person judges. */
-  isCategory: boolean;
+  /** With the gene: `EGFR Exon 19 Deletion`. */
+  fullName: string;
+  /** Null for a single change. */
+  category: VariantClass | null;
   /** The protein changes that its name stands for, as `foldChange` spells them. */
   changes: string[];
   /** HGVS names, with no version on a transcript. */
@@ -24,67 +46,68 @@ export interface CivicVariant {
   clinvarIds: string[];
   rsIds: string[];
   place: CivicPlace | null;
-  /** Each is `level: type, significance, disease (therapies)`. */
-  evidence: string[];
+  evidence: CivicEvidence[];
 }
+
+export type CivicGenes = GeneFacts<CivicVariant[]>[];
+
+const VARIANT_HEADINGS = {
+  gene: ['gene', 'feature_name'],
+  ncbi: ['entrez_id'],
+  variant: ['variant'],
+  hgvs: ['hgvs_descriptions'],
+  aliases: ['variant_aliases'],
+  clinvarIds: ['clinvar_ids'],
+  build: ['reference_build'],
+  chrom: ['chromosome'],
+  start: ['start'],
+  ref: ['reference_bases'],
+  alt: ['variant_bases'],
+} as const;
 
 const EVIDENCE = {
   title: 'CIViC',
   headings: {
+    ...VARIANT_HEADINGS,
     profile: ['molecular_profile'],
     profileId: ['molecular_profile_id'],
+    id: ['evidence_id'],
+    citation: ['citation_id', 'pubmed_id'],
+    sourceType: ['source_type'],
     level: ['evidence_level'],
     type: ['evidence_type'],
     direction: ['evidence_direction'],
-    significance: ['significance'],
+    significance: ['significance', 'clinical_significance'],
     disease: ['disease'],
-    therapies: ['therapies'],
+    doid: ['doid'],
+    therapies: ['therapies', 'drugs'],
+    interaction: ['therapy_interaction_type', 'drug_interaction_type'],
     status: ['evidence_status'],
   },
   required: ['profileId', 'level', 'direction'],
 } as const;
+const EARLIER_EVIDENCE = { ...EVIDENCE, required: ['gene', 'variant', 'level', 'direction'] } as const;
 
 const VARIANTS = {
   title: 'CIViC',
-  headings: {
-    profileId: ['single_variant_molecular_profile_id'],
-    gene: ['gene', 'feature_name'],
-    ncbi: ['entrez_id'],
-    variant: ['variant'],
-    hgvs: ['hgvs_descriptions'],
-    aliases: ['variant_aliases'],
-    clinvarIds: ['clinvar_ids'],
-    build: ['reference_build'],
-    chrom: ['chromosome'],
-    start: ['start'],
-    ref: ['reference_bases'],
-    alt: ['variant_bases'],
-  },
+  headings: { ...VARIANT_HEADINGS, profileId: ['single_variant_molecular_profile_id'] },
   required: ['profileId', 'gene', 'variant'],
 } as const;
 
-type VariantCell = (field: keyof typeof VARIANTS.headings) => string;
+type VariantCell = (field: keyof typeof VARIANT_HEADINGS) => string;
+type EvidenceCell = (field: keyof typeof EVIDENCE.headings) => string;
 
-/** What a small variant can be an instance of, and what it cannot. */
-const CATEGORY =
-  /mutat|alteration|loss|function|exon|del|ins|dup|ITD|truncat|frame.?shift|splic|inactiv|domain|non-/i;
-const NO_SEQUENCE_CHANGE = /express|methylat|phosphorylat|amplif|fusion|rearrange|heterozygosity/i;
-
-/** One spelling of a protein change: `V600E`, `R213*`, `E23FS`, `W557_K558DEL`. */
-export function foldChange(name: string): string {
-  return name
-    .toUpperCase()
-    .replace(/^([A-Z]\d+)[A-Z]?FS.*/, '$1FS')
-    .replace(/(\d)(DEL|DUP)(?!INS)[A-Z]+$/, '$1$2');
+/** One thing that a row speaks of. `cell` has its place and ids, where those are its alone. */
+interface Part {
+  gene: string;
+  name: string;
+  ncbiId?: string;
+  cell?: VariantCell;
 }
 
-/** `G12/G13` and `S310F/Y` stand for two each. */
-function changesIn(name: string): string[] {
-  const [first = '', second] = name.split(' ');
-  if (!/^[A-Z*]\d/i.test(first) || (second !== undefined && !second.startsWith('('))) return [];
-  const residue = /^[A-Z]\d+/i.exec(first)?.[0] ?? '';
-  return first.split('/').map((part) => foldChange(part.length === 1 ? residue + part : part));
-}
+const MAX_TITLE_ROWS = 20;
+
+const fullNameOf = ({ gene, name }: Part) => `${gene} ${name}`.trim();
 
 function placeOf(cell: VariantCell): CivicPlace | null {
   const basesOf = (field: 'ref' | 'alt') => cell(field).toUpperCase().replace(/^-$/, '');
@@ -98,69 +121,128 @@ function placeOf(cell: VariantCell): CivicPlace | null {
   return Number.isInteger(place.start) && /^[ACGT]+$/.test(place.ref + place.alt) ? place : null;
 }
 
-function variantOf(name: string, cell: VariantCell = () => ''): CivicVariant {
-  const changes = changesIn(name);
-  const place = placeOf(cell);
+function identifiers(name: string, cell: VariantCell = () => '') {
   const descriptions = cell('hgvs').split(/, */).filter(Boolean);
   return {
-    name,
-    isCategory: changes.length === 0 && !place && CATEGORY.test(name) && !NO_SEQUENCE_CHANGE.test(name),
-    changes,
     descriptions: descriptions.map((each) =>
       each.replace(/\.\d+:(?=[cn]\.)/, ':').replace(/(del|dup)[ACGT]+(?=ins|$)/, '$1'),
     ),
-    clinvarIds: cell('clinvarIds').match(/\d+/g) ?? [],
-    rsIds: `${name} ${cell('aliases')}`.toLowerCase().match(/\brs\d+/g) ?? [],
-    place,
-    evidence: [],
+    clinvarIds: [...(cell('clinvarIds').match(/\d+/g) ?? [])],
+    rsIds: [...(`${name} ${cell('aliases')}`.toLowerCase().match(/\brs\d+/g) ?? [])],
+    place: placeOf(cell),
   };
 }
 
 function recordsOf<Field extends string>(rows: string[][], layout: TableLayout<Field>) {
-  const places = placesIn(rows[0] ?? [], layout);
+  const header = rows.slice(0, MAX_TITLE_ROWS).findIndex((cells) => placesIn(cells, layout));
+  const places = placesIn(rows[header] ?? [], layout);
   return (
     places &&
-    rows.slice(1).map(
+    rows.slice(header + 1).map(
       (cells) =>
         (field: Field): string =>
-          cells[places[field] ?? -1] ?? '',
+          (cells[places[field] ?? -1] ?? '').replace(/^NA$/, ''),
     )
   );
 }
 
-/** CIViC's evidence summaries, and its variant summaries if given. Only evidence that supports its claim is kept. */
-export async function readCivic(sources: FileSource[]): Promise<GeneFacts<CivicVariant[]>[]> {
+function partsOfVariant(gene: string, name: string, cell?: VariantCell): Part[][] {
+  const groups = partsOfName(gene, name);
+  const changes = groups.flat().filter((part) => changesIn(part).length > 0);
+  const ownsCell = (part: string) =>
+    groups.flat().length === 1 || (changes.length === 1 && changes[0] === part && groups.length > 1);
+  return groups.map((names) =>
+    names.map((part) => ({ gene, name: part, ncbiId: cell?.('ncbi'), cell: ownsCell(part) ? cell : undefined })),
+  );
+}
+
+/** The profiles that a row speaks of. Some copies of the earlier layout join the rows of one claim, with commas. */
+function profilesOf(cell: EvidenceCell, variants: Map<string, VariantCell>): Part[][][] {
+  if (!cell('profileId')) {
+    const names = cell('variant').split(', ');
+    const geneOnly: VariantCell = (field) => (field === 'ncbi' ? cell(field) : '');
+    return names.map((name) => partsOfVariant(cell('gene'), name, names.length === 1 ? cell : geneOnly));
+  }
+  const variant = variants.get(cell('profileId'));
+  if (variant) return [partsOfVariant(variant('gene'), variant('variant'), variant)];
+  const groups = partsOfProfile(cell('profile')).map((names) =>
+    names.map((fullName): Part => {
+      const [gene = '', ...words] = fullName.split(' ');
+      return { gene, name: words.join(' ') };
+    }),
+  );
+  const [only, ...others] = groups.flat();
+  return [only && others.length === 0 ? partsOfVariant(only.gene, only.name) : groups];
+}
+
+/** None where joined rows do not say which of their variants had which outcome. */
+function claimsOf(cell: EvidenceCell, profileCount: number): Omit<CivicEvidence, 'needs'>[] {
+  const directions = cell('direction').toLowerCase().split(', ');
+  if (/rejected|submitted/i.test(cell('status')) || (directions.length > 1 && profileCount > 1)) return [];
+  const numbers = (field: 'id' | 'citation') => [...(cell(field).match(/\d+/g) ?? [])];
+  return directions
+    .filter((direction) => /^(supports|does not support)$/.test(direction))
+    .map((direction) => ({
+      ids: numbers('id'),
+      pubmedIds: /^(pubmed)?$/i.test(cell('sourceType')) ? numbers('citation') : [],
+      level: cell('level').toUpperCase(),
+      type: cell('type'),
+      significance: cell('significance'),
+      isSupported: direction === 'supports',
+      disease: cell('disease'),
+      doid: /\d+/.exec(cell('doid'))?.[0] ?? null,
+      therapies: cell('therapies'),
+      interaction: cell('interaction'),
+    }));
+}
+
+/** As the column `civic` has it: `level: type, significance, disease (therapies)`. */
+export function printEvidence({ level, type, significance, disease, therapies }: CivicEvidence): string {
+  const claim = [type, significance, disease].filter(Boolean).join(', ');
+  return `${level}: ${claim}${therapies && ` (${therapies})`}`.replaceAll('&', 'and');
+}
+
+/** CIViC's evidence summaries, and its variant summaries if given. */
+export async function readCivic(sources: FileSource[]): Promise<CivicGenes> {
   const tables = await Promise.all(
     sources.map(async (source) => (await readRows(source)).map(({ cells }) => cells)),
   );
-  const evidence = tables.flatMap((rows) => recordsOf(rows, EVIDENCE) ?? []);
-  if (evidence.length === 0) throw wrongLayout(sources[0]!.name, EVIDENCE);
+  const records = tables.flatMap(
+    (rows) => recordsOf(rows, EVIDENCE) ?? recordsOf(rows, EARLIER_EVIDENCE) ?? [],
+  );
+  if (records.length === 0) throw wrongLayout(sources[0]!.name, EVIDENCE);
   const variants = new Map(
     tables.flatMap((rows) => recordsOf(rows, VARIANTS) ?? []).map((cell) => [cell('profileId'), cell]),
   );
 
-  const genes = new Map<string, GeneFacts<CivicVariant[]>>();
-  const byProfile = new Map<string, CivicVariant>();
-  for (const cell of evidence) {
-    if (cell('direction') !== 'Supports' || /rejected|submitted/i.test(cell('status'))) continue;
-    const variant = variants.get(cell('profileId'));
-    // A profile of several variants says nothing of one alone.
-    if (!variant && / (AND|OR|NOT) /.test(` ${cell('profile')}`)) continue;
-    const [symbol = '', ...words] = variant
-      ? [variant('gene'), ...variant('variant').split(' ')]
-      : cell('profile').split(' ');
-    const therapies = cell('therapies') && ` (${cell('therapies')})`;
-    let gene = genes.get(symbol);
-    if (!gene)
-      genes.set(symbol, (gene = { symbol, ncbiId: variant?.('ncbi') || null, ensemblId: null, facts: [] }));
-    let known = byProfile.get(cell('profileId'));
-    if (!known) {
-      known = variantOf(words.join(' '), variant);
-      byProfile.set(cell('profileId'), known);
-      gene.facts.push(known);
+  const genes = new Map<string, CivicGenes[number]>();
+  const byName = new Map<string, CivicVariant>();
+  function variantOf(part: Part): CivicVariant {
+    const { name, cell } = part;
+    const gene = genes.get(part.gene) ?? { symbol: part.gene, ncbiId: null, ensemblId: null, facts: [] };
+    genes.set(part.gene, gene);
+    gene.ncbiId ??= part.ncbiId || null;
+    const fullName = fullNameOf(part);
+    let variant = byName.get(fullName.toUpperCase());
+    if (!variant) {
+      const category = classNamed(name);
+      variant = { name, fullName, category, changes: changesIn(name), ...identifiers(name), evidence: [] };
+      byName.set(fullName.toUpperCase(), variant);
+      gene.facts.push(variant);
     }
-    const claim = [cell('type'), cell('significance'), cell('disease')].filter(Boolean).join(', ');
-    known.evidence.push(`${cell('level')}: ${claim}${therapies}`);
+    if (cell && !variant.place) Object.assign(variant, identifiers(name, cell));
+    if (variant.place && variant.category?.kind === 'unclear') variant.category = null;
+    return variant;
+  }
+
+  for (const cell of records) {
+    const profiles = profilesOf(cell, variants);
+    for (const claim of claimsOf(cell, profiles.length))
+      for (const groups of profiles)
+        for (const group of groups) {
+          const needs = groups.filter((other) => other !== group).map((other) => other.map(fullNameOf));
+          for (const part of group) if (part.gene !== 'NOT') variantOf(part).evidence.push({ ...claim, needs });
+        }
   }
   return [...genes.values()];
 }
