@@ -2,9 +2,10 @@ import { z } from 'zod';
 import { CLASS_SCALES } from '../variants/classes.js';
 import { CNV_CODES } from '../variants/cnv-criteria.js';
 import { ACMG_CODES, CBP_CODES, CRITERION_STATES, STRENGTHS } from '../variants/criteria.js';
-import { byId, id, longText, moment } from './common.js';
+import { ONCOGENICITIES, ONCOGENICITY_CODES } from '../variants/oncogenicity.js';
+import { byId, id, longText, moment, shortText, pageOf } from './common.js';
 import { wasField } from './edits.js';
-import type { EndpointGroup } from './endpoint.js';
+import { type EndpointGroup, EVERYONE } from './endpoint.js';
 import { clinicalRelevance, pathogenClass } from './mutations.js';
 import { ONE_SAMPLE } from './samples.js';
 import { variantId } from './variants.js';
@@ -22,6 +23,29 @@ const acmgLineSchema = z.object({
   points: z.int(),
 });
 export type AcmgLine = z.output<typeof acmgLineSchema>;
+
+const oncogenicityLineSchema = acmgLineSchema.extend({ code: z.enum(ONCOGENICITY_CODES) });
+export type OncogenicityLine = z.output<typeof oncogenicityLineSchema>;
+
+/** In words, as the report prints it. */
+const therapySchema = z.object({
+  therapy: z.string(),
+  response: z.string(),
+  level: z.string(),
+  tumour_type: z.string(),
+  basis: z.string(),
+  source: z.string(),
+});
+export type TherapyText = z.output<typeof therapySchema>;
+
+const tumourTypeSchema = z.object({
+  /** In the Disease Ontology. Null for a disease of CIViC that it lacks. */
+  id: z.string().nullable(),
+  name: z.string(),
+  /** What to give as a sample's `tumour_type`. */
+  value: z.string(),
+});
+export type TumourTypeChoice = z.output<typeof tumourTypeSchema>;
 
 const cbpLineSchema = z.object({
   code: z.enum(CBP_CODES),
@@ -68,6 +92,12 @@ export const worksheetSchema = z.object({
   amp: z
     .object({ criteria: z.array(cbpLineSchema), tier_score: z.int(), suggested_tier: clinicalRelevance })
     .nullable(),
+  /** The ClinGen/CGC/VICC points of a somatic sample's small variant. */
+  oncogenicity: z
+    .object({ criteria: z.array(oncogenicityLineSchema), points: z.int(), suggested_class: z.enum(ONCOGENICITIES) })
+    .nullable(),
+  /** What the report lists if a somatic variant is included with tier I or II. */
+  therapies: z.array(therapySchema),
   /** The ACMG/ClinGen points of a germline loss or gain. Beside it, `acmg` has only what a reviewer has decided, if anything. */
   cnv: z
     .object({
@@ -119,7 +149,7 @@ export const classification = {
       criteria: z
         .array(
           z.object({
-            code: z.enum([...ACMG_CODES, ...CBP_CODES, ...CNV_CODES]),
+            code: z.enum([...ACMG_CODES, ...CBP_CODES, ...CNV_CODES, ...ONCOGENICITY_CODES]),
             state: z.enum(CRITERION_STATES).optional(),
             strength: z.enum(STRENGTHS).optional(),
             score: z.number().multipleOf(0.01).optional(),
@@ -129,6 +159,19 @@ export const classification = {
         .max(50),
       /** By code: the criterion's `decided` as the author saw it, or null. */
       ...wasField,
+    }),
+  },
+  tumourTypes: {
+    method: 'GET',
+    path: 'samples/tumour-types/',
+    summary: 'The best 30 tumour types for an id, a name or a synonym',
+    access: EVERYONE,
+    input: z.object({ search: shortText.default('') }),
+    output: pageOf(tumourTypeSchema).extend({
+      /** False where no registered reference has the source `disease_ontology` or `civic`. */
+      is_loaded: z.boolean(),
+      /** Whether the text as it stands names a type, which is then the first. */
+      is_named: z.boolean(),
     }),
   },
   classify: {

@@ -13,6 +13,7 @@ const TEXTS: Record<string, MessageKey | undefined> = {
   warnings: 'annotation:warning',
   ai_review: 'mutations:review',
   inheritance: 'terms:inheritance',
+  oncogenicity: 'acmg:oncogenicity.class',
   sift_pred: 'terms:sift',
   polyphen_pred: 'terms:polyphen',
   clinvar_CLNREVSTAT: 'terms:clinvarReview',

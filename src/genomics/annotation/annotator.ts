@@ -33,6 +33,7 @@ import { matchesGenome, normalise } from '../normalise.js';
 import { openCivic } from '../sources/civic-match.js';
 import { openGeneSources, type GeneSources } from '../sources/gene-sources.js';
 import { areDiscordant } from '../sources/gnomad.js';
+import { openCancerHotspots } from '../sources/hotspot-match.js';
 import { IndexedSource } from '../sources/indexed-source.js';
 import { warn, withTerms, type Annotated } from '../sources/reader.js';
 import { LargeEvents } from './large-events.js';
@@ -121,6 +122,7 @@ export class Annotator {
   /** Of `sources`, those that say which alleles cause disease. */
   private catalogues: IndexedSource[] = [];
   private geneSources: GeneSources | undefined;
+  private fillHotspots: (target: Annotated) => void = () => {};
   private fillCivic: (target: Annotated) => void = () => {};
 
   private constructor(
@@ -156,6 +158,7 @@ export class Annotator {
     try {
       annotator.warnings.push(...checkModel(genes, annotator.genome));
       annotator.geneSources = await openGeneSources(reference.sources, home);
+      annotator.fillHotspots = await openCancerHotspots(reference.sources, home);
       annotator.fillCivic = await openCivic(reference.sources, annotator.genome, home);
       for (const kind of INDEXED_KINDS)
         for (const source of reference.sources)
@@ -183,6 +186,7 @@ export class Annotator {
     if (this.sources.length > 0) await this.readSources(placed, this.sources);
     for (const target of placed)
       if (target.row.kind === STRUCTURAL.name) await this.largeEvents.annotate(target);
+    placed.forEach(this.fillHotspots);
     // Before a part's ClinVar id is taken for the whole, since the part's evidence is not the whole's.
     placed.forEach(this.fillCivic);
     if (this.catalogues.length === 0) return targets;

@@ -1,6 +1,6 @@
 // Whether a variant is of one of CIViC's classes, such as "Exon 19 Deletion" or "Loss-of-function".
-import { eventTypeOf } from '../../core/variants/large-events.js';
-import { isSequenceAllele } from '../../core/variants/variant.js';
+import { eventTypeOf } from '../../core/findings/event-type.js';
+import { isSequenceAllele } from '../../core/findings/small-variant.js';
 import { NULL_TERMS, residueOf } from '../classification/neighbours.js';
 import { cutsOnlyTheEnd, isKnownHarmful, isKnownHarmless } from '../classification/tumour-harm.js';
 import type { Effect } from '../consequences/effect.js';
@@ -27,7 +27,8 @@ const AMPLIFIED_COPIES = 6;
 const LOST_COPIES = 0.5;
 const LIKELY_SPLICING = 0.5;
 /** The branch point and the pyrimidines after it, whose deletion skips the next exon. */
-const ACCEPTOR_REACH = 40;
+export const ACCEPTOR_REACH = 40;
+export const DONOR_REACH = 8;
 const LEAST_DELETED_PYRIMIDINES = 5;
 /** Papers count an exon of NPM1 that its MANE transcript lacks. */
 const RENUMBERED: Record<string, number | undefined> = { 'NPM1 12': 11 };
@@ -73,7 +74,7 @@ function skipsExon({ target, effect }: Candidate, number: number): Membership {
   const { start, end } =
     placed.transcript.strand === 1 ? changed : { start: -changed.end, end: -changed.start };
   const touches = (from: number, to: number) => start < to && end > from;
-  const atDonor = touches(exon.end - 3, exon.end + 8);
+  const atDonor = touches(exon.end - 3, exon.end + DONOR_REACH);
   const atAcceptor = touches(exon.start - ACCEPTOR_REACH, exon.start + 1);
   if (!atDonor && !atAcceptor) return null;
   const { func } = effect.columns;

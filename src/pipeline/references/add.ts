@@ -6,10 +6,12 @@ import { InputError } from '../../core/errors.js';
 import { rememberedSha256 } from '../../core/node/checksum.js';
 import { COLUMN_KEYS } from '../../core/variants/columns.js';
 import { Annotator } from '../../genomics/annotation/annotator.js';
+import { readDiseaseOntology } from '../../genomics/classification/tumour-types.js';
 import { publishFile, stampName } from '../../genomics/digest-cache.js';
 import { formatBed, readBed } from '../../genomics/formats/bed.js';
 import { openGenome, type Contig } from '../../genomics/genome.js';
 import { mergeIntervals } from '../../genomics/intervals.js';
+import { loadTable } from '../../genomics/sources/gene-sources.js';
 import { BWA_FILES } from './indexes.js';
 import type { GivenSource } from './prepare-source.js';
 import { assembleReference, resolveReference } from './registry.js';
@@ -86,6 +88,7 @@ export async function checkPart(
 ): Promise<void> {
   const reference = await assembleReference(home, '', genome, sources, signal);
   await (await Annotator.open(reference, { home })).close();
+  await loadTable(reference.sources, 'disease_ontology', readDiseaseOntology, home);
   for (const source of reference.sources.filter(hasRsNumbers)) await prepareRsIndex(source, home, signal);
 }
 

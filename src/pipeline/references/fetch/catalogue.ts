@@ -116,6 +116,17 @@ export const GRCH38_PARTS: PublishedPart[] = [
     diskFactor: 1.3,
   },
   {
+    name: 'cancer_hotspots',
+    // The site's download is a workbook in Excel's old format, and its service has the same as JSON.
+    files: [{ url: 'https://www.cancerhotspots.org/api/hotspots/single' }],
+    diskFactor: 1.5,
+  },
+  {
+    name: 'disease_ontology',
+    files: [{ url: 'https://raw.githubusercontent.com/DiseaseOntology/HumanDiseaseOntology/main/src/ontology/doid.obo' }],
+    diskFactor: 1.3,
+  },
+  {
     name: 'domains',
     files: [{ url: `${UNIPROT}/UP000005640_9606_beds/UP000005640_9606_domain.bed` }],
     diskFactor: 1.3,

@@ -12,8 +12,10 @@ import {
   type CnvCode,
 } from '../../../core/variants/cnv-criteria.js';
 import { ACMG_CODES, CBP_RANGES, type AcmgCode, type CbpCode } from '../../../core/variants/criteria.js';
+import { isOncogenicityCode, ONCOGENICITY_STRENGTHS, type OncogenicityCode } from '../../../core/variants/oncogenicity.js';
 import type { VariantRow } from '../../../core/variants/variant.js';
 import { criterionName, usualStrength, type Verdict } from '../../../genomics/classification/acmg.js';
+import { hasOncogenicity } from '../../../genomics/classification/oncogenicity.js';
 import { authorOf } from '../../laboratory/accounts/authorship.js';
 import { editOpen } from '../../laboratory/samples/open-sample.js';
 import { now } from '../../platform/clock.js';
@@ -36,11 +38,18 @@ export interface Decided {
   amp: Partial<Record<CbpCode, { score: number } & Signed>>;
   /** Only where there are any. */
   cnv?: Partial<Record<CnvCode, { score: number } & Signed>>;
+  oncogenicity?: Partial<Record<OncogenicityCode, Verdict & Signed>>;
 }
 
 type Given = ParsedInputOf<typeof classification.decide>['criteria'][number];
 
 const isCbp = (code: string): code is CbpCode => code in CBP_RANGES;
+
+function partOf(decided: Decided, code: string): object {
+  if (isCnvCode(code)) return (decided.cnv ??= {});
+  if (isOncogenicityCode(code)) return (decided.oncogenicity ??= {});
+  return isCbp(code) ? decided.amp : decided.acmg;
+}
 
 /** By variant key. */
 export async function loadDecided(
@@ -56,8 +65,7 @@ export async function loadDecided(
   const byKey = new Map<string, Decided>();
   for (const { variant_key, code, verdict, comment, author: user, updated } of rows) {
     const decided = byKey.get(variant_key) ?? { acmg: {}, amp: {} };
-    if (isCnvCode(code)) decided.cnv ??= {};
-    Object.assign((isCnvCode(code) && decided.cnv) || (isCbp(code) ? decided.amp : decided.acmg), {
+    Object.assign(partOf(decided, code), {
       [code]: { ...fromJson(verdict), comment, user, updated },
     });
     byKey.set(variant_key, decided);
@@ -90,6 +98,10 @@ function verdictOf(
 ): Verdict | { score: number } | undefined {
   const scheme = kindOfRow(row).scheme(type, row);
   const wrongKind = () => fieldError('criteria', 'acmg:wrongKind', { code });
+  if (isOncogenicityCode(code)) {
+    if (scheme !== 'amp' || !hasOncogenicity(row) || score !== undefined || (!state && strength !== undefined)) throw wrongKind();
+    return state && { state, strength: strength ?? ONCOGENICITY_STRENGTHS[code] };
+  }
   if (!isCbp(code) && !isCnvCode(code)) {
     // A loss or a gain inside a gene may be judged as a sequence variant too, as PM3 needs.
     const isOfScheme = scheme === 'acmg' || scheme === 'cnv';
@@ -137,7 +149,7 @@ export async function saveDecided(
     );
     const current = (await loadDecided(db, result)).get(variant_key);
     requireNoConflict(
-      withoutAuthors({ ...current?.acmg, ...current?.amp, ...current?.cnv }),
+      withoutAuthors({ ...current?.acmg, ...current?.amp, ...current?.cnv, ...current?.oncogenicity }),
       Object.fromEntries(edits),
       withoutAuthors(was),
     );

@@ -2,6 +2,7 @@ import type { classification } from '../../../core/contract/classification.js';
 import type { Handlers } from '../../platform/requests/handler.js';
 import { classify } from './classify.js';
 import { saveDecided } from './decisions.js';
+import { searchTumourTypes } from './knowledge.js';
 import { findForWorksheet } from './queries.js';
 import { worksheetOf } from './worksheet.js';
 
@@ -16,6 +17,8 @@ export const classificationRoutes: Handlers<typeof classification> = {
     await saveDecided(context, result, row, input.criteria, input.was);
     return worksheetOf(context, result, row);
   },
+
+  tumourTypes: searchTumourTypes,
 
   async classify(context, input) {
     const { result, row } = await findForWorksheet(context, input);

@@ -1,5 +1,6 @@
 import type { CnvCode } from '../../../core/variants/cnv-criteria.js';
 import type { AcmgCode, CbpCode } from '../../../core/variants/criteria.js';
+import type { OncogenicityCode } from '../../../core/variants/oncogenicity.js';
 import type { Verdict } from '../../../genomics/classification/acmg.js';
 import type { Json } from '../../platform/database/values.js';
 
@@ -11,7 +12,7 @@ declare module '../../platform/database/tables.js' {
       assembly: string;
       key_hash: string;
       variant_key: string;
-      code: AcmgCode | CbpCode | CnvCode;
+      code: AcmgCode | CbpCode | CnvCode | OncogenicityCode;
       verdict: Json<Verdict | { score: number }>;
       comment: string;
       author: string;

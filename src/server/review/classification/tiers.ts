@@ -1,13 +1,12 @@
 import type { Reference } from '../../../core/analysis/reference.js';
+import { columnOf } from '../../../core/format/variant-cell.js';
 import { CBP_CODES } from '../../../core/variants/criteria.js';
-import {
-  AMP_COLUMNS,
-  assessAmp,
-  SOMATIC_DATABASES,
-  type AmpRow,
-  type Tumour,
-} from '../../../genomics/classification/amp.js';
+import { SOMATIC_DATABASES } from '../../../genomics/classification/amp.js';
+import { SOMATIC_COLUMNS, type SomaticRow } from '../../../genomics/classification/oncogenicity-rules.js';
+import { assessSomatic, type SomaticAssessment } from '../../../genomics/classification/oncogenicity.js';
+import type { Tumour } from '../../../genomics/classification/tumour-evidence.js';
 import { loadTable } from '../../../genomics/sources/gene-sources.js';
+import { withTerms } from '../../../genomics/sources/reader.js';
 import { readCivic } from '../../../genomics/sources/tables/civic.js';
 import type { SampleRow } from '../../laboratory/access/samples.js';
 import { fromJson } from '../../platform/database/values.js';
@@ -18,23 +17,24 @@ import { quoteName, readParquet } from '../../results/parquet/duckdb.js';
 import type { AnalysedSample } from '../../results/published/results.js';
 import { columnsFrom, type ColumnProvider } from '../../results/variants/column-providers.js';
 import { parquetPath, type Join } from '../../results/variants/variant-view.js';
-import { loadDecided, scoresOf } from './decisions.js';
+import { loadDecided, scoresOf, type Decided } from './decisions.js';
+import { knowledgeSources, tumourOf } from './knowledge.js';
 
-const TIER_COLUMNS = ['tier', 'tier_score', ...CBP_CODES];
+const TIER_COLUMNS = ['tier', 'tier_score', ...CBP_CODES, 'oncogenicity', 'oncogenicity_score'];
 const BATCH_ROWS = 20_000;
 
-export async function tumourOf(
-  { config }: Pick<Services, 'config'>,
-  sample: SampleRow,
-  { sources }: Reference,
-): Promise<Tumour> {
-  const civic = await loadTable(sources, 'civic', readCivic, config.home);
-  return {
-    type: sample.tumour_type,
-    cancerGenes:
-      civic &&
-      new Map(civic.map(({ symbol, facts }) => [symbol ?? '', facts.filter(({ isCategory }) => isCategory)])),
-  };
+/** Assesses rows of a result. One that was stored before a source was known says nothing of it. */
+export function assessStored(
+  { run }: AnalysedSample,
+  tumour: Tumour,
+): (row: SomaticRow, decided?: Decided) => SomaticAssessment {
+  const knowsHotspots = 'cancer_hotspot' in fromJson(run.columns);
+  return (row, decided) =>
+    assessSomatic(
+      knowsHotspots ? row : { ...row, not_loaded: withTerms(row.not_loaded, ['cancer_hotspots']) },
+      tumour,
+      { amp: scoresOf(decided), oncogenicity: decided?.oncogenicity },
+    );
 }
 
 /** The tier columns of a somatic sample, with the scores that reviewers have changed. `ownTier` is SQL for the laboratory's. */
@@ -46,32 +46,30 @@ async function tiersJoin(
   const { sample, run } = result;
   if (sample.type_vc !== 'somat') return { columns: { best_tier: 'null::BIGINT' }, clause: '' };
   const reference = await referenceOf(services, sample);
-  const decided = new Map(
-    [...(await loadDecided(services.db, result))].map(([key, each]) => [key, scoresOf(each)]),
-  );
-  const civic = reference.sources.filter(({ kind }) => kind === 'civic');
-  const key = derivedKey(run.storage_prefix, 'tiers', [AMP_COLUMNS, sample.tumour_type, civic, [...decided]]);
+  const decided = await loadDecided(services.db, result);
+  const inputs = [SOMATIC_COLUMNS, sample.tumour_type, knowledgeSources(reference.sources), [...decided]];
+  const key = derivedKey(run.storage_prefix, 'tiers', inputs);
 
   async function* rows(signal: AbortSignal) {
-    const tumour = await tumourOf(services, sample, reference);
+    const assess = assessStored(result, await tumourOf(services, sample));
     const stored = fromJson(run.columns);
-    const columns = [...AMP_COLUMNS, ...SOMATIC_DATABASES.filter((name) => name in stored)]
+    const columns = [...SOMATIC_COLUMNS, ...SOMATIC_DATABASES.filter((name) => name in stored)]
       .map((name) => (name in stored ? quoteName(name) : `null as ${quoteName(name)}`))
       .join(', ');
     const file = readParquet([await parquetPath(services, result)]);
     for (let from = 0; from < run.variants_count; from += BATCH_ROWS) {
       const query = `select ordinal, id, ${columns} from ${file} where ordinal >= ${from} and ordinal < ${from + BATCH_ROWS}`;
       const batch = await services.variants.use(
-        (duckDb) => duckDb.rows<AmpRow & { ordinal: number; id: string }>(query),
+        (duckDb) => duckDb.rows<SomaticRow & { ordinal: number; id: string }>(query),
         signal,
       );
       yield batch.map((row) => {
-        const { tier, tierScore, scores } = assessAmp(row, tumour, decided.get(row.id));
-        return { ordinal: row.ordinal, tier, tier_score: tierScore, ...scores };
+        const { amp, oncogenicity } = assess(row, decided.get(row.id));
+        return { ordinal: row.ordinal, tier: amp.tier, tier_score: amp.tierScore, ...amp.scores, oncogenicity: oncogenicity?.oncogenicity, oncogenicity_score: oncogenicity?.points };
       });
     }
   }
-  const columns = Object.fromEntries(['ordinal', ...TIER_COLUMNS].map((name) => [name, 'integer' as const]));
+  const columns = Object.fromEntries(['ordinal', ...TIER_COLUMNS].map((name) => [name, columnOf(name)?.type ?? 'integer']));
   const path = await services.variants.background.run(key, (signal) =>
     ensureDerived(services, key, { columns, rows }, signal),
   );

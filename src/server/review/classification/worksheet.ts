@@ -26,11 +26,12 @@ import { disputedScales } from '../mutations/standing.js';
 import { caseFactsOf, deNovoOf } from './case-facts.js';
 import { loadDecided, scoresOf, type Decided } from './decisions.js';
 import { disagreements, historyOf } from './history.js';
+import { somaticWorksheet } from './somatic-worksheet.js';
 import { tumourOf } from './tiers.js';
 
-type Part = Pick<Worksheet, 'acmg' | 'amp' | 'cnv'> & { cautions: Message[] };
+type Part = Pick<Worksheet, 'acmg' | 'amp' | 'cnv' | 'oncogenicity' | 'therapies'> & { cautions: Message[] };
 
-const NO_WORKSHEET: Part = { acmg: null, amp: null, cnv: null, cautions: [] };
+const NO_WORKSHEET: Part = { acmg: null, amp: null, cnv: null, oncogenicity: null, therapies: [], cautions: [] };
 
 /** The variant is annotated anew, so that a suggestion rests on the sources as they are now. */
 async function annotateAnew(annotator: Annotator, row: PlacedRow): Promise<Annotated> {
@@ -106,46 +107,14 @@ async function cnvPart(
   if (Object.keys(decided?.acmg ?? {}).length === 0) return { ...NO_WORKSHEET, cnv, cautions };
   const { acmg } = await acmgPart(context, result, row, decided);
   return {
+    ...NO_WORKSHEET,
     acmg: acmg && { ...acmg, criteria: acmg.criteria.filter((line) => line.decided) },
-    amp: null,
     cnv,
     cautions: [...cautions, { key: 'acmg:cnv.caution.sequenceCriteria' }],
   };
 }
 
-/** The rules know no language, and give ClinVar's classes as its codes. */
-function evidenceText({ key, params }: Message, language: Language): string {
-  const codes = key === 'acmg:evidence.clinvar' ? params?.classes : undefined;
-  return translate(language, {
-    key,
-    params: typeof codes === 'string' ? { classes: clinvarWords(codes, language) } : params,
-  });
-}
-
-async function ampPart(
-  context: Pick<Context, 'config' | 'db' | 'language'>,
-  { sample }: AnalysedSample,
-  row: VariantRow,
-  decided?: Decided,
-): Promise<Part> {
-  const tumour = await tumourOf(context, sample, await referenceOf(context, sample));
-  const { suggested, tier, tierScore } = assessAmp(row, tumour, scoresOf(decided));
-  const criteria = CBP_CODES.map((code) => ({
-    code,
-    title: translator(context.language)(`acmg:title.${code}`),
-    min: CBP_RANGES[code][0],
-    max: CBP_RANGES[code][1],
-    suggested: { ...suggested[code], evidence: evidenceText(suggested[code].evidence, context.language) },
-    decided: decided?.amp[code] ?? null,
-  }));
-  const names = civicCategories(row, tumour);
-  const cautions: Message[] = [
-    ...(names ? [{ key: 'acmg:caution.civicCategories', params: { names } } as const] : []),
-    ...(suggested.cbp1.score === null ? [{ key: 'acmg:caution.noKnowledgeBase' } as const] : []),
-    ...(tumour.type === null ? [{ key: 'acmg:caution.noTumourType' } as const] : []),
-  ];
-  return { ...NO_WORKSHEET, amp: { criteria, tier_score: tierScore, suggested_tier: tier }, cautions };
-}
+const ampPart: typeof acmgPart = async (...given) => ({ ...NO_WORKSHEET, ...(await somaticWorksheet(...given)) });
 
 const WORKSHEETS: Partial<Record<Scheme, typeof acmgPart>> = { acmg: acmgPart, cnv: cnvPart, amp: ampPart };
 
