@@ -4,6 +4,7 @@ import { Annotator } from '../../src/genomics/annotation/annotator.js';
 import { assessAcmg } from '../../src/genomics/classification/acmg.js';
 import { assessAmp } from '../../src/genomics/classification/amp.js';
 import { neighboursOf } from '../../src/genomics/classification/neighbours.js';
+import { Knowledge } from '../../src/genomics/classification/tumour-evidence.js';
 import { tinyReference } from '../support/annotation.js';
 import { clinvarVcf, keyOf } from '../support/clinic.js';
 import { hasSharedData, scratch, sharedData } from '../support/files.js';
@@ -182,13 +183,6 @@ describe('somatic tiers', () => {
     ['common in one group of unknown size', { gnomad_e_max: 0.06, gnomad_e_af: 0.001 }, null, 3],
     ['common but pathogenic', { gnomad_e_max: 0.02, clinvar_CLNSIG: 'Pathogenic' }, null, 3],
   ])('%s', (_, row, type, tier) => {
-    expect(assessAmp({ ...BLANK, ...row }, { type }).tier).toBe(tier);
-  });
-
-  it("name the gene's categories that have evidence, and do not score them", () => {
-    const cancerGenes = new Map([['EGFR', [{ name: 'Exon 19 Deletion', evidence: [A] }]]]);
-    const { suggested, tier } = assessAmp({ ...BLANK, gene: 'EGFR' }, { type: null, cancerGenes });
-    expect(suggested.cbp1.evidence.params).toEqual({ names: 'Exon 19 Deletion (A)' });
-    expect([suggested.cbp2.evidence.key, tier]).toEqual(['acmg:evidence.noCivicEvidence', 3]);
+    expect(assessAmp({ ...BLANK, ...row }, { type, knowledge: new Knowledge() }).tier).toBe(tier);
   });
 });

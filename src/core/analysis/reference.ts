@@ -54,7 +54,8 @@ export const EVENT_SOURCES: Partial<Record<string, EventKind>> = {
 
 /** These say nothing of a large event, loaded or not. */
 export const isOfSmallVariantsOnly = (kind: string): boolean =>
-  kind === 'cancer_hotspots' || (isIndexedKind(kind) && !EVENT_SOURCES[kind] && kind !== 'domains' && kind !== 'custom');
+  kind === 'cancer_hotspots' ||
+  (isIndexedKind(kind) && !EVENT_SOURCES[kind] && kind !== 'domains' && kind !== 'custom');
 
 /** The demo registers its genome under this name. A command never takes it unless it is named. */
 export const DEMO_REFERENCE = 'synthetic-demo';

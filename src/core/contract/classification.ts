@@ -94,7 +94,11 @@ export const worksheetSchema = z.object({
     .nullable(),
   /** The ClinGen/CGC/VICC points of a somatic sample's small variant. */
   oncogenicity: z
-    .object({ criteria: z.array(oncogenicityLineSchema), points: z.int(), suggested_class: z.enum(ONCOGENICITIES) })
+    .object({
+      criteria: z.array(oncogenicityLineSchema),
+      points: z.int(),
+      suggested_class: z.enum(ONCOGENICITIES),
+    })
     .nullable(),
   /** What the report lists if a somatic variant is included with tier I or II. */
   therapies: z.array(therapySchema),

@@ -6,6 +6,7 @@ import { hasText, LANGUAGES, translate, type MessageKey } from '../i18n/translat
 import { PATHOGEN_CLASSES, type PathogenClass } from '../variants/classes.js';
 import { IMPACTS, ZYGOSITIES } from '../variants/columns.js';
 import { FAMILY_FLAGS, GENOTYPES, INHERITANCE_MODELS } from '../variants/inheritance.js';
+import { ONCOGENICITIES } from '../variants/oncogenicity.js';
 import { ANNOTATION_WARNINGS } from '../variants/variant.js';
 
 export interface Vocabulary {
@@ -187,6 +188,7 @@ const VOCABULARIES: Record<string, Vocabulary> = {
     synonyms: { probably_damaging: ['D'], possibly_damaging: ['P'], damaging: ['D', 'P'], benign: ['B'] },
   },
   civic_level: { codes: ['A', 'B', 'C', 'D', 'E'] },
+  oncogenicity: { codes: ONCOGENICITIES, textOf: (code) => `acmg:oncogenicity.class.${code}` },
   warnings: { codes: ANNOTATION_WARNINGS },
   not_loaded: { codes: SOURCE_KINDS },
   xMD: {

@@ -1,4 +1,4 @@
-// The points of a loss or a gain, as the terminal and the command line list them.
+// A worksheet's points, as the clients word and list them.
 import type { Worksheet } from '../contract/classification.js';
 import { translator, type Language } from '../i18n/translate.js';
 import { printPoints } from '../variants/cnv-criteria.js';
@@ -20,3 +20,13 @@ export function suggestedByPoints({ suggested_class, points }: Points, language:
   const t = translator(language);
   return t('acmg:cnv.sum', { name: t(`mutations:class.${suggested_class}`), points: printPoints(points) });
 }
+
+export function suggestedOncogenicity(
+  { suggested_class, points }: NonNullable<Worksheet['oncogenicity']>,
+  language: Language,
+): string {
+  const t = translator(language);
+  return t('acmg:oncogenicity.sum', { name: t(`acmg:oncogenicity.class.${suggested_class}`), points });
+}
+
+export const THERAPY_FIELDS = ['therapy', 'response', 'level', 'tumour_type', 'basis', 'source'] as const;

@@ -1,6 +1,7 @@
 import type { SourceKind } from '../analysis/reference.js';
 import { KINDS_OF_FINDING } from '../findings/registry.js';
 import { PATHOGEN_CLASSES } from './classes.js';
+import { ONCOGENICITIES } from './oncogenicity.js';
 
 /** From least to most severe, which is how they compare and sort. */
 export const IMPACTS = ['UNKNOWN', 'MODIFIER', 'LOW', 'MODERATE', 'HIGH'] as const;
@@ -143,6 +144,12 @@ const COMMON_COLUMNS = {
   civic_level: { type: 'text', origin: 'annotation', source: 'civic' },
   /** Each is `level: type, significance, disease (therapies)`. */
   civic: { type: 'terms', origin: 'annotation', source: 'civic' },
+  /** CIViC's variants and classes of variants that it is of. One that it only may be of ends in `?`. */
+  civic_variants: { type: 'terms', origin: 'annotation', source: 'civic' },
+  /** The residue or the stretch of cancerhotspots.org, with its tumours, and those of them that have this very change. */
+  cancer_hotspot: { type: 'text', origin: 'annotation', source: 'cancer_hotspots' },
+  cancer_hotspot_tumours: { type: 'integer', origin: 'annotation', source: 'cancer_hotspots' },
+  cancer_hotspot_same: { type: 'integer', origin: 'annotation', source: 'cancer_hotspots' },
   /** Reasons to doubt the annotation: see `ANNOTATION_WARNINGS`. */
   warnings: { type: 'terms', origin: 'annotation', optional: true },
   /** The sources that were not installed, or not for this place. Their columns are unknown here, not absent. */
@@ -199,6 +206,9 @@ const COMMON_COLUMNS = {
   cbp10: { type: 'integer', origin: 'tier' },
   cbp11: { type: 'integer', origin: 'tier' },
   cbp12: { type: 'integer', origin: 'tier' },
+  /** Suggested for a somatic sample's small variant, by the points of ClinGen/CGC/VICC. */
+  oncogenicity: { type: 'text', origin: 'tier', scale: ONCOGENICITIES },
+  oncogenicity_score: { type: 'integer', origin: 'tier' },
   /** From 0 to 1: how well the gene's diseases match the sample's phenotypes. */
   phenotype_score: { type: 'decimal', origin: 'rank' },
   /** The patient's terms that the gene's diseases have, each with the term that it matched by. */

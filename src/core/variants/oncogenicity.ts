@@ -27,5 +27,11 @@ export const isOncogenicityCode = (code: string): code is OncogenicityCode =>
   Object.hasOwn(ONCOGENICITY_STRENGTHS, code);
 
 /** From least to most. */
-export const ONCOGENICITIES = ['benign', 'likely_benign', 'uncertain', 'likely_oncogenic', 'oncogenic'] as const;
+export const ONCOGENICITIES = [
+  'benign',
+  'likely_benign',
+  'uncertain',
+  'likely_oncogenic',
+  'oncogenic',
+] as const;
 export type Oncogenicity = (typeof ONCOGENICITIES)[number];

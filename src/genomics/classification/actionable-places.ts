@@ -26,9 +26,15 @@ export interface ActionablePlace extends PlaceName {
 const SPLICE_SITE_BASES = 2;
 
 const isActionable = (each: CivicEvidence) =>
-  each.isSupported && each.level <= 'B' && needsOnlyFusion(each) && /sensitivity|resistance/.test(responseOf(each) ?? '');
+  each.isSupported &&
+  each.level <= 'B' &&
+  needsOnlyFusion(each) &&
+  /sensitivity|resistance/.test(responseOf(each) ?? '');
 
-const withSpliceSites = ({ start, end }: Span): Span => ({ start: start - SPLICE_SITE_BASES, end: end + SPLICE_SITE_BASES });
+const withSpliceSites = ({ start, end }: Span): Span => ({
+  start: start - SPLICE_SITE_BASES,
+  end: end + SPLICE_SITE_BASES,
+});
 
 const onGenome = ({ transcript }: PlacedTranscript, { start, end }: Span): Span =>
   transcript.strand === 1 ? { start, end } : { start: -end, end: 0 - start };
@@ -40,12 +46,18 @@ function residueSpans(placed: PlacedTranscript, change: string, [first, last]: [
   const from = frameStart + 3 * (first - firstResidue);
   const to = frameStart + 3 * (last + 1 - firstResidue);
   return placed.exons
-    .map(({ start, end, offset }) => ({ start: Math.max(start, start + from - offset), end: Math.min(end, start + to - offset) }))
+    .map(({ start, end, offset }) => ({
+      start: Math.max(start, start + from - offset),
+      end: Math.min(end, start + to - offset),
+    }))
     .filter(({ start, end }) => start < end)
     .map((span) => onGenome(placed, span));
 }
 
-function placesOf({ changes, category }: CivicVariant, placed: PlacedTranscript): (PlaceName & { spans: Span[] })[] {
+function placesOf(
+  { changes, category }: CivicVariant,
+  placed: PlacedTranscript,
+): (PlaceName & { spans: Span[] })[] {
   const { transcript } = placed;
   if (!category)
     return changes.flatMap((change) => {
@@ -69,7 +81,9 @@ function placesOf({ changes, category }: CivicVariant, placed: PlacedTranscript)
   }
   // Copy number and long duplications have limits of their own.
   const isOfAnyBase = /^(mutation|loss_of_function|truncation|frameshift)$/.test(category.kind);
-  return isOfAnyBase ? [{ kind: 'coding', name: '', spans: codingExons(transcript).map(withSpliceSites) }] : [];
+  return isOfAnyBase
+    ? [{ kind: 'coding', name: '', spans: codingExons(transcript).map(withSpliceSites) }]
+    : [];
 }
 
 /** Those for which CIViC has evidence of level A or B on a response to a therapy, in any tumour type. */

@@ -8,12 +8,28 @@ import { printEvidence } from '../sources/tables/civic.js';
 import { clinvarGroup, isWellReviewedPathogenic } from './clinvar-classes.js';
 import { POPULATION_COLUMNS, populationOf } from './population.js';
 import { because } from './suggestion.js';
-import { counts, evidenceFor, isOfThisTumour, printNeeds, type Applied, type Tumour } from './tumour-evidence.js';
+import {
+  counts,
+  evidenceFor,
+  isOfThisTumour,
+  printNeeds,
+  type Applied,
+  type Tumour,
+} from './tumour-evidence.js';
 import { isCommon, isOncogenicInClinvar } from './tumour-harm.js';
 
 export const AMP_COLUMNS = [
   ...POPULATION_COLUMNS,
-  ...(['impact', 'pli', 'civic', 'civic_variants', 'cancer_hotspot', 'clinvar_CLNSIG', 'clinvar_ONC', 'clinvar_SCI'] as const),
+  ...([
+    'impact',
+    'pli',
+    'civic',
+    'civic_variants',
+    'cancer_hotspot',
+    'clinvar_CLNSIG',
+    'clinvar_ONC',
+    'clinvar_SCI',
+  ] as const),
   ...(['clinvar_stars', 'clinvar_CLNSIGCONF'] as const),
   ...(['sift_pred', 'polyphen_pred', 'revel', 'cadd', 'alphamissense'] as const),
 ];
@@ -58,7 +74,8 @@ function clinicalLines(
 ): Pick<Record<CbpCode, Line>, 'cbp1' | 'cbp2' | 'cbp3' | 'cbp12'> {
   const items = evidence.filter(counts).sort((a, b) => a.level.localeCompare(b.level));
   const best = (found: Applied[], isStrong: (item: Applied) => boolean): Line => {
-    if (found.length === 0) return isNotLoaded(row, 'civic') ? line(null, 'noCivic') : line(0, 'noCivicEvidence');
+    if (found.length === 0)
+      return isNotLoaded(row, 'civic') ? line(null, 'noCivic') : line(0, 'noCivicEvidence');
     const strong = found.filter(isStrong);
     const shown = new Set((strong.length > 0 ? strong : found).map(describe));
     return line(strong.length > 0 ? 2 : 1, 'civic', { items: [...shown].slice(0, MOST_SHOWN).join('; ') });
@@ -158,9 +175,7 @@ export function assessAmp(
     scores.cbp8 === 1 ||
     (decided.cbp8 === undefined && isWellReviewedPathogenic(row)) ||
     isOncogenicInClinvar(row);
-  const isProvedBenign =
-    !isHarmful &&
-    (isCommon(row) || scores.cbp8 === -1);
+  const isProvedBenign = !isHarmful && (isCommon(row) || scores.cbp8 === -1);
   return {
     suggested,
     scores,

@@ -88,7 +88,11 @@ function hotspot(row: SomaticRow): Pick<Suggestions, 'OS3' | 'OM3' | 'OP3'> {
   if (!row.cancer_hotspot) return all(say('not_met', 'notHotspot'));
   // Stops recur at mutable bases anywhere in a suppressor, and OVS1 has counted them.
   if (has(row, NULL_VARIANT)) return all(say('not_met', 'nullHotspot'));
-  const params = { name: row.cancer_hotspot, all: row.cancer_hotspot_tumours ?? 0, same: row.cancer_hotspot_same ?? 0 };
+  const params = {
+    name: row.cancer_hotspot,
+    all: row.cancer_hotspot_tumours ?? 0,
+    same: row.cancer_hotspot_same ?? 0,
+  };
   const recurs = params.same >= HOTSPOT_TUMOURS.sameChange;
   const isMajor = params.all >= HOTSPOT_TUMOURS.atResidue;
   return {
@@ -101,9 +105,14 @@ function hotspot(row: SomaticRow): Pick<Suggestions, 'OS3' | 'OM3' | 'OP3'> {
 function lengthChange(row: SomaticRow, tumour: Tumour, suppresses: boolean): Suggestion {
   const isInFrame = has(row, IN_FRAME);
   if (!isInFrame && !has(row, /stop_lost/)) return say('not_met', 'sameLength');
-  const isCancerGene = row.cancer_hotspot !== null || tumour.knowledge.variantsOf(row.gene).some(
-    ({ category, changes }) => category?.kind === 'mutation' || category?.kind === 'exon' || changes.length > 0,
-  );
+  const isCancerGene =
+    row.cancer_hotspot !== null ||
+    tumour.knowledge
+      .variantsOf(row.gene)
+      .some(
+        ({ category, changes }) =>
+          category?.kind === 'mutation' || category?.kind === 'exon' || changes.length > 0,
+      );
   const params = { gene: row.gene ?? '' };
   return suppresses || (isInFrame && isCancerGene)
     ? say('met', 'otherLength', params)
@@ -146,7 +155,10 @@ function silence(row: SomaticRow): Suggestion {
   if (!has(row, /synonymous/)) return say('not_met', 'notSilent');
   if (has(row, /splice/)) return say('not_met', 'nearSplice');
   if (row.spliceai === null) return say('not_assessed', 'noSplicing');
-  return (row.spliceai <= SPLICEAI.none ? met : notMet)('score', { predictor: 'SpliceAI', score: row.spliceai });
+  return (row.spliceai <= SPLICEAI.none ? met : notMet)('score', {
+    predictor: 'SpliceAI',
+    score: row.spliceai,
+  });
 }
 
 export function suggestOncogenicity(row: SomaticRow, tumour: Tumour): Suggestions {

@@ -49,7 +49,11 @@ function classOf(points: number): Oncogenicity {
 }
 
 /** A reviewer's verdict on a criterion stands in place of the suggestion. */
-export function assessOncogenicity(row: SomaticRow, tumour: Tumour, decided: Decided = {}): OncogenicityAssessment {
+export function assessOncogenicity(
+  row: SomaticRow,
+  tumour: Tumour,
+  decided: Decided = {},
+): OncogenicityAssessment {
   const suggestions = suggestOncogenicity(row, tumour);
   const isMet = (code: OncogenicityCode) => (decided[code] ?? suggestions[code]).state === 'met';
   const cautions: Message[] = [];

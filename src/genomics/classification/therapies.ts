@@ -29,10 +29,17 @@ const RESPONSES: [RegExp, Response][] = [
   [/^(sensitivity|response)/i, 'sensitivity'],
 ];
 
-export const responseOf = ({ type, significance }: Pick<Applied, 'type' | 'significance'>): Response | undefined =>
+export const responseOf = ({
+  type,
+  significance,
+}: Pick<Applied, 'type' | 'significance'>): Response | undefined =>
   type === 'Predictive' ? RESPONSES.find(([pattern]) => pattern.test(significance))?.[1] : undefined;
 
-const drugsOf = ({ therapies }: Applied) => therapies.split(/,(?!\d)/).map((drug) => drug.trim()).sort();
+const drugsOf = ({ therapies }: Applied) =>
+  therapies
+    .split(/,(?!\d)/)
+    .map((drug) => drug.trim())
+    .sort();
 
 function therapyOf(each: Applied): string {
   const joint = { Combination: ' + ', Substitutes: ' / ' }[each.interaction] ?? ', ';
@@ -40,10 +47,13 @@ function therapyOf(each: Applied): string {
 }
 
 /** Each of several substitutes is a treatment of its own, and a combination is one. */
-const treatmentsOf = (each: Applied) => (each.interaction === 'Substitutes' ? drugsOf(each) : [drugsOf(each).join()]);
-const sharesTreatment = (a: Applied, b: Applied) => treatmentsOf(a).some((one) => treatmentsOf(b).includes(one));
+const treatmentsOf = (each: Applied) =>
+  each.interaction === 'Substitutes' ? drugsOf(each) : [drugsOf(each).join()];
+const sharesTreatment = (a: Applied, b: Applied) =>
+  treatmentsOf(a).some((one) => treatmentsOf(b).includes(one));
 
-const isAnyMutation = ({ variant }: Applied) => variant?.category?.kind === 'mutation' && !variant.category.exons;
+const isAnyMutation = ({ variant }: Applied) =>
+  variant?.category?.kind === 'mutation' && !variant.category.exons;
 
 /** Case reports count only in this tumour type, and experiments in none. */
 const isListed = (each: Applied) => each.level <= (isOfThisTumour(each) ? 'C' : 'B');
@@ -79,14 +89,20 @@ export function therapiesOf(evidence: Applied[], present: ReadonlySet<string> = 
   const isElsewhere = (each: Applied) => Number(!isOfThisTumour(each));
   const listed = all
     .filter((each) => each.isSupported && isListed(each) && !isOverruled(each, all))
-    .sort((a, b) => isElsewhere(a) - isElsewhere(b) || a.level.localeCompare(b.level) || therapyOf(a).localeCompare(therapyOf(b)));
+    .sort(
+      (a, b) =>
+        isElsewhere(a) - isElsewhere(b) ||
+        a.level.localeCompare(b.level) ||
+        therapyOf(a).localeCompare(therapyOf(b)),
+    );
 
   const rows: { best: Applied; therapy: Therapy }[] = [];
   for (const each of listed) {
     const therapy = therapyOf(each);
     const response = responseOf(each)!;
     const earlier = rows.find(
-      (row) => row.therapy.therapy === therapy && row.therapy.response === response && row.best.level <= each.level,
+      (row) =>
+        row.therapy.therapy === therapy && row.therapy.response === response && row.best.level <= each.level,
     );
     if (earlier) {
       const { best } = earlier;
@@ -108,7 +124,10 @@ export function therapiesOf(evidence: Applied[], present: ReadonlySet<string> = 
     );
     const basis = variant && [variant.fullName, ...together].join(' + ');
     const sources = { evidenceIds: [...each.ids], pubmedIds: [...each.pubmedIds] };
-    rows.push({ best: each, therapy: { therapy, response, level, disease, relation, basis, presumes, isDisputed, ...sources } });
+    rows.push({
+      best: each,
+      therapy: { therapy, response, level, disease, relation, basis, presumes, isDisputed, ...sources },
+    });
   }
   return rows.map(({ therapy }) => therapy);
 }

@@ -3,7 +3,12 @@ import type { Annotation } from '../../core/variants/variant.js';
 import type { Transcript } from '../genes/transcript.js';
 import type { OntologyTerm } from '../phenotype/ontology.js';
 import { isFusion, type VariantClass } from '../sources/tables/civic-names.js';
-import { printEvidence, type CivicEvidence, type CivicGenes, type CivicVariant } from '../sources/tables/civic.js';
+import {
+  printEvidence,
+  type CivicEvidence,
+  type CivicGenes,
+  type CivicVariant,
+} from '../sources/tables/civic.js';
 import { TumourTypes, type Relation } from './tumour-types.js';
 
 export type EvidenceRow = Pick<Annotation, 'civic' | 'civic_variants'> & { biomarker?: string | null };
@@ -26,7 +31,9 @@ const MEASUREMENTS: Record<string, RegExp | undefined> = {
 const takesAnyDriver = (category: VariantClass | null) =>
   category?.kind === 'mutation'
     ? !category.domain
-    : category?.kind === 'loss_of_function' || category?.kind === 'amplification' || category?.kind === 'exon';
+    : category?.kind === 'loss_of_function' ||
+      category?.kind === 'amplification' ||
+      category?.kind === 'exon';
 
 /** What the sources know of tumours, whatever the sample. */
 export class Knowledge {
@@ -41,8 +48,11 @@ export class Knowledge {
   ) {
     this.byGene = new Map(civic?.map(({ symbol, facts }) => [symbol, facts]));
     const variants = civic?.flatMap(({ facts }) => facts) ?? [];
-    for (const variant of variants) this.byName.set(variant.fullName.replaceAll('&', 'and').toUpperCase(), variant);
-    const diseases = new Map(variants.flatMap(({ evidence }) => evidence).map((each) => [each.disease, each]));
+    for (const variant of variants)
+      this.byName.set(variant.fullName.replaceAll('&', 'and').toUpperCase(), variant);
+    const diseases = new Map(
+      variants.flatMap(({ evidence }) => evidence).map((each) => [each.disease, each]),
+    );
     this.types = new TumourTypes(terms, [...diseases.values()]);
   }
 
@@ -54,7 +64,9 @@ export class Knowledge {
   matchesOf(row: EvidenceRow, isDriver = false): { variant: CivicVariant; isSure: boolean }[] {
     const measurement = MEASUREMENTS[row.biomarker ?? ''];
     if (measurement)
-      return [...this.byName].flatMap(([name, variant]) => (measurement.test(name) ? { variant, isSure: true } : []));
+      return [...this.byName].flatMap(([name, variant]) =>
+        measurement.test(name) ? { variant, isSure: true } : [],
+      );
     return (row.civic_variants?.split('&') ?? []).flatMap((term) => {
       const variant = this.byName.get(term.replace(/\?$/, '').toUpperCase());
       return variant
@@ -73,7 +85,8 @@ export interface Tumour {
 
 /** The reverse of `printEvidence`, as far as the text tells. */
 function parseEvidence(text: string): CivicEvidence {
-  const [, level = '', type = '', claim = '', therapies = ''] = /^(\w): (\w*),? ?(.*?)(?: \((.*)\))?$/.exec(text) ?? [];
+  const [, level = '', type = '', claim = '', therapies = ''] =
+    /^(\w): (\w*),? ?(.*?)(?: \((.*)\))?$/.exec(text) ?? [];
   const [, significance = '', disease = claim] = /^(.*?), (.*)$/.exec(claim) ?? [];
   const unknown = { ids: [], pubmedIds: [], doid: null, interaction: '', needs: [] };
   return { ...unknown, level, type, significance, disease, therapies, isSupported: true };
@@ -102,5 +115,4 @@ export const needsOnlyFusion = ({ needs }: CivicEvidence): boolean =>
 /** Whether it speaks for the finding, whatever else the tumour has. */
 export const counts = (each: Applied): boolean => each.isSupported && each.isSure && needsOnlyFusion(each);
 
-export const printNeeds = (needs: string[][]): string =>
-  needs.map((group) => group.join(' / ')).join(' + ');
+export const printNeeds = (needs: string[][]): string => needs.map((group) => group.join(' / ')).join(' + ');

@@ -16,7 +16,9 @@ export const isOncogenicInClinvar = ({ clinvar_ONC }: Pick<HarmRow, 'clinvar_ONC
   /oncogenic\b/i.test(clinvar_ONC ?? '');
 
 export const isKnownHarmful = (row: HarmRow): boolean =>
-  clinvarGroup(row.clinvar_CLNSIG) === 'pathogenic' || isWellReviewedPathogenic(row) || isOncogenicInClinvar(row);
+  clinvarGroup(row.clinvar_CLNSIG) === 'pathogenic' ||
+  isWellReviewedPathogenic(row) ||
+  isOncogenicInClinvar(row);
 
 export function isCommon(row: PopulationRow): boolean {
   const population = populationOf(row);

@@ -26,7 +26,11 @@ export const readDiseaseOntology = (sources: FileSource[]): Promise<OntologyTerm
 export const printTumourType = ({ id, name }: TumourType): string => (id ? `${name} (${id})` : name);
 
 function wordsOf(text: string): string[] {
-  const american = text.toLowerCase().replaceAll('tumour', 'tumor').replaceAll('aem', 'em').replaceAll('oeso', 'eso');
+  const american = text
+    .toLowerCase()
+    .replaceAll('tumour', 'tumor')
+    .replaceAll('aem', 'em')
+    .replaceAll('oeso', 'eso');
   return american.match(/[\p{L}\d]+\+?/gu) ?? [];
 }
 
@@ -68,7 +72,11 @@ export class TumourTypes {
   }
 
   private typeOf({ disease, doid }: Disease): TumourType | undefined {
-    return (doid ? this.byNumber.get(numberOf(doid)) : undefined) ?? this.byName.get(foldName(disease)) ?? undefined;
+    return (
+      (doid ? this.byNumber.get(numberOf(doid)) : undefined) ??
+      this.byName.get(foldName(disease)) ??
+      undefined
+    );
   }
 
   get hasOntology(): boolean {
@@ -98,7 +106,8 @@ export class TumourTypes {
     if (!tumour) return 'other';
     const own = this.resolve(tumour);
     const theirs = this.typeOf(evidence);
-    if ((own !== undefined && own === theirs) || foldName(tumour) === foldName(evidence.disease)) return 'same';
+    if ((own !== undefined && own === theirs) || foldName(tumour) === foldName(evidence.disease))
+      return 'same';
     if (!own || !theirs) return 'other';
     // CIViC's name for a tumour of any organ, which the ontology has no term for.
     const isSolid = this.isUnder(own, CANCER) && own.id !== CANCER && !this.isUnder(own, BLOOD_CANCER);

@@ -38,7 +38,8 @@ export async function readObo(sources: FileSource[], kind: OboKind): Promise<Ont
           terms.set(id, (term = { id, name: id, synonyms: [], parents: [], formerIds: [] }));
         if (!term) continue;
         if (tag === 'name') term.name = value.trim();
-        if (tag === 'synonym' && kind.synonyms.test(value)) term.synonyms.push(/^"((?:[^"\\]|\\.)*)"/.exec(value)?.[1] ?? value);
+        if (tag === 'synonym' && kind.synonyms.test(value))
+          term.synonyms.push(/^"((?:[^"\\]|\\.)*)"/.exec(value)?.[1] ?? value);
         if (tag === 'is_obsolete' && value.startsWith('true')) terms.delete(term.id);
         if (tag === 'is_a' && id) term.parents.push(id);
         if (tag === 'alt_id' && id) term.formerIds.push(id);

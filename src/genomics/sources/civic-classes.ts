@@ -75,7 +75,8 @@ function skipsExon({ target, effect }: Candidate, number: number): Membership {
     placed.transcript.strand === 1 ? changed : { start: -changed.end, end: -changed.start };
   const touches = (from: number, to: number) => start < to && end > from;
   const atDonor = touches(exon.end - 3, exon.end + DONOR_REACH);
-  const atAcceptor = touches(exon.start - ACCEPTOR_REACH, exon.start + 1);
+  const intronBases = exon.start - (placed.exons[number - 2]?.end ?? exon.start);
+  const atAcceptor = touches(exon.start - Math.min(ACCEPTOR_REACH, intronBases / 2), exon.start + 1);
   if (!atDonor && !atAcceptor) return null;
   const { func } = effect.columns;
   return memberIf(
@@ -91,7 +92,10 @@ function meansWholeExons({ effect, isSuppressor }: Candidate, [first, last]: Exo
   return isSuppressor || last > first || WHOLE_EXON_DELETIONS.includes(`${symbolOf(effect)} ${first}`);
 }
 
-function inExons(candidate: Candidate, { exons, change }: Extract<VariantClass, { kind: 'exon' }>): Membership {
+function inExons(
+  candidate: Candidate,
+  { exons, change }: Extract<VariantClass, { kind: 'exon' }>,
+): Membership {
   const { target, effect } = candidate;
   if (change === 'skipping') return skipsExon(candidate, exons[0]);
   if (!liesIn(effect, exons)) return null;
@@ -121,7 +125,11 @@ function ofSmallVariant(candidate: Candidate, category: VariantClass): Membershi
     case 'mutation':
       return asMutation(candidate, category);
     case 'loss_of_function':
-      return memberIf(isNull(effect) ? losesFunction(candidate) : isKnownHarmful(target.row) || target.row.cancer_hotspot !== null);
+      return memberIf(
+        isNull(effect)
+          ? losesFunction(candidate)
+          : isKnownHarmful(target.row) || target.row.cancer_hotspot !== null,
+      );
     case 'truncation':
       return /stop_gained|frameshift/.test(effect.term) ? memberIf(losesFunction(candidate)) : null;
     case 'frameshift':
@@ -133,7 +141,9 @@ function ofSmallVariant(candidate: Candidate, category: VariantClass): Membershi
     }
     case 'deleted_residues': {
       const [first, last] = category.residues;
-      return new RegExp(`^p\\.\\D+${first}_\\D+${last}del$`).test(effect.columns.protein ?? '') ? 'member' : null;
+      return new RegExp(`^p\\.\\D+${first}_\\D+${last}del$`).test(effect.columns.protein ?? '')
+        ? 'member'
+        : null;
     }
     // One broken copy is not the loss of both.
     case 'loss':
@@ -154,7 +164,8 @@ function ofLargeEvent(candidate: Candidate, category: VariantClass): Membership 
   const type = eventTypeOf(alt);
   if (category.kind === 'amplification') {
     const cds = placed.cds ?? { start: 0, end: placed.length };
-    const share = (Math.min(taken.bases.end, cds.end) - Math.max(taken.bases.start, cds.start)) / (cds.end - cds.start);
+    const share =
+      (Math.min(taken.bases.end, cds.end) - Math.max(taken.bases.start, cds.start)) / (cds.end - cds.start);
     const isJudged = biomarker === 'amplification' && (effect === target.effects[0] || share > 0.5);
     if (type !== 'duplication' || !(isJudged || share > 0.5)) return null;
     return memberIf(isJudged || (share === 1 && (copies ?? 0) >= AMPLIFIED_COPIES));

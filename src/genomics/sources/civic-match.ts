@@ -123,7 +123,10 @@ export async function openCivic(
       effect,
       isSuppressor: isSuppressor(gene.symbol, variants),
       isNamed: named.some(({ evidence }) =>
-        evidence.some(({ isSupported, significance, needs }) => isSupported && !/unaltered/i.test(significance) && needs.flat().every(isFusion)),
+        evidence.some(
+          ({ isSupported, significance, needs }) =>
+            isSupported && !/unaltered/i.test(significance) && needs.flat().every(isFusion),
+        ),
       ),
     };
     return [

@@ -11,7 +11,9 @@ export function editedProtein(protein: string, change: string): string | undefin
     return undefined;
   if (edit === 'DUP') return protein.slice(0, end) + protein.slice(start);
   if (edit !== 'INS') return protein.slice(0, start) + added + protein.slice(end);
-  return added && end - start === 2 ? protein.slice(0, start + 1) + added + protein.slice(start + 1) : undefined;
+  return added && end - start === 2
+    ? protein.slice(0, start + 1) + added + protein.slice(start + 1)
+    : undefined;
 }
 
 /** The first and the last residue that a change names. */

@@ -79,7 +79,7 @@ async function inspectOther({ kind, path }: GivenSource, home: string): Promise<
   }
   const release = remarks
     .map((line) =>
-      /^#!annotation-source (.+)|^# Generated: (\S+)|^data-version: .*?([\d-]+)(?:/\S+\.o(?:bo|wl))?$|^#(\d\d \w{3},\d{4})/
+      /^#!annotation-source (.+)|^# Generated: (\S+)|^data-version: .*?([\d-]+)(?:\/\S+\.o(?:bo|wl))?$|^#(\d\d \w{3},\d{4})/
         .exec(line)
         ?.slice(1)
         .join(''),

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Worksheet } from '../../core/contract/classification.js';
+import { type Worksheet, type AcmgLine, type OncogenicityLine } from '../../core/contract/classification.js';
 import type { Partners } from '../../core/contract/families.js';
 import type { Sample } from '../../core/contract/samples.js';
 import { REPEAT } from '../../core/findings/repeat.js';
@@ -14,7 +14,7 @@ import {
   informativeColumns,
   rowOnTranscript,
 } from '../../core/format/variant-cell.js';
-import { countedLines, suggestedByPoints } from '../../core/format/worksheet.js';
+import { countedLines, suggestedByPoints, suggestedOncogenicity } from '../../core/format/worksheet.js';
 import { fetchDepthPlot, type DepthPlot } from '../../core/sdk/depth-plot.js';
 import { getVariant } from '../../core/sdk/lookups.js';
 import { RELEVANCE_NUMERALS } from '../../core/variants/classes.js';
@@ -22,6 +22,7 @@ import { printPoints } from '../../core/variants/cnv-criteria.js';
 import type { VariantRow } from '../../core/variants/variant.js';
 import { givePoints } from '../actions/points.js';
 import { sampleBindings } from '../actions/sample.js';
+import { decideCriterion } from '../actions/somatic.js';
 import { variantBindings } from '../actions/variant.js';
 import { TextScreen } from '../components/TextScreen.js';
 import { useBodySize, useEnvironment, type Environment } from '../environment.js';
@@ -73,6 +74,14 @@ const SAID_ELSEWHERE = ['chrom', 'pos', 'ref', 'alt', 'withheld', 'gene_parts'];
 
 type Pairs = [string, string][];
 
+const metLines = (lines: (AcmgLine | OncogenicityLine)[]): Pairs =>
+  lines
+    .filter(({ points }) => points !== 0)
+    .map(({ code, points, decided, suggested }) => [
+      `${code} ${points > 0 ? '+' : ''}${points}`,
+      decided?.comment || suggested.evidence,
+    ]);
+
 function suggestion({ t, language }: Environment, { acmg, amp, cnv }: Worksheet): [title: string, Pairs] {
   if (amp) {
     const scored = amp.criteria.filter(({ decided, suggested }) => (decided ?? suggested).score);
@@ -88,12 +97,7 @@ function suggestion({ t, language }: Environment, { acmg, amp, cnv }: Worksheet)
       ]),
     ];
   }
-  const met = (acmg?.criteria ?? [])
-    .filter(({ points }) => points !== 0)
-    .map(({ code, points, decided, suggested }): Pairs[number] => [
-      `${code} ${points > 0 ? '+' : ''}${points}`,
-      decided?.comment || suggested.evidence,
-    ]);
+  const met = metLines(acmg?.criteria ?? []);
   if (cnv) {
     const lines = countedLines(cnv).map(({ code, points, evidence }): Pairs[number] => [
       `${code} ${printPoints(points)}`,
@@ -146,6 +150,20 @@ function variantLines(
     ...worksheet.cautions.flatMap((caution) =>
       wrap(`! ${caution}`, width).map((text): Line => [{ text, color: 'yellow' }]),
     ),
+    ...(worksheet.oncogenicity
+      ? [
+          [],
+          heading(suggestedOncogenicity(worksheet.oncogenicity, language)),
+          ...labelled(metLines(worksheet.oncogenicity.criteria), width),
+        ]
+      : []),
+    ...section(
+      t('acmg:therapies.heading'),
+      worksheet.therapies.map(({ level, therapy, response, tumour_type, basis, source }) => [
+        level,
+        [`${therapy}: ${response}`, tumour_type, basis, source].join(' · '),
+      ]),
+    ),
     ...section(
       t('tui:variant.more'),
       cells(informativeColumns(row).filter((key) => ![...leading, ...SAID_ELSEWHERE].includes(key))),
@@ -196,16 +214,20 @@ export function VariantScreen({ sample, variant }: { sample: Sample; variant: Va
   const toPartner: Binding[] = data?.[2].count
     ? [{ keys: ['t'], label: 'tui:keys.partner', isHinted: true, run: () => void openPartner(data[2]) }]
     : [];
-  const toPoints: Binding[] = data?.[1].cnv
-    ? [
-        {
-          keys: ['W'],
-          label: 'tui:keys.points',
-          isHinted: true,
-          run: () => environment.act(() => givePoints(environment, sample, variant)),
-        },
-      ]
-    : [];
+  const toPoints: Binding[] =
+    (data?.[1].cnv ?? data?.[1].amp)
+      ? [
+          {
+            keys: ['W'],
+            label: 'tui:keys.points',
+            isHinted: true,
+            run: () =>
+              environment.act(() =>
+                (data?.[1].cnv ? givePoints : decideCriterion)(environment, sample, variant),
+              ),
+          },
+        ]
+      : [];
   return (
     <TextScreen
       key={variant.id}

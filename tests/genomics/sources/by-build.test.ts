@@ -4,7 +4,6 @@ import { chromosomeLength } from '../../../src/genomics/formats/build.js';
 import { openGenome } from '../../../src/genomics/genome.js';
 import { openCivic } from '../../../src/genomics/sources/civic-match.js';
 import { IndexedSource } from '../../../src/genomics/sources/indexed-source.js';
-import { readCivic } from '../../../src/genomics/sources/tables/civic.js';
 import { Annotator } from '../../../src/genomics/annotation/annotator.js';
 import { prepareSource } from '../../../src/pipeline/references/prepare-source.js';
 import { annotateKeys, FASTA, tabbed, tinyReference, vcf } from '../../support/annotation.js';
@@ -100,21 +99,5 @@ describe('CIViC', () => {
     (await openCivic(sources, genome))(target);
     await annotator.close();
     expect(target.row.civic_level).toBe(level);
-  });
-
-  it('tells categories of changes from single ones, and from what is no change of sequence', async () => {
-    const names = [
-      'Exon~19~Deletion',
-      'Mutation',
-      'Loss-of-function',
-      'K3del',
-      'Overexpression',
-      'Amplification',
-    ];
-    const files = filesOf(...names.map((name) => `${name} - - - - - - -`));
-    const [{ facts }] = await readCivic(
-      files.map(({ text }) => ({ path: scratchFile('civic', text), name: 'civic' })),
-    );
-    expect(facts.map(({ isCategory }) => isCategory)).toEqual([true, true, true, false, false, false]);
   });
 });

@@ -39,6 +39,7 @@ describe('fetch', { timeout: 60_000 }, () => {
       constraint: '4.1.1',
       clinvar: '2025-01-01',
       hpo: '2025-03-02',
+      disease_ontology: '2025-06-27',
       gnomad_exomes: '4.1',
       gnomad_sv: '4.1',
       gnomad_cnv: '4.1',
@@ -62,6 +63,7 @@ describe('fetch', { timeout: 60_000 }, () => {
       inheritance: 'AD',
       pli: 1,
       civic_level: 'A',
+      cancer_hotspot_same: 7,
       domain: 'Kinase',
       alphamissense: 0.9,
     });

@@ -9,6 +9,7 @@ import { onTestFinished } from 'vitest';
 import { Random } from '../../../src/genomics/synthetic/random.js';
 import { GRCH38_PARTS } from '../../../src/pipeline/references/fetch/catalogue.js';
 import { CHR1, GFF, tabbed, vcf } from '../../support/annotation.js';
+import { DISEASE_OBO } from '../../support/knowledge.js';
 import { clinvarSummary, dosageOfGenes, dosageOfRegions } from '../../support/large-events.js';
 import { scratch, scratchFile } from '../../support/files.js';
 
@@ -67,6 +68,11 @@ function contents(): [RegExp, Buffer | string][] {
         '4 ALPHA 11 Odd~name NM_1.1:c.5C>T',
       ),
     ],
+    [
+      /api\/hotspots/,
+      JSON.stringify([{ hugoSymbol: 'ALPHA2', residue: 'A2', tumorCount: 9, variantAminoAcid: { V: 7 } }]),
+    ],
+    [/doid\.obo/, DISEASE_OBO],
     [/domain.bed/, tabbed('chr1 15 30 Kinase')],
     [/AlphaMissense/, gzipSync(tabbed('#CHROM POS REF ALT am_pathogenicity', 'chr1 20 C T 0.9'))],
     [/gene_curation/, dosageOfGenes('ALPHA 11 3 0')],

@@ -62,7 +62,11 @@ async function fromService(file: FileSource): Promise<Entry[]> {
       ([change, count]) => [foldChange(isIndel ? change : name + change), count] as const,
     );
     const residues: [number, number] = [Number(first), Number(last)];
-    return { gene, ncbiId: null, hotspot: { name, isIndel, residues, tumours, changes: Object.fromEntries(counts) } };
+    return {
+      gene,
+      ncbiId: null,
+      hotspot: { name, isIndel, residues, tumours, changes: Object.fromEntries(counts) },
+    };
   });
 }
 
@@ -89,10 +93,14 @@ async function fromTable(file: FileSource): Promise<Entry[]> {
     };
     entries.set(key, entry);
     const { hotspot, byTissue } = entry;
-    for (const [, tissue = '', all] of tissues.filter((each) => each !== null)) byTissue.set(tissue, Number(all));
+    for (const [, tissue = '', all] of tissues.filter((each) => each !== null))
+      byTissue.set(tissue, Number(all));
     hotspot.changes[change] = tissues.reduce((sum, each) => sum + Number(each?.[3]), 0);
     hotspot.tumours = [...byTissue.values()].reduce((sum, count) => sum + count, 0);
-    hotspot.residues = [Math.min(hotspot.residues[0], residues[0]), Math.max(hotspot.residues[1], residues[1])];
+    hotspot.residues = [
+      Math.min(hotspot.residues[0], residues[0]),
+      Math.max(hotspot.residues[1], residues[1]),
+    ];
     if (isIndel) hotspot.name = [...new Set(hotspot.residues)].join('-');
   }
   return [...entries.values()];

@@ -4,7 +4,13 @@ export type ExonChange = 'deletion' | 'insertion' | 'frameshift' | 'skipping';
 
 /** Exon and residue numbers are 1-based, with both ends included. */
 export type VariantClass =
-  | { kind: 'mutation'; exons?: [number, number]; domain?: string; exceptResidue?: number; isActivating?: true }
+  | {
+      kind: 'mutation';
+      exons?: [number, number];
+      domain?: string;
+      exceptResidue?: number;
+      isActivating?: true;
+    }
   | { kind: 'exon'; exons: [number, number]; change: ExonChange }
   | { kind: 'deleted_residues'; residues: [number, number] }
   | { kind: 'loss_of_function' | 'truncation' | 'frameshift' | 'tandem_duplication' }
@@ -83,8 +89,12 @@ export const isFusion = (name: string): boolean => /::|fusion|rearrangement/i.te
 export function partsOfName(gene: string, given: string): string[][] {
   const name = given.replace(/\s+/g, ' ').trim();
   if (/^ex19 del L858R$/i.test(name)) return [['Exon 19 Deletion', 'L858R']];
-  const [, fusion, rest = name] = /^(\w{2,}(?:-|::)[A-Z]\w+|\w+ fusion) ([A-Z]\d{2,}.*|amplification)$/i.exec(name) ?? [];
-  const own = rest.startsWith(`${gene} `) && CHANGE.test(rest.slice(gene.length + 1)) ? rest.slice(gene.length + 1) : rest;
+  const [, fusion, rest = name] =
+    /^(\w{2,}(?:-|::)[A-Z]\w+|\w+ fusion) ([A-Z]\d{2,}.*|amplification)$/i.exec(name) ?? [];
+  const own =
+    rest.startsWith(`${gene} `) && CHANGE.test(rest.slice(gene.length + 1))
+      ? rest.slice(gene.length + 1)
+      : rest;
   const parts = own.split(/ ?[+–] ?(?=[A-Z])| AND |(?<=^[A-Z]\d+\S*) (?=[A-Z]\d+[A-Z]$|amplification$)/i);
   const fused = fusion ? [isFusion(fusion) ? fusion : `${fusion} Fusion`] : [];
   return [...fused, ...parts].map((part) => [part]);
@@ -94,7 +104,8 @@ export function partsOfName(gene: string, given: string): string[][] {
 export function partsOfProfile(profile: string): string[][] {
   const groups = profile.split(' AND ').map((group) => group.trim());
   const isBracketed = (group: string) => group.startsWith('(') && group.endsWith(')');
-  const isPlain = (group: string) => !/^\(|NOT \(|OR \(/.test(group) && !(groups.length > 1 && group.includes(' OR '));
+  const isPlain = (group: string) =>
+    !/^\(|NOT \(|OR \(/.test(group) && !(groups.length > 1 && group.includes(' OR '));
   if (!groups.every((group) => isBracketed(group) || isPlain(group))) return [];
   return groups.map((group) =>
     (isBracketed(group) ? group.slice(1, -1) : group).split(' OR ').map((part) => part.trim()),

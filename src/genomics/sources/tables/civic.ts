@@ -152,7 +152,12 @@ function partsOfVariant(gene: string, name: string, cell?: VariantCell): Part[][
   const ownsCell = (part: string) =>
     groups.flat().length === 1 || (changes.length === 1 && changes[0] === part && groups.length > 1);
   return groups.map((names) =>
-    names.map((part) => ({ gene, name: part, ncbiId: cell?.('ncbi'), cell: ownsCell(part) ? cell : undefined })),
+    names.map((part) => ({
+      gene,
+      name: part,
+      ncbiId: cell?.('ncbi'),
+      cell: ownsCell(part) ? cell : undefined,
+    })),
   );
 }
 
@@ -241,7 +246,8 @@ export async function readCivic(sources: FileSource[]): Promise<CivicGenes> {
       for (const groups of profiles)
         for (const group of groups) {
           const needs = groups.filter((other) => other !== group).map((other) => other.map(fullNameOf));
-          for (const part of group) if (part.gene !== 'NOT') variantOf(part).evidence.push({ ...claim, needs });
+          for (const part of group)
+            if (part.gene !== 'NOT') variantOf(part).evidence.push({ ...claim, needs });
         }
   }
   return [...genes.values()];

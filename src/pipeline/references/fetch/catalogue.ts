@@ -123,7 +123,11 @@ export const GRCH38_PARTS: PublishedPart[] = [
   },
   {
     name: 'disease_ontology',
-    files: [{ url: 'https://raw.githubusercontent.com/DiseaseOntology/HumanDiseaseOntology/main/src/ontology/doid.obo' }],
+    files: [
+      {
+        url: 'https://raw.githubusercontent.com/DiseaseOntology/HumanDiseaseOntology/main/src/ontology/doid.obo',
+      },
+    ],
     diskFactor: 1.3,
   },
   {

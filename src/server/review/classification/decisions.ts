@@ -12,7 +12,11 @@ import {
   type CnvCode,
 } from '../../../core/variants/cnv-criteria.js';
 import { ACMG_CODES, CBP_RANGES, type AcmgCode, type CbpCode } from '../../../core/variants/criteria.js';
-import { isOncogenicityCode, ONCOGENICITY_STRENGTHS, type OncogenicityCode } from '../../../core/variants/oncogenicity.js';
+import {
+  isOncogenicityCode,
+  ONCOGENICITY_STRENGTHS,
+  type OncogenicityCode,
+} from '../../../core/variants/oncogenicity.js';
 import type { VariantRow } from '../../../core/variants/variant.js';
 import { criterionName, usualStrength, type Verdict } from '../../../genomics/classification/acmg.js';
 import { hasOncogenicity } from '../../../genomics/classification/oncogenicity.js';
@@ -99,7 +103,13 @@ function verdictOf(
   const scheme = kindOfRow(row).scheme(type, row);
   const wrongKind = () => fieldError('criteria', 'acmg:wrongKind', { code });
   if (isOncogenicityCode(code)) {
-    if (scheme !== 'amp' || !hasOncogenicity(row) || score !== undefined || (!state && strength !== undefined)) throw wrongKind();
+    if (
+      scheme !== 'amp' ||
+      !hasOncogenicity(row) ||
+      score !== undefined ||
+      (!state && strength !== undefined)
+    )
+      throw wrongKind();
     return state && { state, strength: strength ?? ONCOGENICITY_STRENGTHS[code] };
   }
   if (!isCbp(code) && !isCnvCode(code)) {

@@ -6,7 +6,7 @@ import { stampName } from '../../../genomics/digest-cache.js';
 import { loadTable } from '../../../genomics/sources/gene-sources.js';
 import { readCivic } from '../../../genomics/sources/tables/civic.js';
 import { listReferences } from '../../../pipeline/references/registry.js';
-import type { SampleRow } from '../../laboratory/samples/tables.js';
+import type { SampleRow } from '../../laboratory/access/samples.js';
 import type { Services } from '../../platform/services.js';
 import { withSampleAnnotator } from '../../results/genes/annotators.js';
 
@@ -45,7 +45,10 @@ export async function searchTumourTypes(
   { search }: { search: string },
 ): Promise<{ count: number; results: TumourTypeChoice[]; is_loaded: boolean; is_named: boolean }> {
   const references = await listReferences(home);
-  const { types } = await loadKnowledge(home, references.flatMap(({ sources }) => sources));
+  const { types } = await loadKnowledge(
+    home,
+    references.flatMap(({ sources }) => sources),
+  );
   const found = types.search(search);
   return {
     count: found.length,

@@ -1,6 +1,12 @@
 // What a suggested tier leaves out, and why.
 import type { Message } from '../../../core/i18n/translate.js';
-import { isOfThisTumour, needsOnlyFusion, printNeeds, type Applied, type Tumour } from '../../../genomics/classification/tumour-evidence.js';
+import {
+  isOfThisTumour,
+  needsOnlyFusion,
+  printNeeds,
+  type Applied,
+  type Tumour,
+} from '../../../genomics/classification/tumour-evidence.js';
 
 const MOST_NAMED = 8;
 
@@ -25,11 +31,29 @@ function listing(name: string, evidence: Applied[], nameOf: (each: Applied) => s
 export function evidenceCautions(evidence: Applied[]): Message[] {
   const supported = evidence.filter(({ isSupported }) => isSupported);
   const sure = supported.filter(({ isSure }) => isSure);
-  const against = evidence.filter((each) => each.isSure && !each.isSupported && needsOnlyFusion(each) && isOfThisTumour(each));
+  const against = evidence.filter(
+    (each) => each.isSure && !each.isSupported && needsOnlyFusion(each) && isOfThisTumour(each),
+  );
   return [
-    ...listing('narrower', sure.filter(({ relation, level }) => relation === 'narrower' && level <= 'B'), ({ disease }) => disease),
-    ...listing('possible', supported.filter(({ isSure }) => !isSure), ({ variant }) => variant?.fullName ?? ''),
-    ...listing('combined', sure.filter(({ needs }) => needs.length > 0), ({ needs }) => printNeeds(needs)),
-    ...listing('against', against, ({ therapies, type, significance }) => `${therapies || type}: ${significance}`),
+    ...listing(
+      'narrower',
+      sure.filter(({ relation, level }) => relation === 'narrower' && level <= 'B'),
+      ({ disease }) => disease,
+    ),
+    ...listing(
+      'possible',
+      supported.filter(({ isSure }) => !isSure),
+      ({ variant }) => variant?.fullName ?? '',
+    ),
+    ...listing(
+      'combined',
+      sure.filter(({ needs }) => needs.length > 0),
+      ({ needs }) => printNeeds(needs),
+    ),
+    ...listing(
+      'against',
+      against,
+      ({ therapies, type, significance }) => `${therapies || type}: ${significance}`,
+    ),
   ];
 }

@@ -54,7 +54,8 @@ export async function somaticWorksheet(
       points: oncogenicity.points,
       suggested_class: oncogenicity.oncogenicity,
     },
-    therapies: decided?.amp.cbp1?.score === 0 ? [] : therapiesOf(evidence).map((each) => wordTherapy(each, language)),
+    therapies:
+      decided?.amp.cbp1?.score === 0 ? [] : therapiesOf(evidence).map((each) => wordTherapy(each, language)),
     cautions: [
       ...(amp.suggested.cbp1.score === null ? [{ key: 'acmg:caution.noKnowledgeBase' } as const] : []),
       ...(doubt ? [doubt] : []),

@@ -1,14 +1,10 @@
-import type { Reference } from '../../../core/analysis/reference.js';
 import { columnOf } from '../../../core/format/variant-cell.js';
 import { CBP_CODES } from '../../../core/variants/criteria.js';
 import { SOMATIC_DATABASES } from '../../../genomics/classification/amp.js';
 import { SOMATIC_COLUMNS, type SomaticRow } from '../../../genomics/classification/oncogenicity-rules.js';
 import { assessSomatic, type SomaticAssessment } from '../../../genomics/classification/oncogenicity.js';
 import type { Tumour } from '../../../genomics/classification/tumour-evidence.js';
-import { loadTable } from '../../../genomics/sources/gene-sources.js';
 import { withTerms } from '../../../genomics/sources/reader.js';
-import { readCivic } from '../../../genomics/sources/tables/civic.js';
-import type { SampleRow } from '../../laboratory/access/samples.js';
 import { fromJson } from '../../platform/database/values.js';
 import type { Services } from '../../platform/services.js';
 import { referenceOf } from '../../results/genes/annotators.js';
@@ -65,11 +61,20 @@ async function tiersJoin(
       );
       yield batch.map((row) => {
         const { amp, oncogenicity } = assess(row, decided.get(row.id));
-        return { ordinal: row.ordinal, tier: amp.tier, tier_score: amp.tierScore, ...amp.scores, oncogenicity: oncogenicity?.oncogenicity, oncogenicity_score: oncogenicity?.points };
+        return {
+          ordinal: row.ordinal,
+          tier: amp.tier,
+          tier_score: amp.tierScore,
+          ...amp.scores,
+          oncogenicity: oncogenicity?.oncogenicity,
+          oncogenicity_score: oncogenicity?.points,
+        };
       });
     }
   }
-  const columns = Object.fromEntries(['ordinal', ...TIER_COLUMNS].map((name) => [name, columnOf(name)?.type ?? 'integer']));
+  const columns = Object.fromEntries(
+    ['ordinal', ...TIER_COLUMNS].map((name) => [name, columnOf(name)?.type ?? 'integer']),
+  );
   const path = await services.variants.background.run(key, (signal) =>
     ensureDerived(services, key, { columns, rows }, signal),
   );

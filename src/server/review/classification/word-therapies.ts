@@ -25,6 +25,8 @@ export function wordTherapy(therapy: Therapy, language: Language): TherapyText {
     level: therapy.level,
     tumour_type: t(`knowledge:relation.${relation}`, { disease: disease || EMPTY_VALUE }),
     basis: therapy.basis ?? EMPTY_VALUE,
-    source: [firstOf('CIViC EID', therapy.evidenceIds) || 'CIViC', firstOf('PMID', therapy.pubmedIds)].filter(Boolean).join('; '),
+    source: [firstOf('CIViC EID', therapy.evidenceIds) || 'CIViC', firstOf('PMID', therapy.pubmedIds)]
+      .filter(Boolean)
+      .join('; '),
   };
 }

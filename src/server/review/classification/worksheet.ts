@@ -2,15 +2,13 @@ import type { Worksheet } from '../../../core/contract/classification.js';
 import type { Scheme } from '../../../core/findings/kind.js';
 import { kindOfRow } from '../../../core/findings/registry.js';
 import { clinvarWords } from '../../../core/format/term-words.js';
-import { translate, translator, type Language, type Message } from '../../../core/i18n/translate.js';
+import { translate, type Language, type Message } from '../../../core/i18n/translate.js';
 import type { PathogenClass } from '../../../core/variants/classes.js';
 import { directionOf } from '../../../core/variants/cnv-criteria.js';
-import { CBP_CODES, CBP_RANGES } from '../../../core/variants/criteria.js';
 import { hasPlace, type PlacedRow, type VariantRow } from '../../../core/variants/variant.js';
 import type { Annotated, Annotator } from '../../../genomics/annotation/annotator.js';
 import { takeSharedCodon } from '../../../genomics/annotation/shared-codons.js';
 import { assessAcmg } from '../../../genomics/classification/acmg.js';
-import { assessAmp, civicCategories } from '../../../genomics/classification/amp.js';
 import { clinvarGroup, GROUP_OF_CLASS } from '../../../genomics/classification/clinvar-classes.js';
 import { assessCnv, gatherCnvEvidence } from '../../../genomics/classification/cnv.js';
 import { neighboursOf } from '../../../genomics/classification/neighbours.js';
@@ -18,20 +16,26 @@ import type { Effect } from '../../../genomics/consequences/effect.js';
 import { eventValues } from '../../../genomics/consequences/extent.js';
 import { only } from '../../platform/database/paging.js';
 import type { Context } from '../../platform/requests/handler.js';
-import { referenceOf, withSampleAnnotator } from '../../results/genes/annotators.js';
+import { withSampleAnnotator } from '../../results/genes/annotators.js';
 import type { AnalysedSample } from '../../results/published/results.js';
 import type { VariantReader } from '../../results/variants/column-providers.js';
 import { conclude, projectRecords } from '../mutations/conclusions.js';
 import { disputedScales } from '../mutations/standing.js';
 import { caseFactsOf, deNovoOf } from './case-facts.js';
-import { loadDecided, scoresOf, type Decided } from './decisions.js';
+import { loadDecided, type Decided } from './decisions.js';
 import { disagreements, historyOf } from './history.js';
 import { somaticWorksheet } from './somatic-worksheet.js';
-import { tumourOf } from './tiers.js';
 
 type Part = Pick<Worksheet, 'acmg' | 'amp' | 'cnv' | 'oncogenicity' | 'therapies'> & { cautions: Message[] };
 
-const NO_WORKSHEET: Part = { acmg: null, amp: null, cnv: null, oncogenicity: null, therapies: [], cautions: [] };
+const NO_WORKSHEET: Part = {
+  acmg: null,
+  amp: null,
+  cnv: null,
+  oncogenicity: null,
+  therapies: [],
+  cautions: [],
+};
 
 /** The variant is annotated anew, so that a suggestion rests on the sources as they are now. */
 async function annotateAnew(annotator: Annotator, row: PlacedRow): Promise<Annotated> {
@@ -114,7 +118,10 @@ async function cnvPart(
   };
 }
 
-const ampPart: typeof acmgPart = async (...given) => ({ ...NO_WORKSHEET, ...(await somaticWorksheet(...given)) });
+const ampPart: typeof acmgPart = async (...given) => ({
+  ...NO_WORKSHEET,
+  ...(await somaticWorksheet(...given)),
+});
 
 const WORKSHEETS: Partial<Record<Scheme, typeof acmgPart>> = { acmg: acmgPart, cnv: cnvPart, amp: ampPart };
 

@@ -1,7 +1,12 @@
 import { Box, Button, Chip, InputBase, MenuItem, Select, Typography } from '@mui/material';
 import { useRef, useState, type ReactNode } from 'react';
-import type { AcmgLine, Worksheet } from '../../../core/contract/classification.js';
+import {
+  type AcmgLine,
+  type Worksheet,
+  type OncogenicityLine,
+} from '../../../core/contract/classification.js';
 import { formatDateTime } from '../../../core/format/values.js';
+import { suggestedOncogenicity } from '../../../core/format/worksheet.js';
 import { isCnvCode, pointSteps } from '../../../core/variants/cnv-criteria.js';
 import { STRENGTHS } from '../../../core/variants/criteria.js';
 import { change } from '../../app/calls.js';
@@ -10,6 +15,7 @@ import { useLanguage } from '../../app/language.js';
 import { useUnsavedTyping } from '../../app/unsaved.js';
 import { Note, Section, Warnings } from '../../components/Section.js';
 import { suggestionOf } from '../variants/decisions.js';
+import { Therapies } from './Therapies.js';
 import {
   inWords,
   linesOf,
@@ -21,7 +27,7 @@ import {
   type Verdict,
 } from './verdicts.js';
 
-const isAcmg = (line: Line): line is AcmgLine => 'points' in line;
+const isAcmg = (line: Line): line is AcmgLine | OncogenicityLine => 'points' in line;
 
 const counts = (word: string) => !word.startsWith('not_') && word !== '0';
 
@@ -77,7 +83,7 @@ function CriterionRow({
     await decide(verdictOf(chosen));
   };
   const words = wordsOf(line);
-  const isBenign = code.startsWith('B') || word.startsWith('-');
+  const isBenign = /^S?B/.test(code) || word.startsWith('-');
   return (
     <Box
       sx={{
@@ -144,19 +150,31 @@ function CriterionRow({
   );
 }
 
-/** The ACMG, ACMG/ClinGen or AMP worksheet. A suggestion is in italics and outline until a reviewer takes it. */
-export function Criteria({
-  variant,
-  worksheet,
-  isOpen,
-}: {
+interface Props {
   variant: Omit<Request, 'criteria'>;
-  worksheet: Worksheet;
   isOpen: boolean;
-}): ReactNode {
+}
+
+interface Scheme {
+  title: string;
+  suggestion: string;
+  lines: Line[];
+  cautions?: string[];
+  isUnfolded?: boolean;
+}
+
+/** One scheme's criteria. A suggestion is in italics and outline until a reviewer takes it. */
+function SchemeSection({
+  variant,
+  isOpen,
+  title,
+  suggestion,
+  lines,
+  cautions = [],
+  isUnfolded = false,
+}: Props & Scheme): ReactNode {
   const { t } = useLanguage();
-  const { acmg, amp, cnv, cautions } = worksheet;
-  const [showsAll, setShowsAll] = useState(amp !== null);
+  const [showsAll, setShowsAll] = useState(isUnfolded);
   // A second edit may begin before the first is back. It waits, and must not take the first for a colleague's.
   const saving = useRef(Promise.resolve(false));
   const [saved] = useState(() => new WeakMap<Line, Line | undefined>());
@@ -175,20 +193,13 @@ export function Criteria({
   };
   const decideOn = (edits: Parameters<typeof save>[0]) =>
     (saving.current = saving.current.then(() => save(edits)));
-  const lines = linesOf(worksheet);
   const waiting = lines.filter(({ decided, suggested }) => !decided && counts(wordOf(suggested)));
   const shown = lines.filter((line) => showsAll || line.decided || waiting.includes(line) || isTelling(line));
   const accept = () =>
     void decideOn(waiting.map((seen) => ({ seen, verdict: verdictOf(wordOf(seen.suggested)) })));
   return (
     <Section
-      title={t(
-        cnv
-          ? `acmg:cnv.heading.${cnv.direction}`
-          : acmg
-            ? 'variants:worksheet.acmg'
-            : 'variants:worksheet.amp',
-      )}
+      title={title}
       action={
         <>
           {isOpen && waiting.length > 0 && (
@@ -203,7 +214,7 @@ export function Criteria({
       }
     >
       <Typography role="status" sx={{ fontStyle: 'italic' }}>
-        {suggestionOf(worksheet)}
+        {suggestion}
       </Typography>
       <Warnings texts={cautions} />
       <div>
@@ -228,5 +239,32 @@ export function Criteria({
         </Note>
       )}
     </Section>
+  );
+}
+
+/** The ACMG, ACMG/ClinGen or AMP worksheet; and for a tumour, the oncogenicity and the therapies. */
+export function Criteria({ worksheet, ...props }: Props & { worksheet: Worksheet }): ReactNode {
+  const { t, language } = useLanguage();
+  const { acmg, amp, cnv, oncogenicity, therapies, cautions } = worksheet;
+  return (
+    <>
+      <SchemeSection
+        {...props}
+        title={t(cnv ? `acmg:cnv.heading.${cnv.direction}` : `variants:worksheet.${acmg ? 'acmg' : 'amp'}`)}
+        suggestion={suggestionOf(worksheet)}
+        lines={linesOf({ ...worksheet, oncogenicity: null })}
+        cautions={cautions}
+        isUnfolded={amp !== null}
+      />
+      {oncogenicity && (
+        <SchemeSection
+          {...props}
+          title={t('acmg:oncogenicity.heading')}
+          suggestion={suggestedOncogenicity(oncogenicity, language)}
+          lines={oncogenicity.criteria}
+        />
+      )}
+      <Therapies therapies={therapies} />
+    </>
   );
 }

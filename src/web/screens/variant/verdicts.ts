@@ -1,10 +1,11 @@
 // A reviewer's verdicts on criteria: their words, and how they are saved beside a colleague's.
-import type {
-  AcmgLine,
-  CbpLine,
-  classification,
-  CnvLine,
-  Worksheet,
+import {
+  type AcmgLine,
+  type CbpLine,
+  type classification,
+  type CnvLine,
+  type Worksheet,
+  type OncogenicityLine,
 } from '../../../core/contract/classification.js';
 import type { InputOf } from '../../../core/contract/endpoint.js';
 import { EMPTY_VALUE } from '../../../core/format/values.js';
@@ -15,13 +16,13 @@ import { t } from '../../app/language.js';
 import { chooseSide } from '../../components/form-dialog.js';
 
 export type Request = InputOf<typeof classification.decide>;
-export type Line = AcmgLine | CbpLine | CnvLine;
+export type Line = AcmgLine | CbpLine | CnvLine | OncogenicityLine;
 export type Verdict = Omit<Request['criteria'][number], 'code'>;
 type Stated =
   { state: CriterionState; strength: Strength } | { score: number | null; state?: CriterionState };
 
-export const linesOf = ({ acmg, amp, cnv }: Worksheet): Line[] =>
-  [cnv, acmg, amp].flatMap<Line>((part) => part?.criteria ?? []);
+export const linesOf = ({ acmg, amp, cnv, oncogenicity }: Worksheet): Line[] =>
+  [cnv, acmg, amp, oncogenicity].flatMap<Line>((part) => part?.criteria ?? []);
 
 /** A verdict as one word of a menu: a strength where it is met, else the state; or a score. */
 export function wordOf(verdict: Stated): string {
