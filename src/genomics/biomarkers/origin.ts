@@ -3,9 +3,6 @@ import { isNotLoaded } from '../../core/format/variant-cell.js';
 import type { AnnotatedCall } from '../../core/variants/variant.js';
 import { SOMATIC_DATABASES } from '../classification/amp.js';
 
-/** About two people in gnomAD's genomes. A rarer entry may itself be a mutation of blood cells. */
-const INHERITED_FREQUENCY = 1e-5;
-
 /** `unclear` is on as many reads as an inherited allele, and in no population. `unknown` could not be looked up. */
 export type Origin = 'somatic' | 'inherited' | 'unclear' | 'unknown';
 
@@ -13,7 +10,8 @@ export function originOf(call: AnnotatedCall): Origin {
   if (call.somatic_status === 'somatic') return 'somatic';
   if (call.somatic_status !== null && call.somatic_status !== 'unknown') return 'inherited';
   if (isNotLoaded(call, 'gnomad_g_max') && isNotLoaded(call, 'gnomad_e_max')) return 'unknown';
-  if (Math.max(call.gnomad_g_max ?? 0, call.gnomad_e_max ?? 0) >= INHERITED_FREQUENCY) return 'inherited';
+  // At any frequency, which agrees best with an exome's burden (Vega et al. 2021).
+  if (Math.max(call.gnomad_g_max ?? 0, call.gnomad_e_max ?? 0) > 0) return 'inherited';
   return call.flags?.includes('probable_germline') ? 'unclear' : 'somatic';
 }
 

@@ -21,7 +21,7 @@ const DEPTH_CALLER = /cnv|depth/i;
 /** What annotating a large event or a repeat needs of its call. */
 export function eventValues(call: Omit<CalledAllele, keyof Allele>): Omit<CalledAllele, keyof Allele> {
   const { outer_start, outer_end, copy_number, mosaic_level, callers } = call;
-  const { repeat_locus, repeat_alleles, repeat_range, filter } = call;
+  const { repeat_locus, repeat_alleles, repeat_range, filter, biomarker } = call;
   return {
     outer_start,
     outer_end,
@@ -32,6 +32,7 @@ export function eventValues(call: Omit<CalledAllele, keyof Allele>): Omit<Called
     repeat_alleles,
     repeat_range,
     filter,
+    biomarker,
   };
 }
 
