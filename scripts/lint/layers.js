@@ -90,6 +90,7 @@ export const SERVER_LAYERS = {
     'interpretation',
     'cohort',
     'classification',
+    'series',
   ],
   reporting: ['drafts', 'documents', 'templates', 'alerts', 'checks', 'signing', 'reports'],
   integrations: ['exports', 'backup', 'trash', 'system'],

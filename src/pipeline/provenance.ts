@@ -46,11 +46,11 @@ function listInputs({ input, panel }: AnalysisJob): Provenance['inputs'] {
   return [...data, ...list({ targets: panel.targets, primers: panel.primers, hotspots: panel.hotspots })];
 }
 
-export function recordProvenance(
-  job: AnalysisJob,
-  outer: JobContext,
-): { context: RecordingContext; writeProvenance(imported?: ImportedScope): Promise<void> } {
-  const started = new Date().toISOString();
+/** `ran` gives what has been run with the context. */
+export function recordCommands(outer: JobContext): {
+  context: RecordingContext;
+  ran(): Promise<Pick<Provenance, 'programs' | 'commands'>>;
+} {
   const pipes = new Map<string, readonly Command[]>();
   const context: RecordingContext = {
     ...outer,
@@ -58,16 +58,29 @@ export function recordProvenance(
     onStage: (stage) => outer.onStage(stage),
     onCommand: (pipe) => void pipes.set(JSON.stringify(pipe), pipe),
   };
-
-  async function writeProvenance(imported?: ImportedScope): Promise<void> {
-    const { sample, type, method, profile, threads, reference } = job;
-    const { targets, primers, hotspots, ...panel } = job.panel;
+  async function ran() {
     const commands = [...pipes.values()];
     const programs: Provenance['programs'] = {};
     // A path is a script that another program has just written, and has no version of its own.
     const names = new Set(commands.flat().map(([program]) => program));
     for (const name of [...names].filter((each) => !each.includes('/')))
       programs[name] = await programVersion(name, outer.signal);
+    return { programs, commands };
+  }
+  return { context, ran };
+}
+
+export function recordProvenance(
+  job: AnalysisJob,
+  outer: JobContext,
+): { context: RecordingContext; writeProvenance(imported?: ImportedScope): Promise<void> } {
+  const started = new Date().toISOString();
+  const { context, ran } = recordCommands(outer);
+
+  async function writeProvenance(imported?: ImportedScope): Promise<void> {
+    const { sample, type, method, profile, threads, reference } = job;
+    const { targets, primers, hotspots, ...panel } = job.panel;
+    const { programs, commands } = await ran();
     const provenance: Provenance = {
       varya: VERSION,
       started,

@@ -39,6 +39,7 @@ import { hgmdRoutes, mutationDatabaseRoutes, mutationRoutes } from './review/mut
 import { phenotypeRoutes } from './review/phenotypes/routes.js';
 import { presetRoutes } from './review/presets/routes.js';
 import { projectRoutes } from './review/project-views/routes.js';
+import { seriesRoutes } from './review/series/routes.js';
 
 /** An endpoint of the contract with no handler here does not compile. */
 export const ROUTES: Routes = {
@@ -77,6 +78,7 @@ export const ROUTES: Routes = {
   sampleImport: sampleImportRoutes,
   samples: sampleRoutes,
   search: searchRoutes,
+  series: seriesRoutes,
   setups: setupRoutes,
   storages: storageRoutes,
   system: systemRoutes,

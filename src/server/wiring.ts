@@ -7,8 +7,8 @@ import type { Listeners } from './platform/events.js';
 import type { JobKinds } from './platform/jobs/kinds.js';
 import { answerByDecision, moveAnswer } from './reporting/drafts/answers.js';
 import { noteOwnEdit } from './reporting/drafts/own-edits.js';
-import { followSex } from './results/analyses/follow-sex.js';
-import { analysisJob, sexJob } from './results/analyses/publish.js';
+import { followNewNormal, followNormal, followSex } from './results/analyses/follow-up.js';
+import { analysisJob, sexJob, pairJob } from './results/analyses/publish.js';
 import { reannotationJob } from './results/annotation/publish.js';
 import { callAfterResult, copyNumberJob } from './results/copy-number/rules.js';
 import { validationJob } from './results/validations/publish.js';
@@ -32,6 +32,7 @@ const jobKinds: JobKinds = {
   copy: copyJob,
   copy_number: copyNumberJob,
   export: exportJob,
+  pair: pairJob,
   reannotation: reannotationJob,
   sex: sexJob,
   validation: validationJob,
@@ -52,10 +53,11 @@ const columnProviders: ColumnProvider[] = [
 
 const listeners: Listeners = {
   jobFailed: [refund],
+  normalChanged: [followNormal],
   organizationRemoving: [unlistPhenotypes],
   findingMoved: [moveAnswer],
   resultChanged: [followMovedFindings, interpretChangedResult],
-  resultPublished: [updateCarrierIndexSoon, callAfterResult],
+  resultPublished: [updateCarrierIndexSoon, callAfterResult, followNewNormal],
   sampleEditing: [noteOwnEdit],
   sexChanged: [followSex],
   variantDecided: [answerByDecision],

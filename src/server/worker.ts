@@ -10,8 +10,9 @@ type Task = { run(payload: never, workplace: Workplace): Promise<unknown> };
 const TASKS: Partial<Record<JobKindName, () => Promise<Task>>> = {
   analysis: () => import('./results/analyses/analysis-task.js'),
   copy_number: () => import('./results/annotation/task.js'),
+  pair: () => import('./results/analyses/redo-task.js'),
   reannotation: () => import('./results/annotation/task.js'),
-  sex: () => import('./results/analyses/sex-task.js'),
+  sex: () => import('./results/analyses/redo-task.js'),
   validation: () => import('./results/validations/task.js'),
 };
 

@@ -20,6 +20,7 @@ import { PileupScreen } from './screens/PileupScreen.js';
 import { ProjectsScreen } from './screens/ProjectsScreen.js';
 import { QualityScreen } from './screens/QualityScreen.js';
 import { SamplesScreen } from './screens/SamplesScreen.js';
+import { SeriesScreen } from './screens/SeriesScreen.js';
 import { SigningScreen } from './screens/SigningScreen.js';
 import { UploadsScreen } from './screens/UploadsScreen.js';
 import { VariantScreen } from './screens/VariantScreen.js';
@@ -33,6 +34,7 @@ const SCREENS = {
   variants: VariantsScreen,
   quality: QualityScreen,
   coverage: CoverageScreen,
+  series: SeriesScreen,
   log: LogScreen,
   signing: SigningScreen,
   variant: VariantScreen,

@@ -43,6 +43,7 @@ export function screensOf({
     ['variants', `${exome}/variants`],
     ...['trio', 'rank', 'statistics'].map((view) => [`variants-${view}`, `${exome}/variants?view=${view}`]),
     ['variants-somatic', `${samples}/${tumourId}/variants`],
+    ['series', `${samples}/${tumourId}/series`],
     ['variant', variant],
     ['variant-somatic', `${samples}/${tumourId}/variants/${encodeURIComponent(somaticId)}`],
     ['variant-reads', `${variant}/igv`],

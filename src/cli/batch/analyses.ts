@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { Option, type Command } from 'commander';
 import { PROFILES, STAGES, type Profile } from '../../core/analysis/kinds.js';
-import { hasEnded, isFollowingSex, type Task } from '../../core/contract/jobs.js';
+import { hasEnded, isRedoing, type Task } from '../../core/contract/jobs.js';
 import { VaryaError } from '../../core/errors.js';
 import { formatRoubles } from '../../core/format/values.js';
 import { translate, type Translate } from '../../core/i18n/translate.js';
@@ -131,8 +131,8 @@ export async function awaitAnalyses(
     await tryStep(item, async () => {
       const fetch = () => api.samples.get({ id: task.sample_id ?? 0 }, { signal, retry: true });
       item.sample = await fetch();
-      // The sex was changed while the task ran.
-      while (isFollowingSex(item.sample.task)) {
+      // The sex was changed, or the normal came, while the task ran.
+      while (isRedoing(item.sample.task)) {
         noteFailure(item, await waitForTask(client, item.sample.task, signal));
         item.sample = await fetch();
       }

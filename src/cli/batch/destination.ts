@@ -25,6 +25,7 @@ import type { Connected } from '../connect.js';
 import { findProject, requirePanel } from '../find.js';
 import { umiLayout, type UmiLayout } from '../umi-layout.js';
 import type { PlannedItem } from './inputs.js';
+import { nameNormal, setPairTypes } from './pairs.js';
 
 export interface DestinationOptions extends ReferenceChoice {
   project?: string;
@@ -47,6 +48,7 @@ export interface DestinationOptions extends ReferenceChoice {
   run?: string;
   control?: string[];
   ped?: string;
+  normal?: string;
   replace?: boolean;
 }
 
@@ -65,6 +67,8 @@ export interface Destination {
   /** The names of the no-template controls, if the flags say. */
   controls?: string[];
   replace: boolean;
+  /** A normal that the project lacks is created, to wait for its files. Not where results are wanted at once. */
+  mayAwaitNormal?: boolean;
 }
 
 export function addDestinationOptions(command: Command, t: Translate): Command {
@@ -99,6 +103,7 @@ export function addDestinationOptions(command: Command, t: Translate): Command {
     .addOption(option('--sample <name>', 'sample'))
     .addOption(option('--sex <sex>', 'sex').choices(SEXES))
     .addOption(option('--patient <id>', 'patient'))
+    .addOption(option('--normal <sample>', 'normal'))
     .addOption(option('--run <name>', 'run'))
     .addOption(option('--control <samples>', 'control').argParser(commaList))
     .addOption(option('--replace', 'replace'));
@@ -194,6 +199,7 @@ export async function prepareDestination(
 ): Promise<Destination> {
   const stranger = options.control?.find((name) => !items.some((item) => item.name === name));
   if (stranger) throw new InputError('cli:batch.noSuchControl', { name: stranger });
+  nameNormal(items, options);
   const reference = await chooseReference(connected, options);
   const panel = await choosePanel(connected, options);
   const isAllVcf = items.every(
@@ -211,7 +217,7 @@ export async function prepareDestination(
       async (error: unknown) => (await findProject(connected, name)) ?? Promise.reject<Project>(error),
     );
   };
-  return {
+  const destination: Destination = {
     project: (await findProject(connected, name)) ?? (await create()),
     fields: {
       panel: panel?.id,
@@ -225,5 +231,8 @@ export async function prepareDestination(
     },
     controls: options.control,
     replace: options.replace ?? false,
+    mayAwaitNormal: options.out === undefined,
   };
+  await setPairTypes(connected, items, destination);
+  return destination;
 }

@@ -22,8 +22,12 @@ export type PlannedItem = BatchItem & {
   readSets: GroupedSample<LocalFile>['readSets'];
   /** A VCF, BAM or CRAM, in place of read sets. */
   imported?: { file: LocalFile; column: string | null; further?: LocalFile[] };
+  /** The name of a tumour's matched normal. */
+  normal?: string;
   /** What a sheet or a table says of this sample alone. It comes before the flags. */
-  fields?: Partial<Pick<Sample, keyof Patient | 'gender' | 'phenotypes' | 'patient_id' | 'type_vc'>>;
+  fields?: Partial<
+    Pick<Sample, keyof Patient | 'gender' | 'phenotypes' | 'patient_id' | 'type_vc' | 'normal_id'>
+  >;
 };
 
 export const localFile = (path: string): LocalFile => ({ path, name: basename(path), folder: dirname(path) });

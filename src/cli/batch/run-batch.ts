@@ -19,6 +19,7 @@ import { prepareDestination, type Destination, type DestinationOptions } from '.
 import { joiningNotice, matchExisting } from './existing.js';
 import { filesOf, sizeOfFiles, type LocalFile, type PlannedItem } from './inputs.js';
 import { tryStep, type BatchItem } from './item.js';
+import { awaitPair, findNormal, normalsOf } from './pairs.js';
 import { linkRelatives } from './pedigree.js';
 import { registerSample } from './register.js';
 import { writeResultFolder, type FolderOptions } from './result-folder.js';
@@ -28,6 +29,8 @@ export type RunOptions = DestinationOptions & AnalysisOptions & FolderOptions;
 
 interface Batch {
   items: PlannedItem[];
+  /** With the items that were sent before these, among which their normals may be. */
+  whole?: PlannedItem[];
   destination: Destination;
   /** The server can read the files where they lie. */
   mayLink: boolean;
@@ -65,14 +68,12 @@ export async function sendSamples(
   batch: Batch,
   analysis?: AnalysisOptions,
 ): Promise<void> {
-  const { items, destination, mayLink } = batch;
+  const { items, whole = items, destination, mayLink } = batch;
   if (items.length === 0) return;
   const { api, signal } = connected;
   const project_id = destination.project.id;
-  const existing = matchExisting(
-    items,
-    await allPages((page) => api.samples.list({ ...page, project_id }, { signal })),
-  );
+  const inProject = await allPages((page) => api.samples.list({ ...page, project_id }, { signal }));
+  const existing = matchExisting(items, inProject);
   await checkSpace(connected, batch, existing, analysis !== undefined);
   // What is free starts as soon as its files are there. A price is agreed once, for the whole batch.
   const startsAtOnce = analysis && (await api.setups.settings()).is_free;
@@ -85,20 +86,32 @@ export async function sendSamples(
   const turns = pLimit(SAMPLES_AT_ONCE);
   const errors: unknown[] = [];
   // Every sample that has begun is seen through, so that after Ctrl-C no task starts unnoticed.
-  await turns.map(items, async (item) => {
+  async function sendSample(item: PlannedItem): Promise<void> {
     if (errors.length > 0) return;
     try {
-      await tryStep(
-        item,
-        async () => void (item.sample = await registerSample(connected, destination, item, sendOnce)),
-      );
+      await tryStep(item, async () => {
+        const normal_id = await findNormal(connected, item, {
+          items: whole,
+          destination,
+          existing: inProject,
+        });
+        item.fields = { ...item.fields, normal_id };
+        item.sample = await registerSample(connected, destination, item, sendOnce);
+      });
       const notice = item.sample && joiningNotice(connected.t, item, existing.get(item.name));
       if (notice) progress.say(notice);
       if (startsAtOnce) await startAnalysis(connected, item, analysis);
     } catch (error) {
       errors.push(error);
     }
-  });
+  }
+  // A tumour names its normal by id.
+  const normals = normalsOf(items);
+  await turns.map(normals, sendSample);
+  await turns.map(
+    items.filter((item) => !normals.has(item)),
+    sendSample,
+  );
   if (errors.length > 0) throw errors[0];
   if (analysis && !startsAtOnce) await startAnalyses(connected, progress, items, analysis);
 }
@@ -120,13 +133,17 @@ export async function runBatch(
       });
   };
   const isWaiting = ({ sample, folder }: BatchItem) =>
-    !folder && Boolean(options.ped ?? sample?.result?.copy_number);
+    !folder && Boolean(options.ped ?? sample?.normal_id ?? sample?.result?.copy_number);
   await cancellingOnInterrupt(connected, items, () =>
     withProgress(connected, async (progress) => {
       // Controls go first, so that the other samples' reports can say whether their run was clean.
-      const isControl = ({ name }: PlannedItem) => destination.controls?.includes(name);
-      for (const group of [items.filter(isControl), items.filter((item) => !isControl(item))]) {
-        const batch = { items: group, destination, mayLink: connected.isHomeOwner };
+      // So do normals, which spares calling each tumour twice, unless a price is to be agreed for the whole.
+      const normals = normalsOf(items);
+      const areNormalsFirst = normals.size > 0 && (await connected.api.setups.settings()).is_free;
+      const isFirst = (item: PlannedItem) =>
+        destination.controls?.includes(item.name) || (areNormalsFirst && normals.has(item));
+      for (const group of [items.filter(isFirst), items.filter((item) => !isFirst(item))]) {
+        const batch = { items: group, whole: items, destination, mayLink: connected.isHomeOwner };
         await sendSamples(connected, progress, batch, options);
         await awaitAnalyses(connected, progress, group, (item) =>
           isWaiting(item) ? Promise.resolve() : writeFolder(item),
@@ -135,6 +152,11 @@ export async function runBatch(
       // A family's folders wait for all its members, whose genotypes are columns of each other's tables.
       const warnings = options.ped ? await linkRelatives(connected, destination.project, options.ped) : [];
       for (const warning of warnings) progress.say(warning);
+      for (const item of items)
+        await tryStep(item, async () => {
+          const reason = await awaitPair(connected, item, options);
+          if (reason) throw new InputError('core:error.verbatim', { text: reason });
+        });
       await awaitCopyNumber(connected, progress, items);
       for (const item of items.filter(isWaiting)) await tryStep(item, () => writeFolder(item));
     }),

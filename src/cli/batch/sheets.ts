@@ -5,7 +5,7 @@ import { basename, dirname, resolve, sep } from 'node:path';
 import { Option, type Command } from 'commander';
 import { InputError, toFailure } from '../../core/errors.js';
 import { filesOfReadSets } from '../../core/fastq/group.js';
-import { groupBySheet, type PathRow } from '../../core/fastq/sheet.js';
+import { groupBySheet, type PathRow, normalsBySheet, type SampleSheet } from '../../core/fastq/sheet.js';
 import { matchNames } from '../../core/format/namesakes.js';
 import { translate, type Translate } from '../../core/i18n/translate.js';
 import type { Context } from '../context.js';
@@ -106,6 +106,18 @@ async function planByPaths(file: string, rows: PathRow[], folders: string[]): Pr
   return items;
 }
 
+function withNormals(items: PlannedItem[], sheet: SampleSheet, file: string): PlannedItem[] {
+  const rows = normalsBySheet(sheet);
+  for (const item of items) {
+    const own = rows.filter(({ sample, normals }) => sample === item.name && normals.length > 0);
+    const normals = [...new Set(own.flatMap((row) => row.normals))];
+    const params = { file, line: own.at(-1)?.line ?? 0, name: item.name, normals: normals.join(', ') };
+    if (normals.length > 1) item.failure ??= { kind: 'input', key: 'pairs:batch.twoNormals', params };
+    else item.normal = normals[0];
+  }
+  return items;
+}
+
 async function planBySheet(context: Context, paths: string[], file: string): Promise<Plan> {
   const { readSampleSheet } = await import('../../genomics/formats/sample-sheet.js');
   const sheet = await readSampleSheet({ path: file, name: file });
@@ -116,11 +128,11 @@ async function planBySheet(context: Context, paths: string[], file: string): Pro
     const items = await planByPaths(file, sheet.rows, paths);
     const used = new Set(items.flatMap(({ readSets }) => filesOfReadSets(readSets)).map(({ path }) => path));
     (await listFastqs(paths)).filter(({ path }) => !used.has(path)).forEach(sayUnplaced);
-    return { items, run };
+    return { items: withNormals(items, sheet, file), run };
   }
   const grouping = groupBySheet(sheet, await listFastqs(paths.length > 0 ? paths : [dirname(file)]));
   grouping.unplaced.forEach(sayUnplaced);
-  return { items: itemsOf(context, grouping), run };
+  return { items: withNormals(itemsOf(context, grouping), sheet, file), run };
 }
 
 /** Any mistake in the table stops the batch before it begins: a report must not go out under another's name. */

@@ -11,6 +11,7 @@ import {
 } from './analyses.js';
 import { prepareDestination, type DestinationOptions } from './destination.js';
 import type { PlannedItem } from './inputs.js';
+import { awaitPairs } from './pairs.js';
 import { linkRelatives } from './pedigree.js';
 import { sendSamples } from './run-batch.js';
 import { planReads } from './sheets.js';
@@ -39,6 +40,7 @@ export async function uploadBatch(
           progress.say(warning);
       if (!options.wait) return;
       await awaitAnalyses(connected, progress, items);
+      await awaitPairs(connected, progress, items, options);
       await awaitCopyNumber(connected, progress, items);
     }),
   );

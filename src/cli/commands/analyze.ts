@@ -8,6 +8,7 @@ import {
   type AnalysisOptions,
 } from '../batch/analyses.js';
 import type { BatchItem } from '../batch/item.js';
+import { awaitPairs } from '../batch/pairs.js';
 import { reportBatch } from '../batch/summary.js';
 import { withServer } from '../connect.js';
 import type { DefineCommand } from '../context.js';
@@ -31,6 +32,7 @@ export const define: DefineCommand = (command, context) => {
             await startAnalyses(connected, progress, items, options);
             if (!options.wait) return;
             await awaitAnalyses(connected, progress, items);
+            await awaitPairs(connected, progress, items, options);
             await awaitCopyNumber(connected, progress, items);
           }),
         );

@@ -9,6 +9,7 @@ import {
 import { addDestinationOptions, prepareDestination, type DestinationOptions } from '../batch/destination.js';
 import { listImports, planImports } from '../batch/imports.js';
 import type { PlannedItem } from '../batch/inputs.js';
+import { awaitPairs } from '../batch/pairs.js';
 import { sendSamples } from '../batch/run-batch.js';
 import { reportBatch } from '../batch/summary.js';
 import { withServer, type Connected } from '../connect.js';
@@ -28,7 +29,9 @@ async function importItems(
     withProgress(connected, async (progress) => {
       const batch = { items, destination, mayLink: connected.isHomeOwner };
       await sendSamples(connected, progress, batch, options);
-      if (options.wait) await awaitAnalyses(connected, progress, items);
+      if (!options.wait) return;
+      await awaitAnalyses(connected, progress, items);
+      await awaitPairs(connected, progress, items, options);
     }),
   );
 }

@@ -1,8 +1,15 @@
 import { wasOf } from '../../core/contract/edits.js';
 import { TASK_STATUSES, type TaskStatus } from '../../core/contract/jobs.js';
 import { PATIENT_FIELDS } from '../../core/contract/patient.js';
-import { CLOSING_STATUSES, samples, type ClosingStatus, type Sample } from '../../core/contract/samples.js';
+import {
+  CLOSING_STATUSES,
+  samples,
+  type ClosingStatus,
+  type Sample,
+  sampleName,
+} from '../../core/contract/samples.js';
 import { knownFaultsAdvice } from '../../core/format/known-faults.js';
+import { pairNotice } from '../../core/format/pairs.js';
 import { plainText } from '../../core/format/plain-text.js';
 import { parentWarnings } from '../../core/sdk/parents.js';
 import { readAssignments } from '../assignments.js';
@@ -20,6 +27,7 @@ import { importTable } from './samples/import.js';
 import { log } from './samples/log.js';
 import { pedigree } from './samples/pedigree.js';
 import { qc } from './samples/qc.js';
+import { series } from './samples/series.js';
 
 const BRIEF: Field<Sample>[] = [
   'id',
@@ -38,15 +46,20 @@ function show(connected: Connected, sample: Sample): void {
     ...BRIEF,
     { key: 'gender', words: 'qc:sex.' },
     'phenotypes',
-    ...(['patient_id', ...PATIENT_FIELDS] as const).filter((key) => sample[key] !== null),
+    ...(['normal_name', 'patient_id', ...PATIENT_FIELDS] as const).filter((key) => sample[key] !== null),
     'created',
     { key: 'error', value: ({ task }) => task?.error?.detail },
   ]);
   printRecord(connected, sample, columns);
   sayWhatWaits(connected, [sample]);
-  const advice = knownFaultsAdvice(sample, connected.t);
-  if (advice) connected.say(advice);
+  for (const notice of [pairNotice(sample, connected.t), knownFaultsAdvice(sample, connected.t)])
+    if (notice) connected.say(notice);
 }
+
+/** The normal may be given by its name. */
+const EDITS = samples.update.input
+  .omit({ id: true, was: true })
+  .extend({ normal: sampleName.nullable().optional() });
 
 interface Filters extends Listing {
   project?: string;
@@ -94,8 +107,12 @@ export const verbs = {
   ),
 
   edit: verb<OneSample & { fields: string[] }>([...ONE_SAMPLE, '<fields...>'], async (connected, given) => {
-    const edits = readAssignments(given.fields, samples.update.input.omit({ id: true, was: true }));
+    const { normal, ...edits } = readAssignments(given.fields, EDITS);
     const seen = await sampleOf(connected, given);
+    if (normal !== undefined)
+      edits.normal_id = normal
+        ? (await sampleOf(connected, { sample: normal as string, project: `#${seen.project_id}` })).id
+        : null;
     show(connected, await connected.api.samples.update({ ...edits, id: seen.id, was: wasOf(seen, edits) }));
   }),
 
@@ -103,6 +120,7 @@ export const verbs = {
   pedigree,
   qc,
   coverage,
+  series,
   log,
 
   cancel: verb<OneSample>(ONE_SAMPLE, async (connected, given) => {

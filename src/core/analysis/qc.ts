@@ -88,6 +88,8 @@ export const sexEvidenceSchema = z.object({
 export const vcfStatsSchema = z.object({
   total_records: z.number(),
   pass_records: z.number(),
+  /** Of a pair: the records of each `somatic_status`. */
+  origins: z.record(z.string(), z.number()).optional(),
   callers: z.record(z.string(), z.number()),
   snp: z.number(),
   snp_ts_tv: measured,

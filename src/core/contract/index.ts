@@ -25,6 +25,7 @@ import { references } from './references.js';
 import { reports, reportTemplates } from './reports.js';
 import { sampleImport } from './sample-import.js';
 import { analyses, samples } from './samples.js';
+import { series } from './series.js';
 import { storages } from './storages.js';
 import { local, setups, system } from './system.js';
 import { trash } from './trash.js';
@@ -69,6 +70,7 @@ export const contract = {
   sampleImport,
   samples,
   search,
+  series,
   setups,
   storages,
   system,

@@ -27,9 +27,9 @@ export function hasEnded({ status }: { status: TaskStatus }): boolean {
   return status === 'done' || status === 'error';
 }
 
-/** Such a task starts by itself when a sample's sex is changed, and is free. */
-export function isFollowingSex(task: Task | null | undefined): task is Task & { kind: 'sex' } {
-  return task?.kind === 'sex' && !hasEnded(task);
+/** Such a task starts by itself when a sample's sex or its normal is changed, and is free. */
+export function isRedoing(task: Task | null | undefined): task is Task & { kind: 'sex' | 'pair' } {
+  return (task?.kind === 'sex' || task?.kind === 'pair') && !hasEnded(task);
 }
 
 export const jobs = {
@@ -56,5 +56,5 @@ export const jobs = {
 
 /** A task that the server began by itself, to bring a result up to date. */
 export function isFollowUp(task: Pick<Task, 'kind'> | null | undefined): boolean {
-  return task?.kind === 'sex' || task?.kind === 'copy_number';
+  return ['sex', 'pair', 'copy_number'].includes(task?.kind ?? '');
 }

@@ -6,6 +6,8 @@ const text = shortText.nullable();
 /** What a referral says of a sample and its patient. Null is not known. */
 export const patientSchema = z.object({
   internal_id: text,
+  /** When the specimen was taken. It orders a patient's series. */
+  collection_date: z.iso.date().nullable(),
   admission_date: z.iso.date().nullable(),
   /** The referring clinic, and its own number for the sample. */
   lpu: text,

@@ -63,6 +63,10 @@ export const resultSchema = z.object({
   analysis_id: id,
   assembly: z.string(),
   panel_name: z.string(),
+  /** The sample that its calls were judged against. */
+  normal_id: id.nullable(),
+  /** They were judged against a normal: that one, or one in the imported VCF. */
+  is_paired: z.boolean(),
   profile: z.enum(PROFILES),
   sources: sourceVersionsSchema,
   /** Faults of the version that made it, since mended, which may have touched it. */
@@ -71,7 +75,7 @@ export const resultSchema = z.object({
   copy_number: copyNumberSummarySchema.nullable(),
   /** What `results/{name}` can fetch. */
   files: z.array(z.string()),
-  /** The sample's type, method or files have been changed since, or its sex and the result has yet to follow. */
+  /** The sample's type, method or files have been changed since, or its sex or normal and the result has yet to follow. */
   stale: z.boolean(),
   finished: moment,
 });
@@ -96,6 +100,9 @@ export const sampleSchema = z.object({
   /** Samples of the same project. */
   father_id: id.nullable(),
   mother_id: id.nullable(),
+  /** A tumour's matched normal, of the same project. Its name is null once it is deleted. */
+  normal_id: id.nullable(),
+  normal_name: z.string().nullable(),
   /** Null is not known. */
   affected: z.boolean().nullable(),
   /** As CIViC names the disease, for somatic tiers. */
@@ -136,6 +143,7 @@ const editable = z
     patient_id: shortText.nullable(),
     father_id: id.nullable(),
     mother_id: id.nullable(),
+    normal_id: id.nullable(),
     affected: z.boolean().nullable(),
     tumour_type: shortText.nullable(),
     /** Setting it removes the sample's FASTQ files, and setting those removes it. */
@@ -201,6 +209,8 @@ export const samples = {
       ids: ids.optional(),
       /** Only the children of these samples. */
       parent_ids: ids.optional(),
+      /** Only the tumours that name one of these as their normal. */
+      normal_ids: ids.optional(),
       /** The whole name, unlike `search`. */
       name: name.optional(),
     }),

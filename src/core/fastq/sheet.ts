@@ -3,7 +3,12 @@ import type { Message } from '../i18n/translate.js';
 import { groupFastqs, isUndetermined, pathOf, type Grouping, type NamedFile } from './group.js';
 import { parseFastqName, type FastqName } from './names.js';
 
-export interface IlluminaRow {
+/** Any sheet may name a tumour's matched normal. */
+interface Paired {
+  normal?: string;
+}
+
+export interface IlluminaRow extends Paired {
   line: number;
   id: string;
   name: string | null;
@@ -11,7 +16,7 @@ export interface IlluminaRow {
   lanes: number[];
 }
 
-export interface BarcodeRow {
+export interface BarcodeRow extends Paired {
   line: number;
   sample: string;
   /** As written: `501`, or a range such as `1-4`. */
@@ -21,7 +26,7 @@ export interface BarcodeRow {
 }
 
 /** A row of nf-core/sarek's sheet, which names the files themselves. */
-export interface PathRow {
+export interface PathRow extends Paired {
   line: number;
   sample: string;
   R1: string;
@@ -57,14 +62,20 @@ const isNamedIn = ({ sample, flowCell }: FastqName, name: string) =>
 /** A MiSeq writes `_`, `.` and spaces of a name as `-`. */
 const asOnMiseq = (name: string) => name.replace(/[_.\s]/g, '-');
 
-/** The demultiplexer names files by Sample_Name or Sample_ID, and numbers the ids in the sheet's order. */
-function illuminaClaims(rows: IlluminaRow[]): Claims {
+/** A sample goes by its id, unless the ids only count the rows. */
+function illuminaNaming(rows: IlluminaRow[]): (row: IlluminaRow) => string {
   const ids = distinct(rows.map(({ id }) => id));
   const names = ids.map((id) => rows.find((row) => row.id === id)?.name);
   const areIdsCounters = ids.every(
     (id, at) => /^\d+$/.test(id) && names[at] && names.indexOf(names[at]) === at,
   );
-  const sampleOf = ({ id }: IlluminaRow) => (areIdsCounters && names[ids.indexOf(id)]) || id;
+  return ({ id }: IlluminaRow) => (areIdsCounters && names[ids.indexOf(id)]) || id;
+}
+
+/** The demultiplexer names files by Sample_Name or Sample_ID, and numbers the ids in the sheet's order. */
+function illuminaClaims(rows: IlluminaRow[]): Claims {
+  const ids = distinct(rows.map(({ id }) => id));
+  const sampleOf = illuminaNaming(rows);
   return {
     samples: distinct(rows.map(sampleOf)),
     lanesOf: (sample) => rows.flatMap((row) => (sampleOf(row) === sample ? row.lanes : [])),
@@ -159,4 +170,28 @@ export function groupBySheet<File extends NamedFile>(
     undetermined: all.filter(({ parsed }) => isUndetermined(parsed)).map(({ file }) => file),
     unplaced: claimed.filter((each) => each.owners.length === 0).map(({ file }) => file),
   };
+}
+
+/** For each row, the normals that its sample may have: the one that it names, or in sarek's sheet its patient's. */
+export function normalsBySheet(sheet: SampleSheet): { line: number; sample: string; normals: string[] }[] {
+  if (sheet.format === 'illumina') {
+    const sampleOf = illuminaNaming(sheet.rows);
+    return sheet.rows.map((row) => {
+      const named = sheet.rows.find(({ id, name }) => row.normal === id || row.normal === name);
+      return {
+        line: row.line,
+        sample: sampleOf(row),
+        normals: named ? [sampleOf(named)] : row.normal ? [row.normal] : [],
+      };
+    });
+  }
+  const ofPatient = (row: BarcodeRow | PathRow) =>
+    sheet.format === 'sarek' && 'patient' in row && row.isTumour && row.patient
+      ? sheet.rows.filter(({ patient, isTumour }) => patient === row.patient && isTumour === false)
+      : [];
+  return sheet.rows.map((row) => ({
+    line: row.line,
+    sample: row.sample,
+    normals: row.normal ? [row.normal] : distinct(ofPatient(row).map(({ sample }) => sample)),
+  }));
 }

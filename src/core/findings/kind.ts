@@ -3,6 +3,7 @@ import type { CopyNumberSummary } from '../analysis/copy-number.js';
 import type { MutationType } from '../analysis/kinds.js';
 import type { Language, Message } from '../i18n/translate.js';
 import type { Column } from '../variants/columns.js';
+import { isInherited } from '../variants/origin.js';
 import type { Allele, AnnotatedCall, VariantRow } from '../variants/variant.js';
 
 /** ACMG/AMP criteria and a class; ACMG/ClinGen points and a class; AMP/ASCO/CAP criteria and a tier; or a class with no worksheet. */
@@ -93,4 +94,5 @@ export interface FindingKind<Own = object> extends ReportedKind<VariantRow & Own
   briefChange?(finding: VariantRow & Own, language: Language): string;
 }
 
-export const schemeBySampleType = (type: MutationType): Scheme => (type === 'somat' ? 'amp' : 'acmg');
+export const schemeBySampleType = (type: MutationType, finding: VariantRow): Scheme =>
+  type === 'somat' && !isInherited(finding) ? 'amp' : 'acmg';

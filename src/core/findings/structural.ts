@@ -49,7 +49,10 @@ export const STRUCTURAL: FindingKind<Structural> = {
   place,
   label,
   genes,
-  scheme: (type, { alt }) => (type === 'germ' && directionOf(alt) ? 'cnv' : schemeBySampleType(type)),
+  scheme: (type, event) => {
+    const scheme = schemeBySampleType(type, event);
+    return scheme === 'acmg' && directionOf(event.alt) ? 'cnv' : scheme;
+  },
   cell,
   briefChange,
   wording,

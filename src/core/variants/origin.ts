@@ -1,3 +1,5 @@
+import type { MutationType } from '../analysis/kinds.js';
+
 // What a matched normal says of a tumour's call.
 
 /** `loh`: inherited, and one copy is lost in the tumour. `shared`: at a low level in both samples. */
@@ -15,5 +17,11 @@ export const ORIGIN_FILTERS = {
 /** The flag of an inherited variant that the tumour's own reads would not have shown. */
 export const ONLY_IN_NORMAL = 'only_in_normal';
 
-export const isInherited = ({ somatic_status }: { somatic_status?: string | null }): boolean =>
+type OfPair = { somatic_status?: string | null };
+
+export const isInherited = ({ somatic_status }: OfPair): boolean =>
   somatic_status === 'germline' || somatic_status === 'loh';
+
+/** Such a finding is classified as in a germline test, and reported apart and only with consent. */
+export const isGermlineOfTumour = (finding: OfPair, type: MutationType): boolean =>
+  type === 'somat' && isInherited(finding);

@@ -13,7 +13,9 @@ import { tableOf, type TableRow } from '../decoding/table.js';
 const SAMPLE = ['sample', 'sample id', 'sample name', 'образец', 'имя образца', 'название образца'];
 const LANE = ['lane', 'дорожка'];
 
-const ILLUMINA = { id: ['Sample_ID'], name: ['Sample_Name'], lane: ['Lane'] };
+const NORMAL = ['normal', 'matched normal', 'normal sample', 'normal id', 'норма', 'парная норма'];
+
+const ILLUMINA = { id: ['Sample_ID'], name: ['Sample_Name'], lane: ['Lane'], normal: NORMAL };
 const SAREK = {
   sample: ['sample'],
   R1: ['fastq_1'],
@@ -22,12 +24,14 @@ const SAREK = {
   lane: ['lane'],
   sex: ['sex', 'gender'],
   status: ['status'],
+  normal: NORMAL,
 };
 const MGI = {
   sample: SAMPLE,
   barcode: ['barcode', 'barcodes', 'barcode id', 'баркод', 'баркоды', 'номер баркода'],
   lane: LANE,
   flowCell: ['flow cell', 'flow cell id', 'slide', 'chip', 'ячейка', 'проточная ячейка'],
+  normal: NORMAL,
 };
 
 /** A version 2 sheet lists its samples again in the sections of the cloud and of DRAGEN. */
@@ -75,6 +79,10 @@ class Cells<Field extends string> {
   }
 }
 
+/** A dash or NA is how a sheet says that a sample has none. */
+const NO_NORMAL = /^([-–—.]|n\/?a|none|нет)?$/i;
+const pairedWith = (normal = '') => (NO_NORMAL.test(normal) ? {} : { normal: normal.normalize('NFC') });
+
 function rowsOf<Field extends string, Item>(
   rows: Row[],
   file: string,
@@ -98,7 +106,8 @@ function illuminaSheet(all: Row[], file: string): SampleSheet {
   }
   const data = sections.size === 0 ? all : DATA_SECTIONS.map((name) => sections.get(name)).find(Boolean);
   if (!data) throw new InputError('sample-sheet:noData', { file });
-  const rows: IlluminaRow[] = rowsOf(data, file, [ILLUMINA, ['id']], (cells, { name }) => ({
+  const rows: IlluminaRow[] = rowsOf(data, file, [ILLUMINA, ['id']], (cells, { name, normal }) => ({
+    ...pairedWith(normal),
     id: cells.required('id'),
     name: name?.normalize('NFC') ?? null,
     lanes: cells.lanes('lane'),
@@ -109,22 +118,28 @@ function illuminaSheet(all: Row[], file: string): SampleSheet {
 }
 
 function sarekRows(all: Row[], file: string): PathRow[] {
-  return rowsOf(all, file, [SAREK, ['sample', 'R1']], (cells, { R2, patient, lane, sex = 'NA', status }) => {
-    const gender = SEXES[sex.toUpperCase()];
-    if (!gender) throw cells.wrong('sex', 'notSex');
-    const isTumour = status === undefined ? undefined : [false, true][parseWholeNumber(status) ?? -1];
-    if (status !== undefined && isTumour === undefined) throw cells.wrong('status', 'notStatus');
-    return {
-      sample: cells.required('sample'),
-      R1: cells.required('R1'),
-      R2: R2 ?? null,
-      // There a lane is any label, such as `lane_1` or a flow cell's id.
-      lane: Number(/^(?:l|lane)?_?(\d{1,3})(?:[.,]0+)?$/i.exec(lane ?? '')?.[1]) || null,
-      patient: patient ?? null,
-      gender,
-      isTumour: isTumour ?? null,
-    };
-  });
+  return rowsOf(
+    all,
+    file,
+    [SAREK, ['sample', 'R1']],
+    (cells, { R2, patient, lane, sex = 'NA', status, normal }) => {
+      const gender = SEXES[sex.toUpperCase()];
+      if (!gender) throw cells.wrong('sex', 'notSex');
+      const isTumour = status === undefined ? undefined : [false, true][parseWholeNumber(status) ?? -1];
+      if (status !== undefined && isTumour === undefined) throw cells.wrong('status', 'notStatus');
+      return {
+        sample: cells.required('sample'),
+        R1: cells.required('R1'),
+        R2: R2 ?? null,
+        // There a lane is any label, such as `lane_1` or a flow cell's id.
+        lane: Number(/^(?:l|lane)?_?(\d{1,3})(?:[.,]0+)?$/i.exec(lane ?? '')?.[1]) || null,
+        patient: patient ?? null,
+        gender,
+        isTumour: isTumour ?? null,
+        ...pairedWith(normal),
+      };
+    },
+  );
 }
 
 /** `1-4, 7` or `UDB-12`. A spreadsheet may write the number 7 as `7.0`. */
@@ -138,7 +153,8 @@ function barcodesIn(text: string): string[] {
 }
 
 function barcodeRows(all: Row[], file: string): BarcodeRow[] {
-  return rowsOf(all, file, [MGI, ['sample', 'barcode']], (cells, { flowCell }) => ({
+  return rowsOf(all, file, [MGI, ['sample', 'barcode']], (cells, { flowCell, normal }) => ({
+    ...pairedWith(normal),
     sample: cells.required('sample'),
     barcodes: barcodesIn(cells.required('barcode')),
     lanes: cells.lanes('lane'),

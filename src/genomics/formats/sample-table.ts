@@ -1,5 +1,6 @@
 // A laboratory's table of samples with their patient and referral fields.
 import type { Sex } from '../../core/analysis/kinds.js';
+import { shortText } from '../../core/contract/common.js';
 import { LIMITS } from '../../core/contract/limits.js';
 import { patientSchema, type Patient } from '../../core/contract/patient.js';
 import { phenotypeNames, sampleName } from '../../core/contract/samples.js';
@@ -24,6 +25,15 @@ export const SAMPLE_HEADINGS = {
     'номер образца',
   ],
   internal_id: ['internal id', 'внутренний id', 'внутренний номер', 'внутренний идентификатор'],
+  patient_id: ['patient id', 'id пациента', 'идентификатор пациента'],
+  collection_date: [
+    'collection date',
+    'date collected',
+    'collected',
+    'дата взятия',
+    'дата забора',
+    'дата забора материала',
+  ],
   admission_date: [
     'admission date',
     'date received',
@@ -55,7 +65,7 @@ export interface SampleTableRow {
   line: number;
   name: string;
   /** Only the cells that are filled and right. */
-  values: Partial<Patient & { gender: Sex; phenotypes: string[] }>;
+  values: Partial<Patient & { gender: Sex; phenotypes: string[]; patient_id: string }>;
   problems: Message[];
 }
 
@@ -66,7 +76,11 @@ const SEX_WORDS: Record<Sex, RegExp> = {
   unknown: NOT_KNOWN,
 };
 
-const rowSchema = patientSchema.partial().extend({ name: sampleName, phenotypes: phenotypeNames.optional() });
+const rowSchema = patientSchema
+  .partial()
+  .extend({ name: sampleName, phenotypes: phenotypeNames.optional(), patient_id: shortText.optional() });
+
+const DATES = ['collection_date', 'admission_date'] as const;
 
 /** A file in which one date can only be read one way has all its dates that way. */
 function orderShownBy(dates: string[]): DateOrder | undefined {
@@ -81,7 +95,7 @@ function toRow(
   written: Table<Field>['written'],
   dateOrder: DateOrder | undefined,
 ): SampleTableRow {
-  const { name = '', admission_date, year_of_birth, gender, phenotypes, ...texts } = cells;
+  const { name = '', collection_date, admission_date, year_of_birth, gender, phenotypes, ...texts } = cells;
   if (fault) return { line, name, values: {}, problems: [fault] };
   const problems: Message[] = [];
   function wrong(path: string, problem: Message): void {
@@ -92,11 +106,12 @@ function toRow(
     wrong(column, { key, params: { text: cells[column]?.slice(0, 40) ?? '' } });
   const values: SampleTableRow['values'] = { ...texts };
 
-  if (admission_date && !NOT_KNOWN.test(admission_date)) {
-    const dates = readDate(admission_date, dateOrder);
-    if (dates.length === 1) values.admission_date = dates[0];
-    else
-      unreadable('admission_date', dates.length > 1 ? 'sample-table:ambiguousDate' : 'sample-table:notDate');
+  for (const field of DATES) {
+    const text = cells[field];
+    if (!text || NOT_KNOWN.test(text)) continue;
+    const dates = readDate(text, dateOrder);
+    if (dates.length === 1) values[field] = dates[0];
+    else unreadable(field, dates.length > 1 ? 'sample-table:ambiguousDate' : 'sample-table:notDate');
   }
   if (year_of_birth && !NOT_KNOWN.test(year_of_birth)) {
     // A whole date of birth gives its year, unless that has two digits and so no century.
@@ -138,6 +153,8 @@ export async function readSampleTable(
     throw new InputError('sample-table:tooManyRows', { file: source.name, limit: LIMITS.importRows });
   const order =
     dateOrder ??
-    orderShownBy(rows.flatMap(({ values, fault }) => (fault ? [] : (values.admission_date ?? []))));
+    orderShownBy(
+      rows.flatMap(({ values, fault }) => (fault ? [] : DATES.flatMap((field) => values[field] ?? []))),
+    );
   return { rows: rows.map((row) => toRow(row, written, order)), ignored };
 }

@@ -18,6 +18,7 @@ export class CallStats {
   private snvs = 0;
   private transitions = 0;
   private indels = 0;
+  private origins: Record<string, number> | undefined;
   private readonly callers = new Map<string, number>();
 
   add(call: Call): void {
@@ -25,6 +26,10 @@ export class CallStats {
     if (isPassing(call)) this.passing++;
     for (const caller of call.callers?.split('&') ?? [])
       this.callers.set(caller, (this.callers.get(caller) ?? 0) + 1);
+    if (call.somatic_status) {
+      this.origins ??= {};
+      this.origins[call.somatic_status] = (this.origins[call.somatic_status] ?? 0) + 1;
+    }
     if (isSnv(call)) {
       this.snvs++;
       if (TRANSITIONS.has(call.ref + call.alt)) this.transitions++;
@@ -37,6 +42,7 @@ export class CallStats {
       total_records: this.records,
       pass_records: this.passing,
       callers: Object.fromEntries([...this.callers].sort()),
+      ...(this.origins && { origins: this.origins }),
       snp: this.snvs,
       snp_ts_tv: transversions > 0 ? rounded(this.transitions / transversions) : null,
       indel: this.indels,

@@ -22,6 +22,8 @@ export interface Fingerprint {
   assembly: string;
   /** False if only its own SNVs are known, so that the alleles which it lacks cannot be counted. */
   tellsKin: boolean;
+  /** It may have lost alleles of its person, and gained a few. */
+  isTumour?: boolean;
   /** By canonical name. */
   contigs: Record<string, ContigGenotypes>;
 }

@@ -24,6 +24,10 @@ const MIN_SITES = 10;
 /** Genotype errors, and alleles that a tumour has lost, leave one person's samples at least this alike. */
 const SAME_CONCORDANCE = 0.9;
 const MIN_DISCORDANT_SITES = 5;
+/** Of a person's homozygous sites, those that genotype errors may spoil in their tumour. */
+const MAX_BROKEN_SHARE = 0.05;
+/** A sibling keeps so many, but for that share, less than once in a hundred times. */
+const SURE_HOMOZYGOUS_SITES = 40;
 /** Relatedness: half way between the expected 0.5, 0.25 and 0.125, on a log scale, as in KING. */
 const FIRST_DEGREE = 0.354;
 const SECOND_DEGREE = 0.177;
@@ -96,6 +100,41 @@ function countPair(a: GenotypeBits, b: GenotypeBits, loci: number[]) {
   return counts;
 }
 
+/** What a tumour has of the other sample's alleles, and beyond them, over the sites that are known in both. */
+function countDescent(origin: GenotypeBits, tumour: GenotypeBits) {
+  const counts = { homKept: 0, homBroken: 0, hetKept: 0, gained: 0 };
+  for (let word = 0; word < origin.known.length; word++) {
+    const known = origin.known[word]! & tumour.known[word]!;
+    const carried = (tumour.het[word]! | tumour.hom[word]!) & known;
+    counts.homKept += countBits(origin.hom[word]! & tumour.hom[word]! & known);
+    counts.homBroken += countBits(origin.hom[word]! & ~tumour.hom[word]! & known);
+    counts.hetKept += countBits(origin.het[word]! & carried);
+    counts.gained += countBits(carried & ~(origin.het[word]! | origin.hom[word]!));
+  }
+  return counts;
+}
+
+/**
+ * Whatever a tumour loses or mutates, it stays homozygous where its person is; at a fifth or more of such sites even a
+ * sibling is not. Undefined where the reads speak against one person.
+ */
+function descent(origin: GenotypeBits, tumour: GenotypeBits): 'shown' | 'possible' | undefined {
+  const { homKept, homBroken, hetKept, gained } = countDescent(origin, tumour);
+  const kept = homKept + hetKept;
+  if (!tumour.isTumour || homBroken > MAX_BROKEN_SHARE * (homKept + homBroken)) return undefined;
+  if (homKept >= SURE_HOMOZYGOUS_SITES) return 'shown';
+  if (gained > kept) return undefined;
+  return kept >= MIN_SITES && gained <= (1 - SAME_CONCORDANCE) * kept ? 'shown' : 'possible';
+}
+
+/** Lost alleles make a tumour unlike its own person's other samples, so they alone prove no mix-up. */
+function allowingForLosses(relation: Relation, a: GenotypeBits, b: GenotypeBits, loci: number): Relation {
+  if (!(a.isTumour || b.isTumour) || relation === 'same' || relation === 'possibly_same') return relation;
+  const ways = [descent(a, b), descent(b, a)];
+  if (ways.includes('shown')) return loci >= MIN_LOCI.same ? 'same' : 'possibly_same';
+  return ways.includes('possible') ? 'unknown' : relation;
+}
+
 function relationOf(counts: ReturnType<typeof countPair>, relatedness: number | null): Relation {
   const { sites, alike, hets, opposite, loci } = counts;
   if (sites < MIN_SITES) return 'unknown';
@@ -136,7 +175,7 @@ export async function fingerprintComparer<Sample>(
     const relatedness =
       counts.hets > 0 && canTellKin ? (2 * (counts.sharedHets - 2 * counts.opposite)) / counts.hets : null;
     return {
-      relation: relationOf(counts, relatedness),
+      relation: allowingForLosses(relationOf(counts, relatedness), a, b, counts.loci),
       sites: counts.sites,
       concordance: counts.sites > 0 ? rounded(counts.alike / counts.sites, 3) : null,
       relatedness: relatedness === null ? null : rounded(relatedness, 3),

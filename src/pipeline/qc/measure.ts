@@ -168,7 +168,10 @@ async function measure(job: AnalysisJob, genome: Genome, facts: AnalysisFacts, c
     : { figures: WITHOUT_READS, genotyped: null };
   return {
     measurements: { ...figures, ...fromCalls },
-    fingerprint: makeFingerprint(job.reference.assembly, calls.sampled, genotyped),
+    fingerprint: {
+      ...makeFingerprint(job.reference.assembly, calls.sampled, genotyped),
+      isTumour: job.type === 'somat',
+    },
   };
 }
 

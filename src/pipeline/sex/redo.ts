@@ -1,4 +1,4 @@
-// Turns a finished analysis, copied into the result folder, into that of the same reads with another declared sex.
+// Turns a finished analysis, copied into the result folder, into that of the same reads with another declared sex or normal.
 import { readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { CoverageRow } from '../../core/analysis/coverage.js';
@@ -24,7 +24,7 @@ import { COVERAGE_FILES, readCoverageTable, writeCoverageTable } from '../covera
 import { gapFigures, lacksY } from '../coverage/write.js';
 import { RESULT_FILES, type AnalysisJob, type JobContext } from '../job.js';
 import { placePanel } from '../panel.js';
-import type { Provenance } from '../provenance.js';
+import { type Provenance, recordCommands } from '../provenance.js';
 import { measureQuality, writeQuality, type Judged } from '../qc/measure.js';
 import { surveyCalls } from '../qc/survey-calls.js';
 import { prepareFasta } from '../references/indexes.js';
@@ -34,16 +34,14 @@ async function readJson<Content>({ resultFolder }: JobContext, name: string): Pr
   return JSON.parse(await readFile(join(resultFolder, name), 'utf8')) as Content;
 }
 
-async function noteSex(
-  { sample }: Judged,
+async function reviseProvenance(
   context: JobContext,
-  changed?: Partial<Provenance['settings']>,
+  revise: (earlier: Provenance) => Partial<Provenance>,
 ): Promise<void> {
   const earlier = await readJson<Provenance>(context, RESULT_FILES.provenance);
-  const provenance = { ...earlier, sample, settings: { ...earlier.settings, ...changed } };
   await writeFile(
     join(context.resultFolder, RESULT_FILES.provenance),
-    `${JSON.stringify(provenance, null, 2)}\n`,
+    `${JSON.stringify({ ...earlier, ...revise(earlier) }, null, 2)}\n`,
   );
 }
 
@@ -119,7 +117,7 @@ export async function redoFromKept(job: Judged, fasta: string, context: JobConte
     await replaceCalls(calls, context);
 
     context.onStage('qc');
-    await noteSex(job, context);
+    await reviseProvenance(context, () => ({ sample: job.sample }));
     const measurements = {
       ...qc,
       sex: { ...qc.sex, declared: job.sample.sex },
@@ -133,8 +131,9 @@ export async function redoFromKept(job: Judged, fasta: string, context: JobConte
   }
 }
 
-/** For an analysis that kept nothing of X and Y: its aligned reads, in the result folder, are called again. */
-export async function redoFromReads(job: AnalysisJob, context: JobContext): Promise<Qc> {
+/** For another normal, or an analysis that kept nothing of X and Y: its aligned reads, in the result folder, are called again. */
+export async function redoFromReads(job: AnalysisJob, outer: JobContext): Promise<Qc> {
+  const { context, ran } = recordCommands(outer);
   const earlier = await readJson<Qc>(context, RESULT_FILES.qc);
   const fasta = await prepareFasta(job.reference, context);
   const genome = await openGenome(fasta, context);
@@ -142,7 +141,14 @@ export async function redoFromReads(job: AnalysisJob, context: JobContext): Prom
     .then((regions) => callReads(job, { ...regions, fasta, genome }, chooseCallers(job), context))
     .finally(() => genome.close());
   context.onStage('qc');
-  await noteSex(job, context, { breakpoints: true });
+  const { programs, commands } = await ran();
+  await reviseProvenance(context, (provenance) => ({
+    sample: job.sample,
+    normal: job.normal?.name,
+    settings: { ...provenance.settings, breakpoints: true },
+    programs: { ...provenance.programs, ...programs },
+    commands: [...provenance.commands, ...commands],
+  }));
   return measureQuality(job, context, {
     ...calling,
     fasta,

@@ -6,9 +6,11 @@ import type { Project } from '../../core/contract/projects.js';
 import type { Sample } from '../../core/contract/samples.js';
 import { VaryaError } from '../../core/errors.js';
 import { safeFileName } from '../../core/format/file-name.js';
+import { pairNotice, possibleNormals } from '../../core/format/pairs.js';
 import { formatRoubles } from '../../core/format/values.js';
 import { saveDownload } from '../../core/node/files.js';
 import { describeError } from '../../core/sdk/errors.js';
+import { allPages } from '../../core/sdk/lookups.js';
 import type { Environment } from '../environment.js';
 import type { Binding } from '../keyboard.js';
 import { editText } from './edit.js';
@@ -37,6 +39,31 @@ const conclude: Action = async (environment, { id }) => {
     save: (text, was) => client.api.reports.edit({ id, conclusion: text, was }),
   });
   return conclusion === undefined ? undefined : t('tui:saved');
+};
+
+const nameNormal: Action = async ({ client: { api }, t, choose }, { id, project_id }) => {
+  const all = await allPages((page) => api.samples.list({ ...page, project_id, ordering: 'name' }));
+  const seen = await api.samples.get({ id });
+  const choices = [
+    { value: 0, label: t('pairs:noNormal') },
+    ...possibleNormals(all, seen).map(({ id, name, full_name }) => ({
+      value: id,
+      label: name,
+      detail: full_name ?? undefined,
+    })),
+  ];
+  const chosen = await choose({
+    title: t('pairs:tui.choose', { name: seen.name }),
+    choices,
+    initial: seen.normal_id ?? 0,
+  });
+  if (chosen === undefined) return undefined;
+  const saved = await api.samples.update({
+    id,
+    normal_id: chosen || null,
+    was: { normal_id: seen.normal_id },
+  });
+  return pairNotice(saved, t) ?? t('tui:saved');
 };
 
 const saveReport: Action = async ({ client, t, language, ask, confirm }, { id, name }) => {
@@ -82,13 +109,19 @@ export function sampleBindings(
   sample: Sample | undefined,
   { isHinted = false } = {},
 ): Binding[] {
-  const show = (screen: 'quality' | 'coverage' | 'log') => () =>
+  const show = (screen: 'quality' | 'coverage' | 'series' | 'log') => () =>
     sample && environment.open({ screen, sample });
   const run = (action: Action) => () => sample && environment.act(() => action(environment, sample));
   return [
     { keys: ['i'], label: 'tui:keys.quality', isHinted, run: show('quality') },
     { keys: ['e'], label: 'tui:keys.coverage', run: show('coverage') },
     { keys: ['o'], label: 'tui:keys.log', run: show('log') },
+    ...(sample?.type_vc === 'somat'
+      ? [
+          { keys: ['O'], label: 'series:key', run: show('series') } satisfies Binding,
+          { keys: ['B'], label: 'pairs:tui.key', run: run(nameNormal) } satisfies Binding,
+        ]
+      : []),
     { keys: ['M'], label: 'tui:keys.conclude', run: run(conclude) },
     { keys: ['C'], label: 'tui:keys.close', isHinted, run: run(closeOrReopen) },
     { keys: ['S'], label: 'tui:keys.saveReport', isHinted, run: run(saveReport) },

@@ -1,6 +1,7 @@
 // The choices that shape the variant table. Each gives what to change, or nothing if the person backs out.
 import type { Sample } from '../../core/contract/samples.js';
 import { allOfFilters, printListName } from '../../core/filter/print.js';
+import { PAIR_COLUMNS } from '../../core/format/pairs.js';
 import { columnLabel } from '../../core/format/variant-cell.js';
 import { allPages } from '../../core/sdk/lookups.js';
 import { COLUMN_KEYS } from '../../core/variants/columns.js';
@@ -52,8 +53,13 @@ export function trioColumns({ trio }: View): string[] {
   return trio ? ['cdna', 'hz', 'father', 'mother', ...verdicts, 'family_flags'] : [];
 }
 
-export const columnsFor = ({ preferences }: Environment, { type_vc }: Sample): string[] =>
-  preferences.variantColumns?.[type_vc] ?? (type_vc === 'somat' ? SOMATIC_COLUMNS : USUAL_COLUMNS);
+export function columnsFor({ preferences }: Environment, { type_vc, result }: Sample): string[] {
+  const columns =
+    preferences.variantColumns?.[type_vc] ?? (type_vc === 'somat' ? SOMATIC_COLUMNS : USUAL_COLUMNS);
+  if (!result?.is_paired) return columns.filter((key) => !PAIR_COLUMNS.includes(key));
+  const hasAny = PAIR_COLUMNS.some((key) => columns.includes(key));
+  return hasAny ? columns : [...columns.slice(0, 2), 'normal_ab', 'somatic_status', ...columns.slice(2)];
+}
 
 export function wholeFilter({ filter, geneList, trio }: View): string {
   return allOfFilters([

@@ -6,6 +6,7 @@ import type { PlacedRow } from '../../core/variants/variant.js';
 import { reportMark, variantBindings } from '../actions/variant.js';
 import { TextScreen } from '../components/TextScreen.js';
 import { useBodySize, useEnvironment } from '../environment.js';
+import type { Binding } from '../keyboard.js';
 import { drawPileup, GUTTER } from '../pileup/draw.js';
 import { useLoad } from '../use-load.js';
 
@@ -21,6 +22,8 @@ export function PileupScreen({ sample, variant }: { sample: Sample; variant: Pla
   const length = Math.min(Math.max(useBodySize().width - GUTTER, 1), MOST_BASES);
   const half = Math.floor(length / 2);
   const [middle, setMiddle] = useState(pos);
+  const [showsNormal, setShowsNormal] = useState(false);
+  const id = (showsNormal && sample.normal_id) || sample.id;
   const window = {
     centre: Math.max(pos + Math.round((middle - pos) / SPARE_BASES) * SPARE_BASES, 1),
     flank: half + SPARE_BASES,
@@ -28,10 +31,10 @@ export function PileupScreen({ sample, variant }: { sample: Sample; variant: Pla
   const { data, error } = useLoad(
     (signal) =>
       client.api.pileup.get(
-        { id: sample.id, chrom, pos, ref, alt, transcript: variant.transcript ?? undefined, ...window },
+        { id, chrom, pos, ref, alt, transcript: variant.transcript ?? undefined, ...window },
         { signal },
       ),
-    { part: JSON.stringify(window) },
+    { part: JSON.stringify([id, window]) },
   );
   const { data: row } = useLoad((signal) =>
     getVariant(client, { sample_id: sample.id, id: variant.id }, { signal }),
@@ -41,10 +44,16 @@ export function PileupScreen({ sample, variant }: { sample: Sample; variant: Pla
     [data, middle, half, length, pos, language],
   );
   const pan = (bases: number) => () => setMiddle(Math.max(middle + bases, 1));
+  const whose =
+    sample.normal_name &&
+    (showsNormal ? `${t('pairs:normal')} ${sample.normal_name}:` : `${t('pairs:tumour')}:`);
+  const switching: Binding[] = sample.normal_name
+    ? [{ keys: ['Tab'], label: 'pairs:tui.other', isHinted: true, run: () => setShowsNormal(!showsNormal) }]
+    : [];
   const isThinned = data && data.reads.length < data.reads_count;
   return (
     <TextScreen
-      subtitle={[row?.in_report && reportMark(row), variant.gene, variant.protein ?? variant.cdna]
+      subtitle={[whose, row?.in_report && reportMark(row), variant.gene, variant.protein ?? variant.cdna]
         .filter(Boolean)
         .join(' ')}
       fixed={drawn?.fixed}
@@ -60,6 +69,7 @@ export function PileupScreen({ sample, variant }: { sample: Sample; variant: Pla
         { keys: ['←', 'h'], label: 'tui:keys.panLeft', isHinted: true, run: pan(-PAN_BASES) },
         { keys: ['→', 'l'], label: 'tui:keys.panRight', isHinted: true, run: pan(PAN_BASES) },
         { keys: ['0'], label: 'tui:keys.centre', isHinted: true, run: () => setMiddle(pos) },
+        ...switching,
         ...variantBindings(environment, sample, row ?? variant).filter(({ keys }) => !keys.includes('p')),
       ]}
     />

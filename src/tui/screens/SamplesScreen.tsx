@@ -4,6 +4,7 @@ import { TIMING } from '../../core/contract/limits.js';
 import type { Project } from '../../core/contract/projects.js';
 import type { Sample } from '../../core/contract/samples.js';
 import { knownFaultsAdvice } from '../../core/format/known-faults.js';
+import { pairNotice } from '../../core/format/pairs.js';
 import { EMPTY_VALUE, formatDate, formatNumber, formatPercent } from '../../core/format/values.js';
 import { analyse, sampleBindings, uploadFolder } from '../actions/sample.js';
 import { ListScreen, useSearch } from '../components/ListScreen.js';
@@ -67,6 +68,7 @@ export function SamplesScreen({ project }: { project: Project }): ReactNode {
       ]}
       footnote={(sample) =>
         sample?.task?.error?.detail ??
+        (sample && pairNotice(sample, t)) ??
         (sample?.waiting_result ? `* ${t('review:waiting.short')}` : sample && knownFaultsAdvice(sample, t))
       }
       bindings={(sample) => [

@@ -13,7 +13,7 @@ const IDS_PER_QUERY = 1000;
 /** By sample id, the fields that a table can set. */
 export async function currentValues(
   db: Database,
-  samples: Pick<SampleRow, 'id' | 'patient' | 'gender'>[],
+  samples: Pick<SampleRow, 'id' | 'patient' | 'gender' | 'patient_id'>[],
 ): Promise<Map<number, Record<string, unknown>>> {
   const values = new Map<number, Record<string, unknown>>();
   for (let start = 0; start < samples.length; start += IDS_PER_QUERY) {
@@ -26,6 +26,7 @@ export async function currentValues(
       values.set(sample.id, {
         ...patientOf(sample),
         gender: sample.gender,
+        patient_id: sample.patient_id,
         phenotypes: phenotypes.get(sample.id) ?? null,
       });
   }

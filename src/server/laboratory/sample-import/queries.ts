@@ -3,7 +3,10 @@ import { fold } from '../../platform/database/values.js';
 import type { Scope } from '../access/projects.js';
 import { visibleSamples, type SampleRow } from '../access/samples.js';
 
-export type Match = Pick<SampleRow, 'id' | 'name' | 'project_id' | 'patient' | 'gender' | 'status'> & {
+export type Match = Pick<
+  SampleRow,
+  'id' | 'name' | 'project_id' | 'patient' | 'patient_id' | 'gender' | 'status'
+> & {
   projectName: string;
 };
 
@@ -26,6 +29,7 @@ export async function existingSamples(
         'samples.folded',
         'samples.project_id',
         'samples.patient',
+        'samples.patient_id',
         'samples.gender',
         'samples.status',
         'projects.name as projectName',

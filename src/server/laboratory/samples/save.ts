@@ -24,6 +24,7 @@ import { keepFormerValues } from './former-values.js';
 import { importChanges, importedFileIds, importedOf, saveFurtherVcfs } from './imported.js';
 import { requireFreeName } from './names.js';
 import { editOpen } from './open-sample.js';
+import { checkPairs } from './pairs.js';
 import { patientColumns, patientOf } from './patient.js';
 import { affectedOf, checkPedigree } from './pedigree.js';
 import { loadPhenotypes, savePhenotypes } from './phenotypes.js';
@@ -32,8 +33,13 @@ import { loadReadSets, readSetsFrom, saveReadSets } from './read-sets.js';
 declare module '../../platform/events.js' {
   interface Events {
     sexChanged: { sampleId: number; caller: Caller };
+    /** In the transaction that gives a tumour another normal, or none. A listener may refuse it. */
+    normalChanged: { sample: SampleRow; caller: Caller };
   }
 }
+
+/** What a pair's soundness rests on. */
+const PAIR_FIELDS = ['normal_id', 'type_vc', 'is_control', 'patient_id', 'import_file_id'] as const;
 
 type Edits = Omit<ParsedInputOf<typeof samples.update>, 'id'>;
 type Changes = Updateable<Tables['samples']>;
@@ -65,6 +71,7 @@ async function changesFrom(
     patient_id: edits.patient_id === '' ? null : edits.patient_id,
     father_id: edits.father_id,
     mother_id: edits.mother_id,
+    normal_id: edits.normal_id,
     affected: typeof edits.affected === 'boolean' ? toBit(edits.affected) : edits.affected,
     tumour_type: edits.tumour_type === '' ? null : edits.tumour_type,
     ...(await importChanges(context, edits)),
@@ -94,7 +101,7 @@ async function sampleMadeBy(scope: Scope, projectId: number, key: string): Promi
 }
 
 export async function insertSample(
-  context: Scope & Pick<Services, 'clock' | 'config' | 'storage'>,
+  context: Context,
   input: ParsedInputOf<typeof samples.create>,
 ): Promise<SampleRow> {
   const project = await requireProject(context, input.project_id);
@@ -126,6 +133,10 @@ export async function insertSample(
       .returningAll()
       .executeTakeFirstOrThrow();
     if (input.father_id ?? input.mother_id) await checkPedigree({ db }, project.id, [sample.id]);
+    if (sample.normal_id !== null) {
+      await checkPairs(db, sample, null);
+      await notify(context, 'normalChanged', { sample, caller: context.caller });
+    }
     await saveReadSets(db, sample.id, readSets ?? []);
     await saveFurtherVcfs(db, sample);
     await savePhenotypes(context, sample.id, input.phenotypes ?? []);
@@ -153,6 +164,7 @@ async function editableState(db: Database, sample: SampleRow): Promise<Record<st
     read_sets,
     imported,
     file_ids: imported ? importedFileIds(imported) : filesOfReadSets(read_sets),
+    normal_id: sample.normal_id,
     is_control: sample.is_control === 1,
     affected: affectedOf(sample),
     phenotypes: (await loadPhenotypes(db, [id])).get(id) ?? [],
@@ -200,7 +212,7 @@ export async function updateSample(
   const { project_id, gender, folded } = await requireSample(context, id);
   const changes = await changesFrom(context, await requireProject(context, project_id), edits);
   const readSets = edits.imported ? [] : await readSetsFrom(context, edits);
-  const write = async (context: Pick<Services, 'clock' | 'db'>, sample: SampleRow) => {
+  const write = async (context: Context, sample: SampleRow) => {
     const { db } = context;
     if (was) requireNoConflict(await editableState(db, sample), edits, was);
     const changed = await db
@@ -213,9 +225,14 @@ export async function updateSample(
     if (edits.father_id ?? edits.mother_id ?? (edits.gender && (await isParent(db, id))))
       await checkPedigree({ db }, project_id, [id]);
     if (edits.phenotypes) await savePhenotypes(context, id, edits.phenotypes);
-    if (!readSets) return;
-    await saveReadSets(db, id, readSets);
-    await saveFurtherVcfs(db, changed);
+    if (readSets) {
+      await saveReadSets(db, id, readSets);
+      await saveFurtherVcfs(db, changed);
+    }
+    if (PAIR_FIELDS.some((field) => changed[field] !== sample[field]))
+      await checkPairs(db, changed, sample.normal_id);
+    if (changed.normal_id !== sample.normal_id)
+      await notify(context, 'normalChanged', { sample: changed, caller: context.caller });
   };
   const saved = await runChange(context, async (context) => {
     if (edits.name && fold(edits.name) !== folded) await requireFreeName(context, project_id, edits.name);

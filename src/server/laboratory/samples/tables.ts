@@ -22,6 +22,8 @@ declare module '../../platform/database/tables.js' {
       patient_id: string | null;
       father_id: number | null;
       mother_id: number | null;
+      /** A tumour's matched normal. */
+      normal_id: number | null;
       affected: Bit | null;
       tumour_type: string | null;
       /** A VCF, BAM or CRAM, in place of FASTQ files. */

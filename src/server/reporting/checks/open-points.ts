@@ -13,17 +13,16 @@ import { copyNumberPoints } from './copy-number-points.js';
 import { coveragePoints } from './coverage-points.js';
 import { findingPoints, statusPoints } from './finding-points.js';
 import { loneAllelePoints } from './lone-allele-points.js';
+import { pairPoints } from './pair-points.js';
 import { alertPoints, knownFaultPoints, qualityPoints, resultPoints } from './result-points.js';
+import { seriesPoints } from './series-points.js';
 import { sourcePoints, unreviewedPoints } from './unreviewed-points.js';
 
 const byLevel = (points: Point[]) =>
   points.sort((a, b) => POINT_LEVELS.indexOf(a.level) - POINT_LEVELS.indexOf(b.level));
 
 /** Every point of a draft, for every status, answered or not. A new kind of point is one more line here. */
-async function pointsOf(
-  context: Scope & Pick<Services, 'config' | 'storage' | 'variants'>,
-  facts: ReportFacts,
-): Promise<Point[]> {
+async function pointsOf(context: VariantReader, facts: ReportFacts): Promise<Point[]> {
   const points = [
     ...(await resultPoints(context, facts)),
     ...(await controlPoints(context.db, facts.sample)),
@@ -32,6 +31,8 @@ async function pointsOf(
     ...(await loneAllelePoints(context, facts)),
     ...qualityPoints(facts),
     ...(await identityPoints(context, facts)),
+    ...(await pairPoints(context, facts)),
+    ...seriesPoints(facts),
     ...(await unreviewedPoints(context, facts)),
     ...(await sourcePoints(context, facts)),
     ...knownFaultPoints(facts),

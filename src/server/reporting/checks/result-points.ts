@@ -5,6 +5,7 @@ import type { Message } from '../../../core/i18n/translate.js';
 import type { Services } from '../../platform/services.js';
 import { activeJobOf } from '../../results/analyses/start.js';
 import { knownFaultsOf } from '../../results/published/known-faults.js';
+import { isForOtherNormal } from '../../results/published/normal.js';
 import { openAlertsOf } from '../alerts/open.js';
 import type { ReportFacts } from '../drafts/content.js';
 import { EVERY_STATUS, type Point } from '../drafts/point.js';
@@ -33,12 +34,14 @@ export async function resultPoints(
       ...points,
       { kind: 'no_result', level: 'contradiction', text: named('server:sample.notAnalysed') },
     ];
+  const isUnpaired = await isForOtherNormal(context.db, measured, sample);
   if (measured.isStale)
     points.push({
-      kind: 'stale',
+      kind: isUnpaired ? 'unpaired' : 'stale',
       level: 'contradiction',
-      text: named('report:closing.stale'),
-      statuses: EVERY_STATUS,
+      text: named(isUnpaired ? 'pairs:point.unpaired' : 'report:closing.stale'),
+      // A test whose normal has failed can itself be closed as failed.
+      statuses: isUnpaired ? undefined : EVERY_STATUS,
     });
   return points;
 }

@@ -6,6 +6,7 @@ import { REPEAT } from '../../../core/findings/repeat.js';
 import { STRUCTURAL } from '../../../core/findings/structural.js';
 import { formatVariant, isDoubtful } from '../../../core/format/variant-cell.js';
 import type { Message, MessageParams } from '../../../core/i18n/translate.js';
+import { isGermlineOfTumour } from '../../../core/variants/origin.js';
 import type { VariantRow } from '../../../core/variants/variant.js';
 import { fromJson } from '../../platform/database/values.js';
 import type { Services } from '../../platform/services.js';
@@ -40,7 +41,13 @@ const NAME_COLUMNS = [
   'cdna',
 ] as const;
 const CALL_COLUMNS = ['filter', 'worst_impact', 'exon', 'gnomad_g_max', 'repeat_verdict'] as const;
-const READ_COLUMNS = [...CLASS_COLUMNS, ...NAME_COLUMNS, ...CALL_COLUMNS, 'xMD_relevance'] as const;
+const READ_COLUMNS = [
+  ...CLASS_COLUMNS,
+  ...NAME_COLUMNS,
+  ...CALL_COLUMNS,
+  'xMD_relevance',
+  'somatic_status',
+] as const;
 /** Only `id` and the `READ_COLUMNS` are read. */
 type Call = VariantRow;
 
@@ -142,7 +149,9 @@ export async function unreviewedPoints(
     if (!isExamined(measured.examined, call.genes ?? call.gene)) {
       if (grounds) unexamined++;
     } else if (grounds) {
-      points.push(setAsidePoint(call, grounds, secondary.has(call.id)));
+      points.push(
+        setAsidePoint(call, grounds, secondary.has(call.id) || isGermlineOfTumour(call, sample.type_vc)),
+      );
     } else if (call.xMD === 'CLASS3_VUS' || (isSomatic && call.xMD_relevance === 3)) {
       uncertain.push(formatVariant(call));
     }

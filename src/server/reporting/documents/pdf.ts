@@ -19,6 +19,7 @@ import {
   table,
   withBreakableWords,
 } from './pdf-parts.js';
+import { seriesSection } from './pdf-series.js';
 import { printedFindings, wordCall } from './word-findings.js';
 import { wordReport } from './wording.js';
 
@@ -132,12 +133,16 @@ function findings(page: Page): Content[] {
   return [
     title(page, 'findings'),
     text.no_findings ? paragraph(text.no_findings) : describeFindings(page, text.findings),
+    text.germline_findings.length > 0 ? title(page, 'germline_findings') : [],
+    describeFindings(page, text.germline_findings),
     text.secondary_findings.length > 0 ? title(page, 'secondary_findings') : [],
     describeFindings(page, text.secondary_findings),
     ...depthPictures(page),
     note(text.secondary_notice),
   ];
 }
+
+const overTime = ({ report, text, language }: Page) => seriesSection(report.series, text.series, language);
 
 function listTable({ text, t }: Page, list: 'hotspots' | 'gaps', widths: Size[]): Content {
   const columns: readonly string[] = LIST_FIELDS[list];
@@ -222,6 +227,7 @@ const SECTIONS = [
   identification,
   conclusion,
   findings,
+  overTime,
   hotspots,
   variantsForReview,
   clinVarSummary,

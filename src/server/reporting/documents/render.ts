@@ -56,6 +56,7 @@ export async function renderReport(
           context,
           measured,
           withheld.map(({ variant_id }) => variant_id),
+          notes.secondary_consent !== null,
         );
   return (await import('./pdf.js')).renderPdf(report, language, lists);
 }

@@ -2,14 +2,23 @@ import type { MutationType } from '../../../core/analysis/kinds.js';
 import type { Remarks, Review } from '../../../core/contract/reports.js';
 import { OTHER_METHOD } from '../../../core/findings/other-method.js';
 import { kindOfRow } from '../../../core/findings/registry.js';
+import { formatFraction } from '../../../core/format/series.js';
 import { formatPercent } from '../../../core/format/values.js';
 import { formatCell } from '../../../core/format/variant-cell.js';
 import { hasText, translator, type Language, type MessageKey } from '../../../core/i18n/translate.js';
 import { ZYGOSITIES } from '../../../core/variants/columns.js';
+import { isInherited } from '../../../core/variants/origin.js';
 import type { VariantRow } from '../../../core/variants/variant.js';
 import type { ReportContent } from '../drafts/content.js';
 import { phaseBetween } from '../drafts/finding-pairs.js';
-import { findingName, printedClass, schemeOf, type CalledFinding, type Finding } from '../drafts/finding.js';
+import {
+  findingName,
+  printedClass,
+  schemeOf,
+  type CalledFinding,
+  type Finding,
+  isGermline,
+} from '../drafts/finding.js';
 import { isWithheld, weighFindings } from '../drafts/weigh.js';
 import { LIST_FIELDS, type RowOf } from './fields.js';
 
@@ -80,6 +89,32 @@ function originOf(row: VariantRow, parentsWithReads: string[], language: Languag
   return carriers.length > 0 ? t(`report:origin.${named(carriers)}`) : '';
 }
 
+function originByNormal(row: VariantRow, language: Language): string {
+  if (!row.somatic_status) return '';
+  const t = translator(language);
+  const { normal_allele_depth: alt, normal_depth: all, ab } = row;
+  return [
+    t(`pairs:origin.${row.somatic_status}`),
+    alt !== null && all !== null && t('pairs:origin.reads', { alt, all }),
+    isInherited(row) && ab !== null && t('pairs:origin.inTumour', { fraction: formatFraction(ab, language) }),
+  ]
+    .filter(Boolean)
+    .join('; ');
+}
+
+/** An inherited variant is told as the normal has it. Its origin stands in words, so the filter and flags that say so go. */
+function asInNormal(row: VariantRow): VariantRow {
+  const flags = row.flags?.split('&').filter((flag) => !flag.endsWith('in_normal'));
+  return {
+    ...row,
+    ab: row.normal_ab,
+    allele_depth: row.normal_allele_depth,
+    read_depth: row.normal_depth,
+    filter: row.filter === 'germline' ? 'PASS' : row.filter,
+    flags: flags?.join('&') || null,
+  };
+}
+
 function wordCalled(
   finding: CalledFinding,
   { sample, measured }: ReportContent,
@@ -88,9 +123,13 @@ function wordCalled(
   const { row, known, criteria } = finding;
   const isSomatic = sample.type_vc === 'somat';
   return {
-    ...wordCall(row, isSomatic, language),
+    ...(isGermline(finding, sample.type_vc)
+      ? wordCall(asInNormal(row), false, language)
+      : wordCall(row, isSomatic, language)),
     criteria: /^(acmg|cnv)$/.test(schemeOf(finding, sample.type_vc) ?? '') ? criteria : '',
-    origin: isSomatic ? '' : originOf(row, measured?.parentsWithReads ?? [], language),
+    origin: isSomatic
+      ? originByNormal(row, language)
+      : originOf(row, measured?.parentsWithReads ?? [], language),
     conclusion: known?.conclusion ?? '',
     long_conclusion: known?.long_conclusion ?? '',
     description: known?.description ?? '',

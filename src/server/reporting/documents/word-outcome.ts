@@ -1,7 +1,7 @@
 // The result in a sentence, and what limits it.
 import { translate, translator, type Language } from '../../../core/i18n/translate.js';
 import type { ReportContent } from '../drafts/content.js';
-import { findingName, type Finding } from '../drafts/finding.js';
+import { findingName, type Finding, isGermline } from '../drafts/finding.js';
 import { answerTo, bearsOn, type Point } from '../drafts/point.js';
 import { weighFindings } from '../drafts/weigh.js';
 import type { ReportText } from './fields.js';
@@ -47,14 +47,18 @@ export function wordOutcome(report: ReportContent, language: Language): string {
   );
   const places = limiting.flatMap(({ unassessed }) => (unassessed ? translate(language, unassessed) : []));
   const named = [...new Set(places)];
-  const { carried, secondary } = weighFindings(report);
+  const { carried, secondary, residual } = weighFindings(report);
+  const germline = secondary.filter((finding) => isGermline(finding, report.sample.type_vc));
+  const unrelated = secondary.filter((finding) => !germline.includes(finding));
   const names = (findings: Finding[]) => ({ findings: findings.map(findingName).join(', ') });
   const beside = carried.length > 0 ? 'carrier' : secondary.length > 0 ? 'secondary' : status;
   const lead = status === 'negative' ? beside : status;
   const sentences = [
     t(`report:${limiting.length > 0 ? 'limitedOutcome' : 'outcome'}.${lead}`),
     carried.length > 0 && t('report:outcome.carries', names(carried)),
-    secondary.length > 0 && t('report:outcome.alsoFound', names(secondary)),
+    residual.length > 0 && t('series:outcome', { variants: residual.join(', ') }),
+    germline.length > 0 && t('pairs:report.alsoInherited', names(germline)),
+    unrelated.length > 0 && t('report:outcome.alsoFound', names(unrelated)),
     named.length > 0 &&
       t('report:outcome.notAssessed', {
         places: [...named.slice(0, MAX_PLACES_NAMED), ...(named.length > MAX_PLACES_NAMED ? ['…'] : [])].join(

@@ -54,13 +54,17 @@ export function withRequiredParts(
   const isNamed = ({ gene, cdna, protein, position }: RowOf<'findings'>) =>
     (position !== '' && isSeen(position)) ||
     [cdna, protein].some((name) => name !== '' && isSeen(gene, name));
-  const findings = (['findings', 'secondary_findings'] as const)
+  const findings = (['findings', 'germline_findings', 'secondary_findings'] as const)
     .map((list) => section(list, text[list].filter((finding) => !isNamed(finding)).map(findingLine)))
     .join('');
 
   const phases = [...text.findings, ...text.secondary_findings]
     .filter(({ phase }) => !isSeen(phase))
     .map(({ gene, cdna, position, phase }) => `${gene} ${cdna || position}: ${phase}`);
+
+  const series = text.series
+    .filter(({ followed, measured }) => !isSeen(followed, measured))
+    .map(({ followed, sample, date, measured }) => `${followed}; ${sample}; ${date}: ${measured}`);
 
   const signatures = text.signatures
     .filter(({ signer, signed }) => !isSeen(signer, signed))
@@ -70,7 +74,10 @@ export function withRequiredParts(
 
   let opening = text.notices.map((notice) => addedParagraph(notice, 'alert')).join('');
   const afterOutcome =
-    findings + section('phase', phases) + section('limitations', lacking(text.limitations));
+    findings +
+    section('phase', phases) +
+    section('series', series) +
+    section('limitations', lacking(text.limitations));
   const hasOutcome = isSeen(text.outcome + outcomeMark);
   const place = filled.indexOf(outcomeMark);
   if (hasOutcome && place >= 0) filled = insert(filled, endOfBlock(filled, place), afterOutcome);

@@ -7,11 +7,13 @@ import { translate, translator, type Language, type Translate } from '../../../c
 import { patientOf } from '../../laboratory/samples/patient.js';
 import { fromJson } from '../../platform/database/values.js';
 import type { Measured, ReportContent } from '../drafts/content.js';
+import { isGermline, type Finding } from '../drafts/finding.js';
 import { reportNumber } from '../drafts/report-number.js';
 import { DETAILS, REFERRAL, type ReportText, type TextField } from './fields.js';
 import { printedFindings, wordFinding } from './word-findings.js';
 import { genesFilledBy, wordLimitations, wordOutcome } from './word-outcome.js';
 import { wordGaps, wordHotspots, wordMethods, wordQc } from './word-quality.js';
+import { wordSeries } from './word-series.js';
 
 function noticesOf(report: ReportContent, t: Translate): string[] {
   const { sample, notes, signing, measured, noLongerCalled, findings } = report;
@@ -39,7 +41,9 @@ function detailsOf(
   return {
     ...(known as Record<(typeof PATIENT_FIELDS)[number], string>),
     admission_date: patient.admission_date ? formatDate(patient.admission_date) : '',
+    collection_date: patient.collection_date ? formatDate(patient.collection_date) : '',
     sample: sample.name,
+    normal: measured?.provenance.normal ?? '',
     laboratory,
     project: projectName,
     sex: t(`qc:sex.${sample.gender}`),
@@ -80,16 +84,24 @@ export function wordReport(report: ReportContent, language: Language): ReportTex
       details[name] ? { label: t(`report:field.${name}`), value: details[name] } : [],
     );
   const printed = printedFindings(report);
-  const worded = (isSecondary: boolean) =>
+  const sectionOf = (finding: Finding) =>
+    isGermline(finding, sample.type_vc) ? 'germline' : finding.is_secondary ? 'secondary' : 'primary';
+  const worded = (section: ReturnType<typeof sectionOf>) =>
     printed
-      .filter(({ is_secondary }) => is_secondary === isSecondary)
+      .filter((finding) => sectionOf(finding) === section)
       .map((finding) => wordFinding(finding, report, language));
-  const findings = worded(false);
+  const findings = worded('primary');
   const reported = new Set(printed.flatMap((finding) => ('row' in finding ? finding.row.id : [])));
   const signatures = signing?.signatures ?? [];
+  const isPair = measured?.analysis.is_paired === 1;
   const isFailed = signing?.status === 'error';
   const assessed = KINDS_OF_FINDING.flatMap((kind) => kind.assessed?.(scopeOf(measured)) ?? []);
-  const limits = [...(sample.type_vc === 'somat' ? ['somatic'] : []), 'negative', 'counselling', 'device'];
+  const limits = [
+    ...(sample.type_vc === 'somat' ? [isPair ? 'pair' : 'somatic'] : []),
+    'negative',
+    'counselling',
+    'device',
+  ];
   return {
     ...details,
     title: panel.report_name || t('report:title'),
@@ -105,11 +117,13 @@ export function wordReport(report: ReportContent, language: Language): ReportTex
     findings,
     no_findings:
       findings.length > 0 ? '' : t(signing ? 'report:included.noneSigned' : 'report:included.none'),
-    secondary_findings: worded(true),
+    germline_findings: worded('germline'),
+    secondary_findings: worded('secondary'),
+    series: wordSeries(report, language),
     secondary_notice: isFailed
       ? ''
       : notes.secondary_consent === null
-        ? t('report:secondary.noConsent')
+        ? t(isPair ? 'pairs:report.noConsent' : 'report:secondary.noConsent')
         : t('report:secondary.consent', { consent: notes.secondary_consent }),
     hotspots: isFailed ? [] : wordHotspots(measured, reported, language),
     ...wordQc(measured, language),

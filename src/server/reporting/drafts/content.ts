@@ -1,8 +1,10 @@
 import type { Qc } from '../../../core/analysis/qc.js';
 import { panelSettingsSchema, type PanelSettings } from '../../../core/contract/panels.js';
 import { remarksSchema, type Signature } from '../../../core/contract/reports.js';
+import type { Series } from '../../../core/contract/series.js';
 import type { Outcome } from '../../../core/contract/signing.js';
 import type { DepthPoint } from '../../../core/format/depth-plot.js';
+import { isGermlineOfTumour } from '../../../core/variants/origin.js';
 import { RESULT_FILES } from '../../../pipeline/job.js';
 import type { Provenance } from '../../../pipeline/provenance.js';
 import { requireProject, type Scope } from '../../laboratory/access/projects.js';
@@ -31,6 +33,7 @@ import { queryVariants } from '../../results/variants/query.js';
 import { Selection } from '../../results/variants/selection.js';
 import { hasReads } from '../../review/families/genotypes.js';
 import { loadKin } from '../../review/families/pedigree.js';
+import { reportedSeriesOf } from '../../review/series/rules.js';
 import { depthPlotsOf } from './depth-plots.js';
 import { weightiestFirst } from './finding-order.js';
 import type { CalledFinding, Finding } from './finding.js';
@@ -74,6 +77,8 @@ export interface ReportFacts {
   findings: Finding[];
   /** By the keys of the included losses and gains. */
   depthPlots: Map<string, DepthPoint[]>;
+  /** The patient's samples up to this one, with the variants that their reports include. */
+  series: Series | null;
   /** The keys of included variants that this result does not have. */
   noLongerCalled: string[];
   /** A moment before any of it was read. */
@@ -154,6 +159,8 @@ async function calledFindings(
   const remarks = new Map(notes.variants.map((each) => [each.variant_id, each]));
   return rows.map((row) => ({
     ...remarksSchema.parse(remarks.get(row.id) ?? {}),
+    // It needs the same consent, and likewise answers no question about the tumour.
+    ...(isGermlineOfTumour(row, result.sample.type_vc) && { is_secondary: true }),
     // As the notes have them, which are what the signer is known to have read. No format gets the internal note.
     row: { ...row, in_report: true, comment: notes.comments[row.id] || null, internal_note: null },
     known: notes.classes[row.id],
@@ -214,6 +221,7 @@ export async function gatherFacts(
           called.map(({ row }) => row),
         )
       : new Map<string, DepthPoint[]>(),
+    series: result && (await reportedSeriesOf(context, result)),
     noLongerCalled: notes.included
       .map(({ variant_key }) => variant_key)
       .filter((key) => !calledKeys.has(key)),

@@ -45,6 +45,7 @@ export function draftItems(sample: SampleRow, notes: Notes): DraftItems {
     gender,
     father_id,
     mother_id,
+    normal_id: sample.normal_id,
     tumour_type,
     phenotypes: notes.phenotypes.join('; '),
   });
@@ -78,11 +79,14 @@ export function differences(earlier: DraftItems, later: DraftItems): ItemChange[
     });
 }
 
-/** A germline report prints no tier. A tumour's prints no ACMG criteria, and a class only where there is no tier. */
-function isOfOtherType({ part, subject, field }: ItemChange, { type_vc }: SampleRow, notes: Notes): boolean {
-  if (type_vc !== 'somat') return field === 'clinical_relevance';
+/** A germline report prints no tier. One of a tumour alone prints no ACMG criteria, and a class only where there is no tier. */
+function isOfOtherType({ part, subject, field }: ItemChange, sample: SampleRow, notes: Notes): boolean {
+  if (sample.type_vc !== 'somat') return field === 'clinical_relevance';
   const hasTier = Boolean(notes.classes[subject]?.clinical_relevance);
-  return field === 'criteria' || (part === 'class' && field === 'pathogen_class' && hasTier);
+  return (
+    sample.normal_id === null &&
+    (field === 'criteria' || (part === 'class' && field === 'pathogen_class' && hasTier))
+  );
 }
 
 /** What is said of a variant bears on the report only while the variant is in it. */

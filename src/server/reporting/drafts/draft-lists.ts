@@ -27,18 +27,30 @@ const CANDIDATE_FILTERS = [
   { source: 'genes', filter: 'worst_impact >= MODERATE' },
 ];
 
-async function findCandidates(context: VariantReader, result: AnalysedSample): Promise<Excerpt<VariantRow>> {
+async function findCandidates(
+  context: VariantReader,
+  result: AnalysedSample,
+  hidesInherited: boolean,
+): Promise<Excerpt<VariantRow>> {
   const sources = fromJson(result.run.sources);
   const filters = CANDIDATE_FILTERS.filter(({ source }) => source in sources).map(
     ({ filter }) => `(${filter})`,
   );
   const candidates: Excerpt<VariantRow> = { rows: [], count: 0 };
   const query = (filter: string, limit: number) =>
-    queryVariants(context, result, new Selection(result, { filter, ordering: ['-worst_impact'] }), {
-      offset: 0,
-      limit,
-      isPlain: true,
-    });
+    queryVariants(
+      context,
+      result,
+      new Selection(result, {
+        filter: hidesInherited ? `${filter} and flags != in_normal` : filter,
+        ordering: ['-worst_impact'],
+      }),
+      {
+        offset: 0,
+        limit,
+        isPlain: true,
+      },
+    );
   for (const filter of filters) {
     const { rows } = await query(`in_report = false and ${filter}`, MAX_CANDIDATES);
     candidates.rows.push(...rows.filter((row) => !candidates.rows.some(({ id }) => id === row.id)));
@@ -51,6 +63,7 @@ async function findCandidates(context: VariantReader, result: AnalysedSample): P
 async function countSignificances(
   context: Pick<Services, 'storage' | 'variants'>,
   result: AnalysedSample,
+  hidesInherited: boolean,
 ): Promise<DraftLists['significances']> {
   if (!('clinvar' in fromJson(result.run.sources))) return null;
   const view = await VariantView.open(context, result, []);
@@ -61,7 +74,9 @@ async function countSignificances(
         "clinvar_CLNSIG" is null and contains(coalesce(not_loaded, ''), 'clinvar') as "isUnknown", count(*) as count,
         coalesce(list_sort(list_distinct(flatten(list(
           case when kind = '${STRUCTURAL.name}' then string_split(genes, '&') else [gene] end))))[1:${MAX_GENES_NAMED + 1}], []) as genes
-      from variants where kind <> '${REPEAT.name}' group by 1, 2 order by 1 desc nulls last, 2`);
+      from variants where kind <> '${REPEAT.name}'
+        ${hidesInherited ? `and not contains(coalesce(flags, ''), 'in_normal')` : ''}
+      group by 1, 2 order by 1 desc nulls last, 2`);
   });
 }
 
@@ -70,11 +85,13 @@ export async function gatherDraftLists(
   context: VariantReader,
   result: AnalysedSample,
   withheld: string[],
+  hasConsent: boolean,
 ): Promise<DraftLists> {
-  const { rows, count } = await findCandidates(context, result);
+  const hidesInherited = result.analysis.is_paired === 1 && !hasConsent;
+  const { rows, count } = await findCandidates(context, result, hidesInherited);
   const shown = rows.filter(({ id }) => !withheld.includes(id));
   return {
     candidates: { rows: shown, count: count - (rows.length - shown.length) },
-    significances: await countSignificances(context, result),
+    significances: await countSignificances(context, result, hidesInherited),
   };
 }

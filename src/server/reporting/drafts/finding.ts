@@ -5,6 +5,7 @@ import type { ReportedKind, Scheme } from '../../../core/findings/kind.js';
 import { OTHER_METHOD } from '../../../core/findings/other-method.js';
 import { kindOfRow } from '../../../core/findings/registry.js';
 import type { PathogenClass } from '../../../core/variants/classes.js';
+import { isGermlineOfTumour } from '../../../core/variants/origin.js';
 import type { VariantRow } from '../../../core/variants/variant.js';
 import type { Conclusion } from '../../review/mutations/conclusions.js';
 
@@ -38,3 +39,6 @@ export function printedClass(finding: Finding, type: MutationType): number | Pat
   const tier = schemeOf(finding, type) === 'amp' ? finding.known?.clinical_relevance : null;
   return tier ?? finding.known?.pathogen_class ?? 'NOCLASS';
 }
+
+export const isGermline = (finding: Finding, type: MutationType): boolean =>
+  'row' in finding && isGermlineOfTumour(finding.row, type);

@@ -79,7 +79,8 @@ export async function swapPoints(
   services: Pick<Services, 'db' | 'storage'>,
   sample: SampleRow,
 ): Promise<Point[]> {
-  const subjects = await subjectsAround(services.db, sample);
+  // A pair has a check of its own, and its two samples are meant to be alike.
+  const subjects = (await subjectsAround(services.db, sample)).filter(({ id }) => id !== sample.normal_id);
   const patientsOf = (subject: Subject) => [subject.patient_id ?? [], subject.formerPatient ?? []].flat();
   const pairs = subjects.flatMap((one, at) =>
     subjects.slice(at + 1).flatMap((other) => {
@@ -124,7 +125,9 @@ export async function swapPoints(
     const both = [found.sample.row, found.other!.row];
     const other = both.find(({ id }) => id !== sample.id)!;
     // A small panel's likeness may be chance, and a deleted twin is a second upload that was put right.
-    const isDoubt = kind === 'duplicate' ? pair?.relation === 'same' && !other.deleted : kind !== 'related';
+    const isLinked = other.normal_id !== null && [sample.id, sample.normal_id].includes(other.normal_id);
+    const isDoubt =
+      kind === 'duplicate' ? pair?.relation === 'same' && !other.deleted && !isLinked : kind !== 'related';
     if (!isDoubt || !both.some(({ id }) => id === sample.id) || byOther.has(other.id)) continue;
     const wording = kind === 'mismatch' ? 'differs' : 'matches';
     byOther.set(other.id, {

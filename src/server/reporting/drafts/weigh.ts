@@ -4,6 +4,7 @@ import type { Outcome } from '../../../core/contract/signing.js';
 import { GROUP_OF_CLASS, type ClassGroup } from '../../../genomics/classification/clinvar-classes.js';
 import type { ReportFacts } from './content.js';
 import { printedClass, type Finding } from './finding.js';
+import { followedVariants } from './followed.js';
 
 const GROUP_OF_TIER: ClassGroup[] = ['pathogenic', 'pathogenic', 'uncertain', 'benign'];
 
@@ -25,6 +26,8 @@ export interface WeighedFindings {
   /** Pathogenic alleles that only make the patient a carrier. */
   carried: Finding[];
   secondary: Finding[];
+  /** The names of an earlier report's variants that are still detected, and are no findings of this one. */
+  residual: string[];
 }
 
 export function weighFindings(report: ReportFacts): WeighedFindings {
@@ -44,12 +47,18 @@ export function weighFindings(report: ReportFacts): WeighedFindings {
     uncertain: primary('uncertain', false),
     carried: primary('pathogenic', true),
     secondary: standing.filter(({ is_secondary }) => is_secondary),
+    residual: followedVariants(report).flatMap(({ variant, point }) =>
+      point.state === 'detected' ? variant.name : [],
+    ),
   };
 }
 
 /** One pathogenic allele of a recessive disease that fits the referral leaves the question open, so it may be `vus`. */
-export function fittingStatuses({ pathogenic, uncertain, carried }: WeighedFindings): Outcome[] {
+export function fittingStatuses({ pathogenic, uncertain, carried, residual }: WeighedFindings): Outcome[] {
   if (pathogenic.length > 0) return ['positive'];
+  // A residue that the signer does not believe is an open point of a negative.
+  if (residual.length > 0)
+    return uncertain.length > 0 ? ['positive', 'vus'] : ['positive', 'vus', 'negative'];
   if (uncertain.length > 0) return ['vus'];
   return carried.length > 0 ? ['negative', 'vus'] : ['negative'];
 }

@@ -1,6 +1,6 @@
 import { notify } from '../../platform/events.js';
 import type { Requester } from '../../platform/jobs/queue.js';
-import { queueSexJob } from '../../results/analyses/follow-sex.js';
+import { queueFollowUp } from '../../results/analyses/follow-up.js';
 import { lockRow } from '../../results/published/results.js';
 import { withWaiting } from '../../results/published/waiting.js';
 import { raiseAlertsOf } from '../alerts/refresh.js';
@@ -16,5 +16,5 @@ export async function adoptWaitingResult(context: Requester, sampleId: number): 
   await db.deleteFrom('waiting_results').where('sample_id', '=', sampleId).execute();
   if (annotation_run_id !== sample.annotation_run_id)
     await notify(context, 'resultChanged', { sampleId, userId: context.caller.id });
-  await queueSexJob(context, sampleId);
+  await queueFollowUp(context, sampleId);
 }

@@ -12,7 +12,7 @@ import { wordFinding } from '../documents/word-findings.js';
 import { wordReport } from '../documents/wording.js';
 import type { ReportContent } from '../drafts/content.js';
 import { wordChange, type ItemChange } from '../drafts/draft-items.js';
-import { findingName, type Finding } from '../drafts/finding.js';
+import { findingName, type Finding, isGermline } from '../drafts/finding.js';
 import { bearsOn, EVERY_STATUS, isOpen, pointView, type Point } from '../drafts/point.js';
 import { hasRead, recordReading, rememberShown, unseenChanges } from '../drafts/readings.js';
 import { reportNumber } from '../drafts/report-number.js';
@@ -33,8 +33,8 @@ function findingView(
 ): DraftCheck['findings'][number] {
   const t = translator(language);
   const text = wordFinding(finding, report, language);
-  const role =
-    finding.is_secondary && t(isWithheld(finding, report) ? 'signing:withheld' : 'signing:secondary');
+  const kind = isGermline(finding, report.sample.type_vc) ? 'pairs:report.germline' : 'signing:secondary';
+  const role = finding.is_secondary && t(isWithheld(finding, report) ? 'signing:withheld' : kind);
   const confirmation =
     finding.confirmation !== 'not_done' && `${t('report:field.confirmation')}: ${text.confirmation}`;
   const described = [text.conclusion, text.long_conclusion, text.description].filter(Boolean);

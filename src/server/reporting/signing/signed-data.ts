@@ -72,11 +72,13 @@ export async function signedData(
     secondary_consent: notes.secondary_consent,
     findings: printedFindings(report).map((finding) => findingData(finding, decided)),
     points: printedPoints(report).map((point) => pointData(point, report)),
+    series: report.series,
     gene_lists: notes.geneLists,
     result: measured && {
       uuid: measured.run.uuid,
       assembly: measured.analysis.assembly,
       panel: measured.analysis.panel_name,
+      normal: measured.provenance.normal ?? null,
       sources: fromJson(measured.run.sources),
       qc: { ...fromJson(measured.analysis.qc_summary), verdict: measured.qc.verdict },
       genes_examined: measured.examined?.genes.map((gene) => gene.name) ?? null,

@@ -5,10 +5,11 @@ import type { PanelSettings } from '../../../core/contract/panels.js';
 import { sexForDepth } from '../../../genomics/copy-number/cohort.js';
 import { analyse } from '../../../pipeline/analyse.js';
 import { COUNT_FILES, countKey, readBins } from '../../../pipeline/copy-number/files.js';
-import type { AnalysisJob } from '../../../pipeline/job.js';
+import { type AnalysisJob, RESULT_FILES, type NormalReads } from '../../../pipeline/job.js';
 import type { Stored } from '../../laboratory/attachments/stored-input.js';
 import { stageInputs, storeFolder } from '../../laboratory/files/stage.js';
 import type { Workplace } from '../../platform/jobs/perform.js';
+import type { StoredNormal } from '../published/normal.js';
 import { annotateToStorage, type AnnotationOutput } from './annotation-step.js';
 
 export interface AnalysisPayload {
@@ -17,6 +18,8 @@ export interface AnalysisPayload {
   sampleDigest: string;
   panelSettings: PanelSettings;
   panelId?: number | null;
+  /** A tumour's normal, if that was analysed by then. It is in no digest, since a result follows its normal. */
+  normal?: StoredNormal;
 }
 
 export interface AnalysisOutput {
@@ -24,14 +27,29 @@ export interface AnalysisOutput {
   files: string[];
   qc: QcSummary;
   countKey?: string;
+  /** A tumour's calls say which of them are somatic. */
+  hasOrigins?: boolean;
   /** Of uploads that were read for the first time, by storage key. */
   checksums: Record<string, string>;
   annotation: AnnotationOutput;
 }
 
+export async function stageNormal(
+  { storage }: Workplace,
+  { normal }: AnalysisPayload,
+): Promise<NormalReads | undefined> {
+  if (!normal) return undefined;
+  return {
+    name: normal.name,
+    bam: await storage.localPath(`${normal.prefix}/${RESULT_FILES.reads}`),
+    index: await storage.localPath(`${normal.prefix}/${RESULT_FILES.readsIndex}`),
+  };
+}
+
 export async function run(payload: AnalysisPayload, workplace: Workplace): Promise<AnalysisOutput> {
   workplace.onStage('prepare');
-  const { staged: job, checksums } = await stageInputs<AnalysisJob>(workplace, payload.job);
+  const { staged, checksums } = await stageInputs<AnalysisJob>(workplace, payload.job);
+  const job = { ...staged, normal: await stageNormal(workplace, payload) };
   const resultFolder = await workplace.folder('analysis');
   const { qc } = await analyse(job, {
     ...workplace,
@@ -60,6 +78,7 @@ export async function annotateAndStore(
     ...(await storeFolder(workplace, 'analysis', resultFolder)),
     qc: qcSummarySchema.parse(qc),
     countKey: key,
+    hasOrigins: job.type === 'somat' && qc.vcf_stats.origins !== undefined,
     annotation,
   };
 }

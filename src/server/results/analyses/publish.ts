@@ -1,6 +1,6 @@
 import { VERSION } from '../../../core/node/package.js';
 import type { Tables } from '../../platform/database/tables.js';
-import { toJson } from '../../platform/database/values.js';
+import { toJson, toBit } from '../../platform/database/values.js';
 import { notify } from '../../platform/events.js';
 import type { FinishedJob, JobKind, JobKindName, JobRow } from '../../platform/jobs/kinds.js';
 import type { Services } from '../../platform/services.js';
@@ -8,8 +8,8 @@ import { lockRow } from '../published/results.js';
 import { setOrHold } from '../published/waiting.js';
 import type { AnalysisOutput, AnalysisPayload } from './analysis-task.js';
 import type { AnnotationOutput } from './annotation-step.js';
-import { followForgottenSexes, queueSexJob } from './follow-sex.js';
-import type { SexPayload } from './sex-task.js';
+import { followForgotten, queueFollowUp } from './follow-up.js';
+import type { RedoPayload } from './redo-task.js';
 
 declare module '../../platform/events.js' {
   interface Events {
@@ -23,7 +23,8 @@ declare module '../../platform/events.js' {
 declare module '../../platform/jobs/kinds.js' {
   interface JobPayloads {
     analysis: AnalysisPayload;
-    sex: SexPayload;
+    sex: RedoPayload;
+    pair: RedoPayload;
   }
 }
 
@@ -57,8 +58,8 @@ export async function publishAnnotation(
     .executeTakeFirstOrThrow();
   await setOrHold(db, sample, { annotation_run_id: run.id });
   await notify(services, 'resultChanged', { sampleId: sample.id, userId: job.user_id });
-  // The sex may have been changed while the job ran.
-  await queueSexJob(
+  // The sex or the normal may have been changed while the job ran.
+  await queueFollowUp(
     { ...services, caller: { id: job.user_id, actingUserId: job.acting_user_id } },
     sample.id,
   );
@@ -82,6 +83,9 @@ async function publishAnalysis(services: Services, done: Done, origin: Origin): 
       sample_digest: payload.sampleDigest,
       sex: payload.job.sample.sex,
       ...origin,
+      normal_id: payload.normal?.sampleId,
+      normal_analysis_id: payload.normal?.analysisId,
+      is_paired: toBit(payload.normal !== undefined || output.hasOrigins === true),
       assembly: payload.job.reference.assembly,
       profile: payload.job.profile,
       panel_id: payload.panelId,
@@ -106,7 +110,7 @@ export const analysisJob: JobKind<AnalysisPayload, AnalysisOutput> = {
   published: announceResult,
 };
 
-export const sexJob: JobKind<SexPayload, AnalysisOutput> = {
+export const pairJob: JobKind<RedoPayload, AnalysisOutput> = {
   async publish(services, done) {
     const { earlier, reads } = done.payload;
     // It keeps most of the earlier analysis, and so that one's faults.
@@ -118,5 +122,7 @@ export const sexJob: JobKind<SexPayload, AnalysisOutput> = {
     await publishAnalysis(services, done, { reads_analysis_id: reads?.analysisId ?? null, varya });
   },
   published: announceResult,
-  queueMissed: followForgottenSexes,
 };
+
+/** Its search for missed work covers pairs too. */
+export const sexJob: typeof pairJob = { ...pairJob, queueMissed: followForgotten };

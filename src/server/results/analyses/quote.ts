@@ -9,6 +9,7 @@ import { findPanel } from '../../laboratory/panels/queries.js';
 import { fieldError, refusalText } from '../../platform/errors.js';
 import type { Context } from '../../platform/requests/handler.js';
 import { isOwedReanalysis } from '../published/known-faults.js';
+import { requireMatchingAssays } from './assay.js';
 import { analysisRequest } from './request.js';
 import { jobThatAnswers } from './start.js';
 
@@ -35,6 +36,7 @@ export async function quote(
       const isFree =
         (await jobThatAnswers(context, sample, digests, input.force)) ??
         (await isOwedReanalysis(context.db, sample));
+      if (!isFree) await requireMatchingAssays(context, sample);
       items.push(
         isFree ? { ...FREE, sample_id: id, size: processing.bytes } : priced(account, id, processing),
       );

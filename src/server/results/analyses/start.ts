@@ -17,7 +17,8 @@ import type { Context, ReplyOf } from '../../platform/requests/handler.js';
 import type { Services } from '../../platform/services.js';
 import { isOwedReanalysis } from '../published/known-faults.js';
 import { withWaiting } from '../published/waiting.js';
-import { queueSexJob } from './follow-sex.js';
+import { requireMatchingAssays, usableNormal } from './assay.js';
+import { queueFollowUp } from './follow-up.js';
 import { analysisRequest, type AnalysisRequest } from './request.js';
 
 export { activeJobOf };
@@ -50,7 +51,7 @@ async function jobWithKey(
 
 /**
  * The job that is under way or finished with this very request. Another that is under way must end first, unless it
- * only follows the sex or calls copy number: nobody asked for that one.
+ * only follows the sex or the normal, or calls copy number: nobody asked for that one.
  */
 export async function jobThatAnswers(
   context: Pick<Services, 'db'>,
@@ -60,7 +61,8 @@ export async function jobThatAnswers(
 ): Promise<TaskRow | undefined> {
   const answers = ({ digest }: TaskRow) => digests.includes(digest ?? '');
   const active = await activeJobOf(context, sample.id);
-  if (active?.kind === 'sex') return !force && answers(active) ? active : undefined;
+  if (active?.kind === 'sex' || active?.kind === 'pair')
+    return !force && answers(active) ? active : undefined;
   if (isFollowUp(active)) return force ? undefined : (await finishedJobsOf(context, sample)).find(answers);
   if (active && !answers(active)) throw new HttpError(409, 'server:sample.busy', { name: sample.name });
   return active ?? (force ? undefined : (await finishedJobsOf(context, sample)).find(answers));
@@ -83,22 +85,24 @@ export async function startAnalysis(
       (await jobWithKey(context, id, idempotency_key)) ??
       (await jobThatAnswers(context, sample, digests, force));
     // Such a job may have been cancelled, or have failed.
-    const following = same?.status === 'done' && (await queueSexJob(context, id));
+    const following = same?.status === 'done' && (await queueFollowUp(context, id));
     if (following) return { job: following, isNew: true, chargedKopecks: 0 };
     // The calls stand, but the report settings or the databases may have changed.
     if (same?.status === 'done')
       await notify(context, 'resultChanged', { sampleId: id, userId: context.caller.id });
     if (same) return { job: same, isNew: false, chargedKopecks: 0 };
 
+    await requireMatchingAssays(context, sample);
     const active = await activeJobOf(context, id);
     if (active && !(await supersede(context, active.id)))
       throw new HttpError(409, 'server:sample.busy', { name: sample.name });
     await requireSpace(context, analysisBytes([processing.bytes]));
     await holdFiles(db, fileIds);
     const { threads } = payload.job;
+    const normal = await usableNormal(db, sample, payload.job);
     const job = await enqueue(context, {
       kind: 'analysis',
-      payload,
+      payload: { ...payload, normal },
       threads,
       resources,
       sampleId: id,

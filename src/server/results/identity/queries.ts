@@ -18,7 +18,15 @@ export async function analysedSamples(context: Scope, projectId: number): Promis
     context.db,
     idsOf(rows, (row) => row.annotation_run_id),
   );
-  return rows.flatMap(({ id, name, run, patient_id: patient, gender: declaredSex, annotation_run_id }) => {
+  // A normal and the tumours that name it are said to be one person's, with or without a patient id.
+  const ofNormals = new Map<number | null, string>();
+  for (const { normal_id, patient_id } of rows) {
+    if (normal_id === null) continue;
+    const stated = rows.find(({ id }) => id === normal_id)?.patient_id ?? patient_id;
+    ofNormals.set(normal_id, stated ?? ofNormals.get(normal_id) ?? `\0${normal_id}`);
+  }
+  return rows.flatMap(({ id, name, run, patient_id, normal_id, gender: declaredSex, annotation_run_id }) => {
+    const patient = patient_id ?? ofNormals.get(normal_id ?? id) ?? null;
     const result = results.get(annotation_run_id ?? 0);
     if (!result) return [];
     return {

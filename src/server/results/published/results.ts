@@ -68,6 +68,19 @@ export async function requireResult(context: Scope, sampleId: number): Promise<A
 
 export const isReadsFile = (name: string): boolean => name.startsWith(RESULT_FILES.reads);
 
+/** The analysis that holds aligned reads, and where in storage. */
+export interface StoredReads {
+  analysisId: number;
+  prefix: string;
+}
+
+/** Null for imported calls, and once the reads are removed. */
+export function storedReadsOf({ analysis, reads = analysis }: Result): StoredReads | null {
+  return fromJson(reads.files).some(isReadsFile)
+    ? { analysisId: reads.id, prefix: reads.storage_prefix }
+    : null;
+}
+
 export function resultFileNames({ analysis, run, reads }: Result): string[] {
   const borrowed = reads ? fromJson(reads.files).filter(isReadsFile) : [];
   return [...new Set([...fromJson(run.files), ...fromJson(analysis.files), ...borrowed])].sort();

@@ -23,8 +23,13 @@ declare module '../../platform/database/tables.js' {
       sex: Sex;
       /** Whether another sex could change its calls or gaps. Null until that is first asked. */
       depends_on_sex: Bit | null;
-      /** The analysis that holds its aligned reads, if it was made from that one for another sex. */
+      /** The analysis that holds its aligned reads, if it was made from that one for another sex or normal. */
       reads_analysis_id: number | null;
+      /** The sample that its calls were judged against, and the analysis that held those reads. */
+      normal_id: number | null;
+      normal_analysis_id: number | null;
+      /** Also for an imported VCF that has the normal's column or its caller's verdicts. */
+      is_paired: Bit;
       assembly: string;
       profile: Profile;
       panel_id: number | null;

@@ -35,6 +35,7 @@ export async function listSamples(
     query = query.where((eb) =>
       eb.or([eb('father_id', 'in', parent_ids), eb('mother_id', 'in', parent_ids)]),
     );
+  if (input.normal_ids) query = query.where('normal_id', 'in', input.normal_ids);
   if (input.name) query = query.where('name', '=', input.name);
   if (input.status) query = query.where('status', 'in', input.status);
   if (input.type_vc) query = query.where('type_vc', '=', input.type_vc);

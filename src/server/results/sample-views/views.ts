@@ -5,6 +5,7 @@ import { translator, type Language } from '../../../core/i18n/translate.js';
 import type { SampleRow } from '../../laboratory/access/samples.js';
 import { runControls, verdictInRun } from '../../laboratory/samples/controls.js';
 import { importedFileIds, importedOf } from '../../laboratory/samples/imported.js';
+import { namesOfNormals } from '../../laboratory/samples/pairs.js';
 import { patientOf } from '../../laboratory/samples/patient.js';
 import { affectedOf } from '../../laboratory/samples/pedigree.js';
 import { loadPhenotypes } from '../../laboratory/samples/phenotypes.js';
@@ -14,6 +15,7 @@ import { fromJson } from '../../platform/database/values.js';
 import { selectTasks, taskView } from '../../platform/jobs/views.js';
 import type { Context } from '../../platform/requests/handler.js';
 import { knownFaultsOf } from '../published/known-faults.js';
+import { isForOtherNormal } from '../published/normal.js';
 import { ownQualitySummary } from '../published/quality.js';
 import { loadResults, resultFileNames, type AnalysedSample } from '../published/results.js';
 import { hasOtherInputs } from '../published/sample-digest.js';
@@ -27,6 +29,8 @@ function resultFacts(result: AnalysedSample, language: Language) {
     analysis_id: analysis.id,
     assembly: analysis.assembly,
     panel_name: analysis.panel_name,
+    normal_id: analysis.normal_id,
+    is_paired: analysis.is_paired === 1,
     profile: analysis.profile,
     sources: fromJson(run.sources),
     known_faults: knownFaultsOf(result).map(({ id, remedy }) => ({
@@ -46,7 +50,9 @@ async function resultView(
 ): Promise<Sample['result']> {
   const { sample, analysis } = result;
   const stale =
-    hasOtherInputs(sample, readSets, analysis) || (await isForOtherSex(context, result, sample.gender));
+    hasOtherInputs(sample, readSets, analysis) ||
+    (await isForOtherSex(context, result, sample.gender)) ||
+    (await isForOtherNormal(context.db, result, sample));
   return { ...resultFacts(result, context.language), files: resultFileNames(result), stale };
 }
 
@@ -77,6 +83,7 @@ export async function sampleViews(
     idsOf(rows, (row) => row.id),
   );
   const controls = await runControls(db, rows);
+  const normalNames = await namesOfNormals(db, rows);
 
   const viewOf = async (row: SampleRow): Promise<Sample> => {
     const { id } = row;
@@ -104,6 +111,8 @@ export async function sampleViews(
       patient_id: row.patient_id,
       father_id: row.father_id,
       mother_id: row.mother_id,
+      normal_id: row.normal_id,
+      normal_name: normalNames.get(row.normal_id) ?? null,
       affected: affectedOf(row),
       tumour_type: row.tumour_type,
       imported,

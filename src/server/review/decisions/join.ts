@@ -2,7 +2,7 @@ import type { Services } from '../../platform/services.js';
 import type { AnalysedSample } from '../../results/published/results.js';
 import type { ColumnProvider } from '../../results/variants/column-providers.js';
 import type { Join } from '../../results/variants/variant-view.js';
-import { withheldVariants } from './withheld.js';
+import { withheldVariants, hasConsent } from './withheld.js';
 
 const SHAPE = {
   variant_key: 'text',
@@ -31,10 +31,14 @@ export async function decisionsJoin(
     ...each,
     withheld: each.in_report === 1 && withheld.some(({ variant_key }) => variant_key === each.variant_key),
   }));
+  const isGermline =
+    analysis.is_paired && !(await hasConsent(db, sample.id))
+      ? "decisions.in_report = 1 and stored.somatic_status in ('germline', 'loh')"
+      : 'false';
   return {
     columns: {
       in_report: 'coalesce(decisions.in_report = 1, false)',
-      withheld: 'coalesce(decisions.withheld, false)',
+      withheld: `coalesce(decisions.withheld or (${isGermline}), false)`,
       comment: "nullif(decisions.comment, '')",
       internal_note: "nullif(decisions.internal_note, '')",
     },

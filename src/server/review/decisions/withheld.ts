@@ -18,3 +18,12 @@ export async function withheldVariants(db: Database, sampleIds: number[]): Promi
     .execute();
   return marked.filter(({ remarks }) => fromJson(remarks).is_secondary);
 }
+
+export async function hasConsent(db: Database, sampleId: number): Promise<boolean> {
+  const review = await db
+    .selectFrom('reviews')
+    .select('secondary_consent')
+    .where('sample_id', '=', sampleId)
+    .executeTakeFirst();
+  return (review?.secondary_consent ?? null) !== null;
+}

@@ -4,8 +4,9 @@ import { Alert, Box, IconButton, LinearProgress } from '@mui/material';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { useLocation, useNavigate } from 'react-router-dom';
-import { isFollowingSex } from '../../../core/contract/jobs.js';
+import { isRedoing } from '../../../core/contract/jobs.js';
 import { knownFaultsAdvice } from '../../../core/format/known-faults.js';
+import { pairNotice } from '../../../core/format/pairs.js';
 import { formatDateTime } from '../../../core/format/values.js';
 import type { Sample } from '../../../core/contract/samples.js';
 import { allPages } from '../../../core/sdk/lookups.js';
@@ -21,7 +22,7 @@ import { closingAction } from './closing.js';
 import { sampleActions } from './sample-actions.js';
 import { ClosingChip, TaskChip, VerdictChip } from './StatusChips.js';
 
-const TABS = ['variants', 'quality', 'coverage', 'report'] as const;
+const TABS = ['variants', 'quality', 'coverage', 'series', 'report'] as const;
 
 /** Leads to the same page of the next or the previous analysed sample, with the same filter. */
 function Neighbours({ sample }: { sample: Sample }): ReactNode {
@@ -75,10 +76,12 @@ export function SampleFrame({ tab, needsNoResult, children }: Props): ReactNode 
   const { task, result, waiting_result: waiting } = sample;
   const closing = closingAction(sample);
   const tableSearch = tab === 'variants' ? search : (lastPlace(sample.id).search ?? '');
+  const tabs = TABS.filter((name) => name !== 'series' || name === tab || sample.type_vc === 'somat');
   const about = [
     t(`core:type.${sample.type_vc}`),
     sample.gender !== 'unknown' && t(`qc:sex.${sample.gender}`),
     result?.panel_name,
+    sample.normal_id !== null && t('pairs:withNormal', { name: sample.normal_name ?? t('pairs:deleted') }),
     ...sample.phenotypes,
   ];
   return (
@@ -118,8 +121,8 @@ export function SampleFrame({ tab, needsNoResult, children }: Props): ReactNode 
       >
         <LinkTabs
           label={sample.name}
-          current={TABS.indexOf(tab)}
-          tabs={TABS.map((name) => ({
+          current={tabs.indexOf(tab)}
+          tabs={tabs.map((name) => ({
             label: t(`web:tabs.${name}`),
             to: `${samplePath(sample)}/${name}${name === 'variants' ? tableSearch : ''}`,
           }))}
@@ -128,7 +131,8 @@ export function SampleFrame({ tab, needsNoResult, children }: Props): ReactNode 
       </Box>
       <Warnings
         texts={[
-          result?.stale && t(isFollowingSex(task) ? 'review:followingSex' : 'web:samples.stale'),
+          pairNotice(sample, t) ??
+            (result?.stale && t(isRedoing(task) ? 'review:followingSex' : 'web:samples.stale')),
           waiting && t('review:waiting.notice', { date: formatDateTime(waiting.finished) }),
           knownFaultsAdvice(sample, t),
           task?.error?.detail,

@@ -18,7 +18,7 @@ type Request = InputOf<typeof sampleImport.preview>;
 function valueText(field: string, value: unknown): string {
   if (value === null) return EMPTY_VALUE;
   if (field === 'gender') return t(`qc:sex.${value as string}`);
-  if (field === 'admission_date') return formatDate(value as string);
+  if (field.endsWith('_date')) return formatDate(value as string);
   return [value].flat().join('; ');
 }
 

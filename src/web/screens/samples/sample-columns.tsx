@@ -142,7 +142,9 @@ export function expertColumns(projectNames: Map<number, string>): Column<Sample>
       field,
       label,
       width: Math.max(130, 26 + 7.5 * label.length),
-      ...(field === 'admission_date' && { show: (sample) => formatDate(sample.admission_date) }),
+      ...((field === 'admission_date' || field === 'collection_date') && {
+        show: (sample) => formatDate(sample[field]),
+      }),
     };
   });
   return [

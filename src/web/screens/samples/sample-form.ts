@@ -3,6 +3,7 @@ import { ANALYSIS_METHODS, MUTATION_TYPES, SEXES } from '../../../core/analysis/
 import { PATIENT_FIELDS } from '../../../core/contract/patient.js';
 import { importedSchema, MAX_FURTHER_VCFS, samples, type Sample } from '../../../core/contract/samples.js';
 import { isAlignmentName } from '../../../core/fastq/names.js';
+import { possibleNormals } from '../../../core/format/pairs.js';
 import { allPages } from '../../../core/sdk/lookups.js';
 import { uniqueKey } from '../../../core/sdk/unique-key.js';
 import { api } from '../../app/client.js';
@@ -15,6 +16,7 @@ import { analyse } from './analysis.js';
 import { createUnlessCancelled, requirePossible } from './create-sample.js';
 
 const PATIENT_TYPES: Record<string, Field['type']> = {
+  collection_date: 'date',
   admission_date: 'date',
   year_of_birth: 'number',
   diagnosis: 'multiline',
@@ -45,6 +47,14 @@ function sampleFields(project_id: number, sample?: Sample): Field[] {
       name === null ? t('signing:list.purged') : t('signing:list.inTrash', { name });
     return named([...deleted.map(({ id, name }) => ({ id, name: wording(name) })), ...others]);
   };
+  async function normals() {
+    const all = await allPages((page) => api.samples.list({ ...page, project_id }));
+    const gone =
+      sample?.normal_id && sample.normal_name === null
+        ? [{ id: sample.normal_id, name: t('pairs:deleted') }]
+        : [];
+    return named([...gone, ...possibleNormals(all, sample)]);
+  }
   const asPanel = sample ? undefined : t('web:samples.asPanel');
   const isNew = () => !sample;
   return [
@@ -117,6 +127,15 @@ function sampleFields(project_id: number, sample?: Sample): Field[] {
       nullable: true,
       help: label('tumourHelp'),
       isShown: ({ type_vc }) => type_vc === 'somat',
+    },
+    {
+      name: 'normal_id',
+      label: t('pairs:normal'),
+      help: t('pairs:normalHelp'),
+      type: 'one',
+      options: normals,
+      nullable: true,
+      isShown: ({ type_vc, normal_id }) => type_vc !== 'germ' || Boolean(normal_id),
     },
     { name: 'is_control', label: label('is_control'), type: 'switch' },
     { name: 'family', label: label('family'), type: 'heading' },

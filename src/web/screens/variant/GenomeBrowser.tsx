@@ -22,8 +22,12 @@ async function settingsFor(
   const urlOf = (id: number, path: string) => `${location.origin}${API_PREFIX}samples/samples/${id}/${path}`;
   const headers = { Authorization: `Bearer ${client.token}` };
   const { relatives } = await api.families.get({ id: sample.id });
+  const hasReads = ({ result }: Sample) => result?.files.includes('reads.bam');
+  const normals =
+    sample.normal_id === null ? [] : (await api.samples.list({ ids: [sample.normal_id] })).results;
   const people = [
-    ...(sample.result?.files.includes('reads.bam') ? [sample] : []),
+    ...[sample].filter(hasReads),
+    ...normals.filter(hasReads).map(({ id, name }) => ({ id, name: `${t('pairs:normal')}: ${name}` })),
     ...relatives
       .filter(({ role, has_reads }) => role !== 'child' && has_reads)
       .map(({ id, name, role }) => ({ id, name: `${t(`columns:${role}`)}: ${name}` })),
@@ -86,7 +90,7 @@ function removeBrowser(browser: Browser): void {
   document.removeEventListener('keyup', (browser as Browser & { keyUpHandler: EventListener }).keyUpHandler);
 }
 
-/** The sample's reads at a variant, with its parents'. */
+/** The sample's reads at a variant, with its parents' or its normal's. */
 export default function GenomeBrowser({ sample, row }: { sample: Sample; row: PlacedRow }): ReactNode {
   const { t } = useLanguage();
   const frame = useRef<HTMLDivElement>(null);

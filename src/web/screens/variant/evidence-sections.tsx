@@ -97,6 +97,9 @@ export function CallEvidence({ row }: OfRow): ReactNode {
         keys={['hz', 'read_depth', 'allele_depth', 'ab', 'qual']}
         optional={['depth_ratio', 'mosaic_level', 'flags', 'phase', 'ai_review', ...family]}
       />
+      {row.somatic_status && (
+        <Facts row={row} keys={['somatic_status', 'normal_depth', 'normal_allele_depth', 'normal_ab']} />
+      )}
       {row.technical_artifact && <Alert severity="warning">{t('variants:detail.artifact')}</Alert>}
       {callers.length > 0 && (
         <Parts row={row} parts={callers} keys={['callers', 'qual', 'read_depth', 'allele_depth', 'ab']} />

@@ -1,5 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import type { Sample } from '../../../core/contract/samples.js';
+import { PAIR_COLUMNS } from '../../../core/format/pairs.js';
 import { COLUMN_KEYS, COLUMNS, type Column } from '../../../core/variants/columns.js';
 import { recall, remember } from '../../app/browser-database.js';
 import { OUTLASTS_CHANGES, queryClient } from '../../app/queries.js';
@@ -44,6 +45,7 @@ export const RANK_COLUMNS = ['rank_score', 'rank_reasons', 'phenotype_matches'];
 export function usualColumns({ type_vc, result }: Sample): string[] {
   const leading = 'genes' in (result?.sources ?? {}) ? LEADING : LEADING_WITHOUT_GENES;
   const somatic = type_vc === 'somat' ? ['xMD_relevance', 'tier', 'ab', 'filter'] : [];
+  if (result?.is_paired) somatic.splice(3, 0, ...PAIR_COLUMNS);
   const others = COLUMN_KEYS.filter((key) => (COLUMNS[key] as Column).shown);
   return withAdded([...leading, ...others], somatic);
 }
@@ -54,9 +56,9 @@ export function withAdded(columns: string[], added: string[]): string[] {
   return [...new Set([...columns.slice(0, naming), ...added, ...columns])];
 }
 
-/** One for germline samples and one for somatic, kept in the browser. Undefined until it has been read. */
-export function useLayout({ type_vc }: Sample): [Layout | undefined, (layout: Layout) => void] {
-  const name = `variants.${type_vc}`;
+/** One each for germline samples, tumours and pairs, kept in the browser. Undefined until it has been read. */
+export function useLayout({ type_vc, result }: Sample): [Layout | undefined, (layout: Layout) => void] {
+  const name = `variants.${result?.is_paired ? 'pair' : type_vc}`;
   const { data } = useQuery({
     queryKey: ['layout', name],
     queryFn: async () => (await recall<Layout>('layouts', name)) ?? { widths: {} },

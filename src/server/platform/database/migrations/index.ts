@@ -17,6 +17,7 @@ import { migration as sampleCreation } from './0015-sample-creation.js';
 import { migration as internalNotes } from './0016-internal-notes.js';
 import { migration as copyNumber } from './0017-copy-number.js';
 import { migration as furtherVcfs } from './0018-further-vcfs.js';
+import { migration as pairs } from './0019-pairs.js';
 
 /** In order. One that has been released is never edited; a change is a new one. */
 export const MIGRATIONS: Record<string, Migration> = {
@@ -38,4 +39,5 @@ export const MIGRATIONS: Record<string, Migration> = {
   '0016-internal-notes': internalNotes,
   '0017-copy-number': copyNumber,
   '0018-further-vcfs': furtherVcfs,
+  '0019-pairs': pairs,
 };
