@@ -10,7 +10,7 @@ import { noteOwnEdit } from './reporting/drafts/own-edits.js';
 import { followNewNormal, followNormal, followSex } from './results/analyses/follow-up.js';
 import { analysisJob, sexJob, pairJob } from './results/analyses/publish.js';
 import { reannotationJob } from './results/annotation/publish.js';
-import { callAfterResult, copyNumberJob } from './results/copy-number/rules.js';
+import { callAfterResult, copyNumberJob, followPurity } from './results/copy-number/rules.js';
 import { validationJob } from './results/validations/publish.js';
 import type { ColumnProvider } from './results/variants/column-providers.js';
 import { kindColumn } from './results/variants/kinds.js';
@@ -56,6 +56,7 @@ const listeners: Listeners = {
   normalChanged: [followNormal],
   organizationRemoving: [unlistPhenotypes],
   findingMoved: [moveAnswer],
+  purityChanged: [followPurity],
   resultChanged: [followMovedFindings, interpretChangedResult],
   resultPublished: [updateCarrierIndexSoon, callAfterResult, followNewNormal],
   sampleEditing: [noteOwnEdit],

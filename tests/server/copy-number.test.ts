@@ -41,7 +41,11 @@ it('finds the deletion with no option, and nothing in the others', async () => {
 it('compares with no relative, tumour or failed sample, and says so where too few are left', async () => {
   expect(await summaryOf(samples.deletion)).toMatchObject({ verdict: 'called', references: 4 });
   expect(await summaryOf(samples.child)).toMatchObject({ verdict: 'too_few_references' });
-  expect(await summaryOf(samples.tumour)).toBeNull();
+  // One of each family, and no tumour of them.
+  expect((await summaryOf(samples.tumour)).tumour).toMatchObject({
+    background_normals: 3,
+    background_tumours: 0,
+  });
   const { id } = samples.child;
   expect(await openPoints(user, samples.father.id, 'negative')).toContain('copy_number');
   const { count, results } = await user.api.coverage.copies({ id, incomplete: true });

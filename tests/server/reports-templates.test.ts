@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { renderDocx } from '../../src/server/reporting/documents/docx.js';
+import { LIST_FIELDS } from '../../src/server/reporting/documents/fields.js';
 import { paragraph, table, wordDocument } from '../../src/server/reporting/documents/word-xml.js';
 import { scratch, scratchFile } from '../support/files.js';
 import { bytesOf, docxText, wordReport } from '../support/reports.js';
@@ -181,8 +182,7 @@ describe('what no template can leave out', () => {
     notices: [],
     conclusion: '',
     outcome: 'Negative result.',
-    findings: [],
-    secondary_findings: [],
+    ...Object.fromEntries(Object.keys(LIST_FIELDS).map((list) => [list, []])),
     limitations: [{ text: 'Exon 2 & its <splice> site\nwere not read.' }],
     limits: [{ text: 'Large deletions are not looked for.' }, { text: 'Nor are repeats.' }],
     signatures: [

@@ -159,7 +159,12 @@ export async function awaitCopyNumber(
     const item = bySample.get(task.sample_id ?? 0);
     if (!item) continue;
     noteFailure(item, task);
-    if (!item.failure) progress.say(t('cli:batch.copyNumberCalled', { name: item.name }));
+    if (!item.failure)
+      progress.say(
+        t(item.sample?.type_vc === 'somat' ? 'biomarkers:worked' : 'cli:batch.copyNumberCalled', {
+          name: item.name,
+        }),
+      );
   }
   for (const [id, item] of bySample) item.sample = await api.samples.get({ id }, { signal, retry: true });
 }

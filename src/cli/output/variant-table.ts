@@ -18,9 +18,13 @@ export const BRIEF_COLUMNS = [
   'xMD',
 ];
 
-/** A large event is named by its end too. */
-export const briefColumns = (rows: VariantRow[]): string[] =>
-  rows.some(({ end }) => end !== null) ? BRIEF_COLUMNS.toSpliced(2, 0, 'end') : BRIEF_COLUMNS;
+/** A large event is named by its end too, and a tumour's call stands beside its background. */
+export function briefColumns(rows: VariantRow[]): string[] {
+  const columns = rows.some(({ end }) => end !== null) ? BRIEF_COLUMNS.toSpliced(2, 0, 'end') : BRIEF_COLUMNS;
+  return rows.some(({ background_ab }) => background_ab)
+    ? columns.toSpliced(columns.indexOf('hz'), 0, 'ab', 'background_ab')
+    : columns;
+}
 
 const WIDEST_CELL = 32;
 

@@ -75,3 +75,7 @@ export type TumourSummary = z.output<typeof tumourSummarySchema>;
 /** Without their normals, tumours must outvote one another's real changes, which takes more of them. */
 export const FEWEST_NORMALS = 3;
 export const FEWEST_TUMOURS = 5;
+
+export const hasBackground = (tumour: TumourSummary | undefined): boolean =>
+  tumour !== undefined &&
+  (tumour.background_normals >= FEWEST_NORMALS || tumour.background_tumours >= FEWEST_TUMOURS);

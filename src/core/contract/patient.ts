@@ -22,6 +22,8 @@ export const patientSchema = z.object({
   region_of_residence: text,
   city_of_residence: text,
   material: text,
+  /** The percentage of tumour cells, as a pathologist gave it. */
+  tumour_purity: z.number().min(1, 'core:validation.purity').max(100, 'core:validation.purity').nullable(),
   /** The `status` column of an import. A sample's own `status` says whether it is closed. */
   clinical_status: text,
   extra_info: longText.nullable(),

@@ -1,3 +1,4 @@
+import { POSITIVE_BIOMARKERS } from '../analysis/biomarkers.js';
 import { INHERITANCE_MODELS } from '../variants/inheritance.js';
 import { SPLICE_TERMS } from './vocabulary.js';
 
@@ -65,6 +66,8 @@ export function definitionOf(
   { isInstalled, isStored, isTumour }: ResultContents,
 ): string {
   const orWith = (source: string, text: string) => (isInstalled(source) ? ` or ${text}` : '');
+  const orBiomarker =
+    isTumour && isStored('biomarker') ? ` or biomarker in (${POSITIVE_BIOMARKERS.join(', ')})` : '';
   switch (criterion) {
     case 'omim':
       return 'has omim';
@@ -77,12 +80,14 @@ export function definitionOf(
       return (
         `${CLINVAR} or xMD >= CLASS4_LIKELYPATHOGINIC` +
         (isTumour ? ' or xMD_relevance <= 2' : '') +
+        orBiomarker +
         orWith('hgmd', 'hgmd_effect = DM') +
         orWith('repeats', 'repeat_verdict in (pathogenic, carrier)')
       );
     case 'significant':
       return (
         `${CLINVAR_SIGNIFICANT} or xMD >= CLASS4_LIKELYPATHOGINIC or xMD_relevance <= 2` +
+        orBiomarker +
         orWith('hgmd', 'hgmd_effect in (DM, "DM?", DFP)') +
         orWith('repeats', 'repeat_verdict in (pathogenic, carrier, uncertain, intermediate)') +
         orWith('civic', 'civic_level in (A, B, C, D)')

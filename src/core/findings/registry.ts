@@ -1,4 +1,5 @@
 import type { Allele, VariantRow } from '../variants/variant.js';
+import { BIOMARKER_COLUMNS } from './biomarker.js';
 import { BURDEN } from './burden.js';
 import { INSTABILITY } from './instability.js';
 import type { FindingKind } from './kind.js';
@@ -22,6 +23,12 @@ export function kindOfRow({ kind, ref, alt }: Pick<VariantRow, 'kind' | 'ref' | 
 
 export const isPlacelessKey = (key: string): boolean =>
   KINDS_OF_FINDING.some(({ name, place }) => !place && key.startsWith(`${name}:`));
+
+/** Those that tell of a finding with no place, its result first. */
+export const columnsOfMeasure = (row: VariantRow): string[] => {
+  const [result = '', ...limits] = Object.keys(BIOMARKER_COLUMNS);
+  return [result, ...Object.keys(kindOfRow(row).columns), ...limits];
+};
 
 /** Whether another key can name the same finding. */
 export const mayShift = (key: string): boolean =>

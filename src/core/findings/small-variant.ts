@@ -1,3 +1,5 @@
+import { FEWEST_NORMALS, FEWEST_TUMOURS, type TumourSummary } from '../analysis/biomarkers.js';
+import type { Message } from '../i18n/translate.js';
 import { variantKey, type Allele } from '../variants/variant.js';
 import { schemeBySampleType, type FindingKind } from './kind.js';
 
@@ -13,6 +15,19 @@ const shortened = (bases: string) => (bases.length > 12 ? `${bases.slice(0, 6)}â
 /** `chr17:43124027 ACT>A`, with long alleles cut short. */
 const place = ({ chrom, pos, ref, alt }: Allele): string =>
   `${chrom}:${pos} ${shortened(ref)}>${shortened(alt)}`;
+
+function backgroundScope(tumour: TumourSummary | undefined): Message[] {
+  if (!tumour) return [];
+  const { background_normals: normals, background_tumours: tumours } = tumour;
+  if (normals >= FEWEST_NORMALS)
+    return [{ key: 'biomarkers:limits.background.normals', params: { normals } }];
+  return [
+    {
+      key: `biomarkers:limits.background.${tumours >= FEWEST_TUMOURS ? 'tumours' : 'none'}`,
+      params: { tumours },
+    },
+  ];
+}
 
 /** A change that is spelt out in bases. */
 export const SMALL_VARIANT: FindingKind<Allele> = {
@@ -39,6 +54,9 @@ export const SMALL_VARIANT: FindingKind<Allele> = {
   }),
   assessed: ({ isImported, hasBreakpoints, copyNumber }) => {
     const isAlone = !hasBreakpoints && copyNumber?.verdict !== 'called';
-    return [{ key: `report:limits.${isImported ? 'importedSmall' : isAlone ? 'scope' : 'scopeOfSmall'}` }];
+    return [
+      { key: `report:limits.${isImported ? 'importedSmall' : isAlone ? 'scope' : 'scopeOfSmall'}` },
+      ...backgroundScope(copyNumber?.tumour),
+    ];
   },
 };

@@ -18,7 +18,9 @@ export function originOf(call: AnnotatedCall): Origin {
 /** By any source that the reference has. */
 export function isKnownDriver(call: AnnotatedCall): boolean {
   return (
-    call.civic !== null ||
+    call.cancer_hotspot !== null ||
+    // A name with a question mark is of a class that the call may not be in.
+    (call.civic_variants?.split('&').some((name) => !name.endsWith('?')) ?? false) ||
     /oncogenic\b/i.test(call.clinvar_ONC ?? '') ||
     /Tier_II?_/.test(call.clinvar_SCI ?? '') ||
     /pathogenic\b/i.test(call.clinvar_CLNSIG ?? '') ||

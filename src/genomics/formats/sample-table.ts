@@ -56,6 +56,17 @@ export const SAMPLE_HEADINGS = {
   region_of_residence: ['region of residence', 'region', 'регион проживания', 'регион'],
   city_of_residence: ['city of residence', 'city', 'город проживания', 'город'],
   material: ['material', 'материал', 'биоматериал'],
+  tumour_purity: [
+    'tumour purity',
+    'tumor purity',
+    'purity',
+    'tumour content',
+    'tumor content',
+    'cellularity',
+    'доля опухоли',
+    'доля опухолевых клеток',
+    'содержание опухолевых клеток',
+  ],
   clinical_status: ['clinical status', 'status', 'клинический статус', 'статус'],
   extra_info: ['extra info', 'notes', 'comment', 'дополнительная информация', 'примечание', 'комментарий'],
 } as const;
@@ -90,12 +101,29 @@ function orderShownBy(dates: string[]): DateOrder | undefined {
   return orders.length === 1 ? orders[0] : undefined;
 }
 
+/** `40`, `40%` or the share `0.4`. A bare `1` could be either. */
+function readPercent(text: string): number | undefined {
+  const [, digits, sign] = /^(\d+(?:[.,]\d+)?)\s*(%?)$/.exec(text) ?? [];
+  const value = Number(digits?.replace(',', '.'));
+  if (digits === undefined || (!sign && value === 1)) return undefined;
+  return !sign && value < 1 ? Math.round(1000 * value) / 10 : value;
+}
+
 function toRow(
   { line, values: cells, fault }: TableRow<Field>,
   written: Table<Field>['written'],
   dateOrder: DateOrder | undefined,
 ): SampleTableRow {
-  const { name = '', collection_date, admission_date, year_of_birth, gender, phenotypes, ...texts } = cells;
+  const {
+    name = '',
+    collection_date,
+    admission_date,
+    year_of_birth,
+    gender,
+    phenotypes,
+    tumour_purity,
+    ...texts
+  } = cells;
   if (fault) return { line, name, values: {}, problems: [fault] };
   const problems: Message[] = [];
   function wrong(path: string, problem: Message): void {
@@ -120,6 +148,10 @@ function toRow(
     const year = number !== undefined && number < 10_000 ? number : Number(fromDate);
     if (year >= 1900 && year <= new Date().getFullYear()) values.year_of_birth = year;
     else unreadable('year_of_birth', 'sample-table:notYear');
+  }
+  if (tumour_purity && !NOT_KNOWN.test(tumour_purity)) {
+    values.tumour_purity = readPercent(tumour_purity);
+    if (values.tumour_purity === undefined) unreadable('tumour_purity', 'sample-table:notPercent');
   }
   if (gender) {
     values.gender = (Object.keys(SEX_WORDS) as Sex[]).find((sex) => SEX_WORDS[sex].test(gender));

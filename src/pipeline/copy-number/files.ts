@@ -32,9 +32,9 @@ export async function readCounts(path: string): Promise<Uint32Array> {
   return new Uint32Array(new Uint8Array(await readFile(path)).buffer);
 }
 
-/** Equal for analyses whose counts can be compared. */
-export function countKey(assembly: string, { method, bins }: BinsFile): string {
-  const hash = createHash('sha256').update(`${assembly} ${method}`);
+/** Equal for analyses whose counts, and whose errors, can be compared. */
+export function countKey(assembly: string, { method, bins }: BinsFile, isConsensus: boolean): string {
+  const hash = createHash('sha256').update(`${assembly} ${method}${isConsensus ? ' consensus' : ''}`);
   for (const { chrom, start, end } of bins) hash.update(` ${canonicalContig(chrom)}:${start}-${end}`);
   return hash.digest('hex');
 }

@@ -25,6 +25,7 @@ import { judgeQuality, type Measurements } from '../../genomics/quality/verdict.
 import { writeCounts } from '../copy-number/files.js';
 import { lacksY, writeCoverage } from '../coverage/write.js';
 import { RESULT_FILES, type AnalysisJob, type JobContext } from '../job.js';
+import { Profiler } from '../tumour/profiler.js';
 import { familyStatsFor, profileAsSequenced } from './families.js';
 import { formatMultiqc, formatQc, QC_FILES } from './files.js';
 import { withFrequencies } from './frequencies.js';
@@ -105,24 +106,18 @@ async function measureReads(
   const stats = new ReadStats(targets);
   const alleles = new AlleleCounter(calls.cleanSnvs);
   const tallies = [...coverage.tallies, ...depth.tallies, ...shallow];
-  // A tumour's depth follows its purity and its ploidy, which no germline reference shares.
-  const fragments =
-    job.type === 'germ'
-      ? new FragmentCounter(binsOf(targets, job.method, genome, plan.transcripts))
-      : undefined;
+  const fragments = new FragmentCounter(binsOf(targets, job.method, genome, plan.transcripts));
+  const profiler = Profiler.of(job, facts.called ?? targets, genome, plan.transcripts);
   const families = await familyStatsFor(job, targets, context);
   await scanReads(
     join(context.resultFolder, RESULT_FILES.reads),
-    { stats, alleles, fragments, families, tallies },
+    { stats, alleles, fragments, families, profiler, tallies },
     context.signal,
   );
 
-  if (fragments)
-    await writeCounts(
-      context.resultFolder,
-      { method: job.method, bins: fragments.markedBins() },
-      fragments.counts,
-    );
+  const bins = fragments.markedBins();
+  await writeCounts(context.resultFolder, { method: job.method, bins }, fragments.counts);
+  await profiler?.write(job, bins, context);
   const counts = stats.counts();
   const depths = depth.figures(minDepth);
   const sites = await withFrequencies(alleles.sites, job.reference, context.home);

@@ -7,7 +7,7 @@ import type { Sample } from '../../core/contract/samples.js';
 import { VaryaError } from '../../core/errors.js';
 import { safeFileName } from '../../core/format/file-name.js';
 import { pairNotice, possibleNormals } from '../../core/format/pairs.js';
-import { formatRoubles } from '../../core/format/values.js';
+import { formatRoubles, parseNumber } from '../../core/format/values.js';
 import { saveDownload } from '../../core/node/files.js';
 import { describeError } from '../../core/sdk/errors.js';
 import { allPages } from '../../core/sdk/lookups.js';
@@ -66,6 +66,17 @@ const nameNormal: Action = async ({ client: { api }, t, choose }, { id, project_
   return pairNotice(saved, t) ?? t('tui:saved');
 };
 
+const statePurity: Action = async ({ client, t, language, ask }, { id }) => {
+  const { tumour_purity: seen } = await client.api.samples.get({ id });
+  const typed = await ask({ prompt: t('columns:purity'), initial: String(seen ?? '') });
+  if (typed === undefined) return undefined;
+  const text = typed.replace('%', '').trim();
+  const tumour_purity = text === '' ? null : parseNumber(text, language);
+  if (tumour_purity === undefined) throw new VaryaError('core:validation.purity');
+  await client.api.samples.update({ id, tumour_purity, was: { tumour_purity: seen } });
+  return t('tui:saved');
+};
+
 const saveReport: Action = async ({ client, t, language, ask, confirm }, { id, name }) => {
   const typed = await ask({ prompt: t('tui:report.file'), initial: `${safeFileName(name)}.${language}.pdf` });
   if (!typed) return undefined;
@@ -121,6 +132,9 @@ export function sampleBindings(
           { keys: ['O'], label: 'series:key', run: show('series') } satisfies Binding,
           { keys: ['B'], label: 'pairs:tui.key', run: run(nameNormal) } satisfies Binding,
         ]
+      : []),
+    ...(sample?.type_vc === 'somat'
+      ? [{ keys: ['%'], label: 'biomarkers:statePurity', run: run(statePurity) } satisfies Binding]
       : []),
     { keys: ['M'], label: 'tui:keys.conclude', run: run(conclude) },
     { keys: ['C'], label: 'tui:keys.close', isHinted, run: run(closeOrReopen) },

@@ -1,4 +1,5 @@
 // The choices that shape the variant table. Each gives what to change, or nothing if the person backs out.
+import { hasBackground } from '../../core/analysis/biomarkers.js';
 import type { Sample } from '../../core/contract/samples.js';
 import { allOfFilters, printListName } from '../../core/filter/print.js';
 import { PAIR_COLUMNS } from '../../core/format/pairs.js';
@@ -54,8 +55,10 @@ export function trioColumns({ trio }: View): string[] {
 }
 
 export function columnsFor({ preferences }: Environment, { type_vc, result }: Sample): string[] {
-  const columns =
-    preferences.variantColumns?.[type_vc] ?? (type_vc === 'somat' ? SOMATIC_COLUMNS : USUAL_COLUMNS);
+  const somatic = hasBackground(result?.copy_number?.tumour)
+    ? SOMATIC_COLUMNS.flatMap((key) => (key === 'ab' ? [key, 'background_ab'] : key))
+    : SOMATIC_COLUMNS;
+  const columns = preferences.variantColumns?.[type_vc] ?? (type_vc === 'somat' ? somatic : USUAL_COLUMNS);
   if (!result?.is_paired) return columns.filter((key) => !PAIR_COLUMNS.includes(key));
   const hasAny = PAIR_COLUMNS.some((key) => columns.includes(key));
   return hasAny ? columns : [...columns.slice(0, 2), 'normal_ab', 'somatic_status', ...columns.slice(2)];

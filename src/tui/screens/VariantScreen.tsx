@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { type Worksheet, type AcmgLine, type OncogenicityLine } from '../../core/contract/classification.js';
 import type { Partners } from '../../core/contract/families.js';
 import type { Sample } from '../../core/contract/samples.js';
+import { columnsOfMeasure } from '../../core/findings/registry.js';
 import { REPEAT } from '../../core/findings/repeat.js';
 import { STRUCTURAL } from '../../core/findings/structural.js';
 import { describePartner, furtherPartners, partnersTitle } from '../../core/format/partners.js';
@@ -19,7 +20,7 @@ import { fetchDepthPlot, type DepthPlot } from '../../core/sdk/depth-plot.js';
 import { getVariant } from '../../core/sdk/lookups.js';
 import { RELEVANCE_NUMERALS } from '../../core/variants/classes.js';
 import { printPoints } from '../../core/variants/cnv-criteria.js';
-import type { VariantRow } from '../../core/variants/variant.js';
+import { type VariantRow, hasPlace } from '../../core/variants/variant.js';
 import { givePoints } from '../actions/points.js';
 import { sampleBindings } from '../actions/sample.js';
 import { decideCriterion } from '../actions/somatic.js';
@@ -130,8 +131,12 @@ function variantLines(
     ? [[t('tui:conclusion'), worksheet.classified.conclusion]]
     : [];
   const leading = [
-    ...(LEADING_BY_KIND[row.kind ?? ''] ?? LEADING),
-    ...(['comment', 'internal_note'] as const).filter((key) => row[key]),
+    ...(hasPlace(row)
+      ? (LEADING_BY_KIND[row.kind ?? ''] ?? LEADING)
+      : [...columnsOfMeasure(row), 'in_report']),
+    ...(['background_ab', 'background_samples', 'comment', 'internal_note'] as const).filter(
+      (key) => (row[key] ?? '') !== '',
+    ),
   ];
   const further = furtherPartners(partners, language);
   return [

@@ -50,8 +50,10 @@ export async function checkPedigree(
   }
 }
 
-/** Each sample's family, named by one member's id. Parent links and a shared patient id both join samples. */
-export function familiesOf(samples: (Links & Pick<SampleRow, 'patient_id'>)[]): Map<number, number> {
+/** Each sample's family, named by one member's id. Parent links, a shared patient id and a tumour's normal join samples. */
+export function familiesOf(
+  samples: (Links & Pick<SampleRow, 'patient_id'> & Partial<Pick<SampleRow, 'normal_id'>>)[],
+): Map<number, number> {
   const heads = new Map<number, number>();
   const headOf = (id: number): number => {
     let head = id;
@@ -59,8 +61,8 @@ export function familiesOf(samples: (Links & Pick<SampleRow, 'patient_id'>)[]): 
     return head;
   };
   const byPatient = new Map<string | null, number>();
-  for (const { id, father_id, mother_id, patient_id } of samples) {
-    for (const other of [father_id, mother_id, byPatient.get(patient_id)])
+  for (const { id, father_id, mother_id, normal_id, patient_id } of samples) {
+    for (const other of [father_id, mother_id, normal_id, byPatient.get(patient_id)])
       if (other && headOf(other) !== headOf(id)) heads.set(headOf(id), headOf(other));
     if (patient_id !== null) byPatient.set(patient_id, id);
   }

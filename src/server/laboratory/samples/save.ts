@@ -32,6 +32,7 @@ import { loadReadSets, readSetsFrom, saveReadSets } from './read-sets.js';
 
 declare module '../../platform/events.js' {
   interface Events {
+    purityChanged: { sampleId: number };
     sexChanged: { sampleId: number; caller: Caller };
     /** In the transaction that gives a tumour another normal, or none. A listener may refuse it. */
     normalChanged: { sample: SampleRow; caller: Caller };
@@ -209,7 +210,7 @@ export async function updateSample(
   id: number,
   { was, ...edits }: Edits,
 ): Promise<SampleRow> {
-  const { project_id, gender, folded } = await requireSample(context, id);
+  const { project_id, gender, folded, patient } = await requireSample(context, id);
   const changes = await changesFrom(context, await requireProject(context, project_id), edits);
   const readSets = edits.imported ? [] : await readSetsFrom(context, edits);
   const write = async (context: Context, sample: SampleRow) => {
@@ -238,7 +239,9 @@ export async function updateSample(
     if (edits.name && fold(edits.name) !== folded) await requireFreeName(context, project_id, edits.name);
     return changeSample(context, id, write);
   }).catch(explainClash(edits.name));
-  if (saved.gender === gender) return saved;
-  await notify(context, 'sexChanged', { sampleId: id, caller: context.caller });
+  const hasOtherPurity = patientOf(saved).tumour_purity !== patientOf({ patient }).tumour_purity;
+  if (saved.gender === gender && !hasOtherPurity) return saved;
+  if (saved.gender !== gender) await notify(context, 'sexChanged', { sampleId: id, caller: context.caller });
+  if (hasOtherPurity) await notify(context, 'purityChanged', { sampleId: id });
   return requireSample(context, id);
 }

@@ -10,6 +10,7 @@ import { someOf } from '../../results/genes/symbols.js';
 import type { Measured, ReportFacts } from '../drafts/content.js';
 import { answerTo, type Point } from '../drafts/point.js';
 import { fittingStatuses, weighFindings } from '../drafts/weigh.js';
+import { biomarkerPoints } from './biomarker-points.js';
 
 /** `BRCA1 (2-3)` for those exons, or the place of a target that lies in no gene. */
 function placesOf(rows: CoverageRow<'copies'>[]): string[] {
@@ -66,19 +67,23 @@ export async function copyNumberPoints(
     !(await activeJobOf(services, sample.id)) &&
     (await isCallingDue(db, measured));
   const hasFailed = isDue && (await hasFailedCalling(db, sample));
+  const { verdict, tumour } = fromJson(measured.run.copy_number);
   const due: Point = {
     kind: 'copy_number_due',
     level: hasFailed ? 'limitation' : 'contradiction',
-    text: { key: hasFailed ? 'copy-number:point.failed' : 'copy-number:point.due' },
+    text: { key: `${tumour ? 'biomarkers' : 'copy-number'}:point.${hasFailed ? 'failed' : 'due'}` },
   };
-  const { verdict } = fromJson(measured.run.copy_number);
   const whole: Point = {
     kind: 'copy_number',
     level: 'limitation',
     text: { key: `copy-number:point.${verdict}`, params: { fewest: FEWEST_REFERENCES } },
     unassessed: { key: 'copy-number:place.all' },
   };
-  const unassessed = verdict === 'called' ? await targetPoints(services, measured) : [whole];
+  const unassessed = tumour
+    ? biomarkerPoints(measured, verdict, tumour)
+    : verdict === 'called'
+      ? await targetPoints(services, measured)
+      : [whole];
   // A positive result does not rest on what else is absent. It is printed all the same, with its answer if it has one.
   const isPositive = fittingStatuses(weighFindings(report)).join() === 'positive';
   const weighed = (point: Point): Point =>

@@ -1,6 +1,7 @@
 // Calls that are known to matter, and that the report leaves out.
 import { sourceVersions } from '../../../core/analysis/reference.js';
 import { VaryaError } from '../../../core/errors.js';
+import { isPositiveBiomarker } from '../../../core/findings/biomarker.js';
 import { kindOfRow } from '../../../core/findings/registry.js';
 import { REPEAT } from '../../../core/findings/repeat.js';
 import { STRUCTURAL } from '../../../core/findings/structural.js';
@@ -41,7 +42,9 @@ const NAME_COLUMNS = [
   'cdna',
 ] as const;
 const CALL_COLUMNS = ['filter', 'worst_impact', 'exon', 'gnomad_g_max', 'repeat_verdict'] as const;
+const BIOMARKER_COLUMNS = ['biomarker', 'tmb', 'msi_percent'] as const;
 const READ_COLUMNS = [
+  ...BIOMARKER_COLUMNS,
   ...CLASS_COLUMNS,
   ...NAME_COLUMNS,
   ...CALL_COLUMNS,
@@ -87,6 +90,7 @@ function groundsOf(call: Call, isSomatic: boolean, hotspotKeys: string[]): Messa
       isSomatic &&
       (hasTerm(call.clinvar_ONC, /^(likely_)?oncogenic$/i) || hasTerm(call.clinvar_SCI, /^Tier_II?_/)),
     hotspot: hotspotKeys.includes(call.id),
+    biomarker: isPositiveBiomarker(call),
     largeEvent: isDisruptiveEvent(call),
     repeat: /^(pathogenic|carrier|uncertain|intermediate)$/.test(call.repeat_verdict ?? ''),
     unmeasuredRepeat: call.repeat_verdict === 'not_measured',
@@ -110,7 +114,7 @@ async function classedCalls(
     return duckDb.rows<Call>(
       `select id, ${READ_COLUMNS.map(quoteName).join(', ')} from ${view.rows([...READ_COLUMNS])}
        where regexp_matches(${classes}, '(?i)pathog|oncogenic|tier_') or coalesce("xMD_conflict", "xMD", "xMD_relevance"::VARCHAR) is not null
-         or id in (${keys}) or regexp_matches(alt, '[^A-Za-z]')
+         or id in (${keys}) or biomarker is not null or regexp_matches(alt, '[^A-Za-z]')
        order by ordinal`,
       parameters,
     );
@@ -146,7 +150,7 @@ export async function unreviewedPoints(
   let unexamined = 0;
   for (const call of leftOut) {
     const grounds = groundsOf(call, isSomatic, hotspotKeys);
-    if (!isExamined(measured.examined, call.genes ?? call.gene)) {
+    if (call.pos !== null && !isExamined(measured.examined, call.genes ?? call.gene)) {
       if (grounds) unexamined++;
     } else if (grounds) {
       points.push(

@@ -79,6 +79,7 @@ export const LIST_FIELDS = {
   germline_findings: FINDING_COLUMNS,
   secondary_findings: FINDING_COLUMNS,
   series: ['followed', 'sample', 'date', 'measured'],
+  biomarkers: ['biomarker', 'result', 'basis'],
   hotspots: ['hotspot', 'position', 'depth', 'detection_limit', 'seen'],
   qc_warnings: ['text'],
   qc_figures: ['label', 'value'],

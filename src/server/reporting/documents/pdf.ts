@@ -144,7 +144,7 @@ function findings(page: Page): Content[] {
 
 const overTime = ({ report, text, language }: Page) => seriesSection(report.series, text.series, language);
 
-function listTable({ text, t }: Page, list: 'hotspots' | 'gaps', widths: Size[]): Content {
+function listTable({ text, t }: Page, list: 'biomarkers' | 'hotspots' | 'gaps', widths: Size[]): Content {
   const columns: readonly string[] = LIST_FIELDS[list];
   const rows: Record<string, string>[] = text[list];
   if (rows.length === 0) return [];
@@ -153,6 +153,12 @@ function listTable({ text, t }: Page, list: 'hotspots' | 'gaps', widths: Size[])
     widths,
     rows.map((row) => columns.map((column) => row[column] ?? '')),
   );
+}
+
+function biomarkers(page: Page): Content[] {
+  return page.text.biomarkers.length > 0
+    ? [title(page, 'biomarkers'), listTable(page, 'biomarkers', [130, 140, '*'])]
+    : [];
 }
 
 function hotspots(page: Page): Content[] {
@@ -227,6 +233,7 @@ const SECTIONS = [
   identification,
   conclusion,
   findings,
+  biomarkers,
   overTime,
   hotspots,
   variantsForReview,

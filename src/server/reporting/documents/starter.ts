@@ -24,7 +24,7 @@ export function starterTemplate(language: Language): Promise<Buffer> {
   const t = translator(language);
   const label = (name: string) => t(`report:field.${name}`);
   const heading = (name: string) => paragraph(label(name), 'Heading1');
-  const listTable = (list: ListField, widths: number[]) =>
+  const listTable = (list: 'biomarkers' | ListField, widths: number[]) =>
     table(widths, [
       LIST_FIELDS[list].map((column) => paragraph(label(column), 'Muted')),
       ...repeatedRow(
@@ -75,6 +75,7 @@ export function starterTemplate(language: Language): Promise<Buffer> {
     when('secondary_findings.length', heading('secondary_findings'), findings('secondary_findings')),
     optional('secondary_notice', 'Muted'),
     when('series.length', heading('series'), listTable('series', [3000, 2200, 1300, 3500])),
+    when('biomarkers.length', heading('biomarkers'), listTable('biomarkers', [2800, 3000, 4200])),
     when('hotspots.length', heading('hotspots'), listTable('hotspots', [2000, 2400, 1100, 1500, 3000])),
     [
       heading('qc_verdict'),

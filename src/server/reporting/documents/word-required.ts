@@ -66,6 +66,10 @@ export function withRequiredParts(
     .filter(({ followed, measured }) => !isSeen(followed, measured))
     .map(({ followed, sample, date, measured }) => `${followed}; ${sample}; ${date}: ${measured}`);
 
+  const biomarkers = text.biomarkers
+    .filter(({ biomarker, result }) => !isSeen(biomarker, result))
+    .map(({ biomarker, result, basis }) => `${biomarker}: ${[result, basis].filter(Boolean).join('; ')}`);
+
   const signatures = text.signatures
     .filter(({ signer, signed }) => !isSeen(signer, signed))
     .map(({ role, signer, signed }) => `${role}: ${signer}, ${signed}`);
@@ -76,6 +80,7 @@ export function withRequiredParts(
   const afterOutcome =
     findings +
     section('phase', phases) +
+    section('biomarkers', biomarkers) +
     section('series', series) +
     section('limitations', lacking(text.limitations));
   const hasOutcome = isSeen(text.outcome + outcomeMark);

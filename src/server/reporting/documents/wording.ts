@@ -10,6 +10,7 @@ import type { Measured, ReportContent } from '../drafts/content.js';
 import { isGermline, type Finding } from '../drafts/finding.js';
 import { reportNumber } from '../drafts/report-number.js';
 import { DETAILS, REFERRAL, type ReportText, type TextField } from './fields.js';
+import { wordBiomarkers } from './word-biomarkers.js';
 import { printedFindings, wordFinding } from './word-findings.js';
 import { genesFilledBy, wordLimitations, wordOutcome } from './word-outcome.js';
 import { wordGaps, wordHotspots, wordMethods, wordQc } from './word-quality.js';
@@ -125,6 +126,7 @@ export function wordReport(report: ReportContent, language: Language): ReportTex
       : notes.secondary_consent === null
         ? t(isPair ? 'pairs:report.noConsent' : 'report:secondary.noConsent')
         : t('report:secondary.consent', { consent: notes.secondary_consent }),
+    biomarkers: wordBiomarkers(report, language),
     hotspots: isFailed ? [] : wordHotspots(measured, reported, language),
     ...wordQc(measured, language),
     ...wordGaps(measured, language),

@@ -3,8 +3,11 @@ import { panelSettingsSchema, type PanelSettings } from '../../../core/contract/
 import { remarksSchema, type Signature } from '../../../core/contract/reports.js';
 import type { Series } from '../../../core/contract/series.js';
 import type { Outcome } from '../../../core/contract/signing.js';
+import { BURDEN } from '../../../core/findings/burden.js';
+import { INSTABILITY } from '../../../core/findings/instability.js';
 import type { DepthPoint } from '../../../core/format/depth-plot.js';
 import { isGermlineOfTumour } from '../../../core/variants/origin.js';
+import type { VariantRow } from '../../../core/variants/variant.js';
 import { RESULT_FILES } from '../../../pipeline/job.js';
 import type { Provenance } from '../../../pipeline/provenance.js';
 import { requireProject, type Scope } from '../../laboratory/access/projects.js';
@@ -61,6 +64,8 @@ export interface Measured extends AnalysedSample {
   provenance: Provenance;
   /** The names of the kinds of finding that it has. */
   kindsFound: Set<string>;
+  /** A tumour's burden and instability, whether or not they were included. */
+  biomarkers: VariantRow[];
 }
 
 /** What was found, reviewed and assessed. */
@@ -168,8 +173,14 @@ async function calledFindings(
   }));
 }
 
+async function measuredRows(context: VariantReader, result: AnalysedSample): Promise<VariantRow[]> {
+  if (!result.run.copy_number || !fromJson(result.run.copy_number).tumour) return [];
+  const selection = new Selection(result, { filter: `kind in (${BURDEN.name}, ${INSTABILITY.name})` });
+  return (await queryVariants(context, result, selection, { offset: 0, limit: 2, isPlain: true })).rows;
+}
+
 async function measure(
-  context: Scope & Pick<Context, 'config' | 'language' | 'storage' | 'variants'>,
+  context: VariantReader & Pick<Context, 'language'>,
   result: AnalysedSample,
   notes: Notes,
 ): Promise<Measured> {
@@ -181,6 +192,7 @@ async function measure(
     ...result,
     isStale: only(await sampleViews(context, [result.sample])).result?.stale ?? false,
     kindsFound: await kindsFound(context, result),
+    biomarkers: await measuredRows(context, result),
     qc: await readQuality(context, result),
     examined,
     unassessed: examined ? await unassessedGenes(context, result, examined.genes) : [],

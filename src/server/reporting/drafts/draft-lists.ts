@@ -34,7 +34,8 @@ async function findCandidates(
 ): Promise<Excerpt<VariantRow>> {
   const sources = fromJson(result.run.sources);
   const filters = CANDIDATE_FILTERS.filter(({ source }) => source in sources).map(
-    ({ filter }) => `(${filter})`,
+    // A measurement has its own section, and no source would drop it.
+    ({ filter }) => `(has pos and (${filter}))`,
   );
   const candidates: Excerpt<VariantRow> = { rows: [], count: 0 };
   const query = (filter: string, limit: number) =>
@@ -74,7 +75,7 @@ async function countSignificances(
         "clinvar_CLNSIG" is null and contains(coalesce(not_loaded, ''), 'clinvar') as "isUnknown", count(*) as count,
         coalesce(list_sort(list_distinct(flatten(list(
           case when kind = '${STRUCTURAL.name}' then string_split(genes, '&') else [gene] end))))[1:${MAX_GENES_NAMED + 1}], []) as genes
-      from variants where kind <> '${REPEAT.name}'
+      from variants where kind <> '${REPEAT.name}' and pos is not null
         ${hidesInherited ? `and not contains(coalesce(flags, ''), 'in_normal')` : ''}
       group by 1, 2 order by 1 desc nulls last, 2`);
   });

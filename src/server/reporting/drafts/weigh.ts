@@ -1,15 +1,17 @@
 // What each finding means for the result.
 import type { MutationType } from '../../../core/analysis/kinds.js';
 import type { Outcome } from '../../../core/contract/signing.js';
+import { isPositiveBiomarker } from '../../../core/findings/biomarker.js';
 import { GROUP_OF_CLASS, type ClassGroup } from '../../../genomics/classification/clinvar-classes.js';
 import type { ReportFacts } from './content.js';
-import { printedClass, type Finding } from './finding.js';
+import { printedClass, type Finding, schemeOf } from './finding.js';
 import { followedVariants } from './followed.js';
 
 const GROUP_OF_TIER: ClassGroup[] = ['pathogenic', 'pathogenic', 'uncertain', 'benign'];
 
-/** By the class that the report prints. Null is not classified. */
+/** By the class that the report prints. Null is not classified. A positive measurement has none, and guides treatment. */
 export function groupOf(finding: Finding, type: MutationType): ClassGroup | null {
+  if ('row' in finding && !schemeOf(finding, type) && isPositiveBiomarker(finding.row)) return 'pathogenic';
   const printed = printedClass(finding, type);
   return typeof printed === 'number' ? (GROUP_OF_TIER[printed - 1] ?? null) : GROUP_OF_CLASS[printed];
 }

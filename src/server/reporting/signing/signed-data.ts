@@ -2,6 +2,7 @@
 import type { SignedReport } from '../../../core/contract/reports.js';
 import { LANGUAGES, translate } from '../../../core/i18n/translate.js';
 import { VERSION } from '../../../core/node/package.js';
+import type { VariantRow } from '../../../core/variants/variant.js';
 import { patientOf } from '../../laboratory/samples/patient.js';
 import { fromJson } from '../../platform/database/values.js';
 import type { Services } from '../../platform/services.js';
@@ -15,6 +16,10 @@ import { reportNumber } from '../drafts/report-number.js';
 
 const FORMAT = 1;
 
+/** `children` names other patients, whose purge could not reach it here. */
+const filled = (row: VariantRow) =>
+  Object.fromEntries(Object.entries(row).filter(([key, value]) => value !== null && key !== 'children'));
+
 function findingData(finding: Finding, decided: Map<string, Decided>): object {
   if (!('row' in finding)) return { kind: 'other_method', ...finding };
   const { row, known, criteria, ...remarks } = finding;
@@ -24,10 +29,7 @@ function findingData(finding: Finding, decided: Map<string, Decided>): object {
     ...known,
     criteria,
     verdicts: decided.get(row.id) ?? { acmg: {}, amp: {} },
-    // `children` names other patients, whose purge could not reach it here.
-    variant: Object.fromEntries(
-      Object.entries(row).filter(([key, value]) => value !== null && key !== 'children'),
-    ),
+    variant: filled(row),
   };
 }
 
@@ -81,6 +83,8 @@ export async function signedData(
       normal: measured.provenance.normal ?? null,
       sources: fromJson(measured.run.sources),
       qc: { ...fromJson(measured.analysis.qc_summary), verdict: measured.qc.verdict },
+      biomarkers: measured.biomarkers.map((row) => filled(row)),
+      tumour: measured.run.copy_number && fromJson(measured.run.copy_number).tumour,
       genes_examined: measured.examined?.genes.map((gene) => gene.name) ?? null,
       genes_not_assessed: measured.unassessed.map((gene) => gene.name),
     },

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { biomarkerSettingsSchema } from '../../../core/analysis/biomarkers.js';
 import { qcSummarySchema, type Qc, type QcSummary } from '../../../core/analysis/qc.js';
 import type { PanelSettings } from '../../../core/contract/panels.js';
 import { sexForDepth } from '../../../genomics/copy-number/cohort.js';
@@ -11,6 +12,7 @@ import { stageInputs, storeFolder } from '../../laboratory/files/stage.js';
 import type { Workplace } from '../../platform/jobs/perform.js';
 import type { StoredNormal } from '../published/normal.js';
 import { annotateToStorage, type AnnotationOutput } from './annotation-step.js';
+import { filesInFolder } from './tumour-step.js';
 
 export interface AnalysisPayload {
   job: Stored<AnalysisJob>;
@@ -18,6 +20,8 @@ export interface AnalysisPayload {
   sampleDigest: string;
   panelSettings: PanelSettings;
   panelId?: number | null;
+  /** A tumour's, in percent. It is in no digest, since a result follows it. */
+  purity?: number | null;
   /** A tumour's normal, if that was analysed by then. It is in no digest, since a result follows its normal. */
   normal?: StoredNormal;
 }
@@ -56,21 +60,28 @@ export async function run(payload: AnalysisPayload, workplace: Workplace): Promi
     resultFolder,
     scratchFolder: await workplace.folder('work'),
   });
-  return { ...(await annotateAndStore(workplace, payload.job, resultFolder, qc)), checksums };
+  return { ...(await annotateAndStore(workplace, payload, resultFolder, qc)), checksums };
 }
 
 export async function annotateAndStore(
   workplace: Workplace,
-  job: AnalysisPayload['job'],
+  { job, panelSettings, purity = null }: AnalysisPayload,
   resultFolder: string,
   qc: Qc,
 ): Promise<Omit<AnalysisOutput, 'checksums'>> {
   const binsPath = join(resultFolder, COUNT_FILES.bins);
-  const key = existsSync(binsPath) ? countKey(job.reference.assembly, await readBins(binsPath)) : undefined;
+  const key = existsSync(binsPath)
+    ? countKey(job.reference.assembly, await readBins(binsPath), job.panel.preprocessing.consensus === true)
+    : undefined;
+  const sex = sexForDepth(job.sample.sex, qc.inferred_sex);
+  // An analysis from before tumours were profiled has no counts either.
+  const isTumour = key !== undefined && job.type === 'somat';
+  const basis = { sex, statedPurity: purity, settings: biomarkerSettingsSchema.parse(panelSettings) };
   const annotation = await annotateToStorage(workplace, {
     pathOf: async (name) => join(resultFolder, name),
     // The references come in a job of their own, once the sample's run has been analysed.
-    depth: key ? { sex: sexForDepth(job.sample.sex, qc.inferred_sex), references: [] } : undefined,
+    depth: key && !isTumour ? { sex, references: [] } : undefined,
+    tumour: isTumour ? { basis, references: [], find: filesInFolder(resultFolder) } : undefined,
     reference: job.reference,
     transcripts: job.panel.transcripts,
   });

@@ -22,6 +22,7 @@ export interface ReferenceCounts {
   prefix: string;
   sex: Sex;
   family: number;
+  isTumour?: boolean;
 }
 
 /** Either new calls against these references, or those of an earlier run of the same analysis. */

@@ -67,5 +67,5 @@ export async function run(payload: RedoPayload, workplace: Workplace): Promise<A
     !hasKept && reads
       ? await fromReads(payload, reads.prefix, workplace, context)
       : await redoFromKept(job, job.reference.fasta.path, context);
-  return { ...(await annotateAndStore(workplace, job, resultFolder, qc)), checksums: {} };
+  return { ...(await annotateAndStore(workplace, payload, resultFolder, qc)), checksums: {} };
 }

@@ -17,6 +17,7 @@ import { fileAsInput } from '../../laboratory/files/content.js';
 import { attachmentsOf, findPanel } from '../../laboratory/panels/queries.js';
 import { settingsOf } from '../../laboratory/panels/settings.js';
 import { importedFileIds, importedInput, importedOf } from '../../laboratory/samples/imported.js';
+import { patientOf } from '../../laboratory/samples/patient.js';
 import { loadReadSets, requireFiles } from '../../laboratory/samples/read-sets.js';
 import { fromJson } from '../../platform/database/values.js';
 import { digestOf } from '../../platform/digest.js';
@@ -210,6 +211,7 @@ export async function analysisRequest(
       job,
       sampleDigest: sampleDigest(sample, readSets),
       panelSettings: settings,
+      purity: patientOf(sample).tumour_purity,
       panelId: sample.panel_id ?? project.panel_id,
     },
     digest: digests[sample.gender],

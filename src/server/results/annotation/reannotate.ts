@@ -10,6 +10,7 @@ import { requireProject, type Scope } from '../../laboratory/access/projects.js'
 import { lockSample, requireSample, visibleSamples } from '../../laboratory/access/samples.js';
 import { acceptReference } from '../../laboratory/references/rules.js';
 import { runChange } from '../../platform/database/change.js';
+import type { Database } from '../../platform/database/open.js';
 import { fromJson, toJson } from '../../platform/database/values.js';
 import { digestOf } from '../../platform/digest.js';
 import { HttpError } from '../../platform/errors.js';
@@ -38,6 +39,23 @@ async function jobIfCurrent(
   );
   const hasSameSources = digestOf(used.sources) === digestOf(reference.sources);
   return hasSameSources && hasEveryColumn && run.varya === VERSION ? job : undefined;
+}
+
+/** A germline sample keeps its calls from depth. A tumour's findings rest on the sources, so its references are read again. */
+async function comparisonOf(
+  db: Database,
+  { run }: Result,
+): Promise<Pick<ReannotationPayload, 'depth' | 'tumour'>> {
+  if (!run.copy_number) return {};
+  const summary = fromJson(run.copy_number);
+  if (!summary.basis) return { depth: { earlierPrefix: run.storage_prefix, summary } };
+  const job = await db
+    .selectFrom('jobs')
+    .select('payload')
+    .where('id', '=', run.job_id)
+    .executeTakeFirstOrThrow();
+  const { tumour } = fromJson(job.payload) as Partial<ReannotationPayload>;
+  return { tumour: { basis: summary.basis, references: tumour?.references ?? [] } };
 }
 
 /** For a closed sample, the result that waits, if one does. */
@@ -75,8 +93,7 @@ export async function startReannotation(
       transcripts: fromJson(result.analysis.panel_settings).transcripts,
     };
     const digest = digestOf(payload);
-    const { copy_number, storage_prefix } = result.run;
-    if (copy_number) payload.depth = { earlierPrefix: storage_prefix, summary: fromJson(copy_number) };
+    Object.assign(payload, await comparisonOf(db, result));
     const active = await activeJobOf(context, id);
     if (active && active.digest !== digest)
       throw new HttpError(409, 'server:sample.busy', { name: sample.name });

@@ -1,7 +1,10 @@
 import { sql } from 'kysely';
+import { biomarkerSettingsSchema } from '../../../core/analysis/biomarkers.js';
 import type { Sex } from '../../../core/analysis/kinds.js';
 import { ACTIVE_TASK_STATUSES } from '../../../core/contract/jobs.js';
 import { sexForDepth } from '../../../genomics/copy-number/cohort.js';
+import type { TumourBasis } from '../../../pipeline/tumour/assess.js';
+import { patientOf } from '../../laboratory/samples/patient.js';
 import { familiesOf } from '../../laboratory/samples/pedigree.js';
 import type { Database } from '../../platform/database/open.js';
 import { fromJson } from '../../platform/database/values.js';
@@ -21,6 +24,8 @@ export interface CountedResult {
   prefix: string;
   annotationRunId: number;
   copyNumber: StoredCopyNumber;
+  /** For a tumour: what its result should now be judged by. */
+  basis?: TumourBasis;
 }
 
 const LATEST_RUN = sql<number>`coalesce(waiting_results.annotation_run_id, samples.annotation_run_id)`;
@@ -36,7 +41,6 @@ function latestResults(db: Database) {
     .where('samples.deleted', 'is', null)
     .where('projects.deleted', 'is', null)
     .where('samples.is_control', '=', 0)
-    .where('samples.type_vc', '=', 'germ')
     .where('analyses.count_key', 'is not', null);
 }
 
@@ -50,7 +54,7 @@ export async function countKeysOf(db: Database, sampleIds: number[] | 'open'): P
   return (await chosen.execute()).flatMap(({ count_key }) => count_key ?? []);
 }
 
-/** Every germline sample that one panel has read, whoever owns it. */
+/** Every sample that one panel has read, whoever owns it. */
 export async function countedResults(db: Database, countKey: string): Promise<CountedResult[]> {
   const ofPanel = latestResults(db).where('analyses.count_key', '=', countKey);
   const rows = await ofPanel
@@ -61,6 +65,8 @@ export async function countedResults(db: Database, countKey: string): Promise<Co
       'samples.run',
       'samples.status',
       'samples.gender',
+      'samples.type_vc',
+      'samples.patient',
       'projects.owner_id',
       'users.organization_id',
     ])
@@ -68,6 +74,7 @@ export async function countedResults(db: Database, countKey: string): Promise<Co
       'analyses.id as analysisId',
       'analyses.storage_prefix',
       'analyses.qc_summary',
+      'analyses.panel_id',
       'annotation_runs.id as annotationRunId',
       'annotation_runs.copy_number',
     ])
@@ -76,13 +83,25 @@ export async function countedResults(db: Database, countKey: string): Promise<Co
   // Two sisters are joined by a parent who may have been read by another panel, or not at all.
   const people = await db
     .selectFrom('samples')
-    .select(['id', 'father_id', 'mother_id', 'patient_id'])
+    .select(['id', 'father_id', 'mother_id', 'patient_id', 'normal_id'])
     .where('project_id', 'in', ofPanel.select('samples.project_id'))
     .execute();
   const families = familiesOf(people);
+  const panels = await db
+    .selectFrom('panels')
+    .select(['id', 'settings'])
+    .where('id', 'in', ofPanel.where('samples.type_vc', '=', 'somat').select('analyses.panel_id'))
+    .execute();
+  const thresholds = new Map(
+    panels.map(({ id, settings }) => [id, biomarkerSettingsSchema.parse(fromJson(settings))]),
+  );
   return rows.flatMap((row) => {
     if (!row.copy_number) return [];
     const qc = fromJson(row.qc_summary);
+    const copyNumber = fromJson(row.copy_number);
+    // Its type has been changed since it was analysed.
+    if ((row.type_vc === 'somat') !== (copyNumber.basis !== undefined)) return [];
+    const sex = sexForDepth(row.gender, qc.inferred_sex);
     return {
       sampleId: row.id,
       projectId: row.project_id,
@@ -92,11 +111,16 @@ export async function countedResults(db: Database, countKey: string): Promise<Co
       family: families.get(row.id) ?? row.id,
       isOpen: row.status === 'open',
       hasFailed: row.status === 'error' || qc.verdict === 'fail',
-      sex: sexForDepth(row.gender, qc.inferred_sex),
+      sex,
       analysisId: row.analysisId,
       prefix: row.storage_prefix,
       annotationRunId: row.annotationRunId,
-      copyNumber: fromJson(row.copy_number),
+      copyNumber,
+      basis: copyNumber.basis && {
+        sex,
+        statedPurity: patientOf(row).tumour_purity,
+        settings: thresholds.get(row.panel_id ?? 0) ?? copyNumber.basis.settings,
+      },
     };
   });
 }

@@ -1,4 +1,5 @@
 // Copy number is called by itself, with no alignment and no charge, whenever a sample has better references than it had.
+// A tumour's background and biomarkers come in the same job.
 import { ACTIVE_TASK_STATUSES } from '../../../core/contract/jobs.js';
 import { requireSample, type SampleRow } from '../../laboratory/access/samples.js';
 import { runChange } from '../../platform/database/change.js';
@@ -56,20 +57,21 @@ function queueCalling(
       .where('id', '=', result.analysis.job_id)
       .executeTakeFirstOrThrow();
     const { job } = fromJson(earlier.payload) as AnalysisPayload;
+    const offered = references.map(({ sampleId, prefix, sex, family, basis }) => ({
+      sampleId,
+      prefix,
+      sex,
+      family,
+      isTumour: basis !== undefined,
+    }));
     const payload = {
       analysisId: own.analysisId,
       analysisPrefix: own.prefix,
       reference: await referenceOf(services, sample).catch(() => job.reference),
       transcripts: job.panel.transcripts,
-      depth: {
-        sex: own.sex,
-        references: references.map(({ sampleId, prefix, sex, family }) => ({
-          sampleId,
-          prefix,
-          sex,
-          family,
-        })),
-      },
+      ...(own.basis
+        ? { tumour: { basis: own.basis, references: offered } }
+        : { depth: { sex: own.sex, references: offered } }),
     };
     const caller = { id: earlier.user_id, actingUserId: null };
     await enqueue({ ...services, caller }, { kind: 'copy_number', payload, threads: 1, sampleId: sample.id });
@@ -101,6 +103,10 @@ export async function callAfterResult(
 ): Promise<void> {
   const isChosen = (result: CountedResult) => jobKind === 'analysis' || result.sampleId === sampleId;
   await queueDue(services, await countKeysOf(services.db, [sampleId]), isChosen);
+}
+
+export async function followPurity(services: Services, { sampleId }: Events['purityChanged']): Promise<void> {
+  await queueDue(services, await countKeysOf(services.db, [sampleId]), () => false, [sampleId]);
 }
 
 /** Finds what a failed last analysis, a changed pedigree or a stopped server has left. */

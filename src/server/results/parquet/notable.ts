@@ -63,6 +63,7 @@ function failsAll(leaf: Exclude<Leaf, { kind: 'is' }>, { notLoaded, isStored }: 
           /^(LOW|MODERATE|HIGH)$/.test((TERM_IMPACTS as Record<string, string>)[String(term)] ?? ''),
         )
       );
+    case 'biomarker':
     case 'repeat_verdict':
       return true;
     case 'small_rna':

@@ -5,10 +5,11 @@ import type { QcSummary } from '../../../core/analysis/qc.js';
 import type { PanelSettings } from '../../../core/contract/panels.js';
 import type { ReferenceChoice } from '../../../core/contract/references.js';
 import type { ColumnType } from '../../../core/variants/columns.js';
+import type { TumourBasis } from '../../../pipeline/tumour/assess.js';
 import type { Bit, Json } from '../../platform/database/values.js';
 
 /** `offered` are the samples that were given as references, of which the noisy ones were not used. */
-export type StoredCopyNumber = CopyNumberSummary & { offered: number[] };
+export type StoredCopyNumber = CopyNumberSummary & { offered: number[]; basis?: TumourBasis };
 
 /** Analyses and runs are added when a job succeeds, and what they say never changes. */
 declare module '../../platform/database/tables.js' {

@@ -1,3 +1,4 @@
+import { BIOMARKER_TESTS, biomarkerSettingsSchema } from '../../../core/analysis/biomarkers.js';
 import { ANALYSIS_METHODS, CALLER_NAMES, MUTATION_TYPES, PROFILES } from '../../../core/analysis/kinds.js';
 import { UMI_LOCATIONS, type Preprocessing } from '../../../core/analysis/preprocessing.js';
 import { qcThresholdsSchema } from '../../../core/analysis/qc.js';
@@ -23,6 +24,12 @@ const bed = (name: string, more?: Partial<Field>) =>
 const hasShortForm = (values: Values) => values['preprocessing.umi.location'] !== '';
 const hasStructure = (values: Values) => values['preprocessing.readStructure'] !== '';
 const isOfType = (type: string) => (values: Values) => (values.mutation_types as string[]).includes(type);
+
+const BIOMARKER_FIELDS: Record<string, Field['type']> = {
+  biomarkers: 'some',
+  tmb_counts_synonymous: 'switch',
+  background_filter: 'switch',
+};
 
 const fields = (): Field[] => [
   field('name'),
@@ -69,6 +76,15 @@ const fields = (): Field[] => [
   ...qcThresholdsSchema.keyof().options.map((name) =>
     field(name, 'number', {
       label: `${t(`qc:field.${name}`)} ${/duplication|no_covered/.test(name) ? '≤' : '≥'}`,
+    }),
+  ),
+
+  field('heading.tumours', 'heading', { label: t('biomarkers:panel.heading'), isShown: isOfType('somat') }),
+  ...biomarkerSettingsSchema.keyof().options.map((name) =>
+    field(name, BIOMARKER_FIELDS[name] ?? 'number', {
+      label: t(`biomarkers:panel.${name}`),
+      options: name === 'biomarkers' ? optionsOf(BIOMARKER_TESTS, 'biomarkers:name') : undefined,
+      isShown: isOfType('somat'),
     }),
   ),
 

@@ -19,6 +19,7 @@ const PATIENT_TYPES: Record<string, Field['type']> = {
   collection_date: 'date',
   admission_date: 'date',
   year_of_birth: 'number',
+  tumour_purity: 'number',
   diagnosis: 'multiline',
   extra_info: 'multiline',
 };
@@ -167,6 +168,7 @@ function sampleFields(project_id: number, sample?: Sample): Field[] {
       name,
       label: label(name),
       type: PATIENT_TYPES[name],
+      isShown: ({ type_vc }) => name !== 'tumour_purity' || type_vc !== 'germ',
       nullable: true,
     })).sort((a, b) => Number(a.type === 'multiline') - Number(b.type === 'multiline')),
   ];

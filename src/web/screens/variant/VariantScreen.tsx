@@ -34,6 +34,7 @@ import { Decision } from './Decision.js';
 import { InReportBox } from './InReportBox.js';
 import { KeptLoaded } from './KeptLoaded.js';
 import { DepthPlot } from './DepthPlot.js';
+import { Measurement } from './Measurement.js';
 import { Partners } from './Partners.js';
 import { CallEvidence, Clinical, Frequencies, Scores, Transcripts } from './evidence-sections.js';
 
@@ -49,20 +50,24 @@ function Overview({ sample, row }: Props): ReactNode {
   return (
     <SectionColumns
       columns={[
-        <>
-          <DepthPlot sample={sample} row={row} />
-          <Transcripts row={row} />
-          <Partners sample={sample} row={row} />
-          <SectionColumns
-            columns={[
-              <CallEvidence row={row} />,
-              <>
-                <Frequencies row={row} />
-                <Scores row={row} />
-              </>,
-            ]}
-          />
-        </>,
+        !hasPlace(row) ? (
+          <Measurement row={row} />
+        ) : (
+          <>
+            <DepthPlot sample={sample} row={row} />
+            <Transcripts row={row} />
+            <Partners sample={sample} row={row} />
+            <SectionColumns
+              columns={[
+                <CallEvidence row={row} />,
+                <>
+                  <Frequencies row={row} />
+                  <Scores row={row} />
+                </>,
+              ]}
+            />
+          </>
+        ),
         <>
           <KeptLoaded query={worksheet}>
             {(data) => (

@@ -95,7 +95,20 @@ export function CallEvidence({ row }: OfRow): ReactNode {
       <Facts
         row={row}
         keys={['hz', 'read_depth', 'allele_depth', 'ab', 'qual']}
-        optional={['depth_ratio', 'mosaic_level', 'flags', 'phase', 'ai_review', ...family]}
+        optional={[
+          'background_ab',
+          'background_samples',
+          'depth_ratio',
+          'mosaic_level',
+          'purity',
+          'purity_source',
+          'biomarker_threshold',
+          'biomarker_notes',
+          'flags',
+          'phase',
+          'ai_review',
+          ...family,
+        ]}
       />
       {row.somatic_status && (
         <Facts row={row} keys={['somatic_status', 'normal_depth', 'normal_allele_depth', 'normal_ab']} />
