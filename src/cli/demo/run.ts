@@ -8,7 +8,8 @@ import { withProgress } from '../output/progress.js';
 import { variantLines } from '../output/variant-table.js';
 import { DEMO_EMAILS } from './laboratory.js';
 import { seedRealSize, type RealSizeDemo } from './real-size/seed.js';
-import { seedDemo, type SeededDemo, type SeededSample } from './seed.js';
+import { seedDemo, type SeededDemo, type SeededSample, type SeedOptions } from './seed.js';
+import { seedSeries } from './series.js';
 
 const COLUMNS = ['gene', 'cdna', 'protein', 'func', 'hz', 'clinvar_CLNSIG'];
 
@@ -57,9 +58,12 @@ export async function runDemo(
 ): Promise<DemoOutcome> {
   const { t, client, home, signal } = connected;
   connected.say(t('commands/serve:demoStart'));
-  const demo = await withProgress(connected, (progress) =>
-    seedDemo(client, home, { signal, onTask: (name, task) => showTask(connected, progress, name, task) }),
-  );
+  const demo = await withProgress(connected, async (progress) => {
+    const options: SeedOptions = { signal, onTask: (name, task) => showTask(connected, progress, name, task) };
+    const seeded = await seedDemo(client, home, options);
+    await seedSeries(client, home, seeded, options);
+    return seeded;
+  });
   const { samples, password, emails } = demo;
   const large = isRealSize ? await addRealSize(connected, demo) : undefined;
   const out = join(home, 'demo/results');
