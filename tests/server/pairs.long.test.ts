@@ -29,15 +29,24 @@ beforeAll(async () => {
 
 const rowOf = async (sample_id, id) =>
   (await api.variants.list({ sample_id, page_size: 100 })).results.find((row) => row.id === id);
-const pdfText = async (id) => (await pdfPages(await bytesOf(api.reports.download({ id })))).join(' ').replace(/\s+/g, ' ');
+const pdfText = async (id) =>
+  (await pdfPages(await bytesOf(api.reports.download({ id })))).join(' ').replace(/\s+/g, ' ');
 const balance = async () => (await api.accounts.me()).balance;
 
 describe('the pair of the demo', () => {
   it('passes only the somatic variants, and is known for one person despite its loss of heterozygosity', async () => {
-    const { results } = await api.variants.list({ sample_id: ids.tumour, filter: 'filter = PASS and kind = small' });
+    const { results } = await api.variants.list({
+      sample_id: ids.tumour,
+      filter: 'filter = PASS and kind = small',
+    });
     expect(results.map(({ id }) => id)).toEqual(inputs.somatic);
-    expect(await rowOf(ids.tumour, inputs.inherited)).toMatchObject({ somatic_status: 'loh', filter: 'germline', hz: 'het' });
+    expect(await rowOf(ids.tumour, inputs.inherited)).toMatchObject({
+      somatic_status: 'loh',
+      filter: 'germline',
+      hz: 'het',
+    });
     expect((await openPoints(user, ids.tumour)).filter((id) => /pair|swap/.test(id))).toEqual([]);
+    expect((await api.samples.get({ id: ids.tumour })).qc.contamination_value ?? 0).toBeLessThan(1);
     expect((await api.identity.check({ id: project.id })).findings).toEqual([]);
   });
 
@@ -47,12 +56,13 @@ describe('the pair of the demo', () => {
     await include(user, id, inputs.inherited, CLASSES.pathogenic);
     expect((await api.classification.get({ id, variant_id: inputs.inherited })).acmg).not.toBeNull();
     expect(await rowOf(id, inputs.inherited)).toMatchObject({ in_report: true, withheld: true });
-    for (const text of [await pdfText(id), await wordReport(user, id)]) expect(text).not.toContain(cdna);
+    for (const text of [await pdfText(id), await wordReport(user, id)])
+      expect(text.replaceAll('&gt;', '>')).not.toContain(cdna);
 
     await api.reports.edit({ id, secondary_consent: 'Form 7' });
     expect((await rowOf(id, inputs.inherited)).withheld).toBe(false);
     for (const text of [await pdfText(id), await wordReport(user, id)]) {
-      expect(text.split('Germline findings')[1]).toContain(cdna);
+      expect(text.replaceAll('&gt;', '>').split('Germline findings')[1]).toContain(cdna);
       expect(text).toContain('Inherited, with loss of heterozygosity in the tumour');
     }
   });
@@ -62,7 +72,12 @@ describe('the series of the demo', () => {
   it('counts each variant in every sample, under the calling threshold too', async () => {
     const { samples, variants } = await awaitSeries(api, ids.remission);
     expect(samples.map(({ id }) => id)).toEqual([ids.tumour, ids.remission, ids.relapse]);
-    expect(variants.map(({ id, points }) => [id, ...points.map(({ state, is_called }) => (is_called ? 'called' : state))])).toEqual([
+    expect(
+      variants.map(({ id, points }) => [
+        id,
+        ...points.map(({ state, is_called }) => (is_called ? 'called' : state)),
+      ]),
+    ).toEqual([
       [inputs.somatic[0], 'called', 'not_detected', 'detected'],
       [inputs.somatic[1], 'called', 'not_detected', 'not_detected'],
     ]);
@@ -72,26 +87,42 @@ describe('the series of the demo', () => {
 
   it('lets no negative be signed over a residue unasked, and prints no later sample', async () => {
     expect(await openPoints(user, ids.relapse, 'negative')).toContain(`residual:${inputs.somatic[0]}`);
-    expect((await openPoints(user, ids.remission, 'negative')).filter((id) => /residual|followed/.test(id))).toEqual([]);
+    expect(
+      (await openPoints(user, ids.remission, 'negative')).filter((id) => /residual|followed/.test(id)),
+    ).toEqual([]);
     expect(await pdfText(ids.remission)).not.toContain('PLASMA2');
     await signWithReasons(user, ids.relapse, 'positive');
     for (const text of [await pdfText(ids.relapse), await wordReport(user, ids.relapse)])
-      expect(text).toMatch(/still detected: SYNTH1[^]*Variants over time[^]*not detected, limit[^]*under the calling threshold/);
+      expect(text).toMatch(
+        /still detected: SYNTH1[^]*Variants over time[^]*not detected, limit[^]*under the calling threshold/,
+      );
   });
 
   it('is a table in the command line and the terminal', async () => {
     const env = { VARYA_SERVER: server.url, VARYA_TOKEN: user.token };
-    const { stdout } = await varya(['samples', 'series', 'SYNTH-P-TUMOUR', '--columns', 'sample,state'], { home: scratch(), env });
-    expect(stdout.split('\n').slice(1, 4)).toEqual(['SYNTH-P-TUMOUR\tdetected', 'SYNTH-P-PLASMA1\tnot_detected', 'SYNTH-P-PLASMA2\tdetected']);
+    const { stdout } = await varya(['samples', 'series', 'SYNTH-P-TUMOUR', '--columns', 'sample,state'], {
+      home: scratch(),
+      env,
+    });
+    expect(stdout.split('\n').slice(1, 4)).toEqual([
+      'SYNTH-P-TUMOUR\tdetected',
+      'SYNTH-P-PLASMA1\tnot_detected',
+      'SYNTH-P-PLASMA2\tdetected',
+    ]);
 
     const host = { client: user, preferences: {}, remember() {} };
-    const app = render(createElement(App, { host, uploads: new UploadQueue(queuedUpload({ client: user, api })) }));
+    const app = render(
+      createElement(App, { host, uploads: new UploadQueue(queuedUpload({ client: user, api })) }),
+    );
     const step = async (keys, shown) => {
       app.stdin.write(keys);
-      await expect.poll(() => stripVTControlCharacters(app.lastFrame()), { timeout: 20_000, interval: 20 }).toMatch(shown);
+      await expect
+        .poll(() => stripVTControlCharacters(app.lastFrame()), { timeout: 20_000, interval: 20 })
+        .toMatch(shown);
     };
     await step('', 'Demo');
-    await step('/over time\r', /› Demo: a tumour/);
+    await step('/', 'Enter accept');
+    await step('over time\r', /1\/1[^]*› Demo: a tumour/);
     await step('\r', '› SYNTH-P-BLOOD');
     await step('G', '› SYNTH-P-TUMOUR');
     await step('O', /SYNTH1 .*% \+ \* +<0\.\d+%/);
@@ -103,15 +134,28 @@ describe('the series of the demo', () => {
 describe('a normal that comes second', () => {
   let late, tumour, normal;
   const add = async (name, fastq, fields) =>
-    api.samples.create({ project_id: late.id, name, file_ids: await Promise.all(fastq.map((path) => upload(user, path))), ...fields });
+    api.samples.create({
+      project_id: late.id,
+      name,
+      file_ids: await Promise.all(fastq.map((path) => upload(user, path))),
+      ...fields,
+    });
   async function settled() {
-    const { task } = await api.analyses.start({ id: tumour.id, max_price: 0, idempotency_key: crypto.randomUUID() });
+    const { task } = await api.analyses.start({
+      id: tumour.id,
+      max_price: 0,
+      idempotency_key: crypto.randomUUID(),
+    });
     await waitForTask(user, task);
     return api.samples.get({ id: tumour.id });
   }
 
   beforeAll(async () => {
-    late = await api.projects.create({ name: 'Late', panel: project.panel.id, reference: { reference: 'synthetic' } });
+    late = await api.projects.create({
+      name: 'Late',
+      panel: project.panel.id,
+      reference: { reference: 'synthetic-demo' },
+    });
     normal = await add('blood', inputs.samples.blood.fastq);
     tumour = await add('tumour', inputs.samples.tumour.fastq, { type_vc: 'somat', normal_id: normal.id });
   });
@@ -119,15 +163,25 @@ describe('a normal that comes second', () => {
   it('is refused before any charge if it is of another panel, project or patient', async () => {
     const before = await balance();
     const bed = scratchFile('other.bed', 'synth1\t2000\t3000\n');
-    const other = await server.owner.api.panels.create({ name: 'Other', slug: 'other', BEDFile: await attach(server.owner, bed) });
+    const other = await server.owner.api.panels.create({
+      name: 'Other',
+      slug: 'other',
+      BEDFile: await attach(server.owner, bed),
+    });
     await api.samples.update({ id: normal.id, panel: other.id });
     for (const sample of [tumour, normal])
-      await expect(startAnalysis(user, sample)).rejects.toThrow(/blood cannot be the normal of tumour.*“Other”/);
+      await expect(startAnalysis(user, sample)).rejects.toThrow(
+        /blood cannot be the normal of tumour.*“Other”/,
+      );
     await expect(add('second', [], { type_vc: 'somat', normal_id: normal.id })).rejects.toThrow(/“Other”/);
     await api.samples.update({ id: normal.id, panel: null, patient_id: 'P1' });
     await expect(api.samples.update({ id: tumour.id, normal_id: ids.blood })).rejects.toThrow(/same project/);
-    await expect(api.samples.update({ id: tumour.id, patient_id: 'P2' })).rejects.toThrow(/different patient ids/);
-    await expect(api.samples.update({ id: tumour.id, type_vc: 'germ' })).rejects.toThrow(/Only a somatic sample/);
+    await expect(api.samples.update({ id: tumour.id, patient_id: 'P2' })).rejects.toThrow(
+      /different patient ids/,
+    );
+    await expect(api.samples.update({ id: tumour.id, type_vc: 'germ' })).rejects.toThrow(
+      /Only a somatic sample/,
+    );
     expect(await balance()).toBe(before);
   });
 
@@ -137,7 +191,9 @@ describe('a normal that comes second', () => {
     const task = await startAnalysis(user, normal);
     const paid = await balance();
     await waitForTask(user, task);
-    await expect.poll(async () => (await api.samples.get({ id: tumour.id })).result.stale, { timeout: 60_000 }).toBe(false);
+    await expect
+      .poll(async () => (await api.samples.get({ id: tumour.id })).result.stale, { timeout: 60_000 })
+      .toBe(false);
     expect(await rowOf(tumour.id, inputs.inherited)).toMatchObject({ filter: 'germline' });
     expect(await balance()).toBe(paid);
   });
@@ -160,10 +216,34 @@ it('varya run --normal writes a folder in which only the somatic variants pass',
   const [home, out] = [scratch(), scratch()];
   const { tumour, blood } = inputs.samples;
   const run = (files, normal) =>
-    varya(['run', ...files, '--reference', fasta, '--bed', bed, '--type', 'somat', '--normal', normal, '--out', out], { home });
-  expect(await run(tumour.fastq, 'BLOOD')).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('Its normal BLOOD is neither') });
+    varya(
+      [
+        'run',
+        ...files,
+        '--reference',
+        fasta,
+        '--bed',
+        bed,
+        '--type',
+        'somat',
+        '--normal',
+        normal,
+        '--out',
+        out,
+      ],
+      { home },
+    );
+  expect(await run(tumour.fastq, 'BLOOD')).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining('Its normal BLOOD is neither'),
+  });
   expect((await run([...tumour.fastq, ...blood.fastq], blood.name)).exitCode).toBe(0);
-  const records = gunzipSync(readFileSync(join(out, tumour.name, 'variants.vcf.gz'))).toString().split('\n').map((line) => line.split('\t'));
-  const passing = records.filter((cells) => cells[6] === 'PASS').map(([chrom, pos, , ref, alt]) => [chrom, pos, ref, alt].join('-'));
+  const records = gunzipSync(readFileSync(join(out, tumour.name, 'variants.vcf.gz')))
+    .toString()
+    .split('\n')
+    .map((line) => line.split('\t'));
+  const passing = records
+    .filter((cells) => cells[6] === 'PASS')
+    .map(([chrom, pos, , ref, alt]) => [chrom, pos, ref, alt].join('-'));
   expect(passing).toEqual(inputs.somatic);
 });

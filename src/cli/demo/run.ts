@@ -59,7 +59,10 @@ export async function runDemo(
   const { t, client, home, signal } = connected;
   connected.say(t('commands/serve:demoStart'));
   const demo = await withProgress(connected, async (progress) => {
-    const options: SeedOptions = { signal, onTask: (name, task) => showTask(connected, progress, name, task) };
+    const options: SeedOptions = {
+      signal,
+      onTask: (name, task) => showTask(connected, progress, name, task),
+    };
     const seeded = await seedDemo(client, home, options);
     await seedSeries(client, home, seeded, options);
     return seeded;

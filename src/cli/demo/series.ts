@@ -17,16 +17,31 @@ export interface SeededSeries {
   inputs: DemoSeries;
 }
 
-const PATIENT = { patient_id: 'SYNTH-P', full_name: 'Synthetic Survivor', year_of_birth: 1966, gender: 'female' } as const;
+const PATIENT = {
+  patient_id: 'SYNTH-P',
+  full_name: 'Synthetic Survivor',
+  year_of_birth: 1966,
+  gender: 'female',
+} as const;
 
 /** Adds a project with a pair and two later samples of its patient. What is there already is left as it is. */
-export async function seedSeries(owner: VaryaClient, home: string, demo: SeededDemo, options: SeedOptions = {}): Promise<SeededSeries> {
+export async function seedSeries(
+  owner: VaryaClient,
+  home: string,
+  demo: SeededDemo,
+  options: SeedOptions = {},
+): Promise<SeededSeries> {
   const { generateSeries } = await import('../../pipeline/demo/series.js');
   const inputs = await generateSeries(join(home, 'demo/inputs'));
   const client = await demoUserClient(owner, demo.password, demo.project.owner.id);
   const { api } = client;
   const project = await ensureNamed(SERIES_PROJECT, api.projects.list, (name) =>
-    api.projects.create({ name, panel: demo.project.panel?.id, ai: false, reference: { reference: DEMO_REFERENCE } }),
+    api.projects.create({
+      name,
+      panel: demo.project.panel?.id,
+      ai: false,
+      reference: { reference: DEMO_REFERENCE },
+    }),
   );
   const earlier = (await api.samples.list({ project_id: project.id })).results;
   const uploader = new Uploader(client);
@@ -35,9 +50,21 @@ export async function seedSeries(owner: VaryaClient, home: string, demo: SeededD
   async function add(specimen: Specimen): Promise<number> {
     const { name, date, material, fastq } = inputs.samples[specimen];
     const files = await Promise.all(fastq.map(async (path) => uploader.upload(await fileSource(path))));
-    const tumour = { type_vc: 'somat', normal_id: ids.blood, tumour_type: demo.samples.tumour.tumour_type } as const;
-    const request = { ...PATIENT, ...(specimen !== 'blood' && tumour), name, material, collection_date: date };
-    return (await api.samples.create({ ...request, project_id: project.id, file_ids: files.map(({ id }) => id) })).id;
+    const tumour = {
+      type_vc: 'somat',
+      normal_id: ids.blood,
+      tumour_type: demo.samples.tumour.tumour_type,
+    } as const;
+    const request = {
+      ...PATIENT,
+      ...(specimen !== 'blood' && tumour),
+      name,
+      material,
+      collection_date: date,
+    };
+    return (
+      await api.samples.create({ ...request, project_id: project.id, file_ids: files.map(({ id }) => id) })
+    ).id;
   }
 
   for (const group of [['blood'], ['tumour', 'remission', 'relapse']] as const) {
@@ -52,7 +79,8 @@ export async function seedSeries(owner: VaryaClient, home: string, demo: SeededD
     await awaitAnalyses(client, tasks, options);
   }
   if (!earlier.some(({ id, result }) => id === ids.tumour && result))
-    for (const variant_id of inputs.somatic) await api.variants.decide({ id: ids.tumour, variant_id, in_report: true });
+    for (const variant_id of inputs.somatic)
+      await api.variants.decide({ id: ids.tumour, variant_id, in_report: true });
   await api.accounts.logout();
   return { project, ids, inputs };
 }

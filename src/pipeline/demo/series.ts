@@ -20,7 +20,7 @@ const SPECIMENS = {
   tumour: { name: 'SYNTH-P-TUMOUR', date: '2026-01-12', material: 'Synthetic tumour', depth: 200, fractions: TUMOUR },
   remission: { name: 'SYNTH-P-PLASMA1', date: '2026-03-02', material: 'Synthetic plasma', depth: 900, fractions: {} },
   // Under the calling threshold.
-  relapse: { name: 'SYNTH-P-PLASMA2', date: '2026-09-14', material: 'Synthetic plasma', depth: 900, fractions: { 'SYNTH1/5': 0.008 } },
+  relapse: { name: 'SYNTH-P-PLASMA2', date: '2026-09-14', material: 'Synthetic plasma', depth: 900, fractions: { 'SYNTH1/5': 0.006 } },
 } satisfies Record<string, { name: string; date: string; material: string; depth: number; fractions: Fractions }>;
 
 export type Specimen = keyof typeof SPECIMENS;
@@ -42,16 +42,30 @@ export async function generateSeries(folder: string): Promise<DemoSeries> {
   // The fingerprint needs more places than the demo's variants are.
   const snps = targets.map(({ chrom, start }, at): PlantedVariant => {
     const ref = genome.bases(chrom, start + SNP_OFFSET - 1, start + SNP_OFFSET);
-    return { chrom, pos: start + SNP_OFFSET, ref, alt: random.otherBase(ref), fraction: at % 3 === 0 ? 1 : 0.5 };
+    return {
+      chrom,
+      pos: start + SNP_OFFSET,
+      ref,
+      alt: random.otherBase(ref),
+      fraction: at % 3 === 0 ? 1 : 0.5,
+    };
   });
-  const filesIn = (place: string, name: string) => ({ R1: join(place, `${name}_R1.fastq.gz`), R2: join(place, `${name}_R2.fastq.gz`) });
+  const filesIn = (place: string, name: string) => ({
+    R1: join(place, `${name}_R1.fastq.gz`),
+    R2: join(place, `${name}_R2.fastq.gz`),
+  });
   const made = await buildOnce(join(folder, `synthetic-series-v${DEMO_VERSION}`), (draft) => {
     for (const { name, depth, fractions } of Object.values(SPECIMENS)) {
       const shares: Fractions = { ...INHERITED, ...fractions };
-      const carried = variants.flatMap((variant) => (shares[variant.site] ? { ...variant, fraction: shares[variant.site]! } : []));
+      const carried = variants.flatMap((variant) =>
+        shares[variant.site] ? { ...variant, fraction: shares[variant.site]! } : [],
+      );
       const people = [{ variants: [...carried, ...snps].sort((a, b) => a.pos - b.pos) }];
       const design = { targets, offTargetShare: 0.05 };
-      writeFastq(simulateReads({ seed: random.integer(2e6, 3e6), genome, people, design, depth }), filesIn(draft, name));
+      writeFastq(
+        simulateReads({ seed: random.integer(2e6, 3e6), genome, people, design, depth }),
+        filesIn(draft, name),
+      );
     }
     return Promise.resolve();
   });

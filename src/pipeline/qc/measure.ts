@@ -121,7 +121,7 @@ async function measureReads(
   const counts = stats.counts();
   const depths = depth.figures(minDepth);
   const sites = await withFrequencies(alleles.sites, job.reference, context.home);
-  const { percent, ...contamination } = estimateContamination(sites, job.type);
+  const { percent, ...contamination } = estimateContamination(sites, job.normal ? 'germ' : job.type);
   return {
     figures: {
       ...counts,

@@ -19,6 +19,9 @@ const INDEL_MARGIN = 10;
 /** X has some 100,000 SNVs in a genome; sex needs far fewer. */
 const X_CALL_STEP_AFTER = 10_000;
 
+/** A tumour's lost copies look like contaminated homozygous sites. Its normal tells the two apart. */
+const mayBeHomozygous = ({ somatic_status, normal_ab }: Call) => !somatic_status || (normal_ab ?? 0) >= 0.9;
+
 /** One pass over the calls, keeping no more of them than the sampled regions hold. */
 export async function surveyCalls(path: string, regions: readonly Interval[]): Promise<CallSurvey> {
   const index = new IntervalIndex(regions);
@@ -42,7 +45,11 @@ export async function surveyCalls(path: string, regions: readonly Interval[]): P
     .map(({ chrom, pos, ref }) => ({ chrom, start: pos - 1, end: pos - 1 + ref.length }));
   const nearIndels = new IntervalIndex(padIntervals(indels, INDEL_MARGIN));
   const cleanSnvs = sampled.filter(
-    (call) => isSnv(call) && isPassing(call) && !nearIndels.overlaps(call.chrom, call.pos - 1, call.pos),
+    (call) =>
+      isSnv(call) &&
+      isPassing(call) &&
+      mayBeHomozygous(call) &&
+      !nearIndels.overlaps(call.chrom, call.pos - 1, call.pos),
   );
   return { stats: stats.figures(), sampled, cleanSnvs, onX };
 }
