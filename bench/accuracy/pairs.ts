@@ -1,7 +1,9 @@
 import { dirname, join } from 'node:path';
 import { variantKey, type Allele } from '../../src/core/variants/variant.js';
+import { median } from '../../src/genomics/calling/statistics.js';
 import { scatterAlleles, type Person, type PlantedVariant } from '../../src/genomics/synthetic/people.js';
 import { Random } from '../../src/genomics/synthetic/random.js';
+import { countKnownVariants } from '../../src/pipeline/count-known.js';
 import { RESULT_FILES } from '../../src/pipeline/job.js';
 import { inputFile } from '../../tests/support/jobs.js';
 import { CONTIG, humanSlice, writeCase, writeTruth } from './simulated-case.js';
@@ -76,7 +78,8 @@ const MARGIN = 1000;
 export async function simulatedPair(workspace: Workspace): Promise<Row[]> {
   const { seed } = workspace;
   const random = new Random(seed);
-  const bases = (PLACES + 1) * SPACING;
+  // With room to spare, since the spacing is random.
+  const bases = Math.round(1.08 * PLACES * SPACING);
   const genome = await humanSlice(random, bases + 2 * MARGIN);
   const targets = [{ chrom: CONTIG, start: MARGIN, end: MARGIN + bases }];
   const cycle = [...FRACTIONS, ...INHERITED_FRACTIONS];
@@ -142,6 +145,45 @@ export async function simulatedPair(workspace: Workspace): Promise<Row[]> {
         isMet: snv.fp + indel.fp <= inherited.length / 1000,
       },
     );
+  }
+  return rows;
+}
+
+const KNOWN = { places: 300, spacing: 100, depth: 3000, fractions: [0, 0.002, 0.005] };
+
+/** Without UMIs, and so at the sequencer's own error rate. */
+export async function knownVariants(workspace: Workspace): Promise<Row[]> {
+  const { seed } = workspace;
+  const { places, spacing, depth, fractions } = KNOWN;
+  const random = new Random(seed);
+  const genome = await humanSlice(random, places * spacing + 2 * MARGIN);
+  const targets = [{ chrom: CONTIG, start: MARGIN, end: MARGIN + places * spacing }];
+  const known = scatterAlleles(random, genome, targets, { spacing, indelShare: 0.2 }).map((allele, at) => ({
+    ...allele,
+    fraction: fractions[at % fractions.length]!,
+  }));
+  const folder = workspace.folder('known');
+  const people = [{ variants: known.filter(({ fraction }) => fraction > 0) }];
+  writeCase(folder, targets, { seed, genome, people, design: { targets }, depth });
+  const { vcf } = await workspace.analyse(folder, { type: 'somat', profile: 'fast' });
+  const reads = { ...besideCalls(vcf), primers: null };
+  const counts = await countKnownVariants(reads, known, genome, new AbortController().signal);
+
+  const rows: Row[] = [];
+  for (const fraction of fractions) {
+    const planted = known.filter((each) => each.fraction === fraction);
+    const own = planted.map((each) => counts[known.indexOf(each)]!);
+    const detected = own.filter(({ isDetected }) => isDetected).length;
+    const promised = own.filter(({ limit }) => limit !== null && limit <= fraction);
+    const kept = promised.filter(({ isDetected }) => isDetected).length;
+    const limit = (100 * median(own.map((count) => count.limit ?? 1))).toFixed(2);
+    rows.push({
+      work: `Known variants at ${100 * fraction}%, simulated 3,000× with no UMIs: detected`,
+      target: fraction === 0 ? '≤ 1' : '≥ 0.9 of those at or over their limit',
+      result: `${detected} of ${own.length}; ${fraction === 0 ? `median limit ${limit}%` : `${kept} of ${promised.length} at or over their limit`}`,
+      baselines: `Calling ${await countPassing(vcf, planted)}`,
+      isMet: fraction === 0 ? detected <= 1 : kept >= 0.9 * promised.length,
+    });
   }
   return rows;
 }

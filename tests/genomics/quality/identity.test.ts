@@ -39,6 +39,20 @@ describe('fingerprints', () => {
     expect(await relation(printOf(large[a]), printOf(large[b]))).toBe(expected),
   );
 
+  it('know a tumour for its own person whatever it has lost or gained, and never for a relative', async () => {
+    const mutations = snvs(600, 200_000).map((each) => ({ ...each, pos: each.pos + 7, fraction: 0.4 }));
+    const lost = large.child.variants.flatMap((each, at) => {
+      if (each.fraction === 1 || each.pos > 60e6) return each;
+      return at % 2 ? { ...each, fraction: 1 } : [];
+    });
+    const variants = [...lost, ...mutations].sort((a, b) => a.pos - b.pos);
+    const tumour = { ...printOf({ variants }), isTumour: true };
+    expect(await relation(printOf({ variants }), printOf(large.child))).not.toBe('same');
+    expect(await relation(tumour, printOf(large.child))).toBe('same');
+    for (const relative of [large.mother, large.sibling, large.stranger])
+      expect(await relation(printOf(relative), tumour)).not.toMatch(/same|unknown/);
+  });
+
   it('of one gene claim no more than they can', async () => {
     expect(await relation(printOf(small.child), printOf(small.child))).toBe('possibly_same');
     expect(await relation(printOf(small.child), printOf(small.mother))).toBe('different');
