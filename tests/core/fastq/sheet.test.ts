@@ -91,9 +91,21 @@ describe('grouping by MGI barcodes', () => {
 
 it.each([
   ["sarek's patient and status", 'patient,sample,status,fastq_1\nP,T,1,a\nP,N,0,b\nQ,U,1,c\n', { T: ['N'] }],
-  ['two normals of a patient', 'patient,sample,status,fastq_1\nP,T,1,a\nP,N,0,b\nP,M,0,c\n', { T: ['N', 'M'] }],
-  ['a column, which settles that', 'patient,sample,status,fastq_1,Normal\nP,T,1,a,M\nP,N,0,b,NA\nP,M,0,c,\n', { T: ['M'] }],
-  ["Illumina's numbered rows", '[Data]\nSample_ID,Sample_Name,index,Matched_Normal\n1,T,AC,2\n2,N,GT,-\n', { T: ['N'] }],
+  [
+    'two normals of a patient',
+    'patient,sample,status,fastq_1\nP,T,1,a\nP,N,0,b\nP,M,0,c\n',
+    { T: ['N', 'M'] },
+  ],
+  [
+    'a column, which settles that',
+    'patient,sample,status,fastq_1,Normal\nP,T,1,a,M\nP,N,0,b,NA\nP,M,0,c,\n',
+    { T: ['M'] },
+  ],
+  [
+    "Illumina's numbered rows",
+    '[Data]\nSample_ID,Sample_Name,index,Matched_Normal\n1,T,AC,2\n2,N,GT,-\n',
+    { T: ['N'] },
+  ],
   ['a Russian table of barcodes', 'Образец;Баркод;Норма\nT;1;кровь\nкровь;2;нет\n', { T: ['кровь'] }],
 ])("finds a tumour's normal by %s", async (_, text, expected) => {
   const sheet = await readSampleSheet({ path: scratchFile('sheet.csv', text), name: 'sheet.csv' });
