@@ -11,6 +11,7 @@ import { besidePrimers, boysX, neighbours, repeats, targetEdges } from './hard-p
 import { mitochondrion } from './mitochondrion.js';
 import { realPairs, simulatedPair } from './pairs.js';
 import { lowFractions, realMixture } from './somatic.js';
+import { duplexUmis, realUmis, singleStrandUmis } from './umi.js';
 import { Workspace, type Row } from './workspace.js';
 
 const PARTS: Record<string, (workspace: Workspace) => Promise<Row[]>> = {
@@ -29,6 +30,9 @@ const PARTS: Record<string, (workspace: Workspace) => Promise<Row[]>> = {
   repeats,
   x: boysX,
   mitochondrion,
+  umi: singleStrandUmis,
+  duplex: duplexUmis,
+  'real-umi': realUmis,
 };
 
 useLocaleFiles();

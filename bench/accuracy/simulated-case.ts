@@ -13,7 +13,7 @@ import { readCase } from './workspace.js';
 export const CONTIG = 'chr20';
 
 /** Half a percent of molecules slip in a run of six, and five percent in a run of fifteen. */
-const SLIPPAGE = 0.005;
+export const SLIPPAGE = 0.005;
 
 /** A random piece of real human sequence, with its repeats, as a genome of its own. */
 export async function humanSlice(random: Random, length: number): Promise<Genome> {
@@ -32,11 +32,16 @@ export function writeTruth(folder: string, alleles: readonly Allele[]): void {
   writeFileSync(join(folder, 'truth.vcf.gz'), gzipSync(header + lines.join('')));
 }
 
-export function writeCase(folder: string, targets: readonly Interval[], options: SimulationOptions): void {
+export function writeCase(
+  folder: string,
+  targets: readonly Interval[],
+  options: SimulationOptions,
+  reads = simulateReads({ slippage: SLIPPAGE, ...options }),
+): void {
   const { genome } = options;
   const sequences = genome.contigs.map(({ name }) => [name, genome.bases(name, 0, Infinity)] as const);
   writeFileSync(join(folder, 'ref.fa'), formatFasta(Object.fromEntries(sequences)));
   for (const name of ['targets.bed', 'confident.bed']) writeFileSync(join(folder, name), formatBed(targets));
   const paths = { R1: join(folder, 'SYNTHETIC_R1.fastq.gz'), R2: join(folder, 'SYNTHETIC_R2.fastq.gz') };
-  writeFastq(simulateReads({ slippage: SLIPPAGE, ...options }), paths);
+  writeFastq(reads, paths);
 }

@@ -8,12 +8,14 @@ import { cpu, deep, panel } from './pipeline.js';
 import { crowd, exome, exporting, genome } from './queries.js';
 import { human, tenfold } from './scaling.js';
 import { terminal } from './terminal.js';
+import { umi } from './umi.js';
 import { upload } from './upload.js';
 
 const PARTS: Record<string, () => Promise<Row[]>> = {
   cpu,
   deep,
   panel,
+  umi,
   exome,
   genome,
   cohort,

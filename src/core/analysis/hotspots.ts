@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { EMPTY_VALUE, formatNumber } from '../format/values.js';
+import { formatFraction, formatNumber } from '../format/values.js';
 import type { Language } from '../i18n/languages.js';
 import { translator } from '../i18n/translate.js';
 
@@ -19,17 +19,12 @@ export const hotspotSchema = z.object({
 });
 export type Hotspot = z.output<typeof hotspotSchema>;
 
-/** A fraction as a percentage, with a second decimal under 1%, where UMIs bring a limit. */
-export function formatDetectionLimit(limit: number | null, language: Language): string {
-  return limit === null ? EMPTY_VALUE : `${formatNumber(100 * limit, language, limit < 0.01 ? 2 : 1)}%`;
-}
-
 export const hotspotLabel = ({ name, chrom, start }: Hotspot): string => name ?? `${chrom}:${start}`;
 
 /** A hotspot as one more line among a sample's figures. */
 export function describeLimit(hotspot: Hotspot, language: Language): { label: string; text: string } {
   const t = translator(language);
-  const limit = formatDetectionLimit(hotspot.detection_limit, language);
+  const limit = formatFraction(hotspot.detection_limit, language);
   return {
     label: t('umi:qc.limitAt', { hotspot: hotspotLabel(hotspot) }),
     text: t('umi:qc.limitWithDepth', { limit, depth: formatNumber(hotspot.depth, language) }),

@@ -46,6 +46,13 @@ export function formatPercent(value: number | null | undefined, language: Langua
   return value == null ? EMPTY_VALUE : `${formatNumber(value, language, 1)}%`;
 }
 
+/** An allele fraction or a limit of one, as a percentage. Under 1% it has a second decimal. */
+export function formatFraction(fraction: number | null, language: Language): string {
+  return fraction === null
+    ? EMPTY_VALUE
+    : `${formatNumber(100 * fraction, language, fraction < 0.01 ? 2 : 1)}%`;
+}
+
 /** Three significant digits, so that a rare allele's frequency never shows as zero. */
 export function formatDecimal(value: number | null | undefined, language: Language): string {
   if (value == null) return EMPTY_VALUE;

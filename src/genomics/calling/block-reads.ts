@@ -6,7 +6,7 @@ import { Pileup } from './pileup.js';
 import { markInserts } from './primers.js';
 import type { SortedReads } from './reads.js';
 import type { ReferenceSlice, Span } from './sequence.js';
-import { proposeFromReads, proposeShared, type Model, type Proposal } from './windows.js';
+import { proposeFromReads, proposeShared, type Model, type Proposal, minShareOf } from './windows.js';
 
 /** One sample's reads over a block, and what they suggest at a first look. */
 export class BlockReads {
@@ -27,7 +27,7 @@ export class BlockReads {
   propose(model: Model, noise: Noise, isWanted: (span: Span) => boolean): Proposal[] {
     return [
       ...proposeFromReads(this.pileup, this.reads, { model, noise }, isWanted),
-      ...proposeShared(this.besidePrimers.filter(isWanted), this.pileup, model),
+      ...proposeShared(this.besidePrimers.filter(isWanted), this.pileup, minShareOf(model, noise)),
     ];
   }
 }

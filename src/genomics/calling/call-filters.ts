@@ -1,7 +1,9 @@
+import { GRADES } from '../umi/evidence.js';
 import { isSnv, lengthChange } from './edits.js';
 import { WELL_MAPPED } from './haplotypes.js';
 import { librarySlippagePhred, type Noise } from './noise.js';
 import { LOW_FRACTION, LOWEST_INHERITED_FRACTION, judgeOrigin, isTumoursOwn } from './origin.js';
+import { gradeAt, isBeyondErrors } from './rare-changes.js';
 import type { Read } from './reads.js';
 import { EXTENSION_PHRED } from './realign.js';
 import { repeatOf } from './repeats.js';
@@ -63,11 +65,19 @@ function isOneSided(carriers: [number, number], others: [number, number], signif
 
 const medianOf = (witnesses: Witnesses, value: (read: Read) => number) => median(witnesses.flat().map(value));
 
-const moleculeStrands = (witnesses: Witnesses) =>
-  split(
-    witnesses.map((mates) => mates.slice(0, 1)),
-    (read) => read.isFromTopStrand,
+/** A duplex molecule has the base on both strands. */
+function moleculeStrands(
+  { edit, support }: Finding,
+  side: 'carriers' | 'others',
+  { noise }: Circumstances,
+): [number, number] {
+  const single = support[side].filter(
+    (mates) => !noise.consensus || GRADES[gradeAt(mates, edit.start)] !== 'duplex',
   );
+  const duplexes = support[side].length - single.length;
+  const top = single.filter(([read]) => read!.isFromTopStrand).length;
+  return [top + duplexes, single.length - top + duplexes];
+}
 
 function looksLikeDeamination({ edit, support }: Finding, { reference, isTumour }: Circumstances): boolean {
   const change = reference.at(edit.start) + edit.bases;
@@ -84,10 +94,10 @@ export const FILTERS = {
   },
   low_fraction: {
     meaning:
-      'Too few of the molecules carry it: under 1%, or in a germline analysis clearly fewer than one copy of two gives',
-    applies: ({ support }, { model }) =>
+      'Too few of the molecules carry it: under 1% (after a UMI consensus, also no more than its errors could give), or in a germline analysis clearly fewer than one copy of two gives',
+    applies: ({ edit, support }, { model, reference, noise }) =>
       model === 'mixture'
-        ? fractionOf(support) < MIN_FRACTION
+        ? fractionOf(support) < MIN_FRACTION && !isBeyondErrors(edit, support, reference, noise)
         : fractionOf(support) < LOW_FRACTION &&
           binomialAtMost(support.carriers.length, depthOf(support), LOWEST_INHERITED_FRACTION) <
             10 * SIGNIFICANCE,
@@ -165,8 +175,8 @@ export const FILTERS = {
     applies: (finding, circumstances) =>
       looksLikeDeamination(finding, circumstances) &&
       isOneSided(
-        moleculeStrands(finding.support.carriers),
-        moleculeStrands(finding.support.others),
+        moleculeStrands(finding, 'carriers', circumstances),
+        moleculeStrands(finding, 'others', circumstances),
         10 * SIGNIFICANCE,
       ),
   },
@@ -199,7 +209,7 @@ export const FLAGS = {
     meaning: 'A C>T change at a low fraction that was not seen twice on each strand of the original DNA',
     applies: (finding, circumstances) =>
       looksLikeDeamination(finding, circumstances) &&
-      Math.min(...moleculeStrands(finding.support.carriers)) < 2,
+      Math.min(...moleculeStrands(finding, 'carriers', circumstances)) < 2,
   },
 } satisfies Record<string, Rule>;
 

@@ -1,3 +1,4 @@
+import { QUALITY_CEILINGS } from '../umi/evidence.js';
 import { applyEdits, byPosition, isSnv, lengthChange, shiftLeft, withEdits, type Edit } from './edits.js';
 import { placeholdersIn } from './mitochondrion.js';
 import type { Noise } from './noise.js';
@@ -32,6 +33,8 @@ export interface Haplotype {
 
 /** The most that one molecule can say, since it may be a chimera or misplaced whatever its mapping quality. */
 const MAX_FRAGMENT_PHRED = 45;
+/** The copies of a molecule outvote a chimera, so a consensus may say as much as its best bases do. */
+const MAX_CONSENSUS_PHRED = QUALITY_CEILINGS.duplex;
 /**
  * Under this mapping quality a read's place rests on about one base. One variant in either copy of a repeat then
  * misplaces every such read at once, so they are not independent, and each keeps only a part of its say.
@@ -43,7 +46,7 @@ const ONLY_AMBIGUOUS_PHRED = 10;
 const ENOUGH_WELL_MAPPED = 8;
 const MAX_READ_HAPLOTYPES = 12;
 const RARE_SLIP_PHRED = 30;
-const CHANCES = Float64Array.from({ length: MAX_FRAGMENT_PHRED + 1 }, (_, phred) => fromPhred(phred));
+const CHANCES = Float64Array.from({ length: MAX_CONSENSUS_PHRED + 1 }, (_, phred) => fromPhred(phred));
 
 interface PlacedRead {
   part: ReadPart;
@@ -102,6 +105,7 @@ export class HaplotypePool {
   private readonly hasOnlySnvs: boolean;
   /** The most that each read can say, in phred units. */
   private readonly limits: number[];
+  private readonly mostPhred: number;
   private readonly realigner: Realigner;
   private readonly bestCosts: Uint8Array;
 
@@ -121,9 +125,10 @@ export class HaplotypePool {
     this.placed = this.reads.map((read) => placeRead(read, this.span, this.longestInsertion));
     const wellMapped = this.reads.filter((read) => read.mappingQuality >= WELL_MAPPED).length;
     const least = wellMapped >= ENOUGH_WELL_MAPPED ? 1 : ONLY_AMBIGUOUS_PHRED;
+    this.mostPhred = noise.consensus ? MAX_CONSENSUS_PHRED : MAX_FRAGMENT_PHRED;
     this.limits = this.reads.map(({ mappingQuality }) =>
       mappingQuality >= WELL_MAPPED
-        ? Math.min(MAX_FRAGMENT_PHRED, mappingQuality)
+        ? Math.min(this.mostPhred, mappingQuality)
         : Math.max(least, Math.round(AMBIGUOUS_SHARE * mappingQuality)),
     );
     this.realigner = new Realigner(noise);
@@ -197,14 +202,14 @@ export class HaplotypePool {
 
   /** How much worse a read fits the haplotype than the one that suits it best so far, in phred units. */
   penalty({ costs }: Haplotype, read: number): number {
-    return Math.min(MAX_FRAGMENT_PHRED, costs[read]! - this.bestCosts[read]!);
+    return Math.min(this.mostPhred, costs[read]! - this.bestCosts[read]!);
   }
 
   private score(edits: readonly Edit[]): Uint8Array {
     const { bestCosts } = this;
     const costs = new Uint8Array(this.reads.length);
     this.layOut(edits, (read, index, template, diagonals) => {
-      const limit = Math.min(MISFIT_PHRED, bestCosts[index]! + MAX_FRAGMENT_PHRED);
+      const limit = Math.min(MISFIT_PHRED, bestCosts[index]! + this.mostPhred);
       // Among SNVs alone, and away from long repeats, a read that the aligner laid straight has no use for a gap.
       const isStraight =
         this.hasOnlySnvs &&

@@ -1,4 +1,6 @@
+import { ConsensusErrors } from './consensus-errors.js';
 import { editOf } from './edits.js';
+import { GradedPileup } from './graded-pileup.js';
 import type { Pileup } from './pileup.js';
 import { PLAIN_GAP_PHRED, slippagePhred } from './repeats.js';
 import { BASE_RANKS } from './sequence.js';
@@ -10,6 +12,8 @@ export interface Noise {
   substitutionRates: number[];
   /** The library's slippage in short repeats and in long ones, as multiples of a typical PCR library's. */
   slippageFactors: [short: number, long: number];
+  /** Only for a tumour's consensus reads, which are then called as low as these errors allow. */
+  consensus?: ConsensusErrors;
 }
 
 /** Where there is little to measure, the estimates stay near these, as if so much had been seen. */
@@ -87,13 +91,16 @@ function slippageFactors(pileups: readonly Pileup[]): Noise['slippageFactors'] {
 }
 
 /** Measures a library's noise at the places where the reads show no variant. */
-export function measureNoise(pileups: readonly Pileup[]): Noise {
+export function measureNoise(pileups: readonly Pileup[], isConsensus = false): Noise {
   // In badly fixed tissue, damage alone puts a percent or two of T at every C.
   const rough = substitutionRates(pileups, Array<number>(16).fill(ROUGH_VARIANT_SHARE));
   const variantShares = rough.map((rate) => Math.max(MIN_VARIANT_SHARE, VARIANT_EXCESS * rate));
   return {
     substitutionRates: substitutionRates(pileups, variantShares),
     slippageFactors: slippageFactors(pileups),
+    consensus: isConsensus
+      ? new ConsensusErrors(pileups.map(({ reference, reads }) => new GradedPileup(reference, reads)))
+      : undefined,
   };
 }
 

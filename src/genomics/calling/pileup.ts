@@ -58,7 +58,7 @@ export class Pileup {
 
   constructor(
     readonly reference: ReferenceSlice,
-    reads: readonly Read[],
+    readonly reads: readonly Read[],
   ) {
     const size = reference.codes.length;
     const depths = (this.depths = new Int32Array(size + 1));

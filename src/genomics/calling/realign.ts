@@ -1,3 +1,4 @@
+import { gradeOf } from '../umi/evidence.js';
 import { librarySlippagePhred, type Noise } from './noise.js';
 import { CONFIDENT_QUALITY, POOR_QUALITY } from './pileup.js';
 import type { Read } from './reads.js';
@@ -54,7 +55,8 @@ function mismatchTable(noise: Noise): Uint8Array {
     const error = fromPhred(quality);
     for (const truth of [1, 2, 4, 8]) {
       for (const base of [1, 2, 4, 8].filter((other) => other !== truth)) {
-        const rate = noise.substitutionRates[4 * BASE_RANKS[truth]! + BASE_RANKS[base]!]!;
+        const kind = 4 * BASE_RANKS[truth]! + BASE_RANKS[base]!;
+        const rate = noise.consensus?.rates[kind]![gradeOf(quality)] ?? noise.substitutionRates[kind]!;
         const chance = Math.max(rate, quality < CONFIDENT_QUALITY ? error : error / 3);
         const phred = quality > POOR_QUALITY ? toPhred(chance) : Math.min(quality, POOR_MISMATCH_PHRED);
         table[(quality << 8) | (truth << 4) | base] = Math.round(phred);

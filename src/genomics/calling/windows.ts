@@ -3,6 +3,7 @@ import { applyEdits, byPosition, isSnv, lengthChange, type Edit } from './edits.
 import { placeholdersIn, snvsBesidePlaceholders } from './mitochondrion.js';
 import type { Noise } from './noise.js';
 import { snvOf, type Pileup } from './pileup.js';
+import { rareEdits } from './rare-changes.js';
 import type { SortedReads } from './reads.js';
 import { ambiguousSpan } from './repeats.js';
 import { BASE_RANKS, overlaps, type ReferenceSlice, type Span } from './sequence.js';
@@ -26,6 +27,8 @@ const MAX_WINDOW = 250;
 
 /** Well under what could be called, so that nothing is lost before it is weighed. */
 const MIN_SHARE: Record<Model, number> = { diploid: 0.07, mixture: 0.005 };
+/** For what only an assembly or a displaced primer shows. Other changes of consensus reads go by their errors. */
+const MIN_CONSENSUS_SHARE = 0.001;
 const MIN_READS = 2;
 const MIN_SNV_PHRED = 15;
 const PHRED_PER_NAT = 10 / Math.LN10;
@@ -33,12 +36,17 @@ const PHRED_PER_NAT = 10 / Math.LN10;
 const LONG_GAP = 5;
 const BREAK_SCATTER = 12;
 const ASSEMBLY_REACH = 300;
+/** So many reads of a change at the least share are among those that are assembled. */
+const ASSEMBLED_AT_LEAST_SHARE = 10;
 const MAX_ASSEMBLED_READS = 2000;
 const MAX_ASSEMBLED_EDITS = 12;
 
-const minReadsAt = (depth: number, model: Model) => Math.max(MIN_READS, Math.ceil(MIN_SHARE[model] * depth));
+const minReadsAt = (depth: number, share: number) => Math.max(MIN_READS, Math.ceil(share * depth));
 
-function editsInPileup(pileup: Pileup, model: Model, noise: Noise): Edit[] {
+export const minShareOf = (model: Model, noise: Noise): number =>
+  noise.consensus ? MIN_CONSENSUS_SHARE : MIN_SHARE[model];
+
+function editsInPileup(pileup: Pileup, share: number, noise: Noise): Edit[] {
   const edits: Edit[] = [];
   for (const [key, { reads, qualitySum }] of pileup.mismatches) {
     if (reads < MIN_READS) continue;
@@ -49,16 +57,16 @@ function editsInPileup(pileup: Pileup, model: Model, noise: Noise): Edit[] {
     // Roughly the odds of these reads coming from a real allele at their own fraction, against error.
     const excess = reads - depth * noise.substitutionRates[kind]!;
     const phred = excess > 0 ? reads * (errorPhred - toPhred(reads / depth)) - PHRED_PER_NAT * excess : 0;
-    if (reads >= minReadsAt(depth, model) && phred >= MIN_SNV_PHRED)
+    if (reads >= minReadsAt(depth, share) && phred >= MIN_SNV_PHRED)
       edits.push(snvOf(position, 1 << (key & 3)));
   }
   for (const { edit, reads } of pileup.gaps.values())
-    if (reads >= minReadsAt(pileup.depth(edit.start), model)) edits.push(edit);
+    if (reads >= minReadsAt(pileup.depth(edit.start), share)) edits.push(edit);
   return edits;
 }
 
 /** Where enough reads are clipped, or have long gaps, within a few bases of each other. */
-function breakPlaces(pileup: Pileup, model: Model): Span[] {
+function breakPlaces(pileup: Pileup, share: number): Span[] {
   const longGaps = [...pileup.gaps.values()].filter(({ edit }) => Math.abs(lengthChange(edit)) >= LONG_GAP);
   const signs = [
     ...Array.from(pileup.breaks, ([position, reads]) => ({ start: position, end: position + 1, reads })),
@@ -67,7 +75,7 @@ function breakPlaces(pileup: Pileup, model: Model): Span[] {
   return cluster(signs, BREAK_SCATTER)
     .filter(({ start, members }) => {
       const reads = members.reduce((sum, member) => sum + member.reads, 0);
-      return reads >= minReadsAt(pileup.depth(start), model);
+      return reads >= minReadsAt(pileup.depth(start), share);
     })
     .map(({ start, end }) => ({ start, end }));
 }
@@ -108,14 +116,14 @@ function isTangled(edits: readonly Edit[]): boolean {
   return places > (edits.every(isSnv) ? 2 : 1);
 }
 
-function assembleAt(place: Span, pileup: Pileup, reads: SortedReads, model: Model): Proposal[] {
+function assembleAt(place: Span, pileup: Pileup, reads: SortedReads, share: number): Proposal[] {
   const { reference } = pileup;
   const near = reference.around(place, FLANK);
   const all = reads.touching(near);
-  const step = Math.ceil(all.length / MAX_ASSEMBLED_READS);
+  const step = Math.ceil(all.length / Math.max(MAX_ASSEMBLED_READS, ASSEMBLED_AT_LEAST_SHARE / share));
   const chosen = all.filter((_, index) => index % step === 0);
   // Half the usual share: a word must be read whole and without error to count.
-  const minReads = minReadsAt(pileup.depth(place.start) / step / 2, model);
+  const minReads = minReadsAt(pileup.depth(place.start) / step / 2, share);
   const isNear = (edit: Edit) => overlaps(reference.around(ambiguousSpan(edit, reference), 1), near);
   return assemble(reference, reference.around(place, ASSEMBLY_REACH), chosen, minReads, isNear).filter(
     (edits) =>
@@ -124,14 +132,14 @@ function assembleAt(place: Span, pileup: Pileup, reads: SortedReads, model: Mode
 }
 
 /** Those of the changes that enough reads have, given once for each read. */
-export function proposeShared(changes: readonly Edit[], pileup: Pileup, model: Model): Proposal[] {
+export function proposeShared(changes: readonly Edit[], pileup: Pileup, share: number): Proposal[] {
   const { reference } = pileup;
   const counts = new Map<string, { change: Edit; reads: number }>();
   for (const change of changes)
     counts.set(change.key, { change, reads: (counts.get(change.key)?.reads ?? 0) + 1 });
   return [...counts.values()].flatMap(({ change, reads }) => {
     // Half the usual share: a change must be read without error to count.
-    if (reads < minReadsAt(pileup.depth(change.start) / 2, model)) return [];
+    if (reads < minReadsAt(pileup.depth(change.start) / 2, share)) return [];
     const span = reference.around(change, MAX_WINDOW);
     const edits = spell(reference, span, applyEdits(reference, span, [change]));
     return edits.length <= MAX_ASSEMBLED_EDITS ? [edits] : [];
@@ -146,15 +154,20 @@ export function proposeFromReads(
   isWanted: (span: Span) => boolean,
 ): Proposal[] {
   const { reference } = pileup;
-  const seen = [...editsInPileup(pileup, model, noise), ...snvsBesidePlaceholders(reference)]
+  const share = minShareOf(model, noise);
+  const shown = [...editsInPileup(pileup, MIN_SHARE[model], noise), ...rareEdits(pileup, noise)];
+  const seen = [
+    ...new Map(shown.map((edit) => [edit.key, edit])).values(),
+    ...snvsBesidePlaceholders(reference),
+  ]
     .sort(byPosition)
     .map((edit) => [edit]);
   const windows = groupIntoWindows(seen, reference).filter(isWanted);
   const tangles = windows.filter(({ proposals }) => isTangled(proposals.flat()));
-  const unclear = [...breakPlaces(pileup, model), ...placeholdersIn(reference, reference)];
+  const unclear = [...breakPlaces(pileup, share), ...placeholdersIn(reference, reference)];
   const places = cluster([...tangles, ...unclear.filter(isWanted)], FLANK);
   return [
     ...windows.flatMap(({ proposals }) => proposals),
-    ...places.flatMap((place) => assembleAt(place, pileup, reads, model)),
+    ...places.flatMap((place) => assembleAt(place, pileup, reads, share)),
   ];
 }

@@ -33,6 +33,8 @@ export interface ShardTask {
   /** Of the callers that have been run on the whole sample. */
   claims: CallerClaim[];
   isSomatic: boolean;
+  /** Each read stands for a UMI family. */
+  isConsensus: boolean;
   minDepth: number;
   /** Those of the shard's contig; null unless the reads are amplicons. */
   primers: BedRegion[] | null;
@@ -106,7 +108,7 @@ export async function writeRegions(shard: Shard, genome: Genome, folder: string)
 }
 
 export function callerTask(
-  { shard, fasta, bam, normal, isSomatic, primers }: ShardTask,
+  { shard, fasta, bam, normal, isSomatic, isConsensus, primers }: ShardTask,
   folder: string,
 ): CallerTask {
   const model = isSomatic || isMitochondrial(shard) ? 'mixture' : 'diploid';
@@ -119,6 +121,7 @@ export function callerTask(
     folder,
     model,
     isAmplicon: primers !== null,
+    isConsensus: isConsensus && !isMitochondrial(shard),
   };
 }
 
@@ -147,7 +150,10 @@ export async function callShard(task: ShardTask, genome: Genome, outer: RunOptio
   const blocks = shard.map((plan) => new Block(plan, genome, samples, settings, primerIndex));
 
   const noise = {
-    sample: measureNoise(blocks.map(({ sample }) => sample.pileup)),
+    sample: measureNoise(
+      blocks.map(({ sample }) => sample.pileup),
+      settings.isTumour && task.isConsensus,
+    ),
     normal: task.normal && measureNoise(blocks.map(({ normal }) => normal!.pileup)),
   };
   const sites = padded(

@@ -25,6 +25,7 @@ import {
   padIntervals,
   type Interval,
 } from '../../genomics/intervals.js';
+import { hasConsensusReads } from '../align/consensus.js';
 import { CALLERS, type CallerName } from '../callers/registry.js';
 import { RESULT_FILES, type AnalysisJob, type JobContext } from '../job.js';
 import type { PlacedPanel } from '../panel.js';
@@ -106,6 +107,7 @@ export async function callVariants(
   const reads = await countReads(bam, called, genome, context);
   for (const [chrom, count] of normal ? await countReads(normal.bam, called, genome, context) : [])
     reads.set(chrom, (reads.get(chrom) ?? 0) + count);
+  const isConsensus = await hasConsensusReads(job, context);
   const tasks = planShards(called, reads, readsPerShard).map((shard, index): ShardTask => ({
     shard,
     fasta,
@@ -115,6 +117,7 @@ export async function callVariants(
     callers: callers.filter((name) => !CALLERS[name].filterTogether),
     claims: [],
     isSomatic: job.type === 'somat',
+    isConsensus,
     minDepth: job.panel.minDepth,
     primers: primers && (primers.get(shard[0]!.chrom) ?? []),
     hotspots: tally.partsIn(shard),

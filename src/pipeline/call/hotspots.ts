@@ -47,8 +47,9 @@ export class HotspotTally {
 
   addSensitivity({ hotspot: at, depth, limit }: Sensitivity & { hotspot: number }): void {
     const hotspot = this.hotspots[at]!;
-    if (!this.measured.has(at) || depth < hotspot.depth)
-      Object.assign(hotspot, { depth, detection_limit: limit });
+    const earlier = this.measured.has(at) ? hotspot : { depth, detection_limit: limit };
+    hotspot.depth = Math.min(depth, earlier.depth);
+    hotspot.detection_limit = limit && earlier.detection_limit && Math.max(limit, earlier.detection_limit);
     this.measured.add(at);
   }
 

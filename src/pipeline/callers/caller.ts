@@ -17,6 +17,8 @@ export interface CallerTask {
   folder: string;
   model: Model;
   isAmplicon: boolean;
+  /** The reads are a UMI consensus, in which far rarer changes can be told from errors. */
+  isConsensus?: boolean;
 }
 
 export interface Caller {

@@ -4,8 +4,10 @@ import type { Caller } from './caller.js';
 
 /** bcftools keeps only 250 reads at a place unless it is given a limit that is never reached. */
 const NO_DEPTH_LIMIT = '10000000';
-const POOLED = [
-  ...['--pooled-continuous', '--min-alternate-fraction', String(MIN_FRACTION)],
+/** freebayes only counts reads, so any lower it would claim errors. Varya's own candidates go further. */
+const MIN_CONSENSUS_FRACTION = 0.002;
+const pooled = (minFraction: number) => [
+  ...['--pooled-continuous', '--min-alternate-fraction', String(minFraction)],
   ...['--min-alternate-count', '3', '--min-alternate-qsum', '90', '--min-mapping-quality', '20'],
 ];
 
@@ -15,11 +17,12 @@ export const freebayes: Caller = {
   scope: 'sites',
   hasGenotypes: (model) => model === 'diploid',
   minQuality: 1,
-  async run({ fasta, bam, bed, model }, options) {
+  async run({ fasta, bam, bed, model, isConsensus }, options) {
     const vcf = 'freebayes.vcf';
     // Its work grows with the square of the alleles at a place, which deep reads of a repeat have dozens of.
     const args = ['--fasta-reference', fasta, '--targets', bed, '--use-best-n-alleles', '6', '--vcf', vcf];
-    await runProgram(['freebayes', ...args, ...(model === 'mixture' ? POOLED : []), bam], options);
+    const mixture = model === 'mixture' ? pooled(isConsensus ? MIN_CONSENSUS_FRACTION : MIN_FRACTION) : [];
+    await runProgram(['freebayes', ...args, ...mixture, bam], options);
     return vcf;
   },
 };

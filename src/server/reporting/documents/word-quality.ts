@@ -1,7 +1,6 @@
 import { describeCheck } from '../../../core/analysis/describe-qc.js';
 import { umiFigures } from '../../../core/analysis/describe-umi.js';
-import { formatDetectionLimit } from '../../../core/analysis/hotspots.js';
-import { EMPTY_VALUE, formatNumber } from '../../../core/format/values.js';
+import { EMPTY_VALUE, formatNumber, formatFraction } from '../../../core/format/values.js';
 import { translate, translator, type Language } from '../../../core/i18n/translate.js';
 import { fromJson } from '../../platform/database/values.js';
 import type { NamedGene } from '../../results/coverage/examined-genes.js';
@@ -108,7 +107,7 @@ export function wordHotspots(
         hotspot: name ?? EMPTY_VALUE,
         position: `${chrom}:${start}${end > start ? `-${end}` : ''}`,
         depth: formatNumber(depth, language),
-        detection_limit: formatDetectionLimit(detection_limit, language),
+        detection_limit: formatFraction(detection_limit, language),
         seen: t(`report:hotspot.${Object.entries(states).find(([, holds]) => holds)?.[0] ?? 'clear'}`),
       };
     },

@@ -1,10 +1,10 @@
 import { Link } from '@mui/material';
 import type { ReactNode } from 'react';
 import { Link as RouterLink } from 'react-router-dom';
-import { formatDetectionLimit, hotspotLabel } from '../../../core/analysis/hotspots.js';
+import { hotspotLabel } from '../../../core/analysis/hotspots.js';
 import type { Qc } from '../../../core/analysis/qc.js';
 import type { Sample } from '../../../core/contract/samples.js';
-import { formatNumber } from '../../../core/format/values.js';
+import { formatNumber, formatFraction } from '../../../core/format/values.js';
 import { useCall } from '../../app/calls.js';
 import { api } from '../../app/client.js';
 import { useLanguage } from '../../app/language.js';
@@ -53,7 +53,7 @@ function Calls({ qc: { vcf_stats: stats, hotspots } }: Props): ReactNode {
           rows={hotspots!.map((hotspot) => [
             hotspotLabel(hotspot),
             number(hotspot.depth),
-            formatDetectionLimit(hotspot.detection_limit, language),
+            formatFraction(hotspot.detection_limit, language),
             hotspot.passed.join(', '),
           ])}
         />
