@@ -48,6 +48,9 @@ async function run(folder: string, ...options: string[]): Promise<Usage & { qc: 
   ]);
   const qc = JSON.parse(readFileSync(join(out, 'results', 'SYNTHETIC', 'qc.json'), 'utf8')) as Qc;
   rmSync(out, { recursive: true });
+  console.error(
+    `${qc.total_reads} reads ${options.join(' ')}: ${duration(usage.cpuMs)}, ${usage.megabytes} MB`,
+  );
   return { ...usage, qc };
 }
 

@@ -41,17 +41,27 @@ function memberOf(template: Template, strand: number): Member {
   return { template, strand, ends };
 }
 
-/** The member whose alignment the consensus keeps: the best aligned of those with the commonest gaps. */
+/**
+ * The member whose alignment the consensus keeps: the best aligned of those with the commonest gaps and lengths. A
+ * longer read than the others is one whose adapter was missed.
+ */
 function modelOf(members: Member[]): Member {
   if (members.length === 1) return members[0]!;
   const gaps = members.map(({ ends }) => ends.map((read) => read && gapsOf(read)).join());
+  const lengths = members.map(({ ends }) => ends.map((read) => read?.length).join());
+  const timesSeen = (values: string[], at: number) => values.filter((each) => each === values[at]).length;
   const ranked = members.map((member, at) => ({
     member,
-    alike: gaps.filter((each) => each === gaps[at]).length,
+    sameGaps: timesSeen(gaps, at),
     gaps: gaps[at]!.length,
+    sameLengths: timesSeen(lengths, at),
     aligned: member.ends.reduce((sum, read) => sum + (read?.alignedBases ?? 0), 0),
   }));
-  return ranked.sort((a, b) => b.alike - a.alike || a.gaps - b.gaps || b.aligned - a.aligned)[0]!.member;
+  ranked.sort(
+    (a, b) =>
+      b.sameGaps - a.sameGaps || a.gaps - b.gaps || b.sameLengths - a.sameLengths || b.aligned - a.aligned,
+  );
+  return ranked[0]!.member;
 }
 
 /** `read` may be a further alignment of the same bases, in either direction. */
