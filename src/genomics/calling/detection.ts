@@ -71,16 +71,16 @@ function carriersNeeded(depth: number, error: number, fewest: number): number | 
 }
 
 /** The least fraction at which so many of the molecules carry a change 19 times in 20. */
-function fractionGiving(needed: number | null, depth: number): number | null {
+export function fractionGiving(needed: number | null, depth: number, decimals = 4): number | null {
   if (needed === null) return null;
   let low = 0;
   let high = 1;
-  while (high - low > 1e-5) {
+  while (high - low > 0.1 / 10 ** decimals) {
     const middle = (low + high) / 2;
     if (binomialAtMost(needed - 1, depth, middle) > 1 - POWER) low = middle;
     else high = middle;
   }
-  return Math.ceil(high * 1e4) / 1e4;
+  return Math.ceil(high * 10 ** decimals) / 10 ** decimals;
 }
 
 export function detectionLimit(depth: number, error: number): number | null {

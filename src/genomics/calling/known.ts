@@ -3,8 +3,11 @@ import type { Allele } from '../../core/variants/variant.js';
 import type { BedRegion } from '../formats/bed.js';
 import type { Genome } from '../genome.js';
 import type { IntervalIndex } from '../intervals.js';
+import { isConsensusRead } from '../umi/evidence.js';
 import { BlockReads } from './block-reads.js';
 import { CONTEXT_BASES } from './block.js';
+import { expectedErrors, sumOf } from './consensus-errors.js';
+import { fractionGiving } from './detection.js';
 import { isSnv, lengthChange, type Edit } from './edits.js';
 import { HaplotypePool, WELL_MAPPED } from './haplotypes.js';
 import { sliceOf } from './mitochondrion.js';
@@ -58,10 +61,17 @@ function substitutionRate({ start, bases }: Edit, pileup: Pileup): number {
   return errors / (depth + 1000);
 }
 
+/** What is left after a consensus is mostly damage, which a CpG has far more of than its neighbours. */
+function consensusRate({ start, bases }: Edit, { reference }: Pileup, { consensus }: Noise): number | null {
+  const rates = consensus?.ratesAt(reference, start, 'ACGT'.indexOf(bases));
+  const depths = consensus?.pileups[0]!.depthsAt(start) ?? [];
+  return rates && sumOf(depths) > 0 ? expectedErrors(depths, rates, 0) / sumOf(depths) : null;
+}
+
 function errorRate(edits: Edit[], pileup: Pileup, noise: Noise): number {
   const [edit] = edits;
   if (!edit || edits.length > 1) return OTHER_ERROR_RATE;
-  if (isSnv(edit)) return substitutionRate(edit, pileup);
+  if (isSnv(edit)) return consensusRate(edit, pileup, noise) ?? substitutionRate(edit, pileup);
   const repeat = repeatOf(edit, pileup.reference);
   if (!repeat) return OTHER_ERROR_RATE;
   const furtherUnits = Math.max(0, Math.abs(lengthChange(edit)) / repeat.unit - 1);
@@ -76,7 +86,7 @@ export function judgeKnown(count: Count, errorRate: number): KnownCount {
   return {
     ...count,
     isDetected: count.carriers >= needed,
-    limit: needed > count.depth ? null : fractionThatGives(needed, count.depth),
+    limit: needed > count.depth ? null : fractionGiving(needed, count.depth, 5),
   };
 }
 
@@ -95,7 +105,7 @@ export function countKnown(
   });
   const near = reference.around(span, CONTEXT_BASES);
   const block = new BlockReads(reads, { chrom, ...near }, reference, primers);
-  const noise = measureNoise([block.pileup]);
+  const noise = measureNoise([block.pileup], reads.all.slice(0, 1).some(isConsensusRead));
   const edits = spell(
     reference,
     { start: near.start, end: span.end },
@@ -110,15 +120,4 @@ export function countKnown(
   const pool = new HaplotypePool(window, reference, reads, noise);
   const support = supportFor(edits, explainAsMixture(pool).haplotypes, pool);
   return judgeKnown(countOf(support), errorRate(edits, block.pileup, noise));
-}
-
-function fractionThatGives(needed: number, depth: number): number {
-  let low = 0;
-  let high = 1;
-  while (high - low > 1e-6) {
-    const middle = (low + high) / 2;
-    if (binomialAtMost(needed - 1, depth, middle) > 0.05) low = middle;
-    else high = middle;
-  }
-  return Math.ceil(high * 1e5) / 1e5;
 }

@@ -1,7 +1,10 @@
 // How a consensus read says what stands behind it.
+import type { BamRead } from '../formats/bam.js';
 
 /** The reads of the molecule, and those of each of its strands. The names are fgbio's. */
 export const FAMILY_TAGS = { reads: 'cD', firstStrand: 'aD', secondStrand: 'bD' } as const;
+
+export const isConsensusRead = (read: BamRead): boolean => read.countTag(FAMILY_TAGS.reads) !== undefined;
 
 /**
  * The highest quality of a base by what confirms it. A second read undoes the sequencer's errors and late PCR's;

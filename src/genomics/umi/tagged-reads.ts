@@ -1,6 +1,6 @@
 import { readBytes, type FileSource } from '../decoding/bytes.js';
 import { BamRead, FLAG, recordBatches } from '../formats/bam.js';
-import { FAMILY_TAGS } from './evidence.js';
+import { isConsensusRead } from './evidence.js';
 
 /** So many reads of a library with UMIs hold a duplicate, if duplicates were marked. */
 const SURVEYED_READS = 50_000;
@@ -22,16 +22,14 @@ async function someRead(
   return seen > 0 ? false : null;
 }
 
-const isConsensus = (read: BamRead) => read.countTag(FAMILY_TAGS.reads) !== undefined;
-
 /** Whether a BAM's reads each stand for a family, as Varya's and fgbio's do. */
 export async function holdsConsensus(bam: FileSource): Promise<boolean> {
-  return (await someRead(bam, 1, isConsensus)) === true;
+  return (await someRead(bam, 1, isConsensusRead)) === true;
 }
 
 /** Whether a BAM starts with reads that have neither UMIs nor any sign that they once had. */
 export async function lacksUmis(bam: FileSource): Promise<boolean> {
   const isTold = (read: BamRead) =>
-    (read.flags & FLAG.duplicate) !== 0 || read.textTag('RX') !== undefined || isConsensus(read);
+    (read.flags & FLAG.duplicate) !== 0 || read.textTag('RX') !== undefined || isConsensusRead(read);
   return (await someRead(bam, SURVEYED_READS, isTold)) === false;
 }

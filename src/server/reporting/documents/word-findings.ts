@@ -3,7 +3,7 @@ import type { Remarks, Review } from '../../../core/contract/reports.js';
 import { OTHER_METHOD } from '../../../core/findings/other-method.js';
 import { kindOfRow } from '../../../core/findings/registry.js';
 import { formatFraction } from '../../../core/format/series.js';
-import { formatPercent } from '../../../core/format/values.js';
+import { formatFraction } from '../../../core/format/values.js';
 import { formatCell } from '../../../core/format/variant-cell.js';
 import { hasText, translator, type Language, type MessageKey } from '../../../core/i18n/translate.js';
 import { ZYGOSITIES } from '../../../core/variants/columns.js';
@@ -54,7 +54,7 @@ export function wordCall(row: VariantRow, isSomatic: boolean, language: Language
   const t = translator(language);
   const cell = (key: string) => (row[key as keyof VariantRow] == null ? '' : formatCell(row, key, language));
   const zygosity = zygosityText(row.hz, language);
-  const allele_fraction = row.ab === null ? '' : formatPercent(row.ab * 100, language);
+  const allele_fraction = row.ab === null ? '' : formatFraction(row.ab, language);
   return {
     ...BLANK,
     comment: cell('comment'),
