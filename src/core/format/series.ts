@@ -1,10 +1,7 @@
 // A series in words, and as a picture that the dashboard and the report both draw.
 import type { Series, SeriesPoint } from '../contract/series.js';
 import { translator, type Language, type Translate } from '../i18n/translate.js';
-import { formatDate, formatDecimal, formatNumber } from './values.js';
-
-export const formatFraction = (fraction: number, language: Language): string =>
-  `${formatDecimal(Number((100 * fraction).toPrecision(fraction < 0.1 ? 2 : 3)), language)}%`;
+import { formatDate, formatFraction, formatNumber } from './values.js';
 
 export const seriesHeading = ({ name, date }: Series['samples'][number]): string =>
   `${name}, ${formatDate(date)}`;

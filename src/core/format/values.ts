@@ -46,11 +46,10 @@ export function formatPercent(value: number | null | undefined, language: Langua
   return value == null ? EMPTY_VALUE : `${formatNumber(value, language, 1)}%`;
 }
 
-/** An allele fraction or a limit of one, as a percentage. Under 1% it has a second decimal. */
+/** An allele fraction or a limit of one, as a percentage. Under 1% it has two significant digits. */
 export function formatFraction(fraction: number | null, language: Language): string {
-  return fraction === null
-    ? EMPTY_VALUE
-    : `${formatNumber(100 * fraction, language, fraction < 0.01 ? 2 : 1)}%`;
+  if (fraction === null || fraction >= 0.01) return formatPercent(fraction && 100 * fraction, language);
+  return `${formatDecimal(Number((100 * fraction).toPrecision(2)), language)}%`;
 }
 
 /** Three significant digits, so that a rare allele's frequency never shows as zero. */

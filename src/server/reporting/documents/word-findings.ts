@@ -2,7 +2,6 @@ import type { MutationType } from '../../../core/analysis/kinds.js';
 import type { Remarks, Review } from '../../../core/contract/reports.js';
 import { OTHER_METHOD } from '../../../core/findings/other-method.js';
 import { kindOfRow } from '../../../core/findings/registry.js';
-import { formatFraction } from '../../../core/format/series.js';
 import { formatFraction } from '../../../core/format/values.js';
 import { formatCell } from '../../../core/format/variant-cell.js';
 import { hasText, translator, type Language, type MessageKey } from '../../../core/i18n/translate.js';
