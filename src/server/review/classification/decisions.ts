@@ -94,6 +94,13 @@ export function acceptedCriteria(decided: Decided | undefined): string {
   return [...points, ...names].join(', ');
 }
 
+/** The verdicts that decide which therapies a tumour's report lists, as `cbp1 2, OS2 strong`. */
+export function therapyVerdicts(decided: Decided | undefined): string {
+  const oncogenic = Object.entries(decided?.oncogenicity ?? {}).map(([code, { state, strength }]) => `${code} ${state === 'met' ? strength : state}`);
+  const therapy = decided?.amp.cbp1;
+  return [...(therapy ? [`cbp1 ${therapy.score}`] : []), ...oncogenic.sort()].join(', ');
+}
+
 /** Undefined takes an earlier verdict back. */
 function verdictOf(
   { code, state, strength, score }: Given,

@@ -15,6 +15,7 @@ import { columnsFrom, type ColumnProvider } from '../../results/variants/column-
 import { parquetPath, type Join } from '../../results/variants/variant-view.js';
 import { loadDecided, scoresOf, type Decided } from './decisions.js';
 import { knowledgeSources, tumourOf } from './knowledge.js';
+import { tumourTypeDoubt } from './somatic-cautions.js';
 
 const TIER_COLUMNS = ['tier', 'tier_score', ...CBP_CODES, 'oncogenicity', 'oncogenicity_score'];
 const BATCH_ROWS = 20_000;
@@ -90,5 +91,10 @@ async function tiersJoin(
 export const tierColumns: ColumnProvider = {
   fills: columnsFrom('tier'),
   reads: ['xMD_relevance'],
-  join: (context, { result, earlier }) => tiersJoin(context, result, earlier.xMD_relevance ?? 'null'),
+  async join(context, { result, selection, earlier }) {
+    const { sample } = result;
+    const doubt = sample.type_vc === 'somat' && sample.tumour_type && tumourTypeDoubt(await tumourOf(context, sample));
+    if (doubt) selection.notices.push(doubt);
+    return tiersJoin(context, result, earlier.xMD_relevance ?? 'null');
+  },
 };
