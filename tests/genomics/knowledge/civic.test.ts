@@ -137,7 +137,7 @@ describe("CIViC's names", () => {
     ['Ex19 del L858R', [['Exon 19 Deletion', 'L858R']]],
     ['R200W (c.598C>T)', [['R200W (c.598C>T)']]],
     ['c.463+1G>A', [['c.463+1G>A']]],
-    ['EML4-ALK E6;A20', [['EML4-ALK E6;A20']]],
+    ['EML4-ALK E20;A20', [['EML4-ALK E20;A20']]],
   ])('part %s', (name, parts) => expect(partsOfName('ALK', name)).toEqual(parts));
 
   it.each([

@@ -21,7 +21,7 @@ export type VariantClass =
 const NO_SEQUENCE_CHANGE = /express|methylat|phosphorylat|fusion|rearrange|heterozygosity|wild.?type|::/i;
 const SEQUENCE_CHANGE =
   /mut|alteration|function|exon|del|ins|dup|truncat|frame.?shift|splice site|inactiv|domain|non-/i;
-const CHANGE = /^[A-Z*]\d+(?![\dA-Z]*-[A-Z])/i;
+const CHANGE = /^[A-Z*]\d+(?![\dA-Z]*[-;][A-Z])/i;
 
 const WHOLE_NAMES: [RegExp, VariantClass][] = [
   [/^(mutations?|alteration|oncogenic mutations?)$/i, { kind: 'mutation' }],
@@ -31,6 +31,7 @@ const WHOLE_NAMES: [RegExp, VariantClass][] = [
   [/^frame.?shift( mutations?| truncation)?$/i, { kind: 'frameshift' }],
   [/^(ITD|internal (tandem )?duplication)$/i, { kind: 'tandem_duplication' }],
   [/^(TKD|(tyrosine )?kinase domain) mutations?$/i, { kind: 'mutation', domain: 'kinase' }],
+  [/^vIII$/i, { kind: 'exon', exons: [2, 7], change: 'deletion' }],
   [/^amplification$/i, { kind: 'amplification' }],
   [/^(loss|(homozygous )?deletion)$/i, { kind: 'loss' }],
   [/^biallelic inactivation$/i, { kind: 'biallelic_loss' }],
@@ -90,11 +91,8 @@ export function partsOfName(gene: string, given: string): string[][] {
   const name = given.replace(/\s+/g, ' ').trim();
   if (/^ex19 del L858R$/i.test(name)) return [['Exon 19 Deletion', 'L858R']];
   const [, fusion, rest = name] =
-    /^(\w{2,}(?:-|::)[A-Z]\w+|\w+ fusion) ([A-Z]\d{2,}.*|amplification)$/i.exec(name) ?? [];
-  const own =
-    rest.startsWith(`${gene} `) && CHANGE.test(rest.slice(gene.length + 1))
-      ? rest.slice(gene.length + 1)
-      : rest;
+    /^(\w{2,}(?:-|::)[A-Z]\w+|\w+ fusion) ([A-Z]\d{2,}[^;]*|amplification)$/i.exec(name) ?? [];
+  const own = rest.startsWith(`${gene} `) && !isFusion(rest) ? rest.slice(gene.length + 1) : rest;
   const parts = own.split(/ ?[+–] ?(?=[A-Z])| AND |(?<=^[A-Z]\d+\S*) (?=[A-Z]\d+[A-Z]$|amplification$)/i);
   const fused = fusion ? [isFusion(fusion) ? fusion : `${fusion} Fusion`] : [];
   return [...fused, ...parts].map((part) => [part]);

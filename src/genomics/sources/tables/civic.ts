@@ -2,7 +2,7 @@
 import type { FileSource } from '../../decoding/lines.js';
 import { readRows } from '../../decoding/rows.js';
 import { buildNamedIn, type Build } from '../../formats/build.js';
-import { changesIn, classNamed, partsOfName, partsOfProfile, type VariantClass } from './civic-names.js';
+import { changesIn, classNamed, partsOfName, partsOfProfile, type VariantClass, isFusion } from './civic-names.js';
 import type { GeneFacts } from './gene-facts.js';
 import { placesIn, wrongLayout, type TableLayout } from './published-table.js';
 
@@ -107,7 +107,8 @@ interface Part {
 
 const MAX_TITLE_ROWS = 20;
 
-const fullNameOf = ({ gene, name }: Part) => `${gene} ${name}`.trim();
+/** A fusion's name has its genes already. */
+const fullNameOf = ({ gene, name }: Part) => isFusion(name) && name.includes(gene.slice(0, 3)) ? name : `${gene} ${name}`.trim();
 
 function placeOf(cell: VariantCell): CivicPlace | null {
   const basesOf = (field: 'ref' | 'alt') => cell(field).toUpperCase().replace(/^-$/, '');
