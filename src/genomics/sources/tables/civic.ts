@@ -1,4 +1,5 @@
 // CIViC's evidence, in today's layout of molecular profiles and in the earlier one with a gene and a variant in each row.
+import { matchHeadings } from '../../decoding/headers.js';
 import type { FileSource } from '../../decoding/lines.js';
 import { readRows } from '../../decoding/rows.js';
 import { buildNamedIn, type Build } from '../../formats/build.js';
@@ -165,7 +166,7 @@ function partsOfVariant(gene: string, name: string, cell?: VariantCell): Part[][
 /** The profiles that a row speaks of. Some copies of the earlier layout join the rows of one claim, with commas. */
 function profilesOf(cell: EvidenceCell, variants: Map<string, VariantCell>): Part[][][] {
   if (!cell('profileId')) {
-    const names = cell('variant').split(', ');
+    const names = cell('variant').split(/,\s/);
     const geneOnly: VariantCell = (field) => (field === 'ncbi' ? cell(field) : '');
     return names.map((name) => partsOfVariant(cell('gene'), name, names.length === 1 ? cell : geneOnly));
   }
@@ -183,7 +184,7 @@ function profilesOf(cell: EvidenceCell, variants: Map<string, VariantCell>): Par
 
 /** None where joined rows do not say which of their variants had which outcome. */
 function claimsOf(cell: EvidenceCell, profileCount: number): Omit<CivicEvidence, 'needs'>[] {
-  const directions = cell('direction').toLowerCase().split(', ');
+  const directions = cell('direction').toLowerCase().split(/,\s/);
   if (/rejected|submitted/i.test(cell('status')) || (directions.length > 1 && profileCount > 1)) return [];
   const numbers = (field: 'id' | 'citation') => [...(cell(field).match(/\d+/g) ?? [])];
   return directions
@@ -196,7 +197,7 @@ function claimsOf(cell: EvidenceCell, profileCount: number): Omit<CivicEvidence,
       significance: cell('significance'),
       isSupported: direction === 'supports',
       disease: cell('disease'),
-      doid: /\d+/.exec(cell('doid'))?.[0] ?? null,
+      doid: /^(?:DOID:)?(\d+)(?:\.0)?$/.exec(cell('doid'))?.[1] ?? null,
       therapies: cell('therapies'),
       interaction: cell('interaction'),
     }));
@@ -208,10 +209,12 @@ export function printEvidence({ level, type, significance, disease, therapies }:
   return `${level}: ${claim}${therapies && ` (${therapies})`}`.replaceAll('&', 'and');
 }
 
+const fieldsNamed = (cells: string[]) => Object.keys(matchHeadings(cells, { ...EVIDENCE.headings, ...VARIANTS.headings })).length;
+
 /** CIViC's evidence summaries, and its variant summaries if given. */
 export async function readCivic(sources: FileSource[]): Promise<CivicGenes> {
   const tables = await Promise.all(
-    sources.map(async (source) => (await readRows(source)).map(({ cells }) => cells)),
+    sources.map(async (source) => (await readRows(source, { fieldsNamed })).map(({ cells }) => cells)),
   );
   const records = tables.flatMap(
     (rows) => recordsOf(rows, EVIDENCE) ?? recordsOf(rows, EARLIER_EVIDENCE) ?? [],
