@@ -33,7 +33,7 @@ const therapySchema = z.object({
   response: z.string(),
   level: z.string(),
   tumour_type: z.string(),
-  basis: z.string(),
+  filed_under: z.string(),
   source: z.string(),
 });
 export type TherapyText = z.output<typeof therapySchema>;

@@ -164,9 +164,9 @@ function variantLines(
       : []),
     ...section(
       t('acmg:therapies.heading'),
-      worksheet.therapies.map(({ level, therapy, response, tumour_type, basis, source }) => [
+      worksheet.therapies.map(({ level, therapy, response, tumour_type, filed_under, source }) => [
         level,
-        [`${therapy}: ${response}`, tumour_type, basis, source].join(' · '),
+        [`${therapy}: ${response}`, tumour_type, filed_under, source].join(' · '),
       ]),
     ),
     ...section(

@@ -14,7 +14,7 @@ export function treatmentSections({ text, t }: { text: ReportText; t: Translate 
       ? table(
           ['finding', 'therapy', 'response', 'level', 'tumour_type', 'source'].map(label),
           [82, 86, 78, 36, 84, '*'],
-          therapies.map((row) => [withDetail(row.finding, row.basis), { text: row.therapy, bold: true }, row.response, row.level, row.tumour_type, row.source]),
+          therapies.map((row) => [withDetail(row.finding, row.filed_under), { text: row.therapy, bold: true }, row.response, row.level, row.tumour_type, row.source]),
         )
       : [],
     therapies_note ? (therapies.length > 0 ? note : paragraph)(therapies_note) : [],

@@ -3,6 +3,7 @@ import { sourceVersions } from '../../../core/analysis/reference.js';
 import { VaryaError } from '../../../core/errors.js';
 import { isPositiveBiomarker } from '../../../core/findings/biomarker.js';
 import type { Message } from '../../../core/i18n/translate.js';
+import type { Allele } from '../../../core/variants/variant.js';
 import { therapiesOf, type Therapy } from '../../../genomics/classification/therapies.js';
 import { evidenceFor, type Tumour } from '../../../genomics/classification/tumour-evidence.js';
 import { referenceOf } from '../../results/genes/annotators.js';
@@ -13,6 +14,7 @@ import { tumourTypeDoubt } from '../../review/classification/somatic-cautions.js
 import { assessStored } from '../../review/classification/tiers.js';
 import type { Measured, ReportFacts } from './content.js';
 import { findingName, schemeOf } from './finding.js';
+import { followedVariants } from './followed.js';
 import { groupOf, weighFindings } from './weigh.js';
 import { judgePlaces, type JudgedPlace } from './wild-type.js';
 
@@ -60,6 +62,14 @@ async function therapiesByFinding(context: VariantReader, facts: ReportFacts, me
   });
 }
 
+/** An earlier report's variants that this sample may still have, under the calling threshold. */
+function residualVariants(facts: ReportFacts): (Allele & { id: string })[] {
+  return followedVariants(facts).flatMap(({ variant: { id }, point }) => {
+    const [, chrom, pos, ref = '', alt = ''] = /^(.+)-(\d+)-([A-Z]+)-([A-Z]+)$/.exec(id) ?? [];
+    return chrom && point.state !== 'not_detected' ? { id, chrom, pos: Number(pos), ref, alt } : [];
+  });
+}
+
 /** Null unless it is a tumour's result, and its reference has CIViC. */
 export async function gatherTreatment(context: VariantReader, facts: ReportFacts): Promise<Treatment | null> {
   const { sample, measured } = facts;
@@ -77,6 +87,6 @@ export async function gatherTreatment(context: VariantReader, facts: ReportFacts
     release,
     doubt: tumourTypeDoubt(tumour),
     findings: await therapiesByFinding(context, facts, measured, tumour),
-    places: await judgePlaces(context, measured, tumour, { reported, held: [] }),
+    places: await judgePlaces(context, measured, tumour, { reported, held: residualVariants(facts) }),
   };
 }

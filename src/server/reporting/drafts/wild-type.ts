@@ -1,7 +1,7 @@
 // Which of a tumour type's actionable places had no variant, and down to what fraction.
 import { printFilter } from '../../../core/filter/print.js';
 import { biomarkerOf } from '../../../core/findings/biomarker.js';
-import { hasPlace, type VariantRow, canonicalContig } from '../../../core/variants/variant.js';
+import { hasPlace, type VariantRow, canonicalContig, type Allele } from '../../../core/variants/variant.js';
 import { actionablePlaces, type ActionablePlace, type PlaceName } from '../../../genomics/classification/actionable-places.js';
 import { isOfThisTumour, type Tumour } from '../../../genomics/classification/tumour-evidence.js';
 import { isKnownHarmless } from '../../../genomics/classification/tumour-harm.js';
@@ -20,6 +20,8 @@ export interface JudgedPlace extends PlaceName {
   wildType: { depth: number; limit: number } | null;
 }
 
+type Change = Allele & { id: string };
+
 /** An insertion or a deletion is stored at its leftmost spelling, and may be named further on. */
 const INDEL_SHIFT_BASES = 30;
 
@@ -37,20 +39,20 @@ function limitAt({ gene, spans }: ActionablePlace, limits: PlaceLimit[]): Judged
   return spans.length > 0 ? worst : null;
 }
 
-function touches(row: VariantRow, { gene, spans }: ActionablePlace): boolean {
-  if (!hasPlace(row) || canonicalContig(row.chrom) !== gene.chrom) return false;
+function touches(row: Change, { gene, spans }: ActionablePlace): boolean {
+  if (canonicalContig(row.chrom) !== gene.chrom) return false;
   const last = row.end ?? row.pos - 1 + row.ref.length + (row.ref.length === row.alt.length ? 0 : INDEL_SHIFT_BASES);
   return spans.some(({ start, end }) => row.pos <= end && last > start);
 }
 
 /** Whatever their filter status. More copies of a whole gene leave its sequence as it is. */
-async function changesIn(context: VariantReader, measured: Measured, genes: string[]): Promise<VariantRow[]> {
+async function changesIn(context: VariantReader, measured: Measured, genes: string[]): Promise<Change[]> {
   if (genes.length === 0) return [];
   const inGenes = printFilter({ kind: 'in', column: 'gene', values: genes });
   const filter = `${inGenes} and (worst_impact >= MODERATE or impact = UNKNOWN or has civic_variants)`;
   const { rows } = await queryVariants(context, measured, new Selection(measured, { filter }), { offset: 0, limit: measured.run.variants_count, isPlain: true });
   const isAmplified = (row: VariantRow) => biomarkerOf(row) === 'amplification' || row.func === 'transcript_amplification';
-  return rows.filter((row) => !isKnownHarmless(row) && !isAmplified(row));
+  return rows.filter(hasPlace).filter((row) => !isKnownHarmless(row) && !isAmplified(row));
 }
 
 /**
@@ -61,7 +63,7 @@ export async function judgePlaces(
   context: VariantReader,
   measured: Measured,
   { type, knowledge: { civic = [], types } }: Tumour,
-  { reported, held }: { reported: ReadonlySet<string>; held: VariantRow[] },
+  { reported, held }: { reported: ReadonlySet<string>; held: Change[] },
 ): Promise<JudgedPlace[]> {
   const isKnownType = type !== null && types.resolve(type) !== undefined;
   const all = await withSampleAnnotator(context, measured.sample, ({ genes, genome }) => Promise.resolve(actionablePlaces(civic, genes, genome)));

@@ -24,7 +24,7 @@ export function wordTherapy(therapy: Therapy, language: Language): TherapyText {
     response: [t(`knowledge:response.${therapy.response}`), ...remarks].filter(Boolean).join('; '),
     level: therapy.level,
     tumour_type: t(`knowledge:relation.${relation}`, { disease: disease || EMPTY_VALUE }),
-    basis: therapy.basis ?? EMPTY_VALUE,
+    filed_under: therapy.basis ?? EMPTY_VALUE,
     source: [firstOf('CIViC EID', therapy.evidenceIds) || 'CIViC', firstOf('PMID', therapy.pubmedIds)]
       .filter(Boolean)
       .join('; '),
