@@ -1,10 +1,22 @@
 // How much of a real CIViC file can be matched to a call, and by what.
 import { readRows } from '../../src/genomics/decoding/rows.js';
-import { changesIn, classNamed, isFusion, partsOfName } from '../../src/genomics/sources/tables/civic-names.js';
+import {
+  changesIn,
+  classNamed,
+  isFusion,
+  partsOfName,
+} from '../../src/genomics/sources/tables/civic-names.js';
 import { sharedData } from '../../tests/support/files.js';
 
 /** A row counts under the first that fits one of its variants. */
-const WAYS = ['a change, a residue or an allele', 'a class', 'a combination', 'a class that only a person can judge', 'a fusion', 'nothing: expression, methylation, wild type and the like'] as const;
+const WAYS = [
+  'a change, a residue or an allele',
+  'a class',
+  'a combination',
+  'a class that only a person can judge',
+  'a fusion',
+  'nothing: expression, methylation, wild type and the like',
+] as const;
 
 const path = process.argv[2] ?? sharedData('tumour', 'knowledge', 'civic.evidence.2020-03.tsv.gz');
 const [header = [], ...rows] = (await readRows({ path, name: path })).map(({ cells }) => cells);
@@ -28,4 +40,8 @@ for (const cells of rows) {
   counts[Math.min(...names.map((name) => wayOf(cell('gene'), name, hasAllele)))]!++;
 }
 console.log(`Rows: ${rows.length}`);
-WAYS.forEach((way, at) => console.log(`${String(counts[at]).padStart(5)} ${((100 * counts[at]!) / rows.length).toFixed(1).padStart(5)}%  ${way}`));
+WAYS.forEach((way, at) =>
+  console.log(
+    `${String(counts[at]).padStart(5)} ${((100 * counts[at]!) / rows.length).toFixed(1).padStart(5)}%  ${way}`,
+  ),
+);

@@ -16,7 +16,8 @@ const HOTSPOTS = tabbed('gene hgvs_p tumour_types', 'ALPHA p.A2V Lung|60|40');
 const [DRIVER, STOP] = ['1:20:T', '2:27:A'].map(keyOf);
 
 let user, sample, api, id;
-const pointsOf = async () => (await api.reports.check({ id })).points.filter(({ is_open }) => is_open).map((point) => point.id);
+const pointsOf = async () =>
+  (await api.reports.check({ id })).points.filter(({ is_open }) => is_open).map((point) => point.id);
 
 beforeAll(async () => {
   const server = await testServer();
@@ -49,21 +50,34 @@ describe("a tumour's evidence", () => {
 
   it("takes a reviewer's verdict on oncogenicity into the worksheet and the filter", async () => {
     const variant = { id, variant_id: DRIVER };
-    await expect(api.classification.decide({ ...variant, criteria: [{ code: 'OS2', score: 1 }] })).rejects.toThrow('OS2');
-    const { oncogenicity } = await api.classification.decide({ ...variant, criteria: [{ code: 'OS2', state: 'met' }] });
+    await expect(
+      api.classification.decide({ ...variant, criteria: [{ code: 'OS2', score: 1 }] }),
+    ).rejects.toThrow('OS2');
+    const { oncogenicity } = await api.classification.decide({
+      ...variant,
+      criteria: [{ code: 'OS2', state: 'met' }],
+    });
     expect(oncogenicity).toMatchObject({ points: 8, suggested_class: 'likely_oncogenic' });
-    expect(Object.keys(await variantsOf(user, sample, { filter: 'oncogenicity >= likely_oncogenic' }))).toEqual(['1:20:T', '2:27:A']);
+    expect(
+      Object.keys(await variantsOf(user, sample, { filter: 'oncogenicity >= likely_oncogenic' })),
+    ).toEqual(['1:20:T', '2:27:A']);
   });
 
   it('stands before signing until it is reviewed', async () => {
     expect(await pointsOf()).toEqual(expect.arrayContaining([`variant:${DRIVER}`, `variant:${STOP}`]));
     for (const variant_id of [DRIVER, STOP]) {
       await api.variants.decide({ id, variant_id, in_report: true });
-      await api.classification.classify({ id, variant_id, clinical_relevance: variant_id === DRIVER ? 1 : 2 });
+      await api.classification.classify({
+        id,
+        variant_id,
+        clinical_relevance: variant_id === DRIVER ? 1 : 2,
+      });
     }
     const ofEvidence = async () => (await pointsOf()).filter((point) => /^(variant|evidence):/.test(point));
     expect(await ofEvidence()).toEqual([`evidence:${DRIVER}`, `evidence:${STOP}`]);
-    expect(await wordReport(user, id, { language: 'en' })).toMatch(/Twoparib\s*Sensitivity\s*B\s*Melanoma \(another type\)/);
+    expect(await wordReport(user, id, { language: 'en' })).toMatch(
+      /Twoparib\s*Sensitivity\s*B\s*Melanoma \(another type\)/,
+    );
 
     await api.classification.decide({ id, variant_id: DRIVER, criteria: [{ code: 'cbp1', score: 2 }] });
     await api.classification.decide({ id, variant_id: STOP, criteria: [{ code: 'cbp1', score: 0 }] });
@@ -74,11 +88,13 @@ describe("a tumour's evidence", () => {
     const answers = (await pointsOf()).map((point) => ({ point, reason: 'A test.' }));
     await api.reports.close({ id, status: 'positive', answers });
     const text = await wordReport(user, id, { language: 'en' });
-    expect(text).toMatch(/Onib\s*Resistance\s*A\s*Lung Non-small Cell Carcinoma \(wider type\)\s*ALPHA A2\s*CIViC EID 71; PMID 9001/);
+    expect(text).toMatch(
+      /Onib\s*Resistance\s*A\s*Lung Non-small Cell Carcinoma \(wider type\)\s*ALPHA A2\s*CIViC EID 71; PMID 9001/,
+    );
     expect(text).toContain('not shown to be wild type: BETA (K3).');
     expect(text).not.toMatch(/Twoparib|places that are wild type/);
     expect(await wordReport(user, id, { language: 'ru' })).toMatch(/Onib\s*Резистентность/);
-    const { treatment } = JSON.parse(await toText((await api.reports.download({ id, format: 'json' })).body));
+    const { treatment } = JSON.parse(await toText((await api.reports.content({ id })).body));
     expect(treatment).toMatchObject({
       therapies: [{ finding: DRIVER, therapy: 'Onib', response: 'resistance', level: 'A' }],
       places: [{ gene: 'BETA', name: 'K3', wildType: null }],

@@ -28,6 +28,7 @@ import { log } from './samples/log.js';
 import { pedigree } from './samples/pedigree.js';
 import { qc } from './samples/qc.js';
 import { series } from './samples/series.js';
+import { tumourTypes, warnOfUnknownType } from './samples/tumour-types.js';
 
 const BRIEF: Field<Sample>[] = [
   'id',
@@ -41,12 +42,14 @@ const BRIEF: Field<Sample>[] = [
   'run',
 ];
 
-function show(connected: Connected, sample: Sample): void {
+async function show(connected: Connected, sample: Sample): Promise<void> {
   const columns = fields<Sample>(connected, [
     ...BRIEF,
     { key: 'gender', words: 'qc:sex.' },
     'phenotypes',
-    ...(['normal_name', 'patient_id', ...PATIENT_FIELDS] as const).filter((key) => sample[key] !== null),
+    ...(['tumour_type', 'normal_name', 'patient_id', ...PATIENT_FIELDS] as const).filter(
+      (key) => sample[key] !== null,
+    ),
     'created',
     { key: 'error', value: ({ task }) => task?.error?.detail },
   ]);
@@ -54,6 +57,7 @@ function show(connected: Connected, sample: Sample): void {
   sayWhatWaits(connected, [sample]);
   for (const notice of [pairNotice(sample, connected.t), knownFaultsAdvice(sample, connected.t)])
     if (notice) connected.say(notice);
+  await warnOfUnknownType(connected, sample.tumour_type);
 }
 
 /** The normal may be given by its name. */
@@ -113,11 +117,15 @@ export const verbs = {
       edits.normal_id = normal
         ? (await sampleOf(connected, { sample: normal as string, project: `#${seen.project_id}` })).id
         : null;
-    show(connected, await connected.api.samples.update({ ...edits, id: seen.id, was: wasOf(seen, edits) }));
+    await show(
+      connected,
+      await connected.api.samples.update({ ...edits, id: seen.id, was: wasOf(seen, edits) }),
+    );
   }),
 
   import: importTable,
   pedigree,
+  'tumour-types': tumourTypes,
   qc,
   coverage,
   series,

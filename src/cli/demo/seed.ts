@@ -69,9 +69,10 @@ async function keptPassword(folder: string): Promise<string> {
 }
 
 async function generateInputs(home: string, signal?: AbortSignal) {
-  const [{ generateDemo }, { generateCases }, { addReference }] = await Promise.all([
+  const [{ generateDemo }, { generateCases }, { generateKnowledge }, { addReference }] = await Promise.all([
     import('../../pipeline/demo/generate.js'),
     import('../../pipeline/demo/cases.js'),
+    import('../../pipeline/demo/knowledge.js'),
     import('../../pipeline/references/add.js'),
   ]);
   const demo = await generateDemo(join(home, 'demo/inputs'));
@@ -80,6 +81,7 @@ async function generateInputs(home: string, signal?: AbortSignal) {
     { kind: 'genes', path: demo.genes },
     { kind: 'clinvar', path: demo.clinvar },
     { kind: 'gnomad_genomes', path: cases.gnomad },
+    ...(await generateKnowledge(join(home, 'demo/inputs'), demo)),
   ] as const;
   await addReference(home, DEMO_REFERENCE, { fasta: demo.fasta, sources: [...sources] }, signal);
   const [mother, father, signed] = demo.samples as [DemoSample, DemoSample, DemoSample];

@@ -90,7 +90,8 @@ export function definitionOf(
         orBiomarker +
         orWith('hgmd', 'hgmd_effect in (DM, "DM?", DFP)') +
         orWith('repeats', 'repeat_verdict in (pathogenic, carrier, uncertain, intermediate)') +
-        orWith('civic', 'civic_level in (A, B, C, D)')
+        orWith('civic', 'civic_level in (A, B, C, D)') +
+        (isTumour ? orWith('cancer_hotspots', 'has cancer_hotspot') : '')
       );
     case 'frequency_exception':
       // The language cannot count submissions: the server also asks that the pathogenic ones outnumber the benign.

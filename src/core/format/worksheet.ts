@@ -29,4 +29,11 @@ export function suggestedOncogenicity(
   return t('acmg:oncogenicity.sum', { name: t(`acmg:oncogenicity.class.${suggested_class}`), points });
 }
 
-export const THERAPY_FIELDS = ['therapy', 'response', 'level', 'tumour_type', 'filed_under', 'source'] as const;
+export const THERAPY_FIELDS = [
+  'therapy',
+  'response',
+  'level',
+  'tumour_type',
+  'filed_under',
+  'source',
+] as const;

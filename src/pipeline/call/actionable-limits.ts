@@ -27,14 +27,21 @@ export async function actionableSpans(
   const index = new IntervalIndex(called);
   const isCalled = ({ chrom, start, end }: Interval) =>
     index.overlapping(chrom, start, end).some((region) => region.start <= start && region.end >= end);
-  const spans = actionablePlaces(civic, await loadGenes(reference, { home }), genome).flatMap(({ gene, spans }) =>
-    spans.map(({ start, end }) => ({ chrom: genome.contig(gene.chrom)!.name, start, end, name: null })),
+  const spans = actionablePlaces(civic, await loadGenes(reference, { home }), genome).flatMap(
+    ({ gene, spans }) =>
+      spans.map(({ start, end }) => ({ chrom: genome.contig(gene.chrom)!.name, start, end, name: null })),
   );
   return [...new Map(spans.filter(isCalled).map((span) => [JSON.stringify(span), span])).values()];
 }
 
 export async function writeLimits(measured: Hotspot[], { resultFolder }: JobContext): Promise<void> {
   if (measured.length === 0) return;
-  const limits = measured.map(({ chrom, start, end, depth, detection_limit }): PlaceLimit => ({ chrom, start, end, depth, detection_limit }));
+  const limits = measured.map(({ chrom, start, end, depth, detection_limit }): PlaceLimit => ({
+    chrom,
+    start,
+    end,
+    depth,
+    detection_limit,
+  }));
   await writeFile(join(resultFolder, LIMITS_FILE), JSON.stringify(limits));
 }

@@ -9,7 +9,11 @@ import { demoWorld, type Demo } from './generate.js';
 import { DEMO_SEED, DEMO_VERSION, type Site } from './plan.js';
 
 const KINDS = ['disease_ontology', 'civic', 'cancer_hotspots'] as const;
-const FILES = { disease_ontology: 'synthetic-diseases.obo', civic: 'synthetic-civic.tsv', cancer_hotspots: 'synthetic-hotspots.tsv' };
+const FILES = {
+  disease_ontology: 'synthetic-diseases.obo',
+  civic: 'synthetic-civic.tsv',
+  cancer_hotspots: 'synthetic-hotspots.tsv',
+};
 
 /** Each with its wider type. The ids lie above those that the Disease Ontology has given out. */
 const TYPES = [
@@ -26,7 +30,10 @@ const tabbed = (rows: (string | number)[][]) => rows.map((cells) => `${cells.joi
 const ontology = () =>
   [
     'format-version: 1.2\n',
-    ...TYPES.map(([name, wider]) => `[Term]\nid: DOID:${idOf(name)}\nname: ${name}\n${wider ? `is_a: DOID:${idOf(wider)}\n` : ''}`),
+    ...TYPES.map(
+      ([name, wider]) =>
+        `[Term]\nid: DOID:${idOf(name)}\nname: ${name}\n${wider ? `is_a: DOID:${idOf(wider)}\n` : ''}`,
+    ),
   ].join('\n');
 
 function evidence(driver: string, residue: string): string {
@@ -41,7 +48,9 @@ function evidence(driver: string, residue: string): string {
     [`SYNTH5 ${residue}`, 'carcinoma', 'Synthetinib', 'B', resists],
   ] as const;
   return tabbed([
-    'molecular_profile_id evidence_id molecular_profile disease doid therapies evidence_level significance evidence_type evidence_direction'.split(' '),
+    'molecular_profile_id evidence_id molecular_profile disease doid therapies evidence_level significance evidence_type evidence_direction'.split(
+      ' ',
+    ),
     ...items.map(([profile, type, ...claim], at) => {
       const disease = `Synthetic ${type}`;
       return [at + 1, 9_900_001 + at, profile, disease, idOf(disease), ...claim, 'Predictive', 'Supports'];
@@ -52,19 +61,33 @@ function evidence(driver: string, residue: string): string {
 async function proteinChanges({ fasta, genes }: Demo, sites: Site[]): Promise<string[]> {
   const { variants } = demoWorld(new Random(DEMO_SEED));
   const sources = [{ kind: 'genes' as const, path: genes, version: '' }];
-  const annotator = await Annotator.open({ name: '', assembly: '', fasta: { path: fasta, sha256: '' }, sources });
+  const annotator = await Annotator.open({
+    name: '',
+    assembly: '',
+    fasta: { path: fasta, sha256: '' },
+    sources,
+  });
   const alleles = sites.map((wanted) => variants.find(({ site }) => site === wanted)!);
   const annotated = await annotator.annotate(alleles).finally(() => annotator.close());
   return annotated.map(({ row }) => changeOf(row.protein));
 }
 
 /** Makes them in a subfolder of `folder`, unless they are there already. */
-export async function generateKnowledge(folder: string, demo: Demo): Promise<{ kind: (typeof KINDS)[number]; path: string; version: string }[]> {
+export async function generateKnowledge(
+  folder: string,
+  demo: Demo,
+): Promise<{ kind: (typeof KINDS)[number]; path: string; version: string }[]> {
   const made = await buildOnce(join(folder, `synthetic-knowledge-v${DEMO_VERSION}`), async (draft) => {
     const [driver = '', stop = ''] = await proteinChanges(demo, ['SYNTH1/5', 'SYNTH5/3']);
     await writeFile(join(draft, FILES.disease_ontology), ontology());
     await writeFile(join(draft, FILES.civic), evidence(driver, stop.slice(0, -1)));
-    await writeFile(join(draft, FILES.cancer_hotspots), tabbed([['gene', 'hgvs_p', 'tumour_types'], ['SYNTH1', `p.${driver}`, 'Synthetic|120|96']]));
+    await writeFile(
+      join(draft, FILES.cancer_hotspots),
+      tabbed([
+        ['gene', 'hgvs_p', 'tumour_types'],
+        ['SYNTH1', `p.${driver}`, 'Synthetic|120|96'],
+      ]),
+    );
   });
   return KINDS.map((kind) => ({ kind, path: join(made, FILES[kind]), version: 'synthetic' }));
 }

@@ -14,6 +14,7 @@ import { allPages } from '../../core/sdk/lookups.js';
 import type { Environment } from '../environment.js';
 import type { Binding } from '../keyboard.js';
 import { editText } from './edit.js';
+import { chooseTumourType } from './somatic.js';
 
 /** Gives the sentence to show, or nothing if the person has backed out. */
 type Action = (environment: Environment, sample: Sample) => Promise<string | void>;
@@ -137,6 +138,9 @@ export function sampleBindings(
       ? [{ keys: ['%'], label: 'biomarkers:statePurity', run: run(statePurity) } satisfies Binding]
       : []),
     { keys: ['M'], label: 'tui:keys.conclude', run: run(conclude) },
+    ...(sample?.type_vc === 'somat'
+      ? [{ keys: ['T'], label: 'acmg:tumourType.key' as const, run: run(chooseTumourType) }]
+      : []),
     { keys: ['C'], label: 'tui:keys.close', isHinted, run: run(closeOrReopen) },
     { keys: ['S'], label: 'tui:keys.saveReport', isHinted, run: run(saveReport) },
   ];

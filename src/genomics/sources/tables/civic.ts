@@ -3,7 +3,14 @@ import { matchHeadings } from '../../decoding/headers.js';
 import type { FileSource } from '../../decoding/lines.js';
 import { readRows } from '../../decoding/rows.js';
 import { buildNamedIn, type Build } from '../../formats/build.js';
-import { changesIn, classNamed, partsOfName, partsOfProfile, type VariantClass, isFusion } from './civic-names.js';
+import {
+  changesIn,
+  classNamed,
+  partsOfName,
+  partsOfProfile,
+  type VariantClass,
+  isFusion,
+} from './civic-names.js';
 import type { GeneFacts } from './gene-facts.js';
 import { placesIn, wrongLayout, type TableLayout } from './published-table.js';
 
@@ -109,7 +116,8 @@ interface Part {
 const MAX_TITLE_ROWS = 20;
 
 /** A fusion's name has its genes already. */
-const fullNameOf = ({ gene, name }: Part) => isFusion(name) && name.includes(gene.slice(0, 3)) ? name : `${gene} ${name}`.trim();
+const fullNameOf = ({ gene, name }: Part) =>
+  isFusion(name) && name.includes(gene.slice(0, 3)) ? name : `${gene} ${name}`.trim();
 
 function placeOf(cell: VariantCell): CivicPlace | null {
   const basesOf = (field: 'ref' | 'alt') => cell(field).toUpperCase().replace(/^-$/, '');
@@ -209,7 +217,8 @@ export function printEvidence({ level, type, significance, disease, therapies }:
   return `${level}: ${claim}${therapies && ` (${therapies})`}`.replaceAll('&', 'and');
 }
 
-const fieldsNamed = (cells: string[]) => Object.keys(matchHeadings(cells, { ...EVIDENCE.headings, ...VARIANTS.headings })).length;
+const fieldsNamed = (cells: string[]) =>
+  Object.keys(matchHeadings(cells, { ...EVIDENCE.headings, ...VARIANTS.headings })).length;
 
 /** CIViC's evidence summaries, and its variant summaries if given. */
 export async function readCivic(sources: FileSource[]): Promise<CivicGenes> {

@@ -15,11 +15,20 @@ import { setAsidePoint } from './unreviewed-points.js';
 
 /** Noise makes frameshifts all over a suppressor, so a call that failed a filter counts only where tumours are known to change. */
 const isWorthALook = (row: VariantRow) =>
-  !isDoubtful(row) || row.cancer_hotspot !== null || (row.civic !== null && !/frameshift|stop_gained|splice/.test(row.func ?? ''));
+  !isDoubtful(row) ||
+  row.cancer_hotspot !== null ||
+  (row.civic !== null && !/frameshift|stop_gained|splice/.test(row.func ?? ''));
 
-async function leftOutPoints(context: VariantReader, { notes }: ReportFacts, measured: Measured): Promise<Point[]> {
+async function leftOutPoints(
+  context: VariantReader,
+  { notes }: ReportFacts,
+  measured: Measured,
+): Promise<Point[]> {
   const selection = new Selection(measured, { filter: 'best_tier <= 2' });
-  const { rows } = await queryVariants(context, measured, selection, { offset: 0, limit: measured.run.variants_count });
+  const { rows } = await queryVariants(context, measured, selection, {
+    offset: 0,
+    limit: measured.run.variants_count,
+  });
   const included = new Set(notes.included.map(({ variant_key }) => variant_key));
   const secondary = new Set(notes.variants.flatMap((each) => (each.is_secondary ? each.variant_id : [])));
   return rows
@@ -33,7 +42,12 @@ function treatmentPoints({ sample, panel }: ReportFacts, { run }: Measured, trea
   const points: Point[] = [];
   const used = fromJson(run.sources).civic;
   if (used !== installed || !('civic_variants' in fromJson(run.columns)))
-    points.push({ kind: 'outdated', subject: 'civic', level: 'limitation', text: { key: 'knowledge:point.outdated', params: { installed } } });
+    points.push({
+      kind: 'outdated',
+      subject: 'civic',
+      level: 'limitation',
+      text: { key: 'knowledge:point.outdated', params: { installed } },
+    });
   if (doubt)
     points.push({
       kind: 'tumour_type',
@@ -44,14 +58,30 @@ function treatmentPoints({ sample, panel }: ReportFacts, { run }: Measured, trea
     });
   for (const { key, name, therapies, isReviewed } of panel.variants_clinical_interpretation ? findings : []) {
     if (isReviewed || therapies.length === 0) continue;
-    const params = { finding: name, therapies: someOf([...new Set(therapies.map(({ therapy }) => therapy))]) };
-    points.push({ kind: 'evidence', subject: key, level: 'limitation', text: { key: 'knowledge:point.evidence', params }, printed: null, qualifies: false, variantId: key });
+    const params = {
+      finding: name,
+      therapies: someOf([...new Set(therapies.map(({ therapy }) => therapy))]),
+    };
+    points.push({
+      kind: 'evidence',
+      subject: key,
+      level: 'limitation',
+      text: { key: 'knowledge:point.evidence', params },
+      printed: null,
+      qualifies: false,
+      variantId: key,
+    });
   }
   return points;
 }
 
 /** `earlier` are the draft's other points: a variant gets one. */
-export async function evidencePoints(context: VariantReader, facts: ReportFacts, treatment: Treatment | null, earlier: Point[]): Promise<Point[]> {
+export async function evidencePoints(
+  context: VariantReader,
+  facts: ReportFacts,
+  treatment: Treatment | null,
+  earlier: Point[],
+): Promise<Point[]> {
   const { sample, measured } = facts;
   if (sample.type_vc !== 'somat' || !measured) return [];
   if (!treatment) return [{ kind: 'no_knowledge', level: 'note', text: { key: 'knowledge:point.noCivic' } }];

@@ -8,9 +8,11 @@ import { gatherFacts, type ReportContent, type ReportFacts } from '../drafts/con
 import { controlPoints } from '../drafts/control-points.js';
 import { identityPoints } from '../drafts/identity-points.js';
 import type { Point } from '../drafts/point.js';
+import { gatherTreatment, type Treatment } from '../drafts/treatment.js';
 import { keptConclusionPoints } from './amendment-points.js';
 import { copyNumberPoints } from './copy-number-points.js';
 import { coveragePoints } from './coverage-points.js';
+import { evidencePoints } from './evidence-points.js';
 import { findingPoints, statusPoints } from './finding-points.js';
 import { loneAllelePoints } from './lone-allele-points.js';
 import { pairPoints } from './pair-points.js';
@@ -22,7 +24,11 @@ const byLevel = (points: Point[]) =>
   points.sort((a, b) => POINT_LEVELS.indexOf(a.level) - POINT_LEVELS.indexOf(b.level));
 
 /** Every point of a draft, for every status, answered or not. A new kind of point is one more line here. */
-async function pointsOf(context: VariantReader, facts: ReportFacts): Promise<Point[]> {
+async function pointsOf(
+  context: VariantReader,
+  facts: ReportFacts,
+  treatment: Treatment | null,
+): Promise<Point[]> {
   const points = [
     ...(await resultPoints(context, facts)),
     ...(await controlPoints(context.db, facts.sample)),
@@ -41,7 +47,7 @@ async function pointsOf(context: VariantReader, facts: ReportFacts): Promise<Poi
     ...(await alertPoints(context, facts)),
     ...(await keptConclusionPoints(context.db, facts)),
   ];
-  return byLevel(points);
+  return byLevel([...points, ...(await evidencePoints(context, facts, treatment, points))]);
 }
 
 /** The draft as it would be gathered once this conclusion were saved. */
@@ -61,5 +67,6 @@ export async function gatherReport(
   sample: SampleRow,
 ): Promise<ReportContent> {
   const facts = await gatherFacts(context, sample);
-  return { ...facts, points: await pointsOf(context, facts), signing: null };
+  const treatment = await gatherTreatment(context, facts);
+  return { ...facts, treatment, points: await pointsOf(context, facts, treatment), signing: null };
 }

@@ -121,7 +121,7 @@ async function classedCalls(
   });
 }
 
-function setAsidePoint(call: Call, grounds: Message, isSecondary: boolean): Point {
+export function setAsidePoint(call: Call, grounds: Message, isSecondary: boolean): Point {
   const params = { variant: formatVariant(call), grounds };
   return {
     kind: 'variant',

@@ -10,6 +10,7 @@ export const DETAILS = [
   'sample',
   'normal',
   'material',
+  'tumour_type',
   'lpu',
   'doctor',
   'lpu_sample',
@@ -40,6 +41,7 @@ export const TEXT_FIELDS = [
     ...REFERRAL,
     ...PATIENT_FIELDS,
     ...(['no_findings', 'secondary_notice', 'qc_verdict', 'gaps_summary'] as const),
+    ...(['therapies_note', 'wild_type_note', 'not_wild_type'] as const),
   ]),
 ];
 
@@ -80,6 +82,8 @@ export const LIST_FIELDS = {
   secondary_findings: FINDING_COLUMNS,
   series: ['followed', 'sample', 'date', 'measured'],
   biomarkers: ['biomarker', 'result', 'basis'],
+  therapies: ['finding', 'therapy', 'response', 'level', 'tumour_type', 'filed_under', 'source'],
+  wild_type: ['gene', 'place', 'depth', 'detection_limit'],
   hotspots: ['hotspot', 'position', 'depth', 'detection_limit', 'seen'],
   qc_warnings: ['text'],
   qc_figures: ['label', 'value'],

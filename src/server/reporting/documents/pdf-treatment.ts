@@ -3,7 +3,10 @@ import type { Translate } from '../../../core/i18n/translate.js';
 import type { ReportText } from './fields.js';
 import { COLOURS, heading, note, paragraph, table } from './pdf-parts.js';
 
-const withDetail = (main: string, detail: string): Content[] => [{ text: main }, { text: detail, color: COLOURS.muted }];
+const withDetail = (main: string, detail: string): Content[] => [
+  { text: main },
+  { text: detail, color: COLOURS.muted },
+];
 
 export function treatmentSections({ text, t }: { text: ReportText; t: Translate }): Content[] {
   const label = (name: string) => t(`report:field.${name}`);
@@ -14,14 +17,25 @@ export function treatmentSections({ text, t }: { text: ReportText; t: Translate 
       ? table(
           ['finding', 'therapy', 'response', 'level', 'tumour_type', 'source'].map(label),
           [82, 86, 78, 36, 84, '*'],
-          therapies.map((row) => [withDetail(row.finding, row.filed_under), { text: row.therapy, bold: true }, row.response, row.level, row.tumour_type, row.source]),
+          therapies.map((row) => [
+            withDetail(row.finding, row.filed_under),
+            { text: row.therapy, bold: true },
+            row.response,
+            row.level,
+            row.tumour_type,
+            row.source,
+          ]),
         )
       : [],
     therapies_note ? (therapies.length > 0 ? note : paragraph)(therapies_note) : [],
     wild_type_note || not_wild_type ? heading(label('wild_type')) : [],
     wild_type.length > 0
       ? [
-          table(['gene', 'place', 'depth', 'detection_limit'].map(label), [86, 175, 80, '*'], wild_type.map((row) => [row.gene, row.place, row.depth, row.detection_limit])),
+          table(
+            ['gene', 'place', 'depth', 'detection_limit'].map(label),
+            [86, 175, 80, '*'],
+            wild_type.map((row) => [row.gene, row.place, row.depth, row.detection_limit]),
+          ),
           note(wild_type_note),
         ]
       : [],

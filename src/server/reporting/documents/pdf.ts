@@ -20,6 +20,7 @@ import {
   withBreakableWords,
 } from './pdf-parts.js';
 import { seriesSection } from './pdf-series.js';
+import { treatmentSections } from './pdf-treatment.js';
 import { printedFindings, wordCall } from './word-findings.js';
 import { wordReport } from './wording.js';
 
@@ -65,13 +66,18 @@ function conclusion(page: Page): Content[] {
   ];
 }
 
-function variantTable({ t }: Page, rows: FindingText[], verdict: 'classification' | 'clinvar'): Content {
+function variantTable(
+  { t }: Page,
+  rows: FindingText[],
+  verdict: 'classification' | 'clinvar',
+  label: string = verdict,
+): Content {
   const lines = (main: string, ...rest: string[]): TableCell => [
     { text: main || EMPTY_VALUE, bold: verdict === 'classification' },
     ...rest.flatMap((text) => (text ? { text, color: COLOURS.muted } : [])),
   ];
   return table(
-    [t('report:field.gene'), t('report:change'), t('report:field.genotype'), t(`report:field.${verdict}`)],
+    [t('report:field.gene'), t('report:change'), t('report:field.genotype'), t(`report:field.${label}`)],
     [86, 175, 104, 106],
     rows.map((row) => [
       lines(row.gene, row.transcript),
@@ -90,7 +96,7 @@ function variantTable({ t }: Page, rows: FindingText[], verdict: 'classification
   );
 }
 
-function describeFindings(page: Page, rows: FindingText[]): Content[] {
+function describeFindings(page: Page, rows: FindingText[], hasTiers = false): Content[] {
   if (rows.length === 0) return [];
   const facts = [
     'nomenclature',
@@ -105,7 +111,7 @@ function describeFindings(page: Page, rows: FindingText[]): Content[] {
     'comment',
   ] as const;
   return [
-    variantTable(page, rows, 'classification'),
+    variantTable(page, rows, 'classification', hasTiers ? 'tier' : 'classification'),
     ...rows.flatMap((row): Content[] => [
       {
         text: [row.gene, row.cdna || row.position].join(' ').trim(),
@@ -130,13 +136,14 @@ function depthPictures({ report, language }: Page): Content[] {
 
 function findings(page: Page): Content[] {
   const { text } = page;
+  const hasTiers = page.report.sample.type_vc === 'somat';
   return [
     title(page, 'findings'),
-    text.no_findings ? paragraph(text.no_findings) : describeFindings(page, text.findings),
+    text.no_findings ? paragraph(text.no_findings) : describeFindings(page, text.findings, hasTiers),
     text.germline_findings.length > 0 ? title(page, 'germline_findings') : [],
     describeFindings(page, text.germline_findings),
     text.secondary_findings.length > 0 ? title(page, 'secondary_findings') : [],
-    describeFindings(page, text.secondary_findings),
+    describeFindings(page, text.secondary_findings, hasTiers),
     ...depthPictures(page),
     note(text.secondary_notice),
   ];
@@ -234,6 +241,7 @@ const SECTIONS = [
   conclusion,
   findings,
   biomarkers,
+  treatmentSections,
   overTime,
   hotspots,
   variantsForReview,

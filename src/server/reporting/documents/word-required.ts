@@ -1,6 +1,7 @@
 // What no template can leave out: the notices, the outcome with its findings, their phase and the limitations, the method's limits and the signatures.
 import type { Translate } from '../../../core/i18n/translate.js';
 import type { ReportText, RowOf } from './fields.js';
+import { treatmentLines } from './word-treatment.js';
 import { addedParagraph, withoutControlCharacters, type Emphasis } from './word-xml.js';
 
 /** A template may break a text's lines in its own way. */
@@ -73,7 +74,9 @@ export function withRequiredParts(
   const signatures = text.signatures
     .filter(({ signer, signed }) => !isSeen(signer, signed))
     .map(({ role, signer, signed }) => `${role}: ${signer}, ${signed}`);
-  const closing = section('limits', lacking(text.limits)) + section('signatures', signatures);
+  const treatment = Object.entries(treatmentLines(text, isSeen)).map(([name, lines]) => section(name, lines));
+  const closing =
+    treatment.join('') + section('limits', lacking(text.limits)) + section('signatures', signatures);
   let filled = insert(xml, endOfText(xml), closing);
 
   let opening = text.notices.map((notice) => addedParagraph(notice, 'alert')).join('');

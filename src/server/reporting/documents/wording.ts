@@ -15,6 +15,7 @@ import { printedFindings, wordFinding } from './word-findings.js';
 import { genesFilledBy, wordLimitations, wordOutcome } from './word-outcome.js';
 import { wordGaps, wordHotspots, wordMethods, wordQc } from './word-quality.js';
 import { wordSeries } from './word-series.js';
+import { wordTreatment } from './word-treatment.js';
 
 function noticesOf(report: ReportContent, t: Translate): string[] {
   const { sample, notes, signing, measured, noLongerCalled, findings } = report;
@@ -44,6 +45,7 @@ function detailsOf(
     admission_date: patient.admission_date ? formatDate(patient.admission_date) : '',
     collection_date: patient.collection_date ? formatDate(patient.collection_date) : '',
     sample: sample.name,
+    tumour_type: sample.type_vc === 'somat' ? (sample.tumour_type ?? '') : '',
     normal: measured?.provenance.normal ?? '',
     laboratory,
     project: projectName,
@@ -127,6 +129,7 @@ export function wordReport(report: ReportContent, language: Language): ReportTex
         ? t(isPair ? 'pairs:report.noConsent' : 'report:secondary.noConsent')
         : t('report:secondary.consent', { consent: notes.secondary_consent }),
     biomarkers: wordBiomarkers(report, language),
+    ...wordTreatment(report, language),
     hotspots: isFailed ? [] : wordHotspots(measured, reported, language),
     ...wordQc(measured, language),
     ...wordGaps(measured, language),

@@ -42,6 +42,7 @@ import { weightiestFirst } from './finding-order.js';
 import type { CalledFinding, Finding } from './finding.js';
 import { loadNotes, type Notes } from './notes.js';
 import type { Point } from './point.js';
+import type { Treatment } from './treatment.js';
 
 /** The first rows of a list that may be too long to print, and how many there are in all. */
 export interface Excerpt<Row> {
@@ -94,6 +95,8 @@ type Signing = { status: Outcome; signatures: Signature[] };
 
 /** Everything that a report says, apart from its language and layout. */
 export interface ReportContent extends ReportFacts {
+  /** Null unless it is a tumour's, with a knowledge base. */
+  treatment: Treatment | null;
   points: Point[];
   /** Null for a draft. */
   signing: Signing | null;

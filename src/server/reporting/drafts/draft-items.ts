@@ -60,6 +60,7 @@ export function draftItems(sample: SampleRow, notes: Notes): DraftItems {
     add(decided_by === 'rules' ? 'rules' : 'variant', variant_key, { in_report: true });
   for (const [key, comment] of Object.entries(notes.comments)) add('variant', key, { comment });
   for (const [key, criteria] of Object.entries(notes.criteria)) add('variant', key, { criteria });
+  for (const [key, therapies] of Object.entries(notes.therapyVerdicts)) add('variant', key, { therapies });
   for (const { variant_id, ...remarks } of notes.variants) add('variant', variant_id, remarks);
   for (const [key, known] of Object.entries(notes.classes)) {
     const { pathogen_class, clinical_relevance, conclusion, long_conclusion, description } = known;

@@ -7,7 +7,7 @@ import type { Database } from '../../platform/database/open.js';
 import type { Tables } from '../../platform/database/tables.js';
 import { definedOnly, fromJson } from '../../platform/database/values.js';
 import type { AnalysedSample, Result } from '../../results/published/results.js';
-import { acceptedCriteria, loadDecided } from '../../review/classification/decisions.js';
+import { acceptedCriteria, loadDecided, therapyVerdicts } from '../../review/classification/decisions.js';
 import { conclusionsFor, type Conclusion } from '../../review/mutations/conclusions.js';
 import { loadAnswers } from './answers.js';
 import type { SavedAnswer } from './reading-tables.js';
@@ -25,6 +25,8 @@ interface VariantNotes extends Pick<Review, 'variants'> {
   comments: Record<string, string>;
   /** The accepted ACMG criteria, as they are printed. */
   criteria: Record<string, string>;
+  /** See `therapyVerdicts`. */
+  therapyVerdicts: Record<string, string>;
   /** Of the included variants. */
   classes: Record<string, Conclusion>;
 }
@@ -41,6 +43,7 @@ const NO_VARIANT_NOTES: VariantNotes = {
   included: [],
   comments: {},
   criteria: {},
+  therapyVerdicts: {},
   classes: {},
 };
 
@@ -87,6 +90,7 @@ async function loadVariantNotes(db: Database, result: AnalysedSample): Promise<V
     included,
     comments: Object.fromEntries(decisions.map(({ variant_key, comment }) => [variant_key, comment])),
     criteria: Object.fromEntries(decided.map(([key, verdicts]) => [key, acceptedCriteria(verdicts)])),
+    therapyVerdicts: Object.fromEntries(decided.map(([key, verdicts]) => [key, therapyVerdicts(verdicts)])),
     classes: Object.fromEntries(await conclusionsFor({ db }, result, keys)),
   };
 }

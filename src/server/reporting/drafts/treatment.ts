@@ -35,7 +35,12 @@ export interface Treatment {
   places: JudgedPlace[];
 }
 
-async function therapiesByFinding(context: VariantReader, facts: ReportFacts, measured: Measured, tumour: Tumour): Promise<FindingTherapies[]> {
+async function therapiesByFinding(
+  context: VariantReader,
+  facts: ReportFacts,
+  measured: Measured,
+  tumour: Tumour,
+): Promise<FindingTherapies[]> {
   const decided = await loadDecided(context.db, measured);
   const assess = assessStored(measured, tumour);
   const findings = weighFindings(facts).standing.flatMap((finding) => {
@@ -44,9 +49,16 @@ async function therapiesByFinding(context: VariantReader, facts: ReportFacts, me
     const scheme = schemeOf(finding, 'somat');
     const group = groupOf(finding, 'somat');
     // One with no class yet stands in a draft, to be reviewed.
-    const bearsOnCare = scheme === null ? isPositiveBiomarker(row) : scheme === 'amp' && (group === null || group === 'pathogenic');
+    const bearsOnCare =
+      scheme === null
+        ? isPositiveBiomarker(row)
+        : scheme === 'amp' && (group === null || group === 'pathogenic');
     if (!bearsOnCare) return [];
-    return { finding, row, isDriver: scheme === 'amp' && (group === 'pathogenic' || assess(row, decided.get(row.id)).isDriver) };
+    return {
+      finding,
+      row,
+      isDriver: scheme === 'amp' && (group === 'pathogenic' || assess(row, decided.get(row.id)).isDriver),
+    };
   });
   return findings.map(({ finding, row, isDriver }) => {
     const beside = findings
@@ -82,7 +94,9 @@ export async function gatherTreatment(context: VariantReader, facts: ReportFacts
   const release = sourceVersions(reference).civic;
   if (release === undefined) return null;
   const tumour = await tumourOf(context, sample);
-  const reported = new Set(weighFindings(facts).standing.flatMap((finding) => ('row' in finding ? finding.row.id : [])));
+  const reported = new Set(
+    weighFindings(facts).standing.flatMap((finding) => ('row' in finding ? finding.row.id : [])),
+  );
   return {
     release,
     doubt: tumourTypeDoubt(tumour),

@@ -2,7 +2,11 @@
 import { printFilter } from '../../../core/filter/print.js';
 import { biomarkerOf } from '../../../core/findings/biomarker.js';
 import { hasPlace, type VariantRow, canonicalContig, type Allele } from '../../../core/variants/variant.js';
-import { actionablePlaces, type ActionablePlace, type PlaceName } from '../../../genomics/classification/actionable-places.js';
+import {
+  actionablePlaces,
+  type ActionablePlace,
+  type PlaceName,
+} from '../../../genomics/classification/actionable-places.js';
 import { isOfThisTumour, type Tumour } from '../../../genomics/classification/tumour-evidence.js';
 import { isKnownHarmless } from '../../../genomics/classification/tumour-harm.js';
 import { LIMITS_FILE, type PlaceLimit } from '../../../pipeline/call/actionable-limits.js';
@@ -30,7 +34,9 @@ function limitAt({ gene, spans }: ActionablePlace, limits: PlaceLimit[]): Judged
   const worst = { depth: Infinity, limit: 0 };
   for (const { start, end } of spans) {
     const [best] = own
-      .flatMap(({ detection_limit: limit, depth, ...each }) => (limit !== null && each.start <= start + 1 && each.end >= end ? { depth, limit } : []))
+      .flatMap(({ detection_limit: limit, depth, ...each }) =>
+        limit !== null && each.start <= start + 1 && each.end >= end ? { depth, limit } : [],
+      )
       .sort((a, b) => a.limit - b.limit);
     if (!best) return null;
     worst.depth = Math.min(worst.depth, best.depth);
@@ -41,7 +47,8 @@ function limitAt({ gene, spans }: ActionablePlace, limits: PlaceLimit[]): Judged
 
 function touches(row: Change, { gene, spans }: ActionablePlace): boolean {
   if (canonicalContig(row.chrom) !== gene.chrom) return false;
-  const last = row.end ?? row.pos - 1 + row.ref.length + (row.ref.length === row.alt.length ? 0 : INDEL_SHIFT_BASES);
+  const last =
+    row.end ?? row.pos - 1 + row.ref.length + (row.ref.length === row.alt.length ? 0 : INDEL_SHIFT_BASES);
   return spans.some(({ start, end }) => row.pos <= end && last > start);
 }
 
@@ -50,8 +57,13 @@ async function changesIn(context: VariantReader, measured: Measured, genes: stri
   if (genes.length === 0) return [];
   const inGenes = printFilter({ kind: 'in', column: 'gene', values: genes });
   const filter = `${inGenes} and (worst_impact >= MODERATE or impact = UNKNOWN or has civic_variants)`;
-  const { rows } = await queryVariants(context, measured, new Selection(measured, { filter }), { offset: 0, limit: measured.run.variants_count, isPlain: true });
-  const isAmplified = (row: VariantRow) => biomarkerOf(row) === 'amplification' || row.func === 'transcript_amplification';
+  const { rows } = await queryVariants(context, measured, new Selection(measured, { filter }), {
+    offset: 0,
+    limit: measured.run.variants_count,
+    isPlain: true,
+  });
+  const isAmplified = (row: VariantRow) =>
+    biomarkerOf(row) === 'amplification' || row.func === 'transcript_amplification';
   return rows.filter(hasPlace).filter((row) => !isKnownHarmless(row) && !isAmplified(row));
 }
 
@@ -66,18 +78,33 @@ export async function judgePlaces(
   { reported, held }: { reported: ReadonlySet<string>; held: Change[] },
 ): Promise<JudgedPlace[]> {
   const isKnownType = type !== null && types.resolve(type) !== undefined;
-  const all = await withSampleAnnotator(context, measured.sample, ({ genes, genome }) => Promise.resolve(actionablePlaces(civic, genes, genome)));
+  const all = await withSampleAnnotator(context, measured.sample, ({ genes, genome }) =>
+    Promise.resolve(actionablePlaces(civic, genes, genome)),
+  );
   const places = all.filter(
     ({ gene, evidence }) =>
       isExamined(measured.examined, gene.symbol) &&
-      evidence.some((each) => (isKnownType ? isOfThisTumour({ relation: types.relation(type, each) }) : each.level === 'A')),
+      evidence.some((each) =>
+        isKnownType ? isOfThisTumour({ relation: types.relation(type, each) }) : each.level === 'A',
+      ),
   );
-  const stored = resultFileNames(measured).includes(LIMITS_FILE) ? await readResultJson<PlaceLimit[]>(context, measured, LIMITS_FILE) : [];
+  const stored = resultFileNames(measured).includes(LIMITS_FILE)
+    ? await readResultJson<PlaceLimit[]>(context, measured, LIMITS_FILE)
+    : [];
   const limits = [...stored, ...(measured.qc.hotspots ?? [])];
-  const changes = [...held, ...(await changesIn(context, measured, [...new Set(places.map(({ gene }) => gene.symbol))]))];
-  const firstBase = ({ gene, spans }: ActionablePlace) => (spans[0]?.start ?? 0) * (gene.transcripts[0]?.strand ?? 1);
+  const changes = [
+    ...held,
+    ...(await changesIn(context, measured, [...new Set(places.map(({ gene }) => gene.symbol))])),
+  ];
+  const firstBase = ({ gene, spans }: ActionablePlace) =>
+    (spans[0]?.start ?? 0) * (gene.transcripts[0]?.strand ?? 1);
   return places
-    .sort((a, b) => a.gene.symbol.localeCompare(b.gene.symbol) || Number(b.kind === 'coding') - Number(a.kind === 'coding') || firstBase(a) - firstBase(b))
+    .sort(
+      (a, b) =>
+        a.gene.symbol.localeCompare(b.gene.symbol) ||
+        Number(b.kind === 'coding') - Number(a.kind === 'coding') ||
+        firstBase(a) - firstBase(b),
+    )
     .flatMap((place) => {
       const calls = changes.filter((row) => touches(row, place));
       if (calls.some(({ id }) => reported.has(id))) return [];

@@ -47,6 +47,18 @@ function pointData(point: Point, { notes }: SignedContent): object {
   };
 }
 
+function treatmentData({ treatment, signing, panel }: SignedContent): object | null {
+  if (!treatment || signing.status === 'error') return null;
+  const findings = panel.variants_clinical_interpretation ? treatment.findings : [];
+  return {
+    civic: treatment.release,
+    therapies: findings.flatMap(({ key, therapies }) =>
+      therapies.map((therapy) => ({ finding: key, ...therapy })),
+    ),
+    places: treatment.places,
+  };
+}
+
 export async function signedData(
   { db }: Pick<Services, 'db'>,
   report: SignedContent,
@@ -73,6 +85,7 @@ export async function signedData(
     conclusion: notes.conclusion,
     secondary_consent: notes.secondary_consent,
     findings: printedFindings(report).map((finding) => findingData(finding, decided)),
+    treatment: treatmentData(report),
     points: printedPoints(report).map((point) => pointData(point, report)),
     series: report.series,
     gene_lists: notes.geneLists,

@@ -96,7 +96,9 @@ export function acceptedCriteria(decided: Decided | undefined): string {
 
 /** The verdicts that decide which therapies a tumour's report lists, as `cbp1 2, OS2 strong`. */
 export function therapyVerdicts(decided: Decided | undefined): string {
-  const oncogenic = Object.entries(decided?.oncogenicity ?? {}).map(([code, { state, strength }]) => `${code} ${state === 'met' ? strength : state}`);
+  const oncogenic = Object.entries(decided?.oncogenicity ?? {}).map(
+    ([code, { state, strength }]) => `${code} ${state === 'met' ? strength : state}`,
+  );
   const therapy = decided?.amp.cbp1;
   return [...(therapy ? [`cbp1 ${therapy.score}`] : []), ...oncogenic.sort()].join(', ');
 }

@@ -93,7 +93,8 @@ export const tierColumns: ColumnProvider = {
   reads: ['xMD_relevance'],
   async join(context, { result, selection, earlier }) {
     const { sample } = result;
-    const doubt = sample.type_vc === 'somat' && sample.tumour_type && tumourTypeDoubt(await tumourOf(context, sample));
+    const doubt =
+      sample.type_vc === 'somat' && sample.tumour_type && tumourTypeDoubt(await tumourOf(context, sample));
     if (doubt) selection.notices.push(doubt);
     return tiersJoin(context, result, earlier.xMD_relevance ?? 'null');
   },

@@ -14,6 +14,7 @@ import { openForm } from '../../components/form-dialog.js';
 import { formUpload } from '../../upload/form-upload.js';
 import { analyse } from './analysis.js';
 import { createUnlessCancelled, requirePossible } from './create-sample.js';
+import { tumourTypeOptions } from './tumour-types.js';
 
 const PATIENT_TYPES: Record<string, Field['type']> = {
   collection_date: 'date',
@@ -125,8 +126,11 @@ function sampleFields(project_id: number, sample?: Sample): Field[] {
     {
       name: 'tumour_type',
       label: label('tumour_type'),
+      type: 'one',
+      options: (typed) => tumourTypeOptions(typed, sample?.tumour_type),
+      isSearched: true,
       nullable: true,
-      help: label('tumourHelp'),
+      help: t('acmg:tumourType.search'),
       isShown: ({ type_vc }) => type_vc === 'somat',
     },
     {

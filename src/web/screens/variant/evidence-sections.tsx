@@ -188,7 +188,16 @@ export function Clinical({ row, sample }: OfRow & { sample: Sample }): ReactNode
           'inheritance',
           ...(isEvent(row) ? ['haploinsufficiency', 'triplosensitivity'] : ['hgmd_effect', 'dbsnp']),
         ]}
-        optional={[...clinvar, 'hgmd_phenotype', 'civic']}
+        optional={[
+          ...clinvar,
+          'hgmd_phenotype',
+          'civic_level',
+          'civic_variants',
+          'cancer_hotspot',
+          'cancer_hotspot_tumours',
+          'cancer_hotspot_same',
+          'civic',
+        ]}
       />
       <Box sx={{ display: 'flex', flexWrap: 'wrap', alignItems: 'center', columnGap: 2 }}>
         {hasPlace(row) &&

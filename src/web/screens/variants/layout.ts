@@ -45,7 +45,7 @@ export const RANK_COLUMNS = ['rank_score', 'rank_reasons', 'phenotype_matches'];
 
 export function usualColumns({ type_vc, result }: Sample): string[] {
   const leading = 'genes' in (result?.sources ?? {}) ? LEADING : LEADING_WITHOUT_GENES;
-  const somatic = type_vc === 'somat' ? ['xMD_relevance', 'tier', 'ab', 'filter'] : [];
+  const somatic = type_vc === 'somat' ? ['xMD_relevance', 'tier', 'oncogenicity', 'ab', 'filter'] : [];
   if (hasBackground(result?.copy_number?.tumour)) somatic.splice(3, 0, 'background_ab');
   if (result?.is_paired) somatic.splice(3, 0, ...PAIR_COLUMNS);
   const others = COLUMN_KEYS.filter((key) => (COLUMNS[key] as Column).shown);
