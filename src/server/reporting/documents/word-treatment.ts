@@ -1,5 +1,4 @@
-import { formatDetectionLimit } from '../../../core/analysis/hotspots.js';
-import { formatNumber } from '../../../core/format/values.js';
+import { formatFraction, formatNumber } from '../../../core/format/values.js';
 import { translator, type Language, type Translate } from '../../../core/i18n/translate.js';
 import { wordTherapy } from '../../review/classification/word-therapies.js';
 import type { ReportContent } from '../drafts/content.js';
@@ -48,7 +47,7 @@ export function wordTreatment(
           gene: place.gene,
           place: placeName({ ...place, wildType }, t),
           depth: formatNumber(wildType.depth, language),
-          detection_limit: formatDetectionLimit(wildType.limit, language),
+          detection_limit: formatFraction(wildType.limit, language),
         }
       : [],
   );
