@@ -31,6 +31,7 @@ import { RESULT_FILES, type AnalysisJob, type JobContext } from '../job.js';
 import type { PlacedPanel } from '../panel.js';
 import { runProgram } from '../programs/run.js';
 import { keep } from '../sex/kept.js';
+import { actionableSpans, writeLimits } from './actionable-limits.js';
 import type { ShardTask } from './call-shard.js';
 import { formatHotspots, HotspotTally } from './hotspots.js';
 import { linkNormal } from './normal-reads.js';
@@ -101,7 +102,10 @@ export async function callVariants(
   const bam = join(context.resultFolder, RESULT_FILES.reads);
   const called = regionsToCall(job, panel);
   const primers = panel.primers && groupByContig(panel.primers);
-  const tally = new HotspotTally(panel.hotspots);
+  const tally = new HotspotTally([
+    ...panel.hotspots,
+    ...(await actionableSpans(job, genome, called, context)),
+  ]);
   const readsPerShard = Math.max(...callers.map((name) => READS_PER_SHARD[CALLERS[name].scope]), 1);
   const normal = job.normal && (await linkNormal(job.normal, context));
   const reads = await countReads(bam, called, genome, context);
@@ -168,8 +172,10 @@ export async function callVariants(
     }
   }
   await writeCalls(vcf(), context);
-  if (tally.hotspots.length > 0)
-    await writeFile(join(context.resultFolder, RESULT_FILES.hotspots), formatHotspots(tally.hotspots));
+  const hotspots = tally.hotspots.slice(0, panel.hotspots.length);
+  await writeLimits(tally.hotspots.slice(hotspots.length), context);
+  if (hotspots.length > 0)
+    await writeFile(join(context.resultFolder, RESULT_FILES.hotspots), formatHotspots(hotspots));
   context.log(`Variants: ${counts.all}, of which ${counts.passed} pass.`);
-  return { called, hotspots: job.type === 'somat' ? tally.hotspots : null };
+  return { called, hotspots: job.type === 'somat' ? hotspots : null };
 }
