@@ -32,7 +32,7 @@ it(
       .map((line) => line.split('\t'));
     targets.at(-2)[2] = String(Number(targets.at(-2)[1]) + 10);
     const bed = scratchFile('panel.bed', targets.map((cells) => cells.join('\t')).join('\n'));
-    const panel = await registerDemo(server, { BEDFile: await attach(server.owner, bed) });
+    const panel = await registerDemo(server, { mutation_types: ['somat'], BEDFile: await attach(server.owner, bed) });
     await addReference(server.home, 'synthetic', {
       sources: [{ kind: 'civic', path: scratchFile('civic.tsv', CIVIC) }],
     });
