@@ -38,7 +38,11 @@ it('a BAM without UMIs is refused before the charge', async () => {
   const input = '@SQ\tSN:chr1\tLN:1000\nr\t0\tchr1\t1\t60\t4M\t*\t0\t0\tACGT\tFFFF\n';
   await runProgram(['samtools', 'view', '-b', '-o', path, '-'], { input });
   const file_id = await upload(user, path, 'import');
-  const sample = await user.api.samples.create({ project_id: project.id, name: 'plain', imported: { file_id } });
+  const sample = await user.api.samples.create({
+    project_id: project.id,
+    name: 'plain',
+    imported: { file_id },
+  });
   await expect(startAnalysis(user, sample)).rejects.toThrow('have neither RX tags nor duplicate marks');
   expect(await user.charges()).toEqual([]);
 });

@@ -5,13 +5,22 @@ import { alleleOf, layRead, SKIPPED, type Alignment } from './reads.js';
 
 const rankOf = ({ allele }: PileupRead) => (allele ? READ_ALLELES.indexOf(allele) : READ_ALLELES.length);
 
+/** Of a deep pileup, a variant at 0.5% would otherwise show in a read or two. */
+const LEAST_ALT_SHARE = 0.05;
+
 /** Even steps through each allele's reads. Every allele keeps one, so that a rare one cannot vanish. */
 function thin(sorted: PileupRead[], limit: number): PileupRead[] {
-  const step = Math.ceil(sorted.length / limit);
+  if (sorted.length <= limit) return sorted;
+  const reserved = Math.floor(LEAST_ALT_SHARE * limit);
+  const step = Math.ceil(sorted.length / (limit - reserved));
+  const altStep = Math.min(
+    step,
+    Math.ceil(sorted.filter(({ allele }) => allele === 'alt').length / reserved),
+  );
   let inGroup = 0;
   return sorted.filter((read, at) => {
     inGroup = read.allele === sorted[at - 1]?.allele ? inGroup + 1 : 0;
-    return inGroup % step === 0;
+    return inGroup % (read.allele === 'alt' ? altStep : step) === 0;
   });
 }
 

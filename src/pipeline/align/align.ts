@@ -1,8 +1,6 @@
-import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { hasUmis, wantsConsensus } from '../../core/analysis/preprocessing.js';
 import type { ReadProfile } from '../../core/analysis/qc.js';
-import { VaryaError } from '../../core/errors.js';
 import { plainText } from '../../core/format/plain-text.js';
 import type { Contig } from '../../genomics/genome.js';
 import { countBases, intersectIntervals, type Interval } from '../../genomics/intervals.js';
@@ -10,9 +8,10 @@ import { RESULT_FILES, type AnalysisJob, type JobContext } from '../job.js';
 import { PROFILE_SETTINGS } from '../profiles.js';
 import { runPipe, streamPipe } from '../programs/run.js';
 import { maskOf, prepareAlignerIndex } from '../references/indexes.js';
-import { alignerCommand, fastpCommand, finishingCommands } from './commands.js';
+import { alignerCommand, finishingCommands } from './commands.js';
 import { buildConsensus } from './consensus.js';
 import { laneFastq, type Lane } from './lanes.js';
+import { trimmedFastq } from './trim.js';
 
 /** What only the making of reads.bam can tell about it. */
 export interface AlignmentFacts {
@@ -58,20 +57,6 @@ async function* withoutHeader(sam: AsyncIterable<Buffer>): AsyncIterable<Buffer>
   }
 }
 
-/** How many reads fastp passed on. It has been known to stop early and still report success. */
-async function readsKept(lane: Lane, report: string): Promise<number> {
-  // The report opens with the totals before and after filtering.
-  const text = await readFile(report, 'utf8');
-  const [seen, kept] = [...text.matchAll(/"total_reads":\s*(\d+)/g)].map(([, count]) => Number(count));
-  if (seen !== lane.reads || kept === undefined)
-    throw new VaryaError('pipeline:readsLost', {
-      file: lane.files.R1.name,
-      given: lane.reads,
-      seen: seen ?? 0,
-    });
-  return kept;
-}
-
 /** Trims and aligns the lanes in turn, streaming them into one sorted reads.bam. */
 export async function alignLanes(
   job: AnalysisJob,
@@ -97,22 +82,15 @@ export async function alignLanes(
   async function* sam(): AsyncIterable<Buffer | string> {
     yield samHeader(contigs, lanes, job.sample.name);
     for (const lane of lanes) {
-      const input = laneFastq(lane);
       if (lane.survey.isEmpty) {
         // Reading it through finds a mate's file that is not empty.
-        await input[Symbol.asyncIterator]().next();
+        await laneFastq(lane)[Symbol.asyncIterator]().next();
         continue;
       }
       context.log(`Aligning ${lane.files.R1.name} with ${aligner} as read group ${lane.readGroup}.`);
-      const report = `fastp-${lane.readGroup}.json`;
-      const pipe = [
-        fastpCommand(lane, panel.preprocessing, report),
-        alignerCommand(lane, { aligner, index, threads, hasUmi }),
-      ];
-      yield* withoutHeader(streamPipe(pipe, { ...context, cwd: context.scratchFolder, input }));
-      context.log(
-        `${await readsKept(lane, join(context.scratchFolder, report))} of ${lane.reads} reads were kept after trimming.`,
-      );
+      const input = trimmedFastq(lane, panel.preprocessing, context);
+      const command = alignerCommand(lane, { aligner, index, threads, hasUmi });
+      yield* withoutHeader(streamPipe([command], { ...context, cwd: context.scratchFolder, input }));
     }
   }
 
