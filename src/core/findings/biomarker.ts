@@ -45,6 +45,12 @@ export function wordPurity({ purity, purity_source }: BiomarkerValues, language:
       });
 }
 
+/** The key of a measurement that is named as Varya prints it, such as `TMB` or `MSI 35%`. */
+export function measureKey(name: string): string | undefined {
+  const kind = /^(tmb|msi)( [\d.]+(\/Mb|%))?$/i.exec(name)?.[1];
+  return kind && `${kind.toLowerCase()}:sample`;
+}
+
 interface Measure<Own> {
   name: 'tmb' | 'msi';
   columns: Record<keyof Own, Column>;
@@ -74,8 +80,9 @@ export function measuredKind<Own>(measure: Measure<Own>): FindingKind<Own & Biom
       if (column === 'gene') return title;
       if (column === 'cdna') return value(row, language) || EMPTY_VALUE;
       if (column === 'func') return result(row, language);
-      // No source could know it, so an empty cell is no open question.
-      return row[column as keyof Row] == null ? EMPTY_VALUE : undefined;
+      // No source could know it, so an empty cell is no open question. Only evidence gives it a tier.
+      const isBlank = column === 'not_loaded' || (/tier/.test(column) && (row.tier ?? 4) > 2);
+      return isBlank || row[column as keyof Row] == null ? EMPTY_VALUE : undefined;
     },
     wording: (row, { language, cell }) => ({
       gene: title,

@@ -40,7 +40,7 @@ function partsOf(row: Row): GenePart[] {
 /** `BRCA1 ex2-3, NBR2 chr17:43115001-43130000 <DEL>`. */
 export function label(row: Row): string {
   if (row.biomarker)
-    return `${someOf(genesTaken(row))} ${row.biomarker === 'amplification' ? 'AMP' : 'HOMDEL'}`;
+    return `${someOf(genesTaken(row))} ${row.biomarker === 'amplification' ? 'AMP' : 'HOMDEL'} ${place(row)}`;
   const exons = new Map(partsOf(row).map((part) => [part.gene, part.exons]));
   const named = genesTaken(row).map((gene) => (exons.get(gene) ? `${gene} ex${exons.get(gene)}` : gene));
   return [someOf(named), place(row)].filter(Boolean).join(' ');

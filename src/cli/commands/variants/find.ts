@@ -1,5 +1,6 @@
 import type { Sample } from '../../../core/contract/samples.js';
 import { InputError } from '../../../core/errors.js';
+import { measureKey } from '../../../core/findings/biomarker.js';
 import { parseEventName, type EventName } from '../../../core/findings/event-name.js';
 import { getVariant } from '../../../core/sdk/lookups.js';
 import { canonicalContig, variantKey, type VariantRow } from '../../../core/variants/variant.js';
@@ -40,7 +41,7 @@ export async function variantOf(
     (await Promise.all(keys.map((id) => api.variants.list({ sample_id: sample.id, id })))).flatMap(
       ({ results }) => results,
     );
-  let found = await called([given.variant]);
+  let found = await called([measureKey(given.variant) ?? given.variant]);
   const event = parseEventName(given.variant);
   if (found.length === 0 && event) found = await eventsNamed(connected, sample, event);
   else if (found.length === 0) {

@@ -28,7 +28,7 @@ async function fingerprintPoints(
 
 /** They do not pass, and so are easily overlooked, yet any of them may be the driver. */
 async function unknownOriginPoints(context: VariantReader, measured: Measured): Promise<Point[]> {
-  const filter = 'filter = unknown_origin and worst_impact >= MODERATE and in_report = false';
+  const filter = 'has pos and filter = unknown_origin and worst_impact >= MODERATE and in_report = false';
   const selection = new Selection(measured, { filter, ordering: ['-worst_impact'] });
   const { rows, count } = await queryVariants(context, measured, selection, {
     offset: 0,

@@ -90,7 +90,8 @@ function groundsOf(call: Call, isSomatic: boolean, hotspotKeys: string[]): Messa
       isSomatic &&
       (hasTerm(call.clinvar_ONC, /^(likely_)?oncogenic$/i) || hasTerm(call.clinvar_SCI, /^Tier_II?_/)),
     hotspot: hotspotKeys.includes(call.id),
-    biomarker: isPositiveBiomarker(call),
+    biomarker: isPositiveBiomarker(call) && !isDoubtful(call),
+    possibleBiomarker: isPositiveBiomarker(call),
     largeEvent: isDisruptiveEvent(call),
     repeat: /^(pathogenic|carrier|uncertain|intermediate)$/.test(call.repeat_verdict ?? ''),
     unmeasuredRepeat: call.repeat_verdict === 'not_measured',

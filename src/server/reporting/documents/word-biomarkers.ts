@@ -1,10 +1,10 @@
 // A tumour's biomarkers, which are printed whatever they show.
 import type { CopyNumberSummary } from '../../../core/analysis/copy-number.js';
 import type { TumourSummary } from '../../../core/analysis/biomarkers.js';
-import { isPositiveBiomarker } from '../../../core/findings/biomarker.js';
+import { isPositiveBiomarker, biomarkerOf } from '../../../core/findings/biomarker.js';
 import { formatDecimal } from '../../../core/format/values.js';
 import { translator, type Language } from '../../../core/i18n/translate.js';
-import type { VariantRow } from '../../../core/variants/variant.js';
+import { type VariantRow, hasPlace } from '../../../core/variants/variant.js';
 import { fromJson } from '../../platform/database/values.js';
 import type { ReportContent } from '../drafts/content.js';
 import { findingKey } from '../drafts/finding.js';
@@ -27,18 +27,19 @@ function measureLine(row: VariantRow, report: ReportContent, language: Language)
   return { biomarker, result: cdna, basis: effect };
 }
 
-function geneLine(
-  { verdict, references }: CopyNumberSummary,
-  tumour: TumourSummary,
-  language: Language,
-): Line {
+function geneLine({ verdict, references }: CopyNumberSummary, tumour: TumourSummary, report: ReportContent, language: Language): Line {
   const t = translator(language);
+  const found = weighFindings(report).standing.flatMap((finding) =>
+    'row' in finding && hasPlace(finding.row) && isPositiveBiomarker(finding.row)
+      ? `${finding.row.gene}: ${t(`review:biomarker.${biomarkerOf(finding.row)}`)}`
+      : [],
+  );
   const { genes } = tumour;
   const amplified = genes - tumour.amplification_not_assessed.length;
   const lost = genes - tumour.loss_not_assessed.length;
   return {
     biomarker: t('biomarkers:name.gene_copies'),
-    result: amplified + lost > 0 ? t('biomarkers:report.seeFindings') : t('review:biomarker.not_assessed'),
+    result: found.join('; ') || t(amplified + lost > 0 ? 'biomarkers:report.noneReported' : 'review:biomarker.not_assessed'),
     basis: verdict === 'called' ? t('biomarkers:report.genes', { genes, amplified, lost, references }) : '',
   };
 }
@@ -51,7 +52,7 @@ export function wordBiomarkers(report: ReportContent, language: Language): Line[
   const { purity, tests } = summary.tumour;
   return [
     ...measured.biomarkers.map((row) => measureLine(row, report, language)),
-    ...(tests.includes('gene_copies') ? [geneLine(summary, summary.tumour, language)] : []),
+    ...(tests.includes('gene_copies') ? [geneLine(summary, summary.tumour, report, language)] : []),
     {
       biomarker: t('biomarkers:name.purity'),
       result: purity ? `${formatDecimal(purity.percent, language)}%` : t('biomarkers:report.unknown'),

@@ -86,7 +86,8 @@ export async function clusterTable(
   const query = `
     with chosen as (
       select id, count(*) over () as variants_count, count(distinct run) as carriers
-      from (select stored.*, ${known.join(', ')} from ${files} stored ${classes.clause}) where ${selection.where(parameters)}
+      from (select stored.*, ${known.join(', ')} from ${files} stored ${classes.clause})
+      where pos is not null and ${selection.where(parameters)}
       group by id order by carriers = ${samples.length}, carriers desc, id limit ${limit}
     )
     select id, ${described.join(', ')}, any_value(variants_count) as variants_count,
