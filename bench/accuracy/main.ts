@@ -5,6 +5,8 @@ import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { useLocaleFiles } from '../../src/core/node/locale-files.js';
 import { realAmplicons, simulatedAmplicons } from './amplicons.js';
+import { background } from './background.js';
+import { burden, instability } from './biomarkers.js';
 import { contamination } from './contamination.js';
 import { realGermline, simulatedGermline } from './germline.js';
 import { besidePrimers, boysX, neighbours, repeats, targetEdges } from './hard-places.js';
@@ -30,6 +32,9 @@ const PARTS: Record<string, (workspace: Workspace) => Promise<Row[]>> = {
   repeats,
   x: boysX,
   mitochondrion,
+  burden,
+  instability,
+  background,
   umi: singleStrandUmis,
   duplex: duplexUmis,
   'real-umi': realUmis,

@@ -4,7 +4,9 @@ import { measureBurden, poissonLimits } from '../../src/genomics/biomarkers/burd
 import { measureInstability } from '../../src/genomics/biomarkers/instability.js';
 import { estimatePurity } from '../../src/genomics/biomarkers/purity.js';
 import { assessTumourCopies } from '../../src/genomics/copy-number/tumour-genes.js';
+import { readSampleTable } from '../../src/genomics/formats/sample-table.js';
 import { Random } from '../../src/genomics/synthetic/random.js';
+import { scratchFile } from '../support/files.js';
 
 const settings = biomarkerSettingsSchema.parse({});
 const stated = (percent: number) => ({ percent, source: 'stated' });
@@ -219,4 +221,13 @@ describe('copies of genes', () => {
     const found = assess(sample(0.2), normals, stated(20));
     expect([found.amplification_not_assessed.length, found.loss_not_assessed.length > 10]).toEqual([0, true]);
   });
+});
+
+it("reads a patient table's tumour content as a percentage or a share, and refuses what could be either", async () => {
+  const cells = ['40', '40 %', '0,4', '1%', 'n/a', '1', '30-50', '140'];
+  const text = ['Sample;Tumour content, %', ...cells.map((cell, at) => `S${at};${cell}`)].join('\n');
+  const { rows } = await readSampleTable({ path: scratchFile('patients.csv', text), name: 'patients.csv' });
+  expect(
+    rows.map(({ values, problems }) => (problems.length > 0 ? 'refused' : values.tumour_purity)),
+  ).toEqual([40, 40, 40, 1, undefined, 'refused', 'refused', 'refused']);
 });

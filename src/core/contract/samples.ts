@@ -71,7 +71,7 @@ export const resultSchema = z.object({
   sources: sourceVersionsSchema,
   /** Faults of the version that made it, since mended, which may have touched it. */
   known_faults: z.array(knownFaultSchema),
-  /** Null where it has no counts of fragments: a tumour, imported calls, or an analysis from before they were kept. */
+  /** Null where it has no counts of fragments: imported calls, or an analysis from before they were kept. */
   copy_number: copyNumberSummarySchema.nullable(),
   /** What `results/{name}` can fetch. */
   files: z.array(z.string()),

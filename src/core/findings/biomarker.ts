@@ -84,6 +84,8 @@ export function measuredKind<Own>(measure: Measure<Own>): FindingKind<Own & Biom
       const isBlank = column === 'not_loaded' || (/tier/.test(column) && (row.tier ?? 4) > 2);
       return isBlank || row[column as keyof Row] == null ? EMPTY_VALUE : undefined;
     },
+    briefChange: (row, language) =>
+      translator(language)(`biomarkers:brief.${row.biomarker}`, { figure: measure.figure(row) ?? '' }),
     wording: (row, { language, cell }) => ({
       gene: title,
       cdna: [result(row, language), value(row, language)].filter(Boolean).join(': '),

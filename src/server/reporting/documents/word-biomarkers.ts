@@ -27,7 +27,12 @@ function measureLine(row: VariantRow, report: ReportContent, language: Language)
   return { biomarker, result: cdna, basis: effect };
 }
 
-function geneLine({ verdict, references }: CopyNumberSummary, tumour: TumourSummary, report: ReportContent, language: Language): Line {
+function geneLine(
+  { verdict, references }: CopyNumberSummary,
+  tumour: TumourSummary,
+  report: ReportContent,
+  language: Language,
+): Line {
   const t = translator(language);
   const found = weighFindings(report).standing.flatMap((finding) =>
     'row' in finding && hasPlace(finding.row) && isPositiveBiomarker(finding.row)
@@ -39,7 +44,9 @@ function geneLine({ verdict, references }: CopyNumberSummary, tumour: TumourSumm
   const lost = genes - tumour.loss_not_assessed.length;
   return {
     biomarker: t('biomarkers:name.gene_copies'),
-    result: found.join('; ') || t(amplified + lost > 0 ? 'biomarkers:report.noneReported' : 'review:biomarker.not_assessed'),
+    result:
+      found.join('; ') ||
+      t(amplified + lost > 0 ? 'biomarkers:report.noneReported' : 'review:biomarker.not_assessed'),
     basis: verdict === 'called' ? t('biomarkers:report.genes', { genes, amplified, lost, references }) : '',
   };
 }

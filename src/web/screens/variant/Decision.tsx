@@ -6,7 +6,7 @@ import type { Sample } from '../../../core/contract/samples.js';
 import { variants } from '../../../core/contract/variants.js';
 import { formatDateTime } from '../../../core/format/values.js';
 import { formatClasses, formatVariant } from '../../../core/format/variant-cell.js';
-import type { VariantRow } from '../../../core/variants/variant.js';
+import { type VariantRow, hasPlace } from '../../../core/variants/variant.js';
 import { useCall } from '../../app/calls.js';
 import { api } from '../../app/client.js';
 import { useLanguage } from '../../app/language.js';
@@ -87,9 +87,11 @@ export function Decision({
               {t('variants:decision.notes')}
             </ActionButton>
           )}
-          <ActionButton size="small" variant="contained" run={() => classify(sample, row)}>
-            {t('variants:decision.classify')}
-          </ActionButton>
+          {hasPlace(row) && (
+            <ActionButton size="small" variant="contained" run={() => classify(sample, row)}>
+              {t('variants:decision.classify')}
+            </ActionButton>
+          )}
         </>
       }
     >

@@ -79,7 +79,7 @@ function Overview({ sample, row }: Props): ReactNode {
               </>
             )}
           </KeptLoaded>
-          <Clinical row={row} sample={sample} />
+          {hasPlace(row) && <Clinical row={row} sample={sample} />}
         </>,
       ]}
     />
