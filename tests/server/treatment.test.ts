@@ -89,7 +89,7 @@ describe("a tumour's evidence", () => {
     await api.reports.close({ id, status: 'positive', answers });
     const text = await wordReport(user, id, { language: 'en' });
     expect(text).toMatch(
-      /Onib\s*Resistance\s*A\s*Lung Non-small Cell Carcinoma \(wider type\)\s*ALPHA A2\s*CIViC EID 71; PMID 9001/,
+      /ALPHA A2\s*Onib\s*Resistance\s*A\s*Lung Non-small Cell Carcinoma \(wider type\)\s*CIViC EID 71; PMID 9001/,
     );
     expect(text).toContain('not shown to be wild type: BETA (K3).');
     expect(text).not.toMatch(/Twoparib|places that are wild type/);

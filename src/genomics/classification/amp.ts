@@ -112,11 +112,12 @@ function germlineDatabases(row: AmpRow): Line {
 
 function somaticDatabases(row: AmpRow): Line {
   const names = [...SOMATIC_DATABASES, 'cancer_hotspot'] as const;
+  const inWords = (columns: string[]) => columns.join(', ').replace('cancer_hotspot', 'cancerhotspots.org');
   const listing = names.filter((name) => row[name] != null);
-  if (listing.length > 0) return line(Math.min(2, listing.length), 'listed', { names: listing.join(', ') });
+  if (listing.length > 0) return line(Math.min(2, listing.length), 'listed', { names: inWords(listing) });
   const loaded = names.filter((name) => name in row && !isNotLoaded(row, name));
   return loaded.length > 0
-    ? line(0, 'notListed', { names: loaded.join(', ') })
+    ? line(0, 'notListed', { names: inWords(loaded) })
     : line(null, 'noSomaticDatabase');
 }
 

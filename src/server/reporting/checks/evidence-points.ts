@@ -84,7 +84,17 @@ export async function evidencePoints(
 ): Promise<Point[]> {
   const { sample, measured } = facts;
   if (sample.type_vc !== 'somat' || !measured) return [];
-  if (!treatment) return [{ kind: 'no_knowledge', level: 'note', text: { key: 'knowledge:point.noCivic' } }];
+  if (!treatment)
+    return 'civic' in fromJson(measured.run.sources)
+      ? [
+          {
+            kind: 'source',
+            subject: 'civic',
+            level: 'limitation',
+            text: { key: 'knowledge:point.civicRemoved' },
+          },
+        ]
+      : [{ kind: 'no_knowledge', level: 'note', text: { key: 'knowledge:point.noCivic' } }];
   const raised = new Set(earlier.flatMap(({ kind, subject }) => (kind === 'variant' ? subject : [])));
   return [
     ...(await leftOutPoints(context, facts, measured)).filter(({ subject }) => !raised.has(subject)),

@@ -32,6 +32,19 @@ export function starterTemplate(language: Language): Promise<Buffer> {
         LIST_FIELDS[list].map((column) => field(`$row.${column}`)),
       ),
     ]);
+  const therapies = table(
+    [2300, 2100, 2100, 1000, 2500],
+    [
+      ['finding', 'therapy', 'response', 'level', 'tumour_type'].map((column) =>
+        paragraph(label(column), 'Muted'),
+      ),
+      ...repeatedRow('therapies', [
+        field('$row.finding') + field('$row.filed_under', 'Muted'),
+        ...['therapy', 'response', 'level'].map((column) => field(`$row.${column}`)),
+        field('$row.tumour_type') + field('$row.source', 'Muted'),
+      ]),
+    ],
+  );
   const facts = [
     'transcript',
     'position',
@@ -75,7 +88,7 @@ export function starterTemplate(language: Language): Promise<Buffer> {
     when('secondary_findings.length', heading('secondary_findings'), findings('secondary_findings')),
     optional('secondary_notice', 'Muted'),
     when('therapies_note', heading('therapies')),
-    when('therapies.length', listTable('therapies', [1500, 1600, 1500, 900, 1600, 1500, 1400])),
+    when('therapies.length', therapies),
     optional('therapies_note', 'Muted'),
     when(
       'wild_type.length',

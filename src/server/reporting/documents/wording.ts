@@ -34,7 +34,7 @@ function noticesOf(report: ReportContent, t: Translate): string[] {
 }
 
 function detailsOf(
-  { sample, projectName, laboratory, notes, measured, issued }: ReportContent,
+  { sample, projectName, laboratory, notes, measured, treatment, issued }: ReportContent,
   t: Translate,
 ) {
   const patient = patientOf(sample);
@@ -45,7 +45,7 @@ function detailsOf(
     admission_date: patient.admission_date ? formatDate(patient.admission_date) : '',
     collection_date: patient.collection_date ? formatDate(patient.collection_date) : '',
     sample: sample.name,
-    tumour_type: sample.type_vc === 'somat' ? (sample.tumour_type ?? '') : '',
+    tumour_type: sample.type_vc === 'somat' ? (treatment?.type ?? sample.tumour_type ?? '') : '',
     normal: measured?.provenance.normal ?? '',
     laboratory,
     project: projectName,

@@ -29,6 +29,8 @@ export interface FindingTherapies {
 export interface Treatment {
   /** CIViC's release, as it is installed now. */
   release: string;
+  /** The tumour type's name, where the sample has only its id. */
+  type: string | undefined;
   /** See `tumourTypeDoubt`. */
   doubt: Message | undefined;
   findings: FindingTherapies[];
@@ -69,7 +71,10 @@ async function therapiesByFinding(
       key: row.id,
       name: findingName(finding),
       therapies: verdict?.score === 0 ? [] : therapiesOf(evidenceFor(row, tumour, isDriver), new Set(beside)),
-      isReviewed: verdict !== undefined,
+      // A lower score with no comment may date from before the tumour type was set.
+      isReviewed:
+        verdict !== undefined &&
+        (verdict.comment !== '' || verdict.score >= (assess(row).amp.scores.cbp1 ?? 0)),
     };
   });
 }
@@ -99,6 +104,9 @@ export async function gatherTreatment(context: VariantReader, facts: ReportFacts
   );
   return {
     release,
+    type: /^DOID/i.test(tumour.type ?? '')
+      ? tumour.knowledge.types.resolve(tumour.type ?? '')?.name
+      : undefined,
     doubt: tumourTypeDoubt(tumour),
     findings: await therapiesByFinding(context, facts, measured, tumour),
     places: await judgePlaces(context, measured, tumour, { reported, held: residualVariants(facts) }),

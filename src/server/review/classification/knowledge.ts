@@ -17,7 +17,7 @@ const kept = new Map<string, Knowledge>();
 export const knowledgeSources = (sources: Source[]): Source[] =>
   sources.filter(({ kind }) => kind === 'civic' || kind === 'disease_ontology');
 
-async function loadKnowledge(home: string, all: Source[]): Promise<Knowledge> {
+export async function loadKnowledge(home: string, all: Source[]): Promise<Knowledge> {
   const sources = [...new Map(knowledgeSources(all).map((source) => [source.path, source])).values()];
   const stamp = await stampName(sources.map(({ path }) => path));
   const knowledge =

@@ -1,10 +1,12 @@
 import { columnOf } from '../../../core/format/variant-cell.js';
+import type { Message } from '../../../core/i18n/translate.js';
 import { CBP_CODES } from '../../../core/variants/criteria.js';
 import { SOMATIC_DATABASES } from '../../../genomics/classification/amp.js';
 import { SOMATIC_COLUMNS, type SomaticRow } from '../../../genomics/classification/oncogenicity-rules.js';
 import { assessSomatic, type SomaticAssessment } from '../../../genomics/classification/oncogenicity.js';
 import type { Tumour } from '../../../genomics/classification/tumour-evidence.js';
 import { withTerms } from '../../../genomics/sources/reader.js';
+import type { SampleRow } from '../../laboratory/access/samples.js';
 import { fromJson } from '../../platform/database/values.js';
 import type { Services } from '../../platform/services.js';
 import { referenceOf } from '../../results/genes/annotators.js';
@@ -14,7 +16,7 @@ import type { AnalysedSample } from '../../results/published/results.js';
 import { columnsFrom, type ColumnProvider } from '../../results/variants/column-providers.js';
 import { parquetPath, type Join } from '../../results/variants/variant-view.js';
 import { loadDecided, scoresOf, type Decided } from './decisions.js';
-import { knowledgeSources, tumourOf } from './knowledge.js';
+import { knowledgeSources, tumourOf, loadKnowledge } from './knowledge.js';
 import { tumourTypeDoubt } from './somatic-cautions.js';
 
 const TIER_COLUMNS = ['tier', 'tier_score', ...CBP_CODES, 'oncogenicity', 'oncogenicity_score'];
@@ -88,14 +90,20 @@ async function tiersJoin(
   };
 }
 
+/** A type that was given and cannot be used lowers tiers unseen. */
+async function typeNotices(services: Pick<Services, 'config' | 'db'>, sample: SampleRow): Promise<Message[]> {
+  const { type_vc, tumour_type: type } = sample;
+  if (type_vc !== 'somat' || !type) return [];
+  const { sources } = await referenceOf(services, sample);
+  const doubt = tumourTypeDoubt({ type, knowledge: await loadKnowledge(services.config.home, sources) });
+  return doubt ? [doubt] : [];
+}
+
 export const tierColumns: ColumnProvider = {
   fills: columnsFrom('tier'),
   reads: ['xMD_relevance'],
   async join(context, { result, selection, earlier }) {
-    const { sample } = result;
-    const doubt =
-      sample.type_vc === 'somat' && sample.tumour_type && tumourTypeDoubt(await tumourOf(context, sample));
-    if (doubt) selection.notices.push(doubt);
+    selection.notices.push(...(await typeNotices(context, result.sample)));
     return tiersJoin(context, result, earlier.xMD_relevance ?? 'null');
   },
 };
