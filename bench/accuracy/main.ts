@@ -11,7 +11,7 @@ import { contamination } from './contamination.js';
 import { realGermline, simulatedGermline } from './germline.js';
 import { besidePrimers, boysX, neighbours, repeats, targetEdges } from './hard-places.js';
 import { mitochondrion } from './mitochondrion.js';
-import { realPairs, simulatedPair } from './pairs.js';
+import { realPairs, simulatedPair, knownVariants } from './pairs.js';
 import { lowFractions, realMixture } from './somatic.js';
 import { duplexUmis, realUmis, singleStrandUmis } from './umi.js';
 import { Workspace, type Row } from './workspace.js';
@@ -23,6 +23,7 @@ const PARTS: Record<string, (workspace: Workspace) => Promise<Row[]>> = {
   fractions: lowFractions,
   'real-pairs': realPairs,
   pair: simulatedPair,
+  known: knownVariants,
   amplicons: simulatedAmplicons,
   'real-amplicons': realAmplicons,
   contamination,
