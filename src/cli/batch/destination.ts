@@ -21,6 +21,7 @@ import { isAlignmentName } from '../../core/fastq/names.js';
 import type { Translate } from '../../core/i18n/translate.js';
 import { commaList, wholeNumber } from '../arguments.js';
 import { attach } from '../attach.js';
+import { warnOfUnknownType } from '../commands/samples/tumour-types.js';
 import type { Connected } from '../connect.js';
 import { findProject, requirePanel } from '../find.js';
 import { umiLayout, type UmiLayout } from '../umi-layout.js';
@@ -49,6 +50,7 @@ export interface DestinationOptions extends ReferenceChoice {
   control?: string[];
   ped?: string;
   normal?: string;
+  tumourType?: string;
   replace?: boolean;
 }
 
@@ -62,6 +64,7 @@ export interface Destination {
     type_hs?: AnalysisMethod;
     gender?: Sex;
     patient_id?: string;
+    tumour_type?: string;
     run?: string;
   };
   /** The names of the no-template controls, if the flags say. */
@@ -104,6 +107,7 @@ export function addDestinationOptions(command: Command, t: Translate): Command {
     .addOption(option('--sex <sex>', 'sex').choices(SEXES))
     .addOption(option('--patient <id>', 'patient'))
     .addOption(option('--normal <sample>', 'normal'))
+    .addOption(option('--tumour-type <type>', 'tumourType'))
     .addOption(option('--run <name>', 'run'))
     .addOption(option('--control <samples>', 'control').argParser(commaList))
     .addOption(option('--replace', 'replace'));
@@ -200,6 +204,7 @@ export async function prepareDestination(
   const stranger = options.control?.find((name) => !items.some((item) => item.name === name));
   if (stranger) throw new InputError('cli:batch.noSuchControl', { name: stranger });
   nameNormal(items, options);
+  await warnOfUnknownType(connected, options.tumourType ?? null);
   const reference = await chooseReference(connected, options);
   const panel = await choosePanel(connected, options);
   const isAllVcf = items.every(
@@ -222,10 +227,11 @@ export async function prepareDestination(
     fields: {
       panel: panel?.id,
       reference,
-      type_vc: options.type ?? (options.bed ? 'germ' : undefined),
+      type_vc: options.type ?? (options.tumourType ? 'somat' : options.bed ? 'germ' : undefined),
       type_hs: options.method ?? panel?.analysis_method,
       gender: options.sex,
       patient_id: options.patient,
+      tumour_type: options.tumourType,
       // A control speaks for its run, so a batch with one is a run even if it is not named.
       run: options.run ?? (options.control && runNameFor(items)),
     },

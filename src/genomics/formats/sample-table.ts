@@ -56,6 +56,7 @@ export const SAMPLE_HEADINGS = {
   region_of_residence: ['region of residence', 'region', 'регион проживания', 'регион'],
   city_of_residence: ['city of residence', 'city', 'город проживания', 'город'],
   material: ['material', 'материал', 'биоматериал'],
+  tumour_type: ['tumour type', 'tumor type', 'cancer type', 'тип опухоли'],
   tumour_purity: [
     'tumour purity',
     'tumor purity',
@@ -76,7 +77,7 @@ export interface SampleTableRow {
   line: number;
   name: string;
   /** Only the cells that are filled and right. */
-  values: Partial<Patient & { gender: Sex; phenotypes: string[]; patient_id: string }>;
+  values: Partial<Patient & { gender: Sex; phenotypes: string[]; patient_id: string; tumour_type: string }>;
   problems: Message[];
 }
 
@@ -89,7 +90,12 @@ const SEX_WORDS: Record<Sex, RegExp> = {
 
 const rowSchema = patientSchema
   .partial()
-  .extend({ name: sampleName, phenotypes: phenotypeNames.optional(), patient_id: shortText.optional() });
+  .extend({
+    name: sampleName,
+    phenotypes: phenotypeNames.optional(),
+    patient_id: shortText.optional(),
+    tumour_type: shortText.optional(),
+  });
 
 const DATES = ['collection_date', 'admission_date'] as const;
 

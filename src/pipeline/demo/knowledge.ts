@@ -37,7 +37,8 @@ const ontology = () =>
   ].join('\n');
 
 function evidence(driver: string, residue: string): string {
-  const [responds, resists] = ['Sensitivity/Response', 'Resistance'];
+  const responds = 'Sensitivity/Response';
+  const resists = 'Resistance';
   const items = [
     [`SYNTH1 ${driver}`, 'cancer', 'Synthetinib', 'A', responds],
     [`SYNTH1 ${driver}`, 'carcinoma', 'Examplumab', 'B', resists],

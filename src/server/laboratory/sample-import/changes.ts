@@ -13,7 +13,7 @@ const IDS_PER_QUERY = 1000;
 /** By sample id, the fields that a table can set. */
 export async function currentValues(
   db: Database,
-  samples: Pick<SampleRow, 'id' | 'patient' | 'gender' | 'patient_id'>[],
+  samples: Pick<SampleRow, 'id' | 'patient' | 'gender' | 'patient_id' | 'tumour_type'>[],
 ): Promise<Map<number, Record<string, unknown>>> {
   const values = new Map<number, Record<string, unknown>>();
   for (let start = 0; start < samples.length; start += IDS_PER_QUERY) {
@@ -27,6 +27,7 @@ export async function currentValues(
         ...patientOf(sample),
         gender: sample.gender,
         patient_id: sample.patient_id,
+        tumour_type: sample.tumour_type,
         phenotypes: phenotypes.get(sample.id) ?? null,
       });
   }

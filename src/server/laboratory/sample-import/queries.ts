@@ -5,7 +5,7 @@ import { visibleSamples, type SampleRow } from '../access/samples.js';
 
 export type Match = Pick<
   SampleRow,
-  'id' | 'name' | 'project_id' | 'patient' | 'patient_id' | 'gender' | 'status'
+  'id' | 'name' | 'project_id' | 'patient' | 'patient_id' | 'tumour_type' | 'gender' | 'status'
 > & {
   projectName: string;
 };
@@ -30,6 +30,7 @@ export async function existingSamples(
         'samples.project_id',
         'samples.patient',
         'samples.patient_id',
+        'samples.tumour_type',
         'samples.gender',
         'samples.status',
         'projects.name as projectName',

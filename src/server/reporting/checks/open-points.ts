@@ -1,5 +1,4 @@
 import { POINT_LEVELS } from '../../../core/contract/signing.js';
-import type { Scope } from '../../laboratory/access/projects.js';
 import type { SampleRow } from '../../laboratory/access/samples.js';
 import type { Context } from '../../platform/requests/handler.js';
 import type { Services } from '../../platform/services.js';
