@@ -88,14 +88,12 @@ const SEX_WORDS: Record<Sex, RegExp> = {
   unknown: NOT_KNOWN,
 };
 
-const rowSchema = patientSchema
-  .partial()
-  .extend({
-    name: sampleName,
-    phenotypes: phenotypeNames.optional(),
-    patient_id: shortText.optional(),
-    tumour_type: shortText.optional(),
-  });
+const rowSchema = patientSchema.partial().extend({
+  name: sampleName,
+  phenotypes: phenotypeNames.optional(),
+  patient_id: shortText.optional(),
+  tumour_type: shortText.optional(),
+});
 
 const DATES = ['collection_date', 'admission_date'] as const;
 
