@@ -141,13 +141,11 @@ describe('a normal that comes second', () => {
       ...fields,
     });
   async function settled() {
-    const { task } = await api.analyses.start({
-      id: tumour.id,
-      max_price: 0,
-      idempotency_key: crypto.randomUUID(),
-    });
-    await waitForTask(user, task);
-    return api.samples.get({ id: tumour.id });
+    const fetch = () => api.samples.get({ id: tumour.id });
+    await expect
+      .poll(async () => (await fetch()).result.stale, { timeout: 100_000, interval: 200 })
+      .toBe(false);
+    return fetch();
   }
 
   beforeAll(async () => {
@@ -191,9 +189,7 @@ describe('a normal that comes second', () => {
     const task = await startAnalysis(user, normal);
     const paid = await balance();
     await waitForTask(user, task);
-    await expect
-      .poll(async () => (await api.samples.get({ id: tumour.id })).result.stale, { timeout: 60_000 })
-      .toBe(false);
+    await settled();
     expect(await rowOf(tumour.id, inputs.inherited)).toMatchObject({ filter: 'germline' });
     expect(await balance()).toBe(paid);
   });

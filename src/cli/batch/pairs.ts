@@ -96,16 +96,20 @@ export async function awaitPair(
   const { id, normal_id } = item.sample;
   const [normal] = (await api.samples.list({ ids: [normal_id] }, call)).results;
   if (normal?.task && !hasEnded(normal.task)) await waitForTask(client, normal.task, signal);
-  item.sample = await api.samples.get({ id }, call);
-  if (!item.sample.result?.stale) return undefined;
-  // The server may not have queued the follow-up yet. Asking for the same analysis gives it, and is free.
-  const { task } = await api.analyses.start(
-    { id, profile, max_price: 0, idempotency_key: uniqueKey() },
-    call,
-  );
-  const { error } = await waitForTask(client, task, signal);
-  item.sample = await api.samples.get({ id }, call);
-  return error?.detail ?? pairNotice(item.sample, t);
+  for (let hasAsked = false; ;) {
+    item.sample = await api.samples.get({ id }, call);
+    const { result, task } = item.sample;
+    if (!result?.stale) return undefined;
+    if (task && !hasEnded(task)) {
+      await waitForTask(client, task, signal);
+    } else if (hasAsked) {
+      return task?.error?.detail ?? pairNotice(item.sample, t);
+    } else {
+      // The server may not have queued the follow-up yet. Asking for the same analysis does that, and is free.
+      await api.analyses.start({ id, profile, max_price: 0, idempotency_key: uniqueKey() }, call);
+      hasAsked = true;
+    }
+  }
 }
 
 /** A tumour whose normal is yet to come is no failure here, and is only told of. */
