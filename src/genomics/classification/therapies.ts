@@ -18,6 +18,8 @@ export interface Therapy {
   presumes: string[][];
   /** Other studies of the same claim do not support it. */
   isDisputed: boolean;
+  /** Where the evidence is for any mutation: the therapies of that class which this change is known to resist. */
+  exceptions: string[];
   evidenceIds: string[];
   pubmedIds: string[];
 }
@@ -58,21 +60,27 @@ const isAnyMutation = ({ variant }: Applied) =>
 /** Case reports count only in this tumour type, and experiments in none. */
 const isListed = (each: Applied) => each.level <= (isOfThisTumour(each) ? 'C' : 'B');
 
+const isSensitiveAsAnyMutation = (each: Applied) =>
+  each.isSupported && isAnyMutation(each) && responseOf(each) === 'sensitivity';
+
+const isOwnResistance = (each: Applied) =>
+  each.isSupported && each.level <= 'C' && !isAnyMutation(each) && responseOf(each) === 'resistance';
+
 /** EGFR's mutations respond to erlotinib, but T790M does not. */
 function isOverruled(each: Applied, all: Applied[]): boolean {
-  return (
-    isAnyMutation(each) &&
-    responseOf(each) === 'sensitivity' &&
-    all.some(
-      (other) =>
-        other.isSupported &&
-        other.level <= 'C' &&
-        !isAnyMutation(other) &&
-        responseOf(other) === 'resistance' &&
-        (isOfThisTumour(other) || other.disease === each.disease) &&
-        sharesTreatment(each, other),
-    )
-  );
+  const contradicts = (other: Applied) =>
+    isOwnResistance(other) &&
+    (other.relation !== 'other' || other.disease === each.disease) &&
+    sharesTreatment(each, other);
+  return isSensitiveAsAnyMutation(each) && all.some(contradicts);
+}
+
+/** An insertion in EGFR's exon 20 is known to resist one of the class's drugs, which casts doubt on the others. */
+function exceptionsOf(each: Applied, all: Applied[]): string[] {
+  if (!isSensitiveAsAnyMutation(each)) return [];
+  const ofClass = all.filter((other) => isSensitiveAsAnyMutation(other) && other.disease === each.disease);
+  const resisted = all.filter(isOwnResistance).flatMap(treatmentsOf);
+  return [...new Set(ofClass.flatMap(treatmentsOf))].filter((treatment) => resisted.includes(treatment));
 }
 
 /**
@@ -126,7 +134,18 @@ export function therapiesOf(evidence: Applied[], present: ReadonlySet<string> = 
     const sources = { evidenceIds: [...each.ids], pubmedIds: [...each.pubmedIds] };
     rows.push({
       best: each,
-      therapy: { therapy, response, level, disease, relation, basis, presumes, isDisputed, ...sources },
+      therapy: {
+        therapy,
+        response,
+        level,
+        disease,
+        relation,
+        basis,
+        presumes,
+        isDisputed,
+        exceptions: exceptionsOf(each, all),
+        ...sources,
+      },
     });
   }
   return rows.map(({ therapy }) => therapy);

@@ -95,6 +95,21 @@ describe('therapies', () => {
     expect(therapies[0]).toMatchObject({ basis: 'ALPHA A2V', evidenceIds: ['100'], pubmedIds: ['900'] });
   });
 
+  it("for any mutation are in doubt where the change resists another of the class's", async () => {
+    const text = tabbed(
+      'gene variant disease drugs evidence_type evidence_direction evidence_level clinical_significance',
+      'ALPHA MUTATION Sarcoma Onib Predictive Supports B Sensitivity',
+      'ALPHA MUTATION Sarcoma Twonib Predictive Supports B Sensitivity',
+      'ALPHA EXON~1~INSERTION Sarcoma Onib Predictive Supports B Resistance',
+    );
+    const row = { civic: null, civic_variants: 'ALPHA MUTATION&ALPHA EXON 1 INSERTION' };
+    const tumour = { type: 'Sarcoma', knowledge: new Knowledge(await readCivic(file(text))) };
+    expect(therapiesOf(evidenceFor(row, tumour))).toMatchObject([
+      { therapy: 'Onib', response: 'resistance', exceptions: [] },
+      { therapy: 'Twonib', response: 'sensitivity', exceptions: ['Onib'] },
+    ]);
+  });
+
   it('of a combination are listed only when all of it is there', () => {
     const pair = listed(rows.named, 'NSCLC', ['BETA AMPLIFICATION']).find(
       ({ therapy }) => therapy === 'Pairnib',

@@ -14,9 +14,10 @@ function firstOf(prefix: string, ids: string[]): string {
 
 export function wordTherapy(therapy: Therapy, language: Language): TherapyText {
   const t = translator(language);
-  const { disease, relation, presumes, isDisputed } = therapy;
+  const { disease, relation, presumes, isDisputed, exceptions } = therapy;
   const remarks = [
     presumes.length > 0 && t('knowledge:therapy.presumes', { names: printNeeds(presumes) }),
+    exceptions.length > 0 && t('knowledge:therapy.exception', { names: exceptions.join(', ') }),
     isDisputed && t('knowledge:therapy.disputed'),
   ];
   return {
