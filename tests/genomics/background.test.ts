@@ -1,5 +1,8 @@
+import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { backgroundOf, explainsCall } from '../../src/genomics/background/level.js';
+import { distinctPeople } from '../../src/pipeline/tumour/references.js';
+import { scratch, scratchFile } from '../support/files.js';
 
 /** People read 1,000 deep, by their reads with the allele. */
 const people = (...reads: number[]) => reads.map((count) => ({ reads: count, depth: 1000 }));
@@ -61,4 +64,18 @@ describe('from tumours alone', () => {
     expect(explains([], alike, 20, true)).toBe(false);
     expect(explains(people(0), alike, 20)).toBe(false);
   });
+});
+
+it("knows the patient's unlinked sample, and another person's second one, by their genotypes", async () => {
+  let next = 0;
+  function sampleOf(person: number) {
+    const folder = scratch();
+    const het = Array.from({ length: 20 }, (_, at) => 100_000 * at + person);
+    const contigs = { 1: { known: [0, 3_000_000], het, hom: [] } };
+    scratchFile('fingerprint.json', JSON.stringify({ assembly: 'GRCh38', tellsKin: true, contigs }), folder);
+    scratchFile('counts.bin', new Uint8Array(Uint32Array.of(person, next++).buffer), folder);
+    return { find: async (name: string) => join(folder, name), sex: 'unknown', isNormal: false };
+  }
+  const kept = await distinctPeople(sampleOf(1), [1, 2, 2, 3].map(sampleOf));
+  expect(kept.map(({ counts }) => counts[0])).toEqual([2, 3]);
 });

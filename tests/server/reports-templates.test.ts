@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { renderDocx } from '../../src/server/reporting/documents/docx.js';
-import { LIST_FIELDS } from '../../src/server/reporting/documents/fields.js';
+import { LIST_FIELDS, TEXT_FIELDS } from '../../src/server/reporting/documents/fields.js';
 import { paragraph, table, wordDocument } from '../../src/server/reporting/documents/word-xml.js';
 import { scratch, scratchFile } from '../support/files.js';
 import { bytesOf, docxText, wordReport } from '../support/reports.js';
@@ -180,7 +180,7 @@ describe('a malformed tag', () => {
 describe('what no template can leave out', () => {
   const text = {
     notices: [],
-    conclusion: '',
+    ...Object.fromEntries(TEXT_FIELDS.map((field) => [field, ''])),
     outcome: 'Negative result.',
     ...Object.fromEntries(Object.keys(LIST_FIELDS).map((list) => [list, []])),
     limitations: [{ text: 'Exon 2 & its <splice> site\nwere not read.' }],

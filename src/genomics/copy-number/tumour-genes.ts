@@ -121,8 +121,8 @@ class Gene {
     let from = 0;
     let sum = 0;
     points.forEach((point, at) => {
-      if (sum <= 0) [from, sum] = [at, 0];
-      sum += under - ratioOf(point);
+      if (sum <= 0) from = at;
+      sum = Math.max(0, sum) + under - ratioOf(point);
       if (sum > best.sum) best = { from, to: at + 1, sum };
     });
     const isLost = (rest: Point[]) => best.sum > 0 && this.pooled(rest) < restUnder;
