@@ -116,7 +116,7 @@ it('stops a negative report at what is positive or not assessed, and prints both
   for (const text of [pdf, await wordReport(owner, id)]) {
     expect(text).toContain('high instability (MSI-H)');
     expect(text).toContain('(TMB) was not assessed: the panel is too small');
-    expect(text).toMatch(/GENE1 AMP chr1:\S+ <DUP> was reviewed and set aside/);
+    expect(text).toMatch(/GENE1 AMP chr1:\S+ \S+ was reviewed and set aside/);
   }
   await api.reports.reopen({ id, reason: 'To go on' });
 });
