@@ -26,10 +26,11 @@ export function Grid<Row>({ columns, rows, selected, width }: Props<Row>): React
   let room = width - 1;
   const shown = columns.flatMap((column) => {
     const texts = rows.map((row) => (row ? plainText(column.text(row)) : '…'));
-    const natural = Math.max(widthOf(column.label), ...texts.map((text) => widthOf(text)));
+    const widest = Math.max(0, ...texts.map((text) => widthOf(text)));
+    const natural = Math.max(widthOf(column.label), widest);
     const columnWidth = Math.min(natural, column.maxWidth ?? DEFAULT_MAX_WIDTH, room - 2);
-    // A number that is cut would read as another number.
-    if (columnWidth < Math.min(natural, column.isNumeric ? natural : 8)) room = 0;
+    // A number that is cut would read as another number. Its heading may be cut.
+    if (columnWidth < Math.min(natural, column.isNumeric ? Math.max(widest, 8) : 8)) room = 0;
     if (room === 0) return [];
     room -= columnWidth + 2;
     const cell = (text: string) => ` ${fit(text, columnWidth, column.isNumeric)} `;
