@@ -231,6 +231,15 @@ describe('what no template can leave out', () => {
     expect(counts(docxText(await filled(bytes())))).toEqual(times(copiesInXml));
   });
 
+  it("has a tumour's therapies, and the places that are not wild type", async () => {
+    const therapies = [{ finding: 'ALPHA c.5C>T', therapy: 'Onib', response: 'Resistance', level: 'A' }];
+    const tumour = { ...text, therapies, not_wild_type: 'BETA is not shown to be wild type.' };
+    const form = { name: 'form.docx', bytes: await wordDocument(paragraph('Top'), '') };
+    expect(docxText(await renderDocx(form, tumour, 'en'))).toMatch(
+      /ALPHA c.5C>T; Onib; Resistance; A\n.*\nBETA is not shown/,
+    );
+  });
+
   it('counts a footer, and puts the limitations right after the outcome', async () => {
     const footer = '{{FOR c IN signatures}}{{$c.signer}} {{$c.signed}}{{END-FOR c}}';
     const body = paragraph('Top') + table([9000], [[paragraph('{{outcome}}')]]) + paragraph('Rest');
