@@ -236,7 +236,7 @@ describe('what no template can leave out', () => {
     const tumour = { ...text, therapies, not_wild_type: 'BETA is not shown to be wild type.' };
     const form = { name: 'form.docx', bytes: await wordDocument(paragraph('Top'), '') };
     expect(docxText(await renderDocx(form, tumour, 'en'))).toMatch(
-      /ALPHA c.5C>T; Onib; Resistance; A\n.*\nBETA is not shown/,
+      /T; Onib; Resistance; A\nActionable places not shown.*\nBETA is not shown/,
     );
   });
 

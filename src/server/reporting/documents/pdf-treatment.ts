@@ -28,7 +28,7 @@ export function treatmentSections({ text, t }: { text: ReportText; t: Translate 
         )
       : [],
     therapies_note ? (therapies.length > 0 ? note : paragraph)(therapies_note) : [],
-    wild_type_note || not_wild_type ? heading(label('wild_type')) : [],
+    wild_type_note ? heading(label('wild_type')) : [],
     wild_type.length > 0
       ? [
           table(
@@ -39,6 +39,6 @@ export function treatmentSections({ text, t }: { text: ReportText; t: Translate 
           note(wild_type_note),
         ]
       : [],
-    not_wild_type ? paragraph(not_wild_type) : [],
+    not_wild_type ? [heading(label('not_wild_type')), paragraph(not_wild_type)] : [],
   ];
 }

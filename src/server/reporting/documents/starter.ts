@@ -96,7 +96,7 @@ export function starterTemplate(language: Language): Promise<Buffer> {
       listTable('wild_type', [2000, 4000, 1800, 2200]),
       field('wild_type_note', 'Muted'),
     ),
-    optional('not_wild_type'),
+    when('not_wild_type', heading('not_wild_type'), field('not_wild_type')),
     when('series.length', heading('series'), listTable('series', [3000, 2200, 1300, 3500])),
     when('biomarkers.length', heading('biomarkers'), listTable('biomarkers', [2800, 3000, 4200])),
     when('hotspots.length', heading('hotspots'), listTable('hotspots', [2000, 2400, 1100, 1500, 3000])),

@@ -67,8 +67,8 @@ export function wordTreatment(
 export function treatmentLines(
   text: ReportText,
   isSeen: (...parts: string[]) => boolean,
-): Record<'therapies' | 'wild_type', string[]> {
-  const unseen = (...lines: string[]) => lines.filter((line) => !isSeen(line));
+): Record<'therapies' | 'wild_type' | 'not_wild_type', string[]> {
+  const unseen = (line: string) => (isSeen(line) ? [] : [line]);
   const therapies = text.therapies.filter(({ therapy, response }) => !isSeen(therapy, response));
   const places = text.wild_type.filter(
     ({ gene, place, detection_limit }) => !isSeen(gene, place, detection_limit),
@@ -77,7 +77,8 @@ export function treatmentLines(
     therapies: [...therapies.map((row) => Object.values(row).join('; ')), ...unseen(text.therapies_note)],
     wild_type: [
       ...places.map(({ gene, place, detection_limit }) => `${gene} ${place}: ${detection_limit}`),
-      ...unseen(text.wild_type_note, text.not_wild_type),
+      ...unseen(text.wild_type_note),
     ],
+    not_wild_type: unseen(text.not_wild_type),
   };
 }
