@@ -102,13 +102,14 @@ function countPair(a: GenotypeBits, b: GenotypeBits, loci: number[]) {
 
 /** What a tumour has of the other sample's alleles, and beyond them, over the sites that are known in both. */
 function countDescent(origin: GenotypeBits, tumour: GenotypeBits) {
-  const counts = { homKept: 0, homBroken: 0, hetKept: 0, gained: 0 };
+  const counts = { homKept: 0, homBroken: 0, hetKept: 0, hetLost: 0, gained: 0 };
   for (let word = 0; word < origin.known.length; word++) {
     const known = origin.known[word]! & tumour.known[word]!;
     const carried = (tumour.het[word]! | tumour.hom[word]!) & known;
     counts.homKept += countBits(origin.hom[word]! & tumour.hom[word]! & known);
     counts.homBroken += countBits(origin.hom[word]! & ~tumour.hom[word]! & known);
     counts.hetKept += countBits(origin.het[word]! & carried);
+    counts.hetLost += countBits(origin.het[word]! & known & ~carried);
     counts.gained += countBits(carried & ~(origin.het[word]! | origin.hom[word]!));
   }
   return counts;
@@ -119,11 +120,12 @@ function countDescent(origin: GenotypeBits, tumour: GenotypeBits) {
  * sibling is not. Undefined where the reads speak against one person.
  */
 function descent(origin: GenotypeBits, tumour: GenotypeBits): 'shown' | 'possible' | undefined {
-  const { homKept, homBroken, hetKept, gained } = countDescent(origin, tumour);
+  const { homKept, homBroken, hetKept, hetLost, gained } = countDescent(origin, tumour);
   const kept = homKept + hetKept;
   if (!tumour.isTumour || homBroken > MAX_BROKEN_SHARE * (homKept + homBroken)) return undefined;
   if (homKept >= SURE_HOMOZYGOUS_SITES) return 'shown';
-  if (gained > kept) return undefined;
+  // Many mutations on a small panel explain the one, and many losses the other, but hardly both.
+  if (gained > kept && hetLost >= MIN_DISCORDANT_SITES) return undefined;
   return kept >= MIN_SITES && gained <= (1 - SAME_CONCORDANCE) * kept ? 'shown' : 'possible';
 }
 
