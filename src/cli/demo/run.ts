@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { formatVariant } from '../../core/format/variant-cell.js';
-import { variantKey } from '../../core/variants/variant.js';
+import { variantKey, hasPlace } from '../../core/variants/variant.js';
 import { showTask } from '../batch/analyses.js';
 import { writeResultFolder } from '../batch/result-folder.js';
 import type { Connected } from '../connect.js';
@@ -26,7 +26,7 @@ async function describeSample({ api, t, language }: Connected, sample: SeededSam
     name: sample.name,
     found: sample.planted.filter((variant) => rows.some(({ id }) => id === variantKey(variant))).length,
     planted: sample.planted.length,
-    called: sample.variants_count ?? 0,
+    called: rows.filter(hasPlace).length,
     verdict: t(`qc:verdict.${sample.qc?.verdict ?? 'warn'}`),
   });
   const events = rows.filter(({ kind, filter }) => kind === 'structural' && filter === 'PASS');

@@ -1,7 +1,7 @@
 // A series in words, and as a picture that the dashboard and the report both draw.
 import type { Series, SeriesPoint } from '../contract/series.js';
 import { translator, type Language, type Translate } from '../i18n/translate.js';
-import { formatDate, formatFraction, formatNumber } from './values.js';
+import { formatDate, formatFraction, formatNumber, formatDecimal } from './values.js';
 
 export const seriesHeading = ({ name, date }: Series['samples'][number]): string =>
   `${name}, ${formatDate(date)}`;
@@ -38,7 +38,7 @@ export interface SeriesPlot {
   lines: {
     name: string;
     colour: string;
-    /** A mark that is not detected stands at its limit. One that has no value is left out, and breaks the line. */
+    /** A mark that is not detected stands on the last guide, below the scale. One that has no value is left out, and breaks the line. */
     marks: { x: number; y: number; isDetected: boolean; isJoined: boolean }[];
   }[];
 }
@@ -47,8 +47,13 @@ export interface SeriesPlot {
 const LEAST_STEP = 0.6;
 const MARGIN = 0.08;
 
-const heightOf = ({ state, ab, limit }: SeriesPoint) =>
-  state === 'detected' ? ab : state === 'not_detected' ? limit : null;
+/** In decades, between the scale's end and the row of what is not detected. */
+const UNDETECTED_GAP = 0.5;
+/** Of the width, between the marks of that row, which would otherwise hide each other. */
+const UNDETECTED_STEP = 0.012;
+
+const hasMark = ({ state, ab }: SeriesPoint) =>
+  state === 'not_detected' || (state === 'detected' && Boolean(ab));
 
 /** Partly by time and partly by order, so that the labels of close dates do not overlap. */
 function placesOf(samples: Series['samples']): number[] {
@@ -64,27 +69,33 @@ function placesOf(samples: Series['samples']): number[] {
 /** The first variants, on a logarithmic scale. */
 export function plotSeries({ samples, variants }: Series, language: Language): SeriesPlot {
   const shown = variants.slice(0, SERIES_COLOURS.length);
-  const heights = shown.flatMap(({ points }) => points.flatMap((point) => heightOf(point) || []));
-  const decades = Math.max(2, Math.ceil(-Math.log10(Math.min(1, ...heights))));
+  const fractions = shown.flatMap(({ points }) =>
+    points.flatMap(({ state, ab }) => (state === 'detected' && ab) || []),
+  );
+  const decades = Math.max(2, Math.ceil(-Math.log10(Math.min(1, ...fractions))));
+  const yOf = (fraction: number) => -Math.log10(fraction) / (decades + UNDETECTED_GAP);
+  const scale = Array.from({ length: decades + 1 }, (_, decade) => 10 ** -decade);
   const places = placesOf(samples);
   return {
     dates: samples.map(({ date }, at) => ({ x: places[at]!, label: formatDate(date) })),
-    guides: Array.from({ length: decades + 1 }, (_, decade) => ({
-      y: decade / decades,
-      label: formatFraction(10 ** -decade, language),
-    })),
+    guides: [
+      ...scale.map((fraction) => ({
+        y: yOf(fraction),
+        label: `${formatDecimal(100 * fraction, language)}%`,
+      })),
+      { y: 1, label: translator(language)('series:undetected') },
+    ],
     lines: shown.map(({ name, points }, index) => ({
       name,
       colour: SERIES_COLOURS[index]!,
       marks: points.flatMap((point, at) => {
-        const height = heightOf(point);
-        if (!height) return [];
-        const isJoined = at > 0 && Boolean(heightOf(points[at - 1]!));
+        if (!hasMark(point)) return [];
+        const isDetected = point.state === 'detected';
         return {
-          x: places[at]!,
-          y: -Math.log10(height) / decades,
-          isDetected: point.state === 'detected',
-          isJoined,
+          x: places[at]! + (isDetected ? 0 : UNDETECTED_STEP * (index - (shown.length - 1) / 2)),
+          y: isDetected ? yOf(point.ab!) : 1,
+          isDetected,
+          isJoined: at > 0 && hasMark(points[at - 1]!),
         };
       }),
     })),

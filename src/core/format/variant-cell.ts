@@ -124,7 +124,8 @@ export function informativeColumns(row: VariantRow): string[] {
 
 /** The call failed a quality filter. */
 export const isDoubtful = ({ filter }: Pick<VariantRow, 'filter'>): boolean =>
-  Boolean(filter) && filter !== 'PASS';
+  // A pair's inherited call is sound, and has this filter only because it is not somatic.
+  Boolean(filter) && filter !== 'PASS' && filter !== 'germline';
 
 /** A finding's short name, as `BRCA1 c.68_69del`. */
 export const formatVariant = (row: VariantRow): string => kindOfRow(row).label(row);

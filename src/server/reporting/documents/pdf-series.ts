@@ -5,8 +5,8 @@ import { translator, type Language } from '../../../core/i18n/translate.js';
 import type { RowOf } from './fields.js';
 import { COLOURS, heading, note, table } from './pdf-parts.js';
 
-const LEFT = 36;
-const WIDTH = 460;
+const LEFT = 48;
+const WIDTH = 448;
 const HEIGHT = 120;
 const EDGE = 5;
 const DATE_WIDTH = 60;
@@ -81,6 +81,6 @@ export function seriesSection(series: Series | null, rows: RowOf<'series'>[], la
   ]);
   return [
     { unbreakable: true, stack: [heading(label('series')), ...picture(series, language)] },
-    table(['followed', 'sample', 'date', 'measured'].map(label), [140, 110, 52, '*'], cells),
+    table(['followed', 'sample', 'date', 'measured'].map(label), [125, 150, 46, '*'], cells),
   ];
 }

@@ -2,10 +2,12 @@ import { describeCheck } from '../../../core/analysis/describe-qc.js';
 import { umiFigures } from '../../../core/analysis/describe-umi.js';
 import { EMPTY_VALUE, formatNumber, formatFraction } from '../../../core/format/values.js';
 import { translate, translator, type Language } from '../../../core/i18n/translate.js';
+import { canonicalContig } from '../../../core/variants/variant.js';
 import { fromJson } from '../../platform/database/values.js';
 import type { NamedGene } from '../../results/coverage/examined-genes.js';
 import { someOf } from '../../results/genes/symbols.js';
-import type { Measured } from '../drafts/content.js';
+import { type Measured, type ReportFacts } from '../drafts/content.js';
+import { residualVariants } from '../drafts/followed.js';
 import type { ReviewedList } from '../drafts/tables.js';
 import type { ReportText } from './fields.js';
 
@@ -90,18 +92,23 @@ export function wordGaps(
 
 /** A call that is not among the `reported` is never named, and its hotspot is never said to be clear. */
 export function wordHotspots(
-  measured: Measured | null,
+  report: ReportFacts,
   reported: Set<string>,
   language: Language,
 ): ReportText['hotspots'] {
   const t = translator(language);
-  return (measured?.qc.hotspots ?? []).map(
+  const residual = residualVariants(report);
+  return (report.measured?.qc.hotspots ?? []).map(
     ({ name, chrom, start, end, depth, detection_limit, passed, filtered }) => {
       const states = {
         reported: [...passed, ...filtered].some((key) => reported.has(key)),
         notReported: passed.length > 0,
         doubtful: filtered.length > 0,
         unread: detection_limit === null,
+        residual: residual.some(
+          (each) =>
+            each.chrom === canonicalContig(chrom) && each.pos <= end && each.pos + each.ref.length > start,
+        ),
       };
       return {
         hotspot: name ?? EMPTY_VALUE,

@@ -130,7 +130,7 @@ export function wordReport(report: ReportContent, language: Language): ReportTex
         : t('report:secondary.consent', { consent: notes.secondary_consent }),
     biomarkers: wordBiomarkers(report, language),
     ...wordTreatment(report, language),
-    hotspots: isFailed ? [] : wordHotspots(measured, reported, language),
+    hotspots: isFailed ? [] : wordHotspots(report, reported, language),
     ...wordQc(measured, language),
     ...wordGaps(measured, language),
     methods: wordMethods(measured, notes.geneLists, genesFilledBy(report), language),

@@ -3,7 +3,6 @@ import { sourceVersions } from '../../../core/analysis/reference.js';
 import { VaryaError } from '../../../core/errors.js';
 import { isPositiveBiomarker } from '../../../core/findings/biomarker.js';
 import type { Message } from '../../../core/i18n/translate.js';
-import type { Allele } from '../../../core/variants/variant.js';
 import { therapiesOf, type Therapy } from '../../../genomics/classification/therapies.js';
 import { evidenceFor, type Tumour } from '../../../genomics/classification/tumour-evidence.js';
 import { referenceOf } from '../../results/genes/annotators.js';
@@ -14,7 +13,7 @@ import { tumourTypeDoubt } from '../../review/classification/somatic-cautions.js
 import { assessStored } from '../../review/classification/tiers.js';
 import type { Measured, ReportFacts } from './content.js';
 import { findingName, schemeOf } from './finding.js';
-import { followedVariants } from './followed.js';
+import { residualVariants } from './followed.js';
 import { groupOf, weighFindings } from './weigh.js';
 import { judgePlaces, type JudgedPlace } from './wild-type.js';
 
@@ -76,14 +75,6 @@ async function therapiesByFinding(
         verdict !== undefined &&
         (verdict.comment !== '' || verdict.score >= (assess(row).amp.scores.cbp1 ?? 0)),
     };
-  });
-}
-
-/** An earlier report's variants that this sample may still have, under the calling threshold. */
-function residualVariants(facts: ReportFacts): (Allele & { id: string })[] {
-  return followedVariants(facts).flatMap(({ variant: { id }, point }) => {
-    const [, chrom, pos, ref = '', alt = ''] = /^(.+)-(\d+)-([A-Z]+)-([A-Z]+)$/.exec(id) ?? [];
-    return chrom && point.state !== 'not_detected' ? { id, chrom, pos: Number(pos), ref, alt } : [];
   });
 }
 

@@ -74,7 +74,7 @@ function pointOf(
       limit,
       allele_depth: carriers,
       read_depth: depth,
-      ab: depth > 0 ? carriers / depth : null,
+      ab: depth > 0 ? Number((carriers / depth).toPrecision(4)) : null,
     };
   }
   const { allele_depth = null, read_depth = null, ab = null } = call ?? {};

@@ -8,7 +8,7 @@ import { Note } from '../../components/Section.js';
 
 const WIDTH = 900;
 const HEIGHT = 280;
-const LEFT = 52;
+const LEFT = 92;
 const TOP = 10;
 const BOTTOM = 30;
 

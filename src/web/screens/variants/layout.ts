@@ -47,7 +47,7 @@ export function usualColumns({ type_vc, result }: Sample): string[] {
   const leading = 'genes' in (result?.sources ?? {}) ? LEADING : LEADING_WITHOUT_GENES;
   const somatic = type_vc === 'somat' ? ['xMD_relevance', 'tier', 'oncogenicity', 'ab', 'filter'] : [];
   if (hasBackground(result?.copy_number?.tumour)) somatic.splice(3, 0, 'background_ab');
-  if (result?.is_paired) somatic.splice(3, 0, ...PAIR_COLUMNS);
+  if (result?.is_paired) somatic.unshift('somatic_status', 'ab', ...PAIR_COLUMNS);
   const others = COLUMN_KEYS.filter((key) => (COLUMNS[key] as Column).shown);
   return withAdded([...leading, ...others], somatic);
 }

@@ -42,6 +42,7 @@ const WIDTHS: Record<string, number | undefined> = {
   models: 190,
   possible_models: 190,
   filter: 130,
+  somatic_status: 140,
   rank_reasons: 330,
   phenotype_matches: 220,
   family_flags: 200,
