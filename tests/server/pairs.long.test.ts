@@ -59,7 +59,9 @@ describe('the pair of the demo', () => {
     for (const text of [await pdfText(id), await wordReport(user, id)])
       expect(text.replaceAll('&gt;', '>')).not.toContain(cdna);
 
-    await api.reports.edit({ id, secondary_consent: 'Form 7' });
+    for (const secondary_consent of ['No - patient refused', 'не дано', 'Declined on 3 May'])
+      await expect(api.reports.edit({ id, secondary_consent })).rejects.toThrow(/reads as a refusal/);
+    await api.reports.edit({ id, secondary_consent: 'No. 7' });
     expect((await rowOf(id, inputs.inherited)).withheld).toBe(false);
     for (const text of [await pdfText(id), await wordReport(user, id)]) {
       expect(text.replaceAll('&gt;', '>').split('Germline findings')[1]).toContain(cdna);
@@ -96,6 +98,12 @@ describe('the series of the demo', () => {
       expect(text).toMatch(
         /still detected: SYNTH1[^]*Variants over time[^]*not detected, limit[^]*under the calling threshold/,
       );
+  });
+
+  it('calls no place wild type in plasma that shows no tumour', async () => {
+    expect(await openPoints(user, ids.remission, 'negative')).toContain('tumour_content');
+    expect(await wordReport(user, ids.remission)).not.toContain('places that are wild type');
+    expect(await wordReport(user, ids.tumour)).toContain('places that are wild type');
   });
 
   it('is a table in the command line and the terminal', async () => {
@@ -204,6 +212,12 @@ describe('a normal that comes second', () => {
     await api.samples.update({ id: tumour.id, normal_id: null });
     expect((await settled()).result).toMatchObject({ stale: false, is_paired: false });
     expect(await rowOf(tumour.id, inputs.inherited)).toMatchObject({ filter: 'PASS', somatic_status: null });
+  });
+
+  it('is doubted if it has changed places with its tumour', async () => {
+    await api.samples.update({ id: normal.id, type_vc: 'somat', normal_id: tumour.id });
+    await analyse(user, normal);
+    expect(await openPoints(user, normal.id)).toContain('pair_exchanged');
   });
 });
 

@@ -112,6 +112,16 @@ export async function awaitPair(
   }
 }
 
+/** A folder's reader may never see the check before signing. */
+export async function identityWarnings({ api, signal }: Connected, { sample }: BatchItem): Promise<string[]> {
+  if (!sample?.result?.normal_id) return [];
+  const { findings } = await api.identity.check(
+    { id: sample.project_id, sample_id: sample.id },
+    { signal, retry: true },
+  );
+  return findings.filter(({ kind }) => kind === 'mismatch' || kind === 'swapped').map(({ detail }) => detail);
+}
+
 /** A tumour whose normal is yet to come is no failure here, and is only told of. */
 export async function awaitPairs(
   connected: Connected,
@@ -123,5 +133,6 @@ export async function awaitPairs(
     await tryStep(item, async () => {
       const reason = await awaitPair(connected, item, options);
       if (reason) progress.say(`${item.name}: ${reason}`);
+      for (const warning of await identityWarnings(connected, item)) progress.say(warning);
     });
 }

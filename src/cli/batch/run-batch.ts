@@ -19,7 +19,7 @@ import { prepareDestination, type Destination, type DestinationOptions } from '.
 import { joiningNotice, matchExisting } from './existing.js';
 import { filesOf, sizeOfFiles, type LocalFile, type PlannedItem } from './inputs.js';
 import { tryStep, type BatchItem } from './item.js';
-import { awaitPair, findNormal, normalsOf } from './pairs.js';
+import { awaitPair, findNormal, normalsOf, identityWarnings } from './pairs.js';
 import { linkRelatives } from './pedigree.js';
 import { registerSample } from './register.js';
 import { writeResultFolder, type FolderOptions } from './result-folder.js';
@@ -95,7 +95,10 @@ export async function sendSamples(
           destination,
           existing: inProject,
         });
-        item.fields = { ...item.fields, normal_id };
+        const known = existing.get(item.name);
+        // The batch's --type is its tumours', and must not retype their normal.
+        const isNormal = known && inProject.some((other) => other.normal_id === known.id);
+        item.fields = { ...(isNormal && { type_vc: known.type_vc }), ...item.fields, normal_id };
         item.sample = await registerSample(connected, destination, item, sendOnce);
       });
       const notice = item.sample && joiningNotice(connected.t, item, existing.get(item.name));
@@ -156,6 +159,7 @@ export async function runBatch(
         await tryStep(item, async () => {
           const reason = await awaitPair(connected, item, options);
           if (reason) throw new InputError('core:error.verbatim', { text: reason });
+          for (const warning of await identityWarnings(connected, item)) progress.say(warning);
         });
       await awaitCopyNumber(connected, progress, items);
       for (const item of items.filter(isWaiting)) await tryStep(item, () => writeFolder(item));

@@ -128,7 +128,12 @@ async function planBySheet(context: Context, paths: string[], file: string): Pro
     const items = await planByPaths(file, sheet.rows, paths);
     const used = new Set(items.flatMap(({ readSets }) => filesOfReadSets(readSets)).map(({ path }) => path));
     (await listFastqs(paths)).filter(({ path }) => !used.has(path)).forEach(sayUnplaced);
-    return { items: withNormals(items, sheet, file), run };
+    withNormals(items, sheet, file);
+    const alone = items.filter(({ normal, fields }) => fields?.type_vc === 'somat' && normal === undefined);
+    if (sheet.rows.some(({ isTumour }) => isTumour === false))
+      for (const { name } of alone)
+        context.say(context.t('pairs:batch.alone', { file: basename(file), name }));
+    return { items, run };
   }
   const grouping = groupBySheet(sheet, await listFastqs(paths.length > 0 ? paths : [dirname(file)]));
   grouping.unplaced.forEach(sayUnplaced);

@@ -29,6 +29,11 @@ export const CLOSING_QUESTIONS = {
 
 const reason = longText.trim().min(1);
 
+/** Any text counts as a consent, so one that says the opposite must not be kept. "No. 12" is a form's number. */
+const REFUSAL =
+  /^(no(?!\.? ?\d)|none|not|n\/a|нет|не|без)(?![\p{L}\d])|^[-–—]+$|refus|declin|withdr[ae]w|not (given|consent|asked|obtained)|отказ|отозв|не (да[нл]|соглас|получ)/iu;
+const consent = reason.refine((text) => !REFUSAL.test(text), 'core:validation.refusedConsent');
+
 /** The name and address are as they were at that moment. */
 const signatureSchema = signerSchema.extend({ signed: moment, qc_reason: z.string().nullable() });
 export type Signature = z.output<typeof signatureSchema>;
@@ -218,7 +223,7 @@ export const reports = {
     repeatable: true,
     input: byId.extend({
       conclusion: longText.optional(),
-      secondary_consent: reason.nullable().optional(),
+      secondary_consent: consent.nullable().optional(),
       /** Each in its latest version, unless one is given. */
       gene_lists: z
         .array(z.object({ id, version: id.optional() }))

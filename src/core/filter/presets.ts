@@ -59,5 +59,12 @@ export const BUILT_IN_PRESETS: BuiltInPreset[] = [
     FUNCTIONAL,
     'flags != in_normal',
   ]),
-  somat('possibly_germline', [rare(0.01), '(ab > 0.3 or flags = in_normal)', limit('worst_impact >= HIGH')]),
+  somat('possibly_germline', [
+    rare(0.01),
+    '(ab > 0.3 or flags = in_normal)',
+    'somatic_status != somatic',
+    limit('worst_impact >= HIGH'),
+  ]),
 ];
+
+export const LIKELY_SOMATIC = BUILT_IN_PRESETS.find(({ slug }) => slug === 'somatic')!.filter;

@@ -5,7 +5,7 @@ import { allPages } from './lookups.js';
 /** Few enough for one address. */
 const IDS_AT_ONCE = 200;
 
-/** For the question before samples are deleted: whose parents they are. A child that goes with them is left out. */
+/** For the question before samples are deleted: whose parents or normals they are. A child or a tumour that goes with them is left out. */
 export async function parentWarnings(
   api: Api,
   samples: { id: number; name: string }[],
@@ -13,6 +13,7 @@ export async function parentWarnings(
 ): Promise<string[]> {
   const names = new Map<number | null, string>(samples.map(({ id, name }) => [id, name]));
   const lines = new Set<string>();
+  const ofNormals: string[] = [];
   for (let at = 0; at < samples.length; at += IDS_AT_ONCE) {
     const parent_ids = samples.slice(at, at + IDS_AT_ONCE).map(({ id }) => id);
     for (const child of await allPages((page) => api.samples.list({ ...page, parent_ids })))
@@ -21,6 +22,11 @@ export async function parentWarnings(
         if (parent && !names.has(child.id))
           lines.add(t(`core:parentOf.${role}`, { parent, child: child.name }));
       }
+    for (const { id, name, normal_id } of await allPages((page) =>
+      api.samples.list({ ...page, normal_ids: parent_ids }),
+    ))
+      if (!names.has(id))
+        ofNormals.push(t('core:parentOf.normal', { normal: names.get(normal_id) ?? '', tumour: name }));
   }
-  return lines.size > 0 ? [...lines, t('core:parentOf.loss')] : [];
+  return [...lines, ...(lines.size > 0 ? [t('core:parentOf.loss')] : []), ...ofNormals];
 }

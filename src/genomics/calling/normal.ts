@@ -12,8 +12,12 @@ import type { Window } from './windows.js';
 /** A matched normal's reads over one of its tumour's windows. */
 export interface NormalWindow {
   inherited: Finding[];
+  /** Beyond doubt, and on less than a whole copy: a clone of blood cells, or a tumour that was given as the normal. */
+  minor: Finding[];
   supportFor(edits: readonly Edit[]): Support;
 }
+
+const SURE = { phred: 30, carriers: 5 };
 
 /** Calls the window as a germline analysis of the normal would. */
 export function settleNormal(
@@ -23,10 +27,13 @@ export function settleNormal(
 ): NormalWindow {
   const pool = new HaplotypePool(window, reference, reads, noise);
   const explanation = model === 'diploid' ? explainAsDiploid(pool) : explainAsMixture(pool);
+  const findings = findingsOf(explanation, pool, () => false);
+  const inherited = findings.filter(({ support }) => showsInheritance(countOf(support)));
+  const isSure = ({ quality, support }: Finding) =>
+    quality >= SURE.phred && support.carriers.length >= SURE.carriers;
   return {
-    inherited: findingsOf(explanation, pool, () => false).filter(({ support }) =>
-      showsInheritance(countOf(support)),
-    ),
+    inherited,
+    minor: findings.filter((finding) => !inherited.includes(finding) && isSure(finding)),
     supportFor: (edits) => supportFor(edits, explanation.haplotypes, pool),
   };
 }

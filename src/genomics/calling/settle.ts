@@ -180,9 +180,11 @@ export function settle(
   if (!normal) return own;
 
   // A tumour may have lost the very copy that carries an inherited variant.
-  const lost = inherited.filter(({ edit }) => !own.some((finding) => finding.edit.key === edit.key));
+  const lost = [...inherited, ...normal.minor].filter(
+    ({ edit }) => !own.some((finding) => finding.edit.key === edit.key),
+  );
   return [...own, ...lost.map(({ parts }) => unconfirmed(parts, false))].map((finding) => {
-    const same = inherited.find(({ edit }) => edit.key === finding.edit.key);
+    const same = [...inherited, ...lost].find(({ edit }) => edit.key === finding.edit.key);
     return {
       ...finding,
       inNormal: { support: same?.support ?? normal.supportFor(finding.parts), finding: same },

@@ -28,6 +28,7 @@ const MIN_DISCORDANT_SITES = 5;
 const MAX_BROKEN_SHARE = 0.05;
 /** A sibling keeps so many, but for that share, less than once in a hundred times. */
 const SURE_HOMOZYGOUS_SITES = 40;
+const MIN_GAINED_TWICE = 3;
 /** Relatedness: half way between the expected 0.5, 0.25 and 0.125, on a log scale, as in KING. */
 const FIRST_DEGREE = 0.354;
 const SECOND_DEGREE = 0.177;
@@ -102,7 +103,7 @@ function countPair(a: GenotypeBits, b: GenotypeBits, loci: number[]) {
 
 /** What a tumour has of the other sample's alleles, and beyond them, over the sites that are known in both. */
 function countDescent(origin: GenotypeBits, tumour: GenotypeBits) {
-  const counts = { homKept: 0, homBroken: 0, hetKept: 0, hetLost: 0, gained: 0 };
+  const counts = { homKept: 0, homBroken: 0, hetKept: 0, hetLost: 0, gained: 0, gainedTwice: 0 };
   for (let word = 0; word < origin.known.length; word++) {
     const known = origin.known[word]! & tumour.known[word]!;
     const carried = (tumour.het[word]! | tumour.hom[word]!) & known;
@@ -110,7 +111,9 @@ function countDescent(origin: GenotypeBits, tumour: GenotypeBits) {
     counts.homBroken += countBits(origin.hom[word]! & ~tumour.hom[word]! & known);
     counts.hetKept += countBits(origin.het[word]! & carried);
     counts.hetLost += countBits(origin.het[word]! & known & ~carried);
-    counts.gained += countBits(carried & ~(origin.het[word]! | origin.hom[word]!));
+    const gained = carried & ~(origin.het[word]! | origin.hom[word]!);
+    counts.gained += countBits(gained);
+    counts.gainedTwice += countBits(gained & tumour.hom[word]!);
   }
   return counts;
 }
@@ -120,12 +123,12 @@ function countDescent(origin: GenotypeBits, tumour: GenotypeBits) {
  * sibling is not. Undefined where the reads speak against one person.
  */
 function descent(origin: GenotypeBits, tumour: GenotypeBits): 'shown' | 'possible' | undefined {
-  const { homKept, homBroken, hetKept, hetLost, gained } = countDescent(origin, tumour);
+  const { homKept, homBroken, hetKept, hetLost, gained, gainedTwice } = countDescent(origin, tumour);
   const kept = homKept + hetKept;
   if (!tumour.isTumour || homBroken > MAX_BROKEN_SHARE * (homKept + homBroken)) return undefined;
   if (homKept >= SURE_HOMOZYGOUS_SITES) return 'shown';
-  // Many mutations on a small panel explain the one, and many losses the other, but hardly both.
-  if (gained > kept && hetLost >= MIN_DISCORDANT_SITES) return undefined;
+  // A small panel may hold many mutations, but hardly with many losses beside them, or several on every molecule.
+  if (gained > kept && (hetLost >= MIN_DISCORDANT_SITES || gainedTwice >= MIN_GAINED_TWICE)) return undefined;
   return kept >= MIN_SITES && gained <= (1 - SAME_CONCORDANCE) * kept ? 'shown' : 'possible';
 }
 

@@ -51,7 +51,7 @@ export type KnownVariant = Omit<DemoVariant, 'hz'> & { copies: number[]; site: S
 
 const DEPTH = 80;
 /** Targets reach this far into the introns. */
-const TARGET_FLANK = 20;
+export const TARGET_FLANK = 20;
 const PLANTED_FILE = 'planted.json';
 
 function demoIn(folder: string, variants: KnownVariant[]): Demo {

@@ -1,11 +1,12 @@
 // One made-up patient on the demo's genome: their blood, their tumour, and plasma after surgery and at relapse.
 import { join } from 'node:path';
 import { variantKey } from '../../core/variants/variant.js';
+import { IntervalIndex, padIntervals } from '../../genomics/intervals.js';
 import type { PlantedVariant } from '../../genomics/synthetic/people.js';
 import { Random } from '../../genomics/synthetic/random.js';
 import { simulateReads, writeFastq } from '../../genomics/synthetic/reads.js';
 import { buildOnce } from '../build-once.js';
-import { demoWorld } from './generate.js';
+import { demoWorld, TARGET_FLANK } from './generate.js';
 import { DEMO_SEED, DEMO_VERSION, type Site } from './plan.js';
 
 type Fractions = Record<Site, number>;
@@ -38,7 +39,7 @@ const SNP_OFFSET = 4;
 /** Makes them in a subfolder of `folder`, unless they are there already. */
 export async function generateSeries(folder: string): Promise<DemoSeries> {
   const random = new Random(DEMO_SEED);
-  const { genome, targets, variants } = demoWorld(random);
+  const { genome, genes, targets, variants } = demoWorld(random);
   // The fingerprint needs more places than the demo's variants are.
   const snps = targets.map(({ chrom, start }, at): PlantedVariant => {
     const ref = genome.bases(chrom, start + SNP_OFFSET - 1, start + SNP_OFFSET);
@@ -50,6 +51,7 @@ export async function generateSeries(folder: string): Promise<DemoSeries> {
       fraction: at % 3 === 0 ? 1 : 0.5,
     };
   });
+  const firstGene = new IntervalIndex(padIntervals(genes[0]!.cds, TARGET_FLANK));
   const filesIn = (place: string, name: string) => ({
     R1: join(place, `${name}_R1.fastq.gz`),
     R2: join(place, `${name}_R2.fastq.gz`),
@@ -60,7 +62,14 @@ export async function generateSeries(folder: string): Promise<DemoSeries> {
       const carried = variants.flatMap((variant) =>
         shares[variant.site] ? { ...variant, fraction: shares[variant.site]! } : [],
       );
-      const people = [{ variants: [...carried, ...snps].sort((a, b) => a.pos - b.pos) }];
+      // A lost copy takes all of its gene's SNPs with it.
+      const balance = shares['SYNTH1/2']!;
+      const own = snps.map((snp) =>
+        snp.fraction < 1 && firstGene.overlaps(snp.chrom, snp.pos - 1, snp.pos)
+          ? { ...snp, fraction: balance }
+          : snp,
+      );
+      const people = [{ variants: [...carried, ...own].sort((a, b) => a.pos - b.pos) }];
       const design = { targets, offTargetShare: 0.05 };
       writeFastq(
         simulateReads({ seed: random.integer(2e6, 3e6), genome, people, design, depth }),

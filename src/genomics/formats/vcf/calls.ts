@@ -6,7 +6,7 @@ import type { FileSource } from '../../decoding/bytes.js';
 import { hasGenotypeField, parseGenotype, phaseOf, zygosity } from './genotype.js';
 import { detectCaller, metaValues, type VcfHeader } from './header.js';
 import { isLargeAllele, largeEvent, statedCopies } from './large-events.js';
-import { normalReader } from './pair.js';
+import { normalReader, normalColumn } from './pair.js';
 import { openVcf } from './reader.js';
 import {
   infoValue,
@@ -34,6 +34,8 @@ export function defaultSample(header: VcfHeader): string | undefined {
   const tumours = samples.filter(
     (name) => metaValues(header, 'tumor_sample').includes(name) || /^tumou?r$/i.test(name),
   );
+  if (tumours.length === 0 && samples.length === 2)
+    return samples.find((_, column) => normalColumn(header, column) !== undefined);
   return tumours.length === 1 ? tumours[0] : undefined;
 }
 

@@ -8,6 +8,7 @@ import { someOf } from '../../results/genes/symbols.js';
 import type { VariantReader } from '../../results/variants/column-providers.js';
 import { queryVariants } from '../../results/variants/query.js';
 import { Selection } from '../../results/variants/selection.js';
+import { inheritedInSeries } from '../../review/series/rules.js';
 import type { Measured, ReportFacts } from '../drafts/content.js';
 import type { Point } from '../drafts/point.js';
 import type { Treatment } from '../drafts/treatment.js';
@@ -31,10 +32,21 @@ async function leftOutPoints(
   });
   const included = new Set(notes.included.map(({ variant_key }) => variant_key));
   const secondary = new Set(notes.variants.flatMap((each) => (each.is_secondary ? each.variant_id : [])));
+  const inherited = await inheritedInSeries(
+    context,
+    measured,
+    rows.map(({ id }) => id),
+  );
   return rows
     .filter((row) => (row.tier ?? 4) <= 2 && !included.has(row.id) && !isInherited(row) && isWorthALook(row))
     .filter((row) => isExamined(measured.examined, row.genes ?? row.gene))
-    .map((row) => setAsidePoint(row, { key: `knowledge:grounds.tier${row.tier}` }, secondary.has(row.id)));
+    .map((row) =>
+      setAsidePoint(
+        row,
+        { key: `knowledge:grounds.tier${row.tier}` },
+        secondary.has(row.id) || inherited.has(row.id),
+      ),
+    );
 }
 
 function treatmentPoints({ sample, panel }: ReportFacts, { run }: Measured, treatment: Treatment): Point[] {

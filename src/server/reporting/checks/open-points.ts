@@ -17,6 +17,7 @@ import { loneAllelePoints } from './lone-allele-points.js';
 import { pairPoints } from './pair-points.js';
 import { alertPoints, knownFaultPoints, qualityPoints, resultPoints } from './result-points.js';
 import { seriesPoints } from './series-points.js';
+import { tumourContentPoints } from './tumour-content-points.js';
 import { sourcePoints, unreviewedPoints } from './unreviewed-points.js';
 
 const byLevel = (points: Point[]) =>
@@ -37,6 +38,7 @@ async function pointsOf(
     ...qualityPoints(facts),
     ...(await identityPoints(context, facts)),
     ...(await pairPoints(context, facts)),
+    ...tumourContentPoints(facts),
     ...seriesPoints(facts),
     ...(await unreviewedPoints(context, facts)),
     ...(await sourcePoints(context, facts)),

@@ -7,7 +7,6 @@ import { REPEAT } from '../../../core/findings/repeat.js';
 import { STRUCTURAL } from '../../../core/findings/structural.js';
 import { formatVariant, isDoubtful } from '../../../core/format/variant-cell.js';
 import type { Message, MessageParams } from '../../../core/i18n/translate.js';
-import { isGermlineOfTumour } from '../../../core/variants/origin.js';
 import type { VariantRow } from '../../../core/variants/variant.js';
 import { fromJson } from '../../platform/database/values.js';
 import type { Services } from '../../platform/services.js';
@@ -16,8 +15,10 @@ import { referenceOf } from '../../results/genes/annotators.js';
 import { someOf } from '../../results/genes/symbols.js';
 import { quoteName } from '../../results/parquet/duckdb.js';
 import { Parameters } from '../../results/parquet/engine.js';
+import type { VariantReader } from '../../results/variants/column-providers.js';
 import { VariantView } from '../../results/variants/variant-view.js';
 import { reviewJoins } from '../../review/interpretation/review-joins.js';
+import { inheritedInSeries } from '../../review/series/rules.js';
 import type { Measured, ReportFacts } from '../drafts/content.js';
 import type { Point } from '../drafts/point.js';
 
@@ -49,7 +50,6 @@ const READ_COLUMNS = [
   ...NAME_COLUMNS,
   ...CALL_COLUMNS,
   'xMD_relevance',
-  'somatic_status',
 ] as const;
 /** Only `id` and the `READ_COLUMNS` are read. */
 type Call = VariantRow;
@@ -135,10 +135,7 @@ export function setAsidePoint(call: Call, grounds: Message, isSecondary: boolean
   };
 }
 
-export async function unreviewedPoints(
-  services: Pick<Services, 'config' | 'db' | 'storage' | 'variants'>,
-  report: ReportFacts,
-): Promise<Point[]> {
+export async function unreviewedPoints(services: VariantReader, report: ReportFacts): Promise<Point[]> {
   const { measured, notes, sample } = report;
   if (!measured) return [];
   const hotspotKeys = (measured.qc.hotspots ?? []).flatMap(({ passed }) => passed);
@@ -146,6 +143,11 @@ export async function unreviewedPoints(
   const secondary = new Set(notes.variants.flatMap((each) => (each.is_secondary ? each.variant_id : [])));
   const isSomatic = sample.type_vc === 'somat';
   const leftOut = (await classedCalls(services, measured, hotspotKeys)).filter(({ id }) => !included.has(id));
+  const inherited = await inheritedInSeries(
+    services,
+    measured,
+    leftOut.map(({ id }) => id),
+  );
   const points: Point[] = [];
   const uncertain: string[] = [];
   let unexamined = 0;
@@ -154,9 +156,7 @@ export async function unreviewedPoints(
     if (call.pos !== null && !isExamined(measured.examined, call.genes ?? call.gene)) {
       if (grounds) unexamined++;
     } else if (grounds) {
-      points.push(
-        setAsidePoint(call, grounds, secondary.has(call.id) || isGermlineOfTumour(call, sample.type_vc)),
-      );
+      points.push(setAsidePoint(call, grounds, secondary.has(call.id) || inherited.has(call.id)));
     } else if (call.xMD === 'CLASS3_VUS' || (isSomatic && call.xMD_relevance === 3)) {
       uncertain.push(formatVariant(call));
     }

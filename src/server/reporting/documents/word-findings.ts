@@ -18,6 +18,7 @@ import {
   type Finding,
   isGermline,
 } from '../drafts/finding.js';
+import { recurringVariants } from '../drafts/followed.js';
 import { isWithheld, weighFindings } from '../drafts/weigh.js';
 import { LIST_FIELDS, type RowOf } from './fields.js';
 
@@ -114,17 +115,19 @@ function asInNormal(row: VariantRow): VariantRow {
   };
 }
 
-function wordCalled(
-  finding: CalledFinding,
-  { sample, measured }: ReportContent,
-  language: Language,
-): FindingText {
+/** A call that is too weak to pass alone is in no doubt once it is detected as a known variant. */
+function asKnown(row: VariantRow, report: ReportContent): VariantRow {
+  return recurringVariants(report).some(({ id }) => id === row.id) ? { ...row, filter: 'PASS' } : row;
+}
+
+function wordCalled(finding: CalledFinding, report: ReportContent, language: Language): FindingText {
+  const { sample, measured } = report;
   const { row, known, criteria } = finding;
   const isSomatic = sample.type_vc === 'somat';
   return {
     ...(isGermline(finding, sample.type_vc)
       ? wordCall(asInNormal(row), false, language)
-      : wordCall(row, isSomatic, language)),
+      : wordCall(asKnown(row, report), isSomatic, language)),
     criteria: /^(acmg|cnv)$/.test(schemeOf(finding, sample.type_vc) ?? '') ? criteria : '',
     origin: isSomatic
       ? originByNormal(row, language)

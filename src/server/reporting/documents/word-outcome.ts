@@ -2,6 +2,7 @@
 import { translate, translator, type Language } from '../../../core/i18n/translate.js';
 import type { ReportContent } from '../drafts/content.js';
 import { findingName, type Finding, isGermline } from '../drafts/finding.js';
+import { recurringVariants } from '../drafts/followed.js';
 import { answerTo, bearsOn, type Point } from '../drafts/point.js';
 import { weighFindings } from '../drafts/weigh.js';
 import type { ReportText } from './fields.js';
@@ -47,7 +48,8 @@ export function wordOutcome(report: ReportContent, language: Language): string {
   );
   const places = limiting.flatMap(({ unassessed }) => (unassessed ? translate(language, unassessed) : []));
   const named = [...new Set(places)];
-  const { carried, secondary, residual } = weighFindings(report);
+  const { carried, secondary } = weighFindings(report);
+  const recurring = recurringVariants(report).map(({ name }) => name);
   const germline = secondary.filter((finding) => isGermline(finding, report.sample.type_vc));
   const unrelated = secondary.filter((finding) => !germline.includes(finding));
   const names = (findings: Finding[]) => ({ findings: findings.map(findingName).join(', ') });
@@ -56,7 +58,7 @@ export function wordOutcome(report: ReportContent, language: Language): string {
   const sentences = [
     t(`report:${limiting.length > 0 ? 'limitedOutcome' : 'outcome'}.${lead}`),
     carried.length > 0 && t('report:outcome.carries', names(carried)),
-    residual.length > 0 && t('series:outcome', { variants: residual.join(', ') }),
+    recurring.length > 0 && t('series:outcome', { variants: recurring.join(', ') }),
     germline.length > 0 && t('pairs:report.alsoInherited', names(germline)),
     unrelated.length > 0 && t('report:outcome.alsoFound', names(unrelated)),
     named.length > 0 &&

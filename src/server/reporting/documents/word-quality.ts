@@ -7,7 +7,7 @@ import { fromJson } from '../../platform/database/values.js';
 import type { NamedGene } from '../../results/coverage/examined-genes.js';
 import { someOf } from '../../results/genes/symbols.js';
 import { type Measured, type ReportFacts } from '../drafts/content.js';
-import { residualVariants } from '../drafts/followed.js';
+import { followedAlleles } from '../drafts/followed.js';
 import type { ReviewedList } from '../drafts/tables.js';
 import type { ReportText } from './fields.js';
 
@@ -97,7 +97,7 @@ export function wordHotspots(
   language: Language,
 ): ReportText['hotspots'] {
   const t = translator(language);
-  const residual = residualVariants(report);
+  const residual = followedAlleles(report, { isResidual: true });
   return (report.measured?.qc.hotspots ?? []).map(
     ({ name, chrom, start, end, depth, detection_limit, passed, filtered }) => {
       const states = {

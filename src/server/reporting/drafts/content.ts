@@ -43,6 +43,7 @@ import type { CalledFinding, Finding } from './finding.js';
 import { loadNotes, type Notes } from './notes.js';
 import type { Point } from './point.js';
 import type { Treatment } from './treatment.js';
+import { clonalFractionOf } from './tumour-content.js';
 
 /** The first rows of a list that may be too long to print, and how many there are in all. */
 export interface Excerpt<Row> {
@@ -63,6 +64,8 @@ export interface Measured extends AnalysedSample {
   /** The parents whose genotypes are counted from reads, and not taken from an imported VCF. */
   parentsWithReads: string[];
   provenance: Provenance;
+  /** The share of molecules that a driver would be on. Null where nothing shows that there is any tumour in it. */
+  clonalFraction: number | null;
   /** The names of the kinds of finding that it has. */
   kindsFound: Set<string>;
   /** A tumour's burden and instability, whether or not they were included. */
@@ -201,6 +204,7 @@ async function measure(
     unassessed: examined ? await unassessedGenes(context, result, examined.genes) : [],
     gaps: hasCoverage(result) ? await exonGaps(context, result, examined, unreadDepth(min_depth)) : null,
     parentsWithReads: kin.flatMap((each) => (each.result && hasReads(each.result) ? each.role : [])),
+    clonalFraction: await clonalFractionOf(context, result),
     provenance: await readResultJson<Provenance>(context, result, RESULT_FILES.provenance),
   };
 }

@@ -13,7 +13,7 @@ import { tumourTypeDoubt } from '../../review/classification/somatic-cautions.js
 import { assessStored } from '../../review/classification/tiers.js';
 import type { Measured, ReportFacts } from './content.js';
 import { findingName, schemeOf } from './finding.js';
-import { residualVariants } from './followed.js';
+import { followedAlleles } from './followed.js';
 import { groupOf, weighFindings } from './weigh.js';
 import { judgePlaces, type JudgedPlace } from './wild-type.js';
 
@@ -100,6 +100,6 @@ export async function gatherTreatment(context: VariantReader, facts: ReportFacts
       : undefined,
     doubt: tumourTypeDoubt(tumour),
     findings: await therapiesByFinding(context, facts, measured, tumour),
-    places: await judgePlaces(context, measured, tumour, { reported, held: residualVariants(facts) }),
+    places: await judgePlaces(context, measured, tumour, { reported, held: followedAlleles(facts) }),
   };
 }

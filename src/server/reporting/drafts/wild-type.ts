@@ -20,7 +20,7 @@ import type { Measured } from './content.js';
 
 export interface JudgedPlace extends PlaceName {
   gene: string;
-  /** At its worst base. Null where it cannot be called wild type: it was not read well enough, or a call lies in it. */
+  /** At its worst base. Null where it cannot be called wild type: it was not read well enough for the tumour's content, or a call lies in it. */
   wildType: { depth: number; limit: number } | null;
 }
 
@@ -109,6 +109,9 @@ export async function judgePlaces(
       const calls = changes.filter((row) => touches(row, place));
       if (calls.some(({ id }) => reported.has(id))) return [];
       const { gene, kind, name } = place;
-      return { gene: gene.symbol, kind, name, wildType: calls.length > 0 ? null : limitAt(place, limits) };
+      const measure = calls.length > 0 ? null : limitAt(place, limits);
+      // A driver must have been able to show.
+      const wildType = measure && measure.limit <= (measured.clonalFraction ?? 0) ? measure : null;
+      return { gene: gene.symbol, kind, name, wildType };
     });
 }

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import type { Series, SeriesPoint } from '../../../core/contract/series.js';
-import { BUILT_IN_PRESETS } from '../../../core/filter/presets.js';
+import { LIKELY_SOMATIC } from '../../../core/filter/presets.js';
 import { formatVariant } from '../../../core/format/variant-cell.js';
 import { isInherited } from '../../../core/variants/origin.js';
 import { hasPlace, type PlacedRow, type VariantRow } from '../../../core/variants/variant.js';
@@ -16,7 +16,6 @@ import { dateOf, membersOf } from './members.js';
 
 /** Beside those that a report includes: so many of each sample's, the commonest first. */
 const MAX_UNREPORTED = 25;
-const LIKELY_SOMATIC = BUILT_IN_PRESETS.find(({ slug }) => slug === 'somatic')!.filter;
 /** A request waits so long for counts, which go on without it. */
 const PATIENCE_MS = 10_000;
 /** These filters say only that there is little of it. */
@@ -139,7 +138,7 @@ export async function seriesOf(context: VariantReader, own: AnalysedSample): Pro
     const { rows, count } = await rowsOf(
       context,
       member,
-      `in_report = false and ${LIKELY_SOMATIC}`,
+      `has pos and in_report = false and ${LIKELY_SOMATIC}`,
       MAX_UNREPORTED,
     );
     others.push(...rows.filter(hasPlace));
@@ -157,4 +156,20 @@ export async function reportedSeriesOf(context: VariantReader, own: AnalysedSamp
   const reported = members.length > 1 ? await reportedInEach(context, members) : [];
   if (reported.flat().length === 0) return null;
   return { ...(await tabulate(context, members, { reported }, (counting) => counting)), left_out: 0 };
+}
+
+/** Of these variants, those that a pair of the same patient has shown to be inherited. */
+export async function inheritedInSeries(
+  context: VariantReader,
+  own: AnalysedSample,
+  ids: string[],
+): Promise<Set<string>> {
+  const inherited = new Set<string>();
+  const pairs =
+    ids.length > 0 ? (await membersOf(context.db, own)).filter(({ analysis }) => analysis.is_paired) : [];
+  for (const pair of pairs) {
+    const { rows } = await rowsOf(context, pair, '', pair.run.variants_count, ids);
+    for (const row of rows.filter(isInherited)) inherited.add(row.id);
+  }
+  return inherited;
 }

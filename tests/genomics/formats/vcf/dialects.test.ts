@@ -92,6 +92,8 @@ describe("a tumour's call", () => {
     ['A B', ['##PEDIGREE=<Derived=B,Original=A>'], 'B', 'in_normal'],
     ['P1-N P1-T', [], 'P1-T', 'in_normal'],
     ['p1_blood p1_tumour', [], 'p1_tumour', 'in_normal'],
+    ['p1_blood p1_tumour', [], undefined, 'in_normal'],
+    ['VA-N VA-T', [], undefined, 'in_normal'],
     ['NORMAL TUMOR', [], 'NORMAL', null],
     ['mother son', [], 'son', null],
     ['A B', ['##tumor_sample=A', '##tumor_sample=B'], 'B', null],
