@@ -72,7 +72,7 @@ it("varya upload with sarek's sheet keeps two patients' samples of one name apar
   for (const name of 'abcde') fastqFile(`reads/${name}.fq.gz`, folder);
   const rows = [
     'P1,XX,1,T1,reads/a.fq.gz,reads/b.fq.gz',
-    'P1,XX,0,normal,reads/c.fq.gz,',
+    'P3,XX,0,normal,reads/c.fq.gz,',
     'P2,XX,0,normal,reads/d.fq.gz,',
   ];
   const sheet = scratchFile(
