@@ -222,7 +222,8 @@ describe('a normal that comes second', () => {
 });
 
 it('varya run --normal writes a folder in which only the somatic variants pass', async () => {
-  const { fasta, bed } = await demo();
+  const { fasta } = await demo();
+  const { bed } = inputs;
   const [home, out] = [scratch(), scratch()];
   const { tumour, blood } = inputs.samples;
   const run = (files, normal) =>

@@ -1,4 +1,5 @@
 // The demo's people, prices and panel: what an administrator sets up before the first sample.
+import { basename } from 'node:path';
 import type { User } from '../../core/contract/accounts.js';
 import type { Page } from '../../core/contract/common.js';
 import type { Role } from '../../core/contract/endpoint.js';
@@ -87,6 +88,22 @@ export function seedPanel(api: Api, bed: string): Promise<Panel> {
       mean_dp: 30,
       percent_duplication: 25,
       on_target_reads: 40,
+    });
+  });
+}
+
+export function seedTumourPanel(api: Api, bed: string): Promise<Panel> {
+  return ensureNamed('Synthetic tumour panel', api.panels.list, async (name) => {
+    const file = await fileBytes(bed);
+    return api.panels.create({
+      name,
+      slug: 'synthetic-demo-tumour',
+      BEDFile: (await api.files.attach({ name: basename(bed), kind: 'bed' }, { file })).id,
+      mutation_types: ['somat', 'germ'],
+      research_type: 'Synthetic data: not a patient',
+      image_id: 'fast',
+      // Three genes can show none of them.
+      biomarkers: [],
     });
   });
 }

@@ -6,7 +6,7 @@ import { fileSource } from '../../core/node/files.js';
 import type { VaryaClient } from '../../core/sdk/client.js';
 import { Uploader } from '../../core/sdk/upload/uploader.js';
 import type { DemoSeries, Specimen } from '../../pipeline/demo/series.js';
-import { ensureNamed } from './laboratory.js';
+import { ensureNamed, seedTumourPanel } from './laboratory.js';
 import { awaitAnalyses, demoUserClient, type SeededDemo, type SeedOptions } from './seed.js';
 
 export const SERIES_PROJECT = 'Demo: a tumour over time (synthetic data)';
@@ -35,10 +35,10 @@ export async function seedSeries(
   const inputs = await generateSeries(join(home, 'demo/inputs'));
   const client = await demoUserClient(owner, demo.password, demo.project.owner.id);
   const { api } = client;
-  const project = await ensureNamed(SERIES_PROJECT, api.projects.list, (name) =>
+  const project = await ensureNamed(SERIES_PROJECT, api.projects.list, async (name) =>
     api.projects.create({
       name,
-      panel: demo.project.panel?.id,
+      panel: (await seedTumourPanel(owner.api, inputs.bed)).id,
       ai: false,
       reference: { reference: DEMO_REFERENCE },
     }),

@@ -1,6 +1,8 @@
 // One made-up patient on the demo's genome: their blood, their tumour, and plasma after surgery and at relapse.
+import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { variantKey } from '../../core/variants/variant.js';
+import { formatBed } from '../../genomics/formats/bed.js';
 import { IntervalIndex, padIntervals } from '../../genomics/intervals.js';
 import type { PlantedVariant } from '../../genomics/synthetic/people.js';
 import { Random } from '../../genomics/synthetic/random.js';
@@ -27,36 +29,44 @@ const SPECIMENS = {
 export type Specimen = keyof typeof SPECIMENS;
 
 export interface DemoSeries {
+  bed: string;
   samples: Record<Specimen, { name: string; date: string; material: string; fastq: [string, string] }>;
   /** The keys of the tumour's own two variants, and of the inherited stop. */
   somatic: string[];
   inherited: string;
 }
 
+/** Fewer than the demo's other panel has, so that these samples are no references for that one's. */
+const PANEL_GENES = ['SYNTH1', 'SYNTH3', 'SYNTH5'];
+const BED = 'synthetic-tumour-panel.bed';
 /** Far enough into a target's intronic edge to change no splice site. */
 const SNP_OFFSET = 4;
 
 /** Makes them in a subfolder of `folder`, unless they are there already. */
 export async function generateSeries(folder: string): Promise<DemoSeries> {
   const random = new Random(DEMO_SEED);
-  const { genome, genes, targets, variants } = demoWorld(random);
+  const { genome, genes, variants } = demoWorld(random);
+  const targetsOf = (symbols: string[]) =>
+    padIntervals(
+      genes.flatMap(({ symbol, cds }) => (symbols.includes(symbol) ? cds : [])),
+      TARGET_FLANK,
+    );
+  const targets = targetsOf(PANEL_GENES);
   // The fingerprint needs more places than the demo's variants are.
-  const snps = targets.map(({ chrom, start }, at): PlantedVariant => {
-    const ref = genome.bases(chrom, start + SNP_OFFSET - 1, start + SNP_OFFSET);
-    return {
-      chrom,
-      pos: start + SNP_OFFSET,
-      ref,
-      alt: random.otherBase(ref),
-      fraction: at % 3 === 0 ? 1 : 0.5,
-    };
+  const places = targets.flatMap(({ chrom, start, end }) =>
+    [start + SNP_OFFSET, end - SNP_OFFSET].map((pos) => ({ chrom, pos })),
+  );
+  const snps = places.map(({ chrom, pos }, at): PlantedVariant => {
+    const ref = genome.bases(chrom, pos - 1, pos);
+    return { chrom, pos, ref, alt: random.otherBase(ref), fraction: at % 2 === 0 ? 1 : 0.5 };
   });
-  const firstGene = new IntervalIndex(padIntervals(genes[0]!.cds, TARGET_FLANK));
+  const firstGene = new IntervalIndex(targetsOf(['SYNTH1']));
   const filesIn = (place: string, name: string) => ({
     R1: join(place, `${name}_R1.fastq.gz`),
     R2: join(place, `${name}_R2.fastq.gz`),
   });
-  const made = await buildOnce(join(folder, `synthetic-series-v${DEMO_VERSION}`), (draft) => {
+  const made = await buildOnce(join(folder, `synthetic-series-v${DEMO_VERSION}`), async (draft) => {
+    await writeFile(join(draft, BED), formatBed(targets));
     for (const { name, depth, fractions } of Object.values(SPECIMENS)) {
       const shares: Fractions = { ...INHERITED, ...fractions };
       const carried = variants.flatMap((variant) =>
@@ -76,7 +86,6 @@ export async function generateSeries(folder: string): Promise<DemoSeries> {
         filesIn(draft, name),
       );
     }
-    return Promise.resolve();
   });
   const samples = Object.entries(SPECIMENS).map(([specimen, { name, date, material }]) => [
     specimen,
@@ -84,6 +93,7 @@ export async function generateSeries(folder: string): Promise<DemoSeries> {
   ]);
   const keyOf = (wanted: Site) => variantKey(variants.find(({ site }) => site === wanted)!);
   return {
+    bed: join(made, BED),
     samples: Object.fromEntries(samples) as DemoSeries['samples'],
     somatic: [keyOf('SYNTH1/5'), keyOf('SYNTH5/3')],
     inherited: keyOf('SYNTH1/2'),
