@@ -162,7 +162,7 @@ describe('a normal that comes second', () => {
       panel: project.panel.id,
       reference: { reference: 'synthetic-demo' },
     });
-    normal = await add('blood', inputs.samples.blood.fastq);
+    normal = await add('blood', inputs.samples.blood.fastq, { type_vc: 'germ' });
     tumour = await add('tumour', inputs.samples.tumour.fastq, { type_vc: 'somat', normal_id: normal.id });
   });
 
@@ -203,7 +203,10 @@ describe('a normal that comes second', () => {
   });
 
   it("stops the signature for good if it is another person's, and can be taken away", async () => {
-    const stranger = await analyse(user, await add('stranger', (await demo()).samples[1].fastq));
+    const stranger = await analyse(
+      user,
+      await add('stranger', (await demo()).samples[1].fastq, { type_vc: 'germ' }),
+    );
     await api.samples.update({ id: tumour.id, normal_id: stranger.id });
     expect((await settled()).result.normal_id).toBe(stranger.id);
     const { points } = await api.reports.check({ id: tumour.id });

@@ -32,7 +32,10 @@ it(
       .map((line) => line.split('\t'));
     targets.at(-2)[2] = String(Number(targets.at(-2)[1]) + 10);
     const bed = scratchFile('panel.bed', targets.map((cells) => cells.join('\t')).join('\n'));
-    const panel = await registerDemo(server, { mutation_types: ['somat'], BEDFile: await attach(server.owner, bed) });
+    const panel = await registerDemo(server, {
+      mutation_types: ['somat'],
+      BEDFile: await attach(server.owner, bed),
+    });
     await addReference(server.home, 'synthetic', {
       sources: [{ kind: 'civic', path: scratchFile('civic.tsv', CIVIC) }],
     });
@@ -40,7 +43,7 @@ it(
     // The sample has a stop in SYNTH1's exon 2, and a silent change in its exon 3.
     const { id } = await analyse(
       server.owner,
-      await demoSample(server, project, 0, { type_vc: 'somat', tumour_type: 'sarcoma' }),
+      await demoSample(server, project, 0, { type_vc: 'somat', tumour_type: 'sarcoma', tumour_purity: 60 }),
     );
 
     const textIn = async (language) =>
@@ -55,6 +58,12 @@ it(
     expect(text).toContain(
       'not shown to be wild type: SYNTH1 (exon 2); SYNTH5 (whole coding sequence, exon 2, exon 4).',
     );
+
+    await api.samples.update({ id, tumour_purity: 5 });
+    expect(await textIn('en')).toMatch(
+      /At 5% tumour content[^]*not shown to be wild type: SYNTH1 \(exon 2, exon 3\)/,
+    );
+    await api.samples.update({ id, tumour_purity: 60 });
 
     const { results } = await api.variants.list({ sample_id: id, filter: 'gene = SYNTH1 and impact = HIGH' });
     await api.variants.decide({ id, variant_id: results[0].id, in_report: true });
