@@ -3,7 +3,7 @@ import { beforeAll, describe, expect, it } from 'vitest';
 import { waitForTask } from '../../src/core/sdk/polling.js';
 import { Random } from '../../src/genomics/synthetic/random.js';
 import { simulateReads } from '../../src/genomics/synthetic/reads.js';
-import { followForgottenSexes } from '../../src/server/results/analyses/follow-sex.js';
+import { followForgotten } from '../../src/server/results/analyses/follow-up.js';
 import { laboratory } from '../pipeline/laboratory.js';
 import { registerClinic, sampleWith } from '../support/clinic.js';
 import { scratchFile } from '../support/files.js';
@@ -159,7 +159,7 @@ describe('a result with X and Y', () => {
       .where('id', '=', sample.id)
       .execute();
     expect((await api.samples.get({ id: sample.id })).result.stale).toBe(true);
-    await followForgottenSexes(server.services);
+    await followForgotten(server.services);
     // An analysis that a person asks for is not refused for a job that nobody did.
     const again = await waitForTask(server.owner, await startAnalysis(server.owner, sample, { force: true }));
     expect(again).toMatchObject({ kind: 'analysis', status: 'done' });

@@ -192,6 +192,7 @@ describe.runIf(hasBrowser)('the upload manager', () => {
     await user.api.files.remove({ id: (await lateFiles())[0].id });
     await choose(late);
     await expect.poll(lateFiles, { timeout: 20_000 }).toHaveLength(1);
+    await ui.sees('All uploaded');
     await ui.press('Next');
     await ui.press('Create and analyse');
     await ui.sees('The samples cannot be analysed. An amplicon panel needs');
