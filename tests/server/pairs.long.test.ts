@@ -9,6 +9,7 @@ import { queuedUpload } from '../../src/cli/batch/upload-batch.js';
 import { seedSeries } from '../../src/cli/demo/series.js';
 import { waitForTask } from '../../src/core/sdk/polling.js';
 import { awaitSeries } from '../../src/core/sdk/series.js';
+import { followForgotten } from '../../src/server/results/analyses/follow-up.js';
 import { App } from '../../src/tui/App.js';
 import { UploadQueue } from '../../src/tui/upload-queue.js';
 import { varya } from '../support/cli.js';
@@ -194,6 +195,8 @@ describe('a normal that comes second', () => {
   it('stops the signature until it is there, and then completes the pair by itself and for nothing', async () => {
     expect((await analyse(user, tumour)).result).toMatchObject({ stale: true, is_paired: false });
     expect(await openPoints(user, tumour.id)).toContain('unpaired');
+    await followForgotten(server.services);
+    expect((await api.samples.get({ id: tumour.id })).task.kind).not.toBe('pair');
     const task = await startAnalysis(user, normal);
     const paid = await balance();
     await waitForTask(user, task);

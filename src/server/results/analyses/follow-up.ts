@@ -150,8 +150,18 @@ export async function followForgotten(services: Services): Promise<void> {
           eb('samples.gender', '!=', eb.ref('analyses.sex')),
           eb.or([eb('depends_on_sex', 'is', null), eb('depends_on_sex', '=', 1)]),
         ]),
-        eb('samples.normal_id', 'is not', null),
-        eb('analyses.normal_id', 'is not', null),
+        eb(
+          eb.fn.coalesce('samples.normal_id', eb.lit(0)),
+          '!=',
+          eb.fn.coalesce('analyses.normal_id', eb.lit(0)),
+        ),
+        eb.exists(
+          eb
+            .selectFrom('analyses as newer')
+            .select('newer.id')
+            .whereRef('newer.sample_id', '=', 'samples.normal_id')
+            .whereRef('newer.id', '>', 'analyses.normal_analysis_id'),
+        ),
       ]),
     )
     .where((eb) => eb.or([eb('jobs.kind', 'not in', ['sex', 'pair']), eb('jobs.status', '=', 'done')]))
