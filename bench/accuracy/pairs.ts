@@ -182,7 +182,7 @@ export async function knownVariants(workspace: Workspace): Promise<Row[]> {
       target: fraction === 0 ? '≤ 1' : '≥ 0.9 of those at or over their limit',
       result: `${detected} of ${own.length}; ${fraction === 0 ? `median limit ${limit}%` : `${kept} of ${promised.length} at or over their limit`}`,
       baselines: `Calling ${await countPassing(vcf, planted)}`,
-      isMet: fraction === 0 ? detected <= 1 : kept >= 0.9 * promised.length,
+      isMet: fraction === 0 ? detected <= 1 : promised.length > 0 ? kept >= 0.9 * promised.length : null,
     });
   }
   return rows;
