@@ -131,13 +131,20 @@ describe('a stage that fails', () => {
     });
   });
 
-  it('has ended every program by the time that an abort is reported', async () => {
-    const folder = replaceProgram('samblaster', 'echo $$ > "$(dirname "$0")/pid"; exec sleep 600');
-    const controller = new AbortController();
-    const failing = failure({ reads: [good], profile: 'fast' }, contextIn(lab.home, controller.signal));
-    await vi.waitFor(() => expect(readFileSync(join(folder, 'pid'), 'utf8')).toMatch(/\d/), 30_000);
-    controller.abort();
-    expect(await failing).toMatchObject({ name: 'AbortError' });
-    expect(process.getActiveResourcesInfo()).not.toContain('ProcessWrap');
-  });
+  it.runIf(process.platform === 'linux')(
+    'has ended every program by the time that an abort is reported',
+    async () => {
+      const folder = replaceProgram('samblaster', 'echo $$ > "$(dirname "$0")/pid"; exec sleep 600');
+      const children = () =>
+        readFileSync(`/proc/self/task/${process.pid}/children`, 'utf8').match(/\d+/g) ?? [];
+      const others = children();
+      const controller = new AbortController();
+      const failing = failure({ reads: [good], profile: 'fast' }, contextIn(lab.home, controller.signal));
+      await vi.waitFor(() => expect(readFileSync(join(folder, 'pid'), 'utf8')).toMatch(/\d/), 30_000);
+      expect(children().length).toBeGreaterThan(others.length);
+      controller.abort();
+      expect(await failing).toMatchObject({ name: 'AbortError' });
+      expect(children().filter((child) => !others.includes(child))).toEqual([]);
+    },
+  );
 });

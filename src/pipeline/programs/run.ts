@@ -57,11 +57,12 @@ export async function* streamPipe(pipe: readonly Command[], options: RunOptions 
   const stages: Stage[] = [];
   const stopAll = () => stages.forEach((stage) => stage.stop());
   signal?.addEventListener('abort', stopAll);
+  let fed: Promise<void> | undefined;
   try {
     start(pipe, options, stages);
     const inputErrors: unknown[] = [];
     const stdin = stages[0]?.child.stdin;
-    const fed = (stdin && input !== undefined ? feed(stdin, input) : Promise.resolve()).catch((error) => {
+    fed = (stdin && input !== undefined ? feed(stdin, input) : Promise.resolve()).catch((error) => {
       inputErrors.push(error);
       stopAll();
     });
@@ -81,7 +82,8 @@ export async function* streamPipe(pipe: readonly Command[], options: RunOptions 
   } finally {
     signal?.removeEventListener('abort', stopAll);
     stopAll();
-    await Promise.all(stages.map((stage) => stage.ended));
+    // The input may come from programs too, which end only when the feeding does.
+    await Promise.all([fed, ...stages.map((stage) => stage.ended)]);
   }
 }
 

@@ -1,7 +1,13 @@
 import { chmodSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, vi } from 'vitest';
-import { runPipe, runProgram, streamLines, type Command } from '../../../src/pipeline/programs/run.js';
+import {
+  runPipe,
+  runProgram,
+  streamLines,
+  type Command,
+  streamPipe,
+} from '../../../src/pipeline/programs/run.js';
 import { scratch, scratchFile } from '../../support/files.js';
 
 /** A program of that name, so that a message shows which stage was blamed. */
@@ -29,6 +35,15 @@ describe('a pipe of programs', () => {
   it('names a missing program, and stops those that had started', async () => {
     const pipe: Command[] = [['sleep', '600'], ['no-such-program']];
     await expect(runPipe(pipe)).rejects.toMatchObject(blaming('programs:missing', 'no-such-program'));
+  });
+
+  it('has ended the programs that feed it, too, by the time that its reader has left', async () => {
+    const source = script(
+      'source',
+      'echo $$ > "$0.pid"; trap "sleep 0.3; exit" TERM; while echo a; do sleep 0.01; done',
+    );
+    for await (const _ of streamPipe([['cat']], { input: streamPipe([source]) })) break;
+    expect(isAlive(readFileSync(`${source[0]}.pid`, 'utf8').trim())).toBe(false);
   });
 
   it('fails when a stage dies though the last one succeeds', async () => {
