@@ -47,6 +47,7 @@ async function show(connected: Connected, sample: Sample): Promise<void> {
     ...BRIEF,
     { key: 'gender', words: 'qc:sex.' },
     'phenotypes',
+    ...(['absent_phenotypes', 'familial_variants'] as const).filter((key) => sample[key].length > 0),
     ...(['tumour_type', 'normal_name', 'patient_id', ...PATIENT_FIELDS] as const).filter(
       (key) => sample[key] !== null,
     ),

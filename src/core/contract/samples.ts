@@ -83,6 +83,10 @@ export const resultSchema = z.object({
 export const sampleSchema = z.object({
   ...patientSchema.shape,
   phenotypes: z.array(z.string()),
+  /** Looked for and not found. */
+  absent_phenotypes: z.array(z.string()),
+  /** The variants known in the family, as the referral writes them. The report answers for each. */
+  familial_variants: z.array(z.string()),
   id,
   project_id: id,
   name: z.string(),
@@ -129,11 +133,15 @@ export const sampleName = z.string().min(1, 'core:validation.sampleName').max(LI
 
 export const phenotypeNames = z.array(name).max(200);
 
+export const familialVariants = z.array(z.string().min(1).max(1000)).max(20);
+
 const editable = z
   .object({
     ...patientSchema.shape,
     /** By name. A new one is added to the laboratory's list. */
     phenotypes: phenotypeNames,
+    absent_phenotypes: phenotypeNames,
+    familial_variants: familialVariants,
     name: sampleName,
     type_vc: z.enum(MUTATION_TYPES),
     type_hs: z.enum(ANALYSIS_METHODS),

@@ -3,7 +3,7 @@ import type { Sex } from '../../core/analysis/kinds.js';
 import { shortText } from '../../core/contract/common.js';
 import { LIMITS } from '../../core/contract/limits.js';
 import { patientSchema, type Patient } from '../../core/contract/patient.js';
-import { phenotypeNames, sampleName } from '../../core/contract/samples.js';
+import { phenotypeNames, sampleName, familialVariants } from '../../core/contract/samples.js';
 import { validate } from '../../core/contract/validation.js';
 import { InputError } from '../../core/errors.js';
 import type { Message, MessageKey } from '../../core/i18n/translate.js';
@@ -49,6 +49,20 @@ export const SAMPLE_HEADINGS = {
   year_of_birth: ['year of birth', 'birth year', 'date of birth', 'год рождения', 'дата рождения'],
   gender: ['gender', 'sex', 'пол'],
   phenotypes: ['phenotypes', 'phenotype', 'фенотипы', 'фенотип'],
+  absent_phenotypes: [
+    'absent phenotypes',
+    'excluded phenotypes',
+    'отсутствующие фенотипы',
+    'исключённые фенотипы',
+  ],
+  familial_variants: [
+    'familial variants',
+    'familial variant',
+    'known variants',
+    'семейные варианты',
+    'семейный вариант',
+    'семейная мутация',
+  ],
   diagnosis: ['diagnosis', 'диагноз'],
   age_of_manifestation: ['age of manifestation', 'age of onset', 'возраст манифестации', 'возраст дебюта'],
   nationality: ['nationality', 'ethnicity', 'национальность'],
@@ -77,7 +91,14 @@ export interface SampleTableRow {
   line: number;
   name: string;
   /** Only the cells that are filled and right. */
-  values: Partial<Patient & { gender: Sex; phenotypes: string[]; patient_id: string; tumour_type: string }>;
+  values: Partial<
+    Patient &
+      Record<'phenotypes' | 'absent_phenotypes' | 'familial_variants', string[]> & {
+        gender: Sex;
+        patient_id: string;
+        tumour_type: string;
+      }
+  >;
   problems: Message[];
 }
 
@@ -91,6 +112,8 @@ const SEX_WORDS: Record<Sex, RegExp> = {
 const rowSchema = patientSchema.partial().extend({
   name: sampleName,
   phenotypes: phenotypeNames.optional(),
+  absent_phenotypes: phenotypeNames.optional(),
+  familial_variants: familialVariants.optional(),
   patient_id: shortText.optional(),
   tumour_type: shortText.optional(),
 });
@@ -113,6 +136,16 @@ function readPercent(text: string): number | undefined {
   return !sign && value < 1 ? Math.round(1000 * value) / 10 : value;
 }
 
+const LIST_SEPARATOR = /[;|\n]/;
+
+const itemsIn = (text: string, separator: RegExp | string) =>
+  text
+    .split(separator)
+    .map((each) => each.trim())
+    .filter(Boolean);
+
+const namesIn = (text: string) => itemsIn(text, LIST_SEPARATOR.test(text) ? LIST_SEPARATOR : ',');
+
 function toRow(
   { line, values: cells, fault }: TableRow<Field>,
   written: Table<Field>['written'],
@@ -125,6 +158,8 @@ function toRow(
     year_of_birth,
     gender,
     phenotypes,
+    absent_phenotypes,
+    familial_variants,
     tumour_purity,
     ...texts
   } = cells;
@@ -161,11 +196,11 @@ function toRow(
     values.gender = (Object.keys(SEX_WORDS) as Sex[]).find((sex) => SEX_WORDS[sex].test(gender));
     if (!values.gender) unreadable('gender', 'sample-table:notSex');
   }
-  if (phenotypes)
-    values.phenotypes = phenotypes
-      .split(/[;|\n]/.test(phenotypes) ? /[;|\n]/ : ',')
-      .map((each) => each.trim())
-      .filter(Boolean);
+  if (phenotypes) values.phenotypes = namesIn(phenotypes);
+  if (absent_phenotypes) values.absent_phenotypes = namesIn(absent_phenotypes);
+  // A comma may stand inside a variant's position.
+  if (familial_variants && !NOT_KNOWN.test(familial_variants))
+    values.familial_variants = itemsIn(familial_variants, LIST_SEPARATOR);
 
   for (const [column, messages] of Object.entries(validate(rowSchema, { ...values, name }).problems ?? {})) {
     for (const message of messages) wrong(column, message);

@@ -8,7 +8,8 @@ import { fromJson } from '../../platform/database/values.js';
 import { Mentions, wordsOf } from './mentions.js';
 
 /** The fields by which a patient can be known in another text. A town or a material is everyone's. */
-const TELLING_FIELD = /^(name|full_name|patient_id|internal_id|lpu_sample|diagnosis|extra_info|phenotypes)$/;
+const TELLING_FIELD =
+  /^(name|full_name|patient_id|internal_id|lpu_sample|diagnosis|extra_info|(absent_)?phenotypes)$/;
 
 export interface Traces {
   samples: SampleRow[];

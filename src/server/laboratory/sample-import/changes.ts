@@ -6,6 +6,7 @@ import type { Database } from '../../platform/database/open.js';
 import { fold } from '../../platform/database/values.js';
 import type { SampleRow } from '../access/samples.js';
 import { patientOf } from '../samples/patient.js';
+import { familialVariantsOf } from '../samples/pedigree.js';
 import { loadPhenotypes } from '../samples/phenotypes.js';
 
 const IDS_PER_QUERY = 1000;
@@ -13,15 +14,17 @@ const IDS_PER_QUERY = 1000;
 /** By sample id, the fields that a table can set. */
 export async function currentValues(
   db: Database,
-  samples: Pick<SampleRow, 'id' | 'patient' | 'gender' | 'patient_id' | 'tumour_type'>[],
+  samples: Pick<
+    SampleRow,
+    'id' | 'patient' | 'gender' | 'patient_id' | 'tumour_type' | 'familial_variants'
+  >[],
 ): Promise<Map<number, Record<string, unknown>>> {
   const values = new Map<number, Record<string, unknown>>();
   for (let start = 0; start < samples.length; start += IDS_PER_QUERY) {
     const some = samples.slice(start, start + IDS_PER_QUERY);
-    const phenotypes = await loadPhenotypes(
-      db,
-      some.map(({ id }) => id),
-    );
+    const ids = some.map(({ id }) => id);
+    const phenotypes = await loadPhenotypes(db, ids);
+    const absent = await loadPhenotypes(db, ids, 'absent');
     for (const sample of some)
       values.set(sample.id, {
         ...patientOf(sample),
@@ -29,6 +32,8 @@ export async function currentValues(
         patient_id: sample.patient_id,
         tumour_type: sample.tumour_type,
         phenotypes: phenotypes.get(sample.id) ?? null,
+        absent_phenotypes: absent.get(sample.id) ?? null,
+        familial_variants: sample.familial_variants && familialVariantsOf(sample),
       });
   }
   return values;

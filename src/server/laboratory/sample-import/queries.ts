@@ -5,7 +5,15 @@ import { visibleSamples, type SampleRow } from '../access/samples.js';
 
 export type Match = Pick<
   SampleRow,
-  'id' | 'name' | 'project_id' | 'patient' | 'patient_id' | 'tumour_type' | 'gender' | 'status'
+  | 'id'
+  | 'name'
+  | 'project_id'
+  | 'patient'
+  | 'patient_id'
+  | 'tumour_type'
+  | 'familial_variants'
+  | 'gender'
+  | 'status'
 > & {
   projectName: string;
 };
@@ -31,6 +39,7 @@ export async function existingSamples(
         'samples.patient',
         'samples.patient_id',
         'samples.tumour_type',
+        'samples.familial_variants',
         'samples.gender',
         'samples.status',
         'projects.name as projectName',

@@ -1,3 +1,4 @@
+import { fromJson } from '../../platform/database/values.js';
 import { fieldError } from '../../platform/errors.js';
 import type { Scope } from '../access/projects.js';
 import type { SampleRow } from '../access/samples.js';
@@ -68,3 +69,6 @@ export function familiesOf(
   }
   return new Map(samples.map(({ id }) => [id, headOf(id)]));
 }
+
+export const familialVariantsOf = ({ familial_variants }: Pick<SampleRow, 'familial_variants'>): string[] =>
+  familial_variants ? fromJson(familial_variants) : [];

@@ -1,6 +1,7 @@
 import { now } from '../../platform/clock.js';
 import type { Database } from '../../platform/database/open.js';
-import { fold } from '../../platform/database/values.js';
+import { fold, toBit, type Bit } from '../../platform/database/values.js';
+import { fieldError } from '../../platform/errors.js';
 import type { Services } from '../../platform/services.js';
 import { listsOfSample, namedIn } from './phenotype-lists.js';
 
@@ -29,43 +30,74 @@ async function findOrAdd(
   return added.id;
 }
 
-/** Sets a sample's phenotypes by name, from the lists of its project's owner. One that it already has stays as it is. */
+export type Presence = 'observed' | 'absent';
+
+/**
+ * Sets a sample's phenotypes by name, from the lists of its project's owner. One that it already has stays as it is, and
+ * so does a list that is left out.
+ */
 export async function savePhenotypes(
   services: Pick<Services, 'db' | 'clock'>,
   sampleId: number,
-  names: string[],
+  edits: { phenotypes?: string[]; absent_phenotypes?: string[] },
 ): Promise<void> {
+  if (!edits.phenotypes && !edits.absent_phenotypes) return;
   const { db } = services;
-  const wanted = new Map(names.toReversed().map((name) => [fold(name), name]));
   const had = await db
     .selectFrom('sample_phenotypes')
     .innerJoin('phenotypes', 'phenotypes.id', 'sample_phenotypes.phenotype_id')
-    .select(['id', 'folded'])
+    .select(['id', 'name', 'folded', 'is_absent'])
     .where('sample_id', '=', sampleId)
     .execute();
-  const dropped = had.filter(({ folded }) => !wanted.has(folded)).map(({ id }) => id);
-  if (dropped.length > 0)
-    await db
-      .deleteFrom('sample_phenotypes')
-      .where('sample_id', '=', sampleId)
-      .where('phenotype_id', 'in', dropped)
-      .execute();
-  for (const { folded } of had) wanted.delete(folded);
+  const wanted = new Map<string, { name: string; is_absent: Bit }>();
+  for (const [is_absent, field] of [
+    [0, 'phenotypes'],
+    [1, 'absent_phenotypes'],
+  ] as const)
+    for (const name of edits[field] ??
+      had.flatMap((each) => (each.is_absent === is_absent ? each.name : []))) {
+      const earlier = wanted.get(fold(name));
+      if (!earlier) wanted.set(fold(name), { name, is_absent });
+      else if (earlier.is_absent !== is_absent)
+        throw fieldError(edits[field] ? field : 'phenotypes', 'family:referral.observedAndAbsent', { name });
+    }
+
+  for (const { id, folded, is_absent } of had) {
+    const stays = wanted.get(folded);
+    wanted.delete(folded);
+    if (stays?.is_absent === is_absent) continue;
+    const change = stays
+      ? db
+          .updateTable('sample_phenotypes')
+          .set({ is_absent: stays.is_absent })
+          .where('sample_id', '=', sampleId)
+          .where('phenotype_id', '=', id)
+      : db.deleteFrom('sample_phenotypes').where('sample_id', '=', sampleId).where('phenotype_id', '=', id);
+    await change.execute();
+  }
   if (wanted.size === 0) return;
   const lists = await listsOfSample(db, sampleId);
-  for (const name of wanted.values()) {
+  for (const { name, is_absent } of wanted.values()) {
     const phenotype_id = await findOrAdd(services, lists, name);
-    await db.insertInto('sample_phenotypes').values({ sample_id: sampleId, phenotype_id }).execute();
+    await db
+      .insertInto('sample_phenotypes')
+      .values({ sample_id: sampleId, phenotype_id, is_absent })
+      .execute();
   }
 }
 
 /** Names, by sample id. */
-export async function loadPhenotypes(db: Database, sampleIds: number[]): Promise<Map<number, string[]>> {
+export async function loadPhenotypes(
+  db: Database,
+  sampleIds: number[],
+  presence: Presence = 'observed',
+): Promise<Map<number, string[]>> {
   const rows = await db
     .selectFrom('sample_phenotypes')
     .innerJoin('phenotypes', 'phenotypes.id', 'sample_phenotypes.phenotype_id')
     .select(['sample_id', 'name'])
     .where('sample_id', 'in', [0, ...sampleIds])
+    .where('is_absent', '=', toBit(presence === 'absent'))
     .orderBy('folded')
     .execute();
   const bySample = new Map<number, string[]>();

@@ -26,7 +26,7 @@ import { requireFreeName } from './names.js';
 import { editOpen } from './open-sample.js';
 import { checkPairs } from './pairs.js';
 import { patientColumns, patientOf } from './patient.js';
-import { affectedOf, checkPedigree } from './pedigree.js';
+import { affectedOf, checkPedigree, familialVariantsOf } from './pedigree.js';
 import { loadPhenotypes, savePhenotypes } from './phenotypes.js';
 import { loadReadSets, readSetsFrom, saveReadSets } from './read-sets.js';
 
@@ -75,6 +75,7 @@ async function changesFrom(
     normal_id: edits.normal_id,
     affected: typeof edits.affected === 'boolean' ? toBit(edits.affected) : edits.affected,
     tumour_type: edits.tumour_type === '' ? null : edits.tumour_type,
+    familial_variants: edits.familial_variants && toJson([...new Set(edits.familial_variants)]),
     ...(await importChanges(context, edits)),
     is_control: is_control === undefined ? undefined : toBit(is_control),
     panel_id: panel,
@@ -140,7 +141,7 @@ export async function insertSample(
     }
     await saveReadSets(db, sample.id, readSets ?? []);
     await saveFurtherVcfs(db, sample);
-    await savePhenotypes(context, sample.id, input.phenotypes ?? []);
+    await savePhenotypes(context, sample.id, input);
     context.accessed.samples.set(sample.id, project.id);
     return sample;
   }).catch(explainClash(input.name));
@@ -169,6 +170,8 @@ async function editableState(db: Database, sample: SampleRow): Promise<Record<st
     is_control: sample.is_control === 1,
     affected: affectedOf(sample),
     phenotypes: (await loadPhenotypes(db, [id])).get(id) ?? [],
+    absent_phenotypes: (await loadPhenotypes(db, [id], 'absent')).get(id) ?? [],
+    familial_variants: familialVariantsOf(sample),
     panel: sample.panel_id,
     reference: sample.reference && fromJson(sample.reference),
   };
@@ -225,7 +228,7 @@ export async function updateSample(
     // It reads the whole project, which an import of thousands cannot do for each row.
     if (edits.father_id ?? edits.mother_id ?? (edits.gender && (await isParent(db, id))))
       await checkPedigree({ db }, project_id, [id]);
-    if (edits.phenotypes) await savePhenotypes(context, id, edits.phenotypes);
+    await savePhenotypes(context, id, edits);
     if (readSets) {
       await saveReadSets(db, id, readSets);
       await saveFurtherVcfs(db, changed);

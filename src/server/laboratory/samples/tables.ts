@@ -26,6 +26,7 @@ declare module '../../platform/database/tables.js' {
       normal_id: number | null;
       affected: Bit | null;
       tumour_type: string | null;
+      familial_variants: Json<string[]> | null;
       /** A VCF, BAM or CRAM, in place of FASTQ files. */
       import_file_id: number | null;
       import_column: string | null;
@@ -61,7 +62,7 @@ declare module '../../platform/database/tables.js' {
       is_retired: Generated<Bit>;
       created: string;
     };
-    sample_phenotypes: { sample_id: number; phenotype_id: number };
+    sample_phenotypes: { sample_id: number; phenotype_id: number; is_absent: Generated<Bit> };
     sample_files: {
       sample_id: number;
       file_id: number;

@@ -7,7 +7,7 @@ import { runControls, verdictInRun } from '../../laboratory/samples/controls.js'
 import { importedFileIds, importedOf } from '../../laboratory/samples/imported.js';
 import { namesOfNormals } from '../../laboratory/samples/pairs.js';
 import { patientOf } from '../../laboratory/samples/patient.js';
-import { affectedOf } from '../../laboratory/samples/pedigree.js';
+import { affectedOf, familialVariantsOf } from '../../laboratory/samples/pedigree.js';
 import { loadPhenotypes } from '../../laboratory/samples/phenotypes.js';
 import { loadReadSets } from '../../laboratory/samples/read-sets.js';
 import { idsOf } from '../../platform/database/paging.js';
@@ -82,6 +82,11 @@ export async function sampleViews(
     db,
     idsOf(rows, (row) => row.id),
   );
+  const absent = await loadPhenotypes(
+    db,
+    idsOf(rows, (row) => row.id),
+    'absent',
+  );
   const controls = await runControls(db, rows);
   const normalNames = await namesOfNormals(db, rows);
 
@@ -106,6 +111,8 @@ export async function sampleViews(
       read_sets,
       ...patientOf(row),
       phenotypes: phenotypes.get(id) ?? [],
+      absent_phenotypes: absent.get(id) ?? [],
+      familial_variants: familialVariantsOf(row),
       is_control: row.is_control === 1,
       run_control: controls.get(id) ?? null,
       patient_id: row.patient_id,

@@ -7,6 +7,8 @@ import { loadTable } from '../../../genomics/sources/gene-sources.js';
 import { readHpo } from '../../../genomics/sources/tables/diseases.js';
 import { factsFinder } from '../../../genomics/sources/tables/gene-facts.js';
 import { listReferences } from '../../../pipeline/references/registry.js';
+import type { Database } from '../../platform/database/open.js';
+import { fromJson } from '../../platform/database/values.js';
 
 const isOntology = ({ kind }: Source) => kind === 'hpo_terms';
 
@@ -53,4 +55,34 @@ export function termsOf({ name, terms }: { name: string; terms: string[] }, onto
   if (terms.length > 0) return terms;
   const id = /\bHP:\d{7}\b/i.exec(name)?.[0].toUpperCase() ?? ontology.named(name)?.id;
   return id ? [id] : [];
+}
+
+export interface SamplePhenotype {
+  name: string;
+  /** Empty where it is linked to none. A term's `name` is null where the ontology lacks it. */
+  terms: { id: string; name: string | null }[];
+  isAbsent: boolean;
+}
+
+/** A sample's phenotypes, observed and absent, with their HPO terms. */
+export async function loadSampleTerms(
+  db: Database,
+  sampleId: number,
+  ontology: Ontology,
+): Promise<SamplePhenotype[]> {
+  const rows = await db
+    .selectFrom('sample_phenotypes')
+    .innerJoin('phenotypes', 'phenotypes.id', 'phenotype_id')
+    .select(['name', 'terms', 'is_absent'])
+    .where('sample_id', '=', sampleId)
+    .orderBy('folded')
+    .execute();
+  return rows.map(({ name, terms, is_absent }) => ({
+    name,
+    terms: termsOf({ name, terms: fromJson(terms) }, ontology).map((id) => ({
+      id,
+      name: ontology.term(id)?.name ?? null,
+    })),
+    isAbsent: is_absent === 1,
+  }));
 }

@@ -50,6 +50,7 @@ async function geneScores(
     .innerJoin('phenotypes', 'phenotypes.id', 'phenotype_id')
     .select(['name', 'terms'])
     .where('sample_id', '=', sample.id)
+    .where('is_absent', '=', 0)
     .execute();
   if (phenotypes.length === 0)
     return selection.needs.includes('phenotype_score') ? tell('review:rank.noPhenotypes') : undefined;

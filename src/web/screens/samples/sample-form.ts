@@ -114,14 +114,14 @@ function sampleFields(project_id: number, sample?: Sample): Field[] {
         (at === 0 || FURTHER.slice(at - 1).some((each) => values[`imported.further.${each}`])),
     })),
     { name: 'analyse', label: label('analyseNow'), type: 'switch', isShown: isNew },
-    {
-      name: 'phenotypes',
-      label: label('phenotypes'),
+    ...['phenotypes', 'absent_phenotypes'].map((name): Field => ({
+      name,
+      label: label(name),
       type: 'tags',
       options: phenotypeOptions,
       isSearched: true,
       isWide: true,
-    },
+    })),
     { name: 'run', label: label('run'), nullable: true },
     {
       name: 'tumour_type',
@@ -166,6 +166,13 @@ function sampleFields(project_id: number, sample?: Sample): Field[] {
       type: 'one',
       options: relatives('mother'),
       nullable: true,
+    },
+    {
+      name: 'familial_variants',
+      label: label('familial_variants'),
+      help: label('familialHelp'),
+      type: 'tags',
+      isWide: true,
     },
     { name: 'patient', label: label('patient'), type: 'heading' },
     ...PATIENT_FIELDS.map((name): Field => ({
