@@ -8,7 +8,14 @@ import type { Translate } from '../../core/i18n/translate.js';
 import type { PlannedItem } from './inputs.js';
 
 /** What tells one patient from another. */
-const IDENTITY = ['full_name', 'patient_id', 'internal_id', 'year_of_birth', 'gender'] as const;
+const IDENTITY = [
+  'full_name',
+  'patient_id',
+  'internal_id',
+  'date_of_birth',
+  'year_of_birth',
+  'gender',
+] as const;
 type Identity = Partial<Pick<Sample, (typeof IDENTITY)[number]>>;
 
 /** Notes on each item the name that the project has for it. One that could be either of two samples fails. */

@@ -48,9 +48,9 @@ async function show(connected: Connected, sample: Sample): Promise<void> {
     { key: 'gender', words: 'qc:sex.' },
     'phenotypes',
     ...(['absent_phenotypes', 'familial_variants'] as const).filter((key) => sample[key].length > 0),
-    ...(['tumour_type', 'normal_name', 'patient_id', ...PATIENT_FIELDS] as const).filter(
-      (key) => sample[key] !== null,
-    ),
+    ...(['tumour_type', 'normal_name', 'patient_id', ...PATIENT_FIELDS] as const)
+      .filter((key) => sample[key] !== null)
+      .map((key) => (key === 'secondary_choice' ? { key, words: 'core:consent.' as const } : key)),
     'created',
     { key: 'error', value: ({ task }) => task?.error?.detail },
   ]);

@@ -3,6 +3,15 @@ import { longText, shortText } from './common.js';
 
 const text = shortText.nullable();
 
+/** What the patient said of findings that are unrelated to the referral. */
+export const CONSENTS = ['given', 'declined', 'not_asked'] as const;
+export type Consent = (typeof CONSENTS)[number];
+
+const DAY_MS = 86_400_000;
+
+/** It may already be tomorrow where the child was born. */
+const isBirthday = (date: string) => date >= '1900' && Date.parse(date) <= Date.now() + DAY_MS;
+
 /** What a referral says of a sample and its patient. Null is not known. */
 export const patientSchema = z.object({
   internal_id: text,
@@ -14,6 +23,8 @@ export const patientSchema = z.object({
   lpu_sample: text,
   doctor: text,
   full_name: text,
+  /** It also sets the year. */
+  date_of_birth: z.iso.date().refine(isBirthday, 'core:validation.birthday').nullable(),
   year_of_birth: z.int().min(1900).max(2200).nullable(),
   diagnosis: longText.nullable(),
   age_of_manifestation: text,
@@ -26,8 +37,11 @@ export const patientSchema = z.object({
   tumour_purity: z.number().min(1, 'core:validation.purity').max(100, 'core:validation.purity').nullable(),
   /** The `status` column of an import. A sample's own `status` says whether it is closed. */
   clinical_status: text,
+  secondary_choice: z.enum(CONSENTS).nullable(),
   extra_info: longText.nullable(),
 });
 export type Patient = z.output<typeof patientSchema>;
 
 export const PATIENT_FIELDS = patientSchema.keyof().options;
+
+export const PATIENT_DATES = ['date_of_birth', 'collection_date', 'admission_date'] as const;

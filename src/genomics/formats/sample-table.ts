@@ -2,7 +2,7 @@
 import type { Sex } from '../../core/analysis/kinds.js';
 import { shortText } from '../../core/contract/common.js';
 import { LIMITS } from '../../core/contract/limits.js';
-import { patientSchema, type Patient } from '../../core/contract/patient.js';
+import { patientSchema, type Patient, CONSENTS, type Consent } from '../../core/contract/patient.js';
 import { phenotypeNames, sampleName, familialVariants } from '../../core/contract/samples.js';
 import { validate } from '../../core/contract/validation.js';
 import { InputError } from '../../core/errors.js';
@@ -46,7 +46,8 @@ export const SAMPLE_HEADINGS = {
   doctor: ['doctor', 'physician', 'врач', 'направивший врач', 'лечащий врач'],
   lpu_sample: ['lpu sample', 'clinic sample', 'образец лпу', 'номер образца в лпу', 'номер в лпу'],
   full_name: ['full name', 'patient', 'patient name', 'фио', 'фио пациента', 'пациент'],
-  year_of_birth: ['year of birth', 'birth year', 'date of birth', 'год рождения', 'дата рождения'],
+  date_of_birth: ['date of birth', 'birth date', 'dob', 'дата рождения'],
+  year_of_birth: ['year of birth', 'birth year', 'год рождения'],
   gender: ['gender', 'sex', 'пол'],
   phenotypes: ['phenotypes', 'phenotype', 'фенотипы', 'фенотип'],
   absent_phenotypes: [
@@ -83,6 +84,7 @@ export const SAMPLE_HEADINGS = {
     'содержание опухолевых клеток',
   ],
   clinical_status: ['clinical status', 'status', 'клинический статус', 'статус'],
+  secondary_choice: ['secondary findings', 'incidental findings', 'вторичные находки', 'случайные находки'],
   extra_info: ['extra info', 'notes', 'comment', 'дополнительная информация', 'примечание', 'комментарий'],
 } as const;
 type Field = keyof typeof SAMPLE_HEADINGS;
@@ -109,6 +111,12 @@ const SEX_WORDS: Record<Sex, RegExp> = {
   unknown: NOT_KNOWN,
 };
 
+const CONSENT_WORDS: Record<Consent, RegExp> = {
+  given: /^(given|yes|y|true|consented|да|дано|согласие|согласен|согласна)$/i,
+  declined: /^(declined|refused|no|n|false|нет|отказ|отказано)$/i,
+  not_asked: /^(not[ _]asked|не спрашивали|не запрошено)$/i,
+};
+
 const rowSchema = patientSchema.partial().extend({
   name: sampleName,
   phenotypes: phenotypeNames.optional(),
@@ -119,6 +127,18 @@ const rowSchema = patientSchema.partial().extend({
 });
 
 const DATES = ['collection_date', 'admission_date'] as const;
+
+const BIRTH = ['date_of_birth', 'year_of_birth'] as const;
+
+/** A year, or a date with its century. A date that can be read in two ways gives only its year. */
+function readBirth(text: string, order: DateOrder | undefined): Partial<Patient> | undefined {
+  const number = parseWholeNumber(text);
+  const isYear = number !== undefined && number < 10_000;
+  const dates = !isYear && /\d{4}/.test(text) ? readDate(text, order) : [];
+  const year = isYear ? number : Number(dates[0]?.slice(0, 4));
+  if (!(year >= 1900 && year <= new Date().getFullYear())) return undefined;
+  return dates.length === 1 ? { year_of_birth: year, date_of_birth: dates[0] } : { year_of_birth: year };
+}
 
 /** A file in which one date can only be read one way has all its dates that way. */
 function orderShownBy(dates: string[]): DateOrder | undefined {
@@ -155,7 +175,9 @@ function toRow(
     name = '',
     collection_date,
     admission_date,
-    year_of_birth,
+    date_of_birth: _date,
+    year_of_birth: _year,
+    secondary_choice,
     gender,
     phenotypes,
     absent_phenotypes,
@@ -180,13 +202,18 @@ function toRow(
     if (dates.length === 1) values[field] = dates[0];
     else unreadable(field, dates.length > 1 ? 'sample-table:ambiguousDate' : 'sample-table:notDate');
   }
-  if (year_of_birth && !NOT_KNOWN.test(year_of_birth)) {
-    // A whole date of birth gives its year, unless that has two digits and so no century.
-    const number = parseWholeNumber(year_of_birth);
-    const fromDate = /\d{4}/.test(year_of_birth) ? readDate(year_of_birth)[0]?.slice(0, 4) : undefined;
-    const year = number !== undefined && number < 10_000 ? number : Number(fromDate);
-    if (year >= 1900 && year <= new Date().getFullYear()) values.year_of_birth = year;
-    else unreadable('year_of_birth', 'sample-table:notYear');
+  for (const field of BIRTH) {
+    const text = cells[field];
+    if (!text || NOT_KNOWN.test(text)) continue;
+    const birth = readBirth(text, dateOrder);
+    if (!birth) unreadable(field, 'sample-table:notYear');
+    else if (birth.year_of_birth !== (values.year_of_birth ?? birth.year_of_birth))
+      unreadable(field, 'sample-table:otherYear');
+    else Object.assign(values, birth);
+  }
+  if (secondary_choice && !NOT_KNOWN.test(secondary_choice)) {
+    values.secondary_choice = CONSENTS.find((each) => CONSENT_WORDS[each].test(secondary_choice));
+    if (!values.secondary_choice) unreadable('secondary_choice', 'sample-table:notConsent');
   }
   if (tumour_purity && !NOT_KNOWN.test(tumour_purity)) {
     values.tumour_purity = readPercent(tumour_purity);
@@ -225,7 +252,9 @@ export async function readSampleTable(
   const order =
     dateOrder ??
     orderShownBy(
-      rows.flatMap(({ values, fault }) => (fault ? [] : DATES.flatMap((field) => values[field] ?? []))),
+      rows.flatMap(({ values, fault }) =>
+        fault ? [] : [...DATES, ...BIRTH].flatMap((field) => values[field] ?? []),
+      ),
     );
   return { rows: rows.map((row) => toRow(row, written, order)), ignored };
 }

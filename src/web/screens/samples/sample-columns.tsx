@@ -2,7 +2,7 @@ import { Box } from '@mui/material';
 import type { ReactNode } from 'react';
 import { qcSummarySchema, type QcSummary } from '../../../core/analysis/qc.js';
 import type { ScreeningRow } from '../../../core/contract/cohort.js';
-import { PATIENT_FIELDS } from '../../../core/contract/patient.js';
+import { PATIENT_FIELDS, PATIENT_DATES } from '../../../core/contract/patient.js';
 import type { Sample } from '../../../core/contract/samples.js';
 import { formatDate, formatNumber, formatPercent } from '../../../core/format/values.js';
 import type { Language } from '../../../core/i18n/translate.js';
@@ -138,12 +138,14 @@ export function screeningColumns(rows: ScreeningRow[] | undefined): Column<Sampl
 export function expertColumns(projectNames: Map<number, string>): Column<Sample>[] {
   const patient = PATIENT_FIELDS.map((field): Column<Sample> => {
     const label = t(`web:sample.${field}`);
+    const date = PATIENT_DATES.find((each) => each === field);
     return {
       field,
       label,
       width: Math.max(130, 26 + 7.5 * label.length),
-      ...((field === 'admission_date' || field === 'collection_date') && {
-        show: (sample) => formatDate(sample[field]),
+      ...(date && { show: (sample) => formatDate(sample[date]) }),
+      ...(field === 'secondary_choice' && {
+        show: ({ secondary_choice: consent }) => consent && t(`core:consent.${consent}`),
       }),
     };
   });

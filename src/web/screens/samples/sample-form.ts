@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { ANALYSIS_METHODS, MUTATION_TYPES, SEXES } from '../../../core/analysis/kinds.js';
-import { PATIENT_FIELDS } from '../../../core/contract/patient.js';
+import { PATIENT_FIELDS, CONSENTS } from '../../../core/contract/patient.js';
 import { importedSchema, MAX_FURTHER_VCFS, samples, type Sample } from '../../../core/contract/samples.js';
 import { isAlignmentName } from '../../../core/fastq/names.js';
 import { possibleNormals } from '../../../core/format/pairs.js';
@@ -19,7 +19,9 @@ import { tumourTypeOptions } from './tumour-types.js';
 const PATIENT_TYPES: Record<string, Field['type']> = {
   collection_date: 'date',
   admission_date: 'date',
+  date_of_birth: 'date',
   year_of_birth: 'number',
+  secondary_choice: 'one',
   tumour_purity: 'number',
   diagnosis: 'multiline',
   extra_info: 'multiline',
@@ -179,6 +181,10 @@ function sampleFields(project_id: number, sample?: Sample): Field[] {
       name,
       label: label(name),
       type: PATIENT_TYPES[name],
+      ...(name === 'secondary_choice' && {
+        options: optionsOf(CONSENTS, 'core:consent'),
+        help: label('secondaryHelp'),
+      }),
       isShown: ({ type_vc }) => name !== 'tumour_purity' || type_vc !== 'germ',
       nullable: true,
     })).sort((a, b) => Number(a.type === 'multiline') - Number(b.type === 'multiline')),
