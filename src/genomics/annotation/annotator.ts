@@ -9,6 +9,7 @@ import {
   type Reference,
   type SourceKind,
 } from '../../core/analysis/reference.js';
+import type { GeneDisease } from '../../core/contract/gene-diseases.js';
 import { kindOfAllele } from '../../core/findings/registry.js';
 import { REPEAT } from '../../core/findings/repeat.js';
 import { STRUCTURAL } from '../../core/findings/structural.js';
@@ -142,6 +143,13 @@ export class Annotator {
   inheritanceOf(name: string): string | null {
     const [gene] = this.genes.genesNamed(name);
     return (gene && this.geneSources?.columnsOf(gene).inheritance) ?? null;
+  }
+
+  /** Contested ones too, the best established first. Undefined where no source of diseases is loaded. */
+  diseasesOf(symbol: string): GeneDisease[] | undefined {
+    const [gene] = this.genes.genesNamed(symbol);
+    const ids = { symbol, hgncId: null, ncbiId: null, ensemblId: null, previousSymbols: [] };
+    return this.geneSources?.diseasesOf(gene ?? ids);
   }
 
   static async open(reference: Reference, options: AnnotatorOptions = {}): Promise<Annotator> {

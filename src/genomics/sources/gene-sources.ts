@@ -1,16 +1,26 @@
 import type { Source, TableKind } from '../../core/analysis/reference.js';
+import { leadingDiseases, type GeneDisease, INHERITANCE_MODES } from '../../core/contract/gene-diseases.js';
 import type { Annotation } from '../../core/variants/variant.js';
 import type { Effect } from '../consequences/effect.js';
 import type { FileSource } from '../decoding/lines.js';
 import { cachedDigest } from '../digest-cache.js';
 import type { Gene } from '../genes/transcript.js';
+import { mergeDiseases } from './merge-diseases.js';
 import { withTerms, type Annotated } from './reader.js';
 import { fillSmallRna } from './small-rna.js';
 import { readConstraint } from './tables/constraint.js';
-import { readHpo, readOmim } from './tables/diseases.js';
-import { factsFinder, type GeneFacts } from './tables/gene-facts.js';
+import { readHpo, readOmim, readDiseaseNames, type Diseases } from './tables/diseases.js';
+import { factsFinder, type GeneFacts, type GeneNames } from './tables/gene-facts.js';
+import { readGencc, readValidity, type DiseaseLink } from './tables/validity.js';
 
 type Sources = Pick<Source, 'kind' | 'path'>[];
+
+/** A digest of another shape needs another name. */
+const DIGEST_NAMES: Partial<Record<TableKind, string>> = {
+  civic: 'civic-profiles',
+  hpo: 'hpo-by-disease',
+  omim: 'omim-by-disease',
+};
 
 /** What `read` makes of all the files of one kind; undefined if there are none. */
 export async function loadTable<Digest>(
@@ -21,8 +31,7 @@ export async function loadTable<Digest>(
 ): Promise<Digest | undefined> {
   const paths = sources.filter((source) => source.kind === kind).map(({ path }) => path);
   const files = paths.map((path) => ({ path, name: path }));
-  // A digest of another shape needs another name.
-  const name = kind === 'civic' ? 'civic-profiles' : kind;
+  const name = DIGEST_NAMES[kind] ?? kind;
   return paths.length > 0 ? cachedDigest({ home, name, paths }, () => read(files)) : undefined;
 }
 
@@ -30,6 +39,8 @@ export interface GeneSources {
   /** Fills their columns for the main gene, and for every gene whose exons a large event takes. */
   fill(target: Annotated): void;
   columnsOf(gene: Gene): Partial<Annotation>;
+  /** Contested ones too. Undefined where no source of diseases is loaded. */
+  diseasesOf(gene: GeneNames): GeneDisease[] | undefined;
 }
 
 /** The diseases of all the genes, and the constraint of the least tolerant. */
@@ -61,18 +72,45 @@ export async function openGeneSources(sources: Sources, home?: string): Promise<
   const constraint = await load('constraint', eachOf(readConstraint));
   const hpo = await load('hpo', readHpo);
   const omim = await load('omim', eachOf(readOmim));
-  if (!constraint && !hpo && !omim) return { fill: fillSmallRna, columnsOf: () => ({}) };
+  const validity = await load('gene_validity', readValidity);
+  const gencc = await load('gencc', readGencc);
+  const names = await loadTable(sources, 'disease_names', readDiseaseNames, home);
+  const hasDiseases = [hpo, omim, validity, gencc].some(Boolean);
+  if (!constraint && !hasDiseases)
+    return { fill: fillSmallRna, columnsOf: () => ({}), diseasesOf: () => undefined };
+
+  const linksOf = (source: string, diseases: Diseases | undefined): DiseaseLink[] =>
+    (diseases?.listed ?? []).map(({ id, name, inheritance }) => ({
+      ids: [id],
+      name: name ?? names?.[id] ?? null,
+      source,
+      submitter: null,
+      strength: 'listed',
+      inheritance,
+      date: null,
+      url: null,
+    }));
+  const gradedOf = (gene: GeneNames) => [...(validity?.(gene) ?? []), ...(gencc?.(gene) ?? [])];
+  const diseasesOf = (gene: GeneNames) =>
+    mergeDiseases([...gradedOf(gene), ...linksOf('OMIM', omim?.(gene)), ...linksOf('HPO', hpo?.(gene))]);
+
+  /** Where nobody has graded the gene, all that the catalogues list counts, with a disease's id or without. */
+  function inheritanceOf(gene: Gene): string[] {
+    if (gradedOf(gene).length === 0)
+      return [hpo?.(gene), omim?.(gene)].flatMap((diseases) => diseases?.inheritance?.split('&') ?? []);
+    const modes = leadingDiseases(diseasesOf(gene)).flatMap(({ inheritance }) => inheritance);
+    return INHERITANCE_MODES.filter((mode) => modes.includes(mode));
+  }
 
   const known = new Map<Gene, Partial<Annotation>>();
   function columnsOf(gene: Gene): Partial<Annotation> {
     const open = hpo?.(gene);
-    const licensed = omim?.(gene);
-    const modes = [open, licensed].flatMap((diseases) => diseases?.inheritance?.split('&') ?? []);
     return {
       ...constraint?.(gene),
-      ...open,
-      omim: (omim ? licensed : open)?.omim ?? null,
-      inheritance: withTerms(null, modes),
+      hpo: open?.hpo ?? null,
+      hpo_diseases: open?.hpo_diseases ?? null,
+      omim: (omim ? omim(gene) : open)?.omim ?? null,
+      inheritance: withTerms(null, inheritanceOf(gene)),
     };
   }
 
@@ -92,5 +130,5 @@ export async function openGeneSources(sources: Sources, home?: string): Promise<
     }
     fillSmallRna(target);
   }
-  return { fill, columnsOf };
+  return { fill, columnsOf, diseasesOf: hasDiseases ? diseasesOf : () => undefined };
 }

@@ -1,4 +1,4 @@
-// The demo's tumour types, clinical evidence and hotspots, in the layouts of the real sources. Nothing in them is real.
+// The demo's tumour types, clinical evidence, hotspots and diseases, in the layouts of the real sources. Nothing in them is real.
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Annotator } from '../../genomics/annotation/annotator.js';
@@ -8,11 +8,13 @@ import { buildOnce } from '../build-once.js';
 import { demoWorld, type Demo } from './generate.js';
 import { DEMO_SEED, DEMO_VERSION, type Site } from './plan.js';
 
-const KINDS = ['disease_ontology', 'civic', 'cancer_hotspots'] as const;
+const KINDS = ['disease_ontology', 'civic', 'cancer_hotspots', 'gene_validity', 'gencc'] as const;
 const FILES = {
   disease_ontology: 'synthetic-diseases.obo',
   civic: 'synthetic-civic.tsv',
   cancer_hotspots: 'synthetic-hotspots.tsv',
+  gene_validity: 'synthetic-validity.tsv',
+  gencc: 'synthetic-gencc.tsv',
 };
 
 /** Each with its wider type. The ids lie above those that the Disease Ontology has given out. */
@@ -59,6 +61,36 @@ function evidence(driver: string, residue: string): string {
   ]);
 }
 
+/** The ids lie above those that MONDO has given out. */
+const VALIDITY = [
+  ['GENE SYMBOL', 'DISEASE LABEL', 'DISEASE ID (MONDO)', 'MOI', 'CLASSIFICATION', 'GCEP'],
+  ...[
+    ['SYNTH1', 'Synthetic syndrome', 'MONDO:9900001', 'SD', 'Definitive'],
+    ['SYNTH2', 'Synthetic storage disease', 'MONDO:9900002', 'AR', 'Definitive'],
+    ['SYNTH3', 'Synthetic arrhythmia', 'MONDO:9900003', 'AD', 'Refuted'],
+    ['SYNTH5', 'Synthetic developmental disorder', 'MONDO:9900005', 'AD', 'Strong'],
+  ].map((row) => [...row, 'Synthetic panel']),
+];
+const GENCC = [
+  ['gene_symbol', 'disease_title', 'disease_curie', 'moi_title', 'classification_title', 'submitter_title'],
+  [
+    'SYNTH2',
+    'Synthetic storage disease',
+    'MONDO:9900002',
+    'Autosomal recessive',
+    'Strong',
+    'Synthetic laboratory',
+  ],
+  [
+    'SYNTH4',
+    'Synthetic neuropathy',
+    'MONDO:9900004',
+    'Autosomal dominant',
+    'Limited',
+    'Synthetic laboratory',
+  ],
+];
+
 async function proteinChanges({ fasta, genes }: Demo, sites: Site[]): Promise<string[]> {
   const { variants } = demoWorld(new Random(DEMO_SEED));
   const sources = [{ kind: 'genes' as const, path: genes, version: '' }];
@@ -78,17 +110,22 @@ export async function generateKnowledge(
   folder: string,
   demo: Demo,
 ): Promise<{ kind: (typeof KINDS)[number]; path: string; version: string }[]> {
-  const made = await buildOnce(join(folder, `synthetic-knowledge-v${DEMO_VERSION}`), async (draft) => {
-    const [driver = '', stop = ''] = await proteinChanges(demo, ['SYNTH1/5', 'SYNTH5/3']);
-    await writeFile(join(draft, FILES.disease_ontology), ontology());
-    await writeFile(join(draft, FILES.civic), evidence(driver, stop.slice(0, -1)));
-    await writeFile(
-      join(draft, FILES.cancer_hotspots),
-      tabbed([
-        ['gene', 'hgvs_p', 'tumour_types'],
-        ['SYNTH1', `p.${driver}`, 'Synthetic|120|96'],
-      ]),
-    );
-  });
+  const made = await buildOnce(
+    join(folder, `synthetic-knowledge-v${DEMO_VERSION}.${KINDS.length}`),
+    async (draft) => {
+      const [driver = '', stop = ''] = await proteinChanges(demo, ['SYNTH1/5', 'SYNTH5/3']);
+      await writeFile(join(draft, FILES.disease_ontology), ontology());
+      await writeFile(join(draft, FILES.gene_validity), tabbed(VALIDITY));
+      await writeFile(join(draft, FILES.gencc), tabbed(GENCC));
+      await writeFile(join(draft, FILES.civic), evidence(driver, stop.slice(0, -1)));
+      await writeFile(
+        join(draft, FILES.cancer_hotspots),
+        tabbed([
+          ['gene', 'hgvs_p', 'tumour_types'],
+          ['SYNTH1', `p.${driver}`, 'Synthetic|120|96'],
+        ]),
+      );
+    },
+  );
   return KINDS.map((kind) => ({ kind, path: join(made, FILES[kind]), version: 'synthetic' }));
 }

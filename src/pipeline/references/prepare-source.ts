@@ -74,12 +74,12 @@ async function statedBuild({ kind, path }: GivenSource, remarks: string[]): Prom
 async function inspectOther({ kind, path }: GivenSource, home: string): Promise<Inspection> {
   let remarks: string[] = [];
   for await (const { lines } of readLines({ path, name: path })) {
-    remarks = lines.filter((line) => line.startsWith('#') || line.startsWith('data-version:'));
+    remarks = lines.filter((line) => /^(#|data-version:|"?FILE CREATED)/.test(line));
     break;
   }
   const release = remarks
     .map((line) =>
-      /^#!annotation-source (.+)|^# Generated: (\S+)|^data-version: .*?([\d-]+)(?:\/\S+\.o(?:bo|wl))?$|^#(\d\d \w{3},\d{4})/
+      /^#!annotation-source (.+)|^# Generated: (\S+)|^data-version: .*?([\d-]+)(?:\/\S+\.o(?:bo|wl))?$|^#(\d\d \w{3},\d{4})|^(?:"?FILE CREATED|#date|#version): ([\d-]+)/
         .exec(line)
         ?.slice(1)
         .join(''),

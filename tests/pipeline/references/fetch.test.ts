@@ -44,6 +44,8 @@ describe('fetch', { timeout: 60_000 }, () => {
       gnomad_sv: '4.1',
       gnomad_cnv: '4.1',
       clinvar_sv: '2025-03-02',
+      gene_validity: '2025-07-01',
+      gencc: '2025-03-02',
       dosage: '06 Feb,2026',
       cytobands: '2025-03-02',
       repeats: '2025-03-02',

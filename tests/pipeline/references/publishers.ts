@@ -59,6 +59,15 @@ function contents(): [RegExp, Buffer | string][] {
     [/clinvar.vcf.gz.tbi$/, clinvarIndex],
     [/hp\.obo/, 'data-version: hp/releases/2025-03-03\n[Term]\nid: HP:0000001\nname: All\n'],
     [/genes_to_phenotype/, tabbed('ncbi_gene_id gene_symbol hpo_id', '11 ALPHA HP:0000006')],
+    [/phenotype\.hpoa/, tabbed('database_id disease_name', 'OMIM:1 Alphosis')],
+    [
+      /gene-validity/,
+      'FILE CREATED: 2025-07-01\nGENE SYMBOL,DISEASE ID (MONDO),MOI,CLASSIFICATION\nALPHA,MONDO:1,AD,Strong\n',
+    ],
+    [
+      /submissions-export/,
+      tabbed('gene_symbol disease_curie moi_title classification_title', 'ALPHA MONDO:1 Unknown Limited'),
+    ],
     [/constraint/, gzipSync(tabbed('gene gene_id lof.pLI', 'ALPHA 11 1'))],
     [/EvidenceSummaries/, tabbed('molecular_profile_id evidence_level evidence_direction', '4 A Supports')],
     [

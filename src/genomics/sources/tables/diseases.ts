@@ -1,3 +1,4 @@
+import type { InheritanceMode } from '../../../core/contract/gene-diseases.js';
 import type { FileSource } from '../../decoding/lines.js';
 import { withTerms } from '../reader.js';
 import type { GeneFacts } from './gene-facts.js';
@@ -8,6 +9,14 @@ export interface Diseases {
   inheritance: string | null;
   hpo?: string | null;
   hpo_diseases?: string | null;
+  /** The same diseases one by one. */
+  listed: ListedDisease[];
+}
+
+export interface ListedDisease {
+  id: string;
+  name: string | null;
+  inheritance: InheritanceMode[];
 }
 
 /** Each mode with its HPO term and OMIM's words for it. */
@@ -19,7 +28,11 @@ const MODES = [
   { code: 'XL', term: 'HP:0001417', words: /X-linked(?! dominant| recessive)/i },
   { code: 'YL', term: 'HP:0001450', words: /Y-linked/i },
   { code: 'MT', term: 'HP:0001427', words: /mitochondrial/i },
-];
+] as const;
+
+/** Of a code such as `AD`, or of words such as `Autosomal dominant inheritance`. */
+export const modesIn = (text: string): InheritanceMode[] =>
+  MODES.filter(({ code, words }) => code === text.toUpperCase() || words.test(text)).map(({ code }) => code);
 
 const HPO_HEADINGS = {
   ncbi: ['ncbi_gene_id', 'entrez-gene-id', 'Gene-ID'],
@@ -33,7 +46,10 @@ const NEVER = /^(HP:0040285|0\/\d+|0%)$/;
 
 /** Any of HPO's `genes_to_phenotype`, `phenotype_to_genes` and `genes_to_disease`, old or new; several add up. */
 export async function readHpo(sources: FileSource[]): Promise<GeneFacts<Diseases>[]> {
-  const genes = new Map<string, { symbol: string | null; terms: Set<string>; diseases: Set<string> }>();
+  const genes = new Map<
+    string,
+    { symbol: string | null; terms: Set<string>; diseases: Map<string, Set<InheritanceMode>> }
+  >();
   for (const source of sources) {
     await readPublishedTable(
       source,
@@ -43,11 +59,15 @@ export async function readHpo(sources: FileSource[]): Promise<GeneFacts<Diseases
         if (!ncbiId) return;
         let gene = genes.get(ncbiId);
         if (!gene)
-          genes.set(ncbiId, (gene = { symbol: cell('symbol'), terms: new Set(), diseases: new Set() }));
+          genes.set(ncbiId, (gene = { symbol: cell('symbol'), terms: new Set(), diseases: new Map() }));
         const term = cell('term');
         const disease = cell('disease');
         if (term && !NEVER.test(cell('frequency') ?? '')) gene.terms.add(term);
-        if (disease) gene.diseases.add(disease);
+        if (!disease) return;
+        const modes = gene.diseases.get(disease) ?? new Set();
+        gene.diseases.set(disease, modes);
+        const mode = MODES.find((each) => each.term === term);
+        if (mode) modes.add(mode.code);
       },
     );
   }
@@ -56,11 +76,12 @@ export async function readHpo(sources: FileSource[]): Promise<GeneFacts<Diseases
     ncbiId,
     ensemblId: null,
     facts: {
+      listed: [...diseases].map(([id, modes]) => ({ id, name: null, inheritance: [...modes] })),
       hpo: withTerms(null, [...terms].sort()),
-      hpo_diseases: withTerms(null, [...diseases].sort()),
+      hpo_diseases: withTerms(null, [...diseases.keys()].sort()),
       omim: withTerms(
         null,
-        [...diseases].sort().map((id) => /^OMIM:(\d+)/.exec(id)?.[1]),
+        [...diseases.keys()].sort().map((id) => /^OMIM:(\d+)/.exec(id)?.[1]),
       ),
       inheritance: withTerms(
         null,
@@ -100,13 +121,29 @@ export async function readOmim(source: FileSource): Promise<GeneFacts<Diseases>[
             null,
             phenotypes.map(([, name, number]) => (number ? `${number} ${name}` : name)),
           ),
-          inheritance: withTerms(
-            null,
-            MODES.filter(({ words }) => words.test(modes)).map(({ code }) => code),
-          ),
+          inheritance: withTerms(null, modesIn(modes)),
+          listed: phenotypes.map(([, name = '', number, words = '']) => ({
+            id: `OMIM:${number ?? name}`,
+            name,
+            inheritance: modesIn(words),
+          })),
         },
       });
     },
   );
   return genes;
+}
+
+const NAME_HEADINGS = { id: ['database_id'], name: ['disease_name'] };
+
+/** The names in HPO's `phenotype.hpoa`, by OMIM or Orphanet id. */
+export async function readDiseaseNames(sources: FileSource[]): Promise<Record<string, string>> {
+  const names = new Map<string, string>();
+  const layout = { title: 'HPO phenotype.hpoa', headings: NAME_HEADINGS, required: ['id', 'name'] as const };
+  for (const source of sources)
+    await readPublishedTable(source, layout, (cell) => {
+      const id = cell('id');
+      if (id && !names.has(id)) names.set(id, cell('name') ?? id);
+    });
+  return Object.fromEntries(names);
 }

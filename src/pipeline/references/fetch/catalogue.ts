@@ -102,6 +102,21 @@ export const GRCH38_PARTS: PublishedPart[] = [
     diskFactor: 1.3,
   },
   {
+    name: 'disease_names',
+    files: [{ url: `${HPO}/phenotype.hpoa` }],
+    diskFactor: 1.1,
+  },
+  {
+    name: 'gene_validity',
+    files: [{ url: 'https://search.clinicalgenome.org/kb/gene-validity/download' }],
+    diskFactor: 2,
+  },
+  {
+    name: 'gencc',
+    files: [{ url: 'https://search.thegencc.org/download/action/submissions-export-tsv' }],
+    diskFactor: 1.5,
+  },
+  {
     name: 'constraint',
     // The first release with the genes of X and Y.
     files: [{ url: `${GNOMAD}/4.1.1/constraint/gnomad.v4.1.1.constraint_metrics.tsv.bgz` }],

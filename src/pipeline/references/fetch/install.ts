@@ -34,6 +34,9 @@ const FILES = {
   targets: 'targets.bed',
 };
 
+/** These are replaced in place and state no release, so the day of publication names it. */
+const DATED_PARTS = ['hgnc', 'hpo', 'gencc', 'civic', 'domains', 'clinvar_sv', 'cytobands', 'repeats'];
+
 const nameOf = ({ url }: RemoteFile) => basename(url);
 
 async function regionsOf(cut: Cut, parts: Map<string, Part>, home: string): Promise<Interval[]> {
@@ -101,10 +104,7 @@ async function describe({ published, files, cut }: PlannedPart, folder: string, 
   const sources = files.flatMap((file): GivenSource[] => {
     const path = join(folder, file.role === 'refseq' ? FILES.refseq : nameOf(file));
     if (file.role === 'index' || !existsSync(path)) return [];
-    // These are replaced in place and state no release, so the day of publication names it.
-    const isDated = ['hgnc', 'hpo', 'civic', 'domains', 'clinvar_sv', 'cytobands', 'repeats'].includes(
-      published.name,
-    );
+    const isDated = DATED_PARTS.includes(published.name);
     const day =
       isDated && Date.parse(file.modified ?? '')
         ? new Date(file.modified!).toISOString().slice(0, 10)
