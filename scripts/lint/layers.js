@@ -91,6 +91,7 @@ export const SERVER_LAYERS = {
     'cohort',
     'classification',
     'series',
+    'cascade',
   ],
   reporting: ['drafts', 'documents', 'templates', 'alerts', 'checks', 'signing', 'reports'],
   integrations: ['exports', 'backup', 'trash', 'system'],

@@ -29,6 +29,7 @@ import { pileupRoutes } from './results/pileup/routes.js';
 import { sampleRoutes } from './results/sample-views/routes.js';
 import { validationRoutes } from './results/validations/routes.js';
 import { variantRoutes } from './results/variants/routes.js';
+import { cascadeRoutes } from './review/cascade/routes.js';
 import { classificationRoutes } from './review/classification/routes.js';
 import { cohortRoutes, searchRoutes } from './review/cohort/routes.js';
 import { decisionRoutes } from './review/decisions/routes.js';
@@ -51,6 +52,7 @@ export const ROUTES: Routes = {
   audit: { ...auditRoutes, case: exportCase },
   billing: { ...billingRoutes, quote },
   browser: browserRoutes,
+  cascade: cascadeRoutes,
   classification: classificationRoutes,
   cohort: cohortRoutes,
   coverage: coverageRoutes,

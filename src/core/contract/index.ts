@@ -4,6 +4,7 @@ import { annotation } from './annotation.js';
 import { audit } from './audit.js';
 import { billing, tariffs } from './billing.js';
 import { browser } from './browser.js';
+import { cascade } from './cascade.js';
 import { classification } from './classification.js';
 import { cohort, search } from './cohort.js';
 import type { Endpoint, EndpointGroup } from './endpoint.js';
@@ -43,6 +44,7 @@ export const contract = {
   audit,
   billing,
   browser,
+  cascade,
   classification,
   cohort,
   coverage,

@@ -12,6 +12,7 @@ import { keptConclusionPoints } from './amendment-points.js';
 import { copyNumberPoints } from './copy-number-points.js';
 import { coveragePoints } from './coverage-points.js';
 import { evidencePoints } from './evidence-points.js';
+import { familialPoints } from './familial-points.js';
 import { findingPoints, statusPoints } from './finding-points.js';
 import { loneAllelePoints } from './lone-allele-points.js';
 import { pairPoints } from './pair-points.js';
@@ -39,6 +40,7 @@ async function pointsOf(
     ...(await identityPoints(context, facts)),
     ...(await pairPoints(context, facts)),
     ...tumourContentPoints(facts),
+    ...familialPoints(facts),
     ...seriesPoints(facts),
     ...(await unreviewedPoints(context, facts)),
     ...(await sourcePoints(context, facts)),

@@ -1,4 +1,5 @@
 import type { Qc } from '../../../core/analysis/qc.js';
+import type { VariantAnswer } from '../../../core/contract/cascade.js';
 import { panelSettingsSchema, type PanelSettings } from '../../../core/contract/panels.js';
 import { remarksSchema, type Signature } from '../../../core/contract/reports.js';
 import type { Series } from '../../../core/contract/series.js';
@@ -34,6 +35,7 @@ import type { VariantReader } from '../../results/variants/column-providers.js';
 import { kindsFound } from '../../results/variants/kinds.js';
 import { queryVariants } from '../../results/variants/query.js';
 import { Selection } from '../../results/variants/selection.js';
+import { variantAnswers } from '../../review/cascade/answers.js';
 import { hasReads } from '../../review/families/genotypes.js';
 import { loadKin } from '../../review/families/pedigree.js';
 import { reportedSeriesOf } from '../../review/series/rules.js';
@@ -88,6 +90,8 @@ export interface ReportFacts {
   depthPlots: Map<string, DepthPoint[]>;
   /** The patient's samples up to this one, with the variants that their reports include. */
   series: Series | null;
+  /** An answer for each familial variant of the referral. */
+  familial: VariantAnswer[];
   /** The keys of included variants that this result does not have. */
   noLongerCalled: string[];
   /** A moment before any of it was read. */
@@ -241,6 +245,7 @@ export async function gatherFacts(
         )
       : new Map<string, DepthPoint[]>(),
     series: result && (await reportedSeriesOf(context, result)),
+    familial: await variantAnswers(context, sample),
     noLongerCalled: notes.included
       .map(({ variant_key }) => variant_key)
       .filter((key) => !calledKeys.has(key)),

@@ -23,7 +23,7 @@ export type OwnEvent = Allele & { id: string; own_reads: number | null };
 export const isEventSql = (alt: string): string =>
   `(regexp_matches(${alt}, '[^A-Za-z]') and not starts_with(${alt}, '<STR:'))`;
 
-async function targetsUnder(
+export async function targetsUnder(
   services: Pick<Services, 'storage'>,
   relative: Result,
   events: Allele[],

@@ -1,15 +1,11 @@
 // A relative's genotype at each of a sample's variants.
-import { rememberedSha256 } from '../../../core/node/checksum.js';
 import type { Genotype } from '../../../core/variants/inheritance.js';
 import type { Allele, Call } from '../../../core/variants/variant.js';
 import type { Genome } from '../../../genomics/genome.js';
 import { genotypeFrom, type Support } from '../../../genomics/inheritance/genotype.js';
-import { statedSupport } from '../../../genomics/inheritance/stated-support.js';
 import { RESULT_FILES } from '../../../pipeline/job.js';
 import { countSupport, type IndexedBam } from '../../../pipeline/read-support.js';
-import { fromJson } from '../../platform/database/values.js';
 import type { Services } from '../../platform/services.js';
-import type { AnalysisPayload } from '../../results/analyses/analysis-task.js';
 import { referenceOf, withAnnotator } from '../../results/genes/annotators.js';
 import { derivedKey, ensureDerived } from '../../results/parquet/derived.js';
 import { readParquet } from '../../results/parquet/duckdb.js';
@@ -22,12 +18,13 @@ import {
 } from '../../results/published/results.js';
 import { parquetPath } from '../../results/variants/variant-view.js';
 import { eventGenotypes, isEventSql } from './event-genotypes.js';
+import { type ImportedVcf, importedVcf, supportInVcfs } from './stated.js';
 
 /** A panel's reads take a moment and an exome's minutes, during which queries go on without them. */
 const PATIENCE_MS = 20_000;
 
 /** Stored tables are made again when it changes. */
-const RULES_VERSION = 3;
+const RULES_VERSION = 4;
 
 const COLUMNS = { id: 'text', genotype: 'text', alt: 'integer', depth: 'integer' } as const;
 
@@ -40,7 +37,6 @@ type Site = Allele &
     own_reads: number | null;
   };
 type Counter = (alleles: Allele[], genome: Genome, signal: AbortSignal) => Promise<Support[]>;
-type ImportedVcf = Extract<AnalysisPayload['job']['input'], { kind: 'vcf' }>;
 
 const CALLED: Record<string, Genotype | undefined> = {
   het: 'het',
@@ -55,7 +51,7 @@ const calledGenotype = ({ hz, filter }: Site) =>
 
 export const hasReads = (result: Result): boolean => resultFileNames(result).includes(RESULT_FILES.reads);
 
-function fromReads({ storage }: Pick<Services, 'storage'>, result: Result): Counter | undefined {
+export function fromReads({ storage }: Pick<Services, 'storage'>, result: Result): Counter | undefined {
   if (!hasReads(result)) return undefined;
   return async (alleles, genome, signal) => {
     const pathOf = (name: string) => storage.localPath(resultFileKey(result, name));
@@ -67,36 +63,8 @@ function fromReads({ storage }: Pick<Services, 'storage'>, result: Result): Coun
   };
 }
 
-/** A file that has since been deleted or changed says nothing. */
-function fromVcf(
-  { storage, config }: Pick<Services, 'config' | 'storage'>,
-  { file, column }: ImportedVcf,
-): Counter {
-  return async (alleles, genome, signal) => {
-    const isIntact = file.link
-      ? (await rememberedSha256(file.link, config.home, signal).catch(() => null)) === file.sha256
-      : (await storage.size(file.key)) !== null;
-    if (!isIntact) return [];
-    return statedSupport(
-      { path: file.link ?? (await storage.localPath(file.key)), name: file.name },
-      column,
-      alleles,
-      genome,
-    );
-  };
-}
-
-async function importedVcf(
-  { db }: Pick<Services, 'db'>,
-  { analysis }: Result,
-): Promise<ImportedVcf | undefined> {
-  const { payload } = await db
-    .selectFrom('jobs')
-    .select('payload')
-    .where('id', '=', analysis.job_id)
-    .executeTakeFirstOrThrow();
-  const { input } = (fromJson(payload) as AnalysisPayload).job;
-  return input.kind === 'vcf' ? input : undefined;
+function fromVcf(services: Pick<Services, 'config' | 'storage'>, vcf: ImportedVcf): Counter {
+  return (alleles, genome, signal) => supportInVcfs(services, vcf, { alleles, genome, signal });
 }
 
 async function genotypesAt(

@@ -3,7 +3,7 @@ import { json } from 'node:stream/consumers';
 import { writeFile } from 'node:fs/promises';
 import { isSequenceAllele } from '../../../core/findings/small-variant.js';
 import { VERSION } from '../../../core/node/package.js';
-import type { PlacedRow } from '../../../core/variants/variant.js';
+import type { Allele } from '../../../core/variants/variant.js';
 import type { KnownCount } from '../../../genomics/calling/known.js';
 import { placeOnGenome, readBed } from '../../../genomics/formats/bed.js';
 import { countKnownVariants } from '../../../pipeline/count-known.js';
@@ -41,7 +41,7 @@ async function primersOf({ db }: Pick<Services, 'db'>, { analysis }: AnalysedSam
 export async function countsIn(
   services: Counter,
   member: AnalysedSample,
-  variants: PlacedRow[],
+  variants: (Allele & { id: string })[],
   wait: Wait,
 ): Promise<Counts | undefined> {
   const { storage } = services;

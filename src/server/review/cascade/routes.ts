@@ -1,0 +1,5 @@
+import type { cascade } from '../../../core/contract/cascade.js';
+import type { Handlers } from '../../platform/requests/handler.js';
+import { askSample } from './answers.js';
+
+export const cascadeRoutes: Handlers<typeof cascade> = { ask: askSample };
