@@ -40,13 +40,14 @@ import { hgmdRoutes, mutationDatabaseRoutes, mutationRoutes } from './review/mut
 import { phenotypeRoutes } from './review/phenotypes/routes.js';
 import { presetRoutes } from './review/presets/routes.js';
 import { projectRoutes } from './review/project-views/routes.js';
+import { shownFile } from './review/secondary/routes.js';
 import { seriesRoutes } from './review/series/routes.js';
 
 /** An endpoint of the contract with no handler here does not compile. */
 export const ROUTES: Routes = {
   accounts: accountRoutes,
   alerts: alertRoutes,
-  analyses: analysisRoutes,
+  analyses: { ...analysisRoutes, file: shownFile },
   annotation: { ...annotationRoutes, ...copyNumberRoutes },
   apiTokens: apiTokenRoutes,
   audit: { ...auditRoutes, case: exportCase },

@@ -26,6 +26,7 @@ import { interpretChangedResult } from './review/interpretation/interpret.js';
 import { outcomeColumns } from './review/interpretation/outcome.js';
 import { classColumns } from './review/mutations/classes.js';
 import { rankColumns } from './review/phenotypes/rank.js';
+import { declinedRows, secondaryColumn } from './review/secondary/columns.js';
 
 const jobKinds: JobKinds = {
   analysis: analysisJob,
@@ -40,7 +41,9 @@ const jobKinds: JobKinds = {
 
 /** Each comes after those whose columns it reads. */
 const columnProviders: ColumnProvider[] = [
+  declinedRows,
   kindColumn,
+  secondaryColumn,
   outcomeColumns,
   decisionColumns,
   classColumns,

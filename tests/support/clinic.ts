@@ -55,6 +55,12 @@ export function callsVcf(calls: Record<string, string>, samples = 'S') {
   return scratchFile('calls.vcf', vcf(records, { samples }));
 }
 
+/** The two genes under other symbols, as sources for `registerClinic`. */
+export function genesNamed(first: string, second: string) {
+  const renamed = (text: string) => text.replaceAll('ALPHA', first).replaceAll('BETA', second);
+  return { genes: renamed(GFF + BETA), hgnc: renamed(HGNC) };
+}
+
 export const HGNC = tabbed(
   'hgnc_id symbol prev_symbol alias_symbol entrez_id',
   'HGNC:1 ALPHA C1orf1 BETA|TWIN 11',

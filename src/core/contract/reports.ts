@@ -9,6 +9,7 @@ import { geneListUseSchema } from './gene-lists.js';
 import { wasField } from './edits.js';
 import { EVERYONE, STAFF, type EndpointGroup } from './endpoint.js';
 import { attachmentSchema } from './files.js';
+import { CONSENTS } from './patient.js';
 import { CLOSING_STATUSES, ONE_SAMPLE } from './samples.js';
 import { answerSchema, draftCheckSchema, outcomeSchema, pointId, signerSchema } from './signing.js';
 
@@ -101,7 +102,9 @@ const variant_id = z.string().min(1).max(MAX_VARIANT_NAME_LENGTH);
 export const reviewSchema = z.object({
   status: z.enum(CLOSING_STATUSES),
   conclusion: z.string(),
-  /** Where the patient's consent to secondary findings is recorded. Null is no consent. */
+  /** The sample's own field. Where that is empty, `secondary_consent` makes it `given`. */
+  secondary_choice: z.enum(CONSENTS),
+  /** Where the patient's consent to secondary findings is recorded. */
   secondary_consent: z.string().nullable(),
   /** Why the sample was last reopened, until it is closed again. */
   amendment_reason: z.string().nullable(),

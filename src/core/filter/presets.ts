@@ -51,6 +51,7 @@ export const BUILT_IN_PRESETS: BuiltInPreset[] = [
     FUNCTIONAL,
   ]),
   germ('de_novo', [rare(0.001), PASSING, limit('is sporadic')]),
+  germ('secondary', ['has acmg_sf', limit('worst_impact >= HIGH'), rare(0.01)]),
   somat('actionable', ['(tier <= 2 or xMD_relevance <= 2 or is known_pathogenic)']),
   // A thin normal must not hide a driver.
   somat('somatic', [

@@ -166,6 +166,8 @@ const COMMON_COLUMNS = {
   in_report: { type: 'flag', origin: 'decision' },
   /** It is included, but as a secondary finding with no consent, so the report does not print it. */
   withheld: { type: 'flag', origin: 'decision' },
+  /** For a gene on the ACMG's list for secondary findings: which of its pathogenic variants are reported. */
+  acmg_sf: { type: 'text', origin: 'decision', optional: true, words: 'secondaryRule' },
   /** Printed in the report. */
   comment: { type: 'text', origin: 'decision', optional: true },
   /** For the laboratory alone: no report has it. */

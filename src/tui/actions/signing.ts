@@ -1,4 +1,5 @@
 // What can be done from the check before signing.
+import { CONSENTS } from '../../core/contract/patient.js';
 import { CONFIRMATIONS, remarksSchema, type Remarks } from '../../core/contract/reports.js';
 import type { Sample } from '../../core/contract/samples.js';
 import {
@@ -166,5 +167,18 @@ export const remark: SigningAction = async (environment, { id }, check) => {
   if (!edit) return undefined;
   if (variant_id) await client.api.reports.remark({ id, variant_id, ...edit, was });
   else await client.api.reports.updateFinding({ id, finding_id: finding_id ?? 0, ...edit, was });
+  return t('tui:saved');
+};
+
+export const recordChoice: SigningAction = async ({ client, t, choose }, { id }) => {
+  const { secondary_choice: seen } = await client.api.samples.get({ id });
+  const choices = CONSENTS.map((value) => ({ value, label: t(`core:consent.${value}`) }));
+  const secondary_choice = await choose({
+    title: t('secondary:choose'),
+    choices,
+    initial: seen ?? 'not_asked',
+  });
+  if (!secondary_choice) return undefined;
+  await client.api.samples.update({ id, secondary_choice, was: { secondary_choice: seen } });
   return t('tui:saved');
 };

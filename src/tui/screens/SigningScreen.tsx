@@ -12,7 +12,7 @@ import {
 } from '../../core/format/signing.js';
 import type { Translate } from '../../core/i18n/translate.js';
 import { sampleBindings } from '../actions/sample.js';
-import { addFinding, remark, settle, sign, type SigningAction } from '../actions/signing.js';
+import { addFinding, remark, settle, sign, type SigningAction, recordChoice } from '../actions/signing.js';
 import { TextScreen } from '../components/TextScreen.js';
 import { useBodySize, useEnvironment } from '../environment.js';
 import type { Binding } from '../keyboard.js';
@@ -77,6 +77,7 @@ export function SigningScreen({ sample }: { sample: Sample }): ReactNode {
     { keys: ['a'], label: 'signing:keys.settle', isHinted: true, run: run(settle) },
     { keys: ['x'], label: 'signing:keys.remark', isHinted: true, run: run(remark) },
     { keys: ['n'], label: 'signing:keys.addFinding', run: run(addFinding) },
+    { keys: ['y'], label: 'secondary:key', run: run(recordChoice) },
   ];
   const open = data?.points.filter(({ is_open }) => is_open).length;
   return (

@@ -11,9 +11,10 @@ import type { Context, FileReply } from '../../platform/requests/handler.js';
 import type { Services } from '../../platform/services.js';
 import { reviewOf } from '../../reporting/reports/review.js';
 import { signedReports } from '../../reporting/signing/versions.js';
-import { loadResults, readResultJson } from '../../results/published/results.js';
+import { loadResults, readResultJson, resultOf } from '../../results/published/results.js';
 import { sampleViews } from '../../results/sample-views/views.js';
 import type { VariantReader } from '../../results/variants/column-providers.js';
+import { hiddenKeys } from '../../review/secondary/declined.js';
 
 /** Every result that the sample has had. A provenance holds the inputs' checksums and all versions and arguments. */
 async function resultsOf(context: Pick<Services, 'db' | 'storage'>, sample: SampleRow): Promise<object[]> {
@@ -59,15 +60,25 @@ async function caseFile(
     .orderBy('updated')
     .execute();
   const events = await selectEvents(db).where('sample_id', '=', sample.id).orderBy('id').execute();
+  const hidden = await hiddenKeys(context, await resultOf(context, sample));
+  const namesHidden = (record: object) =>
+    JSON.stringify(record)
+      .split(/["\\]/)
+      .some((text) => hidden.has(text));
   return {
     varya: VERSION,
     exported: now(context),
     sample: only(await sampleViews(context, [sample])),
     results: await resultsOf(context, sample),
-    decisions: decisions.map((decision) => ({ ...decision, in_report: decision.in_report === 1 })),
+    decisions: decisions
+      .filter((decision) => !namesHidden(decision))
+      .map((decision) => ({ ...decision, in_report: decision.in_report === 1 })),
     review: await reviewOf(context, sample.id),
     signed_reports: await signedReports(db, sample.id),
-    trail: await eventViews(context, events),
+    trail: await eventViews(
+      context,
+      events.filter((event) => !namesHidden(event)),
+    ),
   };
 }
 

@@ -18,11 +18,12 @@ import type { Workplace } from '../../platform/jobs/perform.js';
 import type { Context } from '../../platform/requests/handler.js';
 import type { Services } from '../../platform/services.js';
 import { reportFile } from '../../reporting/reports/files.js';
-import { requireResult, resultFileKey } from '../../results/published/results.js';
+import { requireResult } from '../../results/published/results.js';
 import { sampleViews } from '../../results/sample-views/views.js';
 import type { VariantReader } from '../../results/variants/column-providers.js';
 import { defaultColumns, downloadVariants } from '../../results/variants/download.js';
 import { Selection } from '../../results/variants/selection.js';
+import { shownFileKey } from '../../review/secondary/calls-file.js';
 
 export interface ExportPayload {
   userId: number;
@@ -125,7 +126,7 @@ async function partOf(
   signal: AbortSignal,
 ) {
   if (payload.content === 'vcf') {
-    const key = resultFileKey(await requireResult(context, id), 'variants.vcf.gz');
+    const key = await shownFileKey(context, await requireResult(context, id), 'variants.vcf.gz');
     return { extension: 'vcf.gz', open: () => context.storage.read(key) };
   }
   if (payload.content === 'reports') {

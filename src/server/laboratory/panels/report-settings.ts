@@ -8,7 +8,7 @@ import { fieldError } from '../../platform/errors.js';
 
 /** These would make the outcome depend on itself, or on the order in which samples finish. */
 const UNSETTLED_COLUMNS = [
-  ...['in_report', 'withheld', 'comment', 'internal_note', 'ai_review'],
+  ...['in_report', 'withheld', 'acmg_sf', 'comment', 'internal_note', 'ai_review'],
   ...COLUMN_KEYS.filter((key) => /cohort|family|tier|rank/.test(COLUMNS[key].origin)),
 ];
 

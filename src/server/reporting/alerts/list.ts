@@ -6,6 +6,7 @@ import { contains, fetchPage } from '../../platform/database/paging.js';
 import type { Context, ReplyOf } from '../../platform/requests/handler.js';
 import type { Services } from '../../platform/services.js';
 import { withheldVariants } from '../../review/decisions/withheld.js';
+import { declinedAlerts } from './declined.js';
 import { visibleAlerts } from './queries.js';
 import { dueComparisons, refreshAlerts } from './refresh.js';
 import { alertView } from './views.js';
@@ -53,6 +54,7 @@ export async function listAlerts(
   // The round that was joined may have begun before the latest change.
   let unchecked = await uncheckedCount(context, project_id);
   if (unchecked > 0) unchecked = await refresh().then(() => uncheckedCount(context, project_id));
+  query = query.where('alerts.id', 'not in', [0, ...(await declinedAlerts(context, input.sample_id))]);
   const { count, rows } = await fetchPage(query, input, {
     id: 'alerts.id',
     gene: 'gene',

@@ -17,6 +17,7 @@ import { findingPoints, statusPoints } from './finding-points.js';
 import { loneAllelePoints } from './lone-allele-points.js';
 import { pairPoints } from './pair-points.js';
 import { alertPoints, knownFaultPoints, qualityPoints, resultPoints } from './result-points.js';
+import { secondaryPoints } from './secondary-points.js';
 import { seriesPoints } from './series-points.js';
 import { tumourContentPoints } from './tumour-content-points.js';
 import { sourcePoints, unreviewedPoints } from './unreviewed-points.js';
@@ -50,7 +51,11 @@ async function pointsOf(
     ...(await alertPoints(context, facts)),
     ...(await keptConclusionPoints(context.db, facts)),
   ];
-  return byLevel([...points, ...(await evidencePoints(context, facts, treatment, points))]);
+  return byLevel([
+    ...points,
+    ...(await evidencePoints(context, facts, treatment, points)),
+    ...(await secondaryPoints(context, facts, points)),
+  ]);
 }
 
 /** The draft as it would be gathered once this conclusion were saved. */

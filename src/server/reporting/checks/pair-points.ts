@@ -81,7 +81,7 @@ async function normalPoints(
 async function exchangePoints(context: VariantReader, measured: Measured): Promise<Point[]> {
   const countOf = async (filter: string) =>
     (
-      await queryVariants(context, measured, new Selection(measured, { filter }), {
+      await queryVariants(context, measured, new Selection(measured, { filter }).withDeclined(), {
         offset: 0,
         limit: 1,
         isPlain: true,

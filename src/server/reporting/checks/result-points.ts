@@ -6,6 +6,7 @@ import type { Services } from '../../platform/services.js';
 import { activeJobOf } from '../../results/analyses/start.js';
 import { knownFaultsOf } from '../../results/published/known-faults.js';
 import { isForOtherNormal } from '../../results/published/normal.js';
+import { declinedAlerts } from '../alerts/declined.js';
 import { openAlertsOf } from '../alerts/open.js';
 import type { ReportFacts } from '../drafts/content.js';
 import { EVERY_STATUS, type Point } from '../drafts/point.js';
@@ -79,18 +80,25 @@ export function qualityPoints({ measured }: ReportFacts): Point[] {
 }
 
 /** An amendment answers the alerts on the version before it, so its signer is shown them. */
-export async function alertPoints({ db }: Pick<Services, 'db'>, { sample }: ReportFacts): Promise<Point[]> {
-  return (await openAlertsOf(db, sample.id)).map(({ id, kind, gene, cdna, variant_key }) => ({
-    kind: 'alert',
-    subject: String(id),
-    level: 'note',
-    text: {
-      key: 'signing:point.alert',
-      params: {
-        about: [gene, cdna ?? variant_key].filter(Boolean).join(' '),
-        kind: { key: `review:alert.kind.${kind}` },
+export async function alertPoints(
+  services: Pick<Services, 'config' | 'db' | 'storage' | 'variants'>,
+  { sample }: ReportFacts,
+): Promise<Point[]> {
+  const alerts = await openAlertsOf(services.db, sample.id);
+  const declined = alerts.length > 0 ? await declinedAlerts(services, sample.id) : [];
+  return alerts
+    .filter(({ id }) => !declined.includes(id))
+    .map(({ id, kind, gene, cdna, variant_key }) => ({
+      kind: 'alert',
+      subject: String(id),
+      level: 'note',
+      text: {
+        key: 'signing:point.alert',
+        params: {
+          about: [gene, cdna ?? variant_key].filter(Boolean).join(' '),
+          kind: { key: `review:alert.kind.${kind}` },
+        },
       },
-    },
-    printed: null,
-  }));
+      printed: null,
+    }));
 }

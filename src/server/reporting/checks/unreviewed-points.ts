@@ -18,6 +18,8 @@ import { Parameters } from '../../results/parquet/engine.js';
 import type { VariantReader } from '../../results/variants/column-providers.js';
 import { VariantView } from '../../results/variants/variant-view.js';
 import { reviewJoins } from '../../review/interpretation/review-joins.js';
+import { hidingJoin } from '../../review/secondary/declined.js';
+import { seemsSecondary } from '../../review/secondary/scope.js';
 import { inheritedInSeries } from '../../review/series/rules.js';
 import type { Measured, ReportFacts } from '../drafts/content.js';
 import type { Point } from '../drafts/point.js';
@@ -106,7 +108,10 @@ async function classedCalls(
   result: Measured,
   hotspotKeys: string[],
 ): Promise<Call[]> {
-  const view = await VariantView.open(services, result, await reviewJoins(services, result));
+  const view = await VariantView.open(services, result, [
+    await hidingJoin(services, result),
+    ...(await reviewJoins(services, result)),
+  ]);
   return services.variants.use(async (duckDb) => {
     await view.prepare(duckDb);
     const parameters = new Parameters();
@@ -156,7 +161,9 @@ export async function unreviewedPoints(services: VariantReader, report: ReportFa
     if (call.pos !== null && !isExamined(measured.examined, call.genes ?? call.gene)) {
       if (grounds) unexamined++;
     } else if (grounds) {
-      points.push(setAsidePoint(call, grounds, secondary.has(call.id) || inherited.has(call.id)));
+      const isSecondary =
+        secondary.has(call.id) || inherited.has(call.id) || seemsSecondary(call.gene, measured.secondary);
+      points.push(setAsidePoint(call, grounds, isSecondary));
     } else if (call.xMD === 'CLASS3_VUS' || (isSomatic && call.xMD_relevance === 3)) {
       uncertain.push(formatVariant(call));
     }

@@ -46,9 +46,7 @@ export async function renderReport(
       language,
     );
   }
-  const withheld = notes.variants.filter(
-    ({ is_secondary }) => is_secondary && notes.secondary_consent === null,
-  );
+  const withheld = notes.variants.filter(({ is_secondary }) => is_secondary && notes.consent !== 'given');
   const lists =
     signing || !measured
       ? null
@@ -56,7 +54,7 @@ export async function renderReport(
           context,
           measured,
           withheld.map(({ variant_id }) => variant_id),
-          notes.secondary_consent !== null,
+          notes.consent === 'given',
         );
   return (await import('./pdf.js')).renderPdf(report, language, lists);
 }

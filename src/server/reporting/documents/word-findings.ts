@@ -131,7 +131,9 @@ function wordCalled(finding: CalledFinding, report: ReportContent, language: Lan
     criteria: /^(acmg|cnv)$/.test(schemeOf(finding, sample.type_vc) ?? '') ? criteria : '',
     origin: isSomatic
       ? originByNormal(row, language)
-      : originOf(row, measured?.parentsWithReads ?? [], language),
+      : finding.is_secondary && measured?.hasDecliningParent
+        ? ''
+        : originOf(row, measured?.parentsWithReads ?? [], language),
     conclusion: known?.conclusion ?? '',
     long_conclusion: known?.long_conclusion ?? '',
     description: known?.description ?? '',

@@ -14,6 +14,7 @@ import { wordBiomarkers } from './word-biomarkers.js';
 import { printedFindings, wordFinding } from './word-findings.js';
 import { genesFilledBy, wordLimitations, wordOutcome } from './word-outcome.js';
 import { wordGaps, wordHotspots, wordMethods, wordQc } from './word-quality.js';
+import { wordSecondaryNotice } from './word-secondary.js';
 import { wordSeries } from './word-series.js';
 import { wordTreatment } from './word-treatment.js';
 
@@ -123,11 +124,7 @@ export function wordReport(report: ReportContent, language: Language): ReportTex
     germline_findings: worded('germline'),
     secondary_findings: worded('secondary'),
     series: wordSeries(report, language),
-    secondary_notice: isFailed
-      ? ''
-      : notes.secondary_consent === null
-        ? t(isPair ? 'pairs:report.noConsent' : 'report:secondary.noConsent')
-        : t('report:secondary.consent', { consent: notes.secondary_consent }),
+    secondary_notice: wordSecondaryNotice(report, language),
     biomarkers: wordBiomarkers(report, language),
     ...wordTreatment(report, language),
     hotspots: isFailed ? [] : wordHotspots(report, reported, language),

@@ -38,11 +38,13 @@ import { Selection } from '../../results/variants/selection.js';
 import { variantAnswers } from '../../review/cascade/answers.js';
 import { hasReads } from '../../review/families/genotypes.js';
 import { loadKin } from '../../review/families/pedigree.js';
+import { hasDeclined, hiddenKeys } from '../../review/secondary/declined.js';
+import { secondaryScope, type SecondaryScope } from '../../review/secondary/scope.js';
 import { reportedSeriesOf } from '../../review/series/rules.js';
 import { depthPlotsOf } from './depth-plots.js';
 import { weightiestFirst } from './finding-order.js';
 import type { CalledFinding, Finding } from './finding.js';
-import { loadNotes, type Notes } from './notes.js';
+import { loadNotes, type Notes, shownFindings } from './notes.js';
 import type { Point } from './point.js';
 import type { Treatment } from './treatment.js';
 import { clonalFractionOf } from './tumour-content.js';
@@ -61,6 +63,10 @@ export interface Measured extends AnalysedSample {
   examined: ExaminedGenes;
   /** Those of them that the reads tell nothing about. */
   unassessed: NamedGene[];
+  /** The ACMG's genes outside the referral, and those of them that the reads tell nothing about. */
+  secondary: SecondaryScope & { unassessed: string[] };
+  /** A secondary finding's origin would tell such a parent of theirs. */
+  hasDecliningParent: boolean;
   /** Null without reads. */
   gaps: ExonGap[] | null;
   /** The parents whose genotypes are counted from reads, and not taken from an imported VCF. */
@@ -94,6 +100,8 @@ export interface ReportFacts {
   familial: VariantAnswer[];
   /** The keys of included variants that this result does not have. */
   noLongerCalled: string[];
+  /** The keys of what the patient has declined to know. The notes may hold some; the findings do not. */
+  hidden: Set<string>;
   /** A moment before any of it was read. */
   issued: string;
 }
@@ -189,6 +197,17 @@ async function measuredRows(context: VariantReader, result: AnalysedSample): Pro
   return (await queryVariants(context, result, selection, { offset: 0, limit: 2, isPlain: true })).rows;
 }
 
+async function secondaryOf(
+  context: VariantReader,
+  result: AnalysedSample,
+  notes: Notes,
+): Promise<Measured['secondary']> {
+  const scope = await secondaryScope(context, result);
+  const sought = notes.consent === 'given' ? await examinedGenes(context, result, scope.genes) : null;
+  const unassessed = sought ? await unassessedGenes(context, result, sought.genes) : [];
+  return { ...scope, unassessed: unassessed.map(({ name }) => name) };
+}
+
 async function measure(
   context: VariantReader & Pick<Context, 'language'>,
   result: AnalysedSample,
@@ -206,6 +225,8 @@ async function measure(
     qc: await readQuality(context, result),
     examined,
     unassessed: examined ? await unassessedGenes(context, result, examined.genes) : [],
+    secondary: await secondaryOf(context, result, notes),
+    hasDecliningParent: kin.some(({ role, sample }) => /^(father|mother)$/.test(role) && hasDeclined(sample)),
     gaps: hasCoverage(result) ? await exonGaps(context, result, examined, unreadDepth(min_depth)) : null,
     parentsWithReads: kin.flatMap((each) => (each.result && hasReads(each.result) ? each.role : [])),
     clonalFraction: await clonalFractionOf(context, result),
@@ -221,6 +242,7 @@ export async function gatherFacts(
   const result = await resultOf(context, sample);
   const notes = await loadNotes(context.db, sample, result);
   const called = result ? await calledFindings(context, result, notes) : [];
+  const hidden = await hiddenKeys(context, result);
   const calledKeys = new Set(called.map(({ row }) => row.id));
   const project = await requireProject(context, sample.project_id);
   const organization = await context.db
@@ -236,7 +258,7 @@ export async function gatherFacts(
     panel: await reportSettings(context, sample, result),
     notes,
     measured: result && (await measure(context, result, notes)),
-    findings: weightiestFirst([...called, ...notes.findings], sample.type_vc),
+    findings: weightiestFirst([...called, ...shownFindings(notes)], sample.type_vc),
     depthPlots: result
       ? await depthPlotsOf(
           context,
@@ -248,7 +270,8 @@ export async function gatherFacts(
     familial: await variantAnswers(context, sample),
     noLongerCalled: notes.included
       .map(({ variant_key }) => variant_key)
-      .filter((key) => !calledKeys.has(key)),
+      .filter((key) => !calledKeys.has(key) && !hidden.has(key)),
+    hidden,
     issued,
   };
 }

@@ -3,6 +3,7 @@ import type { DraftChange } from '../../../core/contract/signing.js';
 import { hasText, translator, type Language } from '../../../core/i18n/translate.js';
 import type { SampleRow } from '../../laboratory/access/samples.js';
 import { patientOf } from '../../laboratory/samples/patient.js';
+import { familialVariantsOf } from '../../laboratory/samples/pedigree.js';
 import type { Notes } from './notes.js';
 
 type Value = string | number | true;
@@ -48,6 +49,8 @@ export function draftItems(sample: SampleRow, notes: Notes): DraftItems {
     normal_id: sample.normal_id,
     tumour_type,
     phenotypes: notes.phenotypes.join('; '),
+    absent_phenotypes: notes.absentPhenotypes.join('; '),
+    familial_variants: familialVariantsOf(sample).join('; '),
   });
   add('result', '', { result: sample.annotation_run_id });
   add('review', '', {
@@ -103,6 +106,7 @@ const WORDS: Record<string, `${string}:${string}` | undefined> = {
   pathogen_class: 'mutations:class',
   clinical_relevance: 'mutations:relevance',
   gender: 'qc:sex',
+  secondary_choice: 'core:consent',
   zygosity: 'report:zygosity',
 };
 

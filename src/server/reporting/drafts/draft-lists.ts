@@ -9,6 +9,7 @@ import type { VariantReader } from '../../results/variants/column-providers.js';
 import { queryVariants } from '../../results/variants/query.js';
 import { Selection } from '../../results/variants/selection.js';
 import { VariantView } from '../../results/variants/variant-view.js';
+import { hidingJoin } from '../../review/secondary/declined.js';
 import type { Excerpt } from './content.js';
 
 export interface DraftLists {
@@ -62,12 +63,12 @@ async function findCandidates(
 }
 
 async function countSignificances(
-  context: Pick<Services, 'storage' | 'variants'>,
+  context: Pick<Services, 'config' | 'db' | 'storage' | 'variants'>,
   result: AnalysedSample,
   hidesInherited: boolean,
 ): Promise<DraftLists['significances']> {
   if (!('clinvar' in fromJson(result.run.sources))) return null;
-  const view = await VariantView.open(context, result, []);
+  const view = await VariantView.open(context, result, [await hidingJoin(context, result)]);
   return context.variants.use(async (duckDb) => {
     await view.create(duckDb);
     return duckDb.rows(`

@@ -1,5 +1,6 @@
 // What people have said about a sample, apart from any analysis.
 import type { Updateable } from 'kysely';
+import type { Consent } from '../../../core/contract/patient.js';
 import { otherFindingSchema, remarksSchema, type Review } from '../../../core/contract/reports.js';
 import type { SampleRow } from '../../laboratory/access/samples.js';
 import { loadPhenotypes } from '../../laboratory/samples/phenotypes.js';
@@ -8,6 +9,7 @@ import type { Tables } from '../../platform/database/tables.js';
 import { definedOnly, fromJson } from '../../platform/database/values.js';
 import type { AnalysedSample, Result } from '../../results/published/results.js';
 import { acceptedCriteria, loadDecided, therapyVerdicts } from '../../review/classification/decisions.js';
+import { consentOf } from '../../review/decisions/withheld.js';
 import { conclusionsFor, type Conclusion } from '../../review/mutations/conclusions.js';
 import { loadAnswers } from './answers.js';
 import type { SavedAnswer } from './reading-tables.js';
@@ -33,6 +35,8 @@ interface VariantNotes extends Pick<Review, 'variants'> {
 
 export interface Notes extends ReviewNotes, VariantNotes, Pick<Review, 'findings'> {
   phenotypes: string[];
+  absentPhenotypes: string[];
+  consent: Consent;
   answers: SavedAnswer[];
   /** The version that the next signed report will have. */
   version: number;
@@ -107,8 +111,11 @@ export async function loadNotes(db: Database, sample: SampleRow, result: Result 
     .select('id')
     .where('sample_id', '=', sample.id)
     .execute();
+  const review = await loadReview(db, sample.id);
   return {
-    ...(await loadReview(db, sample.id)),
+    ...review,
+    consent: consentOf(sample, review.secondary_consent),
+    absentPhenotypes: (await loadPhenotypes(db, [sample.id], 'absent')).get(sample.id) ?? [],
     ...(result ? await loadVariantNotes(db, { ...result, sample }) : NO_VARIANT_NOTES),
     findings: findings.map(({ id, finding }) => ({ id, ...otherFindingSchema.parse(fromJson(finding)) })),
     phenotypes: (await loadPhenotypes(db, [sample.id])).get(sample.id) ?? [],
@@ -116,6 +123,10 @@ export async function loadNotes(db: Database, sample: SampleRow, result: Result 
     version: signed.length + 1,
   };
 }
+
+/** Those of other methods, without the secondary ones of a patient who has declined. */
+export const shownFindings = ({ findings, consent }: Notes): Notes['findings'] =>
+  findings.filter(({ is_secondary }) => !is_secondary || consent !== 'declined');
 
 export async function saveReview(
   db: Database,

@@ -26,6 +26,8 @@ export const EVERY_STATUS = ['positive', 'vus', 'negative', 'error'] as const;
 export const idOf = ({ kind, subject }: Pick<Point, 'kind' | 'subject'>): string =>
   subject === undefined ? kind : `${kind}:${subject}`;
 
+export const subjectOf = (pointId: string): string => pointId.slice(pointId.indexOf(':') + 1);
+
 export const basisOf = ({ text }: Point): string => digestOf(text);
 
 export function answerTo(point: Point, answers: SavedAnswer[]): SavedAnswer | undefined {

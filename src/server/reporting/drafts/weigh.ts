@@ -17,7 +17,7 @@ export function groupOf(finding: Finding, type: MutationType): ClassGroup | null
 }
 
 export const isWithheld = ({ is_secondary }: Finding, { notes }: Pick<ReportFacts, 'notes'>): boolean =>
-  is_secondary && notes.secondary_consent === null;
+  is_secondary && notes.consent !== 'given';
 
 export interface WeighedFindings {
   /** Printed, and not refuted by another method. */

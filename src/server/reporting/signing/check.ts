@@ -13,7 +13,8 @@ import { wordReport } from '../documents/wording.js';
 import type { ReportContent } from '../drafts/content.js';
 import { wordChange, type ItemChange } from '../drafts/draft-items.js';
 import { findingName, type Finding, isGermline } from '../drafts/finding.js';
-import { bearsOn, EVERY_STATUS, isOpen, pointView, type Point } from '../drafts/point.js';
+import { shownFindings } from '../drafts/notes.js';
+import { bearsOn, EVERY_STATUS, isOpen, pointView, type Point, subjectOf } from '../drafts/point.js';
 import { hasRead, recordReading, rememberShown, unseenChanges } from '../drafts/readings.js';
 import { reportNumber } from '../drafts/report-number.js';
 import { fittingStatuses, isWithheld, weighFindings } from '../drafts/weigh.js';
@@ -100,7 +101,13 @@ export function describeChanges(
       'row' in finding ? [[finding.row.id, findingName(finding)] as const] : [],
     ),
   );
-  return changes.map((change) => wordChange(change, names, language));
+  const shown = new Set(shownFindings(report.notes).map(({ id }) => String(id)));
+  const hiddenOthers = report.notes.findings.map(({ id }) => String(id)).filter((id) => !shown.has(id));
+  const isHidden = ({ part, subject }: ItemChange) =>
+    part === 'finding'
+      ? hiddenOthers.includes(subject)
+      : report.hidden.has(part === 'answer' ? subjectOf(subject) : subject);
+  return changes.filter((change) => !isHidden(change)).map((change) => wordChange(change, names, language));
 }
 
 function noticesFor({ sample, notes }: ReportContent, language: Language): string[] {

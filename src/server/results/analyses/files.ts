@@ -9,7 +9,7 @@ import { selectTasks, taskView } from '../../platform/jobs/views.js';
 import type { Context, ReplyOf } from '../../platform/requests/handler.js';
 import type { Services } from '../../platform/services.js';
 import { qualityFileText } from '../published/quality.js';
-import { requireResult, resultFileKey } from '../published/results.js';
+import type { AnalysedSample } from '../published/results.js';
 
 const TYPES: Record<string, string | undefined> = {
   json: 'application/json',
@@ -35,11 +35,10 @@ export async function readAnalysisLog(
 }
 
 export async function resultFile(
-  context: Scope & Pick<Services, 'storage'>,
-  { id, name }: ParsedInputOf<typeof analyses.file>,
+  context: Pick<Services, 'db' | 'storage'>,
+  result: AnalysedSample,
+  { name, key }: { name: string; key: string },
 ): Promise<ReplyOf<typeof analyses.file>> {
-  const result = await requireResult(context, id);
-  const key = resultFileKey(result, name);
   const text = await qualityFileText(context, result, name);
   const bytes = text === undefined ? undefined : Buffer.from(text);
   const size = bytes?.length ?? (await context.storage.size(key));

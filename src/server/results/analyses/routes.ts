@@ -4,10 +4,10 @@ import { taskView } from '../../platform/jobs/views.js';
 import type { Handlers } from '../../platform/requests/handler.js';
 import { readQuality } from '../published/quality.js';
 import { requireResult } from '../published/results.js';
-import { readAnalysisLog, resultFile } from './files.js';
+import { readAnalysisLog } from './files.js';
 import { startAnalyses, startAnalysis } from './start.js';
 
-export const analysisRoutes: Handlers<typeof analyses> = {
+export const analysisRoutes: Omit<Handlers<typeof analyses>, 'file'> = {
   async start(context, input) {
     const { job, isNew } = await startAnalysis(context, input);
     return { task: taskView(job, context.language), is_new: isNew };
@@ -23,6 +23,4 @@ export const analysisRoutes: Handlers<typeof analyses> = {
   qc: async (context, { id }) => readQuality(context, await requireResult(context, id)),
 
   log: readAnalysisLog,
-
-  file: resultFile,
 };

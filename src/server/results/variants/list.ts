@@ -29,6 +29,7 @@ export async function listVariants(
     signal: closed,
   });
   const warnings = [
+    ...selection.remarks,
     ...selection.warnings(),
     ...(await unassessedWarnings(context, result, selection.filter)),
   ];

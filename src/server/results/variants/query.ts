@@ -55,7 +55,7 @@ async function choose(
     `array(select ordinal ${source} order by ${selection.orderBy} limit ${limit} offset ${offset}) as ordinals`;
   const sortable = ['ordinal', ...selection.sortKeys].map(quoteName).join(', ');
   const query =
-    !selection.filter && !ids
+    !selection.filter && !ids && !view.hidesRows
       ? `select ${pageOf(matching)}`
       : selection.sortKeys.length === 0 && offset + limit <= MAX_KEPT_ROWS
         ? `select count(*) as count, coalesce(min(ordinal, ${offset + limit || 1})[${offset + 1}:${offset + limit}], []) as ordinals ${matching}`

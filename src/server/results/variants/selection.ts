@@ -29,7 +29,10 @@ export class Selection {
   readonly sortKeys: string[];
   /** What the joins have to say of their columns. */
   readonly notices: Message[] = [];
+  /** For the reader of a table. Unlike a notice, such a one casts no doubt on the filter. */
+  readonly remarks: Message[] = [];
   geneLists: GeneListUse[] = [];
+  seesDeclined = false;
   /** With lists and outdated symbols replaced by genes. */
   private resolved: Filter | null;
   private resolving: Promise<void> | undefined;
@@ -66,6 +69,12 @@ export class Selection {
     this.sortKeys = [...new Set(sorts.flatMap(({ reads }) => reads))];
     this.needs = [...this.columnsReadBy(this.filter), ...this.sortKeys];
     this.orderBy = [...sorts.map(({ sql }) => sql), 'ordinal'].join(', ');
+  }
+
+  /** With the rows that a patient has declined to know of. It is for checks whose rows nobody is shown. */
+  withDeclined(): this {
+    this.seesDeclined = true;
+    return this;
   }
 
   /** `field` is the part of the input that names it. */

@@ -24,6 +24,8 @@ export interface Join {
   readsView?: true;
   /** For a join of what people have said: the variants that it has anything for. */
   keys?: string[];
+  /** SQL over the stored columns, for rows that the view must not have. Only a join that it is opened with can hide any. */
+  hides?: string;
 }
 
 export const NO_JOIN: Join = { columns: {}, clause: '' };
@@ -70,10 +72,17 @@ export class VariantView {
     isNotableEnough = false,
   ): Promise<VariantView> {
     const hasNotable = isNotableEnough && resultFileNames(result).includes(NOTABLE_FILE);
+    const hides = joins.flatMap((join) => join.hides ?? []).join(' or ');
+    const shownOf = (path: string) =>
+      hides ? `(from ${readParquet([path])} where not (${hides}))` : readParquet([path]);
     const notable = hasNotable
-      ? readParquet([await services.storage.localPath(resultFileKey(result, NOTABLE_FILE))])
+      ? shownOf(await services.storage.localPath(resultFileKey(result, NOTABLE_FILE)))
       : undefined;
-    return new VariantView(result, readParquet([await parquetPath(services, result)]), notable, joins);
+    return new VariantView(result, shownOf(await parquetPath(services, result)), notable, joins);
+  }
+
+  get hidesRows(): boolean {
+    return this.joins.some((join) => join.hides);
   }
 
   async create(duckDb: DuckDbSession, further: Join[] = []): Promise<void> {

@@ -45,7 +45,11 @@ function answerOf(
 /** A name that can mean several alleles is absent only if all of them are. */
 const STATES_BY_WEIGHT = ['present', 'not_assessable', 'absent'];
 
-async function questionsOf(context: VariantReader, sample: SampleRow, texts: string[]): Promise<Question[]> {
+export async function questionsOf(
+  context: Pick<VariantReader, 'config' | 'db'>,
+  sample: SampleRow,
+  texts: string[],
+): Promise<Question[]> {
   try {
     return await withSampleAnnotator(context, sample, (annotator) =>
       Promise.all(texts.map((text) => readQuestion(text, annotator, context.config.home))),

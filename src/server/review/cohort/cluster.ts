@@ -2,20 +2,22 @@ import { BRIEF_VARIANT_COLUMNS, type ClusterTable, type cohort } from '../../../
 import type { ParsedInputOf } from '../../../core/contract/endpoint.js';
 import { LIMITS } from '../../../core/contract/limits.js';
 import { InputError } from '../../../core/errors.js';
-import { translate } from '../../../core/i18n/translate.js';
+import { translate, type Message } from '../../../core/i18n/translate.js';
 import { COLUMNS } from '../../../core/variants/columns.js';
 import { clusterGenotypes } from '../../../genomics/cluster.js';
 import { requireProject } from '../../laboratory/access/projects.js';
 import { fromJson } from '../../platform/database/values.js';
 import { fieldError } from '../../platform/errors.js';
 import type { Context } from '../../platform/requests/handler.js';
+import { someOf } from '../../results/genes/symbols.js';
 import { quoteName, SQL_TYPES } from '../../results/parquet/duckdb.js';
 import { Parameters } from '../../results/parquet/engine.js';
 import { runFiles } from '../../results/parquet/run-files.js';
-import { requireResult } from '../../results/published/results.js';
+import { requireResult, type AnalysedSample } from '../../results/published/results.js';
 import { checkValues } from '../../results/variants/check-values.js';
 import { Selection } from '../../results/variants/selection.js';
 import { classesJoin } from '../mutations/classes.js';
+import { declinedAmong, hiddenInRuns } from '../secondary/declined.js';
 import { currentRuns } from './carriers.js';
 
 interface Call {
@@ -37,6 +39,12 @@ type Row = Omit<ClusterTable['variants'][number], 'copies' | 'fractions'> & {
   calls: Call[];
   variants_count: number;
 };
+
+/** A hidden variant would otherwise read as absent. */
+function hiddenNotice(declined: AnalysedSample[]): Message[] {
+  const samples = someOf(declined.map(({ sample }) => sample.name));
+  return declined.length > 0 ? [{ key: 'secondary:table.samples', params: { samples } }] : [];
+}
 
 /** A variant is in the table if it passes the filter in any sample, and then shows in every sample that has it. */
 export async function clusterTable(
@@ -77,7 +85,11 @@ export async function clusterTable(
     (key) => selection.columns[key]?.origin === 'annotation' && !stored.some((columns) => key in columns),
   );
   known.push(...inNone.map((key) => `null::${SQL_TYPES[selection.columns[key]!.type]} as ${quoteName(key)}`));
-  const files = await runFiles(context, samples);
+  const declined = await declinedAmong(
+    context.db,
+    samples.map((sample) => sample.id),
+  );
+  const files = `(from ${await runFiles(context, samples)} where not ${await hiddenInRuns(context, declined)})`;
   const parameters = new Parameters();
   const described = BRIEF_VARIANT_COLUMNS.filter((key) => key !== 'id').map(
     (key) => `any_value(${quoteName(key)}) as ${quoteName(key)}`,
@@ -114,6 +126,8 @@ export async function clusterTable(
     })),
     variants_count: rows[0]?.variants_count ?? 0,
     tree,
-    warnings: selection.warnings().map((warning) => translate(context.language, warning)),
+    warnings: [...selection.warnings(), ...hiddenNotice(declined)].map((warning) =>
+      translate(context.language, warning),
+    ),
   };
 }

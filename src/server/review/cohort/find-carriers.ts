@@ -15,6 +15,7 @@ import { quoteName } from '../../results/parquet/duckdb.js';
 import { Parameters } from '../../results/parquet/engine.js';
 import { runFiles, type Run } from '../../results/parquet/run-files.js';
 import { withheldVariants } from '../decisions/withheld.js';
+import { declinedAmong, hiddenInRuns } from '../secondary/declined.js';
 import { isAlikeSql } from './alike-events.js';
 import { carriersAmong, currentRuns } from './carriers.js';
 import type { Sought } from './search-query.js';
@@ -106,8 +107,24 @@ function conditionOf({ contig, start, end, id, event }: Sought, parameters: Para
   );
 }
 
+/** SQL that takes from `hits` what patients have declined to know. */
+async function removalOfHidden(context: Pick<Context, 'config' | 'db' | 'storage'>, samples: Searched[]) {
+  const declined = await declinedAmong(
+    context.db,
+    samples.map(({ id }) => id),
+  );
+  if (declined.length === 0) return undefined;
+  const files = await runFiles(
+    context,
+    declined.map(({ run }) => ({ run: run.id, storage_prefix: run.storage_prefix })),
+  );
+  return `delete from hits using (
+      select run, id from ${files} where pos in (select pos from hits) and ${await hiddenInRuns(context, declined)}
+    ) hidden where hits.run = hidden.run and hits.id = hidden.id`;
+}
+
 export async function findCarriers(
-  context: Pick<Context, 'accessed' | 'clock' | 'db' | 'storage' | 'variants'>,
+  context: Pick<Context, 'accessed' | 'clock' | 'config' | 'db' | 'storage' | 'variants'>,
   groups: Group[],
   { page, page_size }: { page: number; page_size: number },
   closed: AbortSignal,
@@ -124,6 +141,7 @@ export async function findCarriers(
         `select run, id, pos from ${carriers} calls where ${conditionOf(each, parameters)} and run in (select unnest([${runs}]))`,
       );
   }
+  const removal = await removalOfHidden(context, [...byRun.values()]);
   const late = new AbortController();
   const stopTimer = context.clock.after(SEARCH_TIMEOUT_MS, () => late.abort());
   const signal = AbortSignal.any([closed, late.signal]);
@@ -133,6 +151,7 @@ export async function findCarriers(
         `create temp table hits as select distinct * from (${parts.join(' union all ')})`,
         parameters,
       );
+      if (removal) await duckDb.run(removal);
       const [counted] = await duckDb.rows<{ count: number }>('select count(*) as count from hits');
       const slice = `limit ${page_size} offset ${(page - 1) * page_size}`;
       return {

@@ -32,7 +32,7 @@ export async function decisionsJoin(
     withheld: each.in_report === 1 && withheld.some(({ variant_key }) => variant_key === each.variant_key),
   }));
   const isGermline =
-    analysis.is_paired && !(await hasConsent(db, sample.id))
+    analysis.is_paired && !(await hasConsent(db, sample))
       ? "decisions.in_report = 1 and stored.somatic_status in ('germline', 'loh')"
       : 'false';
   return {

@@ -168,7 +168,8 @@ export async function inheritedInSeries(
   const pairs =
     ids.length > 0 ? (await membersOf(context.db, own)).filter(({ analysis }) => analysis.is_paired) : [];
   for (const pair of pairs) {
-    const { rows } = await rowsOf(context, pair, '', pair.run.variants_count, ids);
+    const page = { offset: 0, limit: pair.run.variants_count, ids, isPlain: true };
+    const { rows } = await queryVariants(context, pair, new Selection(pair, {}).withDeclined(), page);
     for (const row of rows.filter(isInherited)) inherited.add(row.id);
   }
   return inherited;

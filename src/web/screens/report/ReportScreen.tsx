@@ -101,6 +101,7 @@ function Notes({ sample, review }: { sample: Sample; review: Review }): ReactNod
         </Box>
         <Pairs
           pairs={[
+            [t('web:sample.secondary_choice'), t(`core:consent.${review.secondary_choice}`)],
             [t('web:report.consent'), review.secondary_consent],
             [
               t('web:report.geneLists'),
