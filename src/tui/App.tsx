@@ -15,6 +15,7 @@ import {
 } from './environment.js';
 import { useKeyboard } from './keyboard.js';
 import { CoverageScreen } from './screens/CoverageScreen.js';
+import { FamilyScreen } from './screens/FamilyScreen.js';
 import { LogScreen } from './screens/LogScreen.js';
 import { PileupScreen } from './screens/PileupScreen.js';
 import { ProjectsScreen } from './screens/ProjectsScreen.js';
@@ -35,6 +36,7 @@ const SCREENS = {
   quality: QualityScreen,
   coverage: CoverageScreen,
   series: SeriesScreen,
+  family: FamilyScreen,
   log: LogScreen,
   signing: SigningScreen,
   variant: VariantScreen,

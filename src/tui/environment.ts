@@ -14,7 +14,7 @@ import type { UploadQueue, UploadRun } from './upload-queue.js';
 export type Place =
   | { screen: 'projects' | 'uploads' }
   | { screen: 'samples'; project: Project }
-  | { screen: 'variants' | 'quality' | 'coverage' | 'series' | 'log' | 'signing'; sample: Sample }
+  | { screen: 'variants' | 'quality' | 'coverage' | 'series' | 'family' | 'log' | 'signing'; sample: Sample }
   | { screen: 'variant'; sample: Sample; variant: VariantRow }
   | { screen: 'pileup'; sample: Sample; variant: PlacedRow };
 

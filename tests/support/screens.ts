@@ -39,6 +39,7 @@ export function screensOf({
     ['cluster-variant', `${samples}/table-mode/${childId}/${encodeURIComponent(variantId)}`, EXPERTS],
     ['quality', `${child}/quality`],
     ...['schema', 'table', 'barchart', 'log'].map((tab) => [`coverage-${tab}`, `${child}/coverage/${tab}`]),
+    ['family', `${child}/family`],
     ['report', `${child}/report`],
     ['variants', `${exome}/variants`],
     ...['trio', 'rank', 'statistics'].map((view) => [`variants-${view}`, `${exome}/variants?view=${view}`]),

@@ -23,6 +23,7 @@ import { sayWhatWaits } from '../output/waiting.js';
 import { COLUMNS, LISTING, ONE_SAMPLE, oneOf, verb, type Listing, type OneSample } from '../verb.js';
 import { close, reopen } from './samples/close.js';
 import { coverage } from './samples/coverage.js';
+import { family } from './samples/family.js';
 import { importTable } from './samples/import.js';
 import { log } from './samples/log.js';
 import { pedigree } from './samples/pedigree.js';
@@ -126,6 +127,7 @@ export const verbs = {
 
   import: importTable,
   pedigree,
+  family,
   'tumour-types': tumourTypes,
   qc,
   coverage,

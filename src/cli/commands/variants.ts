@@ -1,4 +1,5 @@
 import { verb } from '../verb.js';
+import { ask } from './variants/ask.js';
 import { classify } from './variants/classify.js';
 import { decide, REWRITING, type Rewriting } from './variants/decide.js';
 import { ONE_VARIANT, type OneVariant } from './variants/find.js';
@@ -12,6 +13,7 @@ export const verbs = {
   list: listVariants,
   filter: filterVariants,
   show,
+  ask,
   search,
   classify,
   include: verb<OneVariant>(ONE_VARIANT, (connected, given) => decide(connected, given, { in_report: true })),

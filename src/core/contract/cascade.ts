@@ -55,6 +55,14 @@ export const variantAnswerSchema = z.object({
 });
 export type VariantAnswer = z.output<typeof variantAnswerSchema>;
 
+const reportedInFamilySchema = z.object({
+  key: z.string(),
+  name: z.string(),
+  /** The names of the samples whose reports include it. */
+  relatives: z.array(z.string()),
+});
+export type ReportedInFamily = z.output<typeof reportedInFamilySchema>;
+
 export const cascade = {
   ask: {
     ...ONE_SAMPLE,
@@ -64,5 +72,13 @@ export const cascade = {
       "Whether a sample has a variant: present, absent at this depth, or not assessable. Without `variant`, for each of its referral's",
     input: byId.extend({ variant: familialVariants.element.optional() }),
     output: pageOf(variantAnswerSchema),
+  },
+  reported: {
+    ...ONE_SAMPLE,
+    method: 'GET',
+    path: 'samples/samples/{id}/family-findings/',
+    summary: "The variants that the reports of a sample's relatives include, which it may be asked about",
+    input: byId,
+    output: pageOf(reportedInFamilySchema),
   },
 } as const satisfies EndpointGroup;

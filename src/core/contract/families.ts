@@ -1,18 +1,28 @@
 import { z } from 'zod';
 import { SEXES } from '../analysis/kinds.js';
 import { samplePairSchema } from '../analysis/relations.js';
+import { FAMILY_ROLES, GENOTYPES } from '../variants/inheritance.js';
 import { byId, id, pageOf } from './common.js';
 import { wasField } from './edits.js';
 import { EVERYONE, type EndpointGroup } from './endpoint.js';
 import { ONE_SAMPLE } from './samples.js';
 import { variantId, variantRowSchema } from './variants.js';
 
-export const relativeSchema = z.object({
+const memberSchema = z.object({
   id,
   name: z.string(),
-  role: z.enum(['father', 'mother', 'child']),
   gender: z.enum(SEXES),
   affected: z.boolean().nullable(),
+  father_id: id.nullable(),
+  mother_id: id.nullable(),
+  /** At the variant that was asked for. `reads` are those with the allele over all, as `12/30`. */
+  genotype: z.enum(GENOTYPES).nullable(),
+  reads: z.string().nullable(),
+});
+export type FamilyMember = z.output<typeof memberSchema>;
+
+export const relativeSchema = memberSchema.extend({
+  role: z.enum(FAMILY_ROLES),
   is_analysed: z.boolean(),
   has_reads: z.boolean(),
   /** How its genotypes compare with the sample's; null until both are analysed. */
@@ -27,6 +37,17 @@ const deletedParentSchema = z.object({
   role: z.enum(['father', 'mother']),
 });
 export type DeletedParent = z.output<typeof deletedParentSchema>;
+
+const familySchema = z.object({
+  patient: memberSchema,
+  /** By blood, the nearest first. */
+  relatives: z.array(relativeSchema),
+  /** The rest of the pedigree, such as partners. */
+  in_laws: z.array(relativeSchema),
+  deleted_parents: z.array(deletedParentSchema),
+  warnings: z.array(z.string()),
+});
+export type Family = z.output<typeof familySchema>;
 
 const pedRowSchema = z.object({
   line: z.int(),
@@ -50,13 +71,10 @@ export const families = {
     ...ONE_SAMPLE,
     method: 'GET',
     path: 'samples/samples/{id}/family/',
-    summary: "A sample's parents and children, with warnings where the genotypes contradict the pedigree",
-    input: byId,
-    output: z.object({
-      relatives: z.array(relativeSchema),
-      deleted_parents: z.array(deletedParentSchema),
-      warnings: z.array(z.string()),
-    }),
+    summary:
+      "A sample's whole family, with their genotypes at one variant if asked, and warnings where the genotypes contradict the pedigree",
+    input: byId.extend({ variant_id: variantId.optional() }),
+    output: familySchema,
   },
   partners: {
     ...ONE_SAMPLE,

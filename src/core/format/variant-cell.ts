@@ -68,7 +68,7 @@ export function formatCell(row: VariantRow, key: string, language: Language): st
       .split('&')
       .map((code) => t(`review:${words}.${code}`))
       .join(', ');
-  if (key === 'children')
+  if (key === 'children' || key === 'relatives')
     return String(value)
       .split('&')
       .map((each) => each.replace(/\w+$/, (code) => t(`review:genotype.${code}`)))

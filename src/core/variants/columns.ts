@@ -184,6 +184,11 @@ const COMMON_COLUMNS = {
   mother_reads: { type: 'text', origin: 'family', optional: true },
   /** Each is `name: genotype`. */
   children: { type: 'terms', origin: 'family', optional: true },
+  /** The same of all but the parents and the children. */
+  relatives: { type: 'terms', origin: 'family', optional: true },
+  /** The blood relatives of that status who carry it, over those whose genotypes are known, as `2/3`. */
+  affected_carriers: { type: 'text', origin: 'family', optional: true },
+  unaffected_carriers: { type: 'text', origin: 'family', optional: true },
   /** The `INHERITANCE_MODELS` that the family's genotypes fit, and those that what is unknown leaves open. */
   models: { type: 'terms', origin: 'family', optional: true, words: 'model' },
   possible_models: { type: 'terms', origin: 'family', optional: true, words: 'model' },

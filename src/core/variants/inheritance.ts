@@ -21,5 +21,31 @@ export const FAMILY_FLAGS = [
   'homozygous_parent',
   'affected_carrier',
   'reduced_penetrance',
+  'affected_lacks',
+  'unaffected_carrier',
+  'unaffected_homozygote',
 ] as const;
 export type FamilyFlag = (typeof FAMILY_FLAGS)[number];
+
+/** What a person is to the patient, the nearest first. A `partner` or an `in_law` shares no ancestor with them. */
+export const FAMILY_ROLES = [
+  'father',
+  'mother',
+  'child',
+  'sibling',
+  'half_sibling',
+  'grandparent',
+  'grandchild',
+  'aunt_or_uncle',
+  'niece_or_nephew',
+  'cousin',
+  'relative',
+  'partner',
+  'in_law',
+] as const;
+export type FamilyRole = (typeof FAMILY_ROLES)[number];
+
+export const isParentRole = (role: FamilyRole): role is 'father' | 'mother' =>
+  role === 'father' || role === 'mother';
+
+export const isBloodRole = (role: FamilyRole): boolean => role !== 'partner' && role !== 'in_law';

@@ -5,6 +5,7 @@ import { isWellReviewedPathogenic } from './clinvar-classes.js';
 import { NULL_TERMS, residueOf, type Neighbour } from './neighbours.js';
 import { nullVariant } from './null-variant.js';
 import { LEAST_ALLELES, populationOf } from './population.js';
+import { bySegregation } from './segregation.js';
 import { met, modesOf, notAssessed, notMet, type Evidence, type Suggestion } from './suggestion.js';
 
 export type Suggestions = Partial<Record<AcmgCode, Suggestion>>;
@@ -223,5 +224,6 @@ export function suggestCriteria(evidence: Evidence): Suggestions {
     ...byLength(evidence),
     ...byPredictors(evidence),
     ...byFamily(evidence),
+    ...bySegregation(evidence),
   };
 }

@@ -2,6 +2,7 @@ import type { Message, MessageParams } from '../../core/i18n/translate.js';
 import type { CriterionState, Strength } from '../../core/variants/criteria.js';
 import type { Annotated } from '../annotation/annotator.js';
 import type { Neighbour } from './neighbours.js';
+import type { Segregation } from './segregation.js';
 
 export interface Suggestion {
   state: CriterionState;
@@ -19,6 +20,7 @@ export interface CaseFacts {
   deNovo?: 'proved' | 'assumed' | 'no';
   /** The sample's known pathogenic variants in the same gene, and which copy each is on. */
   partners: { name: string; phase: 'trans' | 'cis' | 'unknown' }[];
+  segregation?: Segregation;
 }
 
 export interface Evidence {

@@ -9,6 +9,7 @@ import { isComment, readRows } from '../decoding/rows.js';
 
 export interface PedRow {
   line: number;
+  family: string;
   name: string;
   father: string | null;
   mother: string | null;
@@ -119,6 +120,7 @@ export async function readPed(source: FileSource): Promise<PedRow[]> {
     const parent = (field: Field) => (NOTHING.test(cell(field)) ? null : cell(field));
     return {
       line,
+      family: cell('family'),
       name: cell('name'),
       father: parent('father'),
       mother: parent('mother'),

@@ -121,7 +121,7 @@ function flagsOf(site: Site, pedigree: Pedigree, origin: Origin | null): FamilyF
   const hasOneCopy = (place === 'X' || place === 'Y') && pedigree.sex === 'male';
   const givesOnlyAlt = (genotype: Genotype) => genotype === 'hom' || genotype === 'hemi';
   const lacksOneCopy = hasTwoCopies && child === 'hom' && [father, mother].includes('ref');
-  const flags: Record<FamilyFlag, boolean> = {
+  const flags: Partial<Record<FamilyFlag, boolean>> = {
     mendelian_error:
       lacksOneCopy ||
       (hasTwoCopies && child === 'het' && father === 'ref' && mother === 'ref') ||

@@ -121,12 +121,13 @@ export function sampleBindings(
   sample: Sample | undefined,
   { isHinted = false } = {},
 ): Binding[] {
-  const show = (screen: 'quality' | 'coverage' | 'series' | 'log') => () =>
+  const show = (screen: 'quality' | 'coverage' | 'series' | 'family' | 'log') => () =>
     sample && environment.open({ screen, sample });
   const run = (action: Action) => () => sample && environment.act(() => action(environment, sample));
   return [
     { keys: ['i'], label: 'tui:keys.quality', isHinted, run: show('quality') },
     { keys: ['e'], label: 'tui:keys.coverage', run: show('coverage') },
+    { keys: ['F'], label: 'family:keys.open', run: show('family') },
     { keys: ['o'], label: 'tui:keys.log', run: show('log') },
     ...(sample?.type_vc === 'somat'
       ? [

@@ -3,10 +3,11 @@ import { hasBackground } from '../../core/analysis/biomarkers.js';
 import type { Sample } from '../../core/contract/samples.js';
 import { allOfFilters, printListName } from '../../core/filter/print.js';
 import { PAIR_COLUMNS } from '../../core/format/pairs.js';
+import { wordRole } from '../../core/format/pedigree-text.js';
 import { columnLabel } from '../../core/format/variant-cell.js';
 import { allPages } from '../../core/sdk/lookups.js';
 import { COLUMN_KEYS } from '../../core/variants/columns.js';
-import { INHERITANCE_MODELS } from '../../core/variants/inheritance.js';
+import { INHERITANCE_MODELS, isParentRole } from '../../core/variants/inheritance.js';
 import type { Environment } from '../environment.js';
 
 export interface View {
@@ -16,7 +17,7 @@ export interface View {
   preset?: string;
   geneList?: string;
   /** With the family's columns. A model is also a filter. */
-  trio?: { model?: string };
+  trio?: { model?: string; hasOthers?: boolean };
 }
 
 type Chooser = (environment: Environment, view: View, sample: Sample) => Promise<Partial<View> | undefined>;
@@ -51,7 +52,17 @@ const SOMATIC_COLUMNS = [
 
 export function trioColumns({ trio }: View): string[] {
   const verdicts = trio?.model === 'compound_het' ? ['compound_het'] : ['models', 'possible_models'];
-  return trio ? ['cdna', 'hz', 'father', 'mother', ...verdicts, 'family_flags'] : [];
+  return trio
+    ? [
+        'cdna',
+        'hz',
+        'father',
+        'mother',
+        ...(trio.hasOthers ? ['affected_carriers', 'unaffected_carriers'] : []),
+        ...verdicts,
+        'family_flags',
+      ]
+    : [];
 }
 
 export function columnsFor({ preferences }: Environment, { type_vc, result }: Sample): string[] {
@@ -132,8 +143,7 @@ export const chooseGeneList: Chooser = async ({ client, t, choose }, { geneList 
 export const chooseTrio: Chooser = async ({ client, t, choose }, { trio }, { id }) => {
   const { relatives, warnings } = await client.api.families.get({ id });
   const family =
-    relatives.map(({ role, name }) => `${t(`tui:view.${role}`)}: ${name}`).join('; ') ||
-    t('tui:view.noFamily');
+    relatives.map((each) => `${wordRole(each, t)}: ${each.name}`).join('; ') || t('tui:view.noFamily');
   const choices = [
     { value: 'all', label: t('tui:view.trioAll') },
     ...INHERITANCE_MODELS.map((value) => ({ value, label: t(`review:model.${value}`) })),
@@ -146,5 +156,6 @@ export const chooseTrio: Chooser = async ({ client, t, choose }, { trio }, { id 
     initial: trio?.model,
   });
   if (model === undefined) return undefined;
-  return { trio: model === 'off' ? undefined : { model: model === 'all' ? undefined : model } };
+  const hasOthers = relatives.some(({ role, is_analysed }) => is_analysed && !isParentRole(role));
+  return { trio: model === 'off' ? undefined : { model: model === 'all' ? undefined : model, hasOthers } };
 };

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { type Worksheet, type AcmgLine, type OncogenicityLine } from '../../core/contract/classification.js';
-import type { Partners } from '../../core/contract/families.js';
+import { type Partners, type Family } from '../../core/contract/families.js';
 import type { Sample } from '../../core/contract/samples.js';
 import { columnsOfMeasure } from '../../core/findings/registry.js';
 import { REPEAT } from '../../core/findings/repeat.js';
@@ -31,6 +31,7 @@ import type { Binding } from '../keyboard.js';
 import { heading, labelled, wrap, type Line } from '../text.js';
 import { useLoad } from '../use-load.js';
 import { depthLines } from './depth-lines.js';
+import { pedigreeLines } from './pedigree-lines.js';
 
 /** What a reviewer looks at first. These show even when they are empty. */
 const LEADING = [
@@ -119,6 +120,7 @@ function variantLines(
   worksheet: Worksheet,
   partners: Partners,
   plot: DepthPlot | null,
+  family: Family,
   width: number,
 ): Line[] {
   const { t, language } = environment;
@@ -169,6 +171,7 @@ function variantLines(
         [`${therapy}: ${response}`, tumour_type, filed_under, source].join(' · '),
       ]),
     ),
+    ...pedigreeLines(family, t, width),
     ...section(
       t('tui:variant.more'),
       cells(informativeColumns(row).filter((key) => ![...leading, ...SAID_ELSEWHERE].includes(key))),
@@ -203,6 +206,7 @@ export function VariantScreen({ sample, variant }: { sample: Sample; variant: Va
         client.api.classification.get({ id: sample.id, variant_id: variant.id }, { signal }),
         client.api.families.partners({ id: sample.id, variant_id: variant.id }, { signal }),
         fetchDepthPlot(client, sample, variant, signal),
+        client.api.families.get({ id: sample.id, variant_id: variant.id }, { signal }),
       ]),
     { source: variant.id },
   );

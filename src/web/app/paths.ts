@@ -11,6 +11,7 @@ export const PATHS: Record<string, string> = {
   '/projects/:projectId/samples/table-mode': 'cluster/Cluster',
   '/projects/:projectId/samples/table-mode/:sampleId/:variantId': 'variant/Variant',
   [`${SAMPLE}/quality`]: 'quality/Quality',
+  [`${SAMPLE}/family`]: 'family/Family',
   [`${SAMPLE}/series`]: 'series/Series',
   [`${SAMPLE}/coverage/:tab?`]: 'coverage/Coverage',
   [`${SAMPLE}/report`]: 'report/Report',

@@ -2,6 +2,7 @@ import type { Sample } from '../../../core/contract/samples.js';
 import { InputError } from '../../../core/errors.js';
 import { measureKey } from '../../../core/findings/biomarker.js';
 import { parseEventName, type EventName } from '../../../core/findings/event-name.js';
+import { wordAnswer } from '../../../core/format/variant-answer.js';
 import { getVariant } from '../../../core/sdk/lookups.js';
 import { canonicalContig, variantKey, type VariantRow } from '../../../core/variants/variant.js';
 import type { Connected } from '../../connect.js';
@@ -49,8 +50,15 @@ export async function variantOf(
     found = await called([...new Set(results.map(variantKey))]);
   }
   const [first, second] = found;
-  if (!first)
-    throw new InputError('commands/variants:notCalled', { variant: given.variant, sample: sample.name });
+  if (!first) {
+    const { results } = await api.cascade.ask({ id: sample.id, variant: given.variant }, connected);
+    const answer = results.map((each) => wordAnswer(each, connected.language).line).join(' ');
+    throw new InputError('commands/variants:notCalled', {
+      variant: given.variant,
+      sample: sample.name,
+      answer,
+    });
+  }
   if (second)
     throw new InputError('cli:find.ambiguous', {
       given: given.variant,

@@ -16,9 +16,11 @@ import { reportNumber } from '../drafts/report-number.js';
 
 const FORMAT = 1;
 
-/** `children` names other patients, whose purge could not reach it here. */
+/** `children` and `relatives` name other patients, whose purge could not reach it here. */
 const filled = (row: VariantRow) =>
-  Object.fromEntries(Object.entries(row).filter(([key, value]) => value !== null && key !== 'children'));
+  Object.fromEntries(
+    Object.entries(row).filter(([key, value]) => value !== null && key !== 'children' && key !== 'relatives'),
+  );
 
 function findingData(finding: Finding, decided: Map<string, Decided>): object {
   if (!('row' in finding)) return { kind: 'other_method', ...finding };

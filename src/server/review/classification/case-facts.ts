@@ -13,6 +13,7 @@ import { Selection } from '../../results/variants/selection.js';
 import { refutedKeys } from '../decisions/refuted.js';
 import { comparePair } from '../families/kinship.js';
 import { loadKin } from '../families/pedigree.js';
+import { segregationOf } from '../families/segregation.js';
 
 const MAX_PARTNERS = 20;
 
@@ -46,12 +47,16 @@ export async function caseFactsOf(
       ? await queryVariants(context, result, selection, { offset: 0, limit: MAX_PARTNERS })
       : { rows: [] };
   const refuted = await refutedKeys(context.db, result);
+  const others = rows.filter(({ id }) => id !== row.id && !refuted.includes(id));
+  const [second] = (['trans', 'unknown'] as const).flatMap((phase) =>
+    others.filter((other) => phaseOf(row, other) === phase),
+  );
   return {
+    segregation:
+      result.sample.type_vc === 'somat' ? undefined : await segregationOf(context, result, row, second?.id),
     isHomozygous: row.hz === 'hom',
     isClassedPathogenic: GROUP_OF_CLASS[(row.xMD ?? 'NOCLASS') as PathogenClass] === 'pathogenic',
     deNovo: await deNovoOf(context, result, row),
-    partners: rows
-      .filter(({ id }) => id !== row.id && !refuted.includes(id))
-      .map((other) => ({ name: other.cdna ?? other.id, phase: phaseOf(row, other) })),
+    partners: others.map((other) => ({ name: other.cdna ?? other.id, phase: phaseOf(row, other) })),
   };
 }

@@ -5,14 +5,15 @@ import type { Join } from '../../results/variants/variant-view.js';
 import { refutedKeys } from '../decisions/refuted.js';
 
 /** The columns that `halvesOf` and `spansOf` read. */
-export const CANDIDATE_COLUMNS = 'id, contig, pos, "end", ref, alt, hz, genes, phase, "parent of origin"';
+export const CANDIDATE_COLUMNS =
+  'id, contig, pos, "end", ref, alt, hz, genes, phase, "parent of origin", objectors';
 
 /**
  * The heterozygous variants, once for each of their genes. One that is not known to share a side with any other has a
  * side of its own. Phase set 0 is a whole chromosome phased by statistics, which is too often wrong to exclude a pair.
  */
 export const halvesOf = (candidates: string): string => `
-  select id, unnest(string_split(genes, '&')) as gene, "parent of origin" as origin,
+  select id, unnest(string_split(genes, '&')) as gene, "parent of origin" as origin, objectors,
     case when origin = 'unknown' then id else origin end as side,
     case when phase not like '%:0:_' then phase else id end as haplotype,
     case when phase not like '%:0:_' then phase[:-3] else id end as phase_set
@@ -43,7 +44,8 @@ function oppositeDeletions(kept: string): string {
 /**
  * `compound_het`, among the variants that the filter's other clauses keep. Two heterozygous variants of a gene are a
  * pair unless they are known to be in cis: both from one parent alone, or read on one haplotype. A deletion and a variant
- * opposite it are a pair in trans. A `refuted` variant pairs with none. It comes after the family's join.
+ * opposite it are a pair in trans. A `refuted` variant pairs with none, and nor do two to which one relative objects.
+ * It comes after the family's join.
  */
 function compoundJoin(selection: Selection, refuted: string[]): Join {
   return {
@@ -57,21 +59,28 @@ function compoundJoin(selection: Selection, refuted: string[]): Join {
       await duckDb.run(
         `create temp table compound_candidates as
         select ${CANDIDATE_COLUMNS} from variants
-        where ${['genes is not null', ...standing, selection.whereApartFrom(isLater, parameters)].join(' and ')}`,
+        where ${['genes is not null', 'not "sibling lacks"', ...standing, selection.whereApartFrom(isLater, parameters)].join(' and ')}`,
         parameters,
       );
-      const sharing = (...columns: string[]) =>
-        `count(*) over (partition by ${['gene', ...columns].join(', ')})`;
-      const hasFrom = (parent: string) => `bool_or(origin = '${parent}') over (partition by gene)`;
+      // Each half is seen once by every set of objectors in its gene that it has none of, and asks under its own set.
+      const among = (...columns: string[]) =>
+        `over (partition by ${['gene', 'seen_by', ...columns].join(', ')})`;
+      const sharing = (...columns: string[]) => `count(*) filter (is_free) ${among(...columns)}`;
+      const hasFrom = (parent: string) => `bool_or(is_free and origin = '${parent}') ${among()}`;
       await duckDb.run(
         `create temp table compound as
+        with halves as materialized (${halvesOf('compound_candidates')}), seen as (
+          select *, objectors & seen_by = 0 as is_free
+          from halves join (select distinct gene, objectors as seen_by from halves) using (gene)
+          where is_free or seen_by = objectors
+        )
         select id, case when bool_or(is_trans) then 'in_trans' else 'phase_unknown' end as phase
         from (
           select id,
             ${sharing()} - ${sharing('side')} - ${sharing('haplotype')} + ${sharing('side', 'haplotype')} as partners,
-            (origin != 'unknown' and ${hasFrom('father')} and ${hasFrom('mother')})
+            (origin = 'mother' and ${hasFrom('father')}) or (origin = 'father' and ${hasFrom('mother')})
               or ${sharing('phase_set')} > ${sharing('haplotype')} as is_trans
-          from (${halvesOf('compound_candidates')})
+          from seen qualify seen_by = objectors
           union all select id, 1, true from (${oppositeDeletions('compound_candidates')})
         ) where partners > 0 or is_trans group by id`,
       );

@@ -46,7 +46,7 @@ const CALLED: Record<string, Genotype | undefined> = {
   homoplasmic: 'hom',
 };
 
-const calledGenotype = ({ hz, filter }: Site) =>
+export const calledGenotype = ({ hz, filter }: Pick<Call, 'hz' | 'filter'>): Genotype | undefined =>
   (filter ?? 'PASS') === 'PASS' ? CALLED[hz ?? ''] : undefined;
 
 export const hasReads = (result: Result): boolean => resultFileNames(result).includes(RESULT_FILES.reads);

@@ -10,12 +10,14 @@ import { attachmentFile } from '../../laboratory/attachments/content.js';
 import { requireAttachment } from '../../laboratory/attachments/queries.js';
 import { requireSameAsSigned } from '../../laboratory/samples/closed-sample.js';
 import { checkPedigree } from '../../laboratory/samples/pedigree.js';
-import { changeSample } from '../../laboratory/samples/save.js';
+import { loadReadSets } from '../../laboratory/samples/read-sets.js';
+import { changeSample, insertSample } from '../../laboratory/samples/save.js';
 import { runChange } from '../../platform/database/change.js';
 import { toBit } from '../../platform/database/values.js';
 import { notify } from '../../platform/events.js';
 import { requireNoConflict } from '../../platform/requests/conflicts.js';
 import type { Context, ReplyOf } from '../../platform/requests/handler.js';
+import { linkingPeople } from './linking-people.js';
 
 type Person = Awaited<ReturnType<typeof readPed>>[number];
 type Place = Pick<SampleRow, 'father_id' | 'mother_id' | 'gender' | 'affected'>;
@@ -48,6 +50,32 @@ async function lockNamed(context: Scope, projectId: number, names: Set<string | 
   return byName;
 }
 
+/** A sample with no files that stands for a parent in a family which this file does not name is a namesake. */
+async function dropNamesakes(
+  { db }: Scope,
+  byName: Map<string | null, SampleRow>,
+  people: Person[],
+): Promise<string[]> {
+  const named = new Set([...byName.values()].map(({ id }) => id));
+  const dropped: string[] = [];
+  for (const name of new Set(people.flatMap(({ father, mother }) => [father, mother]))) {
+    const sample = byName.get(name);
+    if (!name || !sample || sample.latest_job_id !== null || sample.import_file_id !== null) continue;
+    const { id } = sample;
+    const children = await db
+      .selectFrom('samples')
+      .select('id')
+      .where('deleted', 'is', null)
+      .where((eb) => eb.or([eb('father_id', '=', id), eb('mother_id', '=', id)]))
+      .execute();
+    if (children.length === 0 || children.some((child) => named.has(child.id))) continue;
+    if ((await loadReadSets(db, [id])).has(id)) continue;
+    byName.delete(name);
+    dropped.push(name);
+  }
+  return dropped;
+}
+
 export async function importPed(
   context: Context,
   { id, file, dry_run, was }: ParsedInputOf<typeof families.importPed>,
@@ -60,6 +88,12 @@ export async function importPed(
   return runChange(context, async (context) => {
     const { db } = context;
     const byName = await lockNamed(context, id, names);
+    const namesakes = await dropNamesakes(context, byName, people);
+    const linking = linkingPeople(people, (name) => byName.has(name)).filter(
+      ({ name }) => !namesakes.includes(name),
+    );
+    for (const { name, sex, affected } of dry_run ? [] : linking)
+      byName.set(name, await insertSample(context, { project_id: id, name, gender: sex, affected }));
     const found = people.flatMap((person) => {
       const sample = byName.get(person.name);
       return sample ? { sample, place: placeGiven(person, sample, byName) } : [];
@@ -85,14 +119,18 @@ export async function importPed(
       if (place.gender !== sample.gender)
         await notify(context, 'sexChanged', { sampleId: sample.id, caller: context.caller });
 
-    const warnings: Message[] = [...names].flatMap((name) =>
-      name === null || byName.has(name) ? [] : { key: 'review:ped.noSample', params: { name } },
-    );
+    const warnings = [...names].flatMap((name): Message | [] => {
+      if (name === null) return [];
+      if (linking.some((person) => person.name === name))
+        return { key: 'family:ped.linking', params: { name } };
+      if (namesakes.includes(name)) return { key: 'family:ped.namesake', params: { name } };
+      return byName.has(name) ? [] : { key: 'review:ped.noSample', params: { name } };
+    });
     for (const { sample, place } of changed)
       if (sample.gender !== 'unknown' && place.gender !== sample.gender)
         warnings.push({ key: 'review:ped.sexChanged', params: { name: sample.name } });
     return {
-      rows: people.map(({ sex, ...person }) => ({
+      rows: people.map(({ sex, family: _family, ...person }) => ({
         ...person,
         gender: sex,
         sample_id: byName.get(person.name)?.id ?? null,

@@ -1,5 +1,6 @@
 import { VaryaError } from '../../../core/errors.js';
 import type { Message } from '../../../core/i18n/translate.js';
+import { isParentRole } from '../../../core/variants/inheritance.js';
 import {
   CARRIER_READS,
   CHILD_GENOTYPES,
@@ -20,7 +21,8 @@ import type { Selection } from '../../results/variants/selection.js';
 import { NO_JOIN, type Join } from '../../results/variants/variant-view.js';
 import { deletedParents, deletedParentWarning } from './deleted-parents.js';
 import { relativeGenotypes } from './genotypes.js';
-import { loadKin, sexOf, type Kin } from './pedigree.js';
+import { sexOf, type Kin, loadFamily, statusOf, witnessesOf } from './pedigree.js';
+import { MAX_WITNESSES, carriersSql, pairingSql, verdictSql } from './relatives-sql.js';
 
 const RULE_COLUMNS = {
   site: 'text',
@@ -71,7 +73,7 @@ async function placeSql(
 }
 
 /** The table's path, or why there is none. The sample's own variants must show whatever becomes of a relative's. */
-async function genotypeTable(
+export async function genotypeTable(
   context: Pick<Services, 'config' | 'db' | 'storage' | 'variants'>,
   result: AnalysedSample,
   kin: Kin,
@@ -94,12 +96,24 @@ async function genotypeTable(
   }
 }
 
+/** A relative with no files only links the others, unless they are a parent. */
+async function comparedKin(context: Scope, { sample }: AnalysedSample, notices: Message[]): Promise<Kin[]> {
+  const family = (await loadFamily(context, sample)).filter(
+    (kin) => kin.result ?? (isParentRole(kin.role) || kin.sample.latest_job_id !== null),
+  );
+  if (family.length > MAX_WITNESSES)
+    notices.push({ key: 'family:tooMany', params: { limit: MAX_WITNESSES } });
+  return family.slice(0, MAX_WITNESSES);
+}
+
 const CHILD_SQL = `case stored.hz when 'het' then 'het' when 'heteroplasmic' then 'het' when 'hom' then 'hom'
   when 'homoplasmic' then 'hom' when 'hemi' then 'hemi' else 'unknown' end`;
 
-const genotypeForRules = (alias: string) => `case
-  when ${alias}.genotype = 'unclear' and ${alias}.alt >= greatest(${CARRIER_READS.count}, ${CARRIER_READS.balance} * ${alias}.depth)
-  then 'carrier' else coalesce(${alias}.genotype, 'no_call') end`;
+const tableForRules = (path: string) => `(select *, case
+  when genotype = 'unclear' and alt >= greatest(${CARRIER_READS.count}, ${CARRIER_READS.balance} * depth)
+  then 'carrier' else genotype end as for_rules from ${readParquet([path])})`;
+
+const genotypeForRules = (alias: string) => `coalesce(${alias}.for_rules, 'no_call')`;
 
 /** Relatives' genotypes and the models that they fit. A sample with no relatives has models only if they are needed. */
 async function familyJoin(
@@ -108,7 +122,7 @@ async function familyJoin(
   selection: Selection,
   needsModels: boolean,
 ): Promise<Join> {
-  const kin = await loadKin(context, result.sample);
+  const kin = await comparedKin(context, result, selection.notices);
   selection.notices.push(...(await deletedParents(context.db, result.sample)).map(deletedParentWarning));
   if (kin.length === 0 && !needsModels) return NO_JOIN;
 
@@ -131,11 +145,19 @@ async function familyJoin(
     };
   });
   const [father, mother] = parents as [(typeof parents)[number], (typeof parents)[number]];
-  const children = joined
-    .filter(({ role }) => role === 'child')
-    .map(
+  const listed = (chosen: typeof joined) => {
+    const each = chosen.map(
       ({ sample, alias }) => `${quoteText(`${sample.name.replace(/[&\0]/g, ' ')}: `)} || ${alias}.genotype`,
     );
+    return `nullif(concat_ws('&', ${['null', ...each].join(', ')}), '')`;
+  };
+  const witnesses = witnessesOf(joined).map((each) => ({
+    role: each.role,
+    status: statusOf(each, result.sample),
+    genotype: genotypeForRules(each.alias),
+  }));
+  const others = witnesses.filter(({ role }) => !isParentRole(role));
+  const verdict = verdictSql(others);
   const site = [
     await placeSql(context, result),
     CHILD_SQL,
@@ -153,17 +175,20 @@ async function familyJoin(
       mother: mother.genotype,
       father_reads: father.reads,
       mother_reads: mother.reads,
-      ...(children.length > 0 && { children: `concat_ws('&', ${children.join(', ')})` }),
-      models: 'rules.models',
-      possible_models: 'rules.possible',
-      family_flags: 'rules.flags',
+      children: listed(joined.filter(({ role }) => role === 'child')),
+      relatives: listed(joined.filter(({ role }) => role !== 'child' && !isParentRole(role))),
+      affected_carriers: carriersSql(witnesses, true),
+      unaffected_carriers: carriersSql(witnesses, false),
+      ...verdict.columns,
+      ...pairingSql(others),
       'parent of origin': 'rules.origin',
     },
     clause: [
       ...joined.map(
-        ({ alias, path }) => `left join ${readParquet([path])} ${alias} on ${alias}.id = stored.id`,
+        ({ alias, path }) => `left join ${tableForRules(path)} ${alias} on ${alias}.id = stored.id`,
       ),
       `left join rules on rules.site = concat_ws(',', ${site.join(', ')})`,
+      verdict.clause,
     ].join(' '),
     prepare: (duckDb) => duckDb.addTable('rules', RULE_COLUMNS, ruleTable(pedigree)),
   };

@@ -1,5 +1,6 @@
 import type { SamplePair } from '../../../core/analysis/relations.js';
 import type { Message } from '../../../core/i18n/translate.js';
+import { isParentRole } from '../../../core/variants/inheritance.js';
 import type { Fingerprint } from '../../../genomics/quality/fingerprint.js';
 import { fingerprintComparer } from '../../../genomics/quality/relatedness.js';
 import { QC_FILES } from '../../../pipeline/qc/files.js';
@@ -29,6 +30,11 @@ export async function comparePair(
 export function pairWarnings({ role, sample, result }: Kin, pair: SamplePair | null): Message[] {
   const { name } = sample;
   const warnings: Message[] = [];
+  if (!isParentRole(role) && role !== 'child') {
+    // Another person's genotypes would exclude the true variant.
+    const isClose = ['sibling', 'half_sibling', 'grandparent', 'grandchild'].includes(role);
+    return isClose && pair?.relation === 'unrelated' ? [{ key: 'family:unrelated', params: { name } }] : [];
+  }
   const wrongSex = { father: 'female', mother: 'male', child: null }[role];
   if (result && fromJson(result.analysis.qc_summary).inferred_sex === wrongSex)
     warnings.push({ key: `review:family.${role}Sex`, params: { name } });

@@ -4,6 +4,7 @@ import { Link as RouterLink } from 'react-router-dom';
 import { hotspotLabel } from '../../../core/analysis/hotspots.js';
 import type { Qc } from '../../../core/analysis/qc.js';
 import type { Sample } from '../../../core/contract/samples.js';
+import { wordRole } from '../../../core/format/pedigree-text.js';
 import { formatNumber, formatFraction } from '../../../core/format/values.js';
 import { useCall } from '../../app/calls.js';
 import { api } from '../../app/client.js';
@@ -71,8 +72,8 @@ function Identity({ sample, qc }: Props): ReactNode {
     identity?.findings.filter(
       ({ kind, sample: one, other }) => kind !== 'related' || !(isKin(one.id) || isKin(other?.id)),
     ) ?? [];
-  const relatives = (family?.relatives ?? []).map(({ id, name, role }): [string, ReactNode] => [
-    t(role === 'child' ? 'web:quality.child' : `columns:${role}`),
+  const relatives = (family?.relatives ?? []).map(({ id, name, ...relative }): [string, ReactNode] => [
+    wordRole(relative, t).replace(/^./, (letter) => letter.toUpperCase()),
     <Link component={RouterLink} to={`${samplePath({ ...sample, id })}/quality`}>
       {name}
     </Link>,

@@ -22,7 +22,7 @@ import { closingAction } from './closing.js';
 import { sampleActions } from './sample-actions.js';
 import { ClosingChip, TaskChip, VerdictChip } from './StatusChips.js';
 
-const TABS = ['variants', 'quality', 'coverage', 'series', 'report'] as const;
+const TABS = ['variants', 'quality', 'coverage', 'series', 'family', 'report'] as const;
 
 /** Leads to the same page of the next or the previous analysed sample, with the same filter. */
 function Neighbours({ sample }: { sample: Sample }): ReactNode {
@@ -76,7 +76,9 @@ export function SampleFrame({ tab, needsNoResult, children }: Props): ReactNode 
   const { task, result, waiting_result: waiting } = sample;
   const closing = closingAction(sample);
   const tableSearch = tab === 'variants' ? search : (lastPlace(sample.id).search ?? '');
-  const tabs = TABS.filter((name) => name !== 'series' || name === tab || sample.type_vc === 'somat');
+  const tabs = TABS.filter(
+    (name) => name === tab || name !== (sample.type_vc === 'somat' ? 'family' : 'series'),
+  );
   const about = [
     t(`core:type.${sample.type_vc}`),
     sample.gender !== 'unknown' && t(`qc:sex.${sample.gender}`),

@@ -5,6 +5,7 @@ import { API_PREFIX } from '../../../core/contract/endpoint.js';
 import type { Sample } from '../../../core/contract/samples.js';
 import { errorText } from '../../../core/errors.js';
 import type { Translate } from '../../../core/i18n/translate.js';
+import { isParentRole } from '../../../core/variants/inheritance.js';
 import type { PlacedRow } from '../../../core/variants/variant.js';
 import { api, client } from '../../app/client.js';
 import { useLanguage } from '../../app/language.js';
@@ -29,7 +30,7 @@ async function settingsFor(
     ...[sample].filter(hasReads),
     ...normals.filter(hasReads).map(({ id, name }) => ({ id, name: `${t('pairs:normal')}: ${name}` })),
     ...relatives
-      .filter(({ role, has_reads }) => role !== 'child' && has_reads)
+      .filter(({ role, has_reads }) => isParentRole(role) && has_reads)
       .map(({ id, name, role }) => ({ id, name: `${t(`columns:${role}`)}: ${name}` })),
   ];
   const genes = new URLSearchParams({ chrom, ...(transcript && { transcript }) });

@@ -36,6 +36,7 @@ import { KeptLoaded } from './KeptLoaded.js';
 import { DepthPlot } from './DepthPlot.js';
 import { Measurement } from './Measurement.js';
 import { Partners } from './Partners.js';
+import { Segregation } from './Segregation.js';
 import { CallEvidence, Clinical, Frequencies, Scores, Transcripts } from './evidence-sections.js';
 
 const GenomeBrowser = lazy(() => import('./GenomeBrowser.js'));
@@ -57,6 +58,7 @@ function Overview({ sample, row }: Props): ReactNode {
             <DepthPlot sample={sample} row={row} />
             <Transcripts row={row} />
             <Partners sample={sample} row={row} />
+            <Segregation sample={sample} row={row} />
             <SectionColumns
               columns={[
                 <CallEvidence row={row} />,

@@ -34,11 +34,11 @@ import { rememberPlace } from './last-place.js';
 import {
   orderingOf,
   RANK_COLUMNS,
-  TRIO_COLUMNS,
   useLayout,
   usualColumns,
   withAdded,
   type Layout,
+  familyColumns,
 } from './layout.js';
 import { useForeignLists } from './pinned-lists.js';
 import { ReviewKeys } from './review-keys.js';
@@ -73,8 +73,7 @@ function Variants({
   const isOpen = sample.status === 'open';
 
   const family = useCall(api.families.get, { id: sample.id }, { enabled: view === 'trio' }).data;
-  const hasChildren = family?.relatives.some(({ role }) => role === 'child');
-  const trio = TRIO_COLUMNS.filter((key) => key !== 'children' || hasChildren);
+  const trio = familyColumns(family?.relatives);
   const usual = usualColumns(sample);
   const chosen = layout.shown ?? usual;
   const added = [

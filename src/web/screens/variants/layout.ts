@@ -1,8 +1,10 @@
 import { useQuery } from '@tanstack/react-query';
 import { hasBackground } from '../../../core/analysis/biomarkers.js';
+import type { Relative } from '../../../core/contract/families.js';
 import type { Sample } from '../../../core/contract/samples.js';
 import { PAIR_COLUMNS } from '../../../core/format/pairs.js';
 import { COLUMN_KEYS, COLUMNS, type Column } from '../../../core/variants/columns.js';
+import { isParentRole } from '../../../core/variants/inheritance.js';
 import { recall, remember } from '../../app/browser-database.js';
 import { OUTLASTS_CHANGES, queryClient } from '../../app/queries.js';
 import type { ListState } from '../../components/list-state.js';
@@ -30,17 +32,26 @@ const LEADING = [
 /** With no gene model, the place is all that tells one row from another. */
 const LEADING_WITHOUT_GENES = ['chrom', 'pos', 'ref', 'alt', 'hz', 'ab', 'read_depth'];
 
-export const TRIO_COLUMNS = [
-  'hz',
-  'father',
-  'mother',
-  'children',
-  'models',
-  'possible_models',
-  'father_reads',
-  'mother_reads',
-  'family_flags',
-];
+/** Those of the relatives that the sample has. */
+export function familyColumns(relatives: Relative[] = []): string[] {
+  const roles = relatives.flatMap(({ role, is_analysed }) =>
+    is_analysed && !isParentRole(role) ? role : [],
+  );
+  return [
+    'hz',
+    'father',
+    'mother',
+    ...(roles.includes('child') ? ['children'] : []),
+    ...(roles.some((role) => role !== 'child') ? ['relatives'] : []),
+    'models',
+    'possible_models',
+    ...(roles.length > 0 ? ['affected_carriers', 'unaffected_carriers'] : []),
+    'father_reads',
+    'mother_reads',
+    'family_flags',
+  ];
+}
+
 export const RANK_COLUMNS = ['rank_score', 'rank_reasons', 'phenotype_matches'];
 
 export function usualColumns({ type_vc, result }: Sample): string[] {
