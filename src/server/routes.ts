@@ -17,7 +17,7 @@ import { jobRoutes } from './laboratory/tasks/routes.js';
 import type { Routes } from './platform/requests/handler.js';
 import { alertRoutes } from './reporting/alerts/routes.js';
 import { reportRoutes } from './reporting/reports/routes.js';
-import { reportTemplateRoutes } from './reporting/templates/routes.js';
+import { reportTemplateRoutes, adviceRoutes } from './reporting/templates/routes.js';
 import { quote } from './results/analyses/quote.js';
 import { analysisRoutes } from './results/analyses/routes.js';
 import { annotationRoutes } from './results/annotation/routes.js';
@@ -46,6 +46,7 @@ import { seriesRoutes } from './review/series/routes.js';
 /** An endpoint of the contract with no handler here does not compile. */
 export const ROUTES: Routes = {
   accounts: accountRoutes,
+  advice: adviceRoutes,
   alerts: alertRoutes,
   analyses: { ...analysisRoutes, file: shownFile },
   annotation: { ...annotationRoutes, ...copyNumberRoutes },

@@ -8,6 +8,7 @@ import { fields } from '../output/fields.js';
 import { saveAs } from '../output/save.js';
 import { printDone, printTable } from '../output/table.js';
 import { COLUMNS, ONE_SAMPLE, oneOf, verb, type OneSample } from '../verb.js';
+import { advice } from './reports/advice.js';
 import { check, finding, remark, scope, settle } from './reports/draft.js';
 
 /** Signed reports outlive their sample, which is then known only by the id in a report's number. */
@@ -74,4 +75,5 @@ export const verbs = {
   finding,
   check,
   settle,
+  advice,
 };

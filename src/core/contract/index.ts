@@ -1,4 +1,5 @@
 import { accounts, registration, apiTokens } from './accounts.js';
+import { advice } from './advice.js';
 import { alerts } from './alerts.js';
 import { annotation } from './annotation.js';
 import { audit } from './audit.js';
@@ -37,6 +38,7 @@ import { variants } from './variants.js';
 /** The whole API. `contract.projects.list` is `client.api.projects.list` in the SDK. */
 export const contract = {
   accounts,
+  advice,
   alerts,
   analyses,
   annotation,

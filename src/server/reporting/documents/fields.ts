@@ -4,6 +4,7 @@ import { PATIENT_FIELDS } from '../../../core/contract/patient.js';
 /** Who and what was tested, in the order in which it is printed. */
 export const DETAILS = [
   'full_name',
+  'date_of_birth',
   'year_of_birth',
   'sex',
   'internal_id',
@@ -28,6 +29,7 @@ export const DETAILS = [
 export const REFERRAL = [
   'diagnosis',
   'phenotypes',
+  'absent_phenotypes',
   'clinical_status',
   'age_of_manifestation',
   'nationality',
@@ -40,7 +42,7 @@ export const TEXT_FIELDS = [
     ...DETAILS,
     ...REFERRAL,
     ...PATIENT_FIELDS,
-    ...(['no_findings', 'secondary_notice', 'qc_verdict', 'gaps_summary'] as const),
+    ...(['no_findings', 'secondary_notice', 'qc_verdict', 'gaps_summary', 'coverage_summary'] as const),
     ...(['therapies_note', 'wild_type_note', 'not_wild_type'] as const),
   ]),
 ];
@@ -59,9 +61,11 @@ const FINDING_COLUMNS = [
   'reads',
   'classification',
   'criteria',
+  'evidence',
   'origin',
   'phase',
   'clinvar',
+  'disease',
   'diseases',
   'inheritance',
   'method',
@@ -73,10 +77,25 @@ const FINDING_COLUMNS = [
   'description',
 ] as const;
 
+/** What follows a finding's evidence, each under its label. */
+export const FINDING_FACTS = [
+  'position',
+  'effect',
+  'nomenclature',
+  'reads',
+  'diseases',
+  'clinvar',
+  'method',
+  'confirmation',
+  'comment',
+] as const;
+
 export const LIST_FIELDS = {
   details: ['label', 'value'],
   referral: ['label', 'value'],
   limitations: ['text'],
+  familial_variants: ['followed', 'result', 'basis'],
+  next_steps: ['text'],
   findings: FINDING_COLUMNS,
   germline_findings: FINDING_COLUMNS,
   secondary_findings: FINDING_COLUMNS,
@@ -87,6 +106,8 @@ export const LIST_FIELDS = {
   hotspots: ['hotspot', 'position', 'depth', 'detection_limit', 'seen'],
   qc_warnings: ['text'],
   qc_figures: ['label', 'value'],
+  coverage: ['gene', 'transcript', 'mean_depth', 'covered'],
+  not_assessed: ['text'],
   gaps: ['position', 'gene', 'exon', 'bases', 'least_depth', 'reason', 'pathogenic'],
   methods: ['text'],
   limits: ['text'],

@@ -82,11 +82,16 @@ export function facts(pairs: [string, string][], nameWidth = 96): Content {
   };
 }
 
+/** What follows it begins a new page, unless the first has run over already. */
+export const AFTER_FIRST_PAGE: Content = { text: ' ', fontSize: 1, headlineLevel: 2 };
+
 export function renderDocument(manuscript: Manuscript): Promise<Buffer> {
   return typeset({
     defaultStyle: { fontSize: 9, color: COLOURS.ink, lineHeight: 1.1 },
     // A heading never ends a page.
-    pageBreakBefore: (node) => node.headlineLevel === 1 && node.startPosition.verticalRatio > 0.88,
+    pageBreakBefore: ({ headlineLevel, startPosition }) =>
+      (headlineLevel === 1 && startPosition.verticalRatio > 0.88) ||
+      (headlineLevel === 2 && startPosition.pageNumber === 1),
     ...manuscript,
   });
 }

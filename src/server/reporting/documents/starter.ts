@@ -1,6 +1,6 @@
 import { translator, type Language } from '../../../core/i18n/translate.js';
-import { LIST_FIELDS, type ListField } from './fields.js';
-import { paragraph, table, wordDocument, type Style } from './word-xml.js';
+import { LIST_FIELDS, type ListField, FINDING_FACTS } from './fields.js';
+import { paragraph, table, wordDocument, type Style, PAGE_BREAK } from './word-xml.js';
 
 const field = (name: string, style?: Style) => paragraph(`{{${name}}}`, style);
 const when = (name: string, ...content: string[]) =>
@@ -18,6 +18,8 @@ const pairs = (list: ListField) =>
     `${list}.length`,
     table([4000, 6000], repeatedRow(list, [field('$row.label', 'Muted'), field('$row.value')])),
   );
+
+const FINDING_LISTS = ['findings', 'germline_findings', 'secondary_findings'] as const;
 
 /** The template that is used where a laboratory has none, and from which it can make its own. */
 export function starterTemplate(language: Language): Promise<Buffer> {
@@ -45,33 +47,38 @@ export function starterTemplate(language: Language): Promise<Buffer> {
       ]),
     ],
   );
-  const facts = [
-    'transcript',
-    'position',
-    'effect',
-    'nomenclature',
-    'genotype',
-    'reads',
-    'criteria',
-    'origin',
-    'phase',
-    'clinvar',
-    'diseases',
-    'inheritance',
-    'method',
-    'confirmation',
-    'comment',
-  ];
-  const findings = (list: ListField) =>
+  const summary = (list: ListField) =>
+    when(
+      `${list}.length`,
+      heading(list),
+      table(
+        [2800, 3000, 2500, 1700],
+        [
+          [label('finding'), t('report:summary.disease'), label('genotype'), label('classification')].map(
+            (text) => paragraph(text, 'Muted'),
+          ),
+          ...repeatedRow(list, [
+            paragraph('{{$row.gene}} {{$row.cdna}} {{$row.protein}}', 'Emphatic') +
+              field('$row.transcript', 'Muted'),
+            field('$row.disease') + field('$row.inheritance', 'Muted'),
+            field('$row.genotype') + field('$row.origin', 'Muted') + field('$row.warnings', 'Warning'),
+            field('$row.classification', 'Emphatic'),
+          ]),
+        ],
+      ),
+    );
+  const fact = (column: string) =>
+    when(`$row.${column}`, paragraph(`${label(column)}: {{$row.${column}}}`, 'Muted'));
+  const evidence = (list: ListField) =>
     each(
       list,
       paragraph('{{$row.gene}} {{$row.cdna}} {{$row.protein}} — {{$row.classification}}', 'Emphatic'),
       ...['conclusion', 'long_conclusion', 'description'].map((column) => optional(`$row.${column}`)),
-      optional('$row.warnings', 'Warning'),
-      ...facts.map((column) =>
-        when(`$row.${column}`, paragraph(`${label(column)}: {{$row.${column}}}`, 'Muted')),
-      ),
+      fact('criteria'),
+      optional('$row.evidence'),
+      ...['phase', ...FINDING_FACTS].map(fact),
     );
+  const lines = (list: ListField) => when(`${list}.length`, heading(list), each(list, field('$row.text')));
   const number = t('report:numbered', { number: 'NUMBER' }).replace('NUMBER', '{{number}}');
   const body = [
     [
@@ -81,12 +88,23 @@ export function starterTemplate(language: Language): Promise<Buffer> {
       pairs('details'),
     ],
     each('referral', paragraph('{{$row.label}}: {{$row.value}}')),
-    [heading('conclusion'), field('outcome', 'Emphatic'), optional('conclusion')],
-    when('limitations.length', heading('limitations'), each('limitations', field('$row.text'))),
-    [heading('findings'), optional('no_findings'), findings('findings')],
-    when('germline_findings.length', heading('germline_findings'), findings('germline_findings')),
-    when('secondary_findings.length', heading('secondary_findings'), findings('secondary_findings')),
-    optional('secondary_notice', 'Muted'),
+    [heading('outcome'), field('outcome', 'Emphatic'), optional('no_findings')],
+    FINDING_LISTS.map(summary),
+    when(
+      'familial_variants.length',
+      heading('familial_variants'),
+      listTable('familial_variants', [3000, 2200, 4800]),
+    ),
+    when('biomarkers.length', heading('biomarkers'), listTable('biomarkers', [2800, 3000, 4200])),
+    when('conclusion', heading('conclusion'), field('conclusion')),
+    [lines('next_steps'), lines('limitations'), optional('secondary_notice', 'Muted'), PAGE_BREAK],
+    FINDING_LISTS.map((list) =>
+      when(
+        `${list}.length`,
+        paragraph(`${label('evidence')}: ${label(list).toLowerCase()}`, 'Heading1'),
+        evidence(list),
+      ),
+    ),
     when('therapies_note', heading('therapies')),
     when('therapies.length', therapies),
     optional('therapies_note', 'Muted'),
@@ -98,18 +116,18 @@ export function starterTemplate(language: Language): Promise<Buffer> {
     ),
     when('not_wild_type', heading('not_wild_type'), field('not_wild_type')),
     when('series.length', heading('series'), listTable('series', [3000, 2200, 1300, 3500])),
-    when('biomarkers.length', heading('biomarkers'), listTable('biomarkers', [2800, 3000, 4200])),
     when('hotspots.length', heading('hotspots'), listTable('hotspots', [2000, 2400, 1100, 1500, 3000])),
+    when('coverage_summary', heading('coverage'), field('coverage_summary')),
+    when('coverage.length', listTable('coverage', [2500, 3500, 2000, 2000])),
+    when('gaps_summary', heading('gaps'), field('gaps_summary')),
+    when('gaps.length', listTable('gaps', [2500, 1200, 800, 1200, 1000, 1900, 1400])),
     [
       heading('qc_verdict'),
       field('qc_verdict'),
       each('qc_warnings', field('$row.text', 'Warning')),
       pairs('qc_figures'),
     ],
-    when('gaps_summary', heading('gaps'), field('gaps_summary')),
-    when('gaps.length', listTable('gaps', [2500, 1200, 800, 1200, 1000, 1900, 1400])),
-    when('methods.length', heading('methods'), each('methods', field('$row.text'))),
-    [heading('limits'), each('limits', field('$row.text'))],
+    [lines('methods'), lines('limits')],
     when(
       'signatures.length',
       heading('signatures'),

@@ -21,6 +21,8 @@ import {
 import { recurringVariants } from '../drafts/followed.js';
 import { isWithheld, weighFindings } from '../drafts/weigh.js';
 import { LIST_FIELDS, type RowOf } from './fields.js';
+import { wordDiseases } from './word-diseases.js';
+import { evidenceOf } from './word-evidence.js';
 
 type FindingText = RowOf<'findings'>;
 
@@ -180,6 +182,17 @@ function phaseText(finding: Finding, report: ReportContent, language: Language):
     .join('. ');
 }
 
+function evidenceText(finding: Finding, { sample, panel }: ReportContent, language: Language): string {
+  const lines = 'row' in finding ? evidenceOf(finding, sample.type_vc, language) : [];
+  return lines
+    .map(({ criterion, meaning, grounds }) =>
+      [`${criterion}: ${meaning}.`, panel.variants_clinical_interpretation && grounds]
+        .filter(Boolean)
+        .join(' '),
+    )
+    .join('\n');
+}
+
 /** A failed test reports nothing, and a secondary finding needs consent. */
 export function printedFindings(report: ReportContent): Finding[] {
   if (report.signing?.status === 'error') return [];
@@ -191,8 +204,13 @@ export function wordFinding(finding: Finding, report: ReportContent, language: L
   const { panel } = report;
   const text = 'row' in finding ? wordCalled(finding, report, language) : wordOther(finding, language);
   const refuted = finding.confirmation === 'not_confirmed' ? t('report:refuted') : '';
+  const diseases = wordDiseases(finding, report, language);
   return {
     ...text,
+    disease: diseases.brief || text.diseases,
+    diseases: diseases.full || text.diseases,
+    inheritance: diseases.inheritance || text.inheritance,
+    evidence: evidenceText(finding, report, language),
     classification: classText(finding, report.sample.type_vc, language),
     genotype: [text.genotype, finding.is_carrier && t('report:carrier')].filter(Boolean).join(', '),
     phase: phaseText(finding, report, language),

@@ -3,10 +3,13 @@ import { umiFigures } from '../../../core/analysis/describe-umi.js';
 import { EMPTY_VALUE, formatNumber, formatFraction } from '../../../core/format/values.js';
 import { translate, translator, type Language } from '../../../core/i18n/translate.js';
 import { canonicalContig } from '../../../core/variants/variant.js';
+import { COVERAGE_FILES } from '../../../pipeline/coverage/tables.js';
 import { fromJson } from '../../platform/database/values.js';
 import type { NamedGene } from '../../results/coverage/examined-genes.js';
+import type { GeneCoverage } from '../../results/coverage/gene-coverage.js';
 import { someOf } from '../../results/genes/symbols.js';
-import { type Measured, type ReportFacts } from '../drafts/content.js';
+import { type Measured, type ReportFacts, type ReportContent } from '../drafts/content.js';
+import { genesOf } from '../drafts/finding.js';
 import { followedAlleles } from '../drafts/followed.js';
 import type { ReviewedList } from '../drafts/tables.js';
 import type { ReportText } from './fields.js';
@@ -86,6 +89,48 @@ export function wordGaps(
       least_depth: number(gap.leastDepth),
       reason: t(`qc:gap.${gap.reason}`),
       pathogenic: number(gap.pathogenic),
+    })),
+  };
+}
+
+/** Where there are too many to list: the genes of the findings, and a list's worst. */
+function listedCoverage({ measured, findings }: ReportContent): GeneCoverage[] {
+  const all = measured?.coverage ?? [];
+  if (all.length <= MAX_GENES_LISTED) return all;
+  const worst = measured?.examined ? all.filter((each) => each.percent_at_min_depth < 100) : [];
+  const chosen = new Set(
+    worst.sort((a, b) => a.percent_at_min_depth - b.percent_at_min_depth).slice(0, MAX_GENES_LISTED),
+  );
+  const found = new Set(findings.flatMap((finding) => (finding.is_secondary ? [] : genesOf(finding))));
+  return all.filter((each) => chosen.has(each) || found.has(each.gene.toUpperCase()));
+}
+
+export function wordCoverage(
+  report: ReportContent,
+  language: Language,
+): Pick<ReportText, 'coverage_summary' | 'coverage'> {
+  const t = translator(language);
+  const { coverage: all = [], qc } = report.measured ?? {};
+  if (all.length === 0 || !qc?.coverage) return { coverage_summary: '', coverage: [] };
+  const listed = listedCoverage(report);
+  const whole = all.filter((each) => each.percent_at_min_depth >= 100).length;
+  const summary = [
+    t('report:coverage.summary', {
+      genes: formatNumber(all.length, language),
+      whole: formatNumber(whole, language),
+      depth: qc.coverage.min_depth,
+    }),
+    listed.length < all.length &&
+      t('report:excerpt', { shown: listed.length, all: all.length, file: COVERAGE_FILES.genes }),
+  ];
+  return {
+    coverage_summary: summary.filter(Boolean).join(' '),
+    coverage: listed.map(({ gene, transcript, mean_dp, percent_at_min_depth }) => ({
+      gene,
+      transcript,
+      mean_depth: formatNumber(mean_dp, language),
+      // A gene with a gap must not be rounded up to whole.
+      covered: formatNumber(Math.floor(10 * percent_at_min_depth + 1e-6) / 10, language, 1),
     })),
   };
 }

@@ -71,24 +71,34 @@ export function withRequiredParts(
     .filter(({ biomarker, result }) => !isSeen(biomarker, result))
     .map(({ biomarker, result, basis }) => `${biomarker}: ${[result, basis].filter(Boolean).join('; ')}`);
 
+  const familial = text.familial_variants
+    .filter(({ followed, result, basis }) => !isSeen(followed, result, basis))
+    .map(({ followed, result, basis }) => `${followed}: ${result}. ${basis}`);
+
   const signatures = text.signatures
     .filter(({ signer, signed }) => !isSeen(signer, signed))
     .map(({ role, signer, signed }) => `${role}: ${signer}, ${signed}`);
   const treatment = Object.entries(treatmentLines(text, isSeen)).map(([name, lines]) => section(name, lines));
   const closing =
-    treatment.join('') + section('limits', lacking(text.limits)) + section('signatures', signatures);
+    treatment.join('') +
+    section(
+      'limits',
+      lacking([...text.limits, ...(text.secondary_notice ? [{ text: text.secondary_notice }] : [])]),
+    ) +
+    section('signatures', signatures);
   let filled = insert(xml, endOfText(xml), closing);
 
   let opening = text.notices.map((notice) => addedParagraph(notice, 'alert')).join('');
   const afterOutcome =
     findings +
     section('phase', phases) +
+    section('familial_variants', familial) +
     section('biomarkers', biomarkers) +
     section('series', series) +
     section('limitations', lacking(text.limitations));
   const hasOutcome = isSeen(text.outcome + outcomeMark);
   const place = filled.indexOf(outcomeMark);
   if (hasOutcome && place >= 0) filled = insert(filled, endOfBlock(filled, place), afterOutcome);
-  else opening += section('conclusion', hasOutcome ? [] : [text.outcome], 'strong') + afterOutcome;
+  else opening += section('outcome', hasOutcome ? [] : [text.outcome], 'strong') + afterOutcome;
   return filled.replace(/<w:body[^>]*>/, (body) => body + opening);
 }

@@ -38,6 +38,8 @@ function run(text: string, properties = ''): string {
 export const paragraph = (text: string, style: Style = 'Normal'): string =>
   `<w:p><w:pPr><w:pStyle w:val="${style}"/></w:pPr>${run(text)}</w:p>`;
 
+export const PAGE_BREAK = '<w:p><w:r><w:br w:type="page"/></w:r></w:p>';
+
 const EMPHASES = {
   plain: { isBold: false, colour: '000000', halfPoints: 18 },
   strong: { isBold: true, colour: '000000', halfPoints: 20 },

@@ -3,17 +3,19 @@ import type { TestScope } from '../../../core/findings/kind.js';
 import { KINDS_OF_FINDING } from '../../../core/findings/registry.js';
 import { describeSigner } from '../../../core/format/signing.js';
 import { formatDate, formatDateTime } from '../../../core/format/values.js';
+import { wordAnswer } from '../../../core/format/variant-answer.js';
 import { translate, translator, type Language, type Translate } from '../../../core/i18n/translate.js';
 import { patientOf } from '../../laboratory/samples/patient.js';
 import { fromJson } from '../../platform/database/values.js';
 import type { Measured, ReportContent } from '../drafts/content.js';
 import { isGermline, type Finding } from '../drafts/finding.js';
 import { reportNumber } from '../drafts/report-number.js';
+import { situationsOf } from '../drafts/situations.js';
 import { DETAILS, REFERRAL, type ReportText, type TextField } from './fields.js';
 import { wordBiomarkers } from './word-biomarkers.js';
 import { printedFindings, wordFinding } from './word-findings.js';
 import { genesFilledBy, wordLimitations, wordOutcome } from './word-outcome.js';
-import { wordGaps, wordHotspots, wordMethods, wordQc } from './word-quality.js';
+import { wordGaps, wordHotspots, wordMethods, wordQc, wordCoverage } from './word-quality.js';
 import { wordSecondaryNotice } from './word-secondary.js';
 import { wordSeries } from './word-series.js';
 import { wordTreatment } from './word-treatment.js';
@@ -43,6 +45,9 @@ function detailsOf(
   const { type = sample.type_vc, method = sample.type_hs } = measured?.provenance.settings ?? {};
   return {
     ...(known as Record<(typeof PATIENT_FIELDS)[number], string>),
+    date_of_birth: patient.date_of_birth ? formatDate(patient.date_of_birth) : '',
+    secondary_choice: t(`core:consent.${notes.consent}`),
+    absent_phenotypes: notes.absentPhenotypes.join('; '),
     admission_date: patient.admission_date ? formatDate(patient.admission_date) : '',
     collection_date: patient.collection_date ? formatDate(patient.collection_date) : '',
     sample: sample.name,
@@ -58,6 +63,20 @@ function detailsOf(
     analysed: measured ? formatDate(measured.analysis.created) : '',
     issued: formatDate(issued),
   };
+}
+
+/** A reader looks for these, and must see that they were not given. The year of birth only stands in for the date. */
+function missingDetails(details: ReturnType<typeof detailsOf>, t: Translate): Partial<typeof details> {
+  const expected = [
+    'material',
+    'collection_date',
+    'admission_date',
+    details.year_of_birth ? null : 'date_of_birth',
+  ] as const;
+  const missing = expected.flatMap((name) =>
+    name && !details[name] ? [[name, t('report:notGiven')] as const] : [],
+  );
+  return { ...Object.fromEntries(missing), ...(details.date_of_birth && { year_of_birth: '' }) };
 }
 
 /** In the server's time zone, which it names. */
@@ -83,10 +102,9 @@ export function wordReport(report: ReportContent, language: Language): ReportTex
   const t = translator(language);
   const { sample, panel, notes, measured, signing } = report;
   const details = detailsOf(report, t);
+  const shown = { ...details, ...missingDetails(details, t) };
   const labelled = (names: readonly (TextField & keyof typeof details)[]) =>
-    names.flatMap((name) =>
-      details[name] ? { label: t(`report:field.${name}`), value: details[name] } : [],
-    );
+    names.flatMap((name) => (shown[name] ? { label: t(`report:field.${name}`), value: shown[name] } : []));
   const printed = printedFindings(report);
   const sectionOf = (finding: Finding) =>
     isGermline(finding, sample.type_vc) ? 'germline' : finding.is_secondary ? 'secondary' : 'primary';
@@ -100,24 +118,30 @@ export function wordReport(report: ReportContent, language: Language): ReportTex
   const isPair = measured?.analysis.is_paired === 1;
   const isFailed = signing?.status === 'error';
   const assessed = KINDS_OF_FINDING.flatMap((kind) => kind.assessed?.(scopeOf(measured)) ?? []);
-  const limits = [
-    ...(sample.type_vc === 'somat' ? [isPair ? 'pair' : 'somatic'] : []),
-    'negative',
-    'counselling',
-    'device',
-  ];
+  const scope = assessed.map((message) => translate(language, message));
+  const limits = [...(sample.type_vc === 'somat' ? [isPair ? 'pair' : 'somatic'] : []), 'negative', 'device'];
   return {
     ...details,
     title: panel.report_name || t('report:title'),
     research_type: panel.research_type,
     number: reportNumber(sample.id, notes.version),
-    patient: [details.full_name, details.year_of_birth, sample.name].filter(Boolean).join(', '),
+    patient: [details.full_name, details.date_of_birth || details.year_of_birth, sample.name]
+      .filter(Boolean)
+      .join(', '),
     notices: noticesOf(report, t),
     details: labelled(DETAILS),
     referral: labelled(REFERRAL),
     outcome: wordOutcome(report, language),
     limitations: wordLimitations(report, language),
     conclusion: notes.conclusion,
+    familial_variants: (isFailed ? [] : report.familial).map((answer) => {
+      const { variant, state, ground } = wordAnswer(answer, language);
+      return { followed: variant, result: state, basis: ground };
+    }),
+    next_steps: situationsOf(report).flatMap((situation) => {
+      const text = report.advice[situation][language];
+      return text ? { text } : [];
+    }),
     findings,
     no_findings:
       findings.length > 0 ? '' : t(signing ? 'report:included.noneSigned' : 'report:included.none'),
@@ -129,12 +153,11 @@ export function wordReport(report: ReportContent, language: Language): ReportTex
     ...wordTreatment(report, language),
     hotspots: isFailed ? [] : wordHotspots(report, reported, language),
     ...wordQc(measured, language),
+    ...wordCoverage(report, language),
     ...wordGaps(measured, language),
+    not_assessed: scope.map((text) => ({ text })),
     methods: wordMethods(measured, notes.geneLists, genesFilledBy(report), language),
-    limits: [
-      ...assessed.map((message) => translate(language, message)),
-      ...limits.map((name) => t(`report:limits.${name}`)),
-    ].map((text) => ({ text })),
+    limits: [...scope, ...limits.map((name) => t(`report:limits.${name}`))].map((text) => ({ text })),
     signatures: signatures.map(({ signed, ...signer }, index) => ({
       role: t(index === 0 ? 'report:signedBy' : 'report:secondReviewer'),
       signer: describeSigner(signer, t),

@@ -1,5 +1,6 @@
 import type { Qc } from '../../../core/analysis/qc.js';
 import type { VariantAnswer } from '../../../core/contract/cascade.js';
+import type { GeneDisease } from '../../../core/contract/gene-diseases.js';
 import { panelSettingsSchema, type PanelSettings } from '../../../core/contract/panels.js';
 import { remarksSchema, type Signature } from '../../../core/contract/reports.js';
 import type { Series } from '../../../core/contract/series.js';
@@ -28,6 +29,7 @@ import {
   type NamedGene,
 } from '../../results/coverage/examined-genes.js';
 import { exonGaps, type ExonGap } from '../../results/coverage/exon-gaps.js';
+import { geneCoverage, type GeneCoverage } from '../../results/coverage/gene-coverage.js';
 import { readQuality } from '../../results/published/quality.js';
 import { readResultJson, resultOf, type AnalysedSample } from '../../results/published/results.js';
 import { sampleViews } from '../../results/sample-views/views.js';
@@ -41,7 +43,9 @@ import { loadKin } from '../../review/families/pedigree.js';
 import { hasDeclined, hiddenKeys } from '../../review/secondary/declined.js';
 import { secondaryScope, type SecondaryScope } from '../../review/secondary/scope.js';
 import { reportedSeriesOf } from '../../review/series/rules.js';
+import { loadAdvice, type AdviceTexts } from './advice-texts.js';
 import { depthPlotsOf } from './depth-plots.js';
+import { diseasesOfGenes } from './finding-diseases.js';
 import { weightiestFirst } from './finding-order.js';
 import type { CalledFinding, Finding } from './finding.js';
 import { loadNotes, type Notes, shownFindings } from './notes.js';
@@ -67,6 +71,8 @@ export interface Measured extends AnalysedSample {
   secondary: SecondaryScope & { unassessed: string[] };
   /** A secondary finding's origin would tell such a parent of theirs. */
   hasDecliningParent: boolean;
+  /** Of the examined genes, apart from those that are hidden. */
+  coverage: GeneCoverage[];
   /** Null without reads. */
   gaps: ExonGap[] | null;
   /** The parents whose genotypes are counted from reads, and not taken from an imported VCF. */
@@ -92,6 +98,9 @@ export interface ReportFacts {
   measured: Measured | null;
   /** All that was included, with secondary findings whether or not they may be printed. */
   findings: Finding[];
+  /** By the upper-case symbols of the findings' genes. */
+  diseases: Map<string, GeneDisease[]>;
+  advice: AdviceTexts;
   /** By the keys of the included losses and gains. */
   depthPlots: Map<string, DepthPoint[]>;
   /** The patient's samples up to this one, with the variants that their reports include. */
@@ -188,6 +197,7 @@ async function calledFindings(
     row: { ...row, in_report: true, comment: notes.comments[row.id] || null, internal_note: null },
     known: notes.classes[row.id],
     criteria: notes.criteria[row.id] ?? '',
+    decided: notes.decided[row.id],
   }));
 }
 
@@ -216,6 +226,8 @@ async function measure(
   const { gene_list, min_depth } = fromJson(result.analysis.panel_settings);
   const listed = notes.geneLists.flatMap(({ genes }) => genes);
   const examined = await examinedGenes(context, result, listed.length > 0 ? listed : gene_list);
+  const secondary = await secondaryOf(context, result, notes);
+  const hiddenGenes = notes.consent === 'declined' ? secondary.genes : [];
   const kin = await loadKin(context, result.sample);
   return {
     ...result,
@@ -225,7 +237,10 @@ async function measure(
     qc: await readQuality(context, result),
     examined,
     unassessed: examined ? await unassessedGenes(context, result, examined.genes) : [],
-    secondary: await secondaryOf(context, result, notes),
+    secondary,
+    coverage: (await geneCoverage(context, result, examined)).filter(
+      ({ gene }) => !hiddenGenes.includes(gene),
+    ),
     hasDecliningParent: kin.some(({ role, sample }) => /^(father|mother)$/.test(role) && hasDeclined(sample)),
     gaps: hasCoverage(result) ? await exonGaps(context, result, examined, unreadDepth(min_depth)) : null,
     parentsWithReads: kin.flatMap((each) => (each.result && hasReads(each.result) ? each.role : [])),
@@ -243,6 +258,7 @@ export async function gatherFacts(
   const notes = await loadNotes(context.db, sample, result);
   const called = result ? await calledFindings(context, result, notes) : [];
   const hidden = await hiddenKeys(context, result);
+  const findings = weightiestFirst([...called, ...shownFindings(notes)], sample.type_vc);
   const calledKeys = new Set(called.map(({ row }) => row.id));
   const project = await requireProject(context, sample.project_id);
   const organization = await context.db
@@ -258,7 +274,9 @@ export async function gatherFacts(
     panel: await reportSettings(context, sample, result),
     notes,
     measured: result && (await measure(context, result, notes)),
-    findings: weightiestFirst([...called, ...shownFindings(notes)], sample.type_vc),
+    findings,
+    diseases: await diseasesOfGenes(context, sample, findings),
+    advice: await loadAdvice(context.db),
     depthPlots: result
       ? await depthPlotsOf(
           context,

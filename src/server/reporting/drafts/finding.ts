@@ -7,9 +7,15 @@ import { kindOfRow } from '../../../core/findings/registry.js';
 import type { PathogenClass } from '../../../core/variants/classes.js';
 import { isGermlineOfTumour } from '../../../core/variants/origin.js';
 import type { VariantRow } from '../../../core/variants/variant.js';
+import type { Decided } from '../../review/classification/decisions.js';
 import type { Conclusion } from '../../review/mutations/conclusions.js';
 
-export type CalledFinding = Remarks & { row: VariantRow; known?: Conclusion; criteria: string };
+export type CalledFinding = Remarks & {
+  row: VariantRow;
+  known?: Conclusion;
+  criteria: string;
+  decided?: Decided;
+};
 export type Finding = CalledFinding | Review['findings'][number];
 
 /** Asks a finding's entry in the registry about it. */

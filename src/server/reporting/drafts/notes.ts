@@ -8,7 +8,12 @@ import type { Database } from '../../platform/database/open.js';
 import type { Tables } from '../../platform/database/tables.js';
 import { definedOnly, fromJson } from '../../platform/database/values.js';
 import type { AnalysedSample, Result } from '../../results/published/results.js';
-import { acceptedCriteria, loadDecided, therapyVerdicts } from '../../review/classification/decisions.js';
+import {
+  acceptedCriteria,
+  loadDecided,
+  therapyVerdicts,
+  type Decided,
+} from '../../review/classification/decisions.js';
 import { consentOf } from '../../review/decisions/withheld.js';
 import { conclusionsFor, type Conclusion } from '../../review/mutations/conclusions.js';
 import { loadAnswers } from './answers.js';
@@ -27,6 +32,7 @@ interface VariantNotes extends Pick<Review, 'variants'> {
   comments: Record<string, string>;
   /** The accepted ACMG criteria, as they are printed. */
   criteria: Record<string, string>;
+  decided: Record<string, Decided>;
   /** See `therapyVerdicts`. */
   therapyVerdicts: Record<string, string>;
   /** Of the included variants. */
@@ -47,6 +53,7 @@ const NO_VARIANT_NOTES: VariantNotes = {
   included: [],
   comments: {},
   criteria: {},
+  decided: {},
   therapyVerdicts: {},
   classes: {},
 };
@@ -94,6 +101,7 @@ async function loadVariantNotes(db: Database, result: AnalysedSample): Promise<V
     included,
     comments: Object.fromEntries(decisions.map(({ variant_key, comment }) => [variant_key, comment])),
     criteria: Object.fromEntries(decided.map(([key, verdicts]) => [key, acceptedCriteria(verdicts)])),
+    decided: Object.fromEntries(decided),
     therapyVerdicts: Object.fromEntries(decided.map(([key, verdicts]) => [key, therapyVerdicts(verdicts)])),
     classes: Object.fromEntries(await conclusionsFor({ db }, result, keys)),
   };

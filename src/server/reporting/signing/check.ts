@@ -51,6 +51,7 @@ function findingView(
     texts: [
       ...described.map((each) => ('row' in finding ? t('signing:sharedText', { text: each }) : each)),
       text.comment,
+      ...text.evidence.split('\n'),
     ].filter(Boolean),
   };
 }

@@ -1,9 +1,11 @@
 import { Readable } from 'node:stream';
+import { SITUATIONS, type advice } from '../../../core/contract/advice.js';
 import type { reportTemplates } from '../../../core/contract/reports.js';
 import { attachmentKey } from '../../laboratory/attachments/content.js';
 import type { Handlers } from '../../platform/requests/handler.js';
 import { starterTemplate } from '../documents/starter.js';
 import { DOCX_TYPE } from '../documents/word-xml.js';
+import { adviceView, loadAdvice, saveAdvice } from '../drafts/advice-texts.js';
 import { listTemplates, requireTemplate } from './queries.js';
 import { createTemplate, removeTemplate, updateTemplate } from './rules.js';
 import { templateFields, templateView } from './views.js';
@@ -32,4 +34,13 @@ export const reportTemplateRoutes: Handlers<typeof reportTemplates> = {
   update: updateTemplate,
 
   remove: removeTemplate,
+};
+
+export const adviceRoutes: Handlers<typeof advice> = {
+  async list({ db, language }) {
+    const texts = await loadAdvice(db);
+    return { count: SITUATIONS.length, results: SITUATIONS.map((each) => adviceView(texts, each, language)) };
+  },
+
+  update: saveAdvice,
 };

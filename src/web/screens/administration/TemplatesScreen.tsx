@@ -12,6 +12,7 @@ import { useList } from '../../components/list-state.js';
 import { SmallTable } from '../../components/Section.js';
 import { createdColumn } from '../../components/date-column.js';
 import { AdminList } from './AdminList.js';
+import { showAdvice } from './AdviceDialog.js';
 
 function edit(template?: ReportTemplate) {
   const fields: Field[] = [
@@ -96,6 +97,7 @@ export function TemplatesScreen(): ReactNode {
         deletion(row.name, () => api.reportTemplates.remove({ id: row.id })),
       ]}
     >
+      <ActionButton run={showAdvice}>{t('admin:advice.title')}</ActionButton>
       <ActionButton run={showFields}>{t('admin:templates.fields')}</ActionButton>
       <ActionButton run={() => download(api.reportTemplates.starter())}>
         {t('admin:templates.starter')}
