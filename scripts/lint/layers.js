@@ -95,7 +95,7 @@ export const SERVER_LAYERS = {
     'classification',
   ],
   reporting: ['drafts', 'documents', 'templates', 'alerts', 'checks', 'signing', 'reports'],
-  integrations: ['exports', 'backup', 'trash', 'system'],
+  integrations: ['exports', 'exchange', 'backup', 'trash', 'system'],
 };
 
 const FEATURES = Object.entries(SERVER_LAYERS).flatMap(([layer, names]) =>

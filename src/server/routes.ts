@@ -1,3 +1,4 @@
+import { exchangeRoutes } from './integrations/exchange/routes.js';
 import { exportCase, exportRoutes } from './integrations/exports/routes.js';
 import { localRoutes, setupRoutes, systemRoutes } from './integrations/system/routes.js';
 import { trashRoutes } from './integrations/trash/routes.js';
@@ -58,6 +59,7 @@ export const ROUTES: Routes = {
   classification: classificationRoutes,
   cohort: cohortRoutes,
   coverage: coverageRoutes,
+  exchange: exchangeRoutes,
   exports: exportRoutes,
   families: familyRoutes,
   files: fileRoutes,

@@ -1,6 +1,7 @@
-import { REPORT_FORMATS, type ReportFormat, type SignedReport } from '../../core/contract/reports.js';
+import { type SignedReport } from '../../core/contract/reports.js';
 import { describeSigner } from '../../core/format/signing.js';
 import { conflictsOf } from '../../core/sdk/conflicts.js';
+import { downloadReport, SAVED_FORMATS, type SavedFormat } from '../../core/sdk/report-files.js';
 import { positive } from '../arguments.js';
 import type { Connected } from '../connect.js';
 import { sampleOf } from '../find.js';
@@ -10,6 +11,7 @@ import { printDone, printTable } from '../output/table.js';
 import { COLUMNS, ONE_SAMPLE, oneOf, verb, type OneSample } from '../verb.js';
 import { advice } from './reports/advice.js';
 import { check, finding, remark, scope, settle } from './reports/draft.js';
+import { clinvar, schema } from './reports/exchange.js';
 
 /** Signed reports outlive their sample, which is then known only by the id in a report's number. */
 async function idEvenIfDeleted(connected: Connected, given: OneSample): Promise<number> {
@@ -18,22 +20,21 @@ async function idEvenIfDeleted(connected: Connected, given: OneSample): Promise<
 }
 
 export const verbs = {
-  save: verb<OneSample & { out?: string; format: ReportFormat | 'json'; signed?: number }>(
+  save: verb<OneSample & { out?: string; format: SavedFormat; signed?: number }>(
     [
       ...ONE_SAMPLE,
       '-o, --out <path>',
-      oneOf('--format <format>', [...REPORT_FORMATS, 'json'], 'pdf'),
+      oneOf('--format <format>', SAVED_FORMATS, 'pdf'),
       { usage: '--signed <version>', parse: positive },
     ],
     async (connected, given) => {
       const id = await idEvenIfDeleted(connected, given);
       const { format, signed: version } = given;
-      const { reports } = connected.api;
-      const file =
-        format === 'json'
-          ? reports.content({ id, version }, connected)
-          : reports.download({ id, format, version }, connected);
-      await saveAs(connected, await file, given.out);
+      await saveAs(
+        connected,
+        await downloadReport(connected.api, { id, format, version }, connected),
+        given.out,
+      );
     },
   ),
 
@@ -76,4 +77,6 @@ export const verbs = {
   check,
   settle,
   advice,
+  clinvar,
+  schema,
 };

@@ -10,6 +10,7 @@ import { classification } from './classification.js';
 import { cohort, search } from './cohort.js';
 import type { Endpoint, EndpointGroup } from './endpoint.js';
 import { coverage } from './coverage.js';
+import { exchange } from './exchange.js';
 import { exportJobs } from './exports.js';
 import { families } from './families.js';
 import { geneLists } from './gene-lists.js';
@@ -50,6 +51,7 @@ export const contract = {
   classification,
   cohort,
   coverage,
+  exchange,
   exports: exportJobs,
   families,
   files,

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { id } from './common.js';
 import { EVERYONE, type EndpointGroup } from './endpoint.js';
 import { LIMITS } from './limits.js';
+import { sampleName } from './samples.js';
 
 export const IMPORT_ROW_STATUSES = [
   /** It names one existing sample, which it will update. */
@@ -41,8 +42,10 @@ export type ImportRow = z.output<typeof importRowSchema>;
 const line = z.int().min(1);
 
 const request = z.object({
-  /** An attachment of the kind `table`. */
+  /** An attachment of the kind `table`. One that is named `.json` is a Phenopacket v2. */
   file: id,
+  /** For a file of one sample: the sample that it is about, in place of the name that it gives. */
+  sample_name: sampleName.optional(),
   /** Without it, which only experts and administrators may do, names are matched in every project. */
   project_id: id.optional(),
   /** Where to create the samples that no project has. */
@@ -67,7 +70,7 @@ export const sampleImport = {
   preview: {
     method: 'POST',
     path: 'samples/import/preview/',
-    summary: 'What importing a CSV, TSV or XLSX table of samples would do, row by row',
+    summary: 'What importing a CSV, TSV or XLSX table of samples, or a phenopacket, would do, row by row',
     access: EVERYONE,
     repeatable: true,
     isUnaudited: true,

@@ -166,6 +166,25 @@ const itemsIn = (text: string, separator: RegExp | string) =>
 
 const namesIn = (text: string) => itemsIn(text, LIST_SEPARATOR.test(text) ? LIST_SEPARATOR : ',');
 
+const cellProblem = (line: number, column: string, problem: Message): Message => ({
+  key: 'sample-table:cell',
+  params: { line, column, problem },
+});
+
+/** With the problems of values that a sample cannot take. `written` has the file's own headings. */
+export function checkedRow(
+  line: number,
+  name: string,
+  values: SampleTableRow['values'],
+  written: Partial<Record<string, string>> = {},
+): SampleTableRow {
+  const problems = Object.entries(validate(rowSchema, { ...values, name }).problems ?? {}).flatMap(
+    ([path, messages]) =>
+      messages.map((message) => cellProblem(line, written[path.replace(/\..*/, '')] ?? path, message)),
+  );
+  return { line, name, values, problems };
+}
+
 function toRow(
   { line, values: cells, fault }: TableRow<Field>,
   written: Table<Field>['written'],
@@ -187,12 +206,13 @@ function toRow(
   } = cells;
   if (fault) return { line, name, values: {}, problems: [fault] };
   const problems: Message[] = [];
-  function wrong(path: string, problem: Message): void {
-    const column = written[path.replace(/\..*/, '') as Field] ?? path;
-    problems.push({ key: 'sample-table:cell', params: { line, column, problem } });
-  }
   const unreadable = (column: Field, key: MessageKey) =>
-    wrong(column, { key, params: { text: cells[column]?.slice(0, 40) ?? '' } });
+    problems.push(
+      cellProblem(line, written[column] ?? column, {
+        key,
+        params: { text: cells[column]?.slice(0, 40) ?? '' },
+      }),
+    );
   const values: SampleTableRow['values'] = { ...texts };
 
   for (const field of DATES) {
@@ -229,10 +249,7 @@ function toRow(
   if (familial_variants && !NOT_KNOWN.test(familial_variants))
     values.familial_variants = itemsIn(familial_variants, LIST_SEPARATOR);
 
-  for (const [column, messages] of Object.entries(validate(rowSchema, { ...values, name }).problems ?? {})) {
-    for (const message of messages) wrong(column, message);
-  }
-  return { line, name, values, problems };
+  return { line, name, values, problems: [...problems, ...checkedRow(line, name, values, written).problems] };
 }
 
 /** A cell that cannot be read is a problem of its row, so that one preview shows them all. */

@@ -22,14 +22,23 @@ const FIELDS: Field<ImportRow>[] = [
   'errors',
 ];
 
-export const importTable = verb<ImportFlags & { project?: string; dateOrder?: (typeof DATE_ORDERS)[number] }>(
-  ['<file>', '--project <name>', ...IMPORT_FLAGS, oneOf('--date-order <order>', DATE_ORDERS)],
+export const importTable = verb<
+  ImportFlags & { project?: string; sample?: string; dateOrder?: (typeof DATE_ORDERS)[number] }
+>(
+  [
+    '<file>',
+    '--project <name>',
+    '--sample <name>',
+    ...IMPORT_FLAGS,
+    oneOf('--date-order <order>', DATE_ORDERS),
+  ],
   async (connected, given) => {
     const { api, t } = connected;
     const request = {
       file: await attach(connected, given.file, 'table'),
       project_id:
         given.project === undefined ? undefined : (await requireProject(connected, given.project)).id,
+      sample_name: given.sample,
       date_order: given.dateOrder,
     };
     const { preview, skip_lines } = await previewImport(connected, given, (lines) =>

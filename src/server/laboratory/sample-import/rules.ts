@@ -2,6 +2,7 @@ import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import type { ImportRow, sampleImport } from '../../../core/contract/sample-import.js';
 import { InputError } from '../../../core/errors.js';
 import type { OutputOf } from '../../../core/sdk/client.js';
+import { readPhenopackets } from '../../../genomics/formats/phenopacket.js';
 import { readSampleTable } from '../../../genomics/formats/sample-table.js';
 import { runChange } from '../../platform/database/change.js';
 import { fieldError } from '../../platform/errors.js';
@@ -26,7 +27,15 @@ async function readRequest(context: Scope & Pick<Services, 'storage'>, request: 
     if (id) await requireProject(context, id);
   }
   const file = await attachmentFile(context, await requireAttachment(context, 'file', request.file, 'table'));
-  return readSampleTable(file, { dateOrder: request.date_order });
+  const table = /\.json(\.gz)?$/i.test(file.name)
+    ? { rows: await readPhenopackets(file), ignored: [] }
+    : await readSampleTable(file, { dateOrder: request.date_order });
+  const { sample_name: name } = request;
+  if (name === undefined) return table;
+  const [row, other] = table.rows;
+  if (!row || other)
+    throw fieldError('sample_name', 'exchange:packet.notOne', { file: file.name, rows: table.rows.length });
+  return { ...table, rows: [{ ...row, name }] };
 }
 
 const isBlocking = (row: ImportRow) => row.needs_attention && !row.is_skipped;

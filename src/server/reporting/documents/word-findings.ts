@@ -9,6 +9,7 @@ import { ZYGOSITIES } from '../../../core/variants/columns.js';
 import { isInherited } from '../../../core/variants/origin.js';
 import type { VariantRow } from '../../../core/variants/variant.js';
 import type { ReportContent } from '../drafts/content.js';
+import { carryingParents, deNovoParents, hidesOrigin } from '../drafts/finding-origin.js';
 import { phaseBetween } from '../drafts/finding-pairs.js';
 import {
   findingName,
@@ -77,14 +78,12 @@ export function wordCall(row: VariantRow, isSomatic: boolean, language: Language
 }
 
 /** Only what the parents' genotypes show, and by what they show it. */
-function originOf(row: VariantRow, parentsWithReads: string[], language: Language): string {
+function originByParents(row: VariantRow, parentsWithReads: string[], language: Language): string {
   const t = translator(language);
-  const parentsWho = (genotypes: RegExp) =>
-    (['father', 'mother'] as const).filter((parent) => genotypes.test(row[parent] ?? ''));
   const named = (parents: string[]) => (parents.length === 2 ? 'both' : parents[0]);
-  const carriers = parentsWho(/^(het|hom|hemi)$/);
-  const lacking = parentsWho(/^ref$/);
-  if (row.models?.includes('sporadic') && lacking.length > 0) {
+  const carriers = carryingParents(row);
+  const lacking = deNovoParents(row);
+  if (lacking.length > 0) {
     const evidence = lacking.every((parent) => parentsWithReads.includes(parent)) ? 'byReads' : 'byCalls';
     return t(`report:deNovo.${evidence}`, { parents: { key: `report:deNovo.${named(lacking)}` } });
   }
@@ -133,9 +132,9 @@ function wordCalled(finding: CalledFinding, report: ReportContent, language: Lan
     criteria: /^(acmg|cnv)$/.test(schemeOf(finding, sample.type_vc) ?? '') ? criteria : '',
     origin: isSomatic
       ? originByNormal(row, language)
-      : finding.is_secondary && measured?.hasDecliningParent
+      : hidesOrigin(finding, report)
         ? ''
-        : originOf(row, measured?.parentsWithReads ?? [], language),
+        : originByParents(row, measured?.parentsWithReads ?? [], language),
     conclusion: known?.conclusion ?? '',
     long_conclusion: known?.long_conclusion ?? '',
     description: known?.description ?? '',

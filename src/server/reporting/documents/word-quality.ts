@@ -94,7 +94,7 @@ export function wordGaps(
 }
 
 /** Where there are too many to list: the genes of the findings, and a list's worst. */
-function listedCoverage({ measured, findings }: ReportContent): GeneCoverage[] {
+export function listedCoverage({ measured, findings }: ReportContent): GeneCoverage[] {
   const all = measured?.coverage ?? [];
   if (all.length <= MAX_GENES_LISTED) return all;
   const worst = measured?.examined ? all.filter((each) => each.percent_at_min_depth < 100) : [];

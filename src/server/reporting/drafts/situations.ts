@@ -3,6 +3,7 @@ import { SITUATIONS, type Situation } from '../../../core/contract/advice.js';
 import type { InheritanceMode } from '../../../core/contract/gene-diseases.js';
 import type { ReportContent } from './content.js';
 import { diseasesOf, isRecessive, mayTakeEveryCopy } from './finding-diseases.js';
+import { originOf } from './finding-origin.js';
 import { isGermline, type Finding } from './finding.js';
 import { answerTo } from './point.js';
 import { groupOf, weighFindings } from './weigh.js';
@@ -17,7 +18,7 @@ function byInheritance(finding: Finding, report: ReportContent): Situation[] {
   if (modes.length > 0 && modes.every(isRecessive) && !takesEveryCopy) return ['one_allele'];
   if (has('XL', 'XLD', 'XLR')) return ['x_linked'];
   if (has('AR') && takesEveryCopy) return ['recessive'];
-  if (row?.models?.includes('sporadic')) return ['de_novo'];
+  if (originOf(finding, report) === 'de_novo') return ['de_novo'];
   return has('AD') && !takesEveryCopy ? ['dominant'] : [];
 }
 

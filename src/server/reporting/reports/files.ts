@@ -16,7 +16,8 @@ import { requireSampleEvenDeleted } from './queries.js';
 const TYPES = { pdf: 'application/pdf', docx: DOCX_TYPE };
 
 /** A purged sample has no name. */
-const fileName = ({ name, purged }: SampleRow, ending: string) => (purged ? ending : `${name}.${ending}`);
+export const reportFileName = ({ name, purged }: SampleRow, ending: string): string =>
+  purged ? ending : `${name}.${ending}`;
 
 /** A sample's report. It is made or read only when it is opened, since an export lists thousands. */
 export async function reportFile(
@@ -32,7 +33,7 @@ export async function reportFile(
   const sample = await (version ? requireSampleEvenDeleted : requireSample)(context, sampleId);
   const reply = (stem: string, read: () => Promise<Buffer>): FileReply => ({
     type: TYPES[format],
-    name: fileName(sample, `${stem}.${language}.${format}`),
+    name: reportFileName(sample, `${stem}.${language}.${format}`),
     open: async () => Readable.from([await read()]),
   });
   if (version || sample.status !== 'open') {
@@ -56,7 +57,7 @@ export async function signedContentFile(
   const { number, bytes } = await signedContent(context.db, id, version);
   return {
     type: 'application/json',
-    name: fileName(sample, `report-${number}.json`),
+    name: reportFileName(sample, `report-${number}.json`),
     open: () => Readable.from([bytes]),
   };
 }

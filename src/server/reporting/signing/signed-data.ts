@@ -2,37 +2,84 @@
 import type { SignedReport } from '../../../core/contract/reports.js';
 import { LANGUAGES, translate } from '../../../core/i18n/translate.js';
 import { VERSION } from '../../../core/node/package.js';
+import { columnOf } from '../../../core/format/variant-cell.js';
 import type { VariantRow } from '../../../core/variants/variant.js';
 import { patientOf } from '../../laboratory/samples/patient.js';
+import { affectedOf } from '../../laboratory/samples/pedigree.js';
 import { fromJson } from '../../platform/database/values.js';
 import type { Services } from '../../platform/services.js';
-import { loadDecided, type Decided } from '../../review/classification/decisions.js';
+import { loadOntology, loadSampleTerms } from '../../review/phenotypes/hpo.js';
 import { printedFindings } from '../documents/word-findings.js';
 import { printedPoints } from '../documents/word-outcome.js';
+import { listedCoverage } from '../documents/word-quality.js';
+import { wordReport } from '../documents/wording.js';
 import type { SignedContent } from '../drafts/content.js';
-import type { Finding } from '../drafts/finding.js';
+import { diseasesOf } from '../drafts/finding-diseases.js';
+import { hidesOrigin, originOf } from '../drafts/finding-origin.js';
+import { type Finding, findingName } from '../drafts/finding.js';
 import { answerTo, idOf, type Point } from '../drafts/point.js';
 import { reportNumber } from '../drafts/report-number.js';
+import { situationsOf } from '../drafts/situations.js';
 
 const FORMAT = 1;
 
-/** `children` and `relatives` name other patients, whose purge could not reach it here. */
-const filled = (row: VariantRow) =>
-  Object.fromEntries(
-    Object.entries(row).filter(([key, value]) => value !== null && key !== 'children' && key !== 'relatives'),
-  );
+/** Some columns name other patients, whose purge could not reach them here. */
+const PARENT_COLUMNS =
+  /^(father|mother|father_reads|mother_reads|models|possible_models|family_flags|compound_het)$/;
 
-function findingData(finding: Finding, decided: Map<string, Decided>): object {
-  if (!('row' in finding)) return { kind: 'other_method', ...finding };
-  const { row, known, criteria, ...remarks } = finding;
+function filled(row: VariantRow, hasParents = true): object {
+  const isKept = (key: string) =>
+    columnOf(key)?.origin !== 'family' || (hasParents && PARENT_COLUMNS.test(key));
+  return Object.fromEntries(Object.entries(row).filter(([key, value]) => value !== null && isKept(key)));
+}
+
+function findingData(finding: Finding, report: SignedContent): object {
+  const meaning = {
+    name: findingName(finding),
+    origin: originOf(finding, report),
+    diseases: diseasesOf(finding, report),
+  };
+  if (!('row' in finding)) return { kind: 'other_method', ...finding, ...meaning };
+  const { row, known, criteria, decided, ...remarks } = finding;
   return {
     kind: 'called',
     ...remarks,
     ...known,
+    ...meaning,
     criteria,
-    verdicts: decided.get(row.id) ?? { acmg: {}, amp: {} },
-    variant: filled(row),
+    verdicts: decided ?? { acmg: {}, amp: {} },
+    variant: filled(row, !hidesOrigin(finding, report)),
   };
+}
+
+/** As the files have them. */
+function wordsData(report: SignedContent): object {
+  const en = wordReport(report, 'en');
+  const ru = wordReport(report, 'ru');
+  return {
+    outcome: { en: en.outcome, ru: ru.outcome },
+    next_steps: situationsOf(report).map((situation) => ({
+      situation,
+      en: report.advice[situation].en,
+      ru: report.advice[situation].ru,
+    })),
+    secondary_notice: { en: en.secondary_notice, ru: ru.secondary_notice },
+    limits: en.limits.map(({ text }, at) => ({ en: text, ru: ru.limits[at]?.text })),
+  };
+}
+
+async function termsData(
+  { config, db }: Pick<Services, 'config' | 'db'>,
+  sampleId: number,
+): Promise<object[]> {
+  const phenotypes = await loadSampleTerms(db, sampleId, await loadOntology(config.home));
+  return phenotypes.flatMap(({ name, terms, isAbsent }) =>
+    terms.map((term) => ({
+      id: term.id,
+      name: term.name ?? name.replace(` (${term.id})`, ''),
+      is_absent: isAbsent,
+    })),
+  );
 }
 
 function pointData(point: Point, { notes }: SignedContent): object {
@@ -62,12 +109,11 @@ function treatmentData({ treatment, signing, panel }: SignedContent): object | n
 }
 
 export async function signedData(
-  { db }: Pick<Services, 'db'>,
+  services: Pick<Services, 'config' | 'db'>,
   report: SignedContent,
   files: SignedReport['files'],
 ): Promise<object> {
   const { sample, notes, measured, signing } = report;
-  const decided = measured ? await loadDecided(db, measured) : new Map<string, Decided>();
   const { id, name, type_vc, type_hs, run, tumour_type } = sample;
   return {
     format: FORMAT,
@@ -82,11 +128,17 @@ export async function signedData(
       ...patientOf(sample),
       gender: sample.gender,
       patient_id: sample.patient_id,
+      affected: affectedOf(sample),
       phenotypes: notes.phenotypes,
+      absent_phenotypes: notes.absentPhenotypes,
+      terms: await termsData(services, id),
     },
+    ...wordsData(report),
     conclusion: notes.conclusion,
+    secondary_choice: notes.consent,
     secondary_consent: notes.secondary_consent,
-    findings: printedFindings(report).map((finding) => findingData(finding, decided)),
+    findings: printedFindings(report).map((finding) => findingData(finding, report)),
+    familial_variants: signing.status === 'error' ? [] : report.familial,
     treatment: treatmentData(report),
     points: printedPoints(report).map((point) => pointData(point, report)),
     series: report.series,
@@ -102,6 +154,7 @@ export async function signedData(
       tumour: measured.run.copy_number && fromJson(measured.run.copy_number).tumour,
       genes_examined: measured.examined?.genes.map((gene) => gene.name) ?? null,
       genes_not_assessed: measured.unassessed.map((gene) => gene.name),
+      coverage: listedCoverage(report),
     },
     signatures: signing.signatures,
     files,

@@ -5,6 +5,7 @@ import type { ListedReport } from '../../../core/contract/reports.js';
 import { formatDateTime } from '../../../core/format/values.js';
 import { api } from '../../app/client.js';
 import { t, useLanguage } from '../../app/language.js';
+import { ActionButton } from '../../components/ActionMenu.js';
 import { DataTable } from '../../components/DataTable.js';
 import { optionsOf } from '../../components/fields.js';
 import { SearchField } from '../../components/list-filters.js';
@@ -12,6 +13,7 @@ import { useList } from '../../components/list-state.js';
 import { SectionHeader } from '../../components/PageHeader.js';
 import { samplePath } from '../../components/route-objects.js';
 import { Toggle } from '../../components/Toggle.js';
+import { exportToClinvar } from './clinvar-form.js';
 import { signedDownloads } from './downloads.js';
 
 function sampleCell({ sample, project, is_deleted }: ListedReport): ReactNode {
@@ -40,6 +42,7 @@ export function SignedReportsScreen(): ReactNode {
           onChange={(of) => list.set({ of })}
         />
         <SearchField list={list} />
+        <ActionButton run={exportToClinvar}>{t('exchange:clinvar.title')}</ActionButton>
       </SectionHeader>
       <DataTable<ListedReport>
         label={t('web:menu.signedReports')}

@@ -1,5 +1,6 @@
 import { REPORT_FORMATS, type SignedReport } from '../../../core/contract/reports.js';
 import { LANGUAGES } from '../../../core/i18n/translate.js';
+import { DATA_FORMATS, downloadReport } from '../../../core/sdk/report-files.js';
 import { api } from '../../app/client.js';
 import { t } from '../../app/language.js';
 import type { Action } from '../../components/ActionMenu.js';
@@ -14,6 +15,9 @@ export const reportDownloads = (id: number, version?: number): Action[] =>
   );
 
 export function signedDownloads(id: number, { version, content_sha256 }: SignedReport): Action[] {
-  const asData = { label: t('signing:asData'), run: () => download(api.reports.content({ id, version })) };
-  return [...reportDownloads(id, version), ...(content_sha256 ? [asData] : [])];
+  const asData = DATA_FORMATS.map((format) => ({
+    label: t(`exchange:format.${format}`),
+    run: () => download(downloadReport(api, { id, format, version })),
+  }));
+  return [...reportDownloads(id, version), ...(content_sha256 ? asData : [])];
 }

@@ -118,7 +118,19 @@ export async function importSamples(project_id?: number): Promise<void> {
     schema: sampleImport.preview.input,
     given: { project_id },
     fields: [
-      { name: 'file', label: t('web:chooseFile'), type: 'file', kind: 'table', accept: TABLE_FILES },
+      {
+        name: 'file',
+        label: t('web:chooseFile'),
+        type: 'file',
+        kind: 'table',
+        accept: `${TABLE_FILES},.json`,
+      },
+      {
+        name: 'sample_name',
+        label: t('exchange:packet.sample'),
+        help: t('exchange:packet.sampleHelp'),
+        isShown: ({ file }) => /\.json$/i.test((file as { name?: string } | null)?.name ?? ''),
+      },
       {
         name: 'create_in',
         label: t('web:import.createIn'),
