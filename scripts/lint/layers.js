@@ -49,8 +49,9 @@ export const SERVER_LAYERS = {
     'accounts',
     'login',
     'registration',
-    'api-tokens',
+    'single-sign-on',
     'access',
+    'api-tokens',
     'audit-log',
     'references',
     'external-files',
@@ -94,8 +95,8 @@ export const SERVER_LAYERS = {
     'cohort',
     'classification',
   ],
-  reporting: ['drafts', 'documents', 'templates', 'alerts', 'checks', 'signing', 'reports'],
-  integrations: ['exports', 'exchange', 'backup', 'trash', 'system'],
+  reporting: ['drafts', 'documents', 'templates', 'alerts', 'checks', 'signing', 'reports', 'work'],
+  integrations: ['exports', 'exchange', 'webhooks', 'backup', 'trash', 'system'],
 };
 
 const FEATURES = Object.entries(SERVER_LAYERS).flatMap(([layer, names]) =>

@@ -4,6 +4,7 @@ import { EXPORT_DAYS } from '../core/contract/exports.js';
 import { TRASH_DAYS } from '../core/contract/trash.js';
 import { removeExport } from './integrations/exports/rules.js';
 import { beginPurge, finishPurges } from './integrations/trash/purge.js';
+import { forgetOldDeliveries } from './integrations/webhooks/rules.js';
 import { PURGING } from './laboratory/access/purged.js';
 import { removeFile } from './laboratory/files/rules.js';
 import { recordEvent } from './platform/audit/trail.js';
@@ -61,8 +62,9 @@ export async function keepHouse(services: Services): Promise<void> {
     log.error({ err: error }, 'Could not finish a purge'),
   );
 
-  for (const table of ['tokens', 'mailed_tokens', 'tries'] as const)
+  for (const table of ['tokens', 'mailed_tokens', 'tries', 'sign_on_attempts'] as const)
     await db.deleteFrom(table).where('expires', '<', now(services)).execute();
+  await forgetOldDeliveries(services);
   // Both can take long, and stop by themselves when the server does.
   updateCarrierIndexSoon(services);
   void services.variants.background.run('alerts', (signal) => refreshAlerts(services, signal));

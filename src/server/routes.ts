@@ -2,6 +2,7 @@ import { exchangeRoutes } from './integrations/exchange/routes.js';
 import { exportCase, exportRoutes } from './integrations/exports/routes.js';
 import { localRoutes, setupRoutes, systemRoutes } from './integrations/system/routes.js';
 import { trashRoutes } from './integrations/trash/routes.js';
+import { webhookRoutes } from './integrations/webhooks/routes.js';
 import { userRoutes } from './laboratory/accounts/routes.js';
 import { apiTokenRoutes } from './laboratory/api-tokens/routes.js';
 import { auditRoutes } from './laboratory/audit-log/routes.js';
@@ -13,12 +14,14 @@ import { panelRoutes } from './laboratory/panels/routes.js';
 import { referenceRoutes } from './laboratory/references/routes.js';
 import { registrationRoutes } from './laboratory/registration/routes.js';
 import { sampleImportRoutes } from './laboratory/sample-import/routes.js';
+import { singleSignOnRoutes } from './laboratory/single-sign-on/routes.js';
 import { storageRoutes } from './laboratory/storages/routes.js';
 import { jobRoutes } from './laboratory/tasks/routes.js';
 import type { Routes } from './platform/requests/handler.js';
 import { alertRoutes } from './reporting/alerts/routes.js';
 import { reportRoutes } from './reporting/reports/routes.js';
 import { reportTemplateRoutes, adviceRoutes } from './reporting/templates/routes.js';
+import { workRoutes } from './reporting/work/routes.js';
 import { quote } from './results/analyses/quote.js';
 import { analysisRoutes } from './results/analyses/routes.js';
 import { annotationRoutes } from './results/annotation/routes.js';
@@ -86,6 +89,7 @@ export const ROUTES: Routes = {
   search: searchRoutes,
   series: seriesRoutes,
   setups: setupRoutes,
+  singleSignOn: singleSignOnRoutes,
   storages: storageRoutes,
   system: systemRoutes,
   tariffs: tariffRoutes,
@@ -94,4 +98,6 @@ export const ROUTES: Routes = {
   users: userRoutes,
   validations: validationRoutes,
   variants: { ...variantRoutes, ...decisionRoutes },
+  webhooks: webhookRoutes,
+  work: workRoutes,
 };

@@ -4,6 +4,7 @@ import { useLocaleFiles } from '../core/node/locale-files.js';
 import { serverRecordPath, type ServerRecord } from '../core/node/server-record.js';
 import { systemClock, type Clock } from '../core/sdk/clock.js';
 import { startHousekeeping } from './housekeeping.js';
+import { WebhookSender } from './integrations/webhooks/sender.js';
 import { ensureFirstAdmin } from './laboratory/accounts/first-admin.js';
 import { homeSecretKey } from './laboratory/external-files/sealed-secret.js';
 import { ACCOUNT_GATE } from './laboratory/login/gate.js';
@@ -97,6 +98,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
         : new (options.localExecutor ?? LocalExecutor)(config);
     const jobs = new JobRunner(() => services, executor);
     const presence = new Presence(() => services, isOnDemand);
+    const webhooks = new WebhookSender(() => services);
     const mail = new Mailer(config, app.log);
     undo.push(() => mail.drain());
     const services: Services = {
@@ -110,6 +112,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
       jobs,
       presence,
       mail,
+      webhooks,
       log: app.log,
       throttle: new Throttle({ db, clock }),
       ownUrl: () => url,
@@ -127,6 +130,8 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     const url: string = listening.url;
     undo.push(() => listening.close());
 
+    webhooks.start();
+    undo.push(() => webhooks.stop());
     undo.push(() => jobs.stop());
     await jobs.start();
     undo.push(startHousekeeping(services));

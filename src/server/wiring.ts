@@ -1,5 +1,6 @@
 // What the lower layers need from those above them. It is handed to them at the start, among the services.
 import { exportJob } from './integrations/exports/publish.js';
+import { announceAnalysed, announceFailed, announceSigned } from './integrations/webhooks/events.js';
 import { refund } from './laboratory/billing/rules.js';
 import { unlistPhenotypes } from './laboratory/samples/phenotype-lists.js';
 import { copyJob } from './laboratory/storages/publish.js';
@@ -55,11 +56,13 @@ const columnProviders: ColumnProvider[] = [
 ];
 
 const listeners: Listeners = {
-  jobFailed: [refund],
+  jobFailed: [refund, announceFailed],
   normalChanged: [followNormal],
   organizationRemoving: [unlistPhenotypes],
   findingMoved: [moveAnswer],
   purityChanged: [followPurity],
+  reportSigned: [announceSigned],
+  resultAdded: [announceAnalysed],
   resultChanged: [followMovedFindings, interpretChangedResult],
   resultPublished: [updateCarrierIndexSoon, callAfterResult, followNewNormal],
   sampleEditing: [noteOwnEdit],

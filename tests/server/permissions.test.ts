@@ -2,7 +2,9 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import { beforeAll, describe, expect, it } from 'vitest';
+import { pathFields } from '../../src/core/contract/endpoint.js';
 import { allEndpoints } from '../../src/core/contract/index.js';
+import { TOKEN_ACTIONS } from '../../src/core/contract/token-limits.js';
 import { toText, waitForTask } from '../../src/core/index.js';
 import { encodeRequest } from '../../src/core/sdk/request.js';
 import { scratch, scratchFile } from '../support/files.js';
@@ -18,7 +20,10 @@ const AREAS = [
   ],
   [/^PUT files\/s3\/parts/, []],
   [/^\w+ (local\/|files\/link)/, []],
-  [/^(GET audit\/|PATCH setups\/settings|POST setups\/storage-check)/, ['admin']],
+  [
+    /^(GET audit\/|PATCH setups\/settings|POST setups\/storage-check|\w+ webhooks\/|POST .*untie-sso)/,
+    ['admin'],
+  ],
   [/^\w+ (users\/(users|organizations)|validation)\//, ['support', 'admin']],
   [
     /^(POST|PUT|PATCH|DELETE) (panels\/panels|billing\/plan-rates|reports\/templates)\//,
@@ -287,5 +292,96 @@ describe("another person's data", () => {
     const sample = await analyse(expert, await importedSample(expert, project, 'own', 2));
     const { results } = await expert.api.variants.list({ sample_id: sample.id, calc_project_freq: true });
     expect(new Set(results.map(({ project_freq }) => project_freq))).toEqual(new Set([1]));
+  });
+});
+
+describe('a token with limits', () => {
+  const tokenOf = async (owner, limits) =>
+    (await owner.api.apiTokens.create({ name: 'LIMS', ...limits })).token;
+
+  /** What each action opens, written apart from the contract. */
+  const SAMPLE = 'samples/samples/{id}';
+  const OPENS = {
+    read_samples: `GET (users/me|setups/settings|projects/projects(/{id})?|panels/panels/{id}|samples/(samples|work)|${SAMPLE}(/work)?)|POST (users/logout|jobs/watch)`,
+    write_samples: `POST (samples/(check|samples|import.*)|files/(check-space|attachments|s3/.*)|projects/projects/{id}/pedigree)|PATCH ${SAMPLE}`,
+    analyse: `POST (billing/quote|${SAMPLE}/(analyze|reannotate)|samples/samples/(bulk-analyze|call-copy-number)|jobs/jobs/{id}/cancel)|GET ${SAMPLE}/log`,
+    read_results: `GET (${SAMPLE}/(qc|results/{name}|coverage/.*|report)|samples/variants-ch(/statistics|/download)?|projects/projects/{id}/identity)`,
+    read_reports: `GET (reports/(signed|schema|clinvar)|${SAMPLE}/report(/versions|/content|/fhir|/phenopacket)?)`,
+    plan_work: `GET samples/work/assignees|PATCH ${SAMPLE}/work|POST samples/samples/bulk-work`,
+  };
+  const needingLogin = ENDPOINTS.filter(({ access }) => access !== 'public' && access !== 'signed');
+
+  it.each(TOKEN_ACTIONS)(
+    "with %s reaches those calls and no other, though it is an administrator's",
+    async (action) => {
+      const token = await tokenOf(strangers.admin, { actions: [action] });
+      const pattern = new RegExp(`^(${OPENS.read_samples}|${OPENS[action]})/$`);
+      const wrong = [];
+      for (const endpoint of needingLogin.filter(({ label }) => label !== 'accounts.logout')) {
+        const input = Object.fromEntries(pathFields(endpoint).map((name) => [name, 999_999]));
+        const { status } = await send(endpoint, input, token);
+        if ((status !== 403) !== pattern.test(`${endpoint.method} ${endpoint.path}`))
+          wrong.push(`${endpoint.label}: ${status}`);
+      }
+      expect(wrong).toEqual([]);
+    },
+  );
+
+  it.each(['its owner', 'an administrator'])(
+    'shows nothing of another project that %s sees',
+    async (whose) => {
+      const owner = whose === 'its owner' ? victim : strangers.admin;
+      const project = await owner.api.projects.create({ name: 'For the LIMS' });
+      const token = await tokenOf(owner, { actions: [...TOKEN_ACTIONS], project_ids: [project.id] });
+      const leaks = [];
+      for (const endpoint of needingLogin) {
+        const isAimed = Object.keys(victimFields(endpoint)).length > 0;
+        if (!isAimed && endpoint.method !== 'GET') continue;
+        const aimed = inputFor(endpoint);
+        // A list is also asked with no project or sample named.
+        for (const input of endpoint.method === 'GET' && pathFields(endpoint).length === 0
+          ? [aimed, {}]
+          : [aimed]) {
+          const { status, text } = await send(endpoint, input, token);
+          const isRefused = [403, 404].includes(status) || /"ok":false|"count":0|не найден/.test(text);
+          if (text.includes(MARK) || status >= 500 || (isAimed && input === aimed && !isRefused))
+            leaks.push(`${endpoint.label}: ${status} ${text.slice(0, 150)}`);
+        }
+      }
+      expect(leaks).toEqual([]);
+    },
+  );
+
+  it("takes a sample from its file to its variants, and cannot borrow its owner's other files", async () => {
+    const project = await victim.api.projects.create({ name: 'Intake' });
+    const limits = { actions: ['write_samples', 'analyse', 'read_results'], project_ids: [project.id] };
+    const lims = server.client({ token: await tokenOf(victim, limits) });
+    const { id } = await analyse(lims, await importedSample(lims, project, 'sent'));
+    expect((await lims.api.variants.list({ sample_id: id })).count).toBeGreaterThan(0);
+
+    const borrowed = { project_id: project.id, name: 'x', imported: { file_id: objects.file } };
+    await expect(lims.api.samples.create(borrowed)).rejects.toThrow('was not found');
+    await expect(
+      lims.api.sampleImport.preview({ project_id: project.id, file: objects.table }),
+    ).rejects.toThrow('was not found');
+    const upload = { object_key: 'a_R1.fq.gz', size: 1, fingerprint: 'the same file' };
+    expect((await lims.api.uploads.start(upload)).file.id).not.toBe(
+      (await victim.api.uploads.start(upload)).file.id,
+    );
+  });
+
+  it('can neither sign nor make a token, and is limited to no project that its owner does not see', async () => {
+    const { api } = server.client({ token: await tokenOf(victim, { actions: [...TOKEN_ACTIONS] }) });
+    await expect(api.apiTokens.create({ name: 'wider' })).rejects.toThrow(
+      'not allowed to do that (apiTokens.create)',
+    );
+    await expect(api.reports.close({ id: objects.sample, status: 'negative' })).rejects.toMatchObject({
+      status: 403,
+    });
+    const project_ids = [objects.project];
+    await expect(tokenOf(victim, { project_ids })).rejects.toThrow('actions');
+    await expect(tokenOf(strangers.expert, { project_ids, actions: ['read_samples'] })).rejects.toThrow(
+      'was not found',
+    );
   });
 });

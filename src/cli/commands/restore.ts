@@ -10,8 +10,8 @@ export const define: DefineCommand = (command, context) => {
     .action(async (given: string, { check }: { check?: boolean }) => {
       const { checkBackup, restore } = await import('../../server/integrations/backup/restore.js');
       const folder = resolve(given);
-      const { created, files } = check
-        ? (await checkBackup(folder, signal)).manifest
+      const { created, files, pausedWebhooks } = check
+        ? { ...(await checkBackup(folder, signal)).manifest, pausedWebhooks: 0 }
         : await onHome(context, 'restore', (config, options) =>
             restore(config, folder, { ...options, mayReuseStorage: context.options.yes }),
           );
@@ -23,5 +23,6 @@ export const define: DefineCommand = (command, context) => {
           home: context.home,
         }),
       );
+      if (pausedWebhooks > 0) context.say(t('webhooks:pausedByRestore', { webhooks: pausedWebhooks }));
     });
 };

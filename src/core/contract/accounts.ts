@@ -1,8 +1,9 @@
 import { z } from 'zod';
-import { byId, id, moment, name, nothing, pageOf, shortText } from './common.js';
+import { byId, id, moment, name, nothing, pageOf, shortText, ids } from './common.js';
 import { wasField } from './edits.js';
 import { EVERYONE, ROLES, STAFF, type EndpointGroup } from './endpoint.js';
 import { LIMITS } from './limits.js';
+import { TOKEN_ACTIONS, tokenLimitsSchema } from './token-limits.js';
 
 export const email = z.email().max(254).toLowerCase();
 export const password = z.string().min(LIMITS.passwordMinLength).max(LIMITS.passwordMaxLength);
@@ -162,7 +163,15 @@ export const registration = {
   },
 } as const satisfies EndpointGroup;
 
-const apiTokenSchema = z.object({ id, name: z.string(), created: moment, expires: moment.nullable() });
+const apiTokenSchema = z.object({
+  id,
+  name: z.string(),
+  created: moment,
+  expires: moment.nullable(),
+  /** Null for one that can do all that its owner can. */
+  limits: tokenLimitsSchema.nullable(),
+});
+export type ApiToken = z.output<typeof apiTokenSchema>;
 
 export const apiTokens = {
   list: {
@@ -178,7 +187,14 @@ export const apiTokens = {
     path: 'users/me/tokens/',
     summary: 'Make a named token for a script. It is shown only in this reply',
     access: EVERYONE,
-    input: z.object({ name, lifetime_days: z.int().min(1).max(3650).optional() }),
+    input: z.object({
+      name,
+      lifetime_days: z.int().min(1).max(3650).optional(),
+      /** With these it can do nothing else, and can neither sign nor make a token. */
+      actions: z.array(z.enum(TOKEN_ACTIONS)).min(1).optional(),
+      /** It sees only these. It needs `actions`. */
+      project_ids: ids.optional(),
+    }),
     output: apiTokenSchema.extend({ token: z.string() }),
   },
   revoke: {

@@ -29,12 +29,15 @@ import { reports, reportTemplates } from './reports.js';
 import { sampleImport } from './sample-import.js';
 import { analyses, samples } from './samples.js';
 import { series } from './series.js';
+import { singleSignOn } from './single-sign-on.js';
 import { storages } from './storages.js';
 import { local, setups, system } from './system.js';
 import { trash } from './trash.js';
 import { users, organizations } from './users.js';
 import { validations } from './validations.js';
 import { variants } from './variants.js';
+import { webhooks } from './webhooks.js';
+import { work } from './work.js';
 
 /** The whole API. `contract.projects.list` is `client.api.projects.list` in the SDK. */
 export const contract = {
@@ -78,6 +81,7 @@ export const contract = {
   search,
   series,
   setups,
+  singleSignOn,
   storages,
   system,
   tariffs,
@@ -86,6 +90,8 @@ export const contract = {
   users,
   validations,
   variants,
+  webhooks,
+  work,
 } as const satisfies Record<string, EndpointGroup>;
 
 export type Contract = typeof contract;

@@ -92,7 +92,10 @@ export const setups = {
     summary: 'What the login page needs to know',
     access: 'public',
     input: nothing,
-    output: siteSettingsSchema.pick({ registration_open: true }),
+    output: siteSettingsSchema.pick({ registration_open: true }).extend({
+      /** Null without single sign-on. */
+      sign_on: z.object({ name: z.string(), is_required: z.boolean() }).nullable(),
+    }),
   },
   hints: {
     method: 'GET',

@@ -1,4 +1,5 @@
 import { ERROR_TEXT_LENGTH } from '../contract/limits.js';
+import { TOKEN_REFUSAL } from '../contract/token-limits.js';
 import { WHOLE_INPUT } from '../contract/validation.js';
 import { errorText, VaryaError, type FailureKind } from '../errors.js';
 import { translate, type Language, type Message } from '../i18n/translate.js';
@@ -108,7 +109,7 @@ export function errorFromReply(
   if (status === 401 || status === 403) {
     return new NotAuthorisedError(
       status,
-      isAuthAttempt ? message : { key: 'core:error.notAuthorised' },
+      isAuthAttempt || facts.code === TOKEN_REFUSAL ? message : { key: 'core:error.notAuthorised' },
       facts,
     );
   }

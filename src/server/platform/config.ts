@@ -33,6 +33,17 @@ const settingsSchema = z.object({
   VARYA_SMTP_URL: z.url({ protocol: /^smtps?$/ }).optional(),
   VARYA_MAIL_FROM: z.string().default('Varya <varya@localhost>'),
 
+  VARYA_OIDC_ISSUER: httpUrl
+    .refine(
+      (url) => url.startsWith('https:') || isLoopback(URL.parse(url)?.hostname ?? ''),
+      'sso:insecureIssuer',
+    )
+    .optional(),
+  VARYA_OIDC_CLIENT_ID: z.string().optional(),
+  VARYA_OIDC_CLIENT_SECRET: z.string().optional(),
+  VARYA_OIDC_NAME: z.string().optional(),
+  VARYA_OIDC_REQUIRED: z.stringbool().default(false),
+
   VARYA_HOST: address.default('127.0.0.1'),
   VARYA_PUBLIC_URL: httpUrl.optional(),
   VARYA_TLS_CERT: absolutePath.optional(),
@@ -64,6 +75,7 @@ const settingsSchema = z.object({
 
   VARYA_ALLOWED_FOLDERS: list(':'),
   VARYA_ALLOWED_HOSTS: list(','),
+  VARYA_WEBHOOK_HOSTS: list(','),
   VARYA_SECRET_KEY: z.string().min(32).optional(),
   VARYA_YANDEX_API_URL: z.url().default('https://cloud-api.yandex.net/v1/disk/public/resources'),
 
@@ -93,6 +105,9 @@ function missingCompanion(settings: Settings): { name: string; other: string } |
     ['VARYA_TLS_CERT', 'VARYA_TLS_KEY'],
     ['VARYA_TLS_KEY', 'VARYA_TLS_CERT'],
     ['VARYA_S3_ENDPOINT', 'VARYA_STORAGE_URL'],
+    ['VARYA_OIDC_ISSUER', 'VARYA_OIDC_CLIENT_ID'],
+    ['VARYA_OIDC_CLIENT_ID', 'VARYA_OIDC_ISSUER'],
+    ['VARYA_OIDC_REQUIRED', 'VARYA_OIDC_ISSUER'],
   ];
   if (isBucket)
     needs.push(

@@ -6,7 +6,7 @@ import { Archive, FILES_AT_ONCE } from '../../platform/database/archive/archive.
 import { contentsOf } from '../../platform/database/archive/dump.js';
 import { runChange } from '../../platform/database/change.js';
 import { loadContents } from '../../platform/database/load.js';
-import { requireKnown } from '../../platform/database/migrate.js';
+import { requireKnown, type Engine } from '../../platform/database/migrate.js';
 import { connectDatabase, engineOf } from '../../platform/database/open.js';
 import { tableNames, type AnyDatabase } from '../../platform/database/snapshot.js';
 import { lockHome } from '../../platform/home/lock.js';
@@ -25,6 +25,7 @@ export interface RestoreOptions {
 export interface RestoreSummary {
   created: string;
   files: number;
+  pausedWebhooks: number;
 }
 
 /** Checks every checksum, and that this version can read it. */
@@ -69,6 +70,13 @@ async function requeueRunningJobs(db: AnyDatabase): Promise<void> {
     .execute();
 }
 
+/** A copy that is restored for a trial must not tell the laboratory's systems anything. An older backup has no webhooks. */
+async function pauseWebhooks(db: AnyDatabase, engine: Engine): Promise<number> {
+  if (!(await tableNames(db, engine)).includes('webhooks')) return 0;
+  const pausing = db.updateTable('webhooks').set({ paused_by: 'restore' }).where('paused_by', 'is', null);
+  return (await pausing.returning('id').execute()).length;
+}
+
 /** Into the empty database and the storage that the settings name. The database comes last, whole or not at all. */
 export async function restore(
   config: Config,
@@ -85,11 +93,12 @@ export async function restore(
     db = await connectDatabase(config);
     if ((await tableNames(db, engine)).length > 0) throw new InputError('backup:databaseInUse');
     if (hasStorage) await restoreStorage(config, archive, options);
-    await runChange({ db }, async ({ db: trx }) => {
+    const pausedWebhooks = await runChange({ db }, async ({ db: trx }) => {
       await loadContents(trx, engine, contentsOf(archive));
       await requeueRunningJobs(trx);
+      return pauseWebhooks(trx, engine);
     });
-    return { created, files };
+    return { created, files, pausedWebhooks };
   } finally {
     await db?.destroy();
     unlock();

@@ -2,6 +2,7 @@ import type { local, setups, system } from '../../../core/contract/system.js';
 import { textsOf } from '../../../core/i18n/translate.js';
 import { VERSION } from '../../../core/node/package.js';
 import { issueAdminPassword } from '../../laboratory/accounts/first-admin.js';
+import { signOnView } from '../../laboratory/single-sign-on/views.js';
 import type { Handlers } from '../../platform/requests/handler.js';
 import { readSiteSettings } from '../../platform/settings/site-settings.js';
 import { openApiDocument } from './openapi.js';
@@ -36,7 +37,10 @@ export const systemRoutes: Handlers<typeof system> = {
 export const setupRoutes: Handlers<typeof setups> = {
   settings: ({ db }) => siteView(db),
   updateSettings: editSiteSettings,
-  beforeLogin: async ({ db }) => ({ registration_open: (await readSiteSettings(db)).registration_open }),
+  beforeLogin: async ({ config, db }) => ({
+    registration_open: (await readSiteSettings(db)).registration_open,
+    sign_on: signOnView(config),
+  }),
   hints: ({ language }) => textsOf(language, 'hints'),
   progress: countOwnActiveTasks,
 };

@@ -17,7 +17,7 @@ type Letter = keyof typeof LETTERS;
 export type Purpose = (typeof LETTERS)[Letter]['purpose'];
 
 /** Never the request's Host header: whoever asks for a letter could point its link at a site of their own. */
-const siteUrl = ({ config, ownUrl }: Pick<Services, 'config' | 'ownUrl'>) =>
+export const siteUrl = ({ config, ownUrl }: Pick<Services, 'config' | 'ownUrl'>): string =>
   (config.VARYA_PUBLIC_URL ?? ownUrl()).replace(/\/$/, '');
 
 /** The link of an earlier letter of the same purpose stops working. */

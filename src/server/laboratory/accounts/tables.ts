@@ -1,6 +1,7 @@
 import type { Generated } from 'kysely';
 import type { Role } from '../../../core/contract/endpoint.js';
-import type { Bit } from '../../platform/database/values.js';
+import type { TokenLimits } from '../../../core/contract/token-limits.js';
+import { type Bit, type Json } from '../../platform/database/values.js';
 import type { Purpose } from './letters.js';
 
 declare module '../../platform/database/tables.js' {
@@ -31,6 +32,7 @@ declare module '../../platform/database/tables.js' {
       hash: string;
       /** An API token has one; a session has none. */
       name: string | null;
+      limits: Json<TokenLimits> | null;
       user_id: number;
       /** The staff member behind a log-in-as session. */
       acting_user_id: number | null;

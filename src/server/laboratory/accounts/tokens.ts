@@ -22,6 +22,7 @@ export async function openSession(
   services: Pick<Services, 'clock' | 'db'>,
   user: UserRow,
   actingUserId: number | null = null,
+  lifetimeMs = actingUserId ? LOGIN_AS_LIFETIME_MS : SESSION_LIFETIME_MS,
 ): Promise<Session> {
   const accessToken = newToken();
   await services.db
@@ -31,7 +32,7 @@ export async function openSession(
       user_id: user.id,
       acting_user_id: actingUserId,
       created: now(services),
-      expires: now(services, actingUserId ? LOGIN_AS_LIFETIME_MS : SESSION_LIFETIME_MS),
+      expires: now(services, lifetimeMs),
     })
     .execute();
   return { accessToken, userId: user.id, role: user.role, email: user.email, user_uuid: user.uuid };

@@ -1,5 +1,6 @@
 import type { Selectable } from 'kysely';
 import type { AttachmentKind } from '../../../core/contract/files.js';
+import { ownership } from '../../platform/caller.js';
 import type { Tables } from '../../platform/database/tables.js';
 import { fieldError } from '../../platform/errors.js';
 import type { Context } from '../../platform/requests/handler.js';
@@ -17,7 +18,7 @@ export async function requireAttachment(
     .selectFrom('attachments')
     .selectAll()
     .where('id', '=', id)
-    .where('owner_id', '=', caller.id)
+    .where((eb) => eb.and(ownership(caller)))
     .where('kind', '=', kind)
     .executeTakeFirst();
   if (!attachment) throw fieldError(field, 'server:file.notFound', { id });

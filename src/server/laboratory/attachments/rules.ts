@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { ATTACHMENT_LIMITS, type AttachmentKind } from '../../../core/contract/files.js';
 import { InputError } from '../../../core/errors.js';
+import { ownership } from '../../platform/caller.js';
 import { now } from '../../platform/clock.js';
 import { HttpError } from '../../platform/errors.js';
 import type { Context, Exchange } from '../../platform/requests/handler.js';
@@ -41,9 +42,9 @@ export async function receiveAttachment(
     await context.storage.moveIn(attachmentKey({ sha256 }), path);
     return await context.db
       .insertInto('attachments')
-      .values({ owner_id: context.caller.id, kind, name, size, sha256, created: now(context) })
+      .values({ ...ownership(context.caller), kind, name, size, sha256, created: now(context) })
       .onConflict((conflict) =>
-        conflict.columns(['owner_id', 'kind', 'sha256', 'name']).doUpdateSet({ size }),
+        conflict.columns(['owner_id', 'kind', 'sha256', 'name']).doUpdateSet(ownership(context.caller)),
       )
       .returningAll()
       .executeTakeFirstOrThrow();

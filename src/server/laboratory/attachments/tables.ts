@@ -7,6 +7,8 @@ declare module '../../platform/database/tables.js' {
     attachments: {
       id: Generated<number>;
       owner_id: number;
+      /** The token with limits that sent it. */
+      limited_token_id: number | null;
       kind: AttachmentKind;
       name: string;
       size: number;

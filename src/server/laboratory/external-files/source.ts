@@ -37,13 +37,17 @@ export function cleanPath(...paths: string[]): string {
   return segments.join('/');
 }
 
+/** Each of `hosts` is `host`, `host:port` or `*.domain`. */
+export function isListedHost(hosts: string[], url: URL): boolean {
+  const matches = (allowed: string) =>
+    allowed.startsWith('*.') ? url.host.endsWith(allowed.slice(1)) : url.host === allowed;
+  return /^https?:$/.test(url.protocol) && hosts.some(matches);
+}
+
 /** Checked before every connection, and at every hop of a redirect. */
 export function requireAllowedHost({ hosts }: ExternalPolicy, address: string): URL {
   const url = new URL(address);
-  const matches = (allowed: string) =>
-    allowed.startsWith('*.') ? url.host.endsWith(allowed.slice(1)) : url.host === allowed;
-  if (!/^https?:$/.test(url.protocol) || !hosts.some(matches))
-    throw new InputError('storages:hostNotAllowed', { host: url.host });
+  if (!isListedHost(hosts, url)) throw new InputError('storages:hostNotAllowed', { host: url.host });
   return url;
 }
 

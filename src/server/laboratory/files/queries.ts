@@ -3,6 +3,7 @@ import type { ParsedInputOf } from '../../../core/contract/endpoint.js';
 import type { files } from '../../../core/contract/files.js';
 import { ACTIVE_TASK_STATUSES } from '../../../core/contract/jobs.js';
 import type { OutputOf } from '../../../core/sdk/client.js';
+import { ownership } from '../../platform/caller.js';
 import type { Database } from '../../platform/database/open.js';
 import { contains, fetchPage, within } from '../../platform/database/paging.js';
 import type { Tables } from '../../platform/database/tables.js';
@@ -33,7 +34,7 @@ export async function requireUpload(
     .selectFrom('files')
     .selectAll()
     .where('upload_id', '=', uploadId)
-    .where('owner_id', '=', caller.id)
+    .where((eb) => eb.and(ownership(caller)))
     .where('status', 'in', ['uploading', 'uploaded'])
     .executeTakeFirst();
   if (!file) throw notFound('server:upload.notFound', uploadId);

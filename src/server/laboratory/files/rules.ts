@@ -7,6 +7,7 @@ import { InputError } from '../../../core/errors.js';
 import { isFastqName } from '../../../core/fastq/names.js';
 import { rememberedSha256 } from '../../../core/node/checksum.js';
 import { RESULT_FILES } from '../../../pipeline/job.js';
+import { ownership } from '../../platform/caller.js';
 import { now } from '../../platform/clock.js';
 import { runChange } from '../../platform/database/change.js';
 import type { Tables } from '../../platform/database/tables.js';
@@ -30,7 +31,7 @@ export async function insertFile(
   const created = now(context);
   const inserted = await context.db
     .insertInto('files')
-    .values({ ...file, owner_id: context.caller.id, folded: fold(file.name), created, touched: created })
+    .values({ ...file, ...ownership(context.caller), folded: fold(file.name), created, touched: created })
     .onConflict((conflict) => conflict.doNothing())
     .returningAll()
     .executeTakeFirst();

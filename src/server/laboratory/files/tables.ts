@@ -8,6 +8,8 @@ declare module '../../platform/database/tables.js' {
     files: {
       id: Generated<number>;
       owner_id: number;
+      /** The token with limits that sent it. */
+      limited_token_id: number | null;
       name: string;
       folded: string;
       purpose: FilePurpose;

@@ -3,6 +3,7 @@ import { API_PREFIX, type ParsedInputOf } from '../../../core/contract/endpoint.
 import { PART_CHECKSUM_HEADER, type HeldPart, type uploads } from '../../../core/contract/files.js';
 import { isImportableName, isUploadableName } from '../../../core/fastq/names.js';
 import type { OutputOf } from '../../../core/sdk/client.js';
+import { ownership } from '../../platform/caller.js';
 import { now } from '../../platform/clock.js';
 import { digestOf } from '../../platform/digest.js';
 import { fieldError, notFound } from '../../platform/errors.js';
@@ -59,7 +60,9 @@ export async function startUpload(
       { file: name },
     );
   }
-  const fingerprint = input.fingerprint && digestOf(['upload', input.fingerprint, name, size]);
+  // A token with limits takes up only its own uploads.
+  const sender = ownership(context.caller).limited_token_id ?? [];
+  const fingerprint = input.fingerprint && digestOf(['upload', input.fingerprint, name, size, sender].flat());
   let file = fingerprint && (await findByFingerprint(context, fingerprint));
   const isResumed = Boolean(file);
   if (!file) {

@@ -3,6 +3,7 @@ import type { Language } from '../../../core/i18n/translate.js';
 import { AccessedRecords } from '../../platform/accessed-records.js';
 import type { Caller } from '../../platform/caller.js';
 import { now } from '../../platform/clock.js';
+import { fromJson } from '../../platform/database/values.js';
 import { HttpError } from '../../platform/errors.js';
 import type { Context } from '../../platform/requests/handler.js';
 import type { Services } from '../../platform/services.js';
@@ -17,7 +18,7 @@ const liveTokens = (services: Pick<Services, 'clock' | 'db'>) =>
     .selectFrom('tokens')
     .innerJoin('users', 'users.id', 'tokens.user_id')
     .selectAll('users')
-    .select(['tokens.id as tokenId', 'tokens.acting_user_id'])
+    .select(['tokens.id as tokenId', 'tokens.acting_user_id', 'tokens.limits'])
     .where('users.is_active', '=', 1)
     .where((eb) => eb.or([eb('tokens.expires', 'is', null), eb('tokens.expires', '>', now(services))]));
 
@@ -31,9 +32,15 @@ async function identify(
     return admin ? { ...asCaller(admin), actingUserId: null, tokenId: null, isHomeOwner: true } : null;
   }
   const row = await liveTokens(services).where('tokens.hash', '=', hash).executeTakeFirst();
-  return row
-    ? { ...asCaller(row), actingUserId: row.acting_user_id, tokenId: row.tokenId, isHomeOwner: false }
-    : null;
+  if (!row) return null;
+  const limits = row.limits ? fromJson(row.limits) : undefined;
+  return {
+    ...asCaller(row),
+    actingUserId: row.acting_user_id,
+    tokenId: row.tokenId,
+    isHomeOwner: false,
+    limits,
+  };
 }
 
 /** Applies an endpoint's access rule. Null where the rule asks for no login. */

@@ -20,6 +20,7 @@ async function requireOwnPassword(
 ): Promise<UserRow> {
   requireInPerson(context.caller);
   const user = await requireUser(context, context.caller.id);
+  if (user.password_hash === null) throw fieldError('current_password', 'sso:noPassword');
   await context.throttle.admit(['password', user.email]);
   if (!(await isPassword(password, user.password_hash)))
     throw fieldError('current_password', 'server:account.wrongPassword');
@@ -28,7 +29,7 @@ async function requireOwnPassword(
 }
 
 export async function logIn(
-  context: Pick<Services, 'clock' | 'db' | 'throttle'>,
+  context: Pick<Services, 'clock' | 'config' | 'db' | 'throttle'>,
   { email, password }: ParsedInputOf<typeof accounts.login>,
   ip: string,
 ): Promise<Session> {
@@ -36,10 +37,13 @@ export async function logIn(
   const user = await findByEmail(context.db, email);
   const isCorrect = await isPassword(password, user?.password_hash);
   const attempt = { operation: 'accounts.login', userId: user?.id, details: { ip } };
-  if (!isCorrect || !user?.is_active || !user.email_confirmed)
+  // Administrators keep their passwords, for the day when the provider is down.
+  const needsSignOn = context.config.VARYA_OIDC_REQUIRED && user?.role !== 'admin';
+  if (!isCorrect || !user?.is_active || !user.email_confirmed || needsSignOn)
     await recordEvent(context, { ...attempt, action: 'login_failed' });
   if (!user?.is_active || !isCorrect) throw new HttpError(401, 'server:account.loginFailed');
   await context.throttle.forgive(['address', ip], ['password', email]);
+  if (needsSignOn) throw new HttpError(403, 'sso:required');
   if (!user.email_confirmed) throw new HttpError(403, 'server:account.unconfirmed');
   return runChange(context, async (context) => {
     await recordEvent(context, { ...attempt, action: 'login' });

@@ -1,6 +1,7 @@
 import { TRACKS } from '../../../core/analysis/kinds.js';
 import { readSetSchema, type ReadSetIds } from '../../../core/contract/samples.js';
 import { filesOfReadSets, groupFastqs } from '../../../core/fastq/group.js';
+import { ownership } from '../../platform/caller.js';
 import type { Database } from '../../platform/database/open.js';
 import { idsOf } from '../../platform/database/paging.js';
 import { fieldError, FieldErrors } from '../../platform/errors.js';
@@ -19,7 +20,7 @@ export async function requireFiles(scope: Scope, field: string, ids: number[]): 
       'in',
       idsOf(ids, (id) => id),
     )
-    .where((eb) => eb.or([eb('owner_id', '=', scope.caller.id), eb('id', 'in', inSamples)]))
+    .where((eb) => eb.or([eb.and(ownership(scope.caller)), eb('id', 'in', inSamples)]))
     .execute();
   return ids.map((id, index) => {
     const file = rows.find((row) => row.id === id);

@@ -4,10 +4,11 @@ import type { Scope } from '../access/projects.js';
 import { visibleSamples } from '../access/samples.js';
 
 export async function requireTasks(context: Scope, ids: number[]): Promise<TaskRow[]> {
+  const { id: userId, limits } = context.caller;
   const samples = visibleSamples(context).select('samples.id');
   const tasks = await selectTasks(context.db)
     .where('id', 'in', ids)
-    .where((eb) => eb.or([eb('user_id', '=', context.caller.id), eb('sample_id', 'in', samples)]))
+    .where((eb) => eb.or([...(limits ? [] : [eb('user_id', '=', userId)]), eb('sample_id', 'in', samples)]))
     .orderBy('id')
     .execute();
   const found = new Set(tasks.map(({ id }) => id));

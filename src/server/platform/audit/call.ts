@@ -14,7 +14,7 @@ import { recordEvent } from './trail.js';
 /** A table that polls, or a genome browser that reads ranges, opens the same thing many times a minute. */
 const SAME_VISIT_MS = 10 * 60_000;
 /** What the server notes down for itself, even in a call that it refuses. */
-const BOOKKEEPING = ['alert_checks', 'draft_readings', 'shown_drafts'];
+const BOOKKEEPING = ['alert_checks', 'draft_readings', 'first_signature_checks', 'shown_drafts'];
 
 export interface Call {
   operation: string;

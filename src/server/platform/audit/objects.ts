@@ -30,9 +30,11 @@ const OBJECTS: Record<string, NamedRows | undefined> = {
   phenotypes: PHENOTYPES,
   presets: named('presets'),
   reportTemplates: named('report_templates'),
+  singleSignOn: ACCOUNTS,
   storages: named('external_storages'),
   tariffs: named('tariffs'),
   users: ACCOUNTS,
+  webhooks: named('webhooks'),
 };
 
 export const objectsOf = (operation: string): NamedRows | undefined => OBJECTS[operation.split('.')[0] ?? ''];

@@ -90,7 +90,7 @@ function addRoute(
     async onRequest(request) {
       let caller: Caller | null = null;
       try {
-        caller = await gate.admit(services, endpoint, request);
+        caller = await gate.admit(services, operation, endpoint, request);
         callers.set(request, caller);
       } finally {
         // A refused request counts too. A supervisor that cannot ask for the server's health would restart it.

@@ -57,6 +57,7 @@ export interface Gate {
   /** Before the body is read. Null where the endpoint asks for no login. */
   admit(
     services: Services,
+    operation: string,
     endpoint: Endpoint,
     request: { url: string; headers: IncomingHttpHeaders },
   ): Promise<Caller | null>;

@@ -3,6 +3,7 @@ import type { ParsedInputOf } from '../../../core/contract/endpoint.js';
 import type { reports } from '../../../core/contract/reports.js';
 import type { Scope } from '../../laboratory/access/projects.js';
 import { requireSample, type SampleRow } from '../../laboratory/access/samples.js';
+import { HttpError } from '../../platform/errors.js';
 import type { Context, FileReply, ReplyOf } from '../../platform/requests/handler.js';
 import { requireResult } from '../../results/published/results.js';
 import type { VariantReader } from '../../results/variants/column-providers.js';
@@ -40,6 +41,9 @@ export async function reportFile(
     const signed = await findSigned(context, sampleId, { format, language, version });
     return reply(`report-${signed.number}`, () => signed.read());
   }
+  // A system that collects signed reports must never be handed a draft in their place.
+  if (context.caller.limits?.actions.includes('read_results') === false)
+    throw new HttpError(409, 'tokens:signedOnly', { name: sample.name });
   await requireResult(context, sampleId);
   return reply('report', async () => {
     const report = await gatherReport(context, sample);

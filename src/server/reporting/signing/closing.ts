@@ -12,9 +12,9 @@ import type { Database } from '../../platform/database/open.js';
 import { toJson } from '../../platform/database/values.js';
 import { digestOf } from '../../platform/digest.js';
 import { HttpError } from '../../platform/errors.js';
+import { notify } from '../../platform/events.js';
 import type { Context } from '../../platform/requests/handler.js';
 import { activeJobOf } from '../../results/analyses/start.js';
-import type { VariantReader } from '../../results/variants/column-providers.js';
 import { signedDatabases } from '../alerts/signed-databases.js';
 import { gatherReport, withConclusion } from '../checks/open-points.js';
 import { acceptAnswers, saveAnswers, withAnswers } from '../drafts/answers.js';
@@ -34,6 +34,13 @@ import { adoptWaitingResult } from './adopt-result.js';
 import { describeChanges, draftDigest, pointsFor } from './check.js';
 import { freeze } from './freeze.js';
 import { signaturesWith, signerOf, wordingDigest } from './signatures.js';
+
+declare module '../../platform/events.js' {
+  interface Events {
+    /** In the transaction that adds the version. */
+    reportSigned: { sampleId: number; version: number };
+  }
+}
 
 type Closing = ParsedInputOf<typeof reports.close>;
 
@@ -116,10 +123,7 @@ function commitIfUnchanged(
 }
 
 /** Returns the signed version, or null if the signature waits for a second reviewer's. A refusal saves nothing. */
-export async function closeSample(
-  context: VariantReader & Pick<Context, 'clock' | 'language'>,
-  closing: Closing,
-): Promise<number | null> {
+export async function closeSample(context: Context, closing: Closing): Promise<number | null> {
   const { status } = closing;
   const sample = await requireSample(context, closing.id);
   requireInPerson(context.caller);
@@ -164,6 +168,7 @@ export async function closeSample(
       await saveReview(db, sample.id, { first_signature: null, amendment_reason: null, replaced: null });
       await forgetShown(db, sample.id);
       await db.updateTable('samples').set({ status }).where('id', '=', sample.id).execute();
+      await notify({ ...context, db }, 'reportSigned', { sampleId: sample.id, version: notes.version });
     }),
   );
   return notes.version;

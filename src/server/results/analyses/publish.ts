@@ -15,6 +15,8 @@ declare module '../../platform/events.js' {
   interface Events {
     /** In a transaction that has locked the sample: its result, or what the rules make of it, may be another. */
     resultChanged: { sampleId: number; userId: number };
+    /** In the transaction that adds a result. A closed sample's waits beside the signed one. */
+    resultAdded: { sampleId: number; job: JobRow; resultUuid: string; isWaiting: boolean };
     /** After the transaction that added a result. */
     resultPublished: { sampleId: number; jobKind: JobKindName };
   }
@@ -58,6 +60,8 @@ export async function publishAnnotation(
     .executeTakeFirstOrThrow();
   await setOrHold(db, sample, { annotation_run_id: run.id });
   await notify(services, 'resultChanged', { sampleId: sample.id, userId: job.user_id });
+  const isWaiting = sample.status !== 'open';
+  await notify(services, 'resultAdded', { sampleId: sample.id, job, resultUuid: output.uuid, isWaiting });
   // The sex or the normal may have been changed while the job ran.
   await queueFollowUp(
     { ...services, caller: { id: job.user_id, actingUserId: job.acting_user_id } },

@@ -19,6 +19,7 @@ import { migration as copyNumber } from './0017-copy-number.js';
 import { migration as furtherVcfs } from './0018-further-vcfs.js';
 import { migration as pairs } from './0019-pairs.js';
 import { migration as referrals } from './0020-referrals.js';
+import { migration as otherSystems } from './0021-other-systems.js';
 
 /** In order. One that has been released is never edited; a change is a new one. */
 export const MIGRATIONS: Record<string, Migration> = {
@@ -42,4 +43,5 @@ export const MIGRATIONS: Record<string, Migration> = {
   '0018-further-vcfs': furtherVcfs,
   '0019-pairs': pairs,
   '0020-referrals': referrals,
+  '0021-other-systems': otherSystems,
 };
