@@ -37,6 +37,7 @@ export const COMMANDS: Record<string, Record<string, Entry>> = {
   objects: {
     projects: () => import('./commands/projects.js'),
     samples: () => import('./commands/samples.js'),
+    work: () => import('./commands/work.js'),
     variants: () => import('./commands/variants.js'),
     reports: () => import('./commands/reports.js'),
     exports: () => import('./commands/exports.js'),
@@ -53,6 +54,7 @@ export const COMMANDS: Record<string, Record<string, Entry>> = {
     balance: () => import('./commands/balance.js'),
     audit: () => import('./commands/audit.js'),
     tokens: () => import('./commands/tokens.js'),
+    webhooks: () => import('./commands/webhooks.js'),
     servers: () => import('./commands/servers.js'),
     api: () => import('./commands/api.js'),
   },

@@ -60,6 +60,14 @@ export async function requireProject(connected: Connected, given: string): Promi
   return required(await findProject(connected, given), 'cli:find.noProject', given);
 }
 
+/** For a flag that may not have been given. */
+export async function requireProjectIds(
+  connected: Connected,
+  names: string[] | undefined,
+): Promise<number[] | undefined> {
+  return names && Promise.all(names.map(async (name) => (await requireProject(connected, name)).id));
+}
+
 export async function requirePanel({ api, signal }: Connected, given: string): Promise<Panel> {
   const similar = await allPages((page) => api.panels.list({ ...page, search: given }, { signal }));
   const named = similar.filter(({ name }) => name === given);

@@ -26,10 +26,12 @@ import { SigningScreen } from './screens/SigningScreen.js';
 import { UploadsScreen } from './screens/UploadsScreen.js';
 import { VariantScreen } from './screens/VariantScreen.js';
 import { VariantsScreen } from './screens/VariantsScreen.js';
+import { WorkScreen } from './screens/WorkScreen.js';
 import type { UploadQueue } from './upload-queue.js';
 
 const SCREENS = {
   projects: ProjectsScreen,
+  work: WorkScreen,
   uploads: UploadsScreen,
   samples: SamplesScreen,
   variants: VariantsScreen,
@@ -64,7 +66,9 @@ export function App({ host, uploads }: { host: Host; uploads: UploadQueue }): Re
     ...host.preferences,
     language: client.language,
   });
-  const [places, setPlaces] = useState<Place[]>([{ screen: 'projects' }]);
+  const [places, setPlaces] = useState<Place[]>(
+    host.hasWork ? [{ screen: 'projects' }, { screen: 'work' }] : [{ screen: 'projects' }],
+  );
   const [notice, setNotice] = useState<Notice>();
   const [revision, setRevision] = useState(0);
   const [actions, setActions] = useState(0);

@@ -12,7 +12,7 @@ import type { UploadQueue, UploadRun } from './upload-queue.js';
 
 /** Where the person is. Going in pushes one, and going back pops it. */
 export type Place =
-  | { screen: 'projects' | 'uploads' }
+  | { screen: 'projects' | 'work' | 'uploads' }
   | { screen: 'samples'; project: Project }
   | { screen: 'variants' | 'quality' | 'coverage' | 'series' | 'family' | 'log' | 'signing'; sample: Sample }
   | { screen: 'variant'; sample: Sample; variant: VariantRow }
@@ -24,6 +24,8 @@ export interface Host {
   preferences: Preferences;
   remember(preferences: Preferences): void;
   upload: UploadRun;
+  /** Some case awaits the person, so the work list is the first screen. */
+  hasWork?: boolean;
 }
 
 export interface Notice {

@@ -41,14 +41,14 @@ export async function openPage(browser, origin, viewport = { width: 1366, height
   return { page, faults };
 }
 
-/** Leaves the page at the list of projects. */
+/** Leaves the page at the first screen: Mine if any case awaits the person, else the list of projects. */
 export async function logIn(page, email, password, language = 'en') {
   await page.goto('/');
   if (language === 'en') await page.getByRole('button', { name: 'English' }).click();
   await page.locator('[name=email]').fill(email);
   await page.locator('[name=password]').fill(password);
   await page.keyboard.press('Enter');
-  await page.waitForURL('**/projects');
+  await page.waitForURL(/\/projects(\/mine)?$/);
 }
 
 /** Waits until the screen has loaded all that it shows. */

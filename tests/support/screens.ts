@@ -30,6 +30,7 @@ export function screensOf({
   ];
   const named = [
     ['projects', '/projects'],
+    ...['mine', 'work'].map((name) => [name, `/projects/${name}`]),
     ['signed-reports', '/projects/reports'],
     ['trash', '/projects/trash'],
     ['samples', many],
@@ -60,6 +61,7 @@ export function screensOf({
     ['account', '/account'],
     ...administration.map((name) => [name, `/administration/${name}`, STAFF]),
     ['operations', `/administration/users/${userId}/operations`, STAFF],
+    ['webhooks', '/administration/webhooks', ['admin']],
     ['audit', '/administration/audit', ['admin']],
   ].map(([name, path, roles = ALL]) => ({ name, path, roles }));
   const ids = { projectId, sampleId: childId, variantId, setId: databaseId, userId };

@@ -1,22 +1,45 @@
+import type { ApiToken } from '../../core/contract/accounts.js';
+import type { TokenAction } from '../../core/contract/token-limits.js';
 import { positive } from '../arguments.js';
-import { byName, requireListed } from '../find.js';
+import { byName, requireListed, requireProjectIds } from '../find.js';
 import { fields } from '../output/fields.js';
 import { printDone, printTable } from '../output/table.js';
-import { COLUMNS, verb } from '../verb.js';
+import { COLUMNS, verb, list } from '../verb.js';
 
 export const verbs = {
   list: verb([COLUMNS], async (connected) =>
     printTable(
       connected,
       (await connected.api.apiTokens.list()).results,
-      fields(connected, ['id', 'name', 'created', 'expires']),
+      fields<ApiToken>(connected, [
+        'id',
+        'name',
+        'created',
+        'expires',
+        {
+          key: 'actions',
+          label: connected.t('tokens:actions'),
+          value: ({ limits }) => limits?.actions ?? 'all',
+        },
+        {
+          key: 'project_ids',
+          label: connected.t('cli:field.project'),
+          value: ({ limits }) => limits?.project_ids ?? 'all',
+        },
+      ]),
     ),
   ),
 
-  create: verb<{ name: string; days?: number }>(
-    ['<name>', { usage: '--days <n>', parse: positive }],
-    async (connected, { name, days }) => {
-      const made = await connected.api.apiTokens.create({ name, lifetime_days: days });
+  create: verb<{ name: string; days?: number; actions?: TokenAction[]; projects?: string[] }>(
+    [
+      '<name>',
+      { usage: '--days <n>', parse: positive },
+      list('--actions <actions>'),
+      list('--projects <names>'),
+    ],
+    async (connected, { name, days, actions, projects }) => {
+      const project_ids = await requireProjectIds(connected, projects);
+      const made = await connected.api.apiTokens.create({ name, lifetime_days: days, actions, project_ids });
       connected.print(connected.options.json ? JSON.stringify(made, null, 2) : made.token);
       connected.say(connected.t('commands/tokens:create.done'));
     },

@@ -7,7 +7,7 @@ import { queuedUpload } from '../batch/upload-batch.js';
 async function browse(connected: Connected): Promise<void> {
   const { client, api, signal } = connected;
   // A refused login is better said on the plain terminal, with its exit code.
-  await api.accounts.me({}, { signal });
+  const mine = await api.work.list({ mine: true, page_size: 1 }, { signal });
   // React's development build is several times slower, and Ink draws only its last frame if it believes it is in CI.
   Object.assign(process.env, { NODE_ENV: 'production', CI: 'false' });
   // Ink's colours know only this switch.
@@ -20,6 +20,7 @@ async function browse(connected: Connected): Promise<void> {
       client,
       preferences: { variantColumns, filterHistory },
       remember: (changed) => settings.set({ ...settings.store, ...changed }),
+      hasWork: mine.count > 0,
       upload: queuedUpload(connected),
     },
     signal,

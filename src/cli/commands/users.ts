@@ -6,7 +6,7 @@ import { readAssignments } from '../assignments.js';
 import type { Connected } from '../connect.js';
 import { byName, requireListed, requireUser } from '../find.js';
 import { fields, type Field } from '../output/fields.js';
-import { printPages, printRecord } from '../output/table.js';
+import { printPages, printRecord, printDone } from '../output/table.js';
 import { readSecret } from '../prompt.js';
 import { COLUMNS, LISTING, oneOf, verb, type Listing } from '../verb.js';
 
@@ -65,5 +65,11 @@ export const verbs = {
     const edits = await profileOf(connected, given);
     const was = wasOf({ ...user, organization: user.organization?.id }, edits);
     show(connected, await connected.api.users.update({ ...edits, id: user.id, was }));
+  }),
+
+  untie: verb<{ user: string }>(['<user>'], async (connected, given) => {
+    const { id } = await requireUser(connected, given.user);
+    await connected.api.singleSignOn.untie({ id });
+    printDone(connected, { id }, connected.t('sso:untieHelp'));
   }),
 };

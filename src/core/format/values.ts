@@ -84,3 +84,9 @@ export function formatDuration(seconds: number | null | undefined): string {
   const minutes = Math.floor(whole / 60) % 60;
   return `${hours > 0 ? `${hours}:${twoDigits(minutes)}` : minutes}:${twoDigits(whole % 60)}`;
 }
+
+/** Takes DD.MM.YYYY, as dates are shown, besides YYYY-MM-DD. Anything else is left for the schema to refuse. */
+export function isoDate(typed: string): string {
+  const [, day, month = '', year] = /^(\d\d?)\.(\d\d?)\.(\d{4})$/.exec(typed.trim()) ?? [];
+  return day ? `${year}-${month.padStart(2, '0')}-${day.padStart(2, '0')}` : typed.trim();
+}

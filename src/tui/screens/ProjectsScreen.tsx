@@ -36,6 +36,7 @@ export function ProjectsScreen(): ReactNode {
           isHinted: true,
           run: () => project && open({ screen: 'samples', project }),
         },
+        { keys: ['m'], label: 'work:keys.open', isHinted: true, run: () => open({ screen: 'work' }) },
       ]}
     />
   );

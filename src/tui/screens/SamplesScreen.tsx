@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { hasEnded } from '../../core/contract/jobs.js';
-import { TIMING } from '../../core/contract/limits.js';
+import { TIMING, LIMITS } from '../../core/contract/limits.js';
 import type { Project } from '../../core/contract/projects.js';
 import type { Sample } from '../../core/contract/samples.js';
 import { knownFaultsAdvice } from '../../core/format/known-faults.js';
@@ -9,6 +9,7 @@ import { EMPTY_VALUE, formatDate, formatNumber, formatPercent } from '../../core
 import { analyse, sampleBindings, uploadFolder } from '../actions/sample.js';
 import { ListScreen, useSearch } from '../components/ListScreen.js';
 import { useEnvironment } from '../environment.js';
+import { useLoad } from '../use-load.js';
 
 /** While something is under way. */
 const LIVE_MS = 1000;
@@ -17,6 +18,20 @@ export function SamplesScreen({ project }: { project: Project }): ReactNode {
   const environment = useEnvironment();
   const { client, t, language, open, uploads } = environment;
   const query = useSearch();
+  const { data: awaiting } = useLoad(
+    (signal) =>
+      client.api.work.list(
+        { project_id: project.id, state: ['awaiting_second'], page_size: LIMITS.pageSize },
+        { signal },
+      ),
+    { refreshMs: () => TIMING.taskPollMs },
+  );
+  const statusOf = ({ id, status }: Sample) =>
+    t(
+      status === 'open' && awaiting?.results.some((each) => each.id === id)
+        ? 'work:state.awaiting_second'
+        : `core:closing.${status}`,
+    );
   const taskState = ({ task }: Sample) =>
     t(
       task?.status === 'running' && task.stage
@@ -50,7 +65,7 @@ export function SamplesScreen({ project }: { project: Project }): ReactNode {
         },
         {
           label: t('core:field.status'),
-          text: ({ status, waiting_result }) => t(`core:closing.${status}`) + (waiting_result ? ' *' : ''),
+          text: (sample) => statusOf(sample) + (sample.waiting_result ? ' *' : ''),
         },
         {
           label: t('core:field.variants'),

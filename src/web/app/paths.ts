@@ -3,6 +3,8 @@ const SAMPLE = '/projects/:projectId/samples/:sampleId';
 /** Path → the screen, as `<folder>/<Name>` for the file `screens/<folder>/<Name>Screen.tsx`. */
 export const PATHS: Record<string, string> = {
   '/projects': 'projects/Projects',
+  '/projects/mine': 'work/Mine',
+  '/projects/work': 'work/Work',
   '/projects/trash': 'projects/Trash',
   '/projects/reports': 'report/SignedReports',
   '/projects/phenotypes': 'phenotypes/Phenotypes',
@@ -35,5 +37,6 @@ export const PATHS: Record<string, string> = {
   '/administration/plan-rates': 'administration/Tariffs',
   '/administration/validation': 'administration/Validation',
   '/administration/references': 'administration/References',
+  '/administration/webhooks': 'administration/Webhooks',
   '/administration/audit': 'administration/Audit',
 };

@@ -2,8 +2,9 @@ import { LinearProgress } from '@mui/material';
 import type { ComponentType, ReactNode } from 'react';
 import { createBrowserRouter, Navigate, useParams, type RouteObject } from 'react-router-dom';
 import { TIMING } from '../../core/contract/limits.js';
+import { SIGN_ON_PATH } from '../../core/contract/single-sign-on.js';
 import { VaryaError } from '../../core/errors.js';
-import { LoginScreen } from '../screens/login/LoginScreen.js';
+import { LoginScreen, SignOnScreen } from '../screens/login/LoginScreen.js';
 import { Crashed } from './Crashed.js';
 import { loadAllTexts } from './language.js';
 import { PATHS } from './paths.js';
@@ -53,6 +54,7 @@ export const router = createBrowserRouter([
     hydrateFallbackElement: <LinearProgress aria-hidden />,
     children: [
       { path: '/', element: <LoginScreen /> },
+      { path: SIGN_ON_PATH, element: <SignOnScreen /> },
       {
         lazy: async () => {
           const [{ Shell }] = await inTime(Promise.all([import('./Shell.js'), loadAllTexts()]));

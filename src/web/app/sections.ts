@@ -32,6 +32,8 @@ export const SECTIONS: Section[] = [
     'projects',
     EVERYONE,
     { name: 'projects', path: '/projects' },
+    { name: 'mine', path: '/projects/mine' },
+    { name: 'work', path: '/projects/work' },
     { name: 'signedReports', path: '/projects/reports' },
     { name: 'trash', path: '/projects/trash' },
   ),
@@ -63,6 +65,7 @@ export const SECTIONS: Section[] = [
     administration('tariffs', 'plan-rates'),
     administration('validation', 'validation'),
     administration('references', 'references'),
+    administration('webhooks', 'webhooks', ADMINS),
     administration('audit', 'audit', ADMINS),
   ),
 ];

@@ -1,5 +1,5 @@
 // What a form's fields are, and how what was typed becomes a call's input.
-import { formatDate, parseNumber } from '../../core/format/values.js';
+import { formatDate, parseNumber, isoDate } from '../../core/format/values.js';
 import type { AttachmentKind } from '../../core/contract/files.js';
 import type { MessageKey } from '../../core/i18n/translate.js';
 import { client } from '../app/client.js';
@@ -102,12 +102,7 @@ function inputValue({ type, nullable, optional, whenEmpty }: Field, typed: unkno
   if (value === '')
     return nullable ? null : optional || /^(number|one|file|date)$/.test(type ?? '') ? undefined : '';
   // Typed as text, since a browser's own date field follows the system's order of day and month.
-  if (type === 'date')
-    return String(value).replace(
-      /^(\d\d?)\.(\d\d?)\.(\d{4})$/,
-      (_, day: string, month: string, year: string) =>
-        `${year}-${month.padStart(2, '0')}-${day.padStart(2, '0')}`,
-    );
+  if (type === 'date') return isoDate(String(value));
   if (type !== 'number' || typeof value !== 'string') return value;
   // What is no number stays text, for the schema to refuse.
   return parseNumber(value, client.language) ?? value;

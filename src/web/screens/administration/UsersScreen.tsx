@@ -7,7 +7,9 @@ import { users } from '../../../core/contract/users.js';
 import { InputError } from '../../../core/errors.js';
 import { formatBytes, formatRoubles } from '../../../core/format/values.js';
 import { allPages } from '../../../core/sdk/lookups.js';
+import { change, useCall } from '../../app/calls.js';
 import { api, client } from '../../app/client.js';
+import { confirm } from '../../app/dialogs.js';
 import { t, useLanguage } from '../../app/language.js';
 import type { Column } from '../../components/DataTable.js';
 import { named, optionsOf, type Field } from '../../components/fields.js';
@@ -87,6 +89,11 @@ const edit = (user: User) =>
     submit: (input) => api.users.update(input),
   });
 
+async function untie({ id, email }: User): Promise<void> {
+  if (await confirm(email, t('sso:untie'), t('sso:untieHelp')))
+    await change(() => api.singleSignOn.untie({ id }), t('web:done'));
+}
+
 function stateOf({ is_active, email_confirmed }: User): ReactNode {
   const state = !is_active ? 'inactive' : email_confirmed ? 'active' : 'unconfirmed';
   return (
@@ -155,6 +162,7 @@ function useLeaving(): (path: string) => Promise<void> {
 export function UsersScreen(): ReactNode {
   useLanguage();
   const navigate = useNavigate();
+  const { data: site } = useCall(api.setups.beforeLogin, {});
   const leaveFor = useLeaving();
   const found = useList(api.users.list, (list) => ({
     role: oneOf<Role>(list, 'role'),
@@ -179,6 +187,7 @@ export function UsersScreen(): ReactNode {
         { label: t('admin:operations.title'), run: () => navigate(operationsPath(user)) },
         mayManage(user.role) &&
           user.is_active && { label: t('admin:users.logInAs'), run: () => logInAs(user) },
+        isAdmin() && site?.sign_on && { label: t('sso:untie'), run: () => untie(user) },
       ]}
     >
       <ListFilter

@@ -7,6 +7,8 @@ import { useLanguage } from '../../app/language.js';
 import { showError, toast } from '../../app/toast.js';
 import { LanguageToggle } from '../../components/LanguageToggle.js';
 import { usePageTitle } from '../../components/page-title.js';
+import { FirstScreen } from './FirstScreen.js';
+import { SignOnButton, SignOnReturn } from './SignOn.js';
 import { ForgottenPasswordForm, LoginForm, NewPasswordForm, RegistrationForm } from './account-forms.js';
 
 const FORMS = { login: LoginForm, register: RegistrationForm, forgotten: ForgottenPasswordForm };
@@ -29,6 +31,25 @@ function useEmailConfirmation(
   }, [token, isLoggedIn, onConfirmed, t]);
 }
 
+function Card({ children }: { children: ReactNode }): ReactNode {
+  const { t } = useLanguage();
+  usePageTitle(t('web:login.title'));
+  return (
+    <Box component="main" sx={{ minHeight: '100vh', display: 'grid', placeItems: 'center', p: 2 }}>
+      <Paper variant="outlined" sx={{ width: 400, p: 4, display: 'grid', gap: 2 }}>
+        <Box sx={{ display: 'flex', justifyContent: 'space-between', alignItems: 'center' }}>
+          <Typography variant="h1" sx={{ fontSize: '1.7rem', color: 'primary.main' }}>
+            Varya
+          </Typography>
+          <LanguageToggle />
+        </Box>
+        <Typography sx={{ color: 'text.secondary' }}>{t('web:login.tagline')}</Typography>
+        {children}
+      </Paper>
+    </Box>
+  );
+}
+
 export function LoginScreen(): ReactNode {
   const { t } = useLanguage();
   const session = useSession();
@@ -49,40 +70,43 @@ export function LoginScreen(): ReactNode {
   };
   const onDone = (text: string) => show('login', text);
   useEmailConfirmation(parameters.get('email_confirmation_token'), session !== null, onDone);
-  usePageTitle(t('web:login.title'));
 
   const resetToken = parameters.get('password_reset_token');
-  if (session && !resetToken) return <Navigate to={cameFrom ?? '/projects'} replace />;
+  if (session && !resetToken) return cameFrom ? <Navigate to={cameFrom} replace /> : <FirstScreen />;
   const CurrentForm = FORMS[form];
+  const isLogin = form === 'login' && !resetToken;
   return (
-    <Box component="main" sx={{ minHeight: '100vh', display: 'grid', placeItems: 'center', p: 2 }}>
-      <Paper variant="outlined" sx={{ width: 400, p: 4, display: 'grid', gap: 2 }}>
-        <Box sx={{ display: 'flex', justifyContent: 'space-between', alignItems: 'center' }}>
-          <Typography variant="h1" sx={{ fontSize: '1.7rem', color: 'primary.main' }}>
-            Varya
-          </Typography>
-          <LanguageToggle />
-        </Box>
-        <Typography sx={{ color: 'text.secondary' }}>{t('web:login.tagline')}</Typography>
-        {notice && <Alert severity="success">{notice}</Alert>}
-        {resetToken ? (
-          <NewPasswordForm token={resetToken} onDone={onDone} />
+    <Card>
+      {notice && <Alert severity="success">{notice}</Alert>}
+      {isLogin && site?.sign_on && <SignOnButton name={site.sign_on.name} from={cameFrom} />}
+      {isLogin && site?.sign_on?.is_required && (
+        <Typography variant="body2" sx={{ color: 'text.secondary' }}>
+          {t('web:signOn.adminsOnly')}
+        </Typography>
+      )}
+      {resetToken ? (
+        <NewPasswordForm token={resetToken} onDone={onDone} />
+      ) : (
+        <CurrentForm key={notice} onDone={onDone} />
+      )}
+      <Box sx={{ display: 'flex', justifyContent: 'space-between' }}>
+        {isLogin ? (
+          <>
+            <Button onClick={() => show('forgotten')}>{t('web:login.forgotten')}</Button>
+            {site?.registration_open && (
+              <Button onClick={() => show('register')}>{t('web:login.noAccount')}</Button>
+            )}
+          </>
         ) : (
-          <CurrentForm key={notice} onDone={onDone} />
+          <Button onClick={() => show('login')}>{t('web:login.back')}</Button>
         )}
-        <Box sx={{ display: 'flex', justifyContent: 'space-between' }}>
-          {form === 'login' && !resetToken ? (
-            <>
-              <Button onClick={() => show('forgotten')}>{t('web:login.forgotten')}</Button>
-              {site?.registration_open && (
-                <Button onClick={() => show('register')}>{t('web:login.noAccount')}</Button>
-              )}
-            </>
-          ) : (
-            <Button onClick={() => show('login')}>{t('web:login.back')}</Button>
-          )}
-        </Box>
-      </Paper>
-    </Box>
+      </Box>
+    </Card>
   );
 }
+
+export const SignOnScreen = (): ReactNode => (
+  <Card>
+    <SignOnReturn />
+  </Card>
+);

@@ -18,6 +18,7 @@ import { LinkTabs, PageHeader } from '../../components/PageHeader.js';
 import { samplePath, useRouteSample } from '../../components/route-objects.js';
 import { Note, Warnings } from '../../components/Section.js';
 import { lastPlace } from '../variants/last-place.js';
+import { PlanChip } from '../work/CaseChips.js';
 import { closingAction } from './closing.js';
 import { sampleActions } from './sample-actions.js';
 import { ClosingChip, TaskChip, VerdictChip } from './StatusChips.js';
@@ -98,6 +99,7 @@ export function SampleFrame({ tab, needsNoResult, children }: Props): ReactNode 
           <>
             <Neighbours sample={sample} />
             <ClosingChip status={sample.status} />
+            <PlanChip sample={sample} />
             {task?.status !== 'done' && <TaskChip task={task} />}
             {sample.qc?.verdict && (
               <VerdictChip verdict={sample.qc.verdict} prefix={`${t('core:qc.verdict')}: `} />

@@ -15,6 +15,7 @@ import { confirmDeleting, reasonsTable, removeAll } from '../../components/bulk-
 import { download } from '../../components/download.js';
 import { openForm } from '../../components/form-dialog.js';
 import type { Ticked } from '../../components/selection.js';
+import { samplePlanActions } from '../work/plan-forms.js';
 import { analyse } from './analysis.js';
 
 /** Some samples, or all those of some projects. */
@@ -116,5 +117,6 @@ export function bulkActions(chosen: Chosen): Action[] {
       run: () => exportOf(content, chosen),
     })),
     { label: t('web:samples.analyse'), run: analyseAll },
+    ...(chosen.kind === 'samples' ? samplePlanActions(chosen.items) : []),
   ];
 }

@@ -10,6 +10,7 @@ import { t } from '../../app/language.js';
 import type { Column } from '../../components/DataTable.js';
 import { samplePath } from '../../components/route-objects.js';
 import { createdColumn } from '../../components/date-column.js';
+import { UnlessAwaiting } from '../work/CaseChips.js';
 import { FindingLink } from './FindingLink.js';
 import { ClosingChip, TaskChip, VerdictChip } from './StatusChips.js';
 
@@ -54,9 +55,13 @@ const verdict = (): Column<Sample> => ({
 const status = (): Column<Sample> => ({
   field: 'status',
   label: t('core:field.status'),
-  width: 185,
+  width: 200,
   sorts: true,
-  show: (sample) => <ClosingChip status={sample.status} hasWaiting={sample.waiting_result !== null} />,
+  show: (sample) => (
+    <UnlessAwaiting sample={sample}>
+      <ClosingChip status={sample.status} hasWaiting={sample.waiting_result !== null} />
+    </UnlessAwaiting>
+  ),
 });
 const phenotypes = (): Column<Sample> => ({
   field: 'phenotypes',
