@@ -228,7 +228,7 @@ describe('phenotypes', () => {
     expect(best).toMatchObject({
       phenotype_matches: 'Seizure',
       rank_reasons: 'very_rare&impact_MODERATE&mode_fits',
-      rank_score: 0.63,
+      rank_score: 0.385,
     });
     await expect(other.api.phenotypes.update({ id: fits.id, terms: [] })).rejects.toThrow('was not found');
     expect((await user.api.phenotypes.list({ search: 'HP:0001250' })).results).toMatchObject([

@@ -114,3 +114,17 @@ describe('a family whose parents were not sequenced', () => {
     expect(lines[0].evidence).toContain(words);
   });
 });
+
+it('the rank goes by the genotypes of the family', async () => {
+  const rows = await variantsOf(user, patient, { ordering: ['-rank_score'] });
+  const modes = ['1:20:T', '1:22:G', '2:20:T', '2:22:G', '2:25:C', '2:28:A', '2:77:G'].map((name) =>
+    rows[name].rank_reasons.split('&').at(-1),
+  );
+  expect(modes).toEqual([
+    'mode_fits',
+    'not_segregating',
+    'mode_fits',
+    ...Array(3).fill('not_segregating'),
+    'carrier_only',
+  ]);
+});

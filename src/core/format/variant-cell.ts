@@ -129,3 +129,21 @@ export const isDoubtful = ({ filter }: Pick<VariantRow, 'filter'>): boolean =>
 
 /** A finding's short name, as `BRCA1 c.68_69del`. */
 export const formatVariant = (row: VariantRow): string => kindOfRow(row).label(row);
+
+/** What a table that is sorted by rank shows of why. */
+export const RANK_COLUMNS = [
+  'rank_score',
+  'rank_disease',
+  'phenotype_matches',
+  'rank_reasons',
+  'phenotype_conflicts',
+];
+
+export const isRanked = (ordering: string[] = []): boolean => ordering.includes('-rank_score');
+
+/** Those of them that the row has, as labels and texts. */
+export function rankReasons(row: VariantRow, language: Language): [label: string, text: string][] {
+  return RANK_COLUMNS.slice(1)
+    .filter((key) => informativeColumns(row).includes(key))
+    .map((key) => [columnLabel(key, language), formatCell(row, key, language)]);
+}

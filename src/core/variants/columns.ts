@@ -216,10 +216,14 @@ const COMMON_COLUMNS = {
   /** Suggested for a somatic sample's small variant, by the points of ClinGen/CGC/VICC. */
   oncogenicity: { type: 'text', origin: 'tier', scale: ONCOGENICITIES },
   oncogenicity_score: { type: 'integer', origin: 'tier' },
-  /** From 0 to 1: how well the gene's diseases match the sample's phenotypes. */
+  /** From 0 to 1: how well the disease matches the sample's phenotypes. */
   phenotype_score: { type: 'decimal', origin: 'rank' },
-  /** The patient's terms that the gene's diseases have, each with the term that it matched by. */
+  /** The patient's terms that the disease has, each with the term that it matched by. */
   phenotype_matches: { type: 'terms', origin: 'rank', optional: true },
+  /** The patient's absent terms that the disease often has. */
+  phenotype_conflicts: { type: 'terms', origin: 'rank', optional: true },
+  /** Of the gene's diseases, the one that the rank is for. */
+  rank_disease: { type: 'text', origin: 'rank', optional: true },
   /** From 0 to 1: phenotype, rarity, impact and inheritance together. */
   rank_score: { type: 'decimal', origin: 'rank' },
   rank_reasons: { type: 'terms', origin: 'rank', optional: true, words: 'reason' },

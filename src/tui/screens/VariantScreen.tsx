@@ -14,6 +14,7 @@ import {
   formatVariant,
   informativeColumns,
   rowOnTranscript,
+  rankReasons,
 } from '../../core/format/variant-cell.js';
 import { countedLines, suggestedByPoints, suggestedOncogenicity } from '../../core/format/worksheet.js';
 import { fetchDepthPlot, type DepthPlot } from '../../core/sdk/depth-plot.js';
@@ -195,6 +196,13 @@ function variantLines(
   ];
 }
 
+/** A row has a rank only where it comes from a table that is sorted by it. */
+function rankLines({ language }: Environment, row: VariantRow, width: number): Line[] {
+  if (row.rank_score === null) return [];
+  const title = `${columnLabel('rank_score', language)}: ${formatCell(row, 'rank_score', language)}`;
+  return [heading(title), ...labelled(rankReasons(row, language), width), []];
+}
+
 export function VariantScreen({ sample, variant }: { sample: Sample; variant: VariantRow }): ReactNode {
   const environment = useEnvironment();
   const { client, t, language, choose, open } = environment;
@@ -240,7 +248,9 @@ export function VariantScreen({ sample, variant }: { sample: Sample; variant: Va
   return (
     <TextScreen
       key={variant.id}
-      lines={data && variantLines(environment, ...data, width)}
+      lines={
+        data && [...rankLines(environment, variant, width), ...variantLines(environment, ...data, width)]
+      }
       error={error}
       bindings={[
         ...toPartner,

@@ -8,6 +8,8 @@ import {
   formatBriefCell,
   formatCell,
   isDoubtful,
+  isRanked,
+  rankReasons,
 } from '../../core/format/variant-cell.js';
 import { allPages } from '../../core/sdk/lookups.js';
 import type { VariantRow } from '../../core/variants/variant.js';
@@ -69,6 +71,8 @@ function footnoteOf({ t, language }: Environment, row: VariantRow): string {
   );
   const parts = row.gene_parts && formatCell(row, 'func', language);
   const names = [formatAllele(row), parts, row.transcript, row.cdna, row.protein];
+  const why = rankReasons(row, language).map((pair) => pair.join(': '));
+  if (why.length > 0) return why.slice(row.rank_disease ? 1 : 0).join('. ');
   return [row.withheld && t('variants:withheld.long'), ...names, ...texts].filter(Boolean).join('  ');
 }
 
@@ -80,7 +84,13 @@ export function VariantsScreen({ sample }: { sample: Sample }): ReactNode {
     allPages((page) => client.api.geneLists.list(page, { signal })),
   );
   const { filterHistory: history = [] } = preferences;
-  const keys = [...new Set([...trioColumns(view), ...columnsFor(environment, sample)])];
+  const keys = [
+    ...new Set([
+      ...trioColumns(view),
+      ...(isRanked(view.ordering) ? ['cdna', 'rank_score', 'rank_disease'] : []),
+      ...columnsFor(environment, sample),
+    ]),
+  ];
   const filter = wholeFilter(view);
   const { ordering } = view;
   const calc_project_freq = keys.some((key) => columnOf(key)?.origin === 'cohort');
@@ -146,6 +156,11 @@ export function VariantsScreen({ sample }: { sample: Sample }): ReactNode {
               setView((earlier) => ({ ...earlier, ...changed }));
             }),
         })),
+        {
+          keys: ['R'],
+          label: 'family:keys.rank',
+          run: () => setView({ ...view, ordering: isRanked(ordering) ? [] : ['-rank_score'] }),
+        },
         ...sampleBindings(environment, sample),
       ]}
     />

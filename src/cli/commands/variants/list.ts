@@ -1,4 +1,6 @@
 import { allOfFilters, printListName } from '../../../core/filter/print.js';
+import { plainText } from '../../../core/format/plain-text.js';
+import { isRanked, rankReasons } from '../../../core/format/variant-cell.js';
 import { allPages } from '../../../core/sdk/lookups.js';
 import type { Connected } from '../../connect.js';
 import { requireGeneList, requirePreset, sampleOf } from '../../find.js';
@@ -37,7 +39,14 @@ async function printVariants(connected: Connected, given: Input): Promise<void> 
     const rows = await allPages((page) =>
       api.variants.list({ ...selection, ...page, calc_project_freq: columns !== undefined }, { signal }),
     );
-    return variantLines(rows, columns ?? briefColumns(rows), connected.language).forEach(connected.print);
+    const isWhyShown = !columns && isRanked(selection.ordering);
+    const keys =
+      columns ?? (isWhyShown ? ['gene', 'cdna', 'protein', 'hz', 'rank_score'] : briefColumns(rows));
+    return variantLines(rows, keys, connected.language).forEach((line, at) => {
+      connected.print(line);
+      const why = isWhyShown && at > 0 ? rankReasons(rows[at - 1]!, connected.language) : [];
+      for (const [label, text] of why) connected.print(plainText(`    ${label}: ${text}`));
+    });
   }
   const { body } = await api.variants.download(
     { ...selection, columns, format: options.json ? 'json' : 'tsv' },

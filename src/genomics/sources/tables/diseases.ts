@@ -34,7 +34,9 @@ const MODES = [
 export const modesIn = (text: string): InheritanceMode[] =>
   MODES.filter(({ code, words }) => code === text.toUpperCase() || words.test(text)).map(({ code }) => code);
 
-const HPO_HEADINGS = {
+export const isModeTerm = (id: string): boolean => MODES.some(({ term }) => term === id);
+
+export const HPO_HEADINGS = {
   ncbi: ['ncbi_gene_id', 'entrez-gene-id', 'Gene-ID'],
   symbol: ['gene_symbol', 'entrez-gene-symbol', 'Gene-Name'],
   term: ['hpo_id', 'HPO-Term-ID'],

@@ -1,11 +1,7 @@
 import type { Reference, Source } from '../../../core/analysis/reference.js';
-import type { Annotator } from '../../../genomics/annotation/annotator.js';
 import { stampName } from '../../../genomics/digest-cache.js';
 import { Ontology, readOntology } from '../../../genomics/phenotype/ontology.js';
-import { PhenotypeMatcher } from '../../../genomics/phenotype/similarity.js';
 import { loadTable } from '../../../genomics/sources/gene-sources.js';
-import { readHpo } from '../../../genomics/sources/tables/diseases.js';
-import { factsFinder } from '../../../genomics/sources/tables/gene-facts.js';
 import { listReferences } from '../../../pipeline/references/registry.js';
 import type { Database } from '../../platform/database/open.js';
 import { fromJson } from '../../platform/database/values.js';
@@ -25,29 +21,6 @@ export async function loadOntology(home: string, reference?: Reference): Promise
   const ontology = new Ontology((await loadTable(sources, 'hpo_terms', readOntology, home)) ?? []);
   latest = { stamp, ontology };
   return ontology;
-}
-
-const matchers = new WeakMap<Annotator, { ontology: Ontology; matcher: PhenotypeMatcher<string> }>();
-
-/** By gene symbol; undefined where the reference lacks HPO's genes. */
-export async function matcherOf(
-  annotator: Annotator,
-  ontology: Ontology,
-  home: string,
-): Promise<PhenotypeMatcher<string> | undefined> {
-  const known = matchers.get(annotator);
-  if (known?.ontology === ontology) return known.matcher;
-  const entries = await loadTable(annotator.reference.sources, 'hpo', readHpo, home);
-  if (!entries) return undefined;
-  // Every gene that HPO knows counts towards how telling a term is, under the model's symbol where it has the gene.
-  const find = factsFinder(entries);
-  const symbols = new Map(annotator.genes.genes.map((gene) => [find(gene), gene.symbol]));
-  const terms = entries.flatMap(({ facts, ncbiId }) =>
-    facts.hpo ? [[symbols.get(facts) ?? `NCBIGene:${ncbiId}`, facts.hpo.split('&')] as const] : [],
-  );
-  const matcher = new PhenotypeMatcher(ontology, new Map(terms));
-  matchers.set(annotator, { ontology, matcher });
-  return matcher;
 }
 
 /** Those that it was linked to. Failing that, the term that its name is, by id or in words. */

@@ -6,7 +6,7 @@ import { LIMITS } from '../../../core/contract/limits.js';
 import type { Sample } from '../../../core/contract/samples.js';
 import { STRUCTURAL } from '../../../core/findings/structural.js';
 import { formatNumber } from '../../../core/format/values.js';
-import { columnOf } from '../../../core/format/variant-cell.js';
+import { columnOf, RANK_COLUMNS } from '../../../core/format/variant-cell.js';
 import { ApiError } from '../../../core/sdk/errors.js';
 import { COLUMN_KEYS } from '../../../core/variants/columns.js';
 import type { VariantRow } from '../../../core/variants/variant.js';
@@ -31,15 +31,7 @@ import { FILTER_FIELD_ID, FilterField } from './FilterField.js';
 import { FilterPanel } from './FilterPanel.js';
 import { toggleInReport } from './in-report.js';
 import { rememberPlace } from './last-place.js';
-import {
-  orderingOf,
-  RANK_COLUMNS,
-  useLayout,
-  usualColumns,
-  withAdded,
-  type Layout,
-  familyColumns,
-} from './layout.js';
+import { orderingOf, useLayout, usualColumns, withAdded, type Layout, familyColumns } from './layout.js';
 import { useForeignLists } from './pinned-lists.js';
 import { ReviewKeys } from './review-keys.js';
 import { Statistics } from './Statistics.js';

@@ -52,8 +52,6 @@ export function familyColumns(relatives: Relative[] = []): string[] {
   ];
 }
 
-export const RANK_COLUMNS = ['rank_score', 'rank_reasons', 'phenotype_matches'];
-
 export function usualColumns({ type_vc, result }: Sample): string[] {
   const leading = 'genes' in (result?.sources ?? {}) ? LEADING : LEADING_WITHOUT_GENES;
   const somatic = type_vc === 'somat' ? ['xMD_relevance', 'tier', 'oncogenicity', 'ab', 'filter'] : [];
