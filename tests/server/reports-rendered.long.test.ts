@@ -81,7 +81,7 @@ describe.runIf(hasLibreOffice)('a Word report in LibreOffice', () => {
 
   it('shows what was added to a template that left it out', () => {
     expect(pages.bare.join(' ')).toMatch(
-      new RegExp(`^Draft\\..* Conclusion .*Only ${PATIENT} .*not a certified medical device`),
+      new RegExp(`^Draft\\..* Result .*Only ${PATIENT} .*not a certified medical device`),
     );
     expect(pages.bare[0]).toContain(
       `${stop.gene} ${stop.transcript} ${stop.cdna} ${stop.protein}; heterozygous; Pathogenic`,

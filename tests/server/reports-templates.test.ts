@@ -249,7 +249,7 @@ describe('what no template can leave out', () => {
 
   it("does not take a form's own list of results for the outcome", async () => {
     expect(docxText(await filled(documentOf('Positive result. Negative result.')))).toMatch(
-      /^Conclusion\nNegative result\.\n/,
+      /^Result\nNegative result\.\n/,
     );
   });
 
@@ -258,7 +258,7 @@ describe('what no template can leave out', () => {
     await user.api.reports.close({ id: sample.id, status: 'error' });
     const printed = await wordReport(user, sample.id);
     expect(printed).toMatch(
-      new RegExp(`^Conclusion\\n.+\\n[^]*Only S1\\n[^]+\\nAuthorisation\\n.*${user.email}`),
+      new RegExp(`^Result\\n.+\\n[^]*Only S1\\n[^]+\\nAuthorisation\\n.*${user.email}`),
     );
   });
 });

@@ -124,8 +124,8 @@ describe('one case, from draft to purge', () => {
     await api.mutations.add({ id: database.id, variant: stop.id, ...said });
     const classified = `${stop.protein} — Likely pathogenic\n`;
     for (const [isOn, next] of [
-      [false, 'Transcript'],
-      [true, 'Truncates the protein.\nTranscript'],
+      [false, 'Position'],
+      [true, 'Truncates the protein.\nPosition'],
     ]) {
       await server.owner.api.panels.update({
         ...panel,
@@ -163,20 +163,21 @@ describe('one case, from draft to purge', () => {
   });
 
   it.runIf(findProgram('pdftotext'))(
-    'has the conclusion first, only what was included, and the patient on every page',
+    'has the result first, only what was included, and the patient on every page',
     async () => {
       const pages = await pdfPages(await bytesOf(api.reports.download({ id })));
       const text = pages.join(' ');
       const order = [
         'Synthetic panel report',
         'Targeted sequencing',
+        'Test Author',
         'Test Laboratory',
         'Long QT',
         'Positive result',
-        'explains the referral',
-        stop.transcript,
         stop.cdna,
-        'Test Author',
+        stop.transcript,
+        'explains the referral',
+        'What to do next',
       ];
       const places = order.map((part) => text.indexOf(part));
       expect(places).toEqual(places.filter((place) => place >= 0).sort((a, b) => a - b));

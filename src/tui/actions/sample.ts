@@ -11,6 +11,7 @@ import { formatRoubles, parseNumber } from '../../core/format/values.js';
 import { saveDownload } from '../../core/node/files.js';
 import { describeError } from '../../core/sdk/errors.js';
 import { allPages } from '../../core/sdk/lookups.js';
+import { downloadReport, formatOfName } from '../../core/sdk/report-files.js';
 import type { Environment } from '../environment.js';
 import type { Binding } from '../keyboard.js';
 import { editText } from './edit.js';
@@ -84,11 +85,12 @@ const saveReport: Action = async ({ client, t, language, ask, confirm }, { id, n
   const path = typedPath(typed);
   if (existsSync(path) && !(await confirm(t('tui:report.replace', { path })))) return undefined;
   const { status } = await client.api.samples.get({ id });
+  const isDraft = status === 'open' && !/\.json$/i.test(path);
   await saveDownload(
-    await client.api.reports.download({ id, format: /\.docx$/i.test(path) ? 'docx' : 'pdf' }),
+    await downloadReport(client.api, { id, format: formatOfName(path) }),
     path,
   );
-  return t(status === 'open' ? 'tui:report.draftSaved' : 'tui:report.saved', { path });
+  return t(isDraft ? 'tui:report.draftSaved' : 'tui:report.saved', { path });
 };
 
 export const analyse: Action = async ({ client, t, language, confirm }, { id, name }) => {

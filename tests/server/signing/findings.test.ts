@@ -249,7 +249,7 @@ it('asks why a confirmation is not awaited', async () => {
   ).rejects.toThrow('still awaited');
   await api.reports.close({ id, status: 'positive', answers: [{ point, reason: 'Surgery is tomorrow' }] });
   expect(await wordReport(author, id)).toMatch(
-    /\nPositive result, with the limitations below\.\n.*\n.*is still awaited\. Reason: Surgery is tomorrow\./,
+    /\nPositive result, with the limitations below: [^]*\nLimitations.*\n.*is still awaited\. Reason: Surgery is tomorrow\./,
   );
 });
 

@@ -50,7 +50,7 @@ function findingsTable({ t }: Page, rows: RowOf<'findings'>[], isSomatic: boolea
     ],
     cellOf(row.classification),
   ];
-  return table(headings, [130, 140, 121, 80], rows.map(cells));
+  return table(headings, [120, 125, 146, 80], rows.map(cells));
 }
 
 function findings(page: Page): Content[] {
@@ -73,15 +73,14 @@ export function summary(page: Page): Content[] {
   const { text } = page;
   return [
     identification(page),
-    title(page, 'outcome'),
     banner(text.outcome, COLOURS.accent),
     findings(page),
     tableSection(page, 'familial_variants', [150, 100, '*']),
     tableSection(page, 'biomarkers', [130, 140, '*']),
     text.conclusion ? [title(page, 'conclusion'), paragraph(text.conclusion)] : [],
     bulletSection(page, 'next_steps', text.next_steps),
-    bulletSection(page, 'limitations', text.limitations),
     showsScope(page) ? bulletSection(page, 'not_assessed', text.not_assessed) : [],
+    bulletSection(page, 'limitations', text.limitations),
     note(text.secondary_notice),
   ];
 }

@@ -10,7 +10,7 @@ const MAX_NAMED = 3;
 const modesOf = (diseases: GeneDisease[], language: Language) =>
   [...new Set(diseases.flatMap(({ inheritance }) => inheritance))]
     .map((mode) => translator(language)(`diseases:mode.${mode}`))
-    .join(', ');
+    .join(` ${translator(language)('report:disease.or')} `);
 
 /** Where no source names one: a repeat's own disease, or the condition for which the ACMG lists the gene. */
 function otherNames(finding: Finding, { sample }: ReportFacts, language: Language): string[] {

@@ -10,7 +10,7 @@ import { fromJson } from '../../platform/database/values.js';
 import type { Measured, ReportContent } from '../drafts/content.js';
 import { isGermline, type Finding } from '../drafts/finding.js';
 import { reportNumber } from '../drafts/report-number.js';
-import { situationsOf } from '../drafts/situations.js';
+import { nextSteps } from '../drafts/situations.js';
 import { DETAILS, REFERRAL, type ReportText, type TextField } from './fields.js';
 import { wordBiomarkers } from './word-biomarkers.js';
 import { printedFindings, wordFinding } from './word-findings.js';
@@ -138,10 +138,7 @@ export function wordReport(report: ReportContent, language: Language): ReportTex
       const { variant, state, ground } = wordAnswer(answer, language);
       return { followed: variant, result: state, basis: ground };
     }),
-    next_steps: situationsOf(report).flatMap((situation) => {
-      const text = report.advice[situation][language];
-      return text ? { text } : [];
-    }),
+    next_steps: nextSteps(report).flatMap((step) => (step[language] ? { text: step[language] } : [])),
     findings,
     no_findings:
       findings.length > 0 ? '' : t(signing ? 'report:included.noneSigned' : 'report:included.none'),

@@ -1,9 +1,11 @@
 // Which next steps a report's findings call for.
 import { SITUATIONS, type Situation } from '../../../core/contract/advice.js';
 import type { InheritanceMode } from '../../../core/contract/gene-diseases.js';
+import type { Language } from '../../../core/i18n/translate.js';
 import type { ReportContent } from './content.js';
 import { diseasesOf, isRecessive, mayTakeEveryCopy } from './finding-diseases.js';
 import { originOf } from './finding-origin.js';
+import { geneOf } from './finding-pairs.js';
 import { isGermline, type Finding } from './finding.js';
 import { answerTo } from './point.js';
 import { groupOf, weighFindings } from './weigh.js';
@@ -23,7 +25,7 @@ function byInheritance(finding: Finding, report: ReportContent): Situation[] {
 }
 
 /** They follow from the findings and not from the status, so that a draft shows those that will be signed. */
-export function situationsOf(report: ReportContent): Situation[] {
+function situationsOf(report: ReportContent): Situation[] {
   const { sample, signing, points, notes, familial } = report;
   if (signing?.status === 'error') return ['failed'];
   const { pathogenic, uncertain, carried, secondary, residual } = weighFindings(report);
@@ -55,4 +57,19 @@ export function situationsOf(report: ReportContent): Situation[] {
   };
   const ofFindings = isTumour ? [] : pathogenic.flatMap((finding) => byInheritance(finding, report));
   return SITUATIONS.filter((situation) => holding[situation] || ofFindings.includes(situation));
+}
+
+/** Where the findings are in several genes, a step about inheritance names those that it is for. */
+export function nextSteps(report: ReportContent): ({ situation: Situation } & Record<Language, string>)[] {
+  const { pathogenic, standing } = weighFindings(report);
+  const hasSeveralGenes = new Set(standing.map(geneOf)).size > 1;
+  return situationsOf(report).map((situation) => {
+    const concerned = pathogenic.filter((finding) => hasSeveralGenes && byInheritance(finding, report).includes(situation));
+    const genes = [...new Set(concerned.map(geneOf))].join(', ');
+    const inWords = (language: Language) => {
+      const text = report.advice[situation][language];
+      return text && genes ? `${genes}: ${text}` : text;
+    };
+    return { situation, en: inWords('en'), ru: inWords('ru') };
+  });
 }

@@ -19,7 +19,7 @@ import { hidesOrigin, originOf } from '../drafts/finding-origin.js';
 import { type Finding, findingName } from '../drafts/finding.js';
 import { answerTo, idOf, type Point } from '../drafts/point.js';
 import { reportNumber } from '../drafts/report-number.js';
-import { situationsOf } from '../drafts/situations.js';
+import { nextSteps } from '../drafts/situations.js';
 
 const FORMAT = 1;
 
@@ -58,11 +58,7 @@ function wordsData(report: SignedContent): object {
   const ru = wordReport(report, 'ru');
   return {
     outcome: { en: en.outcome, ru: ru.outcome },
-    next_steps: situationsOf(report).map((situation) => ({
-      situation,
-      en: report.advice[situation].en,
-      ru: report.advice[situation].ru,
-    })),
+    next_steps: nextSteps(report),
     secondary_notice: { en: en.secondary_notice, ru: ru.secondary_notice },
     limits: en.limits.map(({ text }, at) => ({ en: text, ru: ru.limits[at]?.text })),
   };
