@@ -12,7 +12,9 @@ const readJson = (path: string) => JSON.parse(readFileSync(path, 'utf8'));
 
 /** Each of these gives what is wrong with a document, and so an empty list for a sound one. */
 export function schemaFaults(schema, document) {
-  return new Validator(schema, '2020-12').validate(document).errors.map((each) => `${each.instanceLocation}: ${each.error}`);
+  return new Validator(schema, '2020-12')
+    .validate(document)
+    .errors.map((each) => `${each.instanceLocation}: ${each.error}`);
 }
 
 export const clinvarFaults = (submission) =>
@@ -30,7 +32,9 @@ export function phenopacketFaults(packet) {
     }
     validatePacket = ajv.getSchema(`${base}v2/phenopacket-schema.json`);
   }
-  return validatePacket(packet) ? [] : validatePacket.errors.map((each) => `${each.instancePath}: ${each.message}`);
+  return validatePacket(packet)
+    ? []
+    : validatePacket.errors.map((each) => `${each.instancePath}: ${each.message}`);
 }
 
 let guide: string;
@@ -40,11 +44,14 @@ function elementsOf(profile: string) {
     const archive = sharedData('exchange/fhir/hl7.fhir.uv.genomics-reporting-3.0.0.tgz');
     execaSync('tar', ['xzf', archive, '-C', guide, '--wildcards', 'package/StructureDefinition-*']);
   }
-  return readJson(join(guide, `package/StructureDefinition-${profile.split('/').at(-1)}.json`)).snapshot.element;
+  return readJson(join(guide, `package/StructureDefinition-${profile.split('/').at(-1)}.json`)).snapshot
+    .element;
 }
 
 const hasCoding = (concepts, { system, code }) =>
-  [concepts].flat().some((concept) => concept?.coding?.some((each) => each.system === system && each.code === code));
+  [concepts]
+    .flat()
+    .some((concept) => concept?.coding?.some((each) => each.system === system && each.code === code));
 
 /** The parts of a profile that need no terminology server: required fields, fixed codes, and each component's type and count. */
 function profileFaults(resource) {
@@ -58,7 +65,8 @@ function profileFaults(resource) {
     const coding = patternCodeableConcept?.coding[0] ?? patternCoding;
     if (!inner && min > 0 && [value ?? []].flat().length < min) faults.push(`${id} is required`);
     if (!inner && patternCode && value !== patternCode) faults.push(`${id} must be ${patternCode}`);
-    if (coding && field.startsWith('component:')) slices.set(coding.code, { id: id.replace(/\.code$/, ''), coding });
+    if (coding && field.startsWith('component:'))
+      slices.set(coding.code, { id: id.replace(/\.code$/, ''), coding });
     else if (coding && !hasCoding(value, coding)) faults.push(`${id} must have ${coding.code}`);
   }
   for (const component of resource.component ?? []) {
@@ -69,9 +77,14 @@ function profileFaults(resource) {
     }
     const element = (id) => elements.find((each) => each.id === id);
     const { type, binding } = element(`${slice.id}.value[x]`);
-    if (!type.some(({ code }) => `value${code[0].toUpperCase()}${code.slice(1)}` in component)) faults.push(`${slice.id} has another type`);
-    if (binding?.strength === 'required' && !component.valueCodeableConcept?.coding) faults.push(`${slice.id} needs a code`);
-    if (resource.component.filter((each) => hasCoding(each.code, slice.coding)).length > Number(element(slice.id).max))
+    if (!type.some(({ code }) => `value${code[0].toUpperCase()}${code.slice(1)}` in component))
+      faults.push(`${slice.id} has another type`);
+    if (binding?.strength === 'required' && !component.valueCodeableConcept?.coding)
+      faults.push(`${slice.id} needs a code`);
+    if (
+      resource.component.filter((each) => hasCoding(each.code, slice.coding)).length >
+      Number(element(slice.id).max)
+    )
       faults.push(`${slice.id} is repeated`);
   }
   return faults;
@@ -82,7 +95,9 @@ export function fhirFaults(bundle) {
   const { messages } = new Fhir().validate(bundle, { errorOnUnexpected: true });
   const urls = bundle.entry.map(({ fullUrl }) => fullUrl);
   return [
-    ...messages.filter(({ severity }) => /error|fatal/.test(severity)).map(({ location, message }) => `${location}: ${message}`),
+    ...messages
+      .filter(({ severity }) => /error|fatal/.test(severity))
+      .map(({ location, message }) => `${location}: ${message}`),
     ...(JSON.stringify(bundle).match(/urn:uuid:[^"]+/g) ?? []).filter((url) => !urls.includes(url)),
     ...bundle.entry.flatMap(({ resource }) => (resource.meta ? profileFaults(resource) : [])),
   ];

@@ -86,10 +86,7 @@ const saveReport: Action = async ({ client, t, language, ask, confirm }, { id, n
   if (existsSync(path) && !(await confirm(t('tui:report.replace', { path })))) return undefined;
   const { status } = await client.api.samples.get({ id });
   const isDraft = status === 'open' && !/\.json$/i.test(path);
-  await saveDownload(
-    await downloadReport(client.api, { id, format: formatOfName(path) }),
-    path,
-  );
+  await saveDownload(await downloadReport(client.api, { id, format: formatOfName(path) }), path);
   return t(isDraft ? 'tui:report.draftSaved' : 'tui:report.saved', { path });
 };
 

@@ -64,7 +64,9 @@ export function nextSteps(report: ReportContent): ({ situation: Situation } & Re
   const { pathogenic, standing } = weighFindings(report);
   const hasSeveralGenes = new Set(standing.map(geneOf)).size > 1;
   return situationsOf(report).map((situation) => {
-    const concerned = pathogenic.filter((finding) => hasSeveralGenes && byInheritance(finding, report).includes(situation));
+    const concerned = pathogenic.filter(
+      (finding) => hasSeveralGenes && byInheritance(finding, report).includes(situation),
+    );
     const genes = [...new Set(concerned.map(geneOf))].join(', ');
     const inWords = (language: Language) => {
       const text = report.advice[situation][language];
