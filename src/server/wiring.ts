@@ -8,6 +8,7 @@ import type { Listeners } from './platform/events.js';
 import type { JobKinds } from './platform/jobs/kinds.js';
 import { answerByDecision, moveAnswer } from './reporting/drafts/answers.js';
 import { noteOwnEdit } from './reporting/drafts/own-edits.js';
+import { noteFirstSignature } from './reporting/work/first-signatures.js';
 import { followNewNormal, followNormal, followSex } from './results/analyses/follow-up.js';
 import { analysisJob, sexJob, pairJob } from './results/analyses/publish.js';
 import { reannotationJob } from './results/annotation/publish.js';
@@ -56,6 +57,7 @@ const columnProviders: ColumnProvider[] = [
 ];
 
 const listeners: Listeners = {
+  firstSigned: [noteFirstSignature],
   jobFailed: [refund, announceFailed],
   normalChanged: [followNormal],
   organizationRemoving: [unlistPhenotypes],

@@ -4,9 +4,9 @@ import type { Signer } from '../../../core/contract/signing.js';
 import { describeChange } from '../../../core/format/signing.js';
 import { shorten } from '../../../core/sdk/errors.js';
 import type { Scope } from '../../laboratory/access/projects.js';
-import { lockSample, requireSample } from '../../laboratory/access/samples.js';
+import { lockSample, requireSample, type SampleRow } from '../../laboratory/access/samples.js';
 import { requireOpen } from '../../laboratory/samples/open-sample.js';
-import { requireInPerson } from '../../platform/caller.js';
+import { requireInPerson, type Caller } from '../../platform/caller.js';
 import { runChange } from '../../platform/database/change.js';
 import type { Database } from '../../platform/database/open.js';
 import { toJson } from '../../platform/database/values.js';
@@ -37,6 +37,8 @@ import { signaturesWith, signerOf, wordingDigest } from './signatures.js';
 
 declare module '../../platform/events.js' {
   interface Events {
+    /** In the transaction that saves the first of two signatures. */
+    firstSigned: { sample: SampleRow; caller: Caller };
     /** In the transaction that adds the version. */
     reportSigned: { sampleId: number; version: number };
   }
@@ -154,7 +156,10 @@ export async function closeSample(context: Context, closing: Closing): Promise<n
 
   if (report.panel.second_reviewer && signatures.length < 2) {
     const first = { signature, status, digest: wordingDigest(report, status) };
-    await commit((db) => saveReview(db, sample.id, { first_signature: toJson(first) }));
+    await commit(async (db) => {
+      await saveReview(db, sample.id, { first_signature: toJson(first) });
+      await notify({ ...context, db }, 'firstSigned', { sample, caller: context.caller });
+    });
     return null;
   }
   await freeze(context, { ...report, signing: { status, signatures } }, (version) =>

@@ -3,7 +3,6 @@ import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { Navigate } from 'react-router-dom';
 import { api } from '../../app/client.js';
-import { SHOWN_IN_PLACE } from '../../app/queries.js';
 
 /** Leads to Projects: to its tab Mine for someone whom any case awaits, and else to the list of projects. */
 export function FirstScreen(): ReactNode {
@@ -11,7 +10,6 @@ export function FirstScreen(): ReactNode {
     queryKey: ['firstScreen'],
     queryFn: ({ signal }) => api.work.list({ mine: true, page_size: 1 }, { signal }),
     gcTime: 0,
-    meta: SHOWN_IN_PLACE,
   });
   if (isPending) return <LinearProgress aria-hidden />;
   return <Navigate to={data?.count ? '/projects/mine' : '/projects'} replace />;

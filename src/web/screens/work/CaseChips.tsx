@@ -43,7 +43,7 @@ export function PlanChip({ sample }: { sample: Sample }): ReactNode {
         title={t('work:edit')}
         label={parts.filter(Boolean).join(' · ')}
         onClick={() => void editPlan(shown)}
-        sx={{ maxWidth: 320 }}
+        sx={{ maxWidth: 380 }}
       />
     </>
   );

@@ -64,7 +64,7 @@ const columns = (): Column<Case>[] => [
   {
     field: 'due_date',
     label: t('work:due'),
-    width: 190,
+    width: 205,
     sorts: true,
     show: (row) =>
       row.is_overdue ? (
