@@ -26,7 +26,7 @@ const AREAS = [
   ],
   [/^\w+ (users\/(users|organizations)|validation)\//, ['support', 'admin']],
   [
-    /^(POST|PUT|PATCH|DELETE) (panels\/panels|billing\/plan-rates|reports\/templates)\//,
+    /^(POST|PUT|PATCH|DELETE) (panels\/panels|billing\/plan-rates|reports\/(templates|advice))\//,
     ['support', 'admin'],
   ],
   [/^GET (variants\/search|projects\/projects\/{id}\/cluster)\//, ['expert', 'admin']],
