@@ -48,6 +48,7 @@ export const COMMANDS: Record<string, Record<string, Entry>> = {
     'gene-lists': () => import('./commands/gene-lists.js'),
     phenotypes: () => import('./commands/phenotypes.js'),
     presets: () => import('./commands/presets.js'),
+    rules: () => import('./commands/rules.js'),
     alerts: () => import('./commands/alerts.js'),
     panels: () => import('./commands/panels.js'),
     users: () => import('./commands/users.js'),

@@ -41,7 +41,9 @@ export function normalise<Given extends Allele>(allele: Given, genome: Genome): 
       const baseAt = (position: number) => genome.bases(allele.chrom, position - 1, position);
       const moved = ref || alt;
       let steps = 0;
-      while (pos - steps > 1 && baseAt(pos - steps - 1) === moved.at(-1 - (steps % moved.length))) steps++;
+      // Unknown bases are no repeat, and a gap of them may be millions long.
+      const last = /^N+$/.test(moved) ? pos : 1;
+      while (pos - steps > last && baseAt(pos - steps - 1) === moved.at(-1 - (steps % moved.length))) steps++;
       const cut = moved.length - (steps % moved.length);
       const rotated = moved.slice(cut) + moved.slice(0, cut);
       if (ref) ref = rotated;

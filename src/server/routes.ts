@@ -35,6 +35,7 @@ import { validationRoutes } from './results/validations/routes.js';
 import { variantRoutes } from './results/variants/routes.js';
 import { cascadeRoutes } from './review/cascade/routes.js';
 import { classificationRoutes } from './review/classification/routes.js';
+import { ruleSetRoutes } from './review/classification/rule-sets.js';
 import { cohortRoutes, searchRoutes } from './review/cohort/routes.js';
 import { decisionRoutes } from './review/decisions/routes.js';
 import { familyRoutes } from './review/families/routes.js';
@@ -78,6 +79,7 @@ export const ROUTES: Routes = {
   panels: panelRoutes,
   phenotypes: phenotypeRoutes,
   presets: presetRoutes,
+  ruleSets: ruleSetRoutes,
   pileup: pileupRoutes,
   projects: projectRoutes,
   references: referenceRoutes,

@@ -19,6 +19,7 @@ const AREAS = [
     'anyone',
   ],
   [/^PUT files\/s3\/parts/, []],
+  [/^(POST|DELETE) rule-sets\//, ['admin']],
   [/^\w+ (local\/|files\/link)/, []],
   [
     /^(GET audit\/|PATCH setups\/settings|POST setups\/storage-check|\w+ webhooks\/|POST .*untie-sso)/,

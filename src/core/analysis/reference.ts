@@ -31,6 +31,7 @@ export const TABLE_KINDS = [
   'omim',
   'gene_validity',
   'gencc',
+  'expert_panels',
   'civic',
   'cancer_hotspots',
   'disease_ontology',
@@ -58,6 +59,7 @@ export const EVENT_SOURCES: Partial<Record<string, EventKind>> = {
 /** These say nothing of a large event, loaded or not. */
 export const isOfSmallVariantsOnly = (kind: string): boolean =>
   kind === 'cancer_hotspots' ||
+  kind === 'expert_panels' ||
   (isIndexedKind(kind) && !EVENT_SOURCES[kind] && kind !== 'domains' && kind !== 'custom');
 
 /** The demo registers its genome under this name. A command never takes it unless it is named. */

@@ -6,6 +6,7 @@ import { ONCOGENICITIES, ONCOGENICITY_CODES } from '../variants/oncogenicity.js'
 import { byId, id, longText, moment, shortText, pageOf } from './common.js';
 import { wasField } from './edits.js';
 import { type EndpointGroup, EVERYONE } from './endpoint.js';
+import { geneDiseaseSchema } from './gene-diseases.js';
 import { clinicalRelevance, pathogenClass } from './mutations.js';
 import { ONE_SAMPLE } from './samples.js';
 import { variantId } from './variants.js';
@@ -73,6 +74,25 @@ const cnvLineSchema = z.object({
 });
 export type CnvLine = z.output<typeof cnvLineSchema>;
 
+/** An expert panel's classification of the variant, for one disease. Its texts are in English, as it wrote them. */
+const panelVerdictSchema = z.object({
+  id: z.string(),
+  panel: z.string(),
+  pathogen_class: pathogenClass,
+  disease: z.string(),
+  inheritance: z.string(),
+  /** `name` is as `PM2_Supporting`. `reason` is the summary's sentence on it, or empty. */
+  criteria: z.array(
+    z.object({ code: z.enum(ACMG_CODES), strength: z.enum(STRENGTHS), name: z.string(), reason: z.string() }),
+  ),
+  not_met: z.array(z.enum(ACMG_CODES)),
+  summary: z.string(),
+  pubmed: z.array(z.string()),
+  approved: z.string().nullable(),
+  url: z.string().nullable(),
+});
+export type PanelVerdict = z.output<typeof panelVerdictSchema>;
+
 const classEventSchema = z.object({
   created: moment,
   user: z.string(),
@@ -87,8 +107,20 @@ export const worksheetSchema = z.object({
   variant_id: z.string(),
   /** A germline sample has `acmg`, and a somatic one `amp`. Neither is a class until a person gives it. */
   acmg: z
-    .object({ criteria: z.array(acmgLineSchema), points: z.int(), suggested_class: pathogenClass })
+    .object({
+      criteria: z.array(acmgLineSchema),
+      points: z.int(),
+      suggested_class: pathogenClass,
+      /** The name and version of the rules behind the suggestions. */
+      rule_set: z.string(),
+      /** The disease that they were written for, if they say. */
+      rule_set_disease: z.string().nullable(),
+    })
     .nullable(),
+  /** Newest first. Empty for a tumour's variant. */
+  panel_verdicts: z.array(panelVerdictSchema),
+  /** The main gene's, the best established first and contested ones last. Null where no source of diseases is loaded. */
+  diseases: z.array(geneDiseaseSchema).nullable(),
   amp: z
     .object({ criteria: z.array(cbpLineSchema), tier_score: z.int(), suggested_tier: clinicalRelevance })
     .nullable(),
@@ -162,6 +194,20 @@ export const classification = {
         )
         .max(50),
       /** By code: the criterion's `decided` as the author saw it, or null. */
+      ...wasField,
+    }),
+  },
+  acceptPanel: {
+    ...WORKSHEET,
+    method: 'POST',
+    path: 'samples/samples/{id}/accept-panel/',
+    summary:
+      "Take an expert panel's class and criteria as the laboratory's own. A criterion that a reviewer has decided stays",
+    repeatable: true,
+    input: ofVariant.extend({
+      /** The `id` of one of the worksheet's `panel_verdicts`. */
+      verdict: longText,
+      /** The class as the worksheet's `classified` had it. */
       ...wasField,
     }),
   },

@@ -26,6 +26,7 @@ import { pileup } from './pileup.js';
 import { projects } from './projects.js';
 import { references } from './references.js';
 import { reports, reportTemplates } from './reports.js';
+import { ruleSets } from './rule-sets.js';
 import { sampleImport } from './sample-import.js';
 import { analyses, samples } from './samples.js';
 import { series } from './series.js';
@@ -70,6 +71,7 @@ export const contract = {
   panels,
   phenotypes,
   presets,
+  ruleSets,
   pileup,
   projects,
   references,

@@ -52,6 +52,7 @@ export const FREQUENCY_EXCEPTIONS = [
 ] as const;
 
 const CLINVAR = 'clinvar in (Pathogenic, Likely_pathogenic)';
+const BY_PANEL = 'panel_class in (Pathogenic, Likely_pathogenic)';
 const CLINVAR_SIGNIFICANT =
   'clinvar in (Pathogenic, Likely_pathogenic, risk_factor, Established_risk_allele, Likely_risk_allele, drug_response)' +
   ' or clinvar_CLNSIGCONF ~ "pathogenic(" or clinvar_ONC in (Oncogenic, Likely_oncogenic)' +
@@ -81,6 +82,7 @@ export function definitionOf(
         `${CLINVAR} or xMD >= CLASS4_LIKELYPATHOGINIC` +
         (isTumour ? ' or xMD_relevance <= 2' : '') +
         orBiomarker +
+        orWith('expert_panels', BY_PANEL) +
         orWith('hgmd', 'hgmd_effect = DM') +
         orWith('repeats', 'repeat_verdict in (pathogenic, carrier)')
       );
@@ -88,6 +90,7 @@ export function definitionOf(
       return (
         `${CLINVAR_SIGNIFICANT} or xMD >= CLASS4_LIKELYPATHOGINIC or xMD_relevance <= 2` +
         orBiomarker +
+        orWith('expert_panels', BY_PANEL) +
         orWith('hgmd', 'hgmd_effect in (DM, "DM?", DFP)') +
         orWith('repeats', 'repeat_verdict in (pathogenic, carrier, uncertain, intermediate)') +
         orWith('civic', 'civic_level in (A, B, C, D)') +

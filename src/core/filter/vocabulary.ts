@@ -161,6 +161,7 @@ const VOCABULARIES: Record<string, Vocabulary> = {
     synonyms: { ...ZYGOSITY_SYNONYMS, heteroplasmy: ['heteroplasmic'], homoplasmy: ['homoplasmic'] },
   },
   clinvar_CLNSIG: CLINVAR,
+  panel_class: CLINVAR,
   inheritance: {
     codes: ['AD', 'AR', 'XLD', 'XLR', 'XL', 'YL', 'MT'],
     textOf: termText('inheritance'),

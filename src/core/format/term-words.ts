@@ -34,7 +34,8 @@ export function clinvarWords(terms: string, language: Language): string {
 
 /** Undefined for a column that holds no codes. */
 export function termWords(column: string, value: string, language: Language): string | undefined {
-  if (/^clinvar_(CLNSIG|CLNSIGCONF|ONC|SCI|overlapping)$/.test(column)) return clinvarWords(value, language);
+  if (/^(panel_class|clinvar_(CLNSIG|CLNSIGCONF|ONC|SCI|overlapping))$/.test(column))
+    return clinvarWords(value, language);
   const group = Object.hasOwn(TEXTS, column) ? TEXTS[column] : undefined;
   if (!group) return undefined;
   // A caller's own filters and flags are names, which a person may type or look up.

@@ -87,6 +87,8 @@ const COMMON_COLUMNS = {
   clinvar_ONC: { type: 'terms', origin: 'annotation', source: 'clinvar' },
   clinvar_SCI: { type: 'terms', origin: 'annotation', source: 'clinvar' },
   clinvar_id: { type: 'text', origin: 'annotation', source: 'clinvar' },
+  /** By ClinGen's expert panels, in ClinVar's words. */
+  panel_class: { type: 'terms', origin: 'annotation', source: 'expert_panels' },
   /** The highest frequency in a genetic ancestry group; the overall one where gnomAD gives no such maximum. */
   gnomad_g_max: {
     type: 'decimal',

@@ -32,6 +32,7 @@ import { openGenome, type Genome } from '../genome.js';
 import { joinedAlleles, partsOf } from '../haplotype.js';
 import { matchesGenome, normalise } from '../normalise.js';
 import { openCivic } from '../sources/civic-match.js';
+import { ExpertPanels } from '../sources/expert-panels.js';
 import { openGeneSources, type GeneSources } from '../sources/gene-sources.js';
 import { areDiscordant } from '../sources/gnomad.js';
 import { openCancerHotspots } from '../sources/hotspot-match.js';
@@ -115,6 +116,7 @@ function fillEffects(row: Annotation, effects: Effect[]): void {
 export class Annotator {
   /** Doubts about the reference itself, for whoever runs it. */
   readonly warnings: Message[] = [];
+  expertPanels = new ExpertPanels();
   private readonly predictor: Predictor;
   private readonly contigs = new Map<string, string | null>();
   private readonly notLoaded = new Map<string, string | null>();
@@ -166,6 +168,8 @@ export class Annotator {
     try {
       annotator.warnings.push(...checkModel(genes, annotator.genome));
       annotator.geneSources = await openGeneSources(reference.sources, home);
+      const landscape = { assembly: reference.assembly, genome: annotator.genome, genes };
+      annotator.expertPanels = await ExpertPanels.open(reference, landscape, home);
       annotator.fillHotspots = await openCancerHotspots(reference.sources, home);
       annotator.fillCivic = await openCivic(reference.sources, annotator.genome, home);
       for (const kind of INDEXED_KINDS)
@@ -194,6 +198,7 @@ export class Annotator {
     if (this.sources.length > 0) await this.readSources(placed, this.sources);
     for (const target of placed)
       if (target.row.kind === STRUCTURAL.name) await this.largeEvents.annotate(target);
+    for (const target of placed) this.expertPanels.fill(target);
     placed.forEach(this.fillHotspots);
     // Before a part's ClinVar id is taken for the whole, since the part's evidence is not the whole's.
     placed.forEach(this.fillCivic);

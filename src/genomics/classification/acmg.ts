@@ -1,4 +1,5 @@
 // Criteria into a class, by the points of Tavtigian et al. 2020.
+import { isEstablished } from '../../core/contract/gene-diseases.js';
 import type { Message } from '../../core/i18n/translate.js';
 import type { PathogenClass } from '../../core/variants/classes.js';
 import {
@@ -7,8 +8,16 @@ import {
   type CriterionState,
   type Strength,
 } from '../../core/variants/criteria.js';
-import { suggestCriteria, type Suggestions } from './acmg-rules.js';
-import { notAssessed, notMet, type Evidence } from './suggestion.js';
+import { suggestCriteria } from './acmg-rules.js';
+import { ruleSetFor } from './rule-sets/choose.js';
+import {
+  notAssessed,
+  notMet,
+  type Evidence,
+  STRENGTH_OF_LETTER,
+  usualStrength,
+  type Suggestions,
+} from './suggestion.js';
 
 export interface Verdict {
   state: CriterionState;
@@ -23,13 +32,6 @@ export interface AcmgAssessment {
 }
 
 export const POINTS: Record<Strength, number> = { supporting: 1, moderate: 2, strong: 4, very_strong: 8 };
-const STRENGTH_OF_LETTER: Record<string, Strength> = {
-  V: 'very_strong',
-  A: 'very_strong',
-  S: 'strong',
-  M: 'moderate',
-  P: 'supporting',
-};
 
 /** Those that a source which is not loaded could have met. */
 const FROM_SOURCES: AcmgCode[] = ['PVS1', 'PS1', 'PM1', 'PM2', 'PM5', 'PP2', 'PP3'];
@@ -77,10 +79,6 @@ function capHotspot(lines: AcmgAssessment['lines']): boolean {
   return true;
 }
 
-/** ClinGen has lowered PM2 to supporting. */
-export const usualStrength = (code: AcmgCode): Strength =>
-  code === 'PM2' ? 'supporting' : STRENGTH_OF_LETTER[code[1]!]!;
-
 function classOf(points: number): PathogenClass {
   if (points >= 10) return 'CLASS5_PATHOGENIC';
   if (points >= 6) return 'CLASS4_LIKELYPATHOGINIC';
@@ -89,7 +87,8 @@ function classOf(points: number): PathogenClass {
 }
 
 /** A reviewer's verdict on a criterion stands in place of the suggestion. */
-export function assessAcmg(evidence: Evidence, decided: Decided = {}): AcmgAssessment {
+export function assessAcmg(given: Evidence, decided: Decided = {}): AcmgAssessment {
+  const evidence = { ...given, rules: given.rules ?? ruleSetFor(given.target) };
   const suggestions = givingWay(suggestCriteria(evidence), decided);
   const lines = ACMG_CODES.map((code) => {
     const { strength = usualStrength(code), ...rest } = suggestions[code] ?? notAssessed('needsPerson');
@@ -103,7 +102,20 @@ export function assessAcmg(evidence: Evidence, decided: Decided = {}): AcmgAsses
   for (const [first, second] of EXCLUSIVE)
     if (stateOf(first) === 'met' && stateOf(second) === 'met')
       cautions.push({ key: 'acmg:caution.bothMet', params: { first, second } });
+  for (const code of evidence.rules?.not_applicable ?? [])
+    if (stateOf(code) === 'met') cautions.push({ key: 'acmg:caution.notApplicable', params: { code } });
+  if (evidence.diseases?.length && !evidence.diseases.some(isEstablished))
+    cautions.push({ key: 'acmg:caution.weakGene' });
   if (stateOf('BA1') === 'met') return { lines, points, pathogenClass: 'CLASS1_BENIGN', cautions };
+
+  const benignPoints = lines.reduce((sum, line) => sum - Math.min(line.points, 0), 0);
+  if (points < 0 && benignPoints < (evidence.rules?.least_benign_points ?? 1))
+    return {
+      lines,
+      points,
+      pathogenClass: 'CLASS3_VUS',
+      cautions: [...cautions, { key: 'acmg:caution.oneBenign' }],
+    };
 
   // Missing evidence never makes a variant benign: the sum must stay so even if all that is missing counted against it.
   const missing = FROM_SOURCES.filter((code) => stateOf(code) === 'not_assessed');

@@ -14,10 +14,12 @@ export function clinvarGroup(significance: string | null): ClassGroup | null {
   return isPathogenic ? 'pathogenic' : isBenign ? 'benign' : null;
 }
 
-/** Pathogenic with two stars or more, or disputed with most of three or more submissions saying so. */
+/** Pathogenic by an expert panel or with two stars or more, or disputed with most of three or more submissions saying so. */
 export function isWellReviewedPathogenic(
-  row: Pick<Annotation, 'clinvar_CLNSIG' | 'clinvar_stars' | 'clinvar_CLNSIGCONF'>,
+  row: Pick<Annotation, 'clinvar_CLNSIG' | 'clinvar_stars' | 'clinvar_CLNSIGCONF'> &
+    Partial<Pick<Annotation, 'panel_class'>>,
 ): boolean {
+  if (clinvarGroup(row.panel_class ?? null) === 'pathogenic') return true;
   if (clinvarGroup(row.clinvar_CLNSIG) === 'pathogenic') return (row.clinvar_stars ?? 0) >= 2;
   const all = countSubmissions(row.clinvar_CLNSIGCONF, 'all');
   return all >= 3 && 2 * countSubmissions(row.clinvar_CLNSIGCONF, 'pathogenic') > all;

@@ -6,10 +6,13 @@ import { IndexedFile } from '../formats/tabix/indexed-file.js';
 import type { Transcript } from '../genes/transcript.js';
 import { clinvarGroup } from './clinvar-classes.js';
 
-/** A variant of the same transcript that ClinVar calls pathogenic or benign, with at least one star. */
+/** A variant of the same transcript that an expert panel, or ClinVar with at least one star, calls pathogenic or benign. */
 export interface Neighbour {
   key: string;
   isPathogenic: boolean;
+  /** Its class is not merely a likely one. */
+  isCertain: boolean;
+  isSubstitution: boolean;
   term: Term;
   cdna: string | null;
   protein: string | null;
@@ -34,7 +37,7 @@ export const residueOf = ({ columns }: Effect): number | null =>
   Number(/^p\.\(?[A-Za-z]{3}(\d+)/.exec(columns.protein ?? '')?.[1]) || null;
 
 async function readNeighbours(annotator: Annotator, transcript: Transcript): Promise<Neighbour[]> {
-  const alleles: Allele[] = [];
+  const alleles: Allele[] = annotator.expertPanels.allelesIn(transcript);
   const chrom = annotator.genome.contig(transcript.chrom)?.name ?? transcript.chrom;
   for (const { kind, path, index } of annotator.reference.sources) {
     if (kind !== 'clinvar') continue;
@@ -50,18 +53,31 @@ async function readNeighbours(annotator: Annotator, transcript: Transcript): Pro
   const byKey = new Map<string, Neighbour>();
   for (const { allele, effects, row } of await annotator.annotate(alleles)) {
     const effect = effects.find(({ placed }) => placed.transcript === transcript);
-    const group = clinvarGroup(row.clinvar_CLNSIG);
-    if (!effect || !row.clinvar_stars || group === null || group === 'uncertain') continue;
+    const classes = row.panel_class ?? (row.clinvar_stars ? row.clinvar_CLNSIG : null);
+    const group = clinvarGroup(classes);
+    if (!effect || group === null || group === 'uncertain') continue;
     const { cdna, protein } = effect.columns;
     const key = variantKey(allele);
     const isPathogenic = group === 'pathogenic';
     const residue = residueOf(effect);
-    byKey.set(key, { key, isPathogenic, term: effect.term, cdna, protein, residue, pos: allele.pos });
+    const isCertain = !/likely/i.test(classes ?? '');
+    const isSubstitution = allele.ref.length + allele.alt.length === 2;
+    byKey.set(key, {
+      key,
+      isPathogenic,
+      isCertain,
+      isSubstitution,
+      term: effect.term,
+      cdna,
+      protein,
+      residue,
+      pos: allele.pos,
+    });
   }
   return [...byKey.values()];
 }
 
-/** ClinVar's other variants in the main transcript; undefined without ClinVar. The variant's own record is never among them. */
+/** The other classified variants in the main transcript; undefined without ClinVar. The variant's own record is never among them. */
 export async function neighboursOf(
   annotator: Annotator,
   target: Annotated,

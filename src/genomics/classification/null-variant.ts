@@ -1,49 +1,63 @@
 // PVS1, by the decision tree of Abou Tayoun et al. 2018.
+import { isEstablished, isSupported } from '../../core/contract/gene-diseases.js';
+import { overlapsRanges } from '../../core/variants/rule-set.js';
 import type { Effect } from '../consequences/effect.js';
+import { DOSAGE_SCORES } from '../sources/tables/dosage.js';
 import { extentOf } from '../consequences/extent.js';
-import { NULL_TERMS, residueOf, type Neighbour } from './neighbours.js';
+import { NULL_TERMS, residueOf } from './neighbours.js';
 import { nullEvent } from './null-event.js';
-import { met, notAssessed, notMet, type Evidence, type Suggestion } from './suggestion.js';
-import { decaysAt, isPathogenicNull, PROVING_VARIANTS, withoutDecay } from './truncation.js';
+import { numberedEffect, weaker } from './rule-sets/apply.js';
+import { splicing } from './splice-site.js';
+import { met, notAssessed, notMet, type Evidence, type Suggestion, type Suggestions } from './suggestion.js';
+import { cutShort, decaysAt, isPathogenicNull, PROVING_VARIANTS } from './truncation.js';
 
 const INTOLERANT_PLI = 0.9;
 
-function truncation(effect: Effect, neighbours: Neighbour[]): Suggestion {
+const isNull = ({ placed, taken, term, columns }: Effect) =>
+  placed.cds !== null &&
+  (taken ? columns.impact === 'HIGH' : [...NULL_TERMS, 'start_lost', 'transcript_ablation'].includes(term));
+
+/** Why losing the gene is not known to cause disease. Undefined where it is. */
+function doubtOfMechanism({
+  target: { row },
+  neighbours,
+  rules,
+  diseases,
+  haploinsufficiency,
+}: Evidence): Suggestion | undefined {
+  if (rules?.loss_of_function !== undefined)
+    return rules.loss_of_function ? undefined : notMet('rules.notMechanism');
+  if (haploinsufficiency === DOSAGE_SCORES.established) return undefined;
+  if (diseases?.length && !diseases.some(isSupported)) return notAssessed('contestedGene');
+  const established = diseases?.filter(isEstablished) ?? [];
+  const isRecessive =
+    haploinsufficiency === DOSAGE_SCORES.recessive ||
+    established.some(({ inheritance }) => inheritance.includes('AR') || inheritance.includes('XLR'));
+  if (haploinsufficiency === DOSAGE_SCORES.unlikely && !isRecessive) return notMet('dosageUnlikely');
+  if (!neighbours && row.pli === null) return notAssessed('noMechanismSource');
+  const variants = neighbours?.filter(isPathogenicNull).length ?? 0;
+  // Nearly every recessive disease comes of lost function, so there one known null variant is enough.
+  if (variants >= (isRecessive ? 1 : PROVING_VARIANTS)) return undefined;
+  // Intolerance alone shows selection, and not a disease.
+  const hasDisease = diseases ? established.length > 0 : row.omim !== null;
+  const isIntolerant = (row.pli ?? 0) >= INTOLERANT_PLI && (hasDisease || variants > 0);
+  return isIntolerant ? undefined : notAssessed('noMechanism', { variants });
+}
+
+function truncation(evidence: Evidence, effect: Effect): Suggestion {
   const residue = residueOf(effect);
   if (residue === null) return notAssessed('unnamedChange');
-  const { frameStart, protein } = effect.placed.translation;
   // A frameshift stops further on; `fsTer?` never does.
   const [, further] = /fsTer(\d+|\?)/.exec(effect.columns.protein ?? '') ?? [];
   const stopResidue = residue + (further === '?' ? Infinity : Number(further ?? 1) - 1);
-  if (decaysAt(effect.placed, frameStart + 3 * (stopResidue - 1)))
-    return met('decay', { residue: stopResidue });
-  const beyond = neighbours.filter((each) => isPathogenicNull(each) && (each.residue ?? 0) > residue);
-  return withoutDecay(protein.length - residue + 1, effect, beyond.length);
+  return decaysAt(effect.placed, effect.placed.translation.frameStart + 3 * (stopResidue - 1))
+    ? met('decay', { residue: stopResidue })
+    : cutShort(evidence, effect, residue, stopResidue);
 }
 
-/** The exon beside the broken site is taken to be skipped. */
-function splicing(effect: Effect, pos: number, neighbours: Neighbour[]): Suggestion {
-  const { placed } = effect;
-  const edges = placed.exons.map((exon) => (effect.term === 'splice_donor_variant' ? exon.end : exon.start));
-  const distances = edges.map((edge) => Math.abs(edge - pos * placed.transcript.strand));
-  const exon = placed.exons[distances.indexOf(Math.min(...distances))]!;
-  const cds = placed.cds!;
-  const from = Math.max(exon.offset, cds.start);
-  const to = Math.min(exon.offset + exon.end - exon.start, cds.end);
-  if (from >= to) return notMet('noncodingExon');
-  const [first, last] = [from, to].map((offset) => Math.ceil((offset - cds.start) / 3)) as [number, number];
-  const isShifted = (to - from) % 3 !== 0 || from === cds.start;
-  if (isShifted && decaysAt(placed, to)) return met('skipShifts');
-  const isLost = ({ residue }: Neighbour) =>
-    residue !== null && residue >= first && (isShifted || residue <= last);
-  // An exon that is skipped in frame takes its truncating variants with it, so only missense ones show that it matters.
-  const proving = neighbours.filter(
-    (each) => each.isPathogenic && isLost(each) && (isShifted || each.term === 'missense_variant'),
-  );
-  return withoutDecay((isShifted ? placed.translation.protein.length : last) - first, effect, proving.length);
-}
-
-function startLoss({ placed }: Effect, neighbours: Neighbour[]): Suggestion {
+function startLoss({ neighbours = [], rules }: Evidence, { placed }: Effect): Suggestion {
+  const own = rules?.PVS1?.start_loss;
+  if (own) return own === 'none' ? notMet('rules.notApplicable') : met('rules.startLoss', {}, own);
   const next = placed.translation.protein.indexOf('M', 1) + 1 || Infinity;
   const before = neighbours.filter(
     ({ isPathogenic, residue }) => isPathogenic && residue !== null && residue < next,
@@ -51,28 +65,45 @@ function startLoss({ placed }: Effect, neighbours: Neighbour[]): Suggestion {
   return met('startLoss', { variants: before.length }, before.length > 0 ? 'moderate' : 'supporting');
 }
 
-export function nullVariant({ target, neighbours }: Evidence): Suggestion {
-  const {
-    row,
-    allele,
-    effects: [effect],
-  } = target;
-  if (row.impact === null || row.impact === 'UNKNOWN') return notAssessed('unnamedChange');
-  const nullTerms = [...NULL_TERMS, 'start_lost', 'transcript_ablation'];
-  const isNull =
-    effect?.placed.cds && (effect.taken ? row.impact === 'HIGH' : nullTerms.includes(effect.term));
-  if (!isNull) return notMet('notNull');
-  if (!neighbours && row.pli === null) return notAssessed('noMechanismSource');
-  const variants = neighbours?.filter(isPathogenicNull).length ?? 0;
-  // Intolerance alone shows selection, and not a disease.
-  const isIntolerantDiseaseGene = (row.pli ?? 0) >= INTOLERANT_PLI && (row.omim !== null || variants > 0);
-  if (variants < PROVING_VARIANTS && !isIntolerantDiseaseGene)
-    return notAssessed('noMechanism', { variants });
+/** The gene has a MANE transcript, and the variant is a null one only on others. */
+function isOnMinorTranscript({ target: { effects } }: Evidence, { placed }: Effect): boolean {
+  const { gene } = placed.transcript;
+  const mane = gene.transcripts.filter(({ rank }) => rank.startsWith('mane'));
+  return (
+    mane.length > 0 && !effects.some((effect) => mane.includes(effect.placed.transcript) && isNull(effect))
+  );
+}
 
-  if (effect.taken) return nullEvent(effect, extentOf(allele), neighbours ?? []);
+export function nullVariant(evidence: Evidence): Suggestion {
+  const { row, allele, effects } = evidence.target;
+  const [effect] = effects;
+  if (row.impact === null || row.impact === 'UNKNOWN') return notAssessed('unnamedChange');
+  if (!effect || !isNull(effect)) return notMet('notNull');
+  const doubt = doubtOfMechanism(evidence);
+  if (doubt) return doubt;
+  if (isOnMinorTranscript(evidence, effect)) return notAssessed('minorTranscript');
+
+  if (effect.taken) return nullEvent(effect, extentOf(allele), evidence.neighbours ?? []);
   if (effect.term === 'transcript_ablation') return met('ablation');
-  if (effect.term === 'start_lost') return startLoss(effect, neighbours ?? []);
-  return effect.term.startsWith('splice')
-    ? splicing(effect, allele.pos, neighbours ?? [])
-    : truncation(effect, neighbours ?? []);
+  if (effect.term === 'start_lost') return startLoss(evidence, effect);
+  if (!effect.term.startsWith('splice')) return truncation(evidence, effect);
+  const spliced = splicing(evidence, effect);
+  return {
+    ...spliced,
+    strength: weaker(spliced.strength ?? 'very_strong', evidence.rules?.PVS1?.splice_site),
+  };
+}
+
+/** Some panels add PM5 to a truncation that takes more than a known pathogenic one does. */
+export function likeKnownTruncations(
+  evidence: Evidence,
+  { state, strength = 'very_strong' }: Suggestion,
+): Suggestions {
+  const effect = numberedEffect(evidence);
+  const isTruncation = effect?.term === 'stop_gained' || effect?.term === 'frameshift_variant';
+  if (!isTruncation || state !== 'met' || strength !== 'very_strong') return {};
+  const residues = evidence.rules?.PM5_truncating;
+  return residues && overlapsRanges(residues, residueOf(effect) ?? 0)
+    ? { PM5: met('rules.truncating', { residues }, 'supporting') }
+    : {};
 }

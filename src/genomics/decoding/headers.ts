@@ -30,10 +30,15 @@ export function matchHeadings<Field extends string>(
   const written = cells.map((cell) =>
     cell.length < 2 || cell.length > LONGEST_HEADING ? '' : foldHeading(cell.replace(/\([^()]*\)/g, '')),
   );
+  // Unless a heading is asked for with its remark, as where two differ in nothing else.
+  const placeOf = (name: string, asked: string) =>
+    asked.endsWith(')') && !written.includes(name)
+      ? cells.findIndex((cell) => cell.length <= LONGEST_HEADING && foldHeading(cell) === name)
+      : written.indexOf(name);
   const places: ColumnPlaces<Field> = {};
   for (const field of Object.keys(headings) as Field[]) {
     const place = folded(headings[field])
-      .map((name) => written.indexOf(name))
+      .map((name, at) => placeOf(name, headings[field][at]!))
       .find((at) => at >= 0);
     if (place !== undefined) places[field] = place;
   }

@@ -1,6 +1,7 @@
 // The demo's tumour types, clinical evidence, hotspots and diseases, in the layouts of the real sources. Nothing in them is real.
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { Annotation } from '../../core/variants/variant.js';
 import { Annotator } from '../../genomics/annotation/annotator.js';
 import { changeOf } from '../../genomics/sources/change-shape.js';
 import { Random } from '../../genomics/synthetic/random.js';
@@ -8,13 +9,21 @@ import { buildOnce } from '../build-once.js';
 import { demoWorld, type Demo } from './generate.js';
 import { DEMO_SEED, DEMO_VERSION, type Site } from './plan.js';
 
-const KINDS = ['disease_ontology', 'civic', 'cancer_hotspots', 'gene_validity', 'gencc'] as const;
+const KINDS = [
+  'disease_ontology',
+  'civic',
+  'cancer_hotspots',
+  'gene_validity',
+  'gencc',
+  'expert_panels',
+] as const;
 const FILES = {
   disease_ontology: 'synthetic-diseases.obo',
   civic: 'synthetic-civic.tsv',
   cancer_hotspots: 'synthetic-hotspots.tsv',
   gene_validity: 'synthetic-validity.tsv',
   gencc: 'synthetic-gencc.tsv',
+  expert_panels: 'synthetic-panels.tsv',
 };
 
 /** Each with its wider type. The ids lie above those that the Disease Ontology has given out. */
@@ -91,7 +100,30 @@ const GENCC = [
   ],
 ];
 
-async function proteinChanges({ fasta, genes }: Demo, sites: Site[]): Promise<string[]> {
+const panelVerdicts = ({ transcript, cdna }: Annotation) => [
+  [
+    'HGVS Expressions',
+    'Disease',
+    'Assertion',
+    'Applied Evidence Codes (Met)',
+    'Summary of interpretation',
+    'Expert Panel',
+    'Approval Date',
+    'Retracted',
+  ],
+  [
+    `${transcript}:${cdna}`,
+    'Synthetic developmental disorder',
+    'Pathogenic',
+    'PVS1, PS4_Moderate, PM2_Supporting',
+    'The synthetic stop ends the protein early (PVS1). Three synthetic families have it (PS4_Moderate). The synthetic population lacks it (PM2_Supporting).',
+    'Synthetic expert panel',
+    '2024-01-15',
+    'false',
+  ],
+];
+
+async function annotateSites({ fasta, genes }: Demo, sites: Site[]): Promise<Annotation[]> {
   const { variants } = demoWorld(new Random(DEMO_SEED));
   const sources = [{ kind: 'genes' as const, path: genes, version: '' }];
   const annotator = await Annotator.open({
@@ -102,7 +134,7 @@ async function proteinChanges({ fasta, genes }: Demo, sites: Site[]): Promise<st
   });
   const alleles = sites.map((wanted) => variants.find(({ site }) => site === wanted)!);
   const annotated = await annotator.annotate(alleles).finally(() => annotator.close());
-  return annotated.map(({ row }) => changeOf(row.protein));
+  return annotated.map(({ row }) => row);
 }
 
 /** Makes them in a subfolder of `folder`, unless they are there already. */
@@ -113,7 +145,9 @@ export async function generateKnowledge(
   const made = await buildOnce(
     join(folder, `synthetic-knowledge-v${DEMO_VERSION}.${KINDS.length}`),
     async (draft) => {
-      const [driver = '', stop = ''] = await proteinChanges(demo, ['SYNTH1/5', 'SYNTH5/3']);
+      const rows = await annotateSites(demo, ['SYNTH1/5', 'SYNTH5/3']);
+      const [driver = '', stop = ''] = rows.map(({ protein }) => changeOf(protein));
+      await writeFile(join(draft, FILES.expert_panels), tabbed(panelVerdicts(rows[1]!)));
       await writeFile(join(draft, FILES.disease_ontology), ontology());
       await writeFile(join(draft, FILES.gene_validity), tabbed(VALIDITY));
       await writeFile(join(draft, FILES.gencc), tabbed(GENCC));

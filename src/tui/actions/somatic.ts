@@ -1,5 +1,5 @@
-// A tumour's type, and a reviewer's verdicts on the criteria of its variants.
-import type { CbpLine, OncogenicityLine } from '../../core/contract/classification.js';
+// A tumour's type, and a reviewer's verdicts on the criteria of a small variant.
+import { type CbpLine, type OncogenicityLine, type AcmgLine } from '../../core/contract/classification.js';
 import type { Sample } from '../../core/contract/samples.js';
 import { STRENGTHS, type CriterionState, type Strength } from '../../core/variants/criteria.js';
 import type { VariantRow } from '../../core/variants/variant.js';
@@ -8,7 +8,7 @@ import type { Environment } from '../environment.js';
 
 /** Empty goes back to the suggestion. */
 type Verdict = { score?: number; state?: CriterionState; strength?: Strength };
-type Line = CbpLine | OncogenicityLine;
+type Line = AcmgLine | CbpLine | OncogenicityLine;
 
 function verdictsOf({ t }: Environment, line: Line): Choice<Verdict>[] {
   if ('max' in line)
@@ -35,14 +35,16 @@ export async function decideCriterion(
 ): Promise<string | undefined> {
   const { client, t, choose, ask } = environment;
   const request = { id, variant_id: variant.id };
-  const { amp, oncogenicity } = await client.api.classification.get(request);
+  const { acmg, amp, oncogenicity } = await client.api.classification.get(request);
   const line = await choose<Line>({
     title: t('acmg:criteria'),
-    choices: [...(amp?.criteria ?? []), ...(oncogenicity?.criteria ?? [])].map((value) => ({
-      value,
-      label: `${value.code} ${('points' in value ? value.points : (value.decided ?? value.suggested).score) ?? ''}`,
-      detail: value.title,
-    })),
+    choices: [...(acmg?.criteria ?? []), ...(amp?.criteria ?? []), ...(oncogenicity?.criteria ?? [])].map(
+      (value) => ({
+        value,
+        label: `${value.code} ${('points' in value ? value.points : (value.decided ?? value.suggested).score) ?? ''}`,
+        detail: value.title,
+      }),
+    ),
   });
   if (!line) return undefined;
   const { code, decided } = line;

@@ -5,6 +5,13 @@ import type { Sample } from '../../core/contract/samples.js';
 import { columnsOfMeasure } from '../../core/findings/registry.js';
 import { REPEAT } from '../../core/findings/repeat.js';
 import { STRUCTURAL } from '../../core/findings/structural.js';
+import {
+  noDiseases,
+  verdictHeading,
+  verdictPairs,
+  wordDisease,
+  wordRuleSet,
+} from '../../core/format/knowledge.js';
 import { describePartner, furtherPartners, partnersTitle } from '../../core/format/partners.js';
 import { formatDate } from '../../core/format/values.js';
 import {
@@ -22,6 +29,7 @@ import { getVariant } from '../../core/sdk/lookups.js';
 import { RELEVANCE_NUMERALS } from '../../core/variants/classes.js';
 import { printPoints } from '../../core/variants/cnv-criteria.js';
 import { type VariantRow, hasPlace } from '../../core/variants/variant.js';
+import { acceptPanel } from '../actions/accept-panel.js';
 import { givePoints } from '../actions/points.js';
 import { sampleBindings } from '../actions/sample.js';
 import { decideCriterion } from '../actions/somatic.js';
@@ -115,6 +123,15 @@ function suggestion({ t, language }: Environment, { acmg, amp, cnv }: Worksheet)
   return [title, met];
 }
 
+function diseasePairs({ language }: Environment, { diseases }: Worksheet): Pairs {
+  const none = noDiseases(diseases, language);
+  if (none) return [['', none]];
+  return (diseases ?? []).map((each) => {
+    const { strength, ...rest } = wordDisease(each, language);
+    return [strength, Object.values(rest).filter(Boolean).join(' · ')];
+  });
+}
+
 function variantLines(
   environment: Environment,
   row: VariantRow,
@@ -129,6 +146,7 @@ function variantLines(
     keys.map((key) => [columnLabel(key, language), formatCell(row, key, language)]);
   const section = (title: string, pairs: Pairs) =>
     pairs.length > 0 ? [[], heading(title), ...labelled(pairs, width)] : [];
+  const plain = (words: string) => wrap(words, width).map((text): Line => [{ text }]);
   const [suggested, criteria] = suggestion(environment, worksheet);
   const remarks: Pairs = worksheet.classified?.conclusion
     ? [[t('tui:conclusion'), worksheet.classified.conclusion]]
@@ -155,9 +173,16 @@ function variantLines(
     [],
     ...((worksheet.cnv ?? worksheet.acmg ?? worksheet.amp) ? [heading(suggested)] : []),
     ...labelled(criteria, width),
+    ...(worksheet.acmg && !worksheet.cnv ? plain(wordRuleSet(worksheet.acmg, language)) : []),
     ...worksheet.cautions.flatMap((caution) =>
       wrap(`! ${caution}`, width).map((text): Line => [{ text, color: 'yellow' }]),
     ),
+    ...worksheet.panel_verdicts.flatMap((verdict) =>
+      section(verdictHeading(verdict, language), verdictPairs(verdict, language)),
+    ),
+    ...((worksheet.cnv ?? worksheet.acmg) && row.gene
+      ? section(t('diseases:heading'), diseasePairs(environment, worksheet))
+      : []),
     ...(worksheet.oncogenicity
       ? [
           [],
@@ -231,13 +256,23 @@ export function VariantScreen({ sample, variant }: { sample: Sample; variant: Va
   const toPartner: Binding[] = data?.[2].count
     ? [{ keys: ['t'], label: 'tui:keys.partner', isHinted: true, run: () => void openPartner(data[2]) }]
     : [];
+  const toPanel: Binding[] = data?.[1].panel_verdicts.length
+    ? [
+        {
+          keys: ['A'],
+          label: 'acmg:panel.key',
+          isHinted: true,
+          run: () => environment.act(() => acceptPanel(environment, sample.id, data[1])),
+        },
+      ]
+    : [];
   const toPoints: Binding[] =
-    (data?.[1].cnv ?? data?.[1].amp)
+    (data?.[1].cnv ?? data?.[1].amp ?? data?.[1].acmg)
       ? [
           {
             keys: ['W'],
             label: 'tui:keys.points',
-            isHinted: true,
+            isHinted: !data[1].acmg || data[1].cnv !== null,
             run: () =>
               environment.act(() =>
                 (data?.[1].cnv ? givePoints : decideCriterion)(environment, sample, variant),
@@ -254,6 +289,7 @@ export function VariantScreen({ sample, variant }: { sample: Sample; variant: Va
       error={error}
       bindings={[
         ...toPartner,
+        ...toPanel,
         ...toPoints,
         ...variantBindings(environment, sample, data?.[0] ?? variant),
         ...sampleBindings(environment, sample, { isHinted: true }),

@@ -62,6 +62,7 @@ describe('fetch', { timeout: 60_000 }, () => {
       gnomad_g_max: 0.02,
       gnomad_e_af: 0.01,
       dbsnp: 'rs9',
+      panel_class: 'Benign',
       inheritance: 'AD',
       pli: 1,
       civic_level: 'A',

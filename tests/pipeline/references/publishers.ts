@@ -68,6 +68,10 @@ function contents(): [RegExp, Buffer | string][] {
       /submissions-export/,
       tabbed('gene_symbol disease_curie moi_title classification_title', 'ALPHA MONDO:1 Unknown Limited'),
     ],
+    [
+      /evrepo/,
+      'HGVS Expressions,Assertion,Applied Evidence Codes (Met),Expert Panel,Retracted\nNM_1.1:c.5C>T,Benign,BA1,Alpha VCEP,false\n',
+    ],
     [/constraint/, gzipSync(tabbed('gene gene_id lof.pLI', 'ALPHA 11 1'))],
     [/EvidenceSummaries/, tabbed('molecular_profile_id evidence_level evidence_direction', '4 A Supports')],
     [
@@ -120,7 +124,7 @@ export async function startPublishers() {
     ([pattern, content]) => [pattern, Buffer.from(content)] as [RegExp, Buffer],
   );
   const listed = GRCH38_PARTS.flatMap((part) => part.files);
-  const pathOf = (url: string) => url.replace('https:/', '');
+  const pathOf = (url: string) => url.replace('https:/', '').split('?')[0];
   const known = new Set(listed.flatMap(({ url }) => [pathOf(url), `${pathOf(url)}.tbi`]));
   const contentOf = (path: string) =>
     known.has(path) ? files.find(([pattern]) => pattern.test(path))?.[1] : undefined;

@@ -2,6 +2,7 @@ import { type Worksheet, type classification as contract } from '../../../core/c
 import { wasOf } from '../../../core/contract/edits.js';
 import type { InputOf } from '../../../core/contract/endpoint.js';
 import { InputError } from '../../../core/errors.js';
+import { classSeen, wordRuleSet, verdictHeading } from '../../../core/format/knowledge.js';
 import {
   countedLines,
   suggestedByPoints,
@@ -19,11 +20,13 @@ import { fields } from '../../output/fields.js';
 import { printDone, printTable } from '../../output/table.js';
 import { list, verb } from '../../verb.js';
 import { ONE_VARIANT, variantOf, type OneVariant } from './find.js';
+import { chosenVerdict, printKnowledge } from './knowledge.js';
 
 function showSuggestion(context: Context, worksheet: Worksheet): void {
   const { t } = context;
   const { acmg, amp, cnv, oncogenicity, therapies, cautions } = worksheet;
   if (context.options.json) return context.print(JSON.stringify(worksheet, null, 2));
+  if (!amp) printKnowledge(context, worksheet);
   const rows = [...(acmg?.criteria ?? []), ...(amp?.criteria ?? []), ...(oncogenicity?.criteria ?? [])].map(
     (line) => ({
       code: line.code,
@@ -47,6 +50,7 @@ function showSuggestion(context: Context, worksheet: Worksheet): void {
       ),
     );
   }
+  if (acmg && !cnv) context.say(wordRuleSet(acmg, context.language));
   if (oncogenicity) context.say(suggestedOncogenicity(oncogenicity, context.language));
   if (cnv) return [...cautions, suggestedByPoints(cnv, context.language)].forEach(context.say);
   const suggested = amp
@@ -77,13 +81,15 @@ function verdictOf(assignment: string): InputOf<typeof contract.decide>['criteri
 }
 
 export const classify = verb<
-  OneVariant & ClassFlags & { database?: string; points?: string[]; criteria?: string[] }
+  OneVariant &
+    ClassFlags & { database?: string; points?: string[]; criteria?: string[]; acceptPanel?: string | true }
 >(
   [
     ...ONE_VARIANT,
     ...CLASS_FLAGS,
     list('--points <code=points>'),
     list('--criteria <code=verdict>'),
+    '--accept-panel [number]',
     '--database <name>',
   ],
   async (connected, given) => {
@@ -93,7 +99,27 @@ export const classify = verb<
     const request = { id: sample.id, variant_id: row.id };
     const verdicts = [...(given.points ?? []).map(pointsOf), ...(given.criteria ?? []).map(verdictOf)];
     const criteria = verdicts.map((verdict) => ({ ...verdict, comment: reason }));
+    const { acceptPanel } = given;
+    if (
+      acceptPanel !== undefined &&
+      (given.class ?? given.tier ?? conclusion ?? given.database) !== undefined
+    )
+      throw new InputError('commands/variants:classify.panelAlone');
     if (criteria.length > 0) await classification.decide({ ...request, criteria });
+    if (acceptPanel !== undefined) {
+      const seen = await classification.get(request);
+      const verdict = chosenVerdict(seen, acceptPanel);
+      const saved = await classification.acceptPanel({
+        ...request,
+        verdict: verdict.id,
+        was: classSeen(seen),
+      });
+      return printDone(
+        connected,
+        saved,
+        connected.t('acmg:panel.accepted', { verdict: verdictHeading(verdict, connected.language) }),
+      );
+    }
     if ((given.class ?? given.tier ?? conclusion) === undefined)
       return showSuggestion(connected, await classification.get(request));
     const database =

@@ -117,6 +117,11 @@ export const GRCH38_PARTS: PublishedPart[] = [
     diskFactor: 1.5,
   },
   {
+    name: 'expert_panels',
+    files: [{ url: 'https://erepo.clinicalgenome.org/evrepo/api/classifications/all?format=tabbed' }],
+    diskFactor: 2,
+  },
+  {
     name: 'constraint',
     // The first release with the genes of X and Y.
     files: [{ url: `${GNOMAD}/4.1.1/constraint/gnomad.v4.1.1.constraint_metrics.tsv.bgz` }],

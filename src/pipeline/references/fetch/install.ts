@@ -35,9 +35,19 @@ const FILES = {
 };
 
 /** These are replaced in place and state no release, so the day of publication names it. */
-const DATED_PARTS = ['hgnc', 'hpo', 'gencc', 'civic', 'domains', 'clinvar_sv', 'cytobands', 'repeats'];
+const DATED_PARTS = [
+  'hgnc',
+  'hpo',
+  'gencc',
+  'expert_panels',
+  'civic',
+  'domains',
+  'clinvar_sv',
+  'cytobands',
+  'repeats',
+];
 
-const nameOf = ({ url }: RemoteFile) => basename(url);
+const nameOf = ({ url }: RemoteFile) => basename(new URL(url).pathname);
 
 async function regionsOf(cut: Cut, parts: Map<string, Part>, home: string): Promise<Interval[]> {
   if (Array.isArray(cut)) return padIntervals(cut, PADDING_BASES);

@@ -30,6 +30,7 @@ const OBJECTS: Record<string, NamedRows | undefined> = {
   phenotypes: PHENOTYPES,
   presets: named('presets'),
   reportTemplates: named('report_templates'),
+  ruleSets: named('rule_sets'),
   singleSignOn: ACCOUNTS,
   storages: named('external_storages'),
   tariffs: named('tariffs'),

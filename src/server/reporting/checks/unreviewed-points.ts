@@ -29,6 +29,7 @@ const CLASS_COLUMNS = [
   'clinvar_CLNSIGCONF',
   'clinvar_ONC',
   'clinvar_SCI',
+  'panel_class',
   'xMD',
   'xMD_conflict',
 ] as const;
@@ -86,6 +87,7 @@ function groundsOf(call: Call, isSomatic: boolean, hotspotKeys: string[]): Messa
   const grounds = {
     laboratory: hasTerm(own, /^CLASS[45]_/),
     laboratoryTier: isSomatic && ((call.xMD_relevance ?? 4) <= 2 || hasTerm(own, /^II?$/)),
+    expertPanel: hasTerm(call.panel_class, /^(likely_)?pathogenic$/i),
     clinvar: hasTerm(call.clinvar_CLNSIG, /^(likely_)?pathogenic$/i),
     clinvarMostly: isMostlyPathogenic(call.clinvar_CLNSIGCONF),
     clinvarSomatic:

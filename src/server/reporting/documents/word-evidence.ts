@@ -1,9 +1,10 @@
 // The evidence for a finding's class, criterion by criterion.
 import type { MutationType } from '../../../core/analysis/kinds.js';
-import { translator, type Language } from '../../../core/i18n/translate.js';
+import { translator, type Language, translate } from '../../../core/i18n/translate.js';
 import { CNV_CODES, directionOf, printPoints } from '../../../core/variants/cnv-criteria.js';
 import { ACMG_CODES } from '../../../core/variants/criteria.js';
 import { criterionName } from '../../../genomics/classification/acmg.js';
+import type { Grounds } from '../../review/classification/tables.js';
 import { schemeOf, type CalledFinding } from '../drafts/finding.js';
 
 export interface EvidenceLine {
@@ -14,8 +15,8 @@ export interface EvidenceLine {
   grounds: string;
 }
 
-const groundsOf = (verdict: { comment: string; is_printed?: boolean }) =>
-  verdict.is_printed ? verdict.comment : '';
+const groundsOf = ({ comment, is_printed, evidence }: Grounds & { comment: string }, language: Language) =>
+  [evidence && translate(language, evidence), is_printed && comment].filter(Boolean).join(' ');
 
 /** Only what a person has accepted. */
 export function evidenceOf(finding: CalledFinding, type: MutationType, language: Language): EvidenceLine[] {
@@ -27,7 +28,11 @@ export function evidenceOf(finding: CalledFinding, type: MutationType, language:
     const verdict = decided.cnv?.[code];
     if (!verdict?.score) return [];
     const meaning = t(`acmg:cnv.${code.startsWith('2') ? directionOf(row.alt ?? '') : 'title'}.${code}`);
-    return { criterion: `${code} (${printPoints(verdict.score)})`, meaning, grounds: groundsOf(verdict) };
+    return {
+      criterion: `${code} (${printPoints(verdict.score)})`,
+      meaning,
+      grounds: groundsOf(verdict, language),
+    };
   });
   const ofSequence = ACMG_CODES.flatMap((code) => {
     const verdict = decided.acmg[code];
@@ -35,7 +40,7 @@ export function evidenceOf(finding: CalledFinding, type: MutationType, language:
     return {
       criterion: criterionName(code, verdict.strength),
       meaning: t(`acmg:title.${code}`),
-      grounds: groundsOf(verdict),
+      grounds: groundsOf(verdict, language),
     };
   });
   return [...ofEvent, ...ofSequence];

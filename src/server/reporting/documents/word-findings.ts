@@ -8,6 +8,7 @@ import { hasText, translator, type Language, type MessageKey } from '../../../co
 import { ZYGOSITIES } from '../../../core/variants/columns.js';
 import { isInherited } from '../../../core/variants/origin.js';
 import type { VariantRow } from '../../../core/variants/variant.js';
+import { ruleSetsOf } from '../../review/classification/decisions.js';
 import type { ReportContent } from '../drafts/content.js';
 import { carryingParents, deNovoParents, hidesOrigin } from '../drafts/finding-origin.js';
 import { phaseBetween } from '../drafts/finding-pairs.js';
@@ -183,12 +184,15 @@ function phaseText(finding: Finding, report: ReportContent, language: Language):
 
 function evidenceText(finding: Finding, { sample, panel }: ReportContent, language: Language): string {
   const lines = 'row' in finding ? evidenceOf(finding, sample.type_vc, language) : [];
+  const name = 'row' in finding && lines.length > 0 ? ruleSetsOf(finding.decided ?? undefined) : '';
+  const rules = name ? [translator(language)('acmg:ruleSet', { name })] : [];
   return lines
     .map(({ criterion, meaning, grounds }) =>
       [`${criterion}: ${meaning}.`, panel.variants_clinical_interpretation && grounds]
         .filter(Boolean)
         .join(' '),
     )
+    .concat(rules)
     .join('\n');
 }
 

@@ -13,7 +13,14 @@ export const NOTABLE_FILE = 'variants.notable.parquet';
 export const NOTABLE_FROM_VARIANTS = 300_000;
 
 const COMMON = 0.01;
-const EMPTY_COLUMNS = ['clinvar_CLNSIGCONF', 'clinvar_ONC', 'clinvar_SCI', 'hgmd_effect', 'civic_level'];
+const EMPTY_COLUMNS = [
+  'clinvar_CLNSIGCONF',
+  'clinvar_ONC',
+  'clinvar_SCI',
+  'hgmd_effect',
+  'civic_level',
+  'panel_class',
+];
 const FILTERING_FREQUENCY = `coalesce(gnomad_g_faf, ${STAND_INS.gnomad_g_faf?.join(', ')})`;
 const HARMLESS = ['Benign', 'Likely_benign', 'Benign/Likely_benign'];
 

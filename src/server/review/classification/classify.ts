@@ -22,7 +22,7 @@ import { databasesOfProjects } from '../mutations/project-databases.js';
 import { requireReason } from '../mutations/reasons.js';
 import { amended, applyChanges, loadAssessments, lockDatabase } from '../mutations/records.js';
 import { disputedScales, givesClass, NO_CLASSES, standingClasses } from '../mutations/standing.js';
-import { acceptedCriteria, loadDecided } from './decisions.js';
+import { acceptedCriteria, loadDecided, ruleSetsOf } from './decisions.js';
 
 type Request = ParsedInputOf<typeof classification.classify>;
 type Edits = Partial<Conclusion>;
@@ -95,8 +95,10 @@ export async function classify(
   if (!hasPlace(row) || !kindOfRow(row).scheme(type, row))
     throw fieldError('variant_id', 'acmg:notClassified', { finding: formatVariant(row) });
   const variant = identityOf({ ...row, key: row.id });
-  const criteria = acceptedCriteria((await loadDecided(context.db, result)).get(row.id));
-  const why = [reason, criteria && `ACMG: ${criteria}`].filter(Boolean).join('\n');
+  const decided = (await loadDecided(context.db, result)).get(row.id);
+  const criteria = acceptedCriteria(decided);
+  const rules = ruleSetsOf(decided);
+  const why = [reason, criteria && `ACMG: ${criteria}`, rules && `(${rules})`].filter(Boolean).join('\n');
 
   await runChange(context, async (context) => {
     const { db } = context;

@@ -18,8 +18,9 @@ import {
   type OncogenicityCode,
 } from '../../../core/variants/oncogenicity.js';
 import type { VariantRow } from '../../../core/variants/variant.js';
-import { criterionName, usualStrength, type Verdict } from '../../../genomics/classification/acmg.js';
+import { criterionName, type Verdict } from '../../../genomics/classification/acmg.js';
 import { hasOncogenicity } from '../../../genomics/classification/oncogenicity.js';
+import { usualStrength } from '../../../genomics/classification/suggestion.js';
 import { authorOf } from '../../laboratory/accounts/authorship.js';
 import { editOpen } from '../../laboratory/samples/open-sample.js';
 import { now } from '../../platform/clock.js';
@@ -30,8 +31,9 @@ import { fieldError } from '../../platform/errors.js';
 import { requireNoConflict } from '../../platform/requests/conflicts.js';
 import type { Context } from '../../platform/requests/handler.js';
 import type { AnalysedSample } from '../../results/published/results.js';
+import type { Grounds } from './tables.js';
 
-interface Signed {
+interface Signed extends Grounds {
   comment: string;
   user: string;
   updated: string;
@@ -45,7 +47,7 @@ export interface Decided {
   oncogenicity?: Partial<Record<OncogenicityCode, Verdict & Signed>>;
 }
 
-type Given = ParsedInputOf<typeof classification.decide>['criteria'][number];
+type Given = ParsedInputOf<typeof classification.decide>['criteria'][number] & { grounds?: Grounds };
 
 const isCbp = (code: string): code is CbpCode => code in CBP_RANGES;
 
@@ -94,6 +96,14 @@ export function acceptedCriteria(decided: Decided | undefined): string {
   return [...points, ...names].join(', ');
 }
 
+/** The names of the rules by which those were accepted. */
+export function ruleSetsOf(decided: Decided | undefined): string {
+  const names = Object.values(decided?.acmg ?? {}).flatMap(
+    ({ state, rule_set }) => (state === 'met' && rule_set) || [],
+  );
+  return [...new Set(names)].join('; ');
+}
+
 /** The verdicts that decide which therapies a tumour's report lists, as `cbp1 2, OS2 strong`. */
 export function therapyVerdicts(decided: Decided | undefined): string {
   const oncogenic = Object.entries(decided?.oncogenicity ?? {}).map(
@@ -137,14 +147,27 @@ function verdictOf(
   return { score };
 }
 
-/** By code. Who decided, and when, is no difference between two verdicts. */
+const COMPARED = ['state', 'strength', 'score', 'comment'];
+
+/** By code. Who decided, when and on what grounds, is no difference between two verdicts. */
 function withoutAuthors(byCode: object): Record<string, unknown> {
   const entries = Object.entries(byCode).map(([code, decided]: [string, unknown]) => {
     if (typeof decided !== 'object' || decided === null) return [code, null] as const;
-    const { user: _user, updated: _updated, ...verdict } = decided as Partial<Signed>;
-    return [code, verdict] as const;
+    const compared = Object.entries(decided).filter(([field]) => COMPARED.includes(field));
+    return [code, Object.fromEntries(compared)] as const;
   });
   return Object.fromEntries(entries);
+}
+
+/** A new comment leaves the verdict's grounds as they were, and a new verdict leaves an old comment out of the report. */
+function groundsToKeep(
+  earlier: (Signed & Partial<Verdict>) | undefined,
+  later: Partial<Verdict> & { comment: string },
+  grounds: Grounds = {},
+): Grounds {
+  const isSame = earlier && earlier.state === later.state && earlier.strength === later.strength;
+  const { rule_set, evidence } = isSame ? earlier : grounds;
+  return { rule_set, evidence, is_printed: earlier?.comment === later.comment ? earlier.is_printed : true };
 }
 
 export async function saveDecided(
@@ -167,20 +190,26 @@ export async function saveDecided(
       ({ code, verdict, comment }) => [code, verdict ? { ...verdict, comment } : null] as const,
     );
     const current = (await loadDecided(db, result)).get(variant_key);
-    requireNoConflict(
-      withoutAuthors({ ...current?.acmg, ...current?.amp, ...current?.cnv, ...current?.oncogenicity }),
-      Object.fromEntries(edits),
-      withoutAuthors(was),
-    );
-    for (const { code, comment, verdict } of verdicts) {
+    const earlier: Partial<Record<string, Signed & Partial<Verdict>>> = {
+      ...current?.acmg,
+      ...current?.amp,
+      ...current?.cnv,
+      ...current?.oncogenicity,
+    };
+    requireNoConflict(withoutAuthors(earlier), Object.fromEntries(edits), withoutAuthors(was));
+    for (const { code, comment, verdict, grounds } of verdicts) {
+      const kept = verdict && {
+        ...verdict,
+        ...groundsToKeep(earlier[code], { ...verdict, comment }, grounds),
+      };
       await db
         .deleteFrom('criterion_decisions')
         .where((eb) => eb.and({ ...identity, code }))
         .execute();
-      if (verdict)
+      if (kept)
         await db
           .insertInto('criterion_decisions')
-          .values({ ...identity, ...signed, variant_key, code, comment, verdict: toJson(verdict) })
+          .values({ ...identity, ...signed, variant_key, code, comment, verdict: toJson(kept) })
           .execute();
     }
   });

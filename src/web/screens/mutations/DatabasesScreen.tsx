@@ -11,6 +11,7 @@ import { SearchField } from '../../components/list-filters.js';
 import { useList } from '../../components/list-state.js';
 import { SectionHeader } from '../../components/PageHeader.js';
 import { createdColumn } from '../../components/date-column.js';
+import { showRuleSets } from './RuleSetsDialog.js';
 
 function edit(database?: MutationDatabase) {
   const fields: Field[] = [
@@ -62,6 +63,7 @@ export function DatabasesScreen(): ReactNode {
   return (
     <>
       <SectionHeader>
+        <ActionButton run={showRuleSets}>{t('rules:title')}</ActionButton>
         <SearchField list={list} />
         <ActionButton variant="contained" run={() => edit()}>
           {t('web:mutations.addDatabase')}

@@ -5,6 +5,7 @@ import {
   type Worksheet,
   type OncogenicityLine,
 } from '../../../core/contract/classification.js';
+import { wordRuleSet } from '../../../core/format/knowledge.js';
 import { formatDateTime } from '../../../core/format/values.js';
 import { suggestedOncogenicity } from '../../../core/format/worksheet.js';
 import { isCnvCode, pointSteps } from '../../../core/variants/cnv-criteria.js';
@@ -158,6 +159,7 @@ interface Props {
 interface Scheme {
   title: string;
   suggestion: string;
+  rules?: string;
   lines: Line[];
   cautions?: string[];
   isUnfolded?: boolean;
@@ -169,6 +171,7 @@ function SchemeSection({
   isOpen,
   title,
   suggestion,
+  rules,
   lines,
   cautions = [],
   isUnfolded = false,
@@ -216,6 +219,7 @@ function SchemeSection({
       <Typography role="status" sx={{ fontStyle: 'italic' }}>
         {suggestion}
       </Typography>
+      {rules && <Note>{rules}</Note>}
       <Warnings texts={cautions} />
       <div>
         {shown.map((line) => (
@@ -253,6 +257,7 @@ export function Criteria({ worksheet, ...props }: Props & { worksheet: Worksheet
         title={t(cnv ? `acmg:cnv.heading.${cnv.direction}` : `variants:worksheet.${acmg ? 'acmg' : 'amp'}`)}
         suggestion={suggestionOf(worksheet)}
         lines={linesOf({ ...worksheet, oncogenicity: null })}
+        rules={acmg && !cnv ? wordRuleSet(acmg, language) : undefined}
         cautions={cautions}
         isUnfolded={amp !== null}
       />

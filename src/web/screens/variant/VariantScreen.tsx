@@ -34,6 +34,7 @@ import { Decision } from './Decision.js';
 import { InReportBox } from './InReportBox.js';
 import { KeptLoaded } from './KeptLoaded.js';
 import { DepthPlot } from './DepthPlot.js';
+import { Diseases, PanelVerdicts } from './Knowledge.js';
 import { Measurement } from './Measurement.js';
 import { Partners } from './Partners.js';
 import { Segregation } from './Segregation.js';
@@ -75,6 +76,8 @@ function Overview({ sample, row }: Props): ReactNode {
             {(data) => (
               <>
                 <Decision sample={sample} row={row} worksheet={data} />
+                <PanelVerdicts sampleId={sample.id} worksheet={data} />
+                {(data.cnv ?? data.acmg) && row.gene && <Diseases diseases={data.diseases} />}
                 {(data.cnv ?? data.acmg ?? data.amp) && (
                   <Criteria variant={variant} worksheet={data} isOpen={sample.status === 'open'} />
                 )}

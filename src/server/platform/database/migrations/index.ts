@@ -20,6 +20,7 @@ import { migration as furtherVcfs } from './0018-further-vcfs.js';
 import { migration as pairs } from './0019-pairs.js';
 import { migration as referrals } from './0020-referrals.js';
 import { migration as otherSystems } from './0021-other-systems.js';
+import { migration as ruleSets } from './0022-rule-sets.js';
 
 /** In order. One that has been released is never edited; a change is a new one. */
 export const MIGRATIONS: Record<string, Migration> = {
@@ -44,4 +45,5 @@ export const MIGRATIONS: Record<string, Migration> = {
   '0019-pairs': pairs,
   '0020-referrals': referrals,
   '0021-other-systems': otherSystems,
+  '0022-rule-sets': ruleSets,
 };
