@@ -92,6 +92,7 @@ export const FINDING_FACTS = [
 
 export const LIST_FIELDS = {
   details: ['label', 'value'],
+  paired_details: ['label', 'value', 'next_label', 'next_value'],
   referral: ['label', 'value'],
   limitations: ['text'],
   familial_variants: ['followed', 'result', 'basis'],

@@ -85,7 +85,15 @@ export function starterTemplate(language: Language): Promise<Buffer> {
       field('title', 'Title'),
       optional('research_type', 'Muted'),
       paragraph(number, 'Muted'),
-      pairs('details'),
+      table(
+        [2000, 3000, 2000, 3000],
+        repeatedRow('paired_details', [
+          field('$row.label', 'Muted'),
+          field('$row.value'),
+          field('$row.next_label', 'Muted'),
+          field('$row.next_value'),
+        ]),
+      ),
     ],
     each('referral', paragraph('{{$row.label}}: {{$row.value}}')),
     [heading('outcome'), field('outcome', 'Emphatic'), optional('no_findings')],

@@ -5,7 +5,8 @@ import type { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import type { Font } from 'fontkit';
 import type { Content, TDocumentDefinitions } from 'pdfmake/interfaces.js';
-import { BOLD, openFont, REGULAR } from './font-files.js';
+import { BOLD, REGULAR } from './font-files.js';
+import { documentFont } from './shaped-words.js';
 import { RIGHT_TO_LEFT_SCRIPT, textRuns } from './text-runs.js';
 
 export interface Manuscript extends Pick<
@@ -66,7 +67,7 @@ class Document extends stage<Kit>('PDFDocument') {
 
   override provideFont(family: string, isBold: boolean): EmbeddedFont {
     const path = family === REGULAR && isBold ? BOLD : family;
-    const font = this.embedded.get(path) ?? this.font(openFont(path))._font;
+    const font = this.embedded.get(path) ?? this.font(documentFont(path))._font;
     // Some ask for lines twice as tall as Roboto's, for which the footer has no room.
     font.ascender = Math.min(font.ascender, 1050);
     font.descender = Math.max(font.descender, -350);

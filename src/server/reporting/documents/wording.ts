@@ -79,6 +79,13 @@ function missingDetails(details: ReturnType<typeof detailsOf>, t: Translate): Pa
   return { ...Object.fromEntries(missing), ...(details.date_of_birth && { year_of_birth: '' }) };
 }
 
+/** For a table with two to a line, which a template cannot make by itself. */
+const inPairs = (details: ReportText['details']): ReportText['paired_details'] =>
+  details.flatMap((detail, at) => {
+    const next = details[at + 1];
+    return at % 2 === 0 ? { ...detail, next_label: next?.label ?? '', next_value: next?.value ?? '' } : [];
+  });
+
 /** In the server's time zone, which it names. */
 function signingTime(moment: string): string {
   const parts = new Intl.DateTimeFormat('en', { timeZoneName: 'shortOffset' }).formatToParts(
@@ -130,6 +137,7 @@ export function wordReport(report: ReportContent, language: Language): ReportTex
       .join(', '),
     notices: noticesOf(report, t),
     details: labelled(DETAILS),
+    paired_details: inPairs(labelled(DETAILS)),
     referral: labelled(REFERRAL),
     outcome: wordOutcome(report, language),
     limitations: wordLimitations(report, language),

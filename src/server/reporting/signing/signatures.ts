@@ -15,7 +15,10 @@ export async function signerOf(context: Pick<Context, 'caller' | 'db'>): Promise
 /** Equal for as long as the report would say the same of the same result. */
 export function wordingDigest(report: ReportContent, status: Outcome): string {
   const text = wordReport({ ...report, signing: { status, signatures: [] } }, 'en');
-  return digestOf([report.measured?.run.uuid, { ...text, issued: null, analysed: null, details: null }]);
+  return digestOf([
+    report.measured?.run.uuid,
+    { ...text, issued: null, analysed: null, details: null, paired_details: null },
+  ]);
 }
 
 /** Null once the report says anything other than what was signed. */
