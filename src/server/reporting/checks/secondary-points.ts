@@ -18,8 +18,9 @@ import { setAsidePoint } from './unreviewed-points.js';
 const COMMON_FREQUENCY = 0.01;
 
 /** A source that is not loaded keeps a row in a filter, and is no evidence. */
-const isKnownPathogenic = ({ clinvar_CLNSIG, xMD }: VariantRow) =>
-  /^CLASS[45]_/.test(xMD ?? '') || /(^|[&|/])(likely_)?pathogenic($|[,&|/])/i.test(clinvar_CLNSIG ?? '');
+const isKnownPathogenic = ({ clinvar_CLNSIG, panel_class, xMD }: VariantRow) =>
+  /^CLASS[45]_/.test(xMD ?? '') ||
+  /(^|[&|/])(likely_)?pathogenic($|[,&|/])/i.test([clinvar_CLNSIG, panel_class].join('&'));
 
 function mayBreakGene(row: VariantRow): boolean {
   const isCommon = Math.max(row.gnomad_g_max ?? 0, row.gnomad_e_max ?? 0) >= COMMON_FREQUENCY;

@@ -228,6 +228,8 @@ async function measure(
   const examined = await examinedGenes(context, result, listed.length > 0 ? listed : gene_list);
   const secondary = await secondaryOf(context, result, notes);
   const hiddenGenes = notes.consent === 'declined' ? secondary.genes : [];
+  const isShown = ({ gene }: { gene: string | null }) => !hiddenGenes.includes(gene ?? '');
+  const gaps = hasCoverage(result) ? await exonGaps(context, result, examined, unreadDepth(min_depth)) : null;
   const kin = await loadKin(context, result.sample);
   return {
     ...result,
@@ -238,11 +240,9 @@ async function measure(
     examined,
     unassessed: examined ? await unassessedGenes(context, result, examined.genes) : [],
     secondary,
-    coverage: (await geneCoverage(context, result, examined)).filter(
-      ({ gene }) => !hiddenGenes.includes(gene),
-    ),
+    coverage: (await geneCoverage(context, result, examined)).filter(isShown),
     hasDecliningParent: kin.some(({ role, sample }) => /^(father|mother)$/.test(role) && hasDeclined(sample)),
-    gaps: hasCoverage(result) ? await exonGaps(context, result, examined, unreadDepth(min_depth)) : null,
+    gaps: gaps && gaps.filter(isShown),
     parentsWithReads: kin.flatMap((each) => (each.result && hasReads(each.result) ? each.role : [])),
     clonalFraction: await clonalFractionOf(context, result),
     provenance: await readResultJson<Provenance>(context, result, RESULT_FILES.provenance),
