@@ -148,7 +148,7 @@ describe('an account', () => {
     ];
     await user.api.apiTokens.revoke({ id: first.id });
     expect((await user.api.apiTokens.list()).results).toEqual([
-      { id: second.id, name: 'two', created: second.created, expires: null },
+      { id: second.id, name: 'two', created: second.created, expires: null, limits: null },
     ]);
     expect([await isLoggedIn(first.token), await isLoggedIn(second.token)]).toEqual([false, true]);
     await server.owner.api.users.update({ id: user.id, is_active: false });

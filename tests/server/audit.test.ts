@@ -173,6 +173,9 @@ describe('a change and its audit event', () => {
       'mutations.previewImport',
       'sampleImport.preview',
       'samples.check',
+      // A login writes its own event, once it is known whose it is.
+      'singleSignOn.finish',
+      'singleSignOn.start',
       'storages.browseLink',
       'storages.progress',
       'system.checkStorage',

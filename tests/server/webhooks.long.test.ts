@@ -17,7 +17,7 @@ it('loses no event when the receiver is down and the server is killed, before an
   onTestFinished(() => void server.stop('SIGKILL'));
   await registerClinic(server);
   const owner = await (await server.start()).owner();
-  const { secret } = await owner.api.webhooks.create({ name: 'LIMS', url: receiver.url });
+  const { id: hookId, secret } = await owner.api.webhooks.create({ name: 'LIMS', url: receiver.url });
   await receiver.goDown();
 
   const project = await owner.api.projects.create({ name: 'Cases' });
@@ -32,6 +32,11 @@ it('loses no event when the receiver is down and the server is killed, before an
   await receiver.comeUp();
   await server.start();
   await expect.poll(() => receiver.requests.length, PATIENCE).toBe(1);
+  // Spares the test the others' back-off. The one whose attempt is cut short is left to come back by itself.
+  const { webhooks } = (await server.owner()).api;
+  const { results } = await webhooks.deliveries({ id: hookId });
+  const others = results.filter(({ event_id }) => event_id !== receiver.requests[0].headers['webhook-id']);
+  await webhooks.resend({ id: hookId, delivery_ids: others.map((delivery) => delivery.id) });
   await server.stop('SIGKILL');
   const [unanswered] = receiver.requests.splice(0);
 
@@ -39,7 +44,7 @@ it('loses no event when the receiver is down and the server is killed, before an
   await server.start();
   const types = () => receiver.requests.map(({ event }) => event.type).sort();
   await expect
-    .poll(types, { ...PATIENCE, timeout: 45_000 })
+    .poll(types, PATIENCE)
     .toEqual(['report.amended', 'report.signed', 'sample.analysed', 'sample.failed']);
   expect(receiver.requests.every((request) => isSignedWith(secret, request))).toBe(true);
   expect(receiver.requests.map(({ headers }) => headers['webhook-id'])).toContain(

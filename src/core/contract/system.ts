@@ -93,8 +93,8 @@ export const setups = {
     access: 'public',
     input: nothing,
     output: siteSettingsSchema.pick({ registration_open: true }).extend({
-      /** Null without single sign-on. */
-      sign_on: z.object({ name: z.string(), is_required: z.boolean() }).nullable(),
+      /** Only with single sign-on. */
+      sign_on: z.object({ name: z.string(), is_required: z.boolean() }).optional(),
     }),
   },
   hints: {
