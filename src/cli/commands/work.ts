@@ -2,14 +2,7 @@ import { InvalidArgumentError } from 'commander';
 import { z } from 'zod';
 import type { BulkOutcome } from '../../core/contract/common.js';
 import { LIMITS } from '../../core/contract/limits.js';
-import {
-  CASE_STATES,
-  planOf,
-  PRIORITIES,
-  type Case,
-  type CaseState,
-  type Priority,
-} from '../../core/contract/work.js';
+import { planOf, PRIORITIES, type Case, type CaseState, type Priority } from '../../core/contract/work.js';
 import { InputError } from '../../core/errors.js';
 import { formatDate, isoDate } from '../../core/format/values.js';
 import { caseRemark, ownDay } from '../../core/format/work.js';

@@ -60,7 +60,6 @@ async function stands(context: Context, sample: SampleRow): Promise<boolean> {
 export async function checkFirstSignatures(outer: Context, ids?: number[]): Promise<void> {
   // The caller is shown none of these drafts, so the audit trail is not told that they were opened.
   const context = { ...outer, accessed: new AccessedRecords() };
-  const { db } = context;
   const signedOnce = await visibleSamples(context)
     .innerJoin('reviews', 'reviews.sample_id', 'samples.id')
     .leftJoin('first_signature_checks as checks', 'checks.sample_id', 'samples.id')
