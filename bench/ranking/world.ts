@@ -4,7 +4,8 @@ import { join } from 'node:path';
 import type { SolvedCase } from './cases.js';
 
 const CODING = 'ATGGCTAAATGGGACTACGAGCTGCCAGGACATTAA';
-const FLANK = 'GCACCTTGAC'.repeat(3);
+/** Two of them keep a variant from being upstream or downstream of the next gene. */
+const FLANK = 'GCACCTTGAC'.repeat(255);
 const GENE = FLANK + CODING + FLANK;
 
 /** Two missense changes, by their place in the coding sequence. */
