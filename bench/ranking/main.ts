@@ -22,8 +22,6 @@ const { values: options } = parseArgs({
     'no-hpoa': { type: 'boolean' },
     gradings: { type: 'boolean' },
     'no-absent': { type: 'boolean' },
-    /** Only so many of each case's observed terms, as a short referral would give. */
-    terms: { type: 'string' },
   },
 });
 const data = resolve(process.env.VARYA_TEST_DATA ?? '../shared', 'data');
@@ -58,7 +56,7 @@ async function genesAhead(
 ): Promise<number> {
   await api.samples.update({
     id,
-    phenotypes: observed.slice(0, Number(options.terms ?? Infinity)),
+    phenotypes: observed,
     absent_phenotypes: options['no-absent'] ? [] : absent.filter((term) => !observed.includes(term)),
   });
   const asked = { sample_id: id, ordering: ['-rank_score'], page_size: 1 };

@@ -41,7 +41,7 @@ export const LINK_WEIGHTS = {
   /** A catalogue lists it, and the loaded gradings do not. */
   link_ungraded: 0.85,
   /** Orphanet also lists candidate genes, and those that only predispose. */
-  link_orphanet: 0.7,
+  link_orphanet: 0.6,
   link_limited: 0.55,
   link_contested: 0.15,
   no_disease: 0.6,
@@ -89,7 +89,7 @@ export function inheritanceFit(
   if (copies === 'one' && dose === 'two') return ['carrier_only', family === 'de_novo' ? 0.4 : 0.15];
   if (family === 'de_novo') return ['de_novo', 1];
   if (family === 'contradicts' && !(copies === 'pair' && dose === 'unknown')) return ['not_segregating', 0.2];
-  if (dose === 'unknown') return ['mode_unknown', copies === 'one' ? 0.5 : 0.75];
+  if (dose === 'unknown') return ['mode_unknown', copies === 'one' ? 0.52 : 0.85];
   if (copies === 'both' && dose === 'one') return ['both_copies', 0.45];
   return ['mode_fits', copies === 'both' || copies === 'only' ? 0.9 : 0.55];
 }

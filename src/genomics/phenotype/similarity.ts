@@ -12,12 +12,14 @@ const FEATURES_ADDED = 3;
 const GENERALITY_COST = 0.2;
 /** For a term that a disease is not known to have, but that diseases with its other features do. */
 const KINSHIP_WEIGHT = 1.5;
-const KINSHIP_SMOOTHING = 2;
+const KINSHIP_SMOOTHING = 1;
+/** Five terms of one organ say less than five of different ones. */
+const OVERLAP_COST = 0.2;
 /** Features come with age and are overlooked, so an absent one says much less than one that is seen. */
-const ABSENCE_WEIGHT = 0.15;
+const ABSENCE_WEIGHT = 0.1;
 const MOST_NOTICED = 0.9;
 /** A shared term that tells less than this share of the patient's own is too general to show as a reason. */
-const SHOWN_SHARE = 0.5;
+const SHOWN_SHARE = 0.35;
 /** An absent feature is shown against a disease that has it at least so often. */
 const SHOWN_FREQUENCY = 0.3;
 
@@ -114,7 +116,20 @@ export class PhenotypeMatcher {
     return ratios;
   }
 
-  private weighObserved(term: string, found: DiseaseMatch[]): void {
+  /** Under 1 by how much it shares with the patient's other terms. */
+  private weightAmong(term: string, terms: string[]): number {
+    const lineage = [...this.ontology.lineage(term)];
+    let overlap = 0;
+    for (const other of terms.filter((each) => each !== term)) {
+      const shared = lineage.filter((above) => this.ontology.lineage(other).has(above));
+      overlap +=
+        Math.max(0, ...shared.map((above) => this.information(above))) /
+        Math.max(this.information(term), this.information(other));
+    }
+    return 1 / (1 + OVERLAP_COST * overlap);
+  }
+
+  private weighObserved(term: string, weight: number, found: DiseaseMatch[]): void {
     const own = this.information(term);
     if (own === 0) return;
     const ratios = new Float64Array(found.length);
@@ -136,7 +151,8 @@ export class PhenotypeMatcher {
     }
     const kinship = this.kinship(term);
     found.forEach(
-      (match, place) => (match.score += Math.log1p(ratios[place]! + KINSHIP_WEIGHT * kinship[place]!)),
+      (match, place) =>
+        (match.score += weight * Math.log1p(ratios[place]! + KINSHIP_WEIGHT * kinship[place]!)),
     );
     for (const [place, shared] of shown) found[place]!.matches.push({ term, shared });
   }
@@ -159,11 +175,15 @@ export class PhenotypeMatcher {
     const terms = seen.filter((term) => !isImplied(term) && this.information(term) > 0);
     if (terms.length === 0) return new Map();
     const found = this.ids.map((): DiseaseMatch => ({ score: 0, matches: [], conflicts: [] }));
-    for (const term of terms) this.weighObserved(term, found);
+    let most = 0;
+    for (const term of terms) {
+      const weight = this.weightAmong(term, terms);
+      this.weighObserved(term, weight, found);
+      most += weight * Math.log1p(Math.exp(this.information(term)));
+    }
     const lacking = current(absent).filter((term) => !seen.includes(term) && !isImplied(term));
     // A long list of absent terms is a form that was filled in, and each line of it says less.
     for (const term of lacking) this.weighAbsent(term, ABSENCE_WEIGHT / Math.sqrt(lacking.length), found);
-    const most = terms.reduce((sum, term) => sum + Math.log1p(Math.exp(this.information(term))), 0);
     for (const match of found) match.score /= most;
     return new Map(found.map((match, place) => [this.ids[place]!, match]));
   }

@@ -26,6 +26,11 @@ const yOf = (generation: number) => GENERATION_HEIGHT * generation + RADIUS + 4;
 /** The end of a name is what tells one relative's from another's. */
 const shortened = (name: string) => (name.length > NAME_LETTERS ? `…${name.slice(1 - NAME_LETTERS)}` : name);
 
+function usePalette() {
+  const theme = useTheme();
+  return (theme.vars ?? theme).palette;
+}
+
 function linesOf(sibship: Sibship, lane: number): string {
   const { from, left, right } = descentOf(sibship);
   const level = Math.max(...sibship.parents.map(({ generation }) => generation));
@@ -39,7 +44,7 @@ function linesOf(sibship: Sibship, lane: number): string {
 
 function Person({ person, isPatient }: { person: PlacedMember; isPatient: boolean }): ReactNode {
   const { t } = useLanguage();
-  const { palette } = useTheme();
+  const palette = usePalette();
   const { member, label } = person;
   const ink = palette.text.primary;
   const paper = palette.background.paper;
@@ -59,6 +64,7 @@ function Person({ person, isPatient }: { person: PlacedMember; isPatient: boolea
       fontSize={12}
       fill={ink}
     >
+      <circle r={RADIUS} fill={paper} />
       {member?.gender === 'male' ? (
         <rect x={-RADIUS} y={-RADIUS} width={2 * RADIUS} height={2 * RADIUS} {...look} />
       ) : member?.gender === 'female' ? (
@@ -87,7 +93,7 @@ function Person({ person, isPatient }: { person: PlacedMember; isPatient: boolea
 
 export function Pedigree({ family }: { family: Family }): ReactNode {
   const { t } = useLanguage();
-  const { palette } = useTheme();
+  const palette = usePalette();
   const { people, sibships } = layOutPedigree(family);
   const lanes = barLanes(sibships);
   const width = xOf(Math.max(...people.map(({ x }) => x)) + 0.5);

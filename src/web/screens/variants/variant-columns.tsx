@@ -39,7 +39,7 @@ const WIDTHS: Record<string, number | undefined> = {
   father: 90,
   mother: 90,
   children: 150,
-  relatives: 240,
+  relatives: 320,
   models: 190,
   possible_models: 190,
   filter: 130,
