@@ -76,6 +76,7 @@ describe('a referral', () => {
   });
 
   it('refuses a phenotype that is both observed and absent', async () => {
+    expect((await user.api.samples.list({ phenotypes: ['Seizure'] })).count).toBe(0);
     await expect(user.api.samples.update({ id: sample.id, phenotypes: ['seizure'] })).rejects.toThrow(
       'both observed and absent',
     );

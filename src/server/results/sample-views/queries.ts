@@ -54,7 +54,11 @@ export async function listSamples(
     query = query.where(
       'id',
       'in',
-      db.selectFrom('sample_phenotypes').select('sample_id').where('phenotype_id', 'in', named),
+      db
+        .selectFrom('sample_phenotypes')
+        .select('sample_id')
+        .where('phenotype_id', 'in', named)
+        .where('is_absent', '=', 0),
     );
   }
   return fetchPage(query, input, SORT_BY);

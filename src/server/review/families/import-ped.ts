@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { ParsedInputOf } from '../../../core/contract/endpoint.js';
 import type { families } from '../../../core/contract/families.js';
+import { sampleName } from '../../../core/contract/samples.js';
 import { matchNames } from '../../../core/format/namesakes.js';
 import { translate, type Message } from '../../../core/i18n/translate.js';
 import { readPed } from '../../../genomics/formats/ped.js';
@@ -90,7 +91,7 @@ export async function importPed(
     const byName = await lockNamed(context, id, names);
     const namesakes = await dropNamesakes(context, byName, people);
     const linking = linkingPeople(people, (name) => byName.has(name)).filter(
-      ({ name }) => !namesakes.includes(name),
+      ({ name }) => !namesakes.includes(name) && sampleName.safeParse(name).success,
     );
     for (const { name, sex, affected } of dry_run ? [] : linking)
       byName.set(name, await insertSample(context, { project_id: id, name, gender: sex, affected }));
