@@ -43,14 +43,12 @@ beforeAll(async () => {
   await registerClinic(server, { hpo, clinvar: clinvarVcf({ '2:70:A': 'Pathogenic' }) });
   project = await user.api.projects.create({ name: 'Family' });
   const file_id = await upload(user, callsVcf(CALLS, PEOPLE), 'import');
-  [patient] = await Promise.all(
-    PEOPLE.split(' ').map(async (name) =>
-      analyse(
-        user,
-        await user.api.samples.create({ project_id: project.id, name, imported: { file_id, column: name } }),
-      ),
-    ),
-  );
+  const samples = [];
+  for (const name of PEOPLE.split(' '))
+    samples.push(
+      await user.api.samples.create({ project_id: project.id, name, imported: { file_id, column: name } }),
+    );
+  [patient] = await Promise.all(samples.map((sample) => analyse(user, sample)));
   ({ warnings } = await importPed(PED));
 });
 
