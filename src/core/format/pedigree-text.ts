@@ -63,7 +63,8 @@ export function drawPedigree(family: Family, t: Translate): string[] {
     for (const { x, generation } of sibship.children) canvas.down(columnOf(x), bar, height * generation);
   });
   for (const { member, id, x, generation, label } of people) {
-    const [row, column] = [height * generation, columnOf(x)];
+    const row = height * generation;
+    const column = columnOf(x);
     const isKnown = typeof member?.affected === 'boolean';
     canvas.write(
       row,
