@@ -141,13 +141,13 @@ function againstIt({ affected, lacking }: Tally, isKnown: boolean): Suggestion {
   };
 }
 
-export function bySegregation({ target, facts }: Evidence): Record<'PP1' | 'BS4', Suggestion> {
+/** With no relatives they are left to a person, who may know of published families. */
+export function bySegregation({ target, facts }: Evidence): Partial<Record<'PP1' | 'BS4', Suggestion>> {
   const segregation = facts?.segregation;
-  const neither = (name: string): Suggestion => ({ state: 'not_assessed', evidence: reason(name) });
-  const tally = !segregation?.relatives.length
-    ? neither('noRelatives')
-    : segregation.isPatientAffected === false
-      ? neither('healthyPatient')
+  if (!segregation?.relatives.length) return {};
+  const tally: Tally | Suggestion =
+    segregation.isPatientAffected === false
+      ? { state: 'not_assessed', evidence: reason('healthyPatient') }
       : tallyOf(target, segregation);
   if ('state' in tally) return { PP1: tally, BS4: tally };
   const isKnown = isWellReviewedPathogenic(target.row) || facts?.isClassedPathogenic === true;
