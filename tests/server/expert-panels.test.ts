@@ -3,14 +3,14 @@ import { clinvarVcf, keyOf, passing, registerClinic, sampleWith } from '../suppo
 import { testServer } from '../support/server.js';
 
 const HEADER =
-  '#Variation;HGVS Expressions;Disease;Assertion;Applied Evidence Codes (Met);Applied Evidence Codes (Not Met);Summary of interpretation;Expert Panel;Approval Date;Retracted;Uuid';
+  '#Variation;HGVS Expressions;Disease;Assertion;Applied Evidence Codes (Met);Applied Evidence Codes (Not Met);Summary of interpretation;Expert Panel;Approval Date;Retracted';
 const SUMMARY =
   'The change p. Ala2Val abolishes activity (PS3). In summary, it meets PS3, PM3_Very Strong and PM2.';
 const REPOSITORY = [
   HEADER,
-  `x;NC_000001.11:g.21T>C, NM_1.2:c.5C>T;alphosis;Pathogenic;PS3, PM3_Very Strong, PM2, PP5;BS1, PP3;"${SUMMARY}";Alpha VCEP;2019/3/23;0;a`,
-  'x;NM_1.2:c.14A>G;alphosis;Pathogenic;PS3;;;Alpha VCEP;2019-03-23;TRUE;b',
-  'x;NM_1.1:c.7del;alphosis;Pathogenic;PVS1;;;Alpha VCEP;2019-03-23;false;c',
+  `x;NC_000001.11:g.21T>C, NM_1.2:c.5C>T;alphosis;Pathogenic;PS3, PM3_Very Strong, PM2, PP5;BS1, PP3;"${SUMMARY}";Alpha VCEP;2019/3/23;0`,
+  'x;NM_1.2:c.14A>G;alphosis;Pathogenic;PS3;;;Alpha VCEP;2019-03-23;TRUE',
+  'x;NM_1.1:c.7del;alphosis;Pathogenic;PVS1;;;Alpha VCEP;2019-03-23;false',
 ].join('\n');
 const VALIDITY =
   'GENE SYMBOL,DISEASE LABEL,DISEASE ID (MONDO),MOI,CLASSIFICATION\nALPHA,alphosis,MONDO:1,AR,Definitive\nALPHA,betosis,MONDO:2,AD,Refuted';
@@ -54,9 +54,9 @@ describe("an expert panel's class", () => {
       'alphosis definitive',
       'betosis refuted',
     ]);
-    expect(panel_verdicts).toMatchObject([{ id: 'a', approved: '2019-03-23', not_met: ['BS1', 'PP3'] }]);
+    expect(panel_verdicts).toMatchObject([{ approved: '2019-03-23', not_met: ['BS1', 'PP3'] }]);
     const accept = (pathogen_class) =>
-      api.classification.acceptPanel({ ...variant, verdict: 'a', was: { pathogen_class } });
+      api.classification.acceptPanel({ ...variant, verdict: panel_verdicts[0].id, was: { pathogen_class } });
     const decidedOf = ({ acmg }) =>
       acmg.criteria.flatMap(({ code, decided, points }) => (decided ? `${code}:${points}` : []));
 

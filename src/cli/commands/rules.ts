@@ -1,4 +1,3 @@
-import { readFile } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { MAX_RULE_FILE_CHARACTERS, type ListedRuleSet } from '../../core/contract/rule-sets.js';
 import { InputError } from '../../core/errors.js';
@@ -9,6 +8,16 @@ import { printDone, printTable } from '../output/table.js';
 import { COLUMNS, verb } from '../verb.js';
 
 const listed = async ({ api }: Connected): Promise<ListedRuleSet[]> => (await api.ruleSets.list()).results;
+
+async function readRuleFile(file: string): Promise<string> {
+  const { readLines } = await import('../../genomics/decoding/lines.js');
+  let text = '';
+  for await (const { lines } of readLines({ path: file, name: file })) {
+    text += lines.map((line) => `${line}\n`).join('');
+    if (text.length > MAX_RULE_FILE_CHARACTERS) throw new InputError('rules:notJson', { file });
+  }
+  return text;
+}
 
 export const verbs = {
   list: verb([COLUMNS], async (connected) => {
@@ -35,8 +44,7 @@ export const verbs = {
   }),
 
   add: verb<{ file: string }>(['<file>'], async (connected, { file }) => {
-    const text = await readFile(file, 'utf8');
-    if (text.length > MAX_RULE_FILE_CHARACTERS) throw new InputError('rules:notJson', { file });
+    const text = await readRuleFile(file);
     const set = await connected.api.ruleSets.create({ name: basename(file), text });
     printDone(connected, set, connected.t('rules:added', { name: set.name, genes: set.genes.join(', ') }));
   }),

@@ -2,6 +2,7 @@
 import type { PanelVerdict, Worksheet } from '../contract/classification.js';
 import type { GeneDisease } from '../contract/gene-diseases.js';
 import { translator, type Language } from '../i18n/translate.js';
+import { formatDate } from './values.js';
 
 export function wordDisease(
   { id, name, inheritance, strength, claims }: GeneDisease,
@@ -37,7 +38,7 @@ export function verdictHeading({ panel, pathogen_class }: PanelVerdict, language
 export function verdictPairs(verdict: PanelVerdict, language: Language): [label: string, value: string][] {
   const fields = {
     disease: [verdict.disease, verdict.inheritance].filter(Boolean).join('; '),
-    approved: verdict.approved,
+    approved: verdict.approved && formatDate(`${verdict.approved}T12:00`),
     met: verdict.criteria.map(({ name }) => name).join(', '),
     notMet: verdict.not_met.join(', '),
     summary: verdict.summary,

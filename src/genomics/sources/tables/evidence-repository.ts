@@ -78,12 +78,15 @@ export async function readEvidenceRepository(files: FileSource[]): Promise<Panel
           value,
           column: HEADINGS[field][0]!,
         });
-      const id = values.id ?? `${name} ${disease} ${panel}`;
-      if (/^(1|true|yes|истина)$/i.test(retracted)) {
+      // The export quotes nothing, so a summary that opens with a lone quote would take in the rows after it.
+      if (/\n[^\n]*(\t[^\t\n]*){8}/.test(summary))
+        throw new InputError('decoding:openQuote', { file: file.name, line });
+      const id = values.id ?? `${files.indexOf(file) + 1}:${line}`;
+      if (Number(retracted) === 1 || /^(true|yes|истина)$/i.test(retracted)) {
         retractedIds.add(id);
         continue;
       }
-      if (!/^(0|false|no|ложь)$/i.test(retracted)) throw bad('retracted', retracted);
+      if (Number(retracted) !== 0 && !/^(false|no|ложь)$/i.test(retracted)) throw bad('retracted', retracted);
       const pathogenClass = readPathogenClass(assertion);
       if (!pathogenClass || pathogenClass === 'NOCLASS') throw bad('assertion', assertion);
       records.set(id, {

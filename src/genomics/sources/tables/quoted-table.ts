@@ -12,7 +12,10 @@ export async function readQuotedTable<Field extends string>(
   layout: TableLayout<Field>,
 ): Promise<TableRow<Field>[]> {
   try {
-    return (await readTable(file, { ...layout, maxBytes: MAX_BYTES })).rows;
+    const { rows } = await readTable(file, { ...layout, maxBytes: MAX_BYTES });
+    // A download that was cut short must not pass for a source that knows nothing.
+    if (rows.length === 0) throw new InputError('references:source.noRows', { file: file.name });
+    return rows;
   } catch (error) {
     const lacksHeader = error instanceof InputError && error.key === 'decoding:noHeader';
     throw lacksHeader ? wrongLayout(file.name, layout) : error;

@@ -1,10 +1,10 @@
 import type { classification } from '../../../core/contract/classification.js';
 import type { ParsedInputOf } from '../../../core/contract/endpoint.js';
+import { InputError } from '../../../core/errors.js';
 import { translate } from '../../../core/i18n/translate.js';
 import type { VariantRow } from '../../../core/variants/variant.js';
 import { because } from '../../../genomics/classification/suggestion.js';
 import { runChange } from '../../platform/database/change.js';
-import { fieldError } from '../../platform/errors.js';
 import type { Context } from '../../platform/requests/handler.js';
 import type { AnalysedSample } from '../../results/published/results.js';
 import { classify } from './classify.js';
@@ -19,7 +19,7 @@ export async function acceptPanel(
   { verdict: wanted, ...request }: ParsedInputOf<typeof classification.acceptPanel>,
 ): Promise<void> {
   const verdict = (await worksheetOf(context, result, row)).panel_verdicts.find(({ id }) => id === wanted);
-  if (!verdict) throw fieldError('verdict', 'acmg:panel.gone');
+  if (!verdict) throw new InputError('acmg:panel.gone');
   const { panel, disease, pathogen_class, approved, url } = verdict;
   const rule_set = approved ? `${panel}, ${approved}` : panel;
   const met = verdict.criteria.map(({ code, strength, reason }) => ({

@@ -1,5 +1,6 @@
 // The laboratory's own rules by gene.
 import type { ListedRuleSet, ruleSets } from '../../../core/contract/rule-sets.js';
+import { InputError } from '../../../core/errors.js';
 import { ruleSetName, type RuleSet } from '../../../core/variants/rule-set.js';
 import { parseRuleSet } from '../../../genomics/classification/rule-sets/parse.js';
 import { PUBLISHED_RULE_SETS } from '../../../genomics/classification/rule-sets/published.js';
@@ -7,7 +8,7 @@ import { now } from '../../platform/clock.js';
 import { runChange } from '../../platform/database/change.js';
 import type { Database } from '../../platform/database/open.js';
 import { fromJson, toJson } from '../../platform/database/values.js';
-import { fieldError, notFound } from '../../platform/errors.js';
+import { notFound } from '../../platform/errors.js';
 import type { Handlers } from '../../platform/requests/handler.js';
 
 const ownRows = (db: Database) =>
@@ -51,7 +52,7 @@ export const ruleSetRoutes: Handlers<typeof ruleSets> = {
             .onConflict((conflict) => conflict.column('name').doNothing())
             .returning('id')
             .executeTakeFirst();
-      if (!added) throw fieldError('text', 'rules:nameTaken', { file, name });
+      if (!added) throw new InputError('rules:nameTaken', { file, name });
       return (await listRuleSets(db)).find(({ id }) => id === added.id)!;
     }),
 
