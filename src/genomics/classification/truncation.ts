@@ -38,7 +38,8 @@ function numberingShift(evidence: Evidence): number | undefined {
   const numbered = numberedEffect(evidence);
   if (!effect || !numbered) return undefined;
   if (numbered === effect) return 0;
-  const [own, theirs] = [residueOf(effect), residueOf(numbered)];
+  const own = residueOf(effect);
+  const theirs = residueOf(numbered);
   return own === null || theirs === null ? undefined : theirs - own;
 }
 
