@@ -48,9 +48,11 @@ describe.runIf(hasBrowser)('a sweep of the screens', () => {
     expect(unpaged.sort()).toEqual([
       'coverage-table',
       'files-storages',
+      'mine',
       'signed-reports',
       'validation',
       'variants-somatic',
+      'webhooks',
     ]);
   });
 
