@@ -282,7 +282,11 @@ describe('classification', () => {
       reason: 'Segregates',
     });
     expect(history).toMatchObject([
-      { user: user.email, database: 'Review', reason: 'Segregates\nACMG: PVS1_Strong, PS3, PM2_Supporting' },
+      {
+        user: user.email,
+        database: 'Review',
+        reason: 'Segregates\nACMG: PVS1_Strong, PS3, PM2_Supporting\n(ACMG/AMP 2015 + ClinGen SVI)',
+      },
       {},
     ]);
     expect((await variantsOf(user, sample))['1:27:A'].xMD).toBe('CLASS5_PATHOGENIC');

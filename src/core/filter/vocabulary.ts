@@ -161,7 +161,11 @@ const VOCABULARIES: Record<string, Vocabulary> = {
     synonyms: { ...ZYGOSITY_SYNONYMS, heteroplasmy: ['heteroplasmic'], homoplasmy: ['homoplasmic'] },
   },
   clinvar_CLNSIG: CLINVAR,
-  panel_class: CLINVAR,
+  panel_class: {
+    textOf: CLINVAR.textOf,
+    codes: ['Pathogenic', 'Likely_pathogenic', 'Uncertain_significance', 'Likely_benign', 'Benign'],
+    synonyms: { vus: ['Uncertain_significance'] },
+  },
   inheritance: {
     codes: ['AD', 'AR', 'XLD', 'XLR', 'XL', 'YL', 'MT'],
     textOf: termText('inheritance'),
