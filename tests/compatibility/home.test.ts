@@ -38,15 +38,23 @@ async function onPostgres(embeddedHome) {
   return home;
 }
 
-/** A built-in preset's rules and the words for a charge are the program's and not the home's. */
+/** The built-in presets, and the words for a charge or a suggestion, are the program's and not the home's. */
 function storedPartOf(call, answer) {
   if (call === 'billing/operations/') {
     const comment = expect.stringMatching(/^Analysis of sample “/);
     return { ...answer, results: answer.results.map((row) => (row.task_id ? { ...row, comment } : row)) };
   }
+  if (call.includes('/worksheet/'))
+    return JSON.parse(
+      JSON.stringify(answer, (key, value) =>
+        key === 'suggested' && value ? { ...value, evidence: undefined } : value,
+      ),
+    );
   if (!call.includes('filter-presets')) return answer;
-  const results = answer.results.map((preset) => (preset.slug ? { slug: preset.slug } : preset));
-  return { ...answer, results };
+  const results = answer.results.map((preset) =>
+    expect.objectContaining(preset.slug ? { slug: preset.slug } : preset),
+  );
+  return { results: expect.arrayContaining(results) };
 }
 
 describe.each(recordedVersions())('a home made by Varya %s', (version) => {
