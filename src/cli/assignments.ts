@@ -23,7 +23,14 @@ function valueOf(text: string, schema: Schema): unknown {
   if (types.includes('string')) return text;
   if (!types.includes('array') || text.startsWith('[')) return parsedJson(text);
   const items = ([schema, ...(schema.anyOf ?? [])].find((each) => each.items)?.items ?? {}) as Schema;
-  return commaList(text).map((item) => valueOf(item, items));
+  // As in a table, semicolons let an item hold a comma.
+  const listed = text.includes(';')
+    ? text
+        .split(';')
+        .map((item) => item.trim())
+        .filter(Boolean)
+    : commaList(text);
+  return listed.map((item) => valueOf(item, items));
 }
 
 /** `FIELD=VALUE` words as the input of an endpoint. A field that it lacks is an error: the server would ignore it. */

@@ -45,7 +45,7 @@ import { hgmdRoutes, mutationDatabaseRoutes, mutationRoutes } from './review/mut
 import { phenotypeRoutes } from './review/phenotypes/routes.js';
 import { presetRoutes } from './review/presets/routes.js';
 import { projectRoutes } from './review/project-views/routes.js';
-import { shownFile } from './review/secondary/routes.js';
+import { shownFile, shownAnswers } from './review/secondary/routes.js';
 import { seriesRoutes } from './review/series/routes.js';
 
 /** An endpoint of the contract with no handler here does not compile. */
@@ -59,7 +59,7 @@ export const ROUTES: Routes = {
   audit: { ...auditRoutes, case: exportCase },
   billing: { ...billingRoutes, quote },
   browser: browserRoutes,
-  cascade: cascadeRoutes,
+  cascade: { ...cascadeRoutes, ask: shownAnswers },
   classification: classificationRoutes,
   cohort: cohortRoutes,
   coverage: coverageRoutes,

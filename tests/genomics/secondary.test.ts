@@ -61,12 +61,23 @@ describe('a referral', () => {
   ])('of "%s" concerns %s', (text, gene) => expect(genesOfFields(text)).toContain(gene));
 
   it('of epilepsy concerns no gene of breast cancer, and an unknown one says nothing', () => {
-    for (const text of ['Epileptic encephalopathy', 'Эпилепсия'])
+    for (const text of [
+      'Epileptic encephalopathy',
+      'Эпилепсия',
+      'Epilepsy. No family history of cancer',
+      'Судороги, онкоанамнез не отягощён',
+    ])
       expect(genesOfFields(text)).not.toContain('BRCA1');
     expect(genesOfFields('Second opinion')).toBeNull();
   });
 
   it('names genes as people write them', () => {
-    expect(genesNamedIn('brca1/2, MLH1:c.1A>G; (TP53) TTNX')).toEqual(['BRCA1', 'BRCA2', 'MLH1', 'TP53']);
+    expect(genesNamedIn('brca1/2, MLH1:c.1A>G; (TP53) TTNX')).toEqual([
+      'BRCA1',
+      'BRCA2',
+      'MLH1',
+      'TP53',
+      'TTNX',
+    ]);
   });
 });

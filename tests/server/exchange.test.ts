@@ -18,6 +18,7 @@ import { CLASSES, include, signWithReasons } from '../support/signing.js';
 const VALIDITY = `GENE SYMBOL,GENE ID (HGNC),DISEASE LABEL,DISEASE ID (MONDO),MOI,CLASSIFICATION
 ALPHA,HGNC:1,alpha syndrome,MONDO:0000101,AD,Definitive
 ALPHA,HGNC:1,alpha anaemia,MONDO:0000102,AR,Strong
+ALPHA,HGNC:1,alpha tremor,MONDO:0000104,AD,Moderate
 ALPHA,HGNC:1,alpha rumour,MONDO:0000103,AD,Refuted
 `;
 const CIVIC = tabbed(
@@ -73,6 +74,8 @@ beforeAll(async () => {
     variant_id: STOP,
     criteria: [{ code: 'PS3', state: 'met', comment: 'No activity in vitro.' }],
   });
+  await include(user, id, STOP, CLASSES.likely);
+  await include(user, id, STOP, CLASSES.pathogenic);
   await api.variants.decide({ id, variant_id: STOP, comment: 'Test Patient has it from her mother.' });
   await api.reports.addFinding({
     id,
@@ -116,9 +119,10 @@ describe('the first page', () => {
         /the test found [^]*ALPHA c\.\S+ \(heterozygous, pathogenic\), in a gene linked to alpha syndrome \(autosomal dominant\)/,
       );
       expect(text).toContain('Send the family to room 7.');
-      // One allele does not cause the first, and the second is refuted.
-      expect(text).not.toMatch(/alpha anaemia|alpha rumour/);
     }
+    // One allele does not cause the first, the second is less sure, and the third is refuted.
+    expect(first).not.toMatch(/alpha (anaemia|tremor|rumour)/);
+    expect(second).toMatch(/alpha anaemia.*alpha tremor/);
     expect(first).not.toContain('PS3');
     expect(second).toContain('PS3: Functional studies show harm. No activity in vitro.');
     expect(await wordReport(user, germline.id, { language: 'ru' })).toContain(
@@ -126,10 +130,26 @@ describe('the first page', () => {
     );
   });
 
+  it("of a second patient has the class's criteria, the disease of two alleles or the reviewer's, and the parents' own risk", async () => {
+    const { id } = await sampleWith(user, project, 'second', { '1:22:T': 'hom' });
+    await include(user, id, STOP);
+    const text = await wordReport(user, id, { language: 'en' });
+    expect(text).toMatch(/\nalpha anaemia\nautosomal recessive\n[^]*1 in 4[^]*their own risk/);
+    expect(text).toContain('PS3: Functional studies show harm. Accepted when');
+    expect(text).not.toContain('in vitro');
+    for (const [disease, named] of [
+      ['MONDO:0000104', 'alpha tremor'],
+      ['A new syndrome', 'A new syndrome'],
+    ]) {
+      await api.reports.remark({ id, variant_id: STOP, disease });
+      expect((await api.reports.check({ id })).findings).toMatchObject([{ disease: named }]);
+    }
+  });
+
   it('of a negative answers for each familial variant, and says what imported calls cannot show', async () => {
     const [first] = await pdfPages(await bytesOf(api.reports.download({ id: negative.id, language: 'en' })));
     expect(first).toMatch(
-      /familial variant is absent: ALPHA c\..* no gene is shown to be free of variants.* not assessable/,
+      /No answer for the familial variant .* Negative result.*familial variant is absent: ALPHA c\..* no gene is shown to be free of variants.* not assessable/,
     );
     expect(first).toMatch(/Date of birth not given.*repeat expansions were not assessed/);
   });

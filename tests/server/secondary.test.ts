@@ -43,6 +43,10 @@ describe('secondary findings that the patient declined', () => {
       warnings: [expect.stringContaining('declined')],
     });
     await expect(api.classification.get({ id, variant_id: FINDING })).rejects.toMatchObject({ status: 404 });
+    for (const variant of [FINDING, keyOf('1:25:C')])
+      expect((await api.cascade.ask({ id, variant })).results).toMatchObject([
+        { ground: 'declined', call: null, read_depth: null },
+      ]);
     expect((await api.search.variants({ query: 'BRCA1' })).count).toBe(0);
     expect((await api.search.variants({ query: 'SCN1A' })).count).toBe(1);
     expect((await api.cohort.cluster({ id: project.id })).variants.map((each) => each.id)).toEqual([PLAIN]);
@@ -68,6 +72,9 @@ describe('secondary findings that the patient declined', () => {
   it('come back when the referral concerns the gene, or with consent', async () => {
     await api.samples.update({ id, diagnosis: 'Epilepsy. Mother had breast cancer' });
     expect(await passing(user, sample, 'has acmg_sf')).toBe('1:20:T');
+    expect(await openPoints(user, id, 'negative')).toContain('hidden_related');
+    await api.samples.update({ id, diagnosis: 'BRCA1?' });
+    expect(await openPoints(user, id, 'negative')).toContain(`related_secondary:${FINDING}`);
     await api.samples.update({ id, diagnosis: 'Epilepsy', secondary_choice: 'given' });
     expect(await passing(user, sample, 'has acmg_sf')).toBe('1:20:T 1:22:T');
     await api.samples.update({ id, secondary_choice: 'declined' });
@@ -78,6 +85,12 @@ describe('secondary findings that the patient declined', () => {
     await signWithReasons(user, id, 'negative');
     expect(await wordReport(user, id)).toMatch(/declined findings unrelated.* not examined: .*BRCA1/);
     expect(String(await bytesOf(api.reports.content({ id })))).not.toContain(FINDING);
+  });
+
+  it('are not named as set aside where only a word of the referral kept them in sight', async () => {
+    const other = await newCase({ secondary_choice: 'declined', extra_info: 'An uncle had a tumour' });
+    await api.variants.decide({ id: other.id, variant_id: FINDING, in_report: false, comment: 'Unrelated' });
+    expect(await wordReport(user, other.id)).not.toMatch(/set aside|c\.7A/);
   });
 
   it.each([

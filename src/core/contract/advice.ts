@@ -10,6 +10,7 @@ export const SITUATIONS = [
   'dominant',
   'de_novo',
   'recessive',
+  'also_dominant',
   'one_allele',
   'x_linked',
   'mitochondrial',

@@ -31,6 +31,8 @@ export const ANSWER_GROUNDS = {
   homologous: 'not_assessable',
   other_change: 'not_assessable',
   not_measured: 'not_assessable',
+  /** The patient has declined secondary findings, and it would be one. */
+  declined: 'not_assessable',
 } as const;
 export type AnswerGround = keyof typeof ANSWER_GROUNDS;
 

@@ -82,6 +82,8 @@ export const remarksSchema = z.object({
   is_secondary: z.boolean().default(false),
   /** One allele of a recessive disease: it makes the patient a carrier, and does not make the result positive. */
   is_carrier: z.boolean().default(false),
+  /** The one that the report names: the id or name of one of the gene's diseases, or any other name. Null leaves it to Varya. */
+  disease: shortText.nullable().default(null),
 });
 export type Remarks = z.output<typeof remarksSchema>;
 
@@ -136,6 +138,7 @@ const remarkEdits = {
   confirmation_method: shortText.optional(),
   is_secondary: z.boolean().optional(),
   is_carrier: z.boolean().optional(),
+  disease: shortText.nullable().optional(),
   ...wasField,
 };
 
@@ -239,7 +242,8 @@ export const reports = {
     ...REVIEW,
     method: 'PATCH',
     path: 'samples/samples/{id}/report/variants/',
-    summary: "Set a variant's confirmation status, or mark it as a secondary finding or as carrier status",
+    summary:
+      "Set a variant's confirmation status or its disease, or mark it as a secondary finding or as carrier status",
     repeatable: true,
     input: byId.extend({ variant_id, ...remarkEdits }),
   },

@@ -77,6 +77,9 @@ const ofAnyFinding = {
     .array(geneDiseaseSchema)
     .optional()
     .describe("Those of its gene's diseases that its genotype bears on."),
+  disease: text
+    .optional()
+    .describe('As the reviewer chose it. One that is not among `diseases` is a name that they typed.'),
   conclusion: z.string().optional(),
 };
 

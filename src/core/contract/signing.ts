@@ -83,6 +83,9 @@ export const draftCheckSchema = z.object({
       name: z.string(),
       genotype: z.string(),
       classification: z.string(),
+      /** What the report names, and the gene's diseases to choose from. */
+      disease: z.string(),
+      diseases: z.array(z.object({ id: z.string(), name: z.string().nullable() })),
       /** Its confirmation, the doubts about it, and whether it is secondary or withheld. */
       remarks: z.string(),
       /** The comment and conclusions that are printed with it. */

@@ -1,6 +1,6 @@
 // Which of the listed genes a referral may be about. A gene that is wrongly taken for secondary could hide the
 // diagnosis, so every doubt counts as related, and a gene stands under each field of medicine in which it causes disease.
-import { genesOfCondition, SECONDARY_GENES, type SecondaryCondition } from './list.js';
+import { genesOfCondition, type SecondaryCondition } from './list.js';
 
 const of = (...conditions: SecondaryCondition[]) => conditions.flatMap(genesOfCondition);
 const also = (genes: string) => genes.split(' ');
@@ -97,21 +97,23 @@ const PATTERNS = FIELDS.map(({ stems, genes }) => ({
   genes,
 }));
 
-/** `BRCA1/2` and `BRCA` name both. */
+/** The words that could be genes' symbols. `BRCA1/2` and `BRCA` name both. */
 export function genesNamedIn(text: string): string[] {
-  const words = new Set(
-    text
-      .toUpperCase()
-      .replace(/([A-Z]+)(\d)\/(\d)/g, '$1$2 $1$3')
-      .replace(/BRCA\b/g, 'BRCA1 BRCA2')
-      .split(/[^A-Z\d]+/),
-  );
-  return SECONDARY_GENES.filter((gene) => words.has(gene));
+  const words = text
+    .toUpperCase()
+    .replace(/([A-Z]+)(\d)\/(\d)/g, '$1$2 $1$3')
+    .replace(/BRCA\b/g, 'BRCA1 BRCA2')
+    .match(/[A-Z][A-Z\d]+/g);
+  return [...new Set(words)];
 }
+
+/** Only a denied family history: any other "no" may deny something else in its sentence. */
+const DENIED_HISTORY =
+  /\b(no|negative|without) (known )?family history[^.;,]*|[^.;,]*анамнез[^.;,]* не отягощ[^.;,]*|в семье (нет|не было)[^.;,]*/giu;
 
 /** Null if the text names no field of medicine that is known here. */
 export function genesOfFields(text: string): string[] | null {
-  const words = text.replace(/[^\p{L}\d]+/gu, ' ');
+  const words = text.replace(DENIED_HISTORY, '').replace(/[^\p{L}\d]+/gu, ' ');
   const named = PATTERNS.filter(({ pattern }) => pattern.test(words));
   return named.length > 0 ? named.flatMap(({ genes }) => genes) : null;
 }

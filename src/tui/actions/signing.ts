@@ -134,7 +134,7 @@ export const settle: SigningAction = async (environment, sample, check) => {
 
 async function chooseRemark(
   { t, choose }: Environment,
-  title: string,
+  { name: title, diseases }: DraftCheck['findings'][number],
   remarks: Remarks,
 ): Promise<Partial<Remarks> | undefined> {
   const confirmations = CONFIRMATIONS.map((confirmation) => ({
@@ -146,8 +146,17 @@ async function chooseRemark(
     value: { [field]: !remarks[field] },
     label: `${t(`signing:item.${field}`)}: ${t(remarks[field] ? 'core:no' : 'core:yes')}`,
   }));
+  const named = (
+    diseases.length > 1 || remarks.disease
+      ? [{ id: null, name: t('variants:decision.anyDisease') }, ...diseases]
+      : []
+  ).map(({ id, name }) => ({
+    value: { disease: id },
+    label: `${t('report:field.disease')}: ${name ?? id}`,
+    detail: id === remarks.disease ? '✓' : '',
+  }));
   const initial = confirmations.find(({ value }) => value.confirmation === remarks.confirmation)?.value;
-  return choose<Partial<Remarks>>({ title, choices: [...confirmations, ...marks], initial });
+  return choose<Partial<Remarks>>({ title, choices: [...confirmations, ...marks, ...named], initial });
 }
 
 export const remark: SigningAction = async (environment, { id }, check) => {
@@ -163,7 +172,7 @@ export const remark: SigningAction = async (environment, { id }, check) => {
       review.findings.find((each) => each.id === finding_id) ??
       {},
   );
-  const edit = await chooseRemark(environment, finding.name, was);
+  const edit = await chooseRemark(environment, finding, was);
   if (!edit) return undefined;
   if (variant_id) await client.api.reports.remark({ id, variant_id, ...edit, was });
   else await client.api.reports.updateFinding({ id, finding_id: finding_id ?? 0, ...edit, was });

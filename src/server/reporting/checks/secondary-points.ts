@@ -8,6 +8,7 @@ import { someOf } from '../../results/genes/symbols.js';
 import type { VariantReader } from '../../results/variants/column-providers.js';
 import { queryVariants } from '../../results/variants/query.js';
 import { Selection } from '../../results/variants/selection.js';
+import { hiddenRows } from '../../review/secondary/declined.js';
 import { seemsSecondary } from '../../review/secondary/scope.js';
 import type { Measured, ReportFacts } from '../drafts/content.js';
 import { findingKey, findingName, genesOf } from '../drafts/finding.js';
@@ -77,6 +78,40 @@ function unmarkedPoints(report: ReportFacts, { secondary }: Measured): Point[] {
     }));
 }
 
+/** The mark takes a finding out of the result, and without consent out of the report. */
+async function relatedPoints(
+  context: VariantReader,
+  report: ReportFacts,
+  measured: Measured,
+): Promise<Point[]> {
+  const { asked } = measured.secondary;
+  const quiet = { level: 'limitation', printed: null, qualifies: false } as const;
+  const marked = new Set(report.notes.variants.flatMap((each) => (each.is_secondary ? each.variant_id : [])));
+  const shown = report.findings
+    .filter((finding) => finding.is_secondary && finding.confirmation !== 'not_confirmed')
+    .filter((finding) => genesOf(finding).some((gene) => asked.includes(gene)))
+    .map((finding): Point => ({
+      ...quiet,
+      kind: 'related_secondary',
+      subject: findingKey(finding),
+      text: { key: 'secondary:point.related', params: { finding: findingName(finding) } },
+      variantId: 'row' in finding ? finding.row.id : undefined,
+    }));
+  const hiddenGenes = [
+    ...(marked.size > 0 ? await hiddenRows(context, measured) : []).flatMap(({ id, gene }) =>
+      marked.has(id) ? (gene ?? []) : [],
+    ),
+    ...report.notes.findings.flatMap((each) => (report.findings.includes(each) ? [] : genesOf(each))),
+  ];
+  const count = hiddenGenes.filter((gene) => asked.includes(gene)).length;
+  const hidden: Point = {
+    ...quiet,
+    kind: 'hidden_related',
+    text: { key: 'secondary:point.hiddenRelated', params: { findings: count } },
+  };
+  return count > 0 ? [...shown, hidden] : shown;
+}
+
 /** `earlier` are the draft's other points: a variant gets one. */
 export async function secondaryPoints(
   context: VariantReader,
@@ -84,9 +119,10 @@ export async function secondaryPoints(
   earlier: Point[],
 ): Promise<Point[]> {
   const { measured, notes } = report;
-  if (!measured || measured.secondary.genes.length === 0) return [];
-  const unmarked = unmarkedPoints(report, measured);
-  if (notes.consent === 'declined') return [...scopePoints(measured), ...unmarked];
+  if (!measured) return [];
+  const ofMarks = [...unmarkedPoints(report, measured), ...(await relatedPoints(context, report, measured))];
+  if (measured.secondary.genes.length === 0) return ofMarks;
+  if (notes.consent === 'declined') return [...scopePoints(measured), ...ofMarks];
 
   const settled = new Set([
     ...notes.included.map(({ variant_key }) => variant_key),
@@ -96,11 +132,11 @@ export async function secondaryPoints(
     ...new Map((await reportableCalls(context, measured)).map((call) => [call[0].id, call])).values(),
   ].filter(([row]) => !settled.has(row.id));
   if (notes.consent === 'given')
-    return [...unmarked, ...leftOut.map(([row, gene]) => setAsidePoint(row, groundsOf(gene), true))];
-  if (leftOut.length === 0) return unmarked;
+    return [...ofMarks, ...leftOut.map(([row, gene]) => setAsidePoint(row, groundsOf(gene), true))];
+  if (leftOut.length === 0) return ofMarks;
   const params = { list: SECONDARY_LIST, variants: someOf(leftOut.map(([row]) => formatVariant(row))) };
   return [
-    ...unmarked,
+    ...ofMarks,
     {
       kind: 'secondary_unasked',
       level: 'note',

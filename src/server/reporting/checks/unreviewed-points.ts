@@ -19,7 +19,7 @@ import type { VariantReader } from '../../results/variants/column-providers.js';
 import { VariantView } from '../../results/variants/variant-view.js';
 import { reviewJoins } from '../../review/interpretation/review-joins.js';
 import { hidingJoin } from '../../review/secondary/declined.js';
-import { seemsSecondary } from '../../review/secondary/scope.js';
+import { seemsSecondary, guessedGenes } from '../../review/secondary/scope.js';
 import { inheritedInSeries } from '../../review/series/rules.js';
 import type { Measured, ReportFacts } from '../drafts/content.js';
 import type { Point } from '../drafts/point.js';
@@ -155,6 +155,7 @@ export async function unreviewedPoints(services: VariantReader, report: ReportFa
     measured,
     leftOut.map(({ id }) => id),
   );
+  const mayBeDeclined = notes.consent === 'declined' ? guessedGenes(measured.secondary) : [];
   const points: Point[] = [];
   const uncertain: string[] = [];
   let unexamined = 0;
@@ -164,7 +165,10 @@ export async function unreviewedPoints(services: VariantReader, report: ReportFa
       if (grounds) unexamined++;
     } else if (grounds) {
       const isSecondary =
-        secondary.has(call.id) || inherited.has(call.id) || seemsSecondary(call.gene, measured.secondary);
+        secondary.has(call.id) ||
+        inherited.has(call.id) ||
+        seemsSecondary(call.gene, measured.secondary) ||
+        mayBeDeclined.includes(call.gene ?? '');
       points.push(setAsidePoint(call, grounds, isSecondary));
     } else if (call.xMD === 'CLASS3_VUS' || (isSomatic && call.xMD_relevance === 3)) {
       uncertain.push(formatVariant(call));

@@ -2,10 +2,11 @@ import { isEstablished, type GeneDisease } from '../../../core/contract/gene-dis
 import { translator, type Language } from '../../../core/i18n/translate.js';
 import { conditionsOf } from '../../../genomics/secondary/list.js';
 import type { ReportFacts } from '../drafts/content.js';
-import { diseasesOf } from '../drafts/finding-diseases.js';
+import { diseasesOf, geneDiseasesOf } from '../drafts/finding-diseases.js';
 import { genesOf, isGermline, type Finding } from '../drafts/finding.js';
 
 const MAX_NAMED = 3;
+const MAX_DESCRIBED = 8;
 
 const modesOf = (diseases: GeneDisease[], language: Language) =>
   [...new Set(diseases.flatMap(({ inheritance }) => inheritance))]
@@ -24,7 +25,7 @@ export interface WordedDiseases {
   /** The first few, for the first page. */
   brief: string;
   inheritance: string;
-  /** Each with its id, inheritance and the strength of the link. */
+  /** With the gene's others, up to a few, each with its id, inheritance and the strength of the link. */
   full: string;
 }
 
@@ -35,20 +36,21 @@ export function wordDiseases(finding: Finding, report: ReportFacts, language: La
   const named = diseases.flatMap((each) =>
     each.name ? each.name + (isEstablished(each) ? '' : ` (${t('report:disease.limited')})`) : [],
   );
-  const names = ofRepeat
-    ? [ofRepeat]
-    : [...new Set(named.length > 0 ? named : otherNames(finding, report, language))];
-  const described = diseases.map((each) => {
-    const link =
-      each.strength === 'listed'
-        ? ''
-        : t('report:disease.link', {
-            strength: t(`diseases:strength.${each.strength}`).toLowerCase(),
-            source: each.claims[0]?.source ?? '',
-          });
-    const facts = [each.name && each.id, modesOf([each], language), link].filter(Boolean).join(', ');
-    return (each.name ?? each.id) + (facts && ` (${facts})`);
-  });
+  const own = finding.disease ? diseases.length === 0 && finding.disease : ofRepeat;
+  const names = own ? [own] : [...new Set(named.length > 0 ? named : otherNames(finding, report, language))];
+  const described = [...new Set([...diseases, ...geneDiseasesOf(finding, report)])]
+    .slice(0, MAX_DESCRIBED)
+    .map((each) => {
+      const link =
+        each.strength === 'listed'
+          ? ''
+          : t('report:disease.link', {
+              strength: t(`diseases:strength.${each.strength}`).toLowerCase(),
+              source: each.claims[0]?.source ?? '',
+            });
+      const facts = [each.name && each.id, modesOf([each], language), link].filter(Boolean).join(', ');
+      return (each.name ?? each.id) + (facts && ` (${facts})`);
+    });
   const further =
     names.length > MAX_NAMED ? [t('report:disease.more', { more: names.length - MAX_NAMED })] : [];
   return {

@@ -1,9 +1,10 @@
 // The evidence for a finding's class, criterion by criterion.
 import type { MutationType } from '../../../core/analysis/kinds.js';
 import { translator, type Language, translate } from '../../../core/i18n/translate.js';
-import { CNV_CODES, directionOf, printPoints } from '../../../core/variants/cnv-criteria.js';
+import { CNV_CODES, directionOf, printPoints, isCnvCode } from '../../../core/variants/cnv-criteria.js';
 import { ACMG_CODES } from '../../../core/variants/criteria.js';
 import { criterionName } from '../../../genomics/classification/acmg.js';
+import { acceptedCriteria } from '../../review/classification/decisions.js';
 import type { Grounds } from '../../review/classification/tables.js';
 import { schemeOf, type CalledFinding } from '../drafts/finding.js';
 
@@ -18,19 +19,27 @@ export interface EvidenceLine {
 const groundsOf = ({ comment, is_printed, evidence }: Grounds & { comment: string }, language: Language) =>
   [evidence && translate(language, evidence), is_printed && comment].filter(Boolean).join(' ');
 
-/** Only what a person has accepted. */
+/** Only what a person has accepted, in this case or with the class. */
 export function evidenceOf(finding: CalledFinding, type: MutationType, language: Language): EvidenceLine[] {
   const t = translator(language);
   const { decided, row } = finding;
   const scheme = schemeOf(finding, type);
-  if (!decided || (scheme !== 'acmg' && scheme !== 'cnv')) return [];
+  if (scheme !== 'acmg' && scheme !== 'cnv') return [];
+  const meaningOf = (code: string) =>
+    isCnvCode(code)
+      ? t(`acmg:cnv.${code.startsWith('2') ? directionOf(row.alt ?? '') : 'title'}.${code}`)
+      : t(`acmg:title.${code}`);
+  if (!decided || !acceptedCriteria(decided))
+    return finding.criteria.split(', ').flatMap((criterion) => {
+      const code = [...CNV_CODES, ...ACMG_CODES].find((each) => each === criterion.split(/[_ ]/)[0]);
+      return code ? { criterion, meaning: meaningOf(code), grounds: t('report:earlierCriterion') } : [];
+    });
   const ofEvent = CNV_CODES.flatMap((code) => {
     const verdict = decided.cnv?.[code];
     if (!verdict?.score) return [];
-    const meaning = t(`acmg:cnv.${code.startsWith('2') ? directionOf(row.alt ?? '') : 'title'}.${code}`);
     return {
       criterion: `${code} (${printPoints(verdict.score)})`,
-      meaning,
+      meaning: meaningOf(code),
       grounds: groundsOf(verdict, language),
     };
   });
@@ -39,7 +48,7 @@ export function evidenceOf(finding: CalledFinding, type: MutationType, language:
     if (verdict?.state !== 'met') return [];
     return {
       criterion: criterionName(code, verdict.strength),
-      meaning: t(`acmg:title.${code}`),
+      meaning: meaningOf(code),
       grounds: groundsOf(verdict, language),
     };
   });

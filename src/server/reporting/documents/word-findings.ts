@@ -70,6 +70,7 @@ export function wordCall(row: VariantRow, isSomatic: boolean, language: Language
         ? ''
         : t('report:reads', { alt: cell('allele_depth'), all: cell('read_depth') }),
     clinvar: cell('clinvar_CLNSIG'),
+    expert_panel: cell('panel_class'),
     diseases: isSomatic ? '' : cell('omim'),
     inheritance: isSomatic ? '' : cell('inheritance'),
     method: t('report:sequencing'),

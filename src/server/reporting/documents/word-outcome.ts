@@ -88,7 +88,11 @@ export function wordOutcome(report: ReportContent, language: Language): string {
   const beside = carried.length > 0 ? 'carrier' : secondary.length > 0 ? 'secondary' : status;
   const lead = status === 'negative' ? beside : pathogenic.length > 0 ? 'found' : status;
   const found = foundText(status === 'positive' ? pathogenic : uncertain, report, language);
+  const unanswered = limiting
+    .filter(({ kind }) => kind === 'familial_unassessed')
+    .map(({ subject }) => subject);
   const sentences = [
+    unanswered.length > 0 && t('report:outcome.familial.unanswered', { variants: unanswered.join(', ') }),
     t(`report:${limiting.length > 0 ? 'limitedOutcome' : 'outcome'}.${lead}`, { found }),
     status === 'vus' && found && t('report:outcome.uncertain', { found }),
     ...familialSentences(report, language),

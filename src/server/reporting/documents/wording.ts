@@ -7,6 +7,7 @@ import { wordAnswer } from '../../../core/format/variant-answer.js';
 import { translate, translator, type Language, type Translate } from '../../../core/i18n/translate.js';
 import { patientOf } from '../../laboratory/samples/patient.js';
 import { fromJson } from '../../platform/database/values.js';
+import type { SamplePhenotype } from '../../review/phenotypes/hpo.js';
 import type { Measured, ReportContent } from '../drafts/content.js';
 import { isGermline, type Finding } from '../drafts/finding.js';
 import { reportNumber } from '../drafts/report-number.js';
@@ -36,8 +37,14 @@ function noticesOf(report: ReportContent, t: Translate): string[] {
   return [...(signing ? [] : draft), ...(notes.version > 1 ? [t('report:amendment', amendment)] : [])];
 }
 
+/** A bare id tells a doctor nothing. */
+function phenotypeText({ name, terms }: SamplePhenotype): string {
+  if (!/^(HP:\d{7}[\s;,]*)+$/i.test(name)) return name;
+  return terms.map((term) => (term.name ? `${term.name} (${term.id})` : term.id)).join('; ');
+}
+
 function detailsOf(
-  { sample, projectName, laboratory, notes, measured, treatment, issued }: ReportContent,
+  { sample, projectName, laboratory, notes, measured, treatment, issued, phenotypes }: ReportContent,
   t: Translate,
 ) {
   const patient = patientOf(sample);
@@ -47,7 +54,10 @@ function detailsOf(
     ...(known as Record<(typeof PATIENT_FIELDS)[number], string>),
     date_of_birth: patient.date_of_birth ? formatDate(patient.date_of_birth) : '',
     secondary_choice: t(`core:consent.${notes.consent}`),
-    absent_phenotypes: notes.absentPhenotypes.join('; '),
+    absent_phenotypes: phenotypes
+      .filter(({ isAbsent }) => isAbsent)
+      .map(phenotypeText)
+      .join('; '),
     admission_date: patient.admission_date ? formatDate(patient.admission_date) : '',
     collection_date: patient.collection_date ? formatDate(patient.collection_date) : '',
     sample: sample.name,
@@ -56,7 +66,10 @@ function detailsOf(
     laboratory,
     project: projectName,
     sex: t(`qc:sex.${sample.gender}`),
-    phenotypes: notes.phenotypes.join('; '),
+    phenotypes: phenotypes
+      .filter(({ isAbsent }) => !isAbsent)
+      .map(phenotypeText)
+      .join('; '),
     analysis: `${t(`core:type.${type}`)}, ${t(`core:method.${method}`)}`,
     panel: measured?.analysis.panel_name ?? '',
     genome: measured?.analysis.assembly ?? '',

@@ -40,6 +40,7 @@ import { Selection } from '../../results/variants/selection.js';
 import { variantAnswers } from '../../review/cascade/answers.js';
 import { hasReads } from '../../review/families/genotypes.js';
 import { loadKin } from '../../review/families/pedigree.js';
+import { loadOntology, loadSampleTerms, type SamplePhenotype } from '../../review/phenotypes/hpo.js';
 import { hasDeclined, hiddenKeys } from '../../review/secondary/declined.js';
 import { secondaryScope, type SecondaryScope } from '../../review/secondary/scope.js';
 import { reportedSeriesOf } from '../../review/series/rules.js';
@@ -101,6 +102,7 @@ export interface ReportFacts {
   /** By the upper-case symbols of the findings' genes. */
   diseases: Map<string, GeneDisease[]>;
   advice: AdviceTexts;
+  phenotypes: SamplePhenotype[];
   /** By the keys of the included losses and gains. */
   depthPlots: Map<string, DepthPoint[]>;
   /** The patient's samples up to this one, with the variants that their reports include. */
@@ -276,6 +278,7 @@ export async function gatherFacts(
     measured: result && (await measure(context, result, notes)),
     findings,
     diseases: await diseasesOfGenes(context, sample, findings),
+    phenotypes: await loadSampleTerms(context.db, sample.id, await loadOntology(context.config.home)),
     advice: await loadAdvice(context.db),
     depthPlots: result
       ? await depthPlotsOf(

@@ -6,6 +6,7 @@ import {
 } from '../../../core/contract/gene-diseases.js';
 import { VaryaError } from '../../../core/errors.js';
 import type { SampleRow } from '../../laboratory/access/samples.js';
+import { patientOf } from '../../laboratory/samples/patient.js';
 import type { Services } from '../../platform/services.js';
 import { geneDiseases } from '../../results/genes/diseases.js';
 import type { ReportFacts } from './content.js';
@@ -38,16 +39,36 @@ export function mayTakeEveryCopy(finding: Finding, { findings }: Pick<ReportFact
   );
 }
 
+/** The established ones of its genes. A somatic change causes no inherited disease. */
+export function geneDiseasesOf(finding: Finding, report: ReportFacts): GeneDisease[] {
+  if (report.sample.type_vc === 'somat' && !isGermline(finding, 'somat')) return [];
+  return genesOf(finding).flatMap((gene) => leadingDiseases(report.diseases.get(gene) ?? []));
+}
+
+const ifAny = (all: GeneDisease[], isWanted: (disease: GeneDisease) => boolean) =>
+  all.some(isWanted) ? all.filter(isWanted) : all;
+
+const spellingsOf = ({ name, ids }: GeneDisease) =>
+  [name, ...ids].flatMap((text) => text?.toLowerCase() ?? []);
+
 /**
- * Those of its genes' diseases that its genotype can cause, or failing those all of them: one allele of BRCA1 gives a risk
- * of cancer, and not Fanconi anaemia. A somatic change causes no inherited disease.
+ * Those that the report names: the reviewer's choice, or else those that the genotype can cause. One allele of BRCA1 gives a
+ * risk of cancer, and two give Fanconi anaemia. Of several, the diagnosis decides, and then the best evidence: catalogues
+ * also list a gene under every tumour in which it is found.
  */
 export function diseasesOf(finding: Finding, report: ReportFacts): GeneDisease[] {
-  if (report.sample.type_vc === 'somat' && !isGermline(finding, 'somat')) return [];
-  const all = genesOf(finding).flatMap((gene) => leadingDiseases(report.diseases.get(gene) ?? []));
-  if (!finding.is_carrier && mayTakeEveryCopy(finding, report)) return all;
+  const chosen = finding.disease?.toLowerCase();
+  if (chosen) {
+    const known = genesOf(finding).flatMap((gene) => report.diseases.get(gene) ?? []);
+    return known.filter((disease) => spellingsOf(disease).includes(chosen)).slice(0, 1);
+  }
+  const needsTwo = finding.is_carrier || mayTakeEveryCopy(finding, report);
   const fits = (mode: InheritanceMode) =>
-    finding.is_carrier ? isRecessive(mode) || mode === 'XL' : !isRecessive(mode);
-  const fitting = all.filter(({ inheritance }) => inheritance.length === 0 || inheritance.some(fits));
-  return fitting.some(({ inheritance }) => inheritance.length > 0) ? fitting : all;
+    needsTwo ? isRecessive(mode) || /^XL/.test(mode) : !isRecessive(mode);
+  const diagnosis = patientOf(report.sample).diagnosis?.toLowerCase() ?? '';
+  const fitting = ifAny(geneDiseasesOf(finding, report), ({ inheritance }) => inheritance.some(fits));
+  const referred = fitting.filter((disease) => spellingsOf(disease).some((text) => diagnosis.includes(text)));
+  if (referred.length > 0) return referred;
+  const graded = ifAny(fitting, ({ strength }) => strength !== 'listed');
+  return ifAny(graded, ({ strength }) => strength === 'definitive' || strength === 'strong');
 }

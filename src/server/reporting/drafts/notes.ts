@@ -14,6 +14,7 @@ import {
   therapyVerdicts,
   type Decided,
 } from '../../review/classification/decisions.js';
+import { criteriaOfClass } from '../../review/classification/history.js';
 import { consentOf } from '../../review/decisions/withheld.js';
 import { conclusionsFor, type Conclusion } from '../../review/mutations/conclusions.js';
 import { loadAnswers } from './answers.js';
@@ -30,7 +31,7 @@ interface ReviewNotes extends Pick<Review, 'conclusion' | 'secondary_consent' | 
 interface VariantNotes extends Pick<Review, 'variants'> {
   included: { variant_key: string; decided_by: string }[];
   comments: Record<string, string>;
-  /** The accepted ACMG criteria, as they are printed. */
+  /** The accepted ACMG criteria as they are printed; where none is, those with which the class was given in another case. */
   criteria: Record<string, string>;
   decided: Record<string, Decided>;
   /** See `therapyVerdicts`. */
@@ -93,6 +94,10 @@ async function loadVariantNotes(db: Database, result: AnalysedSample): Promise<V
   );
   const keys = included.map(({ variant_key }) => variant_key);
   const decided = [...(await loadDecided(db, result))];
+  const classes = await conclusionsFor({ db }, result, keys);
+  const criteria = Object.fromEntries(decided.map(([key, verdicts]) => [key, acceptedCriteria(verdicts)]));
+  for (const [key, { pathogen_class }] of classes)
+    criteria[key] ||= await criteriaOfClass(db, result.sample.project_id, key, pathogen_class);
   return {
     variants: remarks.map((row) => ({
       variant_id: row.variant_key,
@@ -100,10 +105,10 @@ async function loadVariantNotes(db: Database, result: AnalysedSample): Promise<V
     })),
     included,
     comments: Object.fromEntries(decisions.map(({ variant_key, comment }) => [variant_key, comment])),
-    criteria: Object.fromEntries(decided.map(([key, verdicts]) => [key, acceptedCriteria(verdicts)])),
+    criteria,
     decided: Object.fromEntries(decided),
     therapyVerdicts: Object.fromEntries(decided.map(([key, verdicts]) => [key, therapyVerdicts(verdicts)])),
-    classes: Object.fromEntries(await conclusionsFor({ db }, result, keys)),
+    classes: Object.fromEntries(classes),
   };
 }
 

@@ -3,7 +3,7 @@ import { SITUATIONS, type Situation } from '../../../core/contract/advice.js';
 import type { InheritanceMode } from '../../../core/contract/gene-diseases.js';
 import type { Language } from '../../../core/i18n/translate.js';
 import type { ReportContent } from './content.js';
-import { diseasesOf, isRecessive, mayTakeEveryCopy } from './finding-diseases.js';
+import { diseasesOf, isRecessive, mayTakeEveryCopy, geneDiseasesOf } from './finding-diseases.js';
 import { originOf } from './finding-origin.js';
 import { geneOf } from './finding-pairs.js';
 import { isGermline, type Finding } from './finding.js';
@@ -19,7 +19,8 @@ function byInheritance(finding: Finding, report: ReportContent): Situation[] {
   if (/^(chr)?MT?$/.test(row?.chrom ?? '')) return ['mitochondrial'];
   if (modes.length > 0 && modes.every(isRecessive) && !takesEveryCopy) return ['one_allele'];
   if (has('XL', 'XLD', 'XLR')) return ['x_linked'];
-  if (has('AR') && takesEveryCopy) return ['recessive'];
+  const hasDominant = geneDiseasesOf(finding, report).some(({ inheritance }) => inheritance.includes('AD'));
+  if (has('AR') && takesEveryCopy) return hasDominant ? ['recessive', 'also_dominant'] : ['recessive'];
   if (originOf(finding, report) === 'de_novo') return ['de_novo'];
   return has('AD') && !takesEveryCopy ? ['dominant'] : [];
 }

@@ -12,6 +12,7 @@ import { wordFinding } from '../documents/word-findings.js';
 import { wordReport } from '../documents/wording.js';
 import type { ReportContent } from '../drafts/content.js';
 import { wordChange, type ItemChange } from '../drafts/draft-items.js';
+import { geneDiseasesOf } from '../drafts/finding-diseases.js';
 import { findingName, type Finding, isGermline } from '../drafts/finding.js';
 import { shownFindings } from '../drafts/notes.js';
 import { bearsOn, EVERY_STATUS, isOpen, pointView, type Point, subjectOf } from '../drafts/point.js';
@@ -45,7 +46,17 @@ function findingView(
     name: [findingName(finding), text.protein].filter(Boolean).join(' '),
     genotype: text.genotype,
     classification: [text.classification, text.criteria].filter(Boolean).join(': '),
-    remarks: [role, !('row' in finding) && text.method, confirmation, text.origin, text.phase, text.warnings]
+    disease: text.disease,
+    diseases: geneDiseasesOf(finding, report).map(({ id, name }) => ({ id, name })),
+    remarks: [
+      text.disease && `${t('report:field.disease')}: ${text.disease}`,
+      role,
+      !('row' in finding) && text.method,
+      confirmation,
+      text.origin,
+      text.phase,
+      text.warnings,
+    ]
       .filter(Boolean)
       .join('. '),
     texts: [

@@ -25,7 +25,7 @@ export async function freeze(
         const bytes = await renderReport(context, report, format, language);
         files.push(await storeSigned(context, prefix, { language, format }, bytes));
       }
-    const content = `${JSON.stringify(await signedData(context, report, files), null, 2)}\n`;
+    const content = `${JSON.stringify(signedData(report, files), null, 2)}\n`;
     await commit({
       sample_id: sample.id,
       version: notes.version,

@@ -7,8 +7,6 @@ import type { VariantRow } from '../../../core/variants/variant.js';
 import { patientOf } from '../../laboratory/samples/patient.js';
 import { affectedOf } from '../../laboratory/samples/pedigree.js';
 import { fromJson } from '../../platform/database/values.js';
-import type { Services } from '../../platform/services.js';
-import { loadOntology, loadSampleTerms } from '../../review/phenotypes/hpo.js';
 import { printedFindings } from '../documents/word-findings.js';
 import { printedPoints } from '../documents/word-outcome.js';
 import { listedCoverage } from '../documents/word-quality.js';
@@ -64,11 +62,7 @@ function wordsData(report: SignedContent): object {
   };
 }
 
-async function termsData(
-  { config, db }: Pick<Services, 'config' | 'db'>,
-  sampleId: number,
-): Promise<object[]> {
-  const phenotypes = await loadSampleTerms(db, sampleId, await loadOntology(config.home));
+function termsData({ phenotypes }: SignedContent): object[] {
   return phenotypes.flatMap(({ name, terms, isAbsent }) =>
     terms.map((term) => ({
       id: term.id,
@@ -104,11 +98,7 @@ function treatmentData({ treatment, signing, panel }: SignedContent): object | n
   };
 }
 
-export async function signedData(
-  services: Pick<Services, 'config' | 'db'>,
-  report: SignedContent,
-  files: SignedReport['files'],
-): Promise<object> {
+export function signedData(report: SignedContent, files: SignedReport['files']): object {
   const { sample, notes, measured, signing } = report;
   const { id, name, type_vc, type_hs, run, tumour_type } = sample;
   return {
@@ -127,7 +117,7 @@ export async function signedData(
       affected: affectedOf(sample),
       phenotypes: notes.phenotypes,
       absent_phenotypes: notes.absentPhenotypes,
-      terms: await termsData(services, id),
+      terms: termsData(report),
     },
     ...wordsData(report),
     conclusion: notes.conclusion,

@@ -1,7 +1,7 @@
 // Who gave a variant which class in a project's databases, and where they still differ.
 import type { Worksheet } from '../../../core/contract/classification.js';
 import { translator, type Language, type Message } from '../../../core/i18n/translate.js';
-import { CLASS_SCALES, type ClassScale } from '../../../core/variants/classes.js';
+import { CLASS_SCALES, type ClassScale, type PathogenClass } from '../../../core/variants/classes.js';
 import type { Database } from '../../platform/database/open.js';
 import { fromJson } from '../../platform/database/values.js';
 import type { Held } from '../mutations/conclusions.js';
@@ -30,6 +30,28 @@ export async function historyOf(db: Database, projectId: number, key: string): P
   });
   // A class that an upgrade carried into the project's own database is one event, though two databases have it.
   return [...new Map(lines.map((line) => [JSON.stringify(line), line])).values()];
+}
+
+/** The criteria with which the project last gave a variant this class, as `classify` wrote them down. Empty if none. */
+export async function criteriaOfClass(
+  db: Database,
+  projectId: number,
+  key: string,
+  given: PathogenClass,
+): Promise<string> {
+  const history = await historyOf(db, projectId, key);
+  const end = history.findIndex(({ pathogen_class }) => pathogen_class !== given);
+  const reasons = history
+    .slice(0, end < 0 ? undefined : end)
+    .map(({ reason }) => /^ACMG: (.+)$/m.exec(reason)?.[1]);
+  // A reason is free text, which may name another patient, so only codes are taken from it.
+  return (
+    reasons
+      .find(Boolean)
+      ?.split(', ')
+      .filter((name) => /^([A-Z]{2,3}\d(_[A-Za-z]+)?|\d[A-Z] \([+−\d.-]+\))$/.test(name))
+      .join(', ') ?? ''
+  );
 }
 
 /** An unsettled disagreement, and an attached database's class that the project's own outweighs. */

@@ -26,8 +26,8 @@ export async function loadOntology(home: string, reference?: Reference): Promise
 /** Those that it was linked to. Failing that, the term that its name is, by id or in words. */
 export function termsOf({ name, terms }: { name: string; terms: string[] }, ontology: Ontology): string[] {
   if (terms.length > 0) return terms;
-  const id = /\bHP:\d{7}\b/i.exec(name)?.[0].toUpperCase() ?? ontology.named(name)?.id;
-  return id ? [id] : [];
+  const id = ontology.named(name)?.id;
+  return name.toUpperCase().match(/\bHP:\d{7}\b/g) ?? (id ? [id] : []);
 }
 
 export interface SamplePhenotype {

@@ -51,7 +51,7 @@ function liesIn(genes: string[], { run }: AnalysedSample): string {
 export async function hiddenOf(services: Reader, result: AnalysedSample): Promise<Hidden | null> {
   const { sample, analysis } = result;
   if (!hasDeclined(sample)) return null;
-  const { genes } = await secondaryScope(services, result);
+  const { genes, named } = await secondaryScope(services, result);
   const included = await includedByHand(services.db, result);
   const marked = (await withheldVariants(services.db, [sample.id])).flatMap(({ assembly, variant_key }) =>
     assembly === analysis.assembly ? variant_key : [],
@@ -60,7 +60,10 @@ export async function hiddenOf(services: Reader, result: AnalysedSample): Promis
     ? `somatic_status in ('germline', 'loh') and (${isAmong('gene', SECONDARY_GENES)} or ${isAmong('id', included)}
         or "clinvar_CLNSIG" ilike '%pathogenic%')`
     : `${liesIn(genes, result)} and not ${isAmong('id', included)}`;
-  return { genes, condition: `coalesce(${isAmong('id', marked)} or (${byRule}), false)` };
+  // No mark hides a gene that the referral names.
+  const byMark =
+    marked.length > 0 ? `${isAmong('id', marked)} and not ${isAmong("coalesce(gene, '-')", named)}` : 'false';
+  return { genes, condition: `coalesce((${byMark}) or (${byRule}), false)` };
 }
 
 /** For a view that is opened without the column providers. */
@@ -73,6 +76,7 @@ export interface HiddenRow {
   chrom: string;
   pos: number;
   ref: string;
+  gene: string | null;
   alt: string;
 }
 
@@ -82,7 +86,7 @@ export async function hiddenRows(services: RowReader, result: AnalysedSample): P
   const file = readParquet([await parquetPath(services, result)]);
   return services.variants.use((duckDb) =>
     duckDb.rows<HiddenRow>(
-      `select id, chrom, pos, ref, alt from ${file} where ${hidden.condition} order by ordinal`,
+      `select id, chrom, pos, ref, alt, gene from ${file} where ${hidden.condition} order by ordinal`,
     ),
   );
 }

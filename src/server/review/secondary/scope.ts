@@ -15,6 +15,10 @@ const LEAST_BROAD_BASES = 3_000_000;
 
 export interface SecondaryScope {
   genes: string[];
+  /** The genes that the referral names, among other words of its own. */
+  named: string[];
+  /** With those, the genes of its gene list, or the ACMG's genes that its panel or its words concern. */
+  asked: string[];
   /** What says that the others belong to the referral. `nothing` is no more than a guess. */
   basis: 'list' | 'panel' | 'words' | 'nothing';
 }
@@ -55,20 +59,25 @@ async function familialGenes(services: Reader, { sample }: AnalysedSample): Prom
 
 /** No call of a tumour is secondary by its gene. */
 export async function secondaryScope(services: Reader, result: AnalysedSample): Promise<SecondaryScope> {
-  if (result.sample.type_vc === 'somat') return { genes: [], basis: 'panel' };
+  if (result.sample.type_vc === 'somat') return { genes: [], named: [], asked: [], basis: 'panel' };
   const text = await referralText(services, result);
   const named = [...genesNamedIn(text), ...(await familialGenes(services, result))];
-  const apartFrom = (asked: Iterable<string>) => {
-    const ofReferral = new Set([...named, ...asked]);
-    return SECONDARY_GENES.filter((gene) => !ofReferral.has(gene));
+  const scope = (related: Iterable<string>, basis: SecondaryScope['basis']) => {
+    const asked = [...new Set([...named, ...related])];
+    return { genes: SECONDARY_GENES.filter((gene) => !asked.includes(gene)), named, asked, basis };
   };
   const listed = await listedGenes(services, result);
-  if (listed) return { genes: apartFrom(listed.symbols), basis: 'list' };
+  if (listed) return scope(listed.symbols, 'list');
   const { target_territory } = fromJson(result.analysis.qc_summary);
-  if (target_territory !== null && target_territory < LEAST_BROAD_BASES) return { genes: [], basis: 'panel' };
+  if (target_territory !== null && target_territory < LEAST_BROAD_BASES)
+    return scope(SECONDARY_GENES, 'panel');
   const related = genesOfFields(text);
-  return { genes: apartFrom(related ?? []), basis: related ? 'words' : 'nothing' };
+  return scope(related ?? [], related ? 'words' : 'nothing');
 }
+
+/** The listed genes that only a guess from the referral's words keeps from being secondary. */
+export const guessedGenes = ({ named, asked, basis }: SecondaryScope): string[] =>
+  basis === 'words' ? SECONDARY_GENES.filter((gene) => asked.includes(gene) && !named.includes(gene)) : [];
 
 export const seemsSecondary = (gene: string | null, { genes, basis }: SecondaryScope): boolean =>
   basis !== 'nothing' && genes.includes(gene ?? '');

@@ -32,11 +32,19 @@ async function saveNotes({
     await api.variants.decide({ id, variant_id, comment, internal_note, was });
 }
 
+/** One that was given by its name stays a choice. */
+function diseaseOptions(diseases: NonNullable<Worksheet['diseases']>, chosen: string | null | undefined) {
+  const known = diseases.map(({ id, name }) => ({ value: id, label: name ?? id }));
+  return chosen && !known.some(({ value }) => value === chosen)
+    ? [{ value: chosen, label: chosen }, ...known]
+    : known;
+}
+
 /** What people have said of the variant: its class with that class's history, and the notes for this sample. */
 export function Decision({
   sample,
   row,
-  worksheet: { classified, disputed, history },
+  worksheet: { classified, disputed, history, diseases },
 }: {
   sample: Sample;
   row: VariantRow;
@@ -69,6 +77,15 @@ export function Decision({
           label: t('columns:internal_note'),
           type: 'multiline',
           help: t('variants:decision.noteHelp'),
+        },
+        {
+          name: 'disease',
+          label: t('variants:decision.disease'),
+          type: 'one',
+          options: diseaseOptions(diseases ?? [], remarks?.disease),
+          nullable: true,
+          help: t('variants:decision.diseaseHelp'),
+          isShown: () => Boolean(diseases?.length || remarks?.disease),
         },
         ...remarkFields(),
       ],
