@@ -1,9 +1,19 @@
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'vite';
 
+/** An endpoint's summary is for the OpenAPI document, and would only add to the first load. */
+const withoutSummaries = {
+  name: 'without-summaries',
+  enforce: 'pre',
+  transform: {
+    filter: { id: /core\/contract\// },
+    handler: (code) => code.replace(/^( {4}summary:)\s+(['"]).*\2,$/gm, "$1 '',"),
+  },
+};
+
 export default defineConfig({
   root: `${import.meta.dirname}/src/web`,
-  plugins: [react()],
+  plugins: [withoutSummaries, react()],
   resolve: { alias: [{ find: /^zod$/, replacement: `${import.meta.dirname}/src/web/app/zod.ts` }] },
   build: {
     outDir: '../../dist/web',
