@@ -61,7 +61,7 @@ describe('the pair of the demo', () => {
       expect(text.replaceAll('&gt;', '>')).not.toContain(cdna);
 
     for (const secondary_consent of ['No - patient refused', 'не дано', 'Declined on 3 May'])
-      await expect(api.reports.edit({ id, secondary_consent })).rejects.toThrow(/reads as a refusal/);
+      await expect(api.reports.edit({ id, secondary_consent })).rejects.toThrow(/For a refusal/);
     await api.reports.edit({ id, secondary_consent: 'No. 7' });
     expect((await rowOf(id, inputs.inherited)).withheld).toBe(false);
     for (const text of [await pdfText(id), await wordReport(user, id)]) {

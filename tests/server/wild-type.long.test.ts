@@ -68,7 +68,7 @@ it(
     const { results } = await api.variants.list({ sample_id: id, filter: 'gene = SYNTH1 and impact = HIGH' });
     await api.variants.decide({ id, variant_id: results[0].id, in_report: true });
     const russian = await textIn('ru');
-    expect(russian).toMatch(/Генотип[^.]{0,40} Уровень SYNTH1/);
+    expect(russian).toMatch(/происхождение Уровень SYNTH1/);
     expect(russian).toContain('не подтверждён: SYNTH5 (');
   },
 );

@@ -94,7 +94,7 @@ describe.runIf(hasBrowser)("the dashboard's forms and actions", () => {
     await ui.link('c.151G>T');
     await ui.press('Show all 26');
     await page.getByRole('combobox', { name: 'PVS1' }).click();
-    await page.getByRole('option', { name: /very strong/i }).click();
+    await page.getByRole('option', { name: 'Very strong', exact: true }).click();
     await ui.sees('(points: 8)');
     await ui.press('Comment, note and confirmation');
     await ui.submit({

@@ -81,8 +81,7 @@ describe.runIf(hasBrowser)("a panel's class, the doctor's report and its exports
     await go(samplesPath);
     await ui.press('Import');
     await ui.pick('Import patient data');
-    await page.locator('input[type=file]').setInputFiles(scratchFile('case.json', text));
-    await ui.submit({ Sample: 'From a packet' }, 'Preview');
+    await ui.submit({ 'Choose a file': { file: scratchFile('case.json', text) }, "A phenopacket's sample": 'From a packet' }, 'Preview');
     await ui.sees('will be created');
   });
 });

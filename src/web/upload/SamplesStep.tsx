@@ -77,12 +77,13 @@ export function SamplesStep(): ReactNode {
     const refused = results.filter(({ outcome }) => outcome === 'refused').map(({ name }) => name);
     const hindrance = isAnalysed && results.find((each) => each.analysis_refusal)?.analysis_refusal;
     if (refused.length === 0 && !hindrance) return (await agreeToJoin(results, shown)) ? results : undefined;
+    // The table takes no keys until this ends, so nobody is asked to correct it sooner.
+    await refresh();
     setProblem(
       hindrance && refused.length === 0
         ? t('web:upload.cannotAnalyse', { reason: hindrance.detail })
         : t('web:upload.mendNames', { names: refused.join(', ') }),
     );
-    await refresh();
     body.current?.querySelector('.Mui-error')?.scrollIntoView({ block: 'center' });
     return undefined;
   }

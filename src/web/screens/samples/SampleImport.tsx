@@ -129,7 +129,7 @@ export async function importSamples(project_id?: number): Promise<void> {
         name: 'sample_name',
         label: t('exchange:packet.sample'),
         help: t('exchange:packet.sampleHelp'),
-        isShown: ({ file }) => /\.json$/i.test((file as { name?: string } | null)?.name ?? ''),
+        optional: true,
       },
       {
         name: 'create_in',
