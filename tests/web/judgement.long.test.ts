@@ -81,7 +81,13 @@ describe.runIf(hasBrowser)("a panel's class, the doctor's report and its exports
     await go(samplesPath);
     await ui.press('Import');
     await ui.pick('Import patient data');
-    await ui.submit({ 'Choose a file': { file: scratchFile('case.json', text) }, "A phenopacket's sample": 'From a packet' }, 'Preview');
+    await ui.submit(
+      {
+        'Choose a file': { file: scratchFile('case.json', text) },
+        "A phenopacket's sample": 'From a packet',
+      },
+      'Preview',
+    );
     await ui.sees('will be created');
   });
 });
