@@ -93,9 +93,10 @@ describe.runIf(hasBrowser)("the dashboard's forms and actions", () => {
     await go(pageOf('child', 'variants'));
     await ui.link('c.151G>T');
     await ui.press('Show all 26');
+    const suggested = Number(/points: (\d+)/.exec(await page.getByText(/^Suggested: /).innerText())[1]);
     await page.getByRole('combobox', { name: 'PVS1' }).click();
-    await page.getByRole('option', { name: 'Very strong', exact: true }).click();
-    await ui.sees('(points: 8)');
+    await page.getByRole('option', { name: 'Strong', exact: true }).click();
+    await ui.sees(`(points: ${suggested - 4})`);
     await ui.press('Comment, note and confirmation');
     await ui.submit({
       'Comment (printed)': '<b>Seen</b>',
