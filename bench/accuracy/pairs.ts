@@ -5,6 +5,7 @@ import { scatterAlleles, type Person, type PlantedVariant } from '../../src/geno
 import { Random } from '../../src/genomics/synthetic/random.js';
 import { countKnownVariants } from '../../src/pipeline/count-known.js';
 import { RESULT_FILES } from '../../src/pipeline/job.js';
+import { openBam } from '../../src/pipeline/reads/alignments.js';
 import { inputFile } from '../../tests/support/jobs.js';
 import { CONTIG, humanSlice, writeCase, writeTruth } from './simulated-case.js';
 import { callsIn, passing, score, TEST_DATA, type Row, type Score, type Workspace } from './workspace.js';
@@ -166,7 +167,7 @@ export async function knownVariants(workspace: Workspace): Promise<Row[]> {
   const people = [{ variants: known.filter(({ fraction }) => fraction > 0) }];
   writeCase(folder, targets, { seed, genome, people, design: { targets }, depth });
   const { vcf } = await workspace.analyse(folder, { type: 'somat', profile: 'fast' });
-  const reads = { ...besideCalls(vcf), primers: null };
+  const reads = { alignments: await openBam(besideCalls(vcf).bam), primers: null };
   const counts = await countKnownVariants(reads, known, genome, new AbortController().signal);
 
   const rows: Row[] = [];

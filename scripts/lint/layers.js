@@ -69,6 +69,7 @@ export const SERVER_LAYERS = {
   results: [
     'parquet',
     'published',
+    'stored-reads',
     'genes',
     'analyses',
     'annotation',

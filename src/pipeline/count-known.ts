@@ -8,15 +8,14 @@ import { decodeBam } from '../genomics/calling/reads.js';
 import type { BedRegion } from '../genomics/formats/bed.js';
 import type { Genome } from '../genomics/genome.js';
 import { IntervalIndex } from '../genomics/intervals.js';
-import { streamPipe } from './programs/run.js';
-import type { IndexedBam } from './read-support.js';
+import type { Alignments } from './reads/alignments.js';
 
 /** Unmapped, secondary, failed, duplicate and supplementary records. */
-const UNUSED_READS = '0xf04';
+const UNUSED_READS = 0xf04;
 
 /** One allele's reads at a time, which bounds memory however deep they are. */
 export async function countKnownVariants(
-  { bam, index, primers }: IndexedBam & { primers: BedRegion[] | null },
+  { alignments, primers }: { alignments: Alignments; primers: BedRegion[] | null },
   alleles: readonly Allele[],
   genome: Genome,
   signal: AbortSignal,
@@ -31,11 +30,9 @@ export async function countKnownVariants(
       continue;
     }
     const { pos, ref } = allele;
-    const input = `${chrom}\t${Math.max(0, pos - 1 - CONTEXT_BASES)}\t${pos + ref.length + CONTEXT_BASES}\n`;
-    const options = ['-u', '--no-PG', '-F', UNUSED_READS, '-M', '-L', '-'];
-    const stored = await buffer(
-      streamPipe([['samtools', 'view', ...options, `${bam}##idx##${index}`]], { input, signal }),
-    );
+    const start = Math.max(0, pos - 1 - CONTEXT_BASES);
+    const window = { chrom, start, end: pos + ref.length + CONTEXT_BASES };
+    const stored = await buffer(alignments([window], { without: UNUSED_READS, signal }));
     const reads = decodeBam(await promisify(gunzip)(stored));
     counts.push(countKnown({ ...allele, chrom }, reads, genome, primerIndex));
   }

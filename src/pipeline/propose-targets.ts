@@ -1,11 +1,6 @@
-import { resolve } from 'node:path';
-import { Readable } from 'node:stream';
-import { pipeline } from 'node:stream/promises';
-import { createGunzip } from 'node:zlib';
 import type { Reference } from '../core/analysis/reference.js';
 import type { ProposalSummary } from '../core/contract/panel-design.js';
 import { InputError } from '../core/errors.js';
-import { scanBam } from '../genomics/formats/bam.js';
 import { loadGenes } from '../genomics/genes/gene-model.js';
 import { openGenome, type Genome } from '../genomics/genome.js';
 import { countBases } from '../genomics/intervals.js';
@@ -14,6 +9,7 @@ import { proposeTargets, usualDepth, type SampleBins } from '../genomics/panel/p
 import { LEAST_DEPTH, ReadBins } from '../genomics/panel/read-bins.js';
 import { openAlignment, reading } from './align/given-alignment.js';
 import { streamPipe } from './programs/run.js';
+import { scanPackedBam } from './reads/alignments.js';
 import { prepareFasta } from './references/indexes.js';
 
 interface Alignment {
@@ -35,12 +31,11 @@ async function binsOf(
   genome: Genome,
   { scratchFolder, signal }: Workplace,
 ): Promise<SampleBins> {
-  const options = await openAlignment(file, { genome, targets: [] }, scratchFolder, { signal });
+  const { decoding, options } = await openAlignment(file, { fasta, genome, targets: [] }, scratchFolder, {
+    signal,
+  });
   const counter = new ReadBins(file.name, (chrom) => genome.contig(chrom)?.length);
-  const records = streamPipe([['samtools', 'view', '-u', '-T', fasta, resolve(file.path)]], options);
-  const scanning = pipeline(Readable.from(records), createGunzip({ chunkSize: 1 << 16 }), (unpacked) =>
-    scanBam(unpacked, (read, chrom) => counter.add(read, chrom)),
-  );
+  const scanning = scanPackedBam(streamPipe(decoding, options), (read, chrom) => counter.add(read, chrom));
   await reading(file, scanning);
   const bins = new Map(
     [...counter.finish()].map(([chrom, deep]) => [genome.contig(chrom)?.name ?? chrom, deep]),

@@ -7,12 +7,15 @@ import { adoptGrch37 } from './integrations/system/adopt-grch37.js';
 import { beginPurge, finishPurges } from './integrations/trash/purge.js';
 import { forgetOldDeliveries } from './integrations/webhooks/rules.js';
 import { PURGING } from './laboratory/access/purged.js';
+import { finishRemovals } from './laboratory/files/removals.js';
 import { removeFile } from './laboratory/files/rules.js';
 import { recordEvent } from './platform/audit/trail.js';
 import { DAY_MS, now } from './platform/clock.js';
 import { onOneServer } from './platform/database/open.js';
 import type { Services } from './platform/services.js';
 import { refreshAlerts } from './reporting/alerts/refresh.js';
+import { removeUnusedBamCopies } from './results/stored-reads/bam-copies.js';
+import { removeUnneededGenomes } from './results/stored-reads/genomes.js';
 import { updateCarrierIndexSoon } from './review/cohort/index-upkeep.js';
 
 const EVERY_MS = 3_600_000;
@@ -62,6 +65,11 @@ export async function keepHouse(services: Services): Promise<void> {
   await finishPurges(services).catch((error: unknown) =>
     log.error({ err: error }, 'Could not finish a purge'),
   );
+
+  await finishRemovals(services)
+    .then(() => removeUnneededGenomes(services))
+    .catch((error: unknown) => log.error({ err: error }, 'Could not free stored files'));
+  await removeUnusedBamCopies(config.home);
 
   for (const table of ['tokens', 'mailed_tokens', 'tries', 'sign_on_attempts'] as const)
     await db.deleteFrom(table).where('expires', '<', now(services)).execute();

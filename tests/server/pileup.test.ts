@@ -121,6 +121,6 @@ describe('the pileup', () => {
   it('says why there is none', async () => {
     await expect(pileupOf({ ...rows[0], chrom: 'chr1' })).rejects.toThrow('has no place chr1');
     await api.analyses.removeReads({ id });
-    await expect(pileupOf(rows[0])).rejects.toThrow('has no aligned reads');
+    await expect(pileupOf(rows[0])).rejects.toThrow(/has no aligned reads: they were removed on \d\d\./);
   });
 });

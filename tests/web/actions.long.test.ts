@@ -112,10 +112,10 @@ describe.runIf(hasBrowser)("the dashboard's forms and actions", () => {
     await page.keyboard.press('Escape');
     await ui.dialog().waitFor({ state: 'detached' });
     const range = page.waitForResponse((reply) =>
-      reply.url().includes(`/${samples.father.id}/results/reads.bam/`),
+      reply.url().includes(`/${samples.father.id}/browser/reads/`),
     );
     await page.keyboard.press('g');
-    expect((await range).status()).toBe(206);
+    expect((await range).status()).toBe(200);
     await ui.sees('Mother: SYNTH-A');
   });
 

@@ -6,19 +6,22 @@ import type { Sample } from '../../core/contract/samples.js';
 import { InputError } from '../../core/errors.js';
 import { safeFileName } from '../../core/format/file-name.js';
 import { isImportedCase } from '../../core/format/old-case.js';
+import { formatDate } from '../../core/format/values.js';
 import { saveDownload } from '../../core/node/files.js';
 import type { Download } from '../../core/sdk/client.js';
+import { TimeoutError } from '../../core/sdk/errors.js';
 import type { Connected } from '../connect.js';
 import { checksumsOf, fetchProvenance, PROVENANCE, type Provenance } from './provenance.js';
 
 const WANTED =
   /^(variants\.vcf\.gz.*|qc.*\.json|coverage.*\.tsv|hotspots\.tsv|not-lifted\.tsv|provenance\.json)$/;
-const READS = /^reads\.bam/;
+const READS = /^reads\.(bam|cram)/;
 
 export interface FolderOptions {
   out: string;
-  /** Also the aligned reads. */
+  /** Also the aligned reads, in this format. */
   bam?: boolean;
+  cram?: boolean;
   /** Write over a result that came from other reads. */
   replace?: boolean;
   /** Leave a folder that already holds this very result. */
@@ -33,6 +36,28 @@ async function readJson<Content>(folder: string, name: string): Promise<Content 
   }
 }
 
+/** Reads that were asked for and are gone are told of, and do not keep the rest from being written. */
+function readsWanted({ say, t }: Connected, sample: Sample, { bam, cram }: FolderOptions): string[] {
+  const { files = [], reads_removed } = sample.result ?? {};
+  const named = (format: string) => files.filter((name) => name.startsWith(`reads.${format}`));
+  if ((bam || cram) && reads_removed)
+    say(t('disk:removed.alignments', { name: sample.name, date: formatDate(reads_removed) }));
+  // An earlier release stored only a BAM.
+  const wantsBam = bam || (cram && named('cram').length === 0);
+  return [...(wantsBam ? named('bam') : []), ...(cram ? named('cram') : [])];
+}
+
+/** The server says nothing while it makes a BAM from a CRAM, and goes on with that between requests. */
+async function whenMade(open: () => Promise<Download>): Promise<Download> {
+  for (;;) {
+    try {
+      return await open();
+    } catch (error) {
+      if (!(error instanceof TimeoutError)) throw error;
+    }
+  }
+}
+
 /** Writes `<out>/<sample>/` and returns its path. It never holds a result that is partial, or a mix of two. */
 export async function writeResultFolder(
   connected: Connected,
@@ -44,11 +69,14 @@ export async function writeResultFolder(
   const { id } = sample;
   const folder = resolve(options.out, safeFileName(sample.name));
   const call = { signal, retry: true };
-  const stored = sample.result.files.filter((name) => WANTED.test(name) || (options.bam && READS.test(name)));
+  const fetching = (name: string) => () => api.analyses.file({ id, name }, call);
+  const stored = sample.result.files.filter((name) => WANTED.test(name));
+  const reads = readsWanted(connected, sample, options);
   const downloads: Record<string, () => Promise<Download>> = {
     'variants.tsv': () => api.variants.download({ sample_id: id }, call),
     ...(!isImportedCase(sample) && { 'report.pdf': () => api.reports.download({ id }, call) }),
-    ...Object.fromEntries(stored.map((name) => [name, () => api.analyses.file({ id, name }, call)])),
+    ...Object.fromEntries(stored.map((name) => [name, fetching(name)])),
+    ...Object.fromEntries(reads.map((name) => [name, () => whenMade(fetching(name))])),
   };
 
   const present = await readdir(folder).catch((): string[] => []);

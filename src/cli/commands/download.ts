@@ -13,6 +13,7 @@ export const define: DefineCommand = (command, context) => {
     .option('--project <name>', t('cli:samples.project'))
     .requiredOption('--out <dir>', t('commands/run:out'))
     .option('--bam', t('commands/download:bam'))
+    .option('--cram', t('commands/download:cram'))
     .option('--replace', t('commands/download:replace'))
     .action((names: string[], options: FolderOptions & { project?: string }) =>
       withServer(context, async (connected) => {

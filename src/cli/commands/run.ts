@@ -17,6 +17,7 @@ export const define: DefineCommand = (command, context) => {
   addDestinationOptions(command, t);
   addAnalysisOptions(command, t)
     .option('--bam', t('commands/download:bam'))
+    .option('--cram', t('commands/download:cram'))
     .action(async (paths: string[], given: RunOptions & SheetOptions) => {
       const { items, run } = await planInputs(context, paths, given);
       await addPeople(context, items, given);

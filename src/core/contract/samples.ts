@@ -79,6 +79,8 @@ export const resultSchema = z.object({
   copy_number: copyNumberSummarySchema.nullable(),
   /** What `results/{name}` can fetch. */
   files: z.array(z.string()),
+  /** When its aligned reads were removed. */
+  reads_removed: moment.nullable(),
   /** The sample's type, method or files have been changed since, or its sex or normal and the result has yet to follow. */
   stale: z.boolean(),
   finished: moment,

@@ -4,18 +4,14 @@ import { join, resolve } from 'node:path';
 import { InputError, VaryaError } from '../../core/errors.js';
 import type { Genome } from '../../genomics/genome.js';
 import type { Interval } from '../../genomics/intervals.js';
-import { runProgram, type RunOptions } from '../programs/run.js';
+import { runProgram, type RunOptions, type Command } from '../programs/run.js';
+import { field, headerOf, headerText, isContigLine, withoutField } from '../reads/sam-header.js';
 
 interface Expected {
+  fasta: string;
   genome: Genome;
   targets: Interval[];
 }
-
-export const field = (line: string, tag: string): string | undefined =>
-  line
-    .split('\t')
-    .find((each) => each.startsWith(`${tag}:`))
-    ?.slice(3);
 
 /** What samtools cannot read is the person's file at fault, not the program. */
 export async function reading<Result>(file: { name: string }, work: Promise<Result>): Promise<Result> {
@@ -74,22 +70,37 @@ async function sequenceCache(header: string[], genome: Genome, folder: string): 
   }
 }
 
-export async function headerOf(path: string, options: RunOptions): Promise<string[]> {
-  return (await runProgram(['samtools', 'view', '--no-PG', '-H', path], options)).split('\n').filter(Boolean);
+export interface GivenAlignment {
+  header: string[];
+  /** A pipe that gives its reads as a BAM without compression. */
+  decoding: Command[];
+  /** For that pipe. */
+  options: RunOptions;
 }
 
-/** Refuses a file that is cut short or of another genome. Gives the options with which samtools can then decode it. */
+const hasWebAddress = (line: string) => /^(?!file:)[\w+.-]+:/.test(field(line, 'UR') ?? '');
+
+/** Refuses a file that is cut short or of another genome. */
 export async function openAlignment(
   file: { path: string; name: string },
   expected: Expected,
   scratchFolder: string,
   given: RunOptions,
-): Promise<RunOptions> {
+): Promise<GivenAlignment> {
   const options = { ...given, cwd: scratchFolder, env: { REF_PATH: './%s', REF_CACHE: './%s' } };
   const path = resolve(file.path);
   const header = await reading(file, headerOf(path, options));
   checkHeader(header, file.name, expected);
   await reading(file, runProgram(['samtools', 'quickcheck', path], options));
-  if (await isCram(path)) await sequenceCache(header, expected.genome, scratchFolder);
-  return options;
+  const view = ['samtools', 'view', '--no-PG', '-u', '-T', expected.fasta] as const;
+  if (!(await isCram(path))) return { header, decoding: [[...view, path]], options };
+  await sequenceCache(header, expected.genome, scratchFolder);
+  if (!header.some(hasWebAddress)) return { header, decoding: [[...view, path]], options };
+
+  // For a contig that the reference lacks, samtools would go to the address in the header.
+  const local = 'local-header.sam';
+  const lines = header.map((line) => (isContigLine(line) ? withoutField(line, 'UR') : line));
+  await writeFile(join(scratchFolder, local), headerText(lines));
+  const reheader: Command = ['samtools', 'reheader', '--no-PG', local, path];
+  return { header, decoding: [reheader, [...view, '-']], options };
 }

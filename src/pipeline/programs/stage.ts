@@ -12,6 +12,8 @@ const QUOTED_STDERR_LINES = 3;
 const KILL_GRACE_MS = 3_000;
 const BROKEN_PIPE = /broken pipe|connection reset by peer/i;
 const DISK_FULL = /no space left on device|disk quota exceeded/i;
+/** Left to itself, htslib asks a public server for a CRAM's reference. No folder can lie under this path. */
+const NO_REFERENCE_SERVER = { REF_PATH: '/dev/null/%s', REF_CACHE: '' };
 
 /** Wrappers such as `gatk` start the real program as a child and do not pass signals on. */
 function descendantsOf(pid: number): number[] {
@@ -43,7 +45,7 @@ export class Stage {
     if (!path) throw new VaryaError('programs:missing', { program });
     this.program = program;
     // In the C locale, messages can be recognised and numbers have a decimal point.
-    const environment = { ...process.env, LC_ALL: 'C', ...env };
+    const environment = { ...process.env, LC_ALL: 'C', ...NO_REFERENCE_SERVER, ...env };
     this.child = spawn(path, args, { cwd, env: environment, stdio: [stdin, stdout, 'pipe'] });
     this.child.stderr?.setEncoding('utf8').on('data', (text: string) => {
       this.stderr = (this.stderr + text).slice(-KEPT_STDERR_CHARS);

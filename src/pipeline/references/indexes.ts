@@ -22,34 +22,42 @@ export interface IndexContext {
 }
 
 const FASTA_NAME = 'genome.fa';
+export const DICTIONARY_NAME = 'genome.dict';
 export const BWA_FILES = ['amb', 'ann', 'bwt', 'pac', 'sa'];
 
-const indexFolder = ({ fasta }: Reference, home: string, kind: string) =>
+const indexFolder = ({ fasta }: { fasta: { sha256: string } }, home: string, kind: string) =>
   resolve(home, 'indexes', fasta.sha256, kind);
+
+/** The home's copy of the FASTA of this checksum. If there is none yet, `write` makes it. */
+export async function keptFasta(
+  sha256: string,
+  write: (path: string) => Promise<void>,
+  { home, signal }: IndexContext,
+): Promise<string> {
+  const build = async (draft: string) => {
+    await write(join(draft, FASTA_NAME));
+    const options = { signal, cwd: draft };
+    await runProgram(['samtools', 'faidx', FASTA_NAME], options);
+    await runProgram(['samtools', 'dict', '-u', FASTA_NAME, '-o', DICTIONARY_NAME, FASTA_NAME], options);
+  };
+  return join(await buildOnce(indexFolder({ fasta: { sha256 } }, home, 'fasta'), build, signal), FASTA_NAME);
+}
 
 /**
  * The path of a plain FASTA with its `.fai` and `.dict`, which every program can read. It is a copy in the
  * home, kept under the content's checksum, so it outlives the original and nothing is written beside that.
  */
-export async function prepareFasta(
-  reference: Reference,
-  { home, signal, log }: IndexContext,
-): Promise<string> {
+export function prepareFasta(reference: Reference, { home, signal, log }: IndexContext): Promise<string> {
   const { path, sha256 } = reference.fasta;
-  const build = async (draft: string) => {
+  const write = async (copy: string) => {
     if ((await rememberedSha256(path, home)) !== sha256)
       throw new InputError('pipeline:referenceChanged', { path });
     log?.(`Preparing the reference ${reference.name}. This is done once.`);
     // Opening it finds what is wrong with a file, in words that name the original.
     (await openGenome(path, { home })).close();
-    await writeTidyCopy(path, join(draft, FASTA_NAME));
-    await runProgram(['samtools', 'faidx', FASTA_NAME], { signal, cwd: draft });
-    await runProgram(['samtools', 'dict', '-u', FASTA_NAME, '-o', 'genome.dict', FASTA_NAME], {
-      signal,
-      cwd: draft,
-    });
+    await writeTidyCopy(path, copy);
   };
-  return join(await buildOnce(indexFolder(reference, home, 'fasta'), build, signal), FASTA_NAME);
+  return keptFasta(sha256, write, { home, signal });
 }
 
 /** What no read is aligned to: see `falseCopies`. */

@@ -8,6 +8,7 @@ import { MARKER_SETTING } from '../../platform/home/storage-marker.js';
 import { jobLogsPrefix, jobResultsPrefix } from '../../platform/jobs/log.js';
 import { signedFileKey } from '../../reporting/signing/versions.js';
 import { derivedPrefix } from '../../results/parquet/derived.js';
+import { genomeKey, GENOMES_PREFIX } from '../../results/stored-reads/genomes.js';
 
 /** What is known of a file that must be there. */
 export interface Expected {
@@ -29,8 +30,8 @@ export class Inventory {
   private readonly checksums = new Map<string, string>();
   /** Whatever lies under these belongs, and nothing has to. */
   private readonly kept = new Set<string>();
-  /** Being written now. */
-  private readonly busy = new Set<string>();
+  /** Being written or removed now. */
+  private readonly busy = new Set<string>([GENOMES_PREFIX]);
 
   static async of(snapshot: Snapshot): Promise<Inventory> {
     const inventory = new Inventory();
@@ -61,7 +62,10 @@ export class Inventory {
     const key = textOf(row.storage_key);
     const prefix = textOf(row.storage_prefix);
     const facts = { size: typeof row.size === 'number' ? row.size : undefined, sha256: textOf(row.sha256) };
-    if (table === 'files' && key) {
+    const genome = textOf(row.cram_genome);
+    if (genome) this.required.set(genomeKey(genome), {});
+    if (table === 'pending_removals') this.busy.add(String(row.key));
+    else if (table === 'files' && key) {
       if (row.status === 'uploading') this.busy.add(key);
       else if (row.status !== 'uploaded') return;
       else if (row.link_path || row.external) this.links += 1;

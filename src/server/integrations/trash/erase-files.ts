@@ -2,11 +2,12 @@
 import { rm } from 'node:fs/promises';
 import { errorCode, InputError } from '../../../core/errors.js';
 import { giveWay } from '../../../core/node/give-way.js';
-import { RESULT_FILES } from '../../../pipeline/job.js';
 import { attachmentFile, attachmentKey } from '../../laboratory/attachments/content.js';
 import type { AttachmentRow } from '../../laboratory/attachments/queries.js';
 import { isNeededByJob } from '../../laboratory/files/queries.js';
-import { removeAlignments, removeFile } from '../../laboratory/files/rules.js';
+import { finishRemovals } from '../../laboratory/files/removals.js';
+import { removeFile } from '../../laboratory/files/rules.js';
+import { runChange } from '../../platform/database/change.js';
 import type { Database } from '../../platform/database/open.js';
 import { idsOf } from '../../platform/database/paging.js';
 import { fold, fromJson, toJson } from '../../platform/database/values.js';
@@ -14,6 +15,7 @@ import { attemptFolder, jobLogsPrefix, jobResultsPrefix } from '../../platform/j
 import type { Services } from '../../platform/services.js';
 import { signedRunIds } from '../../reporting/reports/signed-runs.js';
 import { derivedPrefix } from '../../results/parquet/derived.js';
+import { dropAlignments } from '../../results/stored-reads/remove.js';
 import type { ExportPayload } from '../exports/export-task.js';
 import { removeExport } from '../exports/rules.js';
 import type { Traces } from './traces.js';
@@ -118,10 +120,12 @@ export async function eraseFiles(services: Services, traces: Traces): Promise<vo
 
 /** Of a result behind a signed report the calls, QC and coverage stay, and the reads go. */
 export async function eraseResults(
-  services: Pick<Services, 'db' | 'storage'>,
+  services: Pick<Services, 'clock' | 'config' | 'db' | 'storage'>,
   sampleId: number,
 ): Promise<void> {
   const { db, storage } = services;
+  await runChange(services, (services) => dropAlignments(services, sampleId));
+  await finishRemovals(services);
   const signed = await signedRunIds(db, sampleId);
   const analyses = await db
     .selectFrom('analyses')
@@ -144,12 +148,8 @@ export async function eraseResults(
     if (!isKept) await db.deleteFrom('annotation_runs').where('id', '=', run.id).execute();
   }
   for (const { id, storage_prefix } of analyses) {
-    if (kept.some((run) => run.analysis_id === id)) {
-      await storage.remove(`${storage_prefix}/${RESULT_FILES.reads}`);
-      continue;
-    }
+    if (kept.some((run) => run.analysis_id === id)) continue;
     await storage.remove(storage_prefix);
     await db.deleteFrom('analyses').where('id', '=', id).execute();
   }
-  await removeAlignments(services, sampleId);
 }

@@ -2,6 +2,8 @@ import { sql, type Selectable } from 'kysely';
 import type { ParsedInputOf } from '../../../core/contract/endpoint.js';
 import type { files } from '../../../core/contract/files.js';
 import { ACTIVE_TASK_STATUSES } from '../../../core/contract/jobs.js';
+import { formatDate } from '../../../core/format/values.js';
+import type { Message } from '../../../core/i18n/translate.js';
 import type { OutputOf } from '../../../core/sdk/client.js';
 import { ownership } from '../../platform/caller.js';
 import type { Database } from '../../platform/database/open.js';
@@ -52,16 +54,25 @@ export async function isNeededByJob(db: Database, key: string): Promise<boolean>
   return job !== undefined;
 }
 
+export function goneFileMessage({ name, removed }: Pick<FileRow, 'name' | 'removed'>): Message {
+  return removed
+    ? { key: 'disk:removed.file', params: { file: name, date: formatDate(removed) } }
+    : { key: 'server:file.deleted', params: { file: name } };
+}
+
 /** In the transaction that queues a job: its files cannot be deleted before that ends, and must still be there. */
 export async function holdFiles(db: Database, ids: number[]): Promise<void> {
   const held = await db
     .updateTable('files')
     .set((eb) => ({ status: eb.ref('status') }))
     .where('id', 'in', [0, ...ids])
-    .returning(['name', 'status'])
+    .returning(['name', 'status', 'removed'])
     .execute();
   const gone = held.find(({ status }) => status !== 'uploaded');
-  if (gone) throw new HttpError(409, 'server:file.deleted', { file: gone.name });
+  if (gone) {
+    const { key, params } = goneFileMessage(gone);
+    throw new HttpError(409, key, params);
+  }
 
   // A link reads its storage anew each time, with the rights of whoever saved it.
   const revoked = await db

@@ -6,12 +6,11 @@ import type { files } from '../../../core/contract/files.js';
 import { InputError } from '../../../core/errors.js';
 import { isFastqName } from '../../../core/fastq/names.js';
 import { rememberedSha256 } from '../../../core/node/checksum.js';
-import { RESULT_FILES } from '../../../pipeline/job.js';
 import { ownership } from '../../platform/caller.js';
 import { now } from '../../platform/clock.js';
 import { runChange } from '../../platform/database/change.js';
 import type { Tables } from '../../platform/database/tables.js';
-import { fold, fromJson, toJson } from '../../platform/database/values.js';
+import { fold } from '../../platform/database/values.js';
 import { digestOf } from '../../platform/digest.js';
 import { fieldError, HttpError, notFound } from '../../platform/errors.js';
 import type { Context } from '../../platform/requests/handler.js';
@@ -68,12 +67,16 @@ export async function linkFile(
 
 /** Frees a file's bytes. Its row stays, so that samples still say what they came from. A linked file is only forgotten. */
 export async function removeFile(
-  { db, storage }: Pick<Services, 'db' | 'storage'>,
+  { clock, db, storage }: Pick<Services, 'clock' | 'db' | 'storage'>,
   file: FileRow,
   status: 'deleted' | 'error' = 'deleted',
 ): Promise<void> {
   await runChange({ db }, async ({ db }) => {
-    await db.updateTable('files').set({ status, external: null }).where('id', '=', file.id).execute();
+    await db
+      .updateTable('files')
+      .set({ status, external: null, removed: now({ clock }) })
+      .where('id', '=', file.id)
+      .execute();
     if (await isNeededByJob(db, file.storage_key))
       throw new HttpError(409, 'server:file.inUse', { file: file.name });
   });
@@ -81,7 +84,10 @@ export async function removeFile(
   await storage.remove(file.storage_key);
 }
 
-export async function removeOwnFile(context: Scope & Pick<Services, 'storage'>, id: number): Promise<void> {
+export async function removeOwnFile(
+  context: Scope & Pick<Services, 'clock' | 'storage'>,
+  id: number,
+): Promise<void> {
   const { db, caller } = context;
   const file = await db
     .selectFrom('files')
@@ -94,25 +100,4 @@ export async function removeOwnFile(context: Scope & Pick<Services, 'storage'>, 
   for (const sample of (await fileView(context, file)).samples)
     context.accessed.samples.set(sample.id, sample.project_id);
   await removeFile(context, file);
-}
-
-/** Frees the aligned reads of all a sample's analyses. Calls, QC and coverage stay. */
-export async function removeAlignments(
-  { db, storage }: Pick<Services, 'db' | 'storage'>,
-  sampleId: number,
-): Promise<void> {
-  const isReads = (name: string) => name.startsWith(RESULT_FILES.reads);
-  for (const analysis of await db
-    .selectFrom('analyses')
-    .select(['id', 'files', 'storage_prefix'])
-    .where('sample_id', '=', sampleId)
-    .execute()) {
-    const names = fromJson(analysis.files);
-    await db
-      .updateTable('analyses')
-      .set({ files: toJson(names.filter((name) => !isReads(name))) })
-      .where('id', '=', analysis.id)
-      .execute();
-    for (const name of names.filter(isReads)) await storage.remove(`${analysis.storage_prefix}/${name}`);
-  }
 }

@@ -32,6 +32,10 @@ declare module '../../platform/database/tables.js' {
       created: string;
       /** When an unfinished upload was last worked on. */
       touched: string;
+      /** When it was deleted, where that is known. */
+      removed: string | null;
     };
+    /** Stored files that no row names any more, and that the storage may still hold. */
+    pending_removals: { key: string };
   }
 }

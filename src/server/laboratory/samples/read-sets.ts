@@ -7,7 +7,7 @@ import { idsOf } from '../../platform/database/paging.js';
 import { fieldError, FieldErrors } from '../../platform/errors.js';
 import type { Scope } from '../access/projects.js';
 import { fileUses } from '../access/samples.js';
-import type { FileRow } from '../files/queries.js';
+import { type FileRow, goneFileMessage } from '../files/queries.js';
 
 /** The caller's own files, and those of samples that they may see. Each must be whole and still there. */
 export async function requireFiles(scope: Scope, field: string, ids: number[]): Promise<FileRow[]> {
@@ -25,7 +25,10 @@ export async function requireFiles(scope: Scope, field: string, ids: number[]): 
   return ids.map((id, index) => {
     const file = rows.find((row) => row.id === id);
     if (!file) throw fieldError(field, 'server:file.notFound', { id });
-    if (file.status === 'deleted') throw fieldError(field, 'server:file.deleted', { file: file.name });
+    if (file.status === 'deleted') {
+      const { key, params } = goneFileMessage(file);
+      throw fieldError(field, key, params);
+    }
     if (file.status !== 'uploaded') throw fieldError(field, 'server:file.notUploaded', { file: file.name });
     if (ids.indexOf(id) !== index) throw fieldError(field, 'server:file.usedTwice', { file: file.name });
     return file;

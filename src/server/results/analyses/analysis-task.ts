@@ -14,6 +14,8 @@ import type { Stored } from '../../laboratory/attachments/stored-input.js';
 import { stageInputs, storeFolder } from '../../laboratory/files/stage.js';
 import type { Workplace } from '../../platform/jobs/perform.js';
 import type { StoredNormal } from '../published/normal.js';
+import { stageAsBam } from '../stored-reads/open.js';
+import { packReads } from '../stored-reads/store.js';
 import { annotateToStorage, type AnnotationOutput } from './annotation-step.js';
 import { filesInFolder } from './tumour-step.js';
 
@@ -43,15 +45,13 @@ export interface AnalysisOutput {
 }
 
 export async function stageNormal(
-  { storage }: Workplace,
-  { normal }: AnalysisPayload,
+  workplace: Workplace,
+  { normal, job }: AnalysisPayload,
 ): Promise<NormalReads | undefined> {
   if (!normal) return undefined;
-  return {
-    name: normal.name,
-    bam: await storage.localPath(`${normal.prefix}/${RESULT_FILES.reads}`),
-    index: await storage.localPath(`${normal.prefix}/${RESULT_FILES.readsIndex}`),
-  };
+  const bam = join(await workplace.folder('normal'), RESULT_FILES.reads);
+  await stageAsBam(workplace, normal, { bam, threads: job.threads });
+  return { name: normal.name, bam, index: `${bam}.bai` };
 }
 
 export async function run(payload: AnalysisPayload, workplace: Workplace): Promise<AnalysisOutput> {
@@ -92,6 +92,7 @@ export async function annotateAndStore(
   const { lift } = JSON.parse(
     await readFile(join(resultFolder, RESULT_FILES.provenance), 'utf8'),
   ) as Provenance;
+  await packReads(workplace, job, resultFolder);
   return {
     ...(await storeFolder(workplace, 'analysis', resultFolder)),
     qc: qcSummarySchema.parse(qc),

@@ -1,10 +1,11 @@
 import { VERSION } from '../../../core/node/package.js';
+import { CRAM_FILES } from '../../../pipeline/reads/cram.js';
 import type { Tables } from '../../platform/database/tables.js';
 import { toJson, toBit } from '../../platform/database/values.js';
 import { notify } from '../../platform/events.js';
 import type { FinishedJob, JobKind, JobKindName, JobRow } from '../../platform/jobs/kinds.js';
 import type { Services } from '../../platform/services.js';
-import { lockRow } from '../published/results.js';
+import { lockRow, isReadsFile } from '../published/results.js';
 import { setOrHold } from '../published/waiting.js';
 import type { AnalysisOutput, AnalysisPayload } from './analysis-task.js';
 import type { AnnotationOutput } from './annotation-step.js';
@@ -74,11 +75,13 @@ export const announceResult = (services: Services, job: JobRow): Promise<void> =
 
 type Done = FinishedJob<AnalysisPayload, AnalysisOutput>;
 
-type Origin = Pick<Tables['analyses'], 'reads_analysis_id' | 'varya'>;
+type Origin = Pick<Tables['analyses'], 'reads_analysis_id' | 'varya'> & { reads_removed?: string | null };
 
 async function publishAnalysis(services: Services, done: Done, origin: Origin): Promise<void> {
   const { db } = services;
   const { job, payload, output, finished } = done;
+  const { reference } = payload.job;
+  const hasCram = output.files.includes(CRAM_FILES.reads);
   const analysis = await db
     .insertInto('analyses')
     .values({
@@ -97,6 +100,7 @@ async function publishAnalysis(services: Services, done: Done, origin: Origin): 
       panel_settings: toJson(payload.panelSettings),
       storage_prefix: output.prefix,
       files: toJson(output.files),
+      ...(hasCram && { cram_genome: reference.fasta.sha256, cram_reference: reference.name }),
       count_key: output.countKey,
       qc_summary: toJson(output.qc),
       lift: output.lift && toJson(output.lift),
@@ -119,12 +123,20 @@ export const pairJob: JobKind<RedoPayload, AnalysisOutput> = {
   async publish(services, done) {
     const { earlier, reads } = done.payload;
     // It keeps most of the earlier analysis, and so that one's faults.
-    const { varya } = await services.db
+    const { varya, removed } = await services.db
       .selectFrom('analyses')
-      .select('varya')
-      .where('storage_prefix', '=', earlier.prefix)
+      .leftJoin('analyses as holder', 'holder.id', 'analyses.reads_analysis_id')
+      .select(({ fn }) => [
+        'analyses.varya',
+        fn.coalesce('holder.reads_removed', 'analyses.reads_removed').as('removed'),
+      ])
+      .where('analyses.storage_prefix', '=', earlier.prefix)
       .executeTakeFirstOrThrow();
-    await publishAnalysis(services, done, { reads_analysis_id: reads?.analysisId ?? null, varya });
+    await publishAnalysis(services, done, {
+      reads_analysis_id: reads?.analysisId ?? null,
+      reads_removed: done.output.files.some(isReadsFile) ? null : removed,
+      varya,
+    });
   },
   published: announceResult,
 };

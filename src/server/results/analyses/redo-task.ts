@@ -1,4 +1,4 @@
-import { chmod, copyFile, rm, symlink } from 'node:fs/promises';
+import { chmod, copyFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Qc } from '../../../core/analysis/qc.js';
 import { RESULT_FILES, type JobContext, type JobPanel } from '../../../pipeline/job.js';
@@ -7,6 +7,7 @@ import { redoFromKept, redoFromReads } from '../../../pipeline/sex/redo.js';
 import { stageInputs } from '../../laboratory/files/stage.js';
 import type { Workplace } from '../../platform/jobs/perform.js';
 import type { StoredReads } from '../published/results.js';
+import { stageAsBam } from '../stored-reads/open.js';
 import {
   annotateAndStore,
   run as analyseAnew,
@@ -29,14 +30,13 @@ const READS = [RESULT_FILES.reads, RESULT_FILES.readsIndex];
 
 async function fromReads(
   payload: RedoPayload,
-  prefix: string,
+  reads: StoredReads,
   workplace: Workplace,
   context: JobContext,
 ): Promise<Qc> {
   const { job } = payload;
   const { resultFolder } = context;
-  for (const name of READS)
-    await symlink(await workplace.storage.localPath(`${prefix}/${name}`), join(resultFolder, name));
+  await stageAsBam(workplace, reads, { bam: join(resultFolder, RESULT_FILES.reads), threads: job.threads });
   const { staged: panel } = await stageInputs<JobPanel>(workplace, job.panel);
   const normal = await stageNormal(workplace, payload);
   // The FASTQ files are not read, and may be gone.
@@ -65,7 +65,7 @@ export async function run(payload: RedoPayload, workplace: Workplace): Promise<A
   const context = { ...workplace, resultFolder, scratchFolder: await workplace.folder('work') };
   const qc =
     !hasKept && reads
-      ? await fromReads(payload, reads.prefix, workplace, context)
+      ? await fromReads(payload, reads, workplace, context)
       : await redoFromKept(job, job.reference.fasta.path, context);
   return { ...(await annotateAndStore(workplace, payload, resultFolder, qc)), checksums: {} };
 }

@@ -1,9 +1,9 @@
 import type { analyses } from '../../../core/contract/samples.js';
-import { removeAlignments } from '../../laboratory/files/rules.js';
 import { taskView } from '../../platform/jobs/views.js';
 import type { Handlers } from '../../platform/requests/handler.js';
 import { readQuality } from '../published/quality.js';
 import { requireResult } from '../published/results.js';
+import { removeAlignments } from '../stored-reads/remove.js';
 import { readAnalysisLog } from './files.js';
 import { startAnalyses, startAnalysis } from './start.js';
 

@@ -1,5 +1,6 @@
 import type { browser } from '../../../core/contract/browser.js';
 import type { Handlers } from '../../platform/requests/handler.js';
+import { readsInWindow } from './reads.js';
 import { geneTrack, genomeIndex, genomeSequence } from './tracks.js';
 
 export const browserRoutes: Handlers<typeof browser> = {
@@ -8,4 +9,6 @@ export const browserRoutes: Handlers<typeof browser> = {
   index: genomeIndex,
 
   genes: geneTrack,
+
+  reads: readsInWindow,
 };

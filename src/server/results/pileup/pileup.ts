@@ -1,68 +1,56 @@
 import { buffer } from 'node:stream/consumers';
-import type { BamRecord } from '@gmod/bam';
-import type { GenericFilehandle } from 'generic-filehandle2';
+import { promisify } from 'node:util';
+import { gunzip } from 'node:zlib';
 import type { ParsedInputOf } from '../../../core/contract/endpoint.js';
 import type { pileup } from '../../../core/contract/pileup.js';
-import { FLAG } from '../../../genomics/formats/bam.js';
+import { FLAG, BamRead, locateRecords, type BamBytes } from '../../../genomics/formats/bam.js';
 import { mainTranscript, type Span } from '../../../genomics/genes/transcript.js';
 import type { Alignment } from '../../../genomics/pileup/reads.js';
 import { proteinTrack } from '../../../genomics/pileup/residues.js';
 import { stackReads } from '../../../genomics/pileup/stack.js';
 import { requireProject, type Scope } from '../../laboratory/access/projects.js';
-import { fieldError, HttpError } from '../../platform/errors.js';
+import { fieldError } from '../../platform/errors.js';
 import type { ReplyOf } from '../../platform/requests/handler.js';
 import type { Services } from '../../platform/services.js';
 import { currentReference } from '../analyses/request.js';
 import { withAnnotator } from '../genes/annotators.js';
-import { requireResult, resultFileKey, resultFileNames, type AnalysedSample } from '../published/results.js';
-
-const READS = 'reads.bam';
-
-const INDEX = 'reads.bam.bai';
+import { requireResult } from '../published/results.js';
+import { openStoredReads, requireReads } from '../stored-reads/open.js';
 
 /** Those that `samtools mpileup` leaves out. */
 const UNCOUNTED = FLAG.unmapped | FLAG.secondary | FLAG.failedFilter | FLAG.duplicate;
 
-/** By ranges, so that a genome's reads in a bucket are never fetched whole. */
-async function storedFile(
-  { storage }: Pick<Services, 'storage'>,
-  result: AnalysedSample,
-  name: string,
-): Promise<GenericFilehandle> {
-  const key = resultFileNames(result).includes(name) ? resultFileKey(result, name) : undefined;
-  const size = key && (await storage.size(key));
-  if (!key || !size) throw new HttpError(409, 'pileup:noReads', { name: result.sample.name });
-  const read = async (length: number, start: number) =>
-    start >= size
-      ? Buffer.alloc(0)
-      : buffer(await storage.read(key, { start, end: Math.min(start + length, size) - 1 }));
-  return { read, readFile: () => read(size, 0) } as unknown as GenericFilehandle;
+function alignmentOf(read: BamRead): Alignment {
+  return {
+    start: read.start,
+    cigar: Array.from(
+      { length: read.operationCount },
+      (_, at) => (read.operationLength(at) << 4) | read.operation(at),
+    ),
+    bases: read.text(0, read.length),
+    qualities: Uint8Array.from({ length: read.length }, (_, at) => read.quality(at)),
+    isReverse: (read.flags & FLAG.reverse) !== 0,
+    mappingQuality: read.mappingQuality,
+  };
 }
 
-function* alignmentsOf(records: BamRecord[]): Iterable<Alignment> {
-  for (const record of records) {
-    if (record.flags & UNCOUNTED) continue;
-    yield {
-      start: record.start,
-      cigar: record.NUMERIC_CIGAR,
-      bases: record.seq,
-      qualities: record.qual,
-      isReverse: record.strand < 0,
-      mappingQuality: record.mq ?? 255,
-    };
+/** One at a time, since a deep amplicon has a great many. */
+function* alignmentsOf(bam: Buffer): Iterable<Alignment> {
+  const read = new BamRead();
+  const places: [BamBytes, number][] = [];
+  locateRecords(bam, (records, at) => places.push([records, at]));
+  for (const [records, at] of places) {
+    read.moveTo(records, at);
+    yield alignmentOf(read);
   }
 }
 
 export async function readPileup(
-  context: Scope & Pick<Services, 'config' | 'storage'>,
+  context: Scope & Pick<Services, 'config' | 'storage' | 'variants'>,
   { id, chrom, pos, ref, alt, transcript, centre = pos, flank, max_reads }: ParsedInputOf<typeof pileup.get>,
 ): Promise<ReplyOf<typeof pileup.get>> {
   const result = await requireResult(context, id);
-  const { BamFile } = await import('@gmod/bam');
-  const bam = new BamFile({
-    bamFilehandle: await storedFile(context, result, READS),
-    baiFilehandle: await storedFile(context, result, INDEX),
-  });
+  const alignments = await openStoredReads(context, requireReads(result));
   const project = await requireProject(context, result.sample.project_id);
   const reference = await currentReference(context, project, result.sample);
 
@@ -74,13 +62,8 @@ export async function readPileup(
       start: Math.max(middle - flank, 0),
       end: Math.min(middle + flank + 1, contig.length),
     };
-    await bam.getHeader();
-    const inWindow = await bam.getRecordsForRange(contig.name, window.start, window.end);
-    const atVariant =
-      pos > window.start && pos <= window.end ? [] : await bam.getRecordsForRange(contig.name, pos - 1, pos);
-    const records = [
-      ...new Map([...inWindow, ...atVariant].map((record) => [record.fileOffset, record])).values(),
-    ];
+    const windows = [window, { start: pos - 1, end: pos }].map((span) => ({ chrom: contig.name, ...span }));
+    const bam = await promisify(gunzip)(await buffer(alignments(windows, { without: UNCOUNTED })));
 
     const near = genes.genesAt(chrom, window.start, window.end);
     const coding = near
@@ -92,7 +75,7 @@ export async function readPileup(
       reference: genome.bases(chrom, window.start, window.end),
       protein: shown ? proteinTrack(shown, genome, window) : null,
       ...stackReads(
-        alignmentsOf(records),
+        alignmentsOf(bam),
         { chrom, pos, ref: ref.toUpperCase(), alt: alt.toUpperCase() },
         window,
         max_reads,

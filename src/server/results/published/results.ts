@@ -66,24 +66,32 @@ export async function requireResult(context: Scope, sampleId: number): Promise<A
   return { ...result, sample };
 }
 
-export const isReadsFile = (name: string): boolean => name.startsWith(RESULT_FILES.reads);
+export const isReadsFile = (name: string): boolean => /^reads\.(bam|cram)/.test(name);
 
 /** The analysis that holds aligned reads, and where in storage. */
 export interface StoredReads {
   analysisId: number;
   prefix: string;
+  /** The checksum of the FASTA that they are written against. Earlier releases stored a BAM, which has none. */
+  cramGenome?: string;
 }
 
 /** Null for imported calls, and once the reads are removed. */
 export function storedReadsOf({ analysis, reads = analysis }: Result): StoredReads | null {
   return fromJson(reads.files).some(isReadsFile)
-    ? { analysisId: reads.id, prefix: reads.storage_prefix }
+    ? { analysisId: reads.id, prefix: reads.storage_prefix, cramGenome: reads.cram_genome ?? undefined }
     : null;
 }
 
-export function resultFileNames({ analysis, run, reads }: Result): string[] {
+/** When its aligned reads were removed, if they were and that is known. */
+export const readsRemovedOf = ({ analysis, reads = analysis }: Result): string | null => reads.reads_removed;
+
+/** A BAM is among them even where it must be made from the CRAM. */
+export function resultFileNames(result: Result): string[] {
+  const { analysis, run, reads } = result;
   const borrowed = reads ? fromJson(reads.files).filter(isReadsFile) : [];
-  return [...new Set([...fromJson(run.files), ...fromJson(analysis.files), ...borrowed])].sort();
+  const bam = storedReadsOf(result) ? [RESULT_FILES.reads, RESULT_FILES.readsIndex] : [];
+  return [...new Set([...fromJson(run.files), ...fromJson(analysis.files), ...borrowed, ...bam])].sort();
 }
 
 /** Where both have a file of one name, as with `provenance.json`, the annotation run's is the fuller. */

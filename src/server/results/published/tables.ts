@@ -39,6 +39,14 @@ declare module '../../platform/database/tables.js' {
       panel_settings: Json<PanelSettings>;
       storage_prefix: string;
       files: Json<string[]>;
+      /** While it holds a CRAM: the checksum of the FASTA that this is written against, and the reference's name then. */
+      cram_genome: string | null;
+      cram_reference: string | null;
+      /** When its aligned reads were removed. Null too if that was before such dates were kept. */
+      reads_removed: string | null;
+      /** The sizes of its aligned reads and of its other files. Null until they are measured. */
+      reads_bytes: number | null;
+      other_bytes: number | null;
       /** Equal for analyses whose counts of fragments can be compared. Null for one that has none. */
       count_key: string | null;
       qc_summary: Json<QcSummary>;
@@ -55,6 +63,8 @@ declare module '../../platform/database/tables.js' {
       job_id: number;
       storage_prefix: string;
       files: Json<string[]>;
+      /** The size of those. Null until it is measured. */
+      bytes: number | null;
       schema_version: number;
       /** What its Parquet holds. A later version may know more columns, and a site may have added its own. */
       columns: Json<Record<string, ColumnType>>;

@@ -19,6 +19,7 @@ import { enqueue, type Requester } from '../../platform/jobs/queue.js';
 import { taskView } from '../../platform/jobs/views.js';
 import type { Context } from '../../platform/requests/handler.js';
 import type { Services } from '../../platform/services.js';
+import { requireUnneededReference } from '../stored-reads/needed-reference.js';
 import { writePanelBeds } from './panels.js';
 import type { FetchPayload } from './task.js';
 
@@ -130,7 +131,9 @@ export async function cancelFetch(context: Context, name: string): Promise<void>
 
 export async function removeParts(context: Context, wanted: string, parts: string[]): Promise<void> {
   const { db, config } = context;
-  await refuseWhileFetching(context, (await findRegistered(config.home, wanted)) ?? wanted);
+  const name = (await findRegistered(config.home, wanted)) ?? wanted;
+  await refuseWhileFetching(context, name);
+  if (parts.length === 0) await requireUnneededReference(db, name);
   const analysing = await db
     .selectFrom('jobs')
     .select('id')

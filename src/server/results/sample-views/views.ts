@@ -18,7 +18,7 @@ import type { Context } from '../../platform/requests/handler.js';
 import { knownFaultsOf } from '../published/known-faults.js';
 import { isForOtherNormal } from '../published/normal.js';
 import { ownQualitySummary } from '../published/quality.js';
-import { loadResults, resultFileNames, type AnalysedSample } from '../published/results.js';
+import { loadResults, resultFileNames, type AnalysedSample, readsRemovedOf } from '../published/results.js';
 import { hasOtherInputs } from '../published/sample-digest.js';
 import { isForOtherSex } from '../published/sex.js';
 import { waitingRunIds } from '../published/waiting.js';
@@ -41,6 +41,7 @@ function resultFacts(result: AnalysedSample, language: Language) {
       text: translator(language)(`faults:fault.${id}`),
     })),
     copy_number: run.copy_number && copyNumberSummarySchema.parse(fromJson(run.copy_number)),
+    reads_removed: readsRemovedOf(result),
     finished: run.created,
   };
 }

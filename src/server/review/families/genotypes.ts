@@ -3,19 +3,15 @@ import type { Genotype } from '../../../core/variants/inheritance.js';
 import type { Allele, Call } from '../../../core/variants/variant.js';
 import type { Genome } from '../../../genomics/genome.js';
 import { genotypeFrom, type Support } from '../../../genomics/inheritance/genotype.js';
-import { RESULT_FILES } from '../../../pipeline/job.js';
-import { countSupport, type IndexedBam } from '../../../pipeline/read-support.js';
+import { countSupport } from '../../../pipeline/read-support.js';
+import type { Alignments } from '../../../pipeline/reads/alignments.js';
 import type { Services } from '../../platform/services.js';
 import { referenceOf, withAnnotator } from '../../results/genes/annotators.js';
 import { derivedKey, ensureDerived } from '../../results/parquet/derived.js';
 import { readParquet } from '../../results/parquet/duckdb.js';
 import { Parameters } from '../../results/parquet/engine.js';
-import {
-  resultFileKey,
-  resultFileNames,
-  type AnalysedSample,
-  type Result,
-} from '../../results/published/results.js';
+import { storedReadsOf, type AnalysedSample, type Result } from '../../results/published/results.js';
+import { openStoredReads } from '../../results/stored-reads/open.js';
 import { parquetPath } from '../../results/variants/variant-view.js';
 import { eventGenotypes, isEventSql } from './event-genotypes.js';
 import { type ImportedVcf, importedVcf, supportInVcfs } from './stated.js';
@@ -49,18 +45,17 @@ const CALLED: Record<string, Genotype | undefined> = {
 export const calledGenotype = ({ hz, filter }: Pick<Call, 'hz' | 'filter'>): Genotype | undefined =>
   (filter ?? 'PASS') === 'PASS' ? CALLED[hz ?? ''] : undefined;
 
-export const hasReads = (result: Result): boolean => resultFileNames(result).includes(RESULT_FILES.reads);
+export const hasReads = (result: Result): boolean => storedReadsOf(result) !== null;
 
-export function fromReads({ storage }: Pick<Services, 'storage'>, result: Result): Counter | undefined {
-  if (!hasReads(result)) return undefined;
-  return async (alleles, genome, signal) => {
-    const pathOf = (name: string) => storage.localPath(resultFileKey(result, name));
-    const reads: IndexedBam = {
-      bam: await pathOf(RESULT_FILES.reads),
-      index: await pathOf(RESULT_FILES.readsIndex),
-    };
-    return countSupport(reads, alleles, genome, signal);
-  };
+export function fromReads(
+  services: Pick<Services, 'config' | 'storage' | 'variants'>,
+  result: Result,
+): Counter | undefined {
+  const reads = storedReadsOf(result);
+  if (!reads) return undefined;
+  let opening: Promise<Alignments> | undefined;
+  return async (alleles, genome, signal) =>
+    countSupport(await (opening ??= openStoredReads(services, reads)), alleles, genome, signal);
 }
 
 function fromVcf(services: Pick<Services, 'config' | 'storage'>, vcf: ImportedVcf): Counter {

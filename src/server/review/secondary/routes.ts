@@ -2,14 +2,15 @@ import type { cascade, VariantAnswer } from '../../../core/contract/cascade.js';
 import type { analyses } from '../../../core/contract/samples.js';
 import { requireSample } from '../../laboratory/access/samples.js';
 import type { Handler } from '../../platform/requests/handler.js';
-import { resultFile } from '../../results/analyses/files.js';
-import { requireResult, resultOf } from '../../results/published/results.js';
+import { resultFile, readsFile } from '../../results/analyses/files.js';
+import { requireResult, resultOf, isReadsFile } from '../../results/published/results.js';
 import { askSample } from '../cascade/answers.js';
 import { shownFileKey } from './calls-file.js';
 import { hiddenKeys, hiddenOf } from './declined.js';
 
 export const shownFile: Handler<typeof analyses.file> = async (context, { id, name }) => {
   const result = await requireResult(context, id);
+  if (isReadsFile(name)) return readsFile(context, result, name);
   return resultFile(context, result, { name, key: await shownFileKey(context, result, name) });
 };
 

@@ -8,7 +8,6 @@ import type { Allele } from '../../../core/variants/variant.js';
 import type { KnownCount } from '../../../genomics/calling/known.js';
 import { placeOnGenome, readBed } from '../../../genomics/formats/bed.js';
 import { countKnownVariants } from '../../../pipeline/count-known.js';
-import { RESULT_FILES } from '../../../pipeline/job.js';
 import { fromJson } from '../../platform/database/values.js';
 import { digestOf } from '../../platform/digest.js';
 import type { Services } from '../../platform/services.js';
@@ -16,6 +15,7 @@ import type { AnalysisPayload } from '../../results/analyses/analysis-task.js';
 import { referenceOf, withAnnotator } from '../../results/genes/annotators.js';
 import { derivedPrefix } from '../../results/parquet/derived.js';
 import { storedReadsOf, type AnalysedSample } from '../../results/published/results.js';
+import { openStoredReads } from '../../results/stored-reads/open.js';
 
 /** By the variant's key. */
 export type Counts = Record<string, KnownCount | undefined>;
@@ -63,14 +63,13 @@ export async function countsIn(
   async function countLacking(signal: AbortSignal): Promise<Counts> {
     const counts = await stored();
     const wanted = lacking(counts);
-    const bam = await storage.localPath(`${reads!.prefix}/${RESULT_FILES.reads}`);
-    const index = await storage.localPath(`${reads!.prefix}/${RESULT_FILES.readsIndex}`);
+    const alignments = await openStoredReads(services, reads!);
     const bed =
       primers &&
       (await readBed({ path: primers.link ?? (await storage.localPath(primers.key)), name: primers.name }));
     const counted = await withAnnotator(services, reference, ({ genome }) =>
       countKnownVariants(
-        { bam, index, primers: bed && placeOnGenome(bed, genome).regions },
+        { alignments, primers: bed && placeOnGenome(bed, genome).regions },
         wanted,
         genome,
         signal,

@@ -73,8 +73,8 @@ async function settingsFor(
         format: 'bam',
         headers,
         height: people.length > 1 ? 180 : 440,
-        url: urlOf(id, 'results/reads.bam/'),
-        indexURL: urlOf(id, 'results/reads.bam.bai/'),
+        sourceType: 'htsget',
+        url: urlOf(id, 'browser/reads/'),
         // An indel's anchor is the same in every read.
         sort: { chr: chrom, position: pos + (ref.length > 1 ? 1 : 0), option: 'BASE', direction: 'ASC' },
         alignmentRowHeight: 8,

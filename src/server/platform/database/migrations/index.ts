@@ -26,6 +26,7 @@ import { migration as lift } from './0024-lift.js';
 import { migration as liftedMutations } from './0025-lifted-mutations.js';
 import { migration as hg19Mitochondrion } from './0026-hg19-mitochondrion.js';
 import { migration as orderOfMutations } from './0027-order-of-mutations.js';
+import { migration as storedReads } from './0028-stored-reads.js';
 
 /** In order. One that has been released is never edited; a change is a new one. */
 export const MIGRATIONS: Record<string, Migration> = {
@@ -56,4 +57,5 @@ export const MIGRATIONS: Record<string, Migration> = {
   '0025-lifted-mutations': liftedMutations,
   '0026-hg19-mitochondrion': hg19Mitochondrion,
   '0027-order-of-mutations': orderOfMutations,
+  '0028-stored-reads': storedReads,
 };
