@@ -39,11 +39,9 @@ const analyseVcf: Analysis = async (job, genome, context, lifting) => {
   };
 };
 
-const analyseWithReads: Analysis = async (job, genome, context) => {
-  const facts = await analyseReads(job, genome, context);
-  context.onStage('qc');
-  return { qc: await measureQuality(job, context, facts) };
-};
+const analyseWithReads: Analysis = async (job, genome, context) => ({
+  qc: await analyseReads(job, genome, context),
+});
 
 /** One analysis, up to annotation. Its provenance is written last, so a folder without that is unfinished. */
 export async function analyse(job: AnalysisJob, outer: JobContext): Promise<{ qc: Qc }> {

@@ -2,6 +2,8 @@ import type { AnalysisMethod, MutationType, Profile, Sex, Stage } from '../core/
 import type { Preprocessing } from '../core/analysis/preprocessing.js';
 import type { QcThresholds } from '../core/analysis/qc.js';
 import type { Reference } from '../core/analysis/reference.js';
+import type { Part } from './steps/scatter.js';
+import type { Steps } from './steps/steps.js';
 
 /** A file on this machine. `name` is what the person called it, and is the one to use in messages. */
 export interface InputFile {
@@ -68,6 +70,19 @@ export interface AnalysisJob {
   threads: number;
 }
 
+/** How a job outlives its worker, and may be shared among several. */
+export interface Keeping {
+  /** For finished steps. It is on the scratch folder's disk, and whoever runs the job removes it at the job's end. */
+  folder: string;
+  attempt: number;
+  /** Reads are aligned this many at a time, in one job or in many. */
+  portionReads: number;
+  /** The most jobs that one step may be scattered over. */
+  maxParts: number;
+  /** All that this worker is to do, if it is one of those. */
+  part?: Part;
+}
+
 /** Where and how a job runs. */
 export interface JobContext {
   /** Holds what is built once and shared between jobs, such as indexes. */
@@ -80,6 +95,10 @@ export interface JobContext {
   /** Appends a line to the sample's log, which can be read while the job runs. */
   log(line: string): void;
   onStage(stage: Stage): void;
+  /** Without it, nothing is kept. */
+  keeping?: Keeping;
+  /** Set by `withSteps`. */
+  steps?: Steps;
 }
 
 /** What `analyse` leaves in the result folder. An imported VCF has no reads and no coverage. */

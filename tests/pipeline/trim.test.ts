@@ -2,7 +2,7 @@ import { text } from 'node:stream/consumers';
 import { expect, it } from 'vitest';
 import { Random } from '../../src/genomics/synthetic/random.js';
 import { simulateReads } from '../../src/genomics/synthetic/reads.js';
-import { openLanes } from '../../src/pipeline/align/lanes.js';
+import { openLanes, laneFastq } from '../../src/pipeline/align/lanes.js';
 import { trimmedFastq } from '../../src/pipeline/align/trim.js';
 import { contextIn, jobOf } from '../support/jobs.js';
 import { laboratory } from './laboratory.js';
@@ -20,7 +20,9 @@ it('trims a lane in portions to the same reads as at once', async () => {
     const [lane] = await openLanes(job, job.input.readSets);
     let runs = 0;
     const context = { ...contextIn(lab.home), onCommand: () => runs++ };
-    const fastq = await text(trimmedFastq(lane, { trim: true }, context, portionBytes));
+    const fastq = await text(
+      trimmedFastq(Object.assign(lane, { fastq: laneFastq(lane) }), { trim: true }, context, portionBytes),
+    );
     return { fastq, log: context.lines, runs };
   };
   const [whole, inPortions] = await Promise.all([trim(), trim(1)]);

@@ -7,10 +7,12 @@ import { countBases, intersectIntervals, type Interval } from '../../genomics/in
 import { RESULT_FILES, type AnalysisJob, type JobContext } from '../job.js';
 import { PROFILE_SETTINGS } from '../profiles.js';
 import { runPipe, streamPipe } from '../programs/run.js';
-import { maskOf, prepareAlignerIndex } from '../references/indexes.js';
+import { maskOf, prepareAlignerIndex, type Aligner } from '../references/indexes.js';
 import { alignerCommand, finishingCommands } from './commands.js';
 import { buildConsensus } from './consensus.js';
-import { laneFastq, type Lane } from './lanes.js';
+import type { Lane } from './lanes.js';
+import { cutLane, PORTION_READS } from './portions.js';
+import { alignScattered, isWorthScattering, type AlignPortion } from './scattered.js';
 import { trimmedFastq } from './trim.js';
 
 /** What only the making of reads.bam can tell about it. */
@@ -21,6 +23,12 @@ export interface AlignmentFacts {
   /** The reads as they were sequenced, where reads.bam has their consensus in their place. */
   sequenced?: ReadProfile;
 }
+
+/**
+ * bwa learns insert sizes from a batch, and breaks ties by a read's number. So one job too starts it afresh for each
+ * portion. minimap2 places a pair by that pair alone, and is spared loading its index again.
+ */
+const HEEDS_OTHER_READS: Record<Aligner, boolean> = { bwa: true, minimap2: false };
 
 const AT_SIGN = 0x40;
 const LINE_FEED = 0x0a;
@@ -79,25 +87,30 @@ export async function alignLanes(
   const index = await prepareAlignerIndex(aligner, job.reference, mask, context);
   context.onStage('align');
 
+  const align: AlignPortion = (portion, context) => {
+    context.log(`Aligning ${portion.files.R1.name} with ${aligner} as read group ${portion.readGroup}.`);
+    const input = trimmedFastq(portion, panel.preprocessing, context);
+    const command = alignerCommand(portion, { aligner, index, threads, hasUmi });
+    return withoutHeader(streamPipe([command], { ...context, cwd: context.scratchFolder, input }));
+  };
+  const scattered = (await isWorthScattering(lanes, context))
+    ? await alignScattered(lanes, align, context)
+    : null;
+  const portionReads = HEEDS_OTHER_READS[aligner]
+    ? (context.keeping?.portionReads ?? PORTION_READS)
+    : Infinity;
+
   async function* sam(): AsyncIterable<Buffer | string> {
     yield samHeader(contigs, lanes, job.sample.name);
-    for (const lane of lanes) {
-      if (lane.survey.isEmpty) {
-        // Reading it through finds a mate's file that is not empty.
-        await laneFastq(lane)[Symbol.asyncIterator]().next();
-        continue;
-      }
-      context.log(`Aligning ${lane.files.R1.name} with ${aligner} as read group ${lane.readGroup}.`);
-      const input = trimmedFastq(lane, panel.preprocessing, context);
-      const command = alignerCommand(lane, { aligner, index, threads, hasUmi });
-      yield* withoutHeader(streamPipe([command], { ...context, cwd: context.scratchFolder, input }));
-    }
+    if (scattered) return yield* scattered.records;
+    for (const lane of lanes)
+      for await (const portion of cutLane(lane, portionReads)) yield* align(portion, context);
   }
 
   const bam = join(context.resultFolder, RESULT_FILES.reads);
   const finishing = { scratchFolder: context.scratchFolder, primers, threads, bam };
   const options = { ...context, input: sam() };
-  const inputReads = () => lanes.reduce((sum, { reads }) => sum + reads, 0);
+  const inputReads = () => scattered?.reads ?? lanes.reduce((sum, { reads }) => sum + reads, 0);
   if (wantsConsensus(panel.preprocessing)) {
     const reads = { commands: [], options, file: lanes[0]!.files.R1.name };
     const sequenced = await buildConsensus(job, reads, finishing, context);

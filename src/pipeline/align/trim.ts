@@ -5,7 +5,7 @@ import { VaryaError } from '../../core/errors.js';
 import type { JobContext } from '../job.js';
 import { streamPipe } from '../programs/run.js';
 import { fastpCommand } from './commands.js';
-import { laneFastq, type Lane } from './lanes.js';
+import type { Portion } from './portions.js';
 
 /** fastp reads up to 2 GB ahead of an aligner, so each process of it gets only this much. */
 const PORTION_BYTES = 128 << 20;
@@ -22,13 +22,13 @@ async function readsKept(given: number, file: string, report: string): Promise<n
 
 /** The lane's reads after fastp, in their order. It trims each read or pair by itself, so portions change nothing. */
 export async function* trimmedFastq(
-  lane: Lane,
+  lane: Portion,
   settings: Preprocessing,
   context: JobContext,
   portionBytes = PORTION_BYTES,
 ): AsyncIterable<Buffer> {
   const report = `fastp-${lane.readGroup}.json`;
-  const batches = laneFastq(lane)[Symbol.asyncIterator]();
+  const batches = lane.fastq[Symbol.asyncIterator]();
   async function* portion(first: Buffer): AsyncIterable<Buffer> {
     yield first;
     for (let bytes = first.length; bytes < portionBytes;) {

@@ -31,12 +31,14 @@ import { RESULT_FILES, type AnalysisJob, type JobContext } from '../job.js';
 import type { PlacedPanel } from '../panel.js';
 import { runProgram } from '../programs/run.js';
 import { keep } from '../sex/kept.js';
+import { jobsFor } from '../steps/scatter.js';
+import { once } from '../steps/steps.js';
 import { actionableSpans, writeLimits } from './actionable-limits.js';
 import type { ShardTask } from './call-shard.js';
 import { formatHotspots, HotspotTally } from './hotspots.js';
+import { shardResults } from './kept-shards.js';
 import { linkNormal } from './normal-reads.js';
 import { SampleDrafts } from './sample-drafts.js';
-import { callShards } from './shard-pool.js';
 import { planShards } from './shards.js';
 import { callWholeSample } from './whole-sample.js';
 
@@ -108,11 +110,17 @@ export async function callVariants(
   ]);
   const readsPerShard = Math.max(...callers.map((name) => READS_PER_SHARD[CALLERS[name].scope]), 1);
   const normal = job.normal && (await linkNormal(job.normal, context));
-  const reads = await countReads(bam, called, genome, context);
-  for (const [chrom, count] of normal ? await countReads(normal.bam, called, genome, context) : [])
-    reads.set(chrom, (reads.get(chrom) ?? 0) + count);
+  const { shards, allReads } = await once({ name: 'call.plan' }, context, async (context) => {
+    const reads = await countReads(bam, called, genome, context);
+    for (const [chrom, count] of normal ? await countReads(normal.bam, called, genome, context) : [])
+      reads.set(chrom, (reads.get(chrom) ?? 0) + count);
+    const shards = planShards(called, reads, readsPerShard);
+    context.log(`Calling with ${callers.join(', ')}; parts: ${shards.length}.`);
+    if (job.normal) context.log(`Each call is judged against the normal ${job.normal.name}.`);
+    return { shards, allReads: [...reads.values()].reduce((sum, count) => sum + count, 0) };
+  });
   const isConsensus = await hasConsensusReads(job, context);
-  const tasks = planShards(called, reads, readsPerShard).map((shard, index): ShardTask => ({
+  const tasks = shards.map((shard, index): ShardTask => ({
     shard,
     fasta,
     bam,
@@ -126,9 +134,15 @@ export async function callVariants(
     primers: primers && (primers.get(shard[0]!.chrom) ?? []),
     hotspots: tally.partsIn(shard),
   }));
-  context.log(`Calling with ${callers.join(', ')}; parts: ${tasks.length}.`);
-  if (job.normal) context.log(`Each call is judged against the normal ${job.normal.name}.`);
-  for (const name of callers) await callWholeSample(name, tasks, { genome, cores: job.threads }, context);
+  const pool = { genome, cores: job.threads, jobs: jobsFor(allReads, context) };
+  if (callers.some((name) => CALLERS[name].filterTogether)) {
+    const step = { name: 'call.claims', title: 'the calls that are filtered together' };
+    const claims = await once(step, context, async (context) => {
+      for (const name of callers) await callWholeSample(name, tasks, pool, context);
+      return tasks.map((task) => task.claims);
+    });
+    for (const [index, task] of tasks.entries()) task.claims = claims[index]!;
+  }
 
   const sample = new SampleDrafts(context.scratchFolder, {
     genome,
@@ -136,7 +150,7 @@ export async function callVariants(
     isSomatic: job.type === 'somat',
     isAmplicon: primers !== null,
   });
-  for await (const result of callShards(tasks, { genome, cores: job.threads }, context)) {
+  for await (const result of shardResults(tasks, pool, context)) {
     for (const sensitivity of result.sensitivities) tally.addSensitivity(sensitivity);
     await sample.add(result);
   }

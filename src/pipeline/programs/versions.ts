@@ -29,22 +29,28 @@ export function isTooOld(name: RequiredProgram, version: string): boolean {
   return (differences.find((difference) => difference !== 0) ?? 0) < 0;
 }
 
+export type ProgramVersions = [name: RequiredProgram, version: string | null][];
+
+export const programVersions = (signal?: AbortSignal): Promise<ProgramVersions> =>
+  Promise.all(REQUIRED_PROGRAMS.map(async (name) => [name, await programVersion(name, signal)]));
+
 /** One that is missing or does not start is not among them: that shows when it is run. */
-export async function oldPrograms(signal?: AbortSignal): Promise<OldProgram[]> {
-  const found = await Promise.all(
-    REQUIRED_PROGRAMS.map(async (name) => {
-      const path = findProgram(name);
-      const version = await programVersion(name, signal);
-      return path && version && isTooOld(name, version)
-        ? [{ name, path, version, least: LEAST_VERSIONS[name] }]
-        : [];
-    }),
-  );
-  return found.flat();
+function oldAmong(versions: ProgramVersions): OldProgram[] {
+  return versions.flatMap(([name, version]) => {
+    const path = findProgram(name);
+    return path && version && isTooOld(name, version)
+      ? [{ name, path, version, least: LEAST_VERSIONS[name] }]
+      : [];
+  });
 }
 
+export const oldPrograms = async (signal?: AbortSignal): Promise<OldProgram[]> =>
+  oldAmong(await programVersions(signal));
+
 /** A worker may run on another machine than the one that was set up. */
-export async function requireFitPrograms(signal?: AbortSignal): Promise<void> {
-  const [old] = await oldPrograms(signal);
+export async function requireFitPrograms(signal?: AbortSignal): Promise<ProgramVersions> {
+  const versions = await programVersions(signal);
+  const [old] = oldAmong(versions);
   if (old) throw new VaryaError('programs:tooOld', { ...old });
+  return versions;
 }

@@ -25,10 +25,12 @@ import { gapFigures, lacksY } from '../coverage/write.js';
 import { RESULT_FILES, type AnalysisJob, type JobContext } from '../job.js';
 import { withLiftedPanel } from '../lift/panel.js';
 import { placePanel } from '../panel.js';
+import { programVersions } from '../programs/versions.js';
 import { type Provenance, recordCommands } from '../provenance.js';
 import { measureQuality, writeQuality, type Judged } from '../qc/measure.js';
 import { surveyCalls } from '../qc/survey-calls.js';
 import { prepareFasta } from '../references/indexes.js';
+import { withSteps } from '../steps/open.js';
 import { readKept } from './kept.js';
 
 async function readJson<Content>({ resultFolder }: JobContext, name: string): Promise<Content> {
@@ -135,7 +137,7 @@ export async function redoFromKept(job: Judged, fasta: string, context: JobConte
 /** For another normal, or an analysis that kept nothing of X and Y: its aligned reads, in the result folder, are called again. */
 export async function redoFromReads(given: AnalysisJob, outer: JobContext): Promise<Qc> {
   const job = withLiftedPanel(given, outer.resultFolder);
-  const { context, ran } = recordCommands(outer);
+  const { context, ran } = recordCommands(await withSteps(job, await programVersions(outer.signal), outer));
   const earlier = await readJson<Qc>(context, RESULT_FILES.qc);
   const fasta = await prepareFasta(job.reference, context);
   const genome = await openGenome(fasta, context);
