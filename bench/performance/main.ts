@@ -3,6 +3,7 @@ import { cpus, totalmem } from 'node:os';
 import { useLocaleFiles } from '../../src/core/node/locale-files.js';
 import { cohort } from './cohort.js';
 import { dashboard } from './dashboard.js';
+import { importing } from './import.js';
 import type { Row } from './measure.js';
 import { cpu, deep, panel } from './pipeline.js';
 import { crowd, exome, exporting, genome } from './queries.js';
@@ -16,6 +17,7 @@ const PARTS: Record<string, () => Promise<Row[]>> = {
   deep,
   panel,
   umi,
+  import: importing,
   exome,
   genome,
   cohort,

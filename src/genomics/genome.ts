@@ -24,9 +24,10 @@ export interface GenomeOptions {
   home?: string;
 }
 
-const PAGE_BYTES = 1 << 16;
+/** An exome wants a few bases in every ten thousand, and larger pages would have it read the whole file. */
+const PAGE_BYTES = 1 << 13;
 /** 8 MB of the file, enough for the longest gene. */
-const CACHED_PAGES = 128;
+const CACHED_PAGES = 1024;
 const LOWER_CASE_BIT = 0x20;
 
 function contigFinder<Found extends Contig>(contigs: Found[]): (name: string) => Found | undefined {
@@ -64,6 +65,9 @@ export async function openGenome(path: string, { home }: GenomeOptions = {}): Pr
   const contigs = entries.map(({ name, length }) => ({ name, length }));
   const findEntry = contigFinder(entries);
   const pages = new Map<number, Buffer>();
+  /** The numbers of the pages, in a ring: finding a Map's oldest key walks past all that were deleted. */
+  const order: number[] = [];
+  let turn = 0;
   let isOpen = true;
 
   // Pages stay as the file has them: most of their bases are never asked for.
@@ -71,8 +75,11 @@ export async function openGenome(path: string, { home }: GenomeOptions = {}): Pr
     let found = pages.get(number);
     if (!found) {
       // The oldest page's memory is used again: gigabytes of new buffers would keep the garbage collector busy.
-      const [oldest, spare] = pages.size >= CACHED_PAGES ? pages.entries().next().value! : [];
-      if (oldest !== undefined) pages.delete(oldest);
+      const oldest = order[turn] ?? -1;
+      const spare = pages.get(oldest);
+      pages.delete(oldest);
+      order[turn] = number;
+      turn = (turn + 1) % CACHED_PAGES;
       pages.set(number, (found = bytes.read(number * PAGE_BYTES, (number + 1) * PAGE_BYTES, spare)));
     }
     return found;

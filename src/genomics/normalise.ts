@@ -1,4 +1,4 @@
-import { isSequenceAllele } from '../core/findings/small-variant.js';
+import { isSequenceAllele, isBase } from '../core/findings/small-variant.js';
 import type { Allele } from '../core/variants/variant.js';
 import type { Genome } from './genome.js';
 
@@ -19,7 +19,7 @@ export function matchesGenome({ chrom, pos, ref }: Allele, genome: Genome): bool
  * after an insertion. Other fields, and the spelling of `chrom`, are kept. REF is trusted: see `matchesGenome`.
  */
 export function normalise<Given extends Allele>(allele: Given, genome: Genome): Given {
-  if (!isSequenceAllele(allele)) return allele;
+  if ((isBase(allele.ref) && isBase(allele.alt)) || !isSequenceAllele(allele)) return allele;
   let ref = allele.ref.toUpperCase();
   let alt = allele.alt.toUpperCase();
   let { pos } = allele;

@@ -5,8 +5,12 @@ import { schemeBySampleType, type FindingKind } from './kind.js';
 
 const BASES = /^[ACGTN]*$/i;
 
+export const isBase = (text: string): boolean => text === 'A' || text === 'C' || text === 'G' || text === 'T';
+
 /** False for `<DEL>`, a breakend, `*` and `.`, which have no sequence to trim or shift. */
 export function isSequenceAllele({ ref, alt }: Pick<Allele, 'ref' | 'alt'>): boolean {
+  // Most alleles are one base for another, and this is asked of each a dozen times.
+  if (isBase(ref) && isBase(alt)) return true;
   return BASES.test(alt) && /^[A-Z]*$/i.test(ref);
 }
 

@@ -132,8 +132,16 @@ export const MAX_VARIANT_NAME_LENGTH = 10_000;
 
 const REFSEQ_CHROMOSOME = /^NC_0000(\d\d)\.\d+$/;
 
+let lastContig = { name: '', canonical: '' };
+
 /** One spelling for a human chromosome: `chr17`, `17` and `NC_000017.11` give `17`; `chrM` gives `MT`. */
 export function canonicalContig(name: string): string {
+  // A file asks for one contig many thousand times in a row.
+  if (name !== lastContig.name) lastContig = { name, canonical: spellCanonically(name) };
+  return lastContig.canonical;
+}
+
+function spellCanonically(name: string): string {
   const refseq = Number(REFSEQ_CHROMOSOME.exec(name)?.[1]);
   if (refseq >= 1 && refseq <= 24) return ['X', 'Y'][refseq - 23] ?? String(refseq);
   const bare = name.replace(/^chr/i, '');

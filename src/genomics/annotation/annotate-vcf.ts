@@ -3,6 +3,7 @@ import { symbolicEnd } from '../formats/vcf/calls.js';
 import { isVariantAllele, type VcfRecord } from '../formats/vcf/record.js';
 import { JOINED_GAP_BASES } from '../haplotype.js';
 import { eventValues } from '../consequences/extent.js';
+import { mapAhead } from '../map-ahead.js';
 import type { Annotated, Annotator } from './annotator.js';
 import type { ReferenceCheck } from './reference-check.js';
 import { codonReach, combineCodons, type CarriedAllele } from './shared-codons.js';
@@ -30,6 +31,9 @@ export interface AnnotatedRecord {
 /** Even calls at every base of a contig must not be held without end. */
 const MAX_WAITING_RECORDS = 100_000;
 
+/** Their sources are read and unpacked on other threads, while this one goes on with an earlier batch. */
+const BATCHES_AHEAD = 2;
+
 const isCarried = (allele: AnnotatedAllele): allele is AnnotatedAllele & CarriedAllele =>
   allele.call !== undefined && allele.annotated.reach !== null;
 
@@ -55,13 +59,9 @@ async function judgeTogether(records: AnnotatedRecord[], annotator: Annotator): 
 const callOf = (calls: Call[], { alts }: VcfRecord, altIndex: number): Call | undefined =>
   calls.find(({ alt }) => alts.length === 1 || alt === alts[altIndex]);
 
-async function annotateBatch(
-  records: VcfRecord[],
-  sample: SampleCalls | undefined,
-  annotator: Annotator,
-  check: ReferenceCheck,
-): Promise<AnnotatedRecord[]> {
-  const isAnnotated = (record: VcfRecord, alt: string) => isVariantAllele(alt) && alt !== record.ref;
+const isAnnotated = (record: VcfRecord, alt: string) => isVariantAllele(alt) && alt !== record.ref;
+
+function allelesOf(records: VcfRecord[], sample: SampleCalls | undefined): CalledAllele[] {
   const alleles: CalledAllele[] = [];
   for (const record of records) {
     const { chrom, pos, ref, alts } = record;
@@ -72,8 +72,15 @@ async function annotateBatch(
       alleles.push(call ? { ...allele, ...eventValues(call) } : allele);
     });
   }
-  const results = await annotator.annotate(alleles, check.isOtherMitochondrion);
-  check.add(results);
+  return alleles;
+}
+
+/** `results` are those of `allelesOf`. */
+function withResults(
+  records: VcfRecord[],
+  results: Annotated[],
+  sample: SampleCalls | undefined,
+): AnnotatedRecord[] {
   let next = 0;
   return records.map((record) => {
     const own: AnnotatedAllele[] = [];
@@ -97,8 +104,13 @@ export async function* annotateRecords(
 ): AsyncIterable<AnnotatedRecord[]> {
   const waiting: AnnotatedRecord[] = [];
   const open = { chrom: '', reach: 0 };
-  for await (const records of batches) {
-    const annotated = await annotateBatch(records, sample, annotator, check);
+  const annotate = async (records: VcfRecord[]) => ({
+    records,
+    results: await annotator.annotate(allelesOf(records, sample), check.isOtherMitochondrion),
+  });
+  for await (const { records, results } of mapAhead(batches, BATCHES_AHEAD, annotate)) {
+    check.add(results);
+    const annotated = withResults(records, results, sample);
     if (!sample) {
       if (annotated.length > 0) yield annotated;
       continue;

@@ -70,17 +70,19 @@ const SOURCES_BY_KIND: Record<string, SourceKind[] | undefined> = {
 };
 
 // The call's columns have their places too, and JSON gives the object a fixed shape: V8 copies such a one
-// many times faster than one that was built key by key.
-const EMPTY_ROW = JSON.parse(
-  JSON.stringify({
-    ...Object.fromEntries(
-      COLUMN_KEYS.filter((key) => /call|annotation/.test(columnOf(key).origin)).map((key) => [key, null]),
-    ),
-    evidence: null,
-    transcripts: null,
-    extra: null,
-  }),
-) as Annotation;
+// many times faster than one that was built key by key. From 128 keys on, only a copy of it has that shape.
+const EMPTY_ROW = {
+  ...(JSON.parse(
+    JSON.stringify({
+      ...Object.fromEntries(
+        COLUMN_KEYS.filter((key) => /call|annotation/.test(columnOf(key).origin)).map((key) => [key, null]),
+      ),
+      evidence: null,
+      transcripts: null,
+      extra: null,
+    }),
+  ) as Annotation),
+};
 
 function fillEffects(row: Annotation, effects: Effect[]): void {
   const main = effects[0]!;
@@ -328,7 +330,11 @@ export class Annotator {
     }
     for (const group of byContig.values()) {
       group.sort((a, b) => a.allele.pos - b.allele.pos);
-      for (const source of sources) await source.annotate(group, this.genome);
+      // All are read at once, but fill in their order, since some columns have several sources.
+      const found = await Promise.all(sources.map((source) => source.find(group, this.genome)));
+      sources.forEach(({ fill }, at) =>
+        found[at]!.forEach((match) => fill(match.target, match, this.genome)),
+      );
     }
     for (const { counts, row } of targets)
       if (

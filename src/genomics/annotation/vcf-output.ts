@@ -31,6 +31,7 @@ const INFO_TYPES: Record<ColumnType, string> = {
 };
 
 type InfoKey = keyof Annotation & keyof typeof COLUMNS;
+type InfoValue = string | number | null | undefined;
 
 /** Left to ANN, or too long to repeat on every line. */
 const NOT_IN_INFO =
@@ -38,15 +39,27 @@ const NOT_IN_INFO =
 const INFO_KEYS = COLUMN_KEYS.filter(
   (key) => COLUMNS[key].origin === 'annotation' && !NOT_IN_INFO.test(key) && key !== 'not_loaded',
 ) as InfoKey[];
-const IS_IN_INFO = new Set<string>(INFO_KEYS);
+/** Column → the start of its field. */
+const FIELD_STARTS = new Map<string, string>(INFO_KEYS.map((key) => [key, `${INFO_PREFIX}${key}=`]));
 
 const OWN_FIELD = new RegExp(`(^|;)(ANN|${INFO_PREFIX}\\w+)(=[^;]*)?(?=;|$)`, 'g');
 const OWN_HEADER_LINE = new RegExp(`^##(varya\\w+=|INFO=<ID=(ANN|${INFO_PREFIX}\\w+),)`);
 
 /** `=` stays, as in `p.Lys172=`: only the first in a field parts its key from its value. */
-const escape = (text: string) => text.replace(/[%;,\s\p{Cc}]/gu, encodeURIComponent);
+const escape = (text: string) =>
+  /^[\w.&-]*$/.test(text) ? text : text.replace(/[%;,\s\p{Cc}]/gu, encodeURIComponent);
+const formatValue = (value: InfoValue) => (typeof value === 'string' ? escape(value) : String(value ?? '.'));
 const escapeSubfield = (text: string) =>
   /^[\w.-]*$/.test(text) ? text : escape(text).replaceAll('|', '%7C');
+
+function eachFilled(row: Annotation, take: (key: InfoKey, start: string, value: InfoValue) => void): void {
+  // Nearly all columns are null, and V8 walks an object's own keys far faster than it looks them up.
+  for (const key in row) {
+    const value = row[key as InfoKey];
+    const start = value === null ? undefined : FIELD_STARTS.get(key);
+    if (start !== undefined) take(key as InfoKey, start, value);
+  }
+}
 
 function positions({ placed: { cds, length }, mrnaEdit }: Effect): string {
   if (!mrnaEdit || !cds || mrnaEdit.start < cds.start) return '||';
@@ -117,27 +130,30 @@ export class VcfOutput {
     const earlier = record.info === '.' ? '' : record.info;
     let info = /ANN|VARYA_/.test(earlier) ? earlier.replace(OWN_FIELD, '').replace(/^;/, '') : earlier;
     let entries = '';
-    const filled = new Set<InfoKey>();
-    for (const allele of alleles) {
+    for (const allele of alleles)
       for (const entry of this.entries(record.alts[allele.altIndex]!, allele))
         entries += entries ? `,${entry}` : entry;
-      const { row } = allele.annotated;
-      // Nearly all columns are null, and V8 walks an object's own keys far faster than it looks them up.
-      for (const key in row)
-        if (row[key as InfoKey] !== null && IS_IN_INFO.has(key)) filled.add(key as InfoKey);
-    }
     if (entries) info += `${info && ';'}ANN=${entries}`;
 
-    const addField = (name: string, valueOf: (row: Annotation) => string | number | null | undefined) => {
+    const valuesOf = (valueOf: (row: Annotation) => InfoValue) => {
       const values = record.alts.map(() => '.');
-      for (const { altIndex, annotated } of alleles)
-        values[altIndex] = escape(String(valueOf(annotated.row) ?? '.'));
-      info += `${info && ';'}${INFO_PREFIX}${name}=${values.join(',')}`;
+      for (const { altIndex, annotated } of alleles) values[altIndex] = formatValue(valueOf(annotated.row));
+      return values.join(',');
     };
-    for (const key of filled) addField(key, (row) => row[key]);
+    const [only] = record.alts.length === 1 ? alleles : [];
+    if (only)
+      eachFilled(
+        only.annotated.row,
+        (_, start, value) => (info += (info && ';') + start + formatValue(value)),
+      );
+    else {
+      const starts = new Map<InfoKey, string>();
+      for (const { annotated } of alleles) eachFilled(annotated.row, (key, start) => starts.set(key, start));
+      for (const [key, start] of starts) info += (info && ';') + start + valuesOf((row) => row[key]);
+    }
     for (const { name } of this.extra)
       if (alleles.some(({ annotated }) => annotated.row.extra?.[name] !== null))
-        addField(name, (row) => row.extra?.[name]);
+        info += `${info && ';'}${INFO_PREFIX}${name}=${valuesOf((row) => row.extra?.[name])}`;
     return formatRecord({ ...record, info: info || '.' });
   }
 

@@ -51,7 +51,9 @@ const NAMES =
 const LETTERS = 'ARNDCQEGHILKMFPSTWYVUX*';
 
 export function threeLetters(residues: string): string {
-  return Array.from(residues, (letter) => NAMES[LETTERS.indexOf(letter)]).join('');
+  let names = '';
+  for (const letter of residues) names += NAMES[LETTERS.indexOf(letter)] ?? '';
+  return names;
 }
 
 /** Rewrites the three-letter residues in a name: `Val600Glu` gives `V600E`. */

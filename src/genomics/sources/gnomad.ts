@@ -1,3 +1,4 @@
+import { splitAt } from '../formats/vcf/record.js';
 import type { Genome } from '../genome.js';
 import { sexSpecificRegions } from '../sex-chromosomes.js';
 import { filteringFrequency } from './filtering-frequency.js';
@@ -35,8 +36,13 @@ interface Frequencies {
 const ratio = (ac: number | null, an: number | null) =>
   ac !== null && an ? Number((ac / an).toPrecision(6)) : null;
 
-const firstOf = (hit: Hit, ...keys: string[]) =>
-  keys.reduce<number | null>((found, key) => found ?? alleleNumber(hit, key), null);
+function firstOf(hit: Hit, ...keys: string[]): number | null {
+  for (const key of keys) {
+    const found = alleleNumber(hit, key);
+    if (found !== null) return found;
+  }
+  return null;
+}
 
 /** gnomAD's own figure, else one worked out from the counts. `suffix` marks the fields of a joint file. */
 function filteringOf(hit: Hit, suffix: string, all: AlleleCounts | undefined, groupMaximum: number | null) {
@@ -110,8 +116,8 @@ function gnomadReader(
         row[hemi] = hemizygotesOf(hit, target, genome);
         row[faf] = filtering;
         row[an] = counts?.an ?? null;
-        row[filter] = hit.cells[6] === '.' ? null : withTerms(null, hit.cells[6]!.split(';'));
-        target.counts = { ...target.counts, [kind]: counts };
+        row[filter] = hit.cells[6] === '.' ? null : withTerms(null, splitAt(hit.cells[6]!, ';'));
+        (target.counts ??= {})[kind] = counts;
       };
     },
   };

@@ -4,6 +4,7 @@ import { isSequenceAllele } from '../../core/findings/small-variant.js';
 import { canonicalContig, type Allele } from '../../core/variants/variant.js';
 import { readLines } from '../decoding/lines.js';
 import { IndexedFile } from '../formats/tabix/indexed-file.js';
+import { splitAt } from '../formats/vcf/record.js';
 import type { Span } from '../genes/transcript.js';
 import type { Genome } from '../genome.js';
 import { IntervalIndex, mergeIntervals, type Interval } from '../intervals.js';
@@ -14,7 +15,7 @@ import { CUSTOM, fieldReader } from './custom.js';
 import { DOMAINS } from './domains.js';
 import { GNOMAD_EXOMES, GNOMAD_GENOMES } from './gnomad.js';
 import { readLayout, type SourceLayout } from './layout.js';
-import type { Annotated, Fill, SourceReader } from './reader.js';
+import { type Annotated, type Fill, type SourceReader, type Hit } from './reader.js';
 import { ALPHAMISSENSE, CADD, DBNSFP, REVEL, SPLICEAI } from './scores.js';
 
 const READERS: Record<IndexedKind, SourceReader> = {
@@ -62,7 +63,12 @@ export async function readRegions(path: string): Promise<Interval[]> {
   return mergeIntervals(regions);
 }
 
-const keyOf = ({ pos, ref, alt }: Allele) => `${pos} ${ref} ${alt}`;
+const areAlike = (a: Allele, b: Allele) => a.pos === b.pos && a.ref === b.ref && a.alt === b.alt;
+
+/** A line of a source that speaks of a target. */
+export interface Match extends Hit {
+  target: Annotated;
+}
 
 /** One indexed file of a source. */
 export class IndexedSource {
@@ -70,7 +76,7 @@ export class IndexedSource {
     private readonly path: string,
     private readonly file: IndexedFile,
     private readonly layout: SourceLayout,
-    private readonly fill: Fill,
+    readonly fill: Fill,
     private readonly regions: IntervalIndex | null,
     private readonly isExhaustive: boolean,
     /** The kinds that count as loaded wherever this file `covers`. */
@@ -109,11 +115,12 @@ export class IndexedSource {
   }
 
   /** `targets` lie on one contig, fit the genome and are sorted by position. */
-  async annotate(targets: Annotated[], genome: Genome): Promise<void> {
+  async find(targets: Annotated[], genome: Genome): Promise<Match[]> {
     const contig = targets[0]!.contig;
-    if (!this.file.hasContig(contig)) return;
+    const matches: Match[] = [];
     try {
-      await this.readFor(contig, targets, genome);
+      if (this.file.hasContig(contig)) await this.readFor(contig, targets, genome, matches);
+      return matches;
     } catch (cause) {
       if (cause instanceof VaryaError) throw cause;
       throw new VaryaError(
@@ -124,7 +131,12 @@ export class IndexedSource {
     }
   }
 
-  private async readFor(contig: string, targets: Annotated[], genome: Genome): Promise<void> {
+  private async readFor(
+    contig: string,
+    targets: Annotated[],
+    genome: Genome,
+    matches: Match[],
+  ): Promise<void> {
     // A base more on each side takes in a record that is anchored beside the change.
     const places = targets.map((target) => ({
       chrom: contig,
@@ -142,35 +154,38 @@ export class IndexedSource {
       const bytes = await this.file.bytesFor(contig, span);
       if (bytes === 0) return;
       if (bytes > Math.min(JOINED_READ_BYTES, targets.length * WINDOW_BASES)) {
-        await this.readFor(contig, targets.slice(0, middle), genome);
-        return this.readFor(contig, targets.slice(middle), genome);
+        await this.readFor(contig, targets.slice(0, middle), genome, matches);
+        return this.readFor(contig, targets.slice(middle), genome, matches);
       }
     }
     const index = new IntervalIndex(places);
     await this.file.readAll(contig, mergeIntervals(places), (line, place) => {
       const near = index.overlapping(contig, place.start, place.end).map(({ target }) => target);
-      this.match(line, place, near, genome);
+      this.match(line, place, near, genome, matches);
     });
   }
 
-  private match(line: string, place: Span, near: Annotated[], genome: Genome): void {
-    const cells = line.trimEnd().split('\t');
+  private match(line: string, place: Span, near: Annotated[], genome: Genome, matches: Match[]): void {
+    const cells = splitAt(line.trimEnd(), '\t');
     const { format, ref, alt } = this.layout;
     // A table may have a place for each build, and is indexed by the genome's.
     const { start } = this.file.columns;
     if (format === 'bed') {
       for (const target of near)
         if (target.reach!.start < place.end && target.reach!.end > place.start)
-          this.fill(target, { cells, altIndex: 0 }, genome);
+          matches.push({ target, cells, altIndex: 0 });
       return;
     }
-    const site = { chrom: near[0]!.allele.chrom, pos: Number(cells[start - 1]), ref: cells[ref - 1] ?? '' };
-    cells[alt - 1]?.split(',').forEach((bases, altIndex) => {
-      const stated = { ...site, alt: bases };
-      const key = keyOf(normalise(stated, genome));
+    const { chrom } = near[0]!.allele;
+    const pos = Number(cells[start - 1]);
+    const alts = cells[alt - 1];
+    if (alts === undefined) return;
+    splitAt(alts, ',').forEach((bases, altIndex) => {
+      const stated = { chrom, pos, ref: cells[ref - 1] ?? '', alt: bases };
+      const allele = normalise(stated, genome);
       for (const target of near)
-        if (keyOf(target.allele) === key && matchesGenome(stated, genome))
-          this.fill(target, { cells, altIndex }, genome);
+        if (areAlike(target.allele, allele) && matchesGenome(stated, genome))
+          matches.push({ target, cells, altIndex });
     });
   }
 

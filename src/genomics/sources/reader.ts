@@ -1,7 +1,7 @@
 import type { Source, SourceKind } from '../../core/analysis/reference.js';
 import type { Annotation, AnnotationWarning, CalledAllele } from '../../core/variants/variant.js';
 import type { Effect } from '../consequences/effect.js';
-import { decodeValue, infoValue, numberOrNull } from '../formats/vcf/record.js';
+import { decodeValue, infoValue, numberOrNull, splitAt } from '../formats/vcf/record.js';
 import type { Span } from '../genes/transcript.js';
 import type { Genome } from '../genome.js';
 import type { SourceLayout } from './layout.js';
@@ -59,11 +59,13 @@ export function info({ cells }: Hit, key: string): string | null {
 
 /** The matched allele's value of a field that has one for each ALT. */
 export function alleleNumber(hit: Hit, key: string): number | null {
-  return numberOrNull(info(hit, key)?.split(',')[hit.altIndex]);
+  const values = info(hit, key);
+  return values === null ? null : numberOrNull(splitAt(values, ',')[hit.altIndex]);
 }
 
 /** Adds terms to a `terms` column, each once. */
 export function withTerms(known: string | null, added: (string | null | undefined)[]): string | null {
+  if (known === null && added.length <= 1) return added[0]?.replaceAll('&', 'and') || null;
   const terms = new Set(known?.split('&'));
   for (const term of added) if (term) terms.add(term.replaceAll('&', 'and'));
   return [...terms].join('&') || null;

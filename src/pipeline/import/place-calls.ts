@@ -135,10 +135,13 @@ export async function* placeCalls(
     refuseOtherBuild(vcf.header, genome, file);
     const column = chooseColumn(vcf.header, file, options.column);
     const reader = new ImportReader(vcf.header, file, { column: options.column });
-    const placed = (calls: ImportedCall[]) => calls.flatMap(({ call, line }) => place(call, line) ?? []);
+    const placed = (calls: ImportedCall[]) =>
+      calls.map(({ call, line }) => place(call, line)).filter((call) => call !== undefined);
     for await (const records of vcf.records) {
       if (isLifted) for (const record of records) lift?.onRecord?.(record, file, column);
-      yield placed(records.flatMap((record) => reader.read(record)));
+      const calls: ImportedCall[] = [];
+      for (const record of records) calls.push(...reader.read(record));
+      yield placed(calls);
       if (total >= EARLY_CHECK_CALLS) checkBases();
     }
     yield placed(reader.rest());

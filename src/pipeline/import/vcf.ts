@@ -6,7 +6,7 @@ import { translate, type Message } from '../../core/i18n/translate.js';
 import { ORIGIN_FILTERS } from '../../core/variants/origin.js';
 import type { Call } from '../../core/variants/variant.js';
 import { withOriginFilter } from '../../genomics/calling/origin.js';
-import { infoValue } from '../../genomics/formats/vcf/record.js';
+import { infoValue, splitAt } from '../../genomics/formats/vcf/record.js';
 import { callsHeader, formatCall } from '../../genomics/formats/vcf/write-calls.js';
 import { openGenome, type Genome } from '../../genomics/genome.js';
 import { normalise } from '../../genomics/normalise.js';
@@ -51,7 +51,7 @@ async function* withoutRepeats(sorted: AsyncIterable<string[]>): AsyncIterable<s
         finished.push(`${line}\n`);
         continue;
       }
-      const [chrom, pos, , ref, alt, , filter, info = ''] = line.split('\t', 8);
+      const [chrom, pos, , ref, alt, , filter, info = ''] = splitAt(line, '\t');
       if (`${chrom}:${pos}` !== place) {
         finished.push(...atPlace.values());
         atPlace.clear();
@@ -82,7 +82,11 @@ export async function importVcf(
   try {
     const placed = files.calls(genome, warn, lifting);
     const calls = separateSharedChanges(job.type === 'somat' ? failInherited(placed) : placed, genome);
-    await pipeline(formatAll(calls, genome, filters), createWriteStream(unsorted), { signal });
+    await pipeline(
+      formatAll(calls, genome, filters),
+      createWriteStream(unsorted, { highWaterMark: 1 << 20 }),
+      { signal },
+    );
   } finally {
     genome.close();
   }

@@ -25,7 +25,8 @@ describe('a table with a place for each build', () => {
     ];
     const row = { revel: null, cadd: null, alphamissense: null, dbsnp: null };
     const allele = { chrom: 'chr1', pos: 20, ref: 'C', alt: 'T' };
-    await file.annotate([{ allele, contig: '1', reach: { start: 19, end: 20 }, effects: [], row }], genome);
+    const target = { allele, contig: '1', reach: { start: 19, end: 20 }, effects: [], row };
+    for (const match of await file.find([target], genome)) file.fill(target, match, genome);
     await file.close();
     genome.close();
     return { score: row.revel, copy: source.path };

@@ -22,7 +22,8 @@ const BLOCK_FOOTER_BYTES = 8;
 
 function readAt(descriptor: number, start: number, length: number, spare?: Buffer): Buffer {
   const buffer = spare?.length === length ? spare : Buffer.allocUnsafe(Math.max(0, length));
-  return buffer.subarray(0, readSync(descriptor, buffer, 0, buffer.length, start));
+  const bytesRead = readSync(descriptor, buffer, 0, buffer.length, start);
+  return bytesRead === length ? buffer : buffer.subarray(0, bytesRead);
 }
 
 function withFile<Result>(path: string, use: (descriptor: number) => Result): Result {

@@ -24,6 +24,8 @@ async function packBlock(text: Buffer): Promise<Buffer> {
 export class BgzfWriter {
   private pending: Buffer = Buffer.alloc(0);
   private readonly blockStarts = [0];
+  /** The last blocks, which are packed and written while the caller makes the next text. */
+  private writing = Promise.resolve();
 
   private constructor(private readonly file: FileHandle) {}
 
@@ -32,10 +34,14 @@ export class BgzfWriter {
   }
 
   async write(data: string | Buffer): Promise<void> {
-    const text = Buffer.concat([this.pending, Buffer.from(data)]);
+    const text = Buffer.concat([this.pending, typeof data === 'string' ? Buffer.from(data) : data]);
     const whole = text.length - (text.length % BLOCK_BYTES);
     this.pending = text.subarray(whole);
-    await this.writeBlocks(text.subarray(0, whole));
+    if (whole === 0) return;
+    await this.writing;
+    this.writing = this.writeBlocks(text.subarray(0, whole));
+    // The next call meets a failure.
+    this.writing.catch(() => undefined);
   }
 
   private async writeBlocks(text: Buffer): Promise<void> {
@@ -48,14 +54,16 @@ export class BgzfWriter {
   }
 
   async finish(): Promise<void> {
+    await this.writing;
     await this.writeBlocks(this.pending);
     await this.file.writeFile(BGZF_END);
     await this.close();
   }
 
   /** Without `finish`, it leaves a file that readers see to be cut short. */
-  close(): Promise<void> {
-    return this.file.close();
+  async close(): Promise<void> {
+    await this.writing.catch(() => undefined);
+    await this.file.close();
   }
 
   /** The index's name for a byte of the text, once the file is finished. */

@@ -5,6 +5,7 @@ import { canonicalContig } from '../../../core/variants/variant.js';
 import { BGZF_END } from '../../decoding/bytes.js';
 import type { Span } from '../../genes/transcript.js';
 import { LineScanner, type PlaceColumns, type TakeLine } from './scan-lines.js';
+import { unpackRun, type Run } from './unpack-run.js';
 
 type Options = ConstructorParameters<typeof TabixIndexedFile>[0];
 type Filehandle = NonNullable<Options['filehandle']>;
@@ -37,6 +38,7 @@ export class IndexedFile {
 
   private constructor(
     private readonly tabix: TabixIndexedFile,
+    private readonly readRange: ReadRange,
     private readonly index: TBI | CSI,
     readonly columns: PlaceColumns,
     /** Canonical name to the file's own. */
@@ -62,7 +64,7 @@ export class IndexedFile {
       isOneBased: metadata.coordinateType === '1-based-closed',
     };
     const contigs = new Map(metadata.refIdToName.map((name) => [canonicalContig(name), name]));
-    return new IndexedFile(tabix, parsed, columns, contigs, close);
+    return new IndexedFile(tabix, read, parsed, columns, contigs, close);
   }
 
   static async open(path: string, index: string): Promise<IndexedFile> {
@@ -96,14 +98,18 @@ export class IndexedFile {
     if (name === undefined || start >= end) return;
     const scanner = new LineScanner(this.columns, name, spans, take);
     for (const run of await this.index.blocksForRange(name, start, end)) {
-      const key = run.toString();
-      if (this.lastRun?.key !== key) {
-        const { buffer } = await this.tabix.readChunk(run);
-        this.lastRun = { key, text: Buffer.from(buffer.buffer, buffer.byteOffset, buffer.length) };
-      }
-      scanner.scan(this.lastRun.text);
+      scanner.scan(await this.textOf(run));
       if (scanner.isDone) return;
     }
+  }
+
+  private async textOf(run: Run & { fetchedSize(): number }): Promise<Buffer> {
+    const { minv, maxv } = run;
+    const key = [minv.blockPosition, minv.dataPosition, maxv.blockPosition, maxv.dataPosition].join();
+    if (this.lastRun?.key === key) return this.lastRun.text;
+    const text = await unpackRun(await this.readRange(minv.blockPosition, run.fetchedSize()), run);
+    this.lastRun = { key, text };
+    return text;
   }
 
   header(): Promise<string> {

@@ -64,7 +64,8 @@ export function callsHeader({ sample, contigs, filters = {}, lines = [] }: Calls
 }
 
 const formatTerms = (terms: string) => terms.split('&').map(encodeValue).join(',');
-const parseTerms = (list: string | undefined) => (list ? list.split(',').map(decodeValue).join('&') : null);
+const parseTerms = (list: string | undefined) =>
+  list ? splitAt(list, ',').map(decodeValue).join('&') : null;
 
 function formatEvidence({ caller, qual, read_depth, allele_depth, ab }: CallerEvidence): string {
   return `${encodeValue(caller)}|${qual ?? '.'}|${read_depth ?? '.'}|${allele_depth ?? '.'}|${ab ?? '.'}`;
@@ -135,7 +136,7 @@ export function ownFields(record: VcfRecord, field: SampleFields | null, altInde
     ...readKindFields(record, altIndex),
     ...readPair(record),
     read_depth: numberOrNull(field?.('DP')),
-    ab: numberOrNull(field?.('AF')?.split(',')[altIndex]),
+    ab: numberOrNull(splitAt(field?.('AF') ?? '', ',')[altIndex]),
     hz: field?.('HZ') ?? null,
     phase: phase === undefined ? null : decodeValue(phase),
     callers: parseTerms(infoValue(record, 'CALLERS')),

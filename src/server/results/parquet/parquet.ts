@@ -18,6 +18,8 @@ export const SCHEMA_VERSION = 1;
 const FRAME = { ordinal: 'BIGINT', id: 'VARCHAR', contig: 'VARCHAR', transcripts: 'JSON', evidence: 'JSON' };
 
 const WRITER_MEMORY_MB = 768;
+/** Several batches, so that annotation does not wait for each write. */
+const WAITING_BYTES = 1 << 20;
 /** A page of rows unpacks every group that holds one of them, so groups are small. */
 const FILE_OPTIONS = 'format parquet, compression zstd, row_group_size 16384';
 
@@ -40,6 +42,28 @@ function storedColumns(extra: ExtraColumn[]): Record<string, ColumnType> {
   ]);
 }
 
+const PLAIN_TEXT = /^[ !#-[\]-~]*$/;
+
+/** As `JSON.stringify`, which takes longer to begin than to write a short value. */
+function toJson(value: unknown): string {
+  if (typeof value === 'string' && PLAIN_TEXT.test(value)) return `"${value}"`;
+  return Number.isFinite(value) ? String(value) : JSON.stringify(value);
+}
+
+const fieldStarts = new Map<string, string>();
+
+/** Each begins with a comma. Most values of most rows are null, and a key that is left out reads as one. */
+function jsonFields(values: object): string {
+  let text = '';
+  for (const key in values) {
+    const value = (values as Record<string, unknown>)[key];
+    if (value == null || key === 'extra') continue;
+    const start = fieldStarts.get(key) ?? fieldStarts.set(key, `,${toJson(key)}:`).get(key)!;
+    text += start + toJson(value);
+  }
+  return text;
+}
+
 export async function writeParquet(
   batches: AsyncIterable<Finding[]> | Iterable<Finding[]>,
   {
@@ -56,15 +80,9 @@ export async function writeParquet(
     const call = finding.pos === null ? undefined : finding;
     if (call?.not_loaded) notLoaded.add(call.not_loaded);
     const stored = finding as object as VariantRow;
-    const row: Record<string, unknown> = {
-      ordinal: variantsCount++,
-      id: kindOfRow(stored).key(stored),
-      contig: call && canonicalContig(call.chrom),
-    };
-    // Most values of most rows are null, and a key that is left out reads as one.
-    for (const values of [call?.extra, finding] as (Record<string, unknown> | undefined)[])
-      for (const key in values) if (values[key] !== null && key !== 'extra') row[key] = values[key];
-    return `${JSON.stringify(row)}\n`;
+    const contig = call ? canonicalContig(call.chrom) : null;
+    const frame = `"ordinal":${variantsCount++},"id":${toJson(kindOfRow(stored).key(stored))},"contig":${toJson(contig)}`;
+    return `{${frame}${call?.extra ? jsonFields(call.extra) : ''}${jsonFields(finding)}}\n`;
   };
   async function* lines() {
     for await (const batch of batches) yield batch.map(toLine).join('');
@@ -75,7 +93,10 @@ export async function writeParquet(
     threads: 1,
     spillFolder: join(scratchFolder, 'spill'),
   });
-  const [duckDb] = await Promise.all([opening, pipeline(lines(), createWriteStream(rowsPath))]);
+  const [duckDb] = await Promise.all([
+    opening,
+    pipeline(lines(), createWriteStream(rowsPath, { highWaterMark: WAITING_BYTES })),
+  ]);
 
   const types = {
     ...FRAME,
