@@ -70,6 +70,9 @@ export interface AnalysisJob {
   threads: number;
 }
 
+/** About a quarter of an hour of one core, beside which loading a human index again costs little. */
+export const PORTION_READS = 8_000_000;
+
 /** How a job outlives its worker, and may be shared among several. */
 export interface Keeping {
   /** For finished steps. It is on the scratch folder's disk, and whoever runs the job removes it at the job's end. */

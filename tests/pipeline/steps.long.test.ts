@@ -1,13 +1,16 @@
 // The workers of one analysis, run here in turn as a server would run them.
+import { execaSync } from 'execa';
 import { readdirSync, readFileSync, statSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { Random } from '../../src/genomics/synthetic/random.js';
 import { simulateReads } from '../../src/genomics/synthetic/reads.js';
 import { runProgram } from '../../src/pipeline/programs/run.js';
+import { programVersions } from '../../src/pipeline/programs/versions.js';
+import { withSteps } from '../../src/pipeline/steps/open.js';
 import { HandOver } from '../../src/pipeline/steps/scatter.js';
 import { scratch } from '../support/files.js';
-import { contextIn } from '../support/jobs.js';
+import { contextIn, jobOf } from '../support/jobs.js';
 import { laboratory } from './laboratory.js';
 
 const random = new Random(23);
@@ -136,16 +139,30 @@ describe('an analysis in steps', () => {
     ]);
   });
 
-  it.each([
-    ['reads', { reads: reads.slice(1) }],
-    ['settings', { reads: reads.slice(1), panel: { minDepth: 5 } }],
-  ])('takes nothing over for other %s', async (_, changed) => {
-    const next = worker({ folder, attempt: 3 });
-    await lab.analyse(changed, next);
-    expect(next.lines.filter((line) => /taken over/i.test(line))).toEqual([
-      expect.stringMatching(/^No earlier step/),
-    ]);
-    expect(readdirSync(folder)).toHaveLength(1);
+  it('takes nothing over once a file, a setting or a program is another', async () => {
+    const job = await jobOf({ fasta: lab.fasta, bed: lab.bed, reads });
+    const programs = await programVersions();
+    const hasAlignment = async (changes, versions = programs, keeping = {}) => {
+      const copy = scratch();
+      execaSync('cp', ['-al', stepsIn(folder), copy]);
+      const context = worker({ folder: copy, attempt: 2, ...keeping });
+      const isKept = await (
+        await withSteps({ ...job, ...changes }, versions, context)
+      ).steps.kept.has('align');
+      expect(context.lines).toEqual(isKept ? [] : [expect.stringMatching(/^No earlier step/)]);
+      expect(readdirSync(copy)).toHaveLength(1);
+      return isKept;
+    };
+    expect(await hasAlignment({ threads: 7 })).toBe(true);
+    const [lane, ...others] = job.input.readSets;
+    const input = {
+      ...job.input,
+      readSets: [{ ...lane, R2: { ...lane.R2, sha256: 'f'.repeat(64) } }, ...others],
+    };
+    expect(await hasAlignment({ input })).toBe(false);
+    expect(await hasAlignment({ panel: { ...job.panel, minDepth: 5 } })).toBe(false);
+    expect(await hasAlignment({}, [...programs.slice(1), ['fastp', '9.9']])).toBe(false);
+    expect(await hasAlignment({}, programs, { portionReads: 1000 })).toBe(false);
   });
 
   it('refuses a part that would work from other settings than the rest', async () => {

@@ -3,6 +3,7 @@ import { Option, type Command } from 'commander';
 import { PROFILES, STAGES, type Profile } from '../../core/analysis/kinds.js';
 import { hasEnded, isRedoing, type Task } from '../../core/contract/jobs.js';
 import { VaryaError } from '../../core/errors.js';
+import { taskState } from '../../core/format/task-state.js';
 import { formatRoubles } from '../../core/format/values.js';
 import { translate, type Translate } from '../../core/i18n/translate.js';
 import { awaitCopyNumberTasks } from '../../core/sdk/copy-number.js';
@@ -98,8 +99,8 @@ export function showTask({ t }: Context, progress: Progress, name: string, task:
   const stage = task.stage ?? STAGES[0];
   progress.update(name, {
     item,
-    fraction: STAGES.indexOf(stage) / STAGES.length,
-    state: t(`core:stage.${stage}`),
+    fraction: (STAGES.indexOf(stage) + (task.parts ? task.parts.done / task.parts.total : 0)) / STAGES.length,
+    state: taskState({ ...task, stage }, t),
   });
 }
 

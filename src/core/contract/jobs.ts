@@ -14,6 +14,8 @@ export const taskSchema = z.object({
   sample_id: id.nullable(),
   status: z.enum(TASK_STATUSES),
   stage: z.enum(STAGES).nullable(),
+  /** While the stage is scattered over several jobs of a cluster. */
+  parts: z.object({ done: z.int(), total: z.int() }).optional(),
   attempt: z.int(),
   created: moment,
   started: moment.nullable(),

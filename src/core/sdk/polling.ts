@@ -42,7 +42,7 @@ export async function* watchTasks(
     const { revision, results } = await client.api.jobs.watch({ ids, seen }, { signal, retry: true });
     seen = revision;
     for (const task of results) {
-      const state = `${task.status} ${task.stage} ${task.attempt}`;
+      const state = `${task.status} ${task.stage} ${task.parts?.done} ${task.attempt}`;
       if (lastSeen.get(task.id) !== state) yield task;
       if (hasEnded(task)) lastSeen.delete(task.id);
       else lastSeen.set(task.id, state);

@@ -4,14 +4,14 @@ import type { ReadProfile } from '../../core/analysis/qc.js';
 import { plainText } from '../../core/format/plain-text.js';
 import type { Contig } from '../../genomics/genome.js';
 import { countBases, intersectIntervals, type Interval } from '../../genomics/intervals.js';
-import { RESULT_FILES, type AnalysisJob, type JobContext } from '../job.js';
+import { RESULT_FILES, type AnalysisJob, type JobContext, PORTION_READS } from '../job.js';
 import { PROFILE_SETTINGS } from '../profiles.js';
 import { runPipe, streamPipe } from '../programs/run.js';
 import { maskOf, prepareAlignerIndex, type Aligner } from '../references/indexes.js';
 import { alignerCommand, finishingCommands } from './commands.js';
 import { buildConsensus } from './consensus.js';
 import type { Lane } from './lanes.js';
-import { cutLane, PORTION_READS } from './portions.js';
+import { cutLane } from './portions.js';
 import { alignScattered, isWorthScattering, type AlignPortion } from './scattered.js';
 import { trimmedFastq } from './trim.js';
 

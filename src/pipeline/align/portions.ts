@@ -4,9 +4,6 @@ import { laneFastq, type Lane } from './lanes.js';
 /** Some of a lane's reads, in batches of whole reads or pairs. `reads` counts those that have been taken. */
 export type Portion = Lane & { fastq: AsyncIterable<Buffer> };
 
-/** About a quarter of an hour of one core, beside which loading a human index again costs little. */
-export const PORTION_READS = 8_000_000;
-
 const LINE_FEED = 0x0a;
 const LINES_PER_READ = 4;
 

@@ -115,7 +115,7 @@ export async function callVariants(
     for (const [chrom, count] of normal ? await countReads(normal.bam, called, genome, context) : [])
       reads.set(chrom, (reads.get(chrom) ?? 0) + count);
     const shards = planShards(called, reads, readsPerShard);
-    context.log(`Calling with ${callers.join(', ')}; parts: ${shards.length}.`);
+    context.log(`Calling with ${callers.join(', ')}; shards: ${shards.length}.`);
     if (job.normal) context.log(`Each call is judged against the normal ${job.normal.name}.`);
     return { shards, allReads: [...reads.values()].reduce((sum, count) => sum + count, 0) };
   });

@@ -30,9 +30,15 @@ export async function stampsIn(folder: string): Promise<Map<string, string>> {
   );
 }
 
-export async function flush(path: string): Promise<void> {
-  const handle = await open(path);
-  await handle.sync().finally(() => handle.close());
+/** After a loss of power, a file that was not flushed can have its size and not its bytes. */
+export async function flushFiles(folder: string): Promise<void> {
+  const files = (await readdir(folder, { withFileTypes: true })).filter((entry) => entry.isFile());
+  await Promise.all(
+    files.map(async ({ name }) => {
+      const handle = await open(join(folder, name));
+      await handle.sync().finally(() => handle.close());
+    }),
+  );
 }
 
 const listStamps = async (folder: string) => JSON.stringify([...(await stampsIn(folder))]);
@@ -75,8 +81,7 @@ export class KeptSteps {
   /** `draft` holds the step's files, and must be on the same disk. */
   async add(name: string, draft: string, record: StepRecord<unknown>): Promise<void> {
     await writeFile(join(draft, RECORD_FILE), serialize(record));
-    // After a loss of power a file can have its size and not its bytes.
-    await Promise.all((await readdir(draft)).map((file) => flush(join(draft, file))));
+    await flushFiles(draft);
     await writeFile(join(draft, STAMPS_FILE), await listStamps(draft));
     await rename(draft, this.folderOf(name)).catch((error: unknown) => {
       // A worker that was given up for lost has finished the same step.

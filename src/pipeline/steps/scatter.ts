@@ -44,7 +44,10 @@ export async function scatter(
     throw new HandOver([]);
   }
   if (missing.length === 0) return;
-  if (missing.length < count) context.log(`Finished already: ${count - missing.length} of ${count} pieces.`);
+  if (missing.length < count)
+    context.log(
+      `Taken over from an earlier attempt: ${count - missing.length} of the ${count} pieces of the step ${step}.`,
+    );
   // Dealt in turn, since neighbours tend to be alike in cost.
   const parts = Array.from({ length: Math.min(jobs, missing.length) }, (_, index) => ({
     digest: context.steps!.digest,

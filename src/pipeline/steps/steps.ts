@@ -1,7 +1,7 @@
 // Every worker of an analysis runs the same code from its start, and takes over the steps that are finished. That is how
 // a killed analysis goes on, and how the parts of a scattered one find their share. So a step hands on only its value and
 // its files, never something in memory or in the scratch folder.
-import { copyFile, link, mkdtemp, realpath, rm } from 'node:fs/promises';
+import { copyFile, link, lstat, mkdtemp, readlink, rm, symlink } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { JobContext } from '../job.js';
 import type { Command, RunOptions } from '../programs/run.js';
@@ -50,7 +50,7 @@ export function noting(outer: StepContext): {
 export const newDraft = ({ scratchFolder }: JobContext): Promise<string> =>
   mkdtemp(join(scratchFolder, 'step-'));
 
-/** The value of a finished step. What it logged in this attempt stands in the log already. */
+/** The value of a finished step. The log is told of one from an earlier attempt, by the job and not by each part. */
 export async function takeOver<Value>(
   { name, title }: Step,
   kept: KeptSteps,
@@ -58,7 +58,7 @@ export async function takeOver<Value>(
 ): Promise<Value> {
   const { value, attempt, lines, pipes } = await kept.read<Value>(name);
   for (const pipe of pipes) context.onCommand?.(pipe);
-  if (attempt !== context.keeping?.attempt) {
+  if (attempt !== context.keeping?.attempt && !context.keeping?.part) {
     if (title) context.log(`Taken over from attempt ${attempt}: ${title}.`);
     for (const line of lines) context.log(line);
   }
@@ -82,9 +82,10 @@ export async function keepFolder<Value>(
 }
 
 /** A second name for the same bytes. Only a disk that has no hard links gets a copy. */
-async function share(from: string, to: string): Promise<void> {
+export async function share(from: string, to: string): Promise<void> {
   await rm(to, { force: true });
-  await link(await realpath(from), to).catch(() => copyFile(from, to));
+  if ((await lstat(from)).isSymbolicLink()) await symlink(await readlink(from), to);
+  else await link(from, to).catch(() => copyFile(from, to));
 }
 
 /** Does work unless it is finished. Either way its value is returned, and the result folder is as the work left it. */

@@ -8,6 +8,7 @@ import { partitionName } from '../../core/contract/panels.js';
 import { PLACEHOLDER_EMAIL } from '../../core/contract/start.js';
 import { trimStrings, validate } from '../../core/contract/validation.js';
 import { errorCode, InputError } from '../../core/errors.js';
+import { PORTION_READS } from '../../pipeline/job.js';
 
 export type Environment = Record<string, string | undefined>;
 
@@ -86,12 +87,14 @@ const settingsSchema = z.object({
   VARYA_MEMORY_MB: count.default(Math.floor(totalmem() / 1024 ** 2)),
   VARYA_JOBS_FOLDER: absolutePath.optional(),
   VARYA_LEASE_SECONDS: count.min(3).default(30),
+  VARYA_PORTION_READS: count.min(100).default(PORTION_READS),
   VARYA_SLURM_PARTITION: partitionName.optional(),
   VARYA_SLURM_THREADS: count.default(4),
   VARYA_SLURM_MEMORY_MB: count.default(12_000),
   VARYA_SLURM_TIME_MINUTES: count.optional(),
   VARYA_SLURM_OPTIONS: list(' ').pipe(z.array(z.string().startsWith('--'))),
   VARYA_SLURM_MAX_JOBS: count.default(100),
+  VARYA_SLURM_MAX_PARTS: count.default(16),
   VARYA_SLURM_POLL_SECONDS: z.coerce.number().min(0.1).default(10),
 });
 

@@ -7,6 +7,7 @@ import { knownFaultsAdvice } from '../../core/format/known-faults.js';
 import { liftNotice } from '../../core/format/lift.js';
 import { closingTexts, isImportedCase, oldCaseNotice } from '../../core/format/old-case.js';
 import { pairNotice } from '../../core/format/pairs.js';
+import { taskState } from '../../core/format/task-state.js';
 import { EMPTY_VALUE, formatDate, formatNumber, formatPercent } from '../../core/format/values.js';
 import { importOld } from '../actions/import-old-cases.js';
 import { analyse, sampleBindings, uploadFolder } from '../actions/sample.js';
@@ -35,12 +36,7 @@ export function SamplesScreen({ project }: { project: Project }): ReactNode {
         ? 'work:state.awaiting_second'
         : `${closingTexts(isImportedCase({ old_case }))}${status}`,
     );
-  const taskState = ({ task }: Sample) =>
-    t(
-      task?.status === 'running' && task.stage
-        ? `core:stage.${task.stage}`
-        : `core:task.${task?.status ?? 'none'}`,
-    );
+  const stateOf = ({ task }: Sample) => (task ? taskState(task, t) : t('core:task.none'));
   return (
     <ListScreen<Sample>
       query={query}
@@ -61,7 +57,7 @@ export function SamplesScreen({ project }: { project: Project }): ReactNode {
           text: (sample) => sample.full_name ?? EMPTY_VALUE,
           maxWidth: 18,
         },
-        { label: t('core:field.task'), text: taskState },
+        { label: t('core:field.task'), text: stateOf },
         {
           label: t('core:qc.verdict'),
           text: ({ qc }) => (qc?.verdict ? t(`qc:verdict.${qc.verdict}`) : EMPTY_VALUE),

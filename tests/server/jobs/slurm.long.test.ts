@@ -3,7 +3,7 @@ import { copyFile, open, rename } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { execa } from 'execa';
 import { beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
-import { toText, waitForTask } from '../../../src/core/index.js';
+import { waitForTask, watchTasks } from '../../../src/core/index.js';
 import { whenFileEnds } from '../../support/cleanup.js';
 import { scratch } from '../../support/files.js';
 import { bucketSettings, databaseSettings, SLURM_NODE } from '../../support/real-servers.js';
@@ -19,6 +19,7 @@ import {
   testServer,
   upload,
 } from '../../support/server.js';
+import { logOf, newSample, serve, SOON, tableOf, undisturbedTable } from './steps.js';
 
 const SLURM = {
   VARYA_EXECUTOR: 'slurm',
@@ -26,15 +27,18 @@ const SLURM = {
   VARYA_SLURM_THREADS: '1',
   VARYA_SLURM_MEMORY_MB: '2000',
 };
-const SOON = { timeout: 100_000, interval: 100 };
+/** The parts must take turns, as on the smallest cluster. */
+const SCATTERING = { ...SLURM, VARYA_SLURM_MAX_PARTS: '2', VARYA_SLURM_MAX_JOBS: '1' };
 const scontrol = async (...args) => (await execa('scontrol', args)).stdout;
 const panelWith = (resources) => ({
   panel: { extra_vm_metadata_keys: Object.entries(resources).map(([key, value]) => ({ key, value })) },
 });
-const logOf = async ({ api }, { id }) => (await api.analyses.log({ id })).text;
 const taskOf = async ({ api }, { id }) => (await api.samples.get({ id })).task;
 const slurmId = (client, sample) =>
   vi.waitFor(async () => /Slurm as job (\d+)/.exec(await logOf(client, sample))[1], SOON);
+const firstPart = (client, sample) =>
+  vi.waitFor(async () => /is scattered[^]*?Slurm as job (\d+)/.exec(await logOf(client, sample))[1], SOON);
+const stateOf = async (id) => (await execa('squeue', ['-h', '-t', 'all', '-j', id, '-o', '%T'])).stdout;
 const untilRunning = (client, sample) =>
   vi.waitUntil(async () => (await taskOf(client, sample)).status === 'running', SOON);
 
@@ -118,9 +122,45 @@ describe.runIf(SLURM_NODE)('a real one-node Slurm', () => {
         local.owner,
         await demoSample(local, await demoProject(local), 0, { gender: 'unknown' }),
       );
-      const table = async ({ api }, { id }) => toText((await api.variants.download({ sample_id: id })).body);
       expect(sample.variants_count).toBe((await demo()).samples[0].planted.length);
-      expect(await table(owner, sample)).toBe(await table(local.owner, twin));
+      expect(await tableOf(owner, sample)).toBe(await tableOf(local.owner, twin));
+    });
+
+    it('scatters an analysis with every field of every call the same, though a part is killed and the server too', async () => {
+      const lab = await serve(SCATTERING);
+      const sample = await newSample(lab);
+      const task = await startAnalysis(lab.owner, sample);
+      const part = await firstPart(lab.owner, sample);
+      await vi.waitUntil(async () => (await stateOf(part)) === 'RUNNING', SOON);
+      await execa('scancel', ['--batch', '--signal=KILL', part]);
+      await vi.waitUntil(
+        async () => /step call is scattered[^]*Submitted/.test(await logOf(lab.owner, sample)),
+        SOON,
+      );
+      await lab.restart();
+
+      const seen = [];
+      for await (const each of watchTasks(lab.owner, [task.id])) seen.push(each);
+      expect(seen.at(-1)).toMatchObject({ status: 'done' });
+      expect(seen).toContainEqual(expect.objectContaining({ stage: 'call', parts: { done: 1, total: 2 } }));
+      const log = await logOf(lab.owner, sample);
+      expect(log).toMatch(
+        /2 of the 4 pieces[^]*\[align-1\] Aligning[^]*\[call-1\] Shards[^]*\[call-2\] Shards/,
+      );
+      expect(await tableOf(lab.owner, sample)).toBe(await undisturbedTable());
+      await vi.waitUntil(() => lab.jobFolders().length === 0, SOON);
+    });
+
+    it('stops every part on a cancel, and keeps nothing', async () => {
+      const lab = await serve(SCATTERING);
+      const sample = await newSample(lab);
+      const task = await startAnalysis(lab.owner, sample);
+      const part = await firstPart(lab.owner, sample);
+      await lab.owner.api.jobs.cancel({ id: task.id });
+      expect(await waitForTask(lab.owner, task)).toMatchObject({ attempt: 1, error: { kind: 'cancelled' } });
+      expect(await stateOf(part)).toBe('CANCELLED');
+      expect((await logOf(lab.owner, sample)).match(/Submitted to Slurm/g)).toHaveLength(2);
+      await vi.waitUntil(() => lab.jobFolders().length === 0, SOON);
     });
 
     it("gives a job none of the server's secrets, cancels it, and notices a cancel from outside", async () => {

@@ -11,7 +11,7 @@ import { runChange } from '../../platform/database/change.js';
 import type { Database } from '../../platform/database/open.js';
 import { idsOf } from '../../platform/database/paging.js';
 import { fold, fromJson, toJson } from '../../platform/database/values.js';
-import { attemptFolder, jobLogsPrefix, jobResultsPrefix } from '../../platform/jobs/log.js';
+import { attemptFolder, jobLogsPrefix, jobResultsPrefix, removeKept } from '../../platform/jobs/log.js';
 import type { Services } from '../../platform/services.js';
 import { signedRunIds } from '../../reporting/reports/signed-runs.js';
 import { derivedPrefix } from '../../results/parquet/derived.js';
@@ -55,6 +55,7 @@ async function eraseJobs(services: Services, jobIds: number[]): Promise<void> {
     // The folder of an attempt that has just ended may not have been cleared yet.
     for (let attempt = 1; attempt <= job.attempt; attempt++)
       await rm(attemptFolder(config, { ...job, attempt }), { recursive: true, force: true, maxRetries: 3 });
+    await removeKept(config, job);
     await storage.remove(jobLogsPrefix(job));
     if (job.kind === 'export' || job.status === 'error') await storage.remove(jobResultsPrefix(job));
   }

@@ -30,7 +30,15 @@ export async function watchTasks(
         setTimeout(resolve, RECHECK_MS).unref();
       });
       const tasks = await requireTasks(context, ids);
-      const revision = digestOf(tasks.map(({ id, status, stage, attempt }) => [id, status, stage, attempt]));
+      const revision = digestOf(
+        tasks.map(({ id, status, stage, attempt, parts, steps_done }) => [
+          id,
+          status,
+          stage,
+          attempt,
+          parts && steps_done,
+        ]),
+      );
       if (revision !== seen || tasks.every(hasEnded) || Date.now() > deadline) {
         return { revision, results: tasks.map((task) => taskView(task, context.language)) };
       }

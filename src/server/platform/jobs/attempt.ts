@@ -1,4 +1,4 @@
-import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import pRetry from 'p-retry';
@@ -15,8 +15,15 @@ import type { Ending, Execution, Executor } from './executor.js';
 import { startInServer } from './in-server.js';
 import { kindOf, type JobRow } from './kinds.js';
 import { LocalExecutor } from './local-executor.js';
-import { appendToLog, attemptFolder, attemptPrefix } from './log.js';
-import { JOB_FILES, type JobFile, type JobOutcome, type JobProgress } from './protocol.js';
+import { appendToLog, attemptFolder, attemptPrefix, keptFolder } from './log.js';
+import {
+  JOB_FILES,
+  type JobFile,
+  type JobOutcome,
+  type JobProgress,
+  readJobFile,
+  writeJobFile,
+} from './protocol.js';
 import { fail, leaseMs, release, renew, requeue, succeed } from './queue.js';
 import { CANCELLED } from './views.js';
 
@@ -54,7 +61,7 @@ export class Attempt {
   async run(executor: Executor, { isAdopted = false } = {}): Promise<void> {
     const { services, job } = this;
     try {
-      this.execution = (isAdopted && executor.adopt?.(this.folder)) || (await this.start(executor));
+      this.execution = (isAdopted && executor.adopt?.(this.folder, job)) || (await this.start(executor));
       if (this.stoppedBy) this.stop(this.stoppedBy);
       if (job.cancel_requested) this.stop('cancel');
       const ending = await this.watch(this.execution);
@@ -80,9 +87,15 @@ export class Attempt {
       storage: storageSettings(services.config),
       externalPolicy: externalPolicy(services.config),
       prefix: attemptPrefix(job),
+      keeping: {
+        folder: keptFolder(services.config, job),
+        attempt: job.attempt,
+        portionReads: services.config.VARYA_PORTION_READS,
+        maxParts: job.executor === 'slurm' ? services.config.VARYA_SLURM_MAX_PARTS : 1,
+      },
     };
     await mkdir(folder, { recursive: true, mode: 0o700 });
-    await writeFile(join(folder, JOB_FILES.job), JSON.stringify(jobFile), { mode: 0o600 });
+    writeJobFile(folder, JOB_FILES.job, jobFile);
     // A sample shows only its latest attempt's log.
     if (job.interruption)
       await this.say({
@@ -98,14 +111,6 @@ export class Attempt {
     return appendToLog(this.folder, translate('en', message));
   }
 
-  private async read<Content>(name: string): Promise<Content | undefined> {
-    try {
-      return JSON.parse(await readFile(join(this.folder, name), 'utf8')) as Content;
-    } catch {
-      return undefined;
-    }
-  }
-
   private async watch({ ended }: Execution): Promise<Ending> {
     const { services, job } = this;
     const pollMs = PROGRESS_POLL_MS[job.executor ?? 'local'];
@@ -115,14 +120,17 @@ export class Attempt {
     let renewedMs = Date.now();
     while (!over.signal.aborted) {
       await delay(pollMs, undefined, { signal: over.signal }).catch(() => undefined);
-      const progress = await this.read<JobProgress>(JOB_FILES.progress);
+      const progress = await readJobFile<JobProgress>(this.folder, JOB_FILES.progress);
       const isNews =
         progress !== undefined &&
-        (progress.stage !== recorded?.stage || progress.stepsDone !== recorded.steps_done);
+        (progress.stage !== recorded?.stage ||
+          progress.stepsDone !== recorded.steps_done ||
+          (progress.parts ?? null) !== recorded.parts);
       if (!isNews && Date.now() - renewedMs < leaseMs(services) / RENEWALS_PER_LEASE) continue;
       const latest = progress && {
         stage: progress.stage,
         steps_done: progress.stepsDone,
+        parts: progress.parts ?? null,
         started: recorded?.started ?? (job.status === 'running' ? job.started : null) ?? now(services),
       };
       try {
@@ -142,7 +150,7 @@ export class Attempt {
   /** The move that the job's ending calls for. Each is conditional, and so safe to repeat. */
   private async verdict(ending: Ending): Promise<() => Promise<unknown>> {
     const { services, job, stoppedBy } = this;
-    const outcome = await this.read<JobOutcome>(JOB_FILES.outcome);
+    const outcome = await readJobFile<JobOutcome>(this.folder, JOB_FILES.outcome);
     if (outcome && 'output' in outcome)
       return () => succeed(services, job, outcome.output, outcome.checksums);
 
@@ -157,7 +165,7 @@ export class Attempt {
     if (stoppedBy)
       return stoppedBy === 'cancel' ? end(CANCELLED) : again({ key: 'server:job.serverStopped' });
     if (ending.how === 'refused') return end(ending.reason);
-    if (ending.how === 'interrupted' || !outcome) return again(ending.reason);
+    if (ending.how === 'interrupted' || !outcome || 'parts' in outcome) return again(ending.reason);
     return outcome.isPassing ? again(outcome.failure) : end(outcome.failure);
   }
 

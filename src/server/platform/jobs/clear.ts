@@ -1,16 +1,17 @@
 // What an attempt leaves behind.
 import { readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { hasEnded } from '../../../core/contract/jobs.js';
 import { errorCode } from '../../../core/errors.js';
 import type { Services } from '../services.js';
 import type { JobRow } from './kinds.js';
-import { attemptFolder, attemptPrefix, jobsFolder, logKey } from './log.js';
+import { attemptFolder, attemptPrefix, jobsFolder, logKey, removeKept } from './log.js';
 import { JOB_FILES } from './protocol.js';
 import { isLeased } from './queue.js';
 
 /**
  * Once an attempt is over, keeps its log, and removes its folder and, unless they are published, its results. The
- * database decides both: a commit can succeed and its answer be lost, and another server can adopt an attempt.
+ * job's finished steps stay until the job ends. The database decides each: a commit can succeed and its answer be lost, and another server can adopt an attempt.
  */
 export async function clearAttempt(
   services: Pick<Services, 'config' | 'db' | 'storage'>,
@@ -26,6 +27,7 @@ export async function clearAttempt(
   const isLatest = job.attempt === attempt.attempt;
   if (isLatest && isLeased(job)) return;
 
+  if (hasEnded(job)) await removeKept(config, attempt);
   const folder = attemptFolder(config, attempt);
   if (!isLatest || job.status !== 'done') await storage.remove(attemptPrefix(attempt));
   await storage.moveIn(logKey(attempt), join(folder, JOB_FILES.log)).catch((error: unknown) => {
@@ -40,7 +42,16 @@ export async function clearLeftovers(
   isInHand: (uuid: string) => boolean,
 ): Promise<void> {
   for (const name of await readdir(jobsFolder(services.config)).catch(() => [])) {
-    const [, uuid, attempt] = /^(.{36})-(\d+)$/.exec(name) ?? [];
-    if (uuid && !isInHand(uuid)) await clearAttempt(services, { uuid, attempt: Number(attempt) });
+    const [, uuid, attempt] = /^(.{36})-(\d+|kept)$/.exec(name) ?? [];
+    if (!uuid || isInHand(uuid)) continue;
+    if (attempt !== 'kept') await clearAttempt(services, { uuid, attempt: Number(attempt) });
+    else {
+      const job = await services.db
+        .selectFrom('jobs')
+        .select('status')
+        .where('uuid', '=', uuid)
+        .executeTakeFirst();
+      if (job && hasEnded(job)) await removeKept(services.config, { uuid });
+    }
   }
 }

@@ -29,7 +29,7 @@ export interface Executor {
   admits(job: Demand, running: Demand[]): boolean;
   start(jobFolder: string, job: Demand): Execution;
   /** Watches a worker that another server started. Absent where workers end with their server. */
-  adopt?(jobFolder: string): Execution;
+  adopt?(jobFolder: string, job: Demand): Execution;
 }
 
 export const exited = (ending: string): Ending => ({

@@ -1,4 +1,4 @@
-import { appendFile, open } from 'node:fs/promises';
+import { appendFile, open, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import type { Config } from '../config.js';
@@ -13,6 +13,11 @@ const PAGE_BYTES = 1 << 20;
 export const jobsFolder = (config: Config): string => config.VARYA_JOBS_FOLDER ?? join(config.home, 'jobs');
 export const attemptFolder = (config: Config, job: Attempt): string =>
   join(jobsFolder(config), `${job.uuid}-${job.attempt}`);
+/** What one attempt has finished, for the next. It is patient data, and goes when the job ends. */
+export const keptFolder = (config: Config, job: Pick<JobRow, 'uuid'>): string =>
+  join(jobsFolder(config), `${job.uuid}-kept`);
+export const removeKept = (config: Config, job: Pick<JobRow, 'uuid'>): Promise<void> =>
+  rm(keptFolder(config, job), { recursive: true, force: true, maxRetries: 3 });
 export const jobResultsPrefix = (job: Pick<JobRow, 'uuid'>): string => `results/${job.uuid}`;
 export const attemptPrefix = (job: Attempt): string => `${jobResultsPrefix(job)}/${job.attempt}`;
 /** Apart from the results, which a failed attempt does not keep. */

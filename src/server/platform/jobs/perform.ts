@@ -1,14 +1,23 @@
-import { renameSync, writeFileSync } from 'node:fs';
 import { mkdir, readFile, rm, statfs } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Stage } from '../../../core/analysis/kinds.js';
+import { STAGES, type Stage } from '../../../core/analysis/kinds.js';
 import { errorText, toFailure, VaryaError, type Failure } from '../../../core/errors.js';
 import { sha256OfFile } from '../../../core/node/checksum.js';
+import type { Keeping } from '../../../pipeline/job.js';
+import { HandOver } from '../../../pipeline/steps/scatter.js';
 import type { ExternalPolicy } from '../config.js';
 import { isPassingFault } from '../errors.js';
 import { openStorage } from '../storage/open.js';
 import type { Storage } from '../storage/storage.js';
-import { JOB_FILES, type JobFile, type JobOutcome, type JobProgress } from './protocol.js';
+import { KeptCopies } from './kept-copies.js';
+import {
+  JOB_FILES,
+  type JobFile,
+  type JobOutcome,
+  type JobProgress,
+  readJobFile,
+  writeJobFile,
+} from './protocol.js';
 
 interface Performer {
   signal: AbortSignal;
@@ -17,6 +26,7 @@ interface Performer {
 }
 
 const FULL_DISK_BYTES = 1 << 20;
+const DISK_FULL: Failure = { kind: 'failed', key: 'core:file.diskFull' };
 
 /** Programs name a full disk in many ways, some of them wrong. So the disk itself is asked. */
 async function explainFailure(error: unknown, folder: string, log: (line: string) => void): Promise<Failure> {
@@ -24,7 +34,7 @@ async function explainFailure(error: unknown, folder: string, log: (line: string
   const disk = await statfs(folder).catch(() => null);
   if (failure.kind === 'input' || !disk || disk.bavail * disk.bsize >= FULL_DISK_BYTES) return failure;
   log(errorText(error));
-  return { kind: 'failed', key: 'core:file.diskFull' };
+  return DISK_FULL;
 }
 
 /** The same storage, noting each file's SHA-256 as it goes in. `varya verify` compares with these. */
@@ -40,12 +50,11 @@ function notingChecksums(storage: Storage, checksums: Record<string, string>): S
 /** Does one attempt at the job in a folder, and reports through that folder's files. */
 export async function perform(jobFolder: string, { signal, writeLog, run }: Performer): Promise<void> {
   const scratch = join(jobFolder, JOB_FILES.scratch);
-  const progress: JobProgress = { stage: null, stepsDone: 0 };
-  const report = (name: string, content: JobProgress | JobOutcome) => {
-    const draft = join(jobFolder, `${name}.new`);
-    writeFileSync(draft, JSON.stringify(content));
-    renameSync(draft, join(jobFolder, name));
-  };
+  // A worker that is started again after its parts passes through the earlier stages, and does nothing in them.
+  const reached = (await readJobFile<JobProgress>(jobFolder, JOB_FILES.progress))?.stage ?? null;
+  const isPassed = (stage: Stage) => reached !== null && STAGES.indexOf(stage) < STAGES.indexOf(reached);
+  const progress: JobProgress = { stage: reached, stepsDone: 0 };
+  const report = (name: string, content: JobProgress | JobOutcome) => writeJobFile(jobFolder, name, content);
   const log = (line: string) => {
     try {
       writeLog(`${new Date().toISOString()} ${line}\n`);
@@ -56,11 +65,13 @@ export async function perform(jobFolder: string, { signal, writeLog, run }: Perf
 
   let outcome: JobOutcome;
   let storage: Storage | undefined;
+  let keptFolder: string | undefined;
   const checksums: Record<string, string> = {};
   try {
     report(JOB_FILES.progress, progress);
     const job = JSON.parse(await readFile(join(jobFolder, JOB_FILES.job), 'utf8')) as JobFile;
-    const { home, prefix, externalPolicy } = job;
+    const { home, prefix, externalPolicy, keeping } = job;
+    keptFolder = keeping.folder;
     const cacheFolder = join(scratch, 'stored');
     storage = await openStorage(job.storage, { cacheFolder, cacheBytes: Infinity, isPatient: true, signal });
     const output = await run(job, {
@@ -70,7 +81,11 @@ export async function perform(jobFolder: string, { signal, writeLog, run }: Perf
       signal,
       log,
       storage: notingChecksums(storage, checksums),
-      onStage: (stage) => report(JOB_FILES.progress, Object.assign(progress, { stage })),
+      keeping: { ...keeping, folder: join(keeping.folder, 'steps') },
+      copies: new KeptCopies(join(keeping.folder, 'copies'), scratch),
+      onStage(stage) {
+        if (!isPassed(stage)) report(JOB_FILES.progress, Object.assign(progress, { stage }));
+      },
       onSteps: (stepsDone) => report(JOB_FILES.progress, Object.assign(progress, { stepsDone })),
       async folder(name) {
         await mkdir(join(scratch, name), { recursive: true });
@@ -79,12 +94,19 @@ export async function perform(jobFolder: string, { signal, writeLog, run }: Perf
     });
     outcome = { output: output ?? null, checksums };
   } catch (error) {
-    if (!(error instanceof VaryaError) && error instanceof Error && !signal.aborted) log(error.stack ?? '');
-    outcome = { failure: await explainFailure(error, jobFolder, log), isPassing: isPassingFault(error) };
+    const isUnforeseen =
+      error instanceof Error && !(error instanceof VaryaError || error instanceof HandOver);
+    if (isUnforeseen && !signal.aborted) log(error.stack ?? '');
+    outcome =
+      error instanceof HandOver
+        ? { parts: error.parts }
+        : { failure: await explainFailure(error, jobFolder, log), isPassing: isPassingFault(error) };
   }
   storage?.close();
   // First, so that there is room for the outcome on a disk that the job has filled.
   await rm(scratch, { recursive: true, force: true, maxRetries: 3 });
+  if (keptFolder && 'failure' in outcome && outcome.failure.key === DISK_FULL.key)
+    await rm(keptFolder, { recursive: true, force: true, maxRetries: 3 });
   // A worker that was told to stop by anyone but its server leaves no outcome, and is tried again.
   if (!signal.aborted || 'output' in outcome) report(JOB_FILES.outcome, outcome);
 }
@@ -99,6 +121,8 @@ export interface Workplace {
   signal: AbortSignal;
   /** A new, empty folder, which is removed when the worker ends. */
   folder(name: string): Promise<string>;
+  keeping: Keeping;
+  copies: KeptCopies;
   log(line: string): void;
   onStage(stage: Stage): void;
   onSteps(done: number): void;

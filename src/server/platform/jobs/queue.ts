@@ -14,6 +14,7 @@ import { fromJson, toJson } from '../database/values.js';
 import { notify } from '../events.js';
 import type { Services } from '../services.js';
 import { kindOf, type JobKindName, type JobPayloads, type JobRow } from './kinds.js';
+import { removeKept } from './log.js';
 import { CANCELLED } from './views.js';
 
 declare module '../events.js' {
@@ -145,7 +146,7 @@ export async function release(services: Pick<Services, 'db'>, job: Attempt): Pro
 export function renew(
   services: Pick<Services, 'clock' | 'config' | 'db'>,
   job: Attempt,
-  progress?: { stage: Stage | null; steps_done: number; started: string },
+  progress?: { stage: Stage | null; steps_done: number; parts: number | null; started: string },
 ): Promise<Pick<JobRow, 'cancel_requested'> | undefined> {
   return whileCurrent(services.db, job)
     .set({
@@ -183,11 +184,14 @@ export function fail(services: Services, job: Attempt, failure: Failure): Promis
     const { db } = services;
     const failed = await whileCurrent(db, job)
       .set({ ...NO_LEASE, status: 'error', failure: toJson(failure), finished: now(services) })
-      .returning('kind')
+      .returning(['kind', 'uuid'])
       .executeTakeFirst();
     if (!failed) return false;
     await notify(services, 'jobFailed', { jobId: job.id });
     await kindOf(services, failed.kind).abandon?.(db, job.id);
+    // One that waited for another attempt has none to clear up after it. What this misses, `clearLeftovers` finds.
+    if (!isLeased(job))
+      afterCommit(services, () => void removeKept(services.config, failed).catch(() => undefined));
     return true;
   });
 }
@@ -206,7 +210,7 @@ export async function requeue(
     });
   }
   const waiting = await whileCurrent(services.db, job)
-    .set({ ...NO_LEASE, status: 'awaiting_running', stage: null, interruption: toJson(reason) })
+    .set({ ...NO_LEASE, status: 'awaiting_running', stage: null, parts: null, interruption: toJson(reason) })
     .where('cancel_requested', '=', 0)
     .returning('id')
     .executeTakeFirst();

@@ -199,7 +199,7 @@ export class JobRunner {
     const mayBeAlive = this.executor.adopt && job.executor === services.config.VARYA_EXECUTOR;
     if (mayBeAlive && existsSync(folder)) return this.launch(job, { isAdopted: true });
     // Its folder is not shared with this server, which could never read its result.
-    const orphan = mayBeAlive ? this.executor.adopt?.(folder) : undefined;
+    const orphan = mayBeAlive ? this.executor.adopt?.(folder, job) : undefined;
     orphan?.cancel();
     orphan?.leave?.();
     await requeue(services, job, { isItsFault: true, reason: { key: 'server:job.serverStopped' } });

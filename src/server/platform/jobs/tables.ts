@@ -36,6 +36,8 @@ declare module '../database/tables.js' {
       checksums: Json<Record<string, string>> | null;
       /** How far a job that counts its work is. */
       steps_done: Generated<number>;
+      /** While a step is scattered: over how many jobs. `steps_done` counts those that are done. */
+      parts: number | null;
       status: TaskStatus;
       stage: Stage | null;
       attempt: number;

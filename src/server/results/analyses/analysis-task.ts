@@ -44,13 +44,23 @@ export interface AnalysisOutput {
   annotation: AnnotationOutput;
 }
 
+/** Decoded once for the whole job, with its index beside it. */
+export async function keptBam(
+  workplace: Workplace,
+  reads: Parameters<typeof stageAsBam>[1],
+  threads: number,
+): Promise<string> {
+  const fill = (folder: string) =>
+    stageAsBam(workplace, reads, { bam: join(folder, RESULT_FILES.reads), threads });
+  return join(await workplace.copies.make(reads.prefix, fill, workplace.signal), RESULT_FILES.reads);
+}
+
 export async function stageNormal(
   workplace: Workplace,
   { normal, job }: AnalysisPayload,
 ): Promise<NormalReads | undefined> {
   if (!normal) return undefined;
-  const bam = join(await workplace.folder('normal'), RESULT_FILES.reads);
-  await stageAsBam(workplace, normal, { bam, threads: job.threads });
+  const bam = await keptBam(workplace, normal, job.threads);
   return { name: normal.name, bam, index: `${bam}.bai` };
 }
 

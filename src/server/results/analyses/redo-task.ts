@@ -1,5 +1,5 @@
-import { chmod, copyFile, rm } from 'node:fs/promises';
-import { join } from 'node:path';
+import { chmod, copyFile, rm, symlink } from 'node:fs/promises';
+import { join, dirname } from 'node:path';
 import type { Qc } from '../../../core/analysis/qc.js';
 import { RESULT_FILES, type JobContext, type JobPanel } from '../../../pipeline/job.js';
 import { KEPT_FILES } from '../../../pipeline/sex/kept.js';
@@ -7,13 +7,13 @@ import { redoFromKept, redoFromReads } from '../../../pipeline/sex/redo.js';
 import { stageInputs } from '../../laboratory/files/stage.js';
 import type { Workplace } from '../../platform/jobs/perform.js';
 import type { StoredReads } from '../published/results.js';
-import { stageAsBam } from '../stored-reads/open.js';
 import {
   annotateAndStore,
   run as analyseAnew,
   type AnalysisOutput,
   type AnalysisPayload,
   stageNormal,
+  keptBam,
 } from './analysis-task.js';
 
 /** An earlier analysis's request with the sex or the normal changed. */
@@ -36,7 +36,8 @@ async function fromReads(
 ): Promise<Qc> {
   const { job } = payload;
   const { resultFolder } = context;
-  await stageAsBam(workplace, reads, { bam: join(resultFolder, RESULT_FILES.reads), threads: job.threads });
+  const bam = await keptBam(workplace, reads, job.threads);
+  for (const name of READS) await symlink(join(dirname(bam), name), join(resultFolder, name));
   const { staged: panel } = await stageInputs<JobPanel>(workplace, job.panel);
   const normal = await stageNormal(workplace, payload);
   // The FASTQ files are not read, and may be gone.

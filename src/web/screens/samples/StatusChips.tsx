@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import type { QcVerdict } from '../../../core/analysis/qc.js';
 import type { Task } from '../../../core/contract/jobs.js';
 import { closingTexts } from '../../../core/format/old-case.js';
+import { taskState } from '../../../core/format/task-state.js';
 import { EMPTY_VALUE, formatDateTime, formatDuration } from '../../../core/format/values.js';
 import type { ClosingStatus } from '../../../core/contract/samples.js';
 import { useLanguage } from '../../app/language.js';
@@ -18,7 +19,7 @@ const VERDICT_COLOURS = { pass: 'success', warn: 'warning', fail: 'error' } as c
 export function TaskChip({ task }: { task: Task | null }): ReactNode {
   const { t } = useLanguage();
   if (!task) return <Chip label={t('core:task.none')} />;
-  const { started, finished, attempt, status, stage, error } = task;
+  const { started, finished, attempt, status, error } = task;
   const seconds = started && finished ? (Date.parse(finished) - Date.parse(started)) / 1000 : null;
   const times = {
     attempt,
@@ -32,10 +33,7 @@ export function TaskChip({ task }: { task: Task | null }): ReactNode {
       title={[error?.detail, t('web:samples.task', times)].filter(Boolean).join('\n')}
       slotProps={{ tooltip: { sx: { whiteSpace: 'pre-line' } } }}
     >
-      <Chip
-        color={TASK_COLOURS[status]}
-        label={status === 'running' && stage ? t(`core:stage.${stage}`) : t(`core:task.${status}`)}
-      />
+      <Chip color={TASK_COLOURS[status]} label={taskState(task, t)} />
     </Tooltip>
   );
 }

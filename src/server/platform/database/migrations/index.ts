@@ -27,6 +27,7 @@ import { migration as liftedMutations } from './0025-lifted-mutations.js';
 import { migration as hg19Mitochondrion } from './0026-hg19-mitochondrion.js';
 import { migration as orderOfMutations } from './0027-order-of-mutations.js';
 import { migration as storedReads } from './0028-stored-reads.js';
+import { migration as jobParts } from './0029-job-parts.js';
 
 /** In order. One that has been released is never edited; a change is a new one. */
 export const MIGRATIONS: Record<string, Migration> = {
@@ -58,4 +59,5 @@ export const MIGRATIONS: Record<string, Migration> = {
   '0026-hg19-mitochondrion': hg19Mitochondrion,
   '0027-order-of-mutations': orderOfMutations,
   '0028-stored-reads': storedReads,
+  '0029-job-parts': jobParts,
 };

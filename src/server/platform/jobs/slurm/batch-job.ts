@@ -1,5 +1,5 @@
 import { readdir, readFile, writeFile } from 'node:fs/promises';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { errorText } from '../../../../core/errors.js';
 import { NODE_PROGRAM } from '../../../../core/node/package.js';
@@ -18,10 +18,21 @@ const WORTH_REPEATING = /Unable to contact|timed out|temporarily|Zero Bytes|Tran
 /** NFS may show a file that a node wrote a minute late. */
 const SHARED_FOLDER_LAG_SECONDS = 60;
 
-/** One attempt in Slurm's queue. It is known there by its name, so any server can find it again. */
+export interface Batch {
+  name: string;
+  /** The worker's folder. */
+  folder: string;
+  /** Written as the job is submitted, and so the sign that it has been. */
+  script: string;
+  /** The attempt's folder, whose log tells of the submission and the wait. */
+  logFolder: string;
+}
+
+/** One worker in Slurm's queue. It is known there by its name, so any server can find it again. */
 export class BatchJob implements Execution {
   readonly ended: Promise<Ending>;
   private readonly name: string;
+  private readonly folder: string;
   private isCancelled = false;
   private isLeft = false;
   private onLeave = (): void => undefined;
@@ -29,11 +40,12 @@ export class BatchJob implements Execution {
 
   /** With no `options` the job has been submitted already. */
   constructor(
-    private readonly folder: string,
+    private readonly batch: Batch,
     private readonly queue: QueueWatch,
     options?: string[],
   ) {
-    this.name = `varya-${basename(folder)}`;
+    this.name = batch.name;
+    this.folder = batch.folder;
     this.ended = this.run(options);
   }
 
@@ -68,8 +80,7 @@ export class BatchJob implements Execution {
 
   /** Returns what went wrong, if anything. */
   private async submit(options: string[]): Promise<string | null> {
-    const { folder } = this;
-    const script = join(folder, 'job.sh');
+    const { folder, script } = this.batch;
     const own = [
       ...['--parsable', `--job-name=${this.name}`, '--nodes=1', '--ntasks=1', '--export=ALL'],
       // Varya makes its own retries, each as a new attempt.
@@ -127,6 +138,6 @@ export class BatchJob implements Execution {
   }
 
   private async note(line: string): Promise<void> {
-    if (line !== this.lastNote) await appendToLog(this.folder, (this.lastNote = line));
+    if (line !== this.lastNote) await appendToLog(this.batch.logFolder, (this.lastNote = line));
   }
 }

@@ -1,13 +1,15 @@
+import pLimit, { type LimitFunction } from 'p-limit';
 import type { Config } from '../../config.js';
 import type { Log } from '../../log.js';
 import type { Demand, Execution, Executor } from '../executor.js';
-import { BatchJob } from './batch-job.js';
 import { requireSlurm } from './commands.js';
 import { QueueWatch } from './queue-watch.js';
+import { SlurmAttempt } from './slurm-attempt.js';
 
-/** Runs each job as a batch job, on nodes that see this installation and the jobs' folder at the same paths. */
+/** Runs each job as batch jobs, on nodes that see this installation and the jobs' folder at the same paths. */
 export class SlurmExecutor implements Executor {
   private readonly queue: QueueWatch;
+  private readonly slots: LimitFunction;
 
   constructor(
     private readonly config: Config,
@@ -15,6 +17,7 @@ export class SlurmExecutor implements Executor {
   ) {
     requireSlurm();
     this.queue = new QueueWatch(config.VARYA_SLURM_POLL_SECONDS * 1000, log);
+    this.slots = pLimit(config.VARYA_SLURM_MAX_JOBS);
   }
 
   admits(_job: Demand, running: Demand[]): boolean {
@@ -32,10 +35,16 @@ export class SlurmExecutor implements Executor {
     const options = Object.entries(resources).flatMap(([name, value]) =>
       value ? [`--${name}=${value}`] : [],
     );
-    return new BatchJob(jobFolder, this.queue, [...config.VARYA_SLURM_OPTIONS, ...options]);
+    const { queue, slots } = this;
+    return new SlurmAttempt(jobFolder, {
+      queue,
+      slots,
+      options: [...config.VARYA_SLURM_OPTIONS, ...options],
+    });
   }
 
-  adopt(jobFolder: string): Execution {
-    return new BatchJob(jobFolder, this.queue);
+  /** The folder's files say how far the attempt is. */
+  adopt(jobFolder: string, job: Demand): Execution {
+    return this.start(jobFolder, job);
   }
 }

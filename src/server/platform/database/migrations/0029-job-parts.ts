@@ -1,0 +1,3 @@
+export const migration = `
+alter table jobs add column parts integer;
+`;
