@@ -1,6 +1,7 @@
 import type { ParsedInputOf } from '../../../core/contract/endpoint.js';
 import { TRASH_DAYS, type trash, type TrashKind } from '../../../core/contract/trash.js';
 import { accessibleProjects, visibleProjects, type Scope } from '../../laboratory/access/projects.js';
+import { PURGING } from '../../laboratory/access/purged.js';
 import { DAY_MS, now } from '../../platform/clock.js';
 import { contains, fetchPage } from '../../platform/database/paging.js';
 import { notFound } from '../../platform/errors.js';
@@ -56,6 +57,18 @@ export async function requireTrashed(
   if (kind === 'projects') context.accessed.projects.add(id);
   else context.accessed.samples.set(id, item.project_id);
   return item;
+}
+
+/** Such an item is no longer in the trash, though it may not be erased yet. */
+export async function isPurgeBegun(context: Scope, kind: TrashKind, id: number): Promise<boolean> {
+  const item = await context.db
+    .selectFrom(kind)
+    .select('id')
+    .where('id', '=', id)
+    .where('deleted', '=', PURGING)
+    .where(kind === 'projects' ? 'id' : 'project_id', 'in', accessibleProjects(context).select('projects.id'))
+    .executeTakeFirst();
+  return item !== undefined;
 }
 
 export function listTrashed(

@@ -20,7 +20,7 @@ import type { Context } from '../../platform/requests/handler.js';
 import type { Pace } from '../../platform/requests/pace.js';
 import type { Services } from '../../platform/services.js';
 import { beginPurge, finishPurges } from './purge.js';
-import { requireTrashed } from './queries.js';
+import { requireTrashed, isPurgeBegun } from './queries.js';
 
 export async function moveToTrash(context: Context, kind: TrashKind, id: number): Promise<void> {
   const { db } = context;
@@ -71,6 +71,7 @@ export async function purgeFromTrash(
   pace?: Pace,
 ): Promise<BulkOutcome> {
   const outcome = await forEachItem(context, ids, 'core:bulk.notDeleted', async (id) => {
+    if (pace?.isResumed && (await isPurgeBegun(context, kind, id))) return;
     const { project_id } = await requireTrashed(context, kind, id);
     const project = await accessibleProjects(context)
       .selectAll()

@@ -55,6 +55,7 @@ export function longCallJob(works: Record<Operation, Work>): JobKind<Payload, un
       const context = { ...services, ...own, db, caller, accessed, language, origin: services.ownUrl() };
       let percent = 0;
       const pace: Pace = {
+        isResumed: workplace.keeping.attempt > 1,
         whole: (context, work) => work(context),
         report(share) {
           workplace.signal.throwIfAborted();

@@ -5,6 +5,8 @@ import type { Context } from './handler.js';
 export interface Pace {
   /** From 0 to 1. It throws if the work is to stop. */
   report: (share: number) => void;
+  /** An earlier attempt at this very work was cut short. */
+  isResumed?: boolean;
   /** Around all the work's changes, which join any transaction that it opens. */
   whole<Result>(context: Context, work: (context: Context) => Promise<Result>): Promise<Result>;
 }
