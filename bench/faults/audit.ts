@@ -4,30 +4,14 @@ import { buffer } from 'node:stream/consumers';
 import { hasEnded, type VaryaClient } from '../../src/core/index.js';
 import { verify } from '../../src/server/integrations/backup/verify.js';
 import type { Config } from '../../src/server/platform/config.js';
-import { openDatabase, type Database } from '../../src/server/platform/database/open.js';
+import type { Database } from '../../src/server/platform/database/open.js';
 import { openConfiguredStorage } from '../../src/server/platform/storage/open.js';
-import { factsOf, PRICE_ROUBLES, TOP_UP_ROUBLES, type Assignment, type Entry } from './journal.js';
-
-export interface Check {
-  claim: string;
-  checked: number;
-  failed: string[];
-}
+import { check, type Check } from './check.js';
+import { checkFollowUps } from './follow-ups.js';
+import { factsOf, PRICE_ROUBLES, TOP_UP_ROUBLES, type Entry } from './journal.js';
+import type { Laboratory } from './laboratory.js';
 
 const sha256 = (bytes: Uint8Array) => createHash('sha256').update(bytes).digest('hex');
-
-async function check<Item>(
-  claim: string,
-  items: Item[],
-  holds: (item: Item) => boolean | Promise<boolean>,
-): Promise<Check> {
-  // A claim about nothing proves nothing.
-  const failed = items.length === 0 ? ['there were none'] : [];
-  for (const item of items)
-    if (!(await Promise.resolve(holds(item)).catch(() => false)))
-      failed.push(JSON.stringify(item).slice(0, 300));
-  return { claim, checked: items.length, failed };
-}
 
 async function checkBooks(db: Database, { api }: VaryaClient, journal: Entry[]): Promise<Check[]> {
   const ledger = await db.selectFrom('ledger').selectAll().execute();
@@ -57,8 +41,8 @@ async function checkBooks(db: Database, { api }: VaryaClient, journal: Entry[]):
       ({ id }) => factsOf(journal, 'task').filter((task) => task.id === id).length === 1,
     ),
     await check(
-      'Each analysis has one result if done, and none if not',
-      analyses,
+      'Each analysis, pair and calling of copy number has one result if done, and none if not',
+      jobs.filter(({ kind }) => kind !== 'export'),
       ({ id, status }) => runs.filter(({ job_id }) => job_id === id).length === Number(status === 'done'),
     ),
     await check(
@@ -76,12 +60,14 @@ async function checkBooks(db: Database, { api }: VaryaClient, journal: Entry[]):
 
 export async function audit(
   config: Config,
-  user: VaryaClient,
-  { planted }: Assignment,
+  db: Database,
+  lab: Laboratory,
   journal: Entry[],
 ): Promise<Check[]> {
+  const { user } = lab;
+  const { planted } = lab.assignment;
   const { api } = user;
-  const [db, storage] = [await openDatabase(config), await openConfiguredStorage(config)];
+  const storage = await openConfiguredStorage(config);
   try {
     const files = await db.selectFrom('files').select(['id', 'status']).execute();
     const { missing, changed, orphaned, files: stored } = await verify(config);
@@ -133,9 +119,9 @@ export async function audit(
         failed: [...missing, ...changed, ...strays],
       },
       ...(await checkBooks(db, user, journal)),
+      ...(await checkFollowUps(db, lab, journal)),
     ];
   } finally {
     storage.close();
-    await db.destroy();
   }
 }

@@ -3,6 +3,8 @@ import { createHash, randomBytes } from 'node:crypto';
 import { copyFileSync, existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
+import type { InputOf } from '../../src/core/contract/endpoint.js';
+import type { samples } from '../../src/core/contract/samples.js';
 import { errorText } from '../../src/core/errors.js';
 import { TIMING, toText, Uploader, waitForTask, type Clock } from '../../src/core/index.js';
 import { sha256OfFile } from '../../src/core/node/checksum.js';
@@ -12,12 +14,14 @@ import { systemClock } from '../../src/core/sdk/clock.js';
 import { note, readJournal, TOP_UP_ROUBLES, type Assignment, type Facts, type Phase } from './journal.js';
 
 const CASES_AT_ONCE = 2;
+/** With those at once, enough for each sample of a sequencing run to have three references. */
+const TURNS_PER_RUN = 2;
 const RETRY_MS = 250;
 /** Three parts in a bucket, so that there is something to resume. */
 const BULK_BYTES = 12 * 1024 ** 2;
 
 useLocaleFiles();
-const { url, folder, adminToken, userToken, userId, projectId, fastq, planted } = JSON.parse(
+const { url, folder, adminToken, userToken, userId, projectId, fastq, planted, hasPairs } = JSON.parse(
   process.argv[2] ?? '',
 ) as Assignment;
 const clock: Clock = {
@@ -73,7 +77,9 @@ async function lookAtResult(name: string, sample_id: number): Promise<boolean> {
   return true;
 }
 
-async function analyse(name: string, id: number): Promise<void> {
+const hasResult = async (_name: string, id: number) => (await api.samples.get({ id })).result !== null;
+
+async function analyse(name: string, id: number, look = lookAtResult): Promise<void> {
   for (let round = 1; ; round++) {
     const key = `${name} analysis ${round}`;
     const task = await step('task', key, async () => {
@@ -82,10 +88,10 @@ async function analyse(name: string, id: number): Promise<void> {
     });
     const { status } = await step('ending', `${key} ending`, async () => {
       enter('analysis');
-      await lookAtResult(name, id);
+      await look(name, id);
       const [current] = (await api.jobs.watch({ ids: [task.id] })).results;
       const ended = await waitForTask(user, current!);
-      if ((await lookAtResult(name, id)) !== (ended.status === 'done'))
+      if ((await look(name, id)) !== (ended.status === 'done'))
         note(folder, 'wrong', '', { what: `${name} has a result that its task, ${ended.status}, belies` });
       return { status: ended.status, detail: ended.error?.detail };
     });
@@ -105,7 +111,44 @@ async function exportVariants(name: string, sampleId: number): Promise<Facts['ex
   return { id, sha256: createHash('sha256').update(text).digest('hex') };
 }
 
-async function runCase(name: string): Promise<void> {
+async function createSample(
+  fields: InputOf<typeof samples.create> & { name: string },
+): Promise<{ id: number }> {
+  const made = (await api.samples.list({ search: fields.name })).results.find(
+    ({ name }) => name === fields.name,
+  );
+  return { id: (made ?? (await api.samples.create(fields))).id };
+}
+
+function uploadReads(name: string, into: string): Promise<Facts['file'][]> {
+  mkdirSync(into, { recursive: true });
+  return Promise.all(
+    fastq.map((path) => uploadFile(name, join(into, basename(path)), (draft) => copyFileSync(path, draft))),
+  );
+}
+
+/** It is analysed before its normal, so the server must complete the pair by itself. */
+async function analyseTumour(name: string, files: string, normal_id: number): Promise<number> {
+  const file_ids = (await uploadReads(name, join(files, 'tumour'))).map(({ id }) => id);
+  const fields = { project_id: projectId, name, file_ids, type_vc: 'somat', normal_id } as const;
+  const { id } = await step('tumour', `${name} sample`, () => createSample(fields));
+  await analyse(name, id, hasResult);
+  return id;
+}
+
+async function awaitPair(name: string, tumourId: number, normalId: number): Promise<Facts['pair']> {
+  enter('analysis');
+  for (;;) {
+    const { result, task } = await api.samples.get({ id: tumourId });
+    if (result?.is_paired) return { tumourId, normalId };
+    // One that was cut short three times waits for a person.
+    if (task?.kind === 'pair' && task.status === 'error')
+      await api.analyses.start({ id: tumourId, idempotency_key: `${name} after ${task.id}`, threads: 1 });
+    await delay(RETRY_MS);
+  }
+}
+
+async function runCase(name: string, { run, isPair }: { run: string; isPair: boolean }): Promise<void> {
   await step('payment', `${name} payment`, async () => {
     enter('billing');
     await admin.api.billing.topUp({ id: userId, amount: TOP_UP_ROUBLES, idempotency_key: `${name} payment` });
@@ -113,22 +156,15 @@ async function runCase(name: string): Promise<void> {
   });
   const files = join(folder, name);
   mkdirSync(files, { recursive: true });
-  const [, ...reads] = await Promise.all([
+  const [, reads] = await Promise.all([
     uploadFile(name, join(files, 'bulk_R1.fq.gz'), (draft) => writeFileSync(draft, randomBytes(BULK_BYTES))),
-    ...fastq.map((path) =>
-      uploadFile(name, join(files, basename(path)), (draft) => copyFileSync(path, draft)),
-    ),
+    uploadReads(name, files),
   ]);
-  const sample = await step('sample', `${name} sample`, async () => {
-    const made = (await api.samples.list({ search: name })).results.find((each) => each.name === name);
-    return {
-      id: (
-        made ??
-        (await api.samples.create({ project_id: projectId, name, file_ids: reads.map(({ id }) => id) }))
-      ).id,
-    };
-  });
+  const fields = { project_id: projectId, name, run, file_ids: reads.map(({ id }) => id) };
+  const sample = await step('sample', `${name} sample`, () => createSample(fields));
+  const tumourId = isPair && (await analyseTumour(`${name}-tumour`, files, sample.id));
   await analyse(name, sample.id);
+  if (tumourId) await step('pair', `${name} pair`, () => awaitPair(name, tumourId, sample.id));
   await step('decision', `${name} decision`, async () => {
     const [variant_id = '', comment] = [planted[0], `Decided for ${name}`];
     await api.variants.decide({ id: sample.id, variant_id, in_report: true, comment });
@@ -145,7 +181,9 @@ await Promise.all(
     for (let index = 1; ; index++) {
       const name = `case-${lane}-${String(index).padStart(4, '0')}`;
       if (isClosing() && !remembered.has(`${name} payment`)) return;
-      if (!remembered.has(name)) await runCase(name);
+      const run = `run-${Math.ceil(index / TURNS_PER_RUN)}`;
+      if (!remembered.has(name))
+        await runCase(name, { run, isPair: hasPairs && lane === 0 && index % 2 === 1 });
     }
   }),
 );

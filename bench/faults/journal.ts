@@ -18,12 +18,16 @@ export interface Assignment {
   fastq: string[];
   /** The keys of the variants that those reads hold, sorted. */
   planted: string[];
+  /** Whether some cases have a tumour, which triples their cost. */
+  hasPairs: boolean;
 }
 
 export interface Facts {
   payment: { key: string };
   file: { id: number; key: string; sha256: string };
   sample: { id: number };
+  tumour: { id: number };
+  pair: { tumourId: number; normalId: number };
   task: { id: number };
   ending: { status: string; detail?: string };
   decision: { sampleId: number; variantId: string; comment: string };

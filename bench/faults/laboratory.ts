@@ -7,9 +7,11 @@ import { variantKey, type VaryaClient } from '../../src/core/index.js';
 import { createClient, fileBytes } from '../../src/core/node/index.js';
 import { generateDemo } from '../../src/pipeline/demo/generate.js';
 import { addReference } from '../../src/pipeline/references/add.js';
+import { slurm } from '../../src/server/platform/jobs/slurm/commands.js';
 import { freePort } from '../../tests/support/real-servers.js';
 import { ServerProcess } from '../../tests/support/server-process.js';
 import { PRICE_ROUBLES, type Assignment, type Phase } from './journal.js';
+import { openReceiver, type Receiver } from './receiver.js';
 
 const ADMIN = { email: 'admin@example.org', password: 'an administrator' };
 const USER = { email: 'user@example.org', password: 'a customer here' };
@@ -23,13 +25,20 @@ export class Laboratory {
     readonly server: ServerProcess,
     readonly user: VaryaClient,
     readonly assignment: Assignment,
+    readonly receiver: Receiver,
   ) {}
 
-  static async open(folder: string, settings: Record<string, string>): Promise<Laboratory> {
+  static async open(
+    folder: string,
+    settings: Record<string, string>,
+    hasPairs: boolean,
+  ): Promise<Laboratory> {
     const { fasta, genes, bed, samples } = await generateDemo(join(folder, 'demo'));
     const home = join(folder, 'home');
     await addReference(home, 'synthetic', { fasta, sources: [{ kind: 'genes', path: genes }] });
+    const receiver = await openReceiver();
     const env = {
+      VARYA_WEBHOOK_HOSTS: receiver.host,
       VARYA_ADMIN_PASSWORD: ADMIN.password,
       VARYA_PART_BYTES: String(5 * 1024 ** 2),
       VARYA_LEASE_SECONDS: '6',
@@ -41,6 +50,7 @@ export class Laboratory {
     await admin.login(ADMIN.email, ADMIN.password);
     await admin.api.users.create({ ...USER, role: 'user' });
     await admin.api.tariffs.create({ name: 'Any', max_size: 100, price: PRICE_ROUBLES });
+    await admin.api.webhooks.create({ name: 'LIMS', url: `http://${receiver.host}/` });
     const targets = await admin.api.files.attach(
       { name: basename(bed), kind: 'bed' },
       { file: await fileBytes(bed) },
@@ -53,12 +63,31 @@ export class Laboratory {
     const { userId } = await user.login(USER.email, USER.password);
     const project = await user.api.projects.create({ name: 'Faults', panel: panel.id });
     const { fastq, planted } = samples[2]!;
-    return new Laboratory(server, user, {
-      ...{ url: server.url, folder, userId, projectId: project.id, fastq },
+    const assignment = {
+      ...{ url: server.url, folder, userId, projectId: project.id, fastq, hasPairs },
       adminToken: admin.token ?? '',
       userToken: user.token ?? '',
       planted: planted.map(variantKey).sort(),
-    });
+    };
+    return new Laboratory(server, user, assignment, receiver);
+  }
+
+  /** Kills one of the server's workers, or of its batch jobs and their parts. False if none runs. */
+  async killJob(chance: number): Promise<boolean> {
+    const { server } = this;
+    const oneOf = <Item>(items: Item[]) => items[Math.floor(chance * items.length)];
+    try {
+      if (server.env.VARYA_EXECUTOR !== 'slurm') {
+        const pid = oneOf(await server.workers());
+        return pid !== undefined && process.kill(pid, 'SIGKILL');
+      }
+      const queue = await slurm('squeue', ['--me', '--noheader', '--states=running', '--format=%i %Z']);
+      const line = oneOf(queue.split('\n').filter((each) => each.includes(server.home)));
+      if (line) await slurm('scancel', ['--batch', '--signal=KILL', line.split(' ')[0]!]);
+      return line !== undefined;
+    } catch {
+      return false;
+    }
   }
 
   startClient(): void {
@@ -84,6 +113,7 @@ export class Laboratory {
   async close(): Promise<void> {
     await this.killClient();
     await this.server.stop();
+    this.receiver.close();
     writeFileSync(join(this.assignment.folder, 'server.log'), this.server.log);
   }
 }

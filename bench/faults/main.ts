@@ -1,6 +1,7 @@
 // Strikes a working laboratory with faults, then checks that nothing was lost.
 // Usage: scripts/with-postgres.sh scripts/with-s3.sh npm run bench:faults -- [--faults 100] [--seed 1]
 // Without those scripts it runs on the embedded database and a folder, with the three kills alone.
+// Inside scripts/with-slurm.sh, `--scatter` has each analysis scattered over Slurm jobs.
 import { once } from 'node:events';
 import { mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -8,17 +9,33 @@ import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import { execa } from 'execa';
+import { groupBy } from '../../src/core/group-by.js';
 import { useLocaleFiles } from '../../src/core/node/locale-files.js';
 import { Random } from '../../src/genomics/synthetic/random.js';
 import { readConfig } from '../../src/server/platform/config.js';
+import { openDatabase, type Database } from '../../src/server/platform/database/open.js';
 import { openGate, type Gate, type GateState } from '../../tests/support/gate.js';
 import { bucketSettings, databaseSettings } from '../../tests/support/real-servers.js';
 import { audit } from './audit.js';
+import { owesNothing } from './follow-ups.js';
 import { factsOf, PHASES, readJournal, type Phase } from './journal.js';
 import { Laboratory } from './laboratory.js';
 
 /** About how long each phase lasts. A fault comes at a random moment of that. */
 const PHASE_MS: Record<Phase, number> = { billing: 40, upload: 400, analysis: 2500, export: 200 };
+/** The demo's reads then make several portions, aligned by two jobs, and two jobs call them. */
+const SCATTERING = {
+  VARYA_EXECUTOR: 'slurm',
+  VARYA_PORTION_READS: '2000',
+  VARYA_SLURM_MAX_PARTS: '2',
+  VARYA_SLURM_THREADS: '1',
+  VARYA_SLURM_MEMORY_MB: '2000',
+  VARYA_SLURM_POLL_SECONDS: '0.5',
+};
+/** Such an analysis is seven jobs, and takes about this many times as long. */
+const SCATTERED_SLOWNESS = 5;
+/** A run of fewer faults has no tumours, so that it stays quick. */
+const FAULTS_FOR_PAIRS = 12;
 /** With no progress for this long, something is stuck. */
 const STUCK_MS = 300_000;
 const patience = () => AbortSignal.timeout(STUCK_MS);
@@ -45,15 +62,7 @@ function faultsOf(
   };
   return {
     'server killed': () => server.stop('SIGKILL').then(() => server.start()),
-    'job killed': (chance) =>
-      until(async () => {
-        const workers = await server.workers();
-        try {
-          return workers.length > 0 && process.kill(workers[Math.floor(chance * workers.length)]!, 'SIGKILL');
-        } catch {
-          return false;
-        }
-      }),
+    'job killed': (chance) => until(() => lab.killJob(chance)),
     'client killed': () => lab.killClient().then(() => lab.startClient()),
     ...(crash && { 'database crashed': () => execa(crash, { stdio: 'ignore' }) }),
     ...(gate && { 'storage unreachable': outage('unreachable'), 'storage full': outage('full') }),
@@ -71,7 +80,9 @@ async function strike(lab: Laboratory, gate: Gate | undefined, count: number, ra
     const [kind = ''] = round.splice(Math.floor(chance() * round.length), 1);
     const phase = kind === 'job killed' ? 'analysis' : PHASES[Math.floor(chance() * PHASES.length)]!;
     await once(lab.phases, phase, { signal: patience() });
-    await delay(chance() * PHASE_MS[phase]);
+    await delay(
+      chance() * PHASE_MS[phase] * (values.scatter && phase === 'analysis' ? SCATTERED_SLOWNESS : 1),
+    );
     await faults[kind]!(chance());
     if (!lab.server.isRunning) throw new Error(`The server did not survive: ${kind}`);
     tally.set(`${kind} ${phase}`, (tally.get(`${kind} ${phase}`) ?? 0) + 1);
@@ -82,26 +93,51 @@ async function strike(lab: Laboratory, gate: Gate | undefined, count: number, ra
     console.log(`| ${kind} | ${PHASES.map((phase) => tally.get(`${kind} ${phase}`) ?? 0).join(' | ')} |`);
 }
 
+/** Shows what the faults met. */
+async function printJobs(db: Database): Promise<void> {
+  const jobs = await db.selectFrom('jobs').select(['kind', 'attempt', 'status']).orderBy('kind').execute();
+  console.log('\n| Job | All | Tried again | Failed |\n| --- | --- | --- | --- |');
+  for (const [kind, all] of groupBy(jobs, (job) => job.kind)) {
+    const again = all.filter(({ attempt }) => attempt > 1).length;
+    console.log(
+      `| ${kind} | ${all.length} | ${again} | ${all.filter(({ status }) => status === 'error').length} |`,
+    );
+  }
+}
+
 useLocaleFiles();
 const { values } = parseArgs({
-  options: { faults: { type: 'string', default: '100' }, seed: { type: 'string', default: '1' } },
+  options: {
+    faults: { type: 'string', default: '100' },
+    seed: { type: 'string', default: '1' },
+    scatter: { type: 'boolean' },
+  },
 });
 const folder = mkdtempSync(join(tmpdir(), 'varya-faults-'));
 const bucket = bucketSettings();
 const gate = bucket.VARYA_S3_ENDPOINT ? await openGate(bucket.VARYA_S3_ENDPOINT) : undefined;
-const settings = { ...(await databaseSettings()), ...bucket, ...(gate && { VARYA_S3_ENDPOINT: gate.url }) };
-const lab = await Laboratory.open(folder, settings);
+const settings = {
+  ...(await databaseSettings()),
+  ...bucket,
+  ...(gate && { VARYA_S3_ENDPOINT: gate.url }),
+  ...(values.scatter && SCATTERING),
+};
+const lab = await Laboratory.open(folder, settings, Number(values.faults) >= FAULTS_FOR_PAIRS);
+const config = readConfig(lab.server.home, settings);
+let db: Database | undefined;
 process.exitCode = 1;
 try {
   lab.startClient();
   await strike(lab, gate, Number(values.faults), new Random(Number(values.seed)));
   await lab.finishCases(patience());
-  await until(async () => (await lab.user.api.setups.progress()).task_in_progress === 0);
+  db = await openDatabase(config);
+  await until(() => owesNothing(db!));
   // The server clears what interrupted attempts have left.
   await until(() => readdirSync(join(lab.server.home, 'jobs')).length === 0);
 
   const journal = readJournal(folder);
-  const checks = await audit(readConfig(lab.server.home, settings), lab.user, lab.assignment, journal);
+  const checks = await audit(config, db, lab, journal);
+  await printJobs(db);
   console.log('\n| Claim | Checked | Failed |\n| --- | --- | --- |');
   for (const { claim, checked, failed } of checks)
     console.log(`| ${claim} | ${checked} | ${failed.length} |`);
@@ -110,6 +146,7 @@ try {
     if (detail) console.log(`An analysis failed, and was run again: ${detail}`);
   if (checks.every(({ failed }) => failed.length === 0)) process.exitCode = 0;
 } finally {
+  await db?.destroy();
   await lab.close();
   gate?.close();
   if (process.exitCode === 0) rmSync(folder, { recursive: true });
