@@ -1,0 +1,103 @@
+// One analysis three ways: keeping nothing, keeping its steps, and scattered. The workers run here in turn, on one thread.
+// Usage: npm run bench:scatter -- [--profile standard] [--jobs 4]. It reads its children's CPU time from Linux's /proc.
+import { createHash } from 'node:crypto';
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { execa } from 'execa';
+import type { Profile } from '../../src/core/analysis/kinds.js';
+import { useLocaleFiles } from '../../src/core/node/locale-files.js';
+import { analyse } from '../../src/pipeline/analyse.js';
+import { RESULT_FILES, type Keeping } from '../../src/pipeline/job.js';
+import { streamPipe } from '../../src/pipeline/programs/run.js';
+import { HandOver, type Part } from '../../src/pipeline/steps/scatter.js';
+import { contextIn, jobOf } from '../../tests/support/jobs.js';
+import { readCase, TEST_DATA } from '../accuracy/workspace.js';
+
+const TICKS_PER_SECOND = 100;
+
+/** Of this process and of the programs that it has waited for. */
+function cpuSeconds(): number {
+  const fields = readFileSync('/proc/self/stat', 'utf8').split(') ')[1]!.split(' ');
+  return fields.slice(11, 15).reduce((sum, ticks) => sum + Number(ticks), 0) / TICKS_PER_SECOND;
+}
+
+/** Of every aligned record and every result file but the provenance, which has times and paths. */
+async function digestOf(result: string): Promise<string> {
+  const hash = createHash('sha256');
+  for await (const chunk of streamPipe([['samtools', 'view', join(result, RESULT_FILES.reads)]]))
+    hash.update(chunk);
+  for (const name of readdirSync(result).sort())
+    if (!name.startsWith(RESULT_FILES.reads) && name !== RESULT_FILES.provenance)
+      hash.update(readFileSync(join(result, name)));
+  return hash.digest('hex').slice(0, 12);
+}
+
+useLocaleFiles();
+const { values } = parseArgs({
+  options: { profile: { type: 'string', default: 'standard' }, jobs: { type: 'string', default: '4' } },
+});
+const root = mkdtempSync(join(tmpdir(), 'varya-scatter-'));
+const data = join(root, 'case');
+await execa(join(TEST_DATA, 'tools/simulate'), [readCase('hg002_simulated'), data, '--depth', '30']);
+const [R1, R2] = readdirSync(data)
+  .filter((name) => name.endsWith('.fastq.gz'))
+  .sort()
+  .map((name) => join(data, name));
+const job = await jobOf({
+  fasta: join(data, 'ref.fa'),
+  bed: join(data, 'targets.bed'),
+  reads: [{ R1, R2 }],
+  profile: values.profile as Profile,
+});
+
+async function work(keeping?: Keeping): Promise<{ seconds: number; parts: Part[]; result: string }> {
+  const context = { ...contextIn(join(root, 'home')), keeping };
+  const before = cpuSeconds();
+  const parts = await analyse(job, context).then(
+    () => [],
+    (error: unknown) => (error instanceof HandOver ? error.parts : Promise.reject(error as Error)),
+  );
+  return { seconds: cpuSeconds() - before, parts, result: context.resultFolder };
+}
+
+async function row(way: string, keeping?: Keeping): Promise<string> {
+  const cost = { jobs: 0, all: 0, longest: 0 };
+  for (;;) {
+    const { seconds, parts, result } = await work(keeping);
+    const ofParts: number[] = [];
+    for (const part of parts) ofParts.push((await work({ ...keeping!, part })).seconds);
+    cost.jobs += 1 + parts.length;
+    cost.all += ofParts.reduce((sum, each) => sum + each, seconds);
+    cost.longest += seconds + Math.max(0, ...ofParts);
+    if (parts.length > 0) continue;
+    const digest = await digestOf(result);
+    console.log(
+      `| ${way} | ${cost.jobs} | ${cost.all.toFixed(1)} | ${cost.longest.toFixed(1)} | ${digest} |`,
+    );
+    return digest;
+  }
+}
+
+const inPortions = (maxParts: number): Keeping => ({
+  folder: mkdtempSync(join(root, 'kept-')),
+  attempt: 1,
+  // The case has about 400,000 reads.
+  portionReads: Math.floor(200_000 / Number(values.jobs)),
+  maxParts,
+});
+
+try {
+  // It builds the indexes and warms up the code.
+  await work();
+  console.log(
+    '| Way | Jobs | CPU, s | Along the longest path, s | Digest of the result |\n| --- | --- | --- | --- | --- |',
+  );
+  await row('Keeping nothing');
+  const alone = await row('Keeping its steps', inPortions(1));
+  const scattered = await row('Scattered', inPortions(Number(values.jobs)));
+  if (alone !== scattered) throw new Error('The scattered analysis gave another result');
+} finally {
+  rmSync(root, { recursive: true });
+}
