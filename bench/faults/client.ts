@@ -21,7 +21,7 @@ const RETRY_MS = 250;
 const BULK_BYTES = 12 * 1024 ** 2;
 
 useLocaleFiles();
-const { url, folder, adminToken, userToken, userId, projectId, fastq, planted, hasPairs } = JSON.parse(
+const { url, folder, adminToken, userToken, userId, projectId, fastq, planted, isFull } = JSON.parse(
   process.argv[2] ?? '',
 ) as Assignment;
 const clock: Clock = {
@@ -148,7 +148,7 @@ async function awaitPair(name: string, tumourId: number, normalId: number): Prom
   }
 }
 
-async function runCase(name: string, { run, isPair }: { run: string; isPair: boolean }): Promise<void> {
+async function runCase(name: string, { run, isPair }: { run?: string; isPair: boolean }): Promise<void> {
   await step('payment', `${name} payment`, async () => {
     enter('billing');
     await admin.api.billing.topUp({ id: userId, amount: TOP_UP_ROUBLES, idempotency_key: `${name} payment` });
@@ -181,9 +181,9 @@ await Promise.all(
     for (let index = 1; ; index++) {
       const name = `case-${lane}-${String(index).padStart(4, '0')}`;
       if (isClosing() && !remembered.has(`${name} payment`)) return;
-      const run = `run-${Math.ceil(index / TURNS_PER_RUN)}`;
+      const run = isFull ? `run-${Math.ceil(index / TURNS_PER_RUN)}` : undefined;
       if (!remembered.has(name))
-        await runCase(name, { run, isPair: hasPairs && lane === 0 && index % 2 === 1 });
+        await runCase(name, { run, isPair: isFull && lane === 0 && index % 2 === 1 });
     }
   }),
 );

@@ -59,7 +59,7 @@ export async function checkFollowUps(db: Database, lab: Laboratory, journal: Ent
     await check('An event that came again was the same', events, (bodies) => new Set(bodies).size === 1),
   ];
   // A short run has no pairs, and may end before a sample has its references.
-  if (!lab.assignment.hasPairs) return ofWebhooks;
+  if (!lab.assignment.isFull) return ofWebhooks;
 
   const germline = (await countedSamples(db)).filter(({ basis }) => !basis);
   const ledger = await db.selectFrom('ledger').select('job_id').execute();
@@ -80,7 +80,7 @@ export async function checkFollowUps(db: Database, lab: Laboratory, journal: Ent
       'Each tumour was paired once, and shows its variants as inherited',
       factsOf(journal, 'pair'),
       async ({ tumourId }) => {
-        const filter = 'somatic_status = germline';
+        const filter = 'kind = small and somatic_status = germline';
         const { results } = await lab.user.api.variants.list({ sample_id: tumourId, filter, page_size: 100 });
         const inherited = results.map(({ id }) => id).sort();
         const pairings = done('pair').filter(({ sample_id }) => sample_id === tumourId);

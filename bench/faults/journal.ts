@@ -4,6 +4,9 @@ import { appendFileSync, existsSync, readFileSync } from 'node:fs';
 export const PHASES = ['billing', 'upload', 'analysis', 'export'] as const;
 export type Phase = (typeof PHASES)[number];
 
+/** Kinds of job that the server starts by itself. */
+export const FOLLOW_UPS = ['pair', 'copy_number'] as const;
+
 export const PRICE_ROUBLES = 125;
 export const TOP_UP_ROUBLES = 1000;
 
@@ -18,8 +21,8 @@ export interface Assignment {
   fastq: string[];
   /** The keys of the variants that those reads hold, sorted. */
   planted: string[];
-  /** Whether some cases have a tumour, which triples their cost. */
-  hasPairs: boolean;
+  /** The cases come in sequencing runs, and some have a tumour. That costs several times as much. */
+  isFull: boolean;
 }
 
 export interface Facts {

@@ -1,12 +1,14 @@
 // The processes that the faults strike: a server, its jobs and a client.
 import { fork, type ChildProcess } from 'node:child_process';
 import { EventEmitter, once } from 'node:events';
-import { openSync, writeFileSync } from 'node:fs';
+import { openSync, writeFileSync, existsSync, readlinkSync } from 'node:fs';
+import { readdir } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { variantKey, type VaryaClient } from '../../src/core/index.js';
 import { createClient, fileBytes } from '../../src/core/node/index.js';
 import { generateDemo } from '../../src/pipeline/demo/generate.js';
 import { addReference } from '../../src/pipeline/references/add.js';
+import { JOB_FILES, readJobFile, type JobFile } from '../../src/server/platform/jobs/protocol.js';
 import { slurm } from '../../src/server/platform/jobs/slurm/commands.js';
 import { freePort } from '../../tests/support/real-servers.js';
 import { ServerProcess } from '../../tests/support/server-process.js';
@@ -28,11 +30,7 @@ export class Laboratory {
     readonly receiver: Receiver,
   ) {}
 
-  static async open(
-    folder: string,
-    settings: Record<string, string>,
-    hasPairs: boolean,
-  ): Promise<Laboratory> {
+  static async open(folder: string, settings: Record<string, string>, isFull: boolean): Promise<Laboratory> {
     const { fasta, genes, bed, samples } = await generateDemo(join(folder, 'demo'));
     const home = join(folder, 'home');
     await addReference(home, 'synthetic', { fasta, sources: [{ kind: 'genes', path: genes }] });
@@ -59,12 +57,13 @@ export class Laboratory {
       name: 'Synthetic',
       slug: 'synthetic',
       BEDFile: targets.id,
+      mutation_types: ['germ', 'somat'],
     });
     const { userId } = await user.login(USER.email, USER.password);
     const project = await user.api.projects.create({ name: 'Faults', panel: panel.id });
     const { fastq, planted } = samples[2]!;
     const assignment = {
-      ...{ url: server.url, folder, userId, projectId: project.id, fastq, hasPairs },
+      ...{ url: server.url, folder, userId, projectId: project.id, fastq, isFull },
       adminToken: admin.token ?? '',
       userToken: user.token ?? '',
       planted: planted.map(variantKey).sort(),
@@ -72,17 +71,33 @@ export class Laboratory {
     return new Laboratory(server, user, assignment, receiver);
   }
 
-  /** Kills one of the server's workers, or of its batch jobs and their parts. False if none runs. */
-  async killJob(chance: number): Promise<boolean> {
+  /** The folders of the attempts of this kind whose workers have started. */
+  async attemptsAt(kind: string): Promise<string[]> {
+    const jobs = join(this.server.home, 'jobs');
+    const found: string[] = [];
+    for (const name of await readdir(jobs).catch(() => [])) {
+      const folder = join(jobs, name);
+      const job = await readJobFile<JobFile>(folder, JOB_FILES.job);
+      if (job?.kind === kind && existsSync(join(folder, JOB_FILES.progress))) found.push(folder);
+    }
+    return found;
+  }
+
+  /** Kills a worker of a job of this kind, which may be one of its parts. False if none runs. */
+  async killJob(kind: string, chance: number): Promise<boolean> {
     const { server } = this;
+    const folders = await this.attemptsAt(kind);
+    const isOfKind = (path: string) => folders.some((folder) => path.includes(folder));
     const oneOf = <Item>(items: Item[]) => items[Math.floor(chance * items.length)];
     try {
       if (server.env.VARYA_EXECUTOR !== 'slurm') {
-        const pid = oneOf(await server.workers());
+        const pid = oneOf(
+          (await server.workers()).filter((pid) => isOfKind(readlinkSync(`/proc/${pid}/cwd`))),
+        );
         return pid !== undefined && process.kill(pid, 'SIGKILL');
       }
       const queue = await slurm('squeue', ['--me', '--noheader', '--states=running', '--format=%i %Z']);
-      const line = oneOf(queue.split('\n').filter((each) => each.includes(server.home)));
+      const line = oneOf(queue.split('\n').filter(isOfKind));
       if (line) await slurm('scancel', ['--batch', '--signal=KILL', line.split(' ')[0]!]);
       return line !== undefined;
     } catch {

@@ -18,11 +18,13 @@ import { openGate, type Gate, type GateState } from '../../tests/support/gate.js
 import { bucketSettings, databaseSettings } from '../../tests/support/real-servers.js';
 import { audit } from './audit.js';
 import { owesNothing } from './follow-ups.js';
-import { factsOf, PHASES, readJournal, type Phase } from './journal.js';
+import { factsOf, PHASES, readJournal, FOLLOW_UPS } from './journal.js';
 import { Laboratory } from './laboratory.js';
 
 /** About how long each phase lasts. A fault comes at a random moment of that. */
-const PHASE_MS: Record<Phase, number> = { billing: 40, upload: 400, analysis: 2500, export: 200 };
+const PHASE_MS = { billing: 40, upload: 400, analysis: 2500, export: 200, pair: 1500, copy_number: 300 };
+type Moment = keyof typeof PHASE_MS;
+const isFollowUp = (moment: Moment) => FOLLOW_UPS.some((kind) => kind === moment);
 /** The demo's reads then make several portions, aligned by two jobs, and two jobs call them. */
 const SCATTERING = {
   VARYA_EXECUTOR: 'slurm',
@@ -34,10 +36,10 @@ const SCATTERING = {
 };
 /** Such an analysis is seven jobs, and takes about this many times as long. */
 const SCATTERED_SLOWNESS = 5;
-/** A run of fewer faults has no tumours, so that it stays quick. */
-const FAULTS_FOR_PAIRS = 12;
+/** A run of fewer faults has no tumours and no sequencing runs, so that it stays quick. */
+const FAULTS_OF_A_FULL_RUN = 12;
 /** With no progress for this long, something is stuck. */
-const STUCK_MS = 300_000;
+const STUCK_MS = 600_000;
 const patience = () => AbortSignal.timeout(STUCK_MS);
 
 async function until(isTrue: () => boolean | Promise<boolean>): Promise<void> {
@@ -49,7 +51,7 @@ async function until(isTrue: () => boolean | Promise<boolean>): Promise<void> {
 function faultsOf(
   lab: Laboratory,
   gate: Gate | undefined,
-): Record<string, (chance: number) => Promise<unknown>> {
+): Record<string, (chance: number, phase: Moment) => Promise<unknown>> {
   const { server } = lab;
   const crash = process.env.VARYA_TEST_POSTGRES_CRASH;
   const outage = (state: GateState) => async (chance: number) => {
@@ -62,7 +64,7 @@ function faultsOf(
   };
   return {
     'server killed': () => server.stop('SIGKILL').then(() => server.start()),
-    'job killed': (chance) => until(() => lab.killJob(chance)),
+    'job killed': (chance, phase) => until(() => lab.killJob(phase, chance)),
     'client killed': () => lab.killClient().then(() => lab.startClient()),
     ...(crash && { 'database crashed': () => execa(crash, { stdio: 'ignore' }) }),
     ...(gate && { 'storage unreachable': outage('unreachable'), 'storage full': outage('full') }),
@@ -74,23 +76,28 @@ async function strike(lab: Laboratory, gate: Gate | undefined, count: number, ra
   const faults = faultsOf(lab, gate);
   const chance = () => random.fraction();
   const tally = new Map<string, number>();
+  const phases: Moment[] = [...PHASES, ...(lab.assignment.isFull ? FOLLOW_UPS : [])];
   let round: string[] = [];
   for (let done = 1; done <= count; done++) {
     if (round.length === 0) round = Object.keys(faults);
     const [kind = ''] = round.splice(Math.floor(chance() * round.length), 1);
-    const phase = kind === 'job killed' ? 'analysis' : PHASES[Math.floor(chance() * PHASES.length)]!;
-    await once(lab.phases, phase, { signal: patience() });
+    const choices = phases.filter(
+      (phase) => kind !== 'job killed' || phase === 'analysis' || isFollowUp(phase),
+    );
+    const phase = choices.length === 1 ? choices[0]! : choices[Math.floor(chance() * choices.length)]!;
+    if (isFollowUp(phase)) await until(async () => (await lab.attemptsAt(phase)).length > 0);
+    else await once(lab.phases, phase, { signal: patience() });
     await delay(
       chance() * PHASE_MS[phase] * (values.scatter && phase === 'analysis' ? SCATTERED_SLOWNESS : 1),
     );
-    await faults[kind]!(chance());
+    await faults[kind]!(chance(), phase);
     if (!lab.server.isRunning) throw new Error(`The server did not survive: ${kind}`);
     tally.set(`${kind} ${phase}`, (tally.get(`${kind} ${phase}`) ?? 0) + 1);
     console.error(`${done}/${count}: ${kind} in ${phase}`);
   }
-  console.log(`| Fault | ${PHASES.join(' | ')} |\n${'| --- '.repeat(PHASES.length + 1)}|`);
+  console.log(`| Fault | ${phases.join(' | ')} |\n${'| --- '.repeat(phases.length + 1)}|`);
   for (const kind of Object.keys(faults))
-    console.log(`| ${kind} | ${PHASES.map((phase) => tally.get(`${kind} ${phase}`) ?? 0).join(' | ')} |`);
+    console.log(`| ${kind} | ${phases.map((phase) => tally.get(`${kind} ${phase}`) ?? 0).join(' | ')} |`);
 }
 
 /** Shows what the faults met. */
@@ -122,7 +129,7 @@ const settings = {
   ...(gate && { VARYA_S3_ENDPOINT: gate.url }),
   ...(values.scatter && SCATTERING),
 };
-const lab = await Laboratory.open(folder, settings, Number(values.faults) >= FAULTS_FOR_PAIRS);
+const lab = await Laboratory.open(folder, settings, Number(values.faults) >= FAULTS_OF_A_FULL_RUN);
 const config = readConfig(lab.server.home, settings);
 let db: Database | undefined;
 process.exitCode = 1;
