@@ -43,6 +43,7 @@ export const COMMANDS: Record<string, Record<string, Entry>> = {
     reports: () => import('./commands/reports.js'),
     exports: () => import('./commands/exports.js'),
     files: () => import('./commands/files.js'),
+    disk: () => import('./commands/disk.js'),
     storages: () => import('./commands/storages.js'),
     databases: () => import('./commands/databases.js'),
     mutations: () => import('./commands/mutations.js'),

@@ -2,6 +2,8 @@ import { readdir, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { EXPORT_DAYS } from '../core/contract/exports.js';
 import { TRASH_DAYS } from '../core/contract/trash.js';
+import { expireReads } from './integrations/disk/retention.js';
+import { measureResults } from './integrations/disk/sizes.js';
 import { removeExport } from './integrations/exports/rules.js';
 import { adoptGrch37 } from './integrations/system/adopt-grch37.js';
 import { beginPurge, finishPurges } from './integrations/trash/purge.js';
@@ -75,9 +77,12 @@ export async function keepHouse(services: Services): Promise<void> {
     await db.deleteFrom(table).where('expires', '<', now(services)).execute();
   await forgetOldDeliveries(services);
   await adoptGrch37(services);
-  // Both can take long, and stop by themselves when the server does.
+  // These can take long, and stop by themselves when the server does.
   updateCarrierIndexSoon(services);
   void services.variants.background.run('alerts', (signal) => refreshAlerts(services, signal));
+  const logFailure = (error: unknown) => log.error({ err: error }, 'Could not look after stored reads');
+  measureResults(services).catch(logFailure);
+  services.variants.background.run('retention', (signal) => expireReads(services, signal)).catch(logFailure);
 
   const temporary = join(config.home, 'tmp');
   await forEach(

@@ -1,3 +1,4 @@
+import { diskRoutes } from './integrations/disk/routes.js';
 import { exchangeRoutes } from './integrations/exchange/routes.js';
 import { exportCase, exportRoutes } from './integrations/exports/routes.js';
 import { startRoutes } from './integrations/start/routes.js';
@@ -66,6 +67,7 @@ export const ROUTES: Routes = {
   classification: classificationRoutes,
   cohort: cohortRoutes,
   coverage: coverageRoutes,
+  disk: diskRoutes,
   exchange: exchangeRoutes,
   exports: exportRoutes,
   families: familyRoutes,

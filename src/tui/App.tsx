@@ -17,6 +17,7 @@ import { useKeyboard } from './keyboard.js';
 import { AlertsScreen } from './screens/AlertsScreen.js';
 import { CarriersScreen } from './screens/CarriersScreen.js';
 import { CoverageScreen } from './screens/CoverageScreen.js';
+import { DiskScreen } from './screens/DiskScreen.js';
 import { FamilyScreen } from './screens/FamilyScreen.js';
 import { LogScreen } from './screens/LogScreen.js';
 import { NotLiftedScreen } from './screens/NotLiftedScreen.js';
@@ -39,6 +40,7 @@ const SCREENS = {
   start: StartScreen,
   work: WorkScreen,
   alerts: AlertsScreen,
+  disk: DiskScreen,
   carriers: CarriersScreen,
   uploads: UploadsScreen,
   references: ReferencesScreen,

@@ -12,7 +12,7 @@ import type { UploadQueue, UploadRun } from './upload-queue.js';
 
 /** Where the person is. Going in pushes one, and going back pops it. */
 export type Place =
-  | { screen: 'projects' | 'start' | 'work' | 'uploads' | 'alerts' | 'carriers' | 'references' }
+  | { screen: 'projects' | 'start' | 'work' | 'uploads' | 'alerts' | 'carriers' | 'references' | 'disk' }
   | { screen: 'samples'; project: Project }
   | {
       screen: 'variants' | 'quality' | 'coverage' | 'series' | 'notLifted' | 'family' | 'log' | 'signing';

@@ -56,7 +56,7 @@ export function screensOf({
     ['databases', '/mutations-base'],
     ['mutations', `/mutations-base/${large?.database.id ?? databaseId}`],
     ...['phenotypes', 'gene-lists'].map((name) => [name, `/projects/${name}`]),
-    ...['list', 'exports', 'storages'].map((name) => [`files-${name}`, `/files/${name}`]),
+    ...['list', 'exports', 'storages', 'disk'].map((name) => [`files-${name}`, `/files/${name}`]),
     ['billing', '/billing'],
     ['account', '/account'],
     ...administration.map((name) => [name, `/administration/${name}`, STAFF]),

@@ -4,9 +4,9 @@ import { join, resolve } from 'node:path';
 import type { Qc } from '../../core/analysis/qc.js';
 import type { Sample } from '../../core/contract/samples.js';
 import { InputError } from '../../core/errors.js';
+import { removedReadsNotice } from '../../core/format/disk.js';
 import { safeFileName } from '../../core/format/file-name.js';
 import { isImportedCase } from '../../core/format/old-case.js';
-import { formatDate } from '../../core/format/values.js';
 import { saveDownload } from '../../core/node/files.js';
 import type { Download } from '../../core/sdk/client.js';
 import { TimeoutError } from '../../core/sdk/errors.js';
@@ -38,10 +38,9 @@ async function readJson<Content>(folder: string, name: string): Promise<Content 
 
 /** Reads that were asked for and are gone are told of, and do not keep the rest from being written. */
 function readsWanted({ say, t }: Connected, sample: Sample, { bam, cram }: FolderOptions): string[] {
-  const { files = [], reads_removed } = sample.result ?? {};
-  const named = (format: string) => files.filter((name) => name.startsWith(`reads.${format}`));
-  if ((bam || cram) && reads_removed)
-    say(t('disk:removed.alignments', { name: sample.name, date: formatDate(reads_removed) }));
+  const named = (format: string) => sample.result?.files.filter((name) => name.startsWith(`reads.${format}`)) ?? [];
+  const removed = removedReadsNotice(sample, t);
+  if ((bam || cram) && removed) say(removed);
   // An earlier release stored only a BAM.
   const wantsBam = bam || (cram && named('cram').length === 0);
   return [...(wantsBam ? named('bam') : []), ...(cram ? named('cram') : [])];

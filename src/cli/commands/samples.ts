@@ -8,6 +8,7 @@ import {
   type Sample,
   sampleName,
 } from '../../core/contract/samples.js';
+import { removedReadsNotice } from '../../core/format/disk.js';
 import { knownFaultsAdvice } from '../../core/format/known-faults.js';
 import { liftNotice } from '../../core/format/lift.js';
 import { closingTexts, isImportedCase, oldCaseNotice } from '../../core/format/old-case.js';
@@ -64,6 +65,7 @@ async function show(connected: Connected, sample: Sample): Promise<void> {
   for (const notice of [
     oldCaseNotice(sample, connected.t),
     pairNotice(sample, connected.t),
+    removedReadsNotice(sample, connected.t),
     knownFaultsAdvice(sample, connected.t),
     liftNotice(sample, connected.t),
   ])

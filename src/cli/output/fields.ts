@@ -16,7 +16,7 @@ export type Field<Row> =
 /** How a person reads the fields that the API names alike everywhere. */
 const FORMATS: [RegExp, (value: never, language: Language) => string][] = [
   [/^(created|updated|date|expires|signed)$/, formatDateTime],
-  [/^(size|client_size|total_files_size)$/, formatBytes],
+  [/^(size|(client|total_files|upload|alignment|result)_size)$/, formatBytes],
   [/^(price|amount|balance)$/, formatRoubles],
 ];
 const NUMERIC = /^(id|lane|size|price|amount|balance|discount|version|line|regions|bases)$|_(size|count|id)$/;

@@ -8,6 +8,7 @@ import { browser } from './browser.js';
 import { cascade } from './cascade.js';
 import { classification } from './classification.js';
 import { cohort, search } from './cohort.js';
+import { disk } from './disk.js';
 import type { Endpoint, EndpointGroup } from './endpoint.js';
 import { coverage } from './coverage.js';
 import { exchange } from './exchange.js';
@@ -58,6 +59,7 @@ export const contract = {
   classification,
   cohort,
   coverage,
+  disk,
   exchange,
   exports: exportJobs,
   families,

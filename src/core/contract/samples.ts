@@ -113,6 +113,8 @@ export const sampleSchema = z.object({
   /** A tumour's matched normal, of the same project. Its name is null once it is deleted. */
   normal_id: id.nullable(),
   normal_name: z.string().nullable(),
+  /** When the normal's aligned reads were removed. No new calls can then be judged against it. */
+  normal_reads_removed: moment.nullable(),
   /** Null is not known. */
   affected: z.boolean().nullable(),
   /** As CIViC names the disease, for somatic tiers. */

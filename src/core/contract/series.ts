@@ -1,7 +1,7 @@
 // A patient's samples in order of time, with each variant of any of them counted in all.
 import { z } from 'zod';
 import type { EndpointGroup } from './endpoint.js';
-import { byId, id } from './common.js';
+import { byId, id, moment } from './common.js';
 import { ONE_SAMPLE } from './samples.js';
 
 /** `doubtful`: the analysis called it and failed it as an artefact, or as not somatic. `pending`: still being counted. */
@@ -22,7 +22,9 @@ export type SeriesPoint = z.output<typeof pointSchema>;
 
 export const seriesSchema = z.object({
   /** The earliest first. `date` is that of collection, else of receipt, else the day on which the sample was created. */
-  samples: z.array(z.object({ id, name: z.string(), date: z.iso.date(), material: z.string().nullable() })),
+  samples: z.array(z.object({ id, name: z.string(), date: z.iso.date(), material: z.string().nullable(),
+ /** When its reads were removed, so that nothing new can be counted in it. */
+ reads_removed: moment.optional() })),
   variants: z.array(
     z.object({
       id: z.string(),

@@ -24,6 +24,9 @@ export function seriesNotes({ samples, variants, left_out }: Series, t: Translat
   return [
     ...(samples.length === 1 ? [t('series:alone')] : []),
     ...(variants.length === 0 ? [t('series:empty')] : []),
+    ...samples.flatMap(({ name, reads_removed }) =>
+      reads_removed ? t('disk:removed.inSeries', { name, date: formatDate(reads_removed) }) : [],
+    ),
     ...(left_out > 0 ? [t('series:leftOut', { calls: left_out })] : []),
   ];
 }

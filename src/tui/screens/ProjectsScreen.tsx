@@ -45,6 +45,7 @@ export function ProjectsScreen(): ReactNode {
         },
         { keys: ['m'], label: 'work:keys.open', isHinted: true, run: () => open({ screen: 'work' }) },
         { keys: ['R'], label: 'downloads:key', run: () => open({ screen: 'references' }) },
+        { keys: ['D'], label: 'disk:key', run: () => open({ screen: 'disk' }) },
         { keys: ['!'], label: 'tui:keys.alerts', isHinted: true, run: () => open({ screen: 'alerts' }) },
         { keys: ['A'], label: 'start:key', run: () => open({ screen: 'start' }) },
         { keys: ['s'], label: 'tui:keys.search', run: () => open({ screen: 'carriers' }) },

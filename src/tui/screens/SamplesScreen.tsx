@@ -3,6 +3,7 @@ import { hasEnded } from '../../core/contract/jobs.js';
 import { TIMING, LIMITS } from '../../core/contract/limits.js';
 import type { Project } from '../../core/contract/projects.js';
 import type { Sample } from '../../core/contract/samples.js';
+import { removedReadsNotice } from '../../core/format/disk.js';
 import { knownFaultsAdvice } from '../../core/format/known-faults.js';
 import { liftNotice } from '../../core/format/lift.js';
 import { closingTexts, isImportedCase, oldCaseNotice } from '../../core/format/old-case.js';
@@ -85,7 +86,7 @@ export function SamplesScreen({ project }: { project: Project }): ReactNode {
         (sample && (oldCaseNotice(sample, t) ?? pairNotice(sample, t))) ??
         (sample?.waiting_result
           ? `* ${t('review:waiting.short')}`
-          : sample && (knownFaultsAdvice(sample, t) ?? liftNotice(sample, t)))
+          : sample && (knownFaultsAdvice(sample, t) ?? liftNotice(sample, t) ?? removedReadsNotice(sample, t)))
       }
       bindings={(sample) => [
         {

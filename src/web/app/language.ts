@@ -15,7 +15,7 @@ const LANGUAGE_KEY = 'varya.language';
 
 /** The namespaces that the dashboard shows. A language's texts are fetched when it is first chosen. */
 const LOCALE_FILES = import.meta.glob<object>(
-  '../../../locales/*/{biomarkers,class-import,old-cases,copy-number,design,start,web,admin,variants,columns,terms,qc,review,acmg,diseases,downloads,rules,mutations,annotation,validation,signing,faults,exchange,family,pairs,lift,series,umi,work,webhooks,tokens,sso}.json',
+  '../../../locales/*/{biomarkers,class-import,old-cases,copy-number,design,disk,start,web,admin,variants,columns,terms,qc,review,acmg,diseases,downloads,rules,mutations,annotation,validation,signing,faults,exchange,family,pairs,lift,series,umi,work,webhooks,tokens,sso}.json',
   {
     import: 'default',
   },

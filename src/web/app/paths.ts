@@ -27,6 +27,7 @@ export const PATHS: Record<string, string> = {
   '/files/list': 'files/Files',
   '/files/exports': 'files/Exports',
   '/files/storages': 'files/Storages',
+  '/files/disk': 'files/Disk',
   '/billing': 'account/Billing',
   '/account': 'account/Account',
   '/administration/start': 'start/Start',

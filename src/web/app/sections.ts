@@ -53,6 +53,7 @@ export const SECTIONS: Section[] = [
     { name: 'files', path: '/files/list' },
     { name: 'exports', path: '/files/exports' },
     { name: 'storages', path: '/files/storages' },
+    { name: 'disk', path: '/files/disk' },
   ),
   alone('billing', '/billing'),
   section(

@@ -10,7 +10,7 @@ import {
 import { objectIdOf } from '../../platform/audit/objects.js';
 import type { BareEvent, EventNames } from './names.js';
 
-const BY_SERVER = ['trash.expire', 'references.reannotate', 'references.fetchForPanels'];
+const BY_SERVER = ['trash.expire', 'disk.expire', 'references.reannotate', 'references.fetchForPanels'];
 
 const asText = (value: unknown) => (typeof value === 'string' && value !== '' ? value : undefined);
 
@@ -38,6 +38,7 @@ function casesOf({ action, sample_id, details }: BareEvent): string[] {
     excluded: details.in_report === false,
     undone: details.dismissed === false,
     renewed: details.renew === true,
+    forever: details.days === null,
     ofSample: sample_id !== null,
   };
   return Object.entries(holds).flatMap(([name, isSo]) => (isSo ? `_${name}` : []));
@@ -66,6 +67,7 @@ function thingsOf({ details }: BareEvent, names: EventNames, language: Language)
     object: quoted(held ?? names.object) ?? (id === undefined ? unknown : t('audit:name.numbered', { id })),
     variant: asText(details.variant_id ?? details.variant) ?? names.mutation ?? unknown,
     title: quoted(asText(details.title) ?? names.package) ?? unknown,
+    days: typeof details.days === 'number' ? details.days : unknown,
     amount: typeof details.amount === 'number' ? formatRoubles(details.amount, language) : unknown,
   };
 }

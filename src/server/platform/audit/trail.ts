@@ -8,7 +8,7 @@ const SECRET = /password|token|secret|_key$/i;
 const NAMES_ROWS = /^(\w+_)?ids?$|^page(_size)?$/;
 /** These calls are about accounts, money and the site, so their whole input is kept for good. Any other may name a patient. */
 const ABOUT_NO_PATIENT =
-  /^(accounts|apiTokens|billing|local|organizations|panels|references|registration|reportTemplates|ruleSets|setups|singleSignOn|tariffs|users|webhooks)\./;
+  /^(accounts|apiTokens|billing|disk|local|organizations|panels|references|registration|reportTemplates|ruleSets|setups|singleSignOn|tariffs|users|webhooks)\./;
 const MAX_TEXT_LENGTH = 500;
 const MAX_LIST_LENGTH = 20;
 const ROWS_PER_INSERT = 500;

@@ -1,5 +1,6 @@
 // A tumour and its normal can be compared only if they were read over the same targets, on the same genome.
 import { InputError } from '../../../core/errors.js';
+import { formatDate } from '../../../core/format/values.js';
 import type { Message, MessageKey } from '../../../core/i18n/translate.js';
 import type { SampleRow } from '../../laboratory/access/samples.js';
 import { pairsOf } from '../../laboratory/samples/pairs.js';
@@ -7,7 +8,7 @@ import type { Database } from '../../platform/database/open.js';
 import { fromJson } from '../../platform/database/values.js';
 import { activeJobOf } from '../../platform/jobs/views.js';
 import type { Context } from '../../platform/requests/handler.js';
-import { normalReadsOf, type StoredNormal } from '../published/normal.js';
+import { normalReadsOf, type StoredNormal, removalsOfNormals } from '../published/normal.js';
 import type { AnalysisPayload } from './analysis-task.js';
 import { currentReference, panelOf } from './request.js';
 
@@ -69,6 +70,13 @@ export async function requireMatchingAssays(context: Planner, sample: SampleRow)
     const assay = await plannedAssay(context, tumour);
     const planned = differenceOf(assay, await plannedAssay(context, normal));
     if (planned) throw refuse('pairs:refused.otherAssay', planned);
+    const removed = tumour.id === sample.id && (await removalsOfNormals(context.db, [tumour])).get(normal.id);
+    if (removed && !(await activeJobOf(context, normal.id)))
+      throw new InputError('pairs:refused.readsRemoved', {
+        tumour: tumour.name,
+        normal: normal.name,
+        date: formatDate(removed),
+      });
     const reads = tumour.id === sample.id && (await normalReadsOf(context.db, tumour));
     const analysed = reads && differenceOf(assay, await analysedAssay(context.db, reads));
     if (analysed && !(await activeJobOf(context, normal.id)))

@@ -16,7 +16,7 @@ import { fromJson } from '../../platform/database/values.js';
 import { selectTasks, taskView } from '../../platform/jobs/views.js';
 import type { Context } from '../../platform/requests/handler.js';
 import { knownFaultsOf } from '../published/known-faults.js';
-import { isForOtherNormal } from '../published/normal.js';
+import { isForOtherNormal, removalsOfNormals } from '../published/normal.js';
 import { ownQualitySummary } from '../published/quality.js';
 import { loadResults, resultFileNames, type AnalysedSample, readsRemovedOf } from '../published/results.js';
 import { hasOtherInputs } from '../published/sample-digest.js';
@@ -92,6 +92,7 @@ export async function sampleViews(
   );
   const controls = await runControls(db, rows);
   const normalNames = await namesOfNormals(db, rows);
+  const normalRemovals = await removalsOfNormals(db, rows);
 
   const viewOf = async (row: SampleRow): Promise<Sample> => {
     const { id } = row;
@@ -124,6 +125,7 @@ export async function sampleViews(
       mother_id: row.mother_id,
       normal_id: row.normal_id,
       normal_name: normalNames.get(row.normal_id) ?? null,
+      normal_reads_removed: normalRemovals.get(row.normal_id) ?? null,
       affected: affectedOf(row),
       tumour_type: row.tumour_type,
       imported,

@@ -2,7 +2,8 @@
 import { symlink } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
 import pRetry from 'p-retry';
-import { formatDate } from '../../../core/format/values.js';
+import { removedReadsMessage } from '../../../core/format/disk.js';
+import type { Message } from '../../../core/i18n/translate.js';
 import { RESULT_FILES } from '../../../pipeline/job.js';
 import { openAlignments, type Alignments } from '../../../pipeline/reads/alignments.js';
 import { CRAM_FILES, writeBam } from '../../../pipeline/reads/cram.js';
@@ -23,10 +24,10 @@ export function requireReads(result: AnalysedSample): StoredReads {
   const reads = storedReadsOf(result);
   if (reads) return reads;
   const { name } = result.sample;
+  const noReads: Message = { key: 'pileup:noReads', params: { name } };
   const removed = readsRemovedOf(result);
-  throw removed
-    ? new HttpError(409, 'disk:removed.alignments', { name, date: formatDate(removed) })
-    : new HttpError(409, 'pileup:noReads', { name });
+  const { key, params } = removed ? removedReadsMessage(name, removed) : noReads;
+  throw new HttpError(409, key, params);
 }
 
 async function rangedFile(storage: Storage, key: string): Promise<RangedFile> {

@@ -3,6 +3,7 @@ import { type cascade, ANSWER_GROUNDS, type VariantAnswer } from '../../../core/
 import type { ParsedInputOf } from '../../../core/contract/endpoint.js';
 import { VaryaError } from '../../../core/errors.js';
 import { REPEAT } from '../../../core/findings/repeat.js';
+import { formatDate } from '../../../core/format/values.js';
 import { formatVariant } from '../../../core/format/variant-cell.js';
 import { type Message, translate } from '../../../core/i18n/translate.js';
 import { asEvent } from '../../../genomics/comparison/large-events.js';
@@ -10,7 +11,7 @@ import { type SampleRow, requireSample } from '../../laboratory/access/samples.j
 import { familialVariantsOf } from '../../laboratory/samples/pedigree.js';
 import type { ReplyOf } from '../../platform/requests/handler.js';
 import { withSampleAnnotator } from '../../results/genes/annotators.js';
-import { type AnalysedSample, resultOf } from '../../results/published/results.js';
+import { type AnalysedSample, resultOf, readsRemovedOf } from '../../results/published/results.js';
 import type { VariantReader } from '../../results/variants/column-providers.js';
 import { refutedKeys } from '../decisions/refuted.js';
 import type { Reading } from './calls.js';
@@ -92,6 +93,10 @@ export async function variantAnswers(
   const questions = await questionsOf(context, sample, texts);
   const alleles = questions.flatMap((question) => ('alleles' in question ? question.alleles : []));
   const read = result && alleles.length > 0 ? await readerOf(context, result, alleles) : undefined;
+  const removed = result && readsRemovedOf(result);
+  const removal: Message | undefined = removed
+    ? { key: 'disk:removed.when', params: { date: formatDate(removed) } }
+    : undefined;
   const answers: VariantAnswer[] = [];
   for (const [at, question] of questions.entries()) {
     const asked = texts[at]!;
@@ -100,10 +105,10 @@ export async function variantAnswers(
       continue;
     }
     const each: VariantAnswer[] = [];
-    for (const allele of question.alleles)
-      each.push(
-        answerOf(asked, allele, (await read?.(allele, question.isOfProtein)) ?? { ground: 'not_analysed' }),
-      );
+    for (const allele of question.alleles) {
+      const reading = (await read?.(allele, question.isOfProtein)) ?? { ground: 'not_analysed' };
+      each.push(answerOf(asked, allele, reading, reading.ground === 'reads_removed' ? removal : undefined));
+    }
     answers.push(
       each.sort((a, b) => STATES_BY_WEIGHT.indexOf(a.state) - STATES_BY_WEIGHT.indexOf(b.state))[0]!,
     );

@@ -10,7 +10,7 @@ import { referenceOf, withAnnotator } from '../../results/genes/annotators.js';
 import { derivedKey, ensureDerived } from '../../results/parquet/derived.js';
 import { readParquet } from '../../results/parquet/duckdb.js';
 import { Parameters } from '../../results/parquet/engine.js';
-import { storedReadsOf, type AnalysedSample, type Result } from '../../results/published/results.js';
+import { storedReadsOf, type AnalysedSample, type Result, readsRemovedOf } from '../../results/published/results.js';
 import { openStoredReads } from '../../results/stored-reads/open.js';
 import { parquetPath } from '../../results/variants/variant-view.js';
 import { eventGenotypes, isEventSql } from './event-genotypes.js';
@@ -64,7 +64,7 @@ function fromVcf(services: Pick<Services, 'config' | 'storage'>, vcf: ImportedVc
 
 async function genotypesAt(
   sites: Site[],
-  counters: { theirs?: Counter; own?: Counter; isTheirsStated: boolean },
+  counters: { theirs?: Counter; own?: Counter; isTheirsStated: boolean; isOwnRemoved: boolean },
   genome: Genome,
   signal: AbortSignal,
 ) {
@@ -93,7 +93,9 @@ async function genotypesAt(
         alt: allele_depth,
         depth: read_depth,
       };
-    const counted = byReads(site) === 'ref' && own.get(site)?.alt === 0 ? 'no_call' : byReads(site);
+    // With those reads gone, only the count of a single base is beyond doubt.
+    const isUnproven = counters.isOwnRemoved ? site.ref.length + site.alt.length > 2 : own.get(site)?.alt === 0;
+    const counted = byReads(site) === 'ref' && isUnproven ? 'no_call' : byReads(site);
     const isDoubted = is_called && (counted === 'ref' || counted === 'no_call');
     const support = isDoubted ? undefined : theirs.get(site);
     return {
@@ -120,6 +122,7 @@ export async function relativeGenotypes(
     theirs: vcf ? fromVcf(services, vcf) : fromReads(services, relative),
     own: fromReads(services, result),
     isTheirsStated: vcf !== undefined,
+    isOwnRemoved: readsRemovedOf(result) !== null,
   };
 
   async function* rows(signal: AbortSignal) {

@@ -23,6 +23,7 @@ import { deletedParents, deletedParentWarning } from './deleted-parents.js';
 import { relativeGenotypes } from './genotypes.js';
 import { sexOf, type Kin, loadFamily, statusOf, witnessesOf } from './pedigree.js';
 import { MAX_WITNESSES, carriersSql, pairingSql, verdictSql } from './relatives-sql.js';
+import { removedReadsWarnings } from './removed-reads.js';
 
 const RULE_COLUMNS = {
   site: 'text',
@@ -124,6 +125,7 @@ async function familyJoin(
 ): Promise<Join> {
   const kin = await comparedKin(context, result, selection.notices);
   selection.notices.push(...(await deletedParents(context.db, result.sample)).map(deletedParentWarning));
+  selection.notices.push(...removedReadsWarnings(kin));
   if (kin.length === 0 && !needsModels) return NO_JOIN;
 
   const tables = await Promise.all(kin.map((each) => genotypeTable(context, result, each)));

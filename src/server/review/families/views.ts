@@ -14,6 +14,7 @@ import { deletedParents, deletedParentWarning } from './deleted-parents.js';
 import { hasReads, calledGenotype } from './genotypes.js';
 import { comparePair, mendelWarnings, pairWarnings } from './kinship.js';
 import { loadFamily } from './pedigree.js';
+import { removedReadsWarnings } from './removed-reads.js';
 
 function memberOf(sample: SampleRow, typed: Typed | undefined): FamilyMember {
   const { id, name, gender, father_id, mother_id } = sample;
@@ -45,7 +46,7 @@ export async function familyView(
   const typed = own && row && (await genotypesAtVariant(context, own, family, row.id));
   const deleted_parents = await deletedParents(context.db, sample);
   const relatives: Relative[] = [];
-  const warnings = deleted_parents.map(deletedParentWarning);
+  const warnings = [...deleted_parents.map(deletedParentWarning), ...removedReadsWarnings(family)];
   for (const kin of family) {
     const { role, result } = kin;
     const pair = own && result ? await comparePair(context, own, result) : null;

@@ -7,7 +7,7 @@ import { hasPlace, type PlacedRow, type VariantRow } from '../../../core/variant
 import type { KnownCount } from '../../../genomics/calling/known.js';
 import { patientOf } from '../../laboratory/samples/patient.js';
 import { fromJson } from '../../platform/database/values.js';
-import type { AnalysedSample } from '../../results/published/results.js';
+import { type AnalysedSample, readsRemovedOf } from '../../results/published/results.js';
 import type { VariantReader } from '../../results/variants/column-providers.js';
 import { queryVariants } from '../../results/variants/query.js';
 import { Selection } from '../../results/variants/selection.js';
@@ -106,11 +106,12 @@ async function tabulate(
     );
   }
   return {
-    samples: members.map(({ sample }) => ({
+    samples: members.map(({ sample, ...result }) => ({
       id: sample.id,
       name: sample.name,
       date: dateOf(sample),
       material: patientOf(sample).material,
+      reads_removed: readsRemovedOf(result) ?? undefined,
     })),
     variants: variants.map((variant, at) => ({
       id: variant.id,

@@ -5,6 +5,7 @@ import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { useLocation, useNavigate } from 'react-router-dom';
 import { isRedoing } from '../../../core/contract/jobs.js';
+import { removedReadsNotice } from '../../../core/format/disk.js';
 import { knownFaultsAdvice } from '../../../core/format/known-faults.js';
 import { isImportedCase, oldCaseNotice } from '../../../core/format/old-case.js';
 import { pairNotice } from '../../../core/format/pairs.js';
@@ -145,6 +146,7 @@ export function SampleFrame({ tab, needsNoResult, children }: Props): ReactNode 
               date: formatDateTime(waiting.finished),
             }),
           knownFaultsAdvice(sample, t),
+          sample.status === 'open' && removedReadsNotice(sample, t),
           task?.error?.detail,
         ]}
       />

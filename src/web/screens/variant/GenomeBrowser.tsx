@@ -4,11 +4,13 @@ import { useEffect, useRef, useState, type ReactNode } from 'react';
 import { API_PREFIX } from '../../../core/contract/endpoint.js';
 import type { Sample } from '../../../core/contract/samples.js';
 import { errorText } from '../../../core/errors.js';
+import { removedReadsNotice } from '../../../core/format/disk.js';
 import type { Translate } from '../../../core/i18n/translate.js';
 import { isParentRole } from '../../../core/variants/inheritance.js';
 import type { PlacedRow } from '../../../core/variants/variant.js';
 import { api, client } from '../../app/client.js';
 import { useLanguage } from '../../app/language.js';
+import { Warnings } from '../../components/Section.js';
 
 const FLANK_BASES = 50;
 
@@ -19,6 +21,7 @@ async function settingsFor(
   sample: Sample,
   { chrom, pos, ref, transcript }: PlacedRow,
   t: Translate,
+  onRemovals: (notices: string[]) => void,
 ): Promise<CreateOpt> {
   const urlOf = (id: number, path: string) => `${location.origin}${API_PREFIX}samples/samples/${id}/${path}`;
   const headers = { Authorization: `Bearer ${client.token}` };
@@ -26,6 +29,9 @@ async function settingsFor(
   const hasReads = ({ result }: Sample) => result?.files.includes('reads.bam');
   const normals =
     sample.normal_id === null ? [] : (await api.samples.list({ ids: [sample.normal_id] })).results;
+  const bare = relatives.filter(({ role, has_reads }) => isParentRole(role) && !has_reads).map(({ id }) => id);
+  const parents = bare.length === 0 ? [] : (await api.samples.list({ ids: bare })).results;
+  onRemovals([...normals, ...parents].flatMap((each) => removedReadsNotice(each, t) ?? []));
   const people = [
     ...[sample].filter(hasReads),
     ...normals.filter(hasReads).map(({ id, name }) => ({ id, name: `${t('pairs:normal')}: ${name}` })),
@@ -97,9 +103,10 @@ export default function GenomeBrowser({ sample, row }: { sample: Sample; row: Pl
   const frame = useRef<HTMLDivElement>(null);
   const [subject] = useState({ sample, row, t });
   const [state, setState] = useState<'loading' | 'shown' | Error>('loading');
+  const [removals, setRemovals] = useState<string[]>([]);
   useEffect(() => {
     const holder = frame.current!.appendChild(document.createElement('div'));
-    const opening: Promise<Browser> = settingsFor(subject.sample, subject.row, subject.t).then((settings) =>
+    const opening: Promise<Browser> = settingsFor(subject.sample, subject.row, subject.t, setRemovals).then((settings) =>
       igv.createBrowser(holder, settings),
     );
     opening.then(
@@ -119,8 +126,9 @@ export default function GenomeBrowser({ sample, row }: { sample: Sample; row: Pl
   return (
     <>
       {!sample.result?.files.includes('reads.bam') && (
-        <Alert severity="info">{t('variants:browser.noReads')}</Alert>
+        <Alert severity="info">{removedReadsNotice(sample, t) ?? t('variants:browser.noReads')}</Alert>
       )}
+      <Warnings texts={removals} />
       {state === 'loading' && <LinearProgress aria-label={t('variants:tabs.igv')} />}
       {state instanceof Error && (
         <Alert severity="error">{t('variants:browser.failed', { reason: state.message })}</Alert>
