@@ -15,7 +15,12 @@ import { signWithReasons } from '../../support/signing.js';
 let server, api, signer, project, father, child, place, uploadBytes;
 const varya = (...args) => varyaHere(args, { home: server.home });
 const pileupOf = ({ id }) => api.pileup.get({ id, ...place });
-const storedKeys = async () => (await Array.fromAsync(server.services.storage.list())).map(({ key }) => key);
+
+async function storedKeys() {
+  const keys = [];
+  for await (const { key } of server.services.storage.list()) keys.push(key);
+  return keys;
+}
 
 /** As the server will be in so many days. */
 function later(days) {
@@ -32,7 +37,7 @@ beforeAll(async () => {
   const { fastq } = (await demo()).samples[0];
   uploadBytes = fastq.reduce((sum, path) => sum + statSync(path).size, 0);
   const file_ids = [];
-  for (const path of fastq) file_ids.push((await upload(server.owner, path)).id);
+  for (const path of fastq) file_ids.push(await upload(server.owner, path));
   father = await api.samples.create({ project_id: project.id, name: 'father', gender: 'male', file_ids });
   father = await analyse(server.owner, father, { profile: 'fast' });
   const [{ chrom, pos, ref, alt }] = (await api.variants.list({ sample_id: father.id })).results;

@@ -1,10 +1,10 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import pLimit from 'p-limit';
 import pRetry from 'p-retry';
 import { errorCode, VaryaError } from '../../../core/errors.js';
 import type { Config } from '../../platform/config.js';
-import { Archive, ArchiveWriter, FILES_AT_ONCE } from '../../platform/database/archive/archive.js';
+import { Archive, ArchiveWriter, forEachFile } from '../../platform/database/archive/archive.js';
 import { dumpDatabase } from '../../platform/database/archive/dump.js';
+import { LargeMap } from '../../platform/database/archive/large-map.js';
 import { isPassingFault } from '../../platform/errors.js';
 import type { Storage } from '../../platform/storage/storage.js';
 import { readInstallation, SETTLE_MS } from './installation.js';
@@ -71,22 +71,23 @@ async function copyFiles(
   inventory: Inventory,
 ): Promise<{ missing: string[]; orphaned: number }> {
   const { storage, archive, signal } = copying;
-  const keys = new Set(inventory.requiredKeys());
+  const keys = new LargeMap<true>();
+  for (const key of inventory.requiredKeys()) keys.set(key, true);
   let orphaned = 0;
   let done = 0;
   for await (const { key } of storage.list()) {
-    if (inventory.belongs(key)) keys.add(key);
+    if (inventory.belongs(key)) keys.set(key, true);
     else if (inventory.isOrphan(key)) orphaned += 1;
   }
   const missing: string[] = [];
-  await pLimit(FILES_AT_ONCE).map(keys, async (key) => {
+  await forEachFile(keys.keys(), async (key) => {
     signal?.throwIfAborted();
     const expected = inventory.expected(key);
     if (!(await copyFile(copying, key, expected?.size)) && expected) missing.push(key);
     await copying.onProgress?.(++done, keys.size);
   });
   // Copied for an earlier snapshot, and deleted since.
-  for (const name of [...archive.written.keys()])
+  for (const name of archive.written.keys())
     if (name.startsWith(nameOf('')) && !keys.has(name.slice(nameOf('').length))) await archive.remove(name);
   return { missing: missing.sort(), orphaned };
 }
@@ -115,14 +116,17 @@ export function backUp(config: Config, folder: string, options: BackupOptions = 
         continue;
       }
       await archive.finish({ ...facts, home: config.home, hasStorage: true });
-      const isChanged = (key: string) =>
-        differs(inventory.expected(key), archive.written.get(nameOf(key)) ?? {});
+      const changed: string[] = [];
+      for (const key of inventory.requiredKeys())
+        if (differs(inventory.expected(key), archive.written.get(nameOf(key)) ?? {})) changed.push(key);
+      let bytes = 0;
+      for (const [, { size }] of archive.written.entries()) bytes += size;
       return {
         created: facts.created,
         files: archive.written.size,
-        bytes: [...archive.written.values()].reduce((sum, { size }) => sum + size, 0),
+        bytes,
         missing,
-        changed: inventory.requiredKeys().filter(isChanged).sort(),
+        changed: changed.sort(),
         orphaned,
         links: inventory.links,
       };

@@ -3,6 +3,7 @@
 import { ACTIVE_TASK_STATUSES } from '../../../core/contract/jobs.js';
 import type { SignedReport } from '../../../core/contract/reports.js';
 import { attachmentKey } from '../../laboratory/attachments/content.js';
+import { LargeMap } from '../../platform/database/archive/large-map.js';
 import type { Row, Snapshot } from '../../platform/database/snapshot.js';
 import { MARKER_SETTING } from '../../platform/home/storage-marker.js';
 import { jobLogsPrefix, jobResultsPrefix } from '../../platform/jobs/log.js';
@@ -26,10 +27,10 @@ const withParents = (key: string) =>
 export class Inventory {
   /** Files that stay where their owners keep them, and so are in no backup. */
   links = 0;
-  private readonly required = new Map<string, Expected>();
-  private readonly checksums = new Map<string, string>();
+  private readonly required = new LargeMap<Expected>();
+  private readonly checksums = new LargeMap<string>();
   /** Whatever lies under these belongs, and nothing has to. */
-  private readonly kept = new Set<string>();
+  private readonly kept = new LargeMap<true>();
   /** Being written or removed now. */
   private readonly busy = new Set<string>([GENOMES_PREFIX]);
 
@@ -40,8 +41,12 @@ export class Inventory {
     return inventory;
   }
 
-  requiredKeys(): string[] {
-    return [...this.required.keys()];
+  get requiredCount(): number {
+    return this.required.size;
+  }
+
+  requiredKeys(): Generator<string> {
+    return this.required.keys();
   }
 
   /** Undefined for a file that need not be there. */
@@ -86,13 +91,13 @@ export class Inventory {
   }
 
   private addFolder(prefix: string, names: string[] | null): void {
-    this.kept.add(names ? derivedPrefix(prefix) : prefix);
+    this.kept.set(names ? derivedPrefix(prefix) : prefix, true);
     for (const name of names ?? []) this.required.set(`${prefix}/${name}`, {});
   }
 
   private addJob(row: Row): void {
     const job = { uuid: String(row.uuid) };
-    this.kept.add(jobLogsPrefix(job));
+    this.kept.set(jobLogsPrefix(job), true);
     if (ACTIVE_TASK_STATUSES.some((status) => status === row.status)) this.busy.add(jobResultsPrefix(job));
     for (const [key, sha256] of Object.entries(parsed<Record<string, string>>(row.checksums) ?? {}))
       this.checksums.set(key, sha256);

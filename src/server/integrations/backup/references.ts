@@ -27,7 +27,7 @@ export async function backUpReferences(
 
 /** Records go last, as when a reference is installed. Their paths into the old home are turned to the new one. */
 export async function restoreReferences(archive: Archive, home: string): Promise<void> {
-  const names = archive.namesIn(PART).sort((a, b) => Number(isRecord(a)) - Number(isRecord(b)));
+  const names = [...archive.namesIn(PART)].sort((a, b) => Number(isRecord(a)) - Number(isRecord(b)));
   const opening = (base: string) => JSON.stringify(`${join(base, PART)}/`).slice(0, -1);
   for (const name of names) {
     const from = archive.pathOf(`${PART}/${name}`);

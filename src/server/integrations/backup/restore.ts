@@ -1,8 +1,7 @@
 import { mkdir } from 'node:fs/promises';
-import pLimit from 'p-limit';
 import { InputError } from '../../../core/errors.js';
 import type { Config } from '../../platform/config.js';
-import { Archive, FILES_AT_ONCE } from '../../platform/database/archive/archive.js';
+import { Archive, forEachFile } from '../../platform/database/archive/archive.js';
 import { contentsOf } from '../../platform/database/archive/dump.js';
 import { runChange } from '../../platform/database/change.js';
 import { loadContents } from '../../platform/database/load.js';
@@ -41,21 +40,22 @@ async function restoreStorage(config: Config, archive: Archive, options: Restore
   try {
     const marker = await storage.list(MARKERS_PREFIX)[Symbol.asyncIterator]().next();
     if (!marker.done && !options.mayReuseStorage) throw new InputError('backup:storageInUse');
-    const keys = archive.namesIn('storage');
+    let all = 0;
+    for (const _ of archive.namesIn('storage')) all += 1;
     let done = 0;
     const restore = async (key: string) => {
       options.signal?.throwIfAborted();
       await storage.copyIn(key, archive.pathOf(`storage/${key}`));
-      options.onProgress?.(++done, keys.length);
+      options.onProgress?.(++done, all);
     };
     // The marker last, so that a restore that was cut short can simply be run again.
-    const isMarker = (key: string) => key.startsWith(`${MARKERS_PREFIX}/`);
-    await pLimit(FILES_AT_ONCE).map(
-      keys.filter((key) => !isMarker(key)),
-      restore,
-    );
+    const markers: string[] = [];
+    await forEachFile(archive.namesIn('storage'), async (key) => {
+      if (key.startsWith(`${MARKERS_PREFIX}/`)) markers.push(key);
+      else await restore(key);
+    });
     await restoreReferences(archive, config.home);
-    for (const key of keys.filter(isMarker)) await restore(key);
+    for (const key of markers) await restore(key);
   } finally {
     storage.close();
   }

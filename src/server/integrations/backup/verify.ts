@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import { setTimeout as delay } from 'node:timers/promises';
-import pLimit from 'p-limit';
 import { errorCode } from '../../../core/errors.js';
 import type { Config } from '../../platform/config.js';
-import { FILES_AT_ONCE } from '../../platform/database/archive/archive.js';
+import { forEachFile } from '../../platform/database/archive/archive.js';
+import { LargeMap } from '../../platform/database/archive/large-map.js';
 import type { Storage } from '../../platform/storage/storage.js';
 import { readInstallation, SETTLE_MS } from './installation.js';
 import { differs, Inventory } from './inventory.js';
@@ -43,22 +43,21 @@ async function checksumOf(storage: Storage, key: string, signal?: AbortSignal): 
 }
 
 async function compare(storage: Storage, inventory: Inventory, options: VerifyOptions): Promise<Findings> {
-  const keys = inventory.requiredKeys();
   const found: Findings = {
-    files: keys.length,
+    files: inventory.requiredCount,
     compared: 0,
     links: inventory.links,
     missing: [],
     changed: [],
     orphaned: [],
   };
-  const sizes = new Map<string, number>();
+  const sizes = new LargeMap<number>();
   for await (const { key, size } of storage.list()) {
     if (inventory.isOrphan(key)) found.orphaned.push(key);
     else sizes.set(key, size);
   }
   let done = 0;
-  await pLimit(FILES_AT_ONCE).map(keys, async (key) => {
+  await forEachFile(inventory.requiredKeys(), async (key) => {
     options.signal?.throwIfAborted();
     const expected = inventory.expected(key);
     const size = sizes.get(key);
@@ -67,7 +66,7 @@ async function compare(storage: Storage, inventory: Inventory, options: VerifyOp
     if (sha256) found.compared += 1;
     if (size === undefined || sha256 === null) found.missing.push(key);
     else if (differs(expected, { size, sha256 })) found.changed.push(key);
-    options.onProgress?.(++done, keys.length);
+    options.onProgress?.(++done, found.files);
   });
   return found;
 }

@@ -1,17 +1,17 @@
 // A backup's folder: `database/<table>.jsonl.gz`, `storage/<key>`, `references/`, `manifest.json` and `SHA256SUMS`.
 import { createHash } from 'node:crypto';
 import { createWriteStream } from 'node:fs';
-import { link, mkdir, open, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { link, mkdir, open, readdir, readFile, rename, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
-import pLimit from 'p-limit';
 import { z } from 'zod';
 import { errorCode, InputError, VaryaError } from '../../../../core/errors.js';
 import { sha256OfFile } from '../../../../core/node/checksum.js';
 import { checkedKey } from '../../storage/storage.js';
+import { LargeMap } from './large-map.js';
 
-export const FILES_AT_ONCE = 4;
+const FILES_AT_ONCE = 4;
 export const FORMAT = 1;
 const MANIFEST = 'manifest.json';
 /** Written last, so a backup without it was cut short. `sha256sum -c` reads it too. */
@@ -32,13 +32,23 @@ const manifestSchema = z.object({
 });
 export type Manifest = z.output<typeof manifestSchema>;
 
+/** A few at a time, each taken only when its turn comes. A failure is thrown once those under way have ended. */
+export async function forEachFile<Item>(items: Generator<Item>, work: (item: Item) => Promise<void>): Promise<void> {
+  // A worker that throws ends the generator, and with it the others.
+  const worker = async () => {
+    for (const item of items) await work(item);
+  };
+  const outcomes = await Promise.allSettled(Array.from({ length: FILES_AT_ONCE }, worker));
+  for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
+}
+
 export interface Written {
   sha256: string;
   size: number;
 }
 
 export class ArchiveWriter {
-  readonly written = new Map<string, Written>();
+  readonly written = new LargeMap<Written>();
 
   private constructor(readonly folder: string) {}
 
@@ -96,11 +106,14 @@ export class ArchiveWriter {
     const whole: Manifest = { format: FORMAT, ...manifest, files: this.written.size + 1 };
     await this.write(MANIFEST, Readable.from([Buffer.from(`${JSON.stringify(whole, null, 2)}\n`)]));
     const draft = join(this.folder, `${SUMS}.new`);
-    const lines = [...this.written].map(([name, { sha256 }]) => `${sha256}  ${name}\n`);
-    await writeFile(draft, lines, { mode: 0o600, flush: true });
+    await pipeline(this.lines(), createWriteStream(draft, { mode: 0o600, flush: true }));
     await rename(draft, join(this.folder, SUMS));
     const folder = await open(this.folder);
     await folder.sync().finally(() => folder.close());
+  }
+
+  private *lines(): Generator<string> {
+    for (const [name, { sha256 }] of this.written.entries()) yield `${sha256}  ${name}\n`;
   }
 
   /** Never writes through a name that is there, which may be a link into another backup. */
@@ -116,11 +129,11 @@ export class Archive {
   private constructor(
     readonly folder: string,
     readonly manifest: Manifest,
-    readonly sums: Map<string, string>,
+    readonly sums: LargeMap<string>,
   ) {}
 
   static async open(folder: string): Promise<Archive> {
-    const sums = new Map<string, string>();
+    const sums = new LargeMap<string>();
     const list = await open(join(folder, SUMS)).catch((error: unknown) => {
       throw ['ENOENT', 'ENOTDIR'].includes(errorCode(error) ?? '')
         ? new InputError('backup:notOne', { folder })
@@ -141,16 +154,14 @@ export class Archive {
   }
 
   /** The names under one of its folders, without that folder. */
-  namesIn(part: string): string[] {
-    return [...this.sums.keys()].flatMap((name) =>
-      name.startsWith(`${part}/`) ? name.slice(part.length + 1) : [],
-    );
+  *namesIn(part: string): Generator<string> {
+    for (const name of this.sums.keys()) if (name.startsWith(`${part}/`)) yield name.slice(part.length + 1);
   }
 
   /** Reads every byte. */
   async requireIntact(signal?: AbortSignal): Promise<void> {
     const faulty: string[] = [];
-    await pLimit(FILES_AT_ONCE).map(this.sums, async ([name, sha256]) => {
+    await forEachFile(this.sums.entries(), async ([name, sha256]) => {
       signal?.throwIfAborted();
       if ((await sha256OfFile(this.pathOf(name), signal).catch(() => null)) !== sha256) faulty.push(name);
     });

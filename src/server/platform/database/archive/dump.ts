@@ -14,7 +14,7 @@ const ignore = () => undefined;
 export type DumpFacts = Pick<Manifest, 'varya' | 'created' | 'migrations' | 'lastIds'>;
 
 export const dumpedTables = (archive: Archive): string[] =>
-  archive.namesIn('database').map((name) => name.replace(/\.jsonl\.gz$/, ''));
+  [...archive.namesIn('database')].map((name) => name.replace(/\.jsonl\.gz$/, ''));
 
 export async function dumpTable(
   archive: ArchiveWriter,
