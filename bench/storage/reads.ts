@@ -62,10 +62,18 @@ async function copied(folder: string, records: string[], copies: number) {
   return { fasta, bam, length: bases.length };
 }
 
-async function compareImport(folder: string, { fasta, bam }: { fasta: string; bam: string }): Promise<string> {
+async function compareImport(
+  folder: string,
+  { fasta, bam }: { fasta: string; bam: string },
+): Promise<string> {
   const [resultFolder, scratchFolder] = [newFolder(folder, 'result'), newFolder(folder, 'scratch')];
   const context = { resultFolder, scratchFolder, log() {}, onStage() {} } as unknown as JobContext;
-  const job = { sample: { name: 'a' }, method: 'zond', threads: 1, panel: { preprocessing: {} } } as AnalysisJob;
+  const job = {
+    sample: { name: 'a' },
+    method: 'zond',
+    threads: 1,
+    panel: { preprocessing: {} },
+  } as AnalysisJob;
   const genome = await openGenome(fasta);
   const file = { path: bam, name: 'given.bam', sha256: '' };
   const ours = await cpuOf(async () => {
@@ -94,14 +102,21 @@ async function measureRanges(folder: string, fasta: string, length: number): Pro
     let fetched = 0;
     const counted = async (path: string) => {
       const file = await localFile(path);
-      return { ...file, open: (start: number, end: number) => ((fetched += end - start), file.open(start, end)) };
+      return {
+        ...file,
+        open: (start: number, end: number) => ((fetched += end - start), file.open(start, end)),
+      };
     };
     const path = join(folder, `reads.${format}`);
     const files = { reads: await counted(path), index: await counted(`${path}.${index}`) };
     const cpu = await cpuOf(async () =>
       buffer((await openAlignments({ ...files, fasta: format === 'cram' ? fasta : undefined }))(windows)),
     );
-    printRow(`${SITES} places of the ${format}`, cpu, `${megabytes(fetched)} of ${megabytes(files.reads.size)}`);
+    printRow(
+      `${SITES} places of the ${format}`,
+      cpu,
+      `${megabytes(fetched)} of ${megabytes(files.reads.size)}`,
+    );
   }
 }
 
@@ -122,7 +137,9 @@ export async function measureReads(top: string): Promise<void> {
     console.log(`\n${records.length * copies} reads: work, CPU, bytes written or fetched`);
     for (const [name, format] of copies > 1 ? Object.entries(FORMATS) : []) {
       const output = join(folder, 'output');
-      const cpu = await cpuOf(() => samtools('view', '-T', given.fasta, '-O', format, '-o', output, given.bam));
+      const cpu = await cpuOf(() =>
+        samtools('view', '-T', given.fasta, '-O', format, '-o', output, given.bam),
+      );
       printRow(name, cpu, megabytes(statSync(output).size));
     }
     await measureRanges(await compareImport(folder, given), given.fasta, given.length);

@@ -23,7 +23,7 @@ const AREAS = [
   [/^(POST|DELETE) rule-sets\//, ['admin']],
   [/^\w+ (local\/|files\/link)/, []],
   [
-    /^(GET audit\/|PATCH setups\/settings|\w+ setups\/start|POST setups\/storage-check|\w+ webhooks\/|POST .*untie-sso)/,
+    /^(GET audit\/|GET disk\/retention\/preview|PATCH disk\/|PATCH setups\/settings|\w+ setups\/start|POST setups\/storage-check|\w+ webhooks\/|POST .*untie-sso)/,
     ['admin'],
   ],
   [/^\w+ (users\/(users|organizations)|validation|panels\/design)\//, ['support', 'admin']],

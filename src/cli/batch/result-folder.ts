@@ -38,7 +38,8 @@ async function readJson<Content>(folder: string, name: string): Promise<Content 
 
 /** Reads that were asked for and are gone are told of, and do not keep the rest from being written. */
 function readsWanted({ say, t }: Connected, sample: Sample, { bam, cram }: FolderOptions): string[] {
-  const named = (format: string) => sample.result?.files.filter((name) => name.startsWith(`reads.${format}`)) ?? [];
+  const named = (format: string) =>
+    sample.result?.files.filter((name) => name.startsWith(`reads.${format}`)) ?? [];
   const removed = removedReadsNotice(sample, t);
   if ((bam || cram) && removed) say(removed);
   // An earlier release stored only a BAM.

@@ -22,9 +22,16 @@ export type SeriesPoint = z.output<typeof pointSchema>;
 
 export const seriesSchema = z.object({
   /** The earliest first. `date` is that of collection, else of receipt, else the day on which the sample was created. */
-  samples: z.array(z.object({ id, name: z.string(), date: z.iso.date(), material: z.string().nullable(),
- /** When its reads were removed, so that nothing new can be counted in it. */
- reads_removed: moment.optional() })),
+  samples: z.array(
+    z.object({
+      id,
+      name: z.string(),
+      date: z.iso.date(),
+      material: z.string().nullable(),
+      /** When its reads were removed, so that nothing new can be counted in it. */
+      reads_removed: moment.optional(),
+    }),
+  ),
   variants: z.array(
     z.object({
       id: z.string(),

@@ -17,7 +17,7 @@ import {
 export const CRAM_FILES = { reads: 'reads.cram', index: 'reads.cram.crai' } as const;
 
 /**
- * Version 3.1 is a draft to the oldest samtools that Varya runs. Higher levels cost far more CPU than they save bytes,
+ * Version 3.1 is a draft to the oldest samtools that Varya runs. Higher levels add more CPU than they save bytes,
  * and a slice is the least that a pileup must fetch and decode: see `npm run bench:storage`. MD and NM are kept as
  * they came, since the aligner may have seen a masked reference.
  */

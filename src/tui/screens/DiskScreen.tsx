@@ -49,7 +49,12 @@ export function DiskScreen(): ReactNode {
       ]}
       footnote={() => retention && describeRetention(retention.days, t)}
       bindings={() => [
-        { keys: ['e'], label: 'disk:retention.key', isHinted: true, run: () => act(() => setRetention(environment)) },
+        {
+          keys: ['e'],
+          label: 'disk:retention.key',
+          isHinted: true,
+          run: () => act(() => setRetention(environment)),
+        },
       ]}
     />
   );

@@ -86,7 +86,8 @@ export function SamplesScreen({ project }: { project: Project }): ReactNode {
         (sample && (oldCaseNotice(sample, t) ?? pairNotice(sample, t))) ??
         (sample?.waiting_result
           ? `* ${t('review:waiting.short')}`
-          : sample && (knownFaultsAdvice(sample, t) ?? liftNotice(sample, t) ?? removedReadsNotice(sample, t)))
+          : sample &&
+            (knownFaultsAdvice(sample, t) ?? liftNotice(sample, t) ?? removedReadsNotice(sample, t)))
       }
       bindings={(sample) => [
         {

@@ -14,7 +14,11 @@ it.each([
   ['nothing of an open tumour’s normal', [open(1, { normal_id: 2 }), closed(2), closed(3)], [3]],
   [
     'nothing of the same patient, who is another in another project',
-    [open(1, { patient_id: 'P' }), closed(2, { patient_id: 'P' }), closed(3, { patient_id: 'P', project_id: 2 })],
+    [
+      open(1, { patient_id: 'P' }),
+      closed(2, { patient_id: 'P' }),
+      closed(3, { patient_id: 'P', project_id: 2 }),
+    ],
     [3],
   ],
   ['the reads of a family that is wholly closed', [closed(1, { father_id: 2 }), closed(2)], [1, 2]],
@@ -24,5 +28,6 @@ it.each([
 
 it('takes a period only as whole days, or for ever', () => {
   expect([' 730 ', 'Forever', 'бессрочно'].map(parseKeptDays)).toEqual([730, null, null]);
-  for (const text of ['', '0', '-1', '1.5', '2 years', '1e3', '99999']) expect(() => parseKeptDays(text)).toThrow();
+  for (const text of ['', '0', '-1', '1.5', '2 years', '1e3', '99999'])
+    expect(() => parseKeptDays(text)).toThrow();
 });

@@ -11,6 +11,7 @@ import { scratch } from '../../support/files.js';
 import { bytesOf } from '../../support/reports.js';
 import { analyse, demo, registerDemo, startAnalysis, testServer, upload } from '../../support/server.js';
 import { signWithReasons } from '../../support/signing.js';
+import { CLEAR, openTerminal } from '../../support/terminal.js';
 
 let server, api, signer, project, father, child, place, uploadBytes;
 const varya = (...args) => varyaHere(args, { home: server.home });
@@ -53,7 +54,9 @@ describe('stored reads', () => {
     const { fasta } = await demo();
     const region = `${place.chrom}:${place.pos}-${place.pos}`;
     const count = async (name) =>
-      Number((await execa('samtools', ['view', '-c', '-T', fasta, join(out, 'father', name), region])).stdout);
+      Number(
+        (await execa('samtools', ['view', '-c', '-T', fasta, join(out, 'father', name), region])).stdout,
+      );
     expect(await count('reads.bam')).toBeGreaterThan(10);
     expect(await count('reads.cram')).toBe(await count('reads.bam'));
   });
@@ -67,7 +70,9 @@ describe('stored reads', () => {
   it('are read from a backup’s genome, where the home has none of its own', async () => {
     const before = await pileupOf(father);
     const folder = join(scratch(), 'backup');
-    expect(await backUp(server.services.config, folder, { references: false })).toMatchObject({ missing: [] });
+    expect(await backUp(server.services.config, folder, { references: false })).toMatchObject({
+      missing: [],
+    });
     const [genome] = (await storedKeys()).filter((key) => key.startsWith('genomes/'));
     await server.services.storage.remove(genome);
     rmSync(join(server.home, 'indexes'), { recursive: true });
@@ -82,10 +87,18 @@ describe('stored reads', () => {
     );
     const { results, total } = await api.disk.usage({});
     expect(results).toMatchObject([
-      { name: 'Ward', upload_size: uploadBytes, alignment_size: Buffer.concat(cram).length, size: total.size },
+      {
+        name: 'Ward',
+        upload_size: uploadBytes,
+        alignment_size: Buffer.concat(cram).length,
+        size: total.size,
+      },
     ]);
     expect(total.result_size).toBeGreaterThan(0);
-    expect(await (await server.user('user')).api.disk.usage({})).toMatchObject({ count: 0, total: { size: 0 } });
+    expect(await (await server.user('user')).api.disk.usage({})).toMatchObject({
+      count: 0,
+      total: { size: 0 },
+    });
   });
 });
 
@@ -94,10 +107,24 @@ describe('a period for keeping reads', () => {
     await signWithReasons(signer, father.id, 'error');
     await expireReads(later(40_000));
     expect((await varya('disk', 'keep', '30')).stderr).toContain('--yes');
-    expect((await varya('disk', 'keep', '30', '--dry-run')).stderr).toContain('No reads would be removed now');
+    expect((await varya('disk', 'keep', '30', '--dry-run')).stderr).toContain(
+      'No reads would be removed now',
+    );
     expect(await api.disk.retention({})).toEqual({ days: null });
     expect((await varya('disk', 'keep', '30', '--yes')).exitCode).toBe(0);
-    await expect(api.disk.setRetention({ days: 1, was: { days: null } })).rejects.toMatchObject({ status: 409 });
+    await expect(api.disk.setRetention({ days: 1, was: { days: null } })).rejects.toMatchObject({
+      status: 409,
+    });
+  });
+
+  it('is changed in the terminal UI after the same warning', async () => {
+    const step = openTerminal(server.owner);
+    await step('', 'Ward');
+    await step('D', /Ward +[\d.]+ \w+[^]*reads are kept: 30/);
+    await step('e', 'Days after closing');
+    await step(`${CLEAR}45\r`, /No reads would be removed[^]*days: 45/);
+    await step('j\r', 'reads are kept: 45');
+    await api.disk.setRetention({ days: 30 });
   });
 
   it('spares a closed parent while the child is open, and a file that an open sample shares', async () => {
@@ -121,7 +148,11 @@ describe('a period for keeping reads', () => {
     const before = await results();
     const { total } = await api.disk.usage({});
     const preview = await previewRetention(later(31), 30);
-    expect(preview).toMatchObject({ samples: 1, upload_size: uploadBytes, alignment_size: total.alignment_size });
+    expect(preview).toMatchObject({
+      samples: 1,
+      upload_size: uploadBytes,
+      alignment_size: total.alignment_size,
+    });
 
     vi.spyOn(server.services.storage, 'remove').mockRejectedValueOnce(new Error('The disk is away'));
     await expect(expireReads(later(31))).rejects.toThrow('away');

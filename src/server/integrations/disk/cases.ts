@@ -62,7 +62,7 @@ export async function allCases(db: Database): Promise<Case[]> {
 /** These, and all that links lead to from them. */
 export async function casesAround(db: Database, ids: number[]): Promise<Case[]> {
   const found = new Map<number, Case>();
-  for (let added = await loadCases(db, (eb) => eb('id', 'in', ids)); added.length > 0; ) {
+  for (let added = await loadCases(db, (eb) => eb('id', 'in', ids)); added.length > 0;) {
     for (const each of added) found.set(each.id, each);
     const linked = added.flatMap((each) => [each.id, ...linksOf(each)]);
     const patients = added.flatMap(({ patient_id }) => patient_id ?? []);

@@ -5,7 +5,9 @@ import type { Tables } from '../../platform/database/tables.js';
 type Use = { sample_id: number; file_id: number };
 
 /** Each sample with each file that it came from and that takes room in the storage. */
-export function storedUploads(db: Database): SelectQueryBuilder<Tables & { uses: Use }, 'files' | 'uses', object> {
+export function storedUploads(
+  db: Database,
+): SelectQueryBuilder<Tables & { uses: Use }, 'files' | 'uses', object> {
   const uses = db
     .selectFrom('sample_files')
     .select(['sample_id', 'file_id'])

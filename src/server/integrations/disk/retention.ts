@@ -31,7 +31,11 @@ async function uploadedReads(db: Database, ofSample?: number): Promise<Upload[]>
   const uses = await storedUploads(db)
     .select(['files.id', 'files.name', 'files.size', 'files.storage_key', 'uses.sample_id'])
     .$if(ofSample !== undefined, (query) =>
-      query.where('files.id', 'in', storedUploads(db).select('files.id').where('uses.sample_id', '=', ofSample!)),
+      query.where(
+        'files.id',
+        'in',
+        storedUploads(db).select('files.id').where('uses.sample_id', '=', ofSample!),
+      ),
     )
     .execute();
   const files = new Map<number, Upload>();
@@ -57,7 +61,10 @@ async function planRemoval(db: Database, cutoff: string) {
   const uploads = allUploads.filter(({ sampleIds }) => sampleIds.every((id) => due.has(id)));
   const analyses = allAnalyses.filter(({ sample_id }) => due.has(sample_id));
   const samplesOf = (files: Upload[], aligned: { sample_id: number }[]) => [
-    ...new Set([...files.flatMap(({ sampleIds }) => sampleIds), ...aligned.map(({ sample_id }) => sample_id)]),
+    ...new Set([
+      ...files.flatMap(({ sampleIds }) => sampleIds),
+      ...aligned.map(({ sample_id }) => sample_id),
+    ]),
   ];
   return {
     uploads,
@@ -93,7 +100,11 @@ async function expireSample(services: Services, sampleId: number): Promise<void>
   await db
     .updateTable('files')
     .set((eb) => ({ status: eb.ref('status') }))
-    .where('id', 'in', idsOf(uploads, ({ id }) => id))
+    .where(
+      'id',
+      'in',
+      idsOf(uploads, ({ id }) => id),
+    )
     .execute();
   const cases = await casesAround(db, [sampleId, ...uploads.flatMap(({ sampleIds }) => sampleIds)]);
   const { due } = sortCases(cases, cutoffOf(services, days));
@@ -111,10 +122,18 @@ async function expireSample(services: Services, sampleId: number): Promise<void>
     .set({ status: 'deleted', removed: now(services) })
     .where('id', 'in', [0, ...file_ids])
     .execute();
-  await removeLater(db, removed.map(({ storage_key }) => storage_key));
+  await removeLater(
+    db,
+    removed.map(({ storage_key }) => storage_key),
+  );
   await dropAlignments(services, sampleId);
   const subjects = [{ project_id, sample_id: sampleId }];
-  await recordEvent(services, { action: 'deleted', operation: 'disk.expire', subjects, details: { days, file_ids } });
+  await recordEvent(services, {
+    action: 'deleted',
+    operation: 'disk.expire',
+    subjects,
+    details: { days, file_ids },
+  });
 }
 
 export async function expireReads(services: Services, signal?: AbortSignal): Promise<void> {

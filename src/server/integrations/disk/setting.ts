@@ -26,7 +26,11 @@ export function setKeptDays(
       .execute();
     const current = { days: await readKeptDays(db) };
     const { days } = { ...current, ...changedFields(current, edits, was) };
-    await db.updateTable('settings').set({ value: JSON.stringify(days) }).where('name', '=', name).execute();
+    await db
+      .updateTable('settings')
+      .set({ value: JSON.stringify(days) })
+      .where('name', '=', name)
+      .execute();
     return { days };
   });
 }

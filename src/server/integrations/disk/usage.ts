@@ -43,7 +43,8 @@ export async function listUsage(
   const { db } = context;
   const unmeasured = await awaitSizes(context);
   const { uploads, analyses, runs } = sumsByProject(db);
-  const [upload, alignment] = [orZero('uploads.bytes'), orZero('analysed.reads')];
+  const upload = orZero('uploads.bytes');
+  const alignment = orZero('analysed.reads');
   const result = sql<number>`${orZero('analysed.bytes')} + ${orZero('runs.bytes')}`;
   const projects = visibleProjects(context)
     .leftJoin(uploads.as('uploads'), 'uploads.project_id', 'projects.id')
@@ -72,8 +73,6 @@ export async function listUsage(
       size: 'size',
     },
   );
-  const total = await listed
-    .select(DISK_PARTS.map((part) => sumOf(part).as(part)))
-    .executeTakeFirstOrThrow();
+  const total = await listed.select(DISK_PARTS.map((part) => sumOf(part).as(part))).executeTakeFirstOrThrow();
   return { count, results: rows.map(({ folded: _folded, ...row }) => row), total, unmeasured };
 }

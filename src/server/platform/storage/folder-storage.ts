@@ -57,7 +57,10 @@ export class FolderStorage implements Storage {
   }
 
   async read(key: string, range?: { start: number; end: number }): Promise<Readable> {
-    return (await open(this.pathOf(key))).createReadStream({ ...range, highWaterMark: READ_BYTES });
+    const file = await open(this.pathOf(key));
+    // A large buffer for each of a backup's many small files costs more than reading them.
+    const highWaterMark = Math.min(READ_BYTES, (await file.stat()).size + 1);
+    return file.createReadStream({ ...range, highWaterMark });
   }
 
   localPath(key: string): Promise<string> {

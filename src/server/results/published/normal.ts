@@ -2,7 +2,14 @@
 import type { SampleRow } from '../../laboratory/access/samples.js';
 import type { Database } from '../../platform/database/open.js';
 import { idsOf } from '../../platform/database/paging.js';
-import { loadResult, storedReadsOf, type Result, type StoredReads, loadResults, readsRemovedOf } from './results.js';
+import {
+  loadResult,
+  storedReadsOf,
+  type Result,
+  type StoredReads,
+  loadResults,
+  readsRemovedOf,
+} from './results.js';
 
 /** A matched normal's aligned reads. */
 export type StoredNormal = StoredReads & { sampleId: number; name: string };
@@ -44,10 +51,16 @@ export async function normalResultOf(db: Database, { analysis }: Result): Promis
 }
 
 /** By the normal's id: when its aligned reads were removed. */
-export async function removalsOfNormals(db: Database, tumours: SampleRow[]): Promise<Map<number | null, string | null>> {
+export async function removalsOfNormals(
+  db: Database,
+  tumours: SampleRow[],
+): Promise<Map<number | null, string | null>> {
   const ids = tumours.flatMap(({ normal_id }) => normal_id ?? []);
   if (ids.length === 0) return new Map();
   const normals = await db.selectFrom('samples').select('annotation_run_id').where('id', 'in', ids).execute();
-  const results = await loadResults(db, idsOf(normals, (normal) => normal.annotation_run_id));
+  const results = await loadResults(
+    db,
+    idsOf(normals, (normal) => normal.annotation_run_id),
+  );
   return new Map([...results.values()].map((result) => [result.analysis.sample_id, readsRemovedOf(result)]));
 }

@@ -10,7 +10,12 @@ import { referenceOf, withAnnotator } from '../../results/genes/annotators.js';
 import { derivedKey, ensureDerived } from '../../results/parquet/derived.js';
 import { readParquet } from '../../results/parquet/duckdb.js';
 import { Parameters } from '../../results/parquet/engine.js';
-import { storedReadsOf, type AnalysedSample, type Result, readsRemovedOf } from '../../results/published/results.js';
+import {
+  storedReadsOf,
+  type AnalysedSample,
+  type Result,
+  readsRemovedOf,
+} from '../../results/published/results.js';
 import { openStoredReads } from '../../results/stored-reads/open.js';
 import { parquetPath } from '../../results/variants/variant-view.js';
 import { eventGenotypes, isEventSql } from './event-genotypes.js';
@@ -94,7 +99,9 @@ async function genotypesAt(
         depth: read_depth,
       };
     // With those reads gone, only the count of a single base is beyond doubt.
-    const isUnproven = counters.isOwnRemoved ? site.ref.length + site.alt.length > 2 : own.get(site)?.alt === 0;
+    const isUnproven = counters.isOwnRemoved
+      ? site.ref.length + site.alt.length > 2
+      : own.get(site)?.alt === 0;
     const counted = byReads(site) === 'ref' && isUnproven ? 'no_call' : byReads(site);
     const isDoubted = is_called && (counted === 'ref' || counted === 'no_call');
     const support = isDoubted ? undefined : theirs.get(site);

@@ -21,7 +21,9 @@ async function editRetention(was: { days: number | null }): Promise<void> {
     title: t('disk:retention.edit'),
     action: t('disk:retention.next'),
     success: null,
-    fields: [{ name: 'days', label: t('disk:retention.days'), type: 'number', help: t('disk:retention.help') }],
+    fields: [
+      { name: 'days', label: t('disk:retention.days'), type: 'number', help: t('disk:retention.help') },
+    ],
     initial: was,
     schema: disk.retention.output,
     submit: async ({ days }) => ({
@@ -46,7 +48,9 @@ export function DiskScreen(): ReactNode {
   const { language } = useLanguage();
   const isAdmin = useSession()?.role === 'admin';
   const { data: retention } = useCall(api.disk.retention, {});
-  const { list, query } = useList(api.disk.usage, undefined, { isChanging: ({ unmeasured }) => unmeasured > 0 });
+  const { list, query } = useList(api.disk.usage, undefined, {
+    isChanging: ({ unmeasured }) => unmeasured > 0,
+  });
   const { total, unmeasured = 0 } = query.data ?? {};
   const sizes = DISK_PARTS.map((field): Column<ProjectUse> => ({
     field,

@@ -29,7 +29,9 @@ async function settingsFor(
   const hasReads = ({ result }: Sample) => result?.files.includes('reads.bam');
   const normals =
     sample.normal_id === null ? [] : (await api.samples.list({ ids: [sample.normal_id] })).results;
-  const bare = relatives.filter(({ role, has_reads }) => isParentRole(role) && !has_reads).map(({ id }) => id);
+  const bare = relatives
+    .filter(({ role, has_reads }) => isParentRole(role) && !has_reads)
+    .map(({ id }) => id);
   const parents = bare.length === 0 ? [] : (await api.samples.list({ ids: bare })).results;
   onRemovals([...normals, ...parents].flatMap((each) => removedReadsNotice(each, t) ?? []));
   const people = [
@@ -106,8 +108,8 @@ export default function GenomeBrowser({ sample, row }: { sample: Sample; row: Pl
   const [removals, setRemovals] = useState<string[]>([]);
   useEffect(() => {
     const holder = frame.current!.appendChild(document.createElement('div'));
-    const opening: Promise<Browser> = settingsFor(subject.sample, subject.row, subject.t, setRemovals).then((settings) =>
-      igv.createBrowser(holder, settings),
+    const opening: Promise<Browser> = settingsFor(subject.sample, subject.row, subject.t, setRemovals).then(
+      (settings) => igv.createBrowser(holder, settings),
     );
     opening.then(
       () => {

@@ -33,7 +33,10 @@ const manifestSchema = z.object({
 export type Manifest = z.output<typeof manifestSchema>;
 
 /** A few at a time, each taken only when its turn comes. A failure is thrown once those under way have ended. */
-export async function forEachFile<Item>(items: Generator<Item>, work: (item: Item) => Promise<void>): Promise<void> {
+export async function forEachFile<Item>(
+  items: Generator<Item>,
+  work: (item: Item) => Promise<void>,
+): Promise<void> {
   // A worker that throws ends the generator, and with it the others.
   const worker = async () => {
     for (const item of items) await work(item);

@@ -37,7 +37,8 @@ export class LargeMap<Value> {
 
   set(key: string, value: Value): void {
     if (!this.has(key)) this.size += 1;
-    if (this.first.has(key) || (!this.overflow && this.first.size < this.inMemory)) this.first.set(key, value);
+    if (this.first.has(key) || (!this.overflow && this.first.size < this.inMemory))
+      this.first.set(key, value);
     else (this.overflow ??= openOverflow()).set.run(key, JSON.stringify(value));
   }
 
@@ -50,7 +51,7 @@ export class LargeMap<Value> {
   /** In no order. The entry that was just given may be deleted. */
   *entries(): Generator<[string, Value]> {
     yield* this.first;
-    for (let last = ''; this.overflow; ) {
+    for (let last = ''; this.overflow;) {
       const rows = this.overflow.after.all(last) as [string, string][];
       if (rows.length === 0) return;
       for (const [key, value] of rows) yield [key, JSON.parse(value) as Value];
