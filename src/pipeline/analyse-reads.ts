@@ -19,12 +19,18 @@ import { withSteps } from './steps/open.js';
 import { once } from './steps/steps.js';
 
 /** From FASTQ, BAM or CRAM to reads.bam, calls.vcf.gz and their quality. Whatever can be checked cheaply is checked first. */
-export async function analyseReads(job: AnalysisJob, genome: Genome, outer: JobContext): Promise<Qc> {
+export async function analyseReads(
+  job: AnalysisJob,
+  genome: Genome,
+  outer: JobContext,
+): Promise<{ qc: Qc; started: string }> {
+  const ownStart = new Date().toISOString();
   const { input } = job;
   const callers = chooseCallers(job);
   const regions = await placePanel(job, genome, outer);
   const lanes = input.kind === 'fastq' ? await openLanes(job, input.readSets) : [];
   const context = await withSteps(job, await requireFitPrograms(outer.signal), outer);
+  const started = await once({ name: 'start' }, context, () => Promise.resolve(ownStart));
   const fasta = await prepareFasta(job.reference, context);
   const primers = regions.primers && join(context.scratchFolder, 'primers.bed');
   if (primers) await writeFile(primers, formatBed(regions.primers ?? []));
@@ -37,9 +43,10 @@ export async function analyseReads(job: AnalysisJob, genome: Genome, outer: JobC
   );
   const calling = await callReads(job, { ...regions, fasta, genome }, callers, context);
   context.onStage('qc');
-  return once({ name: 'qc', title: 'quality and coverage' }, context, (context) =>
+  const qc = await once({ name: 'qc', title: 'quality and coverage' }, context, (context) =>
     measureQuality(job, context, { ...alignment, ...calling, fasta }),
   );
+  return { qc, started };
 }
 
 /** From reads.bam to calls.vcf.gz. */

@@ -14,6 +14,7 @@ import { measureQuality } from './qc/measure.js';
 
 interface Analysed {
   qc: Qc;
+  started?: string;
   imported?: ImportedScope;
   /** Of a VCF's panel. */
   targets?: BedRegion[];
@@ -39,10 +40,6 @@ const analyseVcf: Analysis = async (job, genome, context, lifting) => {
   };
 };
 
-const analyseWithReads: Analysis = async (job, genome, context) => ({
-  qc: await analyseReads(job, genome, context),
-});
-
 /** One analysis, up to annotation. Its provenance is written last, so a folder without that is unfinished. */
 export async function analyse(job: AnalysisJob, outer: JobContext): Promise<{ qc: Qc }> {
   const { context, writeProvenance } = recordProvenance(job, outer);
@@ -51,9 +48,9 @@ export async function analyse(job: AnalysisJob, outer: JobContext): Promise<{ qc
   try {
     const lifting = await Lifting.start(job, genome, context);
     const placed = withLiftedPanel(job, context.resultFolder);
-    const analysis = job.input.kind === 'vcf' ? analyseVcf : analyseWithReads;
-    const { qc, imported, targets = [] } = await analysis(placed, genome, context, lifting);
-    await writeProvenance({ imported, lift: await lifting?.finish(targets) });
+    const analysis: Analysis = job.input.kind === 'vcf' ? analyseVcf : analyseReads;
+    const { qc, started, imported, targets = [] } = await analysis(placed, genome, context, lifting);
+    await writeProvenance({ started, imported, lift: await lifting?.finish(targets) });
     return { qc };
   } finally {
     genome.close();

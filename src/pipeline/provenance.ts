@@ -73,16 +73,17 @@ export function recordCommands(outer: JobContext): {
   return { context, ran };
 }
 
-type Found = Pick<Provenance, 'imported' | 'lift'>;
+/** `started` is given by an analysis that an earlier worker may have begun. */
+type Found = Pick<Provenance, 'imported' | 'lift'> & { started?: string };
 
 export function recordProvenance(
   job: AnalysisJob,
   outer: JobContext,
 ): { context: RecordingContext; writeProvenance(found?: Found): Promise<void> } {
-  const started = new Date().toISOString();
+  const ownStart = new Date().toISOString();
   const { context, ran } = recordCommands(outer);
 
-  async function writeProvenance(found: Found = {}): Promise<void> {
+  async function writeProvenance({ started = ownStart, ...found }: Found = {}): Promise<void> {
     const { sample, type, method, profile, threads, reference } = job;
     const { targets, primers, hotspots, ...panel } = job.panel;
     const { programs, commands } = await ran();

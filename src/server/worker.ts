@@ -24,7 +24,7 @@ useLocaleFiles();
 const stop = new AbortController();
 process.on('SIGTERM', () => stop.abort());
 if (tie === '--tied-to-stdin') {
-  // The server is gone, and the next one starts the job afresh. Nothing of this attempt may go on beside it.
+  // The server is gone, and the next one makes a new attempt. Nothing of this attempt may go on beside it.
   process.stdin.on('end', () => process.kill(-process.pid, 'SIGKILL')).resume();
 }
 

@@ -91,16 +91,23 @@ describe('an analysis in steps', () => {
 
   it('keeps no second copy of the reads, and no piece of a finished step', () => {
     expect(whole.passed).toHaveLength(variants.length);
-    expect(readdirSync(stepsIn(folder))).toEqual(['align', 'call', 'qc']);
+    expect(readdirSync(stepsIn(folder))).toEqual(['align', 'call', 'qc', 'start']);
     expect(statSync(join(stepsIn(folder), 'align/reads.bam')).ino).toBe(
       statSync(whole.result('reads.bam')).ino,
     );
   });
 
   it('gives every record and every file the same from several jobs', async () => {
-    const { steps, run } = await scattered(recipe, { folder: scratch(), maxParts: 2 });
+    const keeping = { folder: scratch(), maxParts: 2 };
+    const { steps, run } = await scattered(recipe, keeping);
     expect(steps).toEqual(['align', 'align', 'call', 'call']);
     expect(await contentOf(run)).toEqual(expected);
+
+    // An attempt that only has the result left to store still tells all that the parts did, and since when.
+    const last = worker({ ...keeping, attempt: 2 });
+    const startOf = ({ result }) => JSON.parse(readFileSync(result('provenance.json'), 'utf8')).started;
+    expect(startOf(await lab.analyse(recipe, last))).toBe(startOf(run));
+    expect(last.lines.join('\n')).toMatch(/Aligning L1_R1[^]*Aligning L2_R1[^]*Variants: /);
   });
 
   it('does so with the other aligner too', async () => {

@@ -13,7 +13,10 @@ export interface Steps {
   digest: string;
 }
 
-export type StepContext = JobContext & Pick<RunOptions, 'onCommand'>;
+export interface StepContext extends JobContext, Pick<RunOptions, 'onCommand'> {
+  /** Adds a line to the records of the steps under way, and not to the log. */
+  note?(line: string): void;
+}
 
 /** A step named `call.plan` is a piece of `call`, and is dropped when that is finished. */
 export interface Step {
@@ -35,6 +38,10 @@ export function noting(outer: StepContext): {
     log(line) {
       lines.push(line);
       outer.log(line);
+    },
+    note(line) {
+      lines.push(line);
+      outer.note?.(line);
     },
     onCommand(pipe) {
       const text = JSON.stringify(pipe);
@@ -61,7 +68,7 @@ export async function takeOver<Value>(
   if (attempt !== context.keeping?.attempt && !context.keeping?.part) {
     if (title) context.log(`Taken over from attempt ${attempt}: ${title}.`);
     for (const line of lines) context.log(line);
-  }
+  } else for (const line of lines) context.note?.(line);
   return value;
 }
 

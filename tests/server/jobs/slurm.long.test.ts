@@ -151,16 +151,24 @@ describe.runIf(SLURM_NODE)('a real one-node Slurm', () => {
       await vi.waitUntil(() => lab.jobFolders().length === 0, SOON);
     });
 
-    it('stops every part on a cancel, and keeps nothing', async () => {
-      const lab = await serve(SCATTERING);
-      const sample = await newSample(lab);
-      const task = await startAnalysis(lab.owner, sample);
-      const part = await firstPart(lab.owner, sample);
-      await lab.owner.api.jobs.cancel({ id: task.id });
-      expect(await waitForTask(lab.owner, task)).toMatchObject({ attempt: 1, error: { kind: 'cancelled' } });
-      expect(await stateOf(part)).toBe('CANCELLED');
-      expect((await logOf(lab.owner, sample)).match(/Submitted to Slurm/g)).toHaveLength(2);
-      await vi.waitUntil(() => lab.jobFolders().length === 0, SOON);
+    it('stops every part on a cancel, or when one is cancelled from outside, and keeps nothing', async () => {
+      // Only the first job is released, so the parts are still there to be stopped.
+      const lab = await serve({ ...SLURM, VARYA_SLURM_MAX_PARTS: '2', VARYA_SLURM_OPTIONS: '--hold' });
+      for (const isFromOutside of [false, true]) {
+        const sample = await newSample(lab);
+        const task = await startAnalysis(lab.owner, sample);
+        await scontrol('release', await slurmId(lab.owner, sample));
+        const submitted = async () => (await logOf(lab.owner, sample)).match(/(?<=Slurm as job )\d+/g);
+        await vi.waitUntil(async () => (await submitted()).length === 3, SOON);
+        const [, ...parts] = await submitted();
+        await (isFromOutside ? execa('scancel', [parts[0]]) : lab.owner.api.jobs.cancel({ id: task.id }));
+        expect(await waitForTask(lab.owner, task)).toMatchObject({
+          attempt: 1,
+          error: { kind: 'cancelled' },
+        });
+        expect(await Promise.all(parts.map(stateOf))).toEqual(['CANCELLED', 'CANCELLED']);
+        await vi.waitUntil(() => lab.jobFolders().length === 0, SOON);
+      }
     });
 
     it("gives a job none of the server's secrets, cancels it, and notices a cancel from outside", async () => {
