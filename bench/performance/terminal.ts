@@ -9,6 +9,8 @@ import { duration, median, millisecondsOf, quantile, spread, type Row } from './
 import { withSample } from './queries.js';
 
 const PRESSES = 100;
+/** More than a page of rows is fetched at once, so the cursor outruns its rows. */
+const BURST_PRESSES = 300;
 const BETWEEN_PRESSES_MS = 100;
 const PATIENCE_MS = 60_000;
 
@@ -50,13 +52,20 @@ export function terminal(): Promise<Row[]> {
         await sleep(BETWEEN_PRESSES_MS);
         times.push(await millisecondsOf(() => press('j', new RegExp(` ${row}/[\\d,]{5}`))));
       }
+      // One press more or fewer would leave the cursor on another row, where the last key would show it.
+      const last = 1 + PRESSES + BURST_PRESSES;
+      const burstMs = await millisecondsOf(() =>
+        press('j'.repeat(BURST_PRESSES), new RegExp(` ${last}/[\\d,]{5}`)),
+      );
+      await sleep(500);
+      await press('k', new RegExp(` ${last - 1}/[\\d,]{5}`));
       return [
         {
           work: "A key press to a frame, in the terminal UI's table of the exome",
-          ours: `${spread(times)}, p95 ${duration(quantile(times, 0.95))}`,
+          ours: `${spread(times)}, p95 ${duration(quantile(times, 0.95))}. Of ${BURST_PRESSES} keys at once none is lost, in ${duration(burstMs)}`,
           peer: '',
-          target: 'About 50 ms',
-          holds: median(times) <= 50,
+          target: '≤ 35 ms, with no key lost',
+          holds: median(times) <= 35,
         },
       ];
     } finally {

@@ -1,5 +1,5 @@
 import { useApp } from 'ink';
-import { useCallback, useState, type ReactNode } from 'react';
+import { useCallback, useState, type ReactNode, useRef } from 'react';
 import { formatAllele } from '../core/format/variant-cell.js';
 import { translator, type Translate } from '../core/i18n/translate.js';
 import type { Preferences } from '../core/node/settings.js';
@@ -13,7 +13,7 @@ import {
   type Notice,
   type Place,
 } from './environment.js';
-import { useKeyboard } from './keyboard.js';
+import { Keyboard, type KeyHandler } from './keyboard.js';
 import { AlertsScreen } from './screens/AlertsScreen.js';
 import { CarriersScreen } from './screens/CarriersScreen.js';
 import { CoverageScreen } from './screens/CoverageScreen.js';
@@ -97,6 +97,12 @@ export function App({ host, uploads }: { host: Host; uploads: UploadQueue }): Re
     setPreferences((earlier) => ({ ...earlier, ...changed }));
     host.remember(changed);
   };
+  /** Of whoever took the keys last. */
+  const keyHandler = useRef<KeyHandler>(undefined);
+  const handPress = useCallback<KeyHandler>((press, takeText) => {
+    setNotice(undefined);
+    keyHandler.current?.(press, takeText);
+  }, []);
   const environment: Environment = {
     ...dialogs,
     client,
@@ -108,10 +114,7 @@ export function App({ host, uploads }: { host: Host; uploads: UploadQueue }): Re
     preferences,
     remember,
     breadcrumbs: breadcrumbsOf(places, t),
-    takeKeys: useKeyboard(
-      useCallback(() => setNotice(undefined), []),
-      actions > 0 && !dialogs.dialog,
-    ),
+    takeKeys: useCallback((next: KeyHandler) => void (keyHandler.current = next), []),
     act(work) {
       setActions((count) => count + 1);
       void work()
@@ -151,6 +154,7 @@ export function App({ host, uploads }: { host: Host; uploads: UploadQueue }): Re
           </ActiveContext>
         );
       })}
+      <Keyboard onPress={handPress} isWorking={actions > 0 && !dialogs.dialog} />
     </EnvironmentContext>
   );
 }

@@ -1,5 +1,5 @@
 import { useInput, type Key } from 'ink';
-import { useCallback, useEffect, useRef, useState } from 'react';
+import { useEffect, useRef, useState } from 'react';
 import type { MessageKey } from '../core/i18n/translate.js';
 
 /** A key and what it does. The hint line and the help are built from these. */
@@ -70,14 +70,18 @@ function pressesOf(input: string, key: Key): Press[] {
 /** Past this, a server that does not answer no longer holds the keys back. */
 const LONGEST_HOLD_MS = 5000;
 
+interface KeyboardProps {
+  onPress: KeyHandler;
+  isWorking: boolean;
+}
+
 /**
- * Hands the presses to whoever took the keys last, one for each frame, so that a key typed ahead meets the screen
+ * Hands on the presses, one for each frame, so that a key typed ahead meets the screen
  * that the one before it has opened. While an action `isWorking`, they wait: it may be about to ask for a text, whose
- * letters would otherwise be taken for commands. It gives the function by which to take them.
+ * letters would otherwise be taken for commands. It is a component of its own, so that a key's arrival draws nothing.
  */
-export function useKeyboard(beforePress: () => void, isWorking: boolean): (handler: KeyHandler) => void {
+export function Keyboard({ onPress, isWorking }: KeyboardProps): null {
   const waiting = useRef<Press[]>([]);
-  const handler = useRef<KeyHandler>(undefined);
   const handed = useRef(0);
   const [drawn, setDrawn] = useState(0);
   const [arrivals, setArrivals] = useState(0);
@@ -106,13 +110,12 @@ export function useKeyboard(beforePress: () => void, isWorking: boolean): (handl
     const timer = setImmediate(() => {
       const press = !isHeld && drawn === handed.current && waiting.current.shift();
       if (!press) return;
-      beforePress();
-      handler.current?.(press, takeText);
+      onPress(press, takeText);
       setDrawn(++handed.current);
     });
     return () => clearImmediate(timer);
-  }, [drawn, arrivals, isHeld, beforePress]);
-  return useCallback((next) => void (handler.current = next), []);
+  }, [drawn, arrivals, isHeld, onPress]);
+  return null;
 }
 
 export const clamp = (value: number, least: number, most: number): number =>
