@@ -13,7 +13,7 @@ import {
   statedMitochondrionLength,
   type Mitochondrion,
 } from '../../genomics/formats/vcf/mitochondrion.js';
-import { openVcf } from '../../genomics/formats/vcf/reader.js';
+import { openVcf, type Vcf } from '../../genomics/formats/vcf/reader.js';
 import type { VcfRecord } from '../../genomics/formats/vcf/record.js';
 import type { Genome } from '../../genomics/genome.js';
 import type { Lifter } from '../../genomics/lift/lifter.js';
@@ -21,6 +21,7 @@ import { onReferenceBuild, type PlacedVcf } from '../../genomics/lift/vcf.js';
 import type { Side } from '../../genomics/lift/which-build.js';
 import { matchesGenome } from '../../genomics/normalise.js';
 import { moveToRcrs } from './hg19-mitochondrion.js';
+import { columnOf, isWorthParting, type Parting } from './joint-vcf.js';
 
 export interface CallLifting {
   lifter: Lifter;
@@ -30,6 +31,8 @@ export interface CallLifting {
   /** These two are given what a lifted file holds. `onCall` says whether the call has a place. */
   onRecord?(record: VcfRecord, file: string, column: number | null): void;
   onCall(call: Call, file: string, line: number): boolean;
+  /** Whether `onRecord` learns anything from a record that the sample does not carry. */
+  heeds?(record: VcfRecord): boolean;
 }
 
 export interface PlaceOptions extends CallOptions {
@@ -38,6 +41,8 @@ export interface PlaceOptions extends CallOptions {
   onRepeats?(loci: Set<string>): void;
   /** With it, a file of the chain's other build is lifted. */
   lift?: CallLifting;
+  /** With it, a file of many samples is read once for all of them. */
+  parting?: Omit<Parting, 'isForAll'>;
 }
 
 export const REF_MISMATCH = 'ref_mismatch';
@@ -56,6 +61,18 @@ function refuseOtherBuild(header: VcfHeader, genome: Genome, file: string): void
 const isChromosome = (name: string) =>
   chromosomeLength('GRCh38', name) !== undefined || canonicalContig(name) === 'MT';
 
+function onOwnBuild(given: Vcf, file: string, options: PlaceOptions): Promise<Omit<PlacedVcf, 'close'>> {
+  const { lift, parting } = options;
+  const whole = () => onReferenceBuild(given, file, lift?.lifter, lift?.beside);
+  const column = given.header.samples.indexOf(options.column ?? '');
+  if (!parting || column < 0 || !isWorthParting(given.header, column)) return whole();
+  return columnOf(whole, column, {
+    ...parting,
+    identity: [parting.identity, lift?.beside],
+    isForAll: (record) => lift?.heeds?.(record) ?? false,
+  });
+}
+
 /**
  * A sample's calls from anybody's VCF, with the genome's contig names and otherwise as the file spells them.
  * A file of another build is lifted if there is a chain, and else refused, by its header or by its REF bases.
@@ -68,7 +85,7 @@ export async function* placeCalls(
   const file = source.name;
   const { lift } = options;
   const given = await openVcf(source);
-  let vcf: PlacedVcf = given;
+  let vcf: Omit<PlacedVcf, 'close'> = given;
   let isLifted = false;
   const proof = new BuildProof();
   const unplaced = { contigs: new Set<string>(), calls: 0, line: 0 };
@@ -128,7 +145,7 @@ export async function* placeCalls(
   }
 
   try {
-    vcf = await onReferenceBuild(given, file, lift?.lifter, lift?.beside);
+    vcf = await onOwnBuild(given, file, options);
     if (vcf.side) lift?.onSide(vcf.side);
     // Now, or earlier by `varya annotate`.
     isLifted = metaValues(vcf.header, 'liftedFrom').length > 0;
@@ -148,7 +165,7 @@ export async function* placeCalls(
     options.onRepeats?.(reader.repeats.loci);
     yield missingMates(breakends, ({ chrom, pos }) => genome.bases(chrom, pos - 1, pos));
   } finally {
-    await vcf.close();
+    await given.close();
   }
   checkBases();
   if (!vcf.side) for (const message of proof.judge(vcf.header, file, genome)) options.warn(message);

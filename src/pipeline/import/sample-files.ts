@@ -5,7 +5,7 @@ import { columnBeside, defaultSample } from '../../genomics/formats/vcf/calls.js
 import { isOfEventCaller } from '../../genomics/formats/vcf/count-events.js';
 import { readVcfHeader } from '../../genomics/formats/vcf/reader.js';
 import type { Genome } from '../../genomics/genome.js';
-import type { AnalysisInput } from '../job.js';
+import { type AnalysisInput, type AnalysisJob, type JobContext } from '../job.js';
 import type { Lifting } from '../lift/lifting.js';
 import { placeCalls, type PlaceOptions } from './place-calls.js';
 
@@ -34,10 +34,12 @@ export class SampleFiles {
   constructor(
     private readonly input: Extract<AnalysisInput, { kind: 'vcf' }>,
     private readonly sampleName: string,
+    private readonly setting: Pick<AnalysisJob, 'reference'> & Pick<JobContext, 'home' | 'signal'>,
   ) {}
 
   async *calls(genome: Genome, log: PlaceOptions['warn'], lifting?: Lifting): AsyncIterable<Call[]> {
     const { scope, input } = this;
+    const { reference, home, signal } = this.setting;
     const lift = lifting?.ofCalls();
     const warn: typeof log = (message) => {
       if (message.key === 'lift:vcf.unproven') scope.is_build_unproven = true;
@@ -54,7 +56,8 @@ export class SampleFiles {
       else if (column) this.compareNames(file.name, column, firstName);
       // A header of small variants may declare alleles that its caller never writes.
       scope.has_event_caller ||= !isFirst && isOfEventCaller(header);
-      yield* placeCalls(file, genome, { column, warn, onRepeats, lift });
+      const parting = { home, signal, identity: [file.sha256, file.name, reference] };
+      yield* placeCalls(file, genome, { column, warn, onRepeats, lift, parting });
     }
     scope.repeat_count = loci.size;
     scope.repeat_loci = loci.size > MAX_LOCI_NAMED ? [] : [...loci].sort();

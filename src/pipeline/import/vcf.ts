@@ -77,7 +77,7 @@ export async function importVcf(
   const unsorted = join(scratchFolder, 'imported.txt');
   const filters = new Set<string>();
   const warn = (message: Message) => context.log(translate('en', message));
-  const files = new SampleFiles(input, job.sample.name);
+  const files = new SampleFiles(input, job.sample.name, { ...context, reference: job.reference });
   const genome = await openGenome(job.reference.fasta.path, context);
   try {
     const placed = files.calls(genome, warn, lifting);

@@ -44,6 +44,7 @@ export class Lifting {
         if (side === 'other') ledger.openCalls();
       },
       onRecord: (record, file, column) => this.addRecord(record, file, column),
+      heeds: (record) => this.unseen.isNear(record) || infoValue(record, 'LIFT_SWAP') !== undefined,
       onCall: (call, file, line) => ledger.addCall(call, file, line),
     };
     return lift;

@@ -10,6 +10,9 @@ import type { LiftLedger } from './ledger.js';
 /** With no panel, a record as near as this shows that the gene was looked at. */
 const NEAR_BASES = 50_000;
 
+const areNear = (record: VcfRecord, allele: Allele) =>
+  Math.abs(record.pos - allele.pos) <= NEAR_BASES && canonicalContig(record.chrom) === allele.chrom;
+
 export class Unseen {
   private readonly alleles: (Allele & { name: string; isRecorded: boolean; hasNeighbour: boolean })[];
 
@@ -21,11 +24,15 @@ export class Unseen {
     }));
   }
 
+  /** Whether `add` would learn anything from it. */
+  isNear(record: VcfRecord): boolean {
+    return this.alleles.some((allele) => areNear(record, allele));
+  }
+
   /** Takes each lifted record. */
   add(record: VcfRecord): void {
     for (const allele of this.alleles) {
-      if (Math.abs(record.pos - allele.pos) > NEAR_BASES || canonicalContig(record.chrom) !== allele.chrom)
-        continue;
+      if (!areNear(record, allele)) continue;
       allele.hasNeighbour = true;
       allele.isRecorded ||= record.pos === allele.pos && infoValue(record, 'LIFT_SWAP') !== undefined;
     }

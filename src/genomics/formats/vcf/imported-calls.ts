@@ -3,6 +3,7 @@ import type { Call } from '../../../core/variants/variant.js';
 import { translocationAlt } from './breakends.js';
 import { callReader, chooseColumn, type CallOptions } from './calls.js';
 import { detectCaller, type VcfHeader } from './header.js';
+import { isLargeAllele } from './large-events.js';
 import { infoValue, numberOrNull, type VcfRecord } from './record.js';
 import { isRepeat, RepeatReader } from './repeats.js';
 
@@ -37,6 +38,16 @@ function asLargeEvent(call: Call, record: VcfRecord): Call {
   if (ref.length - alt.length <= MAX_SPELT_DELETION || infoValue(record, 'SVTYPE') !== 'DEL') return call;
   return withOuterEnds({ ...call, ref: ref[0]!, alt: '<DEL>', end: pos + ref.length - 1 }, record);
 }
+
+/** Whether only a sample whose GT has an ALT gets anything from a record. Large events and repeats have other fields. */
+export const isDecidedByGenotype = (record: VcfRecord): boolean =>
+  /^GT(:|$)/.test(record.format ?? '') &&
+  !record.format?.includes('LGT') &&
+  !record.alts.some(isLargeAllele) &&
+  !isRepeat(record);
+
+/** Of a sample's cell that begins with its GT. */
+export const isWithoutAlt = (cell: string): boolean => /^[0.](?:[/|][0.])*(?::|$)/.test(cell);
 
 export class ImportReader {
   private readonly callsOf: (record: VcfRecord) => Call[];

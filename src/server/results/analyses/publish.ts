@@ -10,6 +10,7 @@ import { setOrHold } from '../published/waiting.js';
 import type { AnalysisOutput, AnalysisPayload } from './analysis-task.js';
 import type { AnnotationOutput } from './annotation-step.js';
 import { followForgotten, queueFollowUp } from './follow-up.js';
+import { removePartedVcfs } from './parted-vcfs.js';
 import type { RedoPayload } from './redo-task.js';
 
 declare module '../../platform/events.js' {
@@ -116,7 +117,12 @@ async function publishAnalysis(services: Services, done: Done, origin: Origin): 
 
 export const analysisJob: JobKind<AnalysisPayload, AnalysisOutput> = {
   publish: (services, done) => publishAnalysis(services, done, { reads_analysis_id: null, varya: VERSION }),
-  published: announceResult,
+  async published(services, job) {
+    await announceResult(services, job);
+    await removePartedVcfs(services);
+  },
+  // After a last import that failed or was cancelled.
+  queueMissed: removePartedVcfs,
 };
 
 export const pairJob: JobKind<RedoPayload, AnalysisOutput> = {
