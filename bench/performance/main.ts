@@ -4,13 +4,14 @@ import { useLocaleFiles } from '../../src/core/node/locale-files.js';
 import { cohort } from './cohort.js';
 import { dashboard } from './dashboard.js';
 import { importing } from './import.js';
+import { joint } from './joint.js';
 import type { Row } from './measure.js';
 import { cpu, deep, panel } from './pipeline.js';
 import { crowd, exome, exporting, genome } from './queries.js';
 import { human, tenfold } from './scaling.js';
 import { terminal } from './terminal.js';
 import { umi } from './umi.js';
-import { upload } from './upload.js';
+import { upload, largeUpload } from './upload.js';
 
 const PARTS: Record<string, () => Promise<Row[]>> = {
   cpu,
@@ -18,11 +19,13 @@ const PARTS: Record<string, () => Promise<Row[]>> = {
   panel,
   umi,
   import: importing,
+  joint,
   exome,
   genome,
   cohort,
   crowd,
   upload,
+  'large-upload': largeUpload,
   export: exporting,
   dashboard,
   terminal,

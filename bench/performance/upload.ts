@@ -7,7 +7,17 @@ import { UPLOAD_WORKERS } from '../../src/core/contract/limits.js';
 import type { UploadedPart } from '../../src/core/contract/files.js';
 import { readConfig } from '../../src/server/platform/config.js';
 import { openHome, VARYA, type Laboratory } from './laboratory.js';
-import { inTurn, median, millisecondsOf, run, spread, usageOf, type Row } from './measure.js';
+import {
+  inTurn,
+  median,
+  millisecondsOf,
+  run,
+  spread,
+  usageOf,
+  type Row,
+  duration,
+  type Usage,
+} from './measure.js';
 import { inFolder } from './population.js';
 
 const FOLDER = inFolder('upload');
@@ -73,12 +83,27 @@ async function sendWithCurl({ client: { api } }: Laboratory, size: number, parts
   await api.uploads.complete({ ...target, parts: replies });
 }
 
-export async function upload(): Promise<Row[]> {
+async function withEmptyServer(work: (laboratory: Laboratory) => Promise<Row>): Promise<Row[]> {
   rmSync(FOLDER, { recursive: true, force: true });
   mkdirSync(FOLDER, { recursive: true });
   const laboratory = await openHome(join(FOLDER, 'home'));
   try {
-    let size = writeReads(2e9);
+    return [await work(laboratory)];
+  } finally {
+    await laboratory.close();
+    rmSync(FOLDER, { recursive: true });
+  }
+}
+
+async function sendWithVarya(laboratory: Laboratory, size: number): Promise<Usage> {
+  const usage = await usageOf([...VARYA, '--home', laboratory.home, 'upload', FILE]);
+  await takeBack(laboratory, size);
+  return usage;
+}
+
+export const upload = (): Promise<Row[]> =>
+  withEmptyServer(async (laboratory) => {
+    const size = writeReads(2e9);
     const partBytes = readConfig(laboratory.home).VARYA_PART_BYTES;
     await execa('split', ['-b', `${partBytes}`, '-d', '-a', '3', FILE, join(FOLDER, 'part')]);
     const parts = Array.from({ length: Math.ceil(size / partBytes) }, (_, at) =>
@@ -86,12 +111,10 @@ export async function upload(): Promise<Row[]> {
     );
     // Otherwise the first to send would wait for the disk to take the files that were just made.
     await execa('sync', ['--file-system', FOLDER]);
-    const megabytes: number[] = [];
+    const usages: Usage[] = [];
     const ours = async () => {
-      const usage = await usageOf([...VARYA, '--home', laboratory.home, 'upload', FILE]);
-      megabytes.push(usage.megabytes);
-      await takeBack(laboratory, size);
-      return usage.wallMs;
+      usages.push(await sendWithVarya(laboratory, size));
+      return usages.at(-1)!.wallMs;
     };
     const curl = async () => {
       const wallMs = await millisecondsOf(() => sendWithCurl(laboratory, size, parts));
@@ -99,21 +122,26 @@ export async function upload(): Promise<Row[]> {
       return wallMs;
     };
     const times = await inTurn({ ours, curl }, 3);
-    const [speed, held] = [median(times.curl) / median(times.ours), Math.max(...megabytes)];
-    size = writeReads(10e9);
-    await ours();
-    const heldForLarge = megabytes.at(-1)!;
-    return [
-      {
-        work: '`varya upload` of 2 GB on loopback',
-        ours: `${spread(times.ours)}: ${speed.toFixed(2)}× its speed; the client holds ${held} MB, and ${heldForLarge} MB for 10 GB`,
-        peer: `curl: ${spread(times.curl)}`,
-        target: '≥ 0.85×; under 200 MB',
-        holds: speed >= 0.85 && Math.max(held, heldForLarge) < 200,
-      },
-    ];
-  } finally {
-    await laboratory.close();
-    rmSync(FOLDER, { recursive: true });
-  }
-}
+    const speed = median(times.curl) / median(times.ours);
+    const held = Math.max(...usages.map(({ megabytes }) => megabytes));
+    const cpu = duration(median(usages.map(({ cpuMs }) => cpuMs)));
+    return {
+      work: '`varya upload` of 2 GB on loopback',
+      ours: `${spread(times.ours)}: ${speed.toFixed(2)}× its speed; the client takes ${cpu} of CPU and ${held} MB`,
+      peer: `curl: ${spread(times.curl)}`,
+      target: '≥ 0.85×; under 200 MB',
+      holds: speed >= 0.85 && held < 200,
+    };
+  });
+
+export const largeUpload = (): Promise<Row[]> =>
+  withEmptyServer(async (laboratory) => {
+    const { megabytes } = await sendWithVarya(laboratory, writeReads(10e9));
+    return {
+      work: '`varya upload` of 10 GB',
+      ours: `The client holds ${megabytes} MB`,
+      peer: '',
+      target: 'Under 200 MB',
+      holds: megabytes < 200,
+    };
+  });

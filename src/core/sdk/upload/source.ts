@@ -6,6 +6,8 @@ export interface Part {
   sha256: string;
   /** For a bucket. A source that has no quicker way than JavaScript leaves it out. */
   md5?(): Promise<string>;
+  /** The server has the part, and its memory may be used for another. */
+  release?(): void;
 }
 
 /** A file to upload, read a part at a time. */

@@ -7,6 +7,7 @@ const SHORTEST_SPAN_MS = 250;
 /** Bytes a second, averaged over the last 10 s. */
 export class SpeedMeter {
   private samples: { atMs: number; bytes: number }[] = [];
+  private windowBytes = 0;
   private startedMs: number | undefined;
 
   constructor(private readonly clock: Clock) {}
@@ -16,6 +17,7 @@ export class SpeedMeter {
     this.startedMs ??= atMs;
     this.forgetOld();
     this.samples.push({ atMs, bytes });
+    this.windowBytes += bytes;
   }
 
   get bytesPerSecond(): number {
@@ -25,11 +27,12 @@ export class SpeedMeter {
       Math.max(this.clock.now() - this.startedMs, SHORTEST_SPAN_MS),
       TIMING.speedWindowMs,
     );
-    return (this.samples.reduce((sum, { bytes }) => sum + bytes, 0) * 1000) / spanMs;
+    return (this.windowBytes * 1000) / spanMs;
   }
 
   private forgetOld(): void {
     const oldestMs = this.clock.now() - TIMING.speedWindowMs;
-    while (this.samples[0] && this.samples[0].atMs <= oldestMs) this.samples.shift();
+    while (this.samples[0] && this.samples[0].atMs <= oldestMs)
+      this.windowBytes -= this.samples.shift()!.bytes;
   }
 }

@@ -4,6 +4,7 @@ import { UPLOAD_WORKERS } from '../../contract/limits.js';
 import { InputError, toFailure, VaryaError, type FailureKind } from '../../errors.js';
 import { isUploadableName } from '../../fastq/names.js';
 import type { VaryaClient } from '../client.js';
+import type { Clock } from '../clock.js';
 import { CancelledError } from '../errors.js';
 import { uniqueKey } from '../unique-key.js';
 import { PartSender } from './part-sender.js';
@@ -76,6 +77,7 @@ export class Uploader {
     const tracker = new ProgressTracker(
       source.size,
       [this.speed, new SpeedMeter(this.client.clock)],
+      this.client.clock,
       options,
     );
     this.fingerprints.add(fingerprint);
@@ -136,6 +138,7 @@ export class Uploader {
         ? earlier.ETag
         : await sender.send(index, { ...part, md5 }, (bytes) => tracker.sent(index, bytes));
       tracker.sent(index, part.bytes.size, { isTraffic: !isHeld });
+      part.release?.();
       return { PartNumber: index + 1, ETag };
     };
     const indexes = Array.from({ length: Math.ceil(size / chunkSize) }, (_, index) => index);
@@ -151,14 +154,19 @@ export class Uploader {
   }
 }
 
+/** A quick line moves a thousand pieces a second, and wording each one's progress would cost as much as hashing it. */
+const BETWEEN_REPORTS = { ms: 100, share: 0.01 };
+
 class ProgressTracker {
   stage: UploadStage = 'waiting';
   private sentBytes = 0;
+  private reported = { atMs: 0, sentBytes: 0 };
   private readonly sentOfPart = new Map<number, number>();
 
   constructor(
     private readonly totalBytes: number,
     private readonly meters: [whole: SpeedMeter, own: SpeedMeter],
+    private readonly clock: Clock,
     private readonly options: UploadOptions,
   ) {}
 
@@ -174,11 +182,15 @@ class ProgressTracker {
     this.sentOfPart.set(partIndex, bytes);
     this.sentBytes += added;
     if (isTraffic && added >= 0) for (const meter of this.meters) meter.record(added);
-    this.report();
+    const isDue =
+      this.clock.now() - this.reported.atMs >= BETWEEN_REPORTS.ms ||
+      Math.abs(this.sentBytes - this.reported.sentBytes) >= BETWEEN_REPORTS.share * this.totalBytes;
+    if (isDue) this.report();
   }
 
   private report(): void {
     const { stage, sentBytes, totalBytes } = this;
+    this.reported = { atMs: this.clock.now(), sentBytes };
     this.options.onProgress?.({
       stage,
       sentBytes,
