@@ -46,7 +46,7 @@ export const FILTERS: [ours: string, theirs: string, isCounted?: (line: string) 
   ['chrom = syn7 and pos >= 1000000 and pos <= 3000000', 'CHROM="syn7" && POS>=1000000 && POS<=3000000'],
   [
     BUILT_IN_PRESETS[0]!.filter,
-    `${PATHOGENIC} || (${rare(0.01)} && ${rare(0.01, 'e')} && FILTER="PASS" && (INFO/ANN~"|HIGH|\\||MODERATE|\\|splice_region_variant\\|splice_donor_5th" || INFO/VARYA_combined_func~"missense\\|stop_[gl]"))`,
+    `${PATHOGENIC} || (${rare(0.01)} && ${rare(0.01, 'e')} && FILTER="PASS" && (INFO/ANN~"|HIGH|\\||MODERATE|\\|splice_" || INFO/VARYA_combined_func~"missense\\|stop_[gl]"))`,
   ],
 ];
 

@@ -71,6 +71,7 @@ export const define: DefineCommand = (command, context) => {
               : t('commands/serve:admin', { email }),
           );
           tell(t('commands/serve:ready', { url }));
+          if (server) (await import('../../server/warm-up.js')).warmUpForReview(server.services);
           if (context.options.json) context.print(JSON.stringify({ url, admin, demo }));
           if (!signal.aborted) await once(signal, 'abort');
         });

@@ -7,7 +7,7 @@ import { printFilter } from '../../../src/core/filter/print.js';
 import { COLUMNS } from '../../../src/core/variants/columns.js';
 import { compileFilter, sortValueOf } from '../../../src/server/results/variants/compile-filter.js';
 import { readParquet } from '../../../src/server/results/parquet/duckdb.js';
-import { Parameters, VariantEngine } from '../../../src/server/results/parquet/engine.js';
+import { Parameters, VariantEngine, EncodedParameters } from '../../../src/server/results/parquet/engine.js';
 import { writeParquet } from '../../../src/server/results/parquet/parquet.js';
 import { scratch } from '../../support/files.js';
 import { arbitraryFilter, evaluate } from '../../support/filters.js';
@@ -66,7 +66,7 @@ beforeAll(async () => {
 afterAll(() => engine.close());
 
 async function passing(text) {
-  const parameters = new Parameters();
+  const parameters = new EncodedParameters();
   const where = compileFilter(parseFilter(text), COLUMNS, parameters);
   const rows = await engine.use((bench) =>
     bench.rows(

@@ -17,7 +17,7 @@ export const quoteText = (text: string): string => `'${text.replaceAll("'", "''"
 export const quotePath = (path: string): string => quoteText(path.replace(/[*?[]/g, '[$&]'));
 
 export function readParquet(paths: string[]): string {
-  return `read_parquet([${paths.map(quotePath).join(', ')}], hive_partitioning = false, union_by_name = true)`;
+  return `read_parquet([${paths.map(quotePath).join(', ')}], hive_partitioning = false, union_by_name = ${paths.length > 1})`;
 }
 
 /** An in-memory DuckDB that downloads nothing, and spills to `spillFolder` past its memory. */

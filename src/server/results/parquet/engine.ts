@@ -14,30 +14,44 @@ declare module '../../platform/services.js' {
   }
 }
 
+const typeOf = (value: string | number | boolean) =>
+  ({ string: 'VARCHAR', number: 'DOUBLE', boolean: 'BOOLEAN' })[typeof value as 'string'];
+
 /** Gathers a statement's values, so that nothing a person typed is ever part of its text. */
 export class Parameters {
   readonly values: DuckDBValue[] = [];
 
   add(value: string | number | boolean): string {
-    const type = { string: 'VARCHAR', number: 'DOUBLE', boolean: 'BOOLEAN' }[typeof value as 'string'];
     // As text, since the binding would guess an integer type for a large whole number and overflow it.
-    return `$${this.values.push(String(value))}::${type}`;
+    return `$${this.values.push(String(value))}::${typeOf(value)}`;
   }
 }
+
+/**
+ * The same, but each value stands in the statement as hexadecimal digits. DuckDB plans a statement with bound values
+ * twice, which is a third of the time that a page of variants takes.
+ */
+export class EncodedParameters extends Parameters {
+  override add(value: string | number | boolean): string {
+    return `decode(unhex('${Buffer.from(String(value)).toString('hex')}'))::${typeOf(value)}`;
+  }
+}
+
+const boundValues = (parameters?: Parameters) => (parameters?.values.length ? parameters.values : undefined);
 
 /** One connection to DuckDB, with its temporary tables. */
 export class DuckDbSession {
   constructor(private readonly connection: DuckDBConnection) {}
 
   async run(sql: string, parameters?: Parameters): Promise<void> {
-    await this.connection.run(sql, parameters?.values);
+    await this.connection.run(sql, boundValues(parameters));
   }
 
   /** Through JSON, which gives numbers for big integers and parsed values for JSON columns. */
   async rows<Row>(sql: string, parameters?: Parameters): Promise<Row[]> {
     const reader = await this.connection.runAndReadAll(
       `select to_json(found) from (${sql}) found`,
-      parameters?.values,
+      boundValues(parameters),
     );
     return reader.getRows().map(([json]) => JSON.parse(json as string) as Row);
   }

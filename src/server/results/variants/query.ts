@@ -4,7 +4,7 @@ import type { VariantRow } from '../../../core/variants/variant.js';
 import { only } from '../../platform/database/paging.js';
 import { notFound } from '../../platform/errors.js';
 import { quoteName } from '../parquet/duckdb.js';
-import { Parameters, type DuckDbSession } from '../parquet/engine.js';
+import { Parameters, type DuckDbSession, EncodedParameters } from '../parquet/engine.js';
 import type { AnalysedSample } from '../published/results.js';
 import type { VariantReader } from './column-providers.js';
 import { openView } from './joins.js';
@@ -46,7 +46,7 @@ async function choose(
   selection: Selection,
   { offset, limit, ids }: PageRequest,
 ): Promise<{ count?: number; ordinals: number[] }> {
-  const parameters = new Parameters();
+  const parameters = new EncodedParameters();
   const byKey = ids
     ? ` and ${hasKeyIn(ids, `(${[...ids, ''].map((id) => parameters.add(id)).join(', ')})`)}`
     : '';
@@ -94,9 +94,10 @@ export async function queryVariants(
 
     await view.compareWithinGenes(duckDb, ordinals, forGenes);
     await view.narrow(duckDb, ordinals, forPage);
-    const reasons = new Parameters();
+    const unread = [...new Set([...(withTranscripts ? [] : details), ...(await view.emptyColumns(duckDb))])];
+    const reasons = new EncodedParameters();
     const found = await duckDb.rows<Record<string, unknown>>(
-      `select * ${withTranscripts ? '' : `exclude (${details.join(', ')})`}, ${keptAs(selection, reasons)} as kept_as
+      `select * ${unread.length > 0 ? `exclude (${unread.map(quoteName).join(', ')})` : ''}, ${keptAs(selection, reasons)} as kept_as
        from ${view.rows(selection.needs)}`,
       reasons,
     );

@@ -3,6 +3,7 @@ import { COLUMNS, type Column } from '../../../core/variants/columns.js';
 import { fromJson } from '../../platform/database/values.js';
 import type { Services } from '../../platform/services.js';
 import { quoteName, readParquet, SQL_TYPES } from '../parquet/duckdb.js';
+import { emptyColumnsOf } from '../parquet/empty-columns.js';
 import type { DuckDbSession } from '../parquet/engine.js';
 import { NOTABLE_FILE } from '../parquet/notable.js';
 import { PARQUET_FILE } from '../parquet/parquet.js';
@@ -27,6 +28,8 @@ export interface Join {
   /** SQL over the stored columns, for rows that the view must not have. Only a join that it is opened with can hide any. */
   hides?: string;
 }
+
+const ROW_NUMBER = 'file_row_number';
 
 export const NO_JOIN: Join = { columns: {}, clause: '' };
 
@@ -60,6 +63,7 @@ export class VariantView {
 
   private constructor(
     private readonly result: Result,
+    private readonly path: string,
     private readonly file: string,
     private readonly notable: string | undefined,
     private readonly joins: Join[],
@@ -81,7 +85,8 @@ export class VariantView {
     const notable = hasNotable
       ? shownOf(await services.storage.localPath(resultFileKey(result, NOTABLE_FILE)))
       : undefined;
-    return new VariantView(result, shownOf(await parquetPath(services, result)), notable, joins);
+    const path = await parquetPath(services, result);
+    return new VariantView(result, path, shownOf(path), notable, joins);
   }
 
   get hidesRows(): boolean {
@@ -102,7 +107,10 @@ export class VariantView {
 
   /** After `prepare`: keeps only some rows, and adds joins that only those need. */
   async narrow(duckDb: DuckDbSession, ordinals: number[], further: Join[]): Promise<void> {
-    this.table = `(from ${this.table} where ordinal in (${ordinals.join(', ')}))`;
+    // In the whole file a row's ordinal is its number, by which DuckDB finds it sooner.
+    const isWhole =
+      this.table === readParquet([this.path]) && !(ROW_NUMBER in fromJson(this.result.run.columns));
+    this.table = `(from ${this.table} where ${isWhole ? ROW_NUMBER : 'ordinal'} in (${ordinals.join(', ')}))`;
     await this.extend(duckDb, further, true);
   }
 
@@ -121,6 +129,12 @@ export class VariantView {
     }
     await this.extend(duckDb, further, false);
     this.table = whole;
+  }
+
+  /** The stored columns that neither the result nor a join fills. Most are, and a page is a third quicker without them. */
+  async emptyColumns(duckDb: DuckDbSession): Promise<string[]> {
+    const empty = await emptyColumnsOf(duckDb, this.path);
+    return empty.filter((key) => !this.ready.some(({ columns }) => key in columns));
   }
 
   /** SQL for a table of the stored and the joined columns. Of those that are neither, it has the `needed` ones. */

@@ -6,8 +6,9 @@ import { hiddenOf } from './declined.js';
 
 const RULE_OF_GENE = `case ${[...new Set(SECONDARY_GENES.map(ruleOf))]
   .map((rule) => {
-    const genes = SECONDARY_GENES.filter((gene) => ruleOf(gene) === rule).map(quoteText);
-    return `when stored.gene in (${genes.join(', ')}) then '${rule}'`;
+    const genes = SECONDARY_GENES.filter((gene) => ruleOf(gene) === rule);
+    // As a list of values, it would take a fifth of a page's time to plan.
+    return `when list_contains(string_split(${quoteText(genes.join(' '))}, ' '), stored.gene) then '${rule}'`;
   })
   .join(' ')} end`;
 
