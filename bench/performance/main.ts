@@ -1,6 +1,7 @@
 // `npm run bench`, or `npm run bench -- exome genome` for some rows: Varya beside its peers, as a Markdown table.
 import { cpus, totalmem } from 'node:os';
 import { useLocaleFiles } from '../../src/core/node/locale-files.js';
+import { chromosome } from './chromosome.js';
 import { cohort } from './cohort.js';
 import { dashboard } from './dashboard.js';
 import { importing } from './import.js';
@@ -16,6 +17,7 @@ import { upload, largeUpload } from './upload.js';
 const PARTS: Record<string, () => Promise<Row[]>> = {
   cpu,
   deep,
+  chromosome,
   panel,
   umi,
   import: importing,
