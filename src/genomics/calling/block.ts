@@ -135,7 +135,7 @@ export class Block {
     };
     const findings = groupIntoWindows(this.proposals, reference).flatMap((window) => {
       const claims = window.proposals.flatMap((proposal) => this.claims.get(proposal) ?? []);
-      const pool = new HaplotypePool(window, reference, this.sample.reads, noise.sample);
+      const pool = new HaplotypePool(window, reference, this.sample.reads, noise.sample, model);
       return settle(pool, claims, this.settings, normal && settleNormal(window, this.normal!.reads, normal));
     });
     const drafts = new Map<Finding, DraftCall>();

@@ -1,8 +1,8 @@
 import { GRADES } from '../umi/evidence.js';
 import { isSnv, lengthChange } from './edits.js';
-import { WELL_MAPPED } from './haplotypes.js';
 import { librarySlippagePhred, type Noise } from './noise.js';
 import { LOW_FRACTION, LOWEST_INHERITED_FRACTION, judgeOrigin, isTumoursOwn } from './origin.js';
+import { placementOf, WELL_MAPPED } from './placement.js';
 import { gradeAt, isBeyondErrors } from './rare-changes.js';
 import type { Read } from './reads.js';
 import { EXTENSION_PHRED } from './realign.js';
@@ -33,9 +33,11 @@ interface Rule {
 export const MIN_QUALITY = 10;
 /** Under this, damage and PCR errors that are peculiar to a place are as common as mutations. */
 export const MIN_FRACTION = 0.01;
-const MIN_WELL_MAPPED = 4;
 /** Chance alone then fails about one true call in a thousand for each test. */
 const SIGNIFICANCE = 0.001;
+const WHOLE_COPY = { molecules: 8, fraction: 0.3, baseQuality: 30 };
+/** For what is otherwise beyond doubt. A genome has millions of those, and chance would fail hundreds. */
+const WHOLE_COPY_SIGNIFICANCE = 1e-6;
 /** Damage strikes molecules one at a time, so it seldom reaches this fraction. */
 const DAMAGE_FRACTION = 0.1;
 const READ_END_BASES = 10;
@@ -63,7 +65,25 @@ function isOneSided(carriers: [number, number], others: [number, number], signif
   return share(carriers) < 0.2 * share(others) && fisherExact(carriers, others) < significance;
 }
 
+const keepsToOneDirection = ({ support: { carriers, others } }: Finding, significance: number) =>
+  isOneSided(
+    split(carriers, (read) => read.isReverse),
+    split(others, (read) => read.isReverse),
+    significance,
+  );
+
 const medianOf = (witnesses: Witnesses, value: (read: Read) => number) => median(witnesses.flat().map(value));
+
+/** It is on as many molecules as an inherited variant is, and on sound bases. A sequencer's errors are seldom both. */
+function isWholeCopy({ edit, support }: Finding, { model }: Circumstances): boolean {
+  const qualityOf = (read: Read) => read.quality(Math.max(0, read.offsetAt(edit.start)));
+  return (
+    model === 'diploid' &&
+    support.carriers.length >= WHOLE_COPY.molecules &&
+    fractionOf(support) >= WHOLE_COPY.fraction &&
+    medianOf(support.carriers, qualityOf) >= WHOLE_COPY.baseQuality
+  );
+}
 
 /** A duplex molecule has the base on both strands. */
 function moleculeStrands(
@@ -104,12 +124,8 @@ export const FILTERS = {
   },
   strand_bias: {
     meaning: 'It is read almost only in one direction, though the place is read in both',
-    applies: ({ support: { carriers, others } }) =>
-      isOneSided(
-        split(carriers, (read) => read.isReverse),
-        split(others, (read) => read.isReverse),
-        SIGNIFICANCE,
-      ),
+    applies: (finding, circumstances) =>
+      keepsToOneDirection(finding, isWholeCopy(finding, circumstances) ? WHOLE_COPY_SIGNIFICANCE : SIGNIFICANCE),
   },
   read_position: {
     meaning: `It is seen almost only within ${READ_END_BASES} bases of the ends of reads`,
@@ -123,11 +139,10 @@ export const FILTERS = {
     },
   },
   mapping_quality: {
-    meaning: `Nearly all of its reads fit another place about as well (mapping quality under ${WELL_MAPPED})`,
-    applies({ support }) {
-      const [sure, unsure] = split(support.carriers, (read) => read.mappingQuality >= WELL_MAPPED);
-      return sure < unsure && sure < Math.max(MIN_WELL_MAPPED, unsure / 4);
-    },
+    meaning: 'Its reads fit another place about as well',
+    applies: ({ support }, { model }) =>
+      placementOf(support.carriers) === 'unknown' ||
+      (model === 'mixture' && placementOf(support.carriers) === 'likely'),
   },
   foreign_reads: {
     meaning:
@@ -143,8 +158,11 @@ export const FILTERS = {
   after_homopolymer: {
     meaning:
       'It only prolongs a long run of one base, in the reads that have just come through that run and lost step',
-    applies({ edit, support: { carriers, others } }, { reference }) {
-      if (!isSnv(edit)) return false;
+    applies(finding, circumstances) {
+      const { edit } = finding;
+      const { carriers, others } = finding.support;
+      const { reference } = circumstances;
+      if (!isSnv(edit) || isWholeCopy(finding, circumstances)) return false;
       const before = [
         reference.text(edit.start - RUN_LOOKBACK, edit.start),
         reference.text(edit.end, edit.end + RUN_LOOKBACK),
@@ -196,6 +214,15 @@ export const FLAGS = {
         : fromPhred(heterozygousQuality);
       return model === 'diploid' && (chanceOfError > 0.05 || lengthChange(edit) >= UNSPANNED_INSERTION);
     },
+  },
+  uncertain_place: {
+    meaning: `Nearly all of its reads fit another place almost as well (mapping quality under ${WELL_MAPPED})`,
+    applies: ({ support }, { model }) => model === 'diploid' && placementOf(support.carriers) === 'likely',
+  },
+  possible_strand_bias: {
+    meaning: 'It is on sound bases of many molecules, but nearly all of them are read in one direction',
+    applies: (finding, circumstances) =>
+      isWholeCopy(finding, circumstances) && keepsToOneDirection(finding, SIGNIFICANCE),
   },
   probable_germline: {
     meaning: 'Its fraction is what an inherited variant would have',

@@ -8,7 +8,7 @@ import {
   type ConsensusErrors,
 } from './consensus-errors.js';
 import type { ByGrade } from './graded-pileup.js';
-import { WELL_MAPPED } from './haplotypes.js';
+import { WELL_MAPPED } from './placement.js';
 import { SUBCLONAL_PHRED } from './mixture.js';
 import type { Noise } from './noise.js';
 import { POOR_QUALITY } from './pileup.js';

@@ -17,11 +17,17 @@ export const MAX_HAPLOTYPES = 150;
 export const carries = ({ priors }: Haplotype, edits: readonly Edit[]): boolean =>
   edits.every(({ key }) => priors.has(key));
 
-/** Adds to the pool each haplotype that is one edit away from these. Says whether any was new. */
+/** Adds to the pool each haplotype that is one edit, or one run of them, away from these. Says whether any was new. */
 export function addNeighbours(pool: HaplotypePool, haplotypes: readonly Haplotype[]): boolean {
   const known = pool.haplotypes.length;
   // Removals first and without limit: a call's quality is measured against them.
   for (const { edits } of haplotypes) for (const edit of edits) pool.get(withoutEdits(edits, [edit]));
+  // A read with several unexplained edits misfits as badly with any one of them added, so those go in together.
+  const isNew = ({ key }: Edit) => haplotypes.every(({ priors }) => !priors.has(key));
+  for (const run of pool.runs.filter((edits) => edits.filter(isNew).length > 1)) {
+    for (const { edits } of haplotypes)
+      if (pool.haplotypes.length < MAX_HAPLOTYPES) pool.get(withEdits(edits, run));
+  }
   for (const edit of [...haplotypes.flatMap(({ edits }) => edits), ...pool.edits.values()]) {
     for (const { edits, priors } of haplotypes)
       if (!priors.has(edit.key) && pool.haplotypes.length < MAX_HAPLOTYPES)

@@ -1,5 +1,5 @@
 import { gradeOf, GRADES } from '../umi/evidence.js';
-import { WELL_MAPPED } from './haplotypes.js';
+import { WELL_MAPPED } from './placement.js';
 import { POOR_QUALITY } from './pileup.js';
 import { DELETION, INSERTION, MATCH, SOFT_CLIP, type Read } from './reads.js';
 import { BASE_RANKS, type ReferenceSlice } from './sequence.js';

@@ -3,6 +3,7 @@ import { applyEdits, byPosition, isSnv, lengthChange, shiftLeft, withEdits, type
 import { placeholdersIn } from './mitochondrion.js';
 import type { Noise } from './noise.js';
 import { snvOf, visitDifferences } from './pileup.js';
+import { limitsOfSay } from './placement.js';
 import { liesBetweenPrimers } from './primers.js';
 import { groupIntoMutations } from './priors.js';
 import { DELETION, INSERTION, MATCH, SOFT_CLIP, type Read, type SortedReads } from './reads.js';
@@ -18,7 +19,7 @@ import {
 import type { ReferenceSlice, Span } from './sequence.js';
 import { spell } from './spelling.js';
 import { fromPhred } from './statistics.js';
-import { FLANK, type Window } from './windows.js';
+import { FLANK, type Model, type Window } from './windows.js';
 
 /** One version of a window's sequence. */
 export interface Haplotype {
@@ -35,15 +36,6 @@ export interface Haplotype {
 const MAX_FRAGMENT_PHRED = 45;
 /** The copies of a molecule outvote a chimera, so a consensus may say as much as its best bases do. */
 const MAX_CONSENSUS_PHRED = QUALITY_CEILINGS.duplex;
-/**
- * Under this mapping quality a read's place rests on about one base. One variant in either copy of a repeat then
- * misplaces every such read at once, so they are not independent, and each keeps only a part of its say.
- */
-export const WELL_MAPPED = 30;
-const AMBIGUOUS_SHARE = 0.2;
-/** Where there are hardly any others they get more, so that their variant is reported, and flagged, not missed. */
-const ONLY_AMBIGUOUS_PHRED = 10;
-const ENOUGH_WELL_MAPPED = 8;
 const MAX_READ_HAPLOTYPES = 12;
 const RARE_SLIP_PHRED = 30;
 const CHANCES = Float64Array.from({ length: MAX_CONSENSUS_PHRED + 1 }, (_, phred) => fromPhred(phred));
@@ -97,6 +89,8 @@ export class HaplotypePool {
   readonly fragments: number[][];
   /** Every edit that was proposed, or that a haplotype turned out to have. */
   readonly edits = new Map<string, Edit>();
+  /** Several edits that an assembly or the reads show together. */
+  readonly runs: Edit[][];
   readonly span: Span;
   private readonly bySequence = new Map<string, Haplotype>();
   private readonly placed: PlacedRead[];
@@ -114,6 +108,7 @@ export class HaplotypePool {
     readonly reference: ReferenceSlice,
     reads: SortedReads,
     private readonly noise: Noise,
+    model: Model,
   ) {
     this.span = reference.around(window, FLANK);
     this.reads = reads.touching(window);
@@ -123,14 +118,8 @@ export class HaplotypePool {
     this.longestRead = this.reads.reduce((most, { length }) => Math.max(most, length), 0);
     this.hasOnlySnvs = window.proposals.flat().every(isSnv);
     this.placed = this.reads.map((read) => placeRead(read, this.span, this.longestInsertion));
-    const wellMapped = this.reads.filter((read) => read.mappingQuality >= WELL_MAPPED).length;
-    const least = wellMapped >= ENOUGH_WELL_MAPPED ? 1 : ONLY_AMBIGUOUS_PHRED;
     this.mostPhred = noise.consensus ? MAX_CONSENSUS_PHRED : MAX_FRAGMENT_PHRED;
-    this.limits = this.reads.map(({ mappingQuality }) =>
-      mappingQuality >= WELL_MAPPED
-        ? Math.min(this.mostPhred, mappingQuality)
-        : Math.max(least, Math.round(AMBIGUOUS_SHARE * mappingQuality)),
-    );
+    this.limits = limitsOfSay(this.reads, model).map((limit) => Math.min(this.mostPhred, limit));
     this.realigner = new Realigner(noise);
     this.bestCosts = new Uint8Array(this.reads.length).fill(MISFIT_PHRED);
     const mates = new Map<number, number[]>();
@@ -152,7 +141,9 @@ export class HaplotypePool {
         );
       });
     }
-    for (const edits of seeds) for (const edit of this.get(edits).edits) this.edits.set(edit.key, edit);
+    const spelt = [...new Set(seeds.map((edits) => this.get(edits).edits))];
+    for (const edit of spelt.flat()) this.edits.set(edit.key, edit);
+    this.runs = spelt.filter((edits) => edits.length > 1);
   }
 
   /** The haplotype that the edits make; they must be in order and not conflict. */

@@ -9,12 +9,13 @@ import { CONTEXT_BASES } from './block.js';
 import { expectedErrors, sumOf } from './consensus-errors.js';
 import { fractionGiving } from './detection.js';
 import { isSnv, lengthChange, type Edit } from './edits.js';
-import { HaplotypePool, WELL_MAPPED } from './haplotypes.js';
+import { HaplotypePool } from './haplotypes.js';
 import { sliceOf } from './mitochondrion.js';
 import { explainAsMixture } from './mixture.js';
 import { librarySlippagePhred, measureNoise, type Noise } from './noise.js';
 import type { Count } from './origin.js';
 import type { Pileup } from './pileup.js';
+import { WELL_MAPPED } from './placement.js';
 import { SortedReads } from './reads.js';
 import { EXTENSION_PHRED } from './realign.js';
 import { repeatOf } from './repeats.js';
@@ -117,7 +118,7 @@ export function countKnown(
   const window = groupIntoWindows([edits, ...neighbours], reference).find(({ proposals }) =>
     proposals.includes(edits),
   )!;
-  const pool = new HaplotypePool(window, reference, reads, noise);
+  const pool = new HaplotypePool(window, reference, reads, noise, 'mixture');
   const support = supportFor(edits, explainAsMixture(pool).haplotypes, pool);
   return judgeKnown(countOf(support), errorRate(edits, block.pileup, noise));
 }

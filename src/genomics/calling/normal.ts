@@ -25,7 +25,7 @@ export function settleNormal(
   reads: SortedReads,
   { reference, noise, model }: Circumstances,
 ): NormalWindow {
-  const pool = new HaplotypePool(window, reference, reads, noise);
+  const pool = new HaplotypePool(window, reference, reads, noise, model);
   const explanation = model === 'diploid' ? explainAsDiploid(pool) : explainAsMixture(pool);
   const findings = findingsOf(explanation, pool, () => false);
   const inherited = findings.filter(({ support }) => showsInheritance(countOf(support)));

@@ -1,3 +1,4 @@
+import { groupBy } from '../../core/group-by.js';
 import { assemble } from './assembly.js';
 import { applyEdits, byPosition, isSnv, lengthChange, type Edit } from './edits.js';
 import { placeholdersIn, snvsBesidePlaceholders } from './mitochondrion.js';
@@ -46,6 +47,22 @@ const minReadsAt = (depth: number, share: number) => Math.max(MIN_READS, Math.ce
 export const minShareOf = (model: Model, noise: Noise): number =>
   noise.consensus ? MIN_CONSENSUS_SHARE : MIN_SHARE[model];
 
+const longGapsIn = ({ gaps }: Pileup) =>
+  [...gaps.values()].filter(({ edit }) => Math.abs(lengthChange(edit)) >= LONG_GAP);
+
+/** One misread base gives a long gap in a repeat another spelling. The leftmost of the commonest stands for them all. */
+function readsSharingLongGaps(pileup: Pileup): Map<Edit, number> {
+  const gaps = longGapsIn(pileup).map((gap) => ({ ...gap, ...ambiguousSpan(gap.edit, pileup.reference) }));
+  return new Map(
+    [...groupBy(gaps, ({ edit }) => lengthChange(edit)).values()]
+      .flatMap((ofOneLength) => cluster(ofOneLength, 1))
+      .map(({ members }) => [
+        members.toSorted((a, b) => b.reads - a.reads || byPosition(a.edit, b.edit))[0]!.edit,
+        members.reduce((sum, { reads }) => sum + reads, 0),
+      ]),
+  );
+}
+
 function editsInPileup(pileup: Pileup, share: number, noise: Noise): Edit[] {
   const edits: Edit[] = [];
   for (const [key, { reads, qualitySum }] of pileup.mismatches) {
@@ -60,17 +77,17 @@ function editsInPileup(pileup: Pileup, share: number, noise: Noise): Edit[] {
     if (reads >= minReadsAt(depth, share) && phred >= MIN_SNV_PHRED)
       edits.push(snvOf(position, 1 << (key & 3)));
   }
+  const sharing = readsSharingLongGaps(pileup);
   for (const { edit, reads } of pileup.gaps.values())
-    if (reads >= minReadsAt(pileup.depth(edit.start), share)) edits.push(edit);
+    if ((sharing.get(edit) ?? reads) >= minReadsAt(pileup.depth(edit.start), share)) edits.push(edit);
   return edits;
 }
 
 /** Where enough reads are clipped, or have long gaps, within a few bases of each other. */
 function breakPlaces(pileup: Pileup, share: number): Span[] {
-  const longGaps = [...pileup.gaps.values()].filter(({ edit }) => Math.abs(lengthChange(edit)) >= LONG_GAP);
   const signs = [
     ...Array.from(pileup.breaks, ([position, reads]) => ({ start: position, end: position + 1, reads })),
-    ...longGaps.map(({ edit, reads }) => ({ ...ambiguousSpan(edit, pileup.reference), reads: 2 * reads })),
+    ...longGapsIn(pileup).map(({ edit, reads }) => ({ ...ambiguousSpan(edit, pileup.reference), reads: 2 * reads })),
   ];
   return cluster(signs, BREAK_SCATTER)
     .filter(({ start, members }) => {
