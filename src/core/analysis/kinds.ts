@@ -5,7 +5,7 @@ export type MutationType = (typeof MUTATION_TYPES)[number];
 export const ANALYSIS_METHODS = ['zond', 'ampl'] as const;
 export type AnalysisMethod = (typeof ANALYSIS_METHODS)[number];
 
-export const PROFILES = ['standard', 'fast'] as const;
+export const PROFILES = ['standard', 'fast', 'bwa'] as const;
 export type Profile = (typeof PROFILES)[number];
 
 export const TRACKS = ['R1', 'R2', 'I1', 'I2'] as const;
