@@ -1,6 +1,6 @@
 // Places at which reads leave the reference together, and what they go on with.
 import { groupBy } from '../../core/group-by.js';
-import type { Read, SortedReads } from '../calling/reads.js';
+import { DELETION, INSERTION, MATCH, type Read, type SortedReads } from '../calling/reads.js';
 import { ADAPTERS } from '../formats/fastq/survey.js';
 import type { Genome } from '../genome.js';
 import { reverseComplement } from '../sequence.js';
@@ -31,6 +31,7 @@ const DECISIVE_DIFFERENCES = 4;
 const MAX_DIFFERING_SHARE = 0.15;
 /** A read must come this far along the kept side, or it may belong to a junction that faces this one. */
 const ANCHOR_BASES = 25;
+const SHORT_GAP_BASES = 20;
 const MAX_OVERRUN = 150;
 /** From where the consensus has three unknown bases close together. */
 const UNREADABLE_END = /(N.{0,4}N.{0,4}N.*|N+)$/;
@@ -140,6 +141,24 @@ function groupClipped(reads: SortedReads, keeps: Breakend['keeps']): Map<number,
   return groups;
 }
 
+/** Whether the read is aligned well past the breakend, by a short gap there and no other trouble. */
+function crossesByShortGap(read: Read, end: Breakend): boolean {
+  if (clipOf(read, end.keeps) > 0) return false;
+  let position = read.start;
+  for (let index = 0; index < read.operationCount; index++) {
+    const [operation, length] = [read.operation(index), read.operationLength(index)];
+    const isGap = operation === INSERTION || operation === DELETION;
+    if (isGap && length <= SHORT_GAP_BASES && Math.abs(position - end.position) <= length + CLIP_SCATTER)
+      return directionOf(end) * (edgeOf(read, end.keeps) - end.position) >= COMPARED_BASES;
+    if (operation === MATCH || operation === DELETION) position += length;
+  }
+  return false;
+}
+
+/** An aligner clips the reads that end just past a small indel. The others show it whole. */
+const isSmallGap = ({ end, carriers }: ClipCluster): boolean =>
+  2 * carriers.filter((read) => crossesByShortGap(read, end)).length > carriers.length;
+
 export function findClipClusters(
   chrom: string,
   reads: SortedReads,
@@ -156,7 +175,7 @@ export function findClipClusters(
       const bases = consensusOf(clipped.map((read) => basesPast(read, end, read.length)));
       if (bases.length < MIN_CLIP_BASES || isSequencersOwn(bases)) continue;
       const cluster = sortReads(end, bases, near, genome);
-      if (countMolecules(cluster.carriers) >= MIN_MOLECULES) clusters.push(cluster);
+      if (countMolecules(cluster.carriers) >= MIN_MOLECULES && !isSmallGap(cluster)) clusters.push(cluster);
     }
   return clusters;
 }

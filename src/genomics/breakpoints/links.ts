@@ -62,6 +62,8 @@ function isSameJunction(known: Junction, seen: Junction, isExact: boolean): bool
 }
 
 const isUnsure = ({ partner }: Sighting) => Number(partner?.isAmbiguous ?? true);
+/** A few reads from inside an inserted repeat, laid on any copy of it, must not speak for the many at its site. */
+const isUnfitToLead = (sighting: Sighting) => isUnsure(sighting) || Number(!isWellMapped(sighting));
 
 /** Those with split reads come first, and of them the best supported. */
 export function linkSightings(sightings: readonly Sighting[], genome: Genome): Link[] {
@@ -75,7 +77,7 @@ export function linkSightings(sightings: readonly Sighting[], genome: Genome): L
   const ranked = [...distinct.values()].sort(
     (a, b) =>
       Number(isSplit(b)) - Number(isSplit(a)) ||
-      isUnsure(a) - isUnsure(b) ||
+      isUnfitToLead(a) - isUnfitToLead(b) ||
       b.carriers.length - a.carriers.length,
   );
   const links: Link[] = [];

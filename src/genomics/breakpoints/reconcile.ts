@@ -36,9 +36,7 @@ function explains({ chrom, pos, ref, alt }: Call, { end, bases }: Sighting, geno
     end.keeps === 'left'
       ? changed.slice(at, at + length)
       : reverseComplement(changed.slice(Math.max(0, at - length), at));
-  // In a short clip, one SNV beside the change spoils most words.
-  const same = [...bases].filter((base, offset) => base === past[offset]).length;
-  return Math.max(likeness(bases, past), same / bases.length) >= MIN_LIKENESS;
+  return likeness(bases, past) >= MIN_LIKENESS;
 }
 
 const splitSightings = ({ event }: EventCall) =>

@@ -223,10 +223,14 @@ export class BamRead {
     return 4 + this.view.getUint32(this.at + FIELD.size, true);
   }
 
-  /** The same read in bytes of its own, which may be changed, and which keep no larger buffer alive. */
+  /** A copy of the record, which may be changed, and which keeps no larger buffer alive. */
+  ownBytes(): BamBytes {
+    return withView(Buffer.from(this.bytes.subarray(this.at, this.at + this.recordBytes)));
+  }
+
   copy(): BamRead {
     const read = new BamRead();
-    read.moveTo(withView(Buffer.from(this.bytes.subarray(this.at, this.at + this.recordBytes))), 0);
+    read.moveTo(this.ownBytes(), 0);
     return read;
   }
 

@@ -1,14 +1,13 @@
 import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { promisify } from 'node:util';
-import { gunzip } from 'node:zlib';
 import { canonicalContig } from '../../core/variants/variant.js';
 import { JunctionSurvey, type Sighting } from '../../genomics/breakpoints/sightings.js';
-import { Block, CONTEXT_BASES, type DraftCall } from '../../genomics/calling/block.js';
+import { Block, CONTEXT_BASES, type DraftCall, type OfSamples } from '../../genomics/calling/block.js';
 import { sensitivityAt, type Sensitivity } from '../../genomics/calling/detection.js';
 import { excerptOf, type Excerpt } from '../../genomics/calling/excerpt.js';
 import { measureNoise } from '../../genomics/calling/noise.js';
-import { decodeBam, SortedReads } from '../../genomics/calling/reads.js';
+import { ReadDensity } from '../../genomics/calling/read-density.js';
+import { SortedReads } from '../../genomics/calling/reads.js';
 import type { Span } from '../../genomics/calling/sequence.js';
 import { FLAG } from '../../genomics/formats/bam.js';
 import { formatBed, type BedRegion } from '../../genomics/formats/bed.js';
@@ -17,9 +16,10 @@ import { IntervalIndex, padIntervals, type Interval } from '../../genomics/inter
 import type { CallerTask } from '../callers/caller.js';
 import { readCallerOutput, type CallerClaim } from '../callers/read-output.js';
 import { CALLERS, type CallerName } from '../callers/registry.js';
-import { runProgram, streamPipe, type Command, type RunOptions } from '../programs/run.js';
+import { runProgram, type RunOptions } from '../programs/run.js';
 import type { HotspotPart } from './hotspots.js';
-import type { Shard } from './shards.js';
+import { loadReads, loadThinnedReads } from './load-reads.js';
+import { cutDeepShard, type Shard } from './shards.js';
 
 /** One shard's work, as plain data. */
 export interface ShardTask {
@@ -39,6 +39,8 @@ export interface ShardTask {
   /** Those of the shard's contig; null unless the reads are amplicons. */
   primers: BedRegion[] | null;
   hotspots: HotspotPart[];
+  /** As many as were planned for. */
+  readsPerShard: number;
 }
 
 export interface ShardResult {
@@ -50,31 +52,14 @@ export interface ShardResult {
 /** In the task's folder. Relative names make every shard's commands the same, so provenance lists them once. */
 const FILES = { context: 'context.bed', regions: 'regions.bed' };
 const SITE_FILES = { fasta: 'sites.fa', bed: 'sites.bed', bam: 'sites.bam' };
-/** Unmapped, secondary, failed and duplicate records. */
-const UNUSED_READS = '0x704';
+/** A shard is cut when it has this many times the reads that were planned for it. */
+const OVERFLOW = 2;
+/** Where even the least piece has more reads, this many stand for them. A fraction of 0.1% is then on 100 molecules. */
+const MAX_READS_AT_ONE_PLACE = 200_000;
 /** Reads are loaded this far around the regions. */
 const LOADED_BASES = 2 * CONTEXT_BASES;
 /** A caller anchors an indel on the base before it, and may join close changes into one record. */
 const SITE_PADDING = 4;
-
-async function loadReads(bam: string, options: RunOptions): Promise<SortedReads> {
-  const chunks: Buffer[] = [];
-  const view: Command = [
-    'samtools',
-    'view',
-    '-u',
-    '--no-PG',
-    '-F',
-    UNUSED_READS,
-    '-M',
-    '-L',
-    FILES.context,
-    bam,
-  ];
-  for await (const chunk of streamPipe([view], options)) chunks.push(chunk);
-  const stored = Buffer.concat(chunks.splice(0));
-  return decodeBam(await promisify(gunzip)(stored, { chunkSize: stored.length + 1024 }));
-}
 
 const primaryOf = ({ all }: SortedReads) =>
   new SortedReads(all.filter(({ flags }) => !(flags & FLAG.supplementary)));
@@ -91,6 +76,7 @@ async function writeExcerpt(excerpt: Excerpt, folder: string, options: RunOption
   });
 }
 
+const regionsOf = (shard: Shard): Span[] => shard.flatMap((block) => block.regions);
 const isMitochondrial = (shard: Shard) => canonicalContig(shard[0]!.chrom) === 'MT';
 
 function padded(chrom: string, spans: Span[], padding: number, genome: Genome): Interval[] {
@@ -101,7 +87,7 @@ function padded(chrom: string, spans: Span[], padding: number, genome: Genome): 
 /** Makes the folder, with the BED files that `callerTask` names. */
 export async function writeRegions(shard: Shard, genome: Genome, folder: string): Promise<void> {
   const { chrom } = shard[0]!;
-  const regions = shard.flatMap((block) => block.regions);
+  const regions = regionsOf(shard);
   await mkdir(folder, { recursive: true });
   await writeFile(join(folder, FILES.context), formatBed(padded(chrom, regions, LOADED_BASES, genome)));
   await writeFile(join(folder, FILES.regions), formatBed(padded(chrom, regions, SITE_PADDING, genome)));
@@ -126,21 +112,20 @@ export function callerTask(
 }
 
 /** Looks at a shard's reads, has the callers call them, and settles everything that either suggested. */
-export async function callShard(task: ShardTask, genome: Genome, outer: RunOptions): Promise<ShardResult> {
-  const { shard, bam, folder, isSomatic, minDepth, primers } = task;
+async function callLoaded(
+  task: ShardTask,
+  { sample: alignments, normal: normalAlignments }: OfSamples<SortedReads>,
+  genome: Genome,
+  options: RunOptions,
+): Promise<ShardResult> {
+  const { shard, folder, isSomatic, minDepth, primers } = task;
   const { chrom } = shard[0]!;
-  const options = { ...outer, cwd: folder };
   const onRegions = callerTask(task, folder);
   const { model } = onRegions;
-
-  await writeRegions(shard, genome, folder);
-  const alignments = await loadReads(bam, options);
-  const normalAlignments = task.normal && (await loadReads(task.normal.bam, options));
   const reads = primaryOf(alignments);
   const samples = { sample: reads, normal: normalAlignments && primaryOf(normalAlignments) };
   const primerIndex = primers && new IntervalIndex(primers);
-  const regions = shard.flatMap((block) => block.regions);
-  const covered = new IntervalIndex(padded(chrom, regions, LOADED_BASES, genome));
+  const covered = new IntervalIndex(padded(chrom, regionsOf(shard), LOADED_BASES, genome));
   const survey = (each: SortedReads) =>
     new JunctionSurvey({ chrom, reads: each, covered, primers: primerIndex }, genome);
   const junctions = survey(alignments);
@@ -188,5 +173,44 @@ export async function callShard(task: ShardTask, genome: Genome, outer: RunOptio
       hotspot: part.hotspot,
       ...sensitivityAt(part, reads, noise.sample),
     })),
+  };
+}
+
+/** The task for a part of its shard. */
+function pieceOf(task: ShardTask, shard: Shard): ShardTask {
+  const [from, to] = [regionsOf(shard)[0]!.start, regionsOf(shard).at(-1)!.end];
+  const hotspots = task.hotspots
+    .map((part) => ({ ...part, start: Math.max(from, part.start), end: Math.min(to, part.end) }))
+    .filter(({ start, end }) => start < end);
+  return { ...task, shard, hotspots };
+}
+
+/** Calls a shard without ever holding many more reads than were planned, however unevenly they lie. */
+export async function callShard(task: ShardTask, genome: Genome, outer: RunOptions): Promise<ShardResult> {
+  const options = { ...outer, cwd: task.folder };
+  const bams = task.normal ? [task.bam, task.normal.bam] : [task.bam];
+  await writeRegions(task.shard, genome, task.folder);
+  const loaded: (SortedReads | ReadDensity)[] = [];
+  for (const bam of bams) loaded.push(await loadReads(bam, FILES.context, OVERFLOW * task.readsPerShard, options));
+  if (loaded.every((reads) => reads instanceof SortedReads))
+    return callLoaded(task, { sample: loaded[0]!, normal: loaded[1] }, genome, options);
+
+  const densities = loaded.splice(0).map((each) => (each instanceof ReadDensity ? each : ReadDensity.of(each.all)));
+  const around = ({ start, end }: Span) => ({ start: start - LOADED_BASES, end: end + LOADED_BASES });
+  const readsFor = (span: Span) => densities.reduce((sum, density) => sum + density.readsIn(around(span)), 0);
+  const results: ShardResult[] = [];
+  for (const shard of cutDeepShard(task.shard, readsFor, task.readsPerShard)) {
+    await writeRegions(shard, genome, task.folder);
+    const held: SortedReads[] = [];
+    for (const [at, bam] of bams.entries()) {
+      const isKept = densities[at]!.thinning(regionsOf(shard).map(around), MAX_READS_AT_ONE_PLACE);
+      held.push(await loadThinnedReads(bam, FILES.context, isKept, options));
+    }
+    results.push(await callLoaded(pieceOf(task, shard), { sample: held[0]!, normal: held[1] }, genome, options));
+  }
+  return {
+    drafts: results.flatMap(({ drafts }) => drafts),
+    sightings: results.flatMap(({ sightings }) => sightings),
+    sensitivities: results.flatMap(({ sensitivities }) => sensitivities),
   };
 }

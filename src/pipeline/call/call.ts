@@ -5,7 +5,7 @@ import type { Sex } from '../../core/analysis/kinds.js';
 import { ORIGIN_FILTERS } from '../../core/variants/origin.js';
 import type { Call } from '../../core/variants/variant.js';
 import { BREAKPOINT_FILTERS } from '../../genomics/breakpoints/event-filters.js';
-import type { DraftCall } from '../../genomics/calling/block.js';
+import { OWN_CALLER, type DraftCall } from '../../genomics/calling/block.js';
 import { FILTER_MEANINGS } from '../../genomics/calling/call-filters.js';
 import { asIfAlone } from '../../genomics/calling/origin.js';
 import {
@@ -115,7 +115,7 @@ export async function callVariants(
     for (const [chrom, count] of normal ? await countReads(normal.bam, called, genome, context) : [])
       reads.set(chrom, (reads.get(chrom) ?? 0) + count);
     const shards = planShards(called, reads, readsPerShard);
-    context.log(`Calling with ${callers.join(', ')}; shards: ${shards.length}.`);
+    context.log(`Calling with ${[OWN_CALLER, ...callers].join(', ')}; shards: ${shards.length}.`);
     if (job.normal) context.log(`Each call is judged against the normal ${job.normal.name}.`);
     return { shards, allReads: [...reads.values()].reduce((sum, count) => sum + count, 0) };
   });
@@ -133,6 +133,7 @@ export async function callVariants(
     minDepth: job.panel.minDepth,
     primers: primers && (primers.get(shard[0]!.chrom) ?? []),
     hotspots: tally.partsIn(shard),
+    readsPerShard,
   }));
   const pool = { genome, cores: job.threads, jobs: jobsFor(allReads, context) };
   if (callers.some((name) => CALLERS[name].filterTogether)) {

@@ -11,11 +11,8 @@ import type { ThreadReply, ThreadRequest } from './shard-thread.js';
 
 /** How many shards for each thread may be done or under way beyond the one that is awaited. */
 const LOOKAHEAD = 4;
-/**
- * Realignment is about half of a shard's work and the outside callers are the rest, so this thread alone keeps
- * two cores busy. Each further thread costs most of a second to start and warm up.
- */
-const CORES_WITHOUT_THREADS = 2;
+/** Shards times cores. A thread costs most of a second to start and warm up, which less work does not repay. */
+const MIN_WORK_FOR_THREADS = 16;
 /** A thread cannot load TypeScript, so code that runs from its source has none. */
 const THREAD_SCRIPT = import.meta.filename.endsWith('.js')
   ? join(PACKAGE_ROOT, 'dist/shard-thread.js')
@@ -42,7 +39,7 @@ export async function* callShards(
 ): AsyncIterable<ShardResult> {
   const failure = new AbortController();
   const signal = options.signal ? AbortSignal.any([options.signal, failure.signal]) : failure.signal;
-  const script = Math.min(cores, tasks.length) > CORES_WITHOUT_THREADS ? THREAD_SCRIPT : null;
+  const script = Math.min(cores, tasks.length) > 1 && cores * tasks.length >= MIN_WORK_FOR_THREADS ? THREAD_SCRIPT : null;
   const width = script || cores === 1 ? cores : cores + 1;
   setMaxListeners(width + 1, signal);
   const limit = pLimit(width);
