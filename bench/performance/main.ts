@@ -13,11 +13,14 @@ import { human, tenfold } from './scaling.js';
 import { terminal } from './terminal.js';
 import { umi } from './umi.js';
 import { upload, largeUpload } from './upload.js';
+import { upload } from './upload.js';
+import { wholeExome } from './whole-exome.js';
 
 const PARTS: Record<string, () => Promise<Row[]>> = {
   cpu,
   deep,
   chromosome,
+  'whole-exome': wholeExome,
   panel,
   umi,
   import: importing,

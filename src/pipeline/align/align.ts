@@ -8,7 +8,7 @@ import { RESULT_FILES, type AnalysisJob, type JobContext, PORTION_READS } from '
 import { PROFILE_SETTINGS } from '../profiles.js';
 import { runPipe, streamPipe } from '../programs/run.js';
 import { maskOf, prepareAlignerIndex, type Aligner } from '../references/indexes.js';
-import { alignerCommand, finishingCommands } from './commands.js';
+import { ALIGNER_ENVIRONMENT, alignerCommand, finishingCommands } from './commands.js';
 import { buildConsensus } from './consensus.js';
 import type { Lane } from './lanes.js';
 import { cutLane } from './portions.js';
@@ -91,7 +91,8 @@ export async function alignLanes(
     context.log(`Aligning ${portion.files.R1.name} with ${aligner} as read group ${portion.readGroup}.`);
     const input = trimmedFastq(portion, panel.preprocessing, context);
     const command = alignerCommand(portion, { aligner, index, threads, hasUmi });
-    return withoutHeader(streamPipe([command], { ...context, cwd: context.scratchFolder, input }));
+    const options = { ...context, cwd: context.scratchFolder, env: ALIGNER_ENVIRONMENT, input };
+    return withoutHeader(streamPipe([command], options));
   };
   const scattered = (await isWorthScattering(lanes, context))
     ? await alignScattered(lanes, align, context)

@@ -4,8 +4,8 @@ import type { Command } from '../programs/run.js';
 import type { Aligner } from '../references/indexes.js';
 import type { Lane } from './lanes.js';
 
-/** bwa learns insert sizes batch by batch, so its output depends on the thread count unless the batch is fixed. */
-const BWA_BATCH_BASES = 10_000_000;
+/** Bounds what an aligner holds. bwa learns insert sizes batch by batch, so its output depends on this too. */
+const BATCH_BASES = 10_000_000;
 /** Each of samtools sort's threads may hold 768 MB. */
 const MAX_SORT_THREADS = 4;
 /** For the two sorts around a consensus, which run side by side. */
@@ -44,6 +44,9 @@ export function fastpCommand(lane: Lane, settings: Preprocessing, report: string
   ];
 }
 
+/** An index is read all over, which is quicker in large pages. Only glibc heeds it. */
+export const ALIGNER_ENVIRONMENT = { GLIBC_TUNABLES: 'glibc.malloc.hugetlb=1' };
+
 export interface AlignerSettings {
   aligner: Aligner;
   index: string;
@@ -59,13 +62,14 @@ export function alignerCommand(lane: Lane, { aligner, index, threads, hasUmi }: 
       '-a',
       '-x',
       'sr',
+      ...['-K', String(BATCH_BASES)],
       ...shared,
       ...(lane.isPaired ? [] : ['--frag=no']),
       ...(hasUmi ? ['-y'] : []),
       index,
       '-',
     ];
-  const batch = ['-v', '1', '-K', String(BWA_BATCH_BASES)];
+  const batch = ['-v', '1', '-K', String(BATCH_BASES)];
   return [
     'bwa',
     'mem',
@@ -105,7 +109,7 @@ export function finishingCommands({
     '-T',
     join(scratchFolder, 'sort'),
   ] as const;
-  const indexed = ['--write-index', '--output-fmt', 'bam,level=2'];
+  const indexed = ['--write-index', '--output-fmt', 'bam,level=1'];
   const output = `${bam}##idx##${bam}.bai`;
   const isMarkedLast = duplicates === 'position' || duplicates === 'umi';
 

@@ -85,7 +85,7 @@ export async function annotateAndStore(
 ): Promise<Omit<AnalysisOutput, 'checksums'>> {
   const binsPath = join(resultFolder, COUNT_FILES.bins);
   const key = existsSync(binsPath)
-    ? countKey(job.reference, await readBins(binsPath), job.panel.preprocessing.consensus === true)
+    ? countKey(job, await readBins(binsPath))
     : undefined;
   const sex = sexForDepth(job.sample.sex, qc.inferred_sex);
   // An analysis from before tumours were profiled has no counts either.
