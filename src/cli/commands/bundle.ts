@@ -25,8 +25,6 @@ export const define = localVerb<{ archive: string; references?: string[] }>(
       context.options.json ? JSON.stringify(bundle, null, 2) : plainText(`${bundle.sha256}  ${file}`),
     );
     if (references.length === 0) say(t('commands/bundle:noReferences'));
-    for (const { name } of bundle.references.filter((each) => !each.has_bwa_index))
-      say(t('commands/bundle:noIndex', { name }));
     say(
       t('commands/bundle:done', { file, size: formatBytes(bundle.bytes, language), folder: BUNDLE_FOLDER }),
     );

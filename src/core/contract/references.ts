@@ -15,7 +15,7 @@ export type ReferenceChoice = z.output<typeof referenceChoiceSchema>;
 /** Source → release. */
 export const sourceVersionsSchema = z.record(z.string(), z.string());
 
-/** The step of a fetch that builds the bwa index. */
+/** The step of a fetch that builds the aligner's index. */
 export const ALIGNER_INDEX_PART = 'bwa_index';
 
 const referenceName = z.string().min(1).max(64);

@@ -125,7 +125,8 @@ export const FILTERS = {
   strand_bias: {
     meaning: 'It is read almost only in one direction, though the place is read in both',
     applies: (finding, circumstances) =>
-      keepsToOneDirection(finding, isWholeCopy(finding, circumstances) ? WHOLE_COPY_SIGNIFICANCE : SIGNIFICANCE),
+      keepsToOneDirection(finding, SIGNIFICANCE) &&
+      (!isWholeCopy(finding, circumstances) || keepsToOneDirection(finding, WHOLE_COPY_SIGNIFICANCE)),
   },
   read_position: {
     meaning: `It is seen almost only within ${READ_END_BASES} bases of the ends of reads`,
@@ -162,18 +163,17 @@ export const FILTERS = {
       const { edit } = finding;
       const { carriers, others } = finding.support;
       const { reference } = circumstances;
-      if (!isSnv(edit) || isWholeCopy(finding, circumstances)) return false;
+      if (!isSnv(edit)) return false;
       const before = [
         reference.text(edit.start - RUN_LOOKBACK, edit.start),
         reference.text(edit.end, edit.end + RUN_LOOKBACK),
       ];
       const [isRunLeft, isRunRight] = before.map((bases) => bases.split(edit.bases).length > RUN_BASES);
+      if (!(isRunLeft || isRunRight) || isWholeCopy(finding, circumstances)) return false;
       const isInStep = (read: Read) => !(read.isReverse ? isRunRight : isRunLeft);
       const [forIt] = split(carriers, isInStep);
       const [againstIt] = split(others, isInStep);
-      return (
-        (isRunLeft || isRunRight) === true && againstIt >= 3 && forIt < Math.max(1, 0.1 * carriers.length)
-      );
+      return againstIt >= 3 && forIt < Math.max(1, 0.1 * carriers.length);
     },
   },
   slippage: {
@@ -222,7 +222,7 @@ export const FLAGS = {
   possible_strand_bias: {
     meaning: 'It is on sound bases of many molecules, but nearly all of them are read in one direction',
     applies: (finding, circumstances) =>
-      isWholeCopy(finding, circumstances) && keepsToOneDirection(finding, SIGNIFICANCE),
+      keepsToOneDirection(finding, SIGNIFICANCE) && isWholeCopy(finding, circumstances),
   },
   probable_germline: {
     meaning: 'Its fraction is what an inherited variant would have',

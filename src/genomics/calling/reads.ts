@@ -48,8 +48,12 @@ export class SortedReads {
   private readonly reach: number = 0;
 
   constructor(readonly all: Read[]) {
-    this.starts = Int32Array.from(all, ({ start }) => start);
-    for (const { start, end, length } of all) this.reach = Math.max(this.reach, end - start + length);
+    this.starts = new Int32Array(all.length);
+    for (let index = 0; index < all.length; index++) {
+      const { start, end, length } = all[index]!;
+      this.starts[index] = start;
+      this.reach = Math.max(this.reach, end - start + length);
+    }
   }
 
   /** Those that would touch the span if their clipped ends were laid down too. */

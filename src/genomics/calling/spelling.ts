@@ -15,7 +15,7 @@ const MAX_CELLS = 400_000;
 const PAIRED = 0;
 const INSERTED = 1;
 const DELETED = 2;
-const NEVER = 1 << 28;
+const NEVER = 1 << 26;
 
 /** For each place from the span's start to its end, both included. */
 function gapOpenCosts(reference: ReferenceSlice, span: Span): Uint8Array {
@@ -31,6 +31,15 @@ function gapOpenCosts(reference: ReferenceSlice, span: Span): Uint8Array {
   return costs.subarray(span.start - wide.start);
 }
 
+/** The least of a cell's three states, each with its toll, as `4 × cost + state`. */
+function cheapestWay(row: Int32Array, at: number, paired: number, inserted: number, deleted: number): number {
+  return Math.min(
+    4 * (row[at + PAIRED]! + paired) + PAIRED,
+    4 * (row[at + INSERTED]! + inserted) + INSERTED,
+    4 * (row[at + DELETED]! + deleted) + DELETED,
+  );
+}
+
 /** Gotoh's global alignment. For each of the three states and each cell: the state that it came from. */
 function tracebackTable(
   ref: string,
@@ -41,39 +50,27 @@ function tracebackTable(
   const from = new Uint8Array(3 * width * (ref.length + 1));
   let previous = new Int32Array(3 * width);
   let current = new Int32Array(3 * width);
-  const enter = (
-    cell: number,
-    state: number,
-    row: Int32Array,
-    column: number,
-    open: number,
-    step: number,
-  ) => {
-    let best = NEVER;
-    for (let source = PAIRED; source <= DELETED; source++) {
-      const cost = row[3 * column + source]! + (source === state ? 0 : open);
-      if (cost >= best) continue;
-      best = cost;
-      from[3 * cell + state] = source;
-    }
-    return best + step;
-  };
   for (let i = 0; i <= ref.length; i++) {
     current.fill(NEVER);
     if (i === 0) current[PAIRED] = 0;
+    const base = ref.charCodeAt(i - 1);
     for (let j = 0; j < width; j++) {
-      const cell = i * width + j;
-      if (i > 0 && j > 0)
-        current[3 * j] = enter(
-          cell,
-          PAIRED,
-          previous,
-          j - 1,
-          0,
-          ref[i - 1] === alt[j - 1] ? 0 : SUBSTITUTION,
-        );
-      if (j > 0) current[3 * j + INSERTED] = enter(cell, INSERTED, current, j - 1, gapOpen[i]!, GAP_BASE);
-      if (i > 0) current[3 * j + DELETED] = enter(cell, DELETED, previous, j, gapOpen[i - 1]!, GAP_BASE);
+      const cell = 3 * (i * width + j);
+      if (i > 0 && j > 0) {
+        const cost = cheapestWay(previous, 3 * j - 3, 0, 0, 0);
+        from[cell + PAIRED] = cost & 3;
+        current[3 * j + PAIRED] = (cost >> 2) + (base === alt.charCodeAt(j - 1) ? 0 : SUBSTITUTION);
+      }
+      if (j > 0) {
+        const cost = cheapestWay(current, 3 * j - 3, gapOpen[i]!, 0, gapOpen[i]!);
+        from[cell + INSERTED] = cost & 3;
+        current[3 * j + INSERTED] = (cost >> 2) + GAP_BASE;
+      }
+      if (i > 0) {
+        const cost = cheapestWay(previous, 3 * j, gapOpen[i - 1]!, gapOpen[i - 1]!, 0);
+        from[cell + DELETED] = cost & 3;
+        current[3 * j + DELETED] = (cost >> 2) + GAP_BASE;
+      }
     }
     const spare = previous;
     previous = current;

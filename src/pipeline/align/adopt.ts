@@ -1,4 +1,4 @@
-import { symlink, writeFile } from 'node:fs/promises';
+import { symlink, stat, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { hasUmis, wantsConsensus } from '../../core/analysis/preprocessing.js';
 import { InputError } from '../../core/errors.js';
@@ -108,7 +108,8 @@ export async function adoptAlignment(
   }
   const collate: Command = ['samtools', 'collate', '-u', '-O', '-', 'collate'];
   const bam = join(context.resultFolder, RESULT_FILES.reads);
-  const finishing = { scratchFolder, primers, threads: job.threads, bam };
+  const { size: inputBytes } = await stat(file.path);
+  const finishing = { scratchFolder, primers, threads: job.threads, inputBytes, bam };
   if (wantsConsensus(job.panel.preprocessing) && !isMerged) {
     if (isTagged) {
       const reads = { commands: [...source, collate], options, file: file.name };

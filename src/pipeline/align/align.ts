@@ -10,7 +10,7 @@ import { runPipe, streamPipe } from '../programs/run.js';
 import { maskOf, prepareAlignerIndex, type Aligner } from '../references/indexes.js';
 import { ALIGNER_ENVIRONMENT, alignerCommand, finishingCommands } from './commands.js';
 import { buildConsensus } from './consensus.js';
-import type { Lane } from './lanes.js';
+import { bytesOfLanes, type Lane } from './lanes.js';
 import { cutLane } from './portions.js';
 import { alignScattered, isWorthScattering, type AlignPortion } from './scattered.js';
 import { trimmedFastq } from './trim.js';
@@ -109,7 +109,8 @@ export async function alignLanes(
   }
 
   const bam = join(context.resultFolder, RESULT_FILES.reads);
-  const finishing = { scratchFolder: context.scratchFolder, primers, threads, bam };
+  const inputBytes = await bytesOfLanes(lanes);
+  const finishing = { scratchFolder: context.scratchFolder, primers, threads, inputBytes, bam };
   const options = { ...context, input: sam() };
   const inputReads = () => scattered?.reads ?? lanes.reduce((sum, { reads }) => sum + reads, 0);
   if (wantsConsensus(panel.preprocessing)) {

@@ -1,13 +1,18 @@
 import { join } from 'node:path';
 import type { Preprocessing } from '../../core/analysis/preprocessing.js';
+import { MEGABYTE } from '../../genomics/decoding/bytes.js';
 import type { Command } from '../programs/run.js';
 import type { Aligner } from '../references/indexes.js';
 import type { Lane } from './lanes.js';
 
 /** Bounds what an aligner holds. bwa learns insert sizes batch by batch, so its output depends on this too. */
 const BATCH_BASES = 10_000_000;
-/** Each of samtools sort's threads may hold 768 MB. */
 const MAX_SORT_THREADS = 4;
+/** What each of them holds before it writes a file. More than the least is only to keep the open files few. */
+const SORT_MEGABYTES = { least: 160, most: 768 };
+const MAX_SORT_FILES = 400;
+/** Reads in a sort's memory, against the same in a packed file. */
+const UNPACKED_FACTOR = 5;
 /** For the two sorts around a consensus, which run side by side. */
 export const SMALL_SORT_MEMORY = ['-m', '256M'];
 
@@ -88,9 +93,16 @@ export interface Finishing {
   /** `stream` needs SAM text; the others take BAM as well. After a consensus they are `merged`, and none is left. */
   duplicates: 'stream' | 'position' | 'umi' | 'merged' | null;
   threads: number;
+  /** The size of the files that the reads came in. */
+  inputBytes: number;
   scratchFolder: string;
   /** Its index is written beside it. */
   bam: string;
+}
+
+function sortMemory(inputBytes: number): string {
+  const needed = Math.ceil((UNPACKED_FACTOR * inputBytes) / MAX_SORT_FILES / MEGABYTE);
+  return `${Math.min(SORT_MEGABYTES.most, Math.max(SORT_MEGABYTES.least, needed))}M`;
 }
 
 /** From alignments with mates together to a sorted, indexed BAM. */
@@ -98,6 +110,7 @@ export function finishingCommands({
   primers,
   duplicates,
   threads,
+  inputBytes,
   scratchFolder,
   bam,
 }: Finishing): Command[] {
@@ -105,7 +118,7 @@ export function finishingCommands({
   const sort = [
     'samtools',
     'sort',
-    ...(duplicates === 'merged' ? SMALL_SORT_MEMORY : parallel),
+    ...(duplicates === 'merged' ? SMALL_SORT_MEMORY : [...parallel, '-m', sortMemory(inputBytes)]),
     '-T',
     join(scratchFolder, 'sort'),
   ] as const;

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { stat } from 'node:fs/promises';
 import { TRACKS, type Track } from '../../core/analysis/kinds.js';
 import { InputError } from '../../core/errors.js';
 import type { FastqRecord } from '../../genomics/formats/fastq/records.js';
@@ -57,6 +58,13 @@ export async function openLanes(job: AnalysisJob, readSets: ReadSet[]): Promise<
     if (!survey.isEmpty) await checkTracks(job, lanes.at(-1)!);
   }
   return lanes;
+}
+
+export async function bytesOfLanes(lanes: Lane[]): Promise<number> {
+  let bytes = 0;
+  for (const { R1, R2 } of lanes.map(({ files }) => files))
+    for (const file of R2 ? [R1, R2] : [R1]) bytes += (await stat(file.path)).size;
+  return bytes;
 }
 
 /**

@@ -1,13 +1,12 @@
 // Alignment in several jobs: the lanes are cut into files, each part aligns some, and their records are read in order.
 import { createReadStream, createWriteStream } from 'node:fs';
-import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { constants, createBrotliCompress, createBrotliDecompress } from 'node:zlib';
 import { VaryaError } from '../../core/errors.js';
 import { jobsFor, pieceName, scatter } from '../steps/scatter.js';
 import { keepFolder, takeOver, type StepContext } from '../steps/steps.js';
-import type { Lane } from './lanes.js';
+import { bytesOfLanes, type Lane } from './lanes.js';
 import { cutLane, portionOf, type Portion } from './portions.js';
 
 /** Gives SAM records, with no header. */
@@ -38,9 +37,7 @@ async function* unpack(path: string): AsyncIterable<Buffer> {
 
 /** By the files' sizes: their reads are not counted until they are cut, which is a copy that one job does not need. */
 export async function isWorthScattering(lanes: Lane[], context: StepContext): Promise<boolean> {
-  let bytes = 0;
-  for (const { R1, R2 } of lanes.map(({ files }) => files))
-    for (const file of R2 ? [R1, R2] : [R1]) bytes += (await stat(file.path)).size;
+  const bytes = await bytesOfLanes(lanes);
   return context.steps !== undefined && jobsFor(bytes / BYTES_PER_READ, context) > 1;
 }
 

@@ -24,7 +24,6 @@ export const define: DefineCommand = (command, context) => {
       context.print(
         context.options.json ? JSON.stringify(pack, null, 2) : plainText(`${pack.sha256}  ${file}`),
       );
-      if (pack.parts.includes('genome') && !pack.has_bwa_index) say(t('commands/reference:pack.noIndex'));
       say(t('commands/reference:pack.done', { file, size: formatBytes(pack.bytes, context.language) }));
     });
 };

@@ -280,7 +280,7 @@ export function publishedParts(build: Build): PublishedPart[] {
   const ucscName = is38 ? 'hg38' : 'hg19';
   const clinvar = `${NCBI}/pub/clinvar/vcf_${build}/clinvar.vcf.gz`;
   return [
-    // The FASTA, the home's copy, and a bwa index, which is built here: NCBI's has the false copies unmasked.
+    // The FASTA, the home's copy, and the aligner's index.
     { name: 'genome', files: [GENOMES[build]], diskFactor: 17 },
     { name: 'genes', ...GENES[build], diskFactor: 1.2 },
     {

@@ -1,7 +1,8 @@
 import { ALIGNER_INDEX_PART } from '../../../core/contract/references.js';
 import { InputError, toFailure } from '../../../core/errors.js';
 import { ensurePrograms } from '../../programs/setup.js';
-import { existingBwaIndex, maskOf, prepareAlignerIndex } from '../indexes.js';
+import { PROFILE_SETTINGS } from '../../profiles.js';
+import { maskOf, prepareAlignerIndex } from '../indexes.js';
 import { resolveReference } from '../registry.js';
 import { GENOME_PART } from '../store.js';
 import { installPlan, type FetchOutcome } from './install.js';
@@ -10,7 +11,7 @@ import { readProgress, saveProgress, type PartProgress, type Progress } from './
 import type { Network } from './remote.js';
 
 export interface FetchRun extends Omit<Network, 'onBytes'> {
-  /** Builds the bwa index, if there is none, while the sources are downloaded. */
+  /** Builds the aligner's index, if there is none, while the sources are downloaded. */
   buildsIndex: boolean;
   onProgress?(progress: Progress): void;
 }
@@ -35,9 +36,7 @@ async function buildIndex(
   await ensurePrograms({ signal, say: () => undefined });
   const reference = await resolveReference(home, { reference: name }, signal);
   const mask = await maskOf(reference, { home, signal });
-  if (existingBwaIndex(reference, mask, home)) return;
-  onStart();
-  await prepareAlignerIndex('bwa', reference, mask, { home, signal });
+  await prepareAlignerIndex(PROFILE_SETTINGS.standard.aligner, reference, mask, { home, signal, log: onStart });
 }
 
 /** Carries a plan out, and keeps how far it is where every client can see it. */

@@ -8,6 +8,7 @@ import { InputError } from '../../../core/errors.js';
 import { filesOfReadSets } from '../../../core/fastq/group.js';
 import { fileStamp } from '../../../core/node/checksum.js';
 import { VERSION } from '../../../core/node/package.js';
+import { alignmentMegabytes } from '../../../pipeline/align/memory.js';
 import { resolveReference } from '../../../pipeline/references/registry.js';
 import { requireProject, type ProjectRow, type Scope } from '../../laboratory/access/projects.js';
 import type { SampleRow } from '../../laboratory/access/samples.js';
@@ -163,6 +164,13 @@ export interface AnalysisRequest {
   resources: Resources;
 }
 
+/** An aligner's index of a human genome is so large that several at once would have each other killed. */
+async function usualMemoryMb(config: Services['config'], job: Job): Promise<number | undefined> {
+  if (job.input.kind !== 'fastq') return undefined;
+  const needed = await alignmentMegabytes(job);
+  return config.VARYA_EXECUTOR === 'slurm' && needed <= config.VARYA_SLURM_MEMORY_MB ? undefined : needed;
+}
+
 /** Everything that an analysis of the sample would use now, and a digest that is equal when the result would be. */
 export async function analysisRequest(
   context: Scope & Pick<Services, 'config' | 'storage'>,
@@ -205,7 +213,7 @@ export async function analysisRequest(
   return {
     fileIds,
     processing: { bytes: files.reduce((sum, { size }) => sum + size, 0), panelDiscount: discount },
-    resources: { memoryMb: asked.memory_mb, timeMinutes: asked.time_minutes, partition: asked.partition },
+    resources: { memoryMb: asked.memory_mb ?? (await usualMemoryMb(context.config, job)), timeMinutes: asked.time_minutes, partition: asked.partition },
     payload: {
       job,
       sampleDigest: sampleDigest(sample, readSets),
