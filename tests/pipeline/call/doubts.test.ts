@@ -55,6 +55,10 @@ const SITES: Record<string, Site> = {
     carries: ({ index, isTopStrand }) => index % 11 === 0 && isTopStrand,
   },
   bothStrands: { context: 'C', alt: 'T', depth: 400, carries: ({ index }) => index % 21 === 0 },
+  likelyPlace: { depth: 30, carries: ({ index }) => index % 8 < 4, mappingQuality: 9 },
+  eitherCopy: { depth: 32, carries: ({ index }) => index % 4 === index % 3, mappingQuality: 0 },
+  oneDirectionByChance: { depth: 28, carries: ({ index, isReverse }) => isReverse && index < 22 },
+  oneDirectionAtDepth: { depth: 100, carries: ({ index, isReverse }) => isReverse && index < 80 },
 };
 
 const random = new Random(3);
@@ -119,6 +123,7 @@ describe.each([
       rare: { filter: 'low_fraction' },
       afterRun: { filter: expect.stringContaining('after_homopolymer') },
       damaged: { filter: 'ffpe' },
+      likelyPlace: { filter: 'mapping_quality' },
       bothStrands: { filter: 'PASS', flags: null },
     },
   ],
@@ -128,6 +133,10 @@ describe.each([
       inherited: { filter: 'PASS', hz: 'het', flags: null },
       clean: { filter: 'low_fraction', hz: 'het' },
       ambiguous: { filter: 'mapping_quality' },
+      likelyPlace: { filter: 'PASS', hz: 'het', flags: 'uncertain_place' },
+      eitherCopy: { filter: expect.stringContaining('mapping_quality') },
+      oneDirectionByChance: { filter: 'PASS', flags: 'possible_strand_bias' },
+      oneDirectionAtDepth: { filter: 'strand_bias' },
       poorBases: { filter: expect.not.stringMatching('PASS') },
     },
   ],
