@@ -24,7 +24,11 @@ export async function simulatedGermline(workspace: Workspace): Promise<Row[]> {
   ]);
   const { vcf } = await workspace.analyse(folder);
   const standard = await score(vcf, folder, '--genotype');
-  const fast = await score((await workspace.analyse(folder, { profile: 'fast' })).vcf, folder, '--genotype');
+  const withBwa = await score(
+    (await workspace.analyse(folder, { profile: 'bwa' })).vcf,
+    folder,
+    '--genotype',
+  );
   const [atTwo, atOne] = [
     await callsIn(vcf),
     await callsIn((await workspace.analyse(folder, { threads: 1 })).vcf),
@@ -38,7 +42,7 @@ export async function simulatedGermline(workspace: Workspace): Promise<Row[]> {
       baselines: besideBaselines((await workspace.baselineScores(folder, '--genotype')).map(bothF1)),
       isMet: standard.snv.f1! >= 0.997 && standard.indel.f1! >= 0.975,
     },
-    { work: 'The same with `--profile fast`', target: '', result: bothF1(fast), isMet: null },
+    { work: 'The same with `--profile bwa`', target: '', result: bothF1(withBwa), isMet: null },
     {
       work: 'The same at 1 and 2 threads',
       target: 'The same variants',

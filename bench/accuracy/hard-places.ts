@@ -68,7 +68,7 @@ export async function besidePrimers(workspace: Workspace): Promise<Row[]> {
   const rows: Row[] = [];
   for (const { type, profile, fraction, depth, label } of [
     { type: 'germ', profile: 'standard', fraction: 0.5, depth: 60, label: '60×, heterozygous' },
-    { type: 'germ', profile: 'fast', fraction: 0.5, depth: 60, label: '60×, heterozygous, `--profile fast`' },
+    { type: 'germ', profile: 'bwa', fraction: 0.5, depth: 60, label: '60×, heterozygous, `--profile bwa`' },
     { type: 'somat', profile: 'standard', fraction: 0.1, depth: 200, label: '200×, at 10%' },
   ] as const) {
     const places = alleles.map((allele, at): Place => ({

@@ -166,7 +166,7 @@ export async function knownVariants(workspace: Workspace): Promise<Row[]> {
   const folder = workspace.folder('known');
   const people = [{ variants: known.filter(({ fraction }) => fraction > 0) }];
   writeCase(folder, targets, { seed, genome, people, design: { targets }, depth });
-  const { vcf } = await workspace.analyse(folder, { type: 'somat', profile: 'fast' });
+  const { vcf } = await workspace.analyse(folder, { type: 'somat' });
   const reads = { alignments: await openBam(besideCalls(vcf).bam), primers: null };
   const counts = await countKnownVariants(reads, known, genome, new AbortController().signal);
 

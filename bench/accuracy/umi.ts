@@ -43,7 +43,7 @@ async function simulatedLibrary(workspace: Workspace, library: (typeof LIBRARIES
   const hotspots = join(folder, 'hotspots.bed');
   writeFileSync(hotspots, formatBed(variants.map(({ chrom, pos }) => ({ chrom, start: pos - 1, end: pos }))));
   const panel = { ...panelWith(readStructureFor(library)), hotspots: await inputFile(hotspots) };
-  const { vcf, qc } = await workspace.analyse(folder, { type: 'somat', panel, profile: 'fast' });
+  const { vcf, qc } = await workspace.analyse(folder, { type: 'somat', panel });
 
   const work = `Simulated ${library.name} UMIs`;
   const rows: Row[] = [];

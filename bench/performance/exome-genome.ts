@@ -23,7 +23,13 @@ function recode(ranks: Uint8Array, random: Random, into: Buffer): void {
   }
 }
 
-function plantInto(contig: Buffer, random: Random, symbol: string, chrom: string, start: number): SyntheticGene {
+function plantInto(
+  contig: Buffer,
+  random: Random,
+  symbol: string,
+  chrom: string,
+  start: number,
+): SyntheticGene {
   const around = { [chrom]: contig.toString('latin1', start, start + GENES.bases) };
   const strand = random.chance(0.5) ? '+' : '-';
   const gene = plantGene(around, random, { symbol, chrom, start: 0, strand, exonCount: GENES.exons });
@@ -42,7 +48,12 @@ function inLines(contig: Buffer): Buffer {
 /** Writes ref.fa, genes.gff3 and targets.bed. Y has no genes. */
 export function writeGenome(folder: string): SyntheticGene[] {
   const random = new Random(1);
-  const real = Buffer.from(chromosomeSequence().toUpperCase().replace(/[^ACGT]/g, ''), 'latin1');
+  const real = Buffer.from(
+    chromosomeSequence()
+      .toUpperCase()
+      .replace(/[^ACGT]/g, ''),
+    'latin1',
+  );
   const ranks = Uint8Array.from(real, (letter) => LETTERS.indexOf(letter));
   const genesPerContig = Math.ceil(GENES.count / (CONTIGS.length - 1));
   const spacing = Math.floor(CONTIG_BASES / (genesPerContig + 1));

@@ -13,7 +13,6 @@ import { human, tenfold } from './scaling.js';
 import { terminal } from './terminal.js';
 import { umi } from './umi.js';
 import { upload, largeUpload } from './upload.js';
-import { upload } from './upload.js';
 import { wholeExome } from './whole-exome.js';
 
 const PARTS: Record<string, () => Promise<Row[]>> = {

@@ -61,21 +61,19 @@ export async function cpu(): Promise<Row[]> {
     {
       baseline: () => baselineRun(folder),
       standard: () => varyaRun(folder),
-      fast: () => varyaRun(folder, '--profile', 'fast'),
     },
     3,
   );
-  const row = (profile: 'standard' | 'fast', most: number): Row => {
-    const ratio = median(cpuOf(runs[profile])) / median(cpuOf(runs.baseline));
-    return {
-      work: `\`varya run\` on 2 Mb at 30×, \`${profile}\`: CPU time`,
-      ours: `${spread(cpuOf(runs[profile]))}: ${ratio.toFixed(2)}×; ${runs[profile][0]!.accuracy}`,
+  const ratio = median(cpuOf(runs.standard)) / median(cpuOf(runs.baseline));
+  return [
+    {
+      work: '`varya run` on 2 Mb at 30×: CPU time',
+      ours: `${spread(cpuOf(runs.standard))}: ${ratio.toFixed(2)}×; ${runs.standard[0]!.accuracy}`,
       peer: `The script: ${spread(cpuOf(runs.baseline))}; ${runs.baseline[0]!.accuracy}`,
-      target: `≤ ${most}×`,
-      holds: ratio <= most,
-    };
-  };
-  return [row('standard', 0.9), row('fast', 0.6)];
+      target: '≤ 0.55×',
+      holds: ratio <= 0.55,
+    },
+  ];
 }
 
 export async function deep(): Promise<Row[]> {

@@ -61,17 +61,7 @@ export async function human(): Promise<Row[]> {
 
   async function analyse(name: string, from: string, shift: number) {
     const usage = await usageOf([
-      ...[
-        ...VARYA,
-        '--home',
-        join(folder, 'home'),
-        'run',
-        panel,
-        '--profile',
-        'fast',
-        '--out',
-        join(folder, name),
-      ],
+      ...[...VARYA, '--home', join(folder, 'home'), 'run', panel, '--out', join(folder, name)],
       ...['--bed', join(from, 'targets.bed'), '--reference', join(from, 'ref.fa')],
     ]);
     const calls = await callsIn(join(folder, name, 'HG002/variants.vcf.gz'));
@@ -89,7 +79,7 @@ export async function human(): Promise<Row[]> {
     const same = next.calls.filter((call) => small.calls.includes(call)).length;
     return [
       {
-        work: `The panel at the end of a ${(statSync(join(folder, 'ref.fa')).size / 1e9).toFixed(1)} GB FASTA, \`fast\``,
+        work: `The panel at the end of a ${(statSync(join(folder, 'ref.fa')).size / 1e9).toFixed(1)} GB FASTA`,
         ours: `${same} of its ${next.calls.length} calls are the same. First run: ${first.cost}. Next: ${next.cost}`,
         peer: `On 54 kb: ${small.calls.length} calls, ${small.cost}`,
         target: 'The same calls',

@@ -44,7 +44,7 @@ async function run(folder: string, ...options: string[]): Promise<Usage & { qc: 
     ...readdirSync(folder).flatMap((name) => (name.endsWith('.fastq.gz') ? join(folder, name) : [])),
     ...['--bed', join(folder, 'targets.bed'), '--reference', join(folder, 'ref.fa'), '--type', 'somat'],
     // The quicker aligner leaves the consensus the larger share.
-    ...['--profile', 'fast', '--umi', readStructureFor(LIBRARY), '--out', join(out, 'results'), ...options],
+    ...['--umi', readStructureFor(LIBRARY), '--out', join(out, 'results'), ...options],
   ]);
   const qc = JSON.parse(readFileSync(join(out, 'results', 'SYNTHETIC', 'qc.json'), 'utf8')) as Qc;
   rmSync(out, { recursive: true });

@@ -22,7 +22,10 @@ const REFERENCE = { pairs: 3_000_000, readLength: 50 };
 const REFERENCES = ['REF1', 'REF2', 'REF3'];
 const LOST_GENES = ['SYN500', 'SYN7000', 'SYN15000'];
 
-const fastqOf = (name: string) => ({ R1: inExome(`${name}_R1.fastq.gz`), R2: inExome(`${name}_R2.fastq.gz`) });
+const fastqOf = (name: string) => ({
+  R1: inExome(`${name}_R1.fastq.gz`),
+  R2: inExome(`${name}_R2.fastq.gz`),
+});
 
 /** The planted coding SNVs. */
 async function generated(): Promise<Set<string>> {
@@ -32,7 +35,10 @@ async function generated(): Promise<Set<string>> {
     const genes = writeGenome(FOLDER);
     const genome = await openGenome(inExome('ref.fa'));
     for (const [at, name] of REFERENCES.entries())
-      writeFastq(exomeReads(womanOf(at + 2, genes, genome, new Set()), { genes, genome }, REFERENCE), fastqOf(name));
+      writeFastq(
+        exomeReads(womanOf(at + 2, genes, genome, new Set()), { genes, genome }, REFERENCE),
+        fastqOf(name),
+      );
     const patient = womanOf(1, genes, genome, new Set(LOST_GENES));
     writeFastq(exomeReads(patient, { genes, genome }, PATIENT), fastqOf('PATIENT'));
     genome.close();
@@ -49,7 +55,8 @@ const analyse = (names: string[], ...options: string[]) =>
   ]);
 
 const gigabytes = (bytes: number) => `${(bytes / 1e9).toFixed(1)} GB`;
-const bytesIn = async (folder: string) => parseInt((await execa('du', ['-sb', folder], { reject: false })).stdout);
+const bytesIn = async (folder: string) =>
+  parseInt((await execa('du', ['-sb', folder], { reject: false })).stdout);
 
 /** The most that the home grew by while the work ran, and what it kept. */
 async function withDisk<Result>(work: () => Promise<Result>) {

@@ -40,7 +40,7 @@ async function agreement(workspace: Workspace): Promise<void> {
 async function speed(workspace: Workspace): Promise<void> {
   const [folder, reads] = [readCase('hg002_simulated'), workspace.folder('reads')];
   await execa(join(TEST_DATA, 'tools/simulate'), [folder, reads]);
-  const { vcf, qc } = await workspace.analyse(reads, { profile: 'fast' });
+  const { vcf, qc } = await workspace.analyse(reads);
   const [fasta, bed, bam] = [
     join(reads, 'ref.fa'),
     join(reads, 'targets.bed'),

@@ -46,7 +46,7 @@ export async function checkBundle(stranger: Stranger): Promise<void> {
 
   const survey = `[...fs.readdirSync('/').sort(), ...Object.keys(os.networkInterfaces())].join(' ')`;
   assert.equal((await inside(node, '--print', survey)).stdout, 'bin dev opt proc tmp lo');
-  for (const profile of ['standard', 'fast']) {
+  for (const profile of ['standard', 'bwa']) {
     await step(`varya run --profile ${profile}`, async () => {
       const flags = ['--reference', 'synthetic', '--bed', data.bed, '--profile', profile];
       await inside(varya, 'run', ...sample.fastq, ...flags, '--out', profile);

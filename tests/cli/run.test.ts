@@ -91,7 +91,7 @@ describe('varya run on a folder with a good and a truncated sample', () => {
     expect(inputs.map(({ sha256 }) => sha256)).toEqual(
       expect.arrayContaining(await Promise.all(twoLanes.fastq.map((path) => sha256OfFile(path)))),
     );
-    expect(programs.bwa).toMatch(/^\d/);
+    expect(programs.minimap2).toMatch(/^\d/);
     expect(readdirSync(folder)).toHaveLength(6);
   });
 
@@ -160,7 +160,7 @@ describe('varya run', () => {
     );
     const out = scratch();
     const running = run([large], out);
-    await vi.waitFor(async () => expect((await processesOfHome()).join()).toContain('bwa mem'), {
+    await vi.waitFor(async () => expect((await processesOfHome()).join()).toContain('minimap2 -a'), {
       timeout: 60_000,
       interval: 200,
     });

@@ -109,7 +109,7 @@ describe('a stage that fails', () => {
     ['bcftools', '[ "$1" = mpileup ] || exec "$REAL" "$@"; "$REAL" "$@" | head -c 300; kill -9 $$'],
   ])('%s is named, whatever its neighbours then say', async (program, body) => {
     replaceProgram(program, body);
-    expect(await failure({ reads: [few], profile: 'fast' })).toMatchObject({
+    expect(await failure({ reads: [few], panel: { callers: ['bcftools'] } })).toMatchObject({
       key: 'programs:killed',
       params: { program },
     });

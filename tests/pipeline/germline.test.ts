@@ -97,7 +97,13 @@ describe('a germline analysis of two lanes', () => {
     expect(phases).toEqual(['chr1:1000:1', 'chr1:1000:1', 'chr1:1000:2']);
   });
 
+  let withBwa;
+  beforeAll(async () => {
+    withBwa = await lab.analyse({ reads, profile: 'bwa' });
+  });
+
   it('records what each caller saw, and names no caller that did not make the call', () => {
+    expect(run.callOf(planted.together).evidence).toMatchObject([{ caller: 'varya' }]);
     const seen = {
       qual: expect.any(Number),
       read_depth: expect.any(Number),
@@ -105,11 +111,14 @@ describe('a germline analysis of two lanes', () => {
       ab: expect.closeTo(0.5, 0),
     };
     // freebayes writes this base and its neighbour as one record; bcftools as two.
-    expect(run.callOf(planted.together).evidence).toEqual([
+    expect(withBwa.callOf(planted.together).evidence).toEqual([
       { caller: 'bcftools', ...seen },
       { caller: 'freebayes', ...seen },
     ]);
-    expect(run.callOf(planted.deletion)).toMatchObject({ callers: 'varya', evidence: [{ caller: 'varya' }] });
+    expect(withBwa.callOf(planted.deletion)).toMatchObject({
+      callers: 'varya',
+      evidence: [{ caller: 'varya' }],
+    });
   });
 
   it('gives each lane a read group, keeps the name as text, and finds duplicates across lanes', async () => {
@@ -134,18 +143,20 @@ describe('a germline analysis of two lanes', () => {
 
   it('records its provenance and writes nothing beside its inputs', async () => {
     const provenance = JSON.parse(readFileSync(run.result('provenance.json'), 'utf8'));
-    expect(provenance).toMatchObject({ varya: VERSION, programs: { bwa: expect.stringMatching(/^0\.\d/) } });
+    expect(provenance).toMatchObject({
+      varya: VERSION,
+      programs: { minimap2: expect.stringMatching(/^2\.\d/) },
+    });
     expect(Object.keys(provenance.programs).sort()).toEqual([
       'bcftools',
-      'bwa',
       'fastp',
-      'freebayes',
+      'minimap2',
       'samblaster',
       'samtools',
     ]);
     const { name, sha256 } = await inputFile(reads[1].R2);
     expect(provenance.inputs).toContainEqual({ role: 'R2', lane: 2, name, sha256 });
-    expect(provenance.commands.flat()).toContainEqual(expect.arrayContaining(['bwa', 'mem', '-K']));
+    expect(provenance.commands.flat()).toContainEqual(expect.arrayContaining(['minimap2', 'sr', '-K']));
     expect(readdirSync(lab.folder)).toEqual(inputs);
   });
 
@@ -156,17 +167,16 @@ describe('a germline analysis of two lanes', () => {
     for (const { calls } of both) expect(calls).toEqual(run.calls);
   });
 
-  it('finds the same with the fast profile, and flags X when the sex is unknown', async () => {
-    const fast = await lab.analyse({ reads, profile: 'fast' });
-    expect(spelt(fast.passed)).toEqual(spelt(variants));
-    expect(fast.callOf(planted.hom).callers).toBe('bcftools');
-    expect(fast.callOf(planted.onX)).toMatchObject({
+  it('finds the same with the bwa profile, and flags X when the sex is unknown', () => {
+    expect(spelt(withBwa.passed)).toEqual(spelt(variants));
+    expect(withBwa.callOf(planted.hom).callers).toBe('bcftools&freebayes');
+    expect(withBwa.callOf(planted.onX)).toMatchObject({
       hz: 'hom',
       flags: expect.stringContaining('unknown_ploidy'),
     });
   });
 
-  it.each(['standard', 'fast'] as const)(
+  it.each(['standard', 'bwa'] as const)(
     'takes single reads, beside a paired lane, with the %s profile',
     async (profile) => {
       const { passed } = await lab.analyse({ reads: [{ R1: reads[0].R1 }, reads[1]], profile });

@@ -65,7 +65,7 @@ describe('a somatic analysis of amplicons', () => {
       reads: [lab.fastq('tumour', pairs)],
       bed: lab.file('with primers.bed', formatBed([...amplicons, deep])),
       primers: lab.file('primers.bed', formatBed(primersOf([...amplicons, deep]))),
-      panel: { hotspots: await inputFile(lab.file('hotspots.bed', hotspots)) },
+      panel: { callers: ['freebayes'], hotspots: await inputFile(lab.file('hotspots.bed', hotspots)) },
     });
   });
 
@@ -157,7 +157,7 @@ describe('UMIs', () => {
 
   it.each([
     ['R1', 2, inRead, 'standard'],
-    ['I1', 8, { ...plain, I1 }, 'fast'],
+    ['I1', 8, { ...plain, I1 }, 'bwa'],
   ])('in %s leave one read pair for each molecule', async (location, skip, files, profile) => {
     const panel = { preprocessing: { trim: true, umi: { location, length, skip } } };
     const { qc, callOf } = await lab.analyse({ type: 'somat', reads: [files], primers, panel, profile });

@@ -111,12 +111,9 @@ describe('an analysis in steps', () => {
   });
 
   it('does so with the other aligner too', async () => {
-    const other = { reads, profile: 'fast', panel: { callers: ['bcftools'] }, threads: 2 };
-    const profile = JSON.parse(readFileSync(whole.result('provenance.json'), 'utf8')).programs.bwa
-      ? 'fast'
-      : 'standard';
-    const { run } = await scattered({ ...other, profile }, { folder: scratch(), maxParts: 3 });
-    const alone = await lab.analyse({ ...other, profile }, worker({ folder: scratch() }));
+    const other = { reads, profile: 'bwa', panel: { callers: ['bcftools'] }, threads: 2 };
+    const { run } = await scattered(other, { folder: scratch(), maxParts: 3 });
+    const alone = await lab.analyse(other, worker({ folder: scratch() }));
     expect(await contentOf(run)).toEqual(await contentOf(alone));
   });
 

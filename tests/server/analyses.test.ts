@@ -47,7 +47,7 @@ describe('an analysis', () => {
       result: { stale: false },
     });
     expect((await api.analyses.qc({ id: sample.id })).mean_dp).toBe(sample.qc.mean_dp);
-    expect((await api.analyses.log({ id: sample.id })).text).toContain('with bwa');
+    expect((await api.analyses.log({ id: sample.id })).text).toContain('with minimap2');
   });
 
   it('pages, sorts and filters its variants', async () => {

@@ -197,7 +197,10 @@ describe('a laboratory, through the SDK alone', () => {
   it("hands an auditor the case's checksums, versions and trail", async () => {
     const { results, trail } = JSON.parse(await toText((await api.audit.case({ id: sample.id })).body));
     expect(results).toMatchObject([
-      { is_current: true, provenance: { settings: { threads: 1 }, programs: { bwa: expect.any(String) } } },
+      {
+        is_current: true,
+        provenance: { settings: { threads: 1 }, programs: { minimap2: expect.any(String) } },
+      },
     ]);
     expect(results[0].provenance.inputs[0].sha256).toHaveLength(64);
     expect(trail.map(({ action, operation }) => `${action} ${operation}`)).toEqual(

@@ -120,7 +120,7 @@ describe('a result with X and Y', () => {
     const tariff = await api.tariffs.create({ name: 'Any', max_size: 5, price: 125 });
     const male = await withSex(sample, 'male');
     expect(await contentOf(sample)).toEqual(fresh.male);
-    expect(await logOf(sample)).not.toMatch(/bwa|Calling with/);
+    expect(await logOf(sample)).not.toMatch(/minimap2|Calling with/);
     expect((await bytesOf(api.analyses.file({ id: sample.id, name: 'reads.bam' }))).length).toBeGreaterThan(
       1000,
     );
@@ -184,7 +184,7 @@ describe('a result with X and Y', () => {
     await forgetXAndY(sample);
     const male = await withSex(sample, 'male');
     expect(await contentOf(sample)).toEqual(fresh.male);
-    expect(await logOf(sample)).not.toContain('bwa');
+    expect(await logOf(sample)).not.toContain('minimap2');
 
     await forgetXAndY(male);
     await api.analyses.removeReads({ id: sample.id });

@@ -101,7 +101,6 @@ export function seedTumourPanel(api: Api, bed: string): Promise<Panel> {
       BEDFile: (await api.files.attach({ name: basename(bed), kind: 'bed' }, { file })).id,
       mutation_types: ['somat', 'germ'],
       research_type: 'Synthetic data: not a patient',
-      image_id: 'fast',
       // Three genes can show none of them.
       biomarkers: [],
     });

@@ -87,7 +87,10 @@ function editsInPileup(pileup: Pileup, share: number, noise: Noise): Edit[] {
 function breakPlaces(pileup: Pileup, share: number): Span[] {
   const signs = [
     ...Array.from(pileup.breaks, ([position, reads]) => ({ start: position, end: position + 1, reads })),
-    ...longGapsIn(pileup).map(({ edit, reads }) => ({ ...ambiguousSpan(edit, pileup.reference), reads: 2 * reads })),
+    ...longGapsIn(pileup).map(({ edit, reads }) => ({
+      ...ambiguousSpan(edit, pileup.reference),
+      reads: 2 * reads,
+    })),
   ];
   return cluster(signs, BREAK_SCATTER)
     .filter(({ start, members }) => {

@@ -11,8 +11,13 @@ const OTHER_MEGABYTES = 1500;
 const BASES_PER_PACKED_BYTE = 3.5;
 
 /** About what aligning FASTQ files to this reference holds. */
-export async function alignmentMegabytes({ profile, reference }: Pick<AnalysisJob, 'profile' | 'reference'>): Promise<number> {
+export async function alignmentMegabytes({
+  profile,
+  reference,
+}: Pick<AnalysisJob, 'profile' | 'reference'>): Promise<number> {
   const { path } = reference.fasta;
   const bases = (await stat(path)).size * (/\.b?gz$/i.test(path) ? BASES_PER_PACKED_BYTE : 1);
-  return OTHER_MEGABYTES + Math.ceil((INDEX_BYTES_PER_BASE[PROFILE_SETTINGS[profile].aligner] * bases) / MEGABYTE);
+  return (
+    OTHER_MEGABYTES + Math.ceil((INDEX_BYTES_PER_BASE[PROFILE_SETTINGS[profile].aligner] * bases) / MEGABYTE)
+  );
 }

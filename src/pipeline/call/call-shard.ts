@@ -191,11 +191,14 @@ export async function callShard(task: ShardTask, genome: Genome, outer: RunOptio
   const bams = task.normal ? [task.bam, task.normal.bam] : [task.bam];
   await writeRegions(task.shard, genome, task.folder);
   const loaded: (SortedReads | ReadDensity)[] = [];
-  for (const bam of bams) loaded.push(await loadReads(bam, FILES.context, OVERFLOW * task.readsPerShard, options));
+  for (const bam of bams)
+    loaded.push(await loadReads(bam, FILES.context, OVERFLOW * task.readsPerShard, options));
   if (loaded.every((reads) => reads instanceof SortedReads))
     return callLoaded(task, { sample: loaded[0]!, normal: loaded[1] }, genome, options);
 
-  const densities = loaded.splice(0).map((each) => (each instanceof ReadDensity ? each : ReadDensity.of(each.all)));
+  const densities = loaded
+    .splice(0)
+    .map((each) => (each instanceof ReadDensity ? each : ReadDensity.of(each.all)));
   const around = ({ start, end }: Span) => ({ start: start - LOADED_BASES, end: end + LOADED_BASES });
   const readsFor = (span: Span) => densities.reduce((sum, density) => sum + density.readsIn(around(span)), 0);
   const results: ShardResult[] = [];
@@ -206,7 +209,9 @@ export async function callShard(task: ShardTask, genome: Genome, outer: RunOptio
       const isKept = densities[at]!.thinning(regionsOf(shard).map(around), MAX_READS_AT_ONE_PLACE);
       held.push(await loadThinnedReads(bam, FILES.context, isKept, options));
     }
-    results.push(await callLoaded(pieceOf(task, shard), { sample: held[0]!, normal: held[1] }, genome, options));
+    results.push(
+      await callLoaded(pieceOf(task, shard), { sample: held[0]!, normal: held[1] }, genome, options),
+    );
   }
   return {
     drafts: results.flatMap(({ drafts }) => drafts),

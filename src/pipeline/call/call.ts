@@ -108,7 +108,10 @@ export async function callVariants(
     ...panel.hotspots,
     ...(await actionableSpans(job, genome, called, context)),
   ]);
-  const readsPerShard = Math.max(...callers.map((name) => READS_PER_SHARD[CALLERS[name].scope]), READS_PER_SHARD.sites);
+  const readsPerShard = Math.max(
+    ...callers.map((name) => READS_PER_SHARD[CALLERS[name].scope]),
+    READS_PER_SHARD.sites,
+  );
   const normal = job.normal && (await linkNormal(job.normal, context));
   const { shards, allReads } = await once({ name: 'call.plan' }, context, async (context) => {
     const reads = await countReads(bam, called, genome, context);

@@ -39,7 +39,8 @@ export async function* callShards(
 ): AsyncIterable<ShardResult> {
   const failure = new AbortController();
   const signal = options.signal ? AbortSignal.any([options.signal, failure.signal]) : failure.signal;
-  const script = Math.min(cores, tasks.length) > 1 && cores * tasks.length >= MIN_WORK_FOR_THREADS ? THREAD_SCRIPT : null;
+  const script =
+    Math.min(cores, tasks.length) > 1 && cores * tasks.length >= MIN_WORK_FOR_THREADS ? THREAD_SCRIPT : null;
   const width = script || cores === 1 ? cores : cores + 1;
   setMaxListeners(width + 1, signal);
   const limit = pLimit(width);

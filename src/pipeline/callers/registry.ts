@@ -42,7 +42,10 @@ export function suitedCallers(written: string[], type: MutationType, isPair = fa
 
 /** The callers of an analysis. One that is asked for and missing is an error, since another set of callers is another test. */
 export function chooseCallers({ panel, profile, type, normal }: AnalysisJob): CallerName[] {
-  const names = panel.callers.length > 0 ? suitedCallers(panel.callers, type, normal !== undefined) : PROFILE_SETTINGS[profile].callers;
+  const names =
+    panel.callers.length > 0
+      ? suitedCallers(panel.callers, type, normal !== undefined)
+      : PROFILE_SETTINGS[profile].callers;
   for (const caller of names) {
     const { programs, programsForPair = programs } = CALLERS[caller];
     const program = (normal ? programsForPair : programs).find((each) => !findProgram(each));

@@ -41,7 +41,10 @@ type CountedJob = Pick<AnalysisJob, 'reference' | 'profile'> & {
 };
 
 /** Equal for analyses whose counts, and whose errors, can be compared. */
-export function countKey({ reference, panel, input, profile }: CountedJob, { method, bins }: BinsFile): string {
+export function countKey(
+  { reference, panel, input, profile }: CountedJob,
+  { method, bins }: BinsFile,
+): string {
   // GRCh37's FASTAs differ in their decoys and haplotypes, and so in where reads go. Stored keys name the FASTA too.
   const assembly = reference.assembly === 'GRCh37' ? customAssembly(reference.fasta) : reference.assembly;
   const hash = createHash('sha256').update(`${assembly} ${method}`);

@@ -85,7 +85,7 @@ describe('a reference with an alternate locus', () => {
     targets,
   );
 
-  it.each(['standard', 'fast'])('gives the calls of its chromosome, in the %s profile', async (profile) => {
+  it.each(['standard', 'bwa'])('gives the calls of its chromosome, in the %s profile', async (profile) => {
     const variants = [{ ...lab.snv('chr1', 1500), fraction: 0.5 }];
     const pairs = simulateReads({
       seed: 1,

@@ -32,7 +32,13 @@ describe('a sample with crowded places and one deep target', () => {
 
   beforeAll(async () => {
     const reads = (seed, where, depth) => [
-      ...simulateReads({ seed, genome: lab.genome, people: [{ variants }], design: { targets: where }, depth }),
+      ...simulateReads({
+        seed,
+        genome: lab.genome,
+        people: [{ variants }],
+        design: { targets: where },
+        depth,
+      }),
     ];
     const pairs = [...reads(1, targets, 50), ...reads(2, targets.slice(-1), 600)];
     analysed = await lab.analyse({ reads: [lab.fastq('tangles', pairs)] });
@@ -46,7 +52,11 @@ describe('a sample with crowded places and one deep target', () => {
     const { reference } = await jobOf({ fasta: lab.fasta, bed: lab.bed, reads: [] });
     const views = [];
     const task = {
-      shard: targets.map((region, at) => ({ chrom: 'chr1', regions: [region], previousEnd: targets[at - 1]?.end ?? 0 })),
+      shard: targets.map((region, at) => ({
+        chrom: 'chr1',
+        regions: [region],
+        previousEnd: targets[at - 1]?.end ?? 0,
+      })),
       fasta: await prepareFasta(reference, lab),
       bam: analysed.result('reads.bam'),
       folder: join(scratch(), 'shard'),
@@ -59,7 +69,9 @@ describe('a sample with crowded places and one deep target', () => {
       hotspots: [{ ...on1(5990, 6010), hotspot: 0 }],
       readsPerShard: 500,
     };
-    const { drafts, sensitivities } = await callShard(task, lab.genome, { onCommand: (pipe) => views.push(pipe) });
+    const { drafts, sensitivities } = await callShard(task, lab.genome, {
+      onCommand: (pipe) => views.push(pipe),
+    });
     expect(views.length).toBeGreaterThan(4);
     const counts = ({ pos, alt, read_depth, filter }) => [pos, alt, read_depth, filter];
     expect(drafts.map(({ call }) => counts(call))).toEqual(analysed.calls.map(counts));

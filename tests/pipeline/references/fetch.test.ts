@@ -6,7 +6,6 @@ import { sourceVersions } from '../../../src/core/analysis/reference.js';
 import { loadGenes } from '../../../src/genomics/genes/gene-model.js';
 import { installPlan } from '../../../src/pipeline/references/fetch/install.js';
 import { planFetch } from '../../../src/pipeline/references/fetch/plan.js';
-import { existingBwaIndex } from '../../../src/pipeline/references/indexes.js';
 import { listReferences, resolveReference } from '../../../src/pipeline/references/registry.js';
 import { annotateKeys } from '../../support/annotation.js';
 import { varya } from '../../support/cli.js';
@@ -40,7 +39,7 @@ describe('fetch', { timeout: 60_000 }, () => {
     );
     expect(JSON.parse(done.stdout).failed).toEqual([]);
     const reference = await resolveReference(home);
-    expect(existingBwaIndex(reference, [], home)).toContain(home);
+    expect(readdirSync(join(home, 'indexes', reference.fasta.sha256, 'minimap2'))).toEqual(['genome.mmi']);
     expect(sourceVersions(reference)).toMatchObject({
       genes: 'MANE 1.4 + RefSeq 110',
       constraint: '4.1.1',

@@ -144,7 +144,7 @@ describe('a validation', () => {
       recall: 0.75,
       fn: 1,
       result: { snv: { tp: 2, fp: 1, fn: 1 }, indel: { tp: 1, f_measure: 1 } },
-      utility_versions: { varya: expect.any(String), bwa: expect.any(String) },
+      utility_versions: { varya: expect.any(String), minimap2: expect.any(String) },
     });
     const { id } = done;
     expect((await api.validations.discordant({ id, kind: 'FP' })).results).toMatchObject([

@@ -36,7 +36,11 @@ async function buildIndex(
   await ensurePrograms({ signal, say: () => undefined });
   const reference = await resolveReference(home, { reference: name }, signal);
   const mask = await maskOf(reference, { home, signal });
-  await prepareAlignerIndex(PROFILE_SETTINGS.standard.aligner, reference, mask, { home, signal, log: onStart });
+  await prepareAlignerIndex(PROFILE_SETTINGS.standard.aligner, reference, mask, {
+    home,
+    signal,
+    log: onStart,
+  });
 }
 
 /** Carries a plan out, and keeps how far it is where every client can see it. */

@@ -84,9 +84,7 @@ export async function annotateAndStore(
   qc: Qc,
 ): Promise<Omit<AnalysisOutput, 'checksums'>> {
   const binsPath = join(resultFolder, COUNT_FILES.bins);
-  const key = existsSync(binsPath)
-    ? countKey(job, await readBins(binsPath))
-    : undefined;
+  const key = existsSync(binsPath) ? countKey(job, await readBins(binsPath)) : undefined;
   const sex = sexForDepth(job.sample.sex, qc.inferred_sex);
   // An analysis from before tumours were profiled has no counts either.
   const isTumour = key !== undefined && job.type === 'somat';

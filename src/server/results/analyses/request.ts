@@ -213,7 +213,11 @@ export async function analysisRequest(
   return {
     fileIds,
     processing: { bytes: files.reduce((sum, { size }) => sum + size, 0), panelDiscount: discount },
-    resources: { memoryMb: asked.memory_mb ?? (await usualMemoryMb(context.config, job)), timeMinutes: asked.time_minutes, partition: asked.partition },
+    resources: {
+      memoryMb: asked.memory_mb ?? (await usualMemoryMb(context.config, job)),
+      timeMinutes: asked.time_minutes,
+      partition: asked.partition,
+    },
     payload: {
       job,
       sampleDigest: sampleDigest(sample, readSets),
