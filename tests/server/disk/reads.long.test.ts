@@ -7,7 +7,7 @@ import { verify } from '../../../src/server/integrations/backup/verify.js';
 import { expireReads, previewRetention } from '../../../src/server/integrations/disk/retention.js';
 import { keepHouse } from '../../../src/server/housekeeping.js';
 import { varyaHere } from '../../support/cli.js';
-import { scratch } from '../../support/files.js';
+import { scratch, scratchFile } from '../../support/files.js';
 import { bytesOf } from '../../support/reports.js';
 import { analyse, demo, registerDemo, startAnalysis, testServer, upload } from '../../support/server.js';
 import { signWithReasons } from '../../support/signing.js';
@@ -100,6 +100,34 @@ describe('stored reads', () => {
       total: { size: 0 },
     });
   });
+});
+
+it('reads the BAM of an earlier release as it does a CRAM', async () => {
+  const { id } = father;
+  const { db, storage } = server.services;
+  async function answers() {
+    const window = { id, referenceName: place.chrom, start: place.pos - 50, end: place.pos + 50 };
+    const { htsget } = JSON.parse(String(await bytesOf(api.browser.reads(window))));
+    const input = Buffer.concat(htsget.urls.map(({ url }) => Buffer.from(url.split(',')[1], 'base64')));
+    const { stdout } = await execa('samtools', ['view', '-'], { input });
+    expect(stdout.split('\n').length).toBeGreaterThan(10);
+    return [stdout, await pileupOf(father)];
+  }
+  const ofCram = await answers();
+  const { storage_prefix, files, cram_genome } = await db
+    .selectFrom('analyses')
+    .selectAll()
+    .executeTakeFirst();
+  const names = ['reads.bam', 'reads.bam.bai'];
+  for (const name of names) {
+    const bytes = await bytesOf(api.analyses.file({ id, name }));
+    await storage.moveIn(`${storage_prefix}/${name}`, scratchFile(name, bytes));
+  }
+  const asBam = files.replaceAll('reads.cram', 'reads.bam').replace('.crai', '.bai');
+  await db.updateTable('analyses').set({ files: asBam, cram_genome: null }).execute();
+  expect(await answers()).toEqual(ofCram);
+  await db.updateTable('analyses').set({ files, cram_genome }).execute();
+  for (const name of names) await storage.remove(`${storage_prefix}/${name}`);
 });
 
 describe('a period for keeping reads', () => {

@@ -1,5 +1,21 @@
+import { readServerRecord } from '../../../core/node/server-record.js';
+import { ApiError } from '../../../core/sdk/errors.js';
 import { confirm } from '../../confirm.js';
-import type { DefineCommand } from '../../context.js';
+import { withLocalServer } from '../../connect.js';
+import type { Context, DefineCommand } from '../../context.js';
+
+/** A running server may have been given its database by settings that this command does not see. False if it cannot be asked. */
+async function removeByServer(context: Context, name: string): Promise<boolean> {
+  if (!(await readServerRecord(context.home))) return false;
+  try {
+    await withLocalServer(context, ({ api }) => api.references.remove({ name }));
+    return true;
+  } catch (error) {
+    // The site has closed the owner's way in without a login.
+    if (error instanceof ApiError && [401, 403].includes(error.status)) return false;
+    throw error;
+  }
+}
 
 export const define: DefineCommand = (command, context) => {
   const { t } = context;
@@ -16,7 +32,10 @@ export const define: DefineCommand = (command, context) => {
       }
       const what = parts.length > 0 ? `${wanted}: ${parts.join(', ')}` : wanted;
       if (!(await confirm(context, t('commands/reference:remove.question', { what })))) return;
-      const name = await removeReference(context.home, wanted, parts);
+      const { findRegistered } = await import('../../../pipeline/references/store.js');
+      const name = await findRegistered(context.home, wanted);
+      if (!(name && parts.length === 0 && (await removeByServer(context, name))))
+        await removeReference(context.home, wanted, parts);
       if (context.options.json)
         context.print(JSON.stringify({ name, removed: parts.length > 0 ? parts : 'all' }));
       else context.say(t('commands/reference:remove.done', { what }));

@@ -22,7 +22,13 @@ async function editRetention(was: { days: number | null }): Promise<void> {
     action: t('disk:retention.next'),
     success: null,
     fields: [
-      { name: 'days', label: t('disk:retention.days'), type: 'number', help: t('disk:retention.help') },
+      {
+        name: 'days',
+        label: t('disk:retention.days'),
+        type: 'number',
+        nullable: true,
+        help: t('disk:retention.help'),
+      },
     ],
     initial: was,
     schema: disk.retention.output,
