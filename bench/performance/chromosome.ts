@@ -14,6 +14,7 @@ import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { execa } from 'execa';
 import { launcherFolder } from '../../src/pipeline/programs/locate.js';
+import { wrongIndelSequences } from '../accuracy/spellings.js';
 import { readCase, score, TEST_DATA, type Counts, type Score } from '../accuracy/workspace.js';
 import { VARYA } from './laboratory.js';
 import { duration, usageOf, type Row } from './measure.js';
@@ -113,6 +114,10 @@ export async function chromosome(): Promise<Row[]> {
     await scores(whole.vcf, folder),
     await scores(join(OUT, 'script/calls.vcf.gz'), folder),
   ];
+  const wrong = {
+    ours: await wrongIndelSequences(whole.vcf, folder),
+    peer: await wrongIndelSequences(join(OUT, 'script/calls.vcf.gz'), folder),
+  };
   const ratio = whole.cpuMs / script.cpuMs;
   return [
     {
@@ -131,5 +136,12 @@ export async function chromosome(): Promise<Row[]> {
     },
     ...accuracyRows('The whole', ours.whole, peer.whole),
     ...accuracyRows('The held-out half', ours.heldOut, peer.heldOut),
+    {
+      work: 'The whole: errors in indels that are no mere other spelling of the right sequence',
+      ours: `${wrong.ours}`,
+      peer: `The script: ${wrong.peer}`,
+      target: 'A third of its errors',
+      holds: wrong.ours <= wrong.peer / 3,
+    },
   ];
 }

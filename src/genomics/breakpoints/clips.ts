@@ -146,7 +146,8 @@ function crossesByShortGap(read: Read, end: Breakend): boolean {
   if (clipOf(read, end.keeps) > 0) return false;
   let position = read.start;
   for (let index = 0; index < read.operationCount; index++) {
-    const [operation, length] = [read.operation(index), read.operationLength(index)];
+    const operation = read.operation(index);
+    const length = read.operationLength(index);
     const isGap = operation === INSERTION || operation === DELETION;
     if (isGap && length <= SHORT_GAP_BASES && Math.abs(position - end.position) <= length + CLIP_SCATTER)
       return directionOf(end) * (edgeOf(read, end.keeps) - end.position) >= COMPARED_BASES;

@@ -178,7 +178,8 @@ async function callLoaded(
 
 /** The task for a part of its shard. */
 function pieceOf(task: ShardTask, shard: Shard): ShardTask {
-  const [from, to] = [regionsOf(shard)[0]!.start, regionsOf(shard).at(-1)!.end];
+  const from = regionsOf(shard)[0]!.start;
+  const to = regionsOf(shard).at(-1)!.end;
   const hotspots = task.hotspots
     .map((part) => ({ ...part, start: Math.max(from, part.start), end: Math.min(to, part.end) }))
     .filter(({ start, end }) => start < end);

@@ -22,7 +22,7 @@ describe('a sample with crowded places and one deep target', () => {
   // One window, longer than a read. No read joins the second haplotype's two groups.
   const crowded = [
     ...snvs(1, [1045, 1064, 1083, 1102, 1121, 1140, 1159, 1178, 1197]),
-    ...snvs(2, [1000, 1014, 1028, 1214, 1228, 1242]),
+    ...snvs(2, [1020, 1022, 1024, 1026, 1214, 1216, 1218, 1220]),
   ];
   const insertion = { ...lab.allele('chr1', 2991, 1, 'ATGAATGGCACT'), fraction: 1 };
   const besideIt = { ...lab.snv('chr1', 2999), fraction: 1 };
