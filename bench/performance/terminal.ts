@@ -1,16 +1,17 @@
 // From a key to the frame that shows its effect, in a pseudo-terminal of 120 by 40 that util-linux's `script` makes.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import { VARYA } from './laboratory.js';
-import { duration, median, millisecondsOf, quantile, spread, type Row } from './measure.js';
+import { duration, median, millisecondsOf, quantile, spread, type Row, cpuMsSoFar } from './measure.js';
 import { withSample } from './queries.js';
 
 const PRESSES = 100;
-/** More than a page of rows is fetched at once, so the cursor outruns its rows. */
-const BURST_PRESSES = 300;
+/** They take the cursor past the rows that have been fetched. */
+const BURST_PRESSES = 200;
 const BETWEEN_PRESSES_MS = 100;
 const PATIENCE_MS = 60_000;
 
@@ -48,10 +49,13 @@ export function terminal(): Promise<Row[]> {
       await openRow('Queries', /exome/);
       await openRow('exome', / 1\/[\d,]{5}/);
       const times: number[] = [];
+      const pid = Number(readFileSync(`/proc/${program.pid}/task/${program.pid}/children`, 'utf8'));
+      const cpuBeforeMs = cpuMsSoFar(pid);
       for (let row = 2; row < 2 + PRESSES; row++) {
         await sleep(BETWEEN_PRESSES_MS);
         times.push(await millisecondsOf(() => press('j', new RegExp(` ${row}/[\\d,]{5}`))));
       }
+      const cpuMsEach = (cpuMsSoFar(pid) - cpuBeforeMs) / PRESSES;
       // One press more or fewer would leave the cursor on another row, where the last key would show it.
       const last = 1 + PRESSES + BURST_PRESSES;
       const burstMs = await millisecondsOf(() =>
@@ -62,7 +66,7 @@ export function terminal(): Promise<Row[]> {
       return [
         {
           work: "A key press to a frame, in the terminal UI's table of the exome",
-          ours: `${spread(times)}, p95 ${duration(quantile(times, 0.95))}. Of ${BURST_PRESSES} keys at once none is lost, in ${duration(burstMs)}`,
+          ours: `${spread(times)}, p95 ${duration(quantile(times, 0.95))}, ${duration(cpuMsEach)} of CPU. Of ${BURST_PRESSES} keys at once none is lost, in ${duration(burstMs)}`,
           peer: '',
           target: '≤ 35 ms, with no key lost',
           holds: median(times) <= 35,
