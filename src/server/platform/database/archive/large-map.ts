@@ -1,14 +1,19 @@
 // A site's stored files can number millions, so what is known of each is not held in memory.
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import Sqlite from 'libsql';
 
 const ENTRIES_IN_MEMORY = 5000;
 const PAGE_ROWS = 1000;
 
-/** SQLite gives a database with no name a temporary file, which goes when it is closed or the process ends. */
+/** The file loses its name at once, so it goes with the process however that ends. libsql keeps its own temporary ones in memory. */
 function openOverflow() {
-  const db = new Sqlite('');
-  db.exec(`pragma journal_mode = off; pragma synchronous = off;
+  const folder = mkdtempSync(join(tmpdir(), 'varya-keys-'));
+  const db = new Sqlite(join(folder, 'keys.db'));
+  db.exec(`pragma journal_mode = off; pragma synchronous = off; pragma locking_mode = exclusive;
     create table entries (key text primary key, value text not null) without rowid; begin`);
+  rmSync(folder, { recursive: true });
   return {
     get: db.prepare('select value from entries where key = ?').raw(),
     set: db.prepare('insert or replace into entries values (?, ?)'),
