@@ -7,6 +7,7 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { execa } from 'execa';
 import type { Profile } from '../../src/core/analysis/kinds.js';
+import { sha256OfFile } from '../../src/core/node/checksum.js';
 import { useLocaleFiles } from '../../src/core/node/locale-files.js';
 import { analyse } from '../../src/pipeline/analyse.js';
 import { RESULT_FILES, type Keeping } from '../../src/pipeline/job.js';
@@ -23,15 +24,15 @@ function cpuSeconds(): number {
   return fields.slice(11, 15).reduce((sum, ticks) => sum + Number(ticks), 0) / TICKS_PER_SECOND;
 }
 
-/** Of every aligned record and every result file but the provenance, which has times and paths. */
-async function digestOf(result: string): Promise<string> {
-  const hash = createHash('sha256');
-  for await (const chunk of streamPipe([['samtools', 'view', join(result, RESULT_FILES.reads)]]))
-    hash.update(chunk);
-  for (const name of readdirSync(result).sort())
+/** Of the aligned records, and of every other result file but the provenance, which has times and paths. */
+async function digestsOf(result: string): Promise<Map<string, string>> {
+  const records = createHash('sha256');
+  for await (const chunk of streamPipe([['samtools', 'view', join(result, RESULT_FILES.reads)]])) records.update(chunk);
+  const digests = new Map<string, string>([[RESULT_FILES.reads, records.digest('hex')]]);
+  for (const name of readdirSync(result))
     if (!name.startsWith(RESULT_FILES.reads) && name !== RESULT_FILES.provenance)
-      hash.update(readFileSync(join(result, name)));
-  return hash.digest('hex').slice(0, 12);
+      digests.set(name, await sha256OfFile(join(result, name)));
+  return digests;
 }
 
 useLocaleFiles();
@@ -62,7 +63,8 @@ async function work(keeping?: Keeping): Promise<{ seconds: number; parts: Part[]
   return { seconds: cpuSeconds() - before, parts, result: context.resultFolder };
 }
 
-async function row(way: string, keeping?: Keeping): Promise<string> {
+/** Prints a row, and returns whether its result is the expected one. */
+async function row(way: string, expected: Map<string, string>, keeping?: Keeping): Promise<boolean> {
   const cost = { jobs: 0, all: 0, longest: 0 };
   for (;;) {
     const { seconds, parts, result } = await work(keeping);
@@ -72,11 +74,12 @@ async function row(way: string, keeping?: Keeping): Promise<string> {
     cost.all += ofParts.reduce((sum, each) => sum + each, seconds);
     cost.longest += seconds + Math.max(0, ...ofParts);
     if (parts.length > 0) continue;
-    const digest = await digestOf(result);
-    console.log(
-      `| ${way} | ${cost.jobs} | ${cost.all.toFixed(1)} | ${cost.longest.toFixed(1)} | ${digest} |`,
-    );
-    return digest;
+    const digests = await digestsOf(result);
+    const names = new Set([...expected.keys(), ...digests.keys()]);
+    const differing = [...names].filter((name) => digests.get(name) !== expected.get(name));
+    const verdict = differing.length === 0 ? 'The same' : `Differs in ${result}: ${differing.join(', ')}`;
+    console.log(`| ${way} | ${cost.jobs} | ${cost.all.toFixed(1)} | ${cost.longest.toFixed(1)} | ${verdict} |`);
+    return differing.length === 0;
   }
 }
 
@@ -88,16 +91,15 @@ const inPortions = (maxParts: number): Keeping => ({
   maxParts,
 });
 
-try {
-  // It builds the indexes and warms up the code.
-  await work();
-  console.log(
-    '| Way | Jobs | CPU, s | Along the longest path, s | Digest of the result |\n| --- | --- | --- | --- | --- |',
-  );
-  await row('Keeping nothing');
-  const alone = await row('Keeping its steps', inPortions(1));
-  const scattered = await row('Scattered', inPortions(Number(values.jobs)));
-  if (alone !== scattered) throw new Error('The scattered analysis gave another result');
-} finally {
-  rmSync(root, { recursive: true });
-}
+// This first run also builds the indexes and warms up the code.
+const first = await work(inPortions(1));
+const expected = await digestsOf(first.result);
+console.log('| Way | Jobs | CPU, s | Along the longest path, s | Result |\n| --- | --- | --- | --- | --- |');
+const areSame = [
+  // With bwa this one may differ, since it is not cut into these small portions.
+  (await row('Keeping nothing', expected)) || job.profile === 'bwa',
+  await row('Keeping its steps', expected, inPortions(1)),
+  await row('Scattered', expected, inPortions(Number(values.jobs))),
+];
+if (!areSame.every(Boolean)) throw new Error(`Not every result is the one in ${first.result}`);
+rmSync(root, { recursive: true });

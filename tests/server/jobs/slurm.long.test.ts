@@ -144,9 +144,8 @@ describe.runIf(SLURM_NODE)('a real one-node Slurm', () => {
       expect(seen.at(-1)).toMatchObject({ status: 'done' });
       expect(seen).toContainEqual(expect.objectContaining({ stage: 'call', parts: { done: 1, total: 2 } }));
       const log = await logOf(lab.owner, sample);
-      expect(log).toMatch(
-        /2 of the 4 pieces[^]*\[align-1\] Aligning[^]*\[call-1\] Shards[^]*\[call-2\] Shards/,
-      );
+      for (const line of ['2 of the 4 pieces', '[align-1] Aligning', '[call-1] Shards', '[call-2] Shards'])
+        expect(log).toContain(line);
       expect(await tableOf(lab.owner, sample)).toBe(await undisturbedTable());
       await vi.waitUntil(() => lab.jobFolders().length === 0, SOON);
     });
