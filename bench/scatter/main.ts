@@ -13,6 +13,7 @@ import { analyse } from '../../src/pipeline/analyse.js';
 import { RESULT_FILES, type Keeping } from '../../src/pipeline/job.js';
 import { streamPipe } from '../../src/pipeline/programs/run.js';
 import { HandOver, type Part } from '../../src/pipeline/steps/scatter.js';
+import { PROFILE_FILES, readProfile } from '../../src/pipeline/tumour/profile.js';
 import { contextIn, jobOf } from '../../tests/support/jobs.js';
 import { readCase, TEST_DATA } from '../accuracy/workspace.js';
 
@@ -27,12 +28,15 @@ function cpuSeconds(): number {
 /** Of the aligned records, and of every other result file but the provenance, which has times and paths. */
 async function digestsOf(result: string): Promise<Map<string, string>> {
   const records = createHash('sha256');
-  for await (const chunk of streamPipe([['samtools', 'view', join(result, RESULT_FILES.reads)]])) records.update(chunk);
+  for await (const chunk of streamPipe([['samtools', 'view', join(result, RESULT_FILES.reads)]]))
+    records.update(chunk);
   const digests = new Map<string, string>([[RESULT_FILES.reads, records.digest('hex')]]);
   for (const name of readdirSync(result))
     if (!name.startsWith(RESULT_FILES.reads) && name !== RESULT_FILES.provenance)
       digests.set(name, await sha256OfFile(join(result, name)));
-  return digests;
+  // V8 writes the same number in several ways, so this file counts by what it holds.
+  const profile = JSON.stringify(await readProfile(join(result, PROFILE_FILES.own)));
+  return digests.set(PROFILE_FILES.own, createHash('sha256').update(profile).digest('hex'));
 }
 
 useLocaleFiles();
@@ -78,7 +82,9 @@ async function row(way: string, expected: Map<string, string>, keeping?: Keeping
     const names = new Set([...expected.keys(), ...digests.keys()]);
     const differing = [...names].filter((name) => digests.get(name) !== expected.get(name));
     const verdict = differing.length === 0 ? 'The same' : `Differs in ${result}: ${differing.join(', ')}`;
-    console.log(`| ${way} | ${cost.jobs} | ${cost.all.toFixed(1)} | ${cost.longest.toFixed(1)} | ${verdict} |`);
+    console.log(
+      `| ${way} | ${cost.jobs} | ${cost.all.toFixed(1)} | ${cost.longest.toFixed(1)} | ${verdict} |`,
+    );
     return differing.length === 0;
   }
 }

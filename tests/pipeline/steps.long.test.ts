@@ -9,6 +9,7 @@ import { runProgram } from '../../src/pipeline/programs/run.js';
 import { programVersions } from '../../src/pipeline/programs/versions.js';
 import { withSteps } from '../../src/pipeline/steps/open.js';
 import { HandOver } from '../../src/pipeline/steps/scatter.js';
+import { readProfile } from '../../src/pipeline/tumour/profile.js';
 import { scratch } from '../support/files.js';
 import { contextIn, jobOf } from '../support/jobs.js';
 import { laboratory } from './laboratory.js';
@@ -58,9 +59,11 @@ function worker(keeping, signal?: AbortSignal) {
 /** All that a result holds, but for times and paths. */
 async function contentOf({ result }) {
   const { commands, programs, inputs } = JSON.parse(readFileSync(result('provenance.json'), 'utf8'));
-  const names = readdirSync(result('')).filter((name) => !/^(reads\.bam|provenance)/.test(name));
+  const names = readdirSync(result('')).filter((name) => !/^(reads\.bam|provenance|read-profile)/.test(name));
   return {
     files: Object.fromEntries(names.map((name) => [name, readFileSync(result(name), 'latin1')])),
+    // V8 writes the same number in several ways, so this file counts by what it holds.
+    profile: await readProfile(result('read-profile.bin')),
     records: await runProgram(['samtools', 'view', result('reads.bam')]),
     pipes: new Set(commands.map((pipe) => pipe.map((command) => command.slice(0, 2)).join())),
     programs,
