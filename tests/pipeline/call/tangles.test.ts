@@ -74,7 +74,7 @@ describe('a sample with crowded places and one deep target', () => {
     });
     expect(views.length).toBeGreaterThan(4);
     const counts = ({ pos, alt, read_depth, filter }) => [pos, alt, read_depth, filter];
-    expect(drafts.map(({ call }) => counts(call))).toEqual(analysed.calls.map(counts));
+    expect(drafts.map(({ call }) => counts(call))).toEqual(analysed.passed.map(counts));
     expect(sensitivities.map(({ hotspot, depth }) => [hotspot, depth > 20])).toEqual([
       [0, true],
       [0, true],
