@@ -62,7 +62,7 @@ async function scores(vcf: string, folder: string): Promise<Record<'whole' | 'he
   for (const name of ['ref.fa', 'confident.bed', 'truth.vcf.gz'])
     cpSync(join(folder, name), join(half, name));
   writeFileSync(join(half, 'targets.bed'), `chr20\t${MIDDLE}\t${LENGTH}\n`);
-  return { whole: await score(vcf, folder), heldOut: await score(vcf, half) };
+  return { whole: await score(vcf, folder, '--genotype'), heldOut: await score(vcf, half, '--genotype') };
 }
 
 async function varyaRun(folder: string, name: string) {

@@ -1,6 +1,7 @@
 // What reads can say when they fit another place about as well as this one.
 import type { Read } from './reads.js';
-import type { Witnesses } from './support.js';
+import { fisherExact } from './statistics.js';
+import type { Support, Witnesses } from './support.js';
 import type { Model } from './windows.js';
 
 /** Under this mapping quality a read's place rests on about one base. */
@@ -16,6 +17,7 @@ const ONLY_AMBIGUOUS_PHRED = 10;
 const ENOUGH_WELL_MAPPED = 8;
 /** However deep a repeat is read, a few stray reads do not place the rest. */
 const MIN_MEAN_MAPPING_QUALITY = 1;
+const FOREIGN_SIGNIFICANCE = 0.05;
 
 /** The most that each of a window's reads can say, in phred units. */
 export function limitsOfSay(reads: readonly Read[], model: Model): number[] {
@@ -43,4 +45,15 @@ export function placementOf(carriers: Witnesses): 'sure' | 'likely' | 'unknown' 
     Math.min(WELL_MAPPED, Math.max(...mates.map(({ mappingQuality }) => mappingQuality)));
   const total = carriers.reduce((sum, mates) => sum + qualityOf(mates), 0);
   return total >= Math.max(LIKELY_PHRED, MIN_MEAN_MAPPING_QUALITY * carriers.length) ? 'likely' : 'unknown';
+}
+
+/**
+ * Whether every molecule that lacks a change fits another copy equally, while too many of its carriers do not for that
+ * to be chance. What tells the copies apart is on both of a person's haplotypes, so those molecules are the other copy's.
+ */
+export function areOthersForeign({ carriers, others }: Support): boolean {
+  const isPlaced = (mates: Read[]) => mates.some(({ mappingQuality }) => mappingQuality > 0);
+  if (others.length === 0 || others.some(isPlaced)) return false;
+  const placed = carriers.filter(isPlaced).length;
+  return fisherExact([placed, carriers.length - placed], [0, others.length]) < FOREIGN_SIGNIFICANCE;
 }

@@ -5,6 +5,7 @@ import { carries, type Explanation } from './explanation.js';
 import type { HaplotypePool } from './haplotypes.js';
 import { explainAsMixture } from './mixture.js';
 import type { NormalWindow } from './normal.js';
+import { areOthersForeign } from './placement.js';
 import { groupIntoMutations } from './priors.js';
 import { supportFor, type Support } from './support.js';
 import type { Model } from './windows.js';
@@ -75,16 +76,20 @@ function mutationsOf({ haplotypes }: Explanation, pool: HaplotypePool, isAcquire
 export function findingsOf(explanation: Explanation, pool: HaplotypePool, isAcquired: IsAcquired): Finding[] {
   const { haplotypes } = explanation;
   const isDiploid = explanation.heterozygousQuality !== undefined;
-  return mutationsOf(explanation, pool, isAcquired).map((parts) => ({
-    edit: joinEdits(pool.reference, parts),
-    parts,
-    isConfirmed: true,
-    isHomozygous: isDiploid && haplotypes.every((haplotype) => carries(haplotype, parts)),
-    quality: explanation.quality(parts),
-    heterozygousQuality: explanation.heterozygousQuality?.(parts) ?? 0,
-    support: supportFor(parts, haplotypes, pool),
-    claims: [],
-  }));
+  return mutationsOf(explanation, pool, isAcquired).map((parts) => {
+    const support = supportFor(parts, haplotypes, pool);
+    const isOnBoth = haplotypes.every((haplotype) => carries(haplotype, parts));
+    return {
+      edit: joinEdits(pool.reference, parts),
+      parts,
+      isConfirmed: true,
+      isHomozygous: isDiploid && (isOnBoth || areOthersForeign(support)),
+      quality: explanation.quality(parts),
+      heterozygousQuality: explanation.heterozygousQuality?.(parts) ?? 0,
+      support,
+      claims: [],
+    };
+  });
 }
 
 function* subsets<Item>(items: readonly Item[]): Iterable<Item[]> {

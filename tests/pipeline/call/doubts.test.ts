@@ -26,6 +26,8 @@ interface Site {
   depth?: number;
   carries(read: Placed): boolean;
   mappingQuality?: number;
+  /** Of the reads that lack it, if it is another. */
+  othersMappingQuality?: number;
   quality?: string;
   /** Further mismatches on the reads that carry it. */
   strays?: number[];
@@ -56,6 +58,7 @@ const SITES: Record<string, Site> = {
   },
   bothStrands: { context: 'C', alt: 'T', depth: 400, carries: ({ index }) => index % 21 === 0 },
   likelyPlace: { depth: 30, carries: ({ index }) => index % 8 < 4, mappingQuality: 9 },
+  amongForeign: { depth: 30, carries: ({ index }) => index % 8 < 4, othersMappingQuality: 0 },
   eitherCopy: { depth: 32, carries: ({ index }) => index % 4 === index % 3, mappingQuality: 0 },
   oneDirectionByChance: { depth: 28, carries: ({ index, isReverse }) => isReverse && index < 22 },
   oneDirectionAtDepth: { depth: 100, carries: ({ index, isReverse }) => isReverse && index < 80 },
@@ -73,7 +76,15 @@ function* samLines() {
   yield `@SQ\tSN:chr1\tLN:${chr1.length}`;
   for (const [
     name,
-    { alt = 'G', depth = 200, carries, mappingQuality = 60, quality = 'I', strays = [] },
+    {
+      alt = 'G',
+      depth = 200,
+      carries,
+      mappingQuality = 60,
+      othersMappingQuality = mappingQuality,
+      quality = 'I',
+      strays = [],
+    },
   ] of Object.entries(SITES)) {
     for (let index = 0; index < depth; index++) {
       const read = {
@@ -95,7 +106,7 @@ function* samLines() {
         flag,
         'chr1',
         start + 1,
-        mappingQuality,
+        carries(read) ? mappingQuality : othersMappingQuality,
         '100M',
         '*',
         0,
@@ -134,6 +145,7 @@ describe.each([
       clean: { filter: 'low_fraction', hz: 'het' },
       ambiguous: { filter: 'mapping_quality' },
       likelyPlace: { filter: 'PASS', hz: 'het', flags: 'uncertain_place' },
+      amongForeign: { filter: 'PASS', hz: 'hom', flags: 'uncertain_zygosity' },
       eitherCopy: { filter: expect.stringContaining('mapping_quality') },
       oneDirectionByChance: { filter: 'PASS', flags: 'possible_strand_bias' },
       oneDirectionAtDepth: { filter: 'strand_bias' },

@@ -281,7 +281,7 @@ export function publishedParts(build: Build): PublishedPart[] {
   const clinvar = `${NCBI}/pub/clinvar/vcf_${build}/clinvar.vcf.gz`;
   return [
     // The FASTA, the home's copy, and the aligner's index.
-    { name: 'genome', files: [GENOMES[build]], diskFactor: 17 },
+    { name: 'genome', files: [GENOMES[build]], diskFactor: 22 },
     { name: 'genes', ...GENES[build], diskFactor: 1.2 },
     {
       name: 'clinvar',
