@@ -6,6 +6,7 @@ import { cohort } from './cohort.js';
 import { dashboard } from './dashboard.js';
 import { importing } from './import.js';
 import { joint } from './joint.js';
+import { deepTarget } from './deep-target.js';
 import type { Row } from './measure.js';
 import { cpu, deep, panel } from './pipeline.js';
 import { crowd, exome, exporting, genome } from './queries.js';
@@ -18,6 +19,7 @@ import { wholeExome } from './whole-exome.js';
 const PARTS: Record<string, () => Promise<Row[]>> = {
   cpu,
   deep,
+  'deep-target': deepTarget,
   chromosome,
   'whole-exome': wholeExome,
   panel,

@@ -11,6 +11,7 @@ import { maskOf, prepareAlignerIndex, type Aligner } from '../references/indexes
 import { ALIGNER_ENVIRONMENT, alignerCommand, finishingCommands } from './commands.js';
 import { buildConsensus } from './consensus.js';
 import { bytesOfLanes, type Lane } from './lanes.js';
+import { requireMemory } from './memory.js';
 import { cutLane } from './portions.js';
 import { alignScattered, isWorthScattering, type AlignPortion } from './scattered.js';
 import { trimmedFastq } from './trim.js';
@@ -75,6 +76,7 @@ export async function alignLanes(
   const { threads, panel } = job;
   const hasUmi = hasUmis(panel.preprocessing);
   const { aligner } = PROFILE_SETTINGS[job.profile];
+  await requireMemory(job);
   const mask = await maskOf(job.reference, context, targets);
   const hidden = intersectIntervals(targets, mask);
   if (hidden[0]) {

@@ -73,7 +73,7 @@ interface Planning {
 const ASSUMED_BYTES_PER_SECOND = 12.5e6;
 /** An estimate: the gene model, or a large table while it is sorted. */
 const MEMORY_BYTES = 2 * 2 ** 30;
-/** With the aligner's index, which is built meanwhile, at four bytes for each base. */
+/** With the aligner's index, which is built meanwhile, at over four bytes for each base. */
 const MEMORY_WITH_INDEX_BYTES = 14 * 2 ** 30;
 const PROBES_AT_ONCE = 6;
 

@@ -1,5 +1,6 @@
 import { ALIGNER_INDEX_PART } from '../../../core/contract/references.js';
 import { InputError, toFailure } from '../../../core/errors.js';
+import { requireMemory } from '../../align/memory.js';
 import { ensurePrograms } from '../../programs/setup.js';
 import { PROFILE_SETTINGS } from '../../profiles.js';
 import { maskOf, prepareAlignerIndex } from '../indexes.js';
@@ -35,6 +36,7 @@ async function buildIndex(
 ): Promise<void> {
   await ensurePrograms({ signal, say: () => undefined });
   const reference = await resolveReference(home, { reference: name }, signal);
+  await requireMemory({ profile: 'standard', reference });
   const mask = await maskOf(reference, { home, signal });
   await prepareAlignerIndex(PROFILE_SETTINGS.standard.aligner, reference, mask, {
     home,
