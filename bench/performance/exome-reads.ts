@@ -7,6 +7,7 @@ import { Random } from '../../src/genomics/synthetic/random.js';
 import { ADAPTERS, sequence, type SimulatedPair } from '../../src/genomics/synthetic/reads.js';
 
 const FLANK = 1000;
+/** The random numbers come round again after some 7 million long pairs, and the pairs after those are duplicates too. */
 const SHARES = { offTarget: 0.25, duplicates: 0.12, homozygous: 0.38, indels: 0.08 };
 const BASES_PER_VARIANT = 1300;
 const INSERT = { mean: 250, deviation: 60, least: 60 };

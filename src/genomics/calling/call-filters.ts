@@ -208,11 +208,16 @@ export const FLAGS = {
   },
   uncertain_zygosity: {
     meaning: 'The reads do not settle whether one copy has it or both',
-    applies({ edit, isHomozygous, heterozygousQuality }, { model }) {
+    applies({ edit, isHomozygous, heterozygousQuality, support }, { model }) {
       const chanceOfError = isHomozygous
         ? 1 - fromPhred(heterozygousQuality)
         : fromPhred(heterozygousQuality);
-      return model === 'diploid' && (chanceOfError > 0.05 || lengthChange(edit) >= UNSPANNED_INSERTION);
+      // The molecules that lack it may be another copy's.
+      const restsOnAmbiguous = !isHomozygous && placementOf(support.others) !== 'sure';
+      return (
+        model === 'diploid' &&
+        (chanceOfError > 0.05 || restsOnAmbiguous || lengthChange(edit) >= UNSPANNED_INSERTION)
+      );
     },
   },
   uncertain_place: {

@@ -9,7 +9,7 @@ import type { Aligner } from '../references/indexes.js';
 type Aligned = Pick<AnalysisJob, 'profile' | 'reference'>;
 
 /** What an aligner holds. minimap2's share falls as a genome has more repeats, and this is for one with few. */
-const BYTES_PER_BASE: Record<Aligner, number> = { minimap2: 5.2, bwa: 1.8 };
+const BYTES_PER_BASE: Record<Aligner, number> = { minimap2: 6, bwa: 1.8 };
 /** Trimming, sorting and Varya itself. */
 const OTHER_MEGABYTES = 1500;
 const BASES_PER_PACKED_BYTE = 3.5;

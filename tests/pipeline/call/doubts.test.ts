@@ -144,7 +144,7 @@ describe.each([
       inherited: { filter: 'PASS', hz: 'het', flags: null },
       clean: { filter: 'low_fraction', hz: 'het' },
       ambiguous: { filter: 'mapping_quality' },
-      likelyPlace: { filter: 'PASS', hz: 'het', flags: 'uncertain_place' },
+      likelyPlace: { filter: 'PASS', hz: 'het', flags: 'uncertain_zygosity&uncertain_place' },
       amongForeign: { filter: 'PASS', hz: 'hom', flags: 'uncertain_zygosity' },
       eitherCopy: { filter: expect.stringContaining('mapping_quality') },
       oneDirectionByChance: { filter: 'PASS', flags: 'possible_strand_bias' },
