@@ -1,13 +1,12 @@
 // Synthetic capture reads of a woman's exome: uneven from target to target, with duplicates and reads off the targets.
 import type { Genome } from '../../src/genomics/genome.js';
-import { firstAbove } from '../../src/genomics/intervals.js';
+import { firstAbove, IntervalIndex } from '../../src/genomics/intervals.js';
 import { reverseComplement } from '../../src/genomics/sequence.js';
 import type { SyntheticGene } from '../../src/genomics/synthetic/genes.js';
 import { Random } from '../../src/genomics/synthetic/random.js';
 import { ADAPTERS, sequence, type SimulatedPair } from '../../src/genomics/synthetic/reads.js';
 
 const FLANK = 1000;
-/** The random numbers come round again after some 7 million long pairs, and the pairs after those are duplicates too. */
 const SHARES = { offTarget: 0.25, duplicates: 0.12, homozygous: 0.38, indels: 0.08 };
 const BASES_PER_VARIANT = 1300;
 const INSERT = { mean: 250, deviation: 60, least: 60 };
@@ -64,7 +63,9 @@ export function* exomeReads(
     const greed = kit.chance(CAPTURE.greedyShare) ? CAPTURE.greed : 1;
     return (total += length * greed * Math.exp(kit.normal(0, CAPTURE.deviation)));
   });
-  const random = new Random(seed + 1000);
+  // The sequencer draws so often that its numbers come round again, which must not repeat the fragments.
+  const [random, sequencer] = [new Random(seed + 1000), new Random(seed + 2000)];
+  const inGenes = new IntervalIndex(genes);
   const withoutY = genome.contigs.filter(({ name }) => name !== 'chrY');
   // Reads off the targets go along the genome, since a file is slow to read at random.
   const contigBases = withoutY[0]!.length;
@@ -77,7 +78,11 @@ export function* exomeReads(
     if (random.chance(SHARES.offTarget)) {
       strayAt = (strayAt + random.integer(0, 2 * strayStep)) % strayBases;
       const start = Math.min(strayAt % contigBases, contigBases - length);
-      return genome.bases(withoutY[Math.floor(strayAt / contigBases)]!.name, start, start + length);
+      const chrom = withoutY[Math.floor(strayAt / contigBases)]!.name;
+      // They are the reference's sequence, so in a gene they would be another person's.
+      return inGenes.overlaps(chrom, start, start + length)
+        ? undefined
+        : genome.bases(chrom, start, start + length);
     }
     const target = targets[firstAbove(reached, random.fraction() * total)]!;
     const start = target.from + random.integer(0, target.length) - random.integer(0, length);
@@ -92,8 +97,8 @@ export function* exomeReads(
     do {
       const name = `SYNTHETIC:${seed}:FLOWCELL:1:1101:${count % 10_000}:${Math.floor(count++ / 10_000)}`;
       yield {
-        R1: sequence(random, name, strands[0]! + ADAPTERS.R1, readLength),
-        R2: sequence(random, name, strands[1]! + ADAPTERS.R2, readLength),
+        R1: sequence(sequencer, name, strands[0]! + ADAPTERS.R1, readLength),
+        R2: sequence(sequencer, name, strands[1]! + ADAPTERS.R2, readLength),
         molecule,
       };
     } while (random.chance(SHARES.duplicates));

@@ -16,7 +16,7 @@ import { largestPrograms, usageByProgram } from './programs.js';
 const FOLDER = inFolder('whole-exome');
 const inExome = (...names: string[]) => join(FOLDER, ...names);
 const [HOME, OUT] = [inExome('home'), inExome('results')];
-const PATIENT = { pairs: 12_000_000, readLength: 150 };
+const PATIENT = { pairs: 20_000_000, readLength: 150 };
 /** Copy number needs only their counts, so they are read thinly. */
 const REFERENCE = { pairs: 3_000_000, readLength: 50 };
 const REFERENCES = ['REF1', 'REF2', 'REF3'];
