@@ -1,5 +1,6 @@
 // Makes a sample's profile as its reads go by.
 import { canonicalContig } from '../../core/variants/variant.js';
+import { encodeBases } from '../calling/sequence.js';
 import { BASE_LETTERS, CIGAR, isAligned, type BamRead } from '../formats/bam.js';
 import type { Genome } from '../genome.js';
 import { IntervalIndex, mergeIntervals, type Interval } from '../intervals.js';
@@ -40,9 +41,7 @@ class RegionCounts implements Tally {
   /** `shift` turns a position into an offset in the read. */
   compare(read: BamRead, from: number, to: number, shift: number): void {
     const { start, end } = this;
-    const reference = (this.reference ??= Uint8Array.from(this.genome.bases(this.chrom, start, end), (base) =>
-      BASE_LETTERS.indexOf(base),
-    ));
+    const reference = (this.reference ??= encodeBases(this.genome.bases(this.chrom, start, end)));
     const last = Math.min(to, end);
     for (let position = Math.max(from, start); position < last; position++) {
       const base = read.base(position + shift);

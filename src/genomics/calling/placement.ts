@@ -17,7 +17,11 @@ const ONLY_AMBIGUOUS_PHRED = 10;
 const ENOUGH_WELL_MAPPED = 8;
 /** However deep a repeat is read, a few stray reads do not place the rest. */
 const MIN_MEAN_MAPPING_QUALITY = 1;
-const FOREIGN_SIGNIFICANCE = 0.05;
+/** Molecules that only lean towards this copy need more against them than those that fit another equally. */
+const FOREIGN_LEVELS = [
+  { mappingQuality: 1, significance: 0.05 },
+  { mappingQuality: WELL_MAPPED, significance: 0.001 },
+];
 
 /** The most that each of a window's reads can say, in phred units. */
 export function limitsOfSay(reads: readonly Read[], model: Model): number[] {
@@ -48,12 +52,15 @@ export function placementOf(carriers: Witnesses): 'sure' | 'likely' | 'unknown' 
 }
 
 /**
- * Whether every molecule that lacks a change fits another copy equally, while too many of its carriers do not for that
- * to be chance. What tells the copies apart is on both of a person's haplotypes, so those molecules are the other copy's.
+ * Whether every molecule that lacks a change is ambiguous, while too many of its carriers are not for that to be
+ * chance. What tells the copies apart is on both of a person's haplotypes, so those molecules are the other copy's.
  */
 export function areOthersForeign({ carriers, others }: Support): boolean {
-  const isPlaced = (mates: Read[]) => mates.some(({ mappingQuality }) => mappingQuality > 0);
-  if (others.length === 0 || others.some(isPlaced)) return false;
-  const placed = carriers.filter(isPlaced).length;
-  return fisherExact([placed, carriers.length - placed], [0, others.length]) < FOREIGN_SIGNIFICANCE;
+  if (others.length === 0) return false;
+  return FOREIGN_LEVELS.some(({ mappingQuality: least, significance }) => {
+    const isPlaced = (mates: Read[]) => mates.some(({ mappingQuality }) => mappingQuality >= least);
+    if (others.some(isPlaced)) return false;
+    const placed = carriers.filter(isPlaced).length;
+    return fisherExact([placed, carriers.length - placed], [0, others.length]) < significance;
+  });
 }

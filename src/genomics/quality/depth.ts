@@ -17,6 +17,8 @@ export interface DepthBlock {
 
 const UNCOUNTED = FLAG.unmapped | FLAG.secondary | FLAG.supplementary | FLAG.failedFilter | FLAG.duplicate;
 const BLOCK_BASES = 1 << 15;
+/** By a base's quality. A test in its place would be a branch that no processor can predict. */
+const COUNTS_AS = Uint8Array.from({ length: 256 }, (_, quality) => Number(quality >= MIN_BASE_QUALITY));
 
 /** Tells where a read stops repeating its mate, so that a molecule counts once where its two reads overlap. */
 class MateOverlaps {
@@ -98,8 +100,7 @@ export class DepthCounter {
       const end = at + length;
       if (isAligned(operation)) {
         const shift = qualityAt - at;
-        for (let base = Math.max(at, first); base < end; base++)
-          if (bytes[base + shift]! >= MIN_BASE_QUALITY) counts[base]!++;
+        for (let base = Math.max(at, first); base < end; base++) counts[base]! += COUNTS_AS[bytes[base + shift]!]!;
         at = end;
         qualityAt += length;
       } else if (operation === CIGAR.deletion) {

@@ -7,6 +7,11 @@ import type { Lane } from './lanes.js';
 
 /** Bounds what an aligner holds. bwa learns insert sizes batch by batch, so its output depends on this too. */
 const BATCH_BASES = 10_000_000;
+/**
+ * A seed with over 500 copies is used only where a read has no other, which is also where bwa stops following all
+ * copies. A short read has too few seeds to gain from a long search for each one's predecessor.
+ */
+const MINIMAP2_EFFORT = ['-f', '500,5000', '--max-chain-skip', '10'];
 const MAX_SORT_THREADS = 4;
 /** What each of them holds before it writes a file. More than the least is only to keep the open files few. */
 const SORT_MEGABYTES = { least: 160, most: 768 };
@@ -68,6 +73,7 @@ export function alignerCommand(lane: Lane, { aligner, index, threads, hasUmi }: 
       '-x',
       'sr',
       ...['-K', String(BATCH_BASES)],
+      ...MINIMAP2_EFFORT,
       ...shared,
       ...(lane.isPaired ? [] : ['--frag=no']),
       ...(hasUmi ? ['-y'] : []),
