@@ -1,6 +1,14 @@
 import { GENE_REGIONS, type CoverageRow, type GapReason } from '../../core/analysis/coverage.js';
 import type { BedRegion } from '../formats/bed.js';
-import { countBases, mergeIntervals, IntervalIndex, subtractIntervals, type Interval } from '../intervals.js';
+import type { Genome } from '../genome.js';
+import {
+  countBases,
+  mergeIntervals,
+  IntervalIndex,
+  subtractIntervals,
+  type Interval,
+  inGenomeOrder,
+} from '../intervals.js';
 import type { PlannedTranscript } from './coverage-plan.js';
 import { RegionTally, ShortfallTally, type Shortfall, type Tally } from './depth-tallies.js';
 import { rounded } from './figures.js';
@@ -18,6 +26,7 @@ export interface CoverageOptions {
 
 /** Targets larger than this are a genome's, whose gaps between genes are too many to list and of no use. */
 const MAX_LISTED_TERRITORY = 200_000_000;
+const GAPS_PER_BATCH = 10_000;
 
 function reasonOf({ start, end, ambiguousBases }: Shortfall): GapReason {
   return ambiguousBases > (end - start) / 2 ? 'ambiguous' : 'low_depth';
@@ -32,7 +41,7 @@ export class Coverage {
     span: RegionTally;
     exons: { mRNA: RegionTally; CDS: RegionTally | null }[];
   }[];
-  private readonly gapFinders: { tally: ShortfallTally; label: GapLabel; isCalled: boolean }[] = [];
+  private readonly gapFinders = new Map<ShortfallTally, { label: GapLabel; isCalled: boolean }>();
   private readonly called: IntervalIndex;
   private readonly transcripts: IntervalIndex<PlannedTranscript>;
 
@@ -87,7 +96,7 @@ export class Coverage {
         isCalled ? this.options.minDepth : Infinity,
       );
       this.tallies.push(tally);
-      this.gapFinders.push({ tally, label, isCalled });
+      this.gapFinders.set(tally, { label, isCalled });
     };
     let reached = start;
     for (const called of this.called.overlapping(chrom, start, end)) {
@@ -150,14 +159,20 @@ export class Coverage {
         }
   }
 
-  /** In no order. A base that two genes need is a gap of each. */
-  gaps(): Gap[] {
-    return this.gapFinders.flatMap(({ tally, label, isCalled }) =>
-      tally.shortfalls().map((run): Gap => {
-        const { chrom, start, end, depthSum, lowest } = run;
-        const figures = { bases: end - start, mean_dp: rounded(depthSum / (end - start)), min_dp: lowest };
-        return { chrom, start, end, ...label, reason: isCalled ? reasonOf(run) : 'not_targeted', ...figures };
-      }),
+  /** In the genome's order, and in batches, since there may be millions. A base that two genes need is a gap of each. */
+  *gaps(genome: Pick<Genome, 'contigs'>): Iterable<Gap[]> {
+    const runs = inGenomeOrder(
+      [...this.gapFinders.keys()].flatMap((tally) => tally.shortfalls()),
+      genome,
     );
+    for (let from = 0; from < runs.length; from += GAPS_PER_BATCH)
+      yield runs.slice(from, from + GAPS_PER_BATCH).map((run) => this.gapOf(run));
+  }
+
+  private gapOf(run: Shortfall): Gap {
+    const { chrom, start, end, depthSum, lowest, foundBy } = run;
+    const { label, isCalled } = this.gapFinders.get(foundBy)!;
+    const figures = { bases: end - start, mean_dp: rounded(depthSum / (end - start)), min_dp: lowest };
+    return { chrom, start, end, ...label, reason: isCalled ? reasonOf(run) : 'not_targeted', ...figures };
   }
 }

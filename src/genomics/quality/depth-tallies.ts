@@ -73,6 +73,7 @@ export interface Shortfall extends Interval {
   lowest: number;
   /** The bases that would have been deep enough with the ambiguously mapped reads. */
   ambiguousBases: number;
+  foundBy: ShortfallTally;
 }
 
 /** Finds the runs of bases under a depth. */
@@ -122,7 +123,15 @@ export class ShortfallTally implements Tally {
     let run = this.runs.at(-1);
     if (run?.end !== start)
       this.runs.push(
-        (run = { chrom: this.chrom, start, end, depthSum: 0, lowest: reads, ambiguousBases: 0 }),
+        (run = {
+          chrom: this.chrom,
+          start,
+          end,
+          depthSum: 0,
+          lowest: reads,
+          ambiguousBases: 0,
+          foundBy: this,
+        }),
       );
     run.end = end;
     run.depthSum += reads;

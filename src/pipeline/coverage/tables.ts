@@ -32,21 +32,30 @@ export function formatCell(value: string | number | null): string {
   return (FORMULA.test(value) ? "'" : '') + plainText(value);
 }
 
-export async function writeCoverageTable<Table extends CoverageTable>(
+export function writeCoverageTable<Table extends CoverageTable>(
   folder: string,
   table: Table,
   rows: Iterable<CoverageRow<Table>>,
 ): Promise<void> {
+  return writeCoverageBatches(folder, table, [rows]);
+}
+
+export async function writeCoverageBatches<Table extends CoverageTable>(
+  folder: string,
+  table: Table,
+  batches: AsyncIterable<Iterable<CoverageRow<Table>>> | Iterable<CoverageRow<Table>>[],
+): Promise<void> {
   const columns = coverageColumns(table).map(({ name }) => name);
-  function* text() {
+  async function* text() {
     let lines = [columns.join('\t')];
-    for (const row of rows as Iterable<Record<string, string | number | null>>) {
-      if (lines.length >= ROWS_PER_WRITE) {
-        yield `${lines.join('\n')}\n`;
-        lines = [];
+    for await (const rows of batches)
+      for (const row of rows as Iterable<Record<string, string | number | null>>) {
+        if (lines.length >= ROWS_PER_WRITE) {
+          yield `${lines.join('\n')}\n`;
+          lines = [];
+        }
+        lines.push(columns.map((column) => formatCell(row[column] ?? null)).join('\t'));
       }
-      lines.push(columns.map((column) => formatCell(row[column] ?? null)).join('\t'));
-    }
     yield `${lines.join('\n')}\n`;
   }
   await pipeline(text(), createWriteStream(join(folder, COVERAGE_FILES[table])));

@@ -20,8 +20,8 @@ import { callReads } from '../analyse-reads.js';
 import { writeCalls } from '../call/call.js';
 import { formatHotspots, HotspotTally } from '../call/hotspots.js';
 import { chooseCallers } from '../callers/registry.js';
-import { COVERAGE_FILES, readCoverageTable, writeCoverageTable } from '../coverage/tables.js';
-import { gapFigures, lacksY } from '../coverage/write.js';
+import { COVERAGE_FILES, readCoverageTable } from '../coverage/tables.js';
+import { lacksY, writeGaps } from '../coverage/write.js';
 import { RESULT_FILES, type AnalysisJob, type JobContext } from '../job.js';
 import { withLiftedPanel } from '../lift/panel.js';
 import { placePanel } from '../panel.js';
@@ -94,10 +94,9 @@ async function redoCoverage(
   for await (const rows of readCoverageTable<'gaps'>(join(resultFolder, COVERAGE_FILES.gaps)))
     batches.push(rows.filter((gap) => !isOnY(gap)));
   const gaps = inGenomeOrder(batches.flat(), genome);
-  await writeCoverageTable(resultFolder, 'gaps', gaps);
   const coverage = {
     ...qc.coverage,
-    ...gapFigures(gaps, qc.coverage.pathogenic_in_gaps !== null),
+    ...(await writeGaps(resultFolder, [gaps], qc.coverage.pathogenic_in_gaps !== null)),
     required_bases: hasY ? requiredBases.withY : requiredBases.withoutY,
   };
   return { ...(hasY ? depth?.withY : depth?.withoutY), coverage };

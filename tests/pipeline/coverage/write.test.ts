@@ -2,10 +2,12 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { genomeOf } from '../../../src/genomics/genome.js';
+import { Coverage } from '../../../src/genomics/quality/coverage.js';
 import { formatGff3, plantGene } from '../../../src/genomics/synthetic/genes.js';
 import { syntheticSequences } from '../../../src/genomics/synthetic/genome.js';
 import { Random } from '../../../src/genomics/synthetic/random.js';
 import { COVERAGE_FILES, readCoverageTable } from '../../../src/pipeline/coverage/tables.js';
+import { writeGaps } from '../../../src/pipeline/coverage/write.js';
 import { measureQuality } from '../../../src/pipeline/qc/measure.js';
 import { resolveReference } from '../../../src/pipeline/references/registry.js';
 import { scratch } from '../../support/files.js';
@@ -111,4 +113,36 @@ describe('coverage of a gene', () => {
     expect(readFileSync(join(folder, 'coverage.tsv'), 'utf8')).toContain("\t'=1+1\tSYNTH1\t");
     expect((await table('targets'))[0].name).toBe('=1+1');
   });
+});
+
+it('lists tens of thousands of gaps in order, and counts once the bases that two genes share', async () => {
+  const LENGTH = 60_000;
+  const geneOver = (gene, chrom, start) => {
+    const whole = { chrom, start, end: LENGTH };
+    return { ...whole, gene, id: gene, exons: [{ number: 1, whole, coding: whole, required: whole }] };
+  };
+  const transcripts = [
+    geneOver('LAST', 'chr2', 0),
+    geneOver('INNER', 'chr1', 20_001),
+    geneOver('OUTER', 'chr1', 0),
+  ];
+  const coverage = new Coverage({ targets: [], called: transcripts, transcripts, minDepth: 20 });
+  // Two bases of every four have no reads.
+  const depth = Uint32Array.from({ length: LENGTH }, (_, at) => (at % 4 < 2 ? 0 : 30));
+  for (const tally of coverage.tallies)
+    tally.add({ chrom: tally.chrom, start: 0, end: LENGTH, depth, ambiguous: new Uint32Array(LENGTH) });
+
+  const folder = scratch();
+  const batches = [...coverage.gaps({ contigs: [{ name: 'chr1' }, { name: 'chr2' }] })];
+  expect(batches.length).toBeGreaterThan(2);
+  expect(await writeGaps(folder, batches, false)).toEqual({
+    gaps: 40_000,
+    gap_bases: LENGTH,
+    pathogenic_in_gaps: null,
+  });
+
+  const written = await collect(readCoverageTable(join(folder, COVERAGE_FILES.gaps)));
+  expect(written).toHaveLength(40_000);
+  expect(written.filter(({ gene }) => gene === 'INNER')).toHaveLength(10_000);
+  expect(written).toEqual(written.toSorted((a, b) => a.chrom.localeCompare(b.chrom) || a.start - b.start));
 });
