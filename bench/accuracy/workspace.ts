@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { execa } from 'execa';
+import { launcherFolder } from '../../src/pipeline/programs/locate.js';
 import type { Qc } from '../../src/core/analysis/qc.js';
 import { PACKAGE_ROOT } from '../../src/core/node/package.js';
 import type { Call } from '../../src/core/variants/variant.js';
@@ -82,7 +83,8 @@ export class Workspace {
     const scores: Score[] = [];
     for (const caller of BASELINES) {
       const out = this.folder(`baseline-${basename(folder)}-${caller}`);
-      await execa(readCase('baseline'), [folder, out, caller], { env: { THREADS: '2' } });
+      const env = { THREADS: '2', PATH: `${process.env.PATH}:${launcherFolder()}` };
+      await execa(readCase('baseline'), [folder, out, caller], { env });
       scores.push(await score(join(out, 'calls.vcf.gz'), folder, ...options));
       rmSync(out, { recursive: true });
     }
