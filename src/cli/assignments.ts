@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { InputError } from '../core/errors.js';
 import { nearest } from '../core/filter/nearest.js';
@@ -33,16 +34,23 @@ function valueOf(text: string, schema: Schema): unknown {
   return listed.map((item) => valueOf(item, items));
 }
 
-/** `FIELD=VALUE` words as the input of an endpoint. A field that it lacks is an error: the server would ignore it. */
+/**
+ * `FIELD=VALUE` words as the input of an endpoint. A field that it lacks is an error: the server would ignore it.
+ * A list may be given in several words.
+ */
 export function readAssignments(words: string[], input: z.ZodObject): Record<string, unknown> {
   const { properties = {} } = z.toJSONSchema(input, { io: 'input', unrepresentable: 'any' });
   const known = Object.keys(properties);
-  const entries = words.map((word) => {
+  const assigned = new Map<string, unknown>();
+  for (const word of words) {
     const [, field, text = ''] = /^([^=]+)=(.*)$/s.exec(word) ?? [];
     if (field === undefined) throw new InputError('cli:assign.malformed', { word });
     if (!known.includes(field))
       throw new InputError('cli:assign.unknown', { field, known: nearest(field, known) ?? known.join(', ') });
-    return [field, valueOf(text, properties[field] as Schema)];
-  });
-  return Object.fromEntries(entries) as Record<string, unknown>;
+    const [earlier, value] = [assigned.get(field), valueOf(text, properties[field] as Schema)];
+    if (Array.isArray(earlier) && Array.isArray(value)) assigned.set(field, earlier.concat(value));
+    else if (earlier === undefined || isDeepStrictEqual(earlier, value)) assigned.set(field, value);
+    else throw new InputError('cli:assign.twice', { field });
+  }
+  return Object.fromEntries(assigned);
 }
