@@ -1,5 +1,5 @@
 import { InputError } from '../core/errors.js';
-import { connectLocal, followLocal } from '../core/node/local-server.js';
+import { followLocal } from '../core/node/local-server.js';
 import { readServerRecord } from '../core/node/server-record.js';
 import { openSettings, savedSessionStore } from '../core/node/settings.js';
 import { nodeTransport } from '../core/node/transport.js';
@@ -15,8 +15,8 @@ export interface Connected extends Context {
 }
 
 interface Lifetime {
-  /** The command stays open for hours, and must outlive a restart of the home's own server. */
-  followsRestarts?: boolean;
+  /** The command stays open for hours, so it replaces a server that was started on demand and has died. */
+  mayRestart?: boolean;
 }
 
 /** Names the home's own server, whatever the last login was. */
@@ -52,9 +52,13 @@ const connected = (context: Context, client: VaryaClient, isHomeOwner: boolean):
 export async function withLocalServer<Result>(
   context: Context,
   work: (connected: Connected) => Promise<Result>,
-  { followsRestarts }: Lifetime = {},
+  { mayRestart = false }: Lifetime = {},
 ): Promise<Result> {
-  const local = await (followsRestarts ? followLocal : connectLocal)(context.home, context);
+  const local = await followLocal(context.home, {
+    language: context.language,
+    signal: context.signal,
+    mayRestart,
+  });
   try {
     return await work(connected(context, local.client, true));
   } finally {

@@ -32,6 +32,6 @@ async function browse(connected: Connected): Promise<void> {
 export const define: DefineCommand = (command, context) => {
   command.action(async () => {
     if (!process.stdin.isTTY || !process.stdout.isTTY) throw new InputError('commands/tui:needsTerminal');
-    await withServer(context, browse, { followsRestarts: true });
+    await withServer(context, browse, { mayRestart: true });
   });
 };

@@ -133,6 +133,6 @@ export const define: DefineCommand = (command, context) => {
     .option('--once', t('commands/watch:once'))
     .option('--skip-existing', t('commands/watch:skipExisting'));
   addAnalysisOptions(command, t, { canForce: false }).action((dir: string, options: WatchOptions) =>
-    withServer(context, (connected) => watch(connected, dir, options), { followsRestarts: true }),
+    withServer(context, (connected) => watch(connected, dir, options), { mayRestart: true }),
   );
 };

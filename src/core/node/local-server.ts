@@ -121,8 +121,11 @@ export function connectLocal(home: string, options: LocalOptions = {}): Promise<
   return attachOrStart(home, options);
 }
 
-/** The same for a command that runs for hours. It follows the server through a restart, to its new address and token. */
-export async function followLocal(home: string, options: LocalOptions = {}): Promise<LocalConnection> {
+/** The same, but it follows the server through a restart, to its new address and token. */
+export async function followLocal(
+  home: string,
+  { mayRestart = true, ...options }: LocalOptions & { mayRestart?: boolean } = {},
+): Promise<LocalConnection> {
   let current = await attachOrStart(home, options);
   let rejoining: Promise<void> | undefined;
   const { url: server, token } = current.record;
@@ -130,9 +133,10 @@ export async function followLocal(home: string, options: LocalOptions = {}): Pro
   async function rejoin(): Promise<void> {
     const record = await readServerRecord(home);
     // A server of our own would take the lock from a `varya serve` that is being restarted.
-    const next = current.record.isOnDemand
-      ? await attachOrStart(home, options)
-      : record && (await attach(record, options.language));
+    const next =
+      mayRestart && current.record.isOnDemand
+        ? await attachOrStart(home, options)
+        : record && (await attach(record, options.language));
     if (!next) throw Object.assign(new Error('The server is not running'), { code: 'ECONNREFUSED' });
     current = next;
   }
