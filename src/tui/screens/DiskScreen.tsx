@@ -9,8 +9,7 @@ import { useLoad } from '../use-load.js';
 async function setRetention({ client, t, language, ask, confirm }: Environment): Promise<string | undefined> {
   const { disk } = client.api;
   const was = await disk.retention({});
-  const initial = String(was.days ?? t('disk:retention.word'));
-  const typed = await ask({ prompt: t('disk:retention.prompt'), initial });
+  const typed = await ask({ prompt: t('disk:retention.prompt') });
   if (typed === undefined) return undefined;
   const days = parseKeptDays(typed);
   if (days !== null) {

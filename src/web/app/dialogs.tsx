@@ -83,12 +83,18 @@ export function showDialog(
   return openDialog(title, (close) => <DialogBody onClose={close}>{children}</DialogBody>, width);
 }
 
-export async function confirm(question: string, action: string, details?: ReactNode): Promise<boolean> {
+export async function confirm(
+  question: string,
+  action: string,
+  details?: ReactNode,
+  { isFinal = false } = {},
+): Promise<boolean> {
   const render = (close: (isAgreed?: boolean) => void) => (
     <DialogBody
       onClose={close}
       buttons={
-        <Button variant="contained" autoFocus onClick={() => close(true)}>
+        // A stray Enter must not agree to what cannot be undone.
+        <Button variant="contained" autoFocus={!isFinal} onClick={() => close(true)}>
           {action}
         </Button>
       }

@@ -32,16 +32,22 @@ export function tellOutcome(
 }
 
 /** Some of the items may be on other pages, out of sight. */
-export function confirmDeleting(items: Ticked[], action: string, consequence: string): Promise<boolean> {
+export function confirmDeleting(
+  items: Ticked[],
+  action: string,
+  consequence: string,
+  { isFinal = false } = {},
+): Promise<boolean> {
   const [first, second] = items;
-  if (first && !second) return confirm(t('web:deleteOne', { name: first.name }), action, consequence);
+  if (first && !second)
+    return confirm(t('web:deleteOne', { name: first.name }), action, consequence, { isFinal });
   const details = (
     <>
       <div>{consequence}</div>
       <div>{items.map(({ name }) => name).join(', ')}</div>
     </>
   );
-  return confirm(t('web:deleteMany', { items: items.length }), action, details);
+  return confirm(t('web:deleteMany', { items: items.length }), action, details, { isFinal });
 }
 
 /** Takes items off their list. Those that are refused stay ticked. */

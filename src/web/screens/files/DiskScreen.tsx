@@ -46,7 +46,10 @@ async function editRetention(was: { days: number | null }): Promise<void> {
       ))}
     </Stack>
   );
-  if (days === null || (await confirm(t('disk:retention.question', { days }), t('web:save'), details)))
+  if (
+    days === null ||
+    (await confirm(t('disk:retention.question', { days }), t('web:save'), details, { isFinal: true }))
+  )
     await change(() => api.disk.setRetention({ days, was }), t('web:saved'));
 }
 

@@ -19,7 +19,7 @@ const kindOf = (list: ListState): TrashKind => (list.text('kind') === 'projects'
 
 function actionsOn(kind: TrashKind, items: Ticked[]): Action[] {
   async function purge(): Promise<void> {
-    if (await confirmDeleting(items, t('web:trash.purge'), t('web:trash.purgeHelp')))
+    if (await confirmDeleting(items, t('web:trash.purge'), t('web:trash.purgeHelp'), { isFinal: true }))
       await removeAll(
         `trashed ${kind}`,
         items,
