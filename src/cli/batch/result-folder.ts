@@ -4,7 +4,7 @@ import { join, resolve } from 'node:path';
 import type { Qc } from '../../core/analysis/qc.js';
 import type { Sample } from '../../core/contract/samples.js';
 import { InputError } from '../../core/errors.js';
-import { removedReadsNotice } from '../../core/format/disk.js';
+import { removedReadsMessage } from '../../core/format/disk.js';
 import { safeFileName } from '../../core/format/file-name.js';
 import { isImportedCase } from '../../core/format/old-case.js';
 import { saveDownload } from '../../core/node/files.js';
@@ -36,12 +36,19 @@ async function readJson<Content>(folder: string, name: string): Promise<Content 
   }
 }
 
-/** Reads that were asked for and are gone are told of, and do not keep the rest from being written. */
-function readsWanted({ say, t }: Connected, sample: Sample, { bam, cram }: FolderOptions): string[] {
+/** For after the folder is written: reads that were asked for and are gone do not hold back the rest. */
+export function requireWantedReads(
+  { name, result }: Sample,
+  { bam, cram }: Pick<FolderOptions, 'bam' | 'cram'>,
+): void {
+  if (!(bam || cram) || !result?.reads_removed) return;
+  const { key, params } = removedReadsMessage(name, result.reads_removed);
+  throw new InputError(key, params);
+}
+
+function readsWanted(sample: Sample, { bam, cram }: FolderOptions): string[] {
   const named = (format: string) =>
     sample.result?.files.filter((name) => name.startsWith(`reads.${format}`)) ?? [];
-  const removed = removedReadsNotice(sample, t);
-  if ((bam || cram) && removed) say(removed);
   // An earlier release stored only a BAM.
   const wantsBam = bam || (cram && named('cram').length === 0);
   return [...(wantsBam ? named('bam') : []), ...(cram ? named('cram') : [])];
@@ -71,7 +78,7 @@ export async function writeResultFolder(
   const call = { signal, retry: true };
   const fetching = (name: string) => () => api.analyses.file({ id, name }, call);
   const stored = sample.result.files.filter((name) => WANTED.test(name));
-  const reads = readsWanted(connected, sample, options);
+  const reads = readsWanted(sample, options);
   const downloads: Record<string, () => Promise<Download>> = {
     'variants.tsv': () => api.variants.download({ sample_id: id }, call),
     ...(!isImportedCase(sample) && { 'report.pdf': () => api.reports.download({ id }, call) }),

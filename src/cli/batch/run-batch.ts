@@ -22,7 +22,7 @@ import { tryStep, type BatchItem } from './item.js';
 import { awaitPair, findNormal, normalsOf, identityWarnings } from './pairs.js';
 import { linkRelatives } from './pedigree.js';
 import { registerSample } from './register.js';
-import { writeResultFolder, type FolderOptions } from './result-folder.js';
+import { requireWantedReads, writeResultFolder, type FolderOptions } from './result-folder.js';
 import { linkFiles, uploadFiles, type SendFile } from './send-files.js';
 
 export type RunOptions = DestinationOptions & AnalysisOptions & FolderOptions;
@@ -129,11 +129,9 @@ export async function runBatch(
   await requireWritable(options.out);
   if (connected.isHomeOwner) await setUpPrograms(connected);
   const writeFolder = async (item: BatchItem) => {
-    if (item.sample)
-      item.folder = await writeResultFolder(connected, item.sample, {
-        ...options,
-        keepCurrent: !options.ped,
-      });
+    if (!item.sample) return;
+    item.folder = await writeResultFolder(connected, item.sample, { ...options, keepCurrent: !options.ped });
+    requireWantedReads(item.sample, options);
   };
   const isWaiting = ({ sample, folder }: BatchItem) =>
     !folder && Boolean(options.ped ?? sample?.normal_id ?? sample?.result?.copy_number);

@@ -1,5 +1,5 @@
 import { tryStep, type BatchItem } from '../batch/item.js';
-import { writeResultFolder, type FolderOptions } from '../batch/result-folder.js';
+import { requireWantedReads, writeResultFolder, type FolderOptions } from '../batch/result-folder.js';
 import { requireWritable } from '../batch/run-batch.js';
 import { reportBatch } from '../batch/summary.js';
 import { withServer } from '../connect.js';
@@ -26,6 +26,7 @@ export const define: DefineCommand = (command, context) => {
           await tryStep(item, async () => {
             item.folder = await writeResultFolder(connected, sample, options);
             context.say(`${sample.name}: ${item.folder}`);
+            requireWantedReads(sample, options);
           });
         }
         reportBatch(context, items);

@@ -10,8 +10,8 @@ export const define: DefineCommand = (command, context) => {
     .action(async (given: string, { check }: { check?: boolean }) => {
       const { checkBackup, restore } = await import('../../server/integrations/backup/restore.js');
       const folder = resolve(given);
-      const { created, files, pausedWebhooks } = check
-        ? { ...(await checkBackup(folder, signal)).manifest, pausedWebhooks: 0 }
+      const { created, files, pausedWebhooks, liftedKeptDays } = check
+        ? { ...(await checkBackup(folder, signal)).manifest, pausedWebhooks: 0, liftedKeptDays: null }
         : await onHome(context, 'restore', (config, options) =>
             restore(config, folder, { ...options, mayReuseStorage: context.options.yes }),
           );
@@ -24,5 +24,6 @@ export const define: DefineCommand = (command, context) => {
         }),
       );
       if (pausedWebhooks > 0) context.say(t('webhooks:pausedByRestore', { webhooks: pausedWebhooks }));
+      if (liftedKeptDays !== null) context.say(t('disk:retention.lifted', { days: liftedKeptDays }));
     });
 };

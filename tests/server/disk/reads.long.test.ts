@@ -11,7 +11,7 @@ import { scratch, scratchFile } from '../../support/files.js';
 import { bytesOf } from '../../support/reports.js';
 import { analyse, demo, registerDemo, startAnalysis, testServer, upload } from '../../support/server.js';
 import { signWithReasons } from '../../support/signing.js';
-import { CLEAR, openTerminal } from '../../support/terminal.js';
+import { openTerminal } from '../../support/terminal.js';
 
 let server, api, signer, project, father, child, place, uploadBytes;
 const varya = (...args) => varyaHere(args, { home: server.home });
@@ -145,12 +145,20 @@ describe('a period for keeping reads', () => {
     });
   });
 
+  it('is lifted in a restored home, whose reads would otherwise expire at its first start', async () => {
+    const [folder, home] = [join(scratch(), 'backup'), scratch()];
+    await backUp(server.services.config, folder, { references: false });
+    const restored = (...args) => varyaHere(args, { home });
+    expect((await restored('restore', folder)).stderr).toContain('varya disk keep 30');
+    expect(JSON.parse((await restored('disk', 'keep', '--json')).stdout)).toEqual({ days: null });
+  });
+
   it('is changed in the terminal UI after the same warning', async () => {
     const step = openTerminal(server.owner);
     await step('', 'Ward');
     await step('D', /Ward +[\d.]+ \w+[^]*reads are kept: 30/);
     await step('e', 'Days after closing');
-    await step(`${CLEAR}45\r`, /No reads would be removed[^]*days: 45/);
+    await step('45\r', /No reads would be removed[^]*days: 45/);
     await step('j\r', 'reads are kept: 45');
     await api.disk.setRetention({ days: 30 });
   });
@@ -202,6 +210,10 @@ describe('a period for keeping reads', () => {
     await expect(api.browser.reads({ id })).rejects.toThrow(removed);
     await expect(api.analyses.file({ id, name: 'reads.bam' })).rejects.toThrow(removed);
     await expect(startAnalysis(server.owner, father, { force: true })).rejects.toThrow(removed);
+    const out = scratch();
+    const { exitCode, stderr } = await varya('download', 'father', '--out', out, '--bam');
+    expect([exitCode > 0, stderr]).toEqual([true, expect.stringMatching(removed)]);
+    expect(statSync(join(out, 'father/variants.tsv')).size).toBeGreaterThan(0);
     await api.samples.update({ id: child.id, father_id: id });
     expect((await api.families.get({ id: child.id })).warnings.join()).toMatch(removed);
     const other = [...'ACGT'].find((base) => base !== place.ref[0] && base !== place.alt[0]);

@@ -6,12 +6,13 @@ import { contentsOf } from '../../platform/database/archive/dump.js';
 import { runChange } from '../../platform/database/change.js';
 import { loadContents } from '../../platform/database/load.js';
 import { requireKnown, type Engine } from '../../platform/database/migrate.js';
-import { connectDatabase, engineOf } from '../../platform/database/open.js';
+import { connectDatabase, engineOf, type Database } from '../../platform/database/open.js';
 import { tableNames, type AnyDatabase } from '../../platform/database/snapshot.js';
 import { lockHome } from '../../platform/home/lock.js';
 import { MARKERS_PREFIX } from '../../platform/home/storage-marker.js';
 import { LEASED } from '../../platform/jobs/queue.js';
 import { openConfiguredStorage } from '../../platform/storage/open.js';
+import { liftKeptDays } from '../disk/setting.js';
 import { restoreReferences } from './references.js';
 
 export interface RestoreOptions {
@@ -25,6 +26,8 @@ export interface RestoreSummary {
   created: string;
   files: number;
   pausedWebhooks: number;
+  /** The days for which the backup's laboratory kept reads. The restored one keeps them for ever. */
+  liftedKeptDays: number | null;
 }
 
 /** Checks every checksum, and that this version can read it. */
@@ -77,6 +80,11 @@ async function pauseWebhooks(db: AnyDatabase, engine: Engine): Promise<number> {
   return (await pausing.returning('id').execute()).length;
 }
 
+/** A backup may be restored for the very reads that have since expired, and the first start would remove them again. */
+async function liftRetention(db: AnyDatabase, engine: Engine): Promise<number | null> {
+  return (await tableNames(db, engine)).includes('settings') ? liftKeptDays(db as Database) : null;
+}
+
 /** Into the empty database and the storage that the settings name. The database comes last, whole or not at all. */
 export async function restore(
   config: Config,
@@ -93,12 +101,15 @@ export async function restore(
     db = await connectDatabase(config);
     if ((await tableNames(db, engine)).length > 0) throw new InputError('backup:databaseInUse');
     if (hasStorage) await restoreStorage(config, archive, options);
-    const pausedWebhooks = await runChange({ db }, async ({ db: trx }) => {
+    const suspended = await runChange({ db }, async ({ db: trx }) => {
       await loadContents(trx, engine, contentsOf(archive));
       await requeueRunningJobs(trx);
-      return pauseWebhooks(trx, engine);
+      return {
+        pausedWebhooks: await pauseWebhooks(trx, engine),
+        liftedKeptDays: await liftRetention(trx, engine),
+      };
     });
-    return { created, files, pausedWebhooks };
+    return { created, files, ...suspended };
   } finally {
     await db?.destroy();
     unlock();

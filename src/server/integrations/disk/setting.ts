@@ -13,6 +13,13 @@ export async function readKeptDays(db: Database): Promise<number | null> {
   return JSON.parse(row?.value ?? 'null') as number | null;
 }
 
+/** Gives the period that was in force. */
+export async function liftKeptDays(db: Database): Promise<number | null> {
+  const days = await readKeptDays(db);
+  await db.updateTable('settings').set({ value: 'null' }).where('name', '=', name).execute();
+  return days;
+}
+
 export function setKeptDays(
   context: { db: Database },
   { was, ...edits }: ParsedInputOf<typeof disk.setRetention>,
