@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { basename, resolve } from 'node:path';
+import { basename, isAbsolute, resolve } from 'node:path';
 import {
   isDemoReference,
   type Reference,
@@ -22,6 +22,15 @@ export interface ReferenceChoice {
   genes?: string;
   clinvar?: string;
 }
+
+/** The genome that a result was made on. Its copy stands in for a FASTA that has since been lost or replaced. */
+export interface KeptGenome {
+  sha256: string;
+  copy(): Promise<string>;
+}
+
+/** A copy is plain, so it comes with the checksum of the file that it was made from. */
+type GenomeFiles = NonNullable<Part['genome']> & { originalSha256?: string };
 
 export const DEFAULT_REFERENCE = 'GRCh38';
 
@@ -49,7 +58,7 @@ async function hasHg19Mitochondrion(path: string, home: string): Promise<boolean
 export async function assembleReference(
   home: string,
   name: string,
-  { fasta, bwaIndex }: NonNullable<Part['genome']>,
+  { fasta, bwaIndex, originalSha256 }: GenomeFiles,
   given: GivenSource[],
   signal?: AbortSignal,
 ): Promise<Reference> {
@@ -58,7 +67,7 @@ export async function assembleReference(
   const build = await cachedDigest({ home, name: 'build', paths: [fasta] }, () => buildOfFasta(fasta, home));
   const sources: Source[] = [];
   for (const source of given) sources.push(await prepareSource(source, { home, build, signal }));
-  const sha256 = await rememberedSha256(fasta, home);
+  const sha256 = originalSha256 ?? (await rememberedSha256(fasta, home));
   const assembly = build ?? customAssembly({ sha256 });
   const isHg19 =
     build === 'GRCh37' &&
@@ -84,10 +93,16 @@ export async function defaultName(home: string): Promise<string> {
     : new InputError('references:choose', { names: names.join(', ') });
 }
 
+async function unlessReplaced(home: string, genome: GenomeFiles, kept?: KeptGenome): Promise<GenomeFiles> {
+  if (!kept) return genome;
+  const isSame = existsSync(genome.fasta) && (await rememberedSha256(genome.fasta, home)) === kept.sha256;
+  return isSame ? genome : { fasta: await kept.copy(), originalSha256: kept.sha256 };
+}
+
 /** The reference that a command means: by default the only one registered, or else GRCh38. */
 export async function resolveReference(
   home: string,
-  choice: ReferenceChoice = {},
+  { kept, ...choice }: ReferenceChoice & { kept?: KeptGenome } = {},
   signal?: AbortSignal,
 ): Promise<Reference> {
   const overrides = (['genes', 'clinvar'] as const).flatMap((kind) => {
@@ -97,17 +112,20 @@ export async function resolveReference(
   const wanted = choice.reference ?? (await defaultName(home));
   const name = await findRegistered(home, wanted);
   if (name === undefined) {
-    if (existsSync(wanted))
-      return assembleReference(home, basename(wanted), { fasta: resolve(wanted) }, overrides, signal);
+    if (existsSync(wanted) || (kept && isAbsolute(wanted))) {
+      const genome = await unlessReplaced(home, { fasta: resolve(wanted) }, kept);
+      return assembleReference(home, basename(wanted), genome, overrides, signal);
+    }
     if (/[/\\]|\.(fa|fasta|fna|b?gz)$/i.test(wanted))
       throw new InputError('core:file.missing', { path: wanted });
     throw new InputError('references:unknown', { name: wanted });
   }
   const parts = await readParts(home, name);
-  const kept = [...parts.values()]
+  const own = [...parts.values()]
     .flatMap(({ sources }) => sources)
     .filter(({ kind }) => !overrides.some((override) => override.kind === kind));
-  return assembleReference(home, name, parts.get(GENOME_PART)!.genome!, [...kept, ...overrides], signal);
+  const genome = await unlessReplaced(home, parts.get(GENOME_PART)!.genome!, kept);
+  return assembleReference(home, name, genome, [...own, ...overrides], signal);
 }
 
 /** The genome of a registered name or a path, without its sources. */

@@ -23,7 +23,7 @@ const MAX_SAMPLES = 5000;
 
 /** A sample that is named and has no result is an error: leaving it out would read as "nothing found". */
 async function chosenSamples(
-  context: Scope & Pick<Services, 'config' | 'geneLists'>,
+  context: Scope & Pick<Services, 'config' | 'geneLists' | 'storage'>,
   { content, sample_ids = [], project_ids = [], filter, columns }: ExportRequest,
 ) {
   const ids = new Set(sample_ids);

@@ -12,7 +12,7 @@ const ONLY_RECESSIVE = /^(AR|XLR)(&(AR|XLR))*$/;
 
 /** Another method's finding has only its gene's name. With the reference gone, its modes are not known. */
 async function modesOf(
-  context: Pick<Services, 'config' | 'db'>,
+  context: Pick<Services, 'config' | 'db' | 'storage'>,
   { sample }: ReportFacts,
   finding: Finding,
 ): Promise<string | null> {
@@ -27,7 +27,7 @@ async function modesOf(
 
 /** A point for each gene, and only if nothing else in the report makes the result positive. */
 export async function loneAllelePoints(
-  context: Pick<Services, 'config' | 'db'>,
+  context: Pick<Services, 'config' | 'db' | 'storage'>,
   report: ReportFacts,
 ): Promise<Point[]> {
   const { sample } = report;

@@ -191,7 +191,7 @@ export async function unreviewedPoints(services: VariantReader, report: ReportFa
 }
 
 async function installedVersions(
-  services: Pick<Services, 'config' | 'db'>,
+  services: Pick<Services, 'config' | 'db' | 'storage'>,
   { sample }: Measured,
 ): Promise<Record<string, string | undefined>> {
   try {
@@ -205,7 +205,7 @@ async function installedVersions(
 
 /** Finding no known pathogenic call says nothing where ClinVar was missing, and less where it is out of date. */
 export async function sourcePoints(
-  services: Pick<Services, 'config' | 'db'>,
+  services: Pick<Services, 'config' | 'db' | 'storage'>,
   { measured }: ReportFacts,
 ): Promise<Point[]> {
   if (!measured) return [];

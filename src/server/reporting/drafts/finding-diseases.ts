@@ -15,7 +15,7 @@ import { genesOf, isGermline, type Finding } from './finding.js';
 
 /** By the upper-case symbols of the findings' genes. With the reference gone, none is known. */
 export async function diseasesOfGenes(
-  services: Pick<Services, 'config' | 'db'>,
+  services: Pick<Services, 'config' | 'db' | 'storage'>,
   sample: SampleRow,
   findings: Finding[],
 ): Promise<Map<string, GeneDisease[]>> {

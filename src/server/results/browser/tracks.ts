@@ -41,7 +41,7 @@ const textReply = (lines: string[]): FileReply => ({
 });
 
 export async function genomeSequence(
-  context: Scope & Pick<Services, 'config'>,
+  context: Scope & Pick<Services, 'config' | 'storage'>,
   { id }: ParsedInputOf<typeof browser.sequence>,
 ): Promise<ReplyOf<typeof browser.sequence>> {
   const reference = await referenceOf(context, await requireSample(context, id));
@@ -70,7 +70,7 @@ export async function genomeSequence(
 }
 
 export async function genomeIndex(
-  context: Scope & Pick<Services, 'config'>,
+  context: Scope & Pick<Services, 'config' | 'storage'>,
   { id }: ParsedInputOf<typeof browser.index>,
 ): Promise<ReplyOf<typeof browser.index>> {
   const { placed } = await withSampleAnnotator(
@@ -84,7 +84,7 @@ export async function genomeIndex(
 }
 
 export async function geneTrack(
-  context: Scope & Pick<Services, 'config'>,
+  context: Scope & Pick<Services, 'config' | 'storage'>,
   { id, chrom, transcript }: ParsedInputOf<typeof browser.genes>,
 ): Promise<ReplyOf<typeof browser.genes>> {
   return withSampleAnnotator(context, await requireSample(context, id), async ({ genome, genes }) => {

@@ -28,7 +28,7 @@ export function unreadDepth(minDepth: number): number {
 }
 
 export async function examinedGenes(
-  services: Pick<Services, 'config' | 'db'>,
+  services: Pick<Services, 'config' | 'db' | 'storage'>,
   { sample }: AnalysedSample,
   names: string[],
 ): Promise<ExaminedGenes> {

@@ -1,11 +1,15 @@
-import type { Reference } from '../../../core/analysis/reference.js';
+import { customAssembly, type Reference } from '../../../core/analysis/reference.js';
+import { InputError } from '../../../core/errors.js';
 import { Annotator } from '../../../genomics/annotation/annotator.js';
 import { stampName } from '../../../genomics/digest-cache.js';
 import { resolveReference } from '../../../pipeline/references/registry.js';
 import type { SampleRow } from '../../laboratory/access/samples.js';
+import { genomeMismatch } from '../../laboratory/projects/reference.js';
 import { fromJson } from '../../platform/database/values.js';
 import { digestOf } from '../../platform/digest.js';
 import type { Services } from '../../platform/services.js';
+import { loadResult, storedReadsOf } from '../published/results.js';
+import { localGenome } from '../stored-reads/genomes.js';
 
 interface Shared {
   opening: Promise<Annotator>;
@@ -24,7 +28,8 @@ export async function withAnnotator<Result>(
   reference: Reference,
   use: (annotator: Annotator) => Promise<Result>,
 ): Promise<Result> {
-  const key = digestOf([home, reference, await stampName(reference.sources.map(({ path }) => path))]);
+  const paths = [reference.fasta, ...reference.sources].map(({ path }) => path);
+  const key = digestOf([home, reference, await stampName(paths)]);
   const entry = shared.get(key) ?? { opening: Annotator.open(reference, { home }), users: 0 };
   shared.set(key, entry);
   clearTimeout(entry.closing);
@@ -44,20 +49,28 @@ export async function withAnnotator<Result>(
   }
 }
 
-/** The sample's reference, with the sources that it has now. */
+/** The sample's reference: the genome that it was analysed on, with the sources that the reference has now. */
 export async function referenceOf(
-  { db, config }: Pick<Services, 'db' | 'config'>,
+  { db, config: { home }, storage }: Pick<Services, 'db' | 'config' | 'storage'>,
   sample: SampleRow,
 ): Promise<Reference> {
-  const project = db.selectFrom('projects').select('reference').where('id', '=', sample.project_id);
-  return resolveReference(
-    config.home,
-    fromJson(sample.reference ?? (await project.executeTakeFirstOrThrow()).reference),
-  );
+  const projects = db.selectFrom('projects').selectAll().where('id', '=', sample.project_id);
+  const project = await projects.executeTakeFirstOrThrow();
+  const result = await loadResult(db, sample.annotation_run_id);
+  const sha256 = result && storedReadsOf(result)?.cramGenome;
+  const reference = await resolveReference(home, {
+    ...fromJson(sample.reference ?? project.reference),
+    ...(sha256 && { kept: { sha256, copy: () => localGenome({ storage, home }, sha256) } }),
+  });
+  const mismatch = genomeMismatch(project, reference);
+  // A project of an earlier release may know a human build only by its file's checksum.
+  if (mismatch && project.assembly !== customAssembly(reference.fasta))
+    throw new InputError('server:reference.replaced', { ...mismatch, path: reference.fasta.path });
+  return reference;
 }
 
 export async function withSampleAnnotator<Result>(
-  services: Pick<Services, 'db' | 'config'>,
+  services: Pick<Services, 'db' | 'config' | 'storage'>,
   sample: SampleRow,
   use: (annotator: Annotator) => Promise<Result>,
 ): Promise<Result> {

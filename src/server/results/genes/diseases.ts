@@ -5,7 +5,7 @@ import { withSampleAnnotator } from './annotators.js';
 
 /** By gene symbol, from the sources that the sample's reference has now. Empty where none is loaded. */
 export function geneDiseases(
-  services: Pick<Services, 'db' | 'config'>,
+  services: Pick<Services, 'db' | 'config' | 'storage'>,
   sample: SampleRow,
   symbols: readonly string[],
 ): Promise<Map<string, GeneDisease[]>> {

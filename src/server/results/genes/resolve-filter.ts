@@ -9,7 +9,7 @@ import type { Services } from '../../platform/services.js';
 import { withSampleAnnotator } from './annotators.js';
 import { entriesOf, someOf, symbolsFor } from './symbols.js';
 
-export type ListReader = ListScope & Pick<Services, 'config' | 'geneLists'>;
+export type ListReader = ListScope & Pick<Services, 'config' | 'geneLists' | 'storage'>;
 
 function typedGenes(leaf: Leaf): GivenGene[] | undefined {
   if (leaf.kind === 'is' || leaf.column !== 'gene') return undefined;

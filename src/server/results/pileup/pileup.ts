@@ -8,12 +8,11 @@ import { mainTranscript, type Span } from '../../../genomics/genes/transcript.js
 import type { Alignment } from '../../../genomics/pileup/reads.js';
 import { proteinTrack } from '../../../genomics/pileup/residues.js';
 import { stackReads } from '../../../genomics/pileup/stack.js';
-import { requireProject, type Scope } from '../../laboratory/access/projects.js';
+import type { Scope } from '../../laboratory/access/projects.js';
 import { fieldError } from '../../platform/errors.js';
 import type { ReplyOf } from '../../platform/requests/handler.js';
 import type { Services } from '../../platform/services.js';
-import { currentReference } from '../analyses/request.js';
-import { withAnnotator } from '../genes/annotators.js';
+import { withSampleAnnotator } from '../genes/annotators.js';
 import { requireResult } from '../published/results.js';
 import { openStoredReads, requireReads } from '../stored-reads/open.js';
 
@@ -51,10 +50,8 @@ export async function readPileup(
 ): Promise<ReplyOf<typeof pileup.get>> {
   const result = await requireResult(context, id);
   const alignments = await openStoredReads(context, requireReads(result));
-  const project = await requireProject(context, result.sample.project_id);
-  const reference = await currentReference(context, project, result.sample);
 
-  return withAnnotator(context, reference, async ({ genome, genes }) => {
+  return withSampleAnnotator(context, result.sample, async ({ genome, genes }) => {
     const contig = genome.contig(chrom);
     if (!contig || pos > contig.length) throw fieldError('chrom', 'pileup:outside', { chrom, pos });
     const middle = Math.min(centre, contig.length) - 1;

@@ -33,7 +33,7 @@ function valuesOf(filter: Filter | null, column: string): string[] {
 
 /** One for each contig that the filter names and the reference lacks. */
 async function unknownContigs(
-  services: Pick<Services, 'config' | 'db'>,
+  services: Pick<Services, 'config' | 'db' | 'storage'>,
   { sample }: AnalysedSample,
   filter: Filter | null,
 ): Promise<Message[]> {

@@ -47,7 +47,7 @@ function answerOf(
 const STATES_BY_WEIGHT = ['present', 'not_assessable', 'absent'];
 
 export async function questionsOf(
-  context: Pick<VariantReader, 'config' | 'db'>,
+  context: Pick<VariantReader, 'config' | 'db' | 'storage'>,
   sample: SampleRow,
   texts: string[],
 ): Promise<Question[]> {

@@ -31,7 +31,10 @@ export async function loadKnowledge(home: string, all: Source[]): Promise<Knowle
   return knowledge;
 }
 
-export function tumourOf(services: Pick<Services, 'config' | 'db'>, sample: SampleRow): Promise<Tumour> {
+export function tumourOf(
+  services: Pick<Services, 'config' | 'db' | 'storage'>,
+  sample: SampleRow,
+): Promise<Tumour> {
   return withSampleAnnotator(services, sample, async ({ reference, genes }) => ({
     type: sample.tumour_type,
     knowledge: await loadKnowledge(services.config.home, reference.sources),

@@ -23,7 +23,7 @@ function evidenceText({ key, params }: Message, language: Language): string {
 }
 
 export async function somaticWorksheet(
-  context: Pick<Context, 'config' | 'db' | 'language'>,
+  context: Pick<Context, 'config' | 'db' | 'language' | 'storage'>,
   result: AnalysedSample,
   row: VariantRow,
   decided?: Decided,

@@ -91,7 +91,10 @@ async function tiersJoin(
 }
 
 /** A type that was given and cannot be used lowers tiers unseen. */
-async function typeNotices(services: Pick<Services, 'config' | 'db'>, sample: SampleRow): Promise<Message[]> {
+async function typeNotices(
+  services: Pick<Services, 'config' | 'db' | 'storage'>,
+  sample: SampleRow,
+): Promise<Message[]> {
   const { type_vc, tumour_type: type } = sample;
   if (type_vc !== 'somat' || !type) return [];
   const { sources } = await referenceOf(services, sample);

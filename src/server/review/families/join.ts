@@ -59,7 +59,7 @@ function ruleTable(pedigree: Pedigree): object[] {
 }
 
 async function placeSql(
-  context: Pick<Services, 'config' | 'db'>,
+  context: Pick<Services, 'config' | 'db' | 'storage'>,
   { sample }: AnalysedSample,
 ): Promise<string> {
   const cases = await withSampleAnnotator(context, sample, async ({ genome }) =>

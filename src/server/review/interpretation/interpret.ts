@@ -92,7 +92,8 @@ async function judgeSample(
   try {
     const { filter, warnings } = usableFilter(settings.report_filter);
     const selection = new Selection(result, { filter });
-    await selection.resolveGenes({ db, config: services.config, geneLists: services.geneLists });
+    const { config, storage, geneLists } = services;
+    await selection.resolveGenes({ db, config, storage, geneLists });
     await selection.checkValues(services);
     outcome.reasons.push(...warnings, ...selection.warnings());
     const calls = await services.variants.use(async (duckDb) => {

@@ -39,7 +39,7 @@ const weightOf = (reason: string) =>
 
 /** The selection is told of what could not be compared. */
 function weighDiseases(
-  context: Pick<Services, 'config' | 'db'>,
+  context: Pick<Services, 'config' | 'db' | 'storage'>,
   { sample }: AnalysedSample,
   selection: Selection,
 ): Promise<Candidates> {
@@ -122,7 +122,7 @@ const BEST_DISEASES = `
 
 /** `rank_score` with its reasons, for the rows that the rest of the filter keeps. It comes after the family's join. */
 async function rankJoin(
-  context: Pick<Services, 'config' | 'db'>,
+  context: Pick<Services, 'config' | 'db' | 'storage'>,
   result: AnalysedSample,
   selection: Selection,
 ): Promise<Join> {

@@ -18,7 +18,7 @@ export interface Hidden {
   condition: string;
 }
 
-type Reader = Pick<Services, 'config' | 'db'>;
+type Reader = Pick<Services, 'config' | 'db' | 'storage'>;
 type RowReader = Reader & Pick<Services, 'storage' | 'variants'>;
 
 export const hasDeclined = (sample: Pick<SampleRow, 'patient'>): boolean =>

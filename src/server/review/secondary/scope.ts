@@ -23,7 +23,7 @@ export interface SecondaryScope {
   basis: 'list' | 'panel' | 'words' | 'nothing';
 }
 
-type Reader = Pick<Services, 'config' | 'db'>;
+type Reader = Pick<Services, 'config' | 'db' | 'storage'>;
 
 async function listedGenes(services: Reader, result: AnalysedSample): Promise<ExaminedGenes> {
   const review = await services.db
