@@ -9,13 +9,15 @@ import { BREAKPOINT_CALLER, type EventCall } from './event-calls.js';
 import { BREAKPOINT_ECHO } from './event-filters.js';
 import { isSplit } from './links.js';
 import type { Sighting } from './sightings.js';
-import { likeness } from './words.js';
+import { identity, likeness } from './words.js';
 
 /** A shorter change does not make an aligner clip reads that go on for long. */
 const MIN_SPELLING_BASES = 8;
 /** A duplication is spelt at its start, and its reads are clipped at its end. */
 const SPELLING_REACH = 500;
 const MIN_LIKENESS = 0.8;
+/** Among few clipped bases, one that is wrong or unknown spoils too many words. */
+const MIN_IDENTITY = 0.9;
 /** A small indel beside the event may be a call of its own. */
 const MAX_DIFFERENCE_BASES = 10;
 /** Allows for small indels among the clipped bases. */
@@ -36,7 +38,7 @@ function explains({ chrom, pos, ref, alt }: Call, { end, bases }: Sighting, geno
     end.keeps === 'left'
       ? changed.slice(at, at + length)
       : reverseComplement(changed.slice(Math.max(0, at - length), at));
-  return likeness(bases, past) >= MIN_LIKENESS;
+  return likeness(bases, past) >= MIN_LIKENESS || identity(bases, past) >= MIN_IDENTITY;
 }
 
 const splitSightings = ({ event }: EventCall) =>

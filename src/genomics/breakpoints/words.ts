@@ -27,6 +27,12 @@ export function basesInWords(bases: string, known: ReadonlySet<string>): number 
 export const likeness = (bases: string, other: string): number =>
   basesInWords(bases, new Set(wordsOf(other))) / bases.length;
 
+/** The share of the bases, apart from any N, that `other` has at the same place. */
+export function identity(bases: string, other: string): number {
+  const known = [...bases].flatMap((base, at) => (base === 'N' ? [] : [base === other[at]]));
+  return known.filter(Boolean).length / known.length;
+}
+
 /** Whether it is mostly one short unit, over and over, however imperfectly. */
 export function isSimpleRepeat(bases: string): boolean {
   const triplets = wordsOf(bases, 3).filter((triplet) => !triplet.includes('N'));
