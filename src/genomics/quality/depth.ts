@@ -100,7 +100,8 @@ export class DepthCounter {
       const end = at + length;
       if (isAligned(operation)) {
         const shift = qualityAt - at;
-        for (let base = Math.max(at, first); base < end; base++) counts[base]! += COUNTS_AS[bytes[base + shift]!]!;
+        for (let base = Math.max(at, first); base < end; base++)
+          counts[base]! += COUNTS_AS[bytes[base + shift]!]!;
         at = end;
         qualityAt += length;
       } else if (operation === CIGAR.deletion) {
