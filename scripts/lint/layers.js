@@ -101,7 +101,7 @@ export const SERVER_LAYERS = {
     'classification',
   ],
   reporting: ['drafts', 'documents', 'templates', 'alerts', 'checks', 'signing', 'reports', 'work'],
-  integrations: ['exports', 'exchange', 'webhooks', 'backup', 'trash', 'disk', 'start', 'system'],
+  integrations: ['exports', 'exchange', 'webhooks', 'trash', 'disk', 'backup', 'start', 'system'],
 };
 
 const FEATURES = Object.entries(SERVER_LAYERS).flatMap(([layer, names]) =>

@@ -47,7 +47,8 @@ export function readAssignments(words: string[], input: z.ZodObject): Record<str
     if (field === undefined) throw new InputError('cli:assign.malformed', { word });
     if (!known.includes(field))
       throw new InputError('cli:assign.unknown', { field, known: nearest(field, known) ?? known.join(', ') });
-    const [earlier, value] = [assigned.get(field), valueOf(text, properties[field] as Schema)];
+    const earlier = assigned.get(field);
+    const value = valueOf(text, properties[field] as Schema);
     if (Array.isArray(earlier) && Array.isArray(value)) assigned.set(field, earlier.concat(value));
     else if (earlier === undefined || isDeepStrictEqual(earlier, value)) assigned.set(field, value);
     else throw new InputError('cli:assign.twice', { field });
