@@ -15,6 +15,7 @@ import { Random } from '../../src/genomics/synthetic/random.js';
 import { writeFastq } from '../../src/genomics/synthetic/reads.js';
 import { simulateRearranged } from '../../src/genomics/synthetic/rearranged.js';
 import { RESULT_FILES } from '../../src/pipeline/job.js';
+import { launcherFolder } from '../../src/pipeline/programs/locate.js';
 import { callsIn, readCase, Workspace } from '../accuracy/workspace.js';
 import { breakpointSeconds, timed } from './costs.js';
 import { cutIntoContigs, plantPerson } from './plant.js';
@@ -22,6 +23,7 @@ import { describeErrors, scoreCalls } from './score.js';
 import { printTables, type SampleOutcome } from './tables.js';
 
 useLocaleFiles();
+process.env.PATH += `:${launcherFolder()}`;
 const { values } = parseArgs({
   options: {
     seed: { type: 'string', default: '1' },

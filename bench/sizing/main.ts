@@ -94,6 +94,8 @@ async function growTo(count: number, { id }: Sample): Promise<void> {
   const copied = Object.keys(row)
     .filter((column) => !['id', 'name', 'folded'].includes(column))
     .map((column) => sql.ref(column));
+  // Or the copies would be each other's references, and the server would queue a copy number job for every one.
+  await db.updateTable('analyses').set({ count_key: null }).execute();
   const { count: present } = await api.samples.list({ page_size: 1 });
   await sql`
     insert into samples (name, folded, ${sql.join(copied)})
